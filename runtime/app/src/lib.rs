@@ -1,0 +1,1 @@
+//! The application layer and the views: window, input, screens and console.

@@ -1,0 +1,1 @@
+//! File system layers, mods, actor XML, the schema, diagnostics and the watcher.

@@ -1,0 +1,1 @@
+//! Traces, player movement and rigid bodies.

@@ -1,0 +1,1 @@
+//! Draws the scene that it is handed. Knows nothing of Lua or game rules.
