@@ -1,0 +1,35 @@
+# Sourced by tools/play and tools/test: what they need from the system.
+
+play_packages=(
+	g++ pkg-config libasound2-dev openarena-data openarena-oacmp1
+	mesa-vulkan-drivers libvulkan1 libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
+)
+test_packages=("${play_packages[@]}" xvfb xauth xdotool imagemagick)
+
+# Installs those of the named Debian packages that are missing. On other systems it can only name them.
+need_packages() {
+	if ! command -v cargo >/dev/null; then
+		echo "Brushfire is built with Rust 1.95 or newer. Install it with rustup, then run this again." >&2
+		exit 1
+	fi
+	if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+		echo "This is not Debian. If something is missing below, install your system's equivalents of: $*" >&2
+		return
+	fi
+	local package missing=() as_root=()
+	for package; do
+		[[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] || missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	echo "Installing the Debian packages ${missing[*]}" >&2
+	if ((EUID != 0)); then
+		command -v sudo >/dev/null || {
+			echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+			exit 1
+		}
+		as_root=(sudo)
+	fi
+	# One unreachable source should not stop an install that the others can serve.
+	"${as_root[@]}" apt-get update -qq >&2 || true
+	"${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qqy --no-install-recommends "${missing[@]}" >&2
+}
