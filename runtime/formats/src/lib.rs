@@ -1,1 +1,19 @@
 //! Bytes to data: BSP, MD3, skins, animation.cfg, shader scripts and images. No I/O.
+//!
+//! Every reader takes untrusted bytes. It returns a [`FormatError`] or data whose indices are all in range, and never
+//! allocates much more than the size of its input.
+
+pub mod animation;
+pub mod bsp;
+pub mod entities;
+mod error;
+pub mod md3;
+pub mod patch;
+mod record;
+pub mod skin;
+mod words;
+
+pub use error::FormatError;
+
+#[cfg(test)]
+pub(crate) mod fuzz;
