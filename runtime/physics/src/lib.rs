@@ -1,1 +1,16 @@
-//! Traces, player movement and rigid bodies.
+//! Traces, player movement, rigid bodies and navigation, in map units with z up.
+//!
+//! Nothing here knows of scripts or actors, and the same calls always give the same results.
+
+pub mod bodies;
+mod collision;
+pub mod movement;
+#[cfg(test)]
+mod testing;
+
+pub use collision::{
+    Aabb, Collider, CollisionMap, Contents, Heightfield, Hit, SURFACE_GAP, Shape, Space, SurfaceFlags, Sweep,
+};
+
+/// The caller's name for a collider or a body.
+pub type Id = u32;

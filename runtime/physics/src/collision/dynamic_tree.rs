@@ -1,0 +1,151 @@
+//! A balanced bounding volume hierarchy whose leaves come and go.
+
+use smallvec::SmallVec;
+
+use super::sweep::Probe;
+use super::{Aabb, Contents};
+
+const NONE: u32 = u32::MAX;
+
+#[derive(Debug, Clone, Copy)]
+struct Node {
+    bounds: Aabb,
+    contents: Contents,
+    parent: u32,
+    /// In a leaf, the first is its item.
+    children: [u32; 2],
+    /// Zero in a leaf.
+    height: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct DynamicTree {
+    nodes: Vec<Node>,
+    free: Vec<u32>,
+    root: Option<u32>,
+}
+
+impl DynamicTree {
+    fn node(&self, index: u32) -> &Node {
+        &self.nodes[index as usize]
+    }
+
+    fn node_mut(&mut self, index: u32) -> &mut Node {
+        &mut self.nodes[index as usize]
+    }
+
+    pub fn bounds(&self, leaf: u32) -> Aabb {
+        self.node(leaf).bounds
+    }
+
+    fn allocate(&mut self, node: Node) -> u32 {
+        let index = self.free.pop().unwrap_or_else(|| {
+            self.nodes.push(node);
+            self.nodes.len() as u32 - 1
+        });
+        *self.node_mut(index) = node;
+        index
+    }
+
+    /// Returns the new leaf.
+    pub fn insert(&mut self, item: u32, bounds: Aabb, contents: Contents) -> u32 {
+        let node = Node { bounds, contents, parent: NONE, children: [item, NONE], height: 0 };
+        let leaf = self.allocate(node);
+        let Some(mut sibling) = self.root else { return *self.root.insert(leaf) };
+        while self.node(sibling).height > 0 {
+            let [a, b] = self.node(sibling).children;
+            let cost = |child: u32| {
+                let child = self.node(child).bounds;
+                let growth = child.union(bounds).exposure() - child.exposure();
+                (growth, child.center().distance_squared(bounds.center()))
+            };
+            sibling = if cost(a) <= cost(b) { a } else { b };
+        }
+        let branch = self.allocate(node);
+        self.replace(sibling, branch);
+        self.adopt(branch, [sibling, leaf]);
+        self.repair(self.node(branch).parent);
+        leaf
+    }
+
+    pub fn remove(&mut self, leaf: u32) {
+        self.free.push(leaf);
+        let branch = self.node(leaf).parent;
+        if branch == NONE {
+            self.root = None;
+            return;
+        }
+        let [a, b] = self.node(branch).children;
+        self.replace(branch, if a == leaf { b } else { a });
+        self.free.push(branch);
+        self.repair(self.node(branch).parent);
+    }
+
+    /// Hangs `new` where `old` hangs.
+    fn replace(&mut self, old: u32, new: u32) {
+        let parent = self.node(old).parent;
+        self.node_mut(new).parent = parent;
+        if parent == NONE {
+            self.root = Some(new);
+        } else {
+            let children = &mut self.node_mut(parent).children;
+            children[usize::from(children[1] == old)] = new;
+        }
+    }
+
+    /// Returns whether the branch's summary of its children changed.
+    fn adopt(&mut self, branch: u32, children: [u32; 2]) -> bool {
+        let (a, b) = (*self.node(children[0]), *self.node(children[1]));
+        self.node_mut(children[0]).parent = branch;
+        self.node_mut(children[1]).parent = branch;
+        let node = self.node_mut(branch);
+        let summary = (a.bounds.union(b.bounds), a.contents | b.contents, a.height.max(b.height) + 1);
+        let changed = summary != (node.bounds, node.contents, node.height);
+        (node.bounds, node.contents, node.height) = summary;
+        node.children = children;
+        changed
+    }
+
+    /// Refits and rebalances from `branch` upward, for as long as anything changes.
+    fn repair(&mut self, mut branch: u32) {
+        let by_height = |tree: &Self, branch: u32| {
+            let [a, b] = tree.node(branch).children;
+            if tree.node(a).height <= tree.node(b).height { [a, b] } else { [b, a] }
+        };
+        while branch != NONE {
+            let [short, tall] = by_height(self, branch);
+            // Some lean is allowed, since each rotation makes the boxes fit worse.
+            let children = if self.node(tall).height > self.node(short).height + 2 {
+                let [lower, higher] = by_height(self, tall);
+                self.adopt(tall, [short, lower]);
+                [tall, higher]
+            } else {
+                [short, tall]
+            };
+            if !self.adopt(branch, children) {
+                return;
+            }
+            branch = self.node(branch).parent;
+        }
+    }
+
+    /// Calls `visit` for each item that the probe may reach by the fraction `limit`. `visit` returns the new limit.
+    #[inline]
+    pub fn walk(&self, probe: &Probe, mask: Contents, mut limit: f32, mut visit: impl FnMut(u32) -> f32) {
+        let Some(mut next) = self.root else { return };
+        let mut pending = SmallVec::<[u32; 48]>::new();
+        loop {
+            let node = self.node(next);
+            if node.contents.intersects(mask) && probe.reaches(node.bounds, limit) {
+                if node.height > 0 {
+                    pending.push(node.children[1]);
+                    next = node.children[0];
+                    continue;
+                }
+                limit = visit(node.children[0]);
+            }
+            let Some(popped) = pending.pop() else { return };
+            next = popped;
+        }
+    }
+}

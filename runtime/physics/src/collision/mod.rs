@@ -1,0 +1,22 @@
+//! Sweeps of rays and axis-aligned boxes through everything that has a shape.
+
+mod aabb;
+mod collider;
+mod convex;
+mod dynamic_tree;
+mod flags;
+mod heightfield;
+mod map;
+mod space;
+mod static_tree;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+pub use aabb::Aabb;
+pub use collider::{Collider, Shape};
+pub use flags::{Contents, SurfaceFlags};
+pub use heightfield::Heightfield;
+pub use map::CollisionMap;
+pub use space::Space;
+pub use sweep::{Hit, SURFACE_GAP, Sweep};

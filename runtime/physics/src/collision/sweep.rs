@@ -1,0 +1,137 @@
+use glam::Vec3;
+
+use super::{Aabb, Contents, SurfaceFlags};
+use crate::Id;
+
+/// A sweep stops this far short of what it hits, so that rounding never leaves it inside.
+pub const SURFACE_GAP: f32 = 0.125;
+
+/// A box moved along a line. With [`Aabb::POINT`] it is a ray.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sweep {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub bounds: Aabb,
+    /// What stops it.
+    pub mask: Contents,
+}
+
+impl Sweep {
+    pub fn ray(from: Vec3, to: Vec3, mask: Contents) -> Self {
+        Self { from, to, bounds: Aabb::POINT, mask }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Hit {
+    /// The share of the way that was clear: 1 for a miss.
+    pub fraction: f32,
+    pub position: Vec3,
+    /// Zero for a miss, and when `all_solid`.
+    pub normal: Vec3,
+    pub id: Option<Id>,
+    pub contents: Contents,
+    pub surface: SurfaceFlags,
+    /// It began inside something. A sweep is free to leave what it begins in.
+    pub start_solid: bool,
+    /// It began inside something and would have ended there too, so it did not move.
+    pub all_solid: bool,
+}
+
+impl Hit {
+    pub(crate) const MISS: Self = Self {
+        fraction: 1.0,
+        position: Vec3::ZERO,
+        normal: Vec3::ZERO,
+        id: None,
+        contents: Contents::empty(),
+        surface: SurfaceFlags::empty(),
+        start_solid: false,
+        all_solid: false,
+    };
+
+    pub fn is_blocked(&self) -> bool {
+        self.fraction < 1.0
+    }
+
+    /// Keeps the earlier of this and a new stop.
+    #[inline]
+    pub(crate) fn stop(&mut self, fraction: f32, normal: Vec3, contents: Contents, surface: SurfaceFlags) {
+        if fraction < self.fraction {
+            *self = Self { fraction, normal, contents, surface, ..*self };
+        }
+    }
+
+    pub(crate) fn begin_inside(&mut self, stays_inside: bool, contents: Contents) {
+        self.start_solid = true;
+        if stays_inside {
+            *self = Self { fraction: 0.0, contents, start_solid: true, all_solid: true, ..Self::MISS };
+        }
+    }
+
+    pub(crate) fn located(mut self, sweep: &Sweep) -> Self {
+        self.position = if self.is_blocked() { sweep.from + (sweep.to - sweep.from) * self.fraction } else { sweep.to };
+        self
+    }
+}
+
+/// A sweep of a box about its centre, which makes the box's reach along a normal one dot product.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Cast {
+    pub start: Vec3,
+    pub end: Vec3,
+    pub half: Vec3,
+    pub mask: Contents,
+}
+
+impl Cast {
+    #[inline]
+    pub fn new(sweep: &Sweep) -> Self {
+        let center = sweep.bounds.center();
+        Self {
+            start: sweep.from + center,
+            end: sweep.to + center,
+            half: sweep.bounds.half_size().abs(),
+            mask: sweep.mask,
+        }
+    }
+
+    pub fn still(bounds: Aabb, mask: Contents) -> Self {
+        Self { start: bounds.center(), end: bounds.center(), half: bounds.half_size().abs(), mask }
+    }
+
+    #[inline]
+    pub fn relative_to(&self, origin: Vec3) -> Self {
+        Self { start: self.start - origin, end: self.end - origin, ..*self }
+    }
+
+    #[inline]
+    pub fn is_ray(&self) -> bool {
+        self.half == Vec3::ZERO
+    }
+
+    #[inline]
+    pub fn probe(&self) -> Probe {
+        // A tiny stand-in for zero keeps the products finite.
+        let inverse = (self.end - self.start).map(|part| if part.abs() < 1e-12 { 1e12 } else { 1.0 / part });
+        let reach = self.half + 2.0 * SURFACE_GAP;
+        Probe { ahead: self.start + reach, behind: self.start - reach, inverse }
+    }
+}
+
+/// A cast made ready for many tests against bounding boxes. It errs toward a hit.
+pub(crate) struct Probe {
+    pub ahead: Vec3,
+    pub behind: Vec3,
+    pub inverse: Vec3,
+}
+
+impl Probe {
+    /// Whether the cast may touch `bounds` no later than the fraction `limit`.
+    #[inline]
+    pub fn reaches(&self, bounds: Aabb, limit: f32) -> bool {
+        let (low, high) = ((bounds.mins - self.ahead) * self.inverse, (bounds.maxs - self.behind) * self.inverse);
+        let (enter, leave) = (low.min(high).max_element(), low.max(high).min_element());
+        (enter <= leave) & (enter <= limit) & (leave >= 0.0)
+    }
+}
