@@ -208,9 +208,12 @@ impl Scene {
         }
         self.world.integration_parameters.dt = dt;
         self.world.step();
+        let ids: Vec<Id> = self.bodies.keys().copied().collect();
+        for (body, (_, old)) in self.bodies.values().zip(&before) {
+            self.world.keep_outside(body.collider, old, space, &|id| ids.binary_search(&id).is_ok());
+        }
 
         let mut report = StepReport::default();
-        let ids: Vec<Id> = self.bodies.keys().copied().collect();
         let pose_before = |id: Id| ids.binary_search(&id).ok().map(|index| before[index].1);
         for ((&id, body), &(slept, old)) in self.bodies.iter_mut().zip(&before) {
             let state = &self.world.bodies[body.handle];

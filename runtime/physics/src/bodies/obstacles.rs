@@ -60,7 +60,7 @@ impl Obstacles {
             space.nearby(reach, SOLID, &mut nearby);
             for &id in nearby.iter().filter(|id| !bodies.contains_key(id)) {
                 let Some(collider) = space.get(id) else { continue };
-                if resting && collider.shape.is_scenery() {
+                if resting && self.copies.get(&id).is_some_and(|copy| !copy.moving) {
                     continue;
                 }
                 let copy = self.copies.entry(id).or_insert_with(|| Obstacle::new(world, collider));

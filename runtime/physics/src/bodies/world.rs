@@ -6,7 +6,8 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{self as rapier, ColliderBuilder, PhysicsWorld};
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Shape};
+use super::Pose;
+use crate::{Contents, Id, Shape, Space, Sweep};
 
 const UNITS_PER_METRE: f32 = 39.37;
 /// Less than the gap that sweeps keep, so that a body never sinks into a character far enough to trap it.
@@ -65,6 +66,34 @@ pub(super) struct Touch {
 }
 
 impl World {
+    /// rapier's contacts are soft, so a very fast body can be pressed right through what it has just hit. This bounces
+    /// back any body whose centre has crossed a surface since it had the pose `old`.
+    pub fn keep_outside(
+        &mut self,
+        collider: rapier::ColliderHandle,
+        old: &Pose,
+        space: &Space,
+        loose: &dyn Fn(Id) -> bool,
+    ) {
+        let PhysicsWorld { bodies, colliders, .. } = &mut self.0;
+        let collider = &colliders[collider];
+        let Some(handle) = collider.parent() else { return };
+        let (radius, to) = (collider.shape().ccd_thickness(), bodies[handle].center_of_mass());
+        let from = old.position + old.rotation * bodies[handle].local_center_of_mass();
+        if from.distance(to) < radius / 2.0 {
+            return;
+        }
+        let hit = space.trace(&Sweep::ray(from, to, Contents::SOLID), loose);
+        if hit.is_blocked() && !hit.all_solid {
+            let clear =
+                space.trace(&Sweep::ray(hit.position, hit.position + hit.normal * radius, Contents::SOLID), loose);
+            let body = &mut bodies[handle];
+            let inward = body.linvel().dot(hit.normal).min(0.0);
+            body.set_translation(body.translation() + clear.position - to, true);
+            body.set_linvel(body.linvel() - hit.normal * inward * (1.0 + collider.restitution()), true);
+        }
+    }
+
     /// What a collider touches, each once, by ascending id.
     pub fn touches(&self, collider: rapier::ColliderHandle) -> Vec<Touch> {
         let pairs = self.narrow_phase.contact_pairs_with(collider).filter(|pair| pair.has_any_active_contact());

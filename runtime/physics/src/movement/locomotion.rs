@@ -129,7 +129,30 @@ impl Motion<'_> {
         if let Some(steep) = self.surface {
             self.velocity = deflect(self.velocity, steep);
         }
+        let (start, velocity) = (self.position, self.velocity);
         self.slide_and_step(Gravity::On);
+        if self.surface.is_some() && self.position == start {
+            self.velocity = velocity;
+            self.slide_carefully();
+        }
+        if self.input.up >= JUMP_THRESHOLD && self.is_wedged() {
+            self.jump();
+        }
+    }
+
+    /// Whether it hangs between slopes that are all too steep to stand on. Without a jump, that would be a trap.
+    fn is_wedged(&mut self) -> bool {
+        const JITTER_SPEED: f32 = 40.0;
+        const PRESS: f32 = 4.0;
+        let (position, velocity) = (self.position, self.velocity);
+        if self.surface.is_none() || velocity.z > 0.0 || velocity.length() > JITTER_SPEED {
+            return false;
+        }
+        self.velocity = Vec3::NEG_Z * PRESS / self.dt;
+        self.slide(Gravity::Off);
+        let sunk = position.z - self.position.z;
+        (self.position, self.velocity) = (position, velocity);
+        sunk < PRESS / 8.0
     }
 
     fn swim(&mut self) {

@@ -12,6 +12,7 @@ const MOST_SWEEPS: usize = 4;
 const LEAVING_SPEED: f32 = 0.1;
 /// Normals whose dot product is over this count as one plane.
 const SAME_PLANE: f32 = 0.99;
+const EXACTLY_SAME_PLANE: f32 = 0.999_999;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Gravity {
@@ -66,6 +67,15 @@ impl Velocities {
 impl Motion<'_> {
     /// Returns whether anything was in the way.
     pub fn slide(&mut self, gravity: Gravity) -> bool {
+        self.slide_among(gravity, SAME_PLANE)
+    }
+
+    /// Between two planes that are nearly one, the ordinary slide can make no headway at all. This tells them apart.
+    pub fn slide_carefully(&mut self) {
+        self.slide_among(Gravity::On, EXACTLY_SAME_PLANE);
+    }
+
+    fn slide_among(&mut self, gravity: Gravity, same_plane: f32) -> bool {
         let mut velocities = Velocities { mean: self.velocity, last: self.velocity };
         if gravity == Gravity::On {
             velocities.last.z -= self.tuning.gravity * self.dt;
@@ -92,7 +102,7 @@ impl Motion<'_> {
             }
             self.touch(&hit);
             (time_left, blocked) = (time_left - time_left * hit.fraction, true);
-            if planes.iter().any(|plane| plane.dot(hit.normal) > SAME_PLANE) {
+            if planes.iter().any(|plane| plane.dot(hit.normal) > same_plane) {
                 velocities.mean += hit.normal;
                 continue;
             }

@@ -141,6 +141,17 @@ fn a_character_put_into_a_curve_stays_above_it() {
     assert!(character.position.z >= 19.0 && character.walker.ground.is_some(), "{character:?}");
 }
 
+#[test]
+fn a_character_wedged_between_steep_slopes_can_jump() {
+    let mut space = Level::default().ramp(2.0).space();
+    let opposite = Collider::new(Level::default().ramp(2.0).shape(), Vec3::ZERO, Contents::empty());
+    space.set(1, Collider { rotation: glam::Quat::from_rotation_z(std::f32::consts::PI), ..opposite });
+    let mut character = Character::at(vec3(5.0, 0.0, 100.0));
+    character.run(&space, IDLE, 200);
+    assert!(character.walker.ground.is_none());
+    assert!(character.run(&space, JUMP, 10).iter().any(|outcome| outcome.jumped));
+}
+
 /// Runs and jumps at random. The character must never be inside a brush, cross a surface, or be unable to move.
 fn roam(space: &Space, start: Vec3, seed: u64) {
     let (mut character, mut random) = (Character::at(start), fastrand::Rng::with_seed(seed));
