@@ -1,1 +1,35 @@
 //! File system layers, mods, actor XML, the schema, diagnostics and the watcher.
+//!
+//! A [`Scanner`] reads what a [`Setup`] names into a [`Library`]: the mods in load order, and the layered [`Files`].
+//! Once the mods' Lua has declared its behaviours, [`Definitions::resolve`] turns their XML into actors. A [`Watcher`]
+//! says when to do it all again. Nothing here runs Lua or knows what a component does.
+
+#![expect(dead_code, reason = "spans and encodings serve write-back and shipping")]
+
+mod definitions;
+mod diagnostic;
+mod files;
+mod home;
+pub mod limits;
+pub mod lua;
+mod mods;
+mod scalars;
+mod schema;
+#[cfg(test)]
+mod testing;
+mod text;
+mod workers;
+mod xml;
+
+pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
+pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
+pub use files::names::normalize_path;
+pub use files::{Asset, FileError, Files, Provider};
+pub use home::{Home, find_openarena, write_atomically};
+pub use mods::manifest::{API_VERSION, Action, Manifest, Requirement, mod_id};
+pub use mods::package::Location;
+pub use mods::scanner::Scanner;
+pub use mods::watcher::Watcher;
+pub use mods::{BASE, BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
+pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
+pub use text::decode_text;

@@ -1,0 +1,68 @@
+//! The files that definitions refer to.
+
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashSet;
+
+use super::Definitions;
+use crate::files::names::split_extension;
+use crate::{AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
+
+/// A reference to an asset.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct AssetUse {
+    pub kind: AssetKind,
+    /// As written.
+    pub path: String,
+    /// The value in XML or, for a default, the behaviour that declares it.
+    pub source: Source,
+}
+
+impl Definitions {
+    /// Every reference to a file or shader, each once.
+    pub fn asset_uses(&self) -> Vec<AssetUse> {
+        let (mut uses, mut seen) = (Vec::new(), FxHashSet::default());
+        for component in self.all_actors().flat_map(|actor| &actor.components) {
+            for (property, setting) in component.schema.properties.iter().zip(&component.values) {
+                let Some(source) = setting.source.as_ref().or(component.schema.source.as_ref()) else { continue };
+                each_asset(&property.kind, &setting.value, &mut |kind, path| {
+                    if seen.insert((kind, path, source)) {
+                        uses.push(AssetUse { kind, path: path.to_owned(), source: source.clone() });
+                    }
+                });
+            }
+        }
+        uses
+    }
+
+    /// A warning for each reference that `files` cannot satisfy.
+    pub fn missing_assets(&self, files: &Files) -> Vec<Diagnostic> {
+        let shaders = LazyCell::new(|| files.shader_names());
+        let is_shader =
+            |name: &str| normalize_path(split_extension(name).0).is_some_and(|name| shaders.contains_key(&name));
+        let is_missing = |used: &AssetUse| {
+            files.find(used.kind, &used.path).is_none() && !(used.kind == AssetKind::Texture && is_shader(&used.path))
+        };
+        let warning = |used: AssetUse| {
+            let text = self.texts.get(&used.source.file).map_or("", |text| text);
+            Diagnostic::new(Severity::Warning, &used.source, files.explain_missing(used.kind, &used.path)).quoting(text)
+        };
+        self.asset_uses().into_iter().filter(is_missing).map(warning).collect()
+    }
+}
+
+fn each_asset<'a>(kind: &Kind, value: &'a Value, visit: &mut impl FnMut(AssetKind, &'a str)) {
+    match (kind, value) {
+        // `*3` is a brush model of whichever map is loaded.
+        (Kind::Asset(kind), Value::Text(path)) if !path.is_empty() && !path.starts_with('*') => visit(*kind, path),
+        (Kind::List(kind), Value::List(items)) => items.iter().for_each(|item| each_asset(kind, item, visit)),
+        (Kind::Records(properties), Value::List(records)) => {
+            for record in records {
+                let Value::Record(fields) = record else { continue };
+                let present = properties.iter().filter_map(|property| Some((property, fields.get(&property.name)?)));
+                present.for_each(|(property, value)| each_asset(&property.kind, value, visit));
+            }
+        }
+        _ => {}
+    }
+}

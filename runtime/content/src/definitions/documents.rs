@@ -1,0 +1,179 @@
+//! The three kinds of XML file: actors, patches and worlds.
+
+use std::sync::Arc;
+
+use super::bind::{Binder, Spellings};
+use super::merge::{Layer, Rank};
+use super::names::Names;
+use crate::xml::{Document, Element, Place, Report};
+use crate::{Diagnostic, scalars};
+
+pub(super) enum Parent {
+    None,
+    Actor(Arc<str>, Place),
+    /// It is in an optional dependency that is not in play, so its children are not either.
+    Absent,
+}
+
+/// An `<Actor>`, in a file of its own or in a world.
+pub(super) struct Declaration<'a> {
+    pub element: &'a Element,
+    pub parent: Parent,
+    pub is_abstract: bool,
+    pub layer: Layer<'a>,
+}
+
+pub(super) enum Reach {
+    Actor(Arc<str>),
+    /// Every actor with the component at this position among the schemas.
+    With(usize),
+}
+
+pub(super) struct Patch<'a> {
+    pub reach: Reach,
+    pub layer: Layer<'a>,
+    /// Components that do not exist. They are reported during the merge, which can say what the actor has instead.
+    pub unknown: Vec<(Place, String)>,
+}
+
+pub(super) enum Contents<'a> {
+    Actor(Declaration<'a>),
+    Patches(Vec<Patch<'a>>),
+    World(Vec<Declaration<'a>>),
+}
+
+/// An XML file of a mod.
+pub(super) struct File<'a> {
+    /// The mod's position in load order.
+    pub owner: usize,
+    /// The file's position in the mod.
+    pub position: usize,
+    /// The path in its id.
+    pub stem: &'a str,
+    pub is_world: bool,
+    pub document: &'a Document,
+}
+
+pub(super) fn read<'a>(
+    file: &File<'a>,
+    names: &'a Names,
+    spellings: &'a [Spellings],
+) -> (Option<Contents<'a>>, Vec<Diagnostic>) {
+    let mut report = Report::new(file.document);
+    let mut binder = Binder { names, spellings, owner: file.owner, report: &mut report };
+    let root = &file.document.root;
+    let rank = |index| Rank::Patch(file.owner, file.position, index);
+    let contents = match (&*root.name, file.is_world) {
+        ("Actor", false) => Some(Contents::Actor(binder.actor(root))),
+        ("Patch", false) => Some(Contents::Patches(binder.patch(root, rank(0)).into_iter().collect())),
+        ("Patches", false) => {
+            binder.report.allow_only(root, &[]);
+            let (patches, others): (Vec<_>, Vec<_>) = root.children.iter().partition(|child| &*child.name == "Patch");
+            others.iter().for_each(|other| binder.report.unknown_element(other, "in `<Patches>`", &["Patch"]));
+            Some(Contents::Patches(
+                patches.iter().enumerate().filter_map(|(index, patch)| binder.patch(patch, rank(index))).collect(),
+            ))
+        }
+        ("World", true) => Some(Contents::World(binder.world(root))),
+        (_, true) => {
+            binder.report.unknown_element(root, "at the top of a file under maps/", &["World"]);
+            None
+        }
+        (_, false) => {
+            binder.report.unknown_element(root, "at the top of a file under actors/", &["Actor", "Patch", "Patches"]);
+            None
+        }
+    };
+    (contents, report.diagnostics)
+}
+
+impl<'a> Binder<'a, '_> {
+    fn layer(&mut self, element: &Element, rank: Rank, unknown: &mut Vec<(Place, String)>) -> Layer<'a> {
+        Layer { document: self.report.document, owner: self.owner, rank, edits: self.components(element, unknown) }
+    }
+
+    /// The actor that an attribute names.
+    fn reference(&mut self, element: &Element, attribute: &str) -> Parent {
+        let Some(attribute) = element.attribute(attribute) else { return Parent::None };
+        match self.names.actor(&attribute.value, Some(self.owner)) {
+            Ok(id) => Parent::Actor(id.clone(), attribute.at),
+            Err(miss) if miss.absent => Parent::Absent,
+            Err(miss) => {
+                self.report.error(attribute.at, miss.message);
+                Parent::None
+            }
+        }
+    }
+
+    fn declaration(&mut self, element: &'a Element, parent_attribute: &str, rank: Rank) -> Declaration<'a> {
+        let parent = self.reference(element, parent_attribute);
+        let is_abstract = self.report.optional(element, "abstract", scalars::boolean).unwrap_or(false);
+        let (mut unknown, document) = (Vec::new(), self.report.document);
+        let layer = match parent {
+            // It may use the absent mod's behaviours by their bare names.
+            Parent::Absent => Layer { document, owner: self.owner, rank, edits: Vec::new() },
+            _ => self.layer(element, rank, &mut unknown),
+        };
+        unknown.into_iter().for_each(|(at, message)| self.report.error(at, message));
+        Declaration { element, parent, is_abstract, layer }
+    }
+
+    fn actor(&mut self, element: &'a Element) -> Declaration<'a> {
+        self.report.allow_only(element, &["extends", "type", "classname", "abstract", "resource"]);
+        self.declaration(element, "extends", Rank::Definition)
+    }
+
+    fn patch(&mut self, element: &Element, rank: Rank) -> Option<Patch<'a>> {
+        self.report.allow_only(element, &["actor", "with"]);
+        let reach = match (element.attribute("actor"), element.attribute("with")) {
+            (Some(_), None) => match self.reference(element, "actor") {
+                Parent::Actor(id, _) => Some(Reach::Actor(id)),
+                Parent::None => None,
+                Parent::Absent => return None,
+            },
+            (None, Some(with)) => match self.names.schema(with.value.trim(), Some(self.owner)) {
+                Ok(schema) => Some(Reach::With(schema)),
+                Err(miss) if miss.absent => return None,
+                Err(miss) => {
+                    self.report.error(with.at, miss.message);
+                    None
+                }
+            },
+            _ => {
+                self.report.error(element.at, "`<Patch>` needs either `actor=\"mod:path\"` or `with=\"Component\"`");
+                None
+            }
+        };
+        let mut unknown = Vec::new();
+        let layer = self.layer(element, rank, &mut unknown);
+        if !matches!(reach, Some(Reach::Actor(_))) {
+            unknown.drain(..).for_each(|(at, message)| self.report.error(at, message));
+        }
+        Some(Patch { reach: reach?, layer, unknown })
+    }
+
+    fn world(&mut self, root: &'a Element) -> Vec<Declaration<'a>> {
+        const GROUPS: [&str; 2] = ["StaticActors", "DynamicActors"];
+        self.report.allow_only(root, &["name"]);
+        let mut instances = Vec::new();
+        for child in &root.children {
+            let is_group = GROUPS.contains(&&*child.name);
+            if is_group {
+                self.report.allow_only(child, &[]);
+            }
+            for element in if is_group { &child.children[..] } else { std::slice::from_ref(child) } {
+                if &*element.name == "Actor" {
+                    self.report.allow_only(element, &["resource", "name", "type"]);
+                    instances.push(self.declaration(element, "resource", Rank::Instance));
+                } else {
+                    self.report.unknown_element(
+                        element,
+                        "here",
+                        &["Actor", GROUPS[0], GROUPS[1]][..if is_group { 1 } else { 3 }],
+                    );
+                }
+            }
+        }
+        instances
+    }
+}

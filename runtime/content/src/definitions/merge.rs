@@ -1,0 +1,198 @@
+//! The one merge rule: components merge by name, properties by name, and the later layer wins.
+
+use super::bind::{Assignment, Edit};
+use super::names::Names;
+use super::{ComponentDef, Setting};
+use crate::xml::{Document, Place};
+use crate::{Diagnostic, Severity};
+
+/// What kind of element a layer is. A patch for all actors gives way to whatever is greater than it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Rank {
+    Definition,
+    /// By the mod's position in load order, then the file's in the mod, then the patch's in the file.
+    Patch(usize, usize, usize),
+    Instance,
+}
+
+/// One `<Actor>` or `<Patch>`.
+pub(super) struct Layer<'a> {
+    pub document: &'a Document,
+    /// Its mod's position in load order.
+    pub owner: usize,
+    pub rank: Rank,
+    pub edits: Vec<Edit>,
+}
+
+impl Layer<'_> {
+    fn is_patch(&self) -> bool {
+        matches!(self.rank, Rank::Patch(..))
+    }
+}
+
+#[derive(Clone)]
+struct Part<'a> {
+    schema: usize,
+    /// In the order in which they apply.
+    assignments: Vec<(&'a Layer<'a>, &'a Assignment)>,
+}
+
+/// An actor part of the way through its layers.
+#[derive(Clone, Default)]
+pub(super) struct Merged<'a> {
+    parts: Vec<Part<'a>>,
+    /// The components that have been removed, and by whom.
+    removals: Vec<(&'a Layer<'a>, &'a Edit)>,
+}
+
+/// What is needed to say what went wrong in a merge.
+pub(super) struct Context<'a> {
+    pub names: &'a Names,
+    /// The id of the actor being merged.
+    pub actor: &'a str,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
+}
+
+impl Context<'_> {
+    /// Whether `later` comes from a mod that knows nothing of the patch `earlier`, so cannot mean to override it.
+    fn are_strangers(&self, earlier: &Layer, later: &Layer) -> bool {
+        earlier.is_patch() && !self.names.sees(later.owner, earlier.owner)
+    }
+
+    fn clash(&mut self, schema: usize, loser: (&Layer, &Assignment), winner: (&Layer, &Assignment)) {
+        if !winner.0.is_patch() || !self.are_strangers(loser.0, winner.0) || loser.1.change == winner.1.change {
+            return;
+        }
+        let schema = &self.names.schemas[schema];
+        let property = &schema.properties[winner.1.property];
+        let shown = |(layer, assignment): (&Layer, &Assignment)| {
+            let value = match &assignment.change {
+                super::bind::Change::Whole(value) => property.kind.spell(value),
+                super::bind::Change::Axis(_, number) => number.to_string(),
+            };
+            format!("`{}` sets {value} at {}", self.names.mods[layer.owner].id, layer.document.source(assignment.at))
+        };
+        let message = format!(
+            "two mods set `{}.{}` of `{}`: {}, and {}; `{}` wins, as it loads later",
+            schema.name,
+            property.name,
+            self.actor,
+            shown(loser),
+            shown(winner),
+            self.names.mods[winner.0.owner].id
+        );
+        self.diagnostics.push(winner.0.document.diagnostic(Severity::Warning, winner.1.at, message));
+    }
+
+    fn use_of_removed(&mut self, (remover, removal): (&Layer, &Edit), user: &Layer, at: Place) {
+        let mods = &self.names.mods;
+        let (component, place) = (&self.names.schemas[removal.schema].name, remover.document.source(removal.at));
+        let message = format!(
+            "`{}` uses the `{component}` of `{}` here, but `{}` removes it at {place}; disable one of the two",
+            mods[user.owner].id, self.actor, mods[remover.owner].id
+        );
+        self.diagnostics.push(user.document.diagnostic(Severity::Error, at, message));
+    }
+}
+
+impl<'a> Merged<'a> {
+    pub fn has(&self, schema: usize) -> bool {
+        self.parts.iter().any(|part| part.schema == schema)
+    }
+
+    /// The end of a message about a component that is not there.
+    pub fn inventory(&self, context: &Context) -> String {
+        let names: Vec<&str> = self.parts.iter().map(|part| &*context.names.schemas[part.schema].name).collect();
+        format!("`{}` has {}", context.actor, if names.is_empty() { "no components".into() } else { names.join(", ") })
+    }
+
+    /// Applies a layer that was written for this actor or an ancestor.
+    pub fn apply(&mut self, layer: &'a Layer<'a>, context: &mut Context) {
+        for edit in &layer.edits {
+            let removed = self.removals.iter().any(|(_, removal)| removal.schema == edit.schema);
+            if edit.remove && !removed && !self.has(edit.schema) {
+                let name = &context.names.schemas[edit.schema].name;
+                let message = format!("there is no `{name}` to remove: {}", self.inventory(context));
+                context.diagnostics.push(layer.document.diagnostic(Severity::Error, edit.at, message));
+            }
+            self.edit(layer, edit, false, context);
+        }
+    }
+
+    /// Applies a `<Patch with>`. It overrides any definition, but not a later patch or an instance.
+    pub fn apply_broadly(&mut self, layer: &'a Layer<'a>, context: &mut Context) {
+        for edit in &layer.edits {
+            // An actor that dropped the component, whoever did it, is not given it back.
+            if !self
+                .removals
+                .iter()
+                .any(|(remover, removal)| removal.schema == edit.schema && remover.rank != Rank::Definition)
+            {
+                self.edit(layer, edit, true, context);
+            }
+        }
+    }
+
+    fn edit(&mut self, layer: &'a Layer<'a>, edit: &'a Edit, broadly: bool, context: &mut Context) {
+        let position = self.parts.iter().position(|part| part.schema == edit.schema);
+        if edit.remove {
+            let users = position.map(|position| self.parts.remove(position).assignments).unwrap_or_default();
+            let mut users = users.into_iter().filter(|(user, _)| {
+                layer.is_patch() && context.are_strangers(user, layer) && context.are_strangers(layer, user)
+            });
+            if let Some((user, assignment)) = users.next() {
+                context.use_of_removed((layer, edit), user, assignment.at);
+            }
+            self.removals.push((layer, edit));
+            return;
+        }
+        for removal in self.removals.extract_if(.., |(_, removal)| removal.schema == edit.schema) {
+            if context.are_strangers(removal.0, layer) {
+                context.use_of_removed(removal, layer, edit.at);
+            }
+        }
+        let position = position.unwrap_or_else(|| {
+            self.parts.push(Part { schema: edit.schema, assignments: Vec::with_capacity(edit.assignments.len()) });
+            self.parts.len() - 1
+        });
+        let assignments = &mut self.parts[position].assignments;
+        for assignment in &edit.assignments {
+            let new = (layer, assignment);
+            // Only a patch can clash or give way, so a definition need not look.
+            let rival = layer
+                .is_patch()
+                .then(|| assignments.iter().rposition(|(_, other)| other.overlaps(assignment)))
+                .flatten();
+            match rival {
+                Some(rival) if broadly && assignments[rival].0.rank > layer.rank => {
+                    context.clash(edit.schema, new, assignments[rival]);
+                    let first =
+                        assignments.iter().position(|(other, set)| other.rank > layer.rank && set.overlaps(assignment));
+                    assignments.insert(first.unwrap_or(rival), new);
+                }
+                _ => {
+                    rival.into_iter().for_each(|rival| context.clash(edit.schema, assignments[rival], new));
+                    assignments.push(new);
+                }
+            }
+        }
+    }
+
+    /// Every value, with defaults filled in.
+    pub fn components(&self, names: &Names) -> Vec<ComponentDef> {
+        let component = |part: &Part| {
+            let schema = names.schemas[part.schema].clone();
+            let mut values: Vec<Setting> = schema
+                .properties
+                .iter()
+                .map(|property| Setting { value: property.default.clone(), source: None })
+                .collect();
+            for (layer, Assignment { property, change, at }) in &part.assignments {
+                change.apply(&schema.properties[*property].kind, &mut values[*property].value);
+                values[*property].source = Some(layer.document.source(*at));
+            }
+            ComponentDef { schema, values }
+        };
+        self.parts.iter().map(component).collect()
+    }
+}

@@ -1,0 +1,241 @@
+//! What a name means to the mod that wrote it: its own things first, then those of its declared dependencies.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::quoted;
+use crate::mods::package::{Parsed, Role};
+use crate::{ComponentSchema, Library, did_you_mean, normalize_path};
+
+/// The position in load order of the mod that uses a name; `None` sees everything.
+pub(super) type Viewer = Option<usize>;
+
+/// Why a name means nothing.
+pub(super) struct Miss {
+    pub message: String,
+    /// It names something in an optional dependency that is not in play, which is no mistake.
+    pub absent: bool,
+}
+
+impl From<String> for Miss {
+    fn from(message: String) -> Self {
+        Self { message, absent: false }
+    }
+}
+
+pub(super) struct ModNames {
+    pub id: String,
+    dependencies: Vec<usize>,
+    /// Optional dependencies that are not in play.
+    absent: Vec<String>,
+    /// Ids by their path.
+    pub actors: FxHashMap<String, Arc<str>>,
+    /// Positions in [`Names::schemas`] by name.
+    schemas: FxHashMap<String, usize>,
+}
+
+pub(super) struct Names {
+    pub mods: Vec<ModNames>,
+    pub schemas: Vec<Arc<ComponentSchema>>,
+    natives: FxHashMap<String, usize>,
+    /// In load order; the last of a name wins.
+    pub densities: Vec<(String, f64)>,
+    pub materials: Vec<(String, f64, f64)>,
+}
+
+/// An id's mod, if it names one, and its path. The path may be spelt as a file's: `actors\A\B.xml`.
+pub(super) fn split_id(id: &str, folder: &str) -> Option<(Option<String>, String)> {
+    let (owner, path) = id.trim().split_once(':').map_or((None, id.trim()), |(owner, path)| (Some(owner), path));
+    let path = normalize_path(path)?;
+    let bare = path.strip_suffix(".xml").map_or(&*path, |file| file.strip_prefix(folder).unwrap_or(file));
+    Some((owner.map(str::to_ascii_lowercase), bare.to_owned()))
+}
+
+/// The path in an id, from the path of the file in its mod.
+pub(super) fn stem(file: &str) -> &str {
+    file.split_once('/').map_or(file, |(_, rest)| rest).strip_suffix(".xml").unwrap_or(file)
+}
+
+/// A kind of thing that mods define and name.
+struct Namespace<'a, T> {
+    noun: &'static str,
+    /// Between the mod and the name.
+    separator: char,
+    table: fn(&'a ModNames) -> &'a FxHashMap<String, T>,
+}
+
+impl Names {
+    pub fn new(library: &Library, schemas: &[Arc<ComponentSchema>]) -> Self {
+        let schemas_of = |owner: Option<&str>| {
+            let own = schemas.iter().enumerate().filter(|(_, schema)| schema.owner.as_deref() == owner);
+            own.map(|(index, schema)| (schema.name.clone(), index)).collect()
+        };
+        let mods = library.mods.iter().map(|each| {
+            // A file that does not parse keeps its name, so that its one error is not followed by many.
+            let actors = (each.package.texts_in(Role::Actor)).filter(
+                |(_, text)| !matches!(&text.parsed, Parsed::Xml(document) if document.root.name.starts_with("Patch")),
+            );
+            let declared = each.manifest.requires.iter().map(|need| &need.id);
+            ModNames {
+                id: each.id.clone(),
+                dependencies: each
+                    .dependencies
+                    .iter()
+                    .filter_map(|id| library.mods.iter().position(|other| other.id == *id))
+                    .collect(),
+                absent: declared.filter(|id| !each.dependencies.contains(id)).cloned().collect(),
+                actors: actors
+                    .map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()))
+                    .collect(),
+                schemas: schemas_of(Some(&each.id)),
+            }
+        });
+        let manifests = || library.mods.iter().map(|each| &each.manifest);
+        Self {
+            mods: mods.collect(),
+            schemas: schemas.to_vec(),
+            natives: schemas_of(None),
+            densities: manifests().flat_map(|manifest| manifest.densities.clone()).collect(),
+            materials: manifests().flat_map(|manifest| manifest.materials.clone()).collect(),
+        }
+    }
+
+    pub fn viewer(&self, id: Option<&str>) -> Viewer {
+        id.and_then(|id| self.mods.iter().position(|each| each.id == id))
+    }
+
+    /// Whether the mod at `viewer` is the one at `other`, or declares it as a dependency.
+    pub fn sees(&self, viewer: usize, other: usize) -> bool {
+        viewer == other || self.mods[viewer].dependencies.contains(&other)
+    }
+
+    pub fn actor(&self, name: &str, viewer: Viewer) -> Result<&Arc<str>, Miss> {
+        let space = Namespace { noun: "actor", separator: ':', table: |each| &each.actors };
+        let (owner, path) = split_id(name, "actors/").unwrap_or_default();
+        self.find(&space, owner.as_deref(), &path, viewer).map_err(|miss| {
+            miss.unwrap_or_else(|| {
+                let hint = self.nearest(&space, owner.as_deref(), &path, viewer, &[]);
+                format!(
+                    "there is no actor {}{}",
+                    quoted(name),
+                    hint.unwrap_or_else(|| self.neighbours(owner.as_deref(), &path))
+                )
+                .into()
+            })
+        })
+    }
+
+    pub fn schema(&self, name: &str, viewer: Viewer) -> Result<usize, Miss> {
+        if let Some(&native) = self.natives.get(name) {
+            return Ok(native);
+        }
+        let space = Namespace { noun: "behaviour", separator: '.', table: |each| &each.schemas };
+        let (owner, bare) =
+            name.split_once(['.', ':']).map_or((None, name), |(owner, bare)| (Some(owner.to_ascii_lowercase()), bare));
+        self.find(&space, owner.as_deref(), bare, viewer).copied().map_err(|miss| {
+            miss.unwrap_or_else(|| {
+                let natives: Vec<&str> = self.natives.keys().map(String::as_str).collect();
+                let hint = self.nearest(&space, owner.as_deref(), bare, viewer, &natives).unwrap_or_default();
+                format!("there is no component or behaviour {}{hint}", quoted(name)).into()
+            })
+        })
+    }
+
+    fn in_reach(&self, viewer: Viewer) -> impl Iterator<Item = &ModNames> {
+        self.mods
+            .iter()
+            .enumerate()
+            .filter(move |(index, _)| viewer.is_none_or(|viewer| self.sees(viewer, *index)))
+            .map(|(_, each)| each)
+    }
+
+    /// Fails with `None` if no mod has such a thing.
+    fn find<'a, T>(
+        &'a self,
+        space: &Namespace<'a, T>,
+        owner: Option<&str>,
+        name: &str,
+        viewer: Viewer,
+    ) -> Result<&'a T, Option<Miss>> {
+        let own = viewer.map(|viewer| &self.mods[viewer]);
+        if let Some(found) = own.filter(|_| owner.is_none()).and_then(|own| (space.table)(own).get(name)) {
+            return Ok(found);
+        }
+        let has_it =
+            |each: &&'a ModNames| owner.is_none_or(|owner| each.id == owner) && (space.table)(each).contains_key(name);
+        let full = |owner: &str| format!("`{owner}{}{name}`", space.separator);
+        let mut holders = self.in_reach(viewer).filter(has_it);
+        match (holders.next(), holders.next()) {
+            (Some(only), None) => return Ok(&(space.table)(only)[name]),
+            (Some(first), Some(second)) => {
+                let (noun, first, second) = (space.noun, full(&first.id), full(&second.id));
+                return Err(Some(format!("two mods have the {noun} `{name}`; write {first} or {second}").into()));
+            }
+            (None, _) => {}
+        }
+        let undeclared = |other: &str| {
+            let user = own.map_or("", |own| &own.id);
+            format!(
+                "{} belongs to `{other}`, which `{user}` does not declare; add <Requires mod=\"{other}\"/> to its mod.xml",
+                full(other)
+            )
+        };
+        Err(match owner {
+            Some(owner) if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) => Some(Miss {
+                message: format!("{} is not there: the optional mod `{owner}` is not in play", full(owner)),
+                absent: true,
+            }),
+            Some(owner) if self.in_reach(viewer).any(|each| each.id == owner) => None,
+            Some(owner) => Some(Miss::from(match did_you_mean(owner, self.in_reach(viewer).map(|each| &*each.id)) {
+                Some(nearest) if self.viewer(Some(owner)).is_none() => {
+                    format!("there is no mod `{owner}`; did you mean {}?", full(nearest))
+                }
+                _ if own.is_none() => format!("there is no mod `{owner}` in play"),
+                _ => undeclared(owner),
+            })),
+            None => self.mods.iter().find(has_it).map(|holder| undeclared(&holder.id).into()),
+        })
+    }
+
+    /// A did-you-mean for a name that no mod has.
+    fn nearest<'a, T: 'a>(
+        &'a self,
+        space: &Namespace<'a, T>,
+        owner: Option<&str>,
+        name: &str,
+        viewer: Viewer,
+        extra: &[&str],
+    ) -> Option<String> {
+        let known = || {
+            self.in_reach(viewer)
+                .flat_map(|each| (space.table)(each).keys().map(move |name| (&*each.id, name.as_str())))
+        };
+        let last_step = |path: &str| path.rfind('/').map_or(0, |slash| slash + 1);
+        let nearest = did_you_mean(name, known().map(|(_, name)| name).chain(extra.iter().copied())).or_else(|| {
+            // The right file, in a folder that was mistaken or left off.
+            let file = did_you_mean(&name[last_step(name)..], known().map(|(_, path)| &path[last_step(path)..]))?;
+            known().map(|(_, path)| path).filter(|path| path[last_step(path)..] == *file).min()
+        })?;
+        let holders = known().filter(|(_, known)| *known == nearest).map(|(holder, _)| holder);
+        Some(match holders.min_by_key(|holder| Some(*holder) != owner).filter(|_| owner.is_some()) {
+            Some(holder) => format!("; did you mean `{holder}{}{nearest}`?", space.separator),
+            None => format!("; did you mean `{nearest}`?"),
+        })
+    }
+
+    /// What a mod has in the folder where an actor was sought.
+    fn neighbours(&self, owner: Option<&str>, path: &str) -> String {
+        const MOST: usize = 12;
+        let Some(holder) = self.viewer(owner).map(|index| &self.mods[index]) else { return String::new() };
+        let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+        let folder = if holder.actors.keys().any(|other| other.starts_with(folder)) { folder } else { "" };
+        let mut others: Vec<&str> =
+            holder.actors.keys().map(String::as_str).filter(|other| other.starts_with(folder)).collect();
+        others.sort_unstable();
+        let more = if others.len() > MOST { ", …" } else { "" };
+        others.truncate(MOST);
+        let listed = if others.is_empty() { "no actors".into() } else { others.join(", ") };
+        format!("; `{}` has {listed}{more}", holder.id)
+    }
+}

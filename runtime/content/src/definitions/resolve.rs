@@ -1,0 +1,269 @@
+//! Puts each actor's layers in order, and merges them.
+
+use std::hash::Hasher;
+use std::sync::{Arc, OnceLock};
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::bind::Spellings;
+use super::documents::{self, Contents, Declaration, File, Parent, Patch, Reach};
+use super::merge::{Context, Merged};
+use super::names::{Names, stem};
+use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
+use crate::mods::package::{Parsed, Role};
+use crate::{ComponentSchema, Diagnostic, Library, Severity, limits, tidy};
+
+pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (Definitions, Vec<Diagnostic>) {
+    let names = Names::new(library, schemas);
+    let spellings: Vec<Spellings> = schemas.par_iter().map(|schema| Spellings::of(&schema.properties)).collect();
+    let files = xml_files(library);
+    let (contents, found): (Vec<_>, Vec<_>) =
+        files.par_iter().map(|file| documents::read(file, &names, &spellings)).unzip();
+    let mut diagnostics: Vec<Diagnostic> = found.into_iter().flatten().collect();
+
+    let mut resolver = Resolver {
+        names: &names,
+        declared: FxHashMap::default(),
+        patches: FxHashMap::default(),
+        broad: Vec::new(),
+        lineages: FxHashMap::default(),
+    };
+    let (mut ids, mut worlds) = (Vec::new(), Vec::new());
+    for (file, contents) in files.iter().zip(&contents) {
+        match contents {
+            Some(Contents::Actor(declaration)) => {
+                let id = &names.mods[file.owner].actors[file.stem];
+                resolver.declared.insert(id, declaration);
+                ids.push((file.owner, id));
+            }
+            Some(Contents::Patches(patches)) => patches.iter().for_each(|patch| match &patch.reach {
+                Reach::Actor(id) => resolver.patches.entry(id).or_default().push(patch),
+                Reach::With(schema) => resolver.broad.push((*schema, patch)),
+            }),
+            Some(Contents::World(instances)) => worlds.push((file, instances)),
+            None => {}
+        }
+    }
+    ids.sort_unstable();
+    ids.iter().for_each(|(_, id)| resolver.inherit(id, &mut diagnostics));
+
+    let finish = |(_, id): &(usize, &Arc<str>)| {
+        let mut diagnostics = Vec::new();
+        let lineage = resolver.lineages.get(id)?.as_ref()?;
+        Some((Arc::new(resolver.finish(id, resolver.declared[id], lineage, &mut diagnostics)), diagnostics))
+    };
+    let (actors, found): (Vec<Arc<ActorDef>>, Vec<_>) = ids.par_iter().filter_map(finish).unzip();
+    diagnostics.extend(found.into_iter().flatten());
+    let worlds: Vec<WorldDef> =
+        worlds.into_iter().map(|(file, instances)| resolver.world(file, instances, &mut diagnostics)).collect();
+
+    let instances = worlds.iter().flat_map(|world| &world.instances).map(|instance| &instance.actor);
+    let by_id = actors.iter().chain(instances).map(|actor| (actor.id.clone(), actor.clone())).collect();
+    let classes = actors.iter().flat_map(|actor| actor.classnames.iter().map(|class| (class.clone(), actor.clone())));
+    let by_classname = classes.collect();
+    let texts = files.iter().map(|file| (file.document.file.clone(), file.document.text.clone())).collect();
+    drop(resolver);
+    drop(contents);
+
+    // One line of a patch for all actors goes wrong in the same way for each of them.
+    let mut places = FxHashSet::default();
+    diagnostics.retain(|found| places.insert((found.file.clone(), found.line, found.column, found.severity)));
+    tidy(&mut diagnostics);
+    (Definitions { names, actors, by_id, by_classname, worlds, texts, fingerprint: OnceLock::new() }, diagnostics)
+}
+
+fn xml_files(library: &Library) -> Vec<File<'_>> {
+    let mut files = Vec::new();
+    for (owner, each) in library.mods.iter().enumerate() {
+        for (position, (path, text)) in each.package.texts.iter().enumerate() {
+            if let (role @ (Role::Actor | Role::World), Parsed::Xml(document)) = (Role::of(path), &text.parsed) {
+                files.push(File { owner, position, stem: stem(path), is_world: role == Role::World, document });
+            }
+        }
+    }
+    files
+}
+
+/// What an actor hands down: its layers and its ancestors', with the patches that name any of them.
+#[derive(Clone, Default)]
+struct Lineage<'a> {
+    merged: Merged<'a>,
+    tag: Option<&'a str>,
+    ancestors: Vec<Arc<str>>,
+    /// An ancestor has an error, so some components may be missing through no fault of this actor's.
+    incomplete: bool,
+}
+
+struct Resolver<'a> {
+    names: &'a Names,
+    declared: FxHashMap<&'a Arc<str>, &'a Declaration<'a>>,
+    /// In load order, by the actor that they name.
+    patches: FxHashMap<&'a Arc<str>, Vec<&'a Patch<'a>>>,
+    /// In load order, each with the component that it looks for.
+    broad: Vec<(usize, &'a Patch<'a>)>,
+    /// `None` for an actor that descends from an absent mod's.
+    lineages: FxHashMap<&'a Arc<str>, Option<Lineage<'a>>>,
+}
+
+impl<'a> Resolver<'a> {
+    /// Works out the lineage of `id`, and first those of its ancestors.
+    fn inherit(&mut self, id: &'a Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
+        let mut chain: Vec<&Arc<str>> = Vec::new();
+        let mut on_chain = FxHashSet::default();
+        let mut next = id;
+        while !self.lineages.contains_key(next)
+            && let Some(declaration) = self.declared.get(next)
+        {
+            chain.push(next);
+            on_chain.insert(next);
+            let Parent::Actor(parent, at) = &declaration.parent else { break };
+            if on_chain.contains(parent) {
+                let ring: Vec<&str> = chain.iter().skip_while(|id| **id != parent).map(|id| &***id).collect();
+                let message = format!("`extends` goes in a cycle: {} -> {parent}", ring.join(" -> "));
+                diagnostics.push(declaration.layer.document.diagnostic(Severity::Error, *at, message));
+                break;
+            }
+            next = parent;
+        }
+        for id in chain.into_iter().rev() {
+            let lineage = self.descend(id, self.declared[id], diagnostics);
+            self.lineages.insert(id, lineage);
+        }
+    }
+
+    /// The lineage of `id`, whose parent's is already known.
+    fn descend(
+        &self,
+        id: &Arc<str>,
+        declaration: &'a Declaration<'a>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Lineage<'a>> {
+        let broken = || Lineage { incomplete: true, ..Lineage::default() };
+        let mut lineage = match &declaration.parent {
+            Parent::Absent => return None,
+            Parent::None if declaration.element.attribute("extends").is_some() => broken(),
+            Parent::None => Lineage::default(),
+            Parent::Actor(parent, at) => match self.lineages.get(parent) {
+                Some(None) => return None,
+                Some(Some(inherited)) if inherited.ancestors.len() + 1 >= limits::INHERITANCE_DEPTH => {
+                    let message =
+                        format!("a chain of `extends` may be {} actors long at most", limits::INHERITANCE_DEPTH);
+                    diagnostics.push(declaration.layer.document.diagnostic(Severity::Error, *at, message));
+                    broken()
+                }
+                Some(Some(inherited)) => {
+                    let mut lineage = inherited.clone();
+                    lineage.ancestors.insert(0, parent.clone());
+                    lineage
+                }
+                None => broken(),
+            },
+        };
+        lineage.tag = declaration.element.get("type").or(lineage.tag);
+        let mut ignored = Vec::new();
+        let context = &mut Context {
+            names: self.names,
+            actor: id,
+            diagnostics: if lineage.incomplete { &mut ignored } else { diagnostics },
+        };
+        lineage.merged.apply(&declaration.layer, context);
+        let mut unknown = Vec::new();
+        for patch in self.patches.get(id).into_iter().flatten() {
+            for (at, message) in &patch.unknown {
+                let message = format!(
+                    "{message}{} {}",
+                    if message.ends_with('?') { "" } else { ";" },
+                    lineage.merged.inventory(context)
+                );
+                unknown.push(patch.layer.document.diagnostic(Severity::Error, *at, message));
+            }
+            lineage.merged.apply(&patch.layer, context);
+        }
+        diagnostics.append(&mut unknown);
+        Some(lineage)
+    }
+
+    /// Applies the patches for all actors, and fills in the defaults.
+    fn finish(
+        &self,
+        id: &Arc<str>,
+        declaration: &Declaration,
+        lineage: &Lineage<'a>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> ActorDef {
+        let mut merged = std::borrow::Cow::Borrowed(&lineage.merged);
+        for (schema, patch) in &self.broad {
+            if merged.has(*schema) {
+                merged.to_mut().apply_broadly(&patch.layer, &mut Context { names: self.names, actor: id, diagnostics });
+            }
+        }
+        let classnames =
+            declaration.element.get("classname").unwrap_or_default().split(|c: char| c == ',' || c.is_whitespace());
+        ActorDef {
+            id: id.clone(),
+            owner: self.names.mods[declaration.layer.owner].id.clone(),
+            tag: lineage.tag.map(str::to_owned),
+            is_abstract: declaration.is_abstract,
+            classnames: classnames.filter(|class| !class.is_empty()).map(str::to_ascii_lowercase).collect(),
+            ancestors: lineage.ancestors.clone(),
+            components: merged.components(self.names),
+            source: declaration.layer.document.source(declaration.element.at),
+        }
+    }
+
+    fn world(&self, file: &File, declarations: &'a [Declaration<'a>], diagnostics: &mut Vec<Diagnostic>) -> WorldDef {
+        let owner = &self.names.mods[file.owner].id;
+        let label = format!("{owner}:maps/{}", file.stem);
+        let mut counts = FxHashMap::<String, usize>::default();
+        let mut instances = Vec::new();
+        for declaration in declarations {
+            let error = |at, message| file.document.diagnostic(Severity::Error, at, message);
+            if let Parent::Actor(id, at) = &declaration.parent
+                && self.declared.get(id).is_some_and(|placed| placed.is_abstract)
+            {
+                diagnostics.push(error(*at, format!("`{id}` is abstract: it can be extended, but not placed")));
+            }
+            // Stands in for the id in messages, and is no actor's, so no patch names it.
+            let placed = format!("{label}#{}", declaration.element.get("resource").unwrap_or_default()).into();
+            let Some(lineage) = self.descend(&placed, declaration, diagnostics) else { continue };
+            let mut actor = self.finish(&placed, declaration, &lineage, diagnostics);
+            let name = declaration.element.get("name").filter(|name| !name.is_empty());
+            let key = name.map_or_else(|| placement(&actor, declaration, self.names), str::to_owned);
+            let count = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
+            if let Some(name) = name.filter(|_| *count > 1) {
+                diagnostics
+                    .push(error(declaration.element.at, format!("this world already has an actor named `{name}`")));
+            }
+            actor.id = if *count == 1 { format!("{label}#{key}") } else { format!("{label}#{key}~{count}") }.into();
+            instances.push(Instance { actor: Arc::new(actor), name: name.map(str::to_owned) });
+        }
+        let root = &file.document.root;
+        let title = root.get("name").unwrap_or(file.stem).to_owned();
+        WorldDef {
+            name: file.stem.to_owned(),
+            title,
+            owner: owner.clone(),
+            instances,
+            source: file.document.source(root.at),
+        }
+    }
+}
+
+/// Tells an unnamed instance from the others: what it places, and a hash of the starting values that it sets.
+fn placement(actor: &ActorDef, declaration: &Declaration, names: &Names) -> String {
+    let mut hasher = Xxh3Default::new();
+    for edit in &declaration.layer.edits {
+        let schema = &names.schemas[edit.schema];
+        if actor.ancestors.is_empty() {
+            hasher.write(schema.name.as_bytes());
+        }
+        for assignment in edit.assignments.iter().filter(|assignment| schema.properties[assignment.property].starting) {
+            let mut value = crate::Value::None;
+            assignment.change.apply(&schema.properties[assignment.property].kind, &mut value);
+            hash_value(&value, &mut hasher);
+        }
+    }
+    format!("{}@{:08x}", actor.ancestors.first().map_or("", |placed| placed), hasher.finish() as u32)
+}

@@ -1,0 +1,290 @@
+//! The layered file system that all assets share.
+
+mod archive;
+mod maps;
+pub(crate) mod names;
+#[cfg(test)]
+mod tests;
+pub(crate) mod tree;
+
+use std::cmp::Reverse;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(crate) use self::maps::MapCache;
+use self::names::{has_extension, normalize_path, split_extension};
+use self::tree::{Entry, Tree};
+use crate::diagnostic::quoted;
+use crate::{AssetKind, Diagnostic, did_you_mean};
+
+/// In the order in which one layer's files are tried.
+const IMAGE_EXTENSIONS: [&str; 4] = ["tga", "jpg", "jpeg", "png"];
+const SOUND_EXTENSIONS: [&str; 2] = ["wav", "ogg"];
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileError {
+    #[error("no file `{0}` in any mod or content folder")]
+    NotFound(String),
+    #[error("{}: {}", .0.file, .0.message)]
+    Unreadable(Diagnostic),
+}
+
+/// Who supplies a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Provider {
+    /// The mod of this id.
+    Mod(Arc<str>),
+    /// A content folder, by its position in [`crate::Setup::content`].
+    Content(usize),
+    /// An archive that was named as a map.
+    Map,
+}
+
+#[derive(Clone)]
+pub(crate) struct Layer {
+    pub tree: Arc<Tree>,
+    /// Shows the tree's `art/` folder as the root.
+    pub art: bool,
+    pub provider: Provider,
+}
+
+impl Layer {
+    /// The normalized paths at which this layer has files.
+    fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
+        let prefix = if self.art { "art/" } else { "" };
+        self.tree.entries.iter().filter_map(move |(path, entry)| Some((path.strip_prefix(prefix)?, entry)))
+    }
+
+    fn asset(&self, path: &str, entry: &Entry) -> Asset {
+        Asset { path: path.to_owned(), provider: self.provider.clone(), tree: self.tree.clone(), entry: entry.clone() }
+    }
+}
+
+/// One file of one layer.
+#[derive(Clone)]
+pub struct Asset {
+    /// Normalized.
+    pub path: String,
+    pub provider: Provider,
+    tree: Arc<Tree>,
+    entry: Entry,
+}
+
+impl Asset {
+    pub fn read(&self) -> Result<Vec<u8>, FileError> {
+        self.tree.read(&self.entry).map_err(FileError::Unreadable)
+    }
+
+    /// Changes when the file does.
+    pub fn stamp(&self) -> u64 {
+        self.entry.stamp
+    }
+
+    /// The file on disk, or the archive followed by the path inside it.
+    pub fn origin(&self) -> String {
+        self.tree.describe(&self.entry.name)
+    }
+
+    /// The path from the provider's root, in its real letter case.
+    pub fn spelling(&self) -> &str {
+        &self.entry.name
+    }
+}
+
+/// Every asset, by a path that ignores case and accepts backslashes. A higher layer hides a lower one's file.
+pub struct Files {
+    /// Highest first. Only [`Files::map`] adds to them.
+    layers: RwLock<Vec<Layer>>,
+    maps: Arc<MapCache>,
+}
+
+impl Files {
+    /// `layers` come lowest first.
+    pub(crate) fn new(mut layers: Vec<Layer>, maps: Arc<MapCache>) -> Self {
+        layers.reverse();
+        let files = Self { layers: RwLock::new(layers), maps };
+        files.maps.archives().into_iter().for_each(|tree| files.mount(tree));
+        files
+    }
+
+    /// The same files, less those of the providers that `keep` turns down.
+    #[must_use]
+    pub fn filtered(&self, keep: impl Fn(&Provider) -> bool) -> Self {
+        let layers = self.layers().iter().filter(|layer| keep(&layer.provider)).cloned().collect();
+        Self { layers: RwLock::new(layers), maps: self.maps.clone() }
+    }
+
+    fn layers(&self) -> RwLockReadGuard<'_, Vec<Layer>> {
+        self.layers.read().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Puts a map's archive above the content and below the mods, unless it is a layer already.
+    fn mount(&self, tree: Arc<Tree>) {
+        let mut layers = self.layers.write().unwrap_or_else(PoisonError::into_inner);
+        layers.retain(|layer| layer.provider != Provider::Map || layer.tree.root != tree.root);
+        if !layers.iter().any(|layer| layer.tree.root == tree.root) {
+            let is_mod = |layer: &&Layer| matches!(&layer.provider, Provider::Mod(id) if &**id != crate::BASE);
+            let below_mods = layers.iter().take_while(is_mod).count();
+            layers.insert(below_mods, Layer { tree, art: false, provider: Provider::Map });
+        }
+    }
+
+    /// The first of `paths`, which are normalized, in the highest layer that has any.
+    fn first_of(&self, paths: &[String]) -> Option<Asset> {
+        let under_art: Vec<String> = paths.iter().map(|path| format!("art/{path}")).collect();
+        self.layers().iter().find_map(|layer| {
+            let keys = if layer.art { &under_art } else { paths };
+            keys.iter().zip(paths).find_map(|(key, path)| Some(layer.asset(path, layer.tree.entries.get(key)?)))
+        })
+    }
+
+    pub fn asset(&self, path: &str) -> Option<Asset> {
+        self.first_of(&[normalize_path(path)?])
+    }
+
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, FileError> {
+        self.asset(path).ok_or_else(|| FileError::NotFound(path.to_owned()))?.read()
+    }
+
+    pub fn exists(&self, path: &str) -> bool {
+        self.asset(path).is_some()
+    }
+
+    /// Changes when the file does.
+    pub fn stamp(&self, path: &str) -> Option<u64> {
+        self.asset(path).map(|asset| asset.stamp())
+    }
+
+    /// The file on disk, or the archive followed by the path inside it.
+    pub fn origin(&self, path: &str) -> Option<String> {
+        self.asset(path).map(|asset| asset.origin())
+    }
+
+    /// The normalized paths that start with `prefix` and have `extension` (any, if it is empty), sorted.
+    pub fn list(&self, prefix: &str, extension: &str) -> Vec<String> {
+        let prefix = names::fold_case(prefix.replace('\\', "/"));
+        let extension = extension.trim_start_matches('.');
+        let wanted =
+            |path: &&str| path.starts_with(&prefix) && (extension.is_empty() || has_extension(path, &[extension]));
+        let layers = self.layers();
+        let paths = layers.iter().flat_map(Layer::entries).map(|(path, _)| path).filter(wanted);
+        let mut paths: Vec<String> = paths.map(str::to_owned).collect();
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
+
+    /// The path of the image that `name` means. Its extension is only a hint: a higher layer wins with any.
+    pub fn find_image(&self, name: &str) -> Option<String> {
+        self.find_with_any_extension(name, &IMAGE_EXTENSIONS).map(|asset| asset.path)
+    }
+
+    /// As [`Files::find_image`], for WAV and Ogg.
+    pub fn find_sound(&self, name: &str) -> Option<String> {
+        self.find_with_any_extension(name, &SOUND_EXTENSIONS).map(|asset| asset.path)
+    }
+
+    fn find_with_any_extension(&self, name: &str, extensions: &[&str]) -> Option<Asset> {
+        let name = normalize_path(name)?;
+        let (stem, extension) = split_extension(&name);
+        let with_each = |stem| extensions.iter().map(move |extension| format!("{stem}.{extension}"));
+        let mut paths = match extension {
+            "" => Vec::new(),
+            _ if extensions.contains(&extension) => vec![name.clone()],
+            // The dot may be part of the name.
+            _ => with_each(&*name).collect(),
+        };
+        paths.extend(with_each(stem));
+        self.first_of(&paths)
+    }
+
+    /// The existing path that `path` is most likely a slip for.
+    pub fn nearest(&self, path: &str) -> Option<String> {
+        let path = normalize_path(path)?;
+        let layers = self.layers();
+        let paths = || layers.iter().flat_map(Layer::entries).map(|(path, _)| path);
+        let file_name = |path: &'_ str| path.rfind('/').map_or(0, |slash| slash + 1);
+        let (folder, name) = path.split_at(file_name(&path));
+        let siblings = paths().filter_map(|other| other.strip_prefix(folder)).filter(|rest| !rest.contains('/'));
+        did_you_mean(name, siblings).map(|sibling| format!("{folder}{sibling}")).or_else(|| {
+            let elsewhere = paths().filter(|other| other[file_name(other)..] == *name);
+            elsewhere.min_by_key(|other| (strsim::osa_distance(other, &path), *other)).map(str::to_owned)
+        })
+    }
+
+    /// Every `scripts/*.shader`, in precedence order: the first definition of a name wins.
+    ///
+    /// Later mods come first, then later content folders, then `base`. A content folder keeps Quake III's rules,
+    /// which its maps were lit and textured under: a later pk3 replaces a script of the same file name, but among
+    /// different scripts the oldest pk3's last one wins. Scripts of different providers never hide each other.
+    pub fn shader_scripts(&self) -> Vec<Asset> {
+        let is_script = |path: &str| {
+            path.strip_prefix("scripts/").is_some_and(|name| name.ends_with(".shader") && !name.contains('/'))
+        };
+        let mut scripts = Vec::new();
+        for layers in self.layers().chunk_by(|a, b| a.provider == b.provider) {
+            let mut seen = FxHashSet::default();
+            let mut found = Vec::new();
+            for (depth, layer) in layers.iter().enumerate() {
+                let visible = layer.entries().filter(|(path, _)| is_script(path) && seen.insert(*path));
+                // A content folder's top layer is its loose files, which are the user's own work.
+                let rank = if matches!(layer.provider, Provider::Content(_)) && depth > 0 {
+                    layers.len() - depth
+                } else {
+                    depth
+                };
+                found.extend(visible.map(|(path, entry)| (rank, layer.asset(path, entry))));
+            }
+            found.sort_by_cached_key(|(rank, asset)| (*rank, Reverse((asset.entry.index, asset.path.clone()))));
+            scripts.extend(found.into_iter().map(|(_, asset)| asset));
+        }
+        scripts
+    }
+
+    /// The script that defines each shader. Names are normalized, and have no extension.
+    pub fn shader_names(&self) -> FxHashMap<String, Asset> {
+        let mut names = FxHashMap::default();
+        for asset in self.shader_scripts() {
+            let Ok(bytes) = asset.read() else { continue };
+            let mut depth = 0;
+            for word in String::from_utf8_lossy(&bytes)
+                .lines()
+                .flat_map(|line| line.split("//").take(1).flat_map(str::split_whitespace))
+            {
+                match word {
+                    "{" => depth += 1,
+                    "}" => depth -= 1,
+                    _ if depth == 0 => {
+                        _ = names
+                            .entry(normalize_path(split_extension(word).0).unwrap_or_default())
+                            .or_insert_with(|| asset.clone())
+                    }
+                    _ => {}
+                }
+            }
+        }
+        names
+    }
+
+    /// The file behind a reference of the given kind, if there is one.
+    pub fn find(&self, kind: AssetKind, name: &str) -> Option<Asset> {
+        match kind {
+            AssetKind::Texture => self.find_with_any_extension(name, &IMAGE_EXTENSIONS),
+            AssetKind::Sound => self.find_with_any_extension(name, &SOUND_EXTENSIONS),
+            AssetKind::Model | AssetKind::Any => self.asset(name),
+        }
+    }
+
+    /// The message for a reference that finds nothing.
+    pub fn explain_missing(&self, kind: AssetKind, name: &str) -> String {
+        let noun = match kind {
+            AssetKind::Model => "model",
+            AssetKind::Texture => "image or shader",
+            AssetKind::Sound => "sound",
+            AssetKind::Any => "file",
+        };
+        let hint = self.nearest(name).map(|nearest| format!("; did you mean `{nearest}`?"));
+        format!("there is no {noun} {}{}", quoted(name), hint.unwrap_or_default())
+    }
+}

@@ -1,0 +1,85 @@
+//! Rules for the names of files.
+
+/// The form in which paths are compared: lower case, forward slashes, no empty or `.` steps.
+/// `None` if the path climbs out of its root.
+pub fn normalize_path(path: &str) -> Option<String> {
+    let mut normal = String::with_capacity(path.len());
+    for step in path.split(['/', '\\']) {
+        match step {
+            "" | "." => {}
+            ".." if normal.is_empty() => return None,
+            ".." => normal.truncate(normal.rfind('/').unwrap_or(0)),
+            _ => {
+                if !normal.is_empty() {
+                    normal.push('/');
+                }
+                normal.push_str(step);
+            }
+        }
+    }
+    Some(fold_case(normal))
+}
+
+pub(crate) fn fold_case(mut name: String) -> String {
+    name.make_ascii_lowercase();
+    if name.is_ascii() { name } else { name.to_lowercase() }
+}
+
+/// The path's extension without its dot, and what comes before.
+pub(crate) fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((path, ""))
+}
+
+pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let (_, extension) = split_extension(path);
+    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
+/// Whether a file or folder of this name was left by an editor, a file manager or version control.
+pub(crate) fn is_litter(name: &str) -> bool {
+    // Vim writes `4913` to see whether it may; JetBrains editors end their temporary names in underscores.
+    const NAMES: [&str; 5] = ["__MACOSX", "Thumbs.db", "desktop.ini", "4913", "Icon\r"];
+    name.starts_with(['.', '~'])
+        || name.ends_with(['~', '#'])
+        || name.ends_with("___")
+        || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+        || has_extension(name, &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1"])
+}
+
+/// Why Windows would refuse to create a file or folder of this name.
+pub(crate) fn windows_objection(name: &str) -> Option<String> {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
+    let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
+    if let Some(forbidden) = name.chars().find(|&c| c.is_control() || r#"<>:"|?*\"#.contains(c)) {
+        Some(format!("Windows does not allow {forbidden:?} in a name"))
+    } else if name.ends_with(['.', ' ']) {
+        Some("Windows does not allow a name to end in a dot or a space".into())
+    } else if ["CON", "PRN", "AUX", "NUL"].contains(&&*stem)
+        || port.is_some_and(|n| matches!(n.as_bytes(), [b'0'..=b'9']))
+    {
+        Some(format!("Windows keeps the name {stem} for a device"))
+    } else {
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_compare_whatever_their_spelling_and_never_climb_out() {
+        assert_eq!(normalize_path(r"\Models//.\x\..\É.MD3").as_deref(), Some("models/é.md3"));
+        assert_eq!(normalize_path("models/../../secret"), None);
+    }
+
+    #[test]
+    fn names_that_windows_refuses() {
+        for name in ["aux.xml", "COM1", "what?.wav", "a:b", "dots.", "nul .lua"] {
+            assert!(windows_objection(name).is_some(), "{name}");
+        }
+        for name in ["auxiliary.xml", "com10.lua", "con_tent", "a b.png"] {
+            assert_eq!(windows_objection(name), None);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+use std::sync::Arc;
+
+use crate::testing::{Disk, zipped};
+use crate::*;
+
+fn text(files: &Files, path: &str) -> String {
+    String::from_utf8(files.read(path).unwrap()).unwrap()
+}
+
+fn openarena() -> Arc<Library> {
+    let content = vec![find_openarena().expect("OpenArena is installed")];
+    Scanner::new(Setup { content, ..Disk::new().setup(&[]) }).scan()
+}
+
+#[test]
+fn layers_go_base_then_content_then_mods() {
+    let disk = Disk::new();
+    for name in ["a", "b", "c", "d", "e"] {
+        disk.write(&format!("base/art/{name}"), "base");
+    }
+    disk.write("content/Pak0.pk3", zipped(&[("b", "pak0"), ("c", "pak0"), ("d", "pak0"), ("e", "pak0")]));
+    disk.write("content/pak1.PK3", zipped(&[("C", "pak1"), ("d", "pak1"), ("e", "pak1")]));
+    disk.write("content/d", "loose").add_mod("m", "").write("m/art/e", "mod").write("m/Sub/F.txt", "root");
+    let files = &disk.scan(&["m"]).files;
+    assert_eq!(
+        ["a", "b", "c", "d", "e", r"ART\e", r"sub\f.TXT"].map(|path| text(files, path)),
+        ["base", "pak0", "pak1", "loose", "mod", "mod", "root"]
+    );
+    assert_eq!(files.list("Sub/", ".txt"), ["sub/f.txt"]);
+    assert!(files.origin("c").unwrap().contains("pak1.PK3"));
+    assert_eq!(files.read("../base/mod.xml"), Err(FileError::NotFound("../base/mod.xml".into())));
+}
+
+#[test]
+fn a_higher_layer_wins_whatever_the_extension() {
+    let disk = Disk::new();
+    disk.write("base/art/t/wall.tga", "")
+        .write("content/t/wall.jpg", "")
+        .write("content/t/wall.png", "")
+        .write("content/t/v1.2.tga", "");
+    let files = &disk.scan(&[]).files;
+    for (name, found) in
+        [("t/wall.tga", "t/wall.jpg"), ("T/Wall", "t/wall.jpg"), ("t/wall.png", "t/wall.png"), ("t/v1.2", "t/v1.2.tga")]
+    {
+        assert_eq!(files.find_image(name).as_deref(), Some(found));
+    }
+}
+
+#[test]
+fn base_is_only_its_own_folders() {
+    let disk = Disk::new();
+    let paths = ["art/a.png", "tests/a.lua", "tests/e2e/main.rs", "target/big", "runtime/x.lua", "Cargo.toml"];
+    paths.iter().for_each(|path| _ = disk.write(&format!("base/{path}"), ""));
+    let mut embedded: Vec<_> = paths.iter().map(|path| (path.to_string(), &b""[..])).collect();
+    embedded.push(("mod.xml".into(), b"<Mod id='base'/>"));
+    let embedded =
+        |mods| Scanner::new(Setup { base: BaseLocation::Embedded(embedded.clone()), ..disk.setup(mods) }).scan();
+    for library in [disk.scan(&[]), disk.scan(&["base"]), embedded(&[]), embedded(&["base"])] {
+        assert_eq!(library.files.list("", ""), ["a.png", "art/a.png", "mod.xml", "tests/a.lua"]);
+        assert_eq!((library.mods.len(), &library.diagnostics[..]), (1, &[][..]));
+    }
+}
+
+#[test]
+fn shader_scripts_of_mods_beat_the_contents_whose_oldest_wins() {
+    let disk = Disk::new();
+    let script = "textures/x\n{\n}\n";
+    disk.write(
+        "content/pak0.pk3",
+        zipped(&[("scripts/a.shader", script), ("scripts/b.shader", script), ("scripts/c.shader", script)]),
+    );
+    disk.write("content/pak1.pk3", zipped(&[("scripts/c.shader", script)])).write("base/art/scripts/a.shader", script);
+    disk.add_mod("m", "").write("m/scripts/a.shader", script).add_mod("n", "").write("n/art/scripts/a.shader", script);
+    let files = &disk.scan(&["m", "n"]).files;
+    let origins: Vec<_> = files.shader_scripts().iter().map(|script| Diagnostic::error(script.origin(), "")).collect();
+    let expected = [
+        "n/art/scripts/a.shader",
+        "m/scripts/a.shader",
+        "content/pak0.pk3/scripts/b.shader",
+        "content/pak0.pk3/scripts/a.shader",
+        "content/pak1.pk3/scripts/c.shader",
+        "base/art/scripts/a.shader",
+    ];
+    assert_eq!(disk.lines(&origins), expected.map(|origin| format!("{origin}: error: ")));
+    assert_eq!(files.shader_names()["textures/x"].provider, Provider::Mod("n".into()));
+}
+
+#[test]
+fn a_map_in_an_archive_brings_its_textures() {
+    let disk = Disk::new();
+    let level = zipped(&[
+        ("maps/level.bsp", &openarena().files.read("maps/oa_dm1.bsp").unwrap()[..]),
+        ("textures/own.tga", b""),
+    ]);
+    disk.write("loose/level.pk3", &level);
+    disk.write("m.pk3", zipped(&[("mod.xml", &b"<Mod id='m'/>"[..]), ("art/maps/level.pk3", &level)]));
+    for (mods, mesh) in [(&["m.pk3"][..], r"art\maps\level.pk3"), (&[], disk.path("loose/level.pk3").to_str().unwrap())]
+    {
+        let mut scanner = Scanner::new(disk.setup(mods));
+        let files = scanner.scan().files.clone();
+        let bsp = files.map(mesh).unwrap();
+        assert!(!bsp.surfaces.is_empty() && files.exists("textures/own.tga"));
+        disk.write("base/art/new.png", mesh);
+        let files = scanner.scan().files.clone();
+        assert!(files.exists("textures/own.tga") && Arc::ptr_eq(&bsp, &files.map(mesh).unwrap()));
+    }
+}
+
+#[test]
+fn every_prefix_of_an_archive_is_an_error_that_names_it() {
+    let (disk, whole) = (Disk::new(), zipped(&[("a.txt", "text")]));
+    for length in 0..whole.len() {
+        let library = disk.write("content/cut.pk3", &whole[..length]).scan(&[]);
+        assert!(library.files.exists("a.txt") || library.diagnostics[0].file.ends_with("cut.pk3"), "{length}");
+    }
+}
+
+#[test]
+fn an_entry_cannot_unpack_to_more_than_it_declares() {
+    let mut archive = zipped(&[("a", vec![0; 1 << 20])]);
+    let directory = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+    for (declared, cause) in [(10u32, "cannot read"), (1 << 30, "the limit is 256 MiB")] {
+        archive[directory + 24..directory + 28].copy_from_slice(&declared.to_le_bytes());
+        let error = Disk::new().write("content/a.pk3", &archive).scan(&[]).files.read("a").unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn openarena_mounts() {
+    let library = openarena();
+    assert!(library.diagnostics.is_empty() && library.files.list("maps/", "bsp").len() > 40);
+    let error = library.files.map("maps/oa_dm1.bps").unwrap_err();
+    assert!(error.message.ends_with("did you mean `maps/oa_dm1.bsp`?"), "{error}");
+}

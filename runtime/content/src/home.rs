@@ -1,0 +1,95 @@
+//! Places on the user's machine, and writing to them safely.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+/// The per-user folder of installed mods, settings and saves. Nothing in it exists until it is first written.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `BRUSHFIRE_HOME`, or else the platform's folder for application data.
+    pub fn locate() -> Self {
+        let chosen = env::var_os("BRUSHFIRE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let standard = || directories::BaseDirs::new().map(|folders| folders.data_dir().join("brushfire"));
+        Self(chosen.or_else(standard).unwrap_or_else(|| ".brushfire".into()))
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Self {
+        Self(folder.into())
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    /// The folder of installed mods.
+    pub fn mods(&self) -> PathBuf {
+        self.0.join("mods")
+    }
+
+    /// The folder of saves and replays.
+    pub fn saves(&self) -> PathBuf {
+        self.0.join("saves")
+    }
+
+    /// A folder of files that can be made again.
+    pub fn cache(&self) -> PathBuf {
+        self.0.join("cache")
+    }
+
+    /// The settings file.
+    pub fn settings(&self) -> PathBuf {
+        self.0.join("settings.json")
+    }
+}
+
+/// The `baseoa` folder of an installed OpenArena.
+pub fn find_openarena() -> Option<PathBuf> {
+    let system = [
+        "/usr/share/games/openarena",
+        "/usr/lib/openarena",
+        "/usr/share/openarena",
+        "/usr/local/share/openarena",
+        "/opt/openarena",
+        "/Applications/OpenArena",
+    ];
+    let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
+    let under_variables = ["ProgramFiles", "ProgramFiles(x86)", "USERPROFILE", "HOME"]
+        .into_iter()
+        .filter_map(env::var_os)
+        .flat_map(|folder| ["OpenArena", "openarena-0.8.8"].map(|name| Path::new(&folder).join(name)));
+    let installs = beside_program.into_iter().chain(system.map(PathBuf::from)).chain(under_variables);
+    installs.map(|install| install.join("baseoa")).find(|folder| folder.join("pak0.pk3").is_file())
+}
+
+/// Replaces the file at `path` whole or not at all, making its folder if need be.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_file(path, |file| file.write_all(bytes))
+}
+
+/// Has `fill` write a temporary file, which takes the place of `path` only if that succeeds.
+pub(crate) fn replace_file<E: From<io::Error>>(
+    path: &Path,
+    fill: impl FnOnce(&mut fs::File) -> Result<(), E>,
+) -> Result<(), E> {
+    // Renaming over a link would cut it, and leave the file that it names unchanged.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let existing = fs::metadata(&path).ok();
+    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        return Err(io::Error::other("it exists, and is not a file").into());
+    }
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    // Opened by hand to get an ordinary file's permissions. The leading dot hides it from scans.
+    let mut temporary =
+        tempfile::Builder::new().prefix(".brushfire-").make_in(folder, |path| fs::File::create_new(path))?;
+    fill(temporary.as_file_mut())?;
+    if let Some(existing) = existing {
+        temporary.as_file().set_permissions(existing.permissions())?;
+    }
+    temporary.as_file().sync_all()?;
+    temporary.persist(&path).map_err(|failure| failure.error)?;
+    Ok(())
+}

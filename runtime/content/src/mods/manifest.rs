@@ -1,0 +1,195 @@
+//! `mod.xml`.
+
+use semver::{Version, VersionReq};
+
+use crate::diagnostic::quoted;
+use crate::files::names::windows_objection;
+use crate::xml::{Document, Element, Report};
+use crate::{Diagnostic, Source, scalars};
+
+/// The version of the Lua API and XML dialect that this engine offers. A manifest that names none means 1.
+pub const API_VERSION: u32 = 1;
+
+/// An input that a mod adds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Action {
+    pub name: String,
+    /// The default bindings.
+    pub keys: Vec<String>,
+    /// Its name in the key bindings.
+    pub title: String,
+    pub source: Source,
+}
+
+/// A `<Requires>` or a `<Conflicts>`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Requirement {
+    pub id: String,
+    /// `None` accepts every version, pre-releases too.
+    pub versions: Option<VersionReq>,
+    pub optional: bool,
+    pub source: Source,
+}
+
+impl Requirement {
+    pub fn accepts(&self, version: &Version) -> bool {
+        // A test build counts as the release that it leads to.
+        let release = Version::new(version.major, version.minor, version.patch);
+        self.versions.as_ref().is_none_or(|versions| versions.matches(version) || versions.matches(&release))
+    }
+}
+
+impl std::fmt::Display for Requirement {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "`{}`", self.id)?;
+        self.versions.iter().try_for_each(|versions| write!(f, " {versions}"))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Manifest {
+    pub id: String,
+    pub name: String,
+    pub version: Version,
+    pub api: u32,
+    pub author: String,
+    pub description: String,
+    pub requires: Vec<Requirement>,
+    pub conflicts: Vec<Requirement>,
+    pub actions: Vec<Action>,
+    /// Names and specific gravities.
+    pub densities: Vec<(String, f64)>,
+    /// Names, restitutions and frictions.
+    pub materials: Vec<(String, f64, f64)>,
+    pub source: Source,
+}
+
+impl Manifest {
+    pub(crate) fn read(document: &Document) -> Result<Self, Vec<Diagnostic>> {
+        let (root, mut report) = (&document.root, Report::new(document));
+        if &*root.name != "Mod" {
+            report.unknown_element(root, "at the top of mod.xml", &["Mod"]);
+            return Err(report.diagnostics);
+        }
+        let api = report.optional(root, "api", api).unwrap_or(1);
+        if !report.diagnostics.is_empty() {
+            // What a newer engine's manifest holds is no mistake of its author's.
+            return Err(report.diagnostics);
+        }
+        report.allow_only(root, &["id", "name", "version", "api", "author", "description"]);
+        let id = report.required(root, "id", mod_id).unwrap_or_default();
+        let text = |name| root.get(name).unwrap_or_default().to_owned();
+        let mut manifest = Self {
+            name: root.get("name").filter(|name| !name.is_empty()).unwrap_or(&id).to_owned(),
+            id,
+            version: report.optional(root, "version", version).unwrap_or(Version::new(0, 0, 0)),
+            api,
+            author: text("author"),
+            description: text("description"),
+            requires: Vec::new(),
+            conflicts: Vec::new(),
+            actions: Vec::new(),
+            densities: Vec::new(),
+            materials: Vec::new(),
+            source: document.source(root.at),
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        for child in &root.children {
+            manifest.read_child(child, &mut report);
+            if let Some(key) =
+                child.get("mod").or(child.get("name")).filter(|key| !seen.insert((&child.name, key.to_lowercase())))
+            {
+                report.error(child.at, format!("there is already a `<{}>` for {}", child.name, quoted(key)));
+            }
+            for inner in &child.children {
+                report.unknown_element(inner, &format!("in `<{}>`", child.name), &[]);
+            }
+        }
+        if report.diagnostics.is_empty() { Ok(manifest) } else { Err(report.diagnostics) }
+    }
+
+    fn read_child(&mut self, child: &Element, report: &mut Report) -> Option<()> {
+        let source = report.document.source(child.at);
+        match &*child.name {
+            kind @ ("Requires" | "Conflicts") => {
+                let requires = kind == "Requires";
+                report.allow_only(child, if requires { &["mod", "version", "optional"] } else { &["mod", "version"] });
+                let versions = report.optional(child, "version", version_range);
+                let optional = report.optional(child, "optional", scalars::boolean).unwrap_or(false);
+                let id = report.required(child, "mod", mod_id)?;
+                if id == self.id {
+                    report.error(child.at, format!("`{id}` names itself in `<{kind}>`"));
+                }
+                if requires { &mut self.requires } else { &mut self.conflicts }.push(Requirement {
+                    id,
+                    versions,
+                    optional,
+                    source,
+                });
+            }
+            "Action" => {
+                report.allow_only(child, &["name", "key", "title"]);
+                let name = report.required(child, "name", identifier)?;
+                let keys = child.get("key").unwrap_or_default().split(',').map(str::trim).filter(|key| !key.is_empty());
+                let title = child.get("title").map_or_else(|| name.replace('_', " "), str::to_owned);
+                self.actions.push(Action { name, keys: keys.map(str::to_owned).collect(), title, source });
+            }
+            "Density" => {
+                report.allow_only(child, &["name", "value"]);
+                let name = report.required(child, "name", identifier);
+                let value = report.required(child, "value", scalars::not_negative);
+                self.densities.push((name?, value?));
+            }
+            "PhysicsMaterial" => {
+                report.allow_only(child, &["name", "restitution", "friction"]);
+                let name = report.required(child, "name", identifier);
+                let restitution = report.required(child, "restitution", scalars::not_negative);
+                let friction = report.required(child, "friction", scalars::not_negative);
+                self.materials.push((name?, restitution?, friction?));
+            }
+            _ => report.unknown_element(
+                child,
+                "in `<Mod>`",
+                &["Requires", "Conflicts", "Action", "Density", "PhysicsMaterial"],
+            ),
+        }
+        Some(())
+    }
+}
+
+/// A mod's id in lower case. It is also a file name and part of an element name, hence the rules.
+pub fn mod_id(text: &str) -> Result<String, String> {
+    const LONGEST: usize = 64;
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) || !text.chars().all(allowed) || text.len() > LONGEST {
+        let rule = format!("up to {LONGEST} letters, digits, `_` and `-`, starting with a letter or digit");
+        return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
+    }
+    windows_objection(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
+}
+
+fn identifier(text: &str) -> Result<String, String> {
+    let sound = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    sound.then(|| text.to_owned()).ok_or_else(|| format!("{} is not a name of letters, digits and `_`", quoted(text)))
+}
+
+fn api(text: &str) -> Result<u32, String> {
+    match text.parse() {
+        Ok(api @ 1..=API_VERSION) => Ok(api),
+        Ok(api @ 1..) => Err(format!(
+            "this mod was written for API {api}, and this Brushfire has API {API_VERSION}; update Brushfire"
+        )),
+        _ => Err(format!("expected a whole number such as `{API_VERSION}`, found {}", quoted(text))),
+    }
+}
+
+fn version(text: &str) -> Result<Version, String> {
+    let bare = text.trim_start_matches(['v', 'V']);
+    let parsed = ["", ".0", ".0.0"].into_iter().find_map(|padding| Version::parse(&format!("{bare}{padding}")).ok());
+    parsed.ok_or_else(|| format!("expected a version such as `1.2.0`, found {}", quoted(text)))
+}
+
+fn version_range(text: &str) -> Result<VersionReq, String> {
+    VersionReq::parse(text)
+        .map_err(|_| format!("expected versions such as `^1.2` or `>=1.2, &lt;3`, found {}", quoted(text)))
+}

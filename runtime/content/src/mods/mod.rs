@@ -1,0 +1,273 @@
+//! The mods in play, as one consistent picture of the disk.
+
+pub(crate) mod installed;
+pub(crate) mod manifest;
+mod order;
+pub(crate) mod package;
+pub(crate) mod scanner;
+#[cfg(test)]
+mod tests;
+pub(crate) mod watcher;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use self::manifest::{Action, Manifest};
+use self::order::Candidate;
+use self::package::{Location, Package, Parsed, Role};
+use crate::files::tree::{Tree, hash_of};
+use crate::files::{Layer, MapCache};
+use crate::lua::LazyOutline;
+use crate::{Diagnostic, Files, Home, Provider, Severity, Source};
+
+/// The id of the mod that is the stock game.
+pub const BASE: &str = "base";
+
+#[derive(Clone, Debug)]
+pub enum BaseLocation {
+    /// A checkout of the repository.
+    Folder(PathBuf),
+    /// Paths from the repository's root, with their bytes.
+    Embedded(Vec<(String, &'static [u8])>),
+}
+
+/// Where to look for mods and assets.
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub base: BaseLocation,
+    /// Folders of pk3s and loose files, lowest first.
+    pub content: Vec<PathBuf>,
+    /// Folders and archives that the user named.
+    pub mods: Vec<PathBuf>,
+    /// Where the installed mods are.
+    pub home: Option<Home>,
+}
+
+/// Why a mod is in play. Of two copies of one mod, the later variant wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Origin {
+    Base,
+    Installed,
+    /// Named in [`Setup::mods`].
+    Requested,
+}
+
+#[derive(Clone)]
+pub struct Script {
+    /// From the mod's root, in lower case: `scripts/a/b.lua`.
+    pub path: String,
+    /// For messages.
+    pub file: Arc<str>,
+    /// Decoded, with `\n` line ends.
+    pub text: Arc<str>,
+    pub outline: LazyOutline,
+}
+
+/// A mod that is in play.
+#[derive(Clone)]
+pub struct Mod {
+    pub id: String,
+    pub name: String,
+    pub version: semver::Version,
+    pub location: Location,
+    pub origin: Origin,
+    /// Those that it declares and that are in play.
+    pub dependencies: Vec<String>,
+    pub actions: Vec<Action>,
+    /// In path order.
+    pub scripts: Vec<Script>,
+    pub tests: Vec<Script>,
+    pub manifest: Manifest,
+    pub(crate) package: Arc<Package>,
+}
+
+impl Mod {
+    fn new(Candidate { manifest, package, origin }: Candidate, in_play: &[String]) -> Self {
+        let scripts = |role| {
+            let script = |(path, text): &(String, Arc<package::TextFile>)| match &text.parsed {
+                Parsed::Lua(outline) => Some(Script {
+                    path: path.clone(),
+                    file: text.file.clone(),
+                    text: text.text.clone(),
+                    outline: outline.clone(),
+                }),
+                _ => None,
+            };
+            package.texts_in(role).filter_map(script).collect()
+        };
+        Self {
+            id: manifest.id.clone(),
+            name: manifest.name.clone(),
+            version: manifest.version.clone(),
+            location: package.location.clone(),
+            origin,
+            dependencies: manifest
+                .requires
+                .iter()
+                .map(|need| &need.id)
+                .filter(|id| in_play.contains(id))
+                .cloned()
+                .collect(),
+            actions: manifest.actions.clone(),
+            scripts: scripts(Role::Script),
+            tests: scripts(Role::Test),
+            manifest,
+            package,
+        }
+    }
+
+    /// The folder that holds its `mod.xml`, if it is one that can be edited.
+    pub fn folder(&self) -> Option<&Path> {
+        matches!(self.location, Location::Folder(_)).then_some(&self.package.tree.root)
+    }
+
+    /// Whether `file`, as a message names it, is one of this mod's.
+    pub fn owns(&self, file: &str) -> bool {
+        let inner = Path::new(file).strip_prefix(&self.package.tree.root).ok().and_then(Path::to_str);
+        inner.and_then(crate::normalize_path).is_some_and(|path| self.package.tree.entries.contains_key(&path))
+            || self.package.diagnostics.iter().any(|problem| problem.file == file)
+    }
+
+    /// Why files under `tests/` are missing from [`Mod::tests`]. They do not keep the mod from being played.
+    pub fn unreadable_tests(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.package.texts_in(Role::Test).filter_map(|(_, text)| text.problem())
+    }
+
+    fn candidate(&self) -> Candidate {
+        Candidate { manifest: self.manifest.clone(), package: self.package.clone(), origin: self.origin }
+    }
+
+    /// Lowest first.
+    fn layers(&self) -> impl Iterator<Item = Layer> {
+        let layer =
+            |tree: &Arc<Tree>, art| Layer { tree: tree.clone(), art, provider: Provider::Mod(self.id.as_str().into()) };
+        let archives = self.package.asset_archives().map(move |archive| layer(archive, false));
+        archives.chain([true, false].map(|art| layer(&self.package.tree, art)))
+    }
+}
+
+/// A mod that was found but does not run.
+#[derive(Clone, Debug)]
+pub struct LeftOut {
+    /// `None` if it could not be read.
+    pub manifest: Option<Manifest>,
+    pub location: Location,
+    pub origin: Origin,
+    /// Why.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl LeftOut {
+    pub fn id(&self) -> Option<&String> {
+        self.manifest.as_ref().map(|manifest| &manifest.id)
+    }
+
+    /// The reasons as warnings that say what became of the mod, for a game that goes on without it.
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        let name = self.id().map_or_else(|| "this mod".to_owned(), |id| format!("the mod `{id}`"));
+        self.diagnostics.iter().map(move |reason| Diagnostic {
+            severity: Severity::Warning,
+            message: format!("{name} is left out: {}", reason.message),
+            ..reason.clone()
+        })
+    }
+}
+
+/// The parts of a scan that do not depend on which mods are in play.
+#[derive(Clone)]
+pub(crate) struct Surroundings {
+    /// Lowest first.
+    content: Vec<Layer>,
+    /// Problems that belong to no mod in play.
+    diagnostics: Vec<Diagnostic>,
+    disabled: Vec<String>,
+    maps: Arc<MapCache>,
+}
+
+/// Everything that one scan found. It never changes.
+pub struct Library {
+    /// Those in play, in load order.
+    pub mods: Vec<Mod>,
+    /// Those that cannot run, each with its own diagnostics.
+    pub left_out: Vec<LeftOut>,
+    pub files: Arc<Files>,
+    /// Problems in the mods that are in play, and in the content.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Changes when any file does. Saving XML or Lua unchanged leaves it alone.
+    pub fingerprint: u64,
+    surroundings: Surroundings,
+}
+
+impl Library {
+    fn assemble(candidates: Vec<Candidate>, mut left_out: Vec<LeftOut>, surroundings: Surroundings) -> Self {
+        let arranged = order::arrange(candidates, &surroundings.disabled, &mut left_out);
+        let ids: Vec<String> = arranged.iter().map(|candidate| candidate.manifest.id.clone()).collect();
+        let mods: Vec<Mod> = arranged.into_iter().map(|candidate| Mod::new(candidate, &ids)).collect();
+
+        let (base, others): (Vec<&Mod>, Vec<&Mod>) = mods.iter().partition(|each| each.id == BASE);
+        let below = base.into_iter().flat_map(Mod::layers).chain(surroundings.content.iter().cloned());
+        let layers = below.chain(others.into_iter().flat_map(Mod::layers)).collect();
+
+        let in_mods = mods.iter().flat_map(|each| &each.package.diagnostics);
+        let diagnostics: Vec<Diagnostic> = surroundings.diagnostics.iter().chain(in_mods).cloned().collect();
+        let fingerprint = hash_of((
+            mods.iter().map(|each| each.package.fingerprint).collect::<Vec<_>>(),
+            surroundings.content.iter().map(|layer| layer.tree.signature).collect::<Vec<_>>(),
+            left_out.iter().map(|each| &each.diagnostics).collect::<Vec<_>>(),
+            &surroundings.diagnostics,
+        ));
+        let files = Arc::new(Files::new(layers, surroundings.maps.clone()));
+        Self { mods, left_out, files, diagnostics, fingerprint, surroundings }
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Mod> {
+        self.mods.iter().find(|each| each.id == id)
+    }
+
+    /// The mod in play that is at `path`.
+    pub fn at(&self, path: &Path) -> Option<&Mod> {
+        self.mods.iter().find(|each| scanner::same_place(&each.location, &Location::of(path)))
+    }
+
+    /// The mod in play that `file` belongs to, as a message names it.
+    pub fn owner_of(&self, file: &str) -> Option<&Mod> {
+        self.mods.iter().rev().find(|each| each.owns(file))
+    }
+
+    /// A diagnostic at `source`, with its line as the excerpt.
+    pub fn diagnostic(&self, severity: Severity, source: &Source, message: impl Into<String>) -> Diagnostic {
+        let mut texts = self.mods.iter().flat_map(|each| &each.package.texts).map(|(_, text)| text);
+        let text = texts.find(|text| text.file == source.file).map_or("", |text| &text.text);
+        Diagnostic::new(severity, source, message).quoting(text)
+    }
+
+    /// The same library, leaving out each mod that `may_go` allows and that has an error among `diagnostics`, and
+    /// whatever needs it. `None` if that is no mod. This is how the others still run when one fails to build.
+    pub fn without_broken(&self, diagnostics: &[Diagnostic], may_go: impl Fn(&Mod) -> bool) -> Option<Self> {
+        let errors_in = |each: &Mod| -> Vec<Diagnostic> {
+            diagnostics.iter().filter(|error| error.is_error() && each.owns(&error.file)).cloned().collect()
+        };
+        let (mut kept, mut left_out) = (Vec::new(), self.left_out.clone());
+        for each in &self.mods {
+            match errors_in(each) {
+                errors if errors.is_empty() || each.id == BASE || !may_go(each) => kept.push(each.candidate()),
+                errors => left_out.push(each.candidate().left_out(errors)),
+            }
+        }
+        (kept.len() < self.mods.len()).then(|| Self::assemble(kept, left_out, self.surroundings.clone()))
+    }
+
+    /// The same library with only `base`, the requested mods, and what they depend on.
+    #[must_use]
+    pub fn without_bystanders(&self) -> Self {
+        let mut wanted: Vec<&Mod> = self.mods.iter().filter(|each| each.origin != Origin::Installed).collect();
+        let mut next = 0;
+        while let Some(each) = wanted.get(next) {
+            let needed = each.dependencies.iter().filter(|id| wanted.iter().all(|known| known.id != **id));
+            wanted.extend(needed.filter_map(|id| self.get(id)).collect::<Vec<_>>());
+            next += 1;
+        }
+        let left_out = self.left_out.iter().filter(|each| each.origin != Origin::Installed).cloned().collect();
+        Self::assemble(wanted.into_iter().map(Mod::candidate).collect(), left_out, self.surroundings.clone())
+    }
+}
