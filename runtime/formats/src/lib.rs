@@ -7,9 +7,11 @@ pub mod animation;
 pub mod bsp;
 pub mod entities;
 mod error;
+pub mod image;
 pub mod md3;
 pub mod patch;
 mod record;
+pub mod shader;
 pub mod skin;
 mod words;
 
