@@ -4,10 +4,9 @@
 //! Once the mods' Lua has declared its behaviours, [`Definitions::resolve`] turns their XML into actors. A [`Watcher`]
 //! says when to do it all again. Nothing here runs Lua or knows what a component does.
 
-#![expect(dead_code, reason = "spans and encodings serve write-back and shipping")]
-
 mod definitions;
 mod diagnostic;
+mod edit;
 mod files;
 mod home;
 pub mod limits;
@@ -15,6 +14,7 @@ pub mod lua;
 mod mods;
 mod scalars;
 mod schema;
+pub mod ship;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -23,6 +23,7 @@ mod xml;
 
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
+pub use edit::{PropertyEdit, write_back};
 pub use files::names::normalize_path;
 pub use files::{Asset, FileError, Files, Provider};
 pub use home::{Home, find_openarena, write_atomically};

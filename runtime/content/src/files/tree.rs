@@ -259,6 +259,14 @@ impl Tree {
         self.read_up_to(entry, limits::FILE_BYTES)
     }
 
+    /// The CRC-32 of an entry, which an archive has to hand.
+    pub fn checksum(&self, entry: &Entry) -> Result<u32, Diagnostic> {
+        match &self.storage {
+            Storage::Archive(archive) if let Ok(listed) = archive.directory.entry(entry.index) => Ok(listed.crc32()),
+            _ => self.read(entry).map(|bytes| crc32fast::hash(&bytes)),
+        }
+    }
+
     pub fn read_up_to(&self, entry: &Entry, limit: u64) -> Result<Vec<u8>, Diagnostic> {
         let bytes = match &self.storage {
             _ if entry.size > limit => Err(too_large(entry.size, limit)),

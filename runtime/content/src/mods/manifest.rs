@@ -56,6 +56,8 @@ pub struct Manifest {
     pub description: String,
     pub requires: Vec<Requirement>,
     pub conflicts: Vec<Requirement>,
+    /// The games whose art it uses and does not ship, by name, for players to read.
+    pub content: Vec<String>,
     pub actions: Vec<Action>,
     /// Names and specific gravities.
     pub densities: Vec<(String, f64)>,
@@ -88,6 +90,7 @@ impl Manifest {
             description: text("description"),
             requires: Vec::new(),
             conflicts: Vec::new(),
+            content: Vec::new(),
             actions: Vec::new(),
             densities: Vec::new(),
             materials: Vec::new(),
@@ -127,6 +130,10 @@ impl Manifest {
                     source,
                 });
             }
+            "Content" => {
+                report.allow_only(child, &["name"]);
+                self.content.push(report.required(child, "name", |name| Ok(name.to_owned()))?);
+            }
             "Action" => {
                 report.allow_only(child, &["name", "key", "title"]);
                 let name = report.required(child, "name", identifier)?;
@@ -150,7 +157,7 @@ impl Manifest {
             _ => report.unknown_element(
                 child,
                 "in `<Mod>`",
-                &["Requires", "Conflicts", "Action", "Density", "PhysicsMaterial"],
+                &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial"],
             ),
         }
         Some(())

@@ -1,0 +1,95 @@
+use super::*;
+use crate::testing::{Disk, manifest, schemas};
+
+/// Makes each change against one scan, as when they come faster than reloads, and checks that the last takes effect.
+fn change(disk: &Disk, actor: &str, property: &str, texts: &[&str]) -> Result<(), String> {
+    let library = disk.scan(&["m"]);
+    let definitions = Definitions::resolve(&library, &schemas()).0;
+    let (component, property) = property.split_once('.').unwrap();
+    texts.iter().try_for_each(|text| {
+        write_back(&library, &definitions, PropertyEdit { actor, component, property, text }).map(drop)
+    })?;
+    let (definitions, lines) = disk.resolve(&["m"]);
+    let component = definitions.actor(actor).unwrap().component(component).unwrap();
+    let index = component.schema.index_of(property).unwrap();
+    let expected =
+        definitions.parse_value(&component.schema.properties[index].kind, texts.last().unwrap(), None).unwrap();
+    assert_eq!((&component.values[index].value, &lines[..]), (&expected, &[][..]));
+    Ok(())
+}
+
+#[test]
+fn only_the_value_changes_however_it_is_spelt() {
+    let cases = [
+        (
+            "<Projectile  speed = '1' /> <!-- fast -->",
+            "Projectile.speed",
+            "600",
+            "<Projectile  speed = '600' /> <!-- fast -->",
+        ),
+        (
+            "<Projectile><Speed> 1 <!-- c --></Speed></Projectile>",
+            "Projectile.speed",
+            "6",
+            "<Projectile><Speed> 6 <!-- c --></Speed></Projectile>",
+        ),
+        (
+            "<Projectile\n\t\tdamage='1'\n\t/>",
+            "Projectile.speed",
+            "6",
+            "<Projectile\n\t\tdamage='1'\n\t\tspeed='6'\n\t/>",
+        ),
+        (
+            "<Projectile title=''/>",
+            "Projectile.title",
+            "<'a' & \"b\">",
+            "<Projectile title='&lt;&apos;a&apos; &amp; &quot;b&quot;&gt;'/>",
+        ),
+        ("<Projectile><title/></Projectile>", "Projectile.title", "é", "<Projectile><title>é</title></Projectile>"),
+        ("<Look><Size x='1.0' y='2'/></Look>", "Look.Size", "1 3 4", "<Look><Size x='1.0' y='3' z='4'/></Look>"),
+        ("<Look><Texture file='a'/></Look>", "Look.Texture", "b", "<Look><Texture file='b'/></Look>"),
+        ("<Look><Animator/></Look>", "Look.Animator.time", "2s", "<Look><Animator time=\"2s\"/></Look>"),
+        ("<Look />", "Look.Material.type", "solid", "<Look>\n\t\t<Material type=\"solid\"/>\n\t</Look>"),
+        ("<Look/>", "Health.max", "5", "<Look/>\n\t<Health max=\"5\"/>"),
+    ];
+    let disk = Disk::new();
+    disk.add_mod("m", "").write("base/actors/parent.xml", "<Actor><Health max='1'/></Actor>");
+    let file = |body: &str| {
+        let text =
+            format!("\u{feff}<!-- café -->\n<Actor extends='parent'>\n\t{body}\n</Actor>\n").replace('\n', "\r\n");
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>()
+    };
+    for (before, property, text, after) in cases {
+        change(disk.write("m/actors/x.xml", file(before)), "m:x", property, &[text, text]).unwrap();
+        let written = std::fs::read(disk.path("m/actors/x.xml")).unwrap();
+        assert!(written == file(after), "{:?}", crate::decode_text(&written));
+    }
+}
+
+#[test]
+fn someone_elses_value_goes_into_a_patch_that_declares_what_it_needs() {
+    let (disk, theirs) = (Disk::new(), "<Actor><Projectile speed='1'/><Health/></Actor>");
+    disk.write("m/mod.xml", "<Mod id='m'/>\n")
+        .write("home/mods/z/mod.xml", manifest("z", "1", ""))
+        .write("home/mods/z/actors/guns/gun.xml", theirs);
+    disk.write("home/mods/zz/mod.xml", manifest("zz", "1", ""))
+        .write("home/mods/zz/actors/p.xml", "<Patch with='Health'><Health max='9'/></Patch>");
+    change(&disk, "z:guns/gun", "Projectile.speed", &["2", "3"]).unwrap();
+    change(&disk, "z:guns/gun", "Health.max", &["4"]).unwrap();
+    let patch = "<Patch actor=\"z:guns/gun\">\n  <base.Projectile speed=\"3\"/>\n  <Health max=\"4\"/>\n</Patch>\n";
+    let needs = "<Mod id='m'>\n  <Requires mod=\"base\"/>\n  <Requires mod=\"z\"/>\n  <Requires mod=\"zz\" optional=\"true\"/>\n</Mod>\n";
+    assert_eq!(
+        ["m/actors/patches/z/guns/gun.xml", "m/mod.xml", "home/mods/z/actors/guns/gun.xml"].map(|path| disk.read(path)),
+        [patch, needs, theirs]
+    );
+}
+
+#[test]
+fn an_instance_is_changed_in_its_world_and_a_bad_value_nowhere() {
+    let disk = Disk::new();
+    let world = "<World><Actor name='a'><Health max='1'/></Actor><Actor name='b'><Health max='2'/></Actor></World>";
+    disk.add_mod("m", "").write("m/maps/w.xml", world);
+    assert_eq!(change(&disk, "m:maps/w#b", "Health.max", &["-3"]), Err("-3 is too low: the least is 0".into()));
+    change(&disk, "m:maps/w#b", "Health.max", &["3"]).unwrap();
+    assert_eq!(disk.read("m/maps/w.xml"), world.replace('2', "3"));
+}

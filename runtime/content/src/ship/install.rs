@@ -1,0 +1,137 @@
+//! The installed mods.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::pack::{open_sound, write_archive};
+use super::{Digest, cannot};
+use crate::mods::installed;
+use crate::mods::package::Package;
+use crate::mods::scanner::same_place;
+use crate::{BASE, Diagnostic, Home, Location, Manifest, Severity, suggestion};
+
+/// A folder or archive in the mods folder.
+#[derive(Clone, Debug)]
+pub struct Installed {
+    pub path: PathBuf,
+    /// Or why it cannot be read.
+    pub manifest: Result<Manifest, Vec<Diagnostic>>,
+    pub digest: Option<Digest>,
+    pub enabled: bool,
+}
+
+impl Installed {
+    /// What the user calls it: its id or, if it has no sound manifest, its file name.
+    pub fn name(&self) -> String {
+        let file_name = || self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        self.manifest.as_ref().map_or_else(|_| file_name(), |manifest| manifest.id.clone())
+    }
+}
+
+/// Every installed mod, sound or not, by name.
+pub fn list(home: &Home) -> Vec<Installed> {
+    let disabled = installed::disabled(home).unwrap_or_default();
+    let describe = |location: Location| {
+        let package = Package::open(&location);
+        let digest = package.as_ref().ok().and_then(|package| Digest::of(package).ok());
+        let manifest = package.map_err(|problem| vec![problem]).and_then(|package| package.manifest.clone());
+        let enabled = !manifest.as_ref().is_ok_and(|manifest| disabled.contains(&manifest.id));
+        Some(Installed { path: location.path()?.to_owned(), manifest, digest, enabled })
+    };
+    let mut mods: Vec<Installed> = installed::locations_in(&home.mods()).into_iter().filter_map(describe).collect();
+    mods.sort_by_cached_key(Installed::name);
+    mods
+}
+
+#[derive(Clone, Debug)]
+pub struct Installation {
+    pub manifest: Manifest,
+    pub digest: Digest,
+    pub path: PathBuf,
+    /// The copies that it took the place of, each with its path now: see [`remove`].
+    pub replaced: Vec<Installed>,
+}
+
+/// Installs and enables the mod at `source`, a folder or an archive.
+///
+/// It becomes one archive, put in place by one rename, so an interruption leaves the earlier version whole.
+pub fn install(home: &Home, source: &Path) -> Result<Installation, Vec<Diagnostic>> {
+    let (package, manifest) = open_sound(source)?;
+    if manifest.id == BASE {
+        let why = "`base` is part of Brushfire and cannot be installed; give this mod another id";
+        return Err(vec![Diagnostic::new(Severity::Error, &manifest.source, why)]);
+    }
+    put_in_place(home, &package, manifest).map_err(|problem| vec![problem])
+}
+
+fn put_in_place(home: &Home, package: &Package, manifest: Manifest) -> Result<Installation, Diagnostic> {
+    let id = manifest.id.clone();
+    installed::disabled(home)?;
+    let (mut replaced, others): (Vec<_>, Vec<_>) = list(home).into_iter().partition(|each| each.name() == id);
+    let already_there = replaced.iter().position(|each| same_place(&Location::of(&each.path), &package.location));
+    let (path, digest) = if let Some(position) = already_there {
+        (replaced.remove(position).path, Digest::of(package)?)
+    } else {
+        let is_free =
+            |path: &Path| !path.is_dir() && others.iter().all(|other| other.path != path || other.manifest.is_err());
+        let path = numbered(&home.mods(), &id, ".pk3", is_free);
+        let digest = write_archive(package, manifest.clone(), &path)?.digest;
+        (path, digest)
+    };
+    for earlier in replaced.iter_mut().filter(|earlier| earlier.path != path) {
+        earlier.path = set_aside(home, &earlier.path)?;
+    }
+    installed::set_disabled(home, &id, false)?;
+    Ok(Installation { manifest, digest, path, replaced })
+}
+
+/// Switches an installed mod on or off.
+pub fn set_enabled(home: &Home, name: &str, enabled: bool) -> Result<(), Diagnostic> {
+    match &named(home, name)?[0].manifest {
+        Ok(manifest) => installed::set_disabled(home, &manifest.id, !enabled),
+        Err(problems) => Err(problems[0].clone()),
+    }
+}
+
+/// Uninstalls every copy of a mod, and returns where they went. They are moved to `removed/` in the home folder
+/// rather than deleted, since one may be its author's only copy.
+pub fn remove(home: &Home, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
+    let copies = named(home, name)?;
+    let moved = copies.iter().map(|copy| set_aside(home, &copy.path)).collect::<Result<_, _>>()?;
+    installed::set_disabled(home, &copies[0].name(), false)?;
+    Ok(moved)
+}
+
+/// At least one.
+fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
+    let (copies, others): (Vec<_>, Vec<_>) =
+        list(home).into_iter().partition(|each| each.name().eq_ignore_ascii_case(name));
+    if copies.is_empty() {
+        let names: Vec<String> = others.iter().map(Installed::name).collect();
+        let hint = suggestion(name, names.iter().map(String::as_str));
+        return Err(Diagnostic::error(home.mods().display(), format!("no mod named `{name}` is installed{hint}")));
+    }
+    Ok(copies)
+}
+
+fn set_aside(home: &Home, path: &Path) -> Result<PathBuf, Diagnostic> {
+    let folder = home.root().join("removed");
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let (stem, extension) = name.split_at(name.rfind('.').filter(|_| path.is_file()).unwrap_or(name.len()));
+    let target = numbered(&folder, stem, extension, |path| path.symlink_metadata().is_err());
+    fs::create_dir_all(&folder)
+        .and_then(|()| fs::rename(path, &target))
+        .map_err(|error| cannot("remove", path, error))?;
+    Ok(target)
+}
+
+/// The first free one of `stem`, `stem-2`, `stem-3` and so on.
+fn numbered(folder: &Path, stem: &str, extension: &str, is_free: impl Fn(&Path) -> bool) -> PathBuf {
+    let mut path = folder.join(format!("{stem}{extension}"));
+    let mut number = 1;
+    while !is_free(&path) {
+        number += 1;
+        path = folder.join(format!("{stem}-{number}{extension}"));
+    }
+    path
+}

@@ -1,0 +1,82 @@
+//! What works on the author's machine and may not on a player's.
+
+use std::cell::LazyCell;
+
+use crate::files::names::{split_extension, windows_objection};
+use crate::mods::package::Package;
+use crate::{Asset, AssetKind, AssetUse, BASE, Diagnostic, Files, Library, Mod, Provider, Severity, normalize_path};
+
+/// An error for each of the mod's files that Windows would refuse to unpack.
+pub fn refused_names(subject: &Mod) -> Vec<Diagnostic> {
+    refused_names_in(&subject.package)
+}
+
+pub(super) fn refused_names_in(package: &Package) -> Vec<Diagnostic> {
+    let refusal = |name: &str| {
+        let why = name.split('/').find_map(windows_objection)?;
+        Some(Diagnostic::error(package.tree.describe(name), format!("{why}; rename it")))
+    };
+    package.shipped().into_iter().filter_map(|(_, entry)| refusal(&entry.name)).collect()
+}
+
+/// A warning for each name whose letter case is not its file's. Brushfire does not mind, but other tools do.
+pub fn case_slips(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    if let Some(manifest) = subject.package.tree.entries.get("mod.xml").filter(|entry| entry.name != "mod.xml") {
+        let message = format!("`{}` is in the wrong letter case; rename it to `mod.xml`", manifest.name);
+        warnings.push(Diagnostic::warning(subject.package.tree.describe(&manifest.name), message).at(1, 1));
+    }
+    let own = library.files.filtered(|provider| matches!(provider, Provider::Mod(id) if **id == subject.id));
+    for used in uses.iter().filter(|used| subject.owns(&used.source.file)) {
+        let Some(asset) = own.find(used.kind, &used.path) else { continue };
+        let (written, real) = (used.path.replace('\\', "/"), asset.spelling());
+        let steps = |path| split_extension(path).0.rsplit('/');
+        if steps(&written)
+            .zip(steps(real))
+            .any(|(written, real)| written != real && written.to_lowercase() == real.to_lowercase())
+        {
+            let message = format!("`{}` differs in letter case from the file `{real}`", used.path);
+            warnings.push(library.diagnostic(Severity::Warning, &used.source, message));
+        }
+    }
+    warnings
+}
+
+/// An error for each asset that `subject` uses and that only content or a mod that it does not declare supplies.
+pub fn borrowed_assets(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
+    let declared = library.files.filtered(|provider| match provider {
+        Provider::Mod(id) => {
+            **id == subject.id || &**id == BASE || subject.dependencies.iter().any(|known| **known == **id)
+        }
+        Provider::Content(_) => !subject.manifest.content.is_empty(),
+        Provider::Map => false,
+    });
+    let (in_declared, anywhere) = (finder(&declared), finder(&library.files));
+    let (own, others): (Vec<_>, Vec<_>) = uses.iter().partition(|used| subject.owns(&used.source.file));
+    // Whatever a dependency shows for a path, on any machine, this mod shows too.
+    let shared_with_dependency = |used: &AssetUse| {
+        others.iter().filter(|other| normalize_path(&other.path) == normalize_path(&used.path)).any(|other| {
+            library.owner_of(&other.source.file).is_some_and(|owner| subject.dependencies.contains(&owner.id))
+        })
+    };
+    let error = |used: &AssetUse| {
+        let asset = anywhere(used).filter(|_| in_declared(used).is_none() && !shared_with_dependency(used))?;
+        let (lender, declaration) = match &asset.provider {
+            Provider::Mod(id) => (format!("the mod `{id}`"), format!("<Requires mod=\"{id}\"/>")),
+            _ => (asset.origin(), "<Content name=\"…\"/>".into()),
+        };
+        let fix = format!("ship a file of your own, or add {declaration} to mod.xml");
+        let message = format!("`{}` is borrowed from {lender}, which players may not have; {fix}", used.path);
+        Some(library.diagnostic(Severity::Error, &used.source, message))
+    };
+    own.into_iter().filter_map(error).collect()
+}
+
+/// Finds the file, or the shader's script, behind a reference.
+fn finder(files: &Files) -> impl Fn(&AssetUse) -> Option<Asset> {
+    let shaders = LazyCell::new(|| files.shader_names());
+    move |used| {
+        let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();
+        files.find(used.kind, &used.path).or_else(|| (used.kind == AssetKind::Texture).then(shader)?)
+    }
+}
