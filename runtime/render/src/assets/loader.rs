@@ -1,0 +1,242 @@
+//! Reads files for the assets, notes what each was made from, and warns of what is missing.
+
+use std::hash::BuildHasher;
+use std::sync::{Arc, Weak};
+
+use brushfire_content::{Diagnostic, Files};
+use brushfire_formats::bsp::Bsp;
+use brushfire_formats::image;
+use brushfire_formats::shader::{self, BlendFunc, Shader, Stage};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::{Names, builtin};
+use crate::ShaderIndex;
+use crate::gpu::{Gpu, Mipmaps, Texture};
+use crate::material::{Material, Pipelines, Role};
+
+/// What outlives a device.
+#[derive(Clone)]
+pub struct Sources {
+    pub files: Arc<Files>,
+    pub scripts: Arc<ShaderIndex>,
+    pub names: Names,
+    reported: FxHashSet<Diagnostic>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Sources {
+    pub fn new(files: Arc<Files>) -> Self {
+        let scripts = Arc::new(ShaderIndex::new(&files));
+        Self { files, scripts, names: Names::default(), reported: FxHashSet::default(), diagnostics: Vec::new() }
+    }
+
+    pub fn set_files(&mut self, files: Arc<Files>) {
+        self.scripts = Arc::new(self.scripts.updated(&files));
+        self.files = files;
+    }
+
+    /// Says each thing once.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        if self.reported.insert(diagnostic.clone()) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Changes when what `name` means does.
+    fn version(&self, kind: Kind, name: &str) -> u64 {
+        let (files, hasher) = (&self.files, FxBuildHasher);
+        match kind {
+            Kind::File => hasher.hash_one(files.stamp(name)),
+            Kind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
+            Kind::Script => hasher.hash_one(self.scripts.text(name)),
+            Kind::Map => {
+                let on_disk = std::fs::metadata(name).ok().map(|file| (file.len(), file.modified().ok()));
+                hasher.hash_one((files.stamp(name), on_disk))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind {
+    File,
+    Image,
+    Script,
+    Map,
+}
+
+/// Something that an asset looked up, whether or not it was there.
+pub struct Input {
+    kind: Kind,
+    name: String,
+    version: u64,
+}
+
+impl Input {
+    pub fn has_changed(&self, sources: &Sources) -> bool {
+        sources.version(self.kind, &self.name) != self.version
+    }
+}
+
+/// An image's path and stamp, and whether it has mipmaps.
+type TextureKey = (String, Option<u64>, bool);
+
+pub struct Loader {
+    pub gpu: Gpu,
+    pub sources: Sources,
+    pub pipelines: Pipelines,
+    pub frame: u64,
+    /// A texture lives as long as the materials that share it.
+    textures: FxHashMap<TextureKey, Weak<Texture>>,
+    /// Of the asset being loaded.
+    inputs: FxHashSet<(Kind, String)>,
+}
+
+impl Loader {
+    pub fn new(gpu: Gpu, sources: Sources) -> Self {
+        let pipelines = Pipelines::new(&gpu);
+        Self { gpu, sources, pipelines, frame: 0, textures: FxHashMap::default(), inputs: FxHashSet::default() }
+    }
+
+    pub fn name(&self, number: u32) -> Arc<str> {
+        self.sources.names.name(number)
+    }
+
+    pub fn take_inputs(&mut self) -> Vec<Input> {
+        let inputs = self.inputs.drain();
+        inputs.map(|(kind, name)| Input { version: self.sources.version(kind, &name), kind, name }).collect()
+    }
+
+    fn note(&mut self, kind: Kind, name: &str) {
+        self.inputs.insert((kind, name.to_owned()));
+    }
+
+    pub fn warn(&mut self, path: &str, message: impl ToString) {
+        let file = self.sources.files.origin(path).unwrap_or_else(|| path.to_owned());
+        self.sources.report(Diagnostic::warning(file, message.to_string()));
+    }
+
+    /// `what` names the kind of file for the warning that there is none.
+    pub fn read(&mut self, path: &str, what: &str) -> Option<Vec<u8>> {
+        self.note(Kind::File, path);
+        let message = match self.sources.files.asset(path).map(|asset| asset.read()) {
+            Some(Ok(bytes)) => return Some(bytes),
+            Some(Err(error)) => error.to_string(),
+            None => format!("there is no such {what}"),
+        };
+        self.warn(path, message);
+        None
+    }
+
+    pub fn map(&mut self, name: &str) -> Option<Arc<Bsp>> {
+        self.note(Kind::Map, name);
+        let map = self.sources.files.map(name).map_err(|error| self.sources.report(error)).ok();
+        // An archive that is named as a map brings its scripts with it.
+        self.sources.set_files(self.sources.files.clone());
+        map
+    }
+
+    pub fn find_image(&mut self, name: &str) -> Option<String> {
+        self.note(Kind::Image, name);
+        if builtin::exists(name) { Some(name.to_owned()) } else { self.sources.files.find_image(name) }
+    }
+
+    /// The image that stands in for a shader without a script, or else the placeholder.
+    pub fn image(&mut self, name: &str) -> shader::Texture {
+        if name == builtin::WHITE {
+            return shader::Texture::White;
+        }
+        shader::Texture::image(self.find_image(name).unwrap_or_else(|| {
+            self.sources.report(Diagnostic::warning(name.to_lowercase(), crate::NO_SUCH_MATERIAL));
+            builtin::PLACEHOLDER.to_owned()
+        }))
+    }
+
+    /// A shader's script, with its images' real paths. What it can do without a missing one, it does.
+    pub fn script(&mut self, name: &str) -> Option<Shader> {
+        self.note(Kind::Script, name);
+        let (mut shader, source) = (self.sources.scripts.shader(name)?, self.sources.scripts.source(name)?);
+        shader.sort = Some(shader.draw_order());
+        shader.stages.retain_mut(|stage| {
+            let shader::Texture::Images { names, .. } = &mut stage.texture else { return true };
+            names.retain_mut(|image| {
+                let path = self.find_image(image);
+                if path.is_none() {
+                    let message = format!("the shader `{name}` is drawn without `{image}`: there is no such image");
+                    self.sources.report(Diagnostic::warning(&source.file, message).at(stage.line, 0));
+                }
+                path.map(|path| *image = path).is_some()
+            });
+            if names.is_empty() && stage.blend == BlendFunc::REPLACE && stage.alpha_test.is_none() {
+                // The later stages need something solid under them.
+                (stage.texture, stage.rgb) = (shader::Texture::White, shader::RgbGen::Constant(glam::Vec3::splat(0.3)));
+                return true;
+            }
+            !names.is_empty()
+        });
+        Some(shader)
+    }
+
+    /// Decodes images in parallel and hands each to `finish`. One that cannot be read is replaced by the placeholder.
+    pub fn decode<T: Send>(&mut self, paths: &[&str], finish: impl Fn(usize, image::Image) -> T + Sync) -> Vec<T> {
+        let files = &self.sources.files;
+        let decode = |path: &str| match builtin::exists(path) {
+            true => Ok(builtin::image(path)),
+            false => image::decode(path, &files.read(path).map_err(|it| it.to_string())?).map_err(|it| it.to_string()),
+        };
+        let results = paths.par_iter().with_max_len(1).enumerate().map(|(index, path)| match decode(path) {
+            Ok(image) => (finish(index, image), None),
+            Err(error) => (finish(index, builtin::image(builtin::PLACEHOLDER)), Some((path, error))),
+        });
+        let (finished, errors): (Vec<_>, Vec<_>) = results.unzip();
+        errors.into_iter().flatten().for_each(|(path, error)| self.warn(path, error));
+        finished
+    }
+
+    /// The textures of these paths, with or without mipmaps. Those that are not loaded yet load in parallel.
+    fn load<'a>(&mut self, wanted: impl Iterator<Item = (&'a String, bool)>) -> Vec<Arc<Texture>> {
+        let keys: Vec<_> =
+            wanted.map(|(path, mipmaps)| (path.clone(), self.sources.files.stamp(path), mipmaps)).collect();
+        let is_loaded = |key: &TextureKey| self.textures.get(key).is_some_and(|texture| texture.strong_count() > 0);
+        let missing = Vec::from_iter(keys.iter().filter(|key| !is_loaded(key)).collect::<FxHashSet<_>>());
+        let (paths, gpu): (Vec<_>, _) = (missing.iter().map(|key| key.0.as_str()).collect(), self.gpu.clone());
+        let fresh = self.decode(&paths, |index, image| {
+            Arc::new(Texture::new(&gpu, &if missing[index].2 { Mipmaps::new(image) } else { Mipmaps::none(image) }))
+        });
+        if !fresh.is_empty() {
+            self.textures.retain(|_, texture| texture.strong_count() > 0);
+            self.textures.extend(missing.into_iter().cloned().zip(fresh.iter().map(Arc::downgrade)));
+        }
+        keys.iter().filter_map(|key| self.textures[key].upgrade()).collect()
+    }
+
+    /// A stage's frames.
+    pub fn textures(&mut self, stage: &Stage, mipmaps: bool) -> Vec<Arc<Texture>> {
+        self.load(paths(stage).iter().map(|path| (path, mipmaps)))
+    }
+
+    /// Loads all the images of some shaders at once. They stay loaded while the result is held.
+    #[must_use]
+    pub fn prefetch<'a>(&mut self, shaders: impl IntoIterator<Item = &'a Shader>) -> Vec<Arc<Texture>> {
+        let images = |shader: &'a Shader| shader.stages.iter().flat_map(paths).map(|path| (path, !shader.no_mipmaps));
+        self.load(shaders.into_iter().flat_map(images))
+    }
+
+    /// The shader's images are named by their real paths, and it has a lightmap stage only if `lightmap` is given.
+    pub fn material(&mut self, shader: &Shader, role: Role, lightmap: Option<&Arc<Texture>>) -> Material {
+        let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
+        let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
+        Material::new(&self.gpu, &mut self.pipelines, shader, role, |stage| match stage.texture {
+            shader::Texture::Lightmap => lightmap.into_iter().cloned().collect(),
+            _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),
+        })
+    }
+}
+
+fn paths(stage: &Stage) -> &[String] {
+    match &stage.texture {
+        shader::Texture::Images { names, .. } => names,
+        _ => &[],
+    }
+}

@@ -1,0 +1,102 @@
+//! Skies: a mesh around the eye, on which a box's image and the cloud layers over it are one pass.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use brushfire_formats::shader::{Cull, RgbGen, Shader, Stage, TcGen, Texture};
+use glam::{Vec2, Vec3};
+
+use super::Loader;
+use crate::geometry::{Triangles, Vertex};
+use crate::gpu::Mesh;
+use crate::material::{Material, Role, recipe};
+use crate::{MaterialId, Sky, shapes};
+
+/// Each side's image, its middle, and the ways that the image's right and top point. The floor comes last.
+const SIDES: [(&str, Vec3, Vec3, Vec3); 6] = [
+    ("rt", Vec3::X, Vec3::NEG_Y, Vec3::Z),
+    ("lf", Vec3::NEG_X, Vec3::Y, Vec3::Z),
+    ("bk", Vec3::Y, Vec3::X, Vec3::Z),
+    ("ft", Vec3::NEG_Y, Vec3::NEG_X, Vec3::Z),
+    ("up", Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X),
+    ("dn", Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X),
+];
+/// Along each edge of a side.
+const CELLS: u32 = 8;
+/// Clouds lie on a sphere whose middle is this far below the eye.
+const PLANET_RADIUS: f32 = 4096.0;
+
+pub struct SkyMesh {
+    pub mesh: Mesh,
+    pub parts: Vec<(Arc<Material>, Range<u32>)>,
+}
+
+impl SkyMesh {
+    pub fn load(loader: &mut Loader, sky: Sky) -> Self {
+        let (Sky::Dome(MaterialId(name, _)) | Sky::Box(MaterialId(name, _))) = sky;
+        let name = loader.name(name);
+        match (loader.script(&name), sky) {
+            (Some(shader), _) if shader.sky.is_some() => Self::of_shader(loader, &shader),
+            (script, Sky::Dome(_)) => {
+                let image = |loader: &mut Loader| vec![recipe::stage(loader.image(&name), RgbGen::Identity)];
+                let stages = script.map_or_else(|| image(loader), |shader| shader.stages);
+                let mesh = Mesh::new(&loader.gpu, &shapes::dome());
+                let material = loader.material(&over(black(), &stages), Role::Sky, None);
+                Self { parts: vec![(Arc::new(material), 0..mesh.index_count)], mesh }
+            }
+            (_, Sky::Box(_)) => {
+                let sides = SIDES.map(|(side, ..)| match loader.find_image(&format!("{name}_{side}")) {
+                    Some(path) => Some(Texture::image(path)),
+                    None => Some(loader.image(&name)),
+                });
+                Self::of_sides(loader, sides, &[], 1.0)
+            }
+        }
+    }
+
+    pub fn of_shader(loader: &mut Loader, shader: &Shader) -> Self {
+        let far_box = shader.sky.as_ref().and_then(|sky| sky.far_box.as_ref());
+        let sides = SIDES.map(|(side, ..)| Some(Texture::image(loader.find_image(&format!("{}_{side}", far_box?))?)));
+        Self::of_sides(loader, sides, &shader.stages, shader.sky.as_ref().map_or(1.0, |sky| sky.cloud_height))
+    }
+
+    fn of_sides(loader: &mut Loader, images: [Option<Texture>; 6], clouds: &[Stage], cloud_height: f32) -> Self {
+        let (mut triangles, mut parts) = (Triangles::default(), Vec::<(Shader, Range<u32>)>::new());
+        for ((_, middle, right, up), image) in SIDES.into_iter().zip(images) {
+            let first = triangles.indices.len() as u32;
+            triangles.grid(CELLS, CELLS, |uv| {
+                let direction = middle + right * (uv.x * 2.0 - 1.0) - up * (uv.y * 2.0 - 1.0);
+                Vertex { lightmap_uv: uv, ..Vertex::new(direction, -middle, cloud_uv(direction, cloud_height)) }
+            });
+            let side = |image| Stage { clamp: true, tc_gen: TcGen::Lightmap, ..recipe::stage(image, RgbGen::Identity) };
+            let shader = over(image.map_or_else(black, side), if middle == Vec3::NEG_Z { &[] } else { clouds });
+            match parts.last_mut() {
+                Some((last, indices)) if *last == shader => indices.end = triangles.indices.len() as u32,
+                _ => parts.push((shader, first..triangles.indices.len() as u32)),
+            }
+        }
+        let _held = loader.prefetch(parts.iter().map(|(shader, _)| shader));
+        let parts =
+            parts.into_iter().map(|(shader, indices)| (Arc::new(loader.material(&shader, Role::Sky, None)), indices));
+        Self { parts: parts.collect(), mesh: Mesh::new(&loader.gpu, &triangles) }
+    }
+}
+
+fn black() -> Stage {
+    recipe::stage(Texture::White, RgbGen::Constant(Vec3::ZERO))
+}
+
+fn over(background: Stage, layers: &[Stage]) -> Shader {
+    let mut shader = Shader { cull: Cull::DrawBoth, ..recipe::of_stages([&[background], layers].concat()) };
+    recipe::drop_lightmap(&mut shader, RgbGen::Identity);
+    crate::material::simplify(&mut shader.stages);
+    shader
+}
+
+fn cloud_uv(direction: Vec3, height: f32) -> Vec2 {
+    let direction = direction.normalize();
+    let rise = direction.z * PLANET_RADIUS;
+    let distance = (rise * rise + height * (2.0 * PLANET_RADIUS + height)).sqrt() - rise;
+    let outward = (direction * distance + Vec3::Z * PLANET_RADIUS).normalize();
+    Vec2::new(outward.x.acos(), outward.y.acos())
+}

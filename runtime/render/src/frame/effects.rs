@@ -1,0 +1,176 @@
+//! What is made of a few triangles anew each frame: decals, shadows, sprites, ribbons and lines.
+
+use std::sync::Arc;
+
+use brushfire_formats::shader::{Deform, sort};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::Geometry;
+use super::painter::Painter;
+use crate::assets::{Names, Usage};
+use crate::decals::Ground;
+use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::material::{Material, Variant};
+use crate::shapes::{CORNERS, prepare_facing};
+use crate::{MaterialId, Sprite, TrailPoint};
+
+/// Triangles that can be one draw.
+struct Batch {
+    material: Arc<Material>,
+    time: f32,
+    fog: Option<usize>,
+    is_decal: bool,
+    /// Of its farthest part.
+    distance: f32,
+    triangles: Triangles,
+}
+
+#[derive(Default)]
+struct Batches {
+    list: Vec<Batch>,
+    numbers: FxHashMap<(MaterialId, u32, Option<usize>, bool), usize>,
+}
+
+impl Painter<'_> {
+    pub fn effects(&mut self) {
+        let mut batches = Batches::default();
+        self.marks(&mut batches);
+        self.sprites(&mut batches);
+        self.ribbons(&mut batches);
+        for Batch { material, time, fog, is_decal, distance, mut triangles } in batches.list {
+            let mut setting = self.setting(&Affine3A::IDENTITY);
+            self.add_fog(&mut setting, fog);
+            setting.instance.time = time;
+            setting.variant |= Variant::TINTED;
+            if is_decal {
+                setting.variant |= Variant::DECAL;
+                setting.order = Some(sort::DECAL);
+            } else {
+                // They are wound to face whichever view they were made for.
+                setting.variant -= Variant::MIRRORED;
+                setting.distance = Some(distance);
+            }
+            if let Some(facing) = material.facing {
+                setting.variant.set(Variant::MIRRORED, self.view.is_mirrored() && facing == Deform::AxialSprite);
+                prepare_facing(&mut triangles, facing);
+            }
+            let indices = self.streamed(|stream| stream.append(triangles.vertices, &triangles.indices));
+            self.push(&material, Geometry::default(), indices, &setting);
+        }
+        self.lines();
+    }
+
+    /// Where to add something with these bounds, if it is in view.
+    fn batch<'b>(
+        &mut self,
+        batches: &'b mut Batches,
+        (id, time_origin): (MaterialId, f64),
+        bounds: Bounds,
+        is_decal: bool,
+    ) -> Option<&'b mut Triangles> {
+        if !self.in_view(&bounds) {
+            return None;
+        }
+        let (material, fog) = (self.assets.surface(id), self.fog_at(&bounds));
+        let time = if material.is_animated { self.clock(time_origin) } else { 0.0 };
+        let number = *batches.numbers.entry((id, time.to_bits(), fog, is_decal)).or_insert_with(|| {
+            batches.list.push(Batch { material, time, fog, is_decal, distance: 0.0, triangles: Triangles::default() });
+            batches.list.len() - 1
+        });
+        self.list.stats.surfaces += 1;
+        let batch = &mut batches.list[number];
+        batch.distance = batch.distance.max(bounds.center().distance(self.view.eye));
+        Some(&mut batch.triangles)
+    }
+
+    fn marks(&mut self, batches: &mut Batches) {
+        let scene = self.scene;
+        let mut add = |painter: &mut Self, material, bounds, pieces: &Triangles, color: Vec4| {
+            if let Some(batch) = painter.batch(batches, material, bounds, true) {
+                batch.append(pieces.vertices.iter().map(|vertex| vertex.colored(color)), &pieces.indices);
+            }
+        };
+        for mark in &self.decals.marks {
+            let (decal, opacity) = (&mark.decal, mark.opacity(scene.time));
+            let (bounds, color) = (Bounds::around(decal.position, decal.radius * 1.5), decal.color);
+            add(self, (decal.material, mark.birth), bounds, &mark.pieces, color.with_w(color.w * opacity));
+        }
+        let ground = Ground { level: self.level, terrains: &scene.terrains };
+        for shadow in &scene.shadows {
+            let bounds = Bounds::of([shadow.position, shadow.position - Vec3::Z * shadow.reach]).grown(shadow.radius);
+            if self.may_see(&bounds)
+                && let Some((pieces, opacity)) = ground.shadow(shadow)
+            {
+                add(self, (Names::SHADOW, 0.0), bounds, &pieces, Vec4::W * opacity);
+            }
+        }
+    }
+
+    fn sprites(&mut self, batches: &mut Batches) {
+        let (eye, axes) = (self.view.eye, self.view.axes);
+        let mut sprites: Vec<&Sprite> =
+            self.scene.sprites.iter().filter(|sprite| self.shows(sprite.visibility)).collect();
+        // The bits of a positive float sort as it does.
+        sprites.sort_by_cached_key(|sprite| std::cmp::Reverse(sprite.position.distance_squared(eye).to_bits()));
+        for sprite in sprites {
+            let bounds = Bounds::around(sprite.position, sprite.size.length() / 2.0);
+            let Some(batch) = self.batch(batches, (sprite.material, sprite.time_origin), bounds, false) else {
+                continue;
+            };
+            let roll = Vec2::from_angle(sprite.roll.to_radians());
+            batch.fan(CORNERS.map(|uv| {
+                let offset = roll.rotate((0.5 - uv) * sprite.size);
+                let position = sprite.position + axes.y_axis * offset.x + axes.z_axis * offset.y;
+                Vertex::new(position, -axes.x_axis, uv).colored(sprite.color)
+            }));
+        }
+    }
+
+    fn ribbons(&mut self, batches: &mut Batches) {
+        for beam in &self.scene.beams {
+            let ends =
+                [beam.from, beam.to].map(|position| TrailPoint { position, width: beam.width, color: beam.color });
+            let repeats = beam.tile_length.map_or(1.0, |length| beam.from.distance(beam.to) / length.max(1.0));
+            self.ribbon(batches, (beam.material, beam.time_origin), &ends, repeats);
+        }
+        for trail in self.scene.trails.iter().filter(|trail| trail.points.len() >= 2) {
+            self.ribbon(batches, (trail.material, 0.0), &trail.points, 1.0);
+        }
+    }
+
+    fn ribbon(&mut self, batches: &mut Batches, material: (MaterialId, f64), points: &[TrailPoint], repeats: f32) {
+        let widest = points.iter().map(|point| point.width).fold(0.0, f32::max);
+        let bounds = Bounds::of(points.iter().map(|point| point.position)).grown(widest / 2.0);
+        let (view, last) = (self.view, points.len() - 1);
+        let Some(batch) = self.batch(batches, material, bounds, false) else { return };
+        let handedness = if view.is_mirrored() { -1.0 } else { 1.0 };
+        batch.grid(last as u32, 1, |place| {
+            let at = (place.x * last as f32).round() as usize;
+            let (point, along) =
+                (points[at], points[(at + 1).min(last)].position - points[at.saturating_sub(1)].position);
+            let toward_eye = (view.eye - point.position).normalize_or(-view.axes.x_axis);
+            let up = toward_eye.cross(along).normalize_or(view.axes.z_axis) * handedness;
+            let uv = Vec2::new(place.x * repeats, place.y);
+            Vertex::new(point.position + up * point.width * (0.5 - place.y), toward_eye, uv).colored(point.color)
+        });
+    }
+
+    fn lines(&mut self) {
+        let lines = &self.scene.lines;
+        if lines.is_empty() || self.view.is_through_portal {
+            return;
+        }
+        let indices = self.streamed(|stream| {
+            for line in lines {
+                stream.append(
+                    [line.from, line.to].map(|end| Vertex::new(end, Vec3::Z, Vec2::ZERO).colored(line.color)),
+                    &[0, 1],
+                );
+            }
+        });
+        let (material, mut setting) = (self.assets.material(Usage::Lines), self.setting(&Affine3A::IDENTITY));
+        setting.variant = Variant::empty();
+        self.push(&material, Geometry::default(), indices, &setting);
+    }
+}

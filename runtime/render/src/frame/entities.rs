@@ -1,0 +1,116 @@
+//! Models, boxes and spheres.
+
+use glam::{Vec3, Vec4};
+
+use super::Geometry;
+use super::painter::{HELD_DEPTH, Painter, Setting};
+use crate::assets::{Model, Names, Primitive};
+use crate::geometry::Bounds;
+use crate::level::Illumination;
+use crate::shapes::prepare_facing;
+use crate::{Frames, Lighting, MaterialId, ModelInstance, Shape, ShapeInstance, Transform, Visibility};
+
+/// The side of the box that stands in for a missing model.
+const PLACEHOLDER_SIZE: f32 = 16.0;
+/// Shells and other deformations reach outside a model's own bounds.
+const CULLING_MARGIN: f32 = 8.0;
+
+impl Painter<'_> {
+    pub fn shows(&self, visibility: Visibility) -> bool {
+        match visibility {
+            Visibility::Everywhere => true,
+            Visibility::OnlyInMirrors => self.view.is_through_portal,
+            Visibility::NotInMirrors | Visibility::FirstPerson => !self.view.is_through_portal,
+        }
+    }
+
+    fn solid_setting(&self, transform: &Transform, bounds: &Bounds, lighting: Lighting, tint: Vec4) -> Setting {
+        let light_at = |point: Vec3| {
+            let grid = self.level.and_then(|level| level.light_grid.as_ref());
+            grid.map_or(Illumination::of_sun(&self.scene.sun), |grid| grid.sample(point)).with(self.lights, point)
+        };
+        let light = match lighting {
+            Lighting::Here => light_at(transform.position),
+            Lighting::At(point) => light_at(point),
+            Lighting::Unlit => Illumination::UNLIT,
+        };
+        let mut setting = self.setting_at(&transform.affine(), bounds);
+        setting.illuminate(light, transform.rotation);
+        setting.tint(tint);
+        setting
+    }
+
+    pub fn models(&mut self) {
+        for instance in &self.scene.models {
+            if !self.shows(instance.visibility) {
+                continue;
+            }
+            match self.assets.model(instance.model) {
+                Some(model) => self.model(&model, instance),
+                None if instance.visibility == Visibility::FirstPerson => {}
+                None => self.shape(&ShapeInstance {
+                    shape: Shape::Box,
+                    transform: Transform { scale: Vec3::splat(PLACEHOLDER_SIZE), ..instance.transform },
+                    material: Some(Names::PLACEHOLDER),
+                    tint: Vec4::ONE,
+                    lighting: Lighting::Unlit,
+                }),
+            }
+        }
+    }
+
+    fn model(&mut self, model: &Model, instance: &ModelInstance) {
+        let (frames, is_held) = (model.clamp(instance.frames), instance.visibility == Visibility::FirstPerson);
+        let bounds = model.bounds(frames).transformed(&instance.transform.affine());
+        if !is_held && !self.may_see(&bounds.grown(CULLING_MARGIN)) {
+            return;
+        }
+        let mut setting = self.solid_setting(&instance.transform, &bounds, instance.lighting, instance.tint);
+        (setting.instance.frame_blend, setting.instance.time) = (frames.blend, self.clock(instance.time_origin));
+        if is_held {
+            setting.region.depths = [HELD_DEPTH, 1.0];
+        }
+        let skin = instance.skin.and_then(|skin| self.assets.skin(skin));
+        for (index, surface) in model.surfaces.iter().enumerate() {
+            let from_skin =
+                || skin.as_ref()?.iter().find(|(name, _)| *name == surface.name).map(|&(_, material)| material);
+            let material = instance.material.or_else(from_skin).unwrap_or(surface.material);
+            for material in std::iter::once(material).chain(instance.shell) {
+                self.model_surface(model, index, frames, material, &setting);
+            }
+        }
+    }
+
+    fn model_surface(&mut self, model: &Model, index: usize, frames: Frames, material: MaterialId, setting: &Setting) {
+        let (material, surface) = (self.assets.surface(material), &model.surfaces[index]);
+        self.list.stats.surfaces += 1;
+        if let Some(facing) = material.facing {
+            let mut posed = model.pose(index, frames);
+            prepare_facing(&mut posed, facing);
+            let indices = self.streamed(|stream| stream.append(posed.vertices, &posed.indices));
+            return self.push(&material, Geometry::default(), indices, setting);
+        }
+        let geometry = Geometry {
+            vertices: Some(model.vertices.buffer.clone()),
+            indices: Some(model.indices.buffer.clone()),
+            keyframes: Some(surface.offsets(frames)),
+        };
+        self.push(&material, geometry, surface.indices.clone(), setting);
+    }
+
+    pub fn shapes(&mut self) {
+        self.scene.shapes.iter().for_each(|shape| self.shape(shape));
+    }
+
+    fn shape(&mut self, shape: &ShapeInstance) {
+        let bounds = Bounds::around(Vec3::ZERO, 0.5).transformed(&shape.transform.affine());
+        if self.may_see(&bounds) {
+            let material = self.assets.surface(shape.material.unwrap_or(Names::WHITE));
+            let mesh =
+                self.assets.primitive(if shape.shape == Shape::Box { Primitive::Box } else { Primitive::Sphere });
+            let setting = self.solid_setting(&shape.transform, &bounds, shape.lighting, shape.tint);
+            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &setting);
+            self.list.stats.surfaces += 1;
+        }
+    }
+}

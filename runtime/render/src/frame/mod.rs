@@ -1,0 +1,134 @@
+//! Turns a scene into a sorted list of draws, and hands that to the device.
+
+mod effects;
+mod entities;
+mod outdoors;
+mod painter;
+mod submit;
+mod view;
+mod world;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+pub use painter::Composer;
+pub use submit::{Destination, Submitter};
+use view::Rect;
+
+use crate::Stats;
+use crate::geometry::Triangles;
+use crate::material::{Material, Variant};
+
+/// Of a scene's lights, those that one draw can take.
+const LIGHTS_IN_A_DRAW: usize = 4;
+
+/// All that a draw's shaders know besides its material. "Local" is the space of its vertices, and an "offset" is from
+/// the eye, along the world's axes.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Instance {
+    clip_from_local: Mat4,
+    offset_from_local: Mat4,
+    /// Local.
+    eye: Vec3,
+    time: f32,
+    /// The view's, in local terms.
+    left: Vec3,
+    frame_blend: f32,
+    up: Vec3,
+    haze_start: f32,
+    haze_color: Vec3,
+    haze_scale: f32,
+    fog_color: Vec3,
+    fog_scale: f32,
+    /// Gives an offset's depth in the fog volume.
+    fog_plane: Vec4,
+    tint: Vec4,
+    ambient: Vec4,
+    directed: Vec4,
+    /// Local.
+    light_direction: Vec4,
+    ripple: Vec4,
+    /// Each an offset with one over the radius squared, and a colour.
+    lights: [[Vec4; 2]; LIGHTS_IN_A_DRAW],
+    /// Brings the size to a multiple of every device's alignment for uniforms.
+    padding: [Vec4; 5],
+}
+
+const _: () = assert!(size_of::<Instance>().is_multiple_of(256));
+
+/// Where a draw's vertices and indices are. `None` is the frame's own.
+#[derive(Clone, Default, PartialEq)]
+pub struct Geometry {
+    vertices: Option<wgpu::Buffer>,
+    indices: Option<wgpu::Buffer>,
+    /// Of a model's two frames and its texture coordinates, in `vertices`.
+    keyframes: Option<[u64; 3]>,
+}
+
+impl From<&crate::gpu::Mesh> for Geometry {
+    fn from(mesh: &crate::gpu::Mesh) -> Self {
+        Self {
+            vertices: Some(mesh.vertices.buffer.clone()),
+            indices: Some(mesh.indices.buffer.clone()),
+            keyframes: None,
+        }
+    }
+}
+
+/// The pixels and the depths that a draw is confined to.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Region {
+    rect: Rect,
+    depths: [f32; 2],
+}
+
+pub struct Draw {
+    material: Arc<Material>,
+    geometry: Geometry,
+    indices: Range<u32>,
+    instance: u32,
+    variant: Variant,
+    region: Region,
+    /// Its place in the draw order, and then its place among equals.
+    order: [f32; 2],
+}
+
+#[derive(Default)]
+pub struct DrawList {
+    draws: Vec<Draw>,
+    instances: Vec<Instance>,
+    /// The vertices of what is made anew each frame, and the indices of that and of the visible walls.
+    stream: Triangles,
+    background: Vec3,
+    pub stats: Stats,
+}
+
+impl DrawList {
+    pub fn clear(&mut self) {
+        self.draws.clear();
+        self.instances.clear();
+        self.stream.clear();
+        (self.background, self.stats) = (Vec3::ZERO, Stats::default());
+    }
+
+    /// Adds a draw that covers no pixel. Drivers finish compiling a pipeline only when it is first drawn with.
+    pub fn rehearse(&mut self, material: &Arc<Material>, variant: Variant) {
+        if self.instances.is_empty() {
+            self.instances.push(Instance::zeroed());
+            self.stream.fan([crate::geometry::Vertex::default(); 3]);
+        }
+        let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);
+        self.draws.push(Draw {
+            material: material.clone(),
+            geometry: Geometry { keyframes, ..Geometry::default() },
+            indices: 0..3,
+            instance: 0,
+            variant,
+            region: Region { rect: Rect::WHOLE, depths: [0.0, 1.0] },
+            order: [0.0; 2],
+        });
+    }
+}

@@ -1,0 +1,90 @@
+//! Skies, terrain and water.
+
+use std::f32::consts::TAU;
+use std::ops::Range;
+
+use brushfire_formats::shader::sort;
+use glam::{Affine3A, Quat, Vec3, Vec4};
+
+use super::painter::Painter;
+use super::view::Rect;
+use crate::assets::{Names, Primitive, SkyMesh, Usage};
+use crate::geometry::Bounds;
+use crate::level::Illumination;
+use crate::terrain::Block;
+
+/// After everything solid, so that only the pixels that show the sky pay for it.
+const SKY_ORDER: f32 = sort::OPAQUE + 0.5;
+/// The depth of a sky's mesh at a distance of 1. It is that of a wall millions of units away.
+const SKY_DEPTH: f32 = 1e-6;
+
+impl Painter<'_> {
+    pub fn sky(&mut self, sky: &SkyMesh, rect: Rect) {
+        let mut setting = self.setting(&Affine3A::from_translation(self.view.eye));
+        let clip = &mut setting.instance.clip_from_local;
+        (clip.x_axis.z, clip.y_axis.z, clip.z_axis.z, clip.w_axis.z) = (0.0, 0.0, 0.0, SKY_DEPTH);
+        (setting.region, setting.order) = (self.region(rect), Some(SKY_ORDER));
+        for (material, indices) in &sky.parts {
+            self.push(material, (&sky.mesh).into(), indices.clone(), &setting);
+        }
+    }
+
+    pub fn terrains(&mut self) {
+        for terrain in &self.scene.terrains {
+            let Some(mesh) = self.assets.terrain(terrain) else { continue };
+            let material = self.assets.surface(terrain.material.unwrap_or(Names::WHITE));
+            let transform = Affine3A::from_translation(terrain.position);
+            let mut runs = Vec::new();
+            self.visible_blocks(&mesh.root, &transform, &mut runs);
+            let mut base = self.setting(&transform);
+            base.illuminate(Illumination::of_sun(&self.scene.sun), Quat::IDENTITY);
+            base.tint(terrain.tint);
+            for (indices, lights) in runs {
+                let mut setting = base;
+                self.add_lights(&mut setting, lights);
+                self.push(&material, (&mesh.mesh).into(), indices, &setting);
+            }
+        }
+    }
+
+    /// Runs of indices, nearest first, each with the lights that reach it.
+    fn visible_blocks(&mut self, block: &Block, transform: &Affine3A, runs: &mut Vec<(Range<u32>, u16)>) {
+        let bounds = block.bounds.transformed(transform);
+        if !self.in_view(&bounds) {
+            return;
+        }
+        if block.children.is_empty() {
+            let (lights, indices) = (self.lights_on(&bounds), &block.indices);
+            match runs.last_mut().filter(|(_, others)| *others == lights) {
+                Some((run, _)) if run.end == indices.start => run.end = indices.end,
+                Some((run, _)) if run.start == indices.end => run.start = indices.start,
+                _ => runs.push((indices.clone(), lights)),
+            }
+            self.list.stats.surfaces += 1;
+        }
+        let eye = self.view.eye - Vec3::from(transform.translation);
+        let mut children: Vec<_> = block.children.iter().collect();
+        children.sort_by(|a, b| a.bounds.distance_to(eye).total_cmp(&b.bounds.distance_to(eye)));
+        children.into_iter().for_each(|child| self.visible_blocks(child, transform, runs));
+    }
+
+    pub fn waters(&mut self) {
+        for water in &self.scene.waters {
+            let reach = (water.size.abs() / 2.0).extend(water.wave_height.abs());
+            if !self.in_view(&Bounds { mins: water.center - reach, maxs: water.center + reach }) {
+                continue;
+            }
+            let material = self.assets.material(Usage::Water(water.material.unwrap_or(Names::WHITE)));
+            let mesh = self.assets.primitive(Primitive::WaterSheet);
+            let transform =
+                Affine3A::from_scale_rotation_translation(water.size.extend(1.0), Quat::IDENTITY, water.center);
+            let mut setting = self.setting(&transform);
+            setting.illuminate(Illumination::of_sun(&self.scene.sun), Quat::IDENTITY);
+            let wavenumber = TAU / water.wave_length.max(1.0);
+            setting.instance.ripple = Vec4::new(water.wave_height, wavenumber, wavenumber * water.wave_speed, 0.0);
+            setting.instance.tint = water.color;
+            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &setting);
+            self.list.stats.surfaces += 1;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Records a draw list into a render pass.
+
+use wgpu::BufferUsages;
+
+use super::{DrawList, Geometry, Instance, Region};
+use crate::gpu::{Attachments, Gpu, Stream};
+use crate::material::{Output, Pipelines, Samplers};
+
+pub struct Submitter {
+    gpu: Gpu,
+    vertices: Stream,
+    indices: Stream,
+    instances: Stream,
+    instance_group: Option<wgpu::BindGroup>,
+    samplers: Samplers,
+}
+
+/// What a list is drawn into.
+pub struct Destination<'a> {
+    pub attachments: &'a Attachments,
+    pub view: &'a wgpu::TextureView,
+    pub output: Output,
+    pub size: [u32; 2],
+}
+
+impl Submitter {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            gpu: gpu.clone(),
+            vertices: Stream::new(gpu, BufferUsages::VERTEX),
+            indices: Stream::new(gpu, BufferUsages::INDEX),
+            instances: Stream::new(gpu, BufferUsages::UNIFORM),
+            instance_group: None,
+            samplers: Samplers::new(gpu, 1),
+        }
+    }
+
+    pub fn set_anisotropy(&mut self, anisotropy: u16) {
+        if self.samplers.anisotropy != anisotropy {
+            self.samplers = Samplers::new(&self.gpu, anisotropy);
+        }
+    }
+
+    /// Counts the draw calls and triangles in the list's stats.
+    pub fn record(
+        &mut self,
+        list: &mut DrawList,
+        pipelines: &mut Pipelines,
+        encoder: &mut wgpu::CommandEncoder,
+        to: Destination,
+    ) {
+        let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
+        let calls: Vec<_> =
+            passes.filter_map(|(draw, pass)| Some((draw, pass, pipelines.key(pass.program, draw.variant)?))).collect();
+        pipelines.prepare(to.output, calls.iter().map(|&(.., key)| key));
+        let instance_group = self.upload(list, pipelines);
+
+        let [r, g, b] = list.background.to_array().map(f64::from);
+        let mut render = to.attachments.begin_pass(encoder, to.view, wgpu::Color { r, g, b, a: 1.0 });
+        let (mut geometry, mut region, mut instance) = (None, None, None);
+        for (draw, pass, key) in calls {
+            if region.replace(draw.region) != Some(draw.region) {
+                set_region(&mut render, draw.region, to.size);
+            }
+            if geometry.replace(&draw.geometry) != Some(&draw.geometry) {
+                self.set_geometry(&mut render, &draw.geometry);
+            }
+            if instance.replace(draw.instance) != Some(draw.instance) {
+                render.set_bind_group(0, &instance_group, &[draw.instance * size_of::<Instance>() as u32]);
+            }
+            let time = list.instances[draw.instance as usize].time;
+            render.set_pipeline(pipelines.get(key));
+            render.set_bind_group(1, &pass.bind_group(&self.gpu, pipelines, &self.samplers, time), &[]);
+            render.draw_indexed(draw.indices.clone(), 0, 0..1);
+            list.stats.draw_calls += 1;
+            list.stats.triangles += draw.indices.len() as u32 / 3;
+        }
+    }
+
+    fn upload(&mut self, list: &DrawList, pipelines: &Pipelines) -> wgpu::BindGroup {
+        self.vertices.write(&self.gpu, &list.stream.vertices);
+        self.indices.write(&self.gpu, &list.stream.indices);
+        if self.instances.write(&self.gpu, &list.instances) {
+            self.instance_group = None;
+        }
+        let create = || {
+            let size = wgpu::BufferSize::new(size_of::<Instance>() as u64);
+            let resource =
+                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.instances.buffer, offset: 0, size });
+            let (layout, entries) = (&pipelines.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
+            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+        };
+        self.instance_group.get_or_insert_with(create).clone()
+    }
+
+    fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {
+        let vertices = geometry.vertices.as_ref().unwrap_or(&self.vertices.buffer);
+        for (slot, &offset) in (0..).zip(geometry.keyframes.as_ref().map_or(&[0][..], |offsets| offsets)) {
+            render.set_vertex_buffer(slot, vertices.slice(offset..));
+        }
+        let indices = geometry.indices.as_ref().unwrap_or(&self.indices.buffer);
+        render.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+    }
+}
+
+fn set_region(render: &mut wgpu::RenderPass, region: Region, size: [u32; 2]) {
+    let [left, top, width, height] = region.rect.pixels(size);
+    render.set_viewport(0.0, 0.0, size[0] as f32, size[1] as f32, region.depths[0], region.depths[1]);
+    render.set_scissor_rect(left, top, width, height);
+}

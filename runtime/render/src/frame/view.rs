@@ -1,0 +1,118 @@
+//! A camera as matrices and planes: the main one, or the one behind a mirror or a portal.
+
+use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use crate::Camera;
+use crate::geometry::{Bounds, height_above};
+use crate::level::Passage;
+
+/// The near plane's distance. There is no far plane: depth is this over the distance.
+const NEAR: f32 = 4.0;
+
+/// A part of the picture, from -1 to 1 with y up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rect {
+    pub mins: Vec2,
+    pub maxs: Vec2,
+}
+
+impl Rect {
+    pub const WHOLE: Self = Self { mins: Vec2::NEG_ONE, maxs: Vec2::ONE };
+    pub const EMPTY: Self = Self { mins: Vec2::MAX, maxs: Vec2::MIN };
+
+    pub fn union(self, other: Self) -> Self {
+        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.mins.cmplt(self.maxs).all()
+    }
+
+    /// The left, top, width and height of the pixels that it touches.
+    pub fn pixels(&self, size: [u32; 2]) -> [u32; 4] {
+        let size = glam::UVec2::from(size);
+        let place = |x: f32, y: f32| Vec2::new(1.0 + x, 1.0 - y) / 2.0 * size.as_vec2();
+        let first = place(self.mins.x, self.maxs.y).as_uvec2().min(size);
+        let span = place(self.maxs.x, self.mins.y).ceil().as_uvec2().min(size).saturating_sub(first);
+        [first.x, first.y, span.x, span.y]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct View {
+    pub eye: Vec3,
+    /// Forward, left and up.
+    pub axes: Mat3,
+    /// The tangents of half the view's width and height.
+    spread: Vec2,
+    /// Takes a point's offset from the eye, which keeps precision far from the origin.
+    pub clip_from_offset: Mat4,
+    pub rect: Rect,
+    /// In the world, positive inside.
+    planes: [Vec4; 5],
+    /// Where the map's visibility data is looked up.
+    pub vantage: Vec3,
+    pub is_through_portal: bool,
+}
+
+impl View {
+    pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
+        let half_width = (camera.fov.clamp(1.0, 175.0).to_radians() / 2.0).tan();
+        let spread = Vec2::new(half_width, half_width * size[1] as f32 / size[0] as f32);
+        let axes = Mat3::from_quat(camera.rotation.normalize());
+        Self::build(camera.position, axes, spread, Rect::WHOLE, Vec4::W * NEAR)
+    }
+
+    /// What is seen through a portal that covers `rect`.
+    pub fn through(&self, passage: &Passage, rect: Rect) -> Self {
+        let eye = passage.transform.transform_point3(self.eye);
+        let axes = Mat3::from(passage.transform.matrix3) * self.axes;
+        // The near plane is tilted onto the portal's. This scale keeps the far plane out of even the view's corners.
+        let near_plane = passage.near_plane.xyz().extend(height_above(passage.near_plane, eye).min(-NEAR / 2.0));
+        let depth = axes.x_axis.extend(0.0) - near_plane / self.spread.extend(1.0).length();
+        Self { vantage: passage.vantage, is_through_portal: true, ..Self::build(eye, axes, self.spread, rect, depth) }
+    }
+
+    fn build(eye: Vec3, axes: Mat3, spread: Vec2, rect: Rect, z: Vec4) -> Self {
+        let [x, y, w] = [-axes.y_axis / spread.x, axes.z_axis / spread.y, axes.x_axis].map(|row| row.extend(0.0));
+        let planes = [x - w * rect.mins.x, w * rect.maxs.x - x, y - w * rect.mins.y, w * rect.maxs.y - y, w - z];
+        Self {
+            eye,
+            axes,
+            spread,
+            clip_from_offset: Mat4::from_cols(x, y, z, w).transpose(),
+            rect,
+            planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),
+            vantage: eye,
+            is_through_portal: false,
+        }
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.axes.determinant() < 0.0
+    }
+
+    pub fn sees(&self, bounds: &Bounds) -> bool {
+        self.planes.iter().all(|&plane| bounds.reaches(plane))
+    }
+
+    pub fn offset_from(&self, transform: &Affine3A) -> Mat4 {
+        Mat4::from(Affine3A::from_translation(-self.eye) * *transform)
+    }
+
+    /// The part of this view that a box may cover.
+    pub fn cover(&self, bounds: &Bounds) -> Rect {
+        const NEAREST: f32 = 0.01;
+        let corners: [Vec4; 8] =
+            std::array::from_fn(|at| self.clip_from_offset * (bounds.corner(at) - self.eye).extend(1.0));
+        let mut cover = Rect::EMPTY;
+        for (index, &corner) in corners.iter().enumerate().filter(|(_, corner)| corner.w >= NEAREST) {
+            let behind = [1, 2, 4].into_iter().map(|axis| corners[index ^ axis]).filter(|other| other.w < NEAREST);
+            let crossings = behind.map(|other| corner.lerp(other, (corner.w - NEAREST) / (corner.w - other.w)));
+            for point in crossings.chain([corner]).map(|point| point.xy() / point.w.max(NEAREST)) {
+                cover = cover.union(Rect { mins: point, maxs: point });
+            }
+        }
+        Rect { mins: cover.mins.max(self.rect.mins), maxs: cover.maxs.min(self.rect.maxs) }
+    }
+}

@@ -1,0 +1,153 @@
+//! The level's part of a view: its walls, portals, skies and inline models.
+
+use brushfire_formats::shader::sort;
+use glam::Affine3A;
+use rustc_hash::FxHashMap;
+
+use super::Geometry;
+use super::painter::Painter;
+use super::view::{Rect, View};
+use crate::geometry::{Bounds, height_above};
+use crate::level::{Level, Look};
+
+/// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
+const BACKFACE_MARGIN: f32 = 8.0;
+
+/// A portal that is in sight.
+pub struct Opening {
+    pub view: View,
+    pub surfaces: Vec<usize>,
+}
+
+impl Painter<'_> {
+    /// Nearest first.
+    pub fn visible_surfaces(&mut self) -> Vec<usize> {
+        let Some(level) = self.level else { return Vec::new() };
+        let Some(culler) = self.culler else { return level.bsp.models[0].surfaces.clone().collect() };
+        let mut visible = Vec::new();
+        self.visibility.walk(
+            &level.bsp,
+            culler.vantage,
+            |bounds| culler.sees(bounds),
+            |index| {
+                if let Some(surface) = &level.surfaces[index]
+                    && surface.drawn_side.is_none_or(|side| height_above(side, culler.eye) > -BACKFACE_MARGIN)
+                    && culler.sees(&surface.bounds)
+                {
+                    visible.push(index);
+                }
+            },
+        );
+        visible
+    }
+
+    /// Takes the surfaces of the nearest portals out of `surfaces`.
+    pub fn open_portals(&self, surfaces: &mut Vec<usize>, most: usize) -> Vec<Opening> {
+        let Some(level) = self.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
+        let (eye, mut found) = (self.view.eye, Vec::<(usize, Bounds, Vec<usize>)>::new());
+        for (index, surface) in surfaces.iter().filter_map(|&index| Some((index, level.surfaces[index].as_ref()?))) {
+            let (Some(number), Look::Material { portal_range, .. }) = (surface.portal, &level.looks[surface.look])
+            else {
+                continue;
+            };
+            let portal = &level.portals[number];
+            let in_range =
+                portal.is_mirror() || portal_range.is_none_or(|range| surface.bounds.distance_to(eye) < range);
+            if in_range && height_above(portal.plane, eye) > 0.0 && !self.view.cover(&surface.bounds).is_empty() {
+                match found.iter_mut().find(|(other, ..)| *other == number) {
+                    Some((_, bounds, members)) => {
+                        *bounds = bounds.union(surface.bounds);
+                        members.push(index);
+                    }
+                    None => found.push((number, surface.bounds, vec![index])),
+                }
+            }
+        }
+        found.sort_by(|a, b| a.1.distance_to(eye).total_cmp(&b.1.distance_to(eye)));
+        let openings = found.into_iter().take(most).map(|(number, bounds, members)| {
+            surfaces.retain(|index| !members.contains(index));
+            let passage = level.portals[number].passage(bounds.center(), self.clock(0.0));
+            Opening { view: self.view.through(&passage, self.view.cover(&bounds)), surfaces: members }
+        });
+        openings.collect()
+    }
+
+    pub fn walls(&mut self, surfaces: &[usize]) {
+        if let Some(level) = self.level {
+            self.batches(level, surfaces.iter().copied(), None);
+        }
+    }
+
+    pub fn brush_models(&mut self) {
+        for instance in &self.scene.brush_models {
+            let Some(level) = self.assets.level(instance.map) else { continue };
+            let Some(model) = level.bsp.models.get(instance.model) else { continue };
+            let transform = instance.transform.affine();
+            let bounds = Bounds { mins: model.mins, maxs: model.maxs }.transformed(&transform);
+            if self.may_see(&bounds) {
+                self.batches(&level, model.surfaces.clone(), Some((transform, bounds)));
+            }
+        }
+    }
+
+    /// One draw for each material, fog volume and set of lights. `placement` is an inline model's.
+    fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Bounds)>) {
+        let (mut batches, mut numbers) = (Vec::new(), FxHashMap::default());
+        for (index, surface) in surfaces.filter_map(|index| Some((index, level.surfaces[index].as_ref()?))) {
+            let Look::Material { material, .. } = &level.looks[surface.look] else { continue };
+            let (bounds, fog) = match &placement {
+                Some((transform, _)) => (surface.bounds.transformed(transform), None),
+                None => (surface.bounds, surface.fog),
+            };
+            let key = (surface.look, fog, if material.takes_light { self.lights_on(&bounds) } else { 0 });
+            let number = *numbers.entry(key).or_insert_with(|| {
+                batches.push((key, material, Vec::new()));
+                batches.len() - 1
+            });
+            batches[number].2.push((index, surface));
+        }
+        // Blended surfaces keep one order wherever the eye is, so that overlapping ones do not swap as it moves.
+        batches.sort_by_key(|((look, ..), material, _)| (material.order > sort::OPAQUE).then_some(*look));
+        let base = match &placement {
+            Some((transform, bounds)) => self.setting_at(transform, bounds),
+            None => self.setting(&Affine3A::IDENTITY),
+        };
+        for ((_, fog, lights), material, mut members) in batches {
+            if material.order > sort::OPAQUE {
+                members.sort_unstable_by_key(|&(index, _)| index);
+            }
+            let mut setting = base;
+            self.add_fog(&mut setting, fog);
+            self.add_lights(&mut setting, lights);
+            let indices = self.streamed(|stream| {
+                members.iter().for_each(|(_, surface)| stream.indices.extend_from_slice(level.indices(surface)));
+            });
+            let geometry = Geometry { vertices: Some(level.vertices.buffer.clone()), ..Geometry::default() };
+            self.push(material, geometry, indices, &setting);
+            self.list.stats.surfaces += members.len() as u32;
+        }
+    }
+
+    /// The scene's sky fills the view. A map's own is confined to the part that its surfaces cover.
+    pub fn skies(&mut self, surfaces: &[usize]) {
+        if let Some(sky) = self.scene.sky {
+            let sky = self.assets.sky(sky);
+            return self.sky(&sky, self.view.rect);
+        }
+        let Some(level) = self.level else { return };
+        let mut covers = vec![Rect::EMPTY; level.looks.len()];
+        for surface in surfaces.iter().filter_map(|&index| level.surfaces[index].as_ref()) {
+            if matches!(level.looks[surface.look], Look::Sky(_)) {
+                let cover = self.view.cover(&surface.bounds);
+                if !cover.is_empty() {
+                    covers[surface.look] = covers[surface.look].union(cover);
+                }
+            }
+        }
+        for (look, cover) in level.looks.iter().zip(covers).filter(|(_, cover)| !cover.is_empty()) {
+            if let Look::Sky(sky) = look {
+                self.sky(sky, cover);
+            }
+        }
+    }
+}

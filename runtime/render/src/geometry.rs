@@ -1,0 +1,131 @@
+//! Vertices, boxes and planes, as the rest of the crate shares them.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+
+/// The vertex of everything but MD3 models. Front faces wind clockwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub uv: Vec2,
+    pub lightmap_uv: Vec2,
+    /// In a texture array.
+    pub layer: f32,
+    pub color: [u8; 4],
+}
+
+impl Vertex {
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uv, color: [u8::MAX; 4], ..Self::default() }
+    }
+
+    pub fn colored(self, color: Vec4) -> Self {
+        Self { color: (color * 255.0 + 0.5).to_array().map(|part| part as u8), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Triangles {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+}
+
+impl Triangles {
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        self.indices.clear();
+    }
+
+    /// Adds a convex polygon.
+    pub fn fan(&mut self, corners: impl IntoIterator<Item = Vertex>) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.indices.extend((first + 2..self.vertices.len() as u32).flat_map(|last| [first, last - 1, last]));
+    }
+
+    /// Adds a sheet of cells. Seen from its front, columns run to the right and rows run down.
+    pub fn grid(&mut self, columns: u32, rows: u32, vertex: impl Fn(Vec2) -> Vertex) {
+        let first = self.vertices.len() as u32;
+        let size = Vec2::new(columns as f32, rows as f32);
+        for row in 0..=rows {
+            self.vertices.extend((0..=columns).map(|column| vertex(Vec2::new(column as f32, row as f32) / size)));
+        }
+        for corner in (0..rows).flat_map(|row| (0..columns).map(move |column| first + row * (columns + 1) + column)) {
+            let below = corner + columns + 1;
+            self.indices.extend([corner, corner + 1, below + 1, corner, below + 1, below]);
+        }
+    }
+
+    pub fn append(&mut self, vertices: impl IntoIterator<Item = Vertex>, indices: &[u32]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.indices.extend(indices.iter().map(|index| first + index));
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub mins: Vec3,
+    pub maxs: Vec3,
+}
+
+impl Bounds {
+    pub const EMPTY: Self = Self { mins: Vec3::MAX, maxs: Vec3::MIN };
+
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { mins: point, maxs: point }))
+    }
+
+    pub fn around(center: Vec3, reach: f32) -> Self {
+        Self { mins: center - reach, maxs: center + reach }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { mins: self.mins - margin, maxs: self.maxs + margin }
+    }
+
+    pub fn center(&self) -> Vec3 {
+        self.mins * 0.5 + self.maxs * 0.5
+    }
+
+    pub fn half_size(&self) -> Vec3 {
+        self.maxs * 0.5 - self.mins * 0.5
+    }
+
+    pub fn touches(&self, other: &Self) -> bool {
+        self.mins.cmple(other.maxs).all() && other.mins.cmple(self.maxs).all()
+    }
+
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        point.max(self.mins).min(self.maxs).distance(point)
+    }
+
+    /// Bit 0 of `index` picks the higher x, bit 1 y and bit 2 z.
+    pub fn corner(&self, index: usize) -> Vec3 {
+        Vec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.maxs, self.mins)
+    }
+
+    pub fn transformed(&self, transform: &Affine3A) -> Self {
+        let (center, half) = (transform.transform_point3(self.center()), transform.matrix3.abs() * self.half_size());
+        Self { mins: center - half, maxs: center + half }
+    }
+
+    /// Whether any of it is on the plane's positive side.
+    pub fn reaches(&self, plane: Vec4) -> bool {
+        height_above(plane, self.center()) + plane.truncate().abs().dot(self.half_size()) >= 0.0
+    }
+}
+
+pub fn plane_through(point: Vec3, normal: Vec3) -> Vec4 {
+    normal.extend(-normal.dot(point))
+}
+
+pub fn height_above(plane: Vec4, point: Vec3) -> f32 {
+    plane.dot(point.extend(1.0))
+}

@@ -1,0 +1,99 @@
+//! The device, and the buffers and textures on it.
+
+mod device;
+mod target;
+mod texture;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub use device::{Gpu, Window};
+pub use target::{Attachments, DEPTH_FORMAT, Target};
+pub use texture::{Mipmaps, Texture};
+
+use crate::geometry::Triangles;
+
+/// Counts an asset's bytes toward the cache's total for as long as the asset lives.
+#[derive(Debug)]
+pub struct Charge {
+    total: Arc<AtomicUsize>,
+    bytes: usize,
+}
+
+impl Charge {
+    fn new(total: &Arc<AtomicUsize>, bytes: usize) -> Self {
+        total.fetch_add(bytes, Ordering::Relaxed);
+        Self { total: total.clone(), bytes }
+    }
+}
+
+impl Drop for Charge {
+    fn drop(&mut self) {
+        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+/// Data that is uploaded once.
+#[derive(Debug)]
+pub struct StaticBuffer {
+    pub buffer: wgpu::Buffer,
+    _charge: Charge,
+}
+
+impl StaticBuffer {
+    pub fn new<T: bytemuck::Pod>(gpu: &Gpu, usage: wgpu::BufferUsages, data: &[T]) -> Self {
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let buffer = writable_buffer(gpu, usage, bytes.len());
+        gpu.queue.write_buffer(&buffer, 0, bytes);
+        Self { buffer, _charge: gpu.charge(bytes.len()) }
+    }
+}
+
+#[derive(Debug)]
+pub struct Mesh {
+    pub vertices: StaticBuffer,
+    pub indices: StaticBuffer,
+    pub index_count: u32,
+}
+
+impl Mesh {
+    pub fn new(gpu: &Gpu, triangles: &Triangles) -> Self {
+        Self {
+            vertices: StaticBuffer::new(gpu, wgpu::BufferUsages::VERTEX, &triangles.vertices),
+            indices: StaticBuffer::new(gpu, wgpu::BufferUsages::INDEX, &triangles.indices),
+            index_count: triangles.indices.len() as u32,
+        }
+    }
+}
+
+/// Data that is replaced every frame. The buffer grows to fit.
+pub struct Stream {
+    pub buffer: wgpu::Buffer,
+}
+
+impl Stream {
+    const FIRST_SIZE: usize = 1 << 16;
+
+    pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
+        Self { buffer: writable_buffer(gpu, usage, Self::FIRST_SIZE) }
+    }
+
+    /// Returns whether `buffer` is now a different one.
+    pub fn write<T: bytemuck::Pod>(&mut self, gpu: &Gpu, data: &[T]) -> bool {
+        let bytes: &[u8] = bytemuck::cast_slice(data);
+        let grows = bytes.len() as u64 > self.buffer.size();
+        if grows {
+            self.buffer = writable_buffer(gpu, self.buffer.usage(), bytes.len().next_power_of_two());
+        }
+        if !bytes.is_empty() {
+            gpu.queue.write_buffer(&self.buffer, 0, bytes);
+        }
+        grows
+    }
+}
+
+fn writable_buffer(gpu: &Gpu, usage: wgpu::BufferUsages, bytes: usize) -> wgpu::Buffer {
+    // An empty buffer cannot be bound.
+    let (size, usage) = (bytes.max(4) as u64, usage | wgpu::BufferUsages::COPY_DST);
+    gpu.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+}

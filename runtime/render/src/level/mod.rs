@@ -1,0 +1,160 @@
+//! A map, ready to draw: its vertices on the device, and what is needed to pick the triangles for each frame.
+
+mod fog;
+mod light_grid;
+mod lightmaps;
+mod looks;
+mod patches;
+mod portals;
+mod visibility;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
+use brushfire_formats::shader::Cull;
+pub use fog::FogVolume;
+use glam::{Vec3, Vec4};
+pub use light_grid::{Illumination, LightGrid};
+use lightmaps::Lightmaps;
+pub use looks::Look;
+pub use portals::{Passage, Portal};
+pub use visibility::Visibility;
+
+use crate::assets::Loader;
+use crate::geometry::{Bounds, Triangles, Vertex, plane_through};
+use crate::gpu::{Charge, StaticBuffer};
+use crate::shapes::prepare_facing;
+
+/// Sky, no impact and no marks.
+const SURFACE_UNMARKED: u32 = 0x4 | 0x10 | 0x20;
+/// Lava, slime, water and fog.
+const CONTENTS_UNMARKED: u32 = 0x8 | 0x10 | 0x20 | 0x40;
+
+pub struct Level {
+    pub bsp: Arc<Bsp>,
+    pub vertices: StaticBuffer,
+    /// The vertices' positions again, for clipping decals.
+    positions: Vec<Vec3>,
+    indices: Vec<u32>,
+    /// One for each of the map's. `None` is never drawn.
+    pub surfaces: Vec<Option<Surface>>,
+    pub looks: Vec<Look>,
+    pub fogs: Vec<FogVolume>,
+    pub portals: Vec<Portal>,
+    pub light_grid: Option<LightGrid>,
+    _charge: Charge,
+}
+
+pub struct Surface {
+    /// Includes wherever its material may move it.
+    pub bounds: Bounds,
+    /// If it is flat and has one drawn side: positive on that side.
+    pub drawn_side: Option<Vec4>,
+    indices: Range<usize>,
+    pub look: usize,
+    pub fog: Option<usize>,
+    pub portal: Option<usize>,
+    takes_marks: bool,
+}
+
+impl Level {
+    pub fn load(loader: &mut Loader, name: &str) -> Option<Self> {
+        let bsp = loader.map(name)?;
+        let lightmaps = Lightmaps::load(loader, &bsp, name);
+        let (looks, assignments) = looks::load(loader, &bsp, &lightmaps);
+        let mut patches = patches::tessellate(&bsp);
+        let (mut all, mut surfaces) = (Triangles::default(), Vec::new());
+        for (index, (source, assignment)) in bsp.surfaces.iter().zip(assignments).enumerate() {
+            let (vertices, indices) = patches.remove(&index).unwrap_or_else(|| {
+                (bsp.vertices[source.vertices.clone()].to_vec(), bsp.indices[source.indices.clone()].to_vec())
+            });
+            surfaces.push(assignment.filter(|_| !indices.is_empty()).map(|assignment| {
+                let vertices = vertices.iter().map(|vertex| Vertex {
+                    position: vertex.position,
+                    normal: vertex.normal,
+                    uv: vertex.uv,
+                    lightmap_uv: lightmaps.place(source, vertex.lightmap_uv),
+                    layer: assignment.layer as f32,
+                    color: lightmaps::brighten(vertex.color),
+                });
+                let triangles = Triangles { vertices: vertices.collect(), indices };
+                Surface::new(&bsp, source, triangles, (assignment.look, &looks[assignment.look]), &mut all)
+            }));
+        }
+        let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
+        let mut level = Self {
+            vertices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
+            _charge: loader.gpu.charge(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
+            positions,
+            indices: all.indices,
+            surfaces,
+            looks,
+            fogs: bsp.fogs.iter().map(|fog| FogVolume::new(loader, &bsp, fog)).collect(),
+            portals: Vec::new(),
+            light_grid: LightGrid::new(&bsp),
+            bsp,
+        };
+        portals::attach(&mut level);
+        Some(level)
+    }
+
+    pub fn indices(&self, surface: &Surface) -> &[u32] {
+        &self.indices[surface.indices.clone()]
+    }
+
+    fn triangles(&self, surface: &Surface) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices(surface).as_chunks().0.iter().map(|corners| corners.map(|index| self.positions[index as usize]))
+    }
+
+    /// The triangles around `bounds` that decals and shadows fall on.
+    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+        let surfaces = visibility::surfaces_near(&self.bsp, bounds).into_iter();
+        let surfaces = surfaces.filter_map(|index| self.surfaces[index as usize].as_ref());
+        surfaces.filter(move |it| it.takes_marks && it.bounds.touches(&bounds)).flat_map(|it| self.triangles(it))
+    }
+
+    /// The fog volume that something with these bounds is in.
+    pub fn fog_at(&self, bounds: &Bounds) -> Option<usize> {
+        self.fogs.iter().position(|fog| fog.bounds.touches(bounds))
+    }
+}
+
+impl Surface {
+    fn new(
+        bsp: &Bsp,
+        source: &bsp::Surface,
+        mut triangles: Triangles,
+        look: (usize, &Look),
+        all: &mut Triangles,
+    ) -> Self {
+        let mut bounds = Bounds::of(triangles.vertices.iter().map(|vertex| vertex.position));
+        let (mut drawn_side, mut is_rigid) = (None, true);
+        if let Look::Material { material, .. } = look.1 {
+            is_rigid = material.reach == 0.0 && material.facing.is_none();
+            if let Some(facing) = material.facing {
+                prepare_facing(&mut triangles, facing);
+                bounds = Bounds::around(bounds.center(), bounds.half_size().length());
+            }
+            bounds = bounds.grown(material.reach);
+            if is_rigid && source.kind == SurfaceKind::Planar && material.cull != Cull::DrawBoth {
+                let front = plane_through(triangles.vertices[0].position, source.normal);
+                drawn_side = Some(if material.cull == Cull::DrawFront { front } else { -front });
+            }
+        }
+        let first = all.indices.len();
+        all.append(triangles.vertices, &triangles.indices);
+        let shader = &bsp.shaders[source.shader];
+        Self {
+            bounds,
+            drawn_side,
+            indices: first..all.indices.len(),
+            look: look.0,
+            fog: source.fog,
+            portal: None,
+            takes_marks: is_rigid
+                && shader.surface_flags & SURFACE_UNMARKED == 0
+                && shader.contents & CONTENTS_UNMARKED == 0,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Walks a map's tree for the surfaces that a view may see.
+
+use std::sync::{Arc, Weak};
+
+use brushfire_formats::bsp::{Bsp, Child};
+use glam::Vec3;
+
+use crate::geometry::Bounds;
+
+/// What is kept from one walk to the next.
+#[derive(Default)]
+pub struct Visibility {
+    map: Weak<Bsp>,
+    cluster: i32,
+    /// Whether `cluster` sees any leaf under each node.
+    open_nodes: Vec<bool>,
+    found: Vec<bool>,
+}
+
+impl Visibility {
+    /// Calls `visit` once for each surface of the leaves that `vantage` sees and that are `in_view`, nearest first.
+    pub fn walk(
+        &mut self,
+        bsp: &Arc<Bsp>,
+        vantage: Vec3,
+        in_view: impl Fn(&Bounds) -> bool,
+        mut visit: impl FnMut(usize),
+    ) {
+        let cluster = bsp.leafs[bsp.leaf_at(vantage)].cluster;
+        if self.map.as_ptr() != Arc::as_ptr(bsp) || self.cluster != cluster {
+            (self.map, self.cluster) = (Arc::downgrade(bsp), cluster);
+            self.open_nodes = open_nodes(bsp, cluster);
+        }
+        self.found.clear();
+        self.found.resize(bsp.surfaces.len(), false);
+        let mut pending = vec![Child::Node(0)];
+        while let Some(child) = pending.pop() {
+            match child {
+                Child::Node(index) => {
+                    let node = &bsp.nodes[index];
+                    if self.open_nodes[index] && in_view(&Bounds { mins: node.mins, maxs: node.maxs }) {
+                        let [front, back] = node.children;
+                        let is_in_front = bsp.planes[node.plane].distance_to(vantage) >= 0.0;
+                        pending.extend(if is_in_front { [back, front] } else { [front, back] });
+                    }
+                }
+                Child::Leaf(index) => {
+                    let leaf = &bsp.leafs[index];
+                    if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Bounds { mins: leaf.mins, maxs: leaf.maxs })
+                    {
+                        let surfaces = bsp.leaf_surfaces[leaf.surfaces.clone()].iter().map(|&surface| surface as usize);
+                        surfaces
+                            .filter(|&surface| !std::mem::replace(&mut self.found[surface], true))
+                            .for_each(&mut visit);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the last walk's vantage may see anything inside `bounds`.
+    pub fn may_see(&self, bsp: &Bsp, bounds: Bounds) -> bool {
+        self.cluster < 0 || leaves_near(bsp, bounds).any(|leaf| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster))
+    }
+}
+
+fn open_nodes(bsp: &Bsp, cluster: i32) -> Vec<bool> {
+    let mut parents_first = vec![0];
+    let mut next = 0;
+    while let Some(&index) = parents_first.get(next) {
+        let children = bsp.nodes[index].children.into_iter();
+        parents_first
+            .extend(children.filter_map(|child| if let Child::Node(node) = child { Some(node) } else { None }));
+        next += 1;
+    }
+    let mut open = vec![false; bsp.nodes.len()];
+    for &index in parents_first.iter().rev() {
+        open[index] = bsp.nodes[index].children.iter().any(|&child| match child {
+            Child::Node(node) => open[node],
+            Child::Leaf(leaf) => bsp.cluster_sees(cluster, bsp.leafs[leaf].cluster),
+        });
+    }
+    open
+}
+
+fn leaves_near(bsp: &Bsp, bounds: Bounds) -> impl Iterator<Item = usize> {
+    let mut pending = vec![Child::Node(0)];
+    std::iter::from_fn(move || {
+        loop {
+            match pending.pop()? {
+                Child::Leaf(leaf) => return Some(leaf),
+                Child::Node(index) => {
+                    let (node, plane) = (&bsp.nodes[index], bsp.planes[bsp.nodes[index].plane]);
+                    let front = plane.normal.extend(-plane.distance);
+                    let sides = node.children.into_iter().zip([front, -front]);
+                    pending.extend(sides.filter(|&(_, side)| bounds.reaches(side)).map(|(child, _)| child));
+                }
+            }
+        }
+    })
+}
+
+/// The surfaces of the leaves that `bounds` touches, each once.
+pub fn surfaces_near(bsp: &Bsp, bounds: Bounds) -> Vec<u32> {
+    let lists = leaves_near(bsp, bounds).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
+    let mut surfaces: Vec<_> = lists.flatten().copied().collect();
+    surfaces.sort_unstable();
+    surfaces.dedup();
+    surfaces
+}

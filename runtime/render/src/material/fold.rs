@@ -1,0 +1,148 @@
+//! Groups a shader's stages into as few passes as its blending allows.
+
+use brushfire_formats::shader::{AlphaGen, BlendFunc, Factor, Stage, Texture};
+
+/// Each stage may need two values passed between the vertex and fragment shaders, and GL promises only 15.
+pub const MOST_STAGES_IN_A_PASS: usize = 5;
+
+/// What a pass does to the colour that is already in the frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Combine {
+    /// Hides it, so that any later stage can be blended inside the shader.
+    Replace,
+    /// Dims it evenly and adds to it.
+    Over,
+    /// Multiplies it, by at most 1.
+    Darken,
+    /// Multiplies it, by at most 2.
+    Scale,
+    /// Anything else: one stage, left to the device's blending.
+    Other(BlendFunc),
+}
+
+impl Combine {
+    fn of(blend: BlendFunc) -> Self {
+        use Factor::*;
+        match (blend.source, blend.destination) {
+            (DestinationColor, Zero) | (Zero, SourceColor | OneMinusSourceColor) => Self::Darken,
+            (DestinationColor, _) => Self::Scale,
+            (OneMinusDestinationColor, _) | (_, SourceColor | OneMinusSourceColor) => Self::Other(blend),
+            (_, Zero) => Self::Replace,
+            _ => Self::Over,
+        }
+    }
+
+    /// The one pass that has the effect of this and then `next`, if there is one.
+    fn then(self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::Replace, _) | (Self::Over, Self::Over) | (Self::Darken | Self::Scale, Self::Darken) => Some(self),
+            (Self::Darken, Self::Scale) => Some(next),
+            _ => None,
+        }
+    }
+}
+
+/// Stages that are drawn together. The first one's alpha and depth tests hold for all of them.
+#[derive(Debug)]
+pub struct Fold<'a> {
+    pub stages: &'a [Stage],
+    pub combine: Combine,
+    pub writes_depth: bool,
+}
+
+impl Fold<'_> {
+    /// Whether `next` reaches exactly the pixels that this does, its own alpha test aside.
+    fn shares_pixels_with(&self, next: &Stage) -> bool {
+        let first = &self.stages[0];
+        let adds_depth_in_places = next.writes_depth() && !self.writes_depth && next.alpha_test.is_some();
+        let same_coverage = match (first.alpha_test.is_some(), next.depth_equal) {
+            (true, equal) => equal && self.writes_depth,
+            (false, true) => self.writes_depth || first.depth_equal,
+            (false, false) => !first.depth_equal,
+        };
+        same_coverage && !adds_depth_in_places
+    }
+}
+
+pub fn fold(stages: &[Stage]) -> Vec<Fold<'_>> {
+    let mut folds: Vec<Fold> = Vec::new();
+    for (index, stage) in stages.iter().enumerate() {
+        let combine = Combine::of(stage.blend);
+        if let Some(last) = folds.last_mut()
+            && last.stages.len() < MOST_STAGES_IN_A_PASS
+            && last.shares_pixels_with(stage)
+            && let Some(combined) = last.combine.then(combine)
+        {
+            last.stages = &stages[index - last.stages.len()..=index];
+            last.combine = combined;
+            last.writes_depth |= stage.writes_depth();
+        } else {
+            folds.push(Fold { stages: &stages[index..=index], combine, writes_depth: stage.writes_depth() });
+        }
+    }
+    folds
+}
+
+/// Drops what cannot be seen, and spells equal stages alike so that they share pipelines.
+pub fn simplify(stages: &mut Vec<Stage>) {
+    let hides_all =
+        |stage: &Stage| stage.blend == BlendFunc::REPLACE && stage.alpha_test.is_none() && !stage.depth_equal;
+    stages.drain(..stages.iter().rposition(hides_all).unwrap_or(0));
+    let is_solid = stages.first().is_some_and(hides_all);
+    for stage in stages.iter_mut() {
+        if stage.blend == (BlendFunc { source: Factor::Zero, destination: Factor::SourceColor }) {
+            stage.blend = BlendFunc::FILTER;
+        }
+        let is_alpha = |factor| matches!(factor, Factor::SourceAlpha | Factor::OneMinusSourceAlpha);
+        if stage.alpha_test.is_none() && !is_alpha(stage.blend.source) && !is_alpha(stage.blend.destination) {
+            stage.alpha = AlphaGen::Identity;
+        }
+        if is_solid {
+            (stage.depth_equal, stage.depth_write) = (false, false);
+        }
+    }
+    if let [first, second, ..] = &mut stages[..]
+        && is_solid
+        && first.texture == Texture::Lightmap
+        && (second.blend, second.alpha_test) == (BlendFunc::FILTER, None)
+    {
+        std::mem::swap(first, second);
+        (first.blend, second.blend) = (BlendFunc::REPLACE, BlendFunc::FILTER);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use brushfire_formats::shader::Script;
+
+    use super::Combine::*;
+    use super::*;
+
+    /// `stages` are split by `|`, and their lines by `;`.
+    fn passes(stages: &str) -> Vec<(Combine, usize)> {
+        let body: String =
+            stages.split('|').map(|stage| format!("{{ map x\n{} }} ", stage.replace(';', "\n"))).collect();
+        let script = Script::parse(&format!("a {{ {body} }}")).unwrap();
+        let (mut shader, problems) = script.shader(&script.definitions[0]);
+        assert_eq!(problems, []);
+        simplify(&mut shader.stages);
+        fold(&shader.stages).iter().map(|fold| (fold.combine, fold.stages.len())).collect()
+    }
+
+    #[test]
+    fn stages_share_a_pass_wherever_their_blending_allows() {
+        let cases: [(_, &[_]); 8] = [
+            ("| blendFunc filter | blendFunc add | blendFunc blend; alphaFunc GT0", &[(Replace, 4)]),
+            ("blendFunc add | | blendFunc filter", &[(Replace, 2)]),
+            ("blendFunc add | blendFunc blend", &[(Over, 2)]),
+            ("blendFunc blend | blendFunc filter", &[(Over, 1), (Darken, 1)]),
+            ("blendFunc filter | blendFunc GL_DST_COLOR GL_ONE", &[(Scale, 2)]),
+            ("blendFunc GL_DST_COLOR GL_ONE | blendFunc GL_DST_COLOR GL_ONE", &[(Scale, 1), (Scale, 1)]),
+            ("alphaFunc GE128 | blendFunc filter; depthFunc equal", &[(Replace, 2)]),
+            ("alphaFunc GE128 | blendFunc add", &[(Replace, 1), (Over, 1)]),
+        ];
+        for (stages, expected) in cases {
+            assert_eq!(passes(stages), expected, "{stages}");
+        }
+    }
+}

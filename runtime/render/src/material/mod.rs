@@ -1,0 +1,166 @@
+//! Shaders, ready to draw with.
+
+mod fold;
+mod pipelines;
+mod program;
+pub mod recipe;
+mod variant;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use brushfire_formats::shader::{self, Cull, Deform, Shader, Stage};
+pub use fold::simplify;
+use fold::{Combine, Fold, MOST_STAGES_IN_A_PASS};
+pub use pipelines::{Output, Pipelines, ProgramId};
+pub use program::Role;
+use program::Writer;
+use rustc_hash::FxHashMap;
+pub use variant::Variant;
+
+use crate::gpu::{Gpu, StaticBuffer, Texture};
+
+pub struct Material {
+    pub passes: Vec<Pass>,
+    /// Its place in the draw order.
+    pub order: f32,
+    /// Whether it looks different as its clock runs.
+    pub is_animated: bool,
+    /// Whether dynamic lights change it.
+    pub takes_light: bool,
+    pub cull: Cull,
+    /// The farthest that it moves a vertex.
+    pub reach: f32,
+    /// How its quads turn to the viewer, if they do.
+    pub facing: Option<Deform>,
+}
+
+pub struct Pass {
+    pub program: ProgramId,
+    constants: StaticBuffer,
+    slots: Vec<Slot>,
+    /// By anisotropy and by each slot's frame.
+    bind_groups: Mutex<FxHashMap<(u16, [u8; MOST_STAGES_IN_A_PASS]), wgpu::BindGroup>>,
+}
+
+/// What one stage samples.
+struct Slot {
+    frames: Vec<Arc<Texture>>,
+    rate: f32,
+    clamp: bool,
+}
+
+impl Material {
+    /// `textures` gives at least one frame for any stage that is not plain white.
+    pub fn new(
+        gpu: &Gpu,
+        pipelines: &mut Pipelines,
+        shader: &Shader,
+        role: Role,
+        mut textures: impl FnMut(&Stage) -> Vec<Arc<Texture>>,
+    ) -> Self {
+        let order = shader.draw_order();
+        let mut shader = shader.clone();
+        simplify(&mut shader.stages);
+        let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().map(|fold| (fold, role)).collect();
+        if shader.fog.is_some() && order > shader::sort::OPAQUE {
+            folds.push((Fold { stages: &[], combine: Combine::Over, writes_depth: false }, Role::FogFace));
+        }
+        let (mut takes_light, mut reads_clock) = (false, false);
+        let passes = folds.iter().map(|(fold, role)| {
+            let (program, constants) = Writer::write(&shader, fold, *role);
+            takes_light |= program.takes_light;
+            let slots = fold.stages.iter().filter_map(|stage| {
+                let (rate, clamp) = match stage.texture {
+                    shader::Texture::White => return None,
+                    shader::Texture::Lightmap => (0.0, true),
+                    shader::Texture::Images { rate, .. } => (rate, stage.clamp),
+                };
+                Some(Slot { frames: textures(stage), rate, clamp })
+            });
+            let slots: Vec<_> = slots.collect();
+            reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
+            let constants = StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &constants);
+            Pass { program: pipelines.register(program), constants, slots, bind_groups: Mutex::default() }
+        });
+        Self {
+            passes: passes.collect(),
+            order,
+            is_animated: reads_clock || !shader.deforms.is_empty(),
+            takes_light,
+            cull: shader.cull,
+            reach: shader.deforms.iter().map(reach).sum(),
+            facing: shader.deforms.iter().copied().find(|it| matches!(it, Deform::Sprite | Deform::AxialSprite)),
+        }
+    }
+}
+
+fn moves(stage: &Stage) -> bool {
+    !stage.tc_mods.is_empty()
+        || matches!(stage.rgb, shader::RgbGen::Wave(_))
+        || matches!(stage.alpha, shader::AlphaGen::Wave(_))
+}
+
+fn reach(deform: &Deform) -> f32 {
+    match deform {
+        Deform::Wave { wave, .. } => wave.base.abs() + wave.amplitude.abs(),
+        Deform::Move { direction, wave } => direction.length() * (wave.base.abs() + wave.amplitude.abs()),
+        Deform::Bulge { height, .. } => height.abs(),
+        Deform::Normal { .. } | Deform::Sprite | Deform::AxialSprite => 0.0,
+    }
+}
+
+impl Pass {
+    /// Several animations in one pass have many combinations of frames.
+    const MOST_BIND_GROUPS: usize = 256;
+
+    pub fn bind_group(&self, gpu: &Gpu, pipelines: &Pipelines, samplers: &Samplers, time: f32) -> wgpu::BindGroup {
+        let mut frames = [0; MOST_STAGES_IN_A_PASS];
+        for (frame, slot) in frames.iter_mut().zip(&self.slots) {
+            *frame = ((time * slot.rate) as usize % slot.frames.len()) as u8;
+        }
+        let mut bind_groups = self.bind_groups.lock().unwrap_or_else(PoisonError::into_inner);
+        if bind_groups.len() > Self::MOST_BIND_GROUPS {
+            bind_groups.clear();
+        }
+        let create = || {
+            let sampled = self.slots.iter().zip(frames).flat_map(|(slot, frame)| {
+                let texture = &slot.frames[usize::from(frame)];
+                let sampler = &samplers.by_mipmaps_and_clamp[usize::from(texture.has_mipmaps)][usize::from(slot.clamp)];
+                [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)]
+            });
+            let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
+            let entries: Vec<_> =
+                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
+            let layout = pipelines.material_layout(self.program);
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        };
+        bind_groups.entry((samplers.anisotropy, frames)).or_insert_with(create).clone()
+    }
+}
+
+pub struct Samplers {
+    pub anisotropy: u16,
+    by_mipmaps_and_clamp: [[wgpu::Sampler; 2]; 2],
+}
+
+impl Samplers {
+    pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
+        let sampler = |has_mipmaps: bool, address_mode| {
+            let bilinear = wgpu::SamplerDescriptor {
+                address_mode_u: address_mode,
+                address_mode_v: address_mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                ..Default::default()
+            };
+            let mipmap_filter = wgpu::MipmapFilterMode::Linear;
+            gpu.device.create_sampler(&match has_mipmaps {
+                true => wgpu::SamplerDescriptor { mipmap_filter, anisotropy_clamp: anisotropy, ..bilinear },
+                // Told that there is one level, a software driver does not work out which to use.
+                false => wgpu::SamplerDescriptor { lod_max_clamp: 0.0, ..bilinear },
+            })
+        };
+        let modes = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge];
+        Self { anisotropy, by_mipmaps_and_clamp: [false, true].map(|mipmaps| modes.map(|mode| sampler(mipmaps, mode))) }
+    }
+}

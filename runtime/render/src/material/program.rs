@@ -1,0 +1,301 @@
+//! Turns folded stages into WGSL. A shader's numbers go into a uniform array rather than into the code, so that
+//! materials of the same build share one pipeline.
+
+use std::fmt::Write;
+
+use brushfire_formats::shader::{
+    AlphaGen, AlphaTest, BlendFunc, Cull, Deform, Factor, RgbGen, Shader, Stage, TcGen, TcMod, Texture, Wave, Waveform,
+};
+use glam::{Mat2, Vec2, Vec4};
+
+use super::fold::{Combine, Fold};
+
+/// What a program is for, where that changes more than its stages do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Surface,
+    /// A surface whose image is a layer of an array.
+    Layered,
+    Sky,
+    /// The face of a fog volume, which shows the fog between itself and the eye.
+    FogFace,
+    Water,
+    Lines,
+}
+
+/// One pass of a material, short of the [`super::Variant`] that completes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Program {
+    pub role: Role,
+    pub combine: Combine,
+    pub cull: Cull,
+    pub writes_depth: bool,
+    pub depth_equal: bool,
+    pub polygon_offset: bool,
+    /// Whether dynamic lights change it.
+    pub takes_light: bool,
+    /// Whether the tint is left to the end, because no stage reads its colour, or its alpha.
+    pub needs_tint: [bool; 2],
+    pub textures: usize,
+    pub constants: usize,
+    /// Declarations of what the vertex shader hands to the fragment shader.
+    pub varyings: Vec<String>,
+    /// Statements that move the vertex `v`.
+    pub deform: String,
+    /// Statements that fill `out` from `v` and `entity`.
+    pub vertex: String,
+    /// Statements that blend each stage into `color`, and into `behind`: how much of the frame shows through.
+    pub fragment: String,
+}
+
+/// Builds a program and its constants together.
+pub struct Writer<'a> {
+    shader: &'a Shader,
+    program: Program,
+    constants: Vec<Vec4>,
+}
+
+/// Appends a line of code.
+macro_rules! emit {
+    ($code:expr, $($format:tt)*) => { writeln!($code, $($format)*).expect("a string takes any text") };
+}
+
+impl<'a> Writer<'a> {
+    /// The stages that have a texture bind theirs in order.
+    pub fn write(shader: &'a Shader, fold: &Fold, role: Role) -> (Program, Vec<Vec4>) {
+        let reads = |test: fn(&Stage) -> bool| shader.stages.iter().any(test);
+        let reads_rgb = reads(|it| {
+            matches!(it.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex | RgbGen::Entity | RgbGen::OneMinusEntity)
+        });
+        let reads_alpha = reads(|it| {
+            matches!(
+                it.alpha,
+                AlphaGen::Vertex | AlphaGen::OneMinusVertex | AlphaGen::Entity | AlphaGen::OneMinusEntity
+            )
+        });
+        let program = Program {
+            role,
+            combine: fold.combine,
+            cull: shader.cull,
+            writes_depth: fold.writes_depth && !matches!(role, Role::Sky | Role::Lines),
+            depth_equal: fold.stages.first().is_some_and(|stage| stage.depth_equal),
+            polygon_offset: shader.polygon_offset,
+            takes_light: false,
+            needs_tint: [!reads_rgb && matches!(fold.combine, Combine::Replace | Combine::Over), !reads_alpha],
+            textures: 0,
+            constants: 0,
+            varyings: Vec::new(),
+            deform: String::new(),
+            vertex: String::new(),
+            fragment: String::new(),
+        };
+        let mut writer = Self { shader, program, constants: Vec::new() };
+        for deform in &shader.deforms {
+            writer.deform(deform);
+        }
+        for (index, stage) in fold.stages.iter().enumerate() {
+            writer.stage(index, stage);
+        }
+        if writer.constants.is_empty() {
+            writer.constant(Vec4::ZERO);
+        }
+        (writer.program, writer.constants)
+    }
+
+    fn constant(&mut self, value: impl Into<Vec4>) -> String {
+        self.constants.push(value.into());
+        self.program.constants = self.constants.len();
+        format!("constants[{}]", self.constants.len() - 1)
+    }
+
+    fn scalar(&mut self, value: f32) -> String {
+        self.constant(Vec4::splat(value)) + ".x"
+    }
+
+    fn wave_constant(&mut self, wave: &Wave) -> String {
+        self.constant([wave.base, wave.amplitude, wave.phase, wave.frequency])
+    }
+
+    fn shifted_wave(&mut self, wave: &Wave, shift: &str) -> String {
+        let form = match wave.form {
+            Waveform::Sine => "sine",
+            Waveform::Triangle => "triangle_wave",
+            Waveform::Square => "square",
+            Waveform::Sawtooth => "sawtooth",
+            Waveform::InverseSawtooth => "inverse_sawtooth",
+            Waveform::Noise => "noise",
+        };
+        let wave = self.wave_constant(wave);
+        format!("({wave}.x + {wave}.y * {form}(phase({wave}){shift}))")
+    }
+
+    fn wave(&mut self, wave: &Wave) -> String {
+        self.shifted_wave(wave, "")
+    }
+
+    fn deform(&mut self, deform: &Deform) {
+        let statement = match *deform {
+            Deform::Wave { spread, wave } => {
+                // A wave that stands still moves every vertex alike.
+                let spread = self.scalar(if wave.frequency == 0.0 { 0.0 } else { spread });
+                let height = self.shifted_wave(&wave, &format!(" + dot(v.position, vec3f({spread}))"));
+                format!("v.position += v.normal * {height}")
+            }
+            Deform::Normal { amplitude, frequency } => {
+                format!("v.normal = wobble(v, {}, {})", self.scalar(amplitude), self.scalar(frequency))
+            }
+            Deform::Bulge { width, height, speed } => {
+                let it = self.constant([width, height, speed, 0.0]);
+                format!("v.position += v.normal * {it}.y * sine((v.uv.x * {it}.x + instance.time * {it}.z) / TURN)")
+            }
+            Deform::Move { direction, wave } => {
+                format!("v.position += {}.xyz * {}", self.constant(direction.extend(0.0)), self.wave(&wave))
+            }
+            Deform::Sprite => "v = face_viewer(v)".to_owned(),
+            Deform::AxialSprite => "v = face_viewer_on_axis(v)".to_owned(),
+        };
+        emit!(self.program.deform, "{statement};");
+    }
+
+    /// Works `value` out at each vertex, and returns what a pixel calls it.
+    fn varying(&mut self, kind: &str, value: &str) -> String {
+        let name = format!("stage{}", self.program.varyings.len());
+        self.program.varyings.push(format!("{name}: {kind}"));
+        emit!(self.program.vertex, "out.{name} = {value};");
+        format!("in.{name}")
+    }
+
+    fn coordinates(&mut self, stage: &Stage) -> String {
+        let mut uv = match stage.tc_gen {
+            TcGen::Base => "v.uv".to_owned(),
+            TcGen::Lightmap => "v.lightmap_uv".to_owned(),
+            TcGen::Environment => "environment(v)".to_owned(),
+            TcGen::Vector(axes) => {
+                let [s, t] = axes.map(|axis| self.constant(axis.extend(0.0)));
+                format!("vec2f(dot(v.position, {s}.xyz), dot(v.position, {t}.xyz))")
+            }
+        };
+        let is_slide = |change: &TcMod| matches!(change, TcMod::Transform { .. } | TcMod::Scroll(_));
+        for run in stage.tc_mods.chunk_by(|a, b| is_slide(a) && is_slide(b)) {
+            uv = match &run[0] {
+                TcMod::Transform { .. } | TcMod::Scroll(_) => {
+                    let [columns, motion] = compose_slides(run).map(|value| self.constant(value));
+                    format!("slide({uv}, {columns}, {motion})")
+                }
+                TcMod::Rotate(degrees) => format!("rotate({uv}, {})", self.scalar(degrees / 360.0)),
+                TcMod::Stretch(wave) => format!("stretch({uv}, {})", self.wave(wave)),
+                TcMod::Turbulence(wave) => format!("turbulence({uv}, {}, v.position)", self.wave_constant(wave)),
+            };
+        }
+        self.varying("vec2f", &uv)
+    }
+
+    fn rgb(&mut self, rgb: &RgbGen) -> String {
+        let value = match rgb {
+            RgbGen::Identity => return "vec3f(1.0)".to_owned(),
+            RgbGen::Constant(color) => return self.constant(color.extend(1.0).clamp(Vec4::ZERO, Vec4::ONE)) + ".rgb",
+            RgbGen::Wave(wave) => {
+                let level = format!("saturate({})", self.wave(wave));
+                return format!("vec3f({})", self.varying("f32", &level));
+            }
+            RgbGen::Vertex => "v.color.rgb",
+            RgbGen::OneMinusVertex => "1.0 - v.color.rgb",
+            RgbGen::Entity => "entity.rgb",
+            RgbGen::OneMinusEntity => "1.0 - entity.rgb",
+            RgbGen::Diffuse => "diffuse(v)",
+        };
+        self.varying("vec3f", value)
+    }
+
+    fn alpha(&mut self, alpha: &AlphaGen) -> String {
+        let value = match *alpha {
+            AlphaGen::Identity => return "1.0".to_owned(),
+            AlphaGen::Constant(alpha) => return self.scalar(alpha.clamp(0.0, 1.0)),
+            AlphaGen::Wave(wave) => format!("saturate({})", self.wave(&wave)),
+            AlphaGen::Vertex => "v.color.a".to_owned(),
+            AlphaGen::OneMinusVertex => "1.0 - v.color.a".to_owned(),
+            AlphaGen::Entity => "entity.a".to_owned(),
+            AlphaGen::OneMinusEntity => "1.0 - entity.a".to_owned(),
+            AlphaGen::Specular => "specular(v)".to_owned(),
+            AlphaGen::Portal(range) => format!("saturate(distance(v.position, instance.eye) / {})", self.scalar(range)),
+        };
+        self.varying("f32", &value)
+    }
+
+    /// The stage's colour and alpha at a pixel.
+    fn source(&mut self, stage: &Stage) -> String {
+        let mut texel = "vec4f(1.0)".to_owned();
+        if stage.texture != Texture::White {
+            let (slot, mut place) = (self.program.textures, self.coordinates(stage));
+            if self.program.role == Role::Layered && slot == 0 {
+                place = format!("{place}, i32({} + 0.5)", self.varying("f32", "v.layer"));
+            }
+            self.program.textures += 1;
+            texel = format!("textureSample(texture{slot}, sampler{slot}, {place})");
+        }
+        let (mut rgb, alpha) = (self.rgb(&stage.rgb), self.alpha(&stage.alpha));
+        // Dynamic light adds to whatever stands for light in the shader.
+        if stage.texture == Texture::Lightmap {
+            texel = format!("({texel} + vec4f(glow, 0.0))");
+            self.program.takes_light = true;
+        } else if matches!(stage.rgb, RgbGen::Vertex | RgbGen::Diffuse)
+            && self.shader.stages.iter().all(|stage| stage.texture != Texture::Lightmap)
+        {
+            rgb += " + glow";
+            self.program.takes_light = true;
+        }
+        format!("{texel} * vec4f({rgb}, {alpha})")
+    }
+
+    fn stage(&mut self, index: usize, stage: &Stage) {
+        let source = self.source(stage);
+        let code = &mut self.program.fragment;
+        emit!(code, "source = {source};");
+        let BlendFunc { source: taken, destination: kept } = stage.blend;
+        let sum = format!("source.rgb * {} + color * {}", factor(taken), factor(kept));
+        let blend = match self.program.combine {
+            Combine::Other(_) => "color = source.rgb; behind = 1.0 - source.a;".to_owned(),
+            Combine::Over => format!("color = min({sum}, vec3f(1.0)); behind *= {};", factor(kept)),
+            Combine::Replace if kept != Factor::Zero => format!("color = min({sum}, vec3f(1.0));"),
+            Combine::Replace | Combine::Darken | Combine::Scale => format!("color = {sum};"),
+        };
+        let test = stage.alpha_test.map(|test| match test {
+            AlphaTest::AboveZero => "source.a > 0.0",
+            AlphaTest::BelowHalf => "source.a < 0.5",
+            AlphaTest::AtLeastHalf => "source.a >= 0.5",
+        });
+        match test {
+            Some(test) if index == 0 => emit!(code, "is_hole = !({test});\n{blend}"),
+            Some(test) => emit!(code, "if {test} {{ {blend} }}"),
+            None => emit!(code, "{blend}"),
+        }
+    }
+}
+
+fn factor(factor: Factor) -> &'static str {
+    match factor {
+        Factor::Zero => "0.0",
+        Factor::One => "1.0",
+        Factor::SourceColor => "source.rgb",
+        Factor::OneMinusSourceColor => "(1.0 - source.rgb)",
+        Factor::SourceAlpha => "source.a",
+        Factor::OneMinusSourceAlpha => "(1.0 - source.a)",
+        Factor::DestinationColor => "color",
+        Factor::OneMinusDestinationColor => "(1.0 - color)",
+    }
+}
+
+/// Any run of scales, transforms and scrolls is one matrix, one offset and one speed.
+fn compose_slides(run: &[TcMod]) -> [Vec4; 2] {
+    let (mut total, mut shift, mut speed) = (Mat2::IDENTITY, Vec2::ZERO, Vec2::ZERO);
+    for change in run {
+        match *change {
+            TcMod::Transform { matrix, offset } => {
+                (total, shift, speed) = (matrix * total, matrix * shift + offset, matrix * speed);
+            }
+            TcMod::Scroll(added) => speed += added,
+            _ => {}
+        }
+    }
+    [total.to_cols_array().into(), Vec4::new(shift.x, shift.y, speed.x, speed.y)]
+}

@@ -1,0 +1,182 @@
+//! Completes a program for the circumstances of one draw. What a draw does not need is left out of its shader
+//! altogether: on a software driver even a branch that is never taken costs every pixel.
+
+use brushfire_formats::shader::Cull;
+
+use super::fold::Combine;
+use super::program::{Program, Role};
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct Variant: u8 {
+        /// The vertices are two frames of a model.
+        const KEYFRAMES = 1;
+        /// The instance's tint and the vertices' colours are the entity's colour.
+        const TINTED = 1 << 1;
+        /// The tint's alpha makes even a solid material see-through.
+        const FADED = 1 << 2;
+        /// Dynamic lights reach it.
+        const LIT = 1 << 3;
+        /// It is in a fog volume.
+        const FOG = 1 << 4;
+        /// The scene has distance fog.
+        const HAZE = 1 << 5;
+        /// Its triangles wind the other way.
+        const MIRRORED = 1 << 6;
+        /// It lies on another surface.
+        const DECAL = 1 << 7;
+    }
+}
+
+impl Variant {
+    /// Drops the flags that make no difference to `program`, and adds those that it always has.
+    pub fn fitted_to(mut self, program: &Program) -> Self {
+        self.set(Self::LIT, self.contains(Self::LIT) && program.takes_light);
+        self.set(Self::FADED, self.contains(Self::FADED) && program.combine == Combine::Replace);
+        self.set(Self::MIRRORED, self.contains(Self::MIRRORED) && program.cull != Cull::DrawBoth);
+        self.set(Self::DECAL, self.contains(Self::DECAL) || program.polygon_offset);
+        self
+    }
+}
+
+/// Brings a decal's depth this much nearer, in proportion to its distance.
+const DECAL_LIFT: f32 = 1.0002;
+
+struct Source {
+    varyings: Vec<String>,
+    vertex: String,
+    fragment: String,
+}
+
+impl Source {
+    fn varying(&mut self, name: &str, kind: &str, value: &str) {
+        self.varyings.push(format!("{name}: {kind}"));
+        self.vertex += &format!("out.{name} = {value};\n");
+    }
+
+    /// Weakens the pass, until at an `amount` of 0 it leaves the frame as it is.
+    fn fade(&mut self, combine: Combine, amount: &str) {
+        self.fragment += &match combine {
+            Combine::Darken | Combine::Scale => format!("color = mix(vec3f(1.0), color, {amount});\n"),
+            _ => format!("color *= {amount}; behind = mix(1.0, behind, {amount});\n"),
+        };
+    }
+
+    /// What hides the frame takes the fog's colour. What only changes it fades, since the frame has its fog already.
+    fn veil(&mut self, combine: Combine, color: &str, cover: &str) {
+        match combine {
+            Combine::Replace | Combine::Over => {
+                self.fragment += &format!("color = mix(color, {color} * (1.0 - behind), {cover});\n");
+            }
+            _ => self.fade(combine, &format!("1.0 - {cover}")),
+        }
+    }
+}
+
+pub fn wgsl(program: &Program, variant: Variant) -> String {
+    let has = |flags| variant.intersects(flags);
+    let (combine, role) = (program.combine, program.role);
+    let mut source = Source {
+        varyings: program.varyings.clone(),
+        vertex: program.vertex.clone(),
+        fragment: program.fragment.clone(),
+    };
+    let mut deform = program.deform.clone();
+    let mut library = include_str!("common.wgsl").to_owned();
+
+    if has(Variant::LIT | Variant::HAZE) || role == Role::Water {
+        source.varying("offset", "vec3f", "offset");
+    }
+    if has(Variant::LIT) {
+        source.varying("normal", "vec3f", "normalize((instance.offset_from_local * vec4f(v.normal, 0.0)).xyz)");
+    }
+    if role == Role::Water {
+        library += include_str!("water.wgsl");
+        deform += "v = raise_waves(v);\n";
+        source.varying("point", "vec2f", "v.lightmap_uv");
+        source.fragment += "source = shade_water(source * instance.tint, ripples(in.point), in.offset);\n";
+        source.fragment += "color = source.rgb; behind = 1.0 - source.a;\n";
+    }
+    if has(Variant::TINTED) && program.needs_tint.contains(&true) {
+        source.varying("tint", "vec4f", "entity");
+        if program.needs_tint[0] {
+            source.fragment += "color *= in.tint.rgb;\n";
+        }
+    }
+    if has(Variant::TINTED) && (has(Variant::FADED) || program.needs_tint[1] && combine != Combine::Replace) {
+        source.fade(combine, if program.needs_tint.contains(&true) { "in.tint.a" } else { "instance.tint.a" });
+    }
+    if has(Variant::FOG) {
+        source.varying("fog", "vec2f", "fog_path(offset, out.clip.w)");
+        if role == Role::FogFace {
+            source.fragment += "behind = 1.0 - fog_cover(in.fog); color = instance.fog_color * (1.0 - behind);\n";
+        } else {
+            source.veil(combine, "instance.fog_color", "fog_cover(in.fog)");
+        }
+    }
+    if has(Variant::HAZE) {
+        let cover = if role == Role::Sky { "horizon_haze(in.offset)" } else { "distance_haze(in.offset)" };
+        source.veil(combine, "instance.haze_color", cover);
+    }
+    if has(Variant::DECAL) {
+        source.vertex += &format!("out.clip.z *= {DECAL_LIFT};\n");
+    }
+
+    let (input, read) = if has(Variant::KEYFRAMES) { ("Keyframes", "blend_keyframes") } else { ("Vertex", "") };
+    let entity =
+        if has(Variant::TINTED) { "v.color *= instance.tint; let entity = v.color" } else { "let entity = vec4f(1.0)" };
+    let glow = if has(Variant::LIT) { "dynamic_glow(in.offset, in.normal)" } else { "vec3f(0.0)" };
+    let (first_color, first_behind, gain) = match combine {
+        Combine::Replace => ("0.0", "0.0", "1.0"),
+        Combine::Over | Combine::Other(_) => ("0.0", "1.0", "1.0"),
+        Combine::Darken => ("1.0", "1.0", "1.0"),
+        // The device doubles it again, which is how a colour above 1 gets through.
+        Combine::Scale => ("1.0", "1.0", "0.5"),
+    };
+    // The discard comes last, since textures can only be sampled while a pixel's neighbours still run.
+    let discard = if program.fragment.contains("is_hole") { "if is_hole { discard; }" } else { "" };
+    let varyings: String = (0..).zip(&source.varyings).map(|(at, it)| format!("@location({at}) {it},\n")).collect();
+    let (bindings, Source { vertex, fragment, .. }) = (bindings(program), source);
+    format!(
+        "{library}{bindings}
+struct Varyings {{
+@builtin(position) @invariant clip: vec4f,
+{varyings}}}
+
+@vertex
+fn vertex(input: {input}) -> Varyings {{
+var v = {read}(input);
+{entity};
+{deform}var out: Varyings;
+out.clip = instance.clip_from_local * vec4f(v.position, 1.0);
+let offset = (instance.offset_from_local * vec4f(v.position, 1.0)).xyz;
+{vertex}return out;
+}}
+
+struct Pixel {{
+@builtin(front_facing) is_front: bool,
+{varyings}}}
+
+@fragment
+fn fragment(in: Pixel) -> @location(0) vec4f {{
+let glow = {glow};
+var color = vec3f({first_color});
+var behind = {first_behind};
+var source: vec4f;
+var is_hole = false;
+{fragment}{discard}
+return vec4f(color * {gain}, 1.0 - behind);
+}}
+"
+    )
+}
+
+fn bindings(program: &Program) -> String {
+    let constants = format!("@group(1) @binding(0) var<uniform> constants: array<vec4f, {}>;\n", program.constants);
+    (0..program.textures).fold(constants, |code, slot| {
+        let kind = if program.role == Role::Layered && slot == 0 { "texture_2d_array" } else { "texture_2d" };
+        let (texture, sampler) = (1 + 2 * slot, 2 + 2 * slot);
+        code + &format!("@group(1) @binding({texture}) var texture{slot}: {kind}<f32>;\n")
+            + &format!("@group(1) @binding({sampler}) var sampler{slot}: sampler;\n")
+    })
+}

@@ -1,0 +1,134 @@
+//! Which script defines each shader. It needs no GPU.
+
+use std::sync::Arc;
+
+use brushfire_content::{Diagnostic, Files, Provider, Severity, Source, decode_text, did_you_mean};
+use brushfire_formats::FormatError;
+use brushfire_formats::bsp::Bsp;
+use brushfire_formats::image::{self, Image};
+use brushfire_formats::shader::{Definition, Problem, Script, Shader};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct ShaderIndex {
+    /// In precedence order.
+    scripts: Vec<Arc<ScriptFile>>,
+    /// Into `scripts`, then into that script's definitions.
+    names: FxHashMap<String, (usize, usize)>,
+    errors: Vec<Diagnostic>,
+}
+
+struct ScriptFile {
+    origin: Arc<str>,
+    stamp: u64,
+    /// The last version that had no errors, if there was one.
+    script: Option<Script>,
+    errors: Vec<Diagnostic>,
+}
+
+impl ShaderIndex {
+    pub fn new(files: &Files) -> Self {
+        Self::default().updated(files)
+    }
+
+    /// Reads only the scripts that have changed. One that has gained errors keeps its earlier definitions.
+    pub(crate) fn updated(&self, files: &Files) -> Self {
+        let known: FxHashMap<&str, _> = self.scripts.iter().map(|file| (&*file.origin, file)).collect();
+        let scripts: Vec<_> = (files.shader_scripts().par_iter())
+            .map(|asset| match known.get(asset.origin().as_str()) {
+                Some(&file) if file.stamp == asset.stamp() => file.clone(),
+                earlier => Arc::new(ScriptFile::read(asset, earlier.and_then(|file| file.script.as_ref()))),
+            })
+            .collect();
+        let mut names = FxHashMap::default();
+        for (file_index, file) in scripts.iter().enumerate() {
+            for (index, definition) in file.script.iter().flat_map(|script| &script.definitions).enumerate() {
+                names.entry(definition.name.clone()).or_insert((file_index, index));
+            }
+        }
+        Self { errors: scripts.iter().flat_map(|file| file.errors.clone()).collect(), scripts, names }
+    }
+
+    /// What is wrong with the scripts that someone is working on: those of mods, and those outside archives.
+    pub fn errors(&self) -> &[Diagnostic] {
+        &self.errors
+    }
+
+    /// Where a shader is defined.
+    pub fn source(&self, name: &str) -> Option<Source> {
+        self.find(name).map(|(file, _, definition)| Source { file: file.clone(), line: definition.line, column: 0 })
+    }
+
+    /// Whether `name` is a shader or an image.
+    pub fn resolves(&self, files: &Files, name: &str) -> bool {
+        self.find(name).is_some() || files.find_image(name).is_some()
+    }
+
+    /// The names that a map's drawn surfaces use and that are neither, in lower case and in order.
+    pub fn missing_textures(&self, files: &Files, map: &Bsp) -> Vec<String> {
+        let names = map.drawn_shaders().map(|shader| shader.name.to_lowercase());
+        let mut missing: Vec<_> = names.filter(|name| !self.resolves(files, name)).collect();
+        missing.sort();
+        missing.dedup();
+        missing
+    }
+
+    /// An image, or the one that best stands for a shader.
+    pub fn picture(&self, files: &Files, name: &str) -> Option<Image> {
+        let shader = self.shader(name);
+        let path = files.find_image(shader.as_ref().and_then(Shader::main_image).unwrap_or(name))?;
+        image::decode(&path, &files.read(&path).ok()?).ok()
+    }
+
+    pub(crate) fn shader(&self, name: &str) -> Option<Shader> {
+        self.find(name).map(|(_, script, definition)| script.shader(definition).0)
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Option<&str> {
+        self.find(name).map(|(_, script, definition)| script.source(definition))
+    }
+
+    fn find(&self, name: &str) -> Option<(&Arc<str>, &Script, &Definition)> {
+        let name = name.to_ascii_lowercase().replace('\\', "/");
+        let stem = name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map(|(stem, _)| stem);
+        let &(file, index) = self.names.get(stem.unwrap_or(&name))?;
+        let file = &self.scripts[file];
+        file.script.as_ref().map(|script| (&file.origin, script, &script.definitions[index]))
+    }
+}
+
+impl ScriptFile {
+    fn read(asset: &brushfire_content::Asset, earlier: Option<&Script>) -> Self {
+        let origin: Arc<str> = asset.origin().into();
+        let bytes = asset.read().map_err(|error| error.to_string());
+        // Old scripts mix encodings in their comments.
+        let text =
+            bytes.map(|bytes| decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()));
+        let script = text.as_deref().map_err(FormatError::new).and_then(Script::parse);
+        let mut errors = Vec::new();
+        if matches!(asset.provider, Provider::Mod(_)) || std::path::Path::new(&*origin).is_file() {
+            let problems = match &script {
+                Ok(script) => script.definitions.iter().flat_map(|it| script.shader(it).1).map(explain).collect(),
+                Err(FormatError::Syntax { line, message }) => vec![(*line, message.clone())],
+                Err(other) => vec![(0, other.to_string())],
+            };
+            errors.extend(problems.into_iter().take(MOST_ERRORS).map(|(line, message)| {
+                let place = Source { file: origin.clone(), line, column: 0 };
+                Diagnostic::new(Severity::Error, &place, message).quoting(text.as_deref().unwrap_or_default())
+            }));
+        }
+        let script = if errors.is_empty() { script.ok() } else { earlier.cloned().or(script.ok()) };
+        Self { origin, stamp: asset.stamp(), script, errors }
+    }
+}
+
+/// From one file. More would only bury the first.
+const MOST_ERRORS: usize = 20;
+
+fn explain(problem: Problem) -> (u32, String) {
+    match problem.unknown.and_then(|(word, known)| did_you_mean(&word, known)) {
+        Some(nearest) => (problem.line, format!("{}; did you mean `{nearest}`?", problem.message)),
+        None => (problem.line, problem.message),
+    }
+}
