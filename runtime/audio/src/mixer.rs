@@ -1,0 +1,192 @@
+//! The sounds that are playing, and which of them get a voice.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use brushfire_content::Files;
+use glam::Vec3;
+use kira::effect::compressor::CompressorBuilder;
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings};
+
+use crate::cache::Cache;
+use crate::output::{OpenError, Output, Sink};
+use crate::spatial::{Heard, Listener};
+use crate::voice::Voice;
+
+/// Past these counts the quietest sounds give way.
+const MOST_SOUNDS: usize = 64;
+const MOST_LOOPS: usize = 32;
+/// Game sounds are recorded at full scale, so a fight needs room for several at once.
+const HEADROOM: f32 = 0.5;
+
+/// A sound that plays once.
+#[derive(Clone, Copy, Debug)]
+pub struct Sound<'a> {
+    pub file: &'a str,
+    /// `None` is heard the same everywhere.
+    pub position: Option<Vec3>,
+    /// What it moves with: see [`Audio::follow`].
+    pub source: Option<u64>,
+    pub volume: f32,
+}
+
+/// A sound that repeats for as long as it is passed to [`Audio::update`].
+#[derive(Clone, Debug)]
+pub struct Loop {
+    /// Tells it from the other loops, from one update to the next.
+    pub source: u64,
+    pub file: Arc<str>,
+    /// `None` is heard the same everywhere.
+    pub position: Option<Vec3>,
+    pub volume: f32,
+    /// Seconds from silence to its volume.
+    pub fade_in: f32,
+    /// Whether the music volume applies.
+    pub music: bool,
+}
+
+struct Playing {
+    voice: Voice,
+    position: Option<Vec3>,
+    source: Option<u64>,
+    volume: f32,
+}
+
+struct Looping {
+    voice: Voice,
+    file: Arc<str>,
+    age: f32,
+}
+
+/// The mixer.
+pub struct Audio {
+    manager: AudioManager<Sink>,
+    pub(crate) cache: Cache,
+    listener: Listener,
+    volume: f32,
+    music_volume: f32,
+    sounds: Vec<Playing>,
+    loops: HashMap<u64, Looping>,
+}
+
+impl Audio {
+    pub fn open(output: Output, files: Arc<Files>) -> Result<Self, OpenError> {
+        let limiter = CompressorBuilder::new().threshold(-4.0).ratio(12.0).attack_duration(Duration::from_millis(1));
+        let manager = AudioManager::new(AudioManagerSettings {
+            backend_settings: output,
+            // Twice the voices, because one that was stopped still fades out.
+            main_track_builder: MainTrackBuilder::new()
+                .sound_capacity(2 * (MOST_SOUNDS + MOST_LOOPS))
+                .with_effect(limiter),
+            ..AudioManagerSettings::default()
+        })?;
+        Ok(Self {
+            manager,
+            cache: Cache::new(files),
+            listener: Listener::default(),
+            volume: HEADROOM,
+            music_volume: 1.0,
+            sounds: Vec::new(),
+            loops: HashMap::new(),
+        })
+    }
+
+    /// Both run from 0 to 1. Music is scaled by both.
+    pub fn set_volume(&mut self, overall: f32, music: f32) {
+        (self.volume, self.music_volume) = (overall * HEADROOM, music);
+    }
+
+    /// Sounds whose files changed are read again, and loops of them start over with the new samples.
+    pub fn set_files(&mut self, files: Arc<Files>) {
+        let changed = self.cache.set_files(files);
+        self.loops.retain(|_, looping| !changed.iter().any(|name| **name == *looping.file));
+    }
+
+    /// Reads a sound now, so that playing it later does not.
+    pub fn preload(&mut self, file: &str) {
+        self.cache.get(file);
+    }
+
+    pub fn play(&mut self, sound: Sound) {
+        let heard = self.listener.hear(sound.position, sound.volume * self.volume);
+        if heard.gain <= 0.0 {
+            return;
+        }
+        let Some(clip) = self.cache.get(sound.file) else { return };
+        if self.sounds.len() >= MOST_SOUNDS {
+            let gains = self.sounds.iter().map(|playing| playing.voice.heard.gain).enumerate();
+            match gains.min_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some((quietest, gain)) if gain <= heard.gain => drop(self.sounds.remove(quietest)),
+                _ => return,
+            }
+        }
+        if let Some(voice) = Voice::start(&mut self.manager, &clip, heard, false) {
+            self.sounds.push(Playing { voice, position: sound.position, source: sound.source, volume: sound.volume });
+        }
+    }
+
+    pub fn set_listener(&mut self, listener: Listener) {
+        self.listener = listener;
+    }
+
+    /// Moves the sounds that have a source to where `locate` finds it. One whose source is gone stays put.
+    pub fn follow(&mut self, locate: impl Fn(u64) -> Option<Vec3>) {
+        for playing in self.sounds.iter_mut().filter(|playing| playing.position.is_some()) {
+            playing.position = playing.source.and_then(&locate).or(playing.position);
+        }
+    }
+
+    /// Call once a frame, with every loop that should be heard and the seconds since the last call.
+    pub fn update(&mut self, loops: &[Loop], seconds: f32) {
+        self.sounds.retain(|playing| !playing.voice.is_finished());
+        for playing in &mut self.sounds {
+            playing.voice.set(self.listener.hear(playing.position, playing.volume * self.volume));
+        }
+        self.update_loops(loops, seconds);
+        if let Sink::Capture(capture) = self.manager.backend_mut()
+            && let Err(error) = capture.advance(seconds)
+        {
+            self.cache.warnings.push(format!("cannot write the sound capture: {error}"));
+        }
+    }
+
+    pub fn stop_all(&mut self) {
+        self.sounds.clear();
+        self.loops.clear();
+    }
+
+    /// What could not be played since the last call; each sound is named once.
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.cache.warnings)
+    }
+
+    fn update_loops(&mut self, loops: &[Loop], seconds: f32) {
+        let hear = |wanted: &Loop| {
+            let volume = wanted.volume * self.volume * if wanted.music { self.music_volume } else { 1.0 };
+            self.listener.hear(wanted.position, volume)
+        };
+        let mut audible: Vec<(&Loop, Heard)> =
+            loops.iter().map(|wanted| (wanted, hear(wanted))).filter(|(_, heard)| heard.gain > 0.0).collect();
+        audible.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
+        audible.truncate(MOST_LOOPS);
+
+        let mut before = std::mem::take(&mut self.loops);
+        for (wanted, heard) in audible {
+            let faded = |age: f32| Heard {
+                gain: heard.gain * if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 },
+                ..heard
+            };
+            let looping = before.remove(&wanted.source).filter(|looping| looping.file == wanted.file).or_else(|| {
+                let voice = Voice::start(&mut self.manager, &self.cache.get(&wanted.file)?, faded(0.0), true)?;
+                Some(Looping { voice, file: wanted.file.clone(), age: 0.0 })
+            });
+            if let Some(mut looping) = looping {
+                looping.age += seconds;
+                looping.voice.set(faded(looping.age));
+                self.loops.insert(wanted.source, looping);
+            }
+        }
+    }
+}

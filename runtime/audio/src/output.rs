@@ -1,0 +1,116 @@
+//! Where the mix goes: a sound device or a WAV file.
+
+use std::fs::File;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use kira::backend::cpal::{self, CpalBackend};
+use kira::backend::{Backend, Renderer};
+
+const CAPTURE_RATE: u32 = 44_100;
+const BYTES_A_FRAME: u32 = 4;
+const HEADER_BYTES: u32 = 44;
+
+/// Where the mix goes.
+#[derive(Clone, Debug, Default)]
+pub enum Output {
+    /// The system's default sound device.
+    #[default]
+    Device,
+    /// A 16-bit stereo WAV file, which grows by the time passed to [`crate::Audio::update`].
+    Capture(PathBuf),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("no sound device could be opened ({0})")]
+    Device(#[from] cpal::Error),
+    #[error("cannot write the sound capture {}: {}", .0.display(), .1)]
+    Capture(PathBuf, io::Error),
+}
+
+pub(crate) enum Sink {
+    Device(Box<CpalBackend>),
+    Capture(Box<Capture>),
+}
+
+impl Backend for Sink {
+    type Settings = Output;
+    type Error = OpenError;
+
+    fn setup(output: Output, buffer_size: usize) -> Result<(Self, u32), OpenError> {
+        match output {
+            Output::Device => {
+                // ALSA prints a dozen lines when there is no card; this sends them to a buffer instead.
+                #[cfg(target_os = "linux")]
+                let _unread = alsa::Output::local_error_handler();
+                let (device, rate) = CpalBackend::setup(Default::default(), buffer_size)?;
+                Ok((Self::Device(Box::new(device)), rate))
+            }
+            Output::Capture(path) => match Capture::create(&path) {
+                Ok(capture) => Ok((Self::Capture(Box::new(capture)), CAPTURE_RATE)),
+                Err(error) => Err(OpenError::Capture(path, error)),
+            },
+        }
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), OpenError> {
+        match self {
+            Self::Device(device) => device.start(renderer)?,
+            Self::Capture(capture) => capture.renderer = Some(renderer),
+        }
+        Ok(())
+    }
+}
+
+pub(crate) struct Capture {
+    file: File,
+    renderer: Option<Renderer>,
+    seconds: f64,
+    frames: u32,
+}
+
+impl Capture {
+    fn create(path: &Path) -> io::Result<Self> {
+        let mut file = File::create(path)?;
+        file.write_all(&wav_header(2, 16, CAPTURE_RATE, 0))?;
+        Ok(Self { file, renderer: None, seconds: 0.0, frames: 0 })
+    }
+
+    /// Mixes `seconds` more. The header is brought up to date each time, so the file is whole however the game ends.
+    pub fn advance(&mut self, seconds: f32) -> io::Result<()> {
+        let Some(renderer) = &mut self.renderer else { return Ok(()) };
+        self.seconds += f64::from(seconds);
+        let most_frames = (u32::MAX - HEADER_BYTES) / BYTES_A_FRAME;
+        let frames = ((self.seconds * f64::from(CAPTURE_RATE)) as u32).clamp(self.frames, most_frames);
+        let mut samples = vec![0.0; (frames - self.frames) as usize * 2];
+        self.frames = frames;
+        renderer.on_start_processing();
+        renderer.process(&mut samples, 2);
+        let bytes: Vec<u8> = samples.iter().flat_map(|s| ((s * f32::from(i16::MAX)) as i16).to_le_bytes()).collect();
+        self.file.seek(SeekFrom::End(0))?;
+        self.file.write_all(&bytes)?;
+        self.file.rewind()?;
+        self.file.write_all(&wav_header(2, 16, CAPTURE_RATE, frames * BYTES_A_FRAME))
+    }
+}
+
+pub(crate) fn wav_header(channels: u16, bits: u16, rate: u32, data_bytes: u32) -> Vec<u8> {
+    const PCM: u16 = 1;
+    let frame_bytes = channels * bits / 8;
+    let fields: [&[u8]; 12] = [
+        b"RIFF",
+        &(data_bytes + HEADER_BYTES - 8).to_le_bytes(),
+        b"WAVEfmt ",
+        &16u32.to_le_bytes(),
+        &PCM.to_le_bytes(),
+        &channels.to_le_bytes(),
+        &rate.to_le_bytes(),
+        &(rate * u32::from(frame_bytes)).to_le_bytes(),
+        &frame_bytes.to_le_bytes(),
+        &bits.to_le_bytes(),
+        b"data",
+        &data_bytes.to_le_bytes(),
+    ];
+    fields.concat()
+}

@@ -1,0 +1,83 @@
+//! One playing sound, whether decoded or streamed.
+
+use std::io::Cursor;
+use std::time::Duration;
+
+use kira::sound::static_sound::StaticSoundHandle;
+use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
+use kira::sound::{FromFileError, PlaybackState, Region};
+use kira::{AudioManager, Decibels, Panning, Tween};
+
+use crate::cache::Clip;
+use crate::output::Sink;
+use crate::spatial::Heard;
+
+/// Changes take this long, so that they do not click.
+const GLIDE: Duration = Duration::from_millis(20);
+
+enum Handle {
+    Decoded(StaticSoundHandle),
+    Streamed(StreamingSoundHandle<FromFileError>),
+}
+
+/// kira's two kinds of handle have the same methods, but no trait in common.
+macro_rules! either {
+    ($handle:expr, $name:ident => $call:expr) => {
+        match $handle {
+            Handle::Decoded($name) => $call,
+            Handle::Streamed($name) => $call,
+        }
+    };
+}
+
+/// Stops when it is dropped.
+pub(crate) struct Voice {
+    handle: Handle,
+    pub heard: Heard,
+}
+
+impl Voice {
+    pub fn start(manager: &mut AudioManager<Sink>, clip: &Clip, heard: Heard, looping: bool) -> Option<Self> {
+        let region = looping.then(|| Region::from(..));
+        let (volume, pan) = (decibels(heard.gain), Panning(heard.pan));
+        let handle = match clip {
+            Clip::Decoded(sound) if sound.frames.is_empty() => return None,
+            Clip::Decoded(sound) => {
+                Handle::Decoded(manager.play(sound.volume(volume).panning(pan).loop_region(region)).ok()?)
+            }
+            Clip::Streamed(bytes) => {
+                let sound = StreamingSoundData::from_cursor(Cursor::new(bytes.clone())).ok()?;
+                Handle::Streamed(manager.play(sound.volume(volume).panning(pan).loop_region(region)).ok()?)
+            }
+        };
+        Some(Self { handle, heard })
+    }
+
+    pub fn set(&mut self, heard: Heard) {
+        if heard != self.heard {
+            self.heard = heard;
+            either!(&mut self.handle, handle => {
+                handle.set_volume(decibels(heard.gain), glide());
+                handle.set_panning(Panning(heard.pan), glide());
+            });
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        either!(&self.handle, handle => handle.state() == PlaybackState::Stopped)
+    }
+}
+
+impl Drop for Voice {
+    fn drop(&mut self) {
+        either!(&mut self.handle, handle => handle.stop(glide()));
+    }
+}
+
+fn glide() -> Tween {
+    Tween { duration: GLIDE, ..Tween::default() }
+}
+
+fn decibels(gain: f32) -> Decibels {
+    if gain > 0.0 { Decibels((20.0 * gain.log10()).clamp(Decibels::SILENCE.0, 12.0)) } else { Decibels::SILENCE }
+}
