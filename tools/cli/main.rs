@@ -1,1 +1,60 @@
-fn main() {}
+//! The `brushfire` command.
+
+mod inspect;
+mod options;
+mod output;
+mod sim;
+mod test;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use options::Common;
+
+/// Scripts may nest deeply, and Luau's compiler recurses. Windows gives the main thread only 1 MB.
+const STACK: usize = 64 << 20;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Arguments {
+    #[command(flatten)]
+    common: Common,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Runs the logic alone, with no window
+    Sim(sim::Arguments),
+    /// Describes maps, models, actors and shaders
+    Inspect(inspect::Arguments),
+    /// Runs a mod's tests/*.lua on the real engine
+    Test(test::Arguments),
+}
+
+/// Whether a command that ran to its end found all to be well.
+type Verdict = anyhow::Result<bool>;
+
+fn main() -> ExitCode {
+    let Arguments { common, command } = Arguments::parse();
+    let verdict = match command {
+        Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
+        Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
+        Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
+    };
+    match verdict {
+        Ok(true) => return ExitCode::SUCCESS,
+        Ok(false) => {}
+        Err(error) => output::failure(&error),
+    }
+    ExitCode::FAILURE
+}
+
+fn with_deep_stack(command: impl FnOnce() -> Verdict + Send) -> Verdict {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, command)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}

@@ -39,7 +39,7 @@ pub struct Hit {
 }
 
 impl Hit {
-    pub(crate) const MISS: Self = Self {
+    pub const MISS: Self = Self {
         fraction: 1.0,
         position: Vec3::ZERO,
         normal: Vec3::ZERO,

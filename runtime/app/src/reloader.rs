@@ -1,0 +1,102 @@
+//! Rebuilds the program on a worker whenever the mods' files change, so that play never waits for it.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::time::Duration;
+
+use brushfire_content::{Library, Location, Scanner, Setup, Watcher};
+use brushfire_sim::{Built, Program};
+
+/// How long the worker may take to notice that it should stop or rescan.
+const PATIENCE: Duration = Duration::from_millis(100);
+/// Scripts may nest deeply, and Luau's compiler recurses.
+const WORKER_STACK: usize = 64 << 20;
+
+pub struct Reloader {
+    built: Receiver<Built>,
+    rescan: Arc<AtomicBool>,
+}
+
+impl Reloader {
+    /// Also returns the first build, which leaves out any mod that is broken.
+    pub fn start(setup: Setup) -> std::io::Result<(Self, Built)> {
+        let watcher = Watcher::new(&setup);
+        let mut scanner = Scanner::new(setup);
+        let library = scanner.scan_at_once();
+        let seen = library.fingerprint;
+        let first = Program::build_around(library, |_| true);
+        let running = first.program.iter().flat_map(|_| locations(&first.library)).collect();
+        let (sender, built) = channel();
+        let rescan = Arc::new(AtomicBool::new(false));
+        let worker = Worker { watcher, scanner, seen, running, rescan: rescan.clone(), sender };
+        std::thread::Builder::new().name("reloader".into()).stack_size(WORKER_STACK).spawn(|| worker.run())?;
+        Ok((Self { built, rescan }, first))
+    }
+
+    /// The newest build since the last call. One without a program means: keep the old one, and show these errors.
+    pub fn poll(&self) -> Option<Built> {
+        self.wait(Duration::ZERO)
+    }
+
+    pub fn wait(&self, timeout: Duration) -> Option<Built> {
+        let first = self.built.recv_timeout(timeout).inspect_err(|error| {
+            if *error == RecvTimeoutError::Disconnected {
+                std::thread::sleep(timeout);
+            }
+        });
+        first.into_iter().chain(self.built.try_iter()).last()
+    }
+
+    /// Builds again even if no file has changed.
+    pub fn rebuild(&self) {
+        self.rescan.store(true, Ordering::Relaxed);
+    }
+}
+
+struct Worker {
+    watcher: Watcher,
+    scanner: Scanner,
+    /// The fingerprint of the files that were last built.
+    seen: u64,
+    /// The mods that are in play. An error in one of them fails the reload, since leaving it out would lose its state.
+    running: Vec<Location>,
+    rescan: Arc<AtomicBool>,
+    sender: Sender<Built>,
+}
+
+impl Worker {
+    fn run(mut self) {
+        // The other reference is the `Reloader`'s.
+        while Arc::strong_count(&self.rescan) > 1 {
+            let (hinted, asked) = (self.watcher.wait(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
+            if !hinted && !asked {
+                continue;
+            }
+            let library = self.scanner.scan();
+            if std::mem::replace(&mut self.seen, library.fingerprint) != library.fingerprint || asked {
+                let built = self.build(library);
+                if self.sender.send(built).is_err() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn build(&mut self, library: Arc<Library>) -> Built {
+        let built = Program::build_around(library, |it| !self.running.contains(&it.location));
+        let lost = built.library.left_out.iter().filter(|it| self.running.contains(&it.location));
+        let reasons: Vec<_> = lost.flat_map(|it| &it.diagnostics).filter(|it| it.is_error()).cloned().collect();
+        if !reasons.is_empty() {
+            return Built { program: None, diagnostics: reasons, ..built };
+        }
+        if built.program.is_some() {
+            self.running = locations(&built.library).collect();
+        }
+        built
+    }
+}
+
+fn locations(library: &Library) -> impl Iterator<Item = Location> {
+    library.mods.iter().map(|it| it.location.clone())
+}

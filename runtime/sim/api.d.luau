@@ -1,0 +1,376 @@
+-- The Lua API of the game's logic. Distances are map units with z up, times are seconds, and angles are degrees in a
+-- vector of (pitch, yaw, roll), where positive pitch looks down.
+
+--- A colour. Where one is taken, `"#ff8000"` and a vector serve too.
+export type Color = {
+	--- Red, from 0 to 1.
+	r: number,
+	--- Green.
+	g: number,
+	--- Blue.
+	b: number,
+	--- Opacity.
+	a: number,
+}
+
+--- A handle to an actor. Handles compare with `==`, can be table keys, and can be kept in `self.state`. A removed actor
+--- can still be read until the tick ends, and writes to it are dropped; after that, only `alive` and `remove` answer.
+declare extern type Actor with
+	--- False for good once it has been removed.
+	alive: boolean
+	--- Where it is. An attached actor is where its carrier is.
+	position: vector
+	--- In units a second. It moves a `Controller`, a rigid body, and an actor with a `MotionComponent`.
+	velocity: vector
+	--- How it is turned; for a player, where they look. Setting it turns the player's view.
+	angles: vector
+	--- How fast a rigid body turns about each axis, in degrees a second.
+	spin: vector
+	--- Whether it is drawn, and its looping sound heard.
+	visible: boolean
+	--- Whether its shape is in the world. While false it blocks nothing, senses nothing and enters no trigger.
+	collides: boolean
+	--- Who is behind it. A moving actor passes through its owner, and kills are credited up the chain of owners.
+	owner: Actor?
+	--- A player's name, or a map entity's `targetname`. Several actors may share one.
+	name: string?
+	--- How a `Controller` moves: `"walk"`, `"fly"`, `"noclip"`, `"dead"` or `"frozen"`.
+	movement: string
+	--- The id of its definition, such as `"base:projectiles/rocket"`. Read only, like all the fields below.
+	id: string
+	--- The `type` attribute of its definition.
+	type: string?
+	--- Seconds since it spawned.
+	age: number
+	--- The actor that it is attached to.
+	parent: Actor?
+	--- Where it, or its carrier, looks from.
+	eye: vector
+	--- The unit vector that it, or its carrier, faces along.
+	forward: vector
+	--- The middle of its box.
+	center: vector
+	--- The lowest corner of the box around its shape, in the world.
+	mins: vector
+	--- The highest corner of that box.
+	maxs: vector
+	--- In kilograms, if it is a rigid body. A unit is an inch.
+	mass: number?
+	--- Whether a `Controller` stands on something, or a moving actor has come to rest.
+	on_ground: boolean
+	--- The actor that a `Controller` stands on; nil in the air and on the map itself.
+	ground: Actor?
+	--- Whether a `Controller` is crouching.
+	crouched: boolean
+	--- 0 when dry; 1, 2 or 3 with liquid over the feet, the waist or the eyes.
+	water_level: number
+	--- What it stands in: `"water"`, `"slime"`, `"lava"` or nil.
+	liquid: string?
+	--- Whether it is one of `world.players()`.
+	is_player: boolean
+	--- Whether a script steers it.
+	is_bot: boolean
+
+	--- Removes it and all that is attached to it, after their `removed` hooks.
+	function remove(self): ()
+	--- Calls the hook of this name on each of its behaviours that has one, and returns the first answer that is not nil.
+	function send(self, hook: string, ...: any): ...any
+	--- Whether it has this component. A name from a mod that is not loaded, such as `"seeker.Homing"`, gives false.
+	function has(self, component: string): boolean
+	--- Whether it is of this definition, or of one that extends it.
+	function is(self, id: string): boolean
+	--- The frozen properties of one of its components, or nil if it lacks that.
+	function props(self, component: string): any
+	--- The `self.state` of one of its behaviours, or nil if it lacks that. Read it freely; to change it, send a message.
+	function state(self, behaviour: string): any
+	--- Overrides a property on this actor alone: `actor:set("MeshRenderComponent.Color", "#ff0000")`. Nil undoes that.
+	function set(self, property: string, value: any): ()
+	--- Gives this actor a component, or overrides properties of one that it has. A new behaviour's `spawn` runs at once.
+	function add(self, component: string, props: { [string]: any }?): ()
+	--- Takes a component from this actor, after the behaviour's `removed` hook.
+	function drop(self, component: string): ()
+	--- The text of a key of the map entity that placed it.
+	function key(self, key: string): string?
+	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape and does not move itself.
+	function attach(self, parent: Actor, tag: string?): ()
+	--- Lets it go, where its carrier is.
+	function detach(self): ()
+	--- The actors attached to it, or only those with a component.
+	function children(self, component: string?): { Actor }
+	--- The actors inside this trigger.
+	function occupants(self): { Actor }
+	--- Sets a named factor on a figure, or with nil removes it. Factors multiply, so that mods stack. The engine applies
+	--- `speed`, `gravity`, `jump` and `fov`; scripts may use any other figure.
+	function modify(self, figure: string, name: string, factor: number?): ()
+	--- The product of the factors on a figure: 1 if there are none.
+	function modifier(self, figure: string): number
+	--- Adds to a named count, if a change is given, and returns the count. Scoreboards and `sim --json` show a player's.
+	function tally(self, name: string, change: number?): number
+	--- Asks its model to play an animation of `animation.cfg`, such as `"TORSO_ATTACK"`. A `BOTH_` one holds its last
+	--- frame until the next request; nil asks for none.
+	function animate(self, animation: string?): ()
+	--- Whether it holds an action down, such as `"fire"`.
+	function holding(self, action: string): boolean
+	--- Its movement controls and view angles in this tick.
+	function input(self): { forward: number, right: number, up: number, yaw: number, pitch: number }
+	--- Sets controls of a bot, or of a `Controller` that is no player, as a person's commands would: `forward`, `right`
+	--- and `up` from -1 to 1, `yaw`, `pitch`, and any action as a boolean. They hold until changed.
+	function steer(self, controls: { [string]: any }): ()
+	--- Shows a player the world from elsewhere, or with nil from their own eyes again. With `follow`, the position is an
+	--- offset from that actor.
+	function set_camera(self, camera: { position: vector?, angles: vector?, fov: number?, follow: Actor? }?): ()
+	--- Pushes a rigid body, at a point or at its centre. The impulse is the change in velocity times its `mass`.
+	function impulse(self, impulse: vector, at: vector?): ()
+	--- Lets a `Controller` slide for a while, as after a blow.
+	function lose_friction(self, seconds: number): ()
+	--- Moves a solid actor, carrying whoever stands on it and shoving whoever is in the way. If someone has nowhere to go,
+	--- nothing moves and that actor is returned.
+	function push_to(self, position: vector, angles: vector?): Actor?
+end
+
+--- What a trace or a moving actor met. The surface's flags are true or absent.
+export type Hit = {
+	--- The share of the way that was clear: 1 for a miss.
+	fraction: number,
+	--- Where it stopped.
+	position: vector,
+	--- Away from the surface; zero for a miss.
+	normal: vector,
+	--- What it hit; nil for the map and for terrain.
+	actor: Actor?,
+	--- In a `hit` hook, the velocity that the actor arrived with.
+	velocity: vector,
+	--- It began inside something.
+	start_solid: boolean?,
+	--- The surface is sky.
+	sky: boolean?,
+	--- Shots vanish into the surface.
+	no_impact: boolean?,
+	--- The surface takes no decals.
+	no_marks: boolean?,
+	--- Landing on the surface does not hurt.
+	no_damage: boolean?,
+	--- Walking on the surface is silent.
+	no_steps: boolean?,
+	--- The surface sounds like metal.
+	metal: boolean?,
+	--- The surface has no friction.
+	slick: boolean?,
+}
+
+--- Which actors to find. Every part that is given must hold.
+export type Query = {
+	--- A component that they have.
+	with: string?,
+	--- Their `name`.
+	name: string?,
+	--- The `type` attribute of their definition.
+	type: string?,
+	--- Their definition, or one that it extends.
+	is: string?,
+	--- Where distance is measured from.
+	from: vector?,
+	--- The farthest that the nearest point of their box may be.
+	radius: number?,
+	--- An actor, or a list of actors, to leave out.
+	except: (Actor | { Actor })?,
+}
+
+--- The `self` of a hook: one behaviour on one actor.
+export type Self = {
+	--- The actor that it is on.
+	actor: Actor,
+	--- Its properties, after XML, map entity and overrides. Frozen.
+	props: any,
+	--- All that it remembers: a tree of booleans, numbers, strings, vectors and actors. It survives reloads and saves.
+	state: any,
+	--- Calls one of its own hooks once, later, with a copy of `data`.
+	after: (self: any, seconds: number, hook: string, data: any?) -> (),
+	--- Calls one of its own hooks again and again, at most once a tick.
+	every: (self: any, seconds: number, hook: string, data: any?) -> (),
+	--- Drops its timers that name this hook.
+	cancel: (self: any, hook: string) -> (),
+	--- Seconds until its next timer with this hook, or nil if there is none.
+	time_left: (self: any, hook: string) -> number?,
+	--- Switches its `tick` hook off or on again, so that it costs nothing while it waits.
+	set_ticking: (self: any, on: boolean) -> (),
+}
+
+--- The hooks that the engine calls. Any other method is a hook too, for timers, messages and events.
+export type Hooks = {
+	--- Once, before any other hook: when the actor spawns, or gains this behaviour.
+	spawn: (self: Self) -> (),
+	--- Every 8 ms, after timers and before moving actors fly.
+	tick: (self: Self, dt: number) -> (),
+	--- When the actor is removed, or loses this behaviour.
+	removed: (self: Self) -> (),
+	--- After a reload that changed code or definitions.
+	reloaded: (self: Self) -> (),
+	--- On a trigger, when an actor comes into it.
+	enter: (self: Self, other: Actor) -> (),
+	--- On a trigger, for each actor in it, every tick.
+	inside: (self: Self, other: Actor) -> (),
+	--- On a trigger, when an actor goes out of it.
+	leave: (self: Self, other: Actor) -> (),
+	--- When a `MotionComponent` or a rigid body runs into something. It has already bounced.
+	hit: (self: Self, hit: Hit) -> (),
+	--- On a solid actor, every tick that a `Controller` walks into it or stands on it.
+	touched: (self: Self, other: Actor) -> (),
+	--- By convention, when a trigger, button or relay sets off its target.
+	use: (self: Self, user: Actor?) -> (),
+	--- On a player, when an action goes down.
+	pressed: (self: Self, action: string) -> (),
+	--- On a player, when an action comes up.
+	released: (self: Self, action: string) -> (),
+	--- On a player, when one of their screens sends a request. Treat it as untrusted.
+	order: (self: Self, name: string, data: any) -> (),
+	--- When a `Controller` jumps.
+	jumped: (self: Self) -> (),
+	--- When a `Controller` lands, with its downward speed and the floor's flags.
+	landed: (self: Self, speed: number, surface: Hit) -> (),
+	--- Each time that a `Controller` has walked one stride, with the floor's flags.
+	footstep: (self: Self, surface: Hit) -> (),
+	--- When the `water_level` of a `Controller` changes.
+	immersed: (self: Self, level: number, before: number) -> (),
+}
+
+--- The events that the engine emits, with their data.
+export type Events = {
+	--- The map, the rules and the entities are all in place.
+	started: {},
+	--- A player has joined. Unless they are already `placed`, the mode finds them a spot.
+	joined: { player: Actor, placed: boolean },
+	--- A player is about to be removed.
+	left: { player: Actor },
+	--- An entity of the map is about to spawn. Change `definition` to spawn another actor, or cancel it.
+	map_entity: { classname: string, keys: { [string]: string }, definition: string, cancelled: boolean? },
+}
+
+--- The table that a behaviour's hooks are added to.
+export type Behaviour = {
+	--- Has `world.emit(event, data)` call the hook of that name on every actor with this behaviour. Higher priorities
+	--- hear first; the default is 0. Call it at the top level of the script.
+	subscribe: (self: any, event: string, priority: number?) -> (),
+	[string]: any,
+}
+
+--- What a property takes beyond its default and description.
+export type PropOptions = {
+	--- The least that a number may be.
+	min: number?,
+	--- The most that a number may be.
+	max: number?,
+	--- It is read once, at spawn, so an edit reaches only new actors.
+	starting: boolean?,
+	--- The key of a map entity that overrides it, if not its own name.
+	key: string?,
+	--- The choices: a list of names, or names with number codes.
+	of: any,
+}
+
+--- Declares a component that XML can name, and returns the table for its hooks. A `predicted` behaviour also runs when one
+--- player is stepped alone, where its writes to other actors are dropped.
+declare function behaviour(name: string, props: { [string]: any }?, options: { doc: string?, predicted: boolean? }?): Behaviour
+
+--- Declares properties. A nil default leaves a property unset.
+declare prop: {
+	--- A number.
+	number: (default: number?, description: string?, options: PropOptions?) -> any,
+	--- A whole number.
+	integer: (default: number?, description: string?, options: PropOptions?) -> any,
+	--- Seconds in Lua and in map entities; `400ms` or `2.5s` in XML, where a bare number is milliseconds.
+	duration: (default: number?, description: string?, options: PropOptions?) -> any,
+	--- Text.
+	string: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- True or false.
+	boolean: (default: boolean?, description: string?, options: PropOptions?) -> any,
+	--- Three numbers.
+	vector: (default: vector?, description: string?, options: PropOptions?) -> any,
+	--- A colour, with a default such as `"#ff8000"`.
+	color: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- One of the names in `options.of`.
+	choice: (default: string?, description: string?, options: PropOptions) -> any,
+	--- The id of an actor definition, checked when the mod loads.
+	actor: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- The path of a model.
+	model: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- The path of an image, or the name of a shader.
+	texture: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- The path of a sound.
+	sound: (default: string?, description: string?, options: PropOptions?) -> any,
+	--- Any number of such values, with commas between them in XML: `prop.list(prop.sound(nil, "…"))`.
+	list: (item: any) -> any,
+	--- Properties in a child element, read as `self.props.Group.name`.
+	group: (props: { [string]: any }) -> any,
+	--- A child element that may repeat, read as a list of tables. A later layer replaces the whole list.
+	records: (props: { [string]: any }, description: string?) -> any,
+}
+
+--- The world, which exists in hooks but not while scripts load.
+declare world: {
+	--- Spawns an actor and runs its `spawn` hooks. `props` overrides properties: `{ Projectile = { speed = 50 } }`.
+	spawn: (
+		id: string,
+		options: {
+			position: vector?,
+			angles: vector?,
+			velocity: vector?,
+			owner: Actor?,
+			parent: Actor?,
+			tag: string?,
+			name: string?,
+			props: any,
+		}?
+	) -> Actor,
+	--- Sweeps a ray or a box. `mask` is `"shot"` (the default), `"solid"`, `"player"` or `"liquid"`. `ignore` is an actor or
+	--- a list of them.
+	trace: (query: { from: vector, to: vector, mins: vector?, maxs: vector?, mask: string?, ignore: any }) -> Hit,
+	--- Whether a point is in `"solid"`, `"liquid"`, `"water"`, `"slime"`, `"lava"` or `"no_drop"`.
+	contains: (point: vector, filling: string) -> boolean,
+	--- The actors that match, in a fixed order.
+	find: (query: Query?) -> { Actor },
+	--- The match whose box is nearest to `from`.
+	nearest: (query: Query) -> Actor?,
+	--- People and bots, in the order that they joined.
+	players: () -> { Actor },
+	--- Calls the hook of this name on every subscribed behaviour, then on the screens, and returns `data`. A hook may
+	--- change `data`, or set `data.cancelled` so that nobody after it hears.
+	emit: (event: string, data: any) -> any,
+	--- Plays a sound at a position, on an actor, or with neither everywhere. A path that starts with `*` is in the voice
+	--- of the actor's model. Nil plays nothing.
+	sound: (path: string?, options: { position: vector?, actor: Actor?, volume: number?, only_for: Actor? }?) -> (),
+	--- Shows an actor definition for a moment, in the views alone. `direction` is a surface's normal or the way that
+	--- particles fly, `to` ends a beam, and with `actor` it rides along, at `tag` of the model. Nil shows nothing.
+	effect: (
+		id: string?,
+		options: { position: vector?, direction: vector?, to: vector?, actor: Actor?, tag: string?, color: any }
+	) -> (),
+	--- The frozen properties of a definition's component, or nil if it lacks that.
+	definition: (id: string, component: string) -> any,
+	--- The ids of all definitions with a component, in load order, less the abstract ones.
+	definitions: (component: string) -> { string },
+	--- Seconds since the map started.
+	time: () -> number,
+	--- The name of the map or world; nil in empty space.
+	map: () -> string?,
+	--- Asks the application to start another map.
+	request_map: (name: string) -> (),
+}
+
+--- Makes a vector. Vectors are values with `.x`, `.y`, `.z` and arithmetic; Luau's `vector` library works on them.
+declare function vec(x: number, y: number, z: number): vector
+
+--- The vector scaled to length 1. A zero vector stays zero.
+declare function unit(v: vector): vector
+
+--- The forward, right and up directions of some angles.
+declare function axes(angles: vector): (vector, vector, vector)
+
+--- The angles that face along a direction.
+declare function angles_of(direction: vector): vector
+
+--- Turns a vector toward a direction by at most so many degrees, keeping its length.
+declare function turn_toward(v: vector, goal: vector, degrees: number): vector
+
+--- Whether a mod is loaded, for optional dependencies.
+declare function has_mod(id: string): boolean

@@ -1,0 +1,140 @@
+//! The methods of an actor that concern its life, its place among other actors and its figures.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use mlua::{MultiValue, Result};
+
+use super::{Functions, edit, readable};
+use crate::script::{Finite, Name, Vector, charge, refuse};
+use crate::{ActorId, Animation, limits};
+
+/// What a message costs beyond its hooks' own steps.
+const MESSAGE_STEPS: usize = 10;
+
+pub(super) fn add_methods(methods: &Functions) -> Result<()> {
+    methods.add("remove", |host, id: ActorId| {
+        host.remove(id);
+        Ok(())
+    })?;
+    methods.add("send", |host, (id, hook, arguments): (ActorId, Name, MultiValue)| {
+        charge(MESSAGE_STEPS);
+        readable(&host.world.borrow(), id)?;
+        Ok(host.send(id, &hook, &arguments.into_vec()))
+    })?;
+    methods.add("is", |host, (id, name): (ActorId, Name)| {
+        let definition = host.catalog.find(&name, host.running_mod()).or_else(refuse)?;
+        Ok(readable(&host.world.borrow(), id)?.form.is(&definition.id))
+    })?;
+    methods.add("key", |host, (id, key): (ActorId, Name)| {
+        let world = host.world.borrow();
+        let found =
+            readable(&world, id)?.actor.entity_keys().iter().rfind(|(known, _)| known.eq_ignore_ascii_case(&key));
+        Ok(found.map(|(_, value)| value.clone()))
+    })?;
+    methods.add("animate", |host, (id, name): (ActorId, Option<Name>)| {
+        let since = host.world.borrow().tick();
+        edit(host, id, |live| {
+            live.actor.animation = name.map(|name| Animation { name: name.0, since });
+            Ok(())
+        })
+    })?;
+    add_relations(methods)?;
+    add_figures(methods)?;
+    add_physics(methods)
+}
+
+fn add_relations(methods: &Functions) -> Result<()> {
+    methods.add("attach", |host, (id, parent, tag): (ActorId, ActorId, Option<Name>)| {
+        let mut world = host.world.borrow_mut();
+        readable(&world, id)?;
+        world.attach(id, Some(parent), tag.map(|tag| tag.0)).or_else(refuse)
+    })?;
+    methods.add("detach", |host, id: ActorId| {
+        let mut world = host.world.borrow_mut();
+        readable(&world, id)?;
+        world.attach(id, None, None).or_else(refuse)
+    })?;
+    methods.add("children", |host, (id, with): (ActorId, Option<Name>)| {
+        let with = with.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?;
+        let world = host.world.borrow();
+        let children = readable(&world, id)?.children.iter().filter_map(|child| world.get(*child));
+        let chosen = children.filter(|child| with.is_none_or(|with| child.form.component(with).is_some()));
+        Ok(chosen.map(|child| child.id).collect::<Vec<_>>())
+    })?;
+    methods.add("occupants", |host, id: ActorId| {
+        let world = host.world.borrow();
+        readable(&world, id)?;
+        let mut visitors = world.members(&world.visitors);
+        charge(visitors.len());
+        visitors.retain(|visitor| world.get(*visitor).is_some_and(|live| live.actor.inside.contains(&id)));
+        Ok(visitors)
+    })
+}
+
+fn add_figures(methods: &Functions) -> Result<()> {
+    methods.add("modify", |host, (id, figure, name, factor): (ActorId, Name, Name, Option<Finite>)| {
+        edit(host, id, |live| {
+            let modifiers = &mut live.actor.modifiers;
+            match factor {
+                Some(Finite(factor)) if factor < 0.0 => return refuse("a modifier's factor cannot be negative"),
+                Some(Finite(factor)) => {
+                    *entry(entry(modifiers, figure.0, "modified figures")?, name.0, "modifiers")? = factor
+                }
+                None => {
+                    modifiers.entry(figure.0).or_default().remove(&*name);
+                    modifiers.retain(|_, factors| !factors.is_empty());
+                }
+            }
+            Ok(())
+        })
+    })?;
+    methods.add("modifier", |host, (id, figure): (ActorId, Name)| {
+        Ok(readable(&host.world.borrow(), id)?.actor.modifier(&figure))
+    })?;
+    methods.add("tally", |host, (id, name, change): (ActorId, Name, Option<Finite>)| {
+        if let Some(Finite(change)) = change {
+            edit(host, id, |live| {
+                entry(&mut live.actor.tallies, name.0.clone(), "tallies").map(|tally| *tally += change)
+            })?;
+        }
+        Ok(readable(&host.world.borrow(), id)?.actor.tallies.get(&*name).copied().unwrap_or(0.0))
+    })
+}
+
+fn entry<'a, T: Default>(map: &'a mut BTreeMap<Arc<str>, T>, name: Arc<str>, what: &str) -> Result<&'a mut T> {
+    if map.len() >= limits::ENTRIES_PER_ACTOR && !map.contains_key(&name) {
+        return refuse(format!("an actor can have at most {} {what}", limits::ENTRIES_PER_ACTOR));
+    }
+    Ok(map.entry(name).or_default())
+}
+
+fn add_physics(methods: &Functions) -> Result<()> {
+    methods.add("impulse", |host, (id, impulse, at): (ActorId, Vector, Option<Vector>)| {
+        let mut world = host.world.borrow_mut();
+        let live = readable(&world, id)?;
+        if !live.form.is_rigid_body() {
+            return refuse(format!("{} is not a rigid body; change its `velocity` instead", live.describe()));
+        }
+        if world.edit(id).is_some() {
+            world.bodies.impulse(id.slot, impulse.0, at.map(|at| at.0));
+            if let Some((pose, live)) = world.bodies.pose(id.slot).zip(world.edit(id)) {
+                (live.actor.velocity, live.actor.spin) =
+                    (crate::world::bounded(pose.velocity), crate::world::bounded(pose.spin));
+            }
+        }
+        Ok(())
+    })?;
+    methods.add("lose_friction", |host, (id, seconds): (ActorId, Finite)| {
+        edit(host, id, |live| {
+            live.actor.walker.iter_mut().for_each(|walker| walker.lose_friction(seconds.0.max(0.0) as f32));
+            Ok(())
+        })
+    })?;
+    methods.add("push_to", |host, (id, position, angles): (ActorId, Vector, Option<Vector>)| {
+        let mut world = host.world.borrow_mut();
+        let angles = angles.map_or(readable(&world, id)?.actor.angles, |angles| angles.0);
+        charge(MESSAGE_STEPS + world.walkers.iter().count());
+        Ok(world.push(id, position.0, angles))
+    })
+}

@@ -1,0 +1,92 @@
+//! `behaviour(name, props)`: declares a component and the class that holds its hooks.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::{ComponentSchema, Source};
+use mlua::{Function, Lua, Result, Table};
+
+use super::{Functions, Link, props, timers};
+use crate::natives;
+use crate::script::{Fault, Finite, Name, options, refuse, take};
+
+pub(crate) struct Declared {
+    pub schema: ComponentSchema,
+    pub owner: usize,
+    pub predicted: bool,
+    pub class: Table,
+    /// Each event with its priority, and the line that asked for it.
+    pub subscriptions: Vec<(Arc<str>, i64, Fault)>,
+}
+
+pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>) -> Result<Function> {
+    let link = link.clone();
+    lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
+        check_loading(&link, "declare a behaviour")?;
+        check_name(&link, owner, &name)?;
+        let [doc, predicted] = options(settings.as_ref(), ["doc", "predicted"])?;
+        let here = Fault::here(lua, "");
+        let schema = ComponentSchema {
+            name: name.to_string(),
+            owner: Some(mod_id.to_string()),
+            doc: take::<Option<String>>(lua, doc)?.unwrap_or_default(),
+            properties: properties.as_ref().map(props::declared).transpose()?.unwrap_or_default(),
+            source: Some(Source { file: here.file, line: here.line, column: 1 }),
+        };
+        let index = link.declared.borrow().len();
+        let class = class(lua, &link, index)?;
+        let declared = Declared {
+            schema,
+            owner,
+            predicted: take(lua, predicted)?,
+            class: class.clone(),
+            subscriptions: Vec::new(),
+        };
+        link.declared.borrow_mut().push(declared);
+        Ok(class)
+    })
+}
+
+fn check_loading(link: &Link, what: &str) -> Result<()> {
+    if link.host.get().is_some() {
+        refuse(format!("a script can {what} only as it loads, outside any hook"))
+    } else {
+        Ok(())
+    }
+}
+
+fn check_name(link: &Link, owner: usize, name: &str) -> Result<()> {
+    if !props::is_identifier(name) {
+        return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
+    }
+    if natives::schemas().iter().any(|native| native.name.eq_ignore_ascii_case(name)) {
+        return refuse(format!("`{name}` is a component of the engine's; choose another name"));
+    }
+    let declared = link.declared.borrow();
+    match declared
+        .iter()
+        .find(|it| it.owner == owner && it.schema.name == name)
+        .and_then(|it| it.schema.source.as_ref())
+    {
+        Some(Source { file, line, .. }) => refuse(format!("this mod already declares `{name}`, at {file}:{line}")),
+        None => Ok(()),
+    }
+}
+
+/// An empty table for the script's hooks, which inherits the engine's methods.
+fn class(lua: &Lua, link: &Rc<Link>, index: usize) -> Result<Table> {
+    let inherited = Functions::new(lua, link)?;
+    timers::add_methods(&inherited, natives::schemas().len() + index)?;
+    let link = link.clone();
+    let subscribe = move |lua: &Lua, (_, event, priority): (Table, Name, Option<Finite>)| {
+        check_loading(&link, "subscribe")?;
+        let subscriptions = &mut link.declared.borrow_mut()[index].subscriptions;
+        subscriptions.retain(|(known, ..)| **known != *event);
+        subscriptions.push((event.0, priority.map_or(0, |it| it.0 as i64), Fault::here(lua, "")));
+        Ok(())
+    };
+    inherited.table.raw_set("subscribe", lua.create_function(subscribe)?)?;
+    let class = lua.create_table()?;
+    class.set_metatable(Some(lua.create_table_from([("__index", inherited.table)])?))?;
+    Ok(class)
+}

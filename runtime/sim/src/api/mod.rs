@@ -1,0 +1,97 @@
+//! The functions that the logic's scripts call. `api.d.luau` describes each of them.
+
+mod actor;
+mod components;
+mod declare;
+mod handle;
+mod pilot;
+mod props;
+mod queries;
+mod random;
+mod show;
+mod timers;
+mod world;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::{Rc, Weak};
+
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
+
+pub(crate) use declare::Declared;
+pub(crate) use pilot::updated_input;
+
+use crate::host::Host;
+use crate::script::{Sandbox, refuse};
+use crate::{ActorId, Live, World};
+
+/// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
+#[derive(Default)]
+pub(crate) struct Link {
+    pub host: OnceCell<Weak<Host>>,
+    pub declared: RefCell<Vec<Declared>>,
+}
+
+impl Link {
+    fn host(&self) -> Result<Rc<Host>> {
+        match self.host.get().and_then(Weak::upgrade) {
+            Some(host) => Ok(host),
+            None => refuse("there is no world yet while scripts load; do this in a hook such as `spawn`"),
+        }
+    }
+}
+
+/// A table that functions of the API are added to.
+pub(crate) struct Functions<'a> {
+    lua: &'a Lua,
+    link: &'a Rc<Link>,
+    pub table: Table,
+}
+
+impl<'a> Functions<'a> {
+    pub fn new(lua: &'a Lua, link: &'a Rc<Link>) -> Result<Self> {
+        Ok(Self { lua, link, table: lua.create_table()? })
+    }
+
+    pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        function: impl Fn(&Host, A) -> Result<R> + 'static,
+    ) -> Result<()> {
+        let link = self.link.clone();
+        self.table.raw_set(name, self.lua.create_function(move |_, arguments| function(&*link.host()?, arguments))?)
+    }
+}
+
+pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
+    let (lua, link) = (sandbox.lua(), Rc::<Link>::default());
+    let methods = Functions::new(lua, &link)?;
+    actor::add_methods(&methods)?;
+    components::add_methods(&methods)?;
+    pilot::add_methods(&methods)?;
+    handle::install(lua, &link, methods.table)?;
+    random::install(lua, &link)?;
+    sandbox.globals().raw_set("prop", props::library(lua)?)?;
+
+    // These take bare names, which mean something different in each mod.
+    for (owner, it) in sandbox.library().mods.iter().enumerate() {
+        let (functions, id) = (Functions::new(lua, &link)?, Rc::<str>::from(it.id.as_str()));
+        world::add_functions(&functions, &id)?;
+        queries::add_functions(&functions, &id)?;
+        show::add_functions(&functions, &id)?;
+        sandbox.mod_globals(owner).raw_set("world", functions.table)?;
+        sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &link, owner, id)?)?;
+    }
+    Ok(link)
+}
+
+/// The actor behind a handle. One that was removed in this tick still answers, so that loops over actors finish.
+fn readable(world: &World, id: ActorId) -> Result<&Live> {
+    world.lingering(id).map_or_else(|| refuse("this actor has been removed; test `.alive` first"), Ok)
+}
+
+/// Changes an actor, unless it was removed in this tick or writes to it are being dropped.
+fn edit(host: &Host, id: ActorId, change: impl FnOnce(&mut Live) -> Result<()>) -> Result<()> {
+    let mut world = host.world.borrow_mut();
+    readable(&world, id)?;
+    world.edit(id).map_or(Ok(()), change)
+}

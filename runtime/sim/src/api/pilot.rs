@@ -1,0 +1,76 @@
+//! The methods of an actor that obeys commands.
+
+use mlua::{FromLua, Result, Table, Value};
+
+use super::{Functions, edit, readable};
+use crate::catalog::unknown;
+use crate::host::Host;
+use crate::script::{Finite, Name, Vector, describe, options, refuse, take};
+use crate::{ActorId, Camera, Input, Pilot};
+
+const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];
+
+pub(super) fn add_methods(methods: &Functions) -> Result<()> {
+    methods.add("holding", |host, (id, action): (ActorId, Name)| {
+        Ok(input(host, id)?.actions.holds(host.catalog.action(&action).or_else(refuse)?))
+    })?;
+    methods.add("input", |host, id: ActorId| {
+        let Input { forward, right, up, yaw, pitch, .. } = input(host, id)?;
+        host.lua().create_table_from(AXES.into_iter().zip([forward, right, up, yaw, pitch]))
+    })?;
+    methods.add("steer", |host, (id, changes): (ActorId, Table)| {
+        edit(host, id, |live| {
+            let facing = Input { pitch: live.actor.angles.x, yaw: live.actor.angles.y, ..Input::default() };
+            if live.actor.pilot.is_none() && live.actor.walker.is_some() {
+                live.actor.pilot = Some(Box::new(Pilot { is_bot: true, next: facing.into(), ..Pilot::default() }));
+            }
+            let Some(pilot) = live.actor.pilot.as_mut().filter(|pilot| pilot.is_bot) else {
+                return refuse("only a bot, or a Controller that is not a player, can be steered");
+            };
+            pilot.next.input = updated_input(host, pilot.next.input, &changes)?;
+            Ok(())
+        })
+    })?;
+    methods.add("set_camera", |host, (id, camera): (ActorId, Option<Table>)| {
+        let camera = camera.map(|camera| read_camera(host, &camera)).transpose()?;
+        edit(host, id, |live| {
+            live.actor.pilot.iter_mut().for_each(|pilot| pilot.camera = camera);
+            Ok(())
+        })
+    })
+}
+
+fn input(host: &Host, id: ActorId) -> Result<Input> {
+    Ok(readable(&host.world.borrow(), id)?.actor.pilot.as_ref().map(|pilot| pilot.input).unwrap_or_default())
+}
+
+/// Applies a table of axes and actions. What it does not name stays as it was.
+pub(crate) fn updated_input(host: &Host, mut input: Input, changes: &Table) -> Result<Input> {
+    changes.for_each(|name: Value, value: Value| {
+        let name = Name::from_lua(name, host.lua())?;
+        if let Some(axis) = AXES.iter().position(|axis| **axis == *name) {
+            let axes = [&mut input.forward, &mut input.right, &mut input.up, &mut input.yaw, &mut input.pitch];
+            *axes[axis] = take::<Finite>(host.lua(), (&name, value))?.0 as f32;
+            return Ok(());
+        }
+        let known = || AXES.into_iter().chain(host.catalog.actions.iter().map(String::as_str));
+        let action = host.catalog.action(&name).or_else(|_| refuse(unknown("input", &name, known())))?;
+        let Value::Boolean(held) = value else {
+            return refuse(format!("`{}`: expected a boolean, got {}", &*name, describe(&value)));
+        };
+        input.actions.set(action, held);
+        Ok(())
+    })?;
+    Ok(input.sanitised())
+}
+
+fn read_camera(host: &Host, table: &Table) -> Result<Camera> {
+    let lua = host.lua();
+    let [position, angles, fov, follow] = options(Some(table), ["position", "angles", "fov", "follow"])?;
+    Ok(Camera {
+        position: take::<Option<Vector>>(lua, position)?.map(|it| it.0).unwrap_or_default(),
+        angles: take::<Option<Vector>>(lua, angles)?.map(|it| it.0).unwrap_or_default(),
+        fov: take::<Option<Finite>>(lua, fov)?.map(|fov| fov.0.clamp(1.0, 170.0) as f32),
+        follow: take(lua, follow)?,
+    })
+}

@@ -1,0 +1,217 @@
+//! `prop.number` and its kin, which declare properties, and the reading of a Lua value as a property's.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use brushfire_content::{AssetKind, Choice, Kind, Property, Value as Setting};
+use glam::Vec4;
+use mlua::{FromLua, Lua, Result, Table, UserData, Value};
+
+use crate::host::Host;
+use crate::limits;
+use crate::script::{Fault, Finite, Name, Vector, charge, describe, options, refuse, take};
+
+const MOST_ITEMS: usize = 4_096;
+const DEEPEST_GROUP: usize = 8;
+
+/// What a `prop` function returns: one property with no name yet, or a group's members.
+struct Spec {
+    /// A table forgets the order that it was written in, which the reference and the inspector keep.
+    order: usize,
+    properties: Vec<Property>,
+}
+
+impl UserData for Spec {}
+
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
+        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+}
+
+pub(super) fn library(lua: &Lua) -> Result<Table> {
+    let (library, counter) = (lua.create_table()?, Rc::new(Cell::new(0)));
+    let spec = move |properties| Spec { order: counter.replace(counter.get() + 1), properties };
+    let (min, max) = (None, None);
+    let kinds = [
+        ("number", Kind::Number { min, max }),
+        ("integer", Kind::Integer { min, max }),
+        ("duration", Kind::Duration),
+        ("string", Kind::Text),
+        ("boolean", Kind::Bool),
+        ("vector", Kind::Vector),
+        ("color", Kind::Color),
+        ("actor", Kind::Actor),
+        ("model", Kind::Asset(AssetKind::Model)),
+        ("texture", Kind::Asset(AssetKind::Texture)),
+        ("sound", Kind::Asset(AssetKind::Sound)),
+        ("choice", Kind::Choice(Vec::new())),
+    ];
+    for (name, kind) in kinds {
+        let spec = spec.clone();
+        let declare = move |lua: &Lua, (default, doc, settings): (Value, Option<String>, Option<Table>)| {
+            Ok(spec(vec![property(lua, kind.clone(), &default, &doc.unwrap_or_default(), settings)?]))
+        };
+        library.raw_set(name, lua.create_function(declare)?)?;
+    }
+
+    let list_spec = spec.clone();
+    let list = move |_: &Lua, item: Value| match &mut members(&item)?.1[..] {
+        [item] if item.name.is_empty() && !matches!(item.kind, Kind::List(_) | Kind::Records(_)) => {
+            let default = Setting::List(Vec::from_iter(Some(item.default.clone()).filter(|it| *it != Setting::None)));
+            Ok(list_spec(vec![Property { kind: Kind::List(Box::new(item.kind.clone())), default, ..item.clone() }]))
+        }
+        _ => refuse("a list holds plain properties; for groups use `prop.records`"),
+    };
+    library.raw_set("list", lua.create_function(list)?)?;
+    let group_spec = spec.clone();
+    library.raw_set("group", lua.create_function(move |_, fields: Table| Ok(group_spec(declared(&fields)?)))?)?;
+    let records = move |_: &Lua, (fields, doc): (Table, Option<String>)| {
+        let fields = declared(&fields)?;
+        if fields.iter().any(|field| matches!(field.kind, Kind::Records(_))) {
+            return refuse("records cannot hold records");
+        }
+        Ok(spec(vec![Property::new("", Kind::Records(fields), Setting::List(Vec::new()), &doc.unwrap_or_default())]))
+    };
+    library.raw_set("records", lua.create_function(records)?)?;
+    Ok(library)
+}
+
+fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Option<Table>) -> Result<Property> {
+    let [least, most, starting, key, of] = options(settings.as_ref(), ["min", "max", "starting", "key", "of"])?;
+    let bound = |option| Ok::<_, mlua::Error>(take::<Option<Finite>>(lua, option)?.map(|it| it.0));
+    match &mut kind {
+        Kind::Number { min, max } | Kind::Integer { min, max } => (*min, *max) = (bound(least)?, bound(most)?),
+        Kind::Choice(choices) => *choices = read_choices(lua, &take(lua, of)?)?,
+        _ => {}
+    }
+    let default = setting(&kind, default, None).or_else(|problem| refuse(format!("the default: {problem}")))?;
+    let key = take::<Option<Name>>(lua, key)?.map(|key| key.to_lowercase());
+    Ok(Property { starting: take(lua, starting)?, key, ..Property::new("", kind, default, doc) })
+}
+
+/// A list of names, or names with the number codes that XML may use for them.
+fn read_choices(lua: &Lua, of: &Table) -> Result<Vec<Choice>> {
+    let mut choices = Vec::new();
+    for pair in of.pairs::<Value, Value>() {
+        choices.push(match pair? {
+            (Value::Integer(place), name) => {
+                (place, Choice { name: Name::from_lua(name, lua)?.to_string(), code: None })
+            }
+            (name, code) => {
+                let code = Finite::from_lua(code, lua)?.0 as i64;
+                (code, Choice { name: Name::from_lua(name, lua)?.to_string(), code: Some(code) })
+            }
+        });
+    }
+    choices.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
+    Ok(choices.into_iter().map(|(_, choice)| choice).collect())
+}
+
+fn members(value: &Value) -> Result<(usize, Vec<Property>)> {
+    let Some(spec) = value.as_userdata().and_then(|it| it.borrow::<Spec>().ok()) else {
+        return refuse(format!(
+            "expected a property such as `prop.number(1, \"What it does\")`, got {}",
+            describe(value)
+        ));
+    };
+    charge(spec.properties.len() * 100);
+    Ok((spec.order, spec.properties.clone()))
+}
+
+/// The properties in a table of `name = prop.…`, in the order that they were written.
+pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
+    let mut entries = Vec::new();
+    for pair in table.pairs::<Name, Value>() {
+        let (name, value) = pair?;
+        if !is_identifier(&name) || *name == *"remove" {
+            return refuse(format!("`{}` cannot name a property: use letters, digits and _, and not `remove`", &*name));
+        }
+        let (order, properties) =
+            members(&value).or_else(|error| refuse(format!("`{}`: {}", &*name, Fault::from(error).message)))?;
+        entries.push((order, name.0, properties));
+    }
+    entries.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
+    let mut all = Vec::<Property>::new();
+    for (_, name, properties) in entries {
+        for mut property in properties {
+            property.name =
+                if property.name.is_empty() { name.to_string() } else { format!("{name}.{}", property.name) };
+            if property.name.matches('.').count() > DEEPEST_GROUP || all.len() >= MOST_ITEMS {
+                return refuse(format!("there may be at most {MOST_ITEMS} properties, in groups {DEEPEST_GROUP} deep"));
+            }
+            if let Some(twin) = all.iter().find(|other| other.name.eq_ignore_ascii_case(&property.name)) {
+                return refuse(format!(
+                    "`{}` and `{}` would be one property in XML, which ignores case",
+                    twin.name, property.name
+                ));
+            }
+            all.push(property);
+        }
+    }
+    Ok(all)
+}
+
+/// Reads a value for a property. With a host, a string may be anything that XML would accept.
+pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {
+    let setting = match (kind, value) {
+        (_, Value::Nil) => Setting::None,
+        (_, Value::Boolean(value)) => Setting::Bool(*value),
+        (_, Value::Integer(_) | Value::Number(_)) => Setting::Number(Finite::read(value)?),
+        (Kind::Color, Value::Vector(_)) => Setting::Color(Vector::read(value)?.extend(1.0)),
+        (_, Value::Vector(_)) => Setting::Vector(Vector::read(value)?),
+        (_, Value::String(text)) => {
+            let text = text.to_str().ok().filter(|text| text.len() <= limits::PRINT_BYTES);
+            let text = text.ok_or_else(|| format!("expected UTF-8 text of at most {} bytes", limits::PRINT_BYTES))?;
+            match (kind, host) {
+                (Kind::Actor, Some(host)) => Setting::Text(host.catalog.find(&text, host.running_mod())?.id.clone()),
+                (Kind::Text, _) => Setting::Text((*text).into()),
+                (_, Some(host)) => host.catalog.definitions.parse_value(kind, &text, host.running_mod())?,
+                (Kind::Color, None) => Setting::Color(hex_color(&text).ok_or("expected a colour such as \"#ff8000\"")?),
+                (_, None) => Setting::Text((*text).into()),
+            }
+        }
+        (Kind::Color, Value::Table(table)) => {
+            let part = |name| table.raw_get::<Option<Finite>>(name).map(|it| it.map_or(1.0, |it| it.0 as f32));
+            let parts = ["r", "g", "b", "a"].map(part).into_iter().collect::<Result<Vec<_>>>();
+            Setting::Color(Vec4::from_slice(&parts.map_err(|error| Fault::from(error).message)?))
+        }
+        (Kind::List(item), Value::Table(table)) => items(table, |value| setting(item, value, host))?,
+        (Kind::Flags(choices), Value::Table(table)) => {
+            items(table, |value| setting(&Kind::Choice(choices.clone()), value, host))?
+        }
+        (Kind::Records(fields), Value::Table(table)) => items(table, |value| record(fields, value, host))?,
+        (_, other) => return Err(format!("it cannot be {}", describe(other))),
+    };
+    kind.check(&setting).map(|()| setting)
+}
+
+fn items(
+    table: &Table,
+    read: impl Fn(&Value) -> std::result::Result<Setting, String>,
+) -> std::result::Result<Setting, String> {
+    if table.raw_len() > MOST_ITEMS {
+        return Err(format!("a list may have at most {MOST_ITEMS} items"));
+    }
+    charge(table.raw_len() * 10);
+    table
+        .sequence_values()
+        .flatten()
+        .map(|value| read(&value))
+        .collect::<std::result::Result<_, _>>()
+        .map(Setting::List)
+}
+
+fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {
+    let table = value.as_table().ok_or_else(|| format!("expected a table for each record, got {}", describe(value)))?;
+    let field = |field: &Property| match table.raw_get(field.name.as_str()).unwrap_or(Value::Nil) {
+        Value::Nil => Ok((field.name.clone(), field.default.clone())),
+        value => Ok((field.name.clone(), setting(&field.kind, &value, host)?)),
+    };
+    fields.iter().map(field).collect::<std::result::Result<_, String>>().map(Setting::Record)
+}
+
+fn hex_color(text: &str) -> Option<Vec4> {
+    let digits = text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()))?;
+    let parts = u32::from_str_radix(&format!("{digits:f<8}"), 16).ok()?.to_be_bytes();
+    Some(Vec4::from_array(parts.map(|part| f32::from(part) / 255.0)))
+}

@@ -1,0 +1,133 @@
+//! The functions of `world` that ask what is where.
+
+use std::rc::Rc;
+
+use brushfire_physics::{Aabb, Contents, Sweep};
+use mlua::{FromLua, Lua, Result, Table, Value};
+use smallvec::SmallVec;
+
+use super::Functions;
+use crate::catalog::unknown;
+use crate::host::Host;
+use crate::script::{Finite, Name, Vector, charge, options, refuse, take};
+use crate::{ActorId, Live, Query, TraceRecord, World, limits};
+
+const TRACE_STEPS: usize = 50;
+/// Actors that a search looks at for one step.
+const ACTORS_PER_STEP: usize = 2;
+const MASKS: [(&str, Contents); 4] = [
+    ("shot", Contents::MASK_SHOT),
+    ("solid", Contents::MASK_SOLID),
+    ("player", Contents::MASK_PLAYER),
+    ("liquid", Contents::LIQUID),
+];
+const FILLINGS: [(&str, Contents); 6] = [
+    ("solid", Contents::SOLID),
+    ("liquid", Contents::LIQUID),
+    ("water", Contents::WATER),
+    ("slime", Contents::SLIME),
+    ("lava", Contents::LAVA),
+    ("no_drop", Contents::NO_DROP),
+];
+
+/// One actor, a list of them, or nil.
+struct Actors(SmallVec<[ActorId; 4]>);
+
+impl FromLua for Actors {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        Ok(Self(match value {
+            Value::Nil => SmallVec::new(),
+            Value::Table(list) => list.sequence_values().inspect(|_| charge(TRACE_STEPS)).collect::<Result<_>>()?,
+            one => smallvec::smallvec![ActorId::from_lua(one, lua)?],
+        }))
+    }
+}
+
+pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
+    world.add("trace", |host, settings: Table| trace(host, &settings))?;
+    world.add("contains", |host, (point, filling): (Vector, Name)| {
+        charge(TRACE_STEPS);
+        Ok(host
+            .world
+            .borrow()
+            .space
+            .contents_at(point.0, &|_| false)
+            .intersects(named(&FILLINGS, "filling", &filling)?))
+    })?;
+    let id = mod_id.clone();
+    world.add("find", move |host, settings: Option<Table>| {
+        let mut found = Vec::new();
+        search(host, &id, settings, |_, _, live| found.push(live.id))?;
+        Ok(found)
+    })?;
+    let id = mod_id.clone();
+    world.add("nearest", move |host, settings: Table| {
+        if !settings.contains_key("from")? {
+            return refuse("`from`: expected a vector, got nil");
+        }
+        let mut best: Option<(f32, ActorId)> = None;
+        search(host, &id, Some(settings), |world, query, live| {
+            let distance = world.distance_squared(live, query.from.unwrap_or_default());
+            best = best.filter(|(least, _)| *least <= distance).or(Some((distance, live.id)));
+        })?;
+        Ok(best.map(|(_, id)| id))
+    })
+}
+
+fn named(table: &[(&str, Contents)], what: &str, name: &str) -> Result<Contents> {
+    let found = table.iter().find(|(known, _)| *known == name);
+    found.map_or_else(|| refuse(unknown(what, name, table.iter().map(|it| it.0))), |it| Ok(it.1))
+}
+
+fn trace(host: &Host, settings: &Table) -> Result<Table> {
+    charge(TRACE_STEPS);
+    let lua = host.lua();
+    let [from, to, mins, maxs, mask, ignore] =
+        options(Some(settings), ["from", "to", "mins", "maxs", "mask", "ignore"])?;
+    let corner = |option| Ok::<_, mlua::Error>(take::<Option<Vector>>(lua, option)?.map(|it| it.0).unwrap_or_default());
+    let sweep = Sweep {
+        from: take::<Vector>(lua, from)?.0,
+        to: take::<Vector>(lua, to)?.0,
+        bounds: Aabb { mins: corner(mins)?, maxs: corner(maxs)? },
+        mask: take::<Option<Name>>(lua, mask)?.map_or(Ok(Contents::MASK_SHOT), |name| named(&MASKS, "mask", &name))?,
+    };
+    if sweep.bounds.mins.cmpgt(sweep.bounds.maxs).any() {
+        return refuse("`mins` must not be above `maxs` on any axis");
+    }
+    let Actors(mut ignored) = take(lua, ignore)?;
+    let world = host.world.borrow();
+    ignored.retain(|id| world.get(*id).is_some());
+    let hit = world.space.trace(&sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
+    if let Some(traces) = host.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
+        traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
+    }
+    host.hit_table(&hit)
+}
+
+fn search(
+    host: &Host,
+    mod_id: &str,
+    settings: Option<Table>,
+    mut found: impl FnMut(&World, &Query, &Live),
+) -> Result<()> {
+    let lua = host.lua();
+    let [with, name, tag, is, from, radius, except] =
+        options(settings.as_ref(), ["with", "name", "type", "is", "from", "radius", "except"])?;
+    let text = |option| take::<Option<Name>>(lua, option);
+    let (name, tag, Actors(except)) = (text(name)?, text(tag)?, take(lua, except)?);
+    let query = Query {
+        with: text(with)?.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?,
+        name: name.as_deref(),
+        tag: tag.as_deref(),
+        is: text(is)?.map(|name| host.catalog.find(&name, Some(mod_id))).transpose().or_else(refuse)?.map(|it| &*it.id),
+        from: take::<Option<Vector>>(lua, from)?.map(|it| it.0),
+        radius: take::<Option<Finite>>(lua, radius)?.map(|it| it.0.max(0.0) as f32),
+        except: &except,
+    };
+    if query.radius.is_some() && query.from.is_none() {
+        return refuse("`radius` needs a `from` to be measured from");
+    }
+    let world = host.world.borrow();
+    charge(world.search(&query, |live| found(&world, &query, live)) / ACTORS_PER_STEP);
+    Ok(())
+}

@@ -1,0 +1,90 @@
+//! The functions of `world` that ask the views for a sound or an effect. They change nothing in the logic.
+
+use std::rc::Rc;
+
+use brushfire_content::{Kind, Value as Setting};
+use glam::{Vec3, Vec4};
+use mlua::{Result, Table, Value};
+
+use super::Functions;
+use super::props::setting;
+use crate::host::Host;
+use crate::script::{Finite, Name, Vector, charge, options, refuse, take};
+use crate::{ActorId, Effect, Event, Sound, limits};
+
+const SHOW_STEPS: usize = 20;
+
+pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
+    // A nil name shows nothing, so that a script can pass an optional property straight on.
+    world.add("sound", |host, (path, settings): (Option<Name>, Option<Table>)| {
+        path.map_or(Ok(()), |path| sound(host, path, settings))
+    })?;
+    let id = mod_id.clone();
+    world.add("effect", move |host, (name, settings): (Option<Name>, Option<Table>)| {
+        name.map_or(Ok(()), |name| effect(host, &id, &name, settings))
+    })
+}
+
+fn show(host: &Host, event: Event) {
+    charge(SHOW_STEPS);
+    if host.outbox.borrow().has_audience {
+        host.post(event);
+    }
+}
+
+fn place(host: &Host, position: Option<Vector>, actor: Option<ActorId>) -> Option<Vec3> {
+    let world = host.world.borrow();
+    position.map(|it| it.0).or_else(|| {
+        let live = world.carrier(world.lingering(actor?)?);
+        // A brush model's position is the map's origin, however far away its brushes are.
+        let bounds = world.bounds(live);
+        Some(if live.actor.walker.is_some() { live.actor.position } else { bounds.mins.midpoint(bounds.maxs) })
+    })
+}
+
+fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
+    let lua = host.lua();
+    let [position, actor, volume, only_for] = options(settings.as_ref(), ["position", "actor", "volume", "only_for"])?;
+    let actor = take(lua, actor)?;
+    let sound = Sound {
+        position: place(host, take(lua, position)?, actor),
+        volume: take::<Option<Finite>>(lua, volume)?.map_or(1.0, |it| it.0.clamp(0.0, 4.0) as f32),
+        only_for: take(lua, only_for)?,
+        path: path.0,
+        actor,
+    };
+    let is_new = {
+        let checked = &mut host.outbox.borrow_mut().sounds_checked;
+        checked.len() < limits::PENDING_EVENTS && checked.insert(sound.path.clone())
+    };
+    if is_new && !sound.path.starts_with('*') && host.catalog.library.files.find_sound(&sound.path).is_none() {
+        host.warn_here(&format!("there is no sound `{}`", sound.path));
+    }
+    show(host, Event::Sound(sound));
+    Ok(())
+}
+
+fn effect(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Result<()> {
+    let lua = host.lua();
+    let [position, direction, to, actor, tag, color] =
+        options(settings.as_ref(), ["position", "direction", "to", "actor", "tag", "color"])?;
+    let actor = take(lua, actor)?;
+    let Some(position) = place(host, take(lua, position)?, actor) else {
+        return refuse("an effect needs a `position`, or an `actor` that is alive");
+    };
+    let color = match &color.1 {
+        Value::Nil => Ok(Setting::None),
+        value => setting(&Kind::Color, value, Some(host)).or_else(|problem| refuse(format!("`color`: {problem}"))),
+    };
+    let effect = Effect {
+        definition: host.catalog.find(name, Some(mod_id)).or_else(refuse)?.id.clone(),
+        direction: take::<Option<Vector>>(lua, direction)?.map_or(Vec3::Z, |it| it.0.normalize_or(Vec3::Z)),
+        to: take::<Option<Vector>>(lua, to)?.map(|it| it.0),
+        tag: take::<Option<Name>>(lua, tag)?.map(|it| it.0),
+        color: if let Setting::Color(color) = color? { color } else { Vec4::ONE },
+        position,
+        actor,
+    };
+    show(host, Event::Effect(effect));
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! The methods that every behaviour inherits: timers, and switching its `tick` hook.
+
+use mlua::{FromLua, Lua, Result, Table, Value};
+
+use super::{Functions, readable};
+use crate::catalog::unknown;
+use crate::host::Host;
+use crate::script::{Finite, Name, refuse, to_data};
+use crate::world::Timer;
+use crate::{ActorId, TICK_MICROS};
+
+/// The actor of a `self`.
+struct This(ActorId);
+
+impl FromLua for This {
+    fn from_lua(value: Value, lua: &Lua) -> Result<Self> {
+        let actor = Table::from_lua(value, lua).and_then(|this| this.raw_get("actor"));
+        actor.map(Self).or_else(|_| refuse("call this on `self` with a colon, inside a hook"))
+    }
+}
+
+pub(super) fn add_methods(methods: &Functions, component: usize) -> Result<()> {
+    methods.add("after", move |host, (this, seconds, hook, data): (This, Finite, Name, Value)| {
+        schedule(host, this.0, component, micros(seconds), None, hook, &data)
+    })?;
+    methods.add("every", move |host, (this, seconds, hook, data): (This, Finite, Name, Value)| {
+        let period = micros(seconds).max(TICK_MICROS);
+        schedule(host, this.0, component, period, Some(period), hook, &data)
+    })?;
+    methods.add("cancel", move |host, (this, hook): (This, Name)| {
+        check_hook(host, component, &hook)?;
+        host.world.borrow_mut().cancel(this.0, component, &hook);
+        Ok(())
+    })?;
+    methods.add("time_left", move |host, (this, hook): (This, Name)| {
+        check_hook(host, component, &hook)?;
+        let world = host.world.borrow();
+        let live = readable(&world, this.0)?;
+        let mut timers = live.binding(component).into_iter().flat_map(|index| &live.actor.behaviours[index].timers);
+        Ok(timers.find(|timer| *timer.hook == *hook).map(|timer| timer.due.saturating_sub(world.now()) as f64 / 1e6))
+    })?;
+    methods.add("set_ticking", move |host, (this, on): (This, bool)| {
+        let has_hook = host.behaviour(component).is_some_and(|behaviour| behaviour.tick.is_some());
+        let mut world = host.world.borrow_mut();
+        let Some(live) = world.edit(this.0) else { return Ok(()) };
+        if let Some(running) = live.running(component) {
+            (running.resting, running.ticking) = (!on, on && has_hook);
+        }
+        let ticks = live.actor.behaviours.iter().any(|running| running.ticking);
+        world.tickers.set(this.0.slot, ticks);
+        Ok(())
+    })
+}
+
+fn micros(seconds: Finite) -> u64 {
+    (seconds.0.max(0.0) * 1e6).round() as u64
+}
+
+fn check_hook(host: &Host, component: usize, hook: &str) -> Result<()> {
+    let Some(behaviour) = host.behaviour(component).filter(|behaviour| behaviour.hook(hook).is_none()) else {
+        return Ok(());
+    };
+    let mut known: Vec<_> = behaviour.hooks.iter().map(|hook| &*hook.name).collect();
+    known.sort_unstable();
+    refuse(unknown(&format!("{} hook", host.catalog.schemas[component].name), hook, known))
+}
+
+fn schedule(
+    host: &Host,
+    id: ActorId,
+    component: usize,
+    delay: u64,
+    period: Option<u64>,
+    hook: Name,
+    data: &Value,
+) -> Result<()> {
+    check_hook(host, component, &hook)?;
+    let data = to_data(data, "data")?;
+    let mut world = host.world.borrow_mut();
+    // A timer set by a timer counts from when that one was due, so a chain keeps its rate between ticks.
+    let now = world.now();
+    let start = host.timer_due.get().filter(|due| due + TICK_MICROS > now).unwrap_or(now);
+    world
+        .schedule(id, component, Timer { due: (start + delay).max(now + 1), period, hook: hook.0, data })
+        .or_else(refuse)
+}

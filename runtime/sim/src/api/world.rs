@@ -1,0 +1,78 @@
+//! The functions of `world` that change it, or tell of the match as a whole.
+
+use std::rc::Rc;
+
+use mlua::{Result, Table};
+
+use super::{Functions, components};
+use crate::host::{Host, Request};
+use crate::script::{Name, Vector, charge, options, refuse, take};
+use crate::{ActorId, Attachment, Event};
+
+const SPAWN_STEPS: usize = 10;
+const EMIT_STEPS: usize = 10;
+
+pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
+    let id = mod_id.clone();
+    world.add("spawn", move |host, (name, settings): (Name, Option<Table>)| spawn(host, &id, &name, settings))?;
+    world.add("emit", |host, (name, data): (Name, Option<Table>)| {
+        charge(EMIT_STEPS);
+        let data = data.map_or_else(|| host.lua().create_table(), Ok)?;
+        host.emit(&name, &data);
+        Ok(data)
+    })?;
+    world.add("time", |host, ()| Ok(host.world.borrow().time()))?;
+    world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
+    world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
+    world.add("request_map", |host, name: Name| {
+        if !host.catalog.maps().iter().any(|map| map.eq_ignore_ascii_case(&name)) {
+            return refuse(crate::catalog::unknown("map", &name, host.catalog.maps().iter().map(String::as_str)));
+        }
+        charge(10_000);
+        host.post(Event::MapRequested(name.to_string()));
+        Ok(())
+    })?;
+
+    let id = mod_id.clone();
+    world.add("definition", move |host, (name, component): (Name, Name)| {
+        let form = host.catalog.form(&host.catalog.find(&name, Some(&id)).or_else(refuse)?.id);
+        let candidates = host.catalog.components(&component).or_else(refuse)?;
+        form.as_ref().and_then(|form| form.component(candidates)).map(|it| host.props(it)).transpose()
+    })?;
+    world.add("definitions", |host, component: Name| {
+        let schemas: Vec<_> =
+            host.catalog.components(&component).or_else(refuse)?.iter().map(|it| &host.catalog.schemas[*it]).collect();
+        let all = host.catalog.definitions.actors().inspect(|_| charge(1)).filter(|it| !it.is_abstract);
+        let has = |it: &brushfire_content::ComponentDef| {
+            schemas.iter().any(|schema| std::sync::Arc::ptr_eq(schema, &it.schema))
+        };
+        Ok(all.filter(|it| it.components.iter().any(has)).map(|it| it.id.to_string()).collect::<Vec<_>>())
+    })
+}
+
+fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Result<ActorId> {
+    charge(SPAWN_STEPS);
+    let lua = host.lua();
+    let definition = host.catalog.find(name, Some(mod_id)).or_else(refuse)?;
+    let Some(form) = host.catalog.form(&definition.id).filter(|_| !definition.is_abstract) else {
+        return refuse(format!("{} is abstract: it is there to be extended, not spawned", definition.id));
+    };
+    let [position, angles, velocity, owner, parent, tag, name, props] =
+        options(settings.as_ref(), ["position", "angles", "velocity", "owner", "parent", "tag", "name", "props"])?;
+    let vector = |option| Ok::<_, mlua::Error>(take::<Option<Vector>>(lua, option)?.map(|it| it.0));
+    let text = |option| Ok::<_, mlua::Error>(take::<Option<Name>>(lua, option)?.map(|it| it.0));
+    let tag = text(tag)?;
+    let mut request = Request {
+        position: vector(position)?,
+        angles: vector(angles)?,
+        velocity: vector(velocity)?.unwrap_or_default(),
+        owner: take(lua, owner)?,
+        parent: take::<Option<ActorId>>(lua, parent)?.map(|actor| Attachment { actor, tag }),
+        name: text(name)?,
+        ..Request::of(&definition.id)
+    };
+    request.recipe.overrides = components::overrides(host, &form, take(lua, props)?)?;
+    let id = host.create(request)?;
+    host.start(id);
+    Ok(id)
+}

@@ -1,0 +1,119 @@
+//! What the mods define: components, actors, worlds and actions.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::{ActorDef, ComponentSchema, Definitions, Library, did_you_mean};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Form;
+use crate::natives::{Native, Role, Rules};
+
+/// The components that a name may mean: two mods can each define one.
+pub(crate) type Candidates = SmallVec<[usize; 2]>;
+
+pub struct Catalog {
+    pub library: Arc<Library>,
+    pub definitions: Definitions,
+    /// The native components, then the behaviours in load order.
+    pub schemas: Vec<Arc<ComponentSchema>>,
+    /// The names of the actions, in the order of their bits.
+    pub actions: Vec<String>,
+    by_name: FxHashMap<String, Candidates>,
+    forms: RefCell<FxHashMap<Arc<str>, Rc<Form>>>,
+}
+
+impl Catalog {
+    pub(crate) fn new(library: Arc<Library>, definitions: Definitions, schemas: Vec<Arc<ComponentSchema>>) -> Self {
+        let mut by_name = FxHashMap::<String, Candidates>::default();
+        for (index, schema) in schemas.iter().enumerate() {
+            by_name.entry(schema.name.clone()).or_default().push(index);
+            if schema.owner.is_some() {
+                by_name.entry(schema.qualified_name()).or_default().push(index);
+            }
+        }
+        let mut actions = Vec::new();
+        for action in library.mods.iter().flat_map(|it| &it.actions) {
+            if !actions.contains(&action.name) {
+                actions.push(action.name.clone());
+            }
+        }
+        Self { library, definitions, schemas, actions, by_name, forms: RefCell::default() }
+    }
+
+    /// The definition with this full id, ready to use.
+    pub fn form(&self, id: &str) -> Option<Rc<Form>> {
+        if let Some(form) = self.forms.borrow().get(id) {
+            return Some(form.clone());
+        }
+        let definition = self.definitions.actor(id)?;
+        let form = Rc::new(Form::of(self, definition));
+        self.forms.borrow_mut().insert(definition.id.clone(), form.clone());
+        Some(form)
+    }
+
+    /// The actor that a script of `from_mod` names. A full id needs no declared dependency here, because shared
+    /// behaviours spawn whatever another mod's XML hands them.
+    pub fn find(&self, name: &str, from_mod: Option<&str>) -> Result<&Arc<ActorDef>, String> {
+        self.definitions.actor(name).map_or_else(|| self.definitions.find_actor(name, from_mod), Ok)
+    }
+
+    /// Indices into `schemas`. A name from a mod that is not loaded has none; any other unknown name is a mistake.
+    pub fn components(&self, name: &str) -> Result<&[usize], String> {
+        if let Some(found) = self.by_name.get(name) {
+            return Ok(found);
+        }
+        if name.split_once('.').is_some_and(|(owner, _)| !self.library.mods.iter().any(|it| it.id == owner)) {
+            return Ok(&[]);
+        }
+        Err(unknown("component", name, self.schemas.iter().map(|schema| schema.name.as_str())))
+    }
+
+    /// The index of the component with this qualified name.
+    pub(crate) fn component(&self, qualified: &str) -> Option<usize> {
+        let native_or_qualified = |index: &&usize| self.schemas[**index].owner.is_some() == qualified.contains('.');
+        self.by_name.get(qualified)?.iter().find(native_or_qualified).copied()
+    }
+
+    pub fn action(&self, name: &str) -> Result<usize, String> {
+        let names = || self.actions.iter().map(String::as_str);
+        names().position(|action| action == name).ok_or_else(|| unknown("action", name, names()))
+    }
+
+    /// The modes or the mutators, in load order.
+    pub fn rules(&self, role: Role) -> Vec<(Arc<str>, Rules)> {
+        let has_rules = |it: &&Arc<ActorDef>| it.components.iter().any(|it| it.schema.name == Rules::NAME);
+        let definitions = self.definitions.actors().filter(|it| !it.is_abstract).filter(has_rules);
+        definitions
+            .filter_map(|it| Some((it.id.clone(), crate::form::native::<Rules>(&self.form(&it.id)?.components)?)))
+            .filter(|(_, rules)| rules.role == role)
+            .collect()
+    }
+
+    /// The names of all worlds and maps, sorted.
+    pub fn maps(&self) -> Vec<String> {
+        let compiled = self.library.files.list("maps/", "bsp");
+        let compiled = compiled.iter().filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".bsp"));
+        let worlds = self.definitions.worlds().map(|world| world.name.as_str());
+        let mut names: Vec<_> = compiled.chain(worlds).map(String::from).collect();
+        names.sort();
+        names.dedup();
+        names
+    }
+}
+
+/// The message for a name that is not among the `known` ones.
+pub(crate) fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    const FEW: usize = 12;
+    let known: Vec<_> = known.into_iter().collect();
+    let name: String = name.chars().take(80).collect();
+    match did_you_mean(&name, known.iter().copied()) {
+        Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
+        None if (1..=FEW).contains(&known.len()) => {
+            format!("there is no {what} `{name}`; there are: {}", known.join(", "))
+        }
+        None => format!("there is no {what} `{name}`"),
+    }
+}

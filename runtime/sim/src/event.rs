@@ -1,0 +1,51 @@
+//! What the logic tells the views, beyond what they can read from the world.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+use crate::{ActorId, Data};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Event {
+    Sound(Sound),
+    Effect(Effect),
+    /// A `world.emit`, with its data as the behaviours left it. Cancelled ones are not sent.
+    Emitted {
+        name: Arc<str>,
+        data: Data,
+    },
+    /// A line for standard output and the console.
+    Printed(String),
+    /// A script asks the application to start this map.
+    MapRequested(String),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sound {
+    /// A leading `*` names a file in the voice of `actor`'s model: `sound/player/MODEL/`.
+    pub path: Arc<str>,
+    /// Where it plays, or starts if it follows an actor. None is heard everywhere.
+    pub position: Option<Vec3>,
+    pub actor: Option<ActorId>,
+    pub volume: f32,
+    /// The one player who hears it, if not everyone.
+    pub only_for: Option<ActorId>,
+}
+
+/// An actor definition for the view to show by itself, until its [`crate::natives::Look::lifetime`] is over.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Effect {
+    /// For [`crate::Catalog::form`].
+    pub definition: Arc<str>,
+    pub position: Vec3,
+    /// A unit vector: the normal of the surface that was hit, or the way that particles fly.
+    pub direction: Vec3,
+    /// The far end of a beam, or of a line of particles.
+    pub to: Option<Vec3>,
+    /// The actor that it rides on, at `tag` of its model if given. `position` then serves only when that is unseen.
+    pub actor: Option<ActorId>,
+    pub tag: Option<Arc<str>>,
+    /// Multiplies the definition's colours.
+    pub color: Vec4,
+}

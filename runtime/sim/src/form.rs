@@ -1,0 +1,224 @@
+//! An actor's components with every layer merged: its definition, its map entity's keys, then what scripts set.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::{ActorDef, ComponentSchema, Kind, Property, Value};
+use brushfire_physics::movement::Tuning;
+use serde::{Deserialize, Serialize};
+
+use crate::Catalog;
+use crate::catalog::unknown;
+use crate::natives::{Look, Mesh, Motion, Movement, Native, Physics, Rules, Shape};
+
+/// Properties by name, for components by qualified name. None drops the component.
+pub(crate) type Overrides = BTreeMap<String, Option<BTreeMap<String, Value>>>;
+
+/// How to make an actor's form again, under whatever definitions there are by then.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub definition: Option<Arc<str>>,
+    pub keys: Option<Arc<Vec<(String, String)>>>,
+    pub overrides: Overrides,
+    /// What put it in the world, unless a script did. It goes when a reload takes that away.
+    pub placement: Option<Arc<str>>,
+}
+
+pub struct Component {
+    /// Its place in [`Catalog::schemas`].
+    pub index: usize,
+    pub schema: Arc<ComponentSchema>,
+    /// Parallel to the schema's properties.
+    pub values: Vec<Value>,
+    /// Its `self.props` in the logic's VM, shared by all the actors with this form.
+    pub(crate) props: OnceCell<mlua::Table>,
+}
+
+impl Component {
+    fn new(index: usize, schema: &Arc<ComponentSchema>, values: Vec<Value>) -> Rc<Self> {
+        Rc::new(Self { index, schema: schema.clone(), values, props: OnceCell::new() })
+    }
+
+    pub fn value(&self, property: &str) -> Result<&Value, String> {
+        Ok(&self.values[property_index(&self.schema, property)?])
+    }
+}
+
+pub(crate) fn property_index(schema: &ComponentSchema, property: &str) -> Result<usize, String> {
+    let names = || schema.properties.iter().map(|it| it.name.as_str());
+    schema.index_of(property).ok_or_else(|| unknown(&format!("{} property", schema.name), property, names()))
+}
+
+pub(crate) fn native<T: Native>(components: &[Rc<Component>]) -> Option<T> {
+    let component = components.iter().find(|it| it.schema.owner.is_none() && it.schema.name == T::NAME)?;
+    Some(T::read(&component.values))
+}
+
+pub(crate) struct Walking {
+    pub tuning: Tuning,
+    pub stride: f32,
+}
+
+pub struct Form {
+    /// None for a bare map, which no XML describes.
+    pub definition: Option<Arc<ActorDef>>,
+    pub components: Vec<Rc<Component>>,
+    pub look: Look,
+    pub physics: Option<Physics>,
+    pub motion: Option<Motion>,
+    pub(crate) walking: Option<Box<Walking>>,
+    /// Whether it may need a collider, which most writes to an actor can then skip.
+    pub(crate) has_shape: bool,
+}
+
+impl Form {
+    pub(crate) fn of(catalog: &Catalog, definition: &Arc<ActorDef>) -> Self {
+        let components = definition.components.iter().filter_map(|component| {
+            let index = catalog.component(&component.schema.qualified_name())?;
+            let values = component.values.iter().map(|setting| setting.value.clone()).collect();
+            Some(Component::new(index, &component.schema, values))
+        });
+        Self::new(Some(definition.clone()), components.collect())
+    }
+
+    fn new(definition: Option<Arc<ActorDef>>, components: Vec<Rc<Component>>) -> Self {
+        let physics = native::<Physics>(&components).filter(|physics| physics.shape != Shape::None);
+        let walking = physics.as_ref().filter(|physics| physics.shape == Shape::Controller).map(|physics| {
+            let movement = native(&components).unwrap_or_else(Movement::standard);
+            Box::new(Walking { tuning: movement.tuning(physics.bounds()), stride: movement.stride })
+        });
+        let look = Look::read(&components);
+        let has_shape = physics.is_some() || look.terrain.is_some() || look.water.is_some();
+        let motion = native(&components).filter(|_| walking.is_none());
+        Self { definition, look, physics, motion, walking, has_shape, components }
+    }
+
+    /// None if the recipe's definition is gone. Keys that do not fit their property are described in `misfits`.
+    pub(crate) fn build(catalog: &Catalog, recipe: &Recipe, misfits: &mut Vec<String>) -> Option<Rc<Self>> {
+        let plain = match &recipe.definition {
+            Some(id) => catalog.form(id)?,
+            None => Rc::new(Self::new(None, Vec::new())),
+        };
+        if recipe.keys.is_none() && recipe.overrides.is_empty() {
+            return Some(plain);
+        }
+        let mut components = plain.components.clone();
+        for (key, text) in recipe.keys.iter().flat_map(|keys| keys.iter()) {
+            let owner = plain.definition.as_ref().map(|definition| definition.owner.as_str());
+            for component in &mut components {
+                apply_key(catalog, owner, component, key, text, misfits);
+            }
+        }
+        for (name, values) in &recipe.overrides {
+            apply_override(catalog, &mut components, name, values.as_ref());
+        }
+        let same = components.len() == plain.components.len()
+            && components.iter().zip(&plain.components).all(|(a, b)| Rc::ptr_eq(a, b));
+        Some(if same { plain } else { Rc::new(Self::new(plain.definition.clone(), components)) })
+    }
+
+    /// The id of its definition. An instance in a world answers with the actor that it places.
+    pub fn id(&self) -> Arc<str> {
+        match &self.definition {
+            Some(it) if it.id.contains('#') => it.ancestors.first().unwrap_or(&it.id).clone(),
+            Some(it) => it.id.clone(),
+            None => "map".into(),
+        }
+    }
+
+    /// Whether it is that definition, or descends from it.
+    pub fn is(&self, id: &str) -> bool {
+        self.definition.as_ref().is_some_and(|it| *it.id == *id || it.ancestors.iter().any(|it| **it == *id))
+    }
+
+    /// Its component among those that [`Catalog::components`] gave for a name.
+    pub fn component(&self, candidates: &[usize]) -> Option<&Rc<Component>> {
+        self.components.iter().find(|component| candidates.contains(&component.index))
+    }
+
+    pub(crate) fn is_rigid_body(&self) -> bool {
+        self.motion.is_none() && self.physics.as_ref().is_some_and(Physics::is_rigid_body)
+    }
+
+    pub(crate) fn rules(&self) -> Option<Rules> {
+        native(&self.components)
+    }
+}
+
+/// A key names a behaviour's property. Map editors write keys such as `color` and `radius` for their own ends, so a
+/// native property answers only to its full name, and to `model` when that is a brush model.
+fn answers_to(schema: &ComponentSchema, property: &Property, key: &str, text: &str) -> bool {
+    if let Some((component, name)) = key.split_once('.') {
+        return component.eq_ignore_ascii_case(&schema.name) && name.eq_ignore_ascii_case(&property.name);
+    }
+    if schema.owner.is_none() {
+        let takes_model = [Physics::NAME, Mesh::NAME].contains(&schema.name.as_str()) && property.name == "Mesh";
+        return takes_model && key == "model" && text.starts_with('*');
+    }
+    let own_name = property.name.rsplit('.').next().unwrap_or_default();
+    property.key.as_deref().unwrap_or(own_name).eq_ignore_ascii_case(key)
+}
+
+fn apply_key(
+    catalog: &Catalog,
+    owner: Option<&str>,
+    component: &mut Rc<Component>,
+    key: &str,
+    text: &str,
+    misfits: &mut Vec<String>,
+) {
+    let schema = component.schema.clone();
+    for (index, property) in schema.properties.iter().enumerate() {
+        if !answers_to(&schema, property, key, text) {
+            continue;
+        }
+        let number =
+            text.trim().parse::<f64>().ok().filter(|number| number.abs() <= f64::from(crate::limits::MAGNITUDE));
+        let parsed = match (&property.kind, number) {
+            // Maps count in seconds, and say "never" with -1.
+            (Kind::Duration, Some(seconds)) => Ok(Value::Number(seconds)),
+            (Kind::Bool, Some(number)) => Ok(Value::Bool(number != 0.0)),
+            (Kind::Integer { .. }, Some(number)) => {
+                catalog.definitions.parse_value(&property.kind, &number.trunc().to_string(), owner)
+            }
+            (kind, _) => catalog.definitions.parse_value(kind, text, owner),
+        };
+        match parsed {
+            Ok(value) => {
+                let mut values = component.values.clone();
+                values[index] = value;
+                *component = Component::new(component.index, &schema, values);
+            }
+            Err(problem) => misfits.push(format!("the key `{key}` is ignored: {problem}")),
+        }
+    }
+}
+
+/// Components and properties that no longer exist, or changed their type, are passed over: saves outlive schemas.
+fn apply_override(
+    catalog: &Catalog,
+    components: &mut Vec<Rc<Component>>,
+    name: &str,
+    changes: Option<&BTreeMap<String, Value>>,
+) {
+    let Some(index) = catalog.component(name) else { return };
+    let Some(changes) = changes else { return components.retain(|component| component.index != index) };
+    let schema = &catalog.schemas[index];
+    let place = components.iter().position(|component| component.index == index);
+    let mut values = match place {
+        Some(place) => components[place].values.clone(),
+        None => schema.properties.iter().map(|property| property.default.clone()).collect(),
+    };
+    for (property, value) in changes {
+        if let Some(at) = schema.index_of(property).filter(|at| schema.properties[*at].kind.check(value).is_ok()) {
+            values[at] = value.clone();
+        }
+    }
+    let changed = Component::new(index, schema, values);
+    match place {
+        Some(place) => components[place] = changed,
+        None => components.push(changed),
+    }
+}

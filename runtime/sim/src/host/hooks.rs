@@ -1,0 +1,235 @@
+//! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
+
+use mlua::{MultiValue, Table, Value};
+use smallvec::SmallVec;
+
+use super::{Behaviour, Host};
+use crate::script::{Fault, to_data_leniently};
+use crate::{ActorId, Event, limits};
+
+/// Once a chain has been cut, calls deeper than this are dropped too, or one that branches would go on for ever.
+const DEPTH_KEPT_OF_BROKEN_CHAIN: usize = 4;
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub actor: ActorId,
+    pub component: usize,
+    pub hook: usize,
+    /// Taken by the hooks that this one called.
+    inner_steps: i64,
+    inner_nanos: u64,
+}
+
+/// What a behaviour's hooks took, without the hooks that they called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    pub calls: u64,
+    pub steps: u64,
+    pub nanos: u64,
+}
+
+impl Host {
+    /// The actor whose hook is running.
+    pub fn running_actor(&self) -> Option<ActorId> {
+        self.frames.borrow().last().map(|frame| frame.actor)
+    }
+
+    /// The id of the mod whose hook is running.
+    pub fn running_mod(&self) -> Option<&str> {
+        let component = self.frames.borrow().last()?.component;
+        self.catalog.schemas[component].owner.as_deref()
+    }
+
+    /// Calls the hook on each of the actor's behaviours that has it, and returns the first answer that is not nil.
+    pub fn send(&self, id: ActorId, hook: &str, arguments: &[Value]) -> MultiValue {
+        let mut answer = MultiValue::new();
+        for (component, hook) in self.hooks_named(id, hook) {
+            let results = self.call(id, component, hook, arguments);
+            if answer.is_empty() && results.front().is_some_and(|first| !first.is_nil()) {
+                answer = results;
+            }
+        }
+        answer
+    }
+
+    pub fn has_hook(&self, id: ActorId, hook: &str) -> bool {
+        !self.hooks_named(id, hook).is_empty()
+    }
+
+    fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
+        let world = self.world.borrow();
+        let components = world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component);
+        components.filter_map(|component| Some((component, self.behaviour(component)?.hook(hook)?))).collect()
+    }
+
+    /// Calls the hook named after the event on every subscriber, until one sets `data.cancelled`, then tells the views.
+    pub fn emit(&self, name: &str, data: &Table) {
+        if self.poll(name, data) && self.outbox.borrow().has_audience {
+            let (data, _) = to_data_leniently(&Value::Table(data.clone()), name);
+            self.post(Event::Emitted { name: name.into(), data });
+        }
+    }
+
+    /// The behaviours' part of [`Self::emit`]. Returns false if the event was cancelled.
+    pub fn poll(&self, name: &str, data: &Table) -> bool {
+        let arguments = [Value::Table(data.clone())];
+        for &component in self.subscribers.get(name).into_iter().flatten() {
+            let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook(name)) else { continue };
+            let listeners = {
+                let world = self.world.borrow();
+                world.members(&world.holders[component])
+            };
+            for id in listeners {
+                self.call(id, component, hook, &arguments);
+                if data.raw_get("cancelled").unwrap_or(false) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Runs the `spawn` hooks that have not run yet.
+    pub fn start(&self, id: ActorId) {
+        let components: SmallVec<[usize; 8]> = {
+            let world = self.world.borrow();
+            world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component).collect()
+        };
+        components.into_iter().for_each(|component| self.start_behaviour(id, component));
+    }
+
+    pub fn start_behaviour(&self, id: ActorId, component: usize) {
+        let Some(behaviour) = self.behaviour(component) else { return };
+        if self.frames.borrow().len() >= limits::CHAIN_DEPTH {
+            return self.break_chain();
+        }
+        {
+            let mut world = self.world.borrow_mut();
+            let running = world.edit(id).and_then(|live| live.running(component));
+            let Some(running) = running.filter(|running| !running.started && !running.suspended) else { return };
+            running.started = true;
+        }
+        if let Some(spawn) = behaviour.hook("spawn") {
+            self.call(id, component, spawn, &[]);
+        }
+    }
+
+    /// Calls one hook of one behaviour. Whoever reaches a behaviour first starts it, so `spawn` always comes first.
+    #[inline]
+    pub fn call(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
+        let Some(behaviour) = self.behaviour(component).filter(|it| !it.stopped.get()) else {
+            return MultiValue::new();
+        };
+        let world = self.world.borrow();
+        let Some((live, index)) = world.get(id).and_then(|live| Some((live, live.binding(component)?))) else {
+            return MultiValue::new();
+        };
+        let (running, this) = (&live.actor.behaviours[index], live.bindings[index].this.id());
+        if running.suspended || world.alone.is_some() && !behaviour.predicted {
+            return MultiValue::new();
+        }
+        let (started, outsider) = (running.started, world.is_outsider(id));
+        drop(world);
+        if outsider {
+            return self.call_outsider(id, component, hook, arguments);
+        }
+        if !started {
+            return self.start_and_call(id, component, hook, arguments);
+        }
+        self.invoke(behaviour, Frame { actor: id, component, hook, inner_steps: 0, inner_nanos: 0 }, this, arguments)
+    }
+
+    #[cold]
+    fn start_and_call(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
+        self.start_behaviour(id, component);
+        let started =
+            self.world.borrow_mut().edit(id).and_then(|live| live.running(component)).is_some_and(|it| it.started);
+        if started { self.call(id, component, hook, arguments) } else { MultiValue::new() }
+    }
+
+    /// While a player is stepped alone, another actor's hook runs on a copy of its state.
+    #[cold]
+    fn call_outsider(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
+        let stand_in = || {
+            let world = self.world.borrow();
+            let (live, behaviour) = (world.get(id)?, self.behaviour(component)?);
+            let (state, _) = self.copy_state(&live.bindings[live.binding(component)?]);
+            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, &state).ok()?))
+        };
+        let Some((behaviour, binding)) = stand_in() else { return MultiValue::new() };
+        let frame = Frame { actor: id, component, hook, inner_steps: 0, inner_nanos: 0 };
+        self.invoke(behaviour, frame, binding.this.id(), arguments)
+    }
+
+    #[inline]
+    fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: i32, arguments: &[Value]) -> MultiValue {
+        let depth = self.frames.borrow().len();
+        if depth >= limits::CHAIN_DEPTH || depth >= DEPTH_KEPT_OF_BROKEN_CHAIN && self.chain_broken.get() {
+            self.break_chain();
+            return MultiValue::new();
+        }
+        let clock = self.clock.get();
+        let began = clock.map_or(0, |clock| clock());
+        self.frames.borrow_mut().push(frame);
+        let function = behaviour.hooks[frame.hook].function.id();
+        let (result, steps) =
+            self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments);
+        let results = result.unwrap_or_else(|fault| {
+            self.suspend(behaviour, frame, &fault);
+            MultiValue::new()
+        });
+
+        let nanos = clock.map_or(0, |clock| clock().saturating_sub(began));
+        let mut frames = self.frames.borrow_mut();
+        let frame = frames.pop().unwrap_or(frame);
+        match frames.last_mut() {
+            Some(caller) => {
+                caller.inner_steps += steps;
+                caller.inner_nanos += nanos;
+            }
+            None => self.chain_broken.set(false),
+        }
+        drop(frames);
+        self.account(behaviour, steps - frame.inner_steps, clock.map(|_| nanos.saturating_sub(frame.inner_nanos)));
+        results
+    }
+
+    #[inline]
+    fn account(&self, behaviour: &Behaviour, steps: i64, nanos: Option<u64>) {
+        if let Some(nanos) = nanos {
+            let so_far = behaviour.cost.get();
+            behaviour.cost.set(Cost {
+                calls: so_far.calls + 1,
+                steps: so_far.steps + steps as u64,
+                nanos: so_far.nanos + nanos,
+            });
+        }
+        let (tick, (last_tick, earlier)) = (self.world.borrow().tick(), behaviour.work.get());
+        let total = steps + if tick == last_tick { earlier } else { 0 };
+        behaviour.work.set((tick, total));
+        if total > limits::BEHAVIOUR_STEPS_PER_TICK {
+            self.stop_for_work(behaviour);
+        }
+    }
+
+    #[cold]
+    fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
+        self.report_fault(frame, fault);
+        self.world.borrow_mut().rework(frame.actor, |live| {
+            let Some(running) = live.running(frame.component) else { return };
+            running.suspended = true;
+            // Its state is half made, so it starts over when it resumes.
+            if *behaviour.hooks[frame.hook].name == *"spawn" {
+                running.started = false;
+                running.timers.clear();
+            }
+        });
+    }
+
+    #[cold]
+    fn break_chain(&self) {
+        if !self.chain_broken.replace(true) {
+            self.report_chain();
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Runs the scripts' hooks over a world.
+//!
+//! Hooks call back into the host, so everything here takes `&self`, and no borrow of the world is held across a call.
+
+mod alone;
+mod behaviours;
+mod hooks;
+mod motion;
+mod placement;
+mod players;
+mod reports;
+mod restore;
+mod spawning;
+mod tick;
+mod triggers;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glam::Vec3;
+use mlua::{Lua, Table};
+use rustc_hash::FxHashMap;
+
+pub(crate) use behaviours::Behaviour;
+pub use hooks::Cost;
+use hooks::Frame;
+use reports::Outbox;
+pub(crate) use spawning::Request;
+
+use crate::script::Sandbox;
+use crate::world::{Geometry, Header};
+use crate::{Catalog, World};
+
+/// A trace that a script made, for an overlay.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TraceRecord {
+    pub from: Vec3,
+    pub end: Vec3,
+    pub hit: bool,
+}
+
+pub(crate) struct Host {
+    pub world: RefCell<World>,
+    pub catalog: Rc<Catalog>,
+    /// Tells apart programs that could behave differently: comments and layout do not count.
+    pub fingerprint: u64,
+    /// Parallel to the catalog's schemas; None for a native component.
+    pub behaviours: Vec<Option<Behaviour>>,
+    /// For each event, the components that hear it, in order.
+    subscribers: FxHashMap<Box<str>, Vec<usize>>,
+    frames: RefCell<Vec<Frame>>,
+    /// A chain of hooks got too deep, and is being cut short.
+    chain_broken: Cell<bool>,
+    /// When the timer that is firing was due.
+    pub timer_due: Cell<Option<u64>>,
+    /// Spawns since the tick began.
+    spawns: Cell<usize>,
+    pub outbox: RefCell<Outbox>,
+    /// Nanoseconds, from whoever wants a profile. Nothing that it returns reaches the world.
+    pub clock: Cell<Option<fn() -> u64>>,
+    pub traces: RefCell<Option<Vec<TraceRecord>>>,
+    pub console: RefCell<Option<Table>>,
+    pub sandbox: Rc<Sandbox>,
+}
+
+impl Host {
+    pub fn new(sandbox: Rc<Sandbox>, catalog: Catalog, behaviours: Vec<Option<Behaviour>>, fingerprint: u64) -> Self {
+        let catalog = Rc::new(catalog);
+        Self {
+            world: RefCell::new(World::new(catalog.clone(), Header::default(), Geometry::default())),
+            subscribers: behaviours::subscribers(&behaviours),
+            catalog,
+            fingerprint,
+            behaviours,
+            frames: RefCell::default(),
+            chain_broken: Cell::new(false),
+            timer_due: Cell::new(None),
+            spawns: Cell::new(0),
+            outbox: RefCell::default(),
+            clock: Cell::new(None),
+            traces: RefCell::new(None),
+            console: RefCell::new(None),
+            sandbox,
+        }
+    }
+
+    pub fn lua(&self) -> &Lua {
+        self.sandbox.lua()
+    }
+
+    pub fn behaviour(&self, component: usize) -> Option<&Behaviour> {
+        self.behaviours[component].as_ref()
+    }
+}

@@ -1,0 +1,209 @@
+//! The three ways that the engine moves an actor: walking, flying by traces, and as a rigid body.
+
+use brushfire_physics::movement::{self, Outcome};
+use brushfire_physics::{Aabb, Hit, SurfaceFlags, Sweep};
+use glam::Vec3;
+use mlua::{Result, Table, Value};
+
+use super::Host;
+use crate::natives::Mask;
+use crate::orientation::angles_of_rotation;
+use crate::script::Vector;
+use crate::world::bounded;
+use crate::{ActorId, TICK_SECONDS, World, angles_of};
+
+const DT: f32 = TICK_SECONDS as f32;
+/// The least z of a normal that something may come to rest on.
+const RESTING_SLOPE: f32 = 0.2;
+const SURFACES: [(&str, SurfaceFlags); 7] = [
+    ("sky", SurfaceFlags::SKY),
+    ("no_impact", SurfaceFlags::NO_IMPACT),
+    ("no_marks", SurfaceFlags::NO_MARKS),
+    ("no_damage", SurfaceFlags::NO_DAMAGE),
+    ("no_steps", SurfaceFlags::NO_STEPS),
+    ("metal", SurfaceFlags::METAL_STEPS),
+    ("slick", SurfaceFlags::SLICK),
+];
+
+struct Walked {
+    outcome: Outcome,
+    footstep: bool,
+    ground: SurfaceFlags,
+    /// Before and after.
+    water_levels: [u8; 2],
+}
+
+impl World {
+    fn walk(&mut self, id: ActorId) -> Option<Walked> {
+        let live = self.get(id)?;
+        let (tuning, stride) = (live.tuning()?, live.form.walking.as_ref()?.stride);
+        let mut walker = (**live.actor.walker.as_ref()?).clone();
+        let (mut position, mut velocity) = (live.actor.position, live.actor.velocity);
+        let crate::Input { forward, right, up, .. } = live.actor.pilot.as_ref().map(|it| it.input).unwrap_or_default();
+        let input = movement::Input { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
+        let (was_crouched, old_water) = (walker.crouched, walker.water_level);
+        let mut outcome =
+            walker.step(&mut position, &mut velocity, &input, &tuning, &self.space, &|other| other == id.slot, DT);
+        outcome.touched.extend(walker.ground);
+        outcome.touched.sort_unstable();
+        outcome.touched.dedup();
+
+        let actor = &mut self.edit(id)?.actor;
+        if walker.ground.is_some() {
+            actor.stride += actor.position.distance(position).min(stride);
+        }
+        let footstep = actor.stride >= stride;
+        actor.stride %= stride;
+        (actor.position, actor.velocity) = (bounded(position), bounded(velocity));
+        actor.pilot.iter_mut().for_each(|pilot| pilot.stepped = outcome.stepped);
+        let walked =
+            Walked { outcome, footstep, ground: walker.ground_surface, water_levels: [old_water, walker.water_level] };
+        let resized = walker.crouched != was_crouched;
+        **actor.walker.as_mut()? = walker;
+        if resized {
+            self.reshape(id)
+        } else {
+            self.replace(id)
+        }
+        Some(walked)
+    }
+
+    /// Returns what it hit, with the velocity that it had.
+    fn fly(&mut self, id: ActorId) -> Option<(Hit, Vec3)> {
+        let live = self.get(id).filter(|live| live.actor.parent.is_none())?;
+        let (motion, actor) = (live.form.motion.clone()?, &live.actor);
+        let gravity = motion.gravity * actor.modifier("gravity") as f32;
+        let mut velocity = bounded(actor.velocity - Vec3::Z * gravity * DT);
+        let mut position = bounded(actor.position + actor.velocity.midpoint(velocity) * DT);
+        if position == actor.position && velocity == actor.velocity {
+            return None;
+        }
+        let mut impact = None;
+        if motion.mask != Mask::None {
+            let owner = actor.owner.filter(|owner| self.get(*owner).is_some()).map(|owner| self.root(owner).slot);
+            let bounds = Aabb { mins: Vec3::splat(-motion.radius), maxs: Vec3::splat(motion.radius) };
+            let sweep = Sweep { from: actor.position, to: position, bounds, mask: motion.mask.contents() };
+            let mut hit = self.space.trace(&sweep, &|other| other == id.slot || Some(other) == owner);
+            if hit.all_solid {
+                (hit.fraction, hit.position, hit.normal) = (0.0, actor.position, -velocity.normalize_or(Vec3::NEG_Z));
+            }
+            if hit.fraction < 1.0 {
+                let arriving = actor.velocity.lerp(velocity, hit.fraction);
+                (position, velocity) = (hit.position, bounded(arriving.reflect(hit.normal) * motion.bounce));
+                impact = Some((hit, arriving));
+            }
+        }
+        let on_floor = impact.as_ref().is_some_and(|(hit, _)| hit.normal.z > RESTING_SLOPE || hit.all_solid);
+        let resting = on_floor && gravity > 0.0 && velocity.length() <= motion.rest_speed;
+        let actor = &mut self.edit(id)?.actor;
+        (actor.position, actor.velocity, actor.resting) =
+            (position, if resting { Vec3::ZERO } else { velocity }, resting);
+        if motion.face_velocity && actor.velocity != Vec3::ZERO {
+            actor.angles = angles_of(velocity);
+        }
+        if resting {
+            self.flying.set(id.slot, false);
+        }
+        self.replace(id);
+        impact
+    }
+}
+
+impl Host {
+    pub(super) fn walk(&self, id: ActorId) {
+        let Some(Walked { outcome, footstep, ground, water_levels: [before, after] }) =
+            self.world.borrow_mut().walk(id)
+        else {
+            return;
+        };
+        let surface = || self.surface_table(ground).map(Value::Table);
+        if outcome.jumped {
+            self.send(id, "jumped", &[]);
+        }
+        if let Some(speed) = outcome.landed {
+            self.send_plain(id, "landed", [Ok(Value::Number(speed.into())), surface()]);
+        } else if footstep && self.has_hook(id, "footstep") {
+            self.send_plain(id, "footstep", [surface()]);
+        }
+        if before != after {
+            self.send(id, "immersed", &[after, before].map(|level| Value::Number(level.into())));
+        }
+        for slot in outcome.touched {
+            let other = self.world.borrow().thing_at(slot);
+            other.inspect(|other| drop(self.send(*other, "touched", &[id.into()])));
+        }
+    }
+
+    pub(super) fn fly(&self, id: ActorId) {
+        let Some((hit, velocity)) = self.world.borrow_mut().fly(id) else { return };
+        self.send_hit(id, &hit, velocity);
+    }
+
+    /// Returns the bodies that moved.
+    pub(super) fn step_bodies(&self) -> Vec<ActorId> {
+        let mut guard = self.world.borrow_mut();
+        let world = &mut *guard;
+        if world.bodies.is_empty() || world.alone.is_some() {
+            return Vec::new();
+        }
+        let report = world.bodies.step(&world.space, DT);
+        let mut moved = Vec::new();
+        for (slot, pose) in report.moved {
+            let Some(live) = world.at(slot).map(|live| live.id).and_then(|id| world.edit(id)) else { continue };
+            let actor = &mut live.actor;
+            (actor.position, actor.velocity, actor.spin) =
+                (bounded(pose.position), bounded(pose.velocity), bounded(pose.spin));
+            actor.angles = bounded(angles_of_rotation(pose.rotation));
+            moved.push(live.id);
+            world.space.place(slot, bounded(pose.position), pose.rotation);
+        }
+        let mut hits = Vec::new();
+        for contact in report.contacts {
+            // A hit's normal points at whoever hears of it.
+            for (slot, other, normal) in
+                [(contact.a, contact.b, contact.normal), (contact.b, contact.a, -contact.normal)]
+            {
+                let hit = Hit { fraction: 0.0, position: contact.position, normal, id: Some(other), ..Hit::MISS };
+                hits.extend(
+                    world
+                        .at(slot)
+                        .filter(|live| live.form.is_rigid_body())
+                        .map(|live| (live.id, hit, -normal * contact.speed)),
+                );
+            }
+        }
+        drop(guard);
+        hits.into_iter().for_each(|(id, hit, velocity)| self.send_hit(id, &hit, velocity));
+        moved
+    }
+
+    fn send_hit(&self, id: ActorId, hit: &Hit, velocity: Vec3) {
+        if self.has_hook(id, "hit") {
+            let table =
+                self.hit_table(hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
+            self.send_plain(id, "hit", [table.map(Value::Table)]);
+        }
+    }
+
+    pub fn hit_table(&self, hit: &Hit) -> Result<Table> {
+        let table = self.surface_table(hit.surface)?;
+        table.raw_set("fraction", hit.fraction)?;
+        table.raw_set("position", Vector(hit.position))?;
+        table.raw_set("normal", Vector(hit.normal))?;
+        if let Some(actor) = hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| self.world.borrow().thing_at(slot)) {
+            table.raw_set("actor", actor)?;
+        }
+        if hit.start_solid {
+            table.raw_set("start_solid", true)?;
+        }
+        Ok(table)
+    }
+
+    fn surface_table(&self, flags: SurfaceFlags) -> Result<Table> {
+        let table = self.lua().create_table_with_capacity(0, 4)?;
+        for (name, _) in SURFACES.iter().filter(|(_, flag)| flags.intersects(*flag)) {
+            table.raw_set(*name, true)?;
+        }
+        Ok(table)
+    }
+}

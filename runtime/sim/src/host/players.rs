@@ -1,0 +1,92 @@
+//! Players: joining, and obeying commands. It makes no difference who sends them.
+
+use glam::Vec3;
+use mlua::{IntoLua, Result, Value};
+
+use super::{Host, Request};
+use crate::script::refuse;
+use crate::{ActorId, Command, Input, Pilot, limits};
+
+/// Orders that one player may have waiting for a tick.
+const MOST_ORDERS: usize = 64;
+
+impl Host {
+    /// Spawns the mode's player or bot, then emits `joined`. Without a `place`, the mode finds one.
+    pub fn join(&self, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId> {
+        let settings = self.world.borrow().settings().clone();
+        if self.world.borrow().players().len() >= limits::PLAYERS {
+            return refuse(format!("a match can have at most {} players", limits::PLAYERS));
+        }
+        let Some(mode) = self.mode(&settings).or_else(refuse)? else { return refuse("no mod has a default mode") };
+        let rules = self.catalog.form(&mode).and_then(|form| form.rules());
+        let Some(definition) = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player }) else {
+            return refuse(format!(
+                "the RulesComponent of {mode} names no `{}`",
+                if is_bot { "bot" } else { "player" }
+            ));
+        };
+        let (position, angles) = place.unzip();
+        let name = Some(name[..name.floor_char_boundary(limits::NAME_BYTES)].into());
+        let id = self.create(Request { position, angles, name, ..Request::of(&definition) })?;
+        {
+            let mut world = self.world.borrow_mut();
+            world.header.players.push(id);
+            if let Some(live) = world.edit(id) {
+                let input = Input { pitch: live.actor.angles.x, yaw: live.actor.angles.y, ..Input::default() };
+                live.actor.pilot = Some(Box::new(Pilot { is_bot, input, next: input.into(), ..Pilot::default() }));
+            }
+        }
+        self.start(id);
+        self.announce("joined", id, &[("placed", place.is_some())]);
+        Ok(id)
+    }
+
+    pub(super) fn announce(&self, event: &str, player: ActorId, flags: &[(&str, bool)]) {
+        let data = self.lua().create_table_from(flags.iter().copied());
+        if let Some(data) = self.or_report(data.and_then(|data| data.raw_set("player", player).map(|()| data))) {
+            self.emit(event, &data);
+        }
+    }
+
+    pub fn command(&self, id: ActorId, command: Command) {
+        let mut world = self.world.borrow_mut();
+        let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
+        let mut input = command.input.sanitised();
+        if input.turns < pilot.turns {
+            (input.pitch, input.yaw) = (pilot.next.input.pitch, pilot.next.input.yaw);
+        }
+        pilot.next.input = input;
+        pilot.next.orders.extend(command.orders);
+        pilot.next.orders.truncate(MOST_ORDERS);
+    }
+
+    /// Takes up the pilot's next command, and calls the hooks for what changed.
+    pub(super) fn obey(&self, id: ActorId) {
+        let (before, now, orders) = {
+            let mut world = self.world.borrow_mut();
+            let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
+            let Some(pilot) = &mut actor.pilot else { return };
+            let input = Input { turns: pilot.turns, ..pilot.next.input };
+            (actor.angles.x, actor.angles.y, pilot.next.input) = (input.pitch, input.yaw, input);
+            (std::mem::replace(&mut pilot.input, input).actions, input.actions, std::mem::take(&mut pilot.next.orders))
+        };
+        if before != now {
+            let changed =
+                self.catalog.actions.iter().enumerate().filter(|(bit, _)| before.holds(*bit) != now.holds(*bit));
+            for (bit, name) in changed {
+                let hook = if now.holds(bit) { "pressed" } else { "released" };
+                self.send_plain(id, hook, [name.as_str().into_lua(self.lua())]);
+            }
+        }
+        for (name, data) in orders {
+            self.send_plain(id, "order", [name.into_lua(self.lua()), data.into_lua(self.lua())]);
+        }
+    }
+
+    /// Sends arguments whose making may have run out of memory.
+    pub(super) fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [Result<Value>; N]) {
+        if let Some(arguments) = self.or_report(arguments.into_iter().collect::<Result<Vec<_>>>()) {
+            self.send(id, hook, &arguments);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! What goes out to the views: events, and each error or warning once.
+
+use std::sync::Arc;
+
+use brushfire_content::{Diagnostic, Severity};
+use rustc_hash::FxHashSet;
+
+use super::hooks::Frame;
+use super::{Behaviour, Host};
+use crate::script::Fault;
+use crate::{ActorId, Event, limits};
+
+#[derive(Default)]
+pub(crate) struct Outbox {
+    /// Without one, sounds, effects and emitted events are not even built.
+    pub has_audience: bool,
+    pub events: Vec<Event>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub errors: usize,
+    /// The place and the kind of each report so far.
+    pub reported: FxHashSet<(String, u32, String)>,
+    pub sounds_checked: FxHashSet<Arc<str>>,
+}
+
+impl Host {
+    pub fn post(&self, event: Event) {
+        let mut outbox = self.outbox.borrow_mut();
+        if outbox.events.len() < limits::PENDING_EVENTS {
+            outbox.events.push(event);
+        }
+    }
+
+    /// Passes a diagnostic on, unless one of this `kind` has come from the same line.
+    pub fn report(&self, kind: &str, diagnostic: Diagnostic) {
+        let mut outbox = self.outbox.borrow_mut();
+        let key = (diagnostic.file.clone(), diagnostic.line, kind.to_string());
+        if outbox.reported.len() < limits::REPORTS && outbox.reported.insert(key) {
+            outbox.errors += usize::from(diagnostic.is_error());
+            outbox.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// A warning at the line of Lua that is running.
+    pub fn warn_here(&self, message: &str) {
+        let context = self.frames.borrow().last().map(|frame| self.describe(*frame)).unwrap_or_default();
+        let diagnostic =
+            Fault::here(self.lua(), message).diagnostic(&self.catalog.library, Severity::Warning, &context);
+        self.report(message, diagnostic);
+    }
+
+    /// A report at the line that declares a behaviour.
+    pub fn report_on(&self, component: usize, severity: Severity, kind: &str, message: String) {
+        let schema = &self.catalog.schemas[component];
+        let (file, line) = schema.source.as_ref().map(|source| (source.file.clone(), source.line)).unwrap_or_default();
+        let fault = Fault { message, file, line, callers: Vec::new() };
+        self.report(kind, fault.diagnostic(&self.catalog.library, severity, ""));
+    }
+
+    /// A warning at the actor's definition.
+    pub fn warn_about(&self, id: ActorId, message: &str) {
+        let world = self.world.borrow();
+        let Some(live) = world.get(id) else { return };
+        let text = format!("{}: {message}", live.describe());
+        let diagnostic = match &live.form.definition {
+            Some(definition) => Diagnostic::new(Severity::Warning, &definition.source, text),
+            None => Diagnostic::warning(world.settings().map.as_deref().unwrap_or_default(), text),
+        };
+        self.report(message, diagnostic);
+    }
+
+    /// Passes on what the world noted while it had no way to report.
+    pub fn report_shapes(&self) {
+        let problems = std::mem::take(&mut self.world.borrow_mut().geometry.problems);
+        problems.into_iter().for_each(|(id, problem)| self.warn_about(id, &problem));
+    }
+
+    fn hook_name(&self, frame: Frame) -> String {
+        let behaviour = self.behaviour(frame.component);
+        behaviour.map(|it| format!("{}:{}", it.name, it.hooks[frame.hook].name)).unwrap_or_default()
+    }
+
+    fn describe(&self, frame: Frame) -> String {
+        let schema = &self.catalog.schemas[frame.component];
+        let hook = self.behaviour(frame.component).map_or("", |behaviour| &behaviour.hooks[frame.hook].name);
+        let actor = self.world.borrow().lingering(frame.actor).map(|live| live.describe()).unwrap_or_default();
+        format!("mod `{}`, in {}:{hook} on {actor}", schema.owner.as_deref().unwrap_or_default(), schema.name)
+    }
+
+    pub(super) fn report_fault(&self, frame: Frame, fault: &Fault) {
+        let mut context = self.describe(frame);
+        let owner = |frame: &Frame| &self.catalog.schemas[frame.component].owner;
+        // The outermost hook of another mod is the one that set this off.
+        if let Some(caller) = self.frames.borrow().iter().find(|caller| owner(caller) != owner(&frame)) {
+            context += &format!("; set off by {}", self.hook_name(*caller));
+        }
+        context += "; suspended until the next reload";
+        if fault.file.is_empty() {
+            return self.report_on(
+                frame.component,
+                Severity::Error,
+                &fault.message,
+                format!("{} ({context})", fault.message),
+            );
+        }
+        // Numbers in a message often differ from one actor to the next, while the mistake is the same.
+        let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
+        self.report(&kind, fault.diagnostic(&self.catalog.library, Severity::Error, &context));
+    }
+
+    pub(super) fn report_chain(&self) {
+        let mut names = Vec::new();
+        for name in self.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame)) {
+            if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        let ring = names.iter().chain(names.first()).cloned().collect::<Vec<_>>().join(" -> ");
+        let message = format!("hooks called each other {} deep, and were cut short: {ring}", limits::CHAIN_DEPTH);
+        let fault = Fault { callers: Vec::new(), ..Fault::here(self.lua(), &message) };
+        let mut diagnostic = fault.diagnostic(&self.catalog.library, Severity::Error, "");
+        // The same ring may be cut at any of its links.
+        names.sort();
+        let key = (String::new(), 0, names.concat());
+        if self.outbox.borrow_mut().reported.insert(key) {
+            diagnostic.message = message;
+            self.report("chain", diagnostic);
+        }
+    }
+
+    #[cold]
+    pub(super) fn stop_for_work(&self, behaviour: &Behaviour) {
+        let Some(component) = self.catalog.component(&behaviour.name) else { return };
+        behaviour.stopped.set(true);
+        let message = format!(
+            "{} took over {} steps in one tick, over all its actors, and is stopped until the next reload",
+            behaviour.name,
+            limits::BEHAVIOUR_STEPS_PER_TICK
+        );
+        self.report_on(component, Severity::Error, "work", message);
+    }
+
+    /// Stops each mod that holds too much memory, and frees its state. Its behaviours start over at the next reload.
+    pub(super) fn stop_hoarders(&self) {
+        for owner in self.sandbox.mods_over_memory() {
+            let owned =
+                |component: &usize| self.behaviour(*component).is_some_and(|it| it.owner == owner && !it.stopped.get());
+            let components: Vec<_> = (0..self.behaviours.len()).filter(owned).collect();
+            let busiest = components.iter().max_by_key(|it| self.behaviour(**it).map(|behaviour| behaviour.work.get()));
+            let Some(&busiest) = busiest else { continue };
+            let message = format!(
+                "the mod `{}` holds over {} MB, and is stopped until the next reload; does a table only ever grow?",
+                self.catalog.library.mods[owner].id,
+                limits::MOD_MEMORY >> 20
+            );
+            self.report_on(busiest, Severity::Error, "memory", message);
+            components.into_iter().for_each(|component| self.stop_and_forget(component));
+            self.sandbox.collect_garbage();
+        }
+    }
+
+    fn stop_and_forget(&self, component: usize) {
+        let Some(behaviour) = self.behaviour(component) else { return };
+        behaviour.stopped.set(true);
+        let mut world = self.world.borrow_mut();
+        for id in world.members(&world.holders[component]) {
+            world.rework(id, |live| {
+                let Some(index) = live.binding(component) else { return };
+                live.actor.behaviours[index] = crate::world::Running { suspended: true, ..behaviour.fresh() };
+                // If even an empty table cannot be had, the state stays, and the VM's own limit still holds.
+                let _ = self.lua().create_table().and_then(|empty| self.rebind(&live.bindings[index], "state", empty));
+            });
+        }
+    }
+}

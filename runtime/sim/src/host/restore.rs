@@ -1,0 +1,165 @@
+//! Copies the world out, and puts it back under whatever program is running by then. A reload is the two in a row.
+
+use brushfire_content::{Diagnostic, Severity};
+use mlua::Result;
+
+use super::Host;
+use super::spawning::fit_walker;
+use crate::snapshot::{Record, StoredBodies};
+use crate::world::{Geometry, Running};
+use crate::{ActorId, Catalog, Data, Form, Live, Snapshot, World};
+
+impl Host {
+    pub fn snapshot(&self) -> Snapshot {
+        let world = self.world.borrow();
+        Snapshot {
+            header: world.swept_header(),
+            records: world.actors().map(|live| self.record(live)).collect(),
+            bodies: StoredBodies::Live(Box::new(world.bodies.clone())),
+            actions: self.catalog.actions.clone(),
+            program: self.fingerprint,
+        }
+    }
+
+    pub(super) fn record(&self, live: &Live) -> Record {
+        let copy = |binding: &crate::world::Binding| {
+            let (state, problem) = self.copy_state(binding);
+            if let Some(problem) = problem {
+                let message = format!("{problem}; it is left out (on {})", live.describe());
+                self.report_on(binding.component, Severity::Error, &problem, message);
+            }
+            state
+        };
+        Record { id: live.id, actor: live.actor.clone(), states: live.bindings.iter().map(copy).collect() }
+    }
+
+    /// Before a reload, gives the old code the chance to clean up after what the new definitions drop.
+    pub fn finish_what_is_dropped(&self, next: &Catalog) {
+        let mut dropped = Vec::new();
+        for live in self.world.borrow().actors() {
+            let Some(form) = Form::build(next, &live.actor.recipe, &mut Vec::new()) else {
+                dropped.push((live.id, None));
+                continue;
+            };
+            let kept =
+                |running: &Running| next.component(&running.name).is_some_and(|it| form.component(&[it]).is_some());
+            let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
+            dropped.extend(behaviours.filter(|it| !kept(it.0)).map(|(_, binding)| (live.id, Some(binding.component))));
+        }
+        for (id, component) in dropped {
+            match component {
+                Some(component) => self.finish(id, component),
+                None => self.remove(id),
+            }
+        }
+    }
+
+    /// Whether these settings still name a map, mode and mutators that exist.
+    pub fn check_settings(
+        &self,
+        settings: &crate::Match,
+        geometry: &mut Geometry,
+    ) -> std::result::Result<(), Diagnostic> {
+        self.plan(settings, geometry).map(drop)
+    }
+
+    /// On an error the world is left as it was. `resume` lifts every suspension.
+    pub fn restore(
+        &self,
+        snapshot: &Snapshot,
+        mut geometry: Geometry,
+        resume: bool,
+    ) -> std::result::Result<(), Diagnostic> {
+        snapshot.validate().map_err(|problem| Diagnostic::error("the snapshot", problem))?;
+        let plan = self.plan(&snapshot.header.settings, &mut geometry)?;
+        let changed = snapshot.program != self.fingerprint;
+        let mut world = World::new(self.catalog.clone(), snapshot.header.clone(), geometry);
+        if let StoredBodies::Live(bodies) = &snapshot.bodies {
+            world.bodies = (**bodies).clone();
+        }
+        let mut lost = Vec::new();
+        for record in &snapshot.records {
+            let failed = |error| Diagnostic::error("the snapshot", crate::script::Fault::from(error).message);
+            match self.revive(record, &snapshot.actions, resume || changed).map_err(failed)? {
+                Some(live) => world.insert(live),
+                None => lost.push(record),
+            }
+        }
+        let ids: Vec<_> = world.actors().map(|live| live.id).collect();
+        for &id in &ids {
+            world.enlist(id, true);
+            world.adopt(id);
+            world.reshape(id);
+        }
+        if let StoredBodies::Bytes(bytes) = &snapshot.bodies
+            && let Some(bodies) = brushfire_physics::bodies::Bodies::from_bytes(bytes, &world.space)
+        {
+            world.bodies = bodies;
+            ids.iter().for_each(|id| world.reshape(*id));
+        }
+        lost.iter().for_each(|record| world.forget(record.id));
+        self.world.replace(world);
+        self.lua().expire_registry_values();
+        self.behaviours.iter().flatten().for_each(|behaviour| behaviour.work.set((0, 0)));
+
+        for definition in lost.iter().filter_map(|record| record.actor.recipe.definition.as_deref()) {
+            self.report(
+                definition,
+                Diagnostic::warning(definition, "this actor is no longer defined, so it is left out"),
+            );
+        }
+        ids.iter().for_each(|id| self.start(*id));
+        self.place(plan);
+        if changed {
+            ids.iter().for_each(|id| drop(self.send(*id, "reloaded", &[])));
+        }
+        Ok(())
+    }
+
+    /// None if the actor's definition is gone. Behaviours are matched by name, so they may come, go and change places.
+    pub(super) fn revive(&self, record: &Record, actions: &[String], resume: bool) -> Result<Option<Live>> {
+        let Some(form) = Form::build(&self.catalog, &record.actor.recipe, &mut Vec::new()) else { return Ok(None) };
+        let mut actor = record.actor.clone();
+        let mut stored: Vec<_> = actor.behaviours.drain(..).zip(&record.states).collect();
+        let mut bindings = smallvec::SmallVec::new();
+        for component in &form.components {
+            let Some(behaviour) = self.behaviour(component.index) else { continue };
+            let known = stored.iter().position(|(running, _)| running.name == behaviour.name);
+            let (mut running, state) =
+                known.map_or_else(|| (behaviour.fresh(), &Data::Nil), |it| stored.swap_remove(it));
+            running.suspended &= !resume;
+            running.ticking = !running.resting && behaviour.tick.is_some();
+            for timer in running.timers.extract_if(.., |timer| behaviour.hook(&timer.hook).is_none()) {
+                let message =
+                    format!("{} no longer has the hook `{}`, so its timers are dropped", behaviour.name, timer.hook);
+                self.report_on(component.index, Severity::Warning, &timer.hook, message);
+            }
+            bindings.push(self.bind(
+                record.id,
+                component,
+                behaviour,
+                if running.started { state } else { &Data::Nil },
+            )?);
+            actor.behaviours.push(running);
+        }
+        fit_walker(&mut actor, &form);
+        if let Some(pilot) = actor.pilot.as_mut().filter(|_| actions != self.catalog.actions) {
+            for input in [&mut pilot.input, &mut pilot.next.input] {
+                input.actions = input.actions.renumbered(actions, &self.catalog.actions);
+            }
+        }
+        Ok(Some(Live { id: record.id, removed: false, form, bindings, children: Vec::new(), actor }))
+    }
+}
+
+impl World {
+    /// Frees the slot of an actor that could not be restored, and removes what it carried.
+    fn forget(&mut self, id: ActorId) {
+        let is_orphan = |live: &&Live| live.actor.parent.as_ref().is_some_and(|parent| parent.actor == id);
+        let orphans: Vec<_> = self.actors().filter(is_orphan).flat_map(|live| self.family(live.id)).collect();
+        orphans.into_iter().for_each(|orphan| self.retire(orphan));
+        self.bodies.remove(id.slot);
+        self.header.players.retain(|player| *player != id);
+        self.release(id.slot);
+    }
+}

@@ -1,0 +1,189 @@
+//! Creates and removes actors, and changes their components.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::Vec3;
+use mlua::Result;
+
+use super::Host;
+use crate::form::{Recipe, native};
+use crate::natives::Transform;
+use crate::orientation::angles_of_axes;
+use crate::script::refuse;
+use crate::{Actor, ActorId, Attachment, Data, Form, Live, limits};
+
+#[derive(Default)]
+pub(crate) struct Request {
+    pub recipe: Recipe,
+    pub position: Option<Vec3>,
+    pub angles: Option<Vec3>,
+    pub velocity: Vec3,
+    pub owner: Option<ActorId>,
+    pub parent: Option<Attachment>,
+    pub name: Option<Arc<str>>,
+}
+
+impl Request {
+    pub fn of(definition: &Arc<str>) -> Self {
+        Self { recipe: Recipe { definition: Some(definition.clone()), ..Recipe::default() }, ..Self::default() }
+    }
+}
+
+impl Host {
+    /// Makes an actor whose `spawn` hooks have yet to run.
+    pub fn create(&self, request: Request) -> Result<ActorId> {
+        let mut misfits = Vec::new();
+        let Some(form) = Form::build(&self.catalog, &request.recipe, &mut misfits) else {
+            return refuse(format!("there is no actor `{}`", request.recipe.definition.unwrap_or_default()));
+        };
+        self.check_room(&form)?;
+        let mut world = self.world.borrow_mut();
+        if let Some(parent) = &request.parent {
+            world.check_carrier(parent.actor, None).or_else(refuse)?;
+        }
+        let id = world.allocate();
+        let seed = [world.settings().seed, u64::from(id.slot), u64::from(id.generation)].map(u64::to_le_bytes);
+        let mut actor = Actor::new(request.recipe, world.tick(), xxhash_rust::xxh3::xxh3_64(seed.as_flattened()));
+        let transform = native::<Transform>(&form.components);
+        actor.position = request.position.or(transform.as_ref().map(|it| it.position)).unwrap_or_default();
+        actor.angles = request.angles.or(transform.map(|it| angles_of_axes(it.turns))).unwrap_or_default();
+        (actor.velocity, actor.owner, actor.parent, actor.name) =
+            (request.velocity, request.owner, request.parent, request.name);
+
+        // While a player is stepped alone, a spawn gives a handle that can be read, and nothing more.
+        let removed = world.alone.is_some();
+        let mut live =
+            Live { id, removed, form: form.clone(), bindings: Default::default(), children: Vec::new(), actor };
+        if !removed && let Err(error) = self.fit(&mut live, form) {
+            world.release(id.slot);
+            return Err(error);
+        }
+        world.insert(live);
+        if !removed {
+            world.enlist(id, true);
+            world.adopt(id);
+            world.reshape(id);
+        }
+        drop(world);
+        misfits.iter().for_each(|misfit| self.warn_about(id, misfit));
+        Ok(id)
+    }
+
+    /// Runaway spawning meets the limits first, and leaves the match room to go on.
+    fn check_room(&self, form: &Form) -> Result<()> {
+        let world = self.world.borrow();
+        self.spawns.set(self.spawns.get() + 1);
+        let fits = |reserve| {
+            world.population() < limits::ACTORS + reserve && self.spawns.get() <= limits::SPAWNS_PER_TICK + reserve
+        };
+        let privileged = || {
+            self.running_actor()
+                .and_then(|id| world.get(world.root(id)))
+                .is_none_or(|spawner| world.players().contains(&spawner.id) || spawner.form.rules().is_some())
+        };
+        if fits(0) || fits(limits::PLAYER_RESERVE) && privileged() {
+            return Ok(());
+        }
+        self.spawns.set(self.spawns.get() - 1);
+        let limit = match world.population() < limits::ACTORS {
+            true => format!("{} spawns in one tick", limits::SPAWNS_PER_TICK),
+            false => format!("{} actors", limits::ACTORS),
+        };
+        refuse(format!("cannot spawn {}: the limit of {limit} is reached", form.id()))
+    }
+
+    /// Gives an actor a form. Behaviours that it already has carry on with the new properties.
+    fn fit(&self, live: &mut Live, form: Rc<Form>) -> Result<()> {
+        let mut added = Vec::new();
+        for component in &form.components {
+            let Some(behaviour) = self.behaviour(component.index) else { continue };
+            match live.binding(component.index) {
+                None => added.push((behaviour.fresh(), self.bind(live.id, component, behaviour, &Data::Nil)?)),
+                Some(_) if live.form.components.iter().any(|old| Rc::ptr_eq(old, component)) => {}
+                Some(index) => self.rebind(&live.bindings[index], "props", self.props(component)?)?,
+            }
+        }
+        let mut all: Vec<_> = live.actor.behaviours.drain(..).zip(live.bindings.drain(..)).chain(added).collect();
+        for component in &form.components {
+            if let Some(place) = all.iter().position(|(_, binding)| binding.component == component.index) {
+                let (running, binding) = all.swap_remove(place);
+                live.actor.behaviours.push(running);
+                live.bindings.push(binding);
+            }
+        }
+        fit_walker(&mut live.actor, &form);
+        live.form = form;
+        Ok(())
+    }
+
+    /// Changes an actor's own layer of properties. New behaviours start, and dropped ones get their `removed` hook.
+    pub fn reform(&self, id: ActorId, change: impl Fn(&mut Recipe)) -> Result<()> {
+        let changed = || {
+            let mut world = self.world.borrow_mut();
+            let live = world.edit(id)?;
+            let mut recipe = live.actor.recipe.clone();
+            change(&mut recipe);
+            let form = Form::build(&self.catalog, &recipe, &mut Vec::new()).filter(|_| recipe != live.actor.recipe)?;
+            let kept = |component: &usize| form.component(&[*component]).is_some();
+            let dropped: Vec<_> =
+                live.bindings.iter().map(|binding| binding.component).filter(|it| !kept(it)).collect();
+            Some((recipe, form, dropped))
+        };
+        let Some((mut recipe, mut form, dropped)) = changed() else { return Ok(()) };
+        if !dropped.is_empty() {
+            dropped.into_iter().for_each(|component| self.finish(id, component));
+            // Those hooks may have changed the actor too.
+            let Some(again) = changed() else { return Ok(()) };
+            (recipe, form, _) = again;
+        }
+        let mut added = Vec::new();
+        let mut result = Ok(());
+        self.world.borrow_mut().rework(id, |live| {
+            added.extend(form.components.iter().map(|it| it.index).filter(|it| live.binding(*it).is_none()));
+            result = self.fit(live, form).map(|()| live.actor.recipe = recipe);
+        });
+        added.into_iter().for_each(|component| self.start_behaviour(id, component));
+        result
+    }
+
+    /// Calls a behaviour's `removed` hook, unless it never started or is in that hook already.
+    pub(super) fn finish(&self, id: ActorId, component: usize) {
+        let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook("removed")) else { return };
+        let started =
+            self.world.borrow_mut().edit(id).and_then(|live| live.running(component)).is_some_and(|it| it.started);
+        let within = self.frames.borrow().iter().any(|it| (it.actor, it.component, it.hook) == (id, component, hook));
+        if started && !within {
+            self.call(id, component, hook, &[]);
+        }
+    }
+
+    /// Removes an actor and all that it carries. It is still alive in its `removed` hooks.
+    pub fn remove(&self, id: ActorId) {
+        let (components, inside): (Vec<_>, _) = {
+            let mut world = self.world.borrow_mut();
+            let Some(live) = world.edit(id) else { return };
+            (live.bindings.iter().map(|binding| binding.component).collect(), std::mem::take(&mut live.actor.inside))
+        };
+        for trigger in inside {
+            self.send(trigger, "leave", &[id.into()]);
+        }
+        components.into_iter().for_each(|component| self.finish(id, component));
+        if self.world.borrow().players().contains(&id) {
+            self.announce("left", id, &[]);
+        }
+        let children = || self.world.borrow().get(id).map(|live| live.children.clone()).unwrap_or_default();
+        children().into_iter().for_each(|child| self.remove(child));
+        // Whatever those hooks attached goes too, without hooks, so that this ends.
+        let mut world = self.world.borrow_mut();
+        for member in world.family(id) {
+            world.retire(member);
+        }
+    }
+}
+
+pub(super) fn fit_walker(actor: &mut Actor, form: &Form) {
+    if form.walking.is_some() != actor.walker.is_some() {
+        actor.walker = form.walking.is_some().then(Box::default);
+    }
+}

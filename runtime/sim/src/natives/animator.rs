@@ -1,0 +1,95 @@
+//! The `Animator` group that the drawing components share.
+
+use std::sync::Arc;
+
+use brushfire_content::{Kind, Property, Value};
+use glam::Vec3;
+
+use super::{ANY_NUMBER, Field, Options, POSITIVE, UNSET, choice, number, vector};
+
+const TYPES: [(&str, i64); 7] = [
+    ("circle", 1),
+    ("straight", 2),
+    ("follow_camera", 4),
+    ("spline", 8),
+    ("rotate", 16),
+    ("flipbook", 32),
+    ("remove", 64),
+];
+
+/// Motion that only the view plays: it moves the picture, never the actor. Times count from the actor's spawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Animator {
+    pub circle: bool,
+    pub straight: bool,
+    pub follow_camera: bool,
+    pub spline: bool,
+    pub rotate: bool,
+    pub flipbook: bool,
+    /// The logic removes the actor after `time`. Without it, everything repeats.
+    pub remove: bool,
+    pub time: f32,
+    pub radius: f32,
+    pub destination: Option<Vec3>,
+    pub bob: f32,
+    /// Degrees a second, as (pitch, yaw, roll).
+    pub spin: Vec3,
+    pub points: Vec<Vec3>,
+}
+
+impl Field for Animator {
+    fn properties(group: Property) -> Vec<Property> {
+        let property = |name: &str, kind, default, doc: &str| {
+            Property::new(&format!("Animator.{name}"), kind, default, doc).alias(&format!("Animator.Animation.{name}"))
+        };
+        let types = Kind::Flags(TYPES.iter().map(|(name, code)| choice(name, &[*code])).collect());
+        let point = Property::new("at", Kind::Vector, vector(0.0, 0.0, 0.0), "Its offset from the actor");
+        vec![
+            property("type", types, Value::List(Vec::new()), &group.doc),
+            property("time", Kind::Duration, number(1.5), "The length of one circle, flight, bob, spline or flipbook"),
+            property("radius", POSITIVE, number(32.0), "Of the circle"),
+            property("destination", Kind::Vector, UNSET, "The offset that `straight` flies to; without one it bobs"),
+            property("bob", ANY_NUMBER, number(4.0), "How far it bobs up and down"),
+            property(
+                "spin",
+                Kind::Vector,
+                vector(0.0, 0.0, 180.0),
+                "Degrees a second that `rotate` turns about each axis",
+            ),
+            property("Point", Kind::Records(vec![point]), Value::List(Vec::new()), "The points of the closed spline"),
+        ]
+    }
+
+    fn take(values: &mut std::slice::Iter<Value>) -> Self {
+        let types = <Vec<Arc<str>>>::take(values);
+        let [circle, straight, follow_camera, spline, rotate, flipbook, remove] =
+            TYPES.map(|(name, _)| types.iter().any(|set| **set == *name));
+        let (time, radius, destination, bob) =
+            (Field::take(values), Field::take(values), Field::take(values), Field::take(values));
+        let spin = crate::orientation::angles_of_axes(Field::take(values));
+        let points = match values.next() {
+            Some(Value::List(points)) => points.iter().filter_map(point).collect(),
+            _ => Vec::new(),
+        };
+        Self {
+            circle,
+            straight,
+            follow_camera,
+            spline,
+            rotate,
+            flipbook,
+            remove,
+            time,
+            radius,
+            destination,
+            bob,
+            spin,
+            points,
+        }
+    }
+}
+
+fn point(record: &Value) -> Option<Vec3> {
+    let Value::Record(fields) = record else { return None };
+    if let Value::Vector(at) = fields.get("at")? { Some(*at) } else { None }
+}

@@ -1,0 +1,230 @@
+//! The native components that the simulation itself acts on.
+
+use std::sync::Arc;
+
+use brushfire_content::{Kind, Value};
+use brushfire_physics::movement::Tuning;
+use brushfire_physics::{Aabb, Contents};
+use glam::Vec3;
+
+use super::{ANY_NUMBER, Field, MODEL, NO, Native, POSITIVE, UNSET, YES, between, number, text, vector};
+
+native! {
+    /// Where the actor starts, and the size that it is drawn at.
+    Transform = "TransformComponent" {
+        /// Where it starts, unless a script or map entity places it
+        position: Vec3 = ("Position", Kind::Vector, vector(0.0, 0.0, 0.0)).starting(),
+        /// Degrees about each axis at the start: z is yaw, y pitch, x roll
+        turns: Vec3 = ("YawPitchRoll", Kind::Vector, vector(0.0, 0.0, 0.0)).starting(),
+        /// Stretches the picture, but not the shape
+        scale: Vec3 = ("Scale", Kind::Vector, vector(1.0, 1.0, 1.0)),
+    }
+}
+
+choices! { Shape { None = "None", Bsp = "BSP", Box = "Box", Sphere = "Sphere", Controller = "Controller", Trigger = "Trigger", } }
+choices! { Blocks { Everything = "everything", Shots = "shots", Nothing = "nothing", } }
+choices! { Senses { Walkers = "walkers", Everything = "everything", } }
+choices! { Mask { Shot = "shot", Solid = "solid", Player = "player", None = "none", } }
+choices! { Role { Mutator = "mutator", Mode = "mode", } }
+
+impl Mask {
+    pub fn contents(self) -> Contents {
+        match self {
+            Self::Shot => Contents::MASK_SHOT,
+            Self::Solid => Contents::MASK_SOLID,
+            Self::Player => Contents::MASK_PLAYER,
+            Self::None => Contents::empty(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Surface {
+    pub restitution: f32,
+    pub friction: f32,
+}
+
+impl Field for Surface {
+    fn take(values: &mut std::slice::Iter<Value>) -> Self {
+        let record = values.next();
+        let field = |name, unset| match record {
+            Some(Value::Record(fields)) if let Some(Value::Number(value)) = fields.get(name) => *value as f32,
+            _ => unset,
+        };
+        Self { restitution: field("restitution", 0.25), friction: field("friction", 0.5) }
+    }
+}
+
+native! {
+    /// The actor's shape: what traces hit, what it bumps into, and whether it is a rigid body.
+    Physics = "PhysicsComponent" {
+        /// `BSP` is a map or one of its brush models. A `Controller` walks. A `Trigger` reports entering and leaving
+        shape: Shape = ("Shape", Shape::kind(), text("None")),
+        /// A `Box` or `Sphere` with a density is a rigid body. `Infinite` moves only when a script moves it
+        density: f32 = ("Density", Kind::Density, number(-1.0)),
+        /// How a rigid body bounces and slides
+        surface: Surface = ("PhysicsMaterial", Kind::Material, UNSET),
+        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its form
+        mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
+        /// The shape's centre, relative to the actor
+        offset: Vec3 = ("RigidBodyTransform.Position", Kind::Vector, vector(0.0, 0.0, 0.0)),
+        /// Turns a box, by quarter turns, within the actor
+        turns: Vec3 = ("RigidBodyTransform.YawPitchRoll", Kind::Vector, vector(0.0, 0.0, 0.0)),
+        /// The shape's full size. A sphere's diameter is x
+        size: Vec3 = ("RigidBodyTransform.Scale", Kind::Vector, vector(16.0, 16.0, 16.0)),
+        /// What a box, sphere or controller stops
+        blocks: Blocks = ("Blocks", Blocks::kind(), text("everything")),
+        /// What a trigger reports: controllers only, or also rigid bodies and actors with a `MotionComponent`
+        senses: Senses = ("Senses", Senses::kind(), text("walkers")),
+        /// The pull on a rigid body, in units a second squared
+        gravity: f32 = ("Gravity", ANY_NUMBER, number(800.0)),
+    }
+}
+
+impl Physics {
+    /// Relative to the actor.
+    pub fn bounds(&self) -> Aabb {
+        let size = if self.shape == Shape::Sphere { Vec3::splat(self.size.x) } else { self.size };
+        let turn = crate::rotation(crate::orientation::angles_of_axes((self.turns / 90.0).round() * 90.0));
+        let axes = glam::Mat3::from_quat(turn);
+        let axes = glam::Mat3::from_cols(axes.x_axis.round(), axes.y_axis.round(), axes.z_axis.round());
+        let half = (axes * size).abs() / 2.0;
+        Aabb { mins: self.offset - half, maxs: self.offset + half }
+    }
+
+    pub fn is_rigid_body(&self) -> bool {
+        matches!(self.shape, Shape::Box | Shape::Sphere) && self.density > 0.0
+    }
+}
+
+native! {
+    /// How a `Controller` walks, jumps and swims. The modifiers `speed`, `gravity` and `jump` scale their figures.
+    Movement = "MovementComponent" {
+        /// Running speed, in units a second
+        speed: f32 = ("speed", POSITIVE, number(320.0)),
+        /// In units a second squared
+        gravity: f32 = ("gravity", ANY_NUMBER, number(800.0)),
+        /// The upward speed of a jump
+        jump_speed: f32 = ("jump_speed", POSITIVE, number(270.0)),
+        /// The share of running speed left when crouched
+        crouch_scale: f32 = ("crouch_scale", POSITIVE, number(0.25)),
+        /// The share of running speed left when swimming
+        swim_scale: f32 = ("swim_scale", POSITIVE, number(0.5)),
+        /// On the ground, in wished speeds a second
+        acceleration: f32 = ("acceleration", POSITIVE, number(10.0)),
+        /// In the air, on slick ground and while knocked back
+        air_acceleration: f32 = ("air_acceleration", POSITIVE, number(1.0)),
+        /// While swimming
+        water_acceleration: f32 = ("water_acceleration", POSITIVE, number(4.0)),
+        /// While flying
+        fly_acceleration: f32 = ("fly_acceleration", POSITIVE, number(8.0)),
+        /// On the ground, as the share of speed lost in a second
+        friction: f32 = ("friction", POSITIVE, number(6.0)),
+        /// For each water level
+        water_friction: f32 = ("water_friction", POSITIVE, number(1.0)),
+        /// While flying
+        fly_friction: f32 = ("fly_friction", POSITIVE, number(3.0)),
+        /// Below this speed, friction bites as hard as at it
+        stop_speed: f32 = ("stop_speed", POSITIVE, number(100.0)),
+        /// The highest step that it walks up
+        step_height: f32 = ("step_height", POSITIVE, number(18.0)),
+        /// The least z of a normal that still counts as floor
+        min_floor_normal: f32 = ("min_floor_normal", between(0.0, 1.0), number(0.7)),
+        /// How fast it wishes to sink when it does not swim
+        sink_speed: f32 = ("sink_speed", ANY_NUMBER, number(60.0)),
+        /// The forward speed of the leap out of water
+        water_jump_forward: f32 = ("water_jump_forward", POSITIVE, number(200.0)),
+        /// The upward speed of the leap out of water
+        water_jump_up: f32 = ("water_jump_up", POSITIVE, number(350.0)),
+        /// The top of the box when crouched, above the origin
+        crouch_top: f32 = ("crouch_top", ANY_NUMBER, number(16.0)),
+        /// The top of the box when dead
+        dead_top: f32 = ("dead_top", ANY_NUMBER, number(-8.0)),
+        /// The eye above the origin
+        eye_height: f32 = ("eye_height", ANY_NUMBER, number(26.0)),
+        /// The eye when crouched
+        crouch_eye_height: f32 = ("crouch_eye_height", ANY_NUMBER, number(12.0)),
+        /// The eye when dead
+        dead_eye_height: f32 = ("dead_eye_height", ANY_NUMBER, number(-16.0)),
+        /// Rounds the velocity to whole numbers each tick. This lengthens jumps, and Quake III maps rely on it
+        round_velocity: bool = ("round_velocity", Kind::Bool, YES),
+        /// The distance on the ground between two calls of the `footstep` hook
+        stride: f32 = ("stride", between(1.0, 1e6), number(100.0)),
+    }
+}
+
+impl Movement {
+    pub(crate) fn standard() -> Self {
+        let schema = super::schemas().iter().find(|schema| schema.name == Self::NAME);
+        let defaults = schema.iter().flat_map(|schema| &schema.properties).map(|property| property.default.clone());
+        Self::read(&defaults.collect::<Vec<_>>())
+    }
+
+    pub(crate) fn tuning(&self, bounds: Aabb) -> Tuning {
+        let within_box = |top: f32| top.clamp(bounds.mins.z, bounds.maxs.z.max(bounds.mins.z));
+        Tuning {
+            bounds,
+            crouch_top: within_box(self.crouch_top),
+            dead_top: within_box(self.dead_top),
+            eye_height: self.eye_height,
+            crouch_eye_height: self.crouch_eye_height,
+            dead_eye_height: self.dead_eye_height,
+            speed: self.speed,
+            gravity: self.gravity,
+            jump_speed: self.jump_speed,
+            crouch_scale: self.crouch_scale,
+            swim_scale: self.swim_scale,
+            acceleration: self.acceleration,
+            air_acceleration: self.air_acceleration,
+            water_acceleration: self.water_acceleration,
+            fly_acceleration: self.fly_acceleration,
+            friction: self.friction,
+            water_friction: self.water_friction,
+            fly_friction: self.fly_friction,
+            stop_speed: self.stop_speed,
+            step_height: self.step_height,
+            min_floor_normal: self.min_floor_normal,
+            sink_speed: self.sink_speed,
+            water_jump_forward: self.water_jump_forward,
+            water_jump_up: self.water_jump_up,
+            round_velocity: self.round_velocity,
+        }
+    }
+}
+
+native! {
+    /// Moves the actor by its velocity each tick, with a trace, and calls `hit` when something is in the way. It
+    /// passes through its owner. An actor with this component is never a rigid body.
+    Motion = "MotionComponent" {
+        /// In units a second squared. The modifier `gravity` scales it
+        gravity: f32 = ("gravity", ANY_NUMBER, number(0.0)),
+        /// What it hits, as for `world.trace`
+        mask: Mask = ("mask", Mask::kind(), text("shot")),
+        /// Half the size of the box that is traced; 0 is a ray
+        radius: f32 = ("radius", POSITIVE, number(0.0)),
+        /// The share of its speed that it keeps when it bounces
+        bounce: f32 = ("bounce", between(0.0, 2.0), number(0.0)),
+        /// It comes to rest when it leaves a floor slower than this
+        rest_speed: f32 = ("rest_speed", POSITIVE, number(40.0)),
+        /// Turns the actor to face the way that it moves
+        face_velocity: bool = ("face_velocity", Kind::Bool, NO),
+    }
+}
+
+native! {
+    /// Makes the actor a game mode or a mutator. A match spawns one mode and its mutators before the map's entities.
+    Rules = "RulesComponent" {
+        /// A match has one mode and any number of mutators
+        role: Role = ("role", Role::kind(), text("mutator")),
+        /// Its name in menus
+        title: Option<Arc<str>> = ("title", Kind::Text, UNSET),
+        /// A line about it, for menus
+        description: Option<Arc<str>> = ("description", Kind::Text, UNSET),
+        /// Used unless the player chooses otherwise. Of several such modes, the last mod's is used
+        default: bool = ("default", Kind::Bool, NO),
+        /// The actor that a mode spawns for each person who joins
+        player: Option<Arc<str>> = ("player", Kind::Actor, UNSET),
+        /// The actor that a mode spawns for each bot
+        bot: Option<Arc<str>> = ("bot", Kind::Actor, UNSET),
+    }
+}

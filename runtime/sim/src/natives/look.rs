@@ -1,0 +1,271 @@
+//! The native components that only views act on: how an actor looks and sounds.
+
+use std::sync::Arc;
+
+use brushfire_content::{AssetKind, ComponentSchema, Kind};
+use glam::{Vec3, Vec4};
+
+use super::{ANY_NUMBER, Animator, Fog, MODEL, NO, Native, POSITIVE, Sky, TEXTURE, Terrain, Transform, UNSET};
+use super::{WHITE, Water, between, list, number, text, vector, whole};
+
+choices! { Material { Solid = "solid" / 0, Transparent = "transparent" / 1, } }
+
+native! {
+    /// Draws a model, a map, or a brush model of the map.
+    Mesh = "MeshRenderComponent" {
+        /// A model, a BSP, a pk3 that holds one, or `*3`. A `lower.md3` brings the rest of the player from its folder
+        mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
+        /// More models drawn in the same place, such as the sphere around an item
+        extra: Vec<Arc<str>> = ("Extra", list(MODEL), UNSET),
+        /// The skin's name: `red` for `lower_red.skin`
+        skin: Option<Arc<str>> = ("Skin", Kind::Text, UNSET),
+        /// Draws every surface with this texture or shader in place of its own. Attached actors inherit it
+        shader: Option<Arc<str>> = ("Shader", TEXTURE, UNSET),
+        /// Draws the model a second time with this shader, for a glow. Attached actors inherit it
+        shell: Option<Arc<str>> = ("Shell", TEXTURE, UNSET),
+        /// Tints the model, or feeds a shader's `rgbGen entity`
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// Casts a blob shadow on the floor
+        shadow: bool = ("Shadow", Kind::Bool, NO),
+        /// Whether a plain image lets what is behind it through. A shader script has its own say
+        material: Material = ("Material.type", Material::kind(), text("solid")),
+        /// The motions to play, together. They pause while the actor hangs from a tag
+        animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+}
+
+native! {
+    /// Draws a picture that always faces the camera.
+    Billboard = "BillboardRenderComponent" {
+        /// One picture or shader, or the frames of a flipbook
+        textures: Vec<Arc<str>> = ("Texture", list(TEXTURE), UNSET),
+        /// Tints it
+        color: Vec4 = ("TextureColor", Kind::Color, WHITE),
+        /// Its width and height, as x and y
+        size: Vec3 = ("TextureSize", Kind::Vector, vector(16.0, 16.0, 0.0)),
+        /// In an effect, the factor that its size has grown by at the end
+        grow: f32 = ("Grow", POSITIVE, number(1.0)),
+        /// In an effect, it fades out toward the end
+        fade: bool = ("Fade", Kind::Bool, NO),
+        /// In an effect, how far it stands off the surface that was hit
+        lift: f32 = ("Lift", ANY_NUMBER, number(0.0)),
+        /// A transparent image blends by its alpha, or adds its light if it has none. A shader script has its own say
+        material: Material = ("Material.type", Material::kind(), text("transparent")),
+        /// The motions to play, together
+        animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+}
+
+native! {
+    /// Draws a box.
+    BoxLook = "BoxRenderComponent" {
+        /// Its full size
+        size: Vec3 = ("Size", Kind::Vector, vector(16.0, 16.0, 16.0)),
+        /// On each face; without one it is plain
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// Tints it
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// Whether it lets what is behind it through
+        material: Material = ("Material.type", Material::kind(), text("solid")),
+        /// The motions to play, together
+        animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+}
+
+native! {
+    /// Draws a sphere.
+    SphereLook = "SphereRenderComponent" {
+        /// In units
+        radius: f32 = ("Radius", POSITIVE, number(8.0)),
+        /// Wrapped around it; without one it is plain
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// Tints it
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// Whether it lets what is behind it through
+        material: Material = ("Material.type", Material::kind(), text("solid")),
+        /// The motions to play, together
+        animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+}
+
+native! {
+    /// Lights the map and the models nearby. In an effect it dims toward the end.
+    Light = "LightRenderComponent" {
+        /// Of the light
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// How far it reaches
+        radius: f32 = ("Radius", POSITIVE, number(200.0)),
+        /// The motions to play, together
+        animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+}
+
+native! {
+    /// Gives off particles. They fly along an effect's direction or the actor's facing, and outlive their source.
+    Particles = "ParticleEffectRenderComponent" {
+        /// The picture or shader of a particle; without one it is a soft glowing dot
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// How many burst out at the start
+        count: u32 = ("Count", whole(0.0, 4096.0), number(0.0)),
+        /// How many follow each second
+        rate: f32 = ("Rate", between(0.0, 4096.0), number(0.0)),
+        /// Leaves one every so many units along the actor's path, or along the line of an effect with a `to`
+        spacing: f32 = ("Spacing", POSITIVE, number(0.0)),
+        /// How long each lasts
+        life: f32 = ("Life", Kind::Duration, number(1.0)),
+        /// The fastest start; each gets from half of it to all
+        speed: f32 = ("Speed", ANY_NUMBER, number(0.0)),
+        /// Degrees that they may stray from the direction; 180 is every way
+        spread: f32 = ("Spread", between(0.0, 180.0), number(180.0)),
+        /// In units a second squared; below zero they rise
+        gravity: f32 = ("Gravity", ANY_NUMBER, number(0.0)),
+        /// The share of speed lost in a second
+        drag: f32 = ("Drag", POSITIVE, number(0.0)),
+        /// The width at birth
+        size: f32 = ("Size", POSITIVE, number(4.0)),
+        /// The factor that the width has grown by at death
+        grow: f32 = ("Grow", POSITIVE, number(1.0)),
+        /// At birth. It fades to nothing
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+    }
+}
+
+native! {
+    /// In an effect with a `to`, draws a band from its start to there. One that rides on an actor starts at its tag.
+    Beam = "BeamRenderComponent" {
+        /// Runs along it; without one it is a soft glowing line
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// In units
+        width: f32 = ("Width", POSITIVE, number(4.0)),
+        /// The length that one repeat of the texture covers
+        repeat: f32 = ("Repeat", between(1.0, 1e6), number(256.0)),
+        /// Tints it
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// It fades out toward the end of the effect
+        fade: bool = ("Fade", Kind::Bool, NO),
+    }
+}
+
+native! {
+    /// Draws a fading ribbon along the path that the actor took.
+    Trail = "TrailRenderComponent" {
+        /// Runs along it; without one it is a soft glowing line
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// In units
+        width: f32 = ("Width", POSITIVE, number(4.0)),
+        /// How long a point of it lasts
+        life: f32 = ("Life", Kind::Duration, number(0.5)),
+        /// Tints it
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+    }
+}
+
+native! {
+    /// In an effect, leaves a mark on the surface that was hit. The mark outlives the effect.
+    Decal = "DecalRenderComponent" {
+        /// The picture or shader of the mark
+        texture: Option<Arc<str>> = ("Texture", TEXTURE, UNSET).alias("Texture.file"),
+        /// In units
+        radius: f32 = ("Radius", between(0.0, 1024.0), number(8.0)),
+        /// How long it stays
+        life: f32 = ("Life", Kind::Duration, number(10.0)),
+        /// Tints it
+        color: Vec4 = ("Color", Kind::Color, WHITE),
+    }
+}
+
+native! {
+    /// Plays a sound: in a loop while the actor is visible, or once when it spawns. Actors that are there when the
+    /// level starts stay silent unless they loop or are music.
+    Audio = "AudioComponent" {
+        /// A WAV or Ogg file
+        sound: Option<Arc<str>> = ("Sound", Kind::Asset(AssetKind::Sound), UNSET),
+        /// Whether it repeats
+        looping: bool = ("Looping", Kind::Bool, NO),
+        /// 1 is as recorded
+        volume: f32 = ("Volume", between(0.0, 4.0), number(1.0)),
+        /// Heard the same everywhere, not from the actor
+        everywhere: bool = ("Everywhere", Kind::Bool, NO),
+        /// Streamed, heard everywhere, and under the music volume. A `FadeIn` implies it
+        music: bool = ("Music", Kind::Bool, NO),
+        /// Seconds that music takes to reach its volume
+        fade_in: f32 = ("FadeIn", POSITIVE, number(0.0)),
+    }
+}
+
+native! {
+    /// Settings for an actor that is shown by `world.effect`, which only the views run.
+    EffectSpec = "EffectComponent" {
+        /// How long it shows
+        life: f32 = ("Life", Kind::Duration, number(0.5)),
+        /// More effects to show with it, at the same place. Their own `With` is not followed
+        with: Vec<Arc<str>> = ("With", list(Kind::Actor), UNSET),
+    }
+}
+
+macro_rules! look {
+    ($($field:ident: $type:ty,)*) => {
+        /// All that a view needs to show an actor. Boxed, since most actors have few of these.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Look {
+            pub scale: Vec3,
+            $(pub $field: Option<Box<$type>>,)*
+        }
+
+        impl Look {
+            pub(super) fn schemas() -> Vec<ComponentSchema> {
+                vec![$(<$type>::schema()),*]
+            }
+
+            pub(crate) fn read(components: &[std::rc::Rc<crate::Component>]) -> Self {
+                use crate::form::native;
+                Self {
+                    scale: native::<Transform>(components).map_or(Vec3::ONE, |transform| transform.scale),
+                    $($field: native(components).map(Box::new),)*
+                }
+            }
+
+            /// Whether there is anything to see or hear.
+            pub fn shows(&self) -> bool {
+                false $(|| self.$field.is_some())*
+            }
+        }
+    };
+}
+
+look! {
+    mesh: Mesh,
+    billboard: Billboard,
+    cuboid: BoxLook,
+    sphere: SphereLook,
+    light: Light,
+    particles: Particles,
+    beam: Beam,
+    trail: Trail,
+    decal: Decal,
+    sky: Sky,
+    terrain: Terrain,
+    water: Water,
+    fog: Fog,
+    audio: Audio,
+    effect: EffectSpec,
+}
+
+impl Look {
+    /// Seconds until an animator removes the actor.
+    pub fn removed_after(&self) -> Option<f32> {
+        let animators = [
+            self.mesh.as_ref().map(|it| &it.animator),
+            self.billboard.as_ref().map(|it| &it.animator),
+            self.cuboid.as_ref().map(|it| &it.animator),
+            self.sphere.as_ref().map(|it| &it.animator),
+            self.light.as_ref().map(|it| &it.animator),
+        ];
+        animators.into_iter().flatten().filter(|it| it.remove).map(|it| it.time).reduce(f32::min)
+    }
+
+    /// Seconds that it shows for as an effect.
+    pub fn lifetime(&self) -> f32 {
+        self.effect.as_ref().map(|effect| effect.life).or(self.removed_after()).unwrap_or(0.5)
+    }
+}

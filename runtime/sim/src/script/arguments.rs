@@ -1,0 +1,162 @@
+//! Checked arguments for API functions: nothing that is not finite, or misspelt, gets past them.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use mlua::{Error, FromLua, IntoLua, LightUserData, Lua, Result, Table, Value};
+
+use super::fault::root_cause;
+use crate::catalog::unknown;
+use crate::world::{insane, is_sane};
+use crate::{ActorId, limits};
+
+/// An error at the calling line.
+pub fn refuse<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::RuntimeError(message.into()))
+}
+
+/// A value's type, for a message.
+pub fn describe(value: &Value) -> &'static str {
+    match value {
+        Value::Nil => "nil",
+        Value::Boolean(_) => "a boolean",
+        Value::Integer(_) | Value::Number(_) => "a number",
+        Value::String(_) => "a string",
+        Value::Vector(_) => "a vector",
+        Value::LightUserData(_) => "an actor",
+        Value::Table(_) => "a table",
+        Value::Function(_) => "a function",
+        Value::Thread(_) => "a coroutine",
+        _ => "a value of the engine's",
+    }
+}
+
+fn mismatch(wanted: &str, found: &Value) -> String {
+    format!("expected {wanted}, got {}", describe(found))
+}
+
+/// Splits a table of named arguments, and refuses any other name.
+pub fn options<const N: usize>(table: Option<&Table>, names: [&'static str; N]) -> Result<[(&'static str, Value); N]> {
+    let mut found = names.map(|name| (name, Value::Nil));
+    let Some(table) = table else { return Ok(found) };
+    table.for_each(|key: Value, value: Value| {
+        let Value::String(key) = key else { return refuse(format!("expected named options: {}", names.join(", "))) };
+        let bytes = key.as_bytes();
+        match found.iter_mut().find(|(name, _)| *name.as_bytes() == *bytes) {
+            Some(option) => option.1 = value,
+            None => return refuse(unknown("option", &key.to_string_lossy(), names)),
+        }
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// Converts one of [`options`], naming it if it does not fit.
+pub fn take<T: FromLua>(lua: &Lua, (name, value): (&str, Value)) -> Result<T> {
+    T::from_lua(value, lua).or_else(|error| refuse(format!("`{name}`: {}", root_cause(&error))))
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Vector(pub Vec3);
+
+impl Vector {
+    pub fn read(value: &Value) -> std::result::Result<Vec3, String> {
+        let Value::Vector(parts) = value else { return Err(mismatch("a vector", value)) };
+        let vector = Vec3::new(parts.x(), parts.y(), parts.z());
+        if is_sane(vector) { Ok(vector) } else { Err(insane(vector)) }
+    }
+}
+
+impl FromLua for Vector {
+    fn from_lua(value: Value, _: &Lua) -> Result<Self> {
+        Self::read(&value).map(Self).or_else(refuse)
+    }
+}
+
+impl From<Vector> for Value {
+    fn from(Vector(vector): Vector) -> Self {
+        Self::Vector(mlua::Vector::new(vector.x, vector.y, vector.z))
+    }
+}
+
+impl IntoLua for Vector {
+    fn into_lua(self, _: &Lua) -> Result<Value> {
+        Ok(self.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Finite(pub f64);
+
+impl Finite {
+    pub fn read(value: &Value) -> std::result::Result<f64, String> {
+        let number = match *value {
+            Value::Integer(number) => number as f64,
+            Value::Number(number) => number,
+            _ => return Err(mismatch("a number", value)),
+        };
+        if number.abs() <= f64::from(limits::MAGNITUDE) {
+            return Ok(number);
+        }
+        Err(format!("expected a finite number of at most {:e}, got {number:e}", limits::MAGNITUDE))
+    }
+}
+
+impl FromLua for Finite {
+    fn from_lua(value: Value, _: &Lua) -> Result<Self> {
+        Self::read(&value).map(Self).or_else(refuse)
+    }
+}
+
+/// A short string: an id, a path, or the name of a hook, component or the like.
+#[derive(Clone, Debug)]
+pub struct Name(pub Arc<str>);
+
+impl FromLua for Name {
+    fn from_lua(value: Value, _: &Lua) -> Result<Self> {
+        let Value::String(text) = &value else { return refuse(mismatch("a string", &value)) };
+        match text.to_str() {
+            Ok(text) if text.len() <= limits::NAME_BYTES => Ok(Self((*text).into())),
+            _ => refuse(format!("expected UTF-8 text of at most {} bytes", limits::NAME_BYTES)),
+        }
+    }
+}
+
+impl std::ops::Deref for Name {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+/// In Lua a handle is a light userdata holding these bits: a value that compares, hashes and copies for free.
+impl ActorId {
+    pub(crate) fn from_pointer(pointer: *mut std::ffi::c_void) -> Self {
+        const { assert!(usize::BITS == 64, "actor handles need 64-bit pointers") };
+        Self { slot: pointer.addr() as u32, generation: (pointer.addr() >> 32) as u32 }
+    }
+
+    pub(crate) fn to_pointer(self) -> *mut std::ffi::c_void {
+        std::ptr::without_provenance_mut((self.generation as usize) << 32 | self.slot as usize)
+    }
+}
+
+impl From<ActorId> for Value {
+    fn from(id: ActorId) -> Self {
+        Self::LightUserData(LightUserData(id.to_pointer()))
+    }
+}
+
+impl IntoLua for ActorId {
+    fn into_lua(self, _: &Lua) -> Result<Value> {
+        Ok(self.into())
+    }
+}
+
+impl FromLua for ActorId {
+    fn from_lua(value: Value, _: &Lua) -> Result<Self> {
+        let Value::LightUserData(handle) = value else { return refuse(mismatch("an actor", &value)) };
+        Ok(Self::from_pointer(handle.0))
+    }
+}

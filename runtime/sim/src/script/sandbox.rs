@@ -1,0 +1,287 @@
+//! The VM itself: what scripts may see, and the one way that they are called.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::ffi::c_int;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::Library;
+use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
+
+use super::fault::ENGINE_CHUNK;
+use super::modules::Modules;
+use super::{Fault, Name, meter, to_data_leniently};
+use crate::{ActorId, Data, limits};
+
+/// Which of a mod's scripts a VM runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Realm {
+    /// All but those under `scripts/screens/`.
+    Logic,
+    /// Those under `scripts/screens/`, and any other that they `require`.
+    Screens,
+}
+
+/// Ways out of the sandbox, or to results that depend on the garbage collector or on a table's history.
+const WITHHELD: [&str; 7] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "require"];
+
+pub struct Sandbox {
+    pub(super) library: Arc<Library>,
+    pub(super) realm: Realm,
+    /// Each mod's own globals, in load order.
+    pub(super) environments: Vec<Table>,
+    pub(super) modules: RefCell<Modules>,
+    handler: RegistryKey,
+    fault: Rc<Cell<Option<Fault>>>,
+    printed: Rc<RefCell<Vec<String>>>,
+    /// The memory category that allocations are counted under.
+    category: Cell<c_int>,
+    lua: Lua,
+}
+
+impl Sandbox {
+    /// Add the API to [`Self::globals`] and [`Self::mod_globals`], then call [`Self::run_scripts`].
+    pub fn new(library: Arc<Library>, realm: Realm) -> Result<Rc<Self>> {
+        let libraries = StdLib::TABLE
+            | StdLib::STRING
+            | StdLib::MATH
+            | StdLib::UTF8
+            | StdLib::BIT
+            | StdLib::VECTOR
+            | StdLib::COROUTINE;
+        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        meter::install(&lua);
+        let printed = Rc::default();
+        install_standard_library(&lua, &library, &printed)?;
+
+        let fault = Rc::new(Cell::new(None));
+        let caught = fault.clone();
+        let handler = lua.create_function(move |lua, error: Value| {
+            caught.set(Some(Fault::raised(lua, &error)));
+            Ok(())
+        })?;
+        let handler = lua.create_registry_value(handler)?;
+        let environments = library.mods.iter().map(|_| environment(&lua, &lua.globals())).collect::<Result<_>>()?;
+        let modules = RefCell::default();
+        let sandbox = Rc::new(Self {
+            library,
+            realm,
+            environments,
+            modules,
+            handler,
+            fault,
+            printed,
+            category: Cell::new(0),
+            lua,
+        });
+        sandbox.install_require()?;
+        sandbox.lua.set_memory_limit(limits::VM_MEMORY)?;
+        Ok(sandbox)
+    }
+
+    pub fn lua(&self) -> &Lua {
+        &self.lua
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
+    }
+
+    /// The globals that all mods share.
+    pub fn globals(&self) -> Table {
+        self.lua.globals()
+    }
+
+    /// The globals of the mod at this place in the load order.
+    pub fn mod_globals(&self, owner: usize) -> &Table {
+        &self.environments[owner]
+    }
+
+    /// Fresh globals on top of a mod's, for code that may keep what it likes: tests and the console.
+    pub fn scratch_globals(&self, owner: usize) -> Result<Table> {
+        environment(&self.lua, &self.environments[owner])
+    }
+
+    /// The lines that scripts have printed since the last call.
+    pub fn take_printed(&self) -> Vec<String> {
+        self.printed.take()
+    }
+
+    /// Calls into the mod `owner` on a budget of `steps`, or with none.
+    pub fn call(
+        &self,
+        owner: usize,
+        steps: Option<i64>,
+        function: &Function,
+        arguments: impl IntoLuaMulti,
+    ) -> std::result::Result<MultiValue, Fault> {
+        let function = self.lua.create_registry_value(function)?;
+        let arguments = arguments.into_lua_multi(&self.lua)?.into_vec();
+        let (result, _) = self.call_stored(owner, steps, function.id(), None, &arguments);
+        self.lua.remove_registry_value(function)?;
+        result
+    }
+
+    /// The same for a function and its `self` that are in the registry. It also returns the steps taken.
+    ///
+    /// This goes around mlua, whose calls cost as much as a whole small hook.
+    #[inline]
+    pub(crate) fn call_stored(
+        &self,
+        owner: usize,
+        steps: Option<i64>,
+        function: c_int,
+        this: Option<c_int>,
+        arguments: &[Value],
+    ) -> (std::result::Result<MultiValue, Fault>, i64) {
+        let call = || {
+            self.lua.exec_raw_lua(|raw| {
+                let state = raw.state();
+                // SAFETY: there is room for all that is pushed, none of it allocates, the call is protected, and the
+                // stack is left as it was found.
+                unsafe {
+                    let base = ffi::lua_gettop(state);
+                    if ffi::lua_checkstack(state, arguments.len() as c_int + 8) == 0 {
+                        return Err(Fault { message: "too many arguments".into(), ..Fault::default() });
+                    }
+                    ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
+                    ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function);
+                    if let Some(this) = this {
+                        ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, this);
+                    }
+                    for argument in arguments {
+                        match argument {
+                            Value::Number(number) => ffi::lua_pushnumber(state, *number),
+                            other => raw.push_value(other).unwrap_or_else(|_| ffi::lua_pushnil(state)),
+                        }
+                    }
+                    let count = arguments.len() as c_int + c_int::from(this.is_some());
+                    let outer = self.category.replace(category(owner));
+                    ffi::lua_setmemcat(state, category(owner));
+                    let status = ffi::lua_pcall(state, count, ffi::LUA_MULTRET, base + 1);
+                    self.category.set(outer);
+                    ffi::lua_setmemcat(state, outer);
+
+                    let mut results = MultiValue::new();
+                    if status == ffi::LUA_OK {
+                        ffi::lua_settop(state, ffi::lua_gettop(state).min(base + 1 + MOST_RESULTS));
+                        while ffi::lua_gettop(state) > base + 1 {
+                            results.push_front(raw.pop_value());
+                        }
+                    }
+                    ffi::lua_settop(state, base);
+                    if status == ffi::LUA_OK { Ok(results) } else { Err(self.take_fault()) }
+                }
+            })
+        };
+        meter::metered(steps, call)
+    }
+
+    #[cold]
+    fn take_fault(&self) -> Fault {
+        // The handler cannot run when there is no memory left for it.
+        self.fault.take().unwrap_or_else(|| Fault { message: "not enough memory".into(), ..Fault::default() })
+    }
+
+    /// Counts what `work` allocates toward a mod.
+    pub(crate) fn on_behalf_of<R>(&self, owner: usize, work: impl FnOnce() -> R) -> R {
+        // SAFETY: this only sets a number on the running thread.
+        let select = |category| unsafe { ffi::lua_setmemcat(self.lua.state(), category) };
+        select(category(owner));
+        let result = work();
+        select(self.category.get());
+        result
+    }
+
+    /// The mods that hold more than [`limits::MOD_MEMORY`]. Cheap while there are none.
+    pub fn mods_over_memory(&self) -> Vec<usize> {
+        if self.lua.used_memory() <= limits::MOD_MEMORY {
+            return Vec::new();
+        }
+        // SAFETY: the category is in range, and this only reads a counter.
+        let is_over =
+            |owner: &usize| unsafe { ffi::lua_totalbytes(self.lua.state(), category(*owner)) } > limits::MOD_MEMORY;
+        let suspects: Vec<_> = (0..self.environments.len()).filter(is_over).collect();
+        if !suspects.is_empty() {
+            self.collect_garbage();
+        }
+        suspects.into_iter().filter(is_over).collect()
+    }
+
+    pub fn collect_garbage(&self) {
+        self.lua.expire_registry_values();
+        // It can fail only for want of memory, which the next allocation reports.
+        let _ = self.lua.gc_collect();
+    }
+}
+
+/// Values that one call may return; the rest are dropped.
+const MOST_RESULTS: c_int = 32;
+
+/// Luau has 256 categories, and the first is the engine's.
+fn category(owner: usize) -> c_int {
+    (owner % 255) as c_int + 1
+}
+
+fn environment(lua: &Lua, inherited: &Table) -> Result<Table> {
+    let (environment, meta) = (lua.create_table()?, lua.create_table()?);
+    meta.raw_set("__index", inherited)?;
+    meta.raw_set("__metatable", false)?;
+    meta.set_readonly(true);
+    environment.set_metatable(Some(meta))?;
+    environment.raw_set("_G", &environment)?;
+    // Lets Luau look library functions up once, and inline its built-ins.
+    environment.set_safeenv(true);
+    Ok(environment)
+}
+
+fn install_standard_library(lua: &Lua, library: &Library, printed: &Rc<RefCell<Vec<String>>>) -> Result<()> {
+    let globals = lua.globals();
+    globals.set_safeenv(false);
+    for name in WITHHELD.into_iter().chain(["_G"]) {
+        globals.raw_remove(name)?;
+    }
+    globals.get::<Table>("table")?.raw_remove("foreach")?;
+    globals.get::<Table>("math")?.raw_remove("randomseed")?;
+
+    let charge = lua.create_function(|_, steps: f64| {
+        meter::charge(steps.min(1e15) as usize);
+        Ok(())
+    })?;
+    let order =
+        lua.create_function(|_, id: ActorId| Ok(f64::from(id.slot) * 2f64.powi(32) + f64::from(id.generation)))?;
+    // It keeps the originals of what it replaces, so it gets globals of its own.
+    let originals = lua.create_table()?;
+    globals.for_each(|name: Value, value: Value| originals.raw_set(name, value))?;
+    originals.set_safeenv(true);
+    let prelude = lua.load(include_str!("prelude.lua")).set_name(format!("={ENGINE_CHUNK}")).set_environment(originals);
+    prelude.call::<Table>((charge, order))?.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
+
+    let mods: Vec<_> = library.mods.iter().map(|it| it.id.clone()).collect();
+    globals.raw_set("has_mod", lua.create_function(move |_, id: Name| Ok(mods.iter().any(|it| *it == *id)))?)?;
+
+    let printed = printed.clone();
+    let print = move |_: &Lua, values: MultiValue| {
+        let mut line = values.iter().map(spell).collect::<Result<Vec<_>>>()?.join("\t");
+        meter::charge(100 + line.len() / 16);
+        line.truncate(line.floor_char_boundary(limits::PRINT_BYTES));
+        let mut printed = printed.borrow_mut();
+        if printed.len() < limits::PENDING_EVENTS {
+            printed.push(line);
+        }
+        Ok(())
+    };
+    globals.raw_set("print", lua.create_function(print)?)
+}
+
+/// A table shows its contents, which says more than its address and is the same on every run.
+pub(crate) fn spell(value: &Value) -> Result<String> {
+    match value {
+        Value::String(text) => Ok(text.to_string_lossy()),
+        Value::Table(table) if !table.has_metatable() => Ok(to_data_leniently(value, "").0.to_string()),
+        Value::LightUserData(handle) => Ok(Data::Actor(ActorId::from_pointer(handle.0)).to_string()),
+        Value::Vector(it) => Ok(format!("{}, {}, {}", it.x(), it.y(), it.z())),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,110 @@
+//! A world as plain data. Reloads, saves, rewinding and prediction are all built on it.
+
+use brushfire_physics::bodies::Bodies;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::world::{Header, is_sane};
+use crate::{Actor, ActorId, Data, Match, limits};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub id: ActorId,
+    pub actor: Actor,
+    /// The `self.state` of each of `actor.behaviours`.
+    pub states: Vec<Data>,
+}
+
+/// Rapier's whole state. Where its bytes cannot be read, the bodies start again from the actors' plain poses.
+#[derive(Clone)]
+pub(crate) enum StoredBodies {
+    Live(Box<Bodies>),
+    Bytes(Vec<u8>),
+}
+
+impl Serialize for StoredBodies {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Live(bodies) => bodies.to_bytes().serialize(serializer),
+            Self::Bytes(bytes) => bytes.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredBodies {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self::Bytes)
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Snapshot {
+    pub(crate) header: Header,
+    /// In slot order.
+    pub(crate) records: Vec<Record>,
+    pub(crate) bodies: StoredBodies,
+    /// What the bits of the players' actions meant.
+    pub(crate) actions: Vec<String>,
+    /// The fingerprint of the program that it was taken under.
+    pub(crate) program: u64,
+}
+
+impl Snapshot {
+    pub fn tick(&self) -> u64 {
+        self.header.tick
+    }
+
+    pub fn settings(&self) -> &Match {
+        &self.header.settings
+    }
+
+    /// The same for the same state, however it was reached.
+    pub fn hash(&self) -> u64 {
+        digest(&(&self.header, &self.records))
+    }
+
+    /// A snapshot may come from a file, so nothing that the world indexes by is taken on trust.
+    pub(crate) fn validate(&self) -> Result<(), String> {
+        let (header, records) = (&self.header, &self.records);
+        let mut slots: Vec<_> =
+            records.iter().map(|record| record.id.slot).chain(header.free.iter().copied()).collect();
+        slots.sort_unstable();
+        let parents: FxHashMap<_, _> =
+            records.iter().map(|it| (it.id, it.actor.parent.as_ref().map(|it| it.actor))).collect();
+        let is_sound = |Record { id, actor, states }: &Record| {
+            let mut ancestors =
+                std::iter::successors(Some(*id), |id| *parents.get(id)?).take(limits::ATTACHMENT_DEPTH + 2);
+            header.generations.get(id.slot as usize) == Some(&id.generation)
+                && [actor.position, actor.velocity, actor.angles, actor.spin].into_iter().all(is_sane)
+                && actor.born <= header.tick
+                && states.len() == actor.behaviours.len()
+                && ancestors.clone().count() <= limits::ATTACHMENT_DEPTH + 1
+                && ancestors.all(|id| parents.contains_key(&id))
+        };
+        let whole = slots.into_iter().eq(0..header.generations.len() as u32)
+            && header.tick < u64::from(u32::MAX) << 8
+            && self.actions.len() <= limits::ACTIONS
+            && header.players.iter().all(|player| parents.contains_key(player))
+            && records.iter().all(is_sound);
+        if whole { Ok(()) } else { Err("it is damaged: its actors do not fit together".into()) }
+    }
+}
+
+/// One player and all that they carry.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PlayerSnapshot {
+    pub(crate) player: ActorId,
+    pub(crate) tick: u64,
+    pub(crate) records: Vec<Record>,
+}
+
+impl PlayerSnapshot {
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+}
+
+pub(crate) fn digest(value: &impl Serialize) -> u64 {
+    // Writing plain data to a vector cannot fail.
+    xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(value).unwrap_or_default())
+}

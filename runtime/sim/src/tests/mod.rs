@@ -1,0 +1,1 @@
+//! Tests of the logic, on small mods written to disk.

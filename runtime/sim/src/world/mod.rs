@@ -1,0 +1,333 @@
+//! The actors, and the indexes that are derived from them. Nothing here calls Lua.
+
+mod actor;
+mod fields;
+mod geometry;
+mod placing;
+mod pushing;
+mod query;
+mod timers;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_physics::Space;
+use brushfire_physics::bodies::Bodies;
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
+pub(crate) use actor::{Binding, Running, Timer};
+pub(crate) use fields::{Field, bounded, insane, is_sane};
+pub(crate) use geometry::Geometry;
+pub use geometry::Level;
+pub use query::Query;
+
+use crate::natives::Senses;
+use crate::{Catalog, Match, TICK_MICROS};
+
+/// The state of a world apart from its actors.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Header {
+    pub settings: Match,
+    pub tick: u64,
+    /// For code that runs outside any hook.
+    pub random: u64,
+    /// In the order that they joined.
+    pub players: Vec<ActorId>,
+    /// The placements that have been made, so that a reload makes only new ones.
+    pub placed: BTreeSet<Arc<str>>,
+    /// Of each slot.
+    pub generations: Vec<u32>,
+    /// Oldest first, so that a slot rests before it is used again.
+    pub free: VecDeque<u32>,
+}
+
+impl Header {
+    fn release(&mut self, slot: u32) {
+        let generation = &mut self.generations[slot as usize];
+        *generation = generation.checked_add(1).unwrap_or(1);
+        self.free.push_back(slot);
+    }
+}
+
+/// Slots, in order. The order is what makes ticks and queries repeatable.
+#[derive(Clone, Default)]
+pub(crate) struct Slots(FixedBitSet);
+
+impl Slots {
+    pub fn set(&mut self, slot: u32, member: bool) {
+        if member {
+            self.0.grow_and_insert(slot as usize);
+        } else if (slot as usize) < self.0.len() {
+            self.0.remove(slot as usize);
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        self.0.ones().map(|slot| slot as u32)
+    }
+
+    pub fn contains(&self, slot: u32) -> bool {
+        self.0.contains(slot as usize)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_clear()
+    }
+}
+
+pub struct World {
+    pub(crate) catalog: Rc<Catalog>,
+    pub(crate) header: Header,
+    pub(crate) space: Space,
+    pub(crate) bodies: Bodies,
+    pub(crate) geometry: Geometry,
+    /// While one player is stepped alone, writes to any actor but it and what it carries are dropped.
+    pub(crate) alone: Option<ActorId>,
+    actors: Vec<Option<Live>>,
+    population: usize,
+    /// Removed in this tick, and freed at its end.
+    removed: Vec<u32>,
+    /// When each slot has something due.
+    agenda: BTreeSet<(u64, u32)>,
+    named: FxHashMap<Arc<str>, BTreeSet<u32>>,
+    /// For each component, the actors that have it.
+    pub(crate) holders: Vec<Slots>,
+    pub(crate) tickers: Slots,
+    pub(crate) walkers: Slots,
+    /// Actors with a `MotionComponent` that are not at rest.
+    pub(crate) flying: Slots,
+    /// Actors that are inside some trigger.
+    pub(crate) visitors: Slots,
+    /// Triggers that sense more than walkers.
+    pub(crate) keen_triggers: Slots,
+    shown: Slots,
+}
+
+impl World {
+    pub(crate) fn new(catalog: Rc<Catalog>, header: Header, geometry: Geometry) -> Self {
+        Self {
+            actors: header.generations.iter().map(|_| None).collect(),
+            holders: vec![Slots::default(); catalog.schemas.len()],
+            catalog,
+            header,
+            geometry,
+            space: Space::default(),
+            bodies: Bodies::default(),
+            alone: None,
+            population: 0,
+            removed: Vec::new(),
+            agenda: BTreeSet::new(),
+            named: FxHashMap::default(),
+            tickers: Slots::default(),
+            walkers: Slots::default(),
+            flying: Slots::default(),
+            visitors: Slots::default(),
+            keen_triggers: Slots::default(),
+            shown: Slots::default(),
+        }
+    }
+
+    pub fn catalog(&self) -> &Rc<Catalog> {
+        &self.catalog
+    }
+
+    pub fn settings(&self) -> &Match {
+        &self.header.settings
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.header.tick
+    }
+
+    /// Seconds since the start.
+    pub fn time(&self) -> f64 {
+        self.now() as f64 / 1e6
+    }
+
+    pub(crate) fn now(&self) -> u64 {
+        self.header.tick * TICK_MICROS
+    }
+
+    pub fn players(&self) -> &[ActorId] {
+        &self.header.players
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The map that brush models such as `*3` belong to.
+    pub fn level(&self) -> Option<&Arc<Level>> {
+        self.geometry.level.as_ref()
+    }
+
+    pub fn population(&self) -> usize {
+        self.population
+    }
+
+    /// The actor, if it is alive.
+    pub fn get(&self, id: ActorId) -> Option<&Live> {
+        self.lingering(id).filter(|live| !live.removed)
+    }
+
+    /// The actor, even if it was removed in this tick.
+    pub(crate) fn lingering(&self, id: ActorId) -> Option<&Live> {
+        self.actors.get(id.slot as usize)?.as_ref().filter(|live| live.id == id)
+    }
+
+    /// The living actor in a slot, which is also its id in the physics.
+    pub fn at(&self, slot: u32) -> Option<&Live> {
+        self.actors.get(slot as usize)?.as_ref().filter(|live| !live.removed)
+    }
+
+    /// The actor, if writes to it count.
+    pub(crate) fn edit(&mut self, id: ActorId) -> Option<&mut Live> {
+        if self.is_outsider(id) {
+            return None;
+        }
+        self.actors.get_mut(id.slot as usize)?.as_mut().filter(|live| live.id == id && !live.removed)
+    }
+
+    pub(crate) fn is_outsider(&self, id: ActorId) -> bool {
+        self.alone.is_some_and(|player| self.root(id) != player)
+    }
+
+    /// All living actors, in slot order.
+    pub fn actors(&self) -> impl Iterator<Item = &Live> {
+        self.actors.iter().flatten().filter(|live| !live.removed)
+    }
+
+    /// The actors with anything to see or hear, whether or not they are visible now.
+    pub fn shown(&self) -> impl Iterator<Item = &Live> {
+        self.shown.iter().filter_map(|slot| self.at(slot))
+    }
+
+    /// A copy that stays valid while hooks spawn and remove actors.
+    pub(crate) fn members(&self, slots: &Slots) -> Vec<ActorId> {
+        slots.iter().map(|slot| ActorId { slot, generation: self.header.generations[slot as usize] }).collect()
+    }
+
+    /// The actor that carries this one, however indirectly, or else itself.
+    pub fn root(&self, mut id: ActorId) -> ActorId {
+        while let Some(parent) = self.lingering(id).and_then(|live| live.actor.parent.as_ref()) {
+            id = parent.actor;
+        }
+        id
+    }
+
+    /// The actor and all that it carries, in slot order.
+    pub(crate) fn family(&self, id: ActorId) -> Vec<ActorId> {
+        let mut family = vec![id];
+        let mut next = 0;
+        while let Some(member) = family.get(next) {
+            family.extend(self.get(*member).iter().flat_map(|live| &live.children));
+            next += 1;
+        }
+        family.sort();
+        family
+    }
+
+    pub(crate) fn allocate(&mut self) -> ActorId {
+        let slot = self.header.free.pop_front().unwrap_or_else(|| {
+            self.header.generations.push(1);
+            self.actors.push(None);
+            self.actors.len() as u32 - 1
+        });
+        ActorId { slot, generation: self.header.generations[slot as usize] }
+    }
+
+    /// Puts an actor into its slot. The caller then binds its behaviours and calls [`Self::enlist`].
+    pub(crate) fn insert(&mut self, live: Live) {
+        if live.removed {
+            self.removed.push(live.id.slot);
+        }
+        let slot = &mut self.actors[live.id.slot as usize];
+        self.population += usize::from(slot.is_none());
+        *slot = Some(live);
+    }
+
+    /// Enters the actor into every index, or takes it out of them.
+    pub(crate) fn enlist(&mut self, id: ActorId, member: bool) {
+        let Some(Some(live)) = self.actors.get(id.slot as usize) else { return };
+        let (slot, form) = (id.slot, &live.form);
+        for component in &form.components {
+            self.holders[component.index].set(slot, member);
+        }
+        let free = member && live.actor.parent.is_none();
+        self.tickers.set(slot, member && live.actor.behaviours.iter().any(|running| running.ticking));
+        self.walkers.set(slot, free && form.walking.is_some());
+        self.flying.set(slot, free && form.motion.is_some() && !live.actor.resting);
+        self.visitors.set(slot, member && !live.actor.inside.is_empty());
+        self.keen_triggers.set(slot, free && form.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
+        self.shown.set(slot, member && form.look.shows());
+        if let Some(name) = &live.actor.name {
+            let slots = self.named.entry(name.clone()).or_default();
+            if member {
+                slots.insert(slot);
+            } else if slots.remove(&slot) && slots.is_empty() {
+                self.named.remove(name);
+            }
+        }
+        for due in timers::dues(live) {
+            if member {
+                self.agenda.insert((due, slot));
+            } else {
+                self.agenda.remove(&(due, slot));
+            }
+        }
+    }
+
+    /// Changes what the indexes depend on, and brings them and the actor's shape up to date.
+    pub(crate) fn rework(&mut self, id: ActorId, change: impl FnOnce(&mut Live)) {
+        if self.edit(id).is_none() {
+            return;
+        }
+        self.enlist(id, false);
+        if let Some(live) = self.edit(id) {
+            change(live);
+        }
+        self.enlist(id, true);
+        self.reshape(id);
+    }
+
+    /// Takes the actor out of play. It stays readable until [`Self::sweep`].
+    pub(crate) fn retire(&mut self, id: ActorId) {
+        let Some(live) = self.edit(id) else { return };
+        live.removed = true;
+        let parent = live.actor.parent.as_ref().map(|parent| parent.actor);
+        if let Some(parent) = parent.and_then(|parent| self.edit(parent)) {
+            parent.children.retain(|child| *child != id);
+        }
+        self.enlist(id, false);
+        self.space.remove(id.slot);
+        self.bodies.remove(id.slot);
+        self.header.players.retain(|player| *player != id);
+        self.removed.push(id.slot);
+    }
+
+    /// Frees the slots of removed actors, and says whether there were any.
+    pub(crate) fn sweep(&mut self) -> bool {
+        let any = !self.removed.is_empty();
+        for slot in std::mem::take(&mut self.removed) {
+            self.actors[slot as usize] = None;
+            self.population -= 1;
+            self.release(slot);
+        }
+        any
+    }
+
+    pub(crate) fn release(&mut self, slot: u32) {
+        self.header.release(slot);
+    }
+
+    /// The header as the next sweep will leave it.
+    pub(crate) fn swept_header(&self) -> Header {
+        let mut header = self.header.clone();
+        self.removed.iter().for_each(|slot| header.release(*slot));
+        header
+    }
+}

@@ -1,0 +1,141 @@
+//! Moves, turns and attaches actors, keeping the physics in step.
+
+use std::sync::Arc;
+
+use brushfire_physics::bodies::Pose;
+use glam::Vec3;
+
+use super::{ActorId, Attachment, Live, World};
+use crate::limits::{self, ATTACHMENT_DEPTH};
+use crate::rotation;
+
+/// A move longer than this in one write is a jump that views should not smooth over.
+const TELEPORT_DISTANCE: f32 = 64.0;
+
+impl World {
+    /// An attached actor is wherever its carrier is.
+    pub fn position(&self, live: &Live) -> Vec3 {
+        self.carrier(live).actor.position
+    }
+
+    pub(crate) fn carrier<'a>(&'a self, live: &'a Live) -> &'a Live {
+        match &live.actor.parent {
+            None => live,
+            Some(parent) => self.lingering(self.root(parent.actor)).unwrap_or(live),
+        }
+    }
+
+    pub(crate) fn set_position(&mut self, id: ActorId, position: Vec3) {
+        let Some(live) = self.edit(id) else { return };
+        if live.actor.position.distance_squared(position) > TELEPORT_DISTANCE * TELEPORT_DISTANCE {
+            live.actor.teleports = live.actor.teleports.wrapping_add(1);
+        }
+        live.actor.position = position;
+        if live.form.has_shape || live.actor.resting {
+            self.wake(id, |pose| pose.position = position);
+            self.replace(id);
+        }
+    }
+
+    pub(crate) fn set_velocity(&mut self, id: ActorId, velocity: Vec3) {
+        let Some(live) = self.edit(id) else { return };
+        live.actor.velocity = velocity;
+        if live.form.has_shape || live.actor.resting {
+            self.wake(id, |pose| pose.velocity = velocity);
+        }
+    }
+
+    pub(crate) fn set_spin(&mut self, id: ActorId, spin: Vec3) {
+        let Some(live) = self.edit(id) else { return };
+        live.actor.spin = spin;
+        self.wake(id, |pose| pose.spin = spin);
+    }
+
+    pub(crate) fn set_angles(&mut self, id: ActorId, angles: Vec3) {
+        let Some(live) = self.edit(id) else { return };
+        live.actor.angles = angles;
+        if let Some(pilot) = &mut live.actor.pilot {
+            pilot.turns = pilot.turns.wrapping_add(1);
+            (pilot.next.input.pitch, pilot.next.input.yaw) = (angles.x, angles.y);
+        }
+        if live.form.has_shape {
+            self.wake(id, |pose| pose.rotation = rotation(angles));
+            self.replace(id);
+        }
+    }
+
+    fn wake(&mut self, id: ActorId, change: impl FnOnce(&mut Pose)) {
+        if let Some(mut pose) = self.bodies.pose(id.slot) {
+            change(&mut pose);
+            self.bodies.set_pose(id.slot, pose);
+        }
+        if let Some(live) = self.edit(id).filter(|live| live.actor.resting) {
+            live.actor.resting = false;
+            let flies = live.actor.parent.is_none() && live.form.motion.is_some();
+            self.flying.set(id.slot, flies);
+        }
+    }
+
+    /// Moves the collider to where the actor now is.
+    pub(crate) fn replace(&mut self, id: ActorId) {
+        let Some(live) = self.get(id).filter(|live| live.form.has_shape) else { return };
+        let turn = match self.bodies.pose(id.slot) {
+            Some(pose) => pose.rotation,
+            None if live.actor.walker.is_some() => glam::Quat::IDENTITY,
+            None => rotation(live.actor.angles),
+        };
+        self.space.place(id.slot, live.actor.position, turn);
+    }
+
+    /// Hangs an actor from another, or with None lets it go where its carrier is.
+    pub(crate) fn attach(&mut self, id: ActorId, parent: Option<ActorId>, tag: Option<Arc<str>>) -> Result<(), String> {
+        if let Some(parent) = parent {
+            self.check_carrier(parent, Some(id))?;
+            if self.is_outsider(parent) {
+                return Ok(());
+            }
+        }
+        let Some(live) = self.get(id).filter(|_| !self.is_outsider(id)) else { return Ok(()) };
+        let (position, old) = (self.position(live), live.actor.parent.as_ref().map(|old| old.actor));
+        if let Some(old) = old.and_then(|old| self.edit(old)) {
+            old.children.retain(|child| *child != id);
+        }
+        self.rework(id, |live| {
+            live.actor.position = position;
+            live.actor.resting = false;
+            live.actor.parent = parent.map(|actor| Attachment { actor, tag });
+        });
+        self.adopt(id);
+        Ok(())
+    }
+
+    pub(crate) fn check_carrier(&self, parent: ActorId, child: Option<ActorId>) -> Result<(), String> {
+        let live = self.get(parent).ok_or("the actor to attach to has been removed")?;
+        if live.children.len() >= limits::ENTRIES_PER_ACTOR {
+            return Err(format!("an actor can carry at most {} others", limits::ENTRIES_PER_ACTOR));
+        }
+        let chain = std::iter::successors(Some(parent), |id| Some(self.get(*id)?.actor.parent.as_ref()?.actor));
+        if chain.clone().any(|ancestor| Some(ancestor) == child) {
+            return Err("an actor cannot be attached to itself, or to something that it carries".into());
+        }
+        if chain.count() + child.map_or(0, |child| self.load_depth(child)) >= ATTACHMENT_DEPTH {
+            return Err(format!("attachments may nest only {ATTACHMENT_DEPTH} deep"));
+        }
+        Ok(())
+    }
+
+    fn load_depth(&self, id: ActorId) -> usize {
+        let children = self.get(id).into_iter().flat_map(|live| &live.children);
+        children.map(|child| 1 + self.load_depth(*child)).max().unwrap_or(0)
+    }
+
+    /// Enters the actor among its parent's children.
+    pub(crate) fn adopt(&mut self, id: ActorId) {
+        let parent = self.get(id).and_then(|live| live.actor.parent.as_ref()).map(|parent| parent.actor);
+        if let Some(parent) = parent.and_then(|parent| self.edit(parent))
+            && let Err(place) = parent.children.binary_search(&id)
+        {
+            parent.children.insert(place, id);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Timers live on their behaviours. The agenda says which actors to look at, so that idle ones cost nothing.
+
+use super::{ActorId, Live, Timer, World};
+use crate::{TICK_MICROS, limits};
+
+/// When an animator removes the actor.
+fn expiry(live: &Live) -> Option<u64> {
+    let micros = (f64::from(live.form.look.removed_after()?) * 1e3).round() * 1e3;
+    Some((live.actor.born * TICK_MICROS).saturating_add(micros as u64))
+}
+
+pub(super) fn dues(live: &Live) -> impl Iterator<Item = u64> {
+    live.actor.behaviours.iter().flat_map(|running| &running.timers).map(|timer| timer.due).chain(expiry(live))
+}
+
+/// When the actor's first timer is due, if by `until`, and which of its behaviours has it.
+fn first_timer(live: &Live, until: u64, may_run: impl Fn(usize) -> bool) -> Option<(u64, usize)> {
+    let behaviours = live.actor.behaviours.iter().enumerate();
+    let running = behaviours.filter(|(index, running)| !running.suspended && may_run(live.bindings[*index].component));
+    running.filter_map(|(index, running)| Some((running.timers.first()?.due, index))).min().filter(|it| it.0 <= until)
+}
+
+impl World {
+    pub(crate) fn schedule(&mut self, id: ActorId, component: usize, timer: Timer) -> Result<(), String> {
+        let Some(running) = self.edit(id).and_then(|live| live.running(component)) else { return Ok(()) };
+        if running.timers.len() >= limits::TIMERS {
+            return Err(format!("this behaviour already has {} timers pending, which is the limit", limits::TIMERS));
+        }
+        let due = timer.due;
+        running.timers.insert(running.timers.partition_point(|other| other.due <= due), timer);
+        self.agenda.insert((due, id.slot));
+        Ok(())
+    }
+
+    pub(crate) fn cancel(&mut self, id: ActorId, component: usize, hook: &str) {
+        let Some(live) = self.edit(id) else { return };
+        let Some(running) = live.running(component) else { return };
+        let mut freed: Vec<_> = running.timers.extract_if(.., |timer| *timer.hook == *hook).map(|it| it.due).collect();
+        freed.retain(|freed| dues(live).all(|due| due != *freed));
+        for due in freed {
+            self.agenda.remove(&(due, id.slot));
+        }
+    }
+
+    /// The next actor with something due, and when that is.
+    pub(crate) fn next_appointment(&mut self, may_run: impl Fn(usize) -> bool) -> Option<(u64, ActorId)> {
+        if let Some(player) = self.alone {
+            let family = self.family(player).into_iter().filter_map(|id| self.get(id));
+            return family.filter_map(|live| Some((first_timer(live, self.now(), &may_run)?.0, live.id))).min();
+        }
+        while let Some(&(due, slot)) = self.agenda.first().filter(|(due, _)| *due <= self.now()) {
+            self.agenda.pop_first();
+            if let Some(live) = self.at(slot) {
+                return Some((due, live.id));
+            }
+        }
+        None
+    }
+
+    /// Takes the actor's first timer that is due by `until`, and winds it up again if it repeats.
+    pub(crate) fn take_timer(
+        &mut self,
+        id: ActorId,
+        until: u64,
+        may_run: impl Fn(usize) -> bool,
+    ) -> Option<(usize, Timer)> {
+        let now = self.now();
+        let live = self.edit(id)?;
+        let (_, index) = first_timer(live, until, may_run)?;
+        let (component, timer) = (live.bindings[index].component, live.actor.behaviours[index].timers.remove(0));
+        if let Some(period) = timer.period {
+            let again = Timer { due: timer.due.saturating_add(period).max(now + 1), ..timer.clone() };
+            self.schedule(id, component, again).ok()?;
+        }
+        Some((component, timer))
+    }
+
+    pub(crate) fn has_expired(&self, id: ActorId) -> bool {
+        self.get(id).and_then(expiry).is_some_and(|expiry| expiry <= self.now())
+    }
+}

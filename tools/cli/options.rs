@@ -1,0 +1,106 @@
+//! The options that commands share, and the loading that they lead to.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup, find_openarena};
+use brushfire_sim::{Built, Match, Program, limits};
+use clap::Args;
+
+use crate::output;
+
+const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Options of every command")]
+pub struct Common {
+    /// A folder of pk3s or loose files, such as Quake III's baseq3. May be repeated
+    #[arg(long, global = true, value_name = "DIR")]
+    pub content: Vec<PathBuf>,
+    /// Does not look for an installed OpenArena
+    #[arg(long, global = true)]
+    pub no_content: bool,
+    /// A mod's folder or archive. May be repeated
+    #[arg(long = "mod", global = true, value_name = "PATH")]
+    pub mods: Vec<PathBuf>,
+    /// Prints JSON Lines on standard output
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+impl Common {
+    pub fn setup(&self) -> Result<Setup> {
+        for folder in &self.content {
+            ensure!(folder.is_dir(), "--content {}: there is no such folder", folder.display());
+        }
+        let mut content = self.content.clone();
+        if content.is_empty() && !self.no_content {
+            content.extend(find_openarena());
+        }
+        let base = match std::env::var_os("BRUSHFIRE_BASE").filter(|folder| !folder.is_empty()) {
+            Some(folder) => BaseLocation::Folder(folder.into()),
+            None => {
+                BaseLocation::Embedded(EMBEDDED_BASE.iter().map(|(name, bytes)| (name.to_string(), *bytes)).collect())
+            }
+        };
+        Ok(Setup { base, content, mods: self.mods.clone(), home: Some(Home::locate()) })
+    }
+
+    /// The files that a game would start with.
+    pub fn library(&self) -> Result<Arc<Library>> {
+        Ok(Scanner::new(self.setup()?).scan_at_once())
+    }
+
+    /// The mod at `path`, with the other `--mod`s and what they all depend on, but no other installed mod. Returns its id.
+    pub fn library_around(&self, path: &Path) -> Result<(Arc<Library>, Option<String>)> {
+        let mut setup = self.setup()?;
+        setup.mods.push(path.into());
+        let library = Scanner::new(setup).scan_at_once().without_bystanders();
+        let id = library.at(path).map(|it| it.id.clone());
+        Ok((Arc::new(library), id))
+    }
+}
+
+/// Shows a build's diagnostics. Returns its program, and how many errors there were in mods that it left out.
+pub fn usable(built: Built) -> Result<(Program, usize)> {
+    built.diagnostics.iter().for_each(output::diagnostic);
+    let errors = built.diagnostics.iter().filter(|it| it.is_error()).count();
+    match built.program {
+        Some(program) => Ok((program, errors)),
+        None => bail!("the game cannot load"),
+    }
+}
+
+/// How a match is set up.
+#[derive(Args, Clone)]
+pub struct MatchOptions {
+    /// How many bots join
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..limits::PLAYERS as i64))]
+    pub bots: Option<u16>,
+    /// The game mode, by id or by the last part of it
+    #[arg(long)]
+    pub mode: Option<String>,
+    /// A mutator to turn on. May be repeated
+    #[arg(long = "mutator", value_name = "NAME")]
+    pub mutators: Vec<String>,
+    /// Leaves off the mutators that mods turn on by default
+    #[arg(long)]
+    pub no_default_mutators: bool,
+    /// Picks the random numbers
+    #[arg(long, value_name = "K", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl MatchOptions {
+    pub fn on(&self, map: Option<&str>) -> Match {
+        Match {
+            map: map.map(String::from),
+            mode: self.mode.clone(),
+            mutators: self.mutators.clone(),
+            default_mutators: !self.no_default_mutators,
+            seed: self.seed,
+            ..Match::default()
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! `brushfire sim`: the logic alone, flat out or in real time with hot reload.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use brushfire_app::Reloader;
+use brushfire_sim::{Built, Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
+use clap::Args;
+use serde_json::{Map, Value, json};
+
+use crate::options::{Common, MatchOptions, usable};
+use crate::{Verdict, output};
+
+const LONGEST_RUN: f64 = 1e7;
+/// The tallies that every player's line has, whether or not the mode keeps them.
+const CONTRACT_TALLIES: [&str; 2] = ["frags", "deaths"];
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The name of a world or map, or a path
+    map: String,
+    /// How much game time to run
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: f64,
+    /// Runs in real time, and reloads files as they change
+    #[arg(long)]
+    watch: bool,
+    #[command(flatten)]
+    game: MatchOptions,
+}
+
+fn seconds(text: &str) -> Result<f64, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_RUN).contains(seconds));
+    seconds.ok_or_else(|| format!("expected a number of seconds from 0 to {LONGEST_RUN}"))
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let (reloader, built) = match arguments.watch {
+        true => Reloader::start(common.setup()?).map(|(reloader, built)| (Some(reloader), built))?,
+        false => (None, Program::build_around(common.library()?, |_| true)),
+    };
+    // Errors in files count only while they stand.
+    let (program, mut file_errors) = usable(built)?;
+    let mut sim = Sim::start(program, &arguments.game.on(Some(&arguments.map)))?;
+    sim.set_audience(false);
+    for number in 1..=arguments.game.bots.unwrap_or(0) {
+        sim.add_bot(&format!("Bot {number}")).map_err(|problem| anyhow!(problem))?;
+    }
+
+    let (began, ticks) = (Instant::now(), (arguments.seconds / TICK_SECONDS).round() as u64);
+    for tick in 1..=ticks {
+        relay(&mut sim);
+        let due = began + Duration::from_micros(tick * TICK_MICROS);
+        while let Some(built) = reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
+        {
+            file_errors = reload(&mut sim, built);
+        }
+        sim.tick();
+    }
+    let hash = sim.hash();
+    relay(&mut sim);
+    let errors = sim.errors() + file_errors;
+    report(common.json, ticks, hash, errors, &players(&sim));
+    Ok(errors == 0)
+}
+
+fn relay(sim: &mut Sim) {
+    for event in sim.take_events() {
+        if let Event::Printed(line) = event {
+            output::printed(&line);
+        }
+    }
+    sim.take_diagnostics().iter().for_each(output::diagnostic);
+}
+
+/// Returns how many errors the files now have.
+fn reload(sim: &mut Sim, mut built: Built) -> usize {
+    let result = built.program.map(|program| sim.reload(program));
+    let swapped = matches!(result, Some(Ok(())));
+    built.diagnostics.extend(result.and_then(Result::err));
+    built.diagnostics.iter().for_each(output::diagnostic);
+    output::remark(if swapped { "Reloaded." } else { "Not reloaded: the last good version keeps running." });
+    built.diagnostics.iter().filter(|it| it.is_error()).count()
+}
+
+fn players(sim: &Sim) -> Vec<Map<String, Value>> {
+    let world = sim.world();
+    let describe = |actor: &brushfire_sim::Actor| {
+        let mut line = Map::from_iter([("name".into(), json!(actor.name))]);
+        line.extend(CONTRACT_TALLIES.map(|name| (name.into(), json!(0))));
+        let tallies = actor.tallies.iter().filter(|(name, _)| ***name != *"name");
+        line.extend(tallies.map(|(name, count)| (name.to_string(), output::number(*count))));
+        line
+    };
+    world.players().iter().filter_map(|id| world.get(*id)).map(|live| describe(&live.actor)).collect()
+}
+
+fn report(as_json: bool, ticks: u64, hash: u64, errors: usize, players: &[Map<String, Value>]) {
+    let hash = format!("{hash:016x}");
+    if as_json {
+        return output::line(json!({ "ticks": ticks, "hash": hash, "errors": errors, "players": players }));
+    }
+    players.iter().for_each(|player| output::line(output::pairs(player)));
+    output::line(format_args!("{ticks} ticks, {errors} errors, hash {hash}"));
+}

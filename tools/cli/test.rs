@@ -1,0 +1,101 @@
+//! `brushfire test`: runs a mod's Lua tests.
+
+use std::cell::Cell;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use anyhow::{bail, ensure};
+use brushfire_content::{Diagnostic, printable};
+use brushfire_sim::Program;
+use brushfire_sim::testing::{self, Outcome, Runner};
+use clap::Args;
+use serde_json::json;
+
+use crate::options::{Common, usable};
+use crate::{Verdict, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The mod's folder or archive
+    #[arg(value_name = "MOD")]
+    path: PathBuf,
+    /// Runs only the tests whose name or file has this text in it
+    #[arg(long, value_name = "TEXT")]
+    only: Option<String>,
+    /// The time that one test may take
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    time_limit: u32,
+}
+
+struct Terminal {
+    json: bool,
+    only: String,
+    time_limit: Duration,
+    began: Cell<Instant>,
+    passed: Cell<usize>,
+    failed: Cell<usize>,
+    /// Most warnings are about the map or the art, and would come again with every test.
+    warned: std::cell::RefCell<HashSet<Diagnostic>>,
+}
+
+impl Runner for Terminal {
+    fn restart_clock(&self) {
+        self.began.set(Instant::now());
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.began.get().elapsed() > self.time_limit
+    }
+
+    fn wants(&self, file: &str, name: &str) -> bool {
+        file.contains(&self.only) || name.contains(&self.only)
+    }
+
+    fn print(&self, line: &str) {
+        output::printed(line);
+    }
+
+    fn finished(&self, outcome: Outcome) {
+        let (Outcome { file, name, diagnostics }, passed) = (&outcome, outcome.passed());
+        if passed { &self.passed } else { &self.failed }.update(|count| count + 1);
+        if self.json {
+            output::line(json!({ "file": file, "test": name, "passed": passed, "diagnostics": diagnostics }));
+        } else {
+            let title = printable(if name.is_empty() { file } else { name });
+            output::line(format_args!("{} {title}", if passed { "ok    " } else { "FAILED" }));
+        }
+        let is_news = |it: &&Diagnostic| it.is_error() || self.warned.borrow_mut().insert((*it).clone());
+        diagnostics.iter().filter(is_news).for_each(output::diagnostic);
+    }
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let (library, id) = common.library_around(&arguments.path)?;
+    let (program, errors) = usable(Program::build_around(library.clone(), |_| false))?;
+    let Some(tested) = id.and_then(|id| library.get(&id)).filter(|_| errors == 0) else {
+        bail!("{} cannot be tested until it loads", arguments.path.display());
+    };
+    let terminal = Rc::new(Terminal {
+        json: common.json,
+        only: arguments.only.clone().unwrap_or_default(),
+        time_limit: Duration::from_secs(arguments.time_limit.into()),
+        began: Cell::new(Instant::now()),
+        passed: Cell::new(0),
+        failed: Cell::new(0),
+        warned: Default::default(),
+    });
+    for problem in tested.unreadable_tests() {
+        terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });
+    }
+    testing::run(program, &tested.id, terminal.clone());
+
+    let (passed, failed) = (terminal.passed.get(), terminal.failed.get());
+    ensure!(passed + failed > 0, "no test ran: they go in tests/*.lua, as test(\"name\", function(t) … end)");
+    match common.json {
+        true => output::line(json!({ "passed": passed, "failed": failed })),
+        false => output::line(format_args!("{passed} passed, {failed} failed")),
+    }
+    Ok(failed == 0)
+}
