@@ -5,6 +5,7 @@
 pub mod bodies;
 mod collision;
 pub mod movement;
+pub mod navigation;
 #[cfg(test)]
 mod testing;
 

@@ -1,0 +1,444 @@
+//! Steers a character along the graph, tick by tick.
+//!
+//! It holds no route, only the edge that it is on: each node's next edge is read from the goal's field. So being knocked
+//! aside costs no search, and its state is a few plain numbers.
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::graph::{Edge, SPACING, Traits};
+use super::pilot::{self, Mover, Steering, fall_time};
+use super::routes::UNREACHABLE;
+use super::{Navigation, NodeId, Travel};
+use crate::{Contents, Space, Sweep};
+
+/// A node in the open counts as reached from this far, which rounds off the grid's corners.
+const WIDE_REACH: f32 = 38.0;
+const CLOSE_REACH: f32 = 12.0;
+/// A longer move in one tick is a teleport.
+const LONGEST_MOVE: f32 = 64.0;
+/// A sudden change of velocity of this much may be the work of a launch volume.
+const LEAST_LAUNCH: f32 = 150.0;
+/// Seconds without reaching a node before trying something else.
+const PATIENCE: f32 = 0.8;
+const SHAKE_TIME: f32 = 0.3;
+/// Setbacks without getting any nearer before it gives up.
+const MOST_SETBACKS: u8 = 4;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Course {
+    #[default]
+    Stay,
+    /// To a point, by way of the node that stands for it.
+    To { node: NodeId, point: Vec3 },
+    /// As nearly this way as safe ground allows.
+    Along(Vec2),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Progress {
+    Moving,
+    #[default]
+    Arrived,
+    /// There is no way, or it keeps failing.
+    Blocked,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Leg {
+    /// Not on the graph.
+    #[default]
+    Lost,
+    /// Heading straight for a node.
+    Joining(NodeId),
+    Edge(u32),
+    /// From the last node to the point itself.
+    Closing,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Follower {
+    course: Course,
+    progress: Progress,
+    leg: Leg,
+    /// Seconds on this leg.
+    elapsed: f32,
+    /// Whether this leg has left the ground.
+    airborne: bool,
+    /// Seconds left of jumping aside to get free.
+    shaking: f32,
+    setbacks: u8,
+    /// The lowest cost to the goal so far.
+    best_cost: u16,
+    last_position: Vec3,
+    last_velocity: Vec3,
+    /// The edge after this one leaves the ground, this way.
+    leap_ahead: Option<Vec2>,
+    /// Of the navigation that its nodes and edges belong to.
+    fingerprint: u64,
+}
+
+impl Follower {
+    pub fn course(&self) -> Course {
+        self.course
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.progress
+    }
+
+    /// The current edge is finished first, so a change of mind in the middle of a jump is safe.
+    pub fn set_course(&mut self, navigation: &Navigation, course: Course) {
+        self.adopt(navigation);
+        if course != self.course || self.progress != Progress::Moving {
+            (self.course, self.setbacks, self.best_cost) = (course, 0, UNREACHABLE);
+            self.progress = if course == Course::Stay { Progress::Arrived } else { Progress::Moving };
+            if self.leg == Leg::Closing {
+                self.begin(Leg::Lost);
+            }
+        }
+    }
+
+    /// How it is travelling now.
+    pub fn travel(&self, navigation: &Navigation) -> Option<Travel> {
+        self.edge(navigation).filter(|_| self.fingerprint == navigation.fingerprint()).map(|edge| edge.travel)
+    }
+
+    /// Forgets nodes and edges that are not this navigation's.
+    fn adopt(&mut self, navigation: &Navigation) {
+        let known = |node: NodeId| (node as usize) < navigation.node_count();
+        let sound = !matches!(self.course, Course::To { node, .. } if !known(node))
+            && !matches!(self.leg, Leg::Joining(node) if !known(node));
+        if self.fingerprint != navigation.fingerprint() || !sound {
+            *self = Self { fingerprint: navigation.fingerprint(), ..Self::default() };
+        }
+    }
+
+    fn edge<'a>(&self, navigation: &'a Navigation) -> Option<&'a Edge> {
+        if let Leg::Edge(edge) = self.leg { navigation.edges.get(edge as usize) } else { None }
+    }
+
+    fn begin(&mut self, leg: Leg) {
+        (self.leg, self.elapsed, self.airborne, self.leap_ahead) = (leg, 0.0, false, None);
+    }
+
+    /// Call it once a tick, `dt` seconds apart.
+    pub fn steer(&mut self, navigation: &Navigation, space: &Space, mover: &Mover, dt: f32) -> Steering {
+        self.adopt(navigation);
+        let teleported =
+            std::mem::replace(&mut self.last_position, mover.position).distance(mover.position) > LONGEST_MOVE;
+        let supported = mover.walker.ground.is_some() || mover.walker.water_level > 1;
+        self.elapsed += dt;
+        self.airborne |= !supported;
+        if teleported {
+            self.begin(Leg::Lost);
+        }
+        let kick = std::mem::replace(&mut self.last_velocity, mover.velocity).distance(mover.velocity);
+        if kick > LEAST_LAUNCH
+            && mover.velocity.length() > LEAST_LAUNCH
+            && !mover.is_jumping()
+            && let Some(pad) = navigation.launch_near(mover.position)
+        {
+            self.shaking = 0.0;
+            self.choose_edge(navigation, pad);
+        }
+        if self.shaking > 0.0 {
+            self.shaking -= dt;
+            return self.shake(navigation, mover);
+        }
+        // Several nodes may be passed at once.
+        for _ in 0..8 {
+            let settled = supported || (self.elapsed > PATIENCE && mover.velocity.length() < 50.0);
+            if self.leg == Leg::Lost && settled && self.progress == Progress::Moving {
+                self.rejoin(navigation, space, mover);
+            }
+            let (target, travel) = match (self.leg, self.edge(navigation)) {
+                (_, Some(edge)) => (edge.to, edge.travel),
+                (Leg::Joining(node), _) => (node, Travel::Walk),
+                (Leg::Closing, _) => return self.close_in(navigation, mover),
+                _ => {
+                    return if supported {
+                        Steering::level(pilot::run(mover, Vec2::ZERO))
+                    } else {
+                        Steering::default()
+                    };
+                }
+            };
+            if self.has_reached(navigation, mover, target, travel) {
+                self.choose_edge(navigation, target);
+            } else if self.has_failed(navigation, mover, target, travel, supported) {
+                self.begin(Leg::Lost);
+            } else {
+                return self.head_for(navigation, mover, target);
+            }
+        }
+        self.set_back(true);
+        Steering::default()
+    }
+
+    /// Picks the nearest node that the character can get straight to, and from which the goal can be reached.
+    fn rejoin(&mut self, navigation: &Navigation, space: &Space, mover: &Mover) {
+        const MOST_TRIES: usize = 10;
+        let field = match self.course {
+            Course::To { node, .. } => Some(navigation.routes.field(node)),
+            _ => None,
+        };
+        let leads_there = |node: NodeId| field.as_ref().is_none_or(|field| field[node as usize] != UNREACHABLE);
+        let mut bounds = mover.walker.bounds(mover.tuning);
+        bounds.mins.z = (bounds.mins.z + mover.tuning.step_height).min(bounds.maxs.z);
+        let is_clear = |node: NodeId| {
+            let sweep = Sweep {
+                from: mover.position,
+                to: navigation.position(node),
+                bounds,
+                mask: Contents::MASK_PLAYER - Contents::BODY,
+            };
+            !space.trace(&sweep, &|_| false).is_blocked()
+        };
+        let is_too_high = |node: NodeId| {
+            mover.walker.water_level < 2 && navigation.position(node).z > mover.position.z + mover.tuning.step_height
+        };
+        let mut fallback = None;
+        for reach in [1, 4] {
+            let mut nodes: Vec<_> =
+                navigation.around(mover.position, reach).filter(|near| leads_there(near.1)).collect();
+            nodes.retain(|near| near.0 < (reach + 2) as f32 * SPACING);
+            nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
+            if let Some(&(_, node)) =
+                nodes.iter().filter(|near| !is_too_high(near.1)).take(MOST_TRIES).find(|near| is_clear(near.1))
+            {
+                return self.join(navigation, node);
+            }
+            fallback = fallback.or(nodes.first().map(|near| near.1));
+        }
+        match fallback.or_else(|| navigation.nearest(mover.position).filter(|&node| leads_there(node))) {
+            Some(node) => self.join(navigation, node),
+            None => self.progress = Progress::Blocked,
+        }
+    }
+
+    fn join(&mut self, navigation: &Navigation, node: NodeId) {
+        self.begin(Leg::Joining(node));
+        self.look_beyond(navigation, node);
+    }
+
+    fn look_beyond(&mut self, navigation: &Navigation, node: NodeId) {
+        let Course::To { node: goal, .. } = self.course else { return };
+        let next = navigation.next_edge(node, &navigation.routes.field(goal)).map(|edge| &navigation.edges[edge]);
+        let leap = next.filter(|edge| matches!(edge.travel, Travel::Jump | Travel::Drop));
+        self.leap_ahead =
+            leap.map(|edge| (navigation.position(edge.to) - navigation.position(node)).truncate().normalize_or_zero());
+    }
+
+    fn choose_edge(&mut self, navigation: &Navigation, node: NodeId) {
+        let edge = match self.course {
+            Course::To { node: goal, .. } if goal == node => return self.begin(Leg::Closing),
+            Course::To { node: goal, .. } => {
+                let field = navigation.routes.field(goal);
+                if field[node as usize] < self.best_cost {
+                    (self.best_cost, self.setbacks) = (field[node as usize], 0);
+                }
+                navigation.next_edge(node, &field)
+            }
+            Course::Along(direction) => {
+                let alignment = |edge: usize| {
+                    let (Edge { to, travel, .. }, from) = (navigation.edges[edge], navigation.position(node));
+                    let offset = navigation.position(to) - from;
+                    let risky = navigation.node(to).traits.intersects(Traits::BRINK | Traits::TRIGGER);
+                    let plain = matches!(travel, Travel::Walk | Travel::Swim) && !risky;
+                    if plain { offset.truncate().normalize_or_zero().dot(direction) } else { 0.0 }
+                };
+                let best = navigation.edge_range(node).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)));
+                best.filter(|&edge| alignment(edge) > 0.3)
+            }
+            Course::Stay => return self.begin(Leg::Lost),
+        };
+        // A volume sends the character somewhere whether it helps or not.
+        let forced = navigation.node(node).traits.contains(Traits::TRIGGER);
+        let surest = || navigation.edge_range(node).min_by_key(|&edge| navigation.edges[edge].cost).filter(|_| forced);
+        if edge.is_none() {
+            self.progress = Progress::Blocked;
+        }
+        self.begin(edge.or_else(surest).map_or(Leg::Lost, |edge| Leg::Edge(edge as u32)));
+        if let Some(edge) = self.edge(navigation) {
+            self.look_beyond(navigation, edge.to);
+        }
+    }
+
+    fn has_reached(&self, navigation: &Navigation, mover: &Mover, target: NodeId, travel: Travel) -> bool {
+        let node = navigation.node(target);
+        let offset = node.position - mover.position;
+        let distance = offset.truncate().length();
+        if node.traits.contains(Traits::TRIGGER) {
+            return offset.length() < CLOSE_REACH / 2.0;
+        }
+        let supported = mover.walker.ground.is_some() || mover.walker.water_level > 1;
+        let level = (-1.5 * SPACING..mover.tuning.step_height).contains(&offset.z)
+            || (node.traits.contains(Traits::ON_LIFT) && supported);
+        if node.traits.contains(Traits::WET) {
+            return offset.z < 16.0 && offset.length() < SPACING;
+        }
+        match travel {
+            Travel::Walk if node.traits.contains(Traits::OPEN) && self.leap_ahead.is_none() => {
+                level && distance < WIDE_REACH
+            }
+            Travel::Walk => {
+                let from = self.edge(navigation).map_or(mover.position, |edge| navigation.position(edge.from));
+                let passed = (node.position - from).truncate().dot(offset.truncate()) < 0.0;
+                level && distance < if passed { 2.0 * CLOSE_REACH } else { CLOSE_REACH }
+            }
+            _ => supported && distance < 2.0 * CLOSE_REACH && level,
+        }
+    }
+
+    /// Also counts setbacks.
+    fn has_failed(
+        &mut self,
+        navigation: &Navigation,
+        mover: &Mover,
+        target: NodeId,
+        travel: Travel,
+        supported: bool,
+    ) -> bool {
+        let offset = navigation.position(target) - mover.position;
+        let (patience, astray) = match travel {
+            Travel::Walk if self.edge(navigation).is_none() => (2.0 * PATIENCE, false),
+            Travel::Walk => (PATIENCE, offset.length() > 4.0 * SPACING),
+            Travel::Swim => (2.0 + offset.length() / 50.0, offset.truncate().length() > 5.0 * SPACING),
+            Travel::Ride => (8.0, offset.truncate().length() > 7.0 * SPACING),
+            Travel::Teleport => (PATIENCE, false),
+            // A flight is over when it comes down, wherever that is.
+            _ if !supported => (12.0, false),
+            _ if self.airborne && self.elapsed > 0.25 => (f32::INFINITY, true),
+            _ => (2.0 * PATIENCE, false),
+        };
+        let flew_badly = astray && travel != Travel::Walk && offset.z > SPACING;
+        if self.elapsed > patience || flew_badly {
+            self.set_back(!flew_badly);
+        }
+        self.elapsed > patience || astray
+    }
+
+    fn set_back(&mut self, shake: bool) {
+        (self.setbacks, self.shaking) = (self.setbacks + 1, if shake { SHAKE_TIME } else { 0.0 });
+        if self.setbacks >= MOST_SETBACKS {
+            (self.progress, self.setbacks) = (Progress::Blocked, 0);
+        }
+    }
+
+    /// Hops aside, to one side and then the other, to get round whatever the graph does not know of.
+    fn shake(&self, navigation: &Navigation, mover: &Mover) -> Steering {
+        let Some(near) = navigation.nearest(mover.position) else { return Steering::default() };
+        let safe = navigation.edges_from(near).iter().filter(|edge| {
+            matches!(edge.travel, Travel::Walk | Travel::Swim)
+                && !navigation.node(edge.to).traits.contains(Traits::BRINK)
+        });
+        let turn = usize::from(self.setbacks) * 3 + usize::from(self.best_cost);
+        let aside = safe.clone().nth(turn % safe.count().max(1)).map_or(near, |edge| edge.to);
+        let push = (navigation.position(aside) - mover.position).truncate().normalize_or_zero();
+        let jump = self.setbacks.is_multiple_of(2) && !navigation.node(near).traits.contains(Traits::BRINK);
+        Steering { jump, ..Steering::level(push) }
+    }
+
+    fn close_in(&mut self, navigation: &Navigation, mover: &Mover) -> Steering {
+        let point = if let Course::To { point, .. } = self.course { point } else { mover.position };
+        let offset = point - mover.position;
+        let distance = offset.truncate().length();
+        if (distance < CLOSE_REACH && offset.z < SPACING) || distance > 2.5 * SPACING || self.elapsed > PATIENCE {
+            self.progress = Progress::Arrived;
+            self.begin(Leg::Lost);
+        }
+        if mover.walker.water_level > 1 {
+            return Steering { push: offset.normalize_or_zero(), ..Steering::default() };
+        }
+        if mover.walker.ground.is_none() {
+            return Steering::level(pilot::glide(mover.position, mover.velocity, point, navigation.gravity, false));
+        }
+        let push = pilot::run(mover, (offset.truncate() * 10.0).clamp_length_max(mover.tuning.speed));
+        Steering { jump: offset.z > SPACING && mover.velocity.length() < 100.0, ..Steering::level(push) }
+    }
+
+    fn head_for(&self, navigation: &Navigation, mover: &Mover, target: NodeId) -> Steering {
+        let (node, edge, tuning) = (navigation.node(target), self.edge(navigation), mover.tuning);
+        let (offset, travel) = (node.position - mover.position, edge.map_or(Travel::Walk, |edge| edge.travel));
+        let (level, via) = (offset.truncate(), edge.and_then(|edge| edge.via));
+        let run = |toward: Vec2, speed: f32| Steering::level(pilot::run(mover, toward.normalize_or_zero() * speed));
+        if mover.walker.water_level > 1 {
+            let leaving = !node.traits.contains(Traits::WET);
+            let rising = leaving || node.traits.contains(Traits::AFLOAT) || offset.z > 8.0;
+            let push = if rising { level.clamp_length_max(16.0).extend(16.0) } else { offset };
+            return Steering { push: push.normalize_or_zero(), jump: false, must_face: leaving };
+        }
+        if mover.walker.ground.is_none() {
+            if travel == Travel::Drop && via.is_some_and(|lip| mover.position.z > lip.z - CLOSE_REACH) {
+                return Steering::default();
+            }
+            let skimming = matches!(travel, Travel::Walk | Travel::Swim) && mover.velocity.z <= tuning.jump_speed;
+            if skimming && !node.traits.intersects(Traits::BRINK | Traits::TRIGGER) {
+                return run(level, tuning.speed);
+            }
+            if travel == Travel::Walk && mover.velocity.z > tuning.jump_speed {
+                return Steering::default();
+            }
+            let late = edge.is_some_and(|edge| edge.steer_late);
+            return Steering::level(pilot::glide(
+                mover.position,
+                mover.velocity,
+                node.position,
+                navigation.gravity,
+                late,
+            ));
+        }
+        match (travel, via) {
+            (Travel::Launch | Travel::Teleport, Some(inside)) => {
+                run((inside - mover.position).truncate(), tuning.speed)
+            }
+            (Travel::Ride, Some(top)) if (top.z - mover.position.z).abs() > tuning.step_height / 2.0 => {
+                let back = (top - mover.position).truncate();
+                run(back, if back.length() > 6.0 { 100.0 } else { 0.0 })
+            }
+            (Travel::Jump, take_off) => {
+                let time = fall_time(tuning.jump_speed, offset.z, navigation.gravity).unwrap_or(0.3);
+                let ahead = take_off.map_or(Vec2::ZERO, |point| (point - mover.position).truncate());
+                let speed = ((level.length() - ahead.length()) / time).max(tuning.speed / 3.0).min(tuning.speed);
+                let direction = level.normalize_or_zero();
+                let run_up = edge
+                    .map(|edge| navigation.position(edge.from))
+                    .filter(|&from| take_off.is_some_and(|it| it != from));
+                let (pace, drift) =
+                    (mover.velocity.truncate().dot(direction), mover.velocity.truncate().perp_dot(direction));
+                // What the run-up lacks has to be made up in the air.
+                let slack = 0.4 * tuning.air_acceleration * tuning.speed * time;
+                let needed = if run_up.is_some() { (level.length() - CLOSE_REACH) / time } else { 0.0 };
+                let ready = drift.abs() < slack && pace > needed.min(tuning.speed) - slack;
+                let at_brink = ahead.dot(direction) < 2.0;
+                match run_up.filter(|_| at_brink && !ready) {
+                    Some(start) => run((start - mover.position).truncate(), tuning.speed),
+                    None => Steering {
+                        jump: at_brink && ready,
+                        ..run(if ahead.length() > CLOSE_REACH && !at_brink { ahead } else { level }, speed)
+                    },
+                }
+            }
+            (Travel::Drop, Some(lip)) => {
+                let time = fall_time(0.0, offset.z, navigation.gravity).unwrap_or(0.3);
+                let slowest = if node.traits.contains(Traits::OPEN) { 0.6 } else { 0.3 } * tuning.speed;
+                let outward = edge.map_or(level, |edge| (lip - navigation.position(edge.from)).truncate());
+                let beyond = (lip - mover.position).truncate() + outward.normalize_or_zero() * CLOSE_REACH;
+                run(beyond, (level.length() / time).max(slowest).min(tuning.speed))
+            }
+            _ => {
+                let turning = self.leap_ahead.is_some_and(|leap| leap.dot(level.normalize_or_zero()) < 0.8);
+                let pace = if turning {
+                    0.5
+                } else if node.traits.contains(Traits::BRINK) {
+                    0.7
+                } else {
+                    1.0
+                };
+                let jump = edge.is_none() && offset.z > tuning.step_height && self.elapsed > 0.3;
+                Steering { jump, ..run(level, pace * tuning.speed) }
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Where a character can go, found by trying: a graph of places about a stride apart, flooded outward from a few seeds
+//! with the same sweeps and movement code that characters use.
+
+mod follower;
+mod graph;
+mod leaps;
+mod pilot;
+mod probe;
+mod routes;
+mod survey;
+#[cfg(test)]
+mod tests;
+
+use std::hash::{Hash, Hasher};
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+pub use follower::{Course, Follower, Progress};
+pub use graph::{Navigation, NodeId};
+pub use pilot::{Mover, Steering};
+
+use crate::Collider;
+use crate::movement::Tuning;
+
+/// How to get from one place to the next.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Travel {
+    Walk,
+    Jump,
+    Drop,
+    Swim,
+    Launch,
+    Teleport,
+    Ride,
+}
+
+impl Travel {
+    pub fn name(self) -> &'static str {
+        ["walk", "jump", "drop", "swim", "launch", "teleport", "ride"][self as usize]
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Waypoint {
+    pub position: Vec3,
+    /// From the waypoint before.
+    pub travel: Travel,
+}
+
+/// The part that a collider plays. Whatever opens by itself, such as a door, is simply left out of the [`Layout`].
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Solid,
+    /// Solid, and carries whoever stands on it by `travel`.
+    Lift {
+        travel: Vec3,
+    },
+    /// A volume to keep out of.
+    Hazard,
+    /// A volume that sets the velocity of whoever touches it.
+    Launch {
+        velocity: Vec3,
+    },
+    /// A volume that moves whoever touches it.
+    Teleport {
+        to: Vec3,
+        velocity: Vec3,
+    },
+}
+
+/// All that navigation is derived from.
+#[derive(Debug, Clone)]
+pub struct Layout {
+    /// The level and everything else that matters.
+    pub parts: Vec<(Collider, Role)>,
+    /// Places where characters appear or want to go. Only what can be reached from one of them is mapped.
+    pub seeds: Vec<Vec3>,
+    pub tuning: Tuning,
+    /// Seconds in a movement step, which decides how rounding changes gravity.
+    pub tick: f32,
+}
+
+impl Layout {
+    /// Equal for layouts that give the same navigation: a key for a cache.
+    pub fn fingerprint(&self) -> u64 {
+        let parts =
+            self.parts.iter().map(|(it, role)| (it.shape.fingerprint(), it.position, it.rotation, it.contents, role));
+        let facts = (graph::VERSION, parts.collect::<Vec<_>>(), &self.seeds, self.tuning, self.tick);
+        let mut hasher = rustc_hash::FxHasher::default();
+        postcard::to_stdvec(&facts).expect("plain data can be serialised").hash(&mut hasher);
+        hasher.finish()
+    }
+}
