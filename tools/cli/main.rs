@@ -3,6 +3,7 @@
 mod inspect;
 mod options;
 mod output;
+mod play;
 mod sim;
 mod test;
 
@@ -21,11 +22,13 @@ struct Arguments {
     #[command(flatten)]
     common: Common,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plays, with hot reload on. The default command
+    Play(play::Arguments),
     /// Runs the logic alone, with no window
     Sim(sim::Arguments),
     /// Describes maps, models, actors and shaders
@@ -39,7 +42,10 @@ type Verdict = anyhow::Result<bool>;
 
 fn main() -> ExitCode {
     let Arguments { common, command } = Arguments::parse();
-    let verdict = match command {
+    let verdict = match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
+        // macOS gives windows only to the main thread.
+        Command::Play(arguments) if cfg!(target_os = "macos") => play::run(&common, &arguments),
+        Command::Play(arguments) => with_deep_stack(|| play::run(&common, &arguments)),
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),

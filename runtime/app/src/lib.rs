@@ -1,5 +1,27 @@
 //! The application layer and the views: window, input, screens and console.
+//!
+//! A [`Session`] is a match with its clock. A [`Game`] adds the human view of it, the Lua screens and hot reload, and
+//! runs the same in a window ([`play`]) as without one ([`take_picture`]).
 
+mod clock;
+mod controls;
+mod game;
+mod gui;
+mod keys;
+mod mods;
+mod notices;
+mod picture;
 mod reloader;
+mod screens;
+mod session;
+mod settings;
+mod view;
+mod window;
 
+pub use brushfire_audio::Output as SoundOutput;
+pub use game::{Game, Launch, Message, Purpose};
+pub use picture::{Framing, take_picture};
 pub use reloader::Reloader;
+pub use screens::API_DEFINITIONS as SCREENS_API_DEFINITIONS;
+pub use session::{Plan, Session};
+pub use window::play;

@@ -1,0 +1,348 @@
+-- The Lua API of screens: the scripts under `scripts/screens/`, which run in the player's own view. The canvas is 720
+-- units high and at least 960 wide whatever the window, with (0, 0) at the top left.
+
+--- `"#ff8000"`, `"#ff8000c0"`, or a table of parts from 0 to 1 such as a colour property gives.
+export type Color = string | { r: number, g: number, b: number, a: number? }
+
+--- A handle to an actor of the logic. Screens can read it, and never change it. Once it has been removed, only `alive`
+--- answers.
+declare extern type Actor with
+	--- False for good once it has been removed.
+	alive: boolean
+	--- Where it is, as of the last tick.
+	position: vector
+	--- In units a second.
+	velocity: vector
+	--- Pitch, yaw and roll in degrees; for a player, where they look.
+	angles: vector
+	--- How fast a rigid body turns about each axis, in degrees a second.
+	spin: vector
+	--- Whether it is drawn.
+	visible: boolean
+	--- Whether its shape is in the world.
+	collides: boolean
+	--- Who is behind it.
+	owner: Actor?
+	--- A player's name, or a map entity's `targetname`.
+	name: string?
+	--- How a `Controller` moves: `"walk"`, `"fly"`, `"noclip"`, `"dead"` or `"frozen"`.
+	movement: string?
+	--- The id of its definition.
+	id: string
+	--- The `type` attribute of its definition.
+	type: string?
+	--- Seconds since it spawned.
+	age: number
+	--- The actor that it is attached to.
+	parent: Actor?
+	--- Where it, or its carrier, looks from.
+	eye: vector
+	--- The unit vector that it, or its carrier, faces along.
+	forward: vector
+	--- The middle of its box.
+	center: vector
+	--- The lowest corner of its box, in the world.
+	mins: vector
+	--- The highest corner of that box.
+	maxs: vector
+	--- In kilograms, if it is a rigid body.
+	mass: number?
+	--- Whether it stands on something, or has come to rest.
+	on_ground: boolean
+	--- The actor that it stands on; nil in the air and on the map itself.
+	ground: Actor?
+	--- Whether it is crouching.
+	crouched: boolean
+	--- 0 when dry; 1, 2 or 3 with liquid over the feet, the waist or the eyes.
+	water_level: number
+	--- What it stands in: `"water"`, `"slime"`, `"lava"` or nil.
+	liquid: string?
+	--- Whether it is one of `world.players()`.
+	is_player: boolean
+	--- Whether a script steers it.
+	is_bot: boolean
+
+	--- Whether it has this component.
+	function has(self, component: string): boolean
+	--- Whether it is of the definition with this full id, or of one that extends it.
+	function is(self, id: string): boolean
+	--- The properties of one of its components, or nil if it lacks that.
+	function props(self, component: string): any
+	--- A copy of the `self.state` of one of its behaviours, or nil if it lacks that.
+	function state(self, behaviour: string): any
+	--- The actors attached to it, or only those with a component.
+	function children(self, component: string?): { Actor }
+	--- The product of the factors on a figure: 1 if there are none.
+	function modifier(self, figure: string): number
+	--- One of its named counts, such as its score.
+	function tally(self, name: string): number
+end
+
+--- A key, a button or a movement of the pointer.
+export type InputEvent = {
+	--- `"press"`, `"release"` or `"move"`. The pointer moves only while a modal screen shows.
+	kind: string,
+	--- Such as `"W"`, `"Escape"`, `"Mouse1"` or `"WheelUp"`; empty for a move.
+	key: string,
+	--- What the key types, if anything.
+	text: string?,
+	--- The key is being held down, and this is not its first press.
+	repeated: boolean,
+	--- True for each action that the key is bound to.
+	actions: { [string]: boolean },
+	--- Where the pointer is, from the left.
+	x: number,
+	--- Where the pointer is, from the top.
+	y: number,
+}
+
+--- The `self` of a hook.
+export type Self = {
+	--- All that it remembers: a tree of booleans, numbers, strings, vectors and actors. It survives reloads.
+	state: any,
+}
+
+--- The hooks that the engine calls. Any other method is called by each `world.emit` of its name, with that one's data,
+--- whether or not the screen is showing.
+export type Hooks = {
+	--- Every frame while it shows. A widget draws from (0, 0) and returns its width and height, or nothing to take no room.
+	draw: (self: Self) -> (number?, number?),
+	--- On the showing screens, from the top down. True keeps the event from those below and from the player's controls.
+	input: (self: Self, event: InputEvent) -> boolean?,
+	--- After `ui.show`, with its data.
+	shown: (self: Self, data: any) -> (),
+	--- After `ui.hide`.
+	hidden: (self: Self) -> (),
+}
+
+--- How a screen behaves.
+export type ScreenOptions = {
+	--- Higher is drawn later and gets input sooner; of equals, the last shown. The HUD is at 0 and the menus at 100.
+	z: number?,
+	--- It shows from the start.
+	visible: boolean?,
+	--- While it shows, the mouse is a pointer and no input gets past it.
+	modal: boolean?,
+	--- While it shows, the match stands still.
+	pauses: boolean?,
+	--- The full name of a screen that it takes the place of, such as `"base:scoreboard"`.
+	replaces: string?,
+}
+
+--- Where a widget goes.
+export type WidgetOptions = {
+	--- The name of a slot that some screen opens with `ui.slot`.
+	slot: string,
+	--- Lower comes first in the slot. The default is 0.
+	order: number?,
+	--- The full name of a widget that it takes the place of, such as `"base:crosshair"`.
+	replaces: string?,
+}
+
+--- Declares a screen, and returns the table for its hooks.
+declare function screen(name: string, options: ScreenOptions?): { [string]: any }
+
+--- Declares a piece of the HUD that goes in a named slot, and returns the table for its hooks.
+declare function widget(name: string, options: WidgetOptions): { [string]: any }
+
+--- How text is set. Places and sizes are in canvas units.
+export type TextOptions = {
+	--- From the left.
+	x: number?,
+	--- From the top.
+	y: number?,
+	--- Which point of it is at x and y: `"top_left"` (the default), `"top"`, `"top_right"`, `"left"`, `"center"`, and so on.
+	anchor: string?,
+	--- The height of the font; 18 by default.
+	size: number?,
+	--- `"regular"` (the default), `"bold"` or `"mono"`.
+	font: string?,
+	--- White by default.
+	color: Color?,
+	--- Multiplies its opacity.
+	alpha: number?,
+	--- Puts a dark copy behind it, to be read over any picture.
+	shadow: boolean?,
+	--- The width that it wraps at.
+	width: number?,
+	--- The most lines; the rest becomes an ellipsis.
+	lines: number?,
+}
+
+--- Drawing, which works in `draw` hooks, and the stack of screens. `anchor`, `color` and `alpha` are as for text.
+declare ui: {
+	--- The width and height of the canvas.
+	size: () -> (number, number),
+	--- Where the pointer is.
+	pointer: () -> (number, number),
+	--- Where a point of the world is on the canvas; nil if it is behind the camera.
+	project: (point: vector) -> (number?, number?),
+	--- Draws text, sharp at any size, and returns its width and height.
+	text: (text: string, options: TextOptions?) -> (number, number),
+	--- The width and height that `ui.text` would give.
+	measure: (text: string, options: TextOptions?) -> (number, number),
+	--- Draws a rectangle. `radius` rounds it, `outline` draws only an edge so thick, `slant` leans its top so far to the
+	--- right, and `fade` (`"up"`, `"down"`, `"left"` or `"right"`) makes it vanish toward that side.
+	rect: (
+		options: {
+			x: number?,
+			y: number?,
+			w: number,
+			h: number,
+			anchor: string?,
+			color: Color?,
+			alpha: number?,
+			radius: number?,
+			outline: number?,
+			slant: number?,
+			fade: string?,
+		}
+	) -> (),
+	--- Draws a disc about x and y, or with `outline` a ring so thick.
+	circle: (options: { x: number?, y: number?, radius: number, color: Color?, alpha: number?, outline: number? }) -> (),
+	--- Draws a straight line.
+	line: (
+		options: { x: number?, y: number?, to_x: number?, to_y: number?, width: number?, color: Color?, alpha: number? }
+	) -> (),
+	--- Draws an image, or a shader's main image, tinted by `color`. Returns false, drawing nothing, if there is none.
+	image: (
+		name: string,
+		options: { x: number?, y: number?, w: number, h: number, anchor: string?, color: Color?, alpha: number? }
+	) -> boolean,
+	--- Has the widgets of this slot drawn once the hook returns: the first with its `anchor` at x and y, and the others
+	--- after it toward `grow` (`"down"`, `"up"`, `"right"` or `"left"`), `gap` apart.
+	slot: (name: string, options: { x: number?, y: number?, anchor: string?, grow: string?, gap: number? }?) -> (),
+	--- Shows a screen once the hook returns, and calls its `shown` with a copy of `data`. A bare name is the mod's own
+	--- screen, or else another mod's.
+	show: (name: string, data: any?) -> (),
+	--- Hides a screen once the hook returns.
+	hide: (name: string) -> (),
+	--- Whether a screen is showing.
+	is_shown: (name: string) -> boolean,
+}
+
+--- The logic, as far as screens can see it.
+declare world: {
+	--- The person at this screen.
+	player: () -> Actor?,
+	--- People and bots, in the order that they joined.
+	players: () -> { Actor },
+	--- The actors that have the component `with`, the `name`, the `type` and the definition `is`, of those that are given.
+	find: (query: { with: string?, name: string?, type: string?, is: string? }?) -> { Actor },
+	--- The properties of a definition's component, or nil if it lacks that.
+	definition: (id: string, component: string) -> any,
+	--- Seconds since the map started. It stands still in a pause.
+	time: () -> number,
+	--- The name of the map or world; nil in empty space.
+	map: () -> string?,
+	--- Has the logic call the hook `order(name, data)` on the player, in the next tick.
+	order: (name: string, data: any?) -> (),
+}
+
+--- An action and its keys.
+export type Binding = {
+	--- Its name, as in `mod.xml`.
+	action: string,
+	--- Its name for players.
+	title: string,
+	--- The keys and buttons that set it off.
+	keys: { string },
+}
+
+--- A mode or a mutator.
+export type Rules = {
+	--- The id of its actor.
+	id: string,
+	--- Its name for players.
+	title: string,
+	--- A line about it.
+	description: string?,
+}
+
+--- How a match is set up.
+export type Match = {
+	--- One of `app.maps()`.
+	map: string?,
+	--- The id of the mode; nil for the mods' default.
+	mode: string?,
+	--- The ids of the mutators; nil for those that are on by default.
+	mutators: { string }?,
+	--- How many bots join.
+	bots: number?,
+}
+
+--- A mod that is built in, named on the command line, or installed.
+export type Mod = {
+	--- From its `mod.xml`.
+	id: string,
+	--- Its name for players.
+	name: string,
+	--- Such as `"1.2.0"`.
+	version: string,
+	--- From its `mod.xml`; may be empty.
+	description: string,
+	--- It is in the player's mods folder, so it can be switched and removed.
+	installed: boolean,
+	--- It is switched on.
+	enabled: boolean,
+	--- Why it does not run though it is switched on.
+	problem: string?,
+}
+
+--- The application.
+declare app: {
+	--- Real seconds since the program started, for animations. It runs on in a pause.
+	time: () -> number,
+	--- Frames a second, over the last half second.
+	frame_rate: () -> number,
+	--- Whether the camera is in the player's eyes.
+	first_person: () -> boolean,
+	--- Whether a key of this action is down.
+	holding: (action: string) -> boolean,
+	--- The value of a setting, or nil if there is none of that name.
+	setting: (name: string) -> any,
+	--- Changes a setting, and saves it. Nil restores its default. A mod may add its own, named like `"radar.size"`.
+	set: (name: string, value: any) -> (),
+	--- The actions, built in and from the mods, with their keys.
+	bindings: () -> { Binding },
+	--- Gives an action these keys in place of its own.
+	bind: (action: string, keys: { string }) -> (),
+	--- The names of all worlds and maps, sorted.
+	maps: () -> { string },
+	--- The game modes.
+	modes: () -> { Rules },
+	--- The mutators.
+	mutators: () -> { Rules },
+	--- The match that is running.
+	match: () -> Match,
+	--- Starts a new match.
+	start: (match: Match) -> (),
+	--- The mods.
+	mods: () -> { Mod },
+	--- Switches an installed mod on or off.
+	enable_mod: (id: string, enabled: boolean) -> (),
+	--- Asks the player whether to remove an installed mod.
+	remove_mod: (id: string) -> (),
+	--- Asks the player whether to install the folder or archive at this path.
+	install_mod: (path: string) -> (),
+	--- Ends the program.
+	quit: () -> (),
+}
+
+--- Makes a vector. Vectors are values with `.x`, `.y`, `.z` and arithmetic; Luau's `vector` library works on them.
+declare function vec(x: number, y: number, z: number): vector
+
+--- The vector scaled to length 1. A zero vector stays zero.
+declare function unit(v: vector): vector
+
+--- The forward, right and up directions of some angles.
+declare function axes(angles: vector): (vector, vector, vector)
+
+--- The angles that face along a direction.
+declare function angles_of(direction: vector): vector
+
+--- Turns a vector toward a direction by at most so many degrees, keeping its length.
+declare function turn_toward(v: vector, goal: vector, degrees: number): vector
+
+--- Whether a mod is loaded, for optional dependencies.
+declare function has_mod(id: string): boolean

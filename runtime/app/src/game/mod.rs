@@ -1,0 +1,340 @@
+//! The whole application but for its window: a match, the human view of it, the screens, and hot reload.
+
+mod input;
+mod loading;
+mod reports;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use brushfire_audio::{Audio, Output};
+use brushfire_content::{Files, Library, Scanner, Setup};
+use brushfire_render::{RenderError, Renderer, Stats};
+use brushfire_sim::{Command, Data, Event, Program, World};
+use glam::{Vec2, Vec3};
+
+pub use self::reports::{Message, Reports};
+use crate::Reloader;
+use crate::clock::LONGEST_FRAME;
+use crate::controls::Controls;
+use crate::gui::Gui;
+use crate::mods::{Change, Mods};
+use crate::notices;
+use crate::screens::{Canvas, Desk, Request, Screens};
+use crate::session::{Plan, Session};
+use crate::settings::{Settings, SettingsFile};
+use crate::view::{Aim, Preload, View, Viewpoint};
+
+/// How long loading may hold up one frame of the progress bar.
+const LOADING_SLICE: Duration = Duration::from_millis(100);
+/// Seconds between writes of settings that keep changing, as under a dragged slider.
+const SAVING_INTERVAL: f64 = 1.0;
+
+/// What to start.
+pub struct Launch {
+    pub setup: Setup,
+    /// With no map, a fitting one is picked.
+    pub plan: Plan,
+    pub purpose: Purpose,
+    /// Where messages go.
+    pub terminal: fn(Message),
+}
+
+pub enum Purpose {
+    /// With hot reload, the player's settings, and sound sent there.
+    Play(Output),
+    /// With none of those, so that a picture is the same for everyone.
+    Picture,
+}
+
+pub struct Game {
+    /// None until the mods have loaded once.
+    pub session: Option<Session>,
+    pub view: View,
+    pub viewpoint: Viewpoint,
+    pub controls: Controls,
+    pub settings: Settings,
+    pub renderer: Renderer,
+    pub gui: Gui,
+    pub reports: Reports,
+    /// Of the last frame drawn.
+    pub stats: Stats,
+    /// The mods that are running, or else those that failed to.
+    library: Arc<Library>,
+    /// The match to start once the mods load.
+    plan: Plan,
+    screens: Screens,
+    canvas: Canvas,
+    mods: Mods,
+    audio: Option<Audio>,
+    reloader: Option<Reloader>,
+    settings_file: Option<SettingsFile>,
+    /// While this has assets left, the progress bar shows and the match waits.
+    preload: Preload,
+    requests: Vec<Request>,
+    /// From screens, waiting for the next tick.
+    orders: Vec<(String, Data)>,
+    /// Real seconds since the start.
+    time: f64,
+    frame_rate: FrameRate,
+    /// Escape let the pointer go, because no screen answered it.
+    pointer_freed: bool,
+    quitting: bool,
+}
+
+#[derive(Default)]
+struct FrameRate {
+    shown: f32,
+    frames: u32,
+    elapsed: Duration,
+}
+
+impl FrameRate {
+    fn count(&mut self, frame: Duration) {
+        (self.frames, self.elapsed) = (self.frames + 1, self.elapsed + frame);
+        let rate = self.frames as f32 / self.elapsed.as_secs_f32().max(1e-6);
+        if self.elapsed >= Duration::from_millis(500) {
+            *self = Self { shown: rate, ..Self::default() };
+        }
+    }
+}
+
+impl Game {
+    /// Mods with errors do not stop a game that can reload: it shows the errors, and loads once they are fixed.
+    pub fn new(
+        launch: Launch,
+        open_renderer: impl FnOnce(Arc<Files>, brushfire_render::Settings) -> Result<Renderer, RenderError>,
+    ) -> Result<Self> {
+        let Launch { setup, plan, purpose, terminal } = launch;
+        let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
+        let mut reports = Reports::new(terminal);
+        let (mut settings, mut settings_file, mut reloader, mut audio) = (Settings::default(), None, None, None);
+        let built = match purpose {
+            Purpose::Picture => Program::build_around(Scanner::new(setup).scan_at_once(), |_| true),
+            Purpose::Play(output) => {
+                let (file, saved, warning) = SettingsFile::open(home.settings());
+                reports.diagnose(warning);
+                let (started, built) = Reloader::start(setup)?;
+                (settings, settings_file, reloader) = (saved, Some(file), Some(started));
+                match Audio::open(output, built.library.files.clone()) {
+                    Ok(opened) => audio = Some(opened),
+                    Err(error @ brushfire_audio::OpenError::Capture(..)) => return Err(error.into()),
+                    Err(error) => reports.note(&format!("Playing without sound: {error}.")),
+                }
+                built
+            }
+        };
+        let (library, gui) = (built.library.clone(), Gui::default());
+        let mut game = Self {
+            session: None,
+            view: View::new(library.files.clone()),
+            viewpoint: Viewpoint::default(),
+            controls: Controls::default(),
+            renderer: open_renderer(library.files.clone(), settings.for_renderer())?,
+            settings,
+            canvas: Canvas::new(gui.context.clone()),
+            gui,
+            reports,
+            stats: Stats::default(),
+            screens: loading::screens(&library)?,
+            mods: Mods::new(home, library.clone()),
+            library,
+            plan,
+            audio,
+            reloader,
+            settings_file,
+            preload: Preload::default(),
+            requests: Vec::new(),
+            orders: Vec::new(),
+            time: 0.0,
+            frame_rate: FrameRate::default(),
+            pointer_freed: false,
+            quitting: false,
+        };
+        game.load_first(built)?;
+        Ok(game)
+    }
+
+    pub fn wants_to_quit(&self) -> bool {
+        self.quitting
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.preload.left() > 0
+    }
+
+    pub fn skip_preloading(&mut self) {
+        self.preload = Preload::default();
+    }
+
+    /// Runs one frame, `elapsed` after the last, and gets its picture ready for [`Self::draw`].
+    pub fn update(&mut self, elapsed: Duration, gui_input: egui::RawInput) -> Result<egui::PlatformOutput> {
+        let last_save = (self.time / SAVING_INTERVAL).floor();
+        self.time += elapsed.as_secs_f64();
+        self.frame_rate.count(elapsed);
+        if let Some(built) = self.reloader.as_ref().and_then(Reloader::poll) {
+            self.reload(built)?;
+        }
+        self.serve_requests();
+        self.apply_settings();
+        if (self.time / SAVING_INTERVAL).floor() > last_save {
+            self.save_settings();
+        }
+
+        let gui = self.gui.context.clone();
+        gui.begin_pass(gui_input);
+        if self.is_loading() {
+            let done = self.preload.step(&mut self.renderer, self.audio.as_mut(), LOADING_SLICE);
+            notices::progress(&gui, self.plan.settings.map.as_deref().unwrap_or("Loading"), done);
+        } else if self.session.is_some() {
+            self.play(elapsed);
+            self.canvas.begin();
+            self.with_screens(Screens::draw);
+            self.canvas.end();
+        }
+        self.collect_reports();
+        self.show_notices(&gui);
+        Ok(self.gui.end_pass())
+    }
+
+    pub fn draw(&mut self) -> Result<(), RenderError> {
+        self.stats = self.renderer.draw(&self.view.scene, |overlay| self.gui.paint(overlay))?;
+        Ok(())
+    }
+
+    pub fn save_settings(&mut self) {
+        let failure = self.settings_file.as_mut().and_then(|file| file.save(&self.settings).err());
+        self.reports.diagnose(failure);
+    }
+
+    /// Advances the match, and has the view watch it.
+    fn play(&mut self, elapsed: Duration) {
+        let paused = self.screens.pauses() || self.mods.question.is_some();
+        let Some(session) = &mut self.session else { return };
+        let (controls, orders, player) = (&mut self.controls, &mut self.orders, session.player);
+        let flying = matches!(self.viewpoint, Viewpoint::Free { .. });
+        let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
+        if flying {
+            self.viewpoint.fly(&controls.sample(&[]), Vec2::ZERO, seconds);
+        }
+        let follow =
+            |controls: &mut Controls, world: &World| player.and_then(|id| world.get(id)).map(|it| controls.follow(it));
+        if !paused {
+            session.advance(elapsed, |world| {
+                follow(controls, world);
+                let input = if flying { controls.idle() } else { controls.sample(&world.catalog().actions) };
+                Command { input, orders: std::mem::take(orders) }
+            });
+        }
+        follow(controls, &session.sim.world());
+        self.hand_out_events();
+
+        let Some(session) = &self.session else { return };
+        let angles = Vec3::new(self.controls.pitch, self.controls.yaw, 0.0);
+        let aim = Aim { viewpoint: self.viewpoint, angles, fov: self.settings.fov as f32 };
+        self.view.compose(session, &aim, &mut self.renderer);
+        self.view.sound(session, self.audio.as_mut(), seconds, paused || session.clock.paused);
+    }
+
+    fn hand_out_events(&mut self) {
+        for event in self.session.as_mut().map_or(Vec::new(), |session| session.sim.take_events()) {
+            match &event {
+                Event::Emitted { name, data } => self.with_screens(|screens, desk| screens.emit(desk, name, data)),
+                Event::Printed(line) => self.reports.print(line),
+                Event::MapRequested(map) => {
+                    let mut plan = self.plan.clone();
+                    plan.settings.map = Some(map.clone());
+                    self.requests.push(Request::Start(plan));
+                }
+                _ => self.session.iter().for_each(|session| self.view.notice(session, &event)),
+            }
+        }
+    }
+
+    fn with_screens<R>(&mut self, work: impl FnOnce(&Screens, &mut Desk) -> R) -> R {
+        let mut desk = Desk {
+            session: self.session.as_ref(),
+            settings: &mut self.settings,
+            controls: &self.controls,
+            mods: &self.mods,
+            renderer: &mut self.renderer,
+            canvas: &mut self.canvas,
+            camera: self.view.scene.camera,
+            first_person: self.view.is_first_person(),
+            time: self.time,
+            frame_rate: self.frame_rate.shown,
+            requests: &mut self.requests,
+        };
+        work(&self.screens, &mut desk)
+    }
+
+    fn serve_requests(&mut self) {
+        let mut last_start = None;
+        for request in std::mem::take(&mut self.requests) {
+            match request {
+                Request::Start(plan) => last_start = Some(plan),
+                Request::Order(name, data) if self.orders.len() < crate::screens::MOST_REQUESTS => {
+                    self.orders.push((name, data))
+                }
+                Request::Order(..) => {}
+                Request::EnableMod(id, enabled) => {
+                    if let Err(problem) = self.mods.set_enabled(&id, enabled) {
+                        self.reports.refuse(&[problem], self.time);
+                    }
+                }
+                Request::RemoveMod(id) => self.mods.ask(Change::Remove(id)),
+                Request::InstallMod(path) => self.offer_mod(&path),
+                Request::Quit => self.quitting = true,
+            }
+        }
+        if let Some(Err(problem)) = last_start.map(|plan| self.start(plan)) {
+            self.reports.refuse(&[problem], self.time);
+        }
+        match self.mods.take_outcome() {
+            Some(Ok(done)) => self.reports.announce(&done, self.time),
+            Some(Err(problems)) => self.reports.refuse(&problems, self.time),
+            None => {}
+        }
+    }
+
+    /// Asks the player whether to install the mod at `path`.
+    pub fn offer_mod(&mut self, path: &std::path::Path) {
+        self.mods.ask(Change::Install(path.into()));
+    }
+
+    fn apply_settings(&mut self) {
+        self.renderer.set_settings(self.settings.for_renderer());
+        if let Some(audio) = &mut self.audio {
+            audio.set_volume(self.settings.volume as f32, self.settings.music_volume as f32);
+        }
+        self.controls.rebind(self.library.mods.iter().flat_map(|it| &it.actions), &self.settings);
+        if self.wants_pointer() {
+            self.controls.release_all();
+        }
+    }
+
+    fn collect_reports(&mut self) {
+        let reports = &mut self.reports;
+        reports.diagnose(self.renderer.take_diagnostics().into_iter().chain(self.view.take_warnings()));
+        reports.stand(self.screens.take_errors());
+        reports.set_shader_errors(self.renderer.script_errors());
+        self.screens.take_printed().iter().for_each(|line| reports.print(line));
+        self.audio
+            .iter_mut()
+            .flat_map(Audio::take_warnings)
+            .for_each(|warning| reports.note(&format!("warning: {warning}")));
+        if let Some(session) = &mut self.session {
+            reports.stand(session.sim.take_diagnostics());
+        }
+    }
+
+    fn show_notices(&mut self, gui: &egui::Context) {
+        self.reports.show(gui, self.session.is_some(), self.time);
+        if let Some((title, detail, yes)) = self.mods.question.as_ref().map(Change::question)
+            && let Some(answer) = notices::question(gui, title, &detail, yes)
+        {
+            self.mods.answer(answer);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! What the application draws by itself, above the screens. No script can hide these or answer them, and they work
+//! when every script is broken.
+
+use brushfire_content::Diagnostic;
+use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, Ui, vec2};
+
+use crate::gui::bold;
+
+const ERRORS_SHOWN: usize = 4;
+const PANEL: Color32 = Color32::from_rgb(16, 18, 24);
+const ACCENT: Color32 = Color32::from_rgb(255, 138, 42);
+const ALARM: Color32 = Color32::from_rgb(255, 110, 96);
+const TEXT: Color32 = Color32::from_rgb(235, 238, 244);
+const FAINT: Color32 = Color32::from_rgb(150, 158, 172);
+
+/// A box that lets clicks through unless it is `interactive`.
+fn panel(
+    gui: &Context,
+    name: &str,
+    anchor: Align2,
+    width: f32,
+    edge: Color32,
+    interactive: bool,
+    fill: impl FnOnce(&mut Ui),
+) {
+    let frame = Frame::new().fill(PANEL.gamma_multiply(0.94)).stroke((1.0, edge)).corner_radius(4).inner_margin(12);
+    let area = Area::new(Id::unique(name)).anchor(anchor, anchor.to_sign() * -16.0).order(Order::Foreground);
+    area.interactable(interactive).fade_in(false).show(gui, |ui| {
+        frame.show(ui, |ui| {
+            ui.set_width(width.min(gui.content_rect().width() - 60.0).max(40.0));
+            fill(ui);
+        });
+    });
+}
+
+fn heading(text: &str, color: Color32) -> RichText {
+    RichText::new(text).font(FontId::new(18.0, bold())).color(color)
+}
+
+pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic]) {
+    panel(gui, "errors", Align2::CENTER_TOP, 900.0, ALARM, false, |ui| {
+        ui.label(heading(title, ALARM));
+        for error in errors.iter().take(ERRORS_SHOWN) {
+            ui.label(RichText::new(error.to_string()).font(FontId::monospace(13.0)).color(TEXT));
+        }
+        if errors.len() > ERRORS_SHOWN {
+            ui.label(RichText::new(format!("and {} more in the terminal", errors.len() - ERRORS_SHOWN)).color(FAINT));
+        }
+    });
+}
+
+/// A passing line, such as the outcome of an install.
+pub fn remark(gui: &Context, text: &str) {
+    panel(gui, "remark", Align2::CENTER_BOTTOM, 520.0, ACCENT, false, |ui| {
+        ui.label(RichText::new(text).size(15.0).color(TEXT));
+    });
+}
+
+pub fn progress(gui: &Context, title: &str, done: f32) {
+    let (painter, window) = (gui.layer_painter(egui::LayerId::background()), gui.content_rect());
+    painter.rect_filled(window, 0, PANEL);
+    let bar = egui::Rect::from_center_size(window.center(), vec2(window.width() * 0.4, 6.0));
+    painter.text(bar.left_top() - vec2(0.0, 14.0), Align2::LEFT_BOTTOM, title, FontId::new(32.0, bold()), TEXT);
+    painter.rect_filled(bar, 3, FAINT.gamma_multiply(0.3));
+    painter.rect_filled(bar.with_max_x(bar.min.x + bar.width() * done), 3, ACCENT);
+}
+
+/// Returns the answer if one of its buttons was clicked.
+pub fn question(gui: &Context, title: &str, detail: &str, yes: &str) -> Option<bool> {
+    let mut answer = None;
+    panel(gui, "question", Align2::CENTER_CENTER, 480.0, ACCENT, true, |ui| {
+        ui.spacing_mut().item_spacing = vec2(10.0, 10.0);
+        ui.spacing_mut().button_padding = vec2(14.0, 6.0);
+        ui.label(heading(title, TEXT));
+        ui.label(RichText::new(detail).size(15.0).color(FAINT));
+        ui.horizontal(|ui| {
+            for (label, meaning) in [(format!("{yes} (Y)"), true), ("Cancel (Esc)".into(), false)] {
+                let button = egui::Button::new(RichText::new(label).size(15.0).color(TEXT)).sense(egui::Sense::CLICK);
+                if ui.add(button).clicked() {
+                    answer = Some(meaning);
+                }
+            }
+        });
+    });
+    answer
+}

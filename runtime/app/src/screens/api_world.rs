@@ -1,0 +1,99 @@
+//! `world` and actor handles: the logic as screens may read it.
+
+use brushfire_sim::script::{Name, charge, options, props_table, refuse, take, to_data};
+use brushfire_sim::{ActorId, Form, Live, Query, Sim};
+use mlua::{IntoLua, Lua, Result, Table, Value};
+
+use super::Request;
+use super::api::{Api, Context};
+
+/// The work budget's price of a call.
+const CALL_STEPS: usize = 10;
+
+pub fn add(api: &mut Api) {
+    api.add("world.player", |context, _, ()| {
+        Ok(context.desk.session.and_then(|session| session.player.filter(|id| session.sim.world().get(*id).is_some())))
+    });
+    api.add("world.players", |context, _, ()| {
+        Ok(context.desk.session.map_or(Vec::new(), |session| session.sim.world().players().to_vec()))
+    });
+    api.add("world.time", |context, _, ()| Ok(context.desk.session.map_or(0.0, |session| session.time())));
+    api.add("world.map", |context, _, ()| {
+        Ok(context.desk.session.and_then(|it| it.sim.world().settings().map.clone()))
+    });
+    api.add("world.find", find);
+    api.add("world.definition", |context, lua, (id, component): (Name, Name)| {
+        let (sim, mods) = (sim(context)?, &context.screens.sandbox.library().mods);
+        let from_mod = mods.get(context.screens.api.running.get()).map(|it| it.id.as_str());
+        let form = sim.catalog().form(&sim.catalog().find(&id, from_mod).or_else(refuse)?.id);
+        form.map_or(Ok(None), |form| props(sim, lua, &form, &component))
+    });
+    api.add("world.order", |context, _, (name, data): (Name, Value)| {
+        context.request(Request::Order(name.to_string(), to_data(&data, "data")?))
+    });
+
+    api.add("engine.field", |context, lua, (id, name): (ActorId, Name)| {
+        sim(context)?.world().field(id, &name).or_else(refuse)?.into_lua(lua)
+    });
+    api.add("Actor.state", |context, lua, (id, behaviour): (ActorId, Name)| {
+        sim(context)?.state(id, &behaviour).or_else(refuse)?.as_ref().into_lua(lua)
+    });
+    api.add("Actor.props", |context, lua, (id, component): (ActorId, Name)| {
+        read(context, id, |sim, live| props(sim, lua, &live.form, &component))
+    });
+    api.add("Actor.has", |context, _, (id, component): (ActorId, Name)| {
+        read(context, id, |sim, live| Ok(live.form.component(components(sim, &component)?).is_some()))
+    });
+    api.add("Actor.is", |context, _, (id, definition): (ActorId, Name)| {
+        read(context, id, |_, live| Ok(live.form.is(&definition)))
+    });
+    api.add("Actor.modifier", |context, _, (id, figure): (ActorId, Name)| {
+        read(context, id, |_, live| Ok(live.actor.modifier(&figure)))
+    });
+    api.add("Actor.tally", |context, _, (id, name): (ActorId, Name)| {
+        read(context, id, |_, live| Ok(live.actor.tallies.get(&*name).copied().unwrap_or(0.0)))
+    });
+    api.add("Actor.children", |context, _, (id, component): (ActorId, Option<Name>)| {
+        read(context, id, |sim, live| {
+            let (world, wanted) = (sim.world(), component.map(|name| components(sim, &name)).transpose()?);
+            let fits = |child: &&Live| wanted.is_none_or(|wanted| child.form.component(wanted).is_some());
+            charge(live.children.len());
+            Ok(live.children.iter().filter_map(|id| world.get(*id)).filter(fits).map(|it| it.id).collect::<Vec<_>>())
+        })
+    });
+}
+
+pub fn sim<'a>(context: &Context<'_, 'a>) -> Result<&'a Sim> {
+    charge(CALL_STEPS);
+    context.desk.session.map_or_else(|| refuse("no match is running"), |session| Ok(&session.sim))
+}
+
+fn read<R>(context: &Context, id: ActorId, reader: impl FnOnce(&Sim, &Live) -> Result<R>) -> Result<R> {
+    let sim = sim(context)?;
+    match sim.world().get(id) {
+        Some(live) => reader(sim, live),
+        None => refuse("this actor has been removed; test `.alive` first"),
+    }
+}
+
+fn components<'a>(sim: &'a Sim, name: &str) -> Result<&'a [usize]> {
+    sim.catalog().components(name).or_else(refuse)
+}
+
+fn props(sim: &Sim, lua: &Lua, form: &Form, component: &str) -> Result<Option<Table>> {
+    let component = form.component(components(sim, component)?);
+    component.inspect(|it| charge(it.values.len())).map(|component| props_table(lua, component)).transpose()
+}
+
+fn find(context: &mut Context, lua: &Lua, table: Option<Table>) -> Result<Vec<ActorId>> {
+    let [with, name, tag, is] =
+        options(table.as_ref(), ["with", "name", "type", "is"])?.map(|it| take::<Option<Name>>(lua, it));
+    let (with, name, tag, is) = (with?, name?, tag?, is?);
+    let mut found = Vec::new();
+    if let Some(session) = context.desk.session {
+        let with = with.map(|name| components(&session.sim, &name)).transpose()?;
+        let query = Query { with, name: name.as_deref(), tag: tag.as_deref(), is: is.as_deref(), ..Query::default() };
+        charge(CALL_STEPS + session.sim.world().search(&query, |live| found.push(live.id)));
+    }
+    Ok(found)
+}

@@ -1,0 +1,124 @@
+//! What a `Mesh` path stands for, with the files that convention puts beside it.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::{Diagnostic, Files, decode_text};
+use brushfire_formats::animation::Animations;
+use brushfire_render::{Asset, MapId, ModelId, Renderer, SkinId};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy)]
+pub struct Skinned {
+    pub model: ModelId,
+    pub skin: Option<SkinId>,
+}
+
+pub enum Mesh {
+    Map(MapId),
+    /// An inline model of the level.
+    Brush(usize),
+    /// `NAME.md3`, with `NAME_barrel.md3` that spins on it and `NAME_hand.md3` that holds it in first person.
+    Model {
+        body: Skinned,
+        barrel: Option<Skinned>,
+        hand: Option<ModelId>,
+    },
+    /// A `lower.md3` and the rest of its folder.
+    Figure {
+        legs: Skinned,
+        torso: Skinned,
+        head: Skinned,
+        animations: Animations,
+    },
+}
+
+impl Mesh {
+    pub fn assets(&self) -> Vec<Asset> {
+        let of = |part: &Skinned| [Some(Asset::Model(part.model)), part.skin.map(Asset::Skin)];
+        match self {
+            Self::Map(map) => vec![Asset::Map(*map)],
+            Self::Brush(_) => Vec::new(),
+            Self::Model { body, barrel, hand } => {
+                barrel.iter().chain([body]).flat_map(of).flatten().chain(hand.map(Asset::Model)).collect()
+            }
+            Self::Figure { legs, torso, head, .. } => [legs, torso, head].into_iter().flat_map(of).flatten().collect(),
+        }
+    }
+}
+
+/// A mesh's path and its skin's name.
+type Key = (Arc<str>, Option<Arc<str>>);
+
+pub struct Meshes {
+    files: Arc<Files>,
+    known: FxHashMap<Key, Rc<Mesh>>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Meshes {
+    pub fn new(files: Arc<Files>) -> Self {
+        Self { files, known: FxHashMap::default(), warnings: Vec::new() }
+    }
+
+    pub fn get(&mut self, renderer: &mut Renderer, path: &Arc<str>, skin: Option<&Arc<str>>) -> Rc<Mesh> {
+        let key = (path.clone(), skin.cloned());
+        if let Some(mesh) = self.known.get(&key) {
+            return mesh.clone();
+        }
+        let mesh = Rc::new(self.resolve(renderer, path, skin.map(|skin| &**skin)));
+        self.known.insert(key, mesh.clone());
+        mesh
+    }
+
+    fn resolve(&mut self, renderer: &mut Renderer, path: &str, skin: Option<&str>) -> Mesh {
+        if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
+            return Mesh::Brush(number);
+        }
+        let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+        if ["bsp", "pk3", "zip"].iter().any(|map| extension.eq_ignore_ascii_case(map)) {
+            return Mesh::Map(renderer.map(path));
+        }
+        let files = self.files.clone();
+        let existing = |path: String| files.exists(&path).then_some(path);
+        let mut skinned = |stem: &str| {
+            // A skin that was asked for by name is handed on even if it is missing, so that the renderer says so.
+            let skin =
+                skin.map(|name| format!("{stem}_{name}.skin")).or_else(|| existing(format!("{stem}_default.skin")));
+            Skinned {
+                model: renderer.model(&format!("{stem}.{extension}")),
+                skin: skin.map(|path| renderer.skin(&path)),
+            }
+        };
+        match figure_folder(path) {
+            Some(folder) => {
+                let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));
+                Mesh::Figure { legs, torso, head, animations: self.animations(&format!("{folder}animation.cfg")) }
+            }
+            None => {
+                let body = skinned(stem);
+                let mut beside = |part| existing(format!("{stem}_{part}.md3")).map(|path| renderer.model(&path));
+                Mesh::Model {
+                    body,
+                    barrel: beside("barrel").map(|model| Skinned { model, ..body }),
+                    hand: beside("hand"),
+                }
+            }
+        }
+    }
+
+    fn animations(&mut self, path: &str) -> Animations {
+        let text = self.files.read(path).map_err(|error| error.to_string()).and_then(|bytes| decode_text(&bytes));
+        text.and_then(|text| Animations::parse(&text).map_err(|error| error.to_string())).unwrap_or_else(|why| {
+            let file = self.files.origin(path).unwrap_or_else(|| path.into());
+            self.warnings.push(Diagnostic::warning(file, format!("{why}; the model will not be animated")));
+            Animations::default()
+        })
+    }
+}
+
+/// The folder of a `lower.md3`, with its last separator.
+pub fn figure_folder(path: &str) -> Option<&str> {
+    let (folder, name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |separator| separator + 1));
+    name.eq_ignore_ascii_case("lower.md3").then_some(folder)
+}

@@ -1,0 +1,113 @@
+//! Loads what a world's actors refer to before play starts, so that no first shot stutters.
+
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use brushfire_audio::Audio;
+use brushfire_content::{AssetKind, Kind, Value};
+use brushfire_render::{Asset, Blend, Renderer};
+use brushfire_sim::natives::Look;
+use brushfire_sim::{Form, World};
+use rustc_hash::FxHashSet;
+
+use super::meshes::Meshes;
+use super::soundtrack::voice_folder;
+use super::stage::{blend, glow};
+
+#[derive(Default)]
+pub struct Preload {
+    assets: Vec<Asset>,
+    sounds: Vec<Arc<str>>,
+    total: usize,
+}
+
+impl Preload {
+    /// Lists the assets of the world's actors, of the actors that their properties name, and so on.
+    pub(super) fn of(world: &World, renderer: &mut Renderer, meshes: &mut Meshes) -> Self {
+        let mut preload = Self::default();
+        let mut seen = FxHashSet::default();
+        let mut forms: Vec<Rc<Form>> = world.actors().map(|live| live.form.clone()).collect();
+        while let Some(form) = forms.pop() {
+            if !seen.insert(Rc::as_ptr(&form)) {
+                continue;
+            }
+            preload.add_look(&form.look, renderer, meshes);
+            let voice = voice_folder(&form).map(|folder| world.catalog().library.files.list(&folder, "wav"));
+            preload.sounds.extend(voice.into_iter().flatten().map(Arc::from));
+            for component in &form.components {
+                for (property, value) in component.schema.properties.iter().zip(&component.values) {
+                    each_text(&property.kind, value, &mut |kind, text| match kind {
+                        Kind::Actor => forms.extend(world.catalog().form(text)),
+                        Kind::Asset(AssetKind::Sound) if !text.starts_with('*') => preload.sounds.push(text.clone()),
+                        Kind::Asset(AssetKind::Model) if component.schema.owner.is_some() => {
+                            preload.assets.extend(meshes.get(renderer, text, None).assets());
+                        }
+                        _ => {}
+                    });
+                }
+            }
+        }
+        let mut listed = FxHashSet::default();
+        preload.assets.retain(|asset| listed.insert(*asset));
+        preload.sounds.sort();
+        preload.sounds.dedup();
+        preload.total = preload.left();
+        preload
+    }
+
+    fn add_look(&mut self, look: &Look, renderer: &mut Renderer, meshes: &mut Meshes) {
+        let mut textures = Vec::new();
+        if let Some(it) = &look.mesh {
+            for (path, skin) in
+                it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(it.extra.iter().map(|path| (path, None)))
+            {
+                self.assets.extend(meshes.get(renderer, path, skin).assets());
+            }
+            textures.extend(it.shader.iter().chain(&it.shell).map(|name| (name, blend(it.material))));
+        }
+        textures.extend(look.billboard.iter().flat_map(|it| it.textures.iter().map(|name| (name, blend(it.material)))));
+        textures.extend(look.cuboid.iter().filter_map(|it| Some((it.texture.as_ref()?, blend(it.material)))));
+        textures.extend(look.sphere.iter().filter_map(|it| Some((it.texture.as_ref()?, blend(it.material)))));
+        textures.extend(look.decal.iter().filter_map(|it| Some((it.texture.as_ref()?, Blend::Transparent))));
+        self.assets.extend(textures.into_iter().map(|(name, blend)| Asset::Material(renderer.material(name, blend))));
+        let glowing = [
+            look.particles.as_ref().map(|it| &it.texture),
+            look.beam.as_ref().map(|it| &it.texture),
+            look.trail.as_ref().map(|it| &it.texture),
+        ];
+        self.assets
+            .extend(glowing.into_iter().flatten().map(|texture| Asset::Material(glow(renderer, texture.as_ref()))));
+    }
+
+    /// Loads for about `budget`, and returns the share that is done.
+    pub fn step(&mut self, renderer: &mut Renderer, mut audio: Option<&mut Audio>, budget: Duration) -> f32 {
+        let start = Instant::now();
+        renderer.preload(&mut self.assets, budget);
+        while start.elapsed() < budget
+            && let Some(sound) = self.sounds.pop()
+        {
+            audio.iter_mut().for_each(|audio| audio.preload(&sound));
+        }
+        1.0 - self.left() as f32 / self.total.max(1) as f32
+    }
+
+    pub fn left(&self) -> usize {
+        self.assets.len() + self.sounds.len()
+    }
+}
+
+/// Calls `found` with each piece of text in a value, and the kind that the schema gives it.
+fn each_text(kind: &Kind, value: &Value, found: &mut impl FnMut(&Kind, &Arc<str>)) {
+    match (kind, value) {
+        (_, Value::Text(text)) if !text.is_empty() => found(kind, text),
+        (Kind::List(kind), Value::List(items)) => items.iter().for_each(|item| each_text(kind, item, found)),
+        (Kind::Records(_), Value::List(records)) => records.iter().for_each(|record| each_text(kind, record, found)),
+        (Kind::Records(properties), Value::Record(fields)) => {
+            for (property, value) in properties.iter().filter_map(|it| Some((it, fields.get(&it.name)?))) {
+                each_text(&property.kind, value, found);
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,209 @@
+//! Turns one `Look` into what the renderer draws, for actors and effects alike.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use brushfire_render::{
+    self as render, Blend, Lighting, MapId, MaterialId, Renderer, Scene, Shape, Transform, Visibility,
+};
+use brushfire_sim::natives::{self, Animator, Look, Material};
+use glam::{Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::animator;
+use super::figure::Stance;
+use super::meshes::Meshes;
+use super::models::{Motion, Rig};
+use super::particles::{Cloud, Emitter, Ribbon, Source};
+
+/// What particles, beams and ribbons look like when they name no texture.
+const GLOW: &str = "*dot";
+
+/// The shaders that an actor hands down to what it carries.
+#[derive(Clone, Copy, Default)]
+pub struct Coat<'a> {
+    pub shader: Option<&'a Arc<str>>,
+    pub shell: Option<&'a Arc<str>>,
+}
+
+impl<'a> Coat<'a> {
+    pub fn under(self, mesh: &'a natives::Mesh) -> Self {
+        Self { shader: mesh.shader.as_ref().or(self.shader), shell: mesh.shell.as_ref().or(self.shell) }
+    }
+}
+
+/// Where and how a look is shown in this frame.
+#[derive(Clone, Copy)]
+pub struct Showing<'a> {
+    pub transform: Transform,
+    pub visibility: Visibility,
+    /// The time that it appeared.
+    pub born: f64,
+    /// The share of an effect's life that is over; 0 for an actor.
+    pub spent: f32,
+    pub tint: Vec4,
+    /// It hangs from a tag, which pauses its animators.
+    pub held: bool,
+    /// Where its carrier is, so that both are lit alike.
+    pub lit_at: Option<Vec3>,
+    pub coat: Coat<'a>,
+    pub stance: Stance<'a>,
+}
+
+impl Showing<'_> {
+    pub fn new(transform: Transform, born: f64) -> Self {
+        Self {
+            transform,
+            visibility: Visibility::Everywhere,
+            born,
+            spent: 0.0,
+            tint: Vec4::ONE,
+            held: false,
+            lit_at: None,
+            coat: Coat::default(),
+            stance: Stance::default(),
+        }
+    }
+
+    pub fn faded(&self, color: Vec4, fades: bool) -> Vec4 {
+        color * self.tint * Vec4::ONE.with_w(if fades { 1.0 - self.spent } else { 1.0 })
+    }
+}
+
+/// One frame's drawing in progress.
+pub struct Stage<'a> {
+    pub renderer: &'a mut Renderer,
+    pub scene: &'a mut Scene,
+    pub meshes: &'a mut Meshes,
+    pub cloud: &'a mut Cloud,
+    /// By source, and by the count of its teleports, each of which starts a new ribbon.
+    pub ribbons: &'a mut FxHashMap<(u64, u32), Ribbon>,
+    /// The map that brush models belong to.
+    pub level: Option<MapId>,
+    /// Of the match, since the last frame.
+    pub seconds: f32,
+}
+
+pub fn blend(material: Material) -> Blend {
+    match material {
+        Material::Solid => Blend::Opaque,
+        Material::Transparent => Blend::Transparent,
+    }
+}
+
+/// The material of particles, beams and ribbons.
+pub fn glow(renderer: &mut Renderer, texture: Option<&Arc<str>>) -> MaterialId {
+    match texture {
+        Some(texture) => renderer.material(texture, Blend::Transparent),
+        None => renderer.material(GLOW, Blend::Add),
+    }
+}
+
+impl Stage<'_> {
+    pub fn animated(&self, animator: &Animator, showing: &Showing) -> Transform {
+        match showing.held {
+            true => showing.transform,
+            false => animator::animate(animator, showing.transform, self.age(showing), self.scene.camera.position),
+        }
+    }
+
+    fn age(&self, showing: &Showing) -> f64 {
+        (self.scene.time - showing.born).max(0.0)
+    }
+
+    /// Draws the mesh and the billboard, which are the parts that can differ between a mirror and the first person.
+    pub fn figure(&mut self, look: &Look, showing: &Showing, motion: &mut Motion) -> Rig {
+        if let Some(spec) = &look.billboard
+            && let Some(texture) =
+                spec.textures.get(animator::picture(&spec.animator, self.age(showing), spec.textures.len()))
+        {
+            let transform = self.animated(&spec.animator, showing);
+            let size = spec.size.truncate() * transform.scale.truncate() * (1.0 + (spec.grow - 1.0) * showing.spent);
+            let position = transform.position + showing.transform.rotation * Vec3::X * spec.lift;
+            self.scene.sprites.push(render::Sprite {
+                color: showing.faded(spec.color, spec.fade),
+                time_origin: showing.born,
+                visibility: showing.visibility,
+                ..render::Sprite::new(self.renderer.material(texture, blend(spec.material)), position, size)
+            });
+        }
+        look.mesh.as_ref().map_or(Rig::bare(showing), |spec| self.mesh(spec, showing, motion))
+    }
+
+    /// Draws all the rest. `source` tells its ribbon from others.
+    pub fn surroundings(&mut self, look: &Look, showing: &Showing, emitter: &mut Emitter, source: (u64, u32)) {
+        let (position, now) = (showing.transform.position, self.scene.time);
+        if let Some(it) = &look.cuboid {
+            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
+            self.shape(Shape::Box, it.size, material, it.color, &it.animator, showing);
+        }
+        if let Some(it) = &look.sphere {
+            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
+            self.shape(Shape::Sphere, Vec3::splat(2.0 * it.radius), material, it.color, &it.animator, showing);
+        }
+        if let Some(spec) = &look.light {
+            let color = showing.faded(spec.color, true);
+            let position = self.animated(&spec.animator, showing).position;
+            self.scene.lights.push(render::Light { position, radius: spec.radius, color: color.truncate() * color.w });
+        }
+        if let Some(spec) = &look.particles {
+            let material = glow(self.renderer, spec.texture.as_ref());
+            let direction = (showing.transform.rotation * Vec3::X).normalize_or(Vec3::Z);
+            self.cloud.emit(
+                emitter,
+                spec,
+                &Source { material, position, direction, color: showing.tint },
+                now,
+                self.seconds,
+            );
+        }
+        if let Some(spec) = &look.trail {
+            let ribbon = Ribbon {
+                material: glow(self.renderer, spec.texture.as_ref()),
+                width: spec.width,
+                life: spec.life,
+                color: spec.color * showing.tint,
+                points: self.ribbons.remove(&source).map_or(VecDeque::new(), |ribbon| ribbon.points),
+            };
+            self.ribbons.entry(source).or_insert(ribbon).extend(position, now);
+        }
+        self.scenery(look, position);
+    }
+
+    fn shape(
+        &mut self,
+        shape: Shape,
+        size: Vec3,
+        material: Option<MaterialId>,
+        color: Vec4,
+        animator: &Animator,
+        showing: &Showing,
+    ) {
+        let mut transform = self.animated(animator, showing);
+        transform.scale *= size;
+        let tint = color * showing.tint;
+        self.scene.shapes.push(render::ShapeInstance { shape, transform, material, tint, lighting: Lighting::Here });
+    }
+
+    fn scenery(&mut self, look: &Look, position: Vec3) {
+        if let Some(sky) = &look.sky {
+            let mut material = |name: &Option<Arc<str>>| Some(self.renderer.material(name.as_ref()?, Blend::Opaque));
+            self.scene.sky =
+                material(&sky.faces).map(render::Sky::Box).or(material(&sky.texture).map(render::Sky::Dome));
+        }
+        if let Some(fog) = &look.fog {
+            self.scene.fog = Some(render::DistanceFog { color: fog.color.truncate(), start: fog.start, end: fog.end });
+        }
+        if let Some(water) = &look.water {
+            self.scene.waters.push(render::Water {
+                center: position,
+                size: water.size.truncate().abs(),
+                color: water.color,
+                material: water.texture.as_ref().map(|texture| self.renderer.material(texture, Blend::Opaque)),
+                wave_height: water.wave_height,
+                wave_length: 192.0,
+                wave_speed: 48.0,
+            });
+        }
+    }
+}

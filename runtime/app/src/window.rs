@@ -1,0 +1,217 @@
+//! The real window: it turns the system's events into calls on the [`Game`].
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use brushfire_render::Renderer;
+use glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, ElementState, MouseScrollDelta, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::keyboard::PhysicalKey;
+use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+
+use crate::game::{Game, Launch};
+use crate::keys;
+use crate::screens::Input;
+
+/// How often a window that cannot be seen runs a frame, since no display paces it.
+const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_A_NOTCH: f32 = 40.0;
+
+/// Opens a window of this logical size, and plays until it is closed.
+pub fn play(launch: Launch, size: [u32; 2]) -> Result<()> {
+    let mut events = EventLoop::builder();
+    // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
+    #[cfg(target_os = "linux")]
+    winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut events, true);
+    #[cfg(windows)]
+    winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
+    let events = events.build().context("cannot open a window; `sim` and `shot` work without a display")?;
+    let mut application = Application { launch: Some(launch), size, open: None, result: Ok(()) };
+    events.run_app(&mut application)?;
+    application.result
+}
+
+struct Application {
+    launch: Option<Launch>,
+    size: [u32; 2],
+    open: Option<Open>,
+    result: Result<()>,
+}
+
+struct Open {
+    game: Game,
+    gui: egui_winit::State,
+    window: Arc<Window>,
+    last_frame: Instant,
+    /// Unknown until the system says, which it never does without a window manager.
+    focused: bool,
+    occluded: bool,
+    grabbed: bool,
+    fullscreen: bool,
+    /// In notches, not yet sent.
+    wheel: f32,
+}
+
+impl Application {
+    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+        if result.is_err() || self.open.as_ref().is_some_and(|open| open.game.wants_to_quit()) {
+            self.result = result;
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if let Some(launch) = self.launch.take() {
+            let opened = Open::new(events, launch, self.size).map(|open| self.open = Some(open));
+            self.settle(events, opened);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested => {
+                let drawn = open.frame();
+                self.settle(events, drawn);
+            }
+            event => open.handle(event),
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(open), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.open, event)
+            && open.grabbed
+        {
+            open.game.look(Vec2::new(x as f32, y as f32));
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + HIDDEN_FRAME));
+        if !open.is_hidden() {
+            open.window.request_redraw();
+        } else if open.last_frame.elapsed() >= HIDDEN_FRAME {
+            let ran = open.frame();
+            self.settle(events, ran);
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface has to go before the connection to the display does.
+        if let Some(mut open) = self.open.take() {
+            open.game.save_settings();
+        }
+    }
+}
+
+impl Open {
+    fn new(events: &ActiveEventLoop, launch: Launch, [width, height]: [u32; 2]) -> Result<Self> {
+        let attributes = Window::default_attributes()
+            .with_title("Brushfire")
+            .with_inner_size(LogicalSize::new(width, height))
+            .with_min_inner_size(LogicalSize::new(160, 120));
+        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
+        let size = window.inner_size().into();
+        let game = Game::new(launch, |files, settings| Renderer::for_window(window.clone(), size, files, settings))?;
+        let scale = Some(window.scale_factor() as f32);
+        let gui = egui_winit::State::new(game.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
+        Ok(Self {
+            game,
+            gui,
+            window,
+            last_frame: Instant::now(),
+            focused: true,
+            occluded: false,
+            grabbed: false,
+            fullscreen: false,
+            wheel: 0.0,
+        })
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.occluded || self.game.renderer.size().contains(&0)
+    }
+
+    fn frame(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        let output = self.game.update(elapsed, self.gui.take_egui_input(&self.window))?;
+        if !self.is_hidden() {
+            self.game.draw()?;
+        }
+        self.gui.handle_platform_output(&self.window, output);
+
+        let fullscreen = self.game.settings.fullscreen;
+        if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
+            self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        self.grab(self.focused && !self.game.wants_pointer());
+        Ok(())
+    }
+
+    /// A grab can fail while another program holds one, and is then tried again in the next frame.
+    fn grab(&mut self, grab: bool) {
+        if grab != self.grabbed {
+            let modes =
+                if grab { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
+            self.grabbed = modes.into_iter().any(|mode| self.window.set_cursor_grab(mode).is_ok()) && grab;
+            self.window.set_cursor_visible(!self.grabbed);
+        }
+    }
+
+    fn handle(&mut self, event: WindowEvent) {
+        let is_input = matches!(
+            event,
+            WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. }
+        );
+        // While the mouse steers, its clicks and the keys are the game's alone.
+        if !(is_input && self.grabbed) {
+            let _ = self.gui.on_window_event(&self.window, &event);
+        }
+        match event {
+            WindowEvent::Resized(size) => self.game.renderer.resize(size.into()),
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Focused(focused) => {
+                self.focused = focused;
+                self.game.controls.release_all();
+            }
+            WindowEvent::DroppedFile(path) => self.game.offer_mod(&path),
+            WindowEvent::CursorMoved { position, .. } => self.game.point(position.x as f32, position.y as f32),
+            // The system replays the keys that are down when focus arrives, as the Tab of Alt+Tab is.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
+                if let PhysicalKey::Code(code) = event.physical_key {
+                    self.button(&keys::of_key(code), event.state, event.text.as_deref(), event.repeat);
+                }
+            }
+            WindowEvent::MouseInput { button, state, .. } => self.button(&keys::of_button(button), state, None, false),
+            WindowEvent::MouseWheel { delta, .. } => self.scroll(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => notches,
+                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_A_NOTCH,
+            }),
+            _ => {}
+        }
+    }
+
+    fn button(&mut self, key: &str, state: ElementState, text: Option<&str>, repeated: bool) {
+        self.game.input(if state.is_pressed() { Input::Press { key, text, repeated } } else { Input::Release { key } });
+    }
+
+    fn scroll(&mut self, notches: f32) {
+        self.wheel += notches.clamp(-16.0, 16.0);
+        let key = if self.wheel > 0.0 { "WheelUp" } else { "WheelDown" };
+        for _ in 0..self.wheel.abs() as u32 {
+            self.button(key, ElementState::Pressed, None, false);
+            self.button(key, ElementState::Released, None, false);
+        }
+        self.wheel = self.wheel.fract();
+    }
+}

@@ -1,0 +1,66 @@
+-- Key bindings, for the built-in actions and for those of every mod.
+local menu = require("screens/kit/menu")
+
+local KEYS_AN_ACTION = 2
+
+local function without(keys: { string }, unwanted: string): { string }
+	local kept = {}
+	for _, key in keys do
+		if string.lower(key) ~= string.lower(unwanted) then
+			table.insert(kept, key)
+		end
+	end
+	return kept
+end
+
+-- A key does one thing, so it leaves the action that had it.
+local function bind(action: string, key: string)
+	for _, binding in app.bindings() do
+		local keys = without(binding.keys, key)
+		if binding.action == action then
+			table.insert(keys, 1, key)
+			app.bind(action, table.move(keys, 1, KEYS_AN_ACTION, 1, {}))
+		elseif #keys < #binding.keys then
+			app.bind(binding.action, keys)
+		end
+	end
+end
+
+local function row(state: menu.State, binding: Binding): menu.Row
+	local keys = if #binding.keys > 0 then table.concat(binding.keys, ", ") else "—"
+	local waiting = state.capturing == binding.action
+	return {
+		label = string.upper(string.sub(binding.title, 1, 1)) .. string.sub(binding.title, 2),
+		value = if waiting then "Press a key…" else keys,
+		note = if waiting then "Escape leaves it as it is." else "Enter adds a key. Delete clears them.",
+		choose = function()
+			state.capturing = binding.action
+		end,
+		erase = function()
+			app.bind(binding.action, {})
+		end,
+	}
+end
+
+local function restore_defaults()
+	app.set("bindings", nil)
+end
+
+menu.page(screen("keys_menu", { z = 100, modal = true, pauses = true }), "keys_menu", {
+	title = "Keys",
+	parent = "menu",
+	rows = function(state: menu.State): { menu.Row }
+		local rows: { menu.Row } = {}
+		for _, binding in app.bindings() do
+			table.insert(rows, row(state, binding))
+		end
+		table.insert(rows, { label = "Restore the defaults", choose = restore_defaults })
+		return rows
+	end,
+	capture = function(state: menu.State, action: string, key: string)
+		if key ~= "Escape" then
+			bind(action, key)
+		end
+		state.capturing = nil
+	end,
+})

@@ -1,0 +1,70 @@
+local menu = require("screens/kit/menu")
+
+local function switch(label: string, setting: string, note: string?): menu.Row
+	local on = app.setting(setting) == true
+	local function flip()
+		app.set(setting, not on)
+	end
+	return { label = label, on = on, note = note, choose = flip, step = flip }
+end
+
+type Range = { least: number, most: number, step: number, format: string, shown_times: number? }
+
+local function slider(label: string, setting: string, range: Range, note: string?): menu.Row
+	local value: number = app.setting(setting)
+	local function set(wanted: number)
+		-- Dividing last gives 0.3 rather than 0.30000000000000004.
+		local per_unit = 1 / range.step
+		app.set(setting, math.clamp(math.round(wanted * per_unit) / per_unit, range.least, range.most))
+	end
+	return {
+		label = label,
+		note = note,
+		value = string.format(range.format :: any, value * (range.shown_times or 1)),
+		share = (value - range.least) / (range.most - range.least),
+		step = function(direction: number)
+			set(value + direction * range.step)
+		end,
+		slide = function(share: number)
+			set(math.lerp(range.least, range.most, share))
+		end,
+	}
+end
+
+local VOLUME: Range = { least = 0, most = 1, step = 0.05, format = "%.0f%%", shown_times = 100 }
+
+menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "settings_menu", {
+	title = "Settings",
+	parent = "menu",
+	rows = function(): { menu.Row }
+		local name = menu.field("Name", app.setting("name"), function(text: string)
+			app.set("name", text)
+		end)
+		name.note = "Type to change it. It applies from the next match."
+		return {
+			{ label = "Player", heading = true },
+			name,
+			slider(
+				"Mouse speed",
+				"mouse_speed",
+				{ least = 0.1, most = 12, step = 0.1, format = "%.1f" },
+				"On Quake's scale."
+			),
+			switch("Invert mouse", "invert_mouse"),
+			{ label = "Picture", heading = true },
+			slider(
+				"Field of view",
+				"fov",
+				{ least = 60, most = 130, step = 1, format = "%.0f°" },
+				"Across a 4:3 picture. A wider window sees more to the sides."
+			),
+			slider("Brightness", "brightness", { least = 0.5, most = 3, step = 0.05, format = "%.2f" }),
+			switch("Full screen", "fullscreen"),
+			switch("Multisampling", "multisampling", "Smooths the edges, at some cost in speed."),
+			switch("Wait for the display", "vsync", "Off is quicker to respond, and may tear."),
+			{ label = "Sound", heading = true },
+			slider("Volume", "volume", VOLUME),
+			slider("Music", "music_volume", VOLUME),
+		}
+	end,
+})
