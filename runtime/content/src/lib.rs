@@ -8,6 +8,7 @@ mod definitions;
 mod diagnostic;
 mod edit;
 mod files;
+pub mod generate;
 mod home;
 pub mod limits;
 pub mod lua;

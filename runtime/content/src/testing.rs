@@ -156,3 +156,55 @@ pub fn schemas() -> Vec<Arc<ComponentSchema>> {
         schema("Homing", Some("b"), vec![number("turn", 2.0)]),
     ]
 }
+
+/// A definitions file in the layout of the engine's.
+pub const API: &str = "-- A small API.
+
+--- A handle.
+declare extern type Actor with
+	--- Where it is.
+	position: vector
+	--- Who is behind it.
+	owner: Actor?
+	--- Whether it has one.
+	function has(self, component: string): boolean
+end
+
+--- One behaviour on one actor.
+export type Self = {
+	--- Its actor.
+	actor: Actor,
+	--- Its properties.
+	props: any,
+	--- Its memory.
+	state: any,
+	--- Starts a timer.
+	after: (self: any, seconds: number, hook: string) -> (),
+}
+
+--- What the engine calls.
+export type Hooks = {
+	--- Once.
+	spawn: (self: Self) -> (),
+	--- Often.
+	tick: (self: Self, dt: number) -> (),
+}
+
+--- Declares one.
+declare function behaviour(name: string): any
+
+--- The world.
+declare world: {
+	--- Spawns
+	--- an actor.
+	spawn: (
+		id: string,
+		options: {
+			position: vector?,
+		}?
+	) -> Actor,
+	--- Tells | subscribers.
+	emit: (event: string) -> (),
+	sound: (path: string) -> (),
+}
+";

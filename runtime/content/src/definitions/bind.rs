@@ -123,7 +123,7 @@ impl Binder<'_, '_> {
                     continue;
                 }
             };
-            let (properties, spellings) = (&self.names.schemas[schema].properties, &self.spellings[schema]);
+            let (properties, spellings) = (&self.names.properties[schema], &self.spellings[schema]);
             let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
             self.report.forbid_text(element);
             self.group(element, "", &mut target, true);

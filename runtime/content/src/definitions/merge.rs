@@ -182,8 +182,7 @@ impl<'a> Merged<'a> {
     pub fn components(&self, names: &Names) -> Vec<ComponentDef> {
         let component = |part: &Part| {
             let schema = names.schemas[part.schema].clone();
-            let mut values: Vec<Setting> = schema
-                .properties
+            let mut values: Vec<Setting> = names.properties[part.schema]
                 .iter()
                 .map(|property| Setting { value: property.default.clone(), source: None })
                 .collect();

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::quoted;
 use crate::mods::package::{Parsed, Role};
-use crate::{ComponentSchema, Library, did_you_mean, normalize_path};
+use crate::{ComponentSchema, Library, Property, did_you_mean, normalize_path};
 
 /// The position in load order of the mod that uses a name; `None` sees everything.
 pub(super) type Viewer = Option<usize>;
@@ -38,6 +38,8 @@ pub(super) struct ModNames {
 pub(super) struct Names {
     pub mods: Vec<ModNames>,
     pub schemas: Vec<Arc<ComponentSchema>>,
+    /// Each schema's properties, with the actors in their defaults qualified.
+    pub properties: Vec<Vec<Property>>,
     natives: FxHashMap<String, usize>,
     /// In load order; the last of a name wins.
     pub densities: Vec<(String, f64)>,
@@ -95,6 +97,7 @@ impl Names {
         Self {
             mods: mods.collect(),
             schemas: schemas.to_vec(),
+            properties: Vec::new(),
             natives: schemas_of(None),
             densities: manifests().flat_map(|manifest| manifest.densities.clone()).collect(),
             materials: manifests().flat_map(|manifest| manifest.materials.clone()).collect(),

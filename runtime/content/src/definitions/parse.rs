@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::names::{Names, Viewer};
 use crate::diagnostic::{quoted, suggestion};
-use crate::{INFINITE_DENSITY, Kind, Value, scalars};
+use crate::{INFINITE_DENSITY, Kind, Property, Value, scalars};
 
 impl Names {
     pub(super) fn parse(&self, kind: &Kind, text: &str, viewer: Viewer) -> Result<Value, String> {
@@ -39,6 +39,21 @@ impl Names {
             Kind::Records(_) if text.is_empty() => Value::List(Vec::new()),
             Kind::Records(_) => return Err(kind.mismatch(text)),
         })
+    }
+
+    /// Gives the actors in a behaviour's defaults their full ids, so that they mean the same in any mod.
+    pub(super) fn qualify_defaults(&self, property: &mut Property, viewer: Viewer) -> Result<(), String> {
+        match &mut property.kind {
+            Kind::Records(fields) => {
+                return fields.iter_mut().try_for_each(|field| self.qualify_defaults(field, viewer));
+            }
+            Kind::Actor => {}
+            Kind::List(item) if **item == Kind::Actor => {}
+            _ => return Ok(()),
+        }
+        let qualified = self.parse(&property.kind, &property.default.to_string(), viewer);
+        property.default = qualified.map_err(|why| format!("the default of `{}`: {why}", property.name))?;
+        Ok(())
     }
 
     fn density(&self, text: &str) -> Result<f64, String> {

@@ -13,15 +13,26 @@ use super::merge::{Context, Merged};
 use super::names::{Names, stem};
 use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
 use crate::mods::package::{Parsed, Role};
-use crate::{ComponentSchema, Diagnostic, Library, Severity, limits, tidy};
+use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, tidy};
 
 pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (Definitions, Vec<Diagnostic>) {
-    let names = Names::new(library, schemas);
+    let (mut names, mut diagnostics) = (Names::new(library, schemas), Vec::new());
+    for schema in schemas {
+        let mut properties = schema.properties.clone();
+        for property in properties.iter_mut().filter(|property| property.default != Value::None) {
+            if let (Err(why), Some(source)) =
+                (names.qualify_defaults(property, names.viewer(schema.owner.as_deref())), &schema.source)
+            {
+                diagnostics.push(library.diagnostic(Severity::Error, source, why));
+            }
+        }
+        names.properties.push(properties);
+    }
     let spellings: Vec<Spellings> = schemas.par_iter().map(|schema| Spellings::of(&schema.properties)).collect();
     let files = xml_files(library);
     let (contents, found): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| documents::read(file, &names, &spellings)).unzip();
-    let mut diagnostics: Vec<Diagnostic> = found.into_iter().flatten().collect();
+    diagnostics.extend(found.into_iter().flatten());
 
     let mut resolver = Resolver {
         names: &names,
@@ -260,7 +271,7 @@ fn placement(actor: &ActorDef, declaration: &Declaration, names: &Names) -> Stri
             hasher.write(schema.name.as_bytes());
         }
         for assignment in edit.assignments.iter().filter(|assignment| schema.properties[assignment.property].starting) {
-            let mut value = crate::Value::None;
+            let mut value = Value::None;
             assignment.change.apply(&schema.properties[assignment.property].kind, &mut value);
             hash_value(&value, &mut hasher);
         }

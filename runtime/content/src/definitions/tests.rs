@@ -1,6 +1,6 @@
 use glam::{Vec3, Vec4};
 
-use crate::testing::{Disk, schemas};
+use crate::testing::{Disk, schema, schemas};
 use crate::*;
 
 fn with_rocket() -> Disk {
@@ -326,6 +326,24 @@ fn removing_what_another_mod_uses_names_those_two_alone() {
         );
         assert!(line.contains(&format!("`{remover}` removes it at {remover}/actors/p.xml:2:2")), "{line}");
     }
+}
+
+#[test]
+fn an_actor_in_a_behaviours_default_is_checked_and_qualified() {
+    let library = with_rocket().write("base/actors/x.xml", "<Actor><Gun/></Actor>").scan(&[]);
+    let resolve = |default: &str| {
+        let shot = Property::new("shot", Kind::Actor, Value::Text(default.into()), "");
+        let source = Some(Source { file: "gun.lua".into(), line: 3, column: 1 });
+        Definitions::resolve(
+            &library,
+            &[schemas(), vec![ComponentSchema { source, ..(*schema("Gun", Some("base"), vec![shot])).clone() }.into()]]
+                .concat(),
+        )
+    };
+    assert_eq!(setting(&resolve("shots/rocket").0, "base:x", "Gun.shot").value.as_text(), Some("base:shots/rocket"));
+    assert!(
+        resolve("rocket").1[0].to_string().starts_with("gun.lua:3:1: error: the default of `shot`: there is no actor")
+    );
 }
 
 #[test]

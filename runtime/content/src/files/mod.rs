@@ -10,6 +10,7 @@ pub(crate) mod tree;
 use std::cmp::Reverse;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
 
+use brushfire_formats::shader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
@@ -247,21 +248,11 @@ impl Files {
         let mut names = FxHashMap::default();
         for asset in self.shader_scripts() {
             let Ok(bytes) = asset.read() else { continue };
-            let mut depth = 0;
-            for word in String::from_utf8_lossy(&bytes)
-                .lines()
-                .flat_map(|line| line.split("//").take(1).flat_map(str::split_whitespace))
+            for definition in shader::Script::parse(&String::from_utf8_lossy(&bytes))
+                .into_iter()
+                .flat_map(|script| script.definitions)
             {
-                match word {
-                    "{" => depth += 1,
-                    "}" => depth -= 1,
-                    _ if depth == 0 => {
-                        _ = names
-                            .entry(normalize_path(split_extension(word).0).unwrap_or_default())
-                            .or_insert_with(|| asset.clone())
-                    }
-                    _ => {}
-                }
+                names.entry(split_extension(&definition.name).0.to_owned()).or_insert_with(|| asset.clone());
             }
         }
         names

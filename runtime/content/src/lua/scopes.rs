@@ -32,6 +32,10 @@ impl Scope {
     pub fn local(&self, name: &str) -> Option<Local> {
         self.locals.get(name)?.last().copied()
     }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.locals.iter().filter(|(_, declarations)| !declarations.is_empty()).map(|(name, _)| name.as_str())
+    }
 }
 
 /// Is told of the parts of a script, in order.
@@ -42,7 +46,7 @@ pub(super) trait Listener {
     /// A name is assigned to, or declared with `function name()`.
     fn assign(&mut self, scope: &Scope, name: &TokenReference) {}
     fn assign_field(&mut self, scope: &Scope, target: &VarExpression) {}
-    /// After the statement's names have come into scope.
+    /// Just before the statement's names come into scope.
     fn declare(&mut self, scope: &Scope, statement: &LocalAssignment) {}
     /// Before its body.
     fn function(&mut self, scope: &Scope, declaration: &FunctionDeclaration) {}
@@ -147,8 +151,8 @@ impl<L: Listener> Visitor for Walker<'_, L> {
     }
 
     fn visit_local_assignment_end(&mut self, statement: &LocalAssignment) {
-        self.declare(names(statement.names()));
         self.listener.declare(&self.scope, statement);
+        self.declare(names(statement.names()));
     }
 
     fn visit_const_assignment_end(&mut self, statement: &ConstAssignment) {

@@ -4,14 +4,16 @@ use std::hash::{Hash, Hasher};
 
 use full_moon::LuaVersion;
 use full_moon::ast::Ast;
-use full_moon::tokenizer::{InterpolatedStringKind, Lexer, LexerResult, Symbol, Token, TokenReference, TokenType};
+use full_moon::tokenizer::{
+    InterpolatedStringKind, Lexer, LexerResult, Position, Symbol, Token, TokenReference, TokenType,
+};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::limits;
 
 pub(super) enum Unparsable {
-    /// The Luau compiler gives the message.
-    Malformed,
+    /// The line and column of the first error. The Luau compiler gives the message.
+    Malformed(u32, u32),
     /// The line and column at which the limit is passed.
     TooDeep(u32, u32),
 }
@@ -31,21 +33,30 @@ pub(super) fn name(token: &TokenReference) -> &str {
 pub(super) fn parse<T: Send>(text: &str, inspect: impl FnOnce(&Ast, u64) -> T + Send) -> Result<T, Unparsable> {
     crate::workers::run(|| {
         let fingerprint = survey(text)?;
-        let ast =
-            full_moon::parse_fallible(text, LuaVersion::luau()).into_result().map_err(|_| Unparsable::Malformed)?;
+        let ast = full_moon::parse_fallible(text, LuaVersion::luau())
+            .into_result()
+            .map_err(|errors| malformed(errors.first().map(|error| error.range().0)))?;
         Ok(inspect(&ast, fingerprint))
     })
+}
+
+fn malformed(position: Option<Position>) -> Unparsable {
+    let position = position.unwrap_or_default();
+    Unparsable::Malformed(position.line() as u32, position.character() as u32)
 }
 
 fn survey(text: &str) -> Result<u64, Unparsable> {
     let mut lexer = Lexer::new_lazy(text, LuaVersion::luau());
     let (mut hasher, mut nesting) = (Xxh3Default::new(), Nesting::default());
     loop {
-        let Some(LexerResult::Ok(token)) = lexer.process_next() else { return Err(Unparsable::Malformed) };
+        let token = match lexer.process_next() {
+            Some(LexerResult::Ok(token)) => token,
+            failure => return Err(malformed(failure.and_then(|failure| Some(failure.errors().first()?.position())))),
+        };
         match token.token_type() {
             TokenType::Eof => return Ok(hasher.finish()),
             kind if kind.is_trivia() => continue,
-            kind => nesting.step(kind).ok_or(Unparsable::Malformed)?,
+            kind => nesting.step(kind).ok_or_else(|| malformed(Some(token.start_position())))?,
         }
         text.as_bytes().get(token.start_position().bytes()..token.end_position().bytes()).hash(&mut hasher);
         if nesting.depth > limits::LUA_DEPTH {

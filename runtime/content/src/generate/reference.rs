@@ -1,0 +1,105 @@
+//! Reference pages in Markdown.
+
+use crate::lua::{Api, Entry, EntryKind};
+use crate::{ComponentSchema, Kind, Property};
+
+const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
+
+/// A page with every global and type of `api`.
+pub fn api_page(title: &str, api: &Api) -> String {
+    let mut page = format!("{NOTICE}\n# {title}\n\n{}\n", prose(&api.introduction));
+    let is_function = |entry: &&Entry| entry.kind == EntryKind::Global && entry.members.is_empty();
+    if api.entries.iter().any(|entry| is_function(&entry)) {
+        page += &format!("\n## Globals\n\n{}", entry_table(api.entries.iter().filter(is_function)));
+    }
+    for kind in [EntryKind::Global, EntryKind::Type] {
+        for entry in api.entries.iter().filter(|entry| entry.kind == kind && !is_function(entry)) {
+            let body = if entry.members.is_empty() {
+                code(&entry.signature) + "\n"
+            } else {
+                entry_table(entry.members.iter())
+            };
+            page += &format!("\n## {}\n\n{}\n\n{body}", entry.name, prose(&entry.doc));
+        }
+    }
+    page
+}
+
+fn entry_table<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+    let row =
+        |entry: &Entry| format!("| {} | {} | {} |\n", code(&entry.name), code(&entry.signature), prose(&entry.doc));
+    format!("| Name | Type | Description |\n|---|---|---|\n{}", entries.map(row).collect::<String>())
+}
+
+/// A page with each of `components`, and the names of its hooks.
+pub fn components_page(title: &str, introduction: &str, components: &[(&ComponentSchema, Vec<String>)]) -> String {
+    let mut components: Vec<_> = components.iter().collect();
+    components.sort_by_key(|(schema, _)| &schema.name);
+    let links: Vec<String> =
+        components.iter().map(|(schema, _)| format!("[{}](#{})", schema.name, schema.name.to_lowercase())).collect();
+    let mut page = format!("{NOTICE}\n# {}\n\n{introduction}\n\n{}\n", prose(title), links.join(" · "));
+    for (schema, hooks) in components {
+        page += &format!("\n## {}\n\n{}\n", schema.name, prose(&schema.doc));
+        if !schema.properties.is_empty() {
+            page += "\n| Property | Type | Default | Description |\n|---|---|---|---|\n";
+            page.extend(
+                with_fields(&schema.properties).into_iter().map(|(name, property)| property_row(&name, property)),
+            );
+        }
+        if !hooks.is_empty() {
+            page += &format!("\nHooks: {}.\n", hooks.iter().map(|hook| code(hook)).collect::<Vec<_>>().join(", "));
+        }
+    }
+    page
+}
+
+/// Each property by its dotted name, with the fields of a repeated element after it.
+fn with_fields(properties: &[Property]) -> Vec<(String, &Property)> {
+    let mut all = Vec::new();
+    for property in properties {
+        all.push((property.name.clone(), property));
+        if let Kind::Records(fields) = &property.kind {
+            all.extend(fields.iter().map(|field| (format!("{}.{}", property.name, field.name), field)));
+        }
+    }
+    all
+}
+
+fn property_row(name: &str, property: &Property) -> String {
+    let mut notes = vec![prose(property.doc.trim_end_matches('.'))];
+    notes.extend(property.starting.then(|| "An edit reaches new spawns only".into()));
+    notes.extend(property.key.iter().map(|key| format!("Map key {}", code(key))));
+    let default = super::default_of(property).map(|default| code(&default)).unwrap_or_default();
+    format!(
+        "| {} | {} | {default} | {} |\n",
+        code(name),
+        prose(&super::describe_kind(&property.kind)),
+        notes.join(". ")
+    )
+}
+
+/// The component and those of its properties that have no description.
+pub fn undescribed(schema: &ComponentSchema) -> Vec<String> {
+    let properties = with_fields(&schema.properties).into_iter().filter(|(_, property)| property.doc.is_empty());
+    let own = schema.doc.is_empty().then(|| schema.name.clone());
+    own.into_iter().chain(properties.map(|(name, _)| format!("{}.{name}", schema.name))).collect()
+}
+
+fn one_cell(text: &str) -> String {
+    crate::printable(text).split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
+}
+
+fn code(text: &str) -> String {
+    format!("`{}`", one_cell(text).replace('`', "'"))
+}
+
+/// Keeps a description's code spans, and stops the rest from being read as HTML or links.
+fn prose(text: &str) -> String {
+    let text = one_cell(text);
+    let parts: Vec<&str> = text.split('`').collect();
+    let part = |(index, part): (usize, &&str)| {
+        let in_code = index % 2 == 1 && index + 1 < parts.len();
+        if in_code { format!("`{part}`") } else { part.replace('<', "&lt;").replace('[', "\\[") }
+    };
+    parts.iter().enumerate().map(part).collect()
+}

@@ -1,0 +1,182 @@
+//! The engine's Lua API, read from its Luau definitions files.
+//!
+//! They follow one layout: a declaration starts at the margin, its members are indented by one tab, and each has a
+//! `---` comment above it. The `--` comment at the top introduces the file.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A function or table that scripts can name.
+    Global,
+    Type,
+    Member,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry {
+    pub kind: EntryKind,
+    pub name: String,
+    /// The `---` comment, on one line.
+    pub doc: String,
+    /// Its type, or its parameters and results, on one line. Empty if it has members.
+    pub signature: String,
+    /// As written, with its comment and members.
+    pub text: String,
+    pub members: Vec<Entry>,
+    /// It has an indexer, so other members exist too.
+    pub is_open: bool,
+}
+
+impl Entry {
+    pub fn member(&self, name: &str) -> Option<&Self> {
+        self.members.iter().find(|member| member.name == name)
+    }
+
+    pub fn member_names(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().map(|member| &*member.name)
+    }
+
+    /// `line` is trimmed, and starts the entry.
+    fn start(kind: EntryKind, line: &str, comment: &[&str]) -> Self {
+        let keywords = ["declare ", "export ", "extern ", "type ", "class ", "function ", "read "];
+        let rest = keywords.iter().fold(line, |rest, keyword| rest.strip_prefix(keyword).unwrap_or(rest));
+        let (name, rest) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
+        let doc: Vec<&str> = comment.iter().map(|line| line.trim().trim_start_matches('-').trim()).collect();
+        Self {
+            kind,
+            name: name.to_owned(),
+            doc: doc.join(" "),
+            signature: rest.trim_start_matches([':', '=', ' ']).to_owned(),
+            text: comment.iter().map(|line| format!("{line}\n")).collect(),
+            members: Vec::new(),
+            is_open: false,
+        }
+    }
+
+    fn has_body(&self) -> bool {
+        matches!(&*self.signature, "{" | "with" | "") || self.signature.ends_with(" with")
+    }
+
+    fn finish(&mut self) {
+        self.members.iter_mut().for_each(Self::finish);
+        let joined = self.signature.replace("( ", "(").replace(" )", ")").replace(", }", " }");
+        self.signature = if self.has_body() { String::new() } else { joined.trim_end_matches(',').to_owned() };
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Api {
+    pub introduction: String,
+    pub entries: Vec<Entry>,
+}
+
+impl Api {
+    pub fn parse(text: &str) -> Self {
+        let (mut api, mut comment) = (Self::default(), Vec::new());
+        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+            let (trimmed, depth) = (line.trim(), line.len() - line.trim_start_matches('\t').len());
+            let closes = trimmed.starts_with([')', '}']) || trimmed == "end";
+            if trimmed.starts_with("---") {
+                comment.push(line);
+                continue;
+            } else if let Some(words) = trimmed.strip_prefix("--") {
+                if api.entries.is_empty() {
+                    api.introduction = format!("{}{words}", api.introduction).trim().to_owned();
+                }
+                continue;
+            }
+            let comment = std::mem::take(&mut comment);
+            if depth == 0 && !closes {
+                let is_type = line.split_whitespace().take(3).any(|word| word == "type" || word == "class");
+                api.entries.push(Entry::start(
+                    if is_type { EntryKind::Type } else { EntryKind::Global },
+                    trimmed,
+                    &comment,
+                ));
+            }
+            let Some(entry) = api.entries.last_mut() else { continue };
+            if depth > 0 || closes {
+                comment.iter().for_each(|line| entry.text += &format!("{line}\n"));
+                match (entry.has_body(), depth, closes) {
+                    (false, ..) => entry.signature += &format!(" {trimmed}"),
+                    (true, 0, _) => {}
+                    (true, 1, false) if trimmed.starts_with('[') => entry.is_open = true,
+                    (true, 1, false) => entry.members.push(Entry::start(EntryKind::Member, trimmed, &comment)),
+                    _ => entry
+                        .members
+                        .last_mut()
+                        .into_iter()
+                        .for_each(|member| member.signature += &format!(" {trimmed}")),
+                }
+            }
+            entry.text += &format!("{line}\n");
+            if depth > 0
+                && let Some(member) = entry.members.last_mut().filter(|_| !trimmed.starts_with('['))
+            {
+                member.text += &format!("{line}\n");
+            }
+        }
+        api.entries.iter_mut().for_each(Entry::finish);
+        api
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Entry> {
+        self.globals().find(|entry| entry.name == name)
+    }
+
+    pub fn globals(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| entry.kind == EntryKind::Global)
+    }
+
+    /// The type of this name, which may end in `?`.
+    pub fn type_named(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.kind == EntryKind::Type && entry.name == name.trim_end_matches('?'))
+    }
+
+    /// This API, with those entries of `other` whose names it does not use.
+    #[must_use]
+    pub fn joined(mut self, other: &Self) -> Self {
+        let is_new =
+            |entry: &&Entry| self.entries.iter().all(|known| (known.kind, &known.name) != (entry.kind, &entry.name));
+        let new: Vec<Entry> = other.entries.iter().filter(is_new).cloned().collect();
+        self.entries.extend(new);
+        self
+    }
+
+    /// The dotted names of the entries that have no description.
+    pub fn undescribed(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        for entry in &self.entries {
+            names.extend(entry.doc.is_empty().then(|| entry.name.clone()));
+            names.extend(
+                entry
+                    .members
+                    .iter()
+                    .filter(|member| member.doc.is_empty())
+                    .map(|member| format!("{}.{}", entry.name, member.name)),
+            );
+        }
+        names
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_declarations_members_and_comments() {
+        let api = Api::parse(crate::testing::API);
+        assert_eq!(api.introduction, "A small API.");
+        assert_eq!(api.globals().map(|entry| &*entry.name).collect::<Vec<_>>(), ["behaviour", "world"]);
+        let spawn = api.global("world").unwrap().member("spawn").unwrap();
+        assert_eq!(
+            (&*spawn.doc, &*spawn.signature),
+            ("Spawns an actor.", "(id: string, options: { position: vector? }?) -> Actor")
+        );
+        assert_eq!(
+            api.type_named("Actor?").unwrap().member("has").unwrap().signature,
+            "(self, component: string): boolean"
+        );
+        assert_eq!(api.undescribed(), ["world.sound"]);
+    }
+}
