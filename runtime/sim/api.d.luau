@@ -116,6 +116,28 @@ declare extern type Actor with
 	--- Sets controls of a bot, or of a `Controller` that is no player, as a person's commands would: `forward`, `right`
 	--- and `up` from -1 to 1, `yaw`, `pitch`, and any action as a boolean. They hold until changed.
 	function steer(self, controls: { [string]: any }): ()
+	--- Has a bot, or a `Controller` that is no player, travel to a point, or to the neighbourhood that an actor is in now.
+	--- It is moved by the commands that a person would send. Returns false if navigation knows nothing near there.
+	function go_to(self, target: vector | Actor): boolean
+	--- Has it travel as nearly this way as safe ground allows, until it is `"blocked"`.
+	function go_along(self, direction: vector): ()
+	--- How its `go_to` or `go_along` is going: `"moving"`, `"arrived"` or `"blocked"`.
+	function progress(self): string
+	--- Has it turn to a point, which moves on at `velocity`, by at most `turn_rate` degrees a second. With nil it looks
+	--- where it is going.
+	function look_at(self, point: vector?, options: { velocity: vector?, turn_rate: number? }?): ()
+	--- Ends its `go_to`, `go_along` and `look_at`, and lets go of the movement controls.
+	function halt(self): ()
+	--- Whether another actor is visible, within its range and field of view, and not behind anything solid.
+	function sees(self, other: Actor, scope: Scope?): boolean
+	--- The actors that it sees, nearest first.
+	function in_sight(self, scope: Scope?): { Actor }
+	--- The actors on which a sound was played in the last 0.4 seconds, nearest first. A sound's volume scales the range.
+	function in_earshot(self, scope: Scope?): { Actor }
+	--- The actors around it that shots can hit, seen or not, nearest first. It stays quick among thousands.
+	function neighbours(self, scope: Scope?): { Actor }
+	--- Sets the words that the AI overlay shows above it.
+	function annotate(self, note: string?): ()
 	--- Shows a player the world from elsewhere, or with nil from their own eyes again. With `follow`, the position is an
 	--- offset from that actor.
 	function set_camera(self, camera: { position: vector?, angles: vector?, fov: number?, follow: Actor? }?): ()
@@ -174,6 +196,40 @@ export type Query = {
 	radius: number?,
 	--- An actor, or a list of actors, to leave out.
 	except: (Actor | { Actor })?,
+}
+
+--- What an actor's senses take in.
+export type Scope = {
+	--- Only actors with this component.
+	with: string?,
+	--- The farthest that their middle may be from its eye: 8192 by default.
+	range: number?,
+	--- The width of its cone of view, in degrees: 360 by default.
+	fov: number?,
+	--- How many to list.
+	most: number?,
+}
+
+--- An actor that navigation should know of. It ignores all the others, so a door that opens by itself needs no entry.
+export type Feature = {
+	--- Its shape is the feature's.
+	actor: Actor,
+	--- `"solid"`, `"lift"`, `"hazard"`, `"launch"` or `"teleport"`.
+	kind: string,
+	--- Where it rests, if it may be elsewhere just now.
+	position: vector?,
+	--- Where a lift goes to, or where a teleporter puts a player.
+	to: vector?,
+	--- What a launch or a teleporter sets a player's velocity to.
+	velocity: vector?,
+}
+
+--- The data of the `survey` event, for its subscribers to add to.
+export type Survey = {
+	--- Where players appear or want to go. Only what can be reached from one of these is mapped.
+	places: { vector },
+	--- What changes where they can go.
+	features: { Feature },
 }
 
 --- The `self` of a hook: one behaviour on one actor.
@@ -242,6 +298,8 @@ export type Events = {
 	joined: { player: Actor, placed: boolean },
 	--- A player is about to be removed.
 	left: { player: Actor },
+	--- Navigation is about to be derived. Add to its lists whatever it should know of.
+	survey: Survey,
 	--- An entity of the map is about to spawn. Change `definition` to spawn another actor, or cancel it.
 	map_entity: { classname: string, keys: { [string]: string }, definition: string, cancelled: boolean? },
 }
@@ -355,6 +413,19 @@ declare world: {
 	map: () -> string?,
 	--- Asks the application to start another map.
 	request_map: (name: string) -> (),
+}
+
+--- Routes for whatever moves as the mode's bots do. It is derived from the map and a `survey` when it is first used.
+declare navigation: {
+	--- Roughly the seconds from one point to another; nil if there is no way there, or none back.
+	travel_time: (from: vector, to: vector) -> number?,
+	--- The waypoints between two points, or nil. `travel` is how each is reached: `"walk"`, `"jump"`, `"drop"`, `"swim"`,
+	--- `"launch"`, `"teleport"` or `"ride"`.
+	route: (from: vector, to: vector) -> { { position: vector, travel: string } }?,
+	--- A safe place that can be reached from this one.
+	random_place: (from: vector) -> vector?,
+	--- Asks for a new `survey`, after the map's features have changed. It is made at most every 5 seconds.
+	resurvey: () -> (),
 }
 
 --- Makes a vector. Vectors are values with `.x`, `.y`, `.z` and arithmetic; Luau's `vector` library works on them.

@@ -21,6 +21,8 @@ pub const PLAYERS: usize = 256;
 pub const TIMERS: usize = 1_024;
 /// Modifiers, tallies or attached actors of one actor.
 pub const ENTRIES_PER_ACTOR: usize = 1_024;
+/// Places, and features, that a `survey` tells navigation of; further ones are dropped.
+pub const SURVEYED: usize = 16_384;
 /// Actors hanging one from another.
 pub const ATTACHMENT_DEPTH: usize = 16;
 /// Bytes in a name: of an actor, hook, modifier, tally, tag or animation.

@@ -182,6 +182,7 @@ pub(crate) struct Surroundings {
     diagnostics: Vec<Diagnostic>,
     disabled: Vec<String>,
     maps: Arc<MapCache>,
+    cache: Option<std::path::PathBuf>,
 }
 
 /// Everything that one scan found. It never changes.
@@ -199,6 +200,11 @@ pub struct Library {
 }
 
 impl Library {
+    /// Where things that are slow to derive from the files may be kept, if there is a home.
+    pub fn cache_folder(&self) -> Option<&std::path::Path> {
+        self.surroundings.cache.as_deref()
+    }
+
     fn assemble(candidates: Vec<Candidate>, mut left_out: Vec<LeftOut>, surroundings: Surroundings) -> Self {
         let arranged = order::arrange(candidates, &surroundings.disabled, &mut left_out);
         let ids: Vec<String> = arranged.iter().map(|candidate| candidate.manifest.id.clone()).collect();

@@ -161,7 +161,13 @@ impl Scanner {
         Library::assemble(
             candidates,
             left_out,
-            Surroundings { content, diagnostics, disabled, maps: self.maps.clone() },
+            Surroundings {
+                content,
+                diagnostics,
+                disabled,
+                maps: self.maps.clone(),
+                cache: self.setup.home.as_ref().map(|home| home.cache()),
+            },
         )
     }
 

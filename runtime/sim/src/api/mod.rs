@@ -4,10 +4,12 @@ mod actor;
 mod components;
 mod declare;
 mod handle;
+mod navigation;
 mod pilot;
 mod props;
 mod queries;
 mod random;
+mod senses;
 mod show;
 mod timers;
 mod world;
@@ -68,9 +70,15 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
     pilot::add_methods(&methods)?;
+    navigation::add_methods(&methods)?;
+    senses::add_methods(&methods)?;
     handle::install(lua, &link, methods.table)?;
     random::install(lua, &link)?;
     sandbox.globals().raw_set("prop", props::library(lua)?)?;
+
+    let routes = Functions::new(lua, &link)?;
+    navigation::add_functions(&routes)?;
+    sandbox.globals().raw_set("navigation", routes.table)?;
 
     // These take bare names, which mean something different in each mod.
     for (owner, it) in sandbox.library().mods.iter().enumerate() {

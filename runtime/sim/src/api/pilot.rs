@@ -6,7 +6,7 @@ use super::{Functions, edit, readable};
 use crate::catalog::unknown;
 use crate::host::Host;
 use crate::script::{Finite, Name, Vector, describe, options, refuse, take};
-use crate::{ActorId, Camera, Input, Pilot};
+use crate::{ActorId, Camera, Input, Live, Pilot};
 
 const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];
 
@@ -20,13 +20,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     })?;
     methods.add("steer", |host, (id, changes): (ActorId, Table)| {
         edit(host, id, |live| {
-            let facing = Input { pitch: live.actor.angles.x, yaw: live.actor.angles.y, ..Input::default() };
-            if live.actor.pilot.is_none() && live.actor.walker.is_some() {
-                live.actor.pilot = Some(Box::new(Pilot { is_bot: true, next: facing.into(), ..Pilot::default() }));
-            }
-            let Some(pilot) = live.actor.pilot.as_mut().filter(|pilot| pilot.is_bot) else {
-                return refuse("only a bot, or a Controller that is not a player, can be steered");
-            };
+            let pilot = steered(live)?;
             pilot.next.input = updated_input(host, pilot.next.input, &changes)?;
             Ok(())
         })
@@ -38,6 +32,17 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
             Ok(())
         })
     })
+}
+
+/// The pilot of an actor that scripts may steer. A `Controller` gets one when it is first steered.
+pub(super) fn steered(live: &mut Live) -> Result<&mut Pilot> {
+    let actor = &mut live.actor;
+    if actor.pilot.is_none() && actor.walker.is_some() {
+        let facing = Input { pitch: actor.angles.x, yaw: actor.angles.y, ..Input::default() };
+        actor.pilot = Some(Box::new(Pilot { is_bot: true, next: facing.into(), ..Pilot::default() }));
+    }
+    let pilot = actor.pilot.as_deref_mut().filter(|pilot| pilot.is_bot);
+    pilot.map_or_else(|| refuse("only a bot, or a Controller that is not a player, can be steered"), Ok)
 }
 
 fn input(host: &Host, id: ActorId) -> Result<Input> {

@@ -1,4 +1,4 @@
-//! The functions of `world` that ask the views for a sound or an effect. They change nothing in the logic.
+//! The functions of `world` that ask the views for a sound or an effect. The logic only notes who made a sound.
 
 use std::rc::Rc;
 
@@ -59,6 +59,11 @@ fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
     };
     if is_new && !sound.path.starts_with('*') && host.catalog.library.files.find_sound(&sound.path).is_none() {
         host.warn_here(&format!("there is no sound `{}`", sound.path));
+    }
+    if let Some(actor) = actor.filter(|_| sound.only_for.is_none()) {
+        let mut world = host.world.borrow_mut();
+        let (source, tick) = (world.root(actor), world.tick());
+        world.edit(source).into_iter().for_each(|live| live.actor.noise = Some((tick, sound.volume)));
     }
     show(host, Event::Sound(sound));
     Ok(())

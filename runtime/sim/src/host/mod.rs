@@ -3,6 +3,7 @@
 //! Hooks call back into the host, so everything here takes `&self`, and no borrow of the world is held across a call.
 
 mod alone;
+mod autopilot;
 mod behaviours;
 mod hooks;
 mod motion;
@@ -11,6 +12,7 @@ mod players;
 mod reports;
 mod restore;
 mod spawning;
+mod survey;
 mod tick;
 mod triggers;
 
@@ -21,6 +23,7 @@ use glam::Vec3;
 use mlua::{Lua, Table};
 use rustc_hash::FxHashMap;
 
+pub(crate) use autopilot::{Autopilot, Gaze};
 pub(crate) use behaviours::Behaviour;
 pub use hooks::Cost;
 use hooks::Frame;
@@ -51,6 +54,8 @@ pub(crate) struct Host {
     frames: RefCell<Vec<Frame>>,
     /// A chain of hooks got too deep, and is being cut short.
     chain_broken: Cell<bool>,
+    /// The `survey` event is going round.
+    surveying: Cell<bool>,
     /// When the timer that is firing was due.
     pub timer_due: Cell<Option<u64>>,
     /// Spawns since the tick began.
@@ -74,6 +79,7 @@ impl Host {
             behaviours,
             frames: RefCell::default(),
             chain_broken: Cell::new(false),
+            surveying: Cell::new(false),
             timer_due: Cell::new(None),
             spawns: Cell::new(0),
             outbox: RefCell::default(),

@@ -18,6 +18,7 @@ impl Host {
         });
         piloted.into_iter().for_each(|id| self.obey(id));
         for id in self.taking_part(|world| &world.walkers) {
+            self.autopilot(id);
             self.obey(id);
             self.walk(id);
         }

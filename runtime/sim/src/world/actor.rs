@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::form::Recipe;
+use crate::host::Autopilot;
 use crate::{Command, Data, Form, Input};
 
 /// A generational handle: a removed actor is never mistaken for a later one in the same slot.
@@ -59,6 +60,10 @@ pub struct Actor {
     pub tallies: BTreeMap<Arc<str>, f64>,
     /// The triggers that it is inside, in order.
     pub inside: Vec<ActorId>,
+    /// What a script says that it is doing, for an overlay.
+    pub note: Option<Arc<str>>,
+    /// The tick and the volume of the last sound that it, or anything that it carries, made.
+    pub(crate) noise: Option<(u64, f32)>,
     /// Distance walked since the last footstep.
     pub(crate) stride: f32,
     /// Its own stream of random numbers, so that it draws the same ones when it is stepped alone.
@@ -89,6 +94,8 @@ impl Actor {
             modifiers: BTreeMap::new(),
             tallies: BTreeMap::new(),
             inside: Vec::new(),
+            note: None,
+            noise: None,
             stride: 0.0,
             random,
             recipe,
@@ -145,6 +152,8 @@ pub struct Pilot {
     pub stepped: f32,
     /// What the next tick will obey.
     pub(crate) next: Command,
+    /// Writes `next` each tick, while a script has given it somewhere to go or to look.
+    pub(crate) autopilot: Option<Box<Autopilot>>,
 }
 
 /// A behaviour on an actor, less its `self.state`.

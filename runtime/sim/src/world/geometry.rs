@@ -5,6 +5,7 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Files};
 use brushfire_formats::bsp::Bsp;
 use brushfire_physics::bodies::{BodySpec, Pose};
+use brushfire_physics::navigation::Navigation;
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Heightfield, Shape};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub(crate) struct Geometry {
     pub level: Option<Arc<Level>>,
     levels: FxHashMap<Arc<str>, Arc<Level>>,
     terrains: Vec<(Terrain, Option<u64>, Arc<Heightfield>)>,
+    pub(super) navigation: Option<Arc<Navigation>>,
     /// Shapes that could not be made, for the host to report.
     pub problems: Vec<(ActorId, String)>,
 }

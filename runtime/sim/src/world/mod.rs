@@ -1,6 +1,7 @@
 //! The actors, and the indexes that are derived from them. Nothing here calls Lua.
 
 mod actor;
+mod chart;
 mod fields;
 mod geometry;
 mod placing;
@@ -14,12 +15,14 @@ use std::sync::Arc;
 
 use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
+use brushfire_physics::navigation::Navigation;
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
 pub(crate) use actor::{Binding, Running, Timer};
+pub(crate) use chart::{Chart, Feature};
 pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
@@ -43,6 +46,8 @@ pub(crate) struct Header {
     pub generations: Vec<u32>,
     /// Oldest first, so that a slot rests before it is used again.
     pub free: VecDeque<u32>,
+    /// Drawn when a script first needs navigation.
+    pub chart: Option<Arc<Chart>>,
 }
 
 impl Header {
@@ -87,6 +92,8 @@ pub struct World {
     pub(crate) geometry: Geometry,
     /// While one player is stepped alone, writes to any actor but it and what it carries are dropped.
     pub(crate) alone: Option<ActorId>,
+    /// Derived from the header's chart.
+    navigation: Option<Arc<Navigation>>,
     actors: Vec<Option<Live>>,
     population: usize,
     /// Removed in this tick, and freed at its end.
@@ -118,6 +125,7 @@ impl World {
             space: Space::default(),
             bodies: Bodies::default(),
             alone: None,
+            navigation: None,
             population: 0,
             removed: Vec::new(),
             agenda: BTreeSet::new(),

@@ -1,0 +1,111 @@
+//! The `navigation` functions, and the methods that send an actor somewhere.
+
+use std::sync::Arc;
+
+use brushfire_physics::navigation::{Course, Navigation, NodeId, Progress};
+use glam::Vec3;
+use mlua::{FromLua, Result, Table, Value};
+
+use super::pilot::steered;
+use super::{Functions, edit, readable};
+use crate::ActorId;
+use crate::host::{Autopilot, Gaze, Host};
+use crate::script::{Finite, Vector, charge, options, take};
+
+/// A query may search the whole graph. It pays for that even when the answer is cached, as budgets must be repeatable.
+const NODES_PER_STEP: usize = 8;
+/// A point that is farther than this from its node, sideways or upward, cannot be reached from there.
+const REACH: f32 = 72.0;
+
+fn searched(host: &Host) -> Result<Arc<Navigation>> {
+    let navigation = host.navigation()?;
+    charge(navigation.node_count() / NODES_PER_STEP);
+    Ok(navigation)
+}
+
+fn goal(navigation: &Navigation, point: Vec3) -> Option<NodeId> {
+    navigation.nearest(point).filter(|&node| {
+        let offset = point - navigation.position(node);
+        offset.truncate().length().max(offset.z) < REACH
+    })
+}
+
+pub(super) fn add_functions(functions: &Functions) -> Result<()> {
+    functions.add("travel_time", |host, (from, to): (Vector, Vector)| {
+        let navigation = searched(host)?;
+        let ends = navigation.nearest(from.0).zip(goal(&navigation, to.0));
+        Ok(ends
+            .filter(|&(from, to)| !navigation.is_dead_end(from, to))
+            .and_then(|it| navigation.travel_time(it.0, it.1)))
+    })?;
+    functions.add("route", |host, (from, to): (Vector, Vector)| {
+        let (navigation, lua) = (searched(host)?, host.lua());
+        let Some(route) = goal(&navigation, to.0).and_then(|_| navigation.route(from.0, to.0)) else { return Ok(None) };
+        let waypoints = route.into_iter().map(|waypoint| {
+            let table = lua.create_table_from([("travel", waypoint.travel.name())])?;
+            table.raw_set("position", Vector(waypoint.position)).map(|()| table)
+        });
+        waypoints.collect::<Result<Vec<_>>>().map(Some)
+    })?;
+    functions.add("random_place", |host, from: Vector| {
+        let navigation = searched(host)?;
+        let roll = host.lua().globals().get::<Table>("math")?.get::<mlua::Function>("random")?.call(())?;
+        let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll));
+        Ok(place.map(|node| Vector(navigation.position(node))))
+    })?;
+    functions.add("resurvey", |host, (): ()| {
+        host.world.borrow_mut().header.chart.iter_mut().for_each(|chart| Arc::make_mut(chart).outdated = true);
+        Ok(())
+    })
+}
+
+fn with_autopilot(host: &Host, id: ActorId, change: impl FnOnce(&mut Autopilot)) -> Result<()> {
+    edit(host, id, |live| steered(live).map(|pilot| change(pilot.autopilot.get_or_insert_default())))
+}
+
+pub(super) fn add_methods(methods: &Functions) -> Result<()> {
+    methods.add("go_to", |host, (id, target): (ActorId, Value)| {
+        let navigation = searched(host)?;
+        let course = if target.is_light_userdata() {
+            let (other, world) = (ActorId::from_lua(target, host.lua())?, host.world.borrow());
+            let node = navigation.nearest(world.position(readable(&world, other)?)).map(|it| navigation.landmark(it));
+            node.map(|node| Course::To { node, point: navigation.position(node) })
+        } else {
+            let Vector(point) = Vector::from_lua(target, host.lua())?;
+            navigation.nearest(point).map(|node| Course::To { node, point })
+        };
+        with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course.unwrap_or(Course::Stay)))?;
+        Ok(course.is_some())
+    })?;
+    methods.add("go_along", |host, (id, direction): (ActorId, Vector)| {
+        let navigation = host.navigation()?;
+        let course = direction.0.truncate().try_normalize().map_or(Course::Stay, Course::Along);
+        with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course))
+    })?;
+    methods.add("halt", |host, id: ActorId| {
+        edit(host, id, |live| {
+            let pilot = steered(live)?;
+            let input = &mut pilot.next.input;
+            (pilot.autopilot, input.forward, input.right, input.up) = (None, 0.0, 0.0, 0.0);
+            Ok(())
+        })
+    })?;
+    methods.add("progress", |host, id: ActorId| {
+        let world = host.world.borrow();
+        let follower = readable(&world, id)?.actor.pilot.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
+        Ok(match follower.map(|follower| follower.progress()).unwrap_or_default() {
+            Progress::Moving => "moving",
+            Progress::Arrived => "arrived",
+            Progress::Blocked => "blocked",
+        })
+    })?;
+    methods.add("look_at", |host, (id, point, settings): (ActorId, Option<Vector>, Option<Table>)| {
+        let [velocity, turn_rate] = options(settings.as_ref(), ["velocity", "turn_rate"])?;
+        let velocity = take::<Option<Vector>>(host.lua(), velocity)?.map(|it| it.0).unwrap_or_default();
+        let (turn_rate, since) = (take::<Option<Finite>>(host.lua(), turn_rate)?, host.world.borrow().tick());
+        with_autopilot(host, id, |autopilot| {
+            autopilot.gaze = point.map(|Vector(point)| Gaze { point, velocity, since });
+            autopilot.turn_rate = turn_rate.map_or(autopilot.turn_rate, |rate| rate.0.max(0.0) as f32);
+        })
+    })
+}

@@ -1,0 +1,96 @@
+//! The AI view: turns where a script wants an actor to go and to look into the commands that a person would send.
+
+use std::sync::Arc;
+
+use brushfire_physics::movement::Mode;
+use brushfire_physics::navigation::{Course, Follower, Mover, Navigation, Steering};
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use crate::{ActorId, Input, Live, TICK_SECONDS, World, angles_of};
+
+const DT: f32 = TICK_SECONDS as f32;
+/// The share of the remaining turn that is made in a tick, so that the view eases in as a hand's does.
+const EASING: f32 = 0.2;
+/// A point is followed along its velocity for at most this many seconds.
+const LONGEST_GUESS: f32 = 0.5;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Autopilot {
+    pub follower: Follower,
+    /// The follower has the movement controls. Otherwise they are `steer`'s.
+    pub driving: bool,
+    pub gaze: Option<Gaze>,
+    /// Degrees a second.
+    pub turn_rate: f32,
+}
+
+impl Default for Autopilot {
+    fn default() -> Self {
+        Self { follower: Follower::default(), driving: false, gaze: None, turn_rate: 540.0 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Gaze {
+    pub point: Vec3,
+    pub velocity: Vec3,
+    /// The tick in which the point was there.
+    pub since: u64,
+}
+
+impl Autopilot {
+    pub fn follow(&mut self, navigation: &Navigation, course: Course) {
+        self.follower.set_course(navigation, course);
+        self.driving = true;
+    }
+
+    fn command(&mut self, world: &World, live: &Live, navigation: Option<&Navigation>, held: Input) -> Option<Input> {
+        let (actor, tuning) = (&live.actor, live.tuning()?);
+        let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
+        let mover = Mover { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
+        let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &mover, DT));
+        let Steering { push, must_face, .. } = steering.unwrap_or_default();
+        let facing = match self.gaze {
+            Some(Gaze { point, velocity, since }) if !must_face => {
+                let elapsed = world.tick().saturating_sub(since) as f32 * DT;
+                point + velocity * elapsed.min(LONGEST_GUESS) - actor.position - Vec3::Z * live.eye_height()
+            }
+            _ if must_face || push == Vec3::ZERO => push.with_z(0.0),
+            // The push alone swings about as it corrects a drift.
+            _ => (actor.velocity + push * tuning.speed / 4.0).with_z(0.0),
+        };
+        let mut view = Vec2::new(held.pitch, held.yaw);
+        if facing != Vec3::ZERO {
+            let turn = (angles_of(facing).truncate() - view).map(|it| it - (it / 360.0).round() * 360.0);
+            view += (turn * EASING).clamp_length_max(self.turn_rate * DT);
+        }
+        let mut input = Input { pitch: view.x, yaw: view.y, ..held };
+        if let Some(keys) = steering.map(|steering| steering.input(walker, view.y, view.x)) {
+            (input.forward, input.right, input.up) = (keys.forward, keys.right, keys.up);
+        }
+        Some(input.sanitised())
+    }
+}
+
+impl Host {
+    /// Writes the actor's next command, if a script has given it somewhere to go or to look.
+    pub(super) fn autopilot(&self, id: ActorId) {
+        let driving = {
+            let world = self.world.borrow();
+            let Some(autopilot) = world.get(id).and_then(|live| live.actor.pilot.as_ref()?.autopilot.as_ref()) else {
+                return;
+            };
+            autopilot.driving
+        };
+        let navigation: Option<Arc<Navigation>> = driving.then(|| self.or_report(self.navigation())).flatten();
+        let mut world = self.world.borrow_mut();
+        let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
+        let (Some(mut autopilot), held) = (pilot.autopilot.take(), pilot.next.input) else { return };
+        let input = world.get(id).and_then(|live| autopilot.command(&world, live, navigation.as_deref(), held));
+        if let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) {
+            (pilot.autopilot, pilot.next.input) = (Some(autopilot), input.unwrap_or(held));
+        }
+    }
+}
