@@ -123,8 +123,7 @@ fn remote_camera(bsp: &Bsp, camera: &Entity) -> RemoteCamera {
     };
     let aim = target_of(bsp, camera).and_then(|target| target.vector("origin")).map_or(facing, |at| at - position);
     let forward = DIRECTIONS.iter().copied().max_by(|a, b| a.dot(aim).total_cmp(&b.dot(aim))).unwrap_or(Vec3::X);
-    // Quake III keeps the roll in 256ths of a turn, and then reads that as degrees. Mappers have tuned theirs to suit.
-    let roll = (camera.number("roll").unwrap_or(0.0) / 360.0 * 256.0).trunc().rem_euclid(256.0);
+    let roll = camera.number("roll").unwrap_or(0.0);
     RemoteCamera { position, forward, roll, flags: camera.number("spawnflags").unwrap_or(0.0) as u32 }
 }
 

@@ -225,6 +225,9 @@ fn a_portal_shows_the_view_from_its_camera() {
         map.entities = marker("100 0 0", r#""target" "far""#) + "\n" + camera;
         studio.show(&map);
         studio.draw().expect([24, 24], RED).expect([40, 24], GREEN).expect([8, 24], GREY);
+        map.entities = map.entities.replace(r#""angle""#, r#""roll" "180" "angle""#);
+        studio.show(&map);
+        studio.draw().expect([44, 35], RED).expect([35, 44], RED).expect([29, 44], GREEN);
     });
 }
 
