@@ -58,6 +58,12 @@ impl Triangles {
         }
     }
 
+    pub fn mean_area(&self) -> f32 {
+        let triangles =
+            self.indices.as_chunks().0.iter().map(|corners| corners.map(|at| self.vertices[at as usize].position));
+        triangles.map(|[a, b, c]| (b - a).cross(c - a).length() / 2.0).sum::<f32>() / (self.indices.len() / 3) as f32
+    }
+
     pub fn append(&mut self, vertices: impl IntoIterator<Item = Vertex>, indices: &[u32]) {
         let first = self.vertices.len() as u32;
         self.vertices.extend(vertices);

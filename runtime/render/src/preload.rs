@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::assets::Assets;
+use crate::assets::{Assets, Usage};
 use crate::frame::DrawList;
 use crate::level::{Level, Look};
 use crate::material::Variant;
@@ -10,7 +10,10 @@ use crate::{Asset, MaterialId};
 
 pub fn load(asset: Asset, assets: &mut Assets, list: &mut DrawList) {
     let (materials, variant): (Vec<MaterialId>, _) = match asset {
-        Asset::Map(map) => return assets.level(map).iter().for_each(|level| rehearse_level(level, list)),
+        Asset::Map(map) => {
+            list.rehearse(&assets.material(Usage::Depth), Variant::empty());
+            return assets.level(map).iter().for_each(|level| rehearse_level(level, list));
+        }
         Asset::Material(material) => (vec![material], Variant::TINTED),
         Asset::Skin(skin) => {
             (assets.skin(skin).iter().flat_map(|skin| skin.iter().map(|it| it.1)).collect(), Variant::KEYFRAMES)
@@ -40,7 +43,7 @@ fn rehearse_level(level: &Level, list: &mut DrawList) {
             Look::Material { material, .. } => {
                 [fog, fog | Variant::LIT].into_iter().for_each(|it| list.rehearse(material, it))
             }
-            Look::Sky(sky) => sky.parts.iter().for_each(|(material, _)| list.rehearse(material, Variant::empty())),
+            Look::Sky(sky) => sky.parts.iter().for_each(|part| list.rehearse(&part.material, Variant::empty())),
         }
     }
 }

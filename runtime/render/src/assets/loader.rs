@@ -223,12 +223,14 @@ impl Loader {
         self.load(shaders.into_iter().flat_map(images))
     }
 
-    /// The shader's images are named by their real paths, and it has a lightmap stage only if `lightmap` is given.
-    pub fn material(&mut self, shader: &Shader, role: Role, lightmap: Option<&Arc<Texture>>) -> Material {
+    /// The shader's images are named by their real paths. `from_map` is the lightmap atlas, if a stage needs that, and
+    /// then the array that a stage with no images draws from.
+    pub fn material(&mut self, shader: &Shader, role: Role, from_map: &[&Arc<Texture>]) -> Material {
         let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
         let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
         Material::new(&self.gpu, &mut self.pipelines, shader, role, |stage| match stage.texture {
-            shader::Texture::Lightmap => lightmap.into_iter().cloned().collect(),
+            shader::Texture::Lightmap => vec![from_map[0].clone()],
+            _ if paths(stage).is_empty() => vec![from_map[1].clone()],
             _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),
         })
     }

@@ -29,6 +29,7 @@ pub enum Usage {
     Surface(MaterialId),
     Water(MaterialId),
     Lines,
+    Depth,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -103,10 +104,10 @@ impl Assets {
                     // Held, so that the material does not decode it again.
                     let texture = loader.textures(&recipe::stage(image.clone(), RgbGen::Identity), true);
                     let has_transparency = texture.iter().any(|texture| texture.has_transparency);
-                    return loader.material(&recipe::for_entity(image, blend, has_transparency), Role::Surface, None);
+                    return loader.material(&recipe::for_entity(image, blend, has_transparency), Role::Surface, &[]);
                 };
                 recipe::drop_lightmap(&mut shader, RgbGen::Diffuse);
-                loader.material(&shader, Role::Surface, None)
+                loader.material(&shader, Role::Surface, &[])
             }
             Usage::Water(MaterialId(name, _)) => {
                 let name = loader.name(name);
@@ -114,9 +115,10 @@ impl Assets {
                     Some(shader) => shader.main_image().map_or(Texture::White, Texture::image),
                     None => loader.image(&name),
                 };
-                loader.material(&recipe::for_water(image), Role::Water, None)
+                loader.material(&recipe::for_water(image), Role::Water, &[])
             }
-            Usage::Lines => loader.material(&recipe::for_lines(), Role::Lines, None),
+            Usage::Depth => loader.material(&recipe::for_depth(), Role::Depth, &[]),
+            Usage::Lines => loader.material(&recipe::for_lines(), Role::Lines, &[]),
         })
     }
 

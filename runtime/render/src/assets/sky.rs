@@ -28,7 +28,14 @@ const PLANET_RADIUS: f32 = 4096.0;
 
 pub struct SkyMesh {
     pub mesh: Mesh,
-    pub parts: Vec<(Arc<Material>, Range<u32>)>,
+    pub parts: Vec<SkyPart>,
+}
+
+pub struct SkyPart {
+    pub material: Arc<Material>,
+    pub indices: Range<u32>,
+    /// The texels across its first image, if that is the side of a box.
+    pub side_size: Option<u32>,
 }
 
 impl SkyMesh {
@@ -41,8 +48,15 @@ impl SkyMesh {
                 let image = |loader: &mut Loader| vec![recipe::stage(loader.image(&name), RgbGen::Identity)];
                 let stages = script.map_or_else(|| image(loader), |shader| shader.stages);
                 let mesh = Mesh::new(&loader.gpu, &shapes::dome());
-                let material = loader.material(&over(black(), &stages), Role::Sky, None);
-                Self { parts: vec![(Arc::new(material), 0..mesh.index_count)], mesh }
+                let material = loader.material(&over(black(), &stages), Role::Sky, &[]);
+                Self {
+                    parts: vec![SkyPart {
+                        material: Arc::new(material),
+                        indices: 0..mesh.index_count,
+                        side_size: None,
+                    }],
+                    mesh,
+                }
             }
             (_, Sky::Box(_)) => {
                 let sides = SIDES.map(|(side, ..)| match loader.find_image(&format!("{name}_{side}")) {
@@ -76,8 +90,11 @@ impl SkyMesh {
             }
         }
         let _held = loader.prefetch(parts.iter().map(|(shader, _)| shader));
-        let parts =
-            parts.into_iter().map(|(shader, indices)| (Arc::new(loader.material(&shader, Role::Sky, None)), indices));
+        let parts = parts.into_iter().map(|(shader, indices)| {
+            let material = Arc::new(loader.material(&shader, Role::Sky, &[]));
+            let is_side = shader.stages[0].tc_gen == TcGen::Lightmap;
+            SkyPart { side_size: material.passes[0].first_image_size().filter(|_| is_side), material, indices }
+        });
         Self { parts: parts.collect(), mesh: Mesh::new(&loader.gpu, &triangles) }
     }
 }

@@ -18,7 +18,9 @@ pub use submit::{Destination, Submitter};
 use view::Rect;
 
 use crate::Stats;
-use crate::geometry::Triangles;
+use crate::geometry::{Triangles, Vertex};
+use crate::gpu::Mesh;
+use crate::level::Level;
 use crate::material::{Material, Variant};
 
 /// Of a scene's lights, those that one draw can take.
@@ -68,8 +70,14 @@ pub struct Geometry {
     keyframes: Option<[u64; 3]>,
 }
 
-impl From<&crate::gpu::Mesh> for Geometry {
-    fn from(mesh: &crate::gpu::Mesh) -> Self {
+impl From<&Level> for Geometry {
+    fn from(level: &Level) -> Self {
+        Self { vertices: Some(level.vertices.buffer.clone()), ..Self::default() }
+    }
+}
+
+impl From<&Mesh> for Geometry {
+    fn from(mesh: &Mesh) -> Self {
         Self {
             vertices: Some(mesh.vertices.buffer.clone()),
             indices: Some(mesh.indices.buffer.clone()),
@@ -92,6 +100,8 @@ pub struct Draw {
     instance: u32,
     variant: Variant,
     region: Region,
+    /// Whether its first image is known to be drawn no smaller than it is.
+    is_magnified: bool,
     /// Its place in the draw order, and then its place among equals.
     order: [f32; 2],
 }
@@ -118,7 +128,7 @@ impl DrawList {
     pub fn rehearse(&mut self, material: &Arc<Material>, variant: Variant) {
         if self.instances.is_empty() {
             self.instances.push(Instance::zeroed());
-            self.stream.fan([crate::geometry::Vertex::default(); 3]);
+            self.stream.fan([Vertex::default(); 3]);
         }
         let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);
         self.draws.push(Draw {
@@ -128,6 +138,7 @@ impl DrawList {
             instance: 0,
             variant,
             region: Region { rect: Rect::WHOLE, depths: [0.0, 1.0] },
+            is_magnified: false,
             order: [0.0; 2],
         });
     }

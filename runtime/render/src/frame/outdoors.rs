@@ -24,8 +24,9 @@ impl Painter<'_> {
         let clip = &mut setting.instance.clip_from_local;
         (clip.x_axis.z, clip.y_axis.z, clip.z_axis.z, clip.w_axis.z) = (0.0, 0.0, 0.0, SKY_DEPTH);
         (setting.region, setting.order) = (self.region(rect), Some(SKY_ORDER));
-        for (material, indices) in &sky.parts {
-            self.push(material, (&sky.mesh).into(), indices.clone(), &setting);
+        for part in &sky.parts {
+            setting.is_magnified = part.side_size.is_some_and(|texels| texels as f32 <= self.view.resolution);
+            self.push(&part.material, (&sky.mesh).into(), part.indices.clone(), &setting);
         }
     }
 

@@ -11,7 +11,7 @@ use super::view::{Rect, View};
 use super::{Draw, DrawList, Geometry, Instance, LIGHTS_IN_A_DRAW, Region};
 use crate::assets::Assets;
 use crate::decals::Decals;
-use crate::geometry::{Bounds, height_above};
+use crate::geometry::{Bounds, Triangles, height_above};
 use crate::level::{Illumination, Level, Visibility};
 use crate::material::{Material, Variant};
 use crate::{Camera, Culling, Light, MAX_LIGHTS, Scene};
@@ -111,6 +111,7 @@ pub struct Setting {
     pub distance: Option<f32>,
     /// Overrides the material's.
     pub order: Option<f32>,
+    pub is_magnified: bool,
 }
 
 impl Setting {
@@ -130,6 +131,7 @@ impl Setting {
 impl Painter<'_> {
     fn paint(&mut self, surfaces: &[usize]) {
         let first = self.list.draws.len();
+        self.occluders(surfaces);
         self.walls(surfaces);
         self.skies(surfaces);
         self.brush_models();
@@ -180,7 +182,7 @@ impl Painter<'_> {
             instance.haze_scale = (fog.end - fog.start).max(1.0).recip();
             variant |= Variant::HAZE;
         }
-        Setting { instance, variant, region: self.region(view.rect), distance: None, order: None }
+        Setting { instance, variant, region: self.region(view.rect), distance: None, order: None, is_magnified: false }
     }
 
     /// The same for something that moves: in whatever fog volume it touches, and sorted by its distance.
@@ -249,12 +251,13 @@ impl Painter<'_> {
             instance,
             variant,
             region,
+            is_magnified: setting.is_magnified,
             order: [order, among_equals],
         });
     }
 
     /// The indices that `fill` adds to the frame's stream.
-    pub fn streamed(&mut self, fill: impl FnOnce(&mut crate::geometry::Triangles)) -> Range<u32> {
+    pub fn streamed(&mut self, fill: impl FnOnce(&mut Triangles)) -> Range<u32> {
         let first = self.list.stream.indices.len() as u32;
         fill(&mut self.list.stream);
         first..self.list.stream.indices.len() as u32

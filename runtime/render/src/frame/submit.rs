@@ -70,7 +70,11 @@ impl Submitter {
             }
             let time = list.instances[draw.instance as usize].time;
             render.set_pipeline(pipelines.get(key));
-            render.set_bind_group(1, &pass.bind_group(&self.gpu, pipelines, &self.samplers, time), &[]);
+            render.set_bind_group(
+                1,
+                &pass.bind_group(&self.gpu, pipelines, &self.samplers, time, draw.is_magnified),
+                &[],
+            );
             render.draw_indexed(draw.indices.clone(), 0, 0..1);
             list.stats.draw_calls += 1;
             list.stats.triangles += draw.indices.len() as u32 / 3;

@@ -45,6 +45,8 @@ pub struct View {
     pub axes: Mat3,
     /// The tangents of half the view's width and height.
     spread: Vec2,
+    /// The pixels across a right angle in the middle of the view.
+    pub resolution: f32,
     /// Takes a point's offset from the eye, which keeps precision far from the origin.
     pub clip_from_offset: Mat4,
     pub rect: Rect,
@@ -60,7 +62,7 @@ impl View {
         let half_width = (camera.fov.clamp(1.0, 175.0).to_radians() / 2.0).tan();
         let spread = Vec2::new(half_width, half_width * size[1] as f32 / size[0] as f32);
         let axes = Mat3::from_quat(camera.rotation.normalize());
-        Self::build(camera.position, axes, spread, Rect::WHOLE, Vec4::W * NEAR)
+        Self::build(camera.position, axes, (spread, size[0] as f32 / half_width), Rect::WHOLE, Vec4::W * NEAR)
     }
 
     /// What is seen through a portal that covers `rect`.
@@ -70,16 +72,21 @@ impl View {
         // The near plane is tilted onto the portal's. This scale keeps the far plane out of even the view's corners.
         let near_plane = passage.near_plane.xyz().extend(height_above(passage.near_plane, eye).min(-NEAR / 2.0));
         let depth = axes.x_axis.extend(0.0) - near_plane / self.spread.extend(1.0).length();
-        Self { vantage: passage.vantage, is_through_portal: true, ..Self::build(eye, axes, self.spread, rect, depth) }
+        Self {
+            vantage: passage.vantage,
+            is_through_portal: true,
+            ..Self::build(eye, axes, (self.spread, self.resolution), rect, depth)
+        }
     }
 
-    fn build(eye: Vec3, axes: Mat3, spread: Vec2, rect: Rect, z: Vec4) -> Self {
+    fn build(eye: Vec3, axes: Mat3, (spread, resolution): (Vec2, f32), rect: Rect, z: Vec4) -> Self {
         let [x, y, w] = [-axes.y_axis / spread.x, axes.z_axis / spread.y, axes.x_axis].map(|row| row.extend(0.0));
         let planes = [x - w * rect.mins.x, w * rect.maxs.x - x, y - w * rect.mins.y, w * rect.maxs.y - y, w - z];
         Self {
             eye,
             axes,
             spread,
+            resolution,
             clip_from_offset: Mat4::from_cols(x, y, z, w).transpose(),
             rect,
             planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),

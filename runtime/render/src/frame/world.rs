@@ -4,14 +4,17 @@ use brushfire_formats::shader::sort;
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use super::Geometry;
 use super::painter::Painter;
 use super::view::{Rect, View};
+use crate::assets::Usage;
 use crate::geometry::{Bounds, height_above};
 use crate::level::{Level, Look};
 
 /// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
 const BACKFACE_MARGIN: f32 = 8.0;
+
+/// A surface is drawn twice if its triangles look larger than this on average, in steradians.
+const LEAST_OCCLUDER: f32 = 0.004;
 
 /// A portal that is in sight.
 pub struct Opening {
@@ -78,6 +81,20 @@ impl Painter<'_> {
         }
     }
 
+    /// Lays down the depth of the walls that look large, so that nothing behind them is shaded whatever the order.
+    pub fn occluders(&mut self, surfaces: &[usize]) {
+        let (Some(level), eye) = (self.level, self.view.eye) else { return };
+        let indices = self.streamed(|stream| {
+            for surface in surfaces.iter().filter_map(|&index| level.surfaces[index].as_ref()) {
+                if surface.occluding_area > LEAST_OCCLUDER * surface.bounds.distance_to(eye).powi(2) {
+                    stream.indices.extend_from_slice(level.indices(surface));
+                }
+            }
+        });
+        let (material, setting) = (self.assets.material(Usage::Depth), self.setting(&Affine3A::IDENTITY));
+        self.push(&material, level.into(), indices, &setting);
+    }
+
     pub fn brush_models(&mut self) {
         for instance in &self.scene.brush_models {
             let Some(level) = self.assets.level(instance.map) else { continue };
@@ -122,8 +139,7 @@ impl Painter<'_> {
             let indices = self.streamed(|stream| {
                 members.iter().for_each(|(_, surface)| stream.indices.extend_from_slice(level.indices(surface)));
             });
-            let geometry = Geometry { vertices: Some(level.vertices.buffer.clone()), ..Geometry::default() };
-            self.push(material, geometry, indices, &setting);
+            self.push(material, level.into(), indices, &setting);
             self.list.stats.surfaces += members.len() as u32;
         }
     }

@@ -1,5 +1,5 @@
-//! A map's materials. Most walls are just an image and their light: all of those whose images are of one size share a
-//! texture array, and so a material and a draw call.
+//! A map's materials. Most walls differ only in their first image. Those images go into one texture array for each
+//! size, so that such walls share a material and a draw call.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -47,28 +47,27 @@ pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Look>
     let shader_of_surface: Vec<_> = shader_of_surface.collect();
 
     let (mut looks, mut assignments) = (Vec::new(), vec![Assignment::default(); shaders.len()]);
-    let plain: Vec<_> = shaders.iter().map(as_plain).collect();
-    let places = load_arrays(loader, plain.iter().flatten().map(|&(path, _)| path).collect());
-    let scripted = shaders.iter().zip(&plain).filter(|(shader, plain)| plain.is_none() && shader.sky.is_none());
-    let _held = loader.prefetch(scripted.map(|(shader, _)| shader));
-    let mut shared = FxHashMap::default();
-    for ((shader, plain), assignment) in shaders.iter().zip(&plain).zip(&mut assignments) {
+    let layers: Vec<_> = shaders.iter_mut().map(take_first_image).collect();
+    let places = load_arrays(loader, layers.iter().flatten().map(String::as_str).collect());
+    let _held = loader.prefetch(shaders.iter().filter(|shader| shader.sky.is_none()));
+    let mut shared = Vec::new();
+    for ((shader, layer), assignment) in shaders.iter().zip(&layers).zip(&mut assignments) {
         assignment.look = looks.len();
-        if let &Some((path, has_lightmap)) = plain {
-            let (array, layer) = &places[path];
-            let look = *shared.entry((Arc::as_ptr(array), has_lightmap)).or_insert_with(|| {
-                let material = Material::new(&loader.gpu, &mut loader.pipelines, shader, Role::Layered, |stage| {
-                    vec![if stage.texture == shader::Texture::Lightmap { &lightmaps.atlas } else { array }.clone()]
-                });
-                looks.push(Look::Material { material: Arc::new(material), portal_range: None });
-                looks.len() - 1
-            });
-            *assignment = Assignment { look, layer: *layer };
+        if let Some((array, layer)) = layer.as_deref().map(|path| &places[path]) {
+            assignment.layer = *layer;
+            let key = (Arc::as_ptr(array), shader);
+            if let Some(&(_, look)) = shared.iter().find(|(other, _)| *other == key) {
+                assignment.look = look;
+            } else {
+                shared.push((key, assignment.look));
+                let material = Arc::new(loader.material(shader, Role::Layered, &[&lightmaps.atlas, array]));
+                looks.push(Look::Material { material, portal_range: None });
+            }
         } else if shader.sky.is_some() {
             looks.push(Look::Sky(Arc::new(SkyMesh::of_shader(loader, shader))));
         } else {
             let range = |stage: &Stage| if let AlphaGen::Portal(range) = stage.alpha { Some(range) } else { None };
-            let material = Arc::new(loader.material(shader, Role::Surface, Some(&lightmaps.atlas)));
+            let material = Arc::new(loader.material(shader, Role::Surface, &[&lightmaps.atlas]));
             looks.push(Look::Material { material, portal_range: shader.stages.iter().find_map(range) });
         }
     }
@@ -86,12 +85,18 @@ fn resolve(loader: &mut Loader, name: &str, has_lightmap: bool) -> Shader {
     shader
 }
 
-/// The image and whether there is a lightmap, if the shader draws just what that image would without a script.
-fn as_plain(shader: &Shader) -> Option<(&str, bool)> {
-    let (path, has_lightmap) = (shader.main_image()?, shader.stages.len() > 1);
-    let stages = shader.stages.iter().map(|stage| Stage { line: 0, ..stage.clone() }).collect();
-    let bare = Shader { stages, sort: shader.sort.filter(|&order| order != sort::OPAQUE), ..shader.clone() };
-    (bare == recipe::for_level(shader::Texture::image(path), has_lightmap)).then_some((path, has_lightmap))
+/// If the shader can draw from an array, takes out its first image, and whatever else only tells it from its like.
+fn take_first_image(shader: &mut Shader) -> Option<String> {
+    if shader.draw_order() != sort::OPAQUE || shader.no_mipmaps || shader.sky.is_some() {
+        return None;
+    }
+    let path = match &mut shader.stages.first_mut()?.texture {
+        shader::Texture::Images { names, .. } if names.len() == 1 => names.pop(),
+        _ => return None,
+    };
+    shader.sort = Some(sort::OPAQUE);
+    shader.stages.iter_mut().for_each(|stage| stage.line = 0);
+    path
 }
 
 /// Each image's array and layer.

@@ -51,6 +51,8 @@ pub struct Surface {
     pub bounds: Bounds,
     /// If it is flat and has one drawn side: positive on that side.
     pub drawn_side: Option<Vec4>,
+    /// The mean area of its triangles if they hide what is behind them, and otherwise 0.
+    pub occluding_area: f32,
     indices: Range<usize>,
     pub look: usize,
     pub fog: Option<usize>,
@@ -129,9 +131,12 @@ impl Surface {
         all: &mut Triangles,
     ) -> Self {
         let mut bounds = Bounds::of(triangles.vertices.iter().map(|vertex| vertex.position));
-        let (mut drawn_side, mut is_rigid) = (None, true);
+        let (mut drawn_side, mut is_rigid, mut occluding_area) = (None, true, 0.0);
         if let Look::Material { material, .. } = look.1 {
             is_rigid = material.reach == 0.0 && material.facing.is_none();
+            if material.is_occluder {
+                occluding_area = triangles.mean_area();
+            }
             if let Some(facing) = material.facing {
                 prepare_facing(&mut triangles, facing);
                 bounds = Bounds::around(bounds.center(), bounds.half_size().length());
@@ -148,6 +153,7 @@ impl Surface {
         Self {
             bounds,
             drawn_side,
+            occluding_area,
             indices: first..all.indices.len(),
             look: look.0,
             fog: source.fog,

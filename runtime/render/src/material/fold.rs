@@ -1,9 +1,15 @@
 //! Groups a shader's stages into as few passes as its blending allows.
 
-use brushfire_formats::shader::{AlphaGen, BlendFunc, Factor, Stage, Texture};
+use brushfire_formats::shader::{AlphaGen, BlendFunc, Factor, RgbGen, Stage, Texture};
 
-/// Each stage may need two values passed between the vertex and fragment shaders, and GL promises only 15.
-pub const MOST_STAGES_IN_A_PASS: usize = 5;
+/// GL promises 15 values between the vertex and fragment shaders, and a variant may add five.
+const MOST_VARYINGS: usize = 10;
+
+fn varyings(stage: &Stage) -> usize {
+    let rgb = !matches!(stage.rgb, RgbGen::Identity | RgbGen::Constant(_));
+    let alpha = !matches!(stage.alpha, AlphaGen::Identity | AlphaGen::Constant(_));
+    [stage.texture != Texture::White, rgb, alpha].into_iter().filter(|&varies| varies).count()
+}
 
 /// What a pass does to the colour that is already in the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,7 +75,7 @@ pub fn fold(stages: &[Stage]) -> Vec<Fold<'_>> {
     for (index, stage) in stages.iter().enumerate() {
         let combine = Combine::of(stage.blend);
         if let Some(last) = folds.last_mut()
-            && last.stages.len() < MOST_STAGES_IN_A_PASS
+            && last.stages.iter().chain([stage]).map(varyings).sum::<usize>() <= MOST_VARYINGS
             && last.shares_pixels_with(stage)
             && let Some(combined) = last.combine.then(combine)
         {
@@ -83,10 +89,12 @@ pub fn fold(stages: &[Stage]) -> Vec<Fold<'_>> {
     folds
 }
 
+pub fn hides_all(stage: &Stage) -> bool {
+    stage.blend == BlendFunc::REPLACE && stage.alpha_test.is_none() && !stage.depth_equal
+}
+
 /// Drops what cannot be seen, and spells equal stages alike so that they share pipelines.
 pub fn simplify(stages: &mut Vec<Stage>) {
-    let hides_all =
-        |stage: &Stage| stage.blend == BlendFunc::REPLACE && stage.alpha_test.is_none() && !stage.depth_equal;
     stages.drain(..stages.iter().rposition(hides_all).unwrap_or(0));
     let is_solid = stages.first().is_some_and(hides_all);
     for stage in stages.iter_mut() {

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use brushfire_formats::shader::{self, Cull, Deform, Shader, Stage};
 pub use fold::simplify;
-use fold::{Combine, Fold, MOST_STAGES_IN_A_PASS};
+use fold::{Combine, Fold};
 pub use pipelines::{Output, Pipelines, ProgramId};
 pub use program::Role;
 use program::Writer;
@@ -28,6 +28,8 @@ pub struct Material {
     /// Whether dynamic lights change it.
     pub takes_light: bool,
     pub cull: Cull,
+    /// Whether the fronts of its triangles hide all that is behind them.
+    pub is_occluder: bool,
     /// The farthest that it moves a vertex.
     pub reach: f32,
     /// How its quads turn to the viewer, if they do.
@@ -38,9 +40,11 @@ pub struct Pass {
     pub program: ProgramId,
     constants: StaticBuffer,
     slots: Vec<Slot>,
-    /// By anisotropy and by each slot's frame.
-    bind_groups: Mutex<FxHashMap<(u16, [u8; MOST_STAGES_IN_A_PASS]), wgpu::BindGroup>>,
+    bind_groups: Mutex<FxHashMap<BindGroupKey, wgpu::BindGroup>>,
 }
+
+/// The anisotropy, whether the first slot is magnified, and each slot's frame. A sky has one stage more than its shader.
+type BindGroupKey = (u16, bool, [u8; shader::MOST_STAGES + 1]);
 
 /// What one stage samples.
 struct Slot {
@@ -61,7 +65,10 @@ impl Material {
         let order = shader.draw_order();
         let mut shader = shader.clone();
         simplify(&mut shader.stages);
-        let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().map(|fold| (fold, role)).collect();
+        let roles =
+            std::iter::once(role).chain(std::iter::repeat(if role == Role::Layered { Role::Surface } else { role }));
+        let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().zip(roles).collect();
+        let is_solid = shader.stages.first().is_some_and(fold::hides_all) && order == shader::sort::OPAQUE;
         if shader.fog.is_some() && order > shader::sort::OPAQUE {
             folds.push((Fold { stages: &[], combine: Combine::Over, writes_depth: false }, Role::FogFace));
         }
@@ -88,6 +95,10 @@ impl Material {
             is_animated: reads_clock || !shader.deforms.is_empty(),
             takes_light,
             cull: shader.cull,
+            is_occluder: is_solid
+                && shader.deforms.is_empty()
+                && !shader.polygon_offset
+                && shader.cull != Cull::DrawBack,
             reach: shader.deforms.iter().map(reach).sum(),
             facing: shader.deforms.iter().copied().find(|it| matches!(it, Deform::Sprite | Deform::AxialSprite)),
         }
@@ -113,8 +124,22 @@ impl Pass {
     /// Several animations in one pass have many combinations of frames.
     const MOST_BIND_GROUPS: usize = 256;
 
-    pub fn bind_group(&self, gpu: &Gpu, pipelines: &Pipelines, samplers: &Samplers, time: f32) -> wgpu::BindGroup {
-        let mut frames = [0; MOST_STAGES_IN_A_PASS];
+    /// The longer side of the first image, in texels.
+    pub fn first_image_size(&self) -> Option<u32> {
+        let texture = self.slots.first()?.frames[0].view.texture();
+        Some(texture.width().max(texture.height()))
+    }
+
+    /// If the first image `is_magnified`, it is sampled without mipmaps, which a software driver does twice as fast.
+    pub fn bind_group(
+        &self,
+        gpu: &Gpu,
+        pipelines: &Pipelines,
+        samplers: &Samplers,
+        time: f32,
+        is_magnified: bool,
+    ) -> wgpu::BindGroup {
+        let mut frames = [0; _];
         for (frame, slot) in frames.iter_mut().zip(&self.slots) {
             *frame = ((time * slot.rate) as usize % slot.frames.len()) as u8;
         }
@@ -123,9 +148,10 @@ impl Pass {
             bind_groups.clear();
         }
         let create = || {
-            let sampled = self.slots.iter().zip(frames).flat_map(|(slot, frame)| {
+            let sampled = self.slots.iter().zip(frames).enumerate().flat_map(|(index, (slot, frame))| {
                 let texture = &slot.frames[usize::from(frame)];
-                let sampler = &samplers.by_mipmaps_and_clamp[usize::from(texture.has_mipmaps)][usize::from(slot.clamp)];
+                let mipmaps = texture.has_mipmaps && !(is_magnified && index == 0);
+                let sampler = &samplers.by_mipmaps_and_clamp[usize::from(mipmaps)][usize::from(slot.clamp)];
                 [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)]
             });
             let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
@@ -134,7 +160,7 @@ impl Pass {
             let layout = pipelines.material_layout(self.program);
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         };
-        bind_groups.entry((samplers.anisotropy, frames)).or_insert_with(create).clone()
+        bind_groups.entry((samplers.anisotropy, is_magnified, frames)).or_insert_with(create).clone()
     }
 }
 

@@ -94,7 +94,8 @@ impl Pipelines {
             ..Default::default()
         });
         let combine = if variant.contains(Variant::FADED) { Combine::Over } else { program.combine };
-        let target = wgpu::ColorTargetState { blend: blend_state(combine), ..format.into() };
+        let write_mask = if program.role == Role::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+        let target = wgpu::ColorTargetState { format, blend: blend_state(combine), write_mask };
         let buffers = if variant.contains(Variant::KEYFRAMES) { KEYFRAME_BUFFERS } else { VERTEX_BUFFERS };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("material"),

@@ -21,6 +21,8 @@ pub enum Role {
     FogFace,
     Water,
     Lines,
+    /// Writes depth and no colour.
+    Depth,
 }
 
 /// One pass of a material, short of the [`super::Variant`] that completes it.

@@ -40,6 +40,10 @@ pub fn for_water(image: Texture) -> Shader {
     Shader { cull: Cull::DrawBoth, ..of_stages([Stage { blend: BlendFunc::ALPHA, ..stage(image, RgbGen::Identity) }]) }
 }
 
+pub fn for_depth() -> Shader {
+    Shader { sort: Some(f32::MIN), ..of_stages([Stage::default()]) }
+}
+
 pub fn for_lines() -> Shader {
     let line = Stage { blend: BlendFunc::ALPHA, alpha: AlphaGen::Vertex, ..stage(Texture::White, RgbGen::Vertex) };
     Shader { cull: Cull::DrawBoth, sort: Some(f32::MAX), ..of_stages([line]) }

@@ -34,6 +34,7 @@ impl Variant {
         self.set(Self::LIT, self.contains(Self::LIT) && program.takes_light);
         self.set(Self::FADED, self.contains(Self::FADED) && program.combine == Combine::Replace);
         self.set(Self::MIRRORED, self.contains(Self::MIRRORED) && program.cull != Cull::DrawBoth);
+        self.set(Self::HAZE, self.contains(Self::HAZE) && program.role != Role::Depth);
         self.set(Self::DECAL, self.contains(Self::DECAL) || program.polygon_offset);
         self
     }

@@ -33,7 +33,7 @@ fn walls_with_images_of_one_size_are_one_draw_call() {
         }
         studio.show(&map);
         studio.draw().expect([32, 2], GREY).expect([32, 16], RED).expect([32, 21], GREEN).expect(MIDDLE, BLUE);
-        assert_eq!((studio.stats.surfaces, studio.stats.draw_calls), (4, 1));
+        assert_eq!((studio.stats.surfaces, studio.stats.draw_calls), (4, 2), "one for depth, and one for colour");
     });
 }
 
