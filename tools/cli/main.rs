@@ -1,9 +1,15 @@
 //! The `brushfire` command.
 
+mod check;
+mod editor;
 mod inspect;
+mod install;
+mod mods;
 mod options;
 mod output;
+mod pack;
 mod play;
+mod reference;
 mod sim;
 mod test;
 
@@ -35,6 +41,18 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Runs a mod's tests/*.lua on the real engine
     Test(test::Arguments),
+    /// Finds a mod's mistakes without playing it
+    Check(check::Arguments),
+    /// Sets a mod's folder up so that VS Code completes and checks its XML and Lua
+    Editor(editor::Arguments),
+    /// Writes the reference pages: the Lua API, components and behaviours
+    Reference(reference::Arguments),
+    /// Checks a mod, and writes it as one archive for players
+    Pack(pack::Arguments),
+    /// Installs a mod's folder or archive, and enables it
+    Install(install::Arguments),
+    /// Lists, enables, disables and removes installed mods
+    Mods(mods::Arguments),
 }
 
 /// Whether a command that ran to its end found all to be well.
@@ -49,6 +67,12 @@ fn main() -> ExitCode {
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
+        Command::Check(arguments) => with_deep_stack(|| check::run(&common, &arguments)),
+        Command::Editor(arguments) => with_deep_stack(|| editor::run(&common, &arguments)),
+        Command::Reference(arguments) => with_deep_stack(|| reference::run(&common, &arguments)),
+        Command::Pack(arguments) => with_deep_stack(|| pack::run(&common, &arguments)),
+        Command::Install(arguments) => with_deep_stack(|| install::run(&common, &arguments)),
+        Command::Mods(arguments) => with_deep_stack(|| mods::run(&common, &arguments)),
     };
     match verdict {
         Ok(true) => return ExitCode::SUCCESS,

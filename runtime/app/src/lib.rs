@@ -22,6 +22,6 @@ pub use brushfire_audio::Output as SoundOutput;
 pub use game::{Game, Launch, Message, Purpose};
 pub use picture::{Framing, take_picture};
 pub use reloader::Reloader;
-pub use screens::API_DEFINITIONS as SCREENS_API_DEFINITIONS;
+pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};
 pub use session::{Plan, Session};
 pub use window::play;

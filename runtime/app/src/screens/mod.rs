@@ -82,6 +82,12 @@ pub enum Input<'a> {
     Move,
 }
 
+/// The errors that loading the mods' screens gives.
+pub fn check_screens(library: Arc<Library>) -> Vec<Diagnostic> {
+    Screens::load(library)
+        .map_or_else(|error| vec![Diagnostic::error("the screens", error.to_string())], |it| it.take_errors())
+}
+
 pub struct Screens {
     /// In the order that they were declared.
     layers: Vec<Layer>,

@@ -19,7 +19,7 @@ pub(super) struct Class<'a> {
     name: String,
     /// The local that holds it.
     variable: String,
-    /// `None` if the script failed before declaring it.
+    /// `None` for a screen, or if the script failed before declaring it.
     pub schema: Option<&'a ComponentSchema>,
     pub hooks: Named,
     /// From `self`, other than what the engine puts there.
@@ -41,7 +41,9 @@ impl<'a> Linter<'a> {
     pub fn behaviour_call(&mut self, class: usize, method: &TokenReference, arguments: &FunctionArgs) {
         let hook = match word(method) {
             "subscribe" => {
-                return self.classes[class].subscribed.extend(literal(arguments, 0).map(|event| word(event).to_owned()));
+                return self.classes[class]
+                    .subscribed
+                    .extend(literal(arguments, 0).map(|event| word(event).to_owned()));
             }
             "after" | "every" if matches!(argument(arguments, 1), Some(Expression::Function(_))) => {
                 return self.error(method, "a timer takes the name of a hook, since a function cannot be saved".into());
@@ -77,6 +79,10 @@ impl<'a> Linter<'a> {
         let mut intended = Vec::new();
         for (name, at) in class.called.iter().filter(is_unknown) {
             let nearest = did_you_mean(name, hooks.iter().copied().chain(self.members_of("Self")));
+            // Only a loaded class is known not to have gained the hook from some other function.
+            if loaded.is_none() && nearest.is_none() {
+                continue;
+            }
             let hint = nearest.map_or_else(
                 || suggestion(name, hooks.iter().copied()),
                 |nearest| format!("; did you mean `{nearest}`?"),
@@ -113,7 +119,8 @@ impl<'a> Linter<'a> {
         let everyone = self.everyone;
         let events = || everyone.emitted.iter().map(String::as_str).chain(self.members_of("Events"));
         if events().any(|event| event == name) {
-            return Some(format!("add `{}:subscribe(\"{name}\")` to hear that event", class.variable));
+            // A screen hears every event without asking.
+            return class.schema.map(|_| format!("add `{}:subscribe(\"{name}\")` to hear that event", class.variable));
         }
         let callable = || {
             self.members_of("Hooks")

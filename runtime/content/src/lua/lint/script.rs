@@ -241,15 +241,15 @@ impl<'a> Linter<'a> {
         self.api.type_named(result).map(Known::Api)
     }
 
-    /// The class that `chain` declares, if it is `behaviour("Name", …)`.
+    /// The class that `chain` declares, if it is a call of `behaviour`, `screen` or `widget`.
     fn declared_class(&mut self, scope: &Scope, chain: &Chain, variable: &str) -> Option<Known<'a>> {
-        let ("behaviour", None, [Step::Call(arguments)]) =
-            (word(chain.root), scope.local("behaviour"), &chain.steps[..])
+        let (declarer @ ("behaviour" | "screen" | "widget"), None, [Step::Call(arguments)]) =
+            (word(chain.root), scope.local(word(chain.root)), &chain.steps[..])
         else {
             return None;
         };
         let name = word(literal(arguments, 0)?);
-        let mut schemas = self.environment.definitions.schemas().iter();
+        let mut schemas = self.environment.definitions.schemas().iter().filter(|_| declarer == "behaviour");
         let schema = schemas.find(|schema| schema.name == name && schema.owner.as_ref() == Some(&self.subject.id));
         self.classes.push(Class::new(name, variable, schema.map(|schema| &**schema)));
         Some(Known::Class(self.classes.len() - 1))

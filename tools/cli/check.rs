@@ -1,0 +1,161 @@
+//! `brushfire check`: finds a mod's mistakes without playing it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use brushfire_content::lua::{self, Api, Environment};
+use brushfire_content::{AssetUse, Diagnostic, Library, Mod, Scanner, Severity, ship, tidy};
+use brushfire_sim::Program;
+use brushfire_sim::script::{Realm, Sandbox};
+use clap::Args;
+use serde_json::json;
+
+use crate::options::Common;
+use crate::{Verdict, editor, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The mod's folder or archive
+    #[arg(value_name = "MOD")]
+    path: PathBuf,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let examination = Examination::of(common, &arguments.path)?;
+    // A script that failed has declared less than it will, and the editor should not forget the rest.
+    let scripts_loaded = examination.diagnostics.iter().all(|it| !it.is_error() || !it.file.ends_with(".lua"));
+    if let Some((program, subject)) = examination.loaded().filter(|_| scripts_loaded) {
+        editor::refresh(program, subject).unwrap_or_else(|error| output::remark(format_args!("warning: {error:#}")));
+    }
+    Ok(report(common, &examination.diagnostics))
+}
+
+/// Prints diagnostics as a command's result. True if none is an error.
+pub fn report(common: &Common, diagnostics: &[Diagnostic]) -> bool {
+    for diagnostic in diagnostics {
+        if common.json { output::line(json!(diagnostic)) } else { output::line(diagnostic) }
+    }
+    !diagnostics.iter().any(Diagnostic::is_error)
+}
+
+/// All that can be said about a mod without playing it.
+pub struct Examination {
+    /// With every installed mod, as a game would have it.
+    pub everything: Arc<Library>,
+    /// With only the mods that were named and what they depend on.
+    program: Option<Program>,
+    id: Option<String>,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Named in any mod's XML, or outright in this one's Lua.
+    pub assets: Vec<AssetUse>,
+}
+
+impl Examination {
+    pub fn of(common: &Common, path: &Path) -> Result<Self> {
+        let mut setup = common.setup()?;
+        setup.mods.push(path.into());
+        let everything = Scanner::new(setup).scan_at_once();
+        let library = Arc::new(everything.without_bystanders());
+        let (program, mut diagnostics) = Program::examine(library.clone());
+        diagnostics.extend(brushfire_app::check_screens(library.clone()));
+        let mut assets = Vec::new();
+        let subject = library.at(path);
+        if let Some((program, subject)) = program.as_ref().zip(subject) {
+            let among_others = clashes(&everything, &library, subject, &diagnostics);
+            diagnostics.retain(|it| it.is_error() || concerns(subject, it));
+            diagnostics.extend(among_others);
+            assets = check_scripts(program, subject, &mut diagnostics)?;
+
+            let definitions = program.definitions();
+            let missing = assets.iter().filter(|used| library.files.find(used.kind, &used.path).is_none());
+            let explain = |used: &AssetUse| library.files.explain_missing(used.kind, &used.path);
+            diagnostics.extend(missing.map(|used| library.diagnostic(Severity::Warning, &used.source, explain(used))));
+            diagnostics
+                .extend(definitions.missing_assets(&library.files).into_iter().filter(|it| subject.owns(&it.file)));
+            assets.extend(definitions.asset_uses());
+            diagnostics.extend(ship::case_slips(&library, subject, &assets));
+            diagnostics.extend(ship::refused_names(subject));
+        }
+        diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
+        tidy(&mut diagnostics);
+        Ok(Self { everything, program, id: subject.map(|it| it.id.clone()), diagnostics, assets })
+    }
+
+    /// As much of a program as could be made, and the mod in it.
+    pub fn loaded(&self) -> Option<(&Program, &Mod)> {
+        let program = self.program.as_ref()?;
+        Some((program, program.library().get(self.id.as_ref()?)?))
+    }
+}
+
+/// Whether a problem lies in the mod, or between it and another.
+fn concerns(subject: &Mod, diagnostic: &Diagnostic) -> bool {
+    subject.owns(&diagnostic.file)
+        || diagnostic.message.contains(&format!("`{}` sets ", subject.id))
+        || diagnostic.message.contains(&format!("`{}` removes ", subject.id))
+}
+
+/// What goes wrong only beside the other installed mods. That is no fault of the mod's alone, so it only warns.
+fn clashes(everything: &Arc<Library>, alone: &Library, subject: &Mod, known: &[Diagnostic]) -> Vec<Diagnostic> {
+    if everything.mods.len() == alone.mods.len() {
+        return Vec::new();
+    }
+    let is_new = |found: &Diagnostic| {
+        known.iter().all(|it| (&it.file, it.line, it.column) != (&found.file, found.line, found.column))
+    };
+    let found = Program::examine(everything.clone()).1.into_iter().filter(|it| concerns(subject, it) && is_new(it));
+    found.map(|it| Diagnostic { severity: Severity::Warning, ..it }).collect()
+}
+
+/// Adds the mistakes in the mod's Lua to those that loading it found, and returns the assets that it names.
+fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<AssetUse>> {
+    let (library, definitions) = (program.library(), program.definitions());
+    let sandbox = Sandbox::new(library.clone(), Realm::Logic).map_err(|error| anyhow::anyhow!("{error}"))?;
+    let uncompiled = subject.tests.iter().filter_map(|test| sandbox.compile(test, sandbox.mod_globals(0)).err());
+    diagnostics.extend(uncompiled.map(|fault| fault.diagnostic(library, Severity::Error, "")));
+    diagnostics.extend(subject.unreadable_tests().cloned());
+    for script in subject.scripts.iter().chain(&subject.tests).filter(|script| !script.outline.parsed) {
+        for error in diagnostics.iter_mut().filter(|it| it.file == *script.file) {
+            error.column = lua::syntax_error_column(&script.text, error.line).unwrap_or(error.column);
+        }
+    }
+
+    let names = definitions.schemas().iter().map(|schema| schema.qualified_name());
+    let [logic, tests, screens] = apis();
+    let environment = Environment {
+        library,
+        definitions,
+        standard: &standard_library(&sandbox),
+        tests: &logic.clone().joined(&tests),
+        logic: &logic,
+        screens: &screens,
+        hooks: &names.map(|name| (name.clone(), program.hooks(&name))).collect(),
+    };
+    let findings = lua::lint(subject, &environment);
+    // Where a script failed to load on a line that the linter also faults, the linter knows the column and the cause.
+    diagnostics.retain(|it| {
+        !findings.diagnostics.iter().any(|found| found.is_error() && (&found.file, found.line) == (&it.file, it.line))
+    });
+    diagnostics.extend(findings.diagnostics);
+    Ok(findings.assets)
+}
+
+/// What the logic, tests and screens can call.
+pub fn apis() -> [Api; 3] {
+    let definitions = [
+        brushfire_sim::API_DEFINITIONS,
+        brushfire_sim::testing::TEST_DEFINITIONS,
+        brushfire_app::SCREENS_API_DEFINITIONS,
+    ];
+    definitions.map(Api::parse)
+}
+
+/// The globals of a VM that has no API yet, each with its members.
+fn standard_library(sandbox: &Sandbox) -> BTreeMap<String, BTreeSet<String>> {
+    let entries = |table: &mlua::Table| table.pairs::<String, mlua::Value>().flatten().collect::<Vec<_>>();
+    let members = |value: mlua::Value| value.as_table().into_iter().flat_map(entries).map(|(name, _)| name).collect();
+    let shared = entries(&sandbox.globals()).into_iter().map(|(name, value)| (name, members(value)));
+    shared.chain(entries(sandbox.mod_globals(0)).into_iter().map(|(name, _)| (name, BTreeSet::new()))).collect()
+}

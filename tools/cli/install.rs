@@ -1,0 +1,48 @@
+//! `brushfire install`: puts a mod among the player's own, switched on.
+
+use std::path::PathBuf;
+
+use brushfire_content::{Home, printable, ship};
+use clap::Args;
+use serde_json::json;
+
+use crate::options::Common;
+use crate::{Verdict, check, mods, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A mod's folder, .pk3 or .zip
+    #[arg(value_name = "PATH")]
+    path: PathBuf,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let ship::Installation { manifest, digest, path, replaced } = match ship::install(&Home::locate(), &arguments.path)
+    {
+        Ok(installation) => installation,
+        Err(errors) if common.json => return Ok(check::report(common, &errors)),
+        Err(errors) => {
+            errors.iter().for_each(output::diagnostic);
+            anyhow::bail!("nothing was installed");
+        }
+    };
+    let (id, version) = (&manifest.id, manifest.version.to_string());
+    if common.json {
+        let (digest, path, replaced) =
+            (digest.to_string(), path.display().to_string(), Vec::from_iter(replaced.iter().map(mods::facts)));
+        output::line(json!({ "id": id, "version": version, "digest": digest, "path": path, "replaced": replaced }));
+    } else {
+        output::line(format_args!("Installed {id} {version} ({digest}) as {}", path.display()));
+        for earlier in &replaced {
+            let moved =
+                if earlier.path == path { String::new() } else { format!(", now at {}", earlier.path.display()) };
+            let how = if earlier.digest == Some(digest) { "an identical copy" } else { "a different build" };
+            output::line(format_args!("It replaces {how}, {}{moved}", mods::build(earlier)));
+        }
+        for game in &manifest.content {
+            output::line(format_args!("It uses the art of {}, and shows placeholders without it", printable(game)));
+        }
+    }
+    mods::warn_of_left_out(common)?;
+    Ok(true)
+}

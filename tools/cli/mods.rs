@@ -1,0 +1,117 @@
+//! `brushfire mods`: lists, enables, disables and removes installed mods.
+
+use anyhow::Result;
+use brushfire_content::ship::{self, Installed};
+use brushfire_content::{Diagnostic, Home, Library, Location, Origin, printable};
+use brushfire_sim::{Built, Program};
+use clap::{Args, Subcommand};
+use serde_json::{Value, json};
+
+use crate::options::Common;
+use crate::{Verdict, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Shows each installed mod and whether it runs. The default
+    List,
+    /// Switches a mod on
+    Enable { id: String },
+    /// Switches a mod off, and keeps it
+    Disable { id: String },
+    /// Uninstalls a mod, by moving it to the folder `removed`
+    Remove { id: String },
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let home = Home::locate();
+    let (id, status, moved) = match &arguments.action {
+        None | Some(Action::List) => return list(common, &home),
+        Some(Action::Enable { id }) => (id, "enabled", ship::set_enabled(&home, id, true).map(|()| Vec::new())?),
+        Some(Action::Disable { id }) => (id, "disabled", ship::set_enabled(&home, id, false).map(|()| Vec::new())?),
+        Some(Action::Remove { id }) => (id, "removed", ship::remove(&home, id)?),
+    };
+    let moved: Vec<String> = moved.iter().map(|path| path.display().to_string()).collect();
+    match (common.json, moved.is_empty()) {
+        (true, _) => output::line(json!({ "id": id, "status": status, "moved_to": moved })),
+        (false, true) => output::line(format_args!("{id} is {status}")),
+        (false, false) => output::line(format_args!("{id} is {status}; its files are at {}", moved.join(" and "))),
+    }
+    warn_of_left_out(common)?;
+    Ok(true)
+}
+
+/// The mods as the next game would load them.
+fn next_game(common: &Common) -> Result<Built> {
+    Ok(Program::build_around(common.library()?, |_| true))
+}
+
+pub fn warn_of_left_out(common: &Common) -> Result<()> {
+    next_game(common)?.library.left_out.iter().flat_map(|it| it.warnings()).for_each(|it| output::diagnostic(&it));
+    Ok(())
+}
+
+fn list(common: &Common, home: &Home) -> Verdict {
+    let library = next_game(common)?.library;
+    let mut installed = ship::list(home);
+    let position = |it: &Installed| library.mods.iter().position(|running| running.location == Location::of(&it.path));
+    installed.sort_by_key(|it| position(it).unwrap_or(usize::MAX));
+    let width = installed.iter().map(|it| it.name().len()).max().unwrap_or(0);
+    for it in &installed {
+        let (status, problems) = status(&library, it);
+        if common.json {
+            let mut line = facts(it);
+            (line["status"], line["problems"]) = (json!(status), json!(problems));
+            output::line(line);
+        } else {
+            let title = it.manifest.as_ref().map_or("", |manifest| &manifest.name);
+            output::line(printable(&format!("{:width$}  {status:8}  {}  {title}", it.name(), build(it))).trim_end());
+            problems
+                .into_iter()
+                .for_each(|problem| output::line(format_args!("    {}", Diagnostic { excerpt: None, ..problem })));
+        }
+    }
+    if installed.is_empty() && !common.json {
+        output::line(format_args!("No mods are installed in {}", home.mods().display()));
+    }
+    Ok(true)
+}
+
+/// A word for what becomes of an installed mod, and why.
+fn status(library: &Library, installed: &Installed) -> (&'static str, Vec<Diagnostic>) {
+    let location = Location::of(&installed.path);
+    if let Some(left_out) = library.left_out.iter().find(|it| it.location == location) {
+        ("left out", left_out.diagnostics.clone())
+    } else if library.at(&installed.path).is_some_and(|it| installed.enabled || it.origin == Origin::Requested) {
+        ("enabled", Vec::new())
+    } else if installed.enabled {
+        let about_it =
+            library.diagnostics.iter().filter(|it| std::path::Path::new(&it.file).starts_with(&installed.path));
+        ("unused", about_it.cloned().collect())
+    } else {
+        ("disabled", Vec::new())
+    }
+}
+
+/// The version and digest.
+pub fn build(installed: &Installed) -> String {
+    let known = installed.manifest.as_ref().ok().zip(installed.digest);
+    known.map(|(manifest, digest)| format!("{} ({digest})", manifest.version)).unwrap_or_default()
+}
+
+pub fn facts(installed: &Installed) -> Value {
+    let manifest = installed.manifest.as_ref().ok();
+    json!({
+        "id": installed.name(),
+        "name": manifest.map(|it| &it.name),
+        "version": manifest.map(|it| it.version.to_string()),
+        "digest": installed.digest.map(|it| it.to_string()),
+        "enabled": installed.enabled,
+        "path": installed.path.display().to_string(),
+    })
+}

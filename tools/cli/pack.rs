@@ -1,0 +1,53 @@
+//! `brushfire pack`: checks a mod, and writes it as one archive for players.
+
+use std::path::PathBuf;
+
+use anyhow::bail;
+use brushfire_content::{BASE, Diagnostic, ship, tidy};
+use clap::Args;
+use serde_json::json;
+
+use crate::check::{Examination, report};
+use crate::options::Common;
+use crate::{Verdict, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The mod's folder
+    #[arg(value_name = "MOD")]
+    path: PathBuf,
+    /// The archive to write; ID-VERSION.pk3 by default
+    #[arg(short, long, value_name = "F.pk3")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let examination = Examination::of(common, &arguments.path)?;
+    let (library, mut diagnostics) = (&examination.everything, examination.diagnostics.clone());
+    let subject = library.at(&arguments.path);
+    for borrowed in
+        subject.filter(|it| it.id != BASE).iter().flat_map(|it| ship::borrowed_assets(library, it, &examination.assets))
+    {
+        // What an installed mod lends was also reported as missing.
+        let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
+        diagnostics.retain(|it| it.is_error() || place(it) != place(&borrowed));
+        diagnostics.push(borrowed);
+    }
+    tidy(&mut diagnostics);
+    let is_sound = report(common, &diagnostics);
+    let Some(subject) = subject.filter(|_| is_sound) else { bail!("nothing was packed: fix the errors first") };
+
+    let archive = arguments.output.clone().unwrap_or_else(|| format!("{}-{}.pk3", subject.id, subject.version).into());
+    let ship::Packed { manifest, digest, files } = match ship::pack(&arguments.path, &archive) {
+        Ok(packed) => packed,
+        Err(errors) => return Ok(report(common, &errors)),
+    };
+    let (id, version, path) = (manifest.id, manifest.version.to_string(), archive.display().to_string());
+    match common.json {
+        true => output::line(
+            json!({ "id": id, "version": version, "digest": digest.to_string(), "files": files, "path": path }),
+        ),
+        false => output::line(format_args!("Packed {id} {version} ({digest}), {files} files, into {path}")),
+    }
+    Ok(true)
+}

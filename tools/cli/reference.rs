@@ -1,0 +1,70 @@
+//! `brushfire reference`: writes the reference pages from the API definitions and the schemas.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use brushfire_content::{BASE, Origin, generate};
+use brushfire_sim::Program;
+use clap::Args;
+use serde_json::json;
+
+use crate::options::{Common, usable};
+use crate::{Verdict, check, editor, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The folder to write them in. Each --mod gets a page of its behaviours too
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let (program, errors) = usable(Program::build_around(Arc::new(common.library()?.without_bystanders()), |_| false))?;
+    for (name, page) in pages(&program) {
+        let file = arguments.output.join(name);
+        editor::write_if_changed(&file, &page)?;
+        let path = file.display().to_string();
+        if common.json { output::line(json!({ "path": path })) } else { output::line(path) }
+    }
+    undescribed(&program).iter().for_each(|name| output::remark(format_args!("warning: `{name}` has no description")));
+    Ok(errors == 0)
+}
+
+/// Each page's file name and text.
+fn pages(program: &Program) -> Vec<(String, String)> {
+    let components = |owner: Option<&str>, title: &str, introduction: &str| {
+        let owned = program.definitions().schemas().iter().filter(|schema| schema.owner.as_deref() == owner);
+        let hooks = |name: String| {
+            let mut hooks: Vec<String> = program.hooks(&name).iter().map(|hook| hook.to_string()).collect();
+            hooks.sort();
+            hooks
+        };
+        generate::components_page(
+            title,
+            introduction,
+            &Vec::from_iter(owned.map(|it| (&**it, hooks(it.qualified_name())))),
+        )
+    };
+    let [logic, tests, screens] = check::apis();
+    let mut pages = vec![
+        ("lua.md".into(), generate::api_page("Lua API", &logic)),
+        ("tests.md".into(), generate::api_page("Lua API of tests", &tests)),
+        ("screens.md".into(), generate::api_page("Lua API of screens", &screens)),
+        (
+            "components.md".into(),
+            components(None, "Native components", "The engine implements these. Any actor's XML may use them."),
+        ),
+    ];
+    for it in program.library().mods.iter().filter(|it| it.origin != Origin::Installed) {
+        let name = if it.id == BASE { "behaviours.md".into() } else { format!("behaviours-{}.md", it.id) };
+        let introduction =
+            format!("Components written in Lua. A mod that requires `{}` may use them in its XML.", it.id);
+        pages.push((name, components(Some(&it.id), &format!("Behaviours of {}", it.id), &introduction)));
+    }
+    pages
+}
+
+fn undescribed(program: &Program) -> Vec<String> {
+    let in_schemas = program.definitions().schemas().iter().flat_map(|schema| generate::undescribed(schema));
+    check::apis().iter().flat_map(|api| api.undescribed()).chain(in_schemas).collect()
+}
