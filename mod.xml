@@ -4,6 +4,18 @@
   <Action name="reload" key="R" title="Reload"/>
   <Action name="zoom" key="Mouse3, Z" title="Zoom"/>
   <Action name="use" key="E, Enter" title="Use"/>
+  <Action name="next_weapon" key="WheelDown, Q" title="Next weapon"/>
+  <Action name="previous_weapon" key="WheelUp" title="Previous weapon"/>
+  <Action name="weapon_1" key="1" title="Weapon slot 1"/>
+  <Action name="weapon_2" key="2" title="Weapon slot 2"/>
+  <Action name="weapon_3" key="3" title="Weapon slot 3"/>
+  <Action name="weapon_4" key="4" title="Weapon slot 4"/>
+  <Action name="weapon_5" key="5" title="Weapon slot 5"/>
+  <Action name="weapon_6" key="6" title="Weapon slot 6"/>
+  <Action name="weapon_7" key="7" title="Weapon slot 7"/>
+  <Action name="weapon_8" key="8" title="Weapon slot 8"/>
+  <Action name="weapon_9" key="9" title="Weapon slot 9"/>
+  <Action name="weapon_0" key="0" title="Weapon slot 0"/>
 
   <!-- Specific gravities: water is 1. -->
   <Density name="styrofoam" value="0.01"/>

@@ -250,6 +250,7 @@ export type Self = {
 	time_left: (self: any, hook: string) -> number?,
 	--- Switches its `tick` hook off or on again, so that it costs nothing while it waits.
 	set_ticking: (self: any, on: boolean) -> (),
+	[string]: any,
 }
 
 --- The hooks that the engine calls. Any other method is a hook too, for timers, messages and events.
@@ -309,7 +310,7 @@ export type Behaviour = {
 	--- Has `world.emit(event, data)` call the hook of that name on every actor with this behaviour. Higher priorities
 	--- hear first; the default is 0. Call it at the top level of the script.
 	subscribe: (self: any, event: string, priority: number?) -> (),
-	[string]: any,
+	[string]: (self: Self, ...any) -> ...any,
 }
 
 --- What a property takes beyond its default and description.

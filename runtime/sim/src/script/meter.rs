@@ -95,7 +95,7 @@ unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, gc: c_int) {
 /// The fuel stays spent, so a `pcall` that catches the error meets it again at its next step.
 #[cold]
 fn reason_to_stop(fuel: i64) -> Option<&'static CStr> {
-    let timed_out = (fuel < 0 || fuel > UNMETERED) && Watchdog::check().is_err();
+    let timed_out = !(0..=UNMETERED).contains(&fuel) && Watchdog::check().is_err();
     if !timed_out && fuel >= 0 {
         return None;
     }

@@ -136,7 +136,7 @@ impl Sandbox {
             mods.iter().position(|it| it.id == owner).ok_or_else(|| format!("the mod `{owner}` is not loaded"))?;
         let path = path.to_lowercase().replace('\\', "/");
         let path = path.strip_suffix(".lua").unwrap_or(&path);
-        let modules = || mods[owner].scripts.iter().map(|script| module_path(script));
+        let modules = || mods[owner].scripts.iter().map(module_path);
         // Plain Lua writes `a.b` for `a/b`.
         let index =
             modules().position(|it| it == path).or_else(|| modules().position(|it| it == path.replace('.', "/")));

@@ -16,7 +16,8 @@ local function precedes(a: any, b: any): boolean
 	elseif kind == "userdata" then
 		return actor_order(a) < actor_order(b)
 	elseif kind == "vector" then
-		return if a.x ~= b.x then a.x < b.x elseif a.y ~= b.y then a.y < b.y else a.z < b.z
+		local u: vector, v: vector = a, b
+		return if u.x ~= v.x then u.x < v.x elseif u.y ~= v.y then u.y < v.y else u.z < v.z
 	elseif kind == "boolean" then
 		return b and not a
 	end

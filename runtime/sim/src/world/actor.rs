@@ -212,7 +212,7 @@ impl Live {
 
     /// How it walks, with its modifiers applied.
     pub fn tuning(&self) -> Option<Tuning> {
-        let mut tuning = self.form.walking.as_deref()?.tuning.clone();
+        let mut tuning = self.form.walking.as_deref()?.tuning;
         if !self.actor.modifiers.is_empty() {
             tuning.speed *= self.actor.modifier("speed") as f32;
             tuning.gravity *= self.actor.modifier("gravity") as f32;

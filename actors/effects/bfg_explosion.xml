@@ -1,0 +1,7 @@
+<Actor extends="effects/rocket_explosion">
+  <EffectComponent Life="600ms"/>
+  <BillboardRenderComponent Texture="bfgExplosion"/>
+  <ParticleEffectRenderComponent Color="#80ff80"/>
+  <LightRenderComponent Color="#66ff66"/>
+  <DecalRenderComponent Radius="32"/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor extends="effects/rocket_explosion">
+  <EffectComponent Life="600ms"/>
+  <BillboardRenderComponent Texture="grenadeExplosion"/>
+</Actor>

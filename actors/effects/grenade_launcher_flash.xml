@@ -1,0 +1,4 @@
+<Actor extends="effects/flash">
+  <MeshRenderComponent Mesh="models/weapons2/grenadel/grenadel_flash.md3"/>
+  <LightRenderComponent Color="#ffb300"/>
+</Actor>

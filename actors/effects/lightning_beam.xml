@@ -1,0 +1,4 @@
+<Actor type="Effect">
+  <EffectComponent Life="60ms"/>
+  <BeamRenderComponent Texture="lightningBolt" Width="16"/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor extends="effects/flash">
+  <MeshRenderComponent Mesh="models/weapons2/rocketl/rocketl_flash.md3"/>
+  <LightRenderComponent Color="#ffbf00"/>
+</Actor>

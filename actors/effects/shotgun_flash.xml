@@ -1,0 +1,4 @@
+<Actor extends="effects/flash">
+  <MeshRenderComponent Mesh="models/weapons2/shotgun/shotgun_flash.md3"/>
+  <LightRenderComponent Color="#ffff00"/>
+</Actor>

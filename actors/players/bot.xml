@@ -1,0 +1,1 @@
+<Actor extends="players/player"/>

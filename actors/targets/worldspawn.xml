@@ -1,0 +1,3 @@
+<Actor classname="worldspawn">
+  <Worldspawn/>
+</Actor>

@@ -1,0 +1,147 @@
+--!strict
+
+local damage = require("damage")
+local targets = require("targets")
+
+local Pickup = behaviour("Pickup", {
+	title = prop.string(nil, "Its name on the HUD"),
+	icon = prop.texture(nil, "Its picture on the HUD"),
+	wait = prop.duration(30, "Until it is back. A map's -1 means never"),
+	random = prop.duration(0, "How much sooner or later it may be back"),
+	sound = prop.sound(nil, "Played as it is taken"),
+	return_sound = prop.sound("sound/items/respawn1.wav", "Played as it comes back"),
+	dropped_life = prop.duration(30, "How long it lies about after being dropped"),
+	spawnflags = prop.integer(0, "1 leaves it hanging in the air", { starting = true }),
+	team = prop.string(nil, "Of the pickups with the same team, one is there at a time", { starting = true }),
+	target = prop.string(nil, "The name of what it sets off when taken"),
+}, { doc = "Lies in the world and comes back after it is taken. It asks the actor's other behaviours to `give`." })
+
+Pickup:subscribe("match_restarted")
+
+local HALF_SIZE = 15
+local BOX = vec(HALF_SIZE, HALF_SIZE, HALF_SIZE)
+local LONGEST_DROP = vec(0, 0, 4096)
+-- Whoever threw it cannot take it straight back.
+local THROWER_WAIT = 1
+
+function Pickup:spawn()
+	local actor = self.actor
+	if actor.parent then
+		return
+	end
+	if not bit32.btest(self.props.spawnflags, 1) then
+		local floor = world.trace {
+			from = actor.position,
+			to = actor.position - LONGEST_DROP,
+			mins = -BOX,
+			maxs = BOX,
+			mask = "solid",
+		}
+		if floor.fraction < 1 and not floor.start_solid then
+			actor.position = floor.position
+		end
+	end
+	self.state.placed = true
+	self:reset()
+end
+
+function Pickup:reset()
+	self:cancel("come_back")
+	-- A map names an item in order to hand it out, or to bring it in later.
+	self:show(self:teammates()[1] == self.actor and not self.actor:key("targetname"))
+end
+
+function Pickup:match_restarted()
+	if self.state.placed then
+		self:reset()
+	elseif self.state.dropped then
+		self.actor:remove()
+	end
+end
+
+function Pickup:show(present: boolean)
+	self.actor.visible, self.actor.collides = present, present
+end
+
+function Pickup:teammates(): { Actor }
+	local team, found = self.props.team, {}
+	for _, other in if team then world.find { with = "Pickup" } else { self.actor } do
+		if other:props("Pickup").team == team and not other.parent then
+			table.insert(found, other)
+		end
+	end
+	return found
+end
+
+function Pickup:inside(other: Actor)
+	local state, actor = self.state, self.actor
+	local is_thrower = other == state.thrower and world.time() < state.thrown + THROWER_WAIT
+	if actor.collides and not actor.parent and not is_thrower and other:has("Inventory") and self:hand_to(other) then
+		targets.use(self.props.target, other)
+		self:taken()
+	end
+end
+
+-- Gives what it holds, wherever the taker is, and says whether they had a use for it.
+function Pickup:hand_to(taker: Actor): boolean
+	local actor, props = self.actor, self.props
+	if not damage.is_living(taker) or world.emit("pickup", { pickup = actor, taker = taker }).cancelled then
+		return false
+	elseif not actor:send("give", taker, self.state.dropped == true) then
+		return false
+	end
+	world.sound(props.sound, { actor = taker })
+	world.emit("picked_up", { pickup = actor, taker = taker, title = props.title or actor.id, icon = props.icon })
+	return true
+end
+
+function Pickup:taken()
+	local actor, props = self.actor, self.props
+	if actor.parent then
+		self:cancel("vanish")
+		self.state.dropped, self.state.thrower = nil, nil
+		actor:drop("MotionComponent")
+	elseif self.state.dropped then
+		actor:remove()
+	else
+		self:show(false)
+		-- Maps write 0 for "as usual".
+		local wait = if props.wait == 0 then world.definition(actor.id, "Pickup").wait else props.wait
+		if wait >= 0 then
+			self:after(wait + (math.random() * 2 - 1) * props.random, "come_back")
+		end
+	end
+end
+
+function Pickup:come_back()
+	local teammates = self:teammates()
+	teammates[math.random(#teammates)]:send("use")
+end
+
+function Pickup:use()
+	if self.state.placed and not self.actor.visible then
+		self:cancel("come_back")
+		self:show(true)
+		world.sound(self.props.return_sound, { actor = self.actor })
+	end
+end
+
+-- Throws it into the world, to be taken once.
+function Pickup:toss(velocity: vector, thrower: Actor?)
+	local state = self.state
+	state.placed, state.dropped, state.thrower, state.thrown = nil, true, thrower, world.time()
+	self.actor:add("MotionComponent", { gravity = 800, mask = "solid", radius = HALF_SIZE, bounce = 0.5 })
+	self.actor.velocity, self.actor.angles = velocity, vector.zero
+	self:show(true)
+	self:after(self.props.dropped_life, "vanish")
+end
+
+function Pickup:hit(hit: Hit)
+	if self.state.dropped and (hit.sky or world.contains(hit.position, "no_drop")) then
+		self:vanish()
+	end
+end
+
+function Pickup:vanish()
+	self.actor:remove()
+end

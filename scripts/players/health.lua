@@ -1,0 +1,84 @@
+--!strict
+
+local Health = behaviour("Health", {
+	initial = prop.number(
+		100,
+		"Health at the start, and after a respawn",
+		{ min = 1, starting = true, key = "health" }
+	),
+	maximum = prop.number(100, "The most that ordinary healing gives", { min = 1 }),
+	decay = prop.number(0, "Health above the maximum lost each second, times the `health_decay` modifier", { min = 0 }),
+	burst_at = prop.number(-40, "A body bursts when its health falls this low"),
+	keep_body = prop.boolean(false, "The actor stays after it dies, rather than being removed"),
+	wound_effect = prop.actor(nil, "Shown where it is hit"),
+	death_effect = prop.actor(nil, "Shown when it dies"),
+}, {
+	doc = "Lets an actor be hurt, healed and killed. It tells the actor's other behaviours `pain`, `die` and `burst`.",
+})
+
+function Health:spawn()
+	self:revive()
+end
+
+function Health:revive()
+	self.state.health, self.state.dead, self.state.burst = self.props.initial, false, false
+	self:watch_excess()
+end
+
+function Health:watch_excess()
+	if self.props.decay > 0 and self.state.health > self.props.maximum and not self:time_left("lose_excess") then
+		self:after(1, "lose_excess")
+	end
+end
+
+function Health:lose_excess()
+	local state, decay = self.state, self.props.decay * self.actor:modifier("health_decay")
+	state.health = math.min(state.health, math.max(state.health - decay, self.props.maximum))
+	self:watch_excess()
+end
+
+function Health:mend(healing: { amount: number, limit: number }): number
+	local gained = math.max(0, math.min(healing.amount, healing.limit - self.state.health))
+	self.state.health += gained
+	self:watch_excess()
+	return gained
+end
+
+function Health:hurt(blow: any): number
+	local state, actor = self.state, self.actor
+	blow.amount = math.max(0, math.ceil(blow.amount))
+	local was_dead, lost = state.dead, math.clamp(state.health, 0, blow.amount)
+	state.health -= blow.amount
+	if blow.position and blow.amount > 0 then
+		world.effect(self.props.wound_effect, { position = blow.position })
+	end
+	if not was_dead then
+		blow.lost = lost
+		world.emit("damaged", blow)
+	end
+	if state.health <= 0 and not state.dead then
+		self:succumb(blow)
+	elseif lost > 0 then
+		actor:send("pain", blow)
+	end
+	if state.dead and state.health <= self.props.burst_at and not state.burst then
+		state.burst = true
+		actor:send("burst")
+	end
+	return lost
+end
+
+function Health:succumb(blow: any)
+	local state, actor = self.state, self.actor
+	if world.emit("death", table.clone(blow)).cancelled then
+		state.health = math.max(state.health, 1)
+	elseif not state.dead then
+		state.dead = true
+		world.effect(self.props.death_effect, { position = actor.center })
+		world.emit("killed", table.clone(blow))
+		actor:send("die", blow)
+		if not self.props.keep_body then
+			actor:remove()
+		end
+	end
+end

@@ -1,0 +1,43 @@
+--!strict
+
+local damage = require("damage")
+
+local Frags = behaviour("Frags", {
+	Message = prop.records({
+		kind = prop.string("", "A kind of damage"),
+		text = prop.string("{victim} died", "Shown for a death by it"),
+	}, "For deaths that no weapon caused"),
+}, { doc = "Counts kills and deaths, and emits `obituary` with the words for each." })
+
+Frags:subscribe("killed")
+
+function Frags:killed(blow: any)
+	local victim, attacker = blow.target, blow.attacker
+	if not victim.is_player then
+		return
+	end
+	local is_murder = attacker ~= nil and attacker ~= victim
+	victim:tally("deaths", 1)
+	if not is_murder then
+		victim:tally("frags", -1)
+	elseif attacker.is_player then
+		attacker:tally("frags", if damage.is_enemy(attacker, victim) then 1 else -1)
+	end
+	local names = { victim = victim.name, attacker = attacker and (attacker.name or attacker.type) or "the world" }
+	local text = string.gsub(self:wording(blow, is_murder), "{(%a+)}", names)
+	local pickup = blow.weapon and world.definition(blow.weapon, "Pickup")
+	world.emit("obituary", { victim = victim, attacker = attacker, text = text, icon = pickup and pickup.icon })
+end
+
+function Frags:wording(blow: any, is_murder: boolean): string
+	local weapon = blow.weapon and world.definition(blow.weapon, "Weapon")
+	if weapon then
+		return if is_murder then weapon.kill_message else weapon.suicide_message
+	end
+	for _, message in self.props.Message do
+		if message.kind == blow.kind then
+			return message.text
+		end
+	end
+	return if is_murder then "{attacker} killed {victim}" else "{victim} died"
+end

@@ -1,0 +1,57 @@
+--!strict
+
+local MapEntities = behaviour("MapEntities", {
+	gametypes = prop.list(prop.string("ffa", "The names for this mode in an entity's `gametype` list")),
+	unless = prop.list(prop.string("notfree", "Keys that leave an entity out when they are not 0")),
+}, { doc = "Leaves out the map's entities that are for other modes, and gives weapons the spots that they ask for." })
+
+MapEntities:subscribe("map_entity")
+
+function MapEntities:spawn()
+	local claims = {}
+	for _, id in world.definitions("Weapon") do
+		local weapon = world.definition(id, "Weapon")
+		for classname in string.gmatch(string.lower(weapon.spots or ""), "[^%s,]+") do
+			claims[classname] = claims[classname] or {}
+			table.insert(claims[classname], { id = id, share = weapon.share, owed = 1 - weapon.share })
+		end
+	end
+	self.state.claims = claims
+end
+
+function MapEntities:is_listed(list: string): boolean
+	for word in string.gmatch(string.lower(list), "[^%s,]+") do
+		if table.find(self.props.gametypes, word) then
+			return true
+		end
+	end
+	return false
+end
+
+function MapEntities:map_entity(entity: any)
+	local keys = entity.keys
+	for _, key in self.props.unless do
+		entity.cancelled = entity.cancelled or (tonumber(keys[key]) or 0) ~= 0
+	end
+	if keys.gametype and not self:is_listed(keys.gametype) or self:is_listed(keys["!gametype"] or "") then
+		entity.cancelled = true
+	end
+	if not entity.cancelled then
+		entity.definition = self:claimant(entity.classname) or entity.definition
+	end
+end
+
+-- Spots are dealt out in turn, to whichever weapon is owed most, so even a small share gets the first one.
+function MapEntities:claimant(classname: string): string?
+	local first
+	for _, claim in self.state.claims[classname] or {} do
+		claim.owed += claim.share
+		if claim.share > 0 and claim.owed >= 1 and (not first or claim.owed > first.owed) then
+			first = claim
+		end
+	end
+	if first then
+		first.owed -= 1
+	end
+	return first and first.id
+end

@@ -1,0 +1,91 @@
+--!strict
+
+local rules = require("rules/rules")
+
+local Match = behaviour("Match", {
+	score = prop.string("frags", "The tally that ranks the players"),
+	score_limit = prop.integer(30, "The first to this wins; 0 for no limit", { min = 0 }),
+	time_limit = prop.duration(900, "When this is up, the leader wins, or with a tie the next to lead; 0 for no limit"),
+	tallies = prop.list(prop.string(nil, "The other tallies that a restart sets to zero")),
+}, { doc = "Lets players in, ends the match at its limits, and starts it again. At the end it tells its actor `use`." })
+
+Match:subscribe("joined")
+Match:subscribe("killed", -100)
+Match:subscribe("damage", 100)
+
+local CHECK_INTERVAL = 0.25
+
+function Match:spawn()
+	self.state.began = world.time()
+	self:every(CHECK_INTERVAL, "check_limits")
+end
+
+function Match:joined(event: { player: Actor, placed: boolean })
+	local player = event.player
+	if rules.ask("may_spawn", player) == false then
+		player:send("enter_match")
+		player:send("spectate")
+	elseif event.placed then
+		world.emit("spawned", { player = player })
+	else
+		player:send("enter_match")
+	end
+end
+
+function Match:may_spawn(): boolean?
+	return if self.state.over then false else nil
+end
+
+function Match:damage(blow: any)
+	blow.cancelled = self.state.over
+end
+
+function Match:killed()
+	self:after(0, "check_limits")
+end
+
+-- The one player with the best score, if there is one.
+function Match:leader(): Actor?
+	local leader: Actor?, best = nil, -math.huge
+	for _, player in world.players() do
+		local score = player:tally(self.props.score)
+		if score >= best then
+			leader, best = if score > best then player else nil, score
+		end
+	end
+	return leader
+end
+
+function Match:check_limits()
+	local props, leader = self.props, self:leader()
+	local is_late = props.time_limit > 0 and world.time() - self.state.began >= props.time_limit
+	if leader and (is_late or props.score_limit > 0 and leader:tally(props.score) >= props.score_limit) then
+		self:finish(leader)
+	end
+end
+
+function Match:finish(winner: Actor?)
+	if self.state.over then
+		return
+	end
+	self.state.over, self.state.winner = true, winner
+	for _, player in world.players() do
+		player.movement, player.velocity = "frozen", vector.zero
+	end
+	world.emit("match_ended", { winner = winner })
+	self.actor:send("use")
+end
+
+function Match:restart()
+	self.state.over, self.state.winner, self.state.began = nil, nil, world.time()
+	for _, projectile in world.find { with = "Projectile" } do
+		projectile:remove()
+	end
+	world.emit("match_restarted", {})
+	for _, player in world.players() do
+		for _, name in { self.props.score, table.unpack(self.props.tallies) } do
+			player:tally(name, -player:tally(name))
+		end
+		player:send(if rules.ask("may_spawn", player) == false then "spectate" else "respawn")
+	end
+end

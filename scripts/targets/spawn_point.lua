@@ -1,0 +1,64 @@
+--!strict
+
+local damage = require("damage")
+local rules = require("rules/rules")
+local targets = require("targets")
+
+local SpawnPoint = behaviour("SpawnPoint", {
+	lift = prop.number(9, "How far above it a player appears"),
+	fallback = prop.boolean(false, "It is used only on a map that has no other kind"),
+	target = prop.string(nil, "The name of what it sets off when a player appears"),
+}, { doc = "A place where players enter the match." })
+
+function SpawnPoint:spawned_at(player: Actor)
+	targets.use(self.props.target, player)
+end
+
+local spawn_points = {}
+
+local function candidates(): { Actor }
+	local all, proper = world.find { with = "SpawnPoint" }, {}
+	for _, point in all do
+		if not point:props("SpawnPoint").fallback then
+			table.insert(proper, point)
+		end
+	end
+	return if #proper > 0 then proper else all
+end
+
+-- The mode's choice, or else one of the half of the points that are farthest from the other players.
+function spawn_points.choose(player: Actor): Actor?
+	local chosen = rules.ask("spawn_point", player)
+	local points, rivals, ranked = candidates(), {}, {}
+	if chosen or #points == 0 then
+		return chosen
+	end
+	for _, other in world.players() do
+		if other ~= player and damage.is_living(other) then
+			table.insert(rivals, other.position)
+		end
+	end
+	for _, point in points do
+		-- The chance part breaks ties, and varies the start when there is nobody to keep away from.
+		local room = 1e6
+		for _, rival in rivals do
+			room = math.min(room, vector.magnitude(rival - point.position))
+		end
+		table.insert(ranked, { point = point, room = room + math.random() })
+	end
+	table.sort(ranked, function(a: any, b: any): boolean
+		return a.room > b.room
+	end)
+	return ranked[math.random(math.ceil(#ranked / 2))].point
+end
+
+-- Where a player stands and faces at a point. With none, it is the middle of the world.
+function spawn_points.pose(point: Actor?): (vector, vector)
+	if not point then
+		return vector.zero, vector.zero
+	end
+	local props = point:props("SpawnPoint")
+	return point.position + vec(0, 0, if props then props.lift else 0), vec(0, point.angles.y, 0)
+end
+
+return spawn_points

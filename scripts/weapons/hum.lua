@@ -1,0 +1,35 @@
+--!strict
+
+local Hum = behaviour("Hum", {
+	idle = prop.sound(nil, "Loops while the weapon is held"),
+	firing = prop.sound(nil, "Loops instead while `fire` is held too"),
+}, { doc = "Gives a held weapon a looping sound.", predicted = true })
+
+function Hum:equip(holder: Actor)
+	self:play(holder:holding("fire"))
+end
+
+function Hum:holster()
+	self.actor:drop("AudioComponent")
+end
+
+function Hum:pressed(action: string)
+	if action == "fire" then
+		self:play(true)
+	end
+end
+
+function Hum:released(action: string)
+	if action == "fire" then
+		self:play(false)
+	end
+end
+
+function Hum:play(firing: boolean)
+	local sound = firing and self.props.firing or self.props.idle
+	if sound then
+		self.actor:add("AudioComponent", { Sound = sound, Looping = true })
+	else
+		self.actor:drop("AudioComponent")
+	end
+end

@@ -1,0 +1,238 @@
+--!strict
+
+local Weapon = behaviour("Weapon", {
+	slot = prop.integer(0, "The number key that selects it. Weapons may share one", { min = 0, max = 9 }),
+	interval = prop.duration(0.5, "Between two shots. The holder's `fire_rate` modifier shortens it"),
+	action = prop.string("fire", "It fires while this is held. Leave it empty for a script to send `shoot` itself"),
+	ammo = prop.string(nil, "The kind of ammo. Without one, it has a kind of its own"),
+	cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
+	ammo_given = prop.integer(10, "Picking it up tops the ammo up to this, or adds one", { min = 0, key = "count" }),
+	Mode = prop.records({
+		action = prop.string("alt_fire", "It fires while this is held"),
+		interval = prop.duration(0.5, "Until the next shot"),
+		cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
+		fires = prop.actor(nil, "Shoots as that weapon does. Without it, this weapon's own behaviours get the shot"),
+	}, "Further fire modes"),
+	loadout = prop.boolean(false, "Every player starts with it"),
+	loadout_ammo = prop.integer(nil, "The ammo that they start with, if not `ammo_given`", { min = 0 }),
+	spots = prop.string(nil, "The class of map entity whose places it takes, such as `weapon_railgun`"),
+	share = prop.number(1, "The share of those places that it takes", { min = 0, max = 1 }),
+	droppable = prop.boolean(true, "Its holder drops it on dying"),
+	muzzle = prop.number(14, "How far ahead of the eye shots start"),
+	zoom = prop.number(0.4, "The factor on the field of view while `zoom` is held", { min = 0.02, max = 1 }),
+	crosshair = prop.string(nil, "The HUD's crosshair while it is held: a style's name, or an image"),
+	widget = prop.string(nil, "A HUD widget to show while it is held"),
+	sounds = prop.list(prop.sound(nil, "Of a shot; one is picked each time")),
+	empty_sound = prop.sound("sound/weapons/noammo.wav", "When there is too little ammo"),
+	flash = prop.actor(nil, "The effect at the muzzle"),
+	animation = prop.string("TORSO_ATTACK", "The holder's animation for a shot"),
+	kill_message = prop.string("{attacker} killed {victim}", "Shown for a kill"),
+	suicide_message = prop.string("{victim} should have aimed better", "Shown when the holder kills themselves"),
+}, {
+	doc = "Decides when a weapon fires. It tells the weapon's other behaviours `equip`, `holster`, `may_fire` and `fire`.",
+	predicted = true,
+})
+
+export type Shot = {
+	shooter: Actor,
+	-- The id of the weapon's definition.
+	weapon: string,
+	action: string,
+	origin: vector,
+	direction: vector,
+	-- Multiplies the damage.
+	power: number,
+	cost: number,
+	interval: number,
+}
+
+local EMPTY_PAUSE = 0.5
+-- How often it tries again while the trigger is held and `may_fire` says no.
+local RETRY = 0.024
+
+local weapons = {}
+
+function weapons.ammo_kind(id: string): string
+	return world.definition(id, "Weapon").ammo or id
+end
+
+-- The ammo that a carried weapon can draw on. A holder with no Inventory, such as a turret, never runs out.
+function weapons.ammo(weapon: Actor): number
+	local holder = weapon.parent
+	local inventory = holder and holder:state("Inventory")
+	return if inventory then inventory.ammo[weapon:props("Weapon").ammo or weapon.id] or 0 else math.huge
+end
+
+function weapons.has_ammo(weapon: Actor): boolean
+	return weapons.ammo(weapon) >= weapon:props("Weapon").cost or weapon:send("is_loaded") == true
+end
+
+-- An actor's weapons, by slot. Slot 0 comes last, as on the keyboard.
+function weapons.carried(holder: Actor): { Actor }
+	local carried, order: { [Actor]: string } = holder:children("Weapon"), {}
+	for _, weapon in carried do
+		order[weapon] = `{(weapon:props("Weapon").slot + 9) % 10} {weapon.id}`
+	end
+	table.sort(carried, function(a: Actor, b: Actor): boolean
+		return order[a] < order[b]
+	end)
+	return carried
+end
+
+-- The ids of the weapons that players start with.
+function weapons.loadout(): { string }
+	local ids = {}
+	for _, id in world.definitions("Weapon") do
+		if world.definition(id, "Weapon").loadout then
+			table.insert(ids, id)
+		end
+	end
+	return ids
+end
+
+-- Hands over a weapon, or a new one of a definition, and tops its ammo up to `amount` or else adds one.
+function weapons.give(taker: Actor, what: any, amount: number?): Actor?
+	local weapon = taker:send("add_weapon", what)
+	if weapon then
+		local props = weapon:props("Weapon")
+		local wanted = amount or props.ammo_given
+		taker:send("add_ammo", props.ammo or weapon.id, math.max(wanted - weapons.ammo(weapon), math.min(wanted, 1)))
+	end
+	return weapon
+end
+
+function Weapon:give(taker: Actor, dropped: boolean): boolean
+	return weapons.give(taker, if dropped then self.actor else self.actor.id, self.props.ammo_given) ~= nil
+end
+
+function Weapon:equip(holder: Actor)
+	self.actor.visible = true
+	self:update_zoom(holder, holder:holding("zoom"))
+end
+
+function Weapon:ready()
+	self.state.raised = true
+	self:try_fire()
+end
+
+function Weapon:lower()
+	self.state.raised = false
+end
+
+function Weapon:holster(holder: Actor)
+	self.actor.visible, self.state.raised = false, false
+	self:update_zoom(holder, false)
+end
+
+function Weapon:update_zoom(holder: Actor, zoomed: boolean)
+	holder:modify("fov", "zoom", if zoomed then self.props.zoom else nil)
+end
+
+function Weapon:pressed(action: string)
+	if action == "zoom" then
+		self:update_zoom(self.actor.parent, true)
+	end
+	self:try_fire()
+end
+
+function Weapon:released(action: string)
+	if action == "zoom" then
+		self:update_zoom(self.actor.parent, false)
+	end
+end
+
+function Weapon:is_busy(): boolean?
+	return self:time_left("cooled") ~= nil or nil
+end
+
+function Weapon:cooled()
+	local holder = self.actor.parent
+	if holder then
+		holder:send("weapon_ready")
+		self:try_fire()
+	end
+end
+
+function Weapon:try_fire()
+	local holder = self.actor.parent
+	if not (holder and self.state.raised) or self:is_busy() then
+		return
+	end
+	for _, mode in { self.props, table.unpack(self.props.Mode) } :: { any } do
+		if mode.action ~= "" and holder:holding(mode.action) then
+			self:cancel("try_fire")
+			if not self:shoot({ action = mode.action, cost = mode.cost, interval = mode.interval }, mode.fires) then
+				self:after(RETRY, "try_fire")
+			end
+			return
+		end
+	end
+end
+
+-- Fires one shot if it can, and says whether it did. `changes` overrides fields of the shot.
+function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
+	local actor, props = self.actor, self.props
+	local holder = actor.parent
+	if not holder or holder.movement == "frozen" or self:is_busy() then
+		return false
+	end
+	local shot: any = {
+		shooter = holder,
+		weapon = actor.id,
+		action = "fire",
+		origin = holder.eye + holder.forward * props.muzzle,
+		direction = holder.forward,
+		power = 1,
+		cost = props.cost,
+		interval = props.interval,
+	}
+	for field, value in changes or {} do
+		shot[field] = value
+	end
+	shot.power *= holder:modifier("damage")
+	if actor:send("may_fire", shot) == false then
+		return false
+	elseif weapons.ammo(actor) < shot.cost then
+		world.sound(props.empty_sound, { actor = holder })
+		holder:send("out_of_ammo")
+		self:after(EMPTY_PAUSE, "cooled")
+		return false
+	elseif world.emit("shot", shot).cancelled then
+		return false
+	end
+	holder:send("add_ammo", props.ammo or actor.id, -shot.cost)
+	self:after(shot.interval / math.max(holder:modifier("fire_rate"), 0.01), "cooled")
+	self:show_shot(holder, if like then world.definition(like, "Weapon") or props else props)
+	if like then
+		shot.action = "fire"
+	end
+	self:barrel(like):send("fire", shot)
+	return true
+end
+
+function Weapon:show_shot(holder: Actor, look: any)
+	if holder.movement ~= "dead" then
+		holder:animate(look.animation)
+	end
+	world.effect(look.flash, { actor = self.actor, tag = "tag_flash" })
+	if #look.sounds > 0 then
+		world.sound(look.sounds[math.random(#look.sounds)], { actor = holder })
+	end
+end
+
+-- What gets the shot: this weapon, or an unseen one of another definition that hangs from it.
+function Weapon:barrel(like: string?): Actor
+	if not like then
+		return self.actor
+	end
+	for _, barrel in self.actor:children() do
+		if barrel.id == like then
+			return barrel
+		end
+	end
+	local barrel = world.spawn(like, { parent = self.actor })
+	barrel.visible = false
+	return barrel
+end
+
+return weapons
