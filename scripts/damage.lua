@@ -33,6 +33,7 @@ local PLAYER_MASS = 100
 local SELF_DAMAGE = 0.5
 -- Splash pushes from below, which is what lifts a rocket jump.
 local SPLASH_LIFT = vec(0, 0, 24)
+local OVERKILL = 100000
 local LONGEST_CHAIN_OF_OWNERS = 16
 
 local damage = {}
@@ -53,6 +54,11 @@ end
 function damage.is_living(actor: Actor?): boolean
 	local health = actor and actor.alive and actor:state("Health")
 	return if health then not health.dead else false
+end
+
+-- Whether a blow does anything to it: it has health, can be knocked about, or is there to be shot.
+function damage.affects(actor: Actor?): boolean
+	return actor ~= nil and actor.alive and (actor.mass ~= nil or actor:has("Health") or actor:has("Shootable"))
 end
 
 -- Whether one should fight the other. The mode decides, through its `is_enemy` hook; without one, everyone else is.
@@ -77,7 +83,7 @@ end
 
 -- Hurts and pushes an actor, and returns the health that it lost. Mods change or cancel this in the `damage` event.
 function damage.deal(target: Actor, blow: Blow): number
-	if not (target.alive and (target.mass or target:has("Health"))) then
+	if not damage.affects(target) then
 		return 0
 	end
 	blow = table.clone(blow)
@@ -100,6 +106,11 @@ function damage.deal(target: Actor, blow: Blow): number
 	return target:send("hurt", blow) or 0
 end
 
+-- Kills it whatever protects it.
+function damage.kill(target: Actor, kind: string, attacker: Actor?)
+	damage.deal(target, { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true })
+end
+
 local function is_exposed(target: Actor, blast: vector): boolean
 	local center, reach = target.center, (target.maxs - target.mins) * vec(0.5, 0.5, 0)
 	local across = reach * vec(1, -1, 0)
@@ -115,7 +126,7 @@ end
 -- Hurts all that the blast has a clear line to, less with the distance to each one's box.
 function damage.splash(blast: vector, radius: number, blow: Blow, spared: Actor?)
 	for _, target in world.find { with = "PhysicsComponent", from = blast, radius = radius, except = spared } do
-		if target.alive and target.collides and (target.mass or target:has("Health")) and is_exposed(target, blast) then
+		if damage.affects(target) and target.collides and is_exposed(target, blast) then
 			local nearest = vector.clamp(blast, target.mins, target.maxs)
 			local share = table.clone(blow)
 			share.amount = math.floor(blow.amount * (1 - vector.magnitude(nearest - blast) / radius))

@@ -3,18 +3,27 @@
 
 local targets = {}
 
--- Calls `use` on every actor of this name.
-function targets.use(name: string?, user: Actor?)
-	if name then
-		for _, target in world.find { name = name } do
-			target:send("use", user)
+-- The actors of this name. A player's name is their own choice, so it makes nobody a target.
+function targets.named(name: string?): { Actor }
+	local found = {}
+	for _, actor in if name then world.find { name = name } else {} do
+		if not actor.is_player then
+			table.insert(found, actor)
 		end
+	end
+	return found
+end
+
+-- Calls `use` on every actor of this name. A user who has gone since is left out.
+function targets.use(name: string?, user: Actor?)
+	for _, target in targets.named(name) do
+		target:send("use", if user and user.alive then user else nil)
 	end
 end
 
 -- One of the actors of this name, at random.
 function targets.pick(name: string?): Actor?
-	local found = if name then world.find { name = name } else {}
+	local found = targets.named(name)
 	return if #found > 1 then found[math.random(#found)] else found[1]
 end
 

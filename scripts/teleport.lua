@@ -4,7 +4,6 @@
 local damage = require("damage")
 
 local SLIDE = 0.16
-local TELEFRAG = 100000
 
 local teleport = {}
 
@@ -14,7 +13,7 @@ function teleport.make_room(actor: Actor)
 	for _, other in world.find { with = "Health", from = actor.center, radius = 64, except = actor } do
 		local overlap = vector.min(maxs, other.maxs) - vector.max(mins, other.mins)
 		if other.movement and other.collides and math.min(overlap.x, overlap.y, overlap.z) > 0 then
-			damage.deal(other, { amount = TELEFRAG, kind = "telefrag", attacker = actor, unstoppable = true })
+			damage.kill(other, "telefrag", actor)
 		end
 	end
 end

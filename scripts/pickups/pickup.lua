@@ -1,6 +1,7 @@
 --!strict
 
 local damage = require("damage")
+local map_keys = require("map_keys")
 local targets = require("targets")
 
 local Pickup = behaviour("Pickup", {
@@ -105,10 +106,9 @@ function Pickup:taken()
 		actor:remove()
 	else
 		self:show(false)
-		-- Maps write 0 for "as usual".
-		local wait = if props.wait == 0 then world.definition(actor.id, "Pickup").wait else props.wait
+		local wait = map_keys.or_usual(actor, "Pickup", "wait")
 		if wait >= 0 then
-			self:after(wait + (math.random() * 2 - 1) * props.random, "come_back")
+			self:after(map_keys.vary(wait, props.random), "come_back")
 		end
 	end
 end

@@ -27,12 +27,14 @@ function Projectile:launched(shot: any)
 end
 
 -- Those in flight take on an edited speed too.
-function Projectile:reloaded()
+function Projectile:keep_pace()
 	if self.state.speed ~= self.props.speed and self.state.speed > 0 then
 		self.actor.velocity *= self.props.speed / self.state.speed
 		self.state.speed = self.props.speed
 	end
 end
+
+Projectile.reloaded = Projectile.keep_pace
 
 function Projectile:hit(hit: Hit)
 	local target = hit.actor

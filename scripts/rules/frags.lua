@@ -16,6 +16,10 @@ function Frags:killed(blow: any)
 	if not victim.is_player then
 		return
 	end
+	-- A map's own rocket belongs to nobody.
+	if attacker and not attacker:has("Health") then
+		attacker = nil
+	end
 	local is_murder = attacker ~= nil and attacker ~= victim
 	victim:tally("deaths", 1)
 	if not is_murder then

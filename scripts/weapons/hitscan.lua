@@ -19,8 +19,7 @@ local SPREAD_DISTANCE = 8192
 
 function Hitscan:may_fire(shot: any): boolean?
 	if self.props.on_contact and shot.action == self.props.action then
-		local target = self:trace(shot, shot.direction, { shot.shooter }).actor
-		if not (target and (target.mass or target:has("Health"))) then
+		if not damage.affects(self:trace(shot, shot.direction, { shot.shooter }).actor) then
 			return false
 		end
 	end

@@ -1,0 +1,3 @@
+<Actor extends="triggers/trigger">
+  <Sensor/>
+</Actor>

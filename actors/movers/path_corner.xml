@@ -1,0 +1,3 @@
+<Actor type="Target" classname="path_corner">
+  <PathCorner/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor extends="movers/brush" classname="func_pendulum">
+  <Mover damage="1000"/>
+  <Pendulum swing="30"/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor extends="movers/brush" classname="func_rotating">
+  <Mover damage="2"/>
+  <Rotating speed="100"/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor extends="movers/brush" classname="func_static">
+  <Mover/>
+  <Obstacle/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Target" classname="trigger_always">
+  <Delay wait="300ms" automatic="true"/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Target" classname="func_timer">
+  <Clock wait="1s"/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Target" classname="target_delay">
+  <Delay wait="1s"/>
+</Actor>

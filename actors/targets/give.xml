@@ -1,0 +1,3 @@
+<Actor type="Target" classname="target_give">
+  <Give/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Target" classname="shooter_plasma">
+  <Shooter projectile="projectiles/plasma" sound="sound/weapons/plasma/hyprbf1a.wav"/>
+</Actor>

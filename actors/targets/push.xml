@@ -1,0 +1,3 @@
+<Actor type="Target" classname="target_push">
+  <Push speed="1000" sound="sound/world/jumppad.wav"/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Target" classname="target_teleporter">
+  <Teleporter exit_speed="400"/>
+</Actor>

@@ -1,0 +1,75 @@
+--!strict
+
+local damage = require("damage")
+local map_keys = require("map_keys")
+local sliders = require("movers/slider")
+
+local Door = behaviour("Door", {
+	angle = prop.number(nil, "The way that it opens: a yaw, or -1 for up and -2 for down"),
+	lip = prop.number(8, "How much of it still shows when it is open"),
+	reach = prop.number(
+		120,
+		"It opens for whoever comes this near, unless it has a name or health",
+		{ starting = true }
+	),
+	spawnflags = prop.integer(0, "1 rests open, and closes when used. 4 crushes", { starting = true }),
+}, { doc = "Makes a Slider a door." })
+
+local STARTS_OPEN, CRUSHER = 1, 4
+
+function Door:spawn()
+	if bit32.btest(self.props.spawnflags, CRUSHER) then
+		self.actor:set("Slider.crusher", true)
+	end
+	self:reloaded()
+	-- By then the whole team is in place.
+	self:after(0, "place_sensor")
+end
+
+function Door:reloaded()
+	local open = sliders.stroke(self.actor, map_keys.direction(self.actor, self.props.angle), self.props.lip)
+	if bit32.btest(self.props.spawnflags, STARTS_OPEN) then
+		self.actor:send("set_ends", open, vector.zero)
+	else
+		self.actor:send("set_ends", vector.zero, open)
+	end
+end
+
+-- The first of a team watches the space before and behind them all.
+function Door:place_sensor()
+	local actor = self.actor
+	local team: { Actor } = sliders.team(actor)
+	if team[1] ~= actor or actor:has("Shootable") then
+		return
+	end
+	local mins: vector, maxs: vector = actor.mins, actor.maxs
+	for _, member in team do
+		if member.name then
+			return
+		end
+		mins, maxs = vector.min(mins, member.mins), vector.max(maxs, member.maxs)
+	end
+	local size = maxs - mins
+	local least = math.min(size.x, size.y, size.z)
+	local through = if size.x == least then vec(1, 0, 0) elseif size.y == least then vec(0, 1, 0) else vec(0, 0, 1)
+	self.state.sensor = world.spawn("movers/door_sensor", {
+		position = (mins + maxs) / 2,
+		owner = actor,
+		props = { PhysicsComponent = { RigidBodyTransform = { Scale = size + through * (2 * self.props.reach) } } },
+	})
+end
+
+function Door:removed()
+	if self.state.sensor then
+		self.state.sensor:remove()
+	end
+end
+
+local Sensor = behaviour("Sensor", {}, { doc = "Makes a trigger tell its owner `use` while someone living is in it." })
+
+function Sensor:inside(other: Actor)
+	local owner = self.actor.owner
+	if owner and damage.is_living(other) then
+		owner:send("use", other)
+	end
+end

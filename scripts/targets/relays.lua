@@ -1,0 +1,70 @@
+--!strict
+-- Targets that pass a `use` on.
+
+local map_keys = require("map_keys")
+local targets = require("targets")
+
+local Relay = behaviour("Relay", {
+	target = prop.string(nil, "The name of what it sets off"),
+	spawnflags = prop.integer(0, "4 sets off only one of them, at random"),
+}, { doc = "Passes a `use` on at once." })
+
+function Relay:use(user: Actor?)
+	if not bit32.btest(self.props.spawnflags, 4) then
+		return targets.use(self.props.target, user)
+	end
+	local chosen = targets.pick(self.props.target)
+	if chosen then
+		chosen:send("use", user)
+	end
+end
+
+local Delay = behaviour("Delay", {
+	target = prop.string(nil, "The name of what it sets off"),
+	wait = prop.duration(1, "How long it waits"),
+	delay = prop.duration(nil, "Another spelling of `wait`, which wins"),
+	random = prop.duration(0, "How much shorter or longer that may be"),
+	automatic = prop.boolean(false, "It starts by itself when it spawns", { starting = true }),
+}, { doc = "Passes a `use` on later. Another `use` starts the wait again." })
+
+function Delay:spawn()
+	if self.props.automatic then
+		self:use()
+	end
+end
+
+function Delay:use(user: Actor?)
+	self:cancel("pass_on")
+	local wait = self.props.delay or map_keys.or_usual(self.actor, "Delay", "wait")
+	self:after(map_keys.vary(wait, self.props.random), "pass_on", user)
+end
+
+function Delay:pass_on(user: Actor?)
+	targets.use(self.props.target, user)
+end
+
+local Clock = behaviour("Clock", {
+	target = prop.string(nil, "The name of what it sets off"),
+	wait = prop.duration(1, "Between two goes"),
+	random = prop.duration(0, "How much shorter or longer that may be"),
+	spawnflags = prop.integer(0, "1 starts on", { starting = true }),
+}, { doc = "Sets off its targets again and again. `use` switches it on and off." })
+
+function Clock:spawn()
+	if bit32.btest(self.props.spawnflags, 1) then
+		self:use()
+	end
+end
+
+function Clock:use(user: Actor?)
+	if self:time_left("strike") then
+		self:cancel("strike")
+	else
+		self:after(0, "strike", user)
+	end
+end
+
+function Clock:strike(user: Actor?)
+	self:after(map_keys.vary(self.props.wait, self.props.random), "strike", user)
+	targets.use(self.props.target, user)
+end

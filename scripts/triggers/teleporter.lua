@@ -1,0 +1,44 @@
+--!strict
+
+local targets = require("targets")
+local teleport = require("teleport")
+
+local Teleporter = behaviour("Teleporter", {
+	target = prop.string(nil, "The name of where it leads. Of several, one is picked each time"),
+	exit_speed = prop.number(400, "How fast a player comes out", { min = 0 }),
+	spawnflags = prop.integer(0, "1 is for spectators, and leaves players alone"),
+}, { doc = "Moves whoever is in this trigger, or uses this target.", predicted = true })
+
+Teleporter:subscribe("survey")
+
+local LIFT = vec(0, 0, 1)
+
+function Teleporter:exit(): Actor?
+	return if bit32.btest(self.props.spawnflags, 1) then nil else targets.pick(self.props.target)
+end
+
+function Teleporter:use(user: Actor?)
+	local exit = self:exit()
+	if user and exit and (user.movement == "walk" or user.movement == "fly") then
+		teleport.send(user, exit.position + LIFT, exit.angles, self.props.exit_speed)
+	end
+end
+
+function Teleporter:enter(other: Actor)
+	self:use(other)
+end
+
+function Teleporter:survey(survey: Survey, area: Actor?)
+	local exit = self:exit()
+	if exit then
+		table.insert(
+			survey.features,
+			{
+				actor = area or self.actor,
+				kind = "teleport",
+				to = exit.position + LIFT,
+				velocity = exit.forward * self.props.exit_speed,
+			} :: Feature
+		)
+	end
+end
