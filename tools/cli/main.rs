@@ -5,6 +5,7 @@ mod editor;
 mod inspect;
 mod install;
 mod mods;
+mod new;
 mod options;
 mod output;
 mod pack;
@@ -41,6 +42,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Runs a mod's tests/*.lua on the real engine
     Test(test::Arguments),
+    /// Writes a small working mod, with a passing test, to start from
+    New(new::Arguments),
     /// Finds a mod's mistakes without playing it
     Check(check::Arguments),
     /// Sets a mod's folder up so that VS Code completes and checks its XML and Lua
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
+        Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),
         Command::Check(arguments) => with_deep_stack(|| check::run(&common, &arguments)),
         Command::Editor(arguments) => with_deep_stack(|| editor::run(&common, &arguments)),
         Command::Reference(arguments) => with_deep_stack(|| reference::run(&common, &arguments)),

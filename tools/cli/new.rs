@@ -1,0 +1,130 @@
+//! `brushfire new`: writes a small working mod to start from.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use brushfire_content::{API_VERSION, BASE, mod_id, write_atomically};
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use crate::options::Common;
+use crate::{Verdict, editor, output};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What it adds to the game
+    kind: Kind,
+    /// The folder to make. The mod is named after it
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    /// A gun whose shots bounce off walls
+    Weapon,
+    /// An item that gives higher jumps
+    Pickup,
+    /// A zone that throws whoever steps into it
+    Trigger,
+    /// A creature that chases players
+    Ai,
+}
+
+/// Paths in the new mod, with their text. `{id}`, `{name}`, `{api}` and `{actor}` are filled in.
+type Files = &'static [(&'static str, &'static str)];
+
+macro_rules! files {
+    ($folder:literal: $($path:literal),+) => {
+        &[$(($path, include_str!(concat!("templates/", $folder, "/", $path)))),+]
+    };
+}
+
+const COMMON: Files = files!("common": "mod.xml", "maps/test_range.xml");
+const SHOWCASE: Files = files!("showcase": "actors/showcase.xml", "scripts/showcase.lua");
+
+impl Kind {
+    /// Its own files, and the actor to put in front of the player. A weapon starts in their hands instead.
+    fn template(self) -> (Files, Option<&'static str>) {
+        match self {
+            Self::Weapon => (
+                files!("weapon": "actors/gun.xml", "scripts/ricochet.lua", "actors/beam.xml", "tests/ricochet.lua"),
+                None,
+            ),
+            Self::Pickup => {
+                (files!("pickup": "actors/boots.xml", "scripts/springs.lua", "tests/springs.lua"), Some("boots"))
+            }
+            Self::Trigger => {
+                (files!("trigger": "actors/pad.xml", "scripts/catapult.lua", "tests/catapult.lua"), Some("pad"))
+            }
+            Self::Ai => {
+                (files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua"), Some("stalker"))
+            }
+        }
+    }
+}
+
+pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
+    let (id, name) = names(folder)?;
+    // A repository that was just made for the mod holds only hidden files.
+    let mut visible = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
+    ensure!(
+        !folder.is_file() && visible.next().is_none(),
+        "{} exists and is not an empty folder; choose another",
+        folder.display()
+    );
+
+    let (own, shown) = kind.template();
+    let files: Vec<_> = own.iter().chain(shown.map_or(&[][..], |_| SHOWCASE)).chain(COMMON).collect();
+    let blanks = [
+        ("{id}", &*id),
+        ("{name}", &name),
+        ("{api}", &API_VERSION.to_string()),
+        ("{actor}", shown.unwrap_or_default()),
+    ];
+    for (path, template) in &files {
+        let text = blanks.iter().fold(template.to_string(), |text, (blank, value)| text.replace(blank, value));
+        write_atomically(&folder.join(path), text.as_bytes())
+            .with_context(|| format!("cannot write {}", folder.join(path).display()))?;
+    }
+    editor::set_up(common, folder)?;
+
+    let path = folder.display().to_string();
+    if common.json {
+        output::line(json!({ "id": id, "path": path, "files": Vec::from_iter(files.iter().map(|file| file.0)) }));
+    } else {
+        let argument = if path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c)) {
+            format!("\"{path}\"")
+        } else {
+            path
+        };
+        output::line(format_args!(
+            "Made the mod `{id}`. Start it, then edit {} and {} as you play:\n",
+            own[0].0, own[1].0
+        ));
+        ["play --mod", "check", "test", "pack"]
+            .iter()
+            .for_each(|command| output::line(format_args!("  brushfire {command} {argument}")));
+    }
+    Ok(true)
+}
+
+/// An id and a title from the folder's name. Both hold only letters, digits and separators, so neither needs escaping.
+fn names(folder: &Path) -> Result<(String, String)> {
+    let folder = fs::canonicalize(folder).or_else(|_| std::path::absolute(folder))?;
+    let written = folder.file_name().unwrap_or_default().to_string_lossy();
+    let words = |is_kept: fn(char) -> bool| {
+        written.split(move |c| !is_kept(c)).filter(|word| !word.is_empty()).collect::<Vec<_>>()
+    };
+    let id = mod_id(&words(|c| c.is_ascii_alphanumeric() || c == '-').join("_"));
+    let id = id.map_err(|why| anyhow!("the mod is named after its folder, `{written}`, and {why}"))?;
+    ensure!(id != BASE, "`{BASE}` is the stock game's id; choose another folder name");
+    let title = words(char::is_alphanumeric).join(" ");
+    let mut letters = title.chars();
+    Ok((id, letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()))
+}
