@@ -47,7 +47,7 @@ function Door:place_sensor()
 		if member.name then
 			return
 		end
-		mins, maxs = vector.min(mins, member.mins), vector.max(maxs, member.maxs)
+		mins, maxs = vector.min(mins, member.mins) :: vector, vector.max(maxs, member.maxs) :: vector
 	end
 	local size = maxs - mins
 	local least = math.min(size.x, size.y, size.z)
