@@ -4,6 +4,7 @@
   <Action name="reload" key="R" title="Reload"/>
   <Action name="zoom" key="Mouse3, Z" title="Zoom"/>
   <Action name="use" key="E, Enter" title="Use"/>
+  <Action name="scores" key="Tab" title="Show the scores"/>
   <Action name="next_weapon" key="WheelDown, Q" title="Next weapon"/>
   <Action name="previous_weapon" key="WheelUp" title="Previous weapon"/>
   <Action name="weapon_1" key="1" title="Weapon slot 1"/>

@@ -131,8 +131,9 @@ export type ScreenOptions = {
 
 --- Where a widget goes.
 export type WidgetOptions = {
-	--- The name of a slot that some screen opens with `ui.slot`.
-	slot: string,
+	--- The name of a slot that some screen opens with `ui.slot`. The default is the widget's own name, which is the slot
+	--- that the HUD opens for a held weapon whose `widget` names it.
+	slot: string?,
 	--- Lower comes first in the slot. The default is 0.
 	order: number?,
 	--- The full name of a widget that it takes the place of, such as `"base:crosshair"`.
@@ -143,7 +144,7 @@ export type WidgetOptions = {
 declare function screen(name: string, options: ScreenOptions?): { [string]: any }
 
 --- Declares a piece of the HUD that goes in a named slot, and returns the table for its hooks.
-declare function widget(name: string, options: WidgetOptions): { [string]: any }
+declare function widget(name: string, options: WidgetOptions?): { [string]: any }
 
 --- How text is set. Places and sizes are in canvas units.
 export type TextOptions = {
@@ -325,6 +326,8 @@ declare app: {
 	remove_mod: (id: string) -> (),
 	--- Asks the player whether to install the folder or archive at this path.
 	install_mod: (path: string) -> (),
+	--- Plays a sound for this player alone, from no side.
+	sound: (path: string, volume: number?) -> (),
 	--- Ends the program.
 	quit: () -> (),
 }

@@ -15,6 +15,8 @@ mod reloader;
 mod screens;
 mod session;
 mod settings;
+#[cfg(test)]
+mod testing;
 mod view;
 mod window;
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use brushfire_content::{Diagnostic, Home, Library, Manifest, Origin, ship};
+use brushfire_content::{Diagnostic, Home, Library, Manifest, Origin, printable, ship};
 
 pub struct ModEntry {
     pub id: String,
@@ -33,10 +33,10 @@ impl Change {
             Self::Install(path) => {
                 let what =
                     "It will be switched on now. Its scripts can change the game, and nothing else on this computer.";
-                ("Install this mod?", format!("{}\n\n{what}", path.display()), "Install")
+                ("Install this mod?", format!("{}\n\n{what}", printable(&path.to_string_lossy())), "Install")
             }
             Self::Remove(id) => {
-                ("Remove this mod?", format!("{id}\n\nIts files move to `removed` in Brushfire's folder."), "Remove")
+                ("Remove this mod?", format!("{}\n\nIts files move to `removed` in Brushfire's folder.", printable(id)), "Remove")
             }
         }
     }

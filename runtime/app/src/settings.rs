@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 
 const VERSION: u32 = 1;
 /// Bytes of the file. Screens can add settings of their own, and must not be able to fill the disk.
-const LARGEST_FILE: usize = 1 << 20;
+const LARGEST_FILE: usize = 64 << 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

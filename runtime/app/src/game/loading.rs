@@ -35,7 +35,7 @@ impl Game {
     pub(super) fn reload(&mut self, Built { program, library, mut diagnostics }: Built) -> Result<()> {
         let Some(program) = program else {
             self.mods.set_library(library);
-            self.reports.built(diagnostics, false);
+            self.reports.reloaded(diagnostics, false);
             return Ok(());
         };
         let screens = screens(&library)?;
@@ -60,8 +60,7 @@ impl Game {
             self.screens = screens;
             self.adopt(&library);
         }
-        self.reports.built(diagnostics, swapped);
-        self.reports.note(if swapped { "Reloaded." } else { "Not reloaded: the last good version keeps running." });
+        self.reports.reloaded(diagnostics, swapped);
         Ok(())
     }
 

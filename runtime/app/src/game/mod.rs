@@ -3,12 +3,14 @@
 mod input;
 mod loading;
 mod reports;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use brushfire_audio::{Audio, Output};
+use brushfire_audio::{Audio, Output, Sound};
 use brushfire_content::{Files, Library, Scanner, Setup};
 use brushfire_render::{RenderError, Renderer, Stats};
 use brushfire_sim::{Command, Data, Event, Program, World};
@@ -285,6 +287,10 @@ impl Game {
                 }
                 Request::RemoveMod(id) => self.mods.ask(Change::Remove(id)),
                 Request::InstallMod(path) => self.offer_mod(&path),
+                Request::Sound(file, volume) => {
+                    let sound = Sound { file: &file, position: None, source: None, volume };
+                    self.audio.iter_mut().for_each(|audio| audio.play(sound));
+                }
                 Request::Quit => self.quitting = true,
             }
         }

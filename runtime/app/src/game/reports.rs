@@ -99,6 +99,11 @@ impl Reports {
         }
     }
 
+    pub fn reloaded(&mut self, diagnostics: Vec<Diagnostic>, swapped_in: bool) {
+        self.built(diagnostics, swapped_in);
+        self.note(if swapped_in { "Reloaded." } else { "Not reloaded: the last good version keeps running." });
+    }
+
     pub fn set_shader_errors(&mut self, errors: &[Diagnostic]) {
         if self.of_shaders != errors {
             let before = std::mem::replace(&mut self.of_shaders, errors.to_vec());

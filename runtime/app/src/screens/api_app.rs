@@ -51,6 +51,9 @@ pub fn add(api: &mut Api) {
     });
     api.add("app.remove_mod", |context, _, id: Name| context.request(Request::RemoveMod(id.to_string())));
     api.add("app.install_mod", |context, _, path: Name| context.request(Request::InstallMod(path.trim().into())));
+    api.add("app.sound", |context, _, (path, volume): (Name, Option<Finite>)| {
+        context.request(Request::Sound(path.0, volume.map_or(1.0, |volume| volume.0 as f32)))
+    });
     api.add("app.quit", |context, _, ()| context.request(Request::Quit));
 }
 

@@ -52,7 +52,7 @@ pub fn install(sandbox: &Sandbox) -> Result<Declared> {
         for (global, read) in [("screen", read_screen as ReadOptions), ("widget", read_widget)] {
             let (declared, id) = (declared.clone(), it.id.clone());
             let declare = move |lua: &Lua, (name, table): (Name, Option<Table>)| {
-                let (role, order, replaces) = read(lua, table.as_ref())?;
+                let (role, order, replaces) = read(lua, &name, table.as_ref())?;
                 let (class, this, state) = (lua.create_table()?, lua.create_table()?, lua.create_table()?);
                 declared.add(Layer {
                     name: format!("{id}:{}", &*name),
@@ -76,17 +76,17 @@ pub fn install(sandbox: &Sandbox) -> Result<Declared> {
 
 /// The role, the order, and the name of what it replaces.
 type Options = (Role, Option<Finite>, Option<Name>);
-type ReadOptions = fn(&Lua, Option<&Table>) -> Result<Options>;
+type ReadOptions = fn(&Lua, &Name, Option<&Table>) -> Result<Options>;
 
-fn read_screen(lua: &Lua, table: Option<&Table>) -> Result<Options> {
+fn read_screen(lua: &Lua, _: &Name, table: Option<&Table>) -> Result<Options> {
     let [z, replaces, visible, modal, pauses] = options(table, ["z", "replaces", "visible", "modal", "pauses"])?;
     let role = Role::Screen { visible: take(lua, visible)?, modal: take(lua, modal)?, pauses: take(lua, pauses)? };
     Ok((role, take(lua, z)?, take(lua, replaces)?))
 }
 
-fn read_widget(lua: &Lua, table: Option<&Table>) -> Result<Options> {
+fn read_widget(lua: &Lua, name: &Name, table: Option<&Table>) -> Result<Options> {
     let [order, replaces, slot] = options(table, ["order", "replaces", "slot"])?;
-    Ok((Role::Widget { slot: take::<Name>(lua, slot)?.0 }, take(lua, order)?, take(lua, replaces)?))
+    Ok((Role::Widget { slot: take::<Option<Name>>(lua, slot)?.unwrap_or(name.clone()).0 }, take(lua, order)?, take(lua, replaces)?))
 }
 
 impl Declared {

@@ -48,6 +48,7 @@ pub enum Request {
     EnableMod(String, bool),
     RemoveMod(String),
     InstallMod(PathBuf),
+    Sound(Arc<str>, f32),
     Quit,
 }
 

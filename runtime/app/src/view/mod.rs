@@ -12,6 +12,8 @@ mod particles;
 mod preload;
 mod soundtrack;
 mod stage;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
