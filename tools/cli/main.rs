@@ -11,6 +11,7 @@ mod output;
 mod pack;
 mod play;
 mod reference;
+mod shot;
 mod sim;
 mod test;
 
@@ -38,6 +39,8 @@ enum Command {
     Play(play::Arguments),
     /// Runs the logic alone, with no window
     Sim(sim::Arguments),
+    /// Draws a map to a PNG file, with no window
+    Shot(shot::Arguments),
     /// Describes maps, models, actors and shaders
     Inspect(inspect::Arguments),
     /// Runs a mod's tests/*.lua on the real engine
@@ -68,6 +71,7 @@ fn main() -> ExitCode {
         Command::Play(arguments) if cfg!(target_os = "macos") => play::run(&common, &arguments),
         Command::Play(arguments) => with_deep_stack(|| play::run(&common, &arguments)),
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
+        Command::Shot(arguments) => with_deep_stack(|| shot::run(&common, &arguments)),
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
         Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),

@@ -45,7 +45,7 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { anisotropy: 0, samples: 1, brightness: 1.0, vsync: true, max_decals: 256, cache_bytes: 1 << 30 }
+        Self { anisotropy: 0, samples: 1, brightness: 1.0, vsync: true, max_decals: 256, cache_bytes: 512 << 20 }
     }
 }
 

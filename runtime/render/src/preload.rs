@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::assets::{Assets, Usage};
+use crate::assets::{Assets, Names, Usage};
 use crate::frame::DrawList;
 use crate::level::{Level, Look};
 use crate::material::Variant;
@@ -12,6 +12,7 @@ pub fn load(asset: Asset, assets: &mut Assets, list: &mut DrawList) {
     let (materials, variant): (Vec<MaterialId>, _) = match asset {
         Asset::Map(map) => {
             list.rehearse(&assets.material(Usage::Depth), Variant::empty());
+            list.rehearse(&assets.surface(Names::SHADOW), Variant::TINTED | Variant::DECAL);
             return assets.level(map).iter().for_each(|level| rehearse_level(level, list));
         }
         Asset::Material(material) => (vec![material], Variant::TINTED),
@@ -31,6 +32,10 @@ pub fn load(asset: Asset, assets: &mut Assets, list: &mut DrawList) {
     for material in materials {
         let material = assets.surface(material);
         list.rehearse(&material, if material.facing.is_some() { variant - Variant::KEYFRAMES } else { variant });
+        // One that swells its vertices is probably a model's shell.
+        if material.reach > 0.0 && material.facing.is_none() {
+            list.rehearse(&material, Variant::KEYFRAMES);
+        }
     }
 }
 

@@ -24,7 +24,7 @@ struct ScriptFile {
     stamp: u64,
     /// The last version that had no errors, if there was one.
     script: Option<Script>,
-    errors: Vec<Diagnostic>,
+    problems: Vec<Diagnostic>,
 }
 
 impl ShaderIndex {
@@ -47,12 +47,18 @@ impl ShaderIndex {
                 names.entry(definition.name.clone()).or_insert((file_index, index));
             }
         }
-        Self { errors: scripts.iter().flat_map(|file| file.errors.clone()).collect(), scripts, names }
+        let problems = scripts.iter().flat_map(|file| &file.problems);
+        Self { errors: problems.filter(|it| it.is_error()).cloned().collect(), scripts, names }
     }
 
-    /// What is wrong with the scripts that someone is working on: those of mods, and those outside archives.
+    /// The slips in scripts that someone may be working on, which are those outside archives.
     pub fn errors(&self) -> &[Diagnostic] {
         &self.errors
+    }
+
+    /// What is skipped without being a slip, or in a mod that is packed. The content's archives are taken as they are.
+    pub fn warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.scripts.iter().flat_map(|file| &file.problems).filter(|it| !it.is_error())
     }
 
     /// Where a shader is defined.
@@ -106,29 +112,32 @@ impl ScriptFile {
         let text =
             bytes.map(|bytes| decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()));
         let script = text.as_deref().map_err(FormatError::new).and_then(Script::parse);
-        let mut errors = Vec::new();
-        if matches!(asset.provider, Provider::Mod(_)) || std::path::Path::new(&*origin).is_file() {
-            let problems = match &script {
-                Ok(script) => script.definitions.iter().flat_map(|it| script.shader(it).1).map(explain).collect(),
-                Err(FormatError::Syntax { line, message }) => vec![(*line, message.clone())],
-                Err(other) => vec![(0, other.to_string())],
-            };
-            errors.extend(problems.into_iter().take(MOST_ERRORS).map(|(line, message)| {
-                let place = Source { file: origin.clone(), line, column: 0 };
-                Diagnostic::new(Severity::Error, &place, message).quoting(text.as_deref().unwrap_or_default())
-            }));
-        }
-        let script = if errors.is_empty() { script.ok() } else { earlier.cloned().or(script.ok()) };
-        Self { origin, stamp: asset.stamp(), script, errors }
+        let is_loose = std::path::Path::new(&*origin).is_file();
+        let found = match &script {
+            _ if !is_loose && !matches!(asset.provider, Provider::Mod(_)) => Vec::new(),
+            Ok(script) => script.definitions.iter().flat_map(|it| script.shader(it).1).map(explain).collect(),
+            Err(FormatError::Syntax { line, message }) => vec![(Severity::Error, *line, message.clone())],
+            Err(other) => vec![(Severity::Error, 0, other.to_string())],
+        };
+        let locate = |(severity, line, message)| {
+            let place = Source { file: origin.clone(), line, column: 0 };
+            let severity = if is_loose { severity } else { Severity::Warning };
+            Diagnostic::new(severity, &place, message).quoting(text.as_deref().unwrap_or_default())
+        };
+        let problems: Vec<_> = found.into_iter().take(MOST_PROBLEMS).map(locate).collect();
+        let script = earlier.filter(|_| problems.iter().any(Diagnostic::is_error)).cloned().or(script.ok());
+        Self { origin, stamp: asset.stamp(), script, problems }
     }
 }
 
 /// From one file. More would only bury the first.
-const MOST_ERRORS: usize = 20;
+const MOST_PROBLEMS: usize = 20;
 
-fn explain(problem: Problem) -> (u32, String) {
-    match problem.unknown.and_then(|(word, known)| did_you_mean(&word, known)) {
-        Some(nearest) => (problem.line, format!("{}; did you mean `{nearest}`?", problem.message)),
-        None => (problem.line, problem.message),
+/// A word that is nothing like a known one is probably meant for another engine, and is only a warning.
+fn explain(Problem { line, message, unknown }: Problem) -> (Severity, u32, String) {
+    match unknown.map(|(word, known)| did_you_mean(&word, known)) {
+        Some(Some(nearest)) => (Severity::Error, line, format!("{message}; did you mean `{nearest}`?")),
+        Some(None) => (Severity::Warning, line, format!("{message}, so the line is skipped")),
+        None => (Severity::Error, line, message),
     }
 }

@@ -27,13 +27,16 @@ pub struct Sources {
 
 impl Sources {
     pub fn new(files: Arc<Files>) -> Self {
-        let scripts = Arc::new(ShaderIndex::new(&files));
-        Self { files, scripts, names: Names::default(), reported: FxHashSet::default(), diagnostics: Vec::new() }
+        let (scripts, names, reported, diagnostics) = Default::default();
+        let mut sources = Self { files: files.clone(), scripts, names, reported, diagnostics };
+        sources.set_files(files);
+        sources
     }
 
     pub fn set_files(&mut self, files: Arc<Files>) {
-        self.scripts = Arc::new(self.scripts.updated(&files));
-        self.files = files;
+        let scripts = Arc::new(self.scripts.updated(&files));
+        scripts.warnings().for_each(|warning| self.report(warning.clone()));
+        (self.files, self.scripts) = (files, scripts);
     }
 
     /// Says each thing once.

@@ -42,8 +42,11 @@ fn a_broken_script_is_located_and_its_last_good_version_stays() {
             picture.expect(MIDDLE, GREEN);
             assert!(problems.len() == 1 && problems[0].contains(error), "{problems:?}");
         }
-        studio.script("glow { { map blue } }");
-        studio.draw().expect(MIDDLE, BLUE);
+        studio.script("glow { tracemap 1 2; { map blue } }");
+        let (picture, problems) = studio.draw_with_problems();
+        picture.expect(MIDDLE, BLUE);
+        assert!(problems.len() == 1 && problems[0].contains("test.shader:1: warning: `tracemap`"), "{problems:?}");
+        studio.draw();
         assert_eq!(studio.renderer.picture("glow").unwrap().pixel(0, 0), [0, 0, 255, 255]);
     });
 }

@@ -1,0 +1,144 @@
+//! `brushfire shot`: a picture from the game's renderer, with no window.
+
+use std::path::{Path, PathBuf};
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use brushfire_app::{Framing, Game, Launch, Plan, Purpose, take_picture};
+use brushfire_content::{Diagnostic, Files, write_atomically};
+use brushfire_formats::bsp::Bsp;
+use brushfire_render::{Camera, Image, Renderer, Scene, Settings};
+use clap::Args;
+use glam::{Vec2, Vec3};
+use serde_json::json;
+
+use crate::options::{Common, MatchOptions};
+use crate::{Verdict, output, play};
+
+const FRAME: Duration = Duration::from_millis(16);
+const DEFAULT_FOV: f32 = 90.0;
+/// Above the origin of a map's starting points.
+const EYE_HEIGHT: f32 = 26.0;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The name of a world or map, or a path
+    map: String,
+    /// The picture to write
+    #[arg(short, long, value_name = "F.png")]
+    output: PathBuf,
+    /// Where the camera is [default: where a player starts]
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = numbers::<3, Vec3>)]
+    eye: Option<Vec3>,
+    /// Where it looks, in degrees. Positive pitch is down
+    #[arg(long, value_name = "PITCH,YAW", allow_hyphen_values = true, value_parser = numbers::<2, Vec2>)]
+    angles: Option<Vec2>,
+    /// The field of view, across the picture's width
+    #[arg(long, value_name = "DEG", value_parser = field_of_view)]
+    fov: Option<f32>,
+    /// The size of the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = play::size)]
+    size: [u32; 2],
+    /// Leaves out the HUD and every entity, doors too
+    #[arg(long)]
+    world_only: bool,
+    /// Draws this many frames 16 ms apart, and keeps the last
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    frames: u32,
+    #[command(flatten)]
+    game: MatchOptions,
+}
+
+fn numbers<const COUNT: usize, T: From<[f32; COUNT]>>(text: &str) -> Result<T, String> {
+    let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.is_finite());
+    let numbers = text.split(',').map(number).collect::<Option<Vec<_>>>();
+    numbers
+        .and_then(|it| it.try_into().ok())
+        .map(T::from)
+        .ok_or_else(|| format!("expected {COUNT} numbers with commas between"))
+}
+
+fn field_of_view(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|degrees| (1.0..=175.0).contains(degrees)).ok_or("expected 1 to 175 degrees")
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let Arguments { size, eye, angles, fov, frames, .. } = *arguments;
+    let (image, errors) = match arguments.world_only {
+        true => world_only(common, arguments)?,
+        false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames })?,
+    };
+    let path = &arguments.output;
+    write_atomically(path, &image.to_png()).with_context(|| format!("cannot write {}", path.display()))?;
+    if common.json {
+        let path = path.to_string_lossy();
+        output::line(json!({ "path": path, "width": image.width, "height": image.height, "errors": errors }));
+    }
+    Ok(errors == 0)
+}
+
+fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
+    let plan =
+        Plan { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
+    Ok(Launch { setup: common.setup()?, plan, purpose: Purpose::Picture, terminal: play::terminal })
+}
+
+/// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.
+fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> {
+    let files = common.library()?.files.clone();
+    let Some(mesh) = bare_map(&files, &arguments.map) else {
+        let mut game = Game::offscreen(launch(common, arguments)?, arguments.size)?;
+        game.step(FRAME)?;
+        let Scene { camera, map, sky, fog, sun, terrains, waters, .. } = std::mem::take(&mut game.view.scene);
+        let scene = Scene { camera, map, sky, fog, sun, terrains, waters, ..Scene::default() };
+        let image = draw(&mut game.renderer, scene, arguments)?;
+        return Ok((image, game.reports.errors().count() + report(game.renderer.take_diagnostics())));
+    };
+    let camera = starting_point(&*files.map(&mesh)?);
+    let mut renderer = Renderer::offscreen(arguments.size, files, Settings::default())?;
+    let scene = Scene { camera, map: Some(renderer.map(&mesh)), ..Scene::default() };
+    let image = draw(&mut renderer, scene, arguments)?;
+    Ok((image, report(renderer.script_errors().to_vec()) + report(renderer.take_diagnostics())))
+}
+
+/// The BSP that `name` means, unless a world has that name.
+fn bare_map(files: &Files, name: &str) -> Option<String> {
+    let in_maps = format!("maps/{}.bsp", name.strip_suffix(".bsp").unwrap_or(name));
+    let is_file =
+        Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("bsp") || it.eq_ignore_ascii_case("pk3"));
+    let mesh = if files.exists(&in_maps) { Some(in_maps) } else { is_file.then(|| name.to_owned()) };
+    mesh.filter(|_| !files.exists(&format!("maps/{name}.xml")))
+}
+
+fn starting_point(map: &Bsp) -> Camera {
+    let is_start =
+        |class: &str| class.starts_with("info_player_") || class.starts_with("team_CTF_") && class.ends_with("player");
+    let starts = map.entities.iter().filter(|entity| entity.classname().is_some_and(is_start));
+    let start = starts.min_by_key(|start| start.classname() == Some("info_player_intermission"));
+    start.map_or(Camera::default(), |start| {
+        let eye = start.vector("origin").unwrap_or_default() + Vec3::Z * EYE_HEIGHT;
+        Camera::from_angles(eye, 0.0, start.number("angle").unwrap_or(0.0), DEFAULT_FOV)
+    })
+}
+
+fn draw(renderer: &mut Renderer, mut scene: Scene, arguments: &Arguments) -> Result<Image> {
+    let turned = |angles: Vec2| Camera::from_angles(Vec3::ZERO, angles.x, angles.y, DEFAULT_FOV).rotation;
+    scene.camera = Camera {
+        position: arguments.eye.unwrap_or(scene.camera.position),
+        rotation: arguments.angles.map_or(scene.camera.rotation, turned),
+        fov: arguments.fov.unwrap_or(DEFAULT_FOV),
+    };
+    for frame in 0..arguments.frames {
+        scene.time = (FRAME * frame).as_secs_f64();
+        renderer.draw(&scene, |_| {})?;
+        renderer.finish();
+    }
+    Ok(renderer.read_pixels()?)
+}
+
+/// Returns how many are errors.
+fn report(diagnostics: Vec<Diagnostic>) -> usize {
+    diagnostics.iter().for_each(output::diagnostic);
+    diagnostics.iter().filter(|it| it.is_error()).count()
+}
