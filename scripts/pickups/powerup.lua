@@ -6,6 +6,7 @@ local Powerup = behaviour("Powerup", {
 		figure = prop.string("speed", "Such as `damage`, `speed`, `fire_rate`, `gravity`, `jump` or `visibility`"),
 		factor = prop.number(1, "What it is multiplied by", { min = 0 }),
 	}, "The holder's figures that it changes"),
+	droppable = prop.boolean(true, "Its holder drops what is left of it on dying"),
 	flight = prop.boolean(false, "The holder flies"),
 	shell = prop.texture(nil, "A glow drawn over the holder"),
 	shader = prop.texture(nil, "Drawn in place of the holder's own skin"),
@@ -17,6 +18,7 @@ Powerup:subscribe("killed")
 Powerup:subscribe("spawned")
 
 local WARNING_SECONDS = 3
+local TOSS = vec(0, 0, 200)
 
 local function carried_copy(holder: Actor, id: string): Actor
 	for _, powerup in holder:children("Powerup") do
@@ -60,7 +62,13 @@ function Powerup:expire()
 end
 
 function Powerup:killed(blow: any)
-	if blow.target == self.state.holder then
+	local holder, left = self.state.holder, self:time_left("expire")
+	if blow.target == holder then
+		if self.props.droppable and left then
+			local dropped = world.spawn(self.actor.id, { props = { Powerup = { duration = left } } })
+			dropped.position = holder.position
+			dropped:send("toss", TOSS)
+		end
 		self:expire()
 	end
 end

@@ -58,11 +58,18 @@ function Player:respawn()
 	self:enter_match()
 end
 
-function Player:enter_match()
+-- Returns the point, if there is one.
+function Player:go_to_spawn_point(): Actor?
 	local actor = self.actor
 	local point = spawn_points.choose(actor)
 	actor.position, actor.angles = spawn_points.pose(point)
 	actor.velocity = vector.zero
+	return point
+end
+
+function Player:enter_match()
+	local actor = self.actor
+	local point = self:go_to_spawn_point()
 	teleport.make_room(actor)
 	world.effect("effects/teleport_in", { position = actor.position })
 	if point then

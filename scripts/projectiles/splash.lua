@@ -5,7 +5,6 @@ local damage = require("damage")
 local Splash = behaviour("Splash", {
 	damage = prop.number(100, "At the centre; it falls off evenly to nothing", { min = 0 }),
 	radius = prop.number(120, "How far it reaches", { min = 1 }),
-	on_death = prop.boolean(false, "It also goes off when the actor dies, as a barrel does"),
 }, { doc = "Hurts and pushes everything nearby when the actor is told `explode`." })
 
 function Splash:explode(cause: { attacker: Actor?, weapon: string?, power: number?, spared: Actor? })
@@ -16,10 +15,4 @@ function Splash:explode(cause: { attacker: Actor?, weapon: string?, power: numbe
 		weapon = cause.weapon,
 	}
 	damage.splash(self.actor.center, self.props.radius, blow, cause.spared)
-end
-
-function Splash:die(blow: any)
-	if self.props.on_death then
-		self:explode { attacker = blow.attacker, weapon = blow.weapon, spared = self.actor }
-	end
 end

@@ -23,7 +23,7 @@ end
 function Match:joined(event: { player: Actor, placed: boolean })
 	local player = event.player
 	if rules.ask("may_spawn", player) == false then
-		player:send("enter_match")
+		player:send("go_to_spawn_point")
 		player:send("spectate")
 	elseif event.placed then
 		world.emit("spawned", { player = player })
@@ -82,6 +82,10 @@ function Match:restart()
 		projectile:remove()
 	end
 	world.emit("match_restarted", {})
+	-- Nobody is to be killed for standing where the last match left them.
+	for _, player in world.players() do
+		player.collides = false
+	end
 	for _, player in world.players() do
 		for _, name in { self.props.score, table.unpack(self.props.tallies) } do
 			player:tally(name, -player:tally(name))

@@ -63,6 +63,5 @@ function Hitscan:send_pellet(shot: any, direction: vector)
 			world.effect(props.impact, { position = hit.position, direction = hit.normal })
 		end
 	until not is_flesh or #passed > props.victims
-	local gun = shot.shooter:state("Inventory")
-	world.effect(props.beam, { position = shot.origin, to = hit.position, actor = gun and gun.held, tag = "tag_flash" })
+	world.effect(props.beam, { position = shot.origin, to = hit.position, actor = shot.gun, tag = "tag_flash" })
 end

@@ -35,7 +35,8 @@ local Weapon = behaviour("Weapon", {
 
 export type Shot = {
 	shooter: Actor,
-	-- The id of the weapon's definition.
+	gun: Actor,
+	-- The id of the gun's definition, which outlasts it.
 	weapon: string,
 	action: string,
 	origin: vector,
@@ -178,6 +179,7 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	end
 	local shot: any = {
 		shooter = holder,
+		gun = actor,
 		weapon = actor.id,
 		action = "fire",
 		origin = holder.eye + holder.forward * props.muzzle,
