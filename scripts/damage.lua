@@ -83,7 +83,7 @@ end
 
 -- Hurts and pushes an actor, and returns the health that it lost. Mods change or cancel this in the `damage` event.
 function damage.deal(target: Actor, blow: Blow): number
-	if not damage.affects(target) then
+	if world.is_predicting() or not damage.affects(target) then
 		return 0
 	end
 	blow = table.clone(blow)

@@ -408,6 +408,8 @@ declare world: {
 	definition: (id: string, component: string) -> any,
 	--- The ids of all definitions with a component, in load order, less the abstract ones.
 	definitions: (component: string) -> { string },
+	--- Whether one player is being stepped alone, so that only `predicted` behaviours run.
+	is_predicting: () -> boolean,
 	--- Seconds since the map started.
 	time: () -> number,
 	--- The name of the map or world; nil in empty space.

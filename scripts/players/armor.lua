@@ -5,7 +5,7 @@ local Armor = behaviour("Armor", {
 	protection = prop.number(0.66, "The share of damage that it takes, rounded up", { min = 0, max = 1 }),
 	maximum = prop.number(100, "Armour above this wears off"),
 	decay = prop.number(1, "Armour above the maximum that is lost each second", { min = 0 }),
-}, { doc = "Takes a share of the damage in place of health." })
+}, { doc = "Takes a share of the damage in place of health.", predicted = true })
 
 function Armor:spawn()
 	self:revive()

@@ -20,7 +20,7 @@ local Exposure = behaviour("Exposure", {
 		growth = prop.number(2, "More for each further second", { min = 0 }),
 		most_damage = prop.number(15, "The most in a second", { min = 0 }),
 	},
-}, { doc = "The harm that a walker takes from falls, lava, slime and drowning." })
+}, { doc = "The harm that a walker takes from falls, lava, slime and drowning.", predicted = true })
 
 local UNDER_WATER = 3
 -- Liquid breaks a fall, by water level.

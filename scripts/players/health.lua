@@ -14,6 +14,7 @@ local Health = behaviour("Health", {
 	death_effect = prop.actor(nil, "Shown when it dies"),
 }, {
 	doc = "Lets an actor be hurt, healed and killed. It tells the actor's other behaviours `pain`, `die` and `burst`.",
+	predicted = true,
 })
 
 function Health:spawn()

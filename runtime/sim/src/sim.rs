@@ -160,6 +160,19 @@ impl Sim {
         self.host.outbox.borrow().errors
     }
 
+    /// The bytes that the scripts hold, after collecting their garbage.
+    pub fn lua_memory(&self) -> usize {
+        self.host.sandbox.collect_garbage();
+        self.host.lua().used_memory()
+    }
+
+    /// The names of an actor's fields and methods, for completion.
+    pub fn actor_members(&self) -> Vec<String> {
+        let members =
+            self.host.lua().type_metatable::<mlua::LightUserData>().and_then(|meta| meta.raw_get("members").ok());
+        members.unwrap_or_default()
+    }
+
     /// Times the hooks by a clock in nanoseconds, or with None stops that.
     pub fn profile(&mut self, clock: Option<fn() -> u64>) {
         self.host.clock.set(clock);

@@ -28,6 +28,7 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
     members.set_readonly(true);
     let mut names = members.pairs::<String, Value>().map(|pair| Ok(pair?.0)).collect::<Result<Vec<_>>>()?;
     names.sort();
+    let meta = lua.create_table_from([("members", names.clone())])?;
     let field = Rc::new(move |name: &str| match Field::NAMES.iter().position(|known| *known == name) {
         Some(index) => Ok(Field::ALL[index]),
         None => refuse(unknown("actor field or method", name, names.iter().map(String::as_str))),
@@ -59,7 +60,6 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
         // SAFETY: the three upvalues are on the stack. The fallback owns the link, so the pointer outlives the closure.
         unsafe { lua.exec_raw::<Function>(upvalues, |state| ffi::lua_pushcclosure(state, function, 3)) }
     };
-    let meta = lua.create_table()?;
     meta.raw_set("__index", closure(index, read)?)?;
     meta.raw_set("__newindex", closure(new_index, write)?)?;
     meta.raw_set("__tostring", lua.create_function(|_, id: ActorId| Ok(Data::Actor(id).to_string()))?)?;

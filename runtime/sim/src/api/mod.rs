@@ -21,6 +21,8 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
 pub(crate) use declare::Declared;
 pub(crate) use pilot::updated_input;
+#[cfg(test)]
+pub(crate) use props::is_identifier;
 
 use crate::host::Host;
 use crate::script::{Sandbox, refuse};

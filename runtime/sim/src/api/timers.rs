@@ -46,7 +46,7 @@ pub(super) fn add_methods(methods: &Functions, component: usize) -> Result<()> {
         if let Some(running) = live.running(component) {
             (running.resting, running.ticking) = (!on, on && has_hook);
         }
-        let ticks = live.actor.behaviours.iter().any(|running| running.ticking);
+        let ticks = live.ticks();
         world.tickers.set(this.0.slot, ticks);
         Ok(())
     })

@@ -22,6 +22,7 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
         Ok(data)
     })?;
     world.add("time", |host, ()| Ok(host.world.borrow().time()))?;
+    world.add("is_predicting", |host, ()| Ok(host.world.borrow().alone.is_some()))?;
     world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
     world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
     world.add("request_map", |host, name: Name| {

@@ -74,7 +74,10 @@ impl Host {
             true => in_maps.into(),
             false if ["bsp", "pk3"].contains(&extension.as_str()) => map.into(),
             false => {
-                return Err(Diagnostic::error(map, unknown("map", map, self.catalog.maps().iter().map(String::as_str))));
+                return Err(Diagnostic::error(
+                    map,
+                    unknown("map", map, self.catalog.maps().iter().map(String::as_str)),
+                ));
             }
         };
         let level = geometry.load(files, &mesh)?;

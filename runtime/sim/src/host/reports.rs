@@ -87,6 +87,11 @@ impl Host {
     }
 
     pub(super) fn report_fault(&self, frame: Frame, fault: &Fault) {
+        // Numbers in a message often differ from one actor to the next, while the mistake is the same.
+        let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
+        if self.outbox.borrow().reported.contains(&(fault.file.to_string(), fault.line, kind.clone())) {
+            return;
+        }
         let mut context = self.describe(frame);
         let owner = |frame: &Frame| &self.catalog.schemas[frame.component].owner;
         // The outermost hook of another mod is the one that set this off.
@@ -102,8 +107,6 @@ impl Host {
                 format!("{} ({context})", fault.message),
             );
         }
-        // Numbers in a message often differ from one actor to the next, while the mistake is the same.
-        let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
         self.report(&kind, fault.diagnostic(&self.catalog.library, Severity::Error, &context));
     }
 

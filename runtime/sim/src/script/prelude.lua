@@ -67,7 +67,8 @@ local function ordered_pairs(t: any): (any, any, any)
 		end
 		return nil, nil
 	end
-	return step, t, nil
+	-- Given a table here, Luau would take a loop over `pairs` for its own, and never call `step`.
+	return step, nil, nil
 end
 
 local function ordered_next(t: { [any]: any }, after: any): (any, any)

@@ -210,6 +210,10 @@ impl Live {
         self.binding(component).map(|index| &mut self.actor.behaviours[index])
     }
 
+    pub(crate) fn ticks(&self) -> bool {
+        self.actor.behaviours.iter().any(|running| running.ticking && !running.suspended)
+    }
+
     /// How it walks, with its modifiers applied.
     pub fn tuning(&self) -> Option<Tuning> {
         let mut tuning = self.form.walking.as_deref()?.tuning;

@@ -266,7 +266,7 @@ impl World {
             self.holders[component.index].set(slot, member);
         }
         let free = member && live.actor.parent.is_none();
-        self.tickers.set(slot, member && live.actor.behaviours.iter().any(|running| running.ticking));
+        self.tickers.set(slot, member && live.ticks());
         self.walkers.set(slot, free && form.walking.is_some());
         self.flying.set(slot, free && form.motion.is_some() && !live.actor.resting);
         self.visitors.set(slot, member && !live.actor.inside.is_empty());

@@ -1,0 +1,112 @@
+//! The API as a whole: it is what its definitions say, and no argument makes it panic.
+
+use super::Mods;
+use crate::API_DEFINITIONS;
+use crate::world::Field;
+
+/// The names of the members of one declaration.
+fn declared(opening: &str) -> Vec<String> {
+    let block = API_DEFINITIONS.lines().skip_while(|line| !line.starts_with(opening)).skip(1);
+    let members = block.take_while(|line| !line.starts_with(['}', 'e'])).filter_map(|line| line.strip_prefix('\t'));
+    let names = members.map(|line| line.trim_start_matches("function ").split([':', '(']).next().unwrap());
+    let mut names: Vec<_> = names.filter(|name| crate::api::is_identifier(name)).map(String::from).collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn the_definitions_list_what_the_vm_has() {
+    let mut sim = Mods::probe("function Probe:class() return getmetatable(Probe).__index end").start_probe();
+    let mut keys = |table: &str| {
+        sim.probe(&format!("local names = {{}} for name in pairs({table}) do table.insert(names, name) end return table.concat(names, ' ')"))
+    };
+    assert_eq!(keys("world"), declared("declare world").join(" "));
+    assert_eq!(keys("prop"), declared("declare prop").join(" "));
+    let mut inherited = [declared("export type Self"), declared("export type Behaviour")].concat();
+    inherited.retain(|name| !["actor", "props", "state"].contains(&name.as_str()));
+    inherited.sort();
+    assert_eq!(keys("me:send('class')"), inherited.join(" "));
+
+    let mut members: Vec<_> = sim.actor_members();
+    members.sort();
+    assert_eq!(members, declared("declare extern type Actor"));
+    let functions =
+        API_DEFINITIONS.lines().filter_map(|line| line.strip_prefix("declare function ")?.split('(').next());
+    functions.for_each(|name| assert_eq!(sim.lua(&format!("type({name})")), "function"));
+}
+
+/// Calls every function and sets every field with each pairing of awkward values, also as named options.
+const ABUSE: &str = r#"
+local OPTIONS = { "position", "velocity", "angles", "from", "to", "mins", "maxs", "radius", "parent", "owner", "actor", "props",
+    "ignore", "except", "with", "name", "is", "mask", "tag", "color", "volume", "follow", "fov", "yaw", "forward", "fire" }
+
+function Probe:abuse(subject, dead, path, is_field)
+    local loop = {}
+    loop[1], loop.Probe = loop, loop
+    local values = { 0, -1, 0 / 0, math.huge, 1e40, 9e6, "", "Probe", "a:probe", "tick", "Probe.size", "solid", "\255\0", true,
+        vec(0, 0, 0), vec(9e6, -9e6, 9e6), vec(0 / 0, 0, 0), {}, loop, print, subject, dead }
+    local count = #values + 1
+    local owner, name = string.match(path, "(%w+)%.(.+)")
+    local function call(...)
+        if is_field then
+            local target, value = ...
+            local _ = target[name]
+            target[name] = value
+        elseif owner == "world" then
+            world[name](...)
+        elseif owner == "self" then
+            self[name](self, ...)
+        else
+            subject[name](...)
+        end
+    end
+    for first = 1, count do
+        for second = 1, count do
+            pcall(call, values[first], values[second])
+            pcall(call, subject, values[first], values[second])
+            pcall(call, values[first], values[second], values[(first + second) % count], values[first])
+        end
+        for _, option in OPTIONS do
+            local options = { [option] = values[first] }
+            pcall(call, "a:probe", options)
+            pcall(call, subject, options)
+            options.from, options.to = options.from or vec(0, 0, 0), options.to or vec(9, 9, 9)
+            pcall(call, options)
+        end
+    end
+    return "done"
+end
+function Probe:tick() end
+"#;
+
+#[test]
+fn no_argument_makes_the_api_panic_or_the_world_unsound() {
+    let mods = Mods::probe(ABUSE);
+    mods.write("a/actors/box.xml", r#"<Actor><PhysicsComponent Shape="Box" Density="1"/><Probe/></Actor>"#);
+    let mut sim = mods.start();
+    let calls =
+        |owner: &str, opening| declared(opening).into_iter().map(|name| format!("{owner}.{name}")).collect::<Vec<_>>();
+    let paths = [
+        calls("world", "declare world"),
+        calls("self", "export type Self"),
+        calls("actor", "declare extern type Actor"),
+    ];
+    for path in paths.concat() {
+        let is_field = path.strip_prefix("actor.").is_some_and(|name| Field::NAMES.contains(&name));
+        for subject in ["world.spawn('a:box')", "world.players()[1]"] {
+            sim.restart(&crate::Match::default()).unwrap();
+            sim.add_bot("Bot").unwrap();
+            sim.lua("dead = world.spawn('a:probe') dead:remove()");
+            sim.tick();
+            assert_eq!(
+                sim.lua(&format!("world.spawn('a:probe'):send('abuse', {subject}, dead, '{path}', {is_field})")),
+                "done",
+                "{path}: {:?}",
+                sim.problems()
+            );
+            sim.run(2);
+            sim.snapshot().validate().unwrap_or_else(|problem| panic!("{path}: {problem}"));
+            sim.take_events();
+        }
+    }
+}
