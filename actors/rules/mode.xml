@@ -12,6 +12,7 @@
     <Message kind="hazard" text="{victim} went where nobody should"/>
     <Message kind="telefrag" text="{attacker} appeared inside {victim}"/>
   </Frags>
+  <Statistics/>
   <Sequence>
     <Step time="2s"/>
     <Step time="8s" camera="Intermission"/>

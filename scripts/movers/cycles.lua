@@ -12,6 +12,12 @@ local Bobbing = behaviour("Bobbing", {
 	spawnflags = prop.integer(0, "1 bobs along x and 2 along y, rather than up and down"),
 }, { doc = "Has a Mover bob about where it was placed." })
 
+Bobbing:subscribe("survey")
+
+function Bobbing:survey(survey: Survey)
+	table.insert(survey.features, { actor = self.actor, kind = "solid", position = self.state.origin } :: Feature)
+end
+
 function Bobbing:spawn()
 	self.state.origin, self.state.cycles = self.actor.position, 0
 	self.actor.position = self:place(0)
@@ -38,6 +44,12 @@ local Rotating = behaviour("Rotating", {
 	speed = prop.number(100, "Degrees a second"),
 	spawnflags = prop.integer(0, "4 turns about x and 8 about y, rather than about z"),
 }, { doc = "Has a Mover turn about its origin." })
+
+Rotating:subscribe("survey")
+
+function Rotating:survey(survey: Survey)
+	table.insert(survey.features, { actor = self.actor, kind = "hazard" } :: Feature)
+end
 
 function Rotating:tick(dt: number)
 	local actor, flags = self.actor, self.props.spawnflags

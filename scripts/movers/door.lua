@@ -15,6 +15,8 @@ local Door = behaviour("Door", {
 	spawnflags = prop.integer(0, "1 rests open, and closes when used. 4 crushes", { starting = true }),
 }, { doc = "Makes a Slider a door." })
 
+Door:subscribe("survey")
+
 local STARTS_OPEN, CRUSHER = 1, 4
 
 function Door:spawn()
@@ -57,6 +59,27 @@ function Door:place_sensor()
 		owner = actor,
 		props = { PhysicsComponent = { RigidBodyTransform = { Scale = size + through * (2 * self.props.reach) } } },
 	})
+end
+
+local function opens_for_walkers(door: Actor): boolean
+	local has_sensor = true
+	for _, member in sliders.team(door) :: { Actor } do
+		has_sensor = has_sensor and not member.name and not member:has("Shootable")
+		for _, tripwire in if member.name then world.find { with = "Tripwire" } else {} do
+			if tripwire:props("Tripwire").target == member.name then
+				return true
+			end
+		end
+	end
+	return has_sensor
+end
+
+-- To navigation, a door that needs a button or a shot is a wall.
+function Door:survey(survey: Survey)
+	if not opens_for_walkers(self.actor) or bit32.btest(self.props.spawnflags, STARTS_OPEN) then
+		local rest = self.actor:state("Slider").rest
+		table.insert(survey.features, { actor = self.actor, kind = "solid", position = rest } :: Feature)
+	end
 end
 
 function Door:removed()

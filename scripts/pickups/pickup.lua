@@ -18,6 +18,7 @@ local Pickup = behaviour("Pickup", {
 }, { doc = "Lies in the world and comes back after it is taken. It asks the actor's other behaviours to `give`." })
 
 Pickup:subscribe("match_restarted")
+Pickup:subscribe("survey")
 
 local HALF_SIZE = 15
 local BOX = vec(HALF_SIZE, HALF_SIZE, HALF_SIZE)
@@ -57,6 +58,12 @@ function Pickup:match_restarted()
 		self:reset()
 	elseif self.state.dropped then
 		self.actor:remove()
+	end
+end
+
+function Pickup:survey(survey: Survey)
+	if self.state.placed then
+		table.insert(survey.places, self.actor.position)
 	end
 end
 

@@ -10,6 +10,12 @@ local SpawnPoint = behaviour("SpawnPoint", {
 	target = prop.string(nil, "The name of what it sets off when a player appears"),
 }, { doc = "A place where players enter the match." })
 
+SpawnPoint:subscribe("survey")
+
+function SpawnPoint:survey(survey: Survey)
+	table.insert(survey.places, self.actor.position + vec(0, 0, self.props.lift))
+end
+
 function SpawnPoint:spawned_at(player: Actor)
 	targets.use(self.props.target, player)
 end

@@ -1,0 +1,3 @@
+<Patch actor="base:rules/deathmatch">
+  <Match score_limit="0"/>
+</Patch>

@@ -1,0 +1,4 @@
+<Actor type="Mutator">
+  <RulesComponent title="Watch for stuck bots" default="true"/>
+  <Watch/>
+</Actor>
