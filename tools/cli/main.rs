@@ -1,5 +1,6 @@
 //! The `brushfire` command.
 
+mod balance;
 mod check;
 mod editor;
 mod inspect;

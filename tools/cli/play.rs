@@ -8,6 +8,9 @@ use clap::Parser;
 use crate::options::{Common, MatchOptions};
 use crate::{Verdict, output};
 
+/// Without `--bots`.
+const DEFAULT_BOTS: u16 = 3;
+
 #[derive(Parser)]
 pub struct Arguments {
     /// The name of a world or map, or a path
@@ -34,7 +37,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         setup: common.setup()?,
         plan: Plan {
             settings: arguments.game.on(arguments.map.as_deref()),
-            bots: arguments.game.bots.unwrap_or(0).into(),
+            bots: arguments.game.bots.unwrap_or(DEFAULT_BOTS).into(),
         },
         purpose: Purpose::Play(arguments.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)),
         terminal,

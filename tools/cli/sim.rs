@@ -1,15 +1,17 @@
 //! `brushfire sim`: the logic alone, flat out or in real time with hot reload.
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use brushfire_app::Reloader;
+use brushfire_content::write_atomically;
 use brushfire_sim::{Built, Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
 use crate::options::{Common, MatchOptions, usable};
-use crate::{Verdict, output};
+use crate::{Verdict, balance, output};
 
 const LONGEST_RUN: f64 = 1e7;
 /// The tallies that every player's line has, whether or not the mode keeps them.
@@ -25,6 +27,9 @@ pub struct Arguments {
     /// Runs in real time, and reloads files as they change
     #[arg(long)]
     watch: bool,
+    /// Draws where players died on a plan of the map, as a PNG
+    #[arg(long, value_name = "FILE")]
+    heatmap: Option<PathBuf>,
     #[command(flatten)]
     game: MatchOptions,
 }
@@ -60,7 +65,11 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let hash = sim.hash();
     relay(&mut sim);
     let errors = sim.errors() + file_errors;
-    report(common.json, ticks, hash, errors, &players(&sim));
+    report(common.json, ticks, hash, errors, &sim);
+    if let Some(file) = &arguments.heatmap {
+        let picture = balance::heatmap(&sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
+        write_atomically(file, &picture.to_png()).with_context(|| format!("cannot write {}", file.display()))?;
+    }
     Ok(errors == 0)
 }
 
@@ -95,11 +104,13 @@ fn players(sim: &Sim) -> Vec<Map<String, Value>> {
     world.players().iter().filter_map(|id| world.get(*id)).map(|live| describe(&live.actor)).collect()
 }
 
-fn report(as_json: bool, ticks: u64, hash: u64, errors: usize, players: &[Map<String, Value>]) {
-    let hash = format!("{hash:016x}");
+fn report(as_json: bool, ticks: u64, hash: u64, errors: usize, sim: &Sim) {
+    let (hash, players, weapons) = (format!("{hash:016x}"), players(sim), balance::weapons(sim));
     if as_json {
-        return output::line(json!({ "ticks": ticks, "hash": hash, "errors": errors, "players": players }));
+        return output::line(
+            json!({ "ticks": ticks, "hash": hash, "errors": errors, "players": players, "weapons": weapons }),
+        );
     }
-    players.iter().for_each(|player| output::line(output::pairs(player)));
+    players.iter().chain(&weapons).for_each(|line| output::line(output::pairs(line)));
     output::line(format_args!("{ticks} ticks, {errors} errors, hash {hash}"));
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
+use brushfire_physics::navigation::Navigation;
 use serde::{Deserialize, Serialize};
 
 use crate::host::Host;
@@ -137,6 +138,11 @@ impl Sim {
         let (world, candidates) = (self.world(), self.catalog().components(behaviour)?);
         let binding = world.get(id).and_then(|live| live.bindings.iter().find(|it| candidates.contains(&it.component)));
         Ok(binding.map(|binding| self.host.copy_state(binding).0))
+    }
+
+    /// Derives it if no script has yet, which runs the `survey` hooks.
+    pub fn navigation(&self) -> Result<Arc<Navigation>, String> {
+        self.host.navigation().map_err(|error| Fault::from(error).message)
     }
 
     /// With nobody watching, sounds, effects and emitted events are not built. There is an audience at the start.

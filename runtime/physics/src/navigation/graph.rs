@@ -149,9 +149,29 @@ impl Navigation {
         self.node(node).position
     }
 
-    /// Every edge's ends and kind, for drawing.
+    pub fn places(&self) -> impl Iterator<Item = Vec3> {
+        self.nodes.iter().map(|node| node.position)
+    }
+
+    /// Every edge's ends and kind.
     pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3, Travel)> {
         self.edges.iter().map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel))
+    }
+
+    /// The edges that start near a point, for drawing. Of plain strides it keeps those that lead east or north.
+    pub fn edges_near(&self, point: Vec3, range: f32) -> impl Iterator<Item = (Vec3, Vec3, Travel)> {
+        const FARTHEST: f32 = 2048.0;
+        let nodes = self.columns.around(point, (range.min(FARTHEST) / SPACING) as i32);
+        // Floors above and below would only clutter the picture.
+        let near =
+            nodes.filter(move |&node| ((self.position(node) - point) * Vec3::new(1.0, 1.0, 3.0)).length() < range);
+        let edges = near.flat_map(|node| self.edges_from(node));
+        edges.map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel)).filter(
+            |&(from, to, travel)| {
+                let step = Columns::cell(to) - Columns::cell(from);
+                !matches!(travel, Travel::Walk | Travel::Swim) || [IVec2::X, IVec2::Y, IVec2::ZERO].contains(&step)
+            },
+        )
     }
 
     pub(super) fn node(&self, node: NodeId) -> &Node {
