@@ -1,0 +1,4 @@
+<Actor type="Mutator">
+  <RulesComponent title="Observe" description="No creature ever notices you"/>
+  <Unseen/>
+</Actor>
