@@ -2,7 +2,7 @@ test("it comes for the player and bites", function(t)
 	t:load_map("test_range")
 	local player = t:add_player { position = vec(0, 0, 24) }
 
-	local blow
+	local blow: any
 	t:wait_until(function()
 		blow = t:emitted("damaged")[1]
 		return blow
