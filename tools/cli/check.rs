@@ -77,6 +77,7 @@ impl Examination {
             assets.extend(definitions.asset_uses());
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
+            diagnostics.extend(ship::misplaced_files(subject));
         }
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
         tidy(&mut diagnostics);
@@ -118,7 +119,7 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
     diagnostics.extend(subject.unreadable_tests().cloned());
     for script in subject.scripts.iter().chain(&subject.tests).filter(|script| !script.outline.parsed) {
         for error in diagnostics.iter_mut().filter(|it| it.file == *script.file) {
-            error.column = lua::syntax_error_column(&script.text, error.line).unwrap_or(error.column);
+            error.column = lua::syntax_error_column(&script.text, error.line).unwrap_or(error.column.max(1));
         }
     }
 

@@ -51,7 +51,10 @@ fn survey(text: &str) -> Result<u64, Unparsable> {
     loop {
         let token = match lexer.process_next() {
             Some(LexerResult::Ok(token)) => token,
-            failure => return Err(malformed(failure.and_then(|failure| Some(failure.errors().first()?.position())))),
+            Some(LexerResult::Fatal(errors) | LexerResult::Recovered(_, errors)) => {
+                return Err(malformed(errors.first().map(|error| error.position())));
+            }
+            None => return Err(malformed(None)),
         };
         match token.token_type() {
             TokenType::Eof => return Ok(hasher.finish()),

@@ -268,7 +268,11 @@ fn check_size(tree: &Tree) -> Result<(), Diagnostic> {
 }
 
 fn no_manifest(root: &Path) -> Diagnostic {
-    let how = r#"a mod needs one, holding at least <Mod id="name"/>"#;
+    // Notepad adds the extension, and Explorer hides it.
+    let how = match root.join("mod.xml.txt").is_file() {
+        true => "rename mod.xml.txt",
+        false => r#"a mod needs one, holding at least <Mod id="name"/>"#,
+    };
     Diagnostic::error(root.display(), format!("there is no {MANIFEST} here; {how}"))
 }
 

@@ -1,14 +1,14 @@
 //! From a mod's folder to a player's machine: packing, installing, and managing what is installed.
 
+mod audit;
 mod install;
 mod pack;
-mod portability;
 #[cfg(test)]
 mod tests;
 
+pub use audit::{borrowed_assets, case_slips, misplaced_files, refused_names};
 pub use install::{Installation, Installed, install, list, remove, set_enabled};
 pub use pack::{Digest, Packed, pack};
-pub use portability::{borrowed_assets, case_slips, refused_names};
 
 use crate::Diagnostic;
 

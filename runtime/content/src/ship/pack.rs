@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{cannot, portability};
+use super::{audit, cannot};
 use crate::files::names::has_extension;
 use crate::home::replace_file;
 use crate::mods::package::Package;
@@ -58,7 +58,7 @@ pub struct Packed {
 /// This refuses what is wrong with the files themselves. Checking their meaning needs the Lua host.
 pub fn pack(source: &Path, output: &Path) -> Result<Packed, Vec<Diagnostic>> {
     let (package, manifest) = open_sound(source)?;
-    let refused = portability::refused_names_in(&package);
+    let refused = audit::refused_names_in(&package);
     if !refused.is_empty() {
         return Err(refused);
     } else if !has_extension(&output.to_string_lossy(), &["pk3", "zip"]) {

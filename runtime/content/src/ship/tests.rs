@@ -104,6 +104,16 @@ fn mods_are_disabled_enabled_and_removed() {
 }
 
 #[test]
+fn files_that_nothing_loads_are_pointed_out() {
+    let disk = with_mod();
+    let strays = ["actor/gun.xml", "actors/gun.lua", "actors/gun.xml.txt", "scripts/b.luau", "tests/deep/c.lua"];
+    strays.iter().for_each(|path| _ = disk.write(&format!("m/{path}"), "<Actor/>"));
+    let library = disk.write("m/art/font.xml", "<Font/>").write("m/readme.txt", "").scan(&["m"]);
+    let lines = disk.lines(&misplaced_files(&library.mods[1]));
+    assert_eq!(lines.iter().map(|line| &line[2..line.find(':').unwrap()]).collect::<Vec<_>>(), strays);
+}
+
+#[test]
 fn borrowed_assets_and_slips_of_case_are_caught() {
     let disk = Disk::new();
     disk.write("content/game.png", "")

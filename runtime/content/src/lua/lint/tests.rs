@@ -114,5 +114,6 @@ fn sound_code_raises_no_alarm() {
 #[test]
 fn a_syntax_error_has_a_column() {
     assert_eq!(syntax_error_column("local a = 1\nlocal b = = 2", 2), Some(9));
+    assert_eq!(syntax_error_column("local é = 1", 1), Some(7));
     assert_eq!(syntax_error_column("f(a]", 1), Some(4));
 }

@@ -1,10 +1,14 @@
-//! What works on the author's machine and may not on a player's.
+//! Mistakes in how a mod's files are named and placed, and in whose files it relies on.
 
 use std::cell::LazyCell;
 
-use crate::files::names::{split_extension, windows_objection};
-use crate::mods::package::Package;
-use crate::{Asset, AssetKind, AssetUse, BASE, Diagnostic, Files, Library, Mod, Provider, Severity, normalize_path};
+use crate::files::names::{has_extension, split_extension, windows_objection};
+use crate::mods::package::{Package, Role};
+use crate::xml::Document;
+use crate::{
+    Asset, AssetKind, AssetUse, BASE, Diagnostic, Files, Library, Mod, Provider, Severity, decode_text, limits,
+    normalize_path,
+};
 
 /// An error for each of the mod's files that Windows would refuse to unpack.
 pub fn refused_names(subject: &Mod) -> Vec<Diagnostic> {
@@ -17,6 +21,31 @@ pub(super) fn refused_names_in(package: &Package) -> Vec<Diagnostic> {
         Some(Diagnostic::error(package.tree.describe(name), format!("{why}; rename it")))
     };
     package.shipped().into_iter().filter_map(|(_, entry)| refusal(&entry.name)).collect()
+}
+
+/// A warning for each file that looks like a script or a definition, and lies where neither is loaded from.
+pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
+    let tree = &subject.package.tree;
+    let root_element = |entry| {
+        let text = decode_text(&tree.read_up_to(entry, limits::TEXT_FILE_BYTES).ok()?).ok()?;
+        Some(Document::parse("".into(), text.into()).ok()?.root.name)
+    };
+    let warning = |(path, entry): (&str, _)| {
+        let fix = match split_extension(path) {
+            _ if Role::of(path) != Role::Asset => return None,
+            (_, "lua") => "scripts go under scripts/, and tests directly in tests/",
+            (stem, "luau") if !stem.ends_with(".d") => "a script's name ends in .lua",
+            (stem, "txt") if has_extension(stem, &["lua", "xml"]) => "take the .txt off its name",
+            (_, "xml") => match &*root_element(entry)? {
+                "Actor" | "Patch" | "Patches" => "actors and patches go under actors/",
+                "World" => "worlds go under maps/",
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(Diagnostic::warning(tree.describe(&entry.name), format!("this file is never loaded; {fix}")).at(1, 1))
+    };
+    tree.sorted().into_iter().filter_map(warning).collect()
 }
 
 /// A warning for each name whose letter case is not its file's. Brushfire does not mind, but other tools do.

@@ -1,0 +1,6 @@
+//! Tests of the `brushfire` binary, driven as a user would.
+
+mod checking;
+mod reference;
+mod shipping;
+mod workshop;

@@ -1,0 +1,64 @@
+//! An empty folder to run commands in, with a home of its own.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value;
+
+pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
+
+pub struct Workshop(tempfile::TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Ran {
+    pub fn json(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+impl Workshop {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), bytes).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    /// Writes the manifest of a mod that needs `base`, in a folder named for it.
+    pub fn add_mod(&self, id: &str) -> &Self {
+        self.write(&format!("{id}/mod.xml"), format!("<Mod id='{id}' version='1.0.0'><Requires mod='base'/></Mod>"))
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_brushfire"));
+        command.args(arguments).current_dir(self.path("")).env("BRUSHFIRE_HOME", self.path("home"));
+        let output = command.env_remove("BRUSHFIRE_BASE").output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn succeed(&self, arguments: &[&str]) -> Ran {
+        let ran = self.run(arguments);
+        assert_eq!(ran.code, Some(0), "{arguments:?}\n{}{}", ran.out, ran.err);
+        ran
+    }
+}
