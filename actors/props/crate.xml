@@ -2,5 +2,5 @@
   <PhysicsComponent Shape="Box" Density="balsa" PhysicsMaterial="Normal">
     <RigidBodyTransform Scale="32 32 32"/>
   </PhysicsComponent>
-  <BoxRenderComponent Size="32 32 32" Color="#b08850"/>
+  <BoxRenderComponent Size="32 32 32" Texture="textures/brushfire/crate"/>
 </Actor>

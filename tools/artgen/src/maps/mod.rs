@@ -1,0 +1,18 @@
+//! The project's maps, as `.map` sources that any Quake III editor opens.
+
+mod arena;
+mod curves;
+mod fittings;
+mod materials;
+mod range;
+mod rooms;
+mod source;
+mod wings;
+
+use crate::output::Output;
+
+pub fn make(output: &mut Output) {
+    for (name, map) in [("arena", arena::build()), ("range", range::build())] {
+        output.files.insert(format!("maps/{name}.map"), map.text().into());
+    }
+}

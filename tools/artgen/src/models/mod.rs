@@ -1,0 +1,39 @@
+//! Models, with their skins and icons.
+
+mod icon;
+mod items;
+mod md3;
+mod mesh;
+mod paint;
+mod player;
+mod poses;
+mod weapons;
+
+use self::md3::Frame;
+use self::mesh::Mesh;
+use crate::output::Output;
+
+/// The shader of whatever is painted from the palette.
+const PAINTED: &str = "models/brushfire/default";
+
+pub fn make(output: &mut Output) {
+    paint::make(output);
+    weapons::make(output);
+    items::make(output);
+    player::make(output);
+}
+
+impl Output {
+    /// `path` is under `models/`, without the extension.
+    fn model(&mut self, path: &str, frames: &[Frame]) {
+        self.asset(&format!("models/{path}.md3"), md3::encode(frames));
+    }
+
+    fn still(&mut self, path: &str, surfaces: Vec<(&'static str, Mesh)>) {
+        self.model(path, &[Frame { surfaces, tags: Vec::new() }]);
+    }
+
+    fn icon(&mut self, name: &str, mesh: &Mesh) {
+        self.asset(&format!("icons/{name}.png"), icon::portrait(mesh));
+    }
+}
