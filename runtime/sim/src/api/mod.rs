@@ -75,7 +75,7 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     navigation::add_methods(&methods)?;
     senses::add_methods(&methods)?;
     handle::install(lua, &link, methods.table)?;
-    random::install(lua, &link)?;
+    random::install(lua, &sandbox.globals().get("math")?, &link)?;
     sandbox.globals().raw_set("prop", props::library(lua)?)?;
 
     let routes = Functions::new(lua, &link)?;

@@ -49,7 +49,7 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
     })?;
     functions.add("random_place", |host, from: Vector| {
         let navigation = searched(host)?;
-        let roll = host.lua().globals().get::<Table>("math")?.get::<mlua::Function>("random")?.call(())?;
+        let roll = host.sandbox.globals().get::<Table>("math")?.get::<mlua::Function>("random")?.call(())?;
         let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll));
         Ok(place.map(|node| Vector(navigation.position(node))))
     })?;

@@ -12,7 +12,7 @@ use crate::script::refuse;
 /// Whole numbers up to this are exact in Lua.
 const LARGEST_BOUND: f64 = (1u64 << 53) as f64;
 
-pub(super) fn install(lua: &Lua, link: &Rc<Link>) -> Result<()> {
+pub(super) fn install(lua: &Lua, math: &Table, link: &Rc<Link>) -> Result<()> {
     let (link, while_loading) = (link.clone(), Cell::new(0));
     let random = move |_: &Lua, (first, second): (Option<f64>, Option<f64>)| {
         let range = first.map(|first| second.map_or((1.0, first), |second| (first, second)));
@@ -43,5 +43,5 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>) -> Result<()> {
             _ => draw(&mut world.header.random),
         })
     };
-    lua.globals().get::<Table>("math")?.raw_set("random", lua.create_function(random)?)
+    math.raw_set("random", lua.create_function(random)?)
 }

@@ -105,7 +105,7 @@ local function pay(size: number)
 	end
 end
 
-local library = { table = table :: any, string = string :: any }
+local library = { table = table :: any, string = string :: any, coroutine = coroutine :: any }
 
 function library.table.sort(list: { any }, less: any)
 	pay(#list * 4)
@@ -126,6 +126,24 @@ function library.string.find(text: string, pattern: string, from: number?, plain
 	pay(string.len(text) // 64 * (string.len(pattern) // 64 + 1))
 	return raw_search(text, pattern, from, plain)
 end
+
+-- Raising an error takes as long as hundreds of steps.
+local ERROR_STEPS = 500
+
+local function settle(succeeded: boolean, ...: any): (boolean, ...any)
+	if not succeeded then
+		charge(ERROR_STEPS)
+	end
+	return succeeded, ...
+end
+
+local function paying_for_errors(catcher: any): (...any) -> (boolean, ...any)
+	return function(...: any): (boolean, ...any)
+		return settle(catcher(...))
+	end
+end
+
+library.coroutine.resume = paying_for_errors(coroutine.resume)
 
 local function axes(angles: vector): (vector, vector, vector)
 	local pitch, yaw, roll = math.rad(angles.x), math.rad(angles.y), math.rad(angles.z)
@@ -168,6 +186,8 @@ return {
 	pairs = ordered_pairs,
 	next = ordered_next,
 	__brushfire_each = each,
+	pcall = paying_for_errors(pcall),
+	xpcall = paying_for_errors(xpcall),
 	vec = vector.create,
 	axes = axes,
 	angles_of = angles_of,

@@ -32,6 +32,7 @@ pub struct Sandbox {
     /// Each mod's own globals, in load order.
     pub(super) environments: Vec<Table>,
     pub(super) modules: RefCell<Modules>,
+    shared: Table,
     handler: RegistryKey,
     fault: Rc<Cell<Option<Fault>>>,
     printed: Rc<RefCell<Vec<String>>>,
@@ -55,6 +56,10 @@ impl Sandbox {
         let printed = Rc::default();
         install_standard_library(&lua, &library, &printed)?;
 
+        // For each error that the API raises, mlua searches the VM's own globals for the function's name.
+        let shared = lua.globals();
+        lua.set_globals(lua.create_table()?)?;
+
         let fault = Rc::new(Cell::new(None));
         let caught = fault.clone();
         let handler = lua.create_function(move |lua, error: Value| {
@@ -62,13 +67,14 @@ impl Sandbox {
             Ok(())
         })?;
         let handler = lua.create_registry_value(handler)?;
-        let environments = library.mods.iter().map(|_| environment(&lua, &lua.globals())).collect::<Result<_>>()?;
+        let environments = library.mods.iter().map(|_| environment(&lua, &shared)).collect::<Result<_>>()?;
         let modules = RefCell::default();
         let sandbox = Rc::new(Self {
             library,
             realm,
             environments,
             modules,
+            shared,
             handler,
             fault,
             printed,
@@ -90,7 +96,7 @@ impl Sandbox {
 
     /// The globals that all mods share.
     pub fn globals(&self) -> Table {
-        self.lua.globals()
+        self.shared.clone()
     }
 
     /// The globals of the mod at this place in the load order.

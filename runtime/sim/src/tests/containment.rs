@@ -3,8 +3,9 @@
 use super::{Mods, assert_one};
 use crate::limits;
 
-const RUNAWAYS: [&str; 6] = [
+const RUNAWAYS: [&str; 7] = [
     "while true do end",
+    "while true do pcall(world.spawn, 1) end",
     "while true do pcall(function() while true do end end) end",
     "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
     "string.find(string.rep('a', 300), string.rep('a-', 30) .. 'b')",
@@ -28,7 +29,7 @@ fn an_endless_hook_stops_at_the_budget_and_a_corrected_save_recovers() {
 
 #[test]
 fn an_endless_file_stops_at_the_budget() {
-    for runaway in &RUNAWAYS[..2] {
+    for runaway in &RUNAWAYS[..3] {
         assert_one(&Mods::probe(runaway).errors(), &["probe.lua:2:", "work budget"]);
     }
 }
