@@ -11,7 +11,7 @@ local MAPS = [[
 ]]
 
 -- These have a pad that aims through a wall or a ceiling, and sends players off that instead.
-local AIMED_THROUGH_SOLID = { "czest1tourney", "czest2ctf", "kaos", "kaos2" }
+local AIMED_THROUGH_SOLID = { "czest1tourney", "czest2ctf" }
 
 local function sweep(from, to)
 	return world.trace { from = from, to = to, mins = vec(-15, -15, -24), maxs = vec(15, 15, 32), mask = "player" }
@@ -38,8 +38,9 @@ end
 -- Rounded velocities make every arc a fifteenth longer, so "near" grows with the distance.
 local function flies_to(t, start, goal)
 	local player, near = t:add_player { position = start }, 48 + vector.magnitude(goal - start) / 10
-	local arrived, last = false, start
-	for _ = 1, 500 do
+	t:tick()
+	local arrived, last = false, player.position
+	for _ = 1, if vector.magnitude(player.velocity) > 100 then 500 else 0 do
 		t:tick()
 		-- Some pads aim through a teleporter.
 		local teleported = vector.magnitude(player.position - last) > 200
@@ -49,7 +50,7 @@ local function flies_to(t, start, goal)
 		end
 	end
 	player:remove()
-	return arrived and last ~= start
+	return arrived
 end
 
 for map in string.gmatch(MAPS, "%S+") do
@@ -61,7 +62,7 @@ for map in string.gmatch(MAPS, "%S+") do
 		t:wait(10)
 		player:remove()
 		-- Some pads lie under a lift, and work only while that is away.
-		for _, lift in world.find { with = "Platform" } do
+		for _, lift in world.find { with = "Slider" } do
 			lift:remove()
 		end
 		for _, pad in world.find { is = "base:triggers/push" } do

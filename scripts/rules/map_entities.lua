@@ -3,6 +3,7 @@
 local MapEntities = behaviour("MapEntities", {
 	gametypes = prop.list(prop.string("ffa", "The names for this mode in an entity's `gametype` list")),
 	unless = prop.list(prop.string("notfree", "Keys that leave an entity out when they are not 0")),
+	without = prop.list(prop.string(nil, "Entities whose actors have one of these components are left out")),
 }, { doc = "Leaves out the map's entities that are for other modes, and gives weapons the spots that they ask for." })
 
 MapEntities:subscribe("map_entity")
@@ -35,6 +36,9 @@ function MapEntities:map_entity(entity: any)
 	end
 	if keys.gametype and not self:is_listed(keys.gametype) or self:is_listed(keys["!gametype"] or "") then
 		entity.cancelled = true
+	end
+	for _, component in self.props.without do
+		entity.cancelled = entity.cancelled or world.definition(entity.definition, component) ~= nil
 	end
 	if not entity.cancelled then
 		entity.definition = self:claimant(entity.classname) or entity.definition

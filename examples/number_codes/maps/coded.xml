@@ -1,0 +1,5 @@
+<World name="Number codes">
+  <StaticActors>
+    <Actor resource="actors\level.xml"/>
+  </StaticActors>
+</World>

@@ -1,0 +1,42 @@
+local damage = require("base:damage")
+local stage = require("base:stage")
+
+-- A player with 50 health, and a railgun trained on someone.
+local function thirsty(t)
+	stage.floor()
+	local player = stage.player(t)
+	damage.deal(player, { amount = 75, kind = "fall" })
+	stage.arm(t, player, "base:weapons/railgun")
+	return player, stage.dummy(t, 300)
+end
+
+test("half of the damage comes back as health, up to 200", function(t)
+	local player, dummy = thirsty(t)
+	stage.tap(t, player, "fire")
+	t:equal(stage.health(player), 100)
+	damage.deal(dummy, { amount = 800, kind = "any", attacker = player })
+	t:equal(stage.health(player), 200)
+end)
+
+test("only health that was really lost counts: not armour, overkill or a body", function(t)
+	local player, dummy = thirsty(t)
+	damage.deal(dummy, { amount = 980, kind = "fall" })
+	dummy:send("add_armor", 50, 50)
+	stage.tap(t, player, "fire")
+	damage.deal(dummy, { amount = 100, kind = "any", attacker = player })
+	t:equal(stage.health(player), 60)
+end)
+
+test("one's own blood and barrels give nothing", function(t)
+	local player = thirsty(t)
+	damage.deal(player, { amount = 20, kind = "splash", attacker = player })
+	damage.deal(world.spawn("base:props/barrel"), { amount = 20, kind = "bullet", attacker = player })
+	t:equal(stage.health(player), 40)
+end)
+
+test("it can be switched off", function(t)
+	t:load_map(nil, { mutators = {} })
+	local player = thirsty(t)
+	stage.tap(t, player, "fire")
+	t:equal(stage.health(player), 50)
+end)
