@@ -3,4 +3,6 @@
 mod checking;
 mod reference;
 mod shipping;
+#[cfg(target_os = "linux")]
+mod window;
 mod workshop;

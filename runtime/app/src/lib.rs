@@ -5,6 +5,7 @@
 
 mod clock;
 mod controls;
+mod echo;
 mod game;
 mod gui;
 mod keys;

@@ -35,9 +35,11 @@ impl Change {
                     "It will be switched on now. Its scripts can change the game, and nothing else on this computer.";
                 ("Install this mod?", format!("{}\n\n{what}", printable(&path.to_string_lossy())), "Install")
             }
-            Self::Remove(id) => {
-                ("Remove this mod?", format!("{}\n\nIts files move to `removed` in Brushfire's folder.", printable(id)), "Remove")
-            }
+            Self::Remove(id) => (
+                "Remove this mod?",
+                format!("{}\n\nIts files move to `removed` in Brushfire's folder.", printable(id)),
+                "Remove",
+            ),
         }
     }
 

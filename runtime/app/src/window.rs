@@ -13,6 +13,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::keyboard::PhysicalKey;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
+use crate::echo::EchoFilter;
 use crate::game::{Game, Launch};
 use crate::keys;
 use crate::screens::Input;
@@ -52,6 +53,7 @@ struct Open {
     focused: bool,
     occluded: bool,
     grabbed: bool,
+    echoes: EchoFilter,
     fullscreen: bool,
     /// In notches, not yet sent.
     wheel: f32,
@@ -90,7 +92,10 @@ impl ApplicationHandler for Application {
         if let (Some(open), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.open, event)
             && open.grabbed
         {
-            open.game.look(Vec2::new(x as f32, y as f32));
+            let counts = Vec2::new(x as f32, y as f32);
+            if !open.echoes.is_echo(counts) {
+                open.game.look(counts);
+            }
         }
     }
 
@@ -132,6 +137,7 @@ impl Open {
             focused: true,
             occluded: false,
             grabbed: false,
+            echoes: EchoFilter::default(),
             fullscreen: false,
             wheel: 0.0,
         })

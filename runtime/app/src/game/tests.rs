@@ -60,8 +60,14 @@ fn a_game_started_broken_loads_once_it_is_fixed() {
 #[test]
 fn a_saved_texture_is_swapped_in_the_world_and_on_screens() {
     let mut trial = Trial::new(&[
-        ("base/actors/sign.xml", r#"<Actor><BillboardRenderComponent Texture="paint"><Material type="solid"/></BillboardRenderComponent></Actor>"#),
-        ("base/scripts/screens/a.lua", r#"screen("a", { visible = true }).draw = function() ui.image("paint", { w = 30, h = 30 }) end"#),
+        (
+            "base/actors/sign.xml",
+            r#"<Actor><BillboardRenderComponent Texture="paint"><Material type="solid"/></BillboardRenderComponent></Actor>"#,
+        ),
+        (
+            "base/scripts/screens/a.lua",
+            r#"screen("a", { visible = true }).draw = function() ui.image("paint", { w = 30, h = 30 }) end"#,
+        ),
     ]);
     trial.logic(r#"world.spawn("sign", { position = vec(50, 0, 0) })"#);
     for color @ [r, g, b] in [[255, 0, 0], [0, 0, 255]] {

@@ -8,6 +8,8 @@ mod canvas;
 mod layer;
 mod slots;
 #[cfg(test)]
+mod stock_tests;
+#[cfg(test)]
 mod tests;
 
 use std::cell::RefCell;

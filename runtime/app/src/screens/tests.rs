@@ -93,7 +93,8 @@ fn a_faulty_screen_is_named_and_hidden_while_the_others_go_on() {
         ("app.start { map = '/etc/hostname' }", "there is no map"),
         ("for _ = 1, 1e5 do ui.line {} end", "at most 20000 shapes"),
     ];
-    let good = r##"screen("good", { visible = true }).draw = function() ui.rect { w = 30, h = 30, color = "#00ff00" } end"##;
+    let good =
+        r##"screen("good", { visible = true }).draw = function() ui.rect { w = 30, h = 30, color = "#00ff00" } end"##;
     let bad = |(index, (code, _)): (usize, &(&str, &str))| {
         format!("\nscreen('bad{index}', {{ z = 1, visible = true, modal = true }}).draw = function() {code} end")
     };
@@ -139,7 +140,10 @@ fn a_mod_replaces_a_screen_by_its_full_name() {
             screen("keys", { visible = true }).input = function(_, it) if it.kind == "press" then ui.show("card") end end"#,
         ),
         ("mod/mod.xml", manifest),
-        ("mod/scripts/screens/b.lua", r#"screen("mine", { replaces = "base:card" }).shown = function() print("new") end"#),
+        (
+            "mod/scripts/screens/b.lua",
+            r#"screen("mine", { replaces = "base:card" }).shown = function() print("new") end"#,
+        ),
     ]);
     trial.tap(&["X"]);
     assert_eq!(trial.printed(), ["new"]);

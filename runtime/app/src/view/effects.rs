@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use brushfire_render::{Beam, Blend, Decal, Transform};
 use brushfire_sim::{Effect, Form, World, angles_of, rotation};
+use glam::Vec3;
 
 use super::actors::{Actors, Cast};
 use super::models::Motion;
@@ -23,6 +24,8 @@ struct Playing {
     source: u64,
     /// Set when it is first drawn, so that even the briefest is seen once.
     born: Option<f64>,
+    /// Where it was then.
+    origin: Option<Vec3>,
     emitter: Emitter,
     motion: Motion,
 }
@@ -49,6 +52,7 @@ impl Effects {
                 form,
                 source: self.started.into(),
                 born: None,
+                origin: None,
                 // Particles with a spacing are laid along the line from its far end.
                 emitter: Emitter::starting_at(effect.to),
                 motion: Motion::default(),
@@ -83,11 +87,16 @@ impl Playing {
 
         let showing = &showings[0];
         let position = showing.transform.position;
+        let origin = *self.origin.get_or_insert(position);
+        if effect.to.is_some() && !is_new {
+            self.emitter.lift();
+        }
         stage.surroundings(look, showing, &mut self.emitter, (self.source, 0));
         if let Some((spec, to)) = look.beam.as_ref().zip(effect.to) {
             stage.scene.beams.push(Beam {
                 material: glow(stage.renderer, spec.texture.as_ref()),
-                from: position,
+                // One that fades is the trace of a shot that is over, and does not swing with the muzzle.
+                from: if spec.fade { origin } else { position },
                 to,
                 width: spec.width,
                 color: showing.faded(spec.color, spec.fade),

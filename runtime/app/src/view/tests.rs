@@ -34,7 +34,8 @@ fn armed() -> Trial {
 #[test]
 fn a_figure_is_joined_by_its_tags_and_the_viewer_sees_their_own_only_in_mirrors() {
     let mut trial = armed();
-    let [legs, torso, head] = ["lower", "upper", "head"].map(|part| instances(&mut trial, &format!("models/players/sarge/{part}.md3"))[0]);
+    let [legs, torso, head] =
+        ["lower", "upper", "head"].map(|part| instances(&mut trial, &format!("models/players/sarge/{part}.md3"))[0]);
     let heights = [legs, torso, head].map(|part| part.transform.position.z);
     assert!(heights[0] == 0.0 && heights[0] < heights[1] && heights[1] + 8.0 < heights[2], "{heights:?}");
     assert!([legs, torso, head].iter().all(|part| part.visibility == Visibility::OnlyInMirrors && part.skin.is_some()));
@@ -43,7 +44,10 @@ fn a_figure_is_joined_by_its_tags_and_the_viewer_sees_their_own_only_in_mirrors(
     trial.frames(1);
     for part in ["", "_barrel", "_flash"] {
         let seen: Vec<_> = instances(&mut trial, &format!("{GUN}{part}.md3")).iter().map(|it| it.visibility).collect();
-        assert!(seen.len() == 2 && seen.contains(&Visibility::FirstPerson) && seen.contains(&Visibility::OnlyInMirrors), "{part}");
+        assert!(
+            seen.len() == 2 && seen.contains(&Visibility::FirstPerson) && seen.contains(&Visibility::OnlyInMirrors),
+            "{part}"
+        );
     }
     trial.tap(&["V"]);
     assert!(trial.game.view.scene.models.iter().all(|it| it.visibility == Visibility::Everywhere));
@@ -93,7 +97,8 @@ fn an_effect_plays_once_and_its_particles_outlive_it() {
 
 #[test]
 fn a_trail_follows_its_actor_and_fades_after_it() {
-    let mut trial = Trial::new(&[("base/actors/dart.xml", &actor(r#"<TrailRenderComponent Life="500ms"/><MotionComponent/>"#))]);
+    let mut trial =
+        Trial::new(&[("base/actors/dart.xml", &actor(r#"<TrailRenderComponent Life="500ms"/><MotionComponent/>"#))]);
     trial.logic(r#"dart = world.spawn("dart", { position = vec(100, 0, 0), velocity = vec(0, 100, 0) })"#);
     trial.frames(100);
     trial.logic("dart:remove()");
@@ -107,10 +112,15 @@ fn a_trail_follows_its_actor_and_fades_after_it() {
 #[test]
 fn scenery_reaches_the_scene() {
     let mut trial = Trial::new(&[
-        ("base/actors/land.xml", &actor(r#"<TerrainComponent Cells="8"/><SkyRenderComponent Texture="*white"/><FogComponent/>"#)),
+        (
+            "base/actors/land.xml",
+            &actor(r#"<TerrainComponent Cells="8"/><SkyRenderComponent Texture="*white"/><FogComponent/>"#),
+        ),
         ("base/actors/sea.xml", &actor("<WaterComponent/><BoxRenderComponent/><SphereRenderComponent/>")),
     ]);
-    trial.logic(r#"world.spawn("land", { position = vec(0, 0, -900) }) world.spawn("sea", { position = vec(0, 0, -800) })"#);
+    trial.logic(
+        r#"world.spawn("land", { position = vec(0, 0, -900) }) world.spawn("sea", { position = vec(0, 0, -800) })"#,
+    );
     trial.frames(1);
     let scene = &trial.game.view.scene;
     assert_eq!((scene.terrains[0].heights.columns, scene.waters[0].center.z, scene.shapes.len()), (9, -800.0, 2));
@@ -147,7 +157,9 @@ fn a_sound_in_the_game_is_heard_from_its_side_and_fades_with_distance() {
         trial.logic(&format!(r#"world.sound("sound/misc/w_pkup.wav", {{ position = vec(0, {y}, 0) }})"#));
         trial.frames(150);
         let samples = std::fs::read(&mix).unwrap().split_off(before);
-        let level = |at: usize| samples.chunks(4).map(|it| f64::from(i16::from_le_bytes([it[at], it[at + 1]])).abs()).sum::<f64>();
+        let level = |at: usize| {
+            samples.chunks(4).map(|it| f64::from(i16::from_le_bytes([it[at], it[at + 1]])).abs()).sum::<f64>()
+        };
         (level(0), level(2))
     };
     let ((left, right), (far_left, _), (other_left, other_right)) = (hear(200), hear(1000), hear(-200));

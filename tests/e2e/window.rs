@@ -1,0 +1,208 @@
+//! The real window, on a display of its own, worked by key presses and the mouse.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A mod that arms the player, and reports on standard output.
+const PROBE: [(&str, &str); 6] = [
+    ("mod.xml", r#"<Mod id="probe" name="Probe" version="1.0.0"><Requires mod="base"/></Mod>"#),
+    ("actors/armed.xml", r#"<Patch actor="base:weapons/rocket_launcher"><Weapon loadout="true"/></Patch>"#),
+    ("actors/radar.xml", r#"<Patch actor="base:projectiles/rocket"><Radar/></Patch>"#),
+    ("actors/ears.xml", r#"<Patch actor="base:players/player"><Ears/></Patch>"#),
+    (
+        "scripts/probe.lua",
+        r#"
+        local Radar = behaviour("Radar")
+        function Radar:spawn()
+            local ammo = self.actor.owner:state("Inventory").ammo.rockets
+            print(`rocket speed {math.round(vector.magnitude(self.actor.velocity))} ammo {ammo}`)
+        end
+        local Ears = behaviour("Ears")
+        function Ears:footstep() print("footstep") end
+        function Ears:pressed(action)
+            local me = self.actor
+            if action == "reload" then print(`pose {me.position.x} {me.position.y} {me.angles.y}`) end
+        end
+        function Ears:weapon_ready() print("weapon ready") end"#,
+    ),
+    (
+        "scripts/screens/probe.lua",
+        r#"
+        screen("probe", { visible = true }).draw = function(self)
+            local width, height = ui.size()
+            local state = `canvas {math.round(width)}x{math.round(height)} menu {ui.is_shown("menu")}`
+            if state ~= self.state.last then print(state) end
+            self.state.last = state
+        end"#,
+    ),
+];
+
+/// Ends the process however the test does.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+struct Player {
+    game: Process,
+    /// Standard output and standard error together.
+    lines: Receiver<String>,
+    heard: Vec<String>,
+    window: String,
+    display: String,
+    _server: Process,
+    folder: tempfile::TempDir,
+}
+
+impl Player {
+    /// Plays a copy of `base`, which the test may edit.
+    fn start() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let at = |name: &str| folder.path().join(name);
+        for part in ["mod.xml", "actors", "scripts"] {
+            copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(part), &at("base").join(part));
+        }
+        PROBE.iter().for_each(|(name, text)| write(&at("probe").join(name), text.as_bytes()));
+
+        let mut server = Command::new("Xvfb");
+        server.args(["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]);
+        let mut server =
+            Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+        let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
+
+        let mut game = Command::new(env!("CARGO_BIN_EXE_brushfire"));
+        game.args(["play", "oa_dm1", "--size", "320x240", "--mod"]).arg(at("probe"));
+        game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
+        // With no configuration ALSA finds no card, whatever this machine has.
+        game.env("BRUSHFIRE_BASE", at("base")).env("BRUSHFIRE_HOME", at("home")).env("ALSA_CONFIG_PATH", "/dev/null");
+        let mut game = Process(game.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+        let (sender, lines) = channel();
+        relay(game.0.stdout.take().unwrap(), sender.clone());
+        relay(game.0.stderr.take().unwrap(), sender);
+
+        let mut player =
+            Self { game, lines, heard: Vec::new(), window: String::new(), display, _server: server, folder };
+        player.expect("canvas 960x720");
+        player.window = player.xdotool("search --onlyvisible --name Brushfire").trim().into();
+        player.xdotool("windowfocus --sync WINDOW");
+        player
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn xdotool(&self, command: &str) -> String {
+        let arguments = command.replace("WINDOW", &self.window);
+        let done = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
+        let done = done.expect("xdotool is installed");
+        assert!(done.status.success(), "xdotool {arguments}: {}", String::from_utf8_lossy(&done.stderr));
+        String::from_utf8(done.stdout).unwrap()
+    }
+
+    /// Waits for a line with this in it, and returns what follows that.
+    fn expect(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+            self.heard.push(line.clone());
+            if let Some((_, rest)) = line.split_once(text) {
+                return rest.trim().into();
+            }
+        }
+        panic!("the game never said `{text}`, but:\n{}", self.heard.join("\n"));
+    }
+
+    /// x, y and yaw.
+    fn pose(&mut self) -> [f32; 3] {
+        self.xdotool("key r");
+        self.expect("pose").split(' ').map(|number| number.parse().unwrap()).collect::<Vec<_>>().try_into().unwrap()
+    }
+
+    /// Fires once, and waits until the weapon could fire again.
+    fn fire(&mut self, how: &str) -> String {
+        self.xdotool(how);
+        let report = self.expect("rocket");
+        self.expect("weapon ready");
+        report
+    }
+}
+
+fn relay(stream: impl Read + Send + 'static, sender: Sender<String>) {
+    std::thread::spawn(move || BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
+}
+
+fn write(path: &Path, bytes: &[u8]) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}
+
+fn copy(from: &Path, to: &Path) {
+    match fs::read_dir(from) {
+        Ok(entries) => entries.flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name()))),
+        Err(_) => write(to, &fs::read(from).unwrap()),
+    }
+}
+
+#[test]
+fn an_edit_on_disk_changes_the_next_rocket_and_loses_nothing() {
+    let mut player = Player::start();
+    let [x, y, _] = player.pose();
+    player.xdotool("keydown w");
+    player.expect("footstep");
+    player.xdotool("keyup w");
+    let [later_x, later_y, _] = player.pose();
+    assert!((later_x - x).hypot(later_y - y) > 90.0);
+    assert_eq!(player.fire("click 1"), "speed 900 ammo 9");
+
+    let rocket = player.path("base/actors/projectiles/rocket.xml");
+    let with_speed = |speed: &str| fs::read_to_string(&rocket).unwrap().replace(r#"speed="900""#, speed);
+    let (slow, broken) = (with_speed(r#"speed="300""#), with_speed(r#"sped="600""#));
+    write(&rocket, slow.as_bytes());
+    player.expect("Reloaded.");
+    assert_eq!(player.fire("key ctrl"), "speed 300 ammo 8");
+
+    write(&rocket, broken.as_bytes());
+    assert!(player.expect("rocket.xml:").contains("did you mean `speed`"));
+    player.expect("Not reloaded");
+    assert_eq!(player.fire("key ctrl"), "speed 300 ammo 7");
+
+    assert_eq!(player.heard.iter().filter(|line| line.contains("without sound")).count(), 1);
+    assert!(!player.heard.iter().any(|line| line.contains("ALSA lib")), "{:#?}", player.heard);
+}
+
+#[test]
+fn the_window_turns_resizes_hides_and_quits_with_its_settings_saved() {
+    let mut player = Player::start();
+    let [.., yaw] = player.pose();
+    player.xdotool("mousemove_relative -- -100 0");
+    let [.., turned] = player.pose();
+    assert!((turned - yaw - 100.0 * 0.022 * 3.0).abs() < 0.01, "{yaw} to {turned}");
+
+    player.xdotool("windowsize WINDOW 480 240");
+    player.expect("canvas 1440x720");
+    player.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW key Escape");
+    player.expect("menu true");
+    // Settings, the mouse's speed one step up, back, and then a click on Quit.
+    player.xdotool("key Home Down Down Down Return Down Right Escape mousemove --window WINDOW 60 112 click 1");
+
+    let deadline = Instant::now() + PATIENCE;
+    while player.game.0.try_wait().unwrap().is_none() {
+        assert!(Instant::now() < deadline, "the game did not quit");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    assert!(player.game.0.wait().unwrap().success());
+    let settings: serde_json::Value =
+        serde_json::from_slice(&fs::read(player.path("home/settings.json")).unwrap()).unwrap();
+    assert_eq!((&settings["mouse_speed"], &settings["version"]), (&3.1.into(), &1.into()));
+}
