@@ -80,7 +80,7 @@ impl Meshes {
             return Mesh::Map(renderer.map(path));
         }
         let files = self.files.clone();
-        let existing = |path: String| files.exists(&path).then_some(path);
+        let existing = |part: String| files.accompanies(&part, path).then_some(part);
         let mut skinned = |stem: &str| {
             // A skin that was asked for by name is handed on even if it is missing, so that the renderer says so.
             let skin =

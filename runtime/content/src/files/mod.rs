@@ -152,6 +152,12 @@ impl Files {
         self.asset(path).is_some()
     }
 
+    /// Whether `part` exists and belongs with `model`. `base`'s parts fit only its own models, not those that hide them.
+    pub fn accompanies(&self, part: &str, model: &str) -> bool {
+        let is_base = |asset: Asset| matches!(&asset.provider, Provider::Mod(id) if &**id == crate::BASE);
+        self.asset(part).is_some_and(|part| !is_base(part) || self.asset(model).is_some_and(is_base))
+    }
+
     /// Changes when the file does.
     pub fn stamp(&self, path: &str) -> Option<u64> {
         self.asset(path).map(|asset| asset.stamp())

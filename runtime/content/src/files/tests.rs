@@ -47,6 +47,18 @@ fn a_higher_layer_wins_whatever_the_extension() {
 }
 
 #[test]
+fn the_parts_of_a_base_model_are_hidden_with_it() {
+    let disk = Disk::new();
+    for path in ["base/art/own", "base/art/own_hand", "base/art/hidden", "base/art/hidden_hand"] {
+        disk.write(path, "");
+    }
+    disk.write("content/hidden", "").write("content/hidden_barrel", "").write("content/own_barrel", "");
+    let files = &disk.scan(&[]).files;
+    let parts = |model| ["hand", "barrel", "flash"].map(|part| files.accompanies(&format!("{model}_{part}"), model));
+    assert_eq!([parts("own"), parts("hidden")], [[true, true, false], [false, true, false]]);
+}
+
+#[test]
 fn base_is_only_its_own_folders() {
     let disk = Disk::new();
     let paths = ["art/a.png", "tests/a.lua", "tests/e2e/main.rs", "target/big", "runtime/x.lua", "Cargo.toml"];
