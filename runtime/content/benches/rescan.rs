@@ -45,21 +45,31 @@ fn main() {
     });
 }
 
-fn timed<T>(work: impl FnOnce() -> T) -> Duration {
-    let start = Instant::now();
-    let _result = std::hint::black_box(work());
-    start.elapsed()
+/// Elapsed time, and processor time over all threads.
+type Cost = (Duration, Duration);
+
+/// It tells more than the clock on a busy machine. Only Linux reports it; elsewhere it is zero.
+fn processor_time() -> Duration {
+    let nanoseconds = |thread: fs::DirEntry| {
+        fs::read_to_string(thread.path().join("schedstat")).ok()?.split(' ').next()?.parse::<u64>().ok()
+    };
+    // The figure for the running thread is brought up to date when it yields.
+    std::thread::yield_now();
+    Duration::from_nanos(fs::read_dir("/proc/self/task").into_iter().flatten().flatten().filter_map(nanoseconds).sum())
 }
 
-fn report(what: &str, run: impl FnMut(usize) -> Duration) {
-    let mut times: Vec<Duration> = (0..RUNS).map(run).collect();
-    times.sort();
-    println!(
-        "{what}: best {:.1?}, median {:.1?}, 95th percentile {:.1?}",
-        times[0],
-        times[RUNS / 2],
-        times[RUNS * 95 / 100]
-    );
+fn timed<T>(work: impl FnOnce() -> T) -> Cost {
+    let (used, start) = (processor_time(), Instant::now());
+    let _result = std::hint::black_box(work());
+    (start.elapsed(), processor_time().saturating_sub(used))
+}
+
+fn report(what: &str, run: impl FnMut(usize) -> Cost) {
+    let (mut elapsed, mut used): (Vec<_>, Vec<_>) = (0..RUNS).map(run).unzip();
+    elapsed.sort();
+    used.sort();
+    let (median, slow) = (elapsed[RUNS / 2], elapsed[RUNS * 95 / 100]);
+    println!("{what}: median {median:.1?}, 95th percentile {slow:.1?}, processor {:.1?}", used[RUNS / 2]);
 }
 
 /// Six components of twelve properties each, about the size of a weapon.

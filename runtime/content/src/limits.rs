@@ -22,6 +22,10 @@ pub const XML_DEPTH: usize = 32;
 pub const XML_ATTRIBUTES: usize = 256;
 /// Actors in one chain of `extends`.
 pub const INHERITANCE_DEPTH: usize = 64;
+/// Properties in all the actors and instances of one mod, once merged. Inheritance can multiply a small file many times.
+pub const MOD_VALUES: usize = 2_000_000;
+/// `<Patch with>` elements in one mod. Each is tried on every actor.
+pub const BROAD_PATCHES: usize = 1_000;
 /// Blocks, brackets and operators open at one point of a script.
 pub const LUA_DEPTH: usize = 500;
 /// Mistakes reported for one file; the rest show once those are fixed.

@@ -36,6 +36,12 @@ pub(super) struct Assignment {
 }
 
 impl Assignment {
+    /// Whether applying this leaves no trace of `earlier`.
+    pub fn hides(&self, earlier: &Self) -> bool {
+        self.overlaps(earlier)
+            && (matches!(self.change, Change::Whole(_)) || matches!(earlier.change, Change::Axis(..)))
+    }
+
     pub fn overlaps(&self, other: &Self) -> bool {
         self.property == other.property
             && !matches!((&self.change, &other.change), (Change::Axis(a, _), Change::Axis(b, _)) if a != b)

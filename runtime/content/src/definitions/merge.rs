@@ -33,7 +33,7 @@ impl Layer<'_> {
 #[derive(Clone)]
 struct Part<'a> {
     schema: usize,
-    /// In the order in which they apply.
+    /// In the order in which they apply, without those that a later one hides.
     assignments: Vec<(&'a Layer<'a>, &'a Assignment)>,
 }
 
@@ -143,6 +143,7 @@ impl<'a> Merged<'a> {
             if let Some((user, assignment)) = users.next() {
                 context.use_of_removed((layer, edit), user, assignment.at);
             }
+            self.removals.retain(|(_, removal)| removal.schema != edit.schema);
             self.removals.push((layer, edit));
             return;
         }
@@ -158,24 +159,28 @@ impl<'a> Merged<'a> {
         let assignments = &mut self.parts[position].assignments;
         for assignment in &edit.assignments {
             let new = (layer, assignment);
-            // Only a patch can clash or give way, so a definition need not look.
-            let rival = layer
-                .is_patch()
-                .then(|| assignments.iter().rposition(|(_, other)| other.overlaps(assignment)))
-                .flatten();
-            match rival {
-                Some(rival) if broadly && assignments[rival].0.rank > layer.rank => {
-                    context.clash(edit.schema, new, assignments[rival]);
-                    let first =
-                        assignments.iter().position(|(other, set)| other.rank > layer.rank && set.overlaps(assignment));
-                    assignments.insert(first.unwrap_or(rival), new);
-                }
-                _ => {
-                    rival.into_iter().for_each(|rival| context.clash(edit.schema, assignments[rival], new));
-                    assignments.push(new);
-                }
+            let Some(rival) = assignments.iter().rfind(|(_, other)| other.overlaps(assignment)).copied() else {
+                assignments.push(new);
+                continue;
+            };
+            let outranks =
+                |(other, set): &(&Layer, &Assignment)| broadly && other.rank > layer.rank && set.overlaps(assignment);
+            if outranks(&rival) {
+                context.clash(edit.schema, new, rival);
+                // It still gives the axes that the later layer leaves out.
+                assignments.retain(|other| outranks(other) || !assignment.hides(other.1));
+                assignments.insert(assignments.iter().position(outranks).unwrap_or(0), new);
+            } else {
+                context.clash(edit.schema, rival, new);
+                assignments.retain(|(_, other)| !assignment.hides(other));
+                assignments.push(new);
             }
         }
+    }
+
+    /// How many properties its components have.
+    pub fn size(&self, names: &Names) -> usize {
+        self.parts.iter().map(|part| names.properties[part.schema].len() + 1).sum()
     }
 
     /// Every value, with defaults filled in.

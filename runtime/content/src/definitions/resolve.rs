@@ -1,6 +1,8 @@
 //! Puts each actor's layers in order, and merges them.
 
 use std::hash::Hasher;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
@@ -40,6 +42,8 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
         patches: FxHashMap::default(),
         broad: Vec::new(),
         lineages: FxHashMap::default(),
+        broad_size: 0,
+        sizes: library.mods.iter().map(|_| AtomicUsize::new(0)).collect(),
     };
     let (mut ids, mut worlds) = (Vec::new(), Vec::new());
     for (file, contents) in files.iter().zip(&contents) {
@@ -57,6 +61,7 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
             None => {}
         }
     }
+    resolver.limit_broad_patches(&mut diagnostics);
     ids.sort_unstable();
     ids.iter().for_each(|(_, id)| resolver.inherit(id, &mut diagnostics));
 
@@ -114,11 +119,49 @@ struct Resolver<'a> {
     patches: FxHashMap<&'a Arc<str>, Vec<&'a Patch<'a>>>,
     /// In load order, each with the component that it looks for.
     broad: Vec<(usize, &'a Patch<'a>)>,
-    /// `None` for an actor that descends from an absent mod's.
+    /// `None` for an actor that descends from an absent mod's, or is past its mod's limit.
     lineages: FxHashMap<&'a Arc<str>, Option<Lineage<'a>>>,
+    /// The most properties that the patches for all actors can add to one.
+    broad_size: usize,
+    /// For each mod, the properties in its actors so far.
+    sizes: Vec<AtomicUsize>,
 }
 
 impl<'a> Resolver<'a> {
+    fn limit_broad_patches(&mut self, diagnostics: &mut Vec<Diagnostic>) {
+        let mut counts = vec![0; self.names.mods.len()];
+        self.broad.retain(|(_, Patch { layer, .. })| {
+            counts[layer.owner] += 1;
+            if counts[layer.owner] == limits::BROAD_PATCHES + 1 {
+                let message = format!("a mod may have {} `<Patch with>` elements at most", limits::BROAD_PATCHES);
+                diagnostics.push(layer.document.diagnostic(Severity::Error, layer.document.root.at, message));
+            }
+            counts[layer.owner] <= limits::BROAD_PATCHES
+        });
+        let edited: FxHashSet<usize> =
+            self.broad.iter().flat_map(|(_, patch)| &patch.layer.edits).map(|edit| edit.schema).collect();
+        self.broad_size = edited.into_iter().map(|schema| self.names.properties[schema].len()).sum();
+    }
+
+    /// Counts an actor toward its mod's limit. `None` once that is passed.
+    fn admit(
+        &self,
+        declaration: &Declaration,
+        lineage: Lineage<'a>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<Lineage<'a>> {
+        /// What an actor with no properties takes up, in properties.
+        const OVERHEAD: usize = 8;
+        let size = OVERHEAD + self.broad_size + lineage.merged.size(self.names);
+        if self.sizes[declaration.layer.owner].fetch_add(size, Relaxed) + size <= limits::MOD_VALUES {
+            return Some(lineage);
+        }
+        let message =
+            format!("a mod's actors may have {} properties in all, and this one passes that", limits::MOD_VALUES);
+        diagnostics.push(declaration.layer.document.diagnostic(Severity::Error, declaration.element.at, message));
+        None
+    }
+
     /// Works out the lineage of `id`, and first those of its ancestors.
     fn inherit(&mut self, id: &'a Arc<str>, diagnostics: &mut Vec<Diagnostic>) {
         let mut chain: Vec<&Arc<str>> = Vec::new();
@@ -153,6 +196,7 @@ impl<'a> Resolver<'a> {
     ) -> Option<Lineage<'a>> {
         let broken = || Lineage { incomplete: true, ..Lineage::default() };
         let mut lineage = match &declaration.parent {
+            _ if self.sizes[declaration.layer.owner].load(Relaxed) > limits::MOD_VALUES => return None,
             Parent::Absent => return None,
             Parent::None if declaration.element.attribute("extends").is_some() => broken(),
             Parent::None => Lineage::default(),
@@ -193,7 +237,7 @@ impl<'a> Resolver<'a> {
             lineage.merged.apply(&patch.layer, context);
         }
         diagnostics.append(&mut unknown);
-        Some(lineage)
+        self.admit(declaration, lineage, diagnostics)
     }
 
     /// Applies the patches for all actors, and fills in the defaults.

@@ -359,6 +359,39 @@ fn a_long_chain_of_parents_is_refused() {
 }
 
 #[test]
+fn small_files_cannot_multiply_without_limit() {
+    let disk = Disk::new();
+    let patches = "<Patch with='Health'/>".repeat(limits::BROAD_PATCHES + 1);
+    let library = (disk.write("base/actors/p.xml", format!("<Patches>{patches}</Patches>")))
+        .write("base/actors/x.xml", "<Actor><Wide/></Actor>")
+        .write("base/maps/w.xml", format!("<World>\n{}</World>", "<Actor resource='x'/>\n".repeat(10_000)))
+        .scan(&[]);
+    let wide = (0..3991).map(|n| Property::new(&format!("p{n}"), Kind::Bool, Value::None, "")).collect();
+    let found = Definitions::resolve(&library, &[schemas(), vec![schema("Wide", None, wide)]].concat()).1;
+    let expected = [
+        "base/actors/p.xml:1:2: error: a mod may have 1000 `<Patch with>` elements at most",
+        "base/maps/w.xml:501:2: error: a mod's actors may have 2000000 properties in all, and this one passes that",
+    ];
+    assert_eq!(disk.lines(&found), expected);
+}
+
+#[test]
+fn axes_merge_one_by_one_through_every_kind_of_layer() {
+    let disk = Disk::new();
+    disk.write("base/actors/a.xml", "<Actor><TransformComponent Position='1 1 1'/></Actor>");
+    disk.write("base/actors/b.xml", "<Actor extends='a'><TransformComponent Position.y='2'/></Actor>");
+    disk.write(
+        "base/maps/w.xml",
+        "<World><Actor resource='b' name='i'><TransformComponent Position.z='3'/></Actor></World>",
+    );
+    let position =
+        |disk: &Disk| setting(&clean(disk, &[]), "base:maps/w#i", "TransformComponent.Position").value.clone();
+    assert_eq!(position(&disk), Value::Vector(Vec3::new(1.0, 2.0, 3.0)));
+    disk.write("base/actors/p.xml", "<Patch with='TransformComponent'><TransformComponent Position='9 9 9'/></Patch>");
+    assert_eq!(position(&disk), Value::Vector(Vec3::new(9.0, 9.0, 3.0)));
+}
+
+#[test]
 fn the_fingerprint_follows_values_and_not_layout() {
     let disk = Disk::new();
     let of = |xml| clean(disk.write("base/actors/x.xml", xml), &[]).fingerprint();

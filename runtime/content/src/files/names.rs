@@ -46,6 +46,12 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || has_extension(name, &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1"])
 }
 
+/// Whether a file ships with its mod but means nothing to the game, so that changing it need not reload anything.
+/// A game whose output goes to such a file in its own mod would otherwise reload for ever.
+pub(crate) fn is_inert(path: &str) -> bool {
+    has_extension(path, &["txt", "md", "log", "out", "csv", "json", "jsonl"])
+}
+
 /// Why Windows would refuse to create a file or folder of this name.
 pub(crate) fn windows_objection(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();

@@ -194,7 +194,7 @@ pub struct Library {
     pub files: Arc<Files>,
     /// Problems in the mods that are in play, and in the content.
     pub diagnostics: Vec<Diagnostic>,
-    /// Changes when any file does. Saving XML or Lua unchanged leaves it alone.
+    /// Changes when any file does, other than a mod's notes and logs. Saving XML or Lua unchanged leaves it alone.
     pub fingerprint: u64,
     surroundings: Surroundings,
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::manifest::Manifest;
-use crate::files::names::{has_extension, is_litter};
+use crate::files::names::{has_extension, is_inert, is_litter};
 use crate::files::tree::{Entry, Reach, Tree, hash_of, read_file, unreadable_file};
 use crate::lua::LazyOutline;
 use crate::xml::Document;
@@ -205,8 +205,10 @@ impl Package {
             }
         }
 
-        let assets =
-            entries.iter().filter(|(path, _)| Role::of(path) == Role::Asset).map(|(path, entry)| (*path, entry.stamp));
+        let assets = entries
+            .iter()
+            .filter(|(path, _)| Role::of(path) == Role::Asset && !is_inert(path))
+            .map(|(path, entry)| (*path, entry.stamp));
         let stamps: Vec<_> = texts.iter().map(|(path, text)| (path.as_str(), text.hash)).chain(assets).collect();
         let archive = matches!(location, Location::Archive(_)).then_some(tree.signature);
         let fingerprint = hash_of((stamps, &diagnostics, &tree.root, archive));

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::order::{Candidate, drop_duplicates};
 use super::package::{Location, Package, Parsed, Role, TextFile, list_archive, list_folder};
 use super::{BASE, BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, installed};
-use crate::files::names::has_extension;
+use crate::files::names::{has_extension, is_inert};
 use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
 use crate::{Diagnostic, Provider, Severity};
@@ -98,7 +98,7 @@ impl Scanner {
             } else if then.tree.entries.keys().any(|path| !now.tree.entries.contains_key(path)) {
                 return UNFINISHED_WAIT;
             }
-            for (path, entry) in &now.tree.entries {
+            for (path, entry) in now.tree.entries.iter().filter(|(path, _)| !is_inert(path)) {
                 let earlier = then.tree.entries.get(path);
                 let (changed, unfinished) = match (then.text(path), now.text(path)) {
                     (Some(before), Some(after)) if before.hash == after.hash => (false, false),

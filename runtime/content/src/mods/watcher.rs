@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::package::Location;
 use super::{BaseLocation, Setup, installed};
+use crate::files::names::is_inert;
 use crate::files::tree::{BASE_FOLDERS, Entry, Reach, Tree, hash_of};
 
 /// The silence after an event that ends a save. Editors take well under this between their steps.
@@ -166,7 +167,11 @@ impl Watcher {
         for path in &event.paths {
             let mut relisten = false;
             for root in self.roots.iter_mut().filter(|root| root.covers(path)) {
-                (root.heard, matters) = (true, true);
+                root.heard = true;
+                if is_inert(&path.to_string_lossy()) && !path.is_dir() {
+                    continue;
+                }
+                matters = true;
                 let is_top = *path == root.path || (root.reach == Reach::Base && path.parent() == Some(&root.path));
                 relisten |= is_top
                     && path.is_dir()

@@ -106,7 +106,10 @@ fn saves_by_rename_reload_once_each_and_litter_never() {
             fs::rename(disk.path("m/scripts/gun.lua.tmp"), disk.path(SCRIPT)).unwrap();
             assert_eq!((game.next_script(), game.library.mods[1].scripts.len()), (text, 1));
         }
-        disk.write("m/scripts/.gun.lua.swp", "more").write("m/.git/index", "").write("base/target/x", "");
+        disk.write("m/scripts/.gun.lua.swp", "more")
+            .write("m/.git/index", "")
+            .write("base/target/x", "")
+            .write("m/game.log", "");
         game.assert_no_reload();
     }
 }
