@@ -356,7 +356,7 @@ pub struct Sun {
 
 impl Default for Sun {
     fn default() -> Self {
-        Self { direction: Vec3::new(0.45, 0.3, 0.84), color: Vec3::splat(0.65), ambient: Vec3::splat(0.42) }
+        Self { direction: Vec3::new(-0.4, 0.62, 0.67), color: Vec3::splat(0.8), ambient: Vec3::splat(0.38) }
     }
 }
 

@@ -6,7 +6,7 @@ use glam::Vec2;
 pub const WHITE: &str = "*white";
 pub const PLACEHOLDER: &str = "*missing";
 pub const SHADOW: &str = "*shadow";
-const DOT: &str = "*dot";
+pub const DOT: &str = "*dot";
 
 const SIDE: u32 = 64;
 
@@ -26,7 +26,7 @@ pub fn image(name: &str) -> Image {
     };
     match name {
         DOT => disc(0.0),
-        SHADOW => disc(0.35),
+        SHADOW => disc(0.5),
         _ => {
             Image::from_fn(
                 SIDE,

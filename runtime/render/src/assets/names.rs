@@ -16,7 +16,7 @@ pub struct Names {
 impl Default for Names {
     fn default() -> Self {
         let mut names = Self { names: Vec::new(), numbers: FxHashMap::default() };
-        for name in [builtin::WHITE, builtin::PLACEHOLDER, builtin::SHADOW] {
+        for name in [builtin::WHITE, builtin::PLACEHOLDER, builtin::SHADOW, builtin::DOT] {
             names.number(name);
         }
         names
@@ -27,6 +27,10 @@ impl Names {
     pub const WHITE: MaterialId = MaterialId(0, Blend::Opaque);
     pub const PLACEHOLDER: MaterialId = MaterialId(1, Blend::Opaque);
     pub const SHADOW: MaterialId = MaterialId(2, Blend::Alpha);
+
+    pub fn is_dot(material: MaterialId) -> bool {
+        material.0 == 3
+    }
 
     pub fn number(&mut self, name: &str) -> u32 {
         self.numbers.get(name).copied().unwrap_or_else(|| {

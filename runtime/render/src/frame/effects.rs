@@ -151,7 +151,8 @@ impl Painter<'_> {
                 (points[at], points[(at + 1).min(last)].position - points[at.saturating_sub(1)].position);
             let toward_eye = (view.eye - point.position).normalize_or(-view.axes.x_axis);
             let up = toward_eye.cross(along).normalize_or(view.axes.z_axis) * handedness;
-            let uv = Vec2::new(place.x * repeats, place.y);
+            // The dot's middle is drawn all along, or the ribbon would fade out at both ends.
+            let uv = Vec2::new(if Names::is_dot(material.0) { 0.5 } else { place.x * repeats }, place.y);
             Vertex::new(point.position + up * point.width * (0.5 - place.y), toward_eye, uv).colored(point.color)
         });
     }

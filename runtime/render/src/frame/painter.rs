@@ -25,6 +25,9 @@ pub const HELD_DEPTH: f32 = 0.75;
 /// Shaders' clocks start over after this many seconds, before a float gets too coarse for smooth motion.
 const CLOCK_PERIOD: f64 = 3600.0;
 
+/// What a white light adds to a wall's own at its brightest. It about doubles a typical wall, as in Quake III.
+const GLOW_STRENGTH: f32 = 0.6;
+
 /// What is kept from frame to frame.
 #[derive(Default)]
 pub struct Composer {
@@ -219,7 +222,10 @@ impl Painter<'_> {
     pub fn add_lights(&self, setting: &mut Setting, bits: u16) {
         let lights = self.lights.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
         for (slot, (_, light)) in setting.instance.lights.iter_mut().zip(lights) {
-            *slot = [(light.position - self.view.eye).extend(light.radius.powi(-2)), light.color.extend(0.0)];
+            *slot = [
+                (light.position - self.view.eye).extend(light.radius.powi(-2)),
+                (light.color * GLOW_STRENGTH).extend(0.0),
+            ];
             setting.variant |= Variant::LIT;
         }
     }

@@ -31,16 +31,17 @@ impl Gpu {
         backends: wgpu::Backends,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
-        let mut reasons = Vec::new();
-        for family in [wgpu::Backends::PRIMARY, wgpu::Backends::GL].map(|family| family & backends) {
-            if !family.is_empty() {
-                match Self::open_on(family, window) {
-                    Ok(opened) => return Ok(opened),
-                    Err(reason) => reasons.push(reason.to_string()),
-                }
+        let (mut reasons, mut software) = (Vec::new(), None);
+        for family in [wgpu::Backends::PRIMARY & backends, wgpu::Backends::GL & backends] {
+            match (!family.is_empty()).then(|| Self::open_on(family, window)) {
+                // A card too old for Vulkan still plays far better on GL than a software driver does.
+                Some(Ok(opened)) if opened.0.is_software() && window.is_some() => software = software.or(Some(opened)),
+                Some(Ok(opened)) => return Ok(opened),
+                Some(Err(reason)) => reasons.push(reason.to_string()),
+                None => {}
             }
         }
-        Err(RenderError::NoAdapter { reasons })
+        software.ok_or(RenderError::NoAdapter { reasons })
     }
 
     fn open_on(

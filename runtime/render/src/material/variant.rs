@@ -95,7 +95,7 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         library += include_str!("water.wgsl");
         deform += "v = raise_waves(v);\n";
         source.varying("point", "vec2f", "v.lightmap_uv");
-        source.fragment += "source = shade_water(source * instance.tint, ripples(in.point), in.offset);\n";
+        source.fragment += "source = shade_water(source * instance.tint, in.point, in.offset);\n";
         source.fragment += "color = source.rgb; behind = 1.0 - source.a;\n";
     }
     if has(Variant::TINTED) && program.needs_tint.contains(&true) {

@@ -21,11 +21,13 @@ fn raise_waves(v: Vertex) -> Vertex {
 }
 
 // The colour, and how much of what is behind it the water hides.
-fn shade_water(tone: vec4f, wave: vec3f, offset: vec3f) -> vec4f {
+fn shade_water(tone: vec4f, point: vec2f, offset: vec3f) -> vec4f {
     let toward_eye = -normalize(offset);
     // Far ripples are finer than a pixel, and would only sparkle.
-    let calm = 1.0 / (1.0 + length(offset) * instance.ripple.y * 0.015);
-    let upward = normalize(vec3f(-wave.xy * instance.ripple.x * instance.ripple.y * calm, 1.0));
+    let remoteness = length(offset) * instance.ripple.y;
+    let chop = ripples(vec2f(point.y, -point.x) * 3.7).yx * vec2f(-1.0, 1.0);
+    let slope = ripples(point).xy / (1.0 + remoteness * 0.006) + chop * 1.5 / (1.0 + remoteness * 0.04);
+    let upward = normalize(vec3f(-slope * instance.ripple.x * instance.ripple.y, 1.0));
     let normal = upward * sign(toward_eye.z);
     let grazing = 1.0 - saturate(dot(normal, toward_eye));
     let mirror = grazing * grazing * grazing * 0.7;

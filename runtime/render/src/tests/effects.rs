@@ -48,6 +48,9 @@ fn beams_tile_trails_bend_and_lines_show_through_walls() {
         studio.scene.trails.push(Trail { material, points: points.to_vec() });
         studio.draw().expect([32, 10], GREEN).expect([16, 21], GREEN).expect(MIDDLE, GREY);
 
+        studio.scene.trails[0].material = studio.renderer.material("*dot", Blend::Add);
+        assert!(studio.draw().at([2, 29])[0] > 200, "a dot's ribbon is bright to its end");
+
         studio.scene.lines.push(Line {
             from: from.with_x(300.0).with_z(-52.0),
             to: to.with_x(300.0).with_z(-52.0),
@@ -115,7 +118,7 @@ fn a_light_brightens_the_wall_within_its_radius() {
         let light = Light { position: ahead(190.0), radius: 100.0, color: Vec3::X };
         studio.scene.lights = vec![Light { position: ahead(-500.0), ..light }; 40];
         studio.scene.lights.push(light);
-        studio.draw().expect(MIDDLE, [123, 25, 25]).expect([8, 32], [25; 3]);
+        studio.draw().expect(MIDDLE, [84, 25, 25]).expect([8, 32], [25; 3]);
     });
 }
 

@@ -131,7 +131,7 @@ fn boxes_have_corners_and_spheres_are_shaded() {
         studio.scene.shapes[0] =
             ShapeInstance { shape: Shape::Sphere, material: None, lighting: Lighting::Here, ..studio.scene.shapes[0] };
         let picture = studio.draw();
-        picture.expect([22, 22], BLACK).expect([32, 40], [107; 3]);
-        assert!(picture.at([32, 22])[0] > 140);
+        picture.expect([22, 22], BLACK).expect([38, 38], [97; 3]);
+        assert!(picture.at([27, 26])[0] > 240);
     });
 }
