@@ -62,9 +62,10 @@ function damage.affects(actor: Actor?): boolean
 end
 
 -- Whether one should fight the other. The mode decides, through its `is_enemy` hook; without one, everyone else is.
+-- A loose prop is nobody's enemy.
 function damage.is_enemy(one: Actor, other: Actor): boolean
 	local first, second = damage.responsible(one), damage.responsible(other)
-	if not first or not second or first == second then
+	if not first or not second or first == second or first.mass or second.mass then
 		return false
 	end
 	return rules.ask("is_enemy", first, second) ~= false

@@ -57,6 +57,7 @@ test("credit goes up the chain of owners", function(t)
 	t:equal(builder:tally("frags"), 1)
 	t:equal(t:emitted("obituary")[1].text, "Player 2 caught Player 1's rocket")
 	t:ok(damage.is_enemy(turret, victim) and not damage.is_enemy(turret, builder))
+	t:ok(not damage.is_enemy(turret, world.spawn("props/barrel")))
 end)
 
 test("a rocket outlives the player who fired it", function(t)

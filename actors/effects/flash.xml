@@ -1,4 +1,4 @@
 <Actor type="Effect" abstract="true">
   <EffectComponent Life="50ms"/>
-  <LightRenderComponent Radius="300"/>
+  <LightRenderComponent Radius="200"/>
 </Actor>

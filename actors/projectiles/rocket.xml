@@ -4,6 +4,6 @@
   <Splash damage="100" radius="120"/>
   <MeshRenderComponent Mesh="models/ammo/rocket/rocket.md3"/>
   <LightRenderComponent Color="#ffbf00" Radius="200"/>
-  <ParticleEffectRenderComponent Texture="smokePuff" Spacing="40" Life="1.2s" Size="14" Grow="5" Color="1 1 1 0.33"/>
+  <ParticleEffectRenderComponent Texture="smokePuff" Spacing="40" Life="1.2s" Size="14" Grow="5" Color="1 1 1 0.5"/>
   <AudioComponent Sound="sound/weapons/rocket/rockfly.wav" Looping="true"/>
 </Actor>

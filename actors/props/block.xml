@@ -3,6 +3,6 @@
   <PhysicsComponent Shape="Box" Density="Infinite">
     <RigidBodyTransform Scale="64 64 64"/>
   </PhysicsComponent>
-  <BoxRenderComponent Size="64 64 64" Color="#808890"/>
+  <BoxRenderComponent Size="64 64 64" Texture="textures/brushfire/plain"/>
   <Obstacle/>
 </Actor>

@@ -46,7 +46,7 @@ function Sentry:look()
 	local turret = self.actor
 	self.state.target = nil
 	for _, other in turret:in_sight { with = "Health", range = self.props.range } do
-		if damage.is_living(other) and damage.is_enemy(turret, other) and other.type ~= "Prop" then
+		if damage.is_living(other) and damage.is_enemy(turret, other) then
 			self.state.target = other
 			break
 		end
