@@ -209,3 +209,28 @@ test("a real map's doors, platforms and buttons all go out and come back", funct
 		end
 	end
 end)
+
+test("real platforms lift a rider all the way", function(t)
+	for _, map in { "sleekgrinder", "fan", "czest2ctf" } do
+		t:load_map(map)
+		local lifts = world.find { with = "Platform" }
+		t:ok(#lifts > 0)
+		for _, lift in lifts do
+			local ends = lift:state("Slider")
+			local rider = t:add_player { position = vec(lift.center.x, lift.center.y, lift.maxs.z + 24.125) }
+			until_phase(t, lift, "far")
+			t:equal(rider.ground, lift)
+			t:near(lift.position, ends.far)
+			rider:remove()
+		end
+	end
+end)
+
+test("a static brush blocks the way", function(t)
+	stage.floor()
+	stage.box("movers/static", vec(100, 0, 64), vec(16, 128, 128))
+	local player = stage.player(t)
+	t:input(player, { forward = 1 })
+	t:wait(1)
+	t:near(player.position.x, 77, 0.2)
+end)
