@@ -6,6 +6,7 @@ local Hunt = behaviour("Hunt", {
 		count = prop.integer(30, "How many", { min = 0, max = 10000 }),
 		home = prop.vector(vec(0, 0, 0), "Where on the ground plan it begins"),
 	}, "The quarry"),
+	camp = prop.vector(vec(0, 0, 0), "Players start on the nearest dry ground to this"),
 	Supply = prop.records({ pickup = prop.actor(nil, "What lies there") }, "Laid out in a ring around the camp"),
 	pause = prop.duration(8, "Between the last kill and the next hunt"),
 }, { doc = "Makes a camp on the terrain, releases the flocks, and counts what is left of them." })
@@ -30,18 +31,18 @@ local function spiral(index: number, spacing: number): vector
 	return axes(vec(0, index * 137.5, 0)) * spacing * math.sqrt(index)
 end
 
-local function dry_ground(): vector
+local function dry_ground(near: vector): vector
 	for index = 0, 400 do
-		local place, is_dry = surface(spiral(index, CAMP_SIZE))
+		local place, is_dry = surface(near + spiral(index, CAMP_SIZE))
 		if is_dry then
 			return place
 		end
 	end
-	return (surface(vector.zero))
+	return (surface(near))
 end
 
 function Hunt:spawn()
-	local camp, supplies = dry_ground(), self.props.Supply
+	local camp, supplies = dry_ground(self.props.camp), self.props.Supply
 	local first = self.props.Flock[1]
 	local facing = if first then angles_of((first.home - camp) * vec(1, 1, 0)) else vector.zero
 	world.spawn("base:targets/spawn_point", { position = camp + UP * 40, angles = facing })

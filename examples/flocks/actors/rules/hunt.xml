@@ -1,7 +1,7 @@
 <Actor>
-  <Hunt>
-    <Flock creature="creatures/ember" count="30" home="1500 500 0"/>
-    <Flock creature="creatures/frost" count="30" home="-900 1500 0"/>
+  <Hunt camp="-1000 0 0">
+    <Flock creature="creatures/ember" count="30" home="-2600 300 0"/>
+    <Flock creature="creatures/frost" count="30" home="-2000 2200 0"/>
     <Supply pickup="base:weapons/shotgun"/>
     <Supply pickup="base:weapons/railgun"/>
     <Supply pickup="base:weapons/plasma_gun"/>
