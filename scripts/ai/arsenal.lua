@@ -31,6 +31,9 @@ local SPREAD_DISTANCE = 8192
 -- Half the width of a target, how far a bot's aim strays for each unit of distance, and how fast a target dodges.
 local TARGET_SIZE, HAND_SPREAD, DODGE_SPEED = 22, 0.035, 220
 
+-- Bots would rather use what they have found, so that a mod's weapon gets tried even if it is weak on paper.
+local LOADOUT_LIKING = 0.3
+
 local function add_projectile(profile: Profile, launcher: any)
 	local projectile = world.definition(launcher.projectile, "Projectile")
 	local motion = world.definition(launcher.projectile, "MotionComponent")
@@ -97,6 +100,7 @@ function arsenal.choose(holder: Actor, distance: number, taste: number): (Actor?
 		if weapons.has_ammo(weapon) then
 			local profile = arsenal.profile(weapon)
 			local liking = 1 + 0.2 * math.sin(taste * #weapon.id * (1 + profile.interval))
+			liking *= if weapon:props("Weapon").loadout then LOADOUT_LIKING else 1
 			-- Switching takes time. With everything out of reach, the longest reach is the least useless.
 			local loyalty = if inventory and inventory.wanted == weapon then 1.15 else 1
 			local rate = arsenal.rate(profile, distance) * liking * loyalty + profile.reach * 1e-6

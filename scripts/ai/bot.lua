@@ -28,7 +28,8 @@ local GLIMPSE = 0.3
 local SCAN_INTERVAL = 0.6
 -- A pickup has to be worth this many points a second to come before hunting, or before fighting.
 local WORTH_A_TRIP, WORTH_A_DETOUR = 9, 28
-local USUAL_RANGE = 450
+-- With less than this damage a second at the usual range, it goes farther for a pickup.
+local WELL_ARMED, USUAL_RANGE = 30, 450
 
 -- Heads for the best pickup within so many seconds, if it is worth enough.
 local function run_errand(self: any, seconds: number, least_worth: number): boolean
@@ -92,7 +93,7 @@ local mind = machine.new {
 			enter = cease_fire,
 			update = function(self: any): string
 				gunner.arm(self, USUAL_RANGE)
-				local is_needy = (self.state.firepower or 0) < 60 or is_weak(self)
+				local is_needy = (self.state.firepower or 0) < WELL_ARMED or is_weak(self)
 				return if run_errand(self, if is_needy then 6 else 3, WORTH_A_TRIP) then "collecting" else "hunting"
 			end,
 		},

@@ -82,7 +82,7 @@ impl Player {
         let display = format!(":{number}");
 
         let mut game = Command::new(env!("CARGO_BIN_EXE_brushfire"));
-        game.args(["play", "oa_dm1", "--size", "320x240", "--mod"]).arg(at("probe"));
+        game.args(["play", "oa_dm1", "--bots", "0", "--size", "320x240", "--mod"]).arg(at("probe"));
         game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
         // With no configuration ALSA finds no card, whatever this machine has.
         game.env("BRUSHFIRE_BASE", at("base")).env("BRUSHFIRE_HOME", at("home")).env("ALSA_CONFIG_PATH", "/dev/null");

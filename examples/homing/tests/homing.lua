@@ -49,3 +49,15 @@ test("it takes half of a map's rocket launchers", function(t)
 	t:equal(#world.find { is = "homing:launcher" }, math.ceil(launchers / 2))
 	t:ok(launchers > 1)
 end)
+
+test("bots pick it up and score with it, with no code for them", function(t)
+	t:load_map("oa_dm4")
+	for _ = 1, 6 do
+		t:add_player { bot = true }
+	end
+	local mode = world.find({ with = "Statistics" })[1]
+	t:wait_until(function()
+		local figures = mode:state("Statistics").weapons["homing:launcher"]
+		return figures and figures.kills >= 2
+	end, 180)
+end)
