@@ -6,9 +6,9 @@ textures/brushfire/sky
 	surfaceparm sky
 	surfaceparm noimpact
 	surfaceparm nolightmap
-	q3map_sun 1 0.66 0.4 62 120 30
-	q3map_lightRGB 0.5 0.55 1
-	q3map_skylight 60 3
+	q3map_sun 1 0.7 0.45 85 120 35
+	q3map_lightRGB 0.6 0.62 1
+	q3map_skylight 100 3
 	skyParms env/brushfire/dusk - -
 }
 

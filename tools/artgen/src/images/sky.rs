@@ -16,7 +16,7 @@ const SIDES: [(&str, Vec3, Vec3, Vec3); 6] = [
     ("dn", Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X),
 ];
 /// It agrees with the `q3map_sun` of the sky's shader.
-const SUN: Vec3 = vec3(-0.433, 0.75, 0.5);
+const SUN: Vec3 = vec3(-0.4096, 0.7094, 0.5736);
 const PLANET: Vec3 = vec3(0.88, 0.16, 0.447);
 /// As the sine of the angle that it spans.
 const PLANET_RADIUS: f32 = 0.19;

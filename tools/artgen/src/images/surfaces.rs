@@ -10,7 +10,7 @@ use crate::output::Output;
 const PIXELS_PER_UNIT: usize = 4;
 const IVORY: Vec3 = rgb(0xdcd6ca);
 const SLATE: Vec3 = rgb(0x4a5368);
-const STONE: Vec3 = rgb(0x8c91a0);
+const STONE: Vec3 = rgb(0xa6a8b2);
 const DARK: Vec3 = rgb(0x272c3a);
 const EMBER: Vec3 = rgb(0xd2502a);
 const AMBER: Vec3 = rgb(0xff9226);
@@ -65,7 +65,7 @@ pub fn make(output: &mut Output) {
     relief(output, "deck", (64, 64), |at| {
         let within = at - 32.0;
         let tread = inside(tiled(at, vec2(64.0, 8.0)).0, vec2(22.0, 0.9), 0.6).min(24.0 - within.y.abs());
-        Relief::plate(SLATE * 1.35, inside(within, Vec2::splat(32.0), 0.0)).inlaid(SLATE * 0.85, tread)
+        Relief::plate(STONE * 0.8, inside(within, Vec2::splat(32.0), 0.0)).inlaid(SLATE * 1.2, tread)
     });
     relief(output, "hazard", (32, 16), |at| {
         let stripe = 4.0 - ((at.x + at.y).rem_euclid(16.0) - 8.0).abs();

@@ -25,7 +25,7 @@ pub fn build() -> Map {
         ("message", "Ember Court"),
         ("music", "music/brushfire.wav"),
         ("_color", "0.6 0.65 1"),
-        ("_ambient", "7"),
+        ("_ambient", "10"),
     ]);
     let (court, sky) = ((-OUTER, OUTER), (-1056, 1056));
     map.room(court, court, (0, SOFFIT), finish(FLOOR, SLATE, CAULK));
@@ -64,6 +64,11 @@ fn arcade(map: &mut Map) {
             map.drum((x, y), 14, (GALLERY + 24, GALLERY + 36), CYAN_BAND);
             map.taper((x, y), (24, 12), (GALLERY + 36, GALLERY + 44), METAL);
         }
+    }
+    for side in [1, -1] {
+        let length = (112 * side, 272 * side);
+        map.block((ARCADE - 6, ARCADE + 6), length, (GALLERY, GALLERY + 28), EMBER);
+        map.block((ARCADE - 10, ARCADE + 10), length, (GALLERY + 28, GALLERY + 34), PLAIN);
     }
     for y in [-192, 0, 192] {
         map.arch((ARCADE, y - 78), (ARCADE, y + 78), SOFFIT, AMBER);
@@ -112,10 +117,10 @@ fn stairs(map: &mut Map) {
     const STEPS: i32 = GALLERY / 16;
     let back = OUTER + 32;
     map.room((-320, 320), (back, back + 320), (0, 448), finish(CAULK, SLATE, PLAIN));
-    map.room((-304, -112), (OUTER, back), (0, 176), finish(DECK, METAL, METAL));
-    map.room((112, 304), (OUTER, back), (GALLERY, GALLERY + 176), finish(DECK, METAL, METAL));
-    map.arch((-304, OUTER + 16), (-112, OUTER + 16), 176, AMBER);
-    map.arch((112, OUTER + 16), (304, OUTER + 16), GALLERY + 176, AMBER);
+    map.turned([1], |map| {
+        map.gateway(OUTER, 208, (0, 176), AMBER);
+        map.gateway(OUTER, -208, (GALLERY, GALLERY + 176), AMBER);
+    });
     let at = |step: f32, radius: f32| {
         let offset = (Vec2::from_angle(std::f32::consts::PI * step / STEPS as f32) * radius).round().as_ivec2();
         (-offset.x, back + offset.y)
@@ -123,10 +128,10 @@ fn stairs(map: &mut Map) {
     for step in 0..STEPS {
         let (from, top) = (step as f32, 16 * (step + 1));
         let outline = [at(from, 96.0), at(from, 320.0), at(from + 1.0, 320.0), at(from + 1.0, 96.0)];
-        map.prism(&outline, (top - 16, top), finish(DECK, CYAN_BAND, CAULK));
+        map.prism(&outline, (top - 16, top), finish(if step % 2 == 0 { DECK } else { FLOOR }, CYAN_BAND, CAULK));
         let (x, y) = at(from + 0.5, 208.0);
         if step % 4 == 2 {
-            map.item("item_armor_shard", (x, y, top));
+            map.item(if step == 6 { "item_armor_combat" } else { "item_armor_shard" }, (x, y, top));
             map.light((x, y, top + 150), 110, if step == 6 { CYAN.color } else { WARM_WHITE });
         }
     }
@@ -191,8 +196,10 @@ fn furnish(map: &mut Map) {
     map.item("weapon_railgun", (0, 640, PERCH));
     map.entity("weapon_bfg", (128, -704, PERCH + 24), &[("wait", "60")]);
     map.item("weapon_grenadelauncher", (-540, 540, GALLERY));
-    map.item("weapon_machinegun", (540, -540, GALLERY));
-    map.item("item_armor_combat", (0, -680, 0));
+    map.item("weapon_rocketlauncher", (540, -540, GALLERY));
+    map.item("weapon_plasmagun", (560, 560, 0));
+    map.item("weapon_lightning", (-560, -560, 0));
+    map.item("weapon_machinegun", (0, -680, 0));
     map.item("weapon_gauntlet", (0, 720, 0));
     map.item("item_health_large", (0, 640, 0));
     map.item("ammo_slugs", (-64, -720, GALLERY));
@@ -200,7 +207,8 @@ fn furnish(map: &mut Map) {
     map.turned([0, 2], |map| {
         map.item("weapon_shotgun", (-560, 560, 0));
         map.item("ammo_shells", (-680, 480, 0));
-        map.item("ammo_bullets", (560, 560, 0));
+        map.item("ammo_bullets", (480, 680, 0));
+        map.item("weapon_shotgun", (48, 660, GALLERY));
         map.item("ammo_rockets", (700, 330, GALLERY));
         map.item("item_health", (700, 0, 0));
         map.item("item_health", (-340, 700, GALLERY));
@@ -212,5 +220,5 @@ fn furnish(map: &mut Map) {
         map.standing("info_player_deathmatch", (190, 680, 0), -100);
         map.standing("info_player_deathmatch", (690, -180, 0), 175);
     });
-    map.entity("info_player_intermission", (-600, -420, 360), &[("angles", "-4 30 0")]);
+    map.entity("info_player_intermission", (-580, -260, 340), &[("angles", "-4 22 0")]);
 }

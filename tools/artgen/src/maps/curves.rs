@@ -67,7 +67,7 @@ impl Map {
     pub fn disc(&mut self, curve: Curve, radius: f32, material: Material) {
         let (right, down) = axes(curve.axis());
         let size = if material.fit == Fit::Whole { Vec2::splat(2.0 * radius) } else { material.size };
-        self.patch([1.0, radius].map(|it| curve.points(it, 0.0)), curve.axis(), material, |_, _, at| {
+        self.patch([0.0, radius].map(|it| curve.points(it, 0.0)), curve.axis(), material, |_, _, at| {
             vec2((at - curve.middle).dot(right), (at - curve.middle).dot(down)) / size + 0.5
         });
     }

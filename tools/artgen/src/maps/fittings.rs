@@ -42,7 +42,7 @@ impl Map {
     /// Throws a player in an arc that peaks at `apex`.
     pub fn jump_pad(&mut self, (x, y, z): Point, apex: Point) {
         let target = self.name("apex");
-        self.taper((x, y), (60, 48), (z, z + 8), finish(PAD, METAL, CAULK));
+        self.drum((x, y), 48, (z, z + 8), finish(PAD, METAL, CAULK));
         self.brush_entity("trigger_push", &[("target", &target)], |map| map.drum((x, y), 36, (z + 8, z + 24), TRIGGER));
         self.entity("target_position", apex, &[("targetname", &target)]);
         self.light((x, y, z + 56), 30, CYAN.color);
@@ -55,13 +55,28 @@ impl Map {
 
     /// A round arch with a glowing underside, between two points, in a wall that ends at `top`.
     pub fn arch(&mut self, from: (i32, i32), to: (i32, i32), top: i32, accent: Accent) {
+        self.arch_in(WALL, from, to, top, accent);
+    }
+
+    /// An arched way through a wall that is 32 thick from `x`.
+    pub fn gateway(&mut self, x: i32, y: i32, (low, high): Span, accent: Accent) {
+        const RADIUS: i32 = 96;
+        self.room((x, x + 32), (y - RADIUS, y + RADIUS), (low, high), finish(DECK, CAULK, CAULK));
+        self.arch_in(METAL, (x + 16, y - RADIUS), (x + 16, y + RADIUS), high, accent);
+        for side in [1, -1] {
+            let jamb = (y + (RADIUS - 12) * side, y + (RADIUS + 8) * side);
+            self.block((x - 6, x + 38), jamb, (low, high - RADIUS - 12), PLAIN);
+        }
+    }
+
+    fn arch_in(&mut self, wall: Material, from: (i32, i32), to: (i32, i32), top: i32, accent: Accent) {
         let (middle, span) =
             ((IVec2::from(from) + IVec2::from(to)) / 2, (IVec2::from(to) - IVec2::from(from)).as_vec2());
         let radius = span.length() / 2.0;
         let curve =
             Curve::new((middle.x, middle.y, top - radius as i32 - 12), span.normalize().extend(0.0), Vec3::Z, 4);
         self.hoop(curve, (radius - 8.0, radius + 6.0), 40.0, [accent.band, EMBER, METAL]);
-        self.spandrels(curve, radius, 32.0, top as f32, WALL);
+        self.spandrels(curve, radius, 32.0, top as f32, wall);
     }
 
     /// It stands against a wall at `x` that faces -x.

@@ -62,6 +62,11 @@ fn yard(map: &mut Map) {
         map.turned([1], |map| map.buttress(SIDE, -x, (0, TOP), CYAN));
         map.turned([3], |map| map.buttress(SIDE, x, (0, TOP), CYAN));
     }
+    let cornice = (TOP - 24, TOP);
+    map.block((BACK, END), (SIDE - 8, SIDE), cornice, EMBER);
+    map.block((BACK, END), (-SIDE, 8 - SIDE), cornice, EMBER);
+    map.block((END - 8, END), (8 - SIDE, SIDE - 8), cornice, EMBER);
+    map.block((BACK, BACK + 8), (8 - SIDE, SIDE - 8), cornice, EMBER);
     for y in [-288, 0, 288] {
         map.panel((END - 8, END), (y - 80, y + 80), (96, 256), TARGET, METAL);
     }

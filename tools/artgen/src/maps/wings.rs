@@ -39,8 +39,8 @@ pub fn forge(map: &mut Map) {
         map.block((BALCONY, BALCONY + 120), (SIDE - 128, SIDE), (0, SOFFIT), RIBS);
     });
     map.item("item_armor_body", (ISLAND, 0, 0));
-    map.item("weapon_lightning", (896, -352, GALLERY));
-    map.item("ammo_cells", (1472, -330, 0));
+    map.item("weapon_lightning", (896, 0, GALLERY));
+    map.item("ammo_cells", (1480, -300, 0));
 }
 
 /// Its teleporter leads to the entity named `destination`.
@@ -60,8 +60,8 @@ pub fn cistern(map: &mut Map, destination: &str) {
     map.banner(FAR, 0, 400);
     map.jump_pad((1120, 330, 0), (1010, 330, 330));
     map.item("item_health_mega", (ISLAND, 0, 0));
-    map.item("weapon_plasmagun", (896, -352, GALLERY));
-    map.item("ammo_lightning", (1472, -330, 0));
+    map.item("weapon_plasmagun", (896, 0, GALLERY));
+    map.item("ammo_lightning", (1480, -300, 0));
 }
 
 fn hall(map: &mut Map, accent: Accent, upper_wall: Material, rim: Material) {
@@ -74,8 +74,7 @@ fn hall(map: &mut Map, accent: Accent, upper_wall: Material, rim: Material) {
     map.block(PIT.0, (-48, 48), (-16, 0), finish(DECK, rim, METAL));
     map.drum((ISLAND, 0), 84, (-48, 0), finish(DECK, RIBS, CAULK));
 
-    map.room((OUTER, NEAR), (-96, 96), (GALLERY, GALLERY + 192), lining);
-    map.arch((OUTER + 16, -96), (OUTER + 16, 96), GALLERY + 192, accent);
+    map.gateway(OUTER, 0, (GALLERY, GALLERY + 192), accent);
     for y in DOORWAYS {
         map.room((OUTER, NEAR), (y - 64, y + 64), (0, 128), lining);
         map.panel((OUTER - 4, OUTER), (y - 64, y + 64), (132, 148), accent.band, METAL);
@@ -99,6 +98,8 @@ fn hall(map: &mut Map, accent: Accent, upper_wall: Material, rim: Material) {
     }
     map.light((FAR - 96, 0, 180), 130, accent.color);
     map.item("item_health", (1472, 330, 0));
+    map.item("item_health", (896, -352, GALLERY));
+    map.item("weapon_shotgun", (1050, -300, 0));
     map.standing("info_player_deathmatch", (1310, -370, 0), 140);
     map.standing("info_player_deathmatch", (860, 200, GALLERY), -20);
 }

@@ -134,7 +134,7 @@ fn dying(done: f32, axis: Vec3, way: f32, spin: f32) -> (Legs, Torso) {
         lean: 0.5 * way * (PI * done).sin(),
         twist: AIMING.twist * (1.0 - done),
         weapon: AIMING.weapon.lerp(vec3(6.0 + 2.0 * way, -26.0, 14.0), flung),
-        dip: 0.0,
+        dip: 1.5 * flung,
         free_hand: Some(vec3(14.0, -2.0, 9.0).lerp(vec3(2.0 * way, 22.0, 27.0), flung)),
     };
     (legs, torso)

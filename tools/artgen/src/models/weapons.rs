@@ -12,7 +12,7 @@ use crate::output::Output;
 /// Where a weapon is held. Its origin is nearer its middle, so that it turns neatly on the floor.
 pub const GRIP: Vec3 = vec3(-6.0, 0.0, -4.0);
 /// From the eye to the weapon's origin, in first person.
-const IN_VIEW: Vec3 = vec3(19.0, -9.5, -10.0);
+const IN_VIEW: Vec3 = vec3(21.0, -10.5, -11.5);
 const WARM_FLASH: &str = "models/brushfire/flash_warm";
 const COLD_FLASH: &str = "models/brushfire/flash_cold";
 const GREEN_FLASH: &str = "models/brushfire/flash_green";
