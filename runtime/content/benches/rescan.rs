@@ -19,11 +19,12 @@ fn main() {
     report(&format!("outline base's {} KB of Lua, one thread", bytes / 1000), |_| {
         timed(|| scripts.iter().filter(|script| lua::Outline::of(&script.text).parsed).count())
     });
-    report("first scan of base", |_| timed(|| Scanner::new(stock.clone()).scan()));
-    let with_content = Setup { content: find_openarena().into_iter().collect(), ..stock };
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let mut with_content = Setup { content: find_openarena().into_iter().collect(), ..stock };
+    report("first scan of base and OpenArena, no cache", |_| timed(|| Scanner::new(with_content.clone()).scan()));
+    with_content.home = Some(Home::at(folder.path().join("home")));
     report("first scan of base and OpenArena", |_| timed(|| Scanner::new(with_content.clone()).scan()));
 
-    let folder = tempfile::tempdir().expect("a temporary folder");
     let (setup, schemas) = (many_mods(folder.path(), with_content), schemas());
     report("first scan of 50 mods, 2,000 actors", |_| timed(|| Scanner::new(setup.clone()).scan()));
     let (mut watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup.clone()));

@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use full_moon::ast::{Call, Expression, GenericFor, Prefix, Suffix};
 use full_moon::tokenizer::TokenReference;
+use serde::{Deserialize, Serialize};
 
 use super::scopes::{self, Listener, Scope};
 use super::syntax::{self, Unparsable};
 use crate::files::tree::hash_of;
 
 /// A script that does not parse has an empty outline: the Luau compiler reports its error.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Outline {
     pub parsed: bool,
     /// Of the tokens, without comments and white space.
@@ -24,7 +25,7 @@ pub struct Outline {
     pub too_deep: Option<(u32, u32)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OuterWrite {
     /// The line of the `function` keyword.
     pub function_line: u32,
@@ -81,6 +82,10 @@ pub struct LazyOutline(Arc<(Arc<str>, OnceLock<Outline>)>);
 impl LazyOutline {
     pub fn new(text: Arc<str>) -> Self {
         Self(Arc::new((text, OnceLock::new())))
+    }
+
+    pub(super) fn known(text: Arc<str>, outline: Outline) -> Self {
+        Self(Arc::new((text, outline.into())))
     }
 }
 

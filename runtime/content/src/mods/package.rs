@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::manifest::Manifest;
 use crate::files::names::{has_extension, is_inert, is_litter};
 use crate::files::tree::{Entry, Reach, Tree, hash_of, read_file, unreadable_file};
-use crate::lua::LazyOutline;
+use crate::lua::{LazyOutline, OutlineCache};
 use crate::xml::Document;
 use crate::{BASE, Diagnostic, decode_text, limits};
 
@@ -94,7 +94,7 @@ pub(crate) struct TextFile {
 }
 
 impl TextFile {
-    fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>) -> Arc<Self> {
+    fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>, outlines: &OutlineCache) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
         let failed = |parsed, hash| Arc::new(Self { file: file.clone(), text: "".into(), hash, parsed });
         let bytes = match tree.read_up_to(entry, limits::TEXT_FILE_BYTES) {
@@ -113,7 +113,7 @@ impl TextFile {
         let parsed = match role {
             Role::Test => Parsed::Lua(LazyOutline::new(text.clone())),
             Role::Script => {
-                let outline = LazyOutline::new(text.clone());
+                let outline = outlines.outline(&text);
                 match outline.too_deep {
                     None => Parsed::Lua(outline),
                     Some((line, column)) => {
@@ -159,11 +159,16 @@ impl Package {
             Location::Archive(path) => list_archive(Tree::of_archive_file(path)?)?,
             Location::Embedded => return Err(Diagnostic::error(location, "this mod is part of the program")),
         };
-        crate::workers::run(|| Self::read(location, Arc::new(tree), None))
+        crate::workers::run(|| Self::read(location, Arc::new(tree), None, &OutlineCache::default()))
     }
 
     /// Reads what `tree` lists, keeping all of `earlier` that still holds.
-    pub fn read(location: &Location, tree: Arc<Tree>, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>, Diagnostic> {
+    pub fn read(
+        location: &Location,
+        tree: Arc<Tree>,
+        earlier: Option<&Arc<Self>>,
+        outlines: &OutlineCache,
+    ) -> Result<Arc<Self>, Diagnostic> {
         let earlier = earlier.filter(|earlier| earlier.tree.root == tree.root);
         if let Some(earlier) =
             earlier.filter(|earlier| earlier.tree.signature == tree.signature && earlier.is_settled())
@@ -178,7 +183,7 @@ impl Package {
                 let known = earlier.and_then(|earlier| Some((earlier.tree.entries.get(path)?, earlier.text(path)?)));
                 let text = match known {
                     Some((then, text)) if holds_still(then, text, entry) => text.clone(),
-                    _ => TextFile::read(&tree, Role::of(path), entry, known.map(|(_, text)| text)),
+                    _ => TextFile::read(&tree, Role::of(path), entry, known.map(|(_, text)| text), outlines),
                 };
                 (path.to_owned(), text)
             })

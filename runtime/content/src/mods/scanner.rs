@@ -14,6 +14,7 @@ use super::{BASE, BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, i
 use crate::files::names::{has_extension, is_inert};
 use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
+use crate::lua::OutlineCache;
 use crate::{Diagnostic, Provider, Severity};
 
 /// How long a file that looks half written must stay so before it is believed.
@@ -117,6 +118,9 @@ impl Scanner {
 
     fn read(&mut self) -> Library {
         let places = self.places();
+        // Later scans have the outlines in `packages`.
+        let outlines =
+            self.setup.home.as_ref().filter(|_| self.last.is_none()).map(OutlineCache::open).unwrap_or_default();
         let open = |(location, origin): &(Location, Origin)| {
             let tree = match (location, &self.embedded) {
                 (Location::Embedded, Some(tree)) => tree.clone(),
@@ -126,7 +130,7 @@ impl Scanner {
                 (Location::Folder(folder), _) => list_folder(folder)?.into(),
                 _ => self.archives.open(location.path().unwrap_or(Path::new("")), true)?,
             };
-            Package::read(location, tree, self.packages.get(location))
+            Package::read(location, tree, self.packages.get(location), &outlines)
         };
         let (packages, (content, mut diagnostics)): (Vec<_>, _) =
             crate::workers::run(|| rayon::join(|| places.par_iter().map(open).collect(), || self.content()));
@@ -158,7 +162,7 @@ impl Scanner {
             }
         }
         diagnostics.extend(drop_duplicates(&mut candidates));
-        Library::assemble(
+        let library = Library::assemble(
             candidates,
             left_out,
             Surroundings {
@@ -168,7 +172,9 @@ impl Scanner {
                 maps: self.maps.clone(),
                 cache: self.setup.home.as_ref().map(|home| home.cache()),
             },
-        )
+        );
+        outlines.save(library.mods.iter().flat_map(|each| &each.scripts));
+        library
     }
 
     /// Every place that may hold a mod, each once.
