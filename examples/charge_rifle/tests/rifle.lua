@@ -74,3 +74,15 @@ test("it turns up on a map", function(t)
 	t:load_map("aggressor")
 	t:equal(#world.find { is = "charge_rifle:rifle" }, 2)
 end)
+
+test("a bot charges it fully before letting go", function(t)
+	stage.floor()
+	local bot = t:add_player { bot = true, position = vec(0, 0, 25) }
+	bot:set("Bot.skill", 1)
+	stage.arm(t, bot, "charge_rifle:rifle")
+	local dummy = stage.dummy(t, 600, 0)
+	t:wait_until(function()
+		return stage.wounds(dummy) > 0
+	end)
+	t:equal(stage.wounds(dummy), 120)
+end)
