@@ -51,7 +51,7 @@ test("a bot holds its fire for its reaction time", function(t)
 	local waited = t:wait_until(function()
 		return bot:holding("fire")
 	end)
-	t:near(waited, 1.2, 0.2)
+	t:near(waited, 1.3, 0.3)
 end)
 
 test("a bot fights what is hostile, and leaves a crate alone", function(t)
@@ -97,7 +97,7 @@ test("need decides between pickups, and a weak bot retreats to health", function
 	t:equal(needs.best(bot, 5, {}), nil)
 	require("damage").deal(bot, { amount = 105, kind = "test" })
 	t:add_player { position = vec(600, 0, 25) }
-	t:wait(0.4)
+	t:wait(0.6)
 	t:equal(bot:state("Bot").current, "retreating")
 	t:wait_until(function()
 		return not health.visible

@@ -20,12 +20,13 @@ local Bot = behaviour("Bot", {
 		"The chance that it guesses where an enemy is, when it has nothing to do",
 		{ min = 0, max = 1 }
 	),
-	think_interval = prop.duration(0.12, "Between two decisions"),
+	think_interval = prop.duration(0.15, "Between two decisions"),
 }, { doc = "Plays as a person would: collects what it needs, hunts, fights and retreats, with any weapon on any map." })
 
 -- An enemy that has been out of sight for this long is lost.
 local GLIMPSE = 0.3
-local SCAN_INTERVAL = 0.6
+-- Seconds between looking around, with no enemy and with one.
+local IDLE_SCAN, BUSY_SCAN = 0.25, 1
 -- A pickup has to be worth this many points a second to come before hunting, or before fighting.
 local WORTH_A_TRIP, WORTH_A_DETOUR = 9, 28
 -- With less than this damage a second at the usual range, it goes farther for a pickup.
@@ -48,7 +49,7 @@ local function is_on_errand(self: any): boolean
 	elseif is_there then
 		state.shunned[pickup] = world.time() + 20
 	end
-	state.errand = nil
+	state.errand, state.next_choice = nil, if pickup then nil else state.next_choice
 	return false
 end
 
@@ -87,7 +88,7 @@ end
 
 local mind = machine.new {
 	start = "deciding",
-	on = { seen = "fighting", heard = investigate, shot = investigate, stuck = "struggling", died = "dead" },
+	on = { seen = "fighting", shot = investigate, stuck = "struggling", died = "dead" },
 	states = {
 		deciding = {
 			enter = cease_fire,
@@ -99,14 +100,14 @@ local mind = machine.new {
 		},
 		collecting = {
 			lasts = 8,
-			on = { timeout = "deciding", heard = false },
+			on = { timeout = "deciding" },
 			update = function(self: any): string?
 				return if is_on_errand(self) then nil else "deciding"
 			end,
 		},
 		hunting = {
 			lasts = 3,
-			on = { timeout = "deciding" },
+			on = { timeout = "deciding", heard = investigate },
 			enter = function(self: any)
 				local actor = self.actor
 				local foe = math.random() < self.props.intuition and nearest_foe(actor)
@@ -120,7 +121,7 @@ local mind = machine.new {
 		},
 		searching = {
 			lasts = 3,
-			on = { timeout = "deciding", heard = false },
+			on = { timeout = "deciding" },
 			enter = function(self: any)
 				gunner.pull(self, nil)
 				self.actor:go_to(self.state.clue)
@@ -140,7 +141,6 @@ local mind = machine.new {
 			on = {
 				timeout = "fighting",
 				seen = false,
-				heard = false,
 				shot = false,
 				lost = investigate,
 				beaten = "deciding",
@@ -164,7 +164,6 @@ local mind = machine.new {
 			on = {
 				timeout = "deciding",
 				seen = false,
-				heard = false,
 				shot = false,
 				lost = cease_fire,
 				beaten = cease_fire,
@@ -176,7 +175,7 @@ local mind = machine.new {
 		},
 		struggling = {
 			lasts = 0.6,
-			on = { timeout = "deciding", seen = false, heard = false, shot = false },
+			on = { timeout = "deciding", seen = false, shot = false },
 			enter = function(self: any)
 				local state = self.state
 				if state.errand then
@@ -189,7 +188,7 @@ local mind = machine.new {
 			end,
 		},
 		dead = {
-			on = { seen = false, heard = false, shot = false, stuck = false },
+			on = { seen = false, shot = false, stuck = false },
 			enter = function(self: any)
 				self.actor:halt()
 			end,
@@ -244,7 +243,8 @@ local function scan(self: any)
 			return
 		end
 	end
-	local noisy = not state.enemy and actor:in_earshot({ with = "Health", range = props.hearing, most = 1 })[1]
+	local noisy = state.current == "hunting"
+		and actor:in_earshot({ with = "Health", range = props.hearing, most = 1 })[1]
 	if noisy and hostile.is_foe(actor, noisy) then
 		mind.send(self, "heard", noisy.position)
 	end
@@ -258,8 +258,8 @@ local function perceive(self: any, now: number)
 		mind.send(self, "beaten")
 	end
 	state.in_view = state.enemy and self.actor:sees(state.enemy)
-	if not state.in_view or now >= (state.next_scan or 0) then
-		state.next_scan = now + SCAN_INTERVAL
+	if now >= (state.scanned_at or -BUSY_SCAN) + (if state.in_view then BUSY_SCAN else IDLE_SCAN) then
+		state.scanned_at = now
 		scan(self)
 	end
 	if state.in_view then

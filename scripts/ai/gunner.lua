@@ -3,10 +3,12 @@
 
 local arsenal = require("ai/arsenal")
 local ballistics = require("ai/ballistics")
+local weapons = require("weapons/weapon")
 
 local gunner = {}
 
-local CHOICE_INTERVAL = 1
+-- It thinks again about its weapon this often, or when the distance changes by this factor.
+local CHOICE_INTERVAL, CHOICE_RATIO = 3, 1.7
 -- How far the aim strays for each unit of distance, at no skill and at full skill.
 local WORST_AIM, BEST_AIM = 0.3, 0.02
 local TARGET_SIZE = 24
@@ -32,8 +34,11 @@ end
 -- Picks a weapon now and then, and taps its slot's key until it is the wanted one.
 function gunner.arm(self: any, distance: number)
 	local state, now = self.state, world.time()
-	if now >= (state.next_choice or 0) or not (state.weapon and state.weapon.alive) then
-		state.next_choice = now + CHOICE_INTERVAL
+	local is_apt = now < (state.next_choice or 0)
+		and math.max(distance, state.chosen_for) < CHOICE_RATIO * math.min(distance, state.chosen_for)
+	local chosen: Actor? = state.weapon
+	if not (is_apt and chosen and chosen.alive and weapons.has_ammo(chosen)) then
+		state.next_choice, state.chosen_for = now + CHOICE_INTERVAL, distance
 		state.weapon, state.profile, state.firepower = arsenal.choose(self.actor, distance, state.taste)
 	end
 	local weapon, inventory = state.weapon, self.actor:state("Inventory")
