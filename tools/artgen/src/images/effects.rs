@@ -26,7 +26,7 @@ pub fn make(output: &mut Output) {
         add(name, Canvas::centred(128, |at| hot(rgb(color), blot(at, 1).sqrt() * (0.45 + 0.8 * billow(at, 2)))));
     }
     add("shock", Canvas::centred(96, |at| white(ramp(0.6, 0.92, at.length()).powi(3) * ramp(0.98, 0.92, at.length()))));
-    add("plasma", Canvas::centred(64, |at| hot(rgb(0x6a70ff), ramp(1.0, 0.0, at.length()).powf(1.3))));
+    add("plasma", Canvas::centred(64, |at| hot(rgb(0x3438ff), ramp(1.0, -0.1, at.length()).powf(1.5))));
     add("smoke", Canvas::centred(64, |at| Vec3::splat(0.65 + 0.35 * billow(at, 4)).extend(blot(at, 3))));
     add(
         "embers",
