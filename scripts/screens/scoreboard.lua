@@ -59,18 +59,15 @@ function Scoreboard:draw()
 	)
 	local limit = match and match:props("Match").score_limit or 0
 	local about = (world.map() or "") .. (if limit > 0 then `  ·  first to {limit}` else "")
-	ui.text(
-		about,
-		{
-			x = left + WIDTH - 28,
-			y = TOP + 38,
-			anchor = "right",
-			size = 15,
-			color = theme.faint,
-			width = 200,
-			lines = 1,
-		}
-	)
+	ui.text(about, {
+		x = left + WIDTH - 28,
+		y = TOP + 38,
+		anchor = "right",
+		size = 15,
+		color = theme.faint,
+		width = 200,
+		lines = 1,
+	})
 	for index, name in tallies do
 		local style: TextOptions = {
 			x = column(index),

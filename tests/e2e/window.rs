@@ -2,16 +2,17 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
+use crate::workshop::{REPOSITORY, Workshop};
+
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A mod that arms the player, and reports on standard output.
-const PROBE: [(&str, &str); 6] = [
-    ("mod.xml", r#"<Mod id="probe" name="Probe" version="1.0.0"><Requires mod="base"/></Mod>"#),
+const PROBE: [(&str, &str); 5] = [
     ("actors/armed.xml", r#"<Patch actor="base:weapons/rocket_launcher"><Weapon loadout="true"/></Patch>"#),
     ("actors/radar.xml", r#"<Patch actor="base:projectiles/rocket"><Radar/></Patch>"#),
     ("actors/ears.xml", r#"<Patch actor="base:players/player"><Ears/></Patch>"#),
@@ -61,18 +62,18 @@ struct Player {
     window: String,
     display: String,
     _server: Process,
-    folder: tempfile::TempDir,
+    folder: Workshop,
 }
 
 impl Player {
     /// Plays a copy of `base`, which the test may edit.
     fn start() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        let at = |name: &str| folder.path().join(name);
-        for part in ["mod.xml", "actors", "scripts"] {
-            copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join(part), &at("base").join(part));
+        let folder = Workshop::new();
+        let at = |name: &str| folder.path(name);
+        ["mod.xml", "actors", "scripts"].iter().for_each(|part| copy_from_base(part, &folder));
+        for (name, text) in PROBE {
+            folder.add_mod("probe").write(&format!("probe/{name}"), text);
         }
-        PROBE.iter().for_each(|(name, text)| write(&at("probe").join(name), text.as_bytes()));
 
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]);
@@ -97,10 +98,6 @@ impl Player {
         player.window = player.xdotool("search --onlyvisible --name Brushfire").trim().into();
         player.xdotool("windowfocus --sync WINDOW");
         player
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
     }
 
     fn xdotool(&self, command: &str) -> String {
@@ -142,15 +139,13 @@ fn relay(stream: impl Read + Send + 'static, sender: Sender<String>) {
     std::thread::spawn(move || BufReader::new(stream).lines().map_while(Result::ok).try_for_each(|it| sender.send(it)));
 }
 
-fn write(path: &Path, bytes: &[u8]) {
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(path, bytes).unwrap();
-}
-
-fn copy(from: &Path, to: &Path) {
-    match fs::read_dir(from) {
-        Ok(entries) => entries.flatten().for_each(|entry| copy(&entry.path(), &to.join(entry.file_name()))),
-        Err(_) => write(to, &fs::read(from).unwrap()),
+fn copy_from_base(part: &str, folder: &Workshop) {
+    let source = Path::new(REPOSITORY).join(part);
+    match fs::read_dir(&source) {
+        Ok(entries) => {
+            entries.flatten().for_each(|it| copy_from_base(&format!("{part}/{}", it.file_name().display()), folder))
+        }
+        Err(_) => _ = folder.write(&format!("base/{part}"), fs::read(source).unwrap()),
     }
 }
 
@@ -165,14 +160,14 @@ fn an_edit_on_disk_changes_the_next_rocket_and_loses_nothing() {
     assert!((later_x - x).hypot(later_y - y) > 90.0);
     assert_eq!(player.fire("click 1"), "speed 900 ammo 9");
 
-    let rocket = player.path("base/actors/projectiles/rocket.xml");
-    let with_speed = |speed: &str| fs::read_to_string(&rocket).unwrap().replace(r#"speed="900""#, speed);
+    let rocket = "base/actors/projectiles/rocket.xml";
+    let with_speed = |speed: &str| player.folder.read(rocket).replace(r#"speed="900""#, speed);
     let (slow, broken) = (with_speed(r#"speed="300""#), with_speed(r#"sped="600""#));
-    write(&rocket, slow.as_bytes());
+    player.folder.write(rocket, slow);
     player.expect("Reloaded.");
     assert_eq!(player.fire("key ctrl"), "speed 300 ammo 8");
 
-    write(&rocket, broken.as_bytes());
+    player.folder.write(rocket, broken);
     assert!(player.expect("rocket.xml:").contains("did you mean `speed`"));
     player.expect("Not reloaded");
     assert_eq!(player.fire("key ctrl"), "speed 300 ammo 7");
@@ -202,7 +197,6 @@ fn the_window_turns_resizes_hides_and_quits_with_its_settings_saved() {
         std::thread::sleep(Duration::from_millis(20));
     }
     assert!(player.game.0.wait().unwrap().success());
-    let settings: serde_json::Value =
-        serde_json::from_slice(&fs::read(player.path("home/settings.json")).unwrap()).unwrap();
+    let settings: serde_json::Value = serde_json::from_str(&player.folder.read("home/settings.json")).unwrap();
     assert_eq!((&settings["mouse_speed"], &settings["version"]), (&3.1.into(), &1.into()));
 }

@@ -55,6 +55,16 @@ local function move_to(state: State, rows: { Row }, wanted: number, direction: n
 	state.scroll = math.clamp(scroll, 0, math.max(#rows - rows_that_fit(), 0))
 end
 
+-- The page's rows, with one of them selected.
+local function rows_of(page: Page, state: State): { Row }
+	local rows = page.rows(state)
+	local selected = rows[state.selected or 0]
+	if not selected or selected.heading then
+		move_to(state, rows, state.selected or 1, 1)
+	end
+	return rows
+end
+
 local function draw_row(row: Row, y: number, selected: boolean)
 	local middle, right = y + ROW / 2, LEFT + WIDTH - 16
 	if row.heading then
@@ -97,13 +107,10 @@ end
 
 local function draw(page: Page, state: State)
 	local width, height = ui.size()
-	local rows, fit = page.rows(state), rows_that_fit()
-	if not rows[state.selected or 0] or rows[state.selected or 0].heading then
-		move_to(state, rows, state.selected or 1, 1)
-	end
+	local rows, fit = rows_of(page, state), rows_that_fit()
 	local scroll, edge = state.scroll or 0, LEFT + WIDTH + 40
-	ui.rect { w = edge, h = height, color = theme.panel, alpha = 0.9 }
-	ui.rect { x = edge, w = math.min(360, width - edge), h = height, color = theme.panel, alpha = 0.9, fade = "right" }
+	ui.rect { w = edge, h = height, color = theme.panel, alpha = 0.95 }
+	ui.rect { x = edge, w = math.min(360, width - edge), h = height, color = theme.panel, alpha = 0.95, fade = "right" }
 	ui.rect { x = LEFT + 2, y = 64, w = 10, h = 44, slant = 9, color = theme.accent }
 	ui.text(
 		string.upper(page.title),
@@ -210,13 +217,13 @@ function menu.page(class: any, name: string, page: Page)
 				page.capture(state, state.capturing, event.key)
 			end
 		elseif event.kind == "move" or event.key == "Mouse1" then
-			use_pointer(state, page.rows(state), event)
+			use_pointer(state, rows_of(page, state), event)
 		elseif event.key == "Escape" or event.key == "Mouse2" then
 			if not event.repeated then
 				menu.go(name, page.parent)
 			end
 		else
-			use_key(state, page.rows(state), event)
+			use_key(state, rows_of(page, state), event)
 		end
 	end
 end

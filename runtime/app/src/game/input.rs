@@ -24,8 +24,9 @@ impl Game {
 
     /// The pointer is at this pixel.
     pub fn point(&mut self, x: f32, y: f32) {
-        self.canvas.pointer_pixels = egui::vec2(x, y);
-        if self.wants_pointer() {
+        // The system also reports a pointer that has only been let go, which must not move a menu's selection.
+        let pointer = egui::vec2(x, y);
+        if std::mem::replace(&mut self.canvas.pointer_pixels, pointer) != pointer && self.wants_pointer() {
             self.input(Input::Move);
         }
     }
