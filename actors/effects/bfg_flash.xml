@@ -1,4 +1,4 @@
 <Actor extends="effects/flash">
   <MeshRenderComponent Mesh="models/weapons2/bfg/bfg_flash.md3"/>
-  <LightRenderComponent Color="#b3ffb3"/>
+  <LightRenderComponent Color="#b3ffb366"/>
 </Actor>

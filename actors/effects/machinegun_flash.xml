@@ -1,4 +1,4 @@
 <Actor extends="effects/flash">
   <MeshRenderComponent Mesh="models/weapons2/machinegun/machinegun_flash.md3"/>
-  <LightRenderComponent Color="#c09040"/>
+  <LightRenderComponent Color="#c0904066"/>
 </Actor>

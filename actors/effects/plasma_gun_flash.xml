@@ -1,4 +1,4 @@
 <Actor extends="effects/flash">
   <MeshRenderComponent Mesh="models/weapons2/plasma/plasma_flash.md3"/>
-  <LightRenderComponent Color="#5060c0"/>
+  <LightRenderComponent Color="#5060c066"/>
 </Actor>
