@@ -215,8 +215,8 @@ fn furnish(map: &mut Map) {
         for x in [-48, 0, 48] {
             map.item("item_health_small", (x, 400, 0));
         }
-        map.standing("info_player_deathmatch", (-670, 230, GALLERY), -15);
-        map.standing("info_player_deathmatch", (-130, 670, GALLERY), -70);
+        map.standing("info_player_deathmatch", (-690, 40, GALLERY), 0);
+        map.standing("info_player_deathmatch", (-40, 690, GALLERY), -85);
         map.standing("info_player_deathmatch", (190, 680, 0), -100);
         map.standing("info_player_deathmatch", (690, -180, 0), 175);
     });

@@ -21,7 +21,7 @@ const WEAPONS: [(&str, &str); 8] = [
 ];
 
 pub fn build() -> Map {
-    let mut map = Map::new(&[("message", "Firing Range"), ("_color", "0.6 0.65 1"), ("_ambient", "9")]);
+    let mut map = Map::new(&[("message", "Firing Range"), ("_color", "0.6 0.65 1"), ("_ambient", "16")]);
     let (length, width) = ((BACK, END), (-SIDE, SIDE));
     map.room(length, width, (0, 64), finish(FLOOR, RIBS, CAULK));
     map.room(length, width, (64, TOP), WALL);
@@ -51,8 +51,8 @@ fn porch(map: &mut Map) {
         map.entity(item, (-340, y, 24), &[("wait", "2")]);
     }
     map.standing("info_player_start", (-160, 0, 0), 0);
-    map.standing("info_player_deathmatch", (-290, 192, 0), 0);
-    map.standing("info_player_deathmatch", (-290, -192, 0), 0);
+    map.standing("info_player_deathmatch", (-160, 248, 0), 0);
+    map.standing("info_player_deathmatch", (-160, -248, 0), 0);
     map.entity("info_player_intermission", (-150, -400, 240), &[("angles", "15 30 0")]);
 }
 

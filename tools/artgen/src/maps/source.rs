@@ -171,7 +171,7 @@ fn mapping(material: Material, normal: Vec3, face: &[Vec3]) -> String {
     };
     let (mut right, mut down) = axes(normal);
     let extent = bounds((right, down)).1;
-    if material.size.x > material.size.y && extent.y > extent.x {
+    if material.size.x > material.size.y && extent.y > 1.5 * extent.x {
         (right, down) = (down, -right);
     }
     let (low, extent) = bounds((right, down));
