@@ -3,6 +3,7 @@
 mod checking;
 mod reference;
 mod shipping;
+mod shot;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;
