@@ -6,6 +6,8 @@ use super::sweep::Probe;
 use super::{Aabb, Contents};
 
 const NONE: u32 = u32::MAX;
+/// Siblings may differ this much in height. That bounds the depth even when every box is the same.
+const MOST_LEAN: u32 = 6;
 
 #[derive(Debug, Clone, Copy)]
 struct Node {
@@ -93,40 +95,49 @@ impl DynamicTree {
         }
     }
 
-    /// Returns whether the branch's summary of its children changed.
-    fn adopt(&mut self, branch: u32, children: [u32; 2]) -> bool {
+    fn adopt(&mut self, branch: u32, children: [u32; 2]) {
         let (a, b) = (*self.node(children[0]), *self.node(children[1]));
         self.node_mut(children[0]).parent = branch;
         self.node_mut(children[1]).parent = branch;
         let node = self.node_mut(branch);
-        let summary = (a.bounds.union(b.bounds), a.contents | b.contents, a.height.max(b.height) + 1);
-        let changed = summary != (node.bounds, node.contents, node.height);
-        (node.bounds, node.contents, node.height) = summary;
-        node.children = children;
-        changed
+        (node.bounds, node.contents) = (a.bounds.union(b.bounds), a.contents | b.contents);
+        (node.height, node.children) = (a.height.max(b.height) + 1, children);
     }
 
-    /// Refits and rebalances from `branch` upward, for as long as anything changes.
+    /// Refits from `branch` up to the root, rotating on the way.
     fn repair(&mut self, mut branch: u32) {
-        let by_height = |tree: &Self, branch: u32| {
-            let [a, b] = tree.node(branch).children;
-            if tree.node(a).height <= tree.node(b).height { [a, b] } else { [b, a] }
-        };
         while branch != NONE {
-            let [short, tall] = by_height(self, branch);
-            // Some lean is allowed, since each rotation makes the boxes fit worse.
-            let children = if self.node(tall).height > self.node(short).height + 2 {
-                let [lower, higher] = by_height(self, tall);
-                self.adopt(tall, [short, lower]);
-                [tall, higher]
-            } else {
-                [short, tall]
-            };
-            if !self.adopt(branch, children) {
-                return;
+            let mut children = self.node(branch).children;
+            if let Some([lowered, inner, raised, kept]) = self.best_rotation(children) {
+                self.adopt(inner, [lowered, kept]);
+                children = [inner, raised];
             }
+            self.adopt(branch, children);
             branch = self.node(branch).parent;
         }
+    }
+
+    /// A child and a grandchild to swap: to stop the tree leaning too far, or else to make a box smaller. It returns
+    /// that child, its sibling, and the sibling's children, of which the first is to be raised.
+    fn best_rotation(&self, [a, b]: [u32; 2]) -> Option<[u32; 4]> {
+        let height = |node: u32| self.node(node).height;
+        let (mut best, mut best_saving) = (None, 0.0);
+        for (lowered, inner) in [(a, b), (b, a)] {
+            if height(inner) == 0 {
+                continue;
+            }
+            let [c, d] = self.node(inner).children;
+            for (raised, kept) in [(c, d), (d, c)] {
+                if height(inner) > height(lowered) + MOST_LEAN && height(raised) >= height(kept) {
+                    return Some([lowered, inner, raised, kept]);
+                }
+                let saving = self.bounds(inner).exposure() - self.bounds(lowered).union(self.bounds(kept)).exposure();
+                if saving > best_saving && height(lowered).max(height(kept)) < height(raised) + MOST_LEAN {
+                    (best, best_saving) = (Some([lowered, inner, raised, kept]), saving);
+                }
+            }
+        }
+        best
     }
 
     /// Calls `visit` for each item that the probe may reach by the fraction `limit`. `visit` returns the new limit.
