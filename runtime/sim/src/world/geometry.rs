@@ -14,7 +14,7 @@ use super::{ActorId, Live, World};
 use crate::natives::{self, Blocks, Physics, Terrain};
 use crate::rotation;
 
-const MOST_HEIGHTMAP_PIXELS: u32 = 4097;
+const MOST_HEIGHTMAP_PIXELS: u32 = Heightfield::LARGEST as u32;
 const CACHED_TERRAINS: usize = 16;
 
 pub struct Level {
