@@ -1,5 +1,6 @@
 //! Tests of the `brushfire` binary, driven as a user would.
 
+mod balance;
 mod checking;
 mod reference;
 mod shipping;
