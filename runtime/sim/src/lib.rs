@@ -31,7 +31,7 @@ pub use form::{Component, Form};
 pub use host::{Cost, TraceRecord};
 pub use orientation::{angles_of, rotation};
 pub use program::{Built, Program};
-pub use sim::{Match, Sim};
+pub use sim::{Match, Members, Sim};
 pub use snapshot::{PlayerSnapshot, Snapshot};
 pub use world::{Actor, ActorId, Animation, Attachment, Camera, Level, Live, Pilot, Query, World};
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_physics::navigation::Navigation;
+use mlua::{Table, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::host::Host;
@@ -35,6 +36,13 @@ impl Default for Match {
     }
 }
 
+pub enum Members {
+    /// Those of the API's `Actor`.
+    OfActor,
+    /// In no order.
+    Keys(Vec<String>),
+}
+
 pub struct Sim {
     host: Rc<Host>,
 }
@@ -58,6 +66,11 @@ impl Sim {
 
     pub fn catalog(&self) -> &Rc<Catalog> {
         &self.host.catalog
+    }
+
+    /// Tells apart programs that could behave differently: comments and layout do not count.
+    pub fn fingerprint(&self) -> u64 {
+        self.host.fingerprint
     }
 
     pub fn join(&mut self, name: &str) -> Result<ActorId, String> {
@@ -199,6 +212,39 @@ impl Sim {
     /// Runs a line from the console, among the last mod's globals and with `me` set, and spells what it returns.
     pub fn evaluate(&mut self, code: &str, me: Option<ActorId>) -> Result<String, String> {
         self.evaluate_or_fault(code, me).map_err(|fault| fault.message)
+    }
+
+    /// Drops the variables that lines from the console have set.
+    pub fn forget_console(&mut self) {
+        self.host.console.take();
+    }
+
+    /// What the console finds by following `path` from its globals, for completion. It runs no Lua.
+    pub fn members(&self, path: &[&str]) -> Members {
+        // A script may make a table inherit from itself.
+        const DEEPEST: usize = 8;
+        let lineage = |table: Table| {
+            std::iter::successors(Some(table), |it| it.metatable()?.raw_get("__index").ok()).take(DEEPEST)
+        };
+        let owner = self.catalog().library.mods.len() - 1;
+        let globals = self.host.console.borrow().clone().or_else(|| self.host.sandbox.scratch_globals(owner).ok());
+        let found = path.iter().fold(globals.map(Value::Table), |value, name| {
+            lineage(value?.as_table()?.clone()).find_map(|it| it.raw_get::<Value>(*name).ok().filter(|it| !it.is_nil()))
+        });
+        let mut names = Vec::new();
+        match found {
+            Some(Value::LightUserData(_)) => return Members::OfActor,
+            Some(Value::Table(table)) => lineage(table).for_each(|table| {
+                names.extend(
+                    table
+                        .pairs::<Value, Value>()
+                        .flatten()
+                        .filter_map(|(key, _)| key.as_string().map(|name| name.to_string_lossy())),
+                )
+            }),
+            _ => {}
+        }
+        Members::Keys(names)
     }
 
     fn evaluate_or_fault(&self, code: &str, me: Option<ActorId>) -> Result<String, Fault> {

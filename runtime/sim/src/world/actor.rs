@@ -108,6 +108,17 @@ impl Actor {
         self.modifiers.get(figure).map_or(1.0, |factors| factors.values().product::<f64>().clamp(0.0, 1e6))
     }
 
+    /// The hook and the due time, in seconds of the match, of each pending timer of a behaviour, by its qualified name.
+    pub fn timers(&self, behaviour: &str) -> impl Iterator<Item = (&str, f64)> {
+        let timers = self.behaviours.iter().find(|it| *it.name == *behaviour).into_iter().flat_map(|it| &it.timers);
+        timers.map(|timer| (&*timer.hook, timer.due as f64 / 1e6))
+    }
+
+    /// Whether an error has stopped a behaviour, by its qualified name, until the next reload.
+    pub fn has_suspended(&self, behaviour: &str) -> bool {
+        self.behaviours.iter().any(|it| *it.name == *behaviour && it.suspended)
+    }
+
     /// The keys of the map entity that placed it.
     pub fn entity_keys(&self) -> &[(String, String)] {
         self.recipe.keys.as_deref().map_or(&[], Vec::as_slice)
