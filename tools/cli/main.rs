@@ -12,6 +12,7 @@ mod output;
 mod pack;
 mod play;
 mod reference;
+mod replay;
 mod shot;
 mod sim;
 mod test;
@@ -42,6 +43,8 @@ enum Command {
     Sim(sim::Arguments),
     /// Draws a map to a PNG file, with no window
     Shot(shot::Arguments),
+    /// Plays a replay with no window, and checks that it ends as it was recorded
+    Replay(replay::Arguments),
     /// Describes maps, models, actors and shaders
     Inspect(inspect::Arguments),
     /// Runs a mod's tests/*.lua on the real engine
@@ -73,6 +76,7 @@ fn main() -> ExitCode {
         Command::Play(arguments) => with_deep_stack(|| play::run(&common, &arguments)),
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
         Command::Shot(arguments) => with_deep_stack(|| shot::run(&common, &arguments)),
+        Command::Replay(arguments) => with_deep_stack(|| replay::run(&common, &arguments)),
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
         Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use brushfire_app::{Launch, Message, Plan, Purpose, SoundOutput};
+use brushfire_app::{Instruction, Launch, Message, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
+use brushfire_content::Home;
 use clap::Parser;
 
 use crate::options::{Common, MatchOptions};
@@ -21,6 +22,18 @@ pub struct Arguments {
     /// Writes the sound to a WAV file instead of playing it
     #[arg(long, value_name = "F.wav")]
     capture_sound: Option<PathBuf>,
+    /// Opens a save, by its name or path
+    #[arg(long, value_name = "SAVE", conflicts_with_all = ["map", "MatchOptions"])]
+    load: Option<PathBuf>,
+    /// Plays a replay, by its name or path
+    #[arg(long, value_name = "REPLAY", conflicts_with_all = ["map", "MatchOptions", "load", "record"])]
+    replay: Option<PathBuf>,
+    /// Records a replay until the game is closed
+    #[arg(long, value_name = "REPLAY")]
+    record: Option<PathBuf>,
+    /// A line for the console, run once the match has started. May be repeated
+    #[arg(long = "run", value_name = "LINE")]
+    lines: Vec<Instruction>,
     #[command(flatten)]
     game: MatchOptions,
 }
@@ -33,7 +46,7 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let launch = Launch {
+    let mut launch = Launch {
         setup: common.setup()?,
         plan: Plan {
             settings: arguments.game.on(arguments.map.as_deref()),
@@ -42,7 +55,24 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         purpose: Purpose::Play(arguments.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)),
         terminal,
     };
-    brushfire_app::play(launch, arguments.size)?;
+    // A file that cannot be used is refused before a window opens.
+    let mut opening = Vec::new();
+    if let Some(name) = &arguments.load {
+        let path = StoredKind::Save.locate(&Home::locate(), name);
+        let save = Save::read(&path)?;
+        save.made_with.require_mods(&path, &*common.library()?)?;
+        launch.plan.settings = save.moment.world.settings().clone();
+        opening.push(Instruction::Load { name: path, needs_its_mods: true });
+    }
+    if let Some(name) = &arguments.replay {
+        let path = StoredKind::Replay.locate(&Home::locate(), name);
+        let replay = Replay::read(&path)?;
+        replay.made_with.require_mods(&path, &*common.library()?)?;
+        launch.plan.settings = replay.settings().cloned().unwrap_or_default();
+        opening.push(Instruction::Replay(path));
+    }
+    opening.extend(arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.lines.clone()));
+    brushfire_app::play(launch, arguments.size, opening)?;
     Ok(true)
 }
 

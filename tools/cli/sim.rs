@@ -73,7 +73,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     Ok(errors == 0)
 }
 
-fn relay(sim: &mut Sim) {
+pub fn relay(sim: &mut Sim) {
     for event in sim.take_events() {
         if let Event::Printed(line) = event {
             output::printed(&line);
@@ -92,7 +92,7 @@ fn reload(sim: &mut Sim, mut built: Built) -> usize {
     built.diagnostics.iter().filter(|it| it.is_error()).count()
 }
 
-fn players(sim: &Sim) -> Vec<Map<String, Value>> {
+pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
     let world = sim.world();
     let describe = |actor: &brushfire_sim::Actor| {
         let mut line = Map::from_iter([("name".into(), json!(actor.name))]);

@@ -14,11 +14,13 @@ pub struct Clock {
     /// Game seconds in a real one.
     pub speed: f64,
     pub paused: bool,
+    /// Ticks to run although it is paused.
+    steps: u32,
 }
 
 impl Default for Clock {
     fn default() -> Self {
-        Self { spare: Duration::ZERO, speed: 1.0, paused: false }
+        Self { spare: Duration::ZERO, speed: 1.0, paused: false, steps: 0 }
     }
 }
 
@@ -26,12 +28,17 @@ impl Clock {
     /// The number of ticks that are now due.
     pub fn advance(&mut self, frame: Duration) -> u32 {
         if self.paused {
-            return 0;
+            return std::mem::take(&mut self.steps);
         }
         self.spare += frame.min(LONGEST_FRAME).mul_f64(self.speed);
         let ticks = (self.spare.as_nanos() / TICK.as_nanos()) as u32;
         self.spare -= TICK * ticks;
         ticks
+    }
+
+    /// Pauses, but for so many more ticks.
+    pub fn step(&mut self, ticks: u32) {
+        (self.paused, self.steps) = (true, self.steps.saturating_add(ticks));
     }
 
     /// How far the picture is from the last tick but one to the last, from 0 to 1.

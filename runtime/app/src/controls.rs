@@ -4,6 +4,7 @@ use brushfire_content::Action;
 use brushfire_sim::{Actions, Input, Live};
 use glam::Vec2;
 
+use crate::game::TOOL_ACTIONS;
 use crate::keys;
 use crate::settings::Settings;
 
@@ -67,12 +68,12 @@ pub struct Controls {
 }
 
 impl Controls {
-    /// Lists the built-in actions and then the mods', with the player's own keys where they chose some.
+    /// Lists the built-in actions and the mods' and the tools', with the player's own keys where they chose some.
     pub fn rebind<'a>(&mut self, declared: impl Iterator<Item = &'a Action>, settings: &Settings) {
-        let built_in = BUILT_IN.map(|(name, title, keys)| (name, title, keys.iter().map(|&key| key.into()).collect()));
+        let own = |(name, title, keys): (_, _, &[&str])| (name, title, keys.iter().map(|&key| key.into()).collect());
         let declared = declared.map(|action| (action.name.as_str(), action.title.as_str(), action.keys.clone()));
         let before = std::mem::take(&mut self.bindings);
-        for (action, title, keys) in built_in.into_iter().chain(declared) {
+        for (action, title, keys) in BUILT_IN.map(own).into_iter().chain(declared).chain(TOOL_ACTIONS.map(own)) {
             if self.bindings.iter().all(|binding| binding.action != action) {
                 let old = before.iter().find(|binding| binding.action == action);
                 self.bindings.push(Binding {

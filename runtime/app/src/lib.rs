@@ -16,8 +16,11 @@ mod reloader;
 mod screens;
 mod session;
 mod settings;
+mod stored;
 #[cfg(test)]
 mod testing;
+mod timeline;
+mod tools;
 mod view;
 mod window;
 
@@ -27,4 +30,7 @@ pub use picture::{Framing, take_picture};
 pub use reloader::Reloader;
 pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};
 pub use session::{Plan, Session};
+pub use stored::{Kind as StoredKind, Replay, Save};
+pub use timeline::{Ending, run_replay};
+pub use tools::Instruction;
 pub use window::play;

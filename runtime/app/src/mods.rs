@@ -54,7 +54,7 @@ impl Change {
 }
 
 pub struct Mods {
-    home: Home,
+    pub home: Home,
     library: Arc<Library>,
     /// Listing opens every installed mod, so it waits until a screen asks.
     entries: OnceCell<Vec<ModEntry>>,

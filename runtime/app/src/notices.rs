@@ -7,11 +7,11 @@ use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, U
 use crate::gui::bold;
 
 const ERRORS_SHOWN: usize = 4;
-const PANEL: Color32 = Color32::from_rgb(16, 18, 24);
-const ACCENT: Color32 = Color32::from_rgb(255, 138, 42);
-const ALARM: Color32 = Color32::from_rgb(255, 110, 96);
-const TEXT: Color32 = Color32::from_rgb(235, 238, 244);
-const FAINT: Color32 = Color32::from_rgb(150, 158, 172);
+pub const PANEL: Color32 = Color32::from_rgb(16, 18, 24);
+pub const ACCENT: Color32 = Color32::from_rgb(255, 138, 42);
+pub const ALARM: Color32 = Color32::from_rgb(255, 110, 96);
+pub const TEXT: Color32 = Color32::from_rgb(235, 238, 244);
+pub const FAINT: Color32 = Color32::from_rgb(150, 158, 172);
 
 /// A box that lets clicks through unless it is `interactive`.
 fn panel(

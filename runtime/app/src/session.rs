@@ -7,6 +7,7 @@ use brushfire_sim::{ActorId, Command, Live, Match, Sim, TICK_SECONDS, World, rot
 use glam::{Quat, Vec3};
 
 use crate::clock::Clock;
+use crate::timeline::Timeline;
 
 /// A match to start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,18 +44,20 @@ pub struct Session {
     /// The person at this machine.
     pub player: Option<ActorId>,
     pub clock: Clock,
+    pub timeline: Timeline,
     /// By slot, each actor as it was before the last tick.
     earlier: Vec<Option<Earlier>>,
 }
 
 impl Session {
     pub fn new(sim: Sim, player: Option<ActorId>) -> Self {
-        Self { sim, player, clock: Clock::default(), earlier: Vec::new() }
+        Self { sim, player, clock: Clock::default(), timeline: Timeline::default(), earlier: Vec::new() }
     }
 
     /// Has the person at this machine join a match that has just started, and then the bots.
     pub fn seat(&mut self, name: &str, bots: usize) -> Result<(), Diagnostic> {
         let refusal = |why| Diagnostic::error("the match", why);
+        self.timeline.start_afresh();
         self.player = None;
         self.player = Some(self.sim.join(name).map_err(refusal)?);
         (1..=bots).try_for_each(|number| self.sim.add_bot(&format!("Bot {number}")).map(drop).map_err(refusal))
@@ -72,11 +75,8 @@ impl Session {
             if tick == ticks {
                 self.remember_poses();
             }
-            if let Some(player) = self.player {
-                let command = command(&self.sim.world());
-                self.sim.command(player, command);
-            }
-            self.sim.tick();
+            let command = self.player.map(|_| command(&self.sim.world()));
+            self.tick(command.unwrap_or_default());
         }
     }
 

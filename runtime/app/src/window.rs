@@ -17,14 +17,15 @@ use crate::echo::EchoFilter;
 use crate::game::{Game, Launch};
 use crate::keys;
 use crate::screens::Input;
+use crate::tools::Instruction;
 
 /// How often a window that cannot be seen runs a frame, since no display paces it.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
 
-/// Opens a window of this logical size, and plays until it is closed.
-pub fn play(launch: Launch, size: [u32; 2]) -> Result<()> {
+/// Opens a window of this logical size, and plays until it is closed. `opening` is done once the match is there.
+pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>) -> Result<()> {
     let mut events = EventLoop::builder();
     // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
     #[cfg(target_os = "linux")]
@@ -32,7 +33,7 @@ pub fn play(launch: Launch, size: [u32; 2]) -> Result<()> {
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
     let events = events.build().context("cannot open a window; `sim` and `shot` work without a display")?;
-    let mut application = Application { launch: Some(launch), size, open: None, result: Ok(()) };
+    let mut application = Application { launch: Some(launch), size, opening, open: None, result: Ok(()) };
     events.run_app(&mut application)?;
     application.result
 }
@@ -40,6 +41,7 @@ pub fn play(launch: Launch, size: [u32; 2]) -> Result<()> {
 struct Application {
     launch: Option<Launch>,
     size: [u32; 2],
+    opening: Vec<Instruction>,
     open: Option<Open>,
     result: Result<()>,
 }
@@ -49,8 +51,6 @@ struct Open {
     gui: egui_winit::State,
     window: Arc<Window>,
     last_frame: Instant,
-    /// Unknown until the system says, which it never does without a window manager.
-    focused: bool,
     occluded: bool,
     grabbed: bool,
     echoes: EchoFilter,
@@ -72,6 +72,7 @@ impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if let Some(launch) = self.launch.take() {
             let opened = Open::new(events, launch, self.size).map(|open| self.open = Some(open));
+            self.open.iter_mut().for_each(|open| open.game.tools.queue.extend(self.opening.drain(..)));
             self.settle(events, opened);
         }
     }
@@ -114,6 +115,7 @@ impl ApplicationHandler for Application {
         // The surface has to go before the connection to the display does.
         if let Some(mut open) = self.open.take() {
             open.game.save_settings();
+            open.game.finish_recording();
         }
     }
 }
@@ -134,7 +136,6 @@ impl Open {
             gui,
             window,
             last_frame: Instant::now(),
-            focused: true,
             occluded: false,
             grabbed: false,
             echoes: EchoFilter::default(),
@@ -160,7 +161,7 @@ impl Open {
         if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
             self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         }
-        self.grab(self.focused && !self.game.wants_pointer());
+        self.grab(!self.game.unfocused && !self.game.wants_pointer());
         Ok(())
     }
 
@@ -180,14 +181,14 @@ impl Open {
             WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. }
         );
         // While the mouse steers, its clicks and the keys are the game's alone.
-        if !(is_input && self.grabbed) {
+        if !(is_input && self.grabbed) || self.game.tools.is_open() {
             let _ = self.gui.on_window_event(&self.window, &event);
         }
         match event {
             WindowEvent::Resized(size) => self.game.renderer.resize(size.into()),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => {
-                self.focused = focused;
+                self.game.unfocused = !focused;
                 self.game.controls.release_all();
             }
             WindowEvent::DroppedFile(path) => self.game.offer_mod(&path),

@@ -1,4 +1,4 @@
-//! Who gets a key: the application's own question, then the screens from the top down, then the player's controls.
+//! Who gets a key: the application's own question, the tools, the screens from the top down, then the controls.
 
 use glam::Vec2;
 
@@ -10,7 +10,11 @@ use crate::view::Viewpoint;
 impl Game {
     /// Whether the mouse is a pointer now, rather than steering.
     pub fn wants_pointer(&self) -> bool {
-        self.pointer_freed || self.session.is_none() || self.mods.question.is_some() || self.screens.is_modal()
+        self.pointer_freed
+            || self.tools.is_open()
+            || self.session.is_none()
+            || self.mods.question.is_some()
+            || self.screens.is_modal()
     }
 
     /// The mouse moved by this many counts.
@@ -44,6 +48,9 @@ impl Game {
                     _ => {}
                 }
             }
+            return;
+        }
+        if self.tool_input(input) {
             return;
         }
         let consumed = self.session.is_some()

@@ -5,6 +5,7 @@ mod loading;
 mod reports;
 #[cfg(test)]
 mod tests;
+mod tooling;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,6 +18,7 @@ use brushfire_sim::{Command, Data, Event, Program, World};
 use glam::{Vec2, Vec3};
 
 pub use self::reports::{Message, Reports};
+pub use self::tooling::TOOL_ACTIONS;
 use crate::Reloader;
 use crate::clock::LONGEST_FRAME;
 use crate::controls::Controls;
@@ -26,6 +28,7 @@ use crate::notices;
 use crate::screens::{Canvas, Desk, Request, Screens};
 use crate::session::{Plan, Session};
 use crate::settings::{Settings, SettingsFile};
+use crate::tools::Tools;
 use crate::view::{Aim, Preload, View, Viewpoint};
 
 /// How long loading may hold up one frame of the progress bar.
@@ -60,6 +63,9 @@ pub struct Game {
     pub renderer: Renderer,
     pub gui: Gui,
     pub reports: Reports,
+    pub tools: Tools,
+    /// The system has said that another window has the keyboard, which it never does without a window manager.
+    pub unfocused: bool,
     /// Of the last frame drawn.
     pub stats: Stats,
     /// The mods that are running, or else those that failed to.
@@ -138,6 +144,8 @@ impl Game {
             canvas: Canvas::new(gui.context.clone()),
             gui,
             reports,
+            tools: Tools::default(),
+            unfocused: false,
             stats: Stats::default(),
             screens: loading::screens(&library)?,
             mods: Mods::new(home, library.clone()),
@@ -171,7 +179,7 @@ impl Game {
     }
 
     /// Runs one frame, `elapsed` after the last, and gets its picture ready for [`Self::draw`].
-    pub fn update(&mut self, elapsed: Duration, gui_input: egui::RawInput) -> Result<egui::PlatformOutput> {
+    pub fn update(&mut self, elapsed: Duration, mut gui_input: egui::RawInput) -> Result<egui::PlatformOutput> {
         let last_save = (self.time / SAVING_INTERVAL).floor();
         self.time += elapsed.as_secs_f64();
         self.frame_rate.count(elapsed);
@@ -185,6 +193,7 @@ impl Game {
         }
 
         let gui = self.gui.context.clone();
+        self.tools.pace(&mut gui_input);
         gui.begin_pass(gui_input);
         if self.is_loading() {
             let done = self.preload.step(&mut self.renderer, self.audio.as_mut(), LOADING_SLICE);
@@ -194,6 +203,7 @@ impl Game {
             self.canvas.begin();
             self.with_screens(Screens::draw);
             self.canvas.end();
+            self.run_tools(&gui, elapsed);
         }
         self.collect_reports();
         self.show_notices(&gui);
@@ -220,8 +230,13 @@ impl Game {
         if flying {
             self.viewpoint.fly(&controls.sample(&[]), Vec2::ZERO, seconds);
         }
-        let follow =
-            |controls: &mut Controls, world: &World| player.and_then(|id| world.get(id)).map(|it| controls.follow(it));
+        let is_steered = session.timeline.progress().is_some();
+        let follow = |controls: &mut Controls, world: &World| {
+            if is_steered {
+                controls.forget_angles();
+            }
+            player.and_then(|id| world.get(id)).map(|it| controls.follow(it))
+        };
         if !paused {
             session.advance(elapsed, |world| {
                 follow(controls, world);
@@ -244,6 +259,7 @@ impl Game {
             match &event {
                 Event::Emitted { name, data } => self.with_screens(|screens, desk| screens.emit(desk, name, data)),
                 Event::Printed(line) => self.reports.print(line),
+                Event::MapRequested(_) if self.session.iter().any(|it| it.timeline.is_replaying()) => {}
                 Event::MapRequested(map) => {
                     let mut plan = self.plan.clone();
                     plan.settings.map = Some(map.clone());

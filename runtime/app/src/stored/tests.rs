@@ -1,0 +1,217 @@
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use brushfire_content::Home;
+use brushfire_sim::{Command, Data};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::{Deserialize, Serialize};
+
+use super::file::VERSION;
+use super::*;
+use crate::timeline::tests::{Bench, DART, EXTRA, SCRIPT};
+
+const HEADER: usize = 12;
+const ODD_STATE: &str = "odd = me:state('Thrower').odd return odd.far, odd.raw == '\\xff\\0', odd[vec(1, 2, 3)] == me";
+const COUNTS: &str = "me:state('Thrower').thrown, me:state('Thrower').beats, #world.find { is = 'crate' }";
+
+fn fixture(version: u32, kind: Kind) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/format-{version}.{}", kind.noun()))
+}
+
+/// A match with something of every kind in it: a body, a timer, changed properties, and state that JSON cannot hold.
+fn eventful(files: &[(&str, &str)]) -> Bench {
+    let mut bench = Bench::new(files);
+    bench.ask("world.spawn('crate', { position = vec(500, 0, 0) }):add('Dart', { speed = 7 })");
+    bench.play(260);
+    bench
+}
+
+/// The bytes of a save whose MessagePack is `plain`.
+fn enveloping(plain: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Kind::Save.pack(&()).unwrap()[..HEADER].to_vec(), Compression::fast());
+    packer.write_all(plain).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+#[ignore = "writes the fixtures of a new format version; those of earlier ones are never written again"]
+fn write_fixtures() {
+    let mut bench = eventful(&[]);
+    assert!(!fixture(VERSION, Kind::Save).exists());
+    bench.session.save(&fixture(VERSION, Kind::Save)).unwrap();
+    bench.session.record(fixture(VERSION, Kind::Replay)).unwrap();
+    bench.session.evaluate("world.spawn('crate', { position = vec(0, 500, 0) })").unwrap();
+    bench.play(249);
+    bench.session.run(1, |_| Command { orders: vec![("hat".into(), Data::Number(3.0))], ..Command::default() });
+    bench.session.stop_recording().unwrap();
+}
+
+#[test]
+fn the_files_of_every_release_still_open() {
+    const ADVICE: &str = "players' files must still open: give a new field #[serde(default)], and keep old names";
+    for version in 1..=VERSION {
+        let mut bench = Bench::new(&[]);
+        bench.session.load(&fixture(version, Kind::Save), true).expect(ADVICE);
+        assert_eq!([bench.ask(COUNTS), bench.ask(ODD_STATE)], ["2\t2\t1", "inf\ttrue\ttrue"]);
+        assert_eq!(bench.ask("world.find { is = 'crate' }[1]:props('Dart').speed"), "7");
+        bench.wait(125);
+        assert_eq!(bench.ask(COUNTS), "2\t3\t1");
+
+        // A hash covers every field, so it holds only within one release.
+        Replay::read(&fixture(version, Kind::Replay)).expect(ADVICE);
+        let (ending, sim) = bench.replay_afresh(&fixture(version, Kind::Replay));
+        bench.session.sim = sim;
+        assert_eq!((ending.ticks, bench.tick()), (250, 510));
+        assert_eq!([bench.ask(COUNTS), bench.ask("me:state('Thrower').hat")], ["5\t4\t2", "3"]);
+    }
+}
+
+#[test]
+fn a_loaded_save_goes_on_as_the_match_did() {
+    let (mut saved, mut loaded) = (eventful(&[]), Bench::new(&[]));
+    saved.ask("local deep = {} for _ = 1, 60 do deep = { deep } end me:send('order', 'deep', deep)");
+    saved.session.save(&saved.at("a.save")).unwrap();
+    assert_eq!(loaded.session.load(&saved.at("a.save"), true), Ok(vec![]));
+    [&mut saved, &mut loaded].into_iter().for_each(|bench| bench.play(300));
+    assert_eq!((loaded.hash(), loaded.session.sim.errors()), (saved.hash(), 0));
+}
+
+#[test]
+fn a_save_opens_after_its_mods_gain_and_lose_properties() {
+    let saved = eventful(&[]);
+    saved.session.save(&saved.at("a.save")).unwrap();
+    let script = SCRIPT.replace("speed", "pace").replace("\"Thrower\")", "\"Thrower\", { arm = prop.number(4, '') })");
+    let dart = DART.replace("speed", "pace");
+    let mut later = Bench::new(&[("base/scripts/game.lua", &script), ("base/actors/dart.xml", &dart), EXTRA]);
+    assert_eq!(later.session.load(&saved.at("a.save"), true).unwrap(), ["`extra` was not in play"]);
+    later.play(100);
+    assert_eq!([later.ask(COUNTS), later.ask("me:props('Thrower').arm")], ["3\t2\t1", "4"]);
+    assert_eq!(later.session.sim.errors(), 0);
+}
+
+#[test]
+fn a_missing_mod_is_named_and_changes_nothing() {
+    let mut saved = eventful(&[EXTRA, ("mod/actors/flag.xml", "<Actor/>")]);
+    let (save, replay) = (saved.at("a.save"), saved.at("a.replay"));
+    saved.ask("world.spawn('flag')");
+    saved.session.save(&save).unwrap();
+    saved.session.record(replay.clone()).unwrap();
+
+    let mut without = Bench::new(&[]);
+    let before = without.hash();
+    for refusal in [without.session.load(&save, true).unwrap_err(), without.session.replay(&replay).unwrap_err()] {
+        assert!(refusal.message.starts_with("it needs the mod `extra` 1.2.0, which is not in play"), "{refusal}");
+    }
+    assert_eq!(without.hash(), before);
+    without.session.load(&save, false).unwrap();
+    assert_eq!(without.ask(COUNTS), "2\t2\t1");
+
+    let mut newer = Bench::new(&[(EXTRA.0, &EXTRA.1.replace("1.2.0", "2.0.0"))]);
+    assert_eq!(newer.session.load(&save, true).unwrap(), ["`extra` was 1.2.0"]);
+}
+
+#[test]
+fn a_field_with_a_default_can_be_added_with_no_new_version() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Earlier {
+        kept: f64,
+    }
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    struct Later {
+        #[serde(default)]
+        added: u32,
+        kept: f64,
+    }
+    let (earlier, later) = (Earlier { kept: f64::INFINITY }, Later { added: 0, kept: f64::INFINITY });
+    let (old, new) = (Kind::Save.pack(&earlier).unwrap(), Kind::Save.pack(&later).unwrap());
+    assert_eq!((Kind::Save.unpack(&old[..]), Kind::Save.unpack(&new[..])), (Ok(later), Ok(earlier)));
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
+    let bench = eventful(&[]);
+    let good = Kind::Save.pack(&Save::of(&bench.session.sim, None)).unwrap();
+    let of_version = |version: u32| [&good[..8], &version.to_le_bytes(), &good[HEADER..]].concat();
+    let endless = [b"\x81\xa1x".to_vec(), vec![0x91; 100_000]].concat();
+    let path = bench.at("a.save");
+    for (bytes, cause) in [
+        (Vec::new(), "this is not a Brushfire save"),
+        (b"<Actor></Actor>".into(), "this is not a Brushfire save"),
+        (Kind::Replay.pack(&()).unwrap(), "this is a replay, not a save"),
+        (of_version(VERSION + 1), "from a later Brushfire"),
+        (of_version(0), "damaged: it has no version"),
+        (good[..10].into(), "damaged: it is cut short"),
+        (good[..good.len() / 2].into(), "damaged: it is cut short"),
+        (enveloping(b"\x80"), "damaged: missing field `made_with`"),
+        (enveloping(b"\x81\xa1x\xdd\xff\xff\xff\xff"), "damaged"),
+        (enveloping(&endless), "damaged: depth limit exceeded"),
+        (enveloping(&vec![0; LARGEST + 1]), "over 128 MB"),
+    ] {
+        fs::write(&path, bytes).unwrap();
+        let refusal = Save::read(&path).err().unwrap();
+        assert!(refusal.message.contains(cause) && refusal.file.ends_with("a.save"), "{refusal} lacks `{cause}`");
+    }
+    fs::File::create(&path).unwrap().set_len(LARGEST as u64 + 1).unwrap();
+    for (name, cause) in
+        [("a.save", "over 128 MB"), ("base", "not a file"), ("b.save", "no such save; did you mean `a`")]
+    {
+        assert!(Save::read(&bench.at(name)).err().unwrap().message.contains(cause), "{name}");
+    }
+}
+
+#[test]
+fn no_damage_to_a_save_goes_unseen_or_brings_the_game_down() {
+    let mut bench = eventful(&[]);
+    let save = Save::of(&bench.session.sim, bench.session.player);
+    let (packed, plain) = (Kind::Save.pack(&save).unwrap(), rmp_serde::to_vec_named(&save).unwrap());
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut damage = |bytes: &[u8]| {
+        let mut damaged = bytes.to_vec();
+        damaged[random.usize(..bytes.len())] ^= random.u8(1..);
+        damaged
+    };
+    for _ in 0..1_000 {
+        // Some bytes, such as gzip's date, mean nothing.
+        if let Ok(read) = Kind::Save.unpack::<Save>(&damage(&packed)[..]) {
+            assert_eq!(read.moment.world.hash(), save.moment.world.hash());
+        }
+        // With a checksum that fits, as after an edit in another program.
+        if let Ok(read) = Kind::Save.unpack::<Save>(&enveloping(&damage(&plain))[..])
+            && bench.session.sim.restore(&read.moment.world).is_ok()
+        {
+            bench.wait(3);
+        }
+    }
+}
+
+#[test]
+fn a_replay_past_its_limits_is_refused() {
+    let bench = Bench::new(&[]);
+    let start = Entry::Jump(Rc::new(Moment::of(&bench.session.sim, None)));
+    let ticks = |count| Entry::Ticks { count, command: Command::default() };
+    for (entries, cause) in [
+        (vec![ticks(1)], "do not fit together"),
+        (vec![start.clone(), ticks(0)], "do not fit together"),
+        (vec![start.clone(), ticks(u32::MAX)], "lasts over 1800000 ticks"),
+        ([vec![start], vec![Entry::Line("1".into()); MOST_INTERVENTIONS]].concat(), "over 4096 console lines"),
+    ] {
+        let made_with = Provenance::of(&bench.session.sim.catalog().library);
+        Replay { made_with, program: None, entries: entries.into(), hash: 0 }.write(&bench.at("a.replay")).unwrap();
+        assert!(Replay::read(&bench.at("a.replay")).err().unwrap().message.contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_name_never_means_a_file_of_another_kind() {
+    for (name, path) in [
+        ("quick", "home/saves/quick.save"),
+        ("v1.2", "home/saves/v1.2.save"),
+        ("./mod.xml", "./mod.xml.save"),
+        ("bugs/stuck", "bugs/stuck.save"),
+        ("stuck.SAVE", "stuck.SAVE"),
+    ] {
+        assert_eq!(Kind::Save.locate(&Home::at("home"), Path::new(name)), Path::new(path));
+    }
+}

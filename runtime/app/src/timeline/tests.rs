@@ -1,0 +1,286 @@
+use std::path::{Path, PathBuf};
+
+use brushfire_content::{BaseLocation, Home, Scanner, Setup, find_openarena};
+use brushfire_sim::{Command, Data, Input, Match, Program, Sim};
+
+use super::{Ending, Notice, REACH, run_replay};
+use crate::session::Session;
+
+/// The committed save and replay were made under this `base`, so it may grow but not change.
+const TINY_BASE: [(&str, &str); 8] = [
+    ("base/mod.xml", r#"<Mod id="base" name="Tiny" version="1.0.0"><Action name="fire"/></Mod>"#),
+    ("base/actors/mode.xml", r#"<Actor><RulesComponent role="mode" default="true" player="player"/></Actor>"#),
+    (
+        "base/actors/player.xml",
+        r#"<Actor><PhysicsComponent Shape="Controller"/><MovementComponent gravity="0"/><Thrower/></Actor>"#,
+    ),
+    ("base/actors/dart.xml", DART),
+    ("base/actors/crate.xml", r#"<Actor><PhysicsComponent Shape="Box" Density="1"/></Actor>"#),
+    ("base/maps/void.xml", "<World/>"),
+    ("base/maps/yard.xml", r#"<World><Actor resource="crate"/></World>"#),
+    ("base/scripts/game.lua", SCRIPT),
+];
+pub const DART: &str = "<Actor>\n  <!-- Needs tuning. -->\n  <Dart   speed='100'/>\n</Actor>\n";
+pub const SCRIPT: &str = r#"
+    local Thrower = behaviour("Thrower")
+    function Thrower:spawn()
+        self.state.thrown, self.state.beats = 0, 0
+        self.state.odd = { far = math.huge, raw = "\xff\0", [vec(1, 2, 3)] = self.actor }
+        self:every(1, "beat")
+    end
+    function Thrower:beat() self.state.beats += 1 end
+    function Thrower:order(name, data) self.state[name] = data end
+    function Thrower:pressed(action)
+        if action ~= "fire" then return end
+        self.state.thrown += 1
+        self.state.dart = world.spawn("dart", { position = self.actor.position, angles = self.actor.angles })
+    end
+    local Dart = behaviour("Dart", { speed = prop.number(1, "Units a second") })
+    function Dart:spawn() self.actor.velocity = self.actor.forward * self.props.speed end
+    function Dart:tick(dt) self.actor.position += self.actor.velocity * dt end"#;
+pub const EXTRA: (&str, &str) = ("mod/mod.xml", r#"<Mod id="extra" version="1.2.0"><Requires mod="base"/></Mod>"#);
+
+/// A match under the tiny `base`, with no view.
+pub struct Bench {
+    pub session: Session,
+    setup: Setup,
+    folder: tempfile::TempDir,
+}
+
+impl Bench {
+    /// With these files added under `base/` or `mod/`.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), &[&TINY_BASE, files].concat());
+        let mods = Vec::from_iter(Some(folder.path().join("mod")).filter(|it| it.exists()));
+        let setup = Setup { base: BaseLocation::Folder(folder.path().join("base")), content: vec![], mods, home: None };
+        Self::start(folder, setup, "void", 0)
+    }
+
+    /// A fight under the repository's own `base`.
+    fn stock() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+        let content = vec![find_openarena().expect("OpenArena's data is installed")];
+        let home = Some(Home::at(folder.path()));
+        Self::start(folder, Setup { base, content, mods: vec![], home }, "oa_dm1", 3)
+    }
+
+    fn start(folder: tempfile::TempDir, setup: Setup, map: &str, bots: usize) -> Self {
+        let mut session = Session::new(Sim::start(build(&setup), &on(map)).unwrap(), None);
+        session.seat("Player", bots).unwrap();
+        Self { session, setup, folder }
+    }
+
+    pub fn at(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Saves the files, and reloads.
+    pub fn edit(&mut self, files: &[(&str, &str)]) {
+        write(self.folder.path(), files);
+        self.session.sim.reload(build(&self.setup)).unwrap();
+    }
+
+    pub fn wait(&mut self, ticks: u64) {
+        self.session.run(ticks as u32, |_| Command::default());
+    }
+
+    /// Walks in circles, and fires on every hundredth tick of the match.
+    pub fn play(&mut self, ticks: u32) {
+        let player = self.session.player.unwrap();
+        self.session.run(ticks, |world| {
+            let turns = world.get(player).unwrap().actor.pilot.as_ref().unwrap().turns;
+            let mut input = Input { forward: 1.0, yaw: (world.tick() / 4) as f32, turns, ..Input::default() };
+            input.actions.set(world.catalog().action("fire").unwrap(), world.tick() % 100 == 99);
+            input.into()
+        });
+    }
+
+    /// Asks without leaving a line on the timeline.
+    pub fn ask(&mut self, code: &str) -> String {
+        self.session.sim.evaluate(code, self.session.player).unwrap()
+    }
+
+    pub fn tick(&self) -> u64 {
+        self.session.sim.world().tick()
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.session.sim.hash()
+    }
+
+    pub fn replay_afresh(&self, path: &Path) -> (Ending, Sim) {
+        run_replay(build(&self.setup), path, |_| {}).unwrap()
+    }
+
+    fn rewind_and_watch(&mut self) -> u64 {
+        let ticks = self.session.rewind().unwrap();
+        self.wait(ticks);
+        assert_eq!(self.session.timeline.progress(), None);
+        ticks
+    }
+}
+
+fn on(map: &str) -> Match {
+    Match { map: Some(map.into()), ..Match::default() }
+}
+
+fn write(folder: &Path, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        brushfire_content::write_atomically(&folder.join(name), text.as_bytes()).unwrap();
+    }
+}
+
+fn build(setup: &Setup) -> Program {
+    Program::build(Scanner::new(setup.clone()).scan_at_once()).unwrap_or_else(|errors| panic!("{errors:#?}"))
+}
+
+const THROWN: &str = "me:state('Thrower').thrown";
+const DART_SPEED: &str = "math.round(vector.magnitude(me:state('Thrower').dart.velocity))";
+
+#[test]
+fn a_rewind_goes_back_ten_seconds_and_arrives_at_the_same_state() {
+    let mut bench = Bench::new(&[]);
+    bench.play(3_000);
+    bench.session.evaluate("world.spawn('crate') me.angles = vec(0, 5, 0)").unwrap();
+    bench.session.run(1, |_| Command { orders: vec![("hat".into(), Data::Bool(true))], ..Command::default() });
+    bench.play(332);
+    let hash = bench.hash();
+    assert_eq!((bench.session.rewind(), bench.tick()), (Ok(REACH), 3_333 - 1_250));
+    assert_eq!(bench.ask(THROWN), "20");
+    bench.wait(REACH);
+    assert_eq!((bench.hash(), bench.session.timeline.progress()), (hash, None));
+}
+
+#[test]
+fn a_rewind_repeats_the_same_shot_with_the_new_numbers_however_long_the_edit_took() {
+    let mut bench = Bench::new(&[]);
+    bench.play(1_500);
+    for speed in ["250", "40"] {
+        bench.wait(200);
+        bench.session.timeline.away = true;
+        bench.wait(20_000);
+        bench.edit(&[("base/actors/dart.xml", &DART.replace("100", speed))]);
+        bench.session.timeline.away = false;
+        assert_eq!((bench.rewind_and_watch(), bench.tick()), (REACH, 1_700));
+        assert_eq!([bench.ask(THROWN), bench.ask(DART_SPEED)], ["15", speed]);
+    }
+    bench.play(100);
+    assert_eq!((bench.rewind_and_watch(), bench.tick()), (REACH, 1_800));
+}
+
+#[test]
+fn a_rewind_keeps_its_aim_and_its_actions_when_the_code_turns_the_player_or_renumbers_them() {
+    let mut bench = Bench::new(&[]);
+    bench.play(400);
+    let manifest = TINY_BASE[0].1.replace("<Action", "<Action name='wave'/><Action");
+    let script = SCRIPT.replace("self.state.beats += 1", "self.actor.angles = vector.zero");
+    bench.edit(&[("base/mod.xml", &manifest), ("base/scripts/game.lua", &script)]);
+    assert_eq!(bench.rewind_and_watch(), 400);
+    assert_eq!([bench.ask(THROWN), bench.ask("me.angles.y")], ["4", "99"]);
+}
+
+#[test]
+fn a_new_key_takes_over_from_a_rewind_and_one_held_from_before_does_not() {
+    let mut bench = Bench::new(&[]);
+    bench.play(2_000);
+    bench.session.rewind().unwrap();
+    bench.play(10);
+    bench.wait(1);
+    assert_eq!(bench.session.timeline.progress(), Some((11, REACH - 11)));
+    bench.play(1);
+    assert_eq!(bench.session.timeline.progress(), None);
+}
+
+#[test]
+fn history_stays_bounded_and_ends_with_its_match() {
+    let mut bench = Bench::new(&[]);
+    for _ in 0..100 {
+        bench.wait(333);
+        assert!((1..=12).contains(&bench.session.timeline.history.snapshots()));
+    }
+    bench.session.sim.restart(&on("yard")).unwrap();
+    bench.session.seat("Player", 0).unwrap();
+    assert_eq!(bench.session.rewind().unwrap_err().message, "nothing has been played yet");
+
+    bench.ask("for _ = 1, 20000 do world.spawn('mode') end");
+    bench.wait(2);
+    assert_eq!(bench.session.timeline.history.snapshots(), 0);
+    assert_eq!(bench.session.rewind().unwrap_err().message, "a world of over 20000 actors keeps no history");
+}
+
+#[test]
+fn a_replay_follows_console_lines_loads_rewinds_and_changes_of_map() {
+    let mut bench = Bench::new(&[]);
+    let (save, replay) = (bench.at("a.save"), bench.at("a.replay"));
+    bench.play(150);
+    bench.session.evaluate("height = 99").unwrap();
+    bench.session.record(replay.clone()).unwrap();
+    bench.session.save(&save).unwrap();
+    bench.play(1_400);
+    bench.rewind_and_watch();
+    bench.session.sim.restart(&on("yard")).unwrap();
+    bench.session.seat("Player", 0).unwrap();
+    bench.play(120);
+    bench.session.load(&save, true).unwrap();
+    bench.session.evaluate("world.spawn('crate') error('halfway')").unwrap_err();
+    bench.session.timeline.away = true;
+    bench.play(130);
+    bench.session.evaluate("me.position = vec(height or 50, 0, 0)").unwrap();
+    assert_eq!(bench.session.stop_recording(), Ok(true));
+    assert_eq!(bench.session.timeline.notices.pop(), Some(Notice::Recorded(replay.clone())));
+
+    let (ending, _) = bench.replay_afresh(&replay);
+    assert_eq!((ending.hash, ending.recorded_hash), (bench.hash(), bench.hash()));
+    assert!(ending.ticks >= 1_400 + REACH + 250 && ending.differences.is_empty(), "{ending:?}");
+}
+
+#[test]
+fn a_replay_that_ends_differently_says_what_has_changed() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(150);
+    bench.session.stop_recording().unwrap();
+    bench.edit(&[("base/actors/dart.xml", &DART.replace("Needs tuning", "Just right"))]);
+    assert!(bench.replay_afresh(&replay).0.to_string().ends_with(", as recorded."));
+    bench.edit(&[("base/actors/dart.xml", &DART.replace("100", "5"))]);
+    let (ending, _) = bench.replay_afresh(&replay);
+    assert!(!ending.is_as_recorded() && ending.to_string().ends_with(": the scripts or XML have changed."), "{ending}");
+
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(100);
+    bench.edit(&[("base/actors/dart.xml", DART)]);
+    bench.session.stop_recording().unwrap();
+    assert_eq!(bench.replay_afresh(&replay).0.differences, ["the mods were edited during the recording"]);
+}
+
+#[test]
+fn a_recording_ends_by_itself_while_it_can_still_be_read() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    assert!(bench.session.record(bench.at("base/mod.xml/a.replay")).is_err());
+    bench.session.record(replay.clone()).unwrap();
+    (0..5_000).for_each(|_| drop(bench.session.evaluate("1")));
+    assert_eq!(bench.session.timeline.notices, [Notice::Recorded(replay.clone())]);
+    assert!(bench.replay_afresh(&replay).0.is_as_recorded());
+}
+
+#[test]
+fn a_fight_with_bots_is_the_same_after_a_load_a_replay_and_a_rewind() {
+    let mut bench = Bench::stock();
+    let (save, replay) = (bench.at("a.save"), bench.at("a.replay"));
+    bench.play(700);
+    bench.session.save(&save).unwrap();
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(1_500);
+    bench.session.stop_recording().unwrap();
+    let hash = bench.hash();
+    assert_eq!(bench.replay_afresh(&replay).0.hash, hash);
+    bench.rewind_and_watch();
+    assert_eq!(bench.hash(), hash);
+    bench.session.load(&save, true).unwrap();
+    bench.play(1_500);
+    assert_eq!((bench.hash(), bench.session.sim.errors()), (hash, 0));
+}

@@ -1,0 +1,234 @@
+//! The modder's tools, drawn over the game: the console, the inspector, overlays and meters.
+//!
+//! They only look. Whatever they want done is an [`Instruction`], which the game carries out.
+
+mod completion;
+mod console;
+mod inspector;
+pub mod instruction;
+mod look;
+mod meters;
+mod overlays;
+mod picking;
+mod sheet;
+#[cfg(test)]
+mod tests;
+
+use std::collections::VecDeque;
+use std::path::Path;
+use std::time::Duration;
+
+use brushfire_render::{Culling, Scene, Stats};
+use brushfire_sim::TICK_SECONDS;
+use egui::{Context, Event, Key, Pos2, RawInput, Ui, vec2};
+
+use self::completion::Vocabulary;
+use self::console::Console;
+use self::inspector::Inspector;
+pub use self::instruction::Instruction;
+use self::look::code;
+use self::meters::Meters;
+use self::overlays::{Sketch, TRAVELS, Traces};
+pub use self::picking::Lens;
+pub use self::sheet::Subject;
+use crate::Message;
+use crate::notices::{ACCENT, ALARM};
+use crate::session::Session;
+
+const INSPECTOR_WIDTH: f32 = 520.0;
+const READOUT_WIDTH: f32 = 335.0;
+/// Of the window's height.
+const CONSOLE_SHARE: f32 = 0.42;
+/// A new panel is measured in its first frame, and takes the keyboard in its second.
+const OPENING_FRAMES: u8 = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overlay {
+    Shapes,
+    Triggers,
+    Traces,
+    Navigation,
+    States,
+    Stats,
+    Profile,
+}
+
+impl Overlay {
+    pub const ALL: [(&str, Self); 7] = [
+        ("shapes", Self::Shapes),
+        ("triggers", Self::Triggers),
+        ("traces", Self::Traces),
+        ("navigation", Self::Navigation),
+        ("states", Self::States),
+        ("stats", Self::Stats),
+        ("profile", Self::Profile),
+    ];
+}
+
+#[derive(Default)]
+pub struct Tools {
+    pub console: Console,
+    pub inspector: Inspector,
+    pub culling: Culling,
+    /// Waiting to be carried out, in order.
+    pub queue: VecDeque<Instruction>,
+    /// Both panels close once all that was typed into them has been dealt with.
+    pub closing: bool,
+    overlays: Vec<Overlay>,
+    meters: Meters,
+    traces: Traces,
+    /// For later frames.
+    typed_ahead: Vec<Event>,
+    /// Frames until a panel that has just opened can be typed in.
+    unready: u8,
+}
+
+/// What the tools look at in a frame.
+pub struct Watched<'a> {
+    pub session: &'a mut Session,
+    pub scene: &'a mut Scene,
+    pub lens: Lens,
+    pub stats: &'a Stats,
+    pub log: &'a VecDeque<Message>,
+    pub saves: &'a Path,
+    pub elapsed: Duration,
+}
+
+impl Tools {
+    /// Whether a panel has the pointer and the keyboard.
+    pub fn is_open(&self) -> bool {
+        (self.console.is_open || self.inspector.subject.is_some()) && !self.closing
+    }
+
+    pub fn toggle_console(&mut self) {
+        self.closing = self.console.is_open && !self.closing;
+        (self.console.is_open, self.console.wants_focus, self.unready) = (true, true, OPENING_FRAMES);
+    }
+
+    pub fn inspect(&mut self, subject: Subject) {
+        self.inspector.open(subject);
+        (self.closing, self.unready) = (false, OPENING_FRAMES);
+    }
+
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.overlays.contains(&overlay)
+    }
+
+    pub fn toggle(&mut self, overlay: Overlay) {
+        match self.shows(overlay) {
+            true => self.overlays.retain(|shown| *shown != overlay),
+            false => self.overlays.push(overlay),
+        }
+    }
+
+    /// Keeps for the next frame whatever follows a key that acts on a whole field, so that quick typing in slow frames
+    /// loses nothing. The console's own key types nothing.
+    pub fn pace(&mut self, input: &mut RawInput) {
+        let mut events = std::mem::take(&mut self.typed_ahead);
+        let mut is_consoles_key = false;
+        events.extend(input.events.drain(..).filter(|event| {
+            let follows_it = is_consoles_key;
+            is_consoles_key = matches!(event, Event::Key { physical_key: Some(Key::Backtick), .. });
+            !(follows_it && matches!(event, Event::Text(_)))
+        }));
+        let acts = [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown];
+        let last =
+            events.iter().position(|it| matches!(it, Event::Key { key, pressed: true, .. } if acts.contains(key)));
+        let due = if self.unready > 0 { 0 } else { last.map_or(events.len(), |last| last + 1) };
+        if self.console.is_open || self.inspector.subject.is_some() {
+            self.typed_ahead = events.split_off(due);
+        }
+        self.unready = self.unready.saturating_sub(1);
+        input.events = events;
+    }
+
+    /// Returns the line that was entered at the console, if one was.
+    pub fn show(&mut self, gui: &Context, mut watched: Watched) -> Option<String> {
+        self.measure(&mut watched);
+        self.sketch(gui, &mut watched);
+        let (sim, window) = (&watched.session.sim, gui.content_rect());
+        let beside = self.inspector.subject.as_ref().map_or(0.0, |_| INSPECTOR_WIDTH.min(window.width()));
+        let (left, right) = window.split_left_right_at_x(window.right() - beside);
+        let console = left.with_max_y(if self.console.is_open { window.height() * CONSOLE_SHARE } else { 0.0 });
+        self.readouts(gui, console.left_bottom() + vec2(8.0, 8.0), &watched);
+
+        self.queue.extend(self.inspector.show(gui, right, sim));
+        let clicked = gui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
+        if let Some(pixel) = clicked.filter(|_| beside > 0.0 && !gui.is_pointer_over_egui()) {
+            let picked = watched.lens.pick(&sim.world(), watched.lens.through(pixel));
+            self.queue.extend(picked.map(|id| Instruction::Inspect(id.to_string())));
+        }
+        let words = Vocabulary { sim, saves: watched.saves, inspected: self.inspector.subject.as_ref() };
+        let line = self.console.is_open.then(|| self.console.show(gui, console, watched.log, words)).flatten();
+        if self.closing && self.typed_ahead.is_empty() && self.queue.is_empty() && line.is_none() {
+            (self.console.is_open, self.inspector.subject, self.closing) = (false, None, false);
+        }
+        line
+    }
+
+    fn measure(&mut self, Watched { session, elapsed, .. }: &mut Watched) {
+        let (sim, work) = (&mut session.sim, std::mem::take(&mut session.timeline.work));
+        let profiling = self.shows(Overlay::Profile);
+        sim.profile(profiling.then_some(meters::nanoseconds));
+        self.meters.count(*elapsed, work, if profiling { sim.take_costs() } else { Vec::new() });
+        let traces = sim.take_traces(self.shows(Overlay::Traces));
+        self.traces.add(sim.world().time(), traces);
+    }
+
+    fn sketch(&self, gui: &Context, Watched { session, scene, lens, .. }: &mut Watched) {
+        scene.culling = self.culling;
+        let world = &*session.sim.world();
+        let mut sketch = Sketch { world, lens, lines: &mut scene.lines, labels: Vec::new() };
+        for overlay in &self.overlays {
+            match overlay {
+                Overlay::Shapes => sketch.shapes(false),
+                Overlay::Triggers => sketch.shapes(true),
+                Overlay::Traces => sketch.traces(&self.traces),
+                Overlay::Navigation => sketch.navigation(),
+                Overlay::States => sketch.states(),
+                Overlay::Stats | Overlay::Profile => {}
+            }
+        }
+        if let Some(live) = self.inspector.subject.as_ref().and_then(|subject| world.get(subject.actor?)) {
+            sketch.mark(live);
+        }
+        sketch.write_labels(&gui.layer_painter(egui::LayerId::background()));
+    }
+
+    fn readouts(&self, gui: &Context, mut corner: Pos2, Watched { session, stats, .. }: &Watched) {
+        let mut readout = |name, wanted: bool, fill: &dyn Fn(&mut Ui)| {
+            if wanted {
+                corner = look::readout(gui, name, corner, READOUT_WIDTH, |ui| {
+                    ui.spacing_mut().item_spacing.y = 1.0;
+                    fill(ui);
+                });
+            }
+        };
+        let conditions = self.conditions(session);
+        readout("conditions", !conditions.is_empty(), &|ui| {
+            conditions.iter().for_each(|it| drop(ui.label(it.clone())))
+        });
+        let actors = session.sim.world().population();
+        readout("stats", self.shows(Overlay::Stats), &|ui| self.meters.show_stats(ui, stats, actors));
+        readout("profile", self.shows(Overlay::Profile), &|ui| self.meters.profile.show(ui));
+        readout("travels", self.shows(Overlay::Navigation), &|ui| {
+            ui.horizontal_wrapped(|ui| TRAVELS.map(|(travel, color)| ui.label(code(travel.name(), color))));
+        });
+    }
+
+    /// Whatever makes this no ordinary play, so that nobody is left wondering.
+    fn conditions(&self, Session { sim, clock, timeline, .. }: &Session) -> Vec<egui::RichText> {
+        let seconds = |ticks: u64| ticks as f64 * TICK_SECONDS;
+        let what = if timeline.is_replaying() { "Replay" } else { "Rewind" };
+        let conditions = [
+            timeline.progress().map(|(_, left)| format!("{what}: {:.1}s left; move to take over", seconds(left))),
+            clock.paused.then(|| format!("Paused at tick {}", sim.world().tick())),
+            (clock.speed != 1.0).then(|| format!("Speed ×{}", clock.speed)),
+            (self.culling == Culling::Off).then(|| "Culling is off".into()),
+            (self.culling == Culling::Frozen).then(|| "Culling is frozen".into()),
+        ];
+        let recording =
+            timeline.recorded_ticks().map(|ticks| code(format!("Recording: {:.0}s", seconds(ticks)), ALARM));
+        conditions.into_iter().flatten().map(|text| code(text, ACCENT)).chain(recording).collect()
+    }
+}

@@ -1,0 +1,37 @@
+//! `brushfire replay`: plays a replay flat out, and checks that it ends as it was recorded.
+
+use std::path::PathBuf;
+
+use brushfire_app::{StoredKind, run_replay};
+use brushfire_content::Home;
+use brushfire_sim::Program;
+use clap::Args;
+use serde_json::json;
+
+use crate::options::{Common, usable};
+use crate::{Verdict, output, sim};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The name of a replay, or a path
+    replay: PathBuf,
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let path = StoredKind::Replay.locate(&Home::locate(), &arguments.replay);
+    let (program, file_errors) = usable(Program::build_around(common.library()?, |_| true))?;
+    let (ending, sim) = run_replay(program, &path, sim::relay)?;
+    let errors = sim.errors() + file_errors;
+    match common.json {
+        true => output::line(json!({
+            "ticks": ending.ticks,
+            "hash": format!("{:016x}", ending.hash),
+            "recorded_hash": format!("{:016x}", ending.recorded_hash),
+            "differences": ending.differences,
+            "errors": errors,
+            "players": sim::players(&sim),
+        })),
+        false => output::printed(&ending.to_string()),
+    }
+    Ok(ending.is_as_recorded() && errors == 0)
+}
