@@ -6,5 +6,7 @@ mod reference;
 mod shipping;
 mod shot;
 #[cfg(target_os = "linux")]
+mod tuning;
+#[cfg(target_os = "linux")]
 mod window;
 mod workshop;

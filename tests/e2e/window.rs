@@ -54,7 +54,7 @@ impl Drop for Process {
     }
 }
 
-struct Player {
+pub struct Player {
     game: Process,
     /// Standard output and standard error together.
     lines: Receiver<String>,
@@ -62,14 +62,17 @@ struct Player {
     window: String,
     display: String,
     _server: Process,
-    folder: Workshop,
+    pub folder: Workshop,
 }
 
 impl Player {
     /// Plays a copy of `base`, which the test may edit.
-    fn start() -> Self {
+    pub fn start() -> Self {
+        Self::start_with(&["oa_dm1", "--bots", "0"])
+    }
+
+    pub fn start_with(arguments: &[&str]) -> Self {
         let folder = Workshop::new();
-        let at = |name: &str| folder.path(name);
         ["mod.xml", "actors", "scripts"].iter().for_each(|part| copy_from_base(part, &folder));
         for (name, text) in PROBE {
             folder.add_mod("probe").write(&format!("probe/{name}"), text);
@@ -82,11 +85,11 @@ impl Player {
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
-        let mut game = Command::new(env!("CARGO_BIN_EXE_brushfire"));
-        game.args(["play", "oa_dm1", "--bots", "0", "--size", "320x240", "--mod"]).arg(at("probe"));
+        let mut game = command_in(&folder);
+        game.args(["play", "--size", "320x240"]).args(arguments);
         game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
         // With no configuration ALSA finds no card, whatever this machine has.
-        game.env("BRUSHFIRE_BASE", at("base")).env("BRUSHFIRE_HOME", at("home")).env("ALSA_CONFIG_PATH", "/dev/null");
+        game.env("ALSA_CONFIG_PATH", "/dev/null");
         let mut game = Process(game.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
         let (sender, lines) = channel();
         relay(game.0.stdout.take().unwrap(), sender.clone());
@@ -100,7 +103,7 @@ impl Player {
         player
     }
 
-    fn xdotool(&self, command: &str) -> String {
+    pub fn xdotool(&self, command: &str) -> String {
         let arguments = command.replace("WINDOW", &self.window);
         let done = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).output();
         let done = done.expect("xdotool is installed");
@@ -108,8 +111,20 @@ impl Player {
         String::from_utf8(done.stdout).unwrap()
     }
 
+    /// The binary, with this player's mods and home.
+    pub fn command(&self) -> Command {
+        command_in(&self.folder)
+    }
+
+    /// A line end is Enter.
+    pub fn type_in(&self, text: &str) {
+        let typed =
+            Command::new("xdotool").args(["type", &text.replace('\n', "\r")]).env("DISPLAY", &self.display).status();
+        assert!(typed.unwrap().success());
+    }
+
     /// Waits for a line with this in it, and returns what follows that.
-    fn expect(&mut self, text: &str) -> String {
+    pub fn expect(&mut self, text: &str) -> String {
         let deadline = Instant::now() + PATIENCE;
         while let Ok(line) = self.lines.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
             self.heard.push(line.clone());
@@ -127,12 +142,19 @@ impl Player {
     }
 
     /// Fires once, and waits until the weapon could fire again.
-    fn fire(&mut self, how: &str) -> String {
+    pub fn fire(&mut self, how: &str) -> String {
         self.xdotool(how);
         let report = self.expect("rocket");
         self.expect("weapon ready");
         report
     }
+}
+
+fn command_in(folder: &Workshop) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_brushfire"));
+    command.arg("--mod").arg(folder.path("probe"));
+    command.env("BRUSHFIRE_BASE", folder.path("base")).env("BRUSHFIRE_HOME", folder.path("home"));
+    command
 }
 
 fn relay(stream: impl Read + Send + 'static, sender: Sender<String>) {

@@ -1,0 +1,75 @@
+//! The console, the inspector, rewinding, saves and replays, in the real window.
+
+use std::fs;
+
+use crate::window::Player;
+use crate::workshop::{REPOSITORY, Workshop};
+
+#[test]
+fn a_number_changed_in_the_inspector_shows_in_the_rewound_shot() {
+    let mut player = Player::start();
+    player.type_in("`give health/mega\n'answer ' .. math.flo\t(42.5)\n");
+    player.expect("Gave base:pickups/health/mega");
+    assert_eq!(player.expect("answer 4"), "2");
+    player.xdotool("key Escape");
+    assert_eq!(player.fire("key ctrl"), "speed 900 ammo 9");
+
+    let (stock, patch) =
+        (player.folder.path("base/actors/projectiles/rocket.xml"), player.folder.path("probe/actors/radar.xml"));
+    let before = fs::read_to_string(&stock).unwrap();
+    player.xdotool("key F2");
+    player.type_in("projectiles/rocket\nspeed\n300\n");
+    player.expect("Saved base.Projectile.speed = 300 in");
+    player.expect("Reloaded.");
+    assert_eq!(fs::read_to_string(&stock).unwrap(), before);
+    assert!(fs::read_to_string(&patch).unwrap().contains(r#"<Projectile speed="300"/>"#));
+
+    player.xdotool("key Escape key F6");
+    player.expect("Went back");
+    assert_eq!(player.expect("rocket"), "speed 300 ammo 9");
+}
+
+#[test]
+fn what_was_saved_and_recorded_in_the_window_opens_from_the_command_line() {
+    let mut player = Player::start_with(&["oa_dm1", "--bots", "0", "--record", "take"]);
+    assert_eq!(player.fire("key ctrl"), "speed 900 ammo 9");
+    player.xdotool("key F5");
+    player.expect("quick.save");
+    player.type_in("`quit\n");
+    player.expect("Recorded");
+
+    let replay = |player: &Player| player.command().args(["replay", "take"]).output().unwrap();
+    let same = replay(&player);
+    let said = String::from_utf8_lossy(&same.stdout);
+    assert!(same.status.success() && said.contains("rocket speed 900") && said.ends_with("as recorded.\n"), "{same:?}");
+
+    let faster = r#"<Patch actor="base:projectiles/rocket"><Projectile speed="1200"/><Radar/></Patch>"#;
+    fs::write(player.folder.path("probe/actors/radar.xml"), faster).unwrap();
+    let changed = replay(&player);
+    let said = String::from_utf8_lossy(&changed.stdout);
+    assert!(changed.status.code() == Some(1) && said.contains("the scripts or XML have changed"), "{changed:?}");
+
+    let mut later = Player::start_with(&["--load", player.folder.path("home/saves/quick.save").to_str().unwrap()]);
+    later.type_in("`print('players', #world.players(), me:state('Inventory').ammo.rockets)\n");
+    assert_eq!(later.expect("players\t"), "1\t9");
+
+    let without_mod = Workshop::new().run(&["replay", player.folder.path("home/saves/take.replay").to_str().unwrap()]);
+    assert!(without_mod.code == Some(1) && without_mod.err.contains("needs the mod `probe` 1.0.0"), "{without_mod:?}");
+}
+
+#[test]
+fn a_file_that_cannot_be_used_is_refused_before_a_window_opens() {
+    let workshop = Workshop::new();
+    let save = fs::read(format!("{REPOSITORY}/runtime/app/fixtures/format-1.save")).unwrap();
+    workshop.write("cut.save", &save[..100]).write("mixed.replay", &save);
+    for (arguments, code, cause) in [
+        (&["play", "--load", "cut.save"][..], 1, "cut.save: error: the save is damaged: it is cut short"),
+        (&["play", "--replay", "mixed.replay"], 1, "this is a save, not a replay"),
+        (&["replay", "absent"], 1, "absent.replay: error: there is no such replay"),
+        (&["play", "--load", "cut.save", "--bots", "2"], 2, "cannot be used with"),
+        (&["play", "--run", "speed 0"], 2, "expected a number from 0.01 to 8"),
+    ] {
+        let ran = workshop.run(arguments);
+        assert!(ran.code == Some(code) && ran.err.contains(cause), "{arguments:?}: {ran:?}");
+    }
+}
