@@ -1,3 +1,5 @@
+use std::path::Path;
+
 use crate::workshop::{REPOSITORY, Ran, Workshop};
 
 /// Each diagnostic as `file:line:column severity`, with its message.
@@ -23,7 +25,13 @@ fn base_and_the_examples_are_clean() {
     let examples =
         std::fs::read_dir(format!("{REPOSITORY}/examples")).into_iter().flatten().flatten().map(|it| it.path());
     for folder in examples.filter(|it| it.join("mod.xml").is_file()).chain([REPOSITORY.into()]) {
-        let ran = shop.succeed(&["check", folder.to_str().unwrap()]);
+        let manifest = std::fs::read_to_string(folder.join("mod.xml")).unwrap();
+        let needs = manifest.split("<Requires mod=\"").skip(1).filter_map(|rest| rest.split('"').next());
+        let siblings = needs.map(|id| format!("{REPOSITORY}/examples/{id}")).filter(|it| Path::new(it).is_dir());
+        let options: Vec<String> = siblings.map(|it| format!("--mod={it}")).collect();
+        let mut arguments = vec!["check", folder.to_str().unwrap()];
+        arguments.extend(options.iter().map(String::as_str));
+        let ran = shop.succeed(&arguments);
         assert_eq!(ran.out + &ran.err, "");
     }
 }
