@@ -115,3 +115,12 @@ fn the_wrong_letter_case_works_with_a_warning() {
     let expected = [("m/Mod.xml:1:1 warning", "letter case"), ("m/actors/x.xml:1:28 warning", "`art/Glow.png`")];
     assert_found(&shop.succeed(&["check", "m", "--json"]), &expected);
 }
+
+#[test]
+fn a_slip_in_a_shader_script_is_found() {
+    let shop = Workshop::new();
+    shop.add_mod("m")
+        .write("m/scripts/m.shader", "glow\n{\n  {\n    map $whiteimage\n    blendFunc GL_OEN GL_ONE\n  }\n}\n");
+    let ran = shop.run(&["check", "m"]);
+    assert!(ran.code == Some(1) && ran.out.contains("m.shader:5"), "{ran:?}");
+}

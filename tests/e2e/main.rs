@@ -5,6 +5,8 @@ mod checking;
 mod reference;
 mod shipping;
 mod shot;
+mod simulating;
+mod tutorial;
 #[cfg(target_os = "linux")]
 mod tuning;
 #[cfg(target_os = "linux")]

@@ -47,10 +47,15 @@ impl Workshop {
         self.write(&format!("{id}/mod.xml"), format!("<Mod id='{id}' version='1.0.0'><Requires mod='base'/></Mod>"))
     }
 
-    pub fn run(&self, arguments: &[&str]) -> Ran {
+    pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_brushfire"));
         command.args(arguments).current_dir(self.path("")).env("BRUSHFIRE_HOME", self.path("home"));
-        let output = command.env_remove("BRUSHFIRE_BASE").output().unwrap();
+        command.env_remove("BRUSHFIRE_BASE");
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }

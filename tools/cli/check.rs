@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use brushfire_content::lua::{self, Api, Environment};
 use brushfire_content::{AssetUse, Diagnostic, Library, Mod, Scanner, Severity, ship, tidy};
+use brushfire_render::ShaderIndex;
 use brushfire_sim::Program;
 use brushfire_sim::script::{Realm, Sandbox};
 use clap::Args;
@@ -75,6 +76,9 @@ impl Examination {
             diagnostics
                 .extend(definitions.missing_assets(&library.files).into_iter().filter(|it| subject.owns(&it.file)));
             assets.extend(definitions.asset_uses());
+            let shaders = ShaderIndex::new(&library.files);
+            diagnostics
+                .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
             diagnostics.extend(ship::misplaced_files(subject));

@@ -222,7 +222,7 @@ fn check_choice(choices: &[Choice], name: &str) -> Result<(), String> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Property {
-    /// Dotted inside groups: `Weapon.ammo`.
+    /// Dotted inside groups: `Material.type`.
     pub name: String,
     pub kind: Kind,
     pub default: Value,
@@ -262,7 +262,7 @@ impl ComponentSchema {
         self.properties.iter().position(|known| known.name == property)
     }
 
-    /// `base.Health`, or a native component's own name.
+    /// `seeker.Homing`, or a native component's own name.
     pub fn qualified_name(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))
     }

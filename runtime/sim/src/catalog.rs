@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Definitions, Library, did_you_mean};
+use brushfire_content::{ActorDef, ComponentSchema, Definitions, Library, Mod, did_you_mean};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -23,6 +23,7 @@ pub struct Catalog {
     pub actions: Vec<String>,
     by_name: FxHashMap<String, Candidates>,
     forms: RefCell<FxHashMap<Arc<str>, Rc<Form>>>,
+    borrowings: RefCell<FxHashMap<(String, Arc<str>), bool>>,
 }
 
 impl Catalog {
@@ -40,7 +41,15 @@ impl Catalog {
                 actions.push(action.name.clone());
             }
         }
-        Self { library, definitions, schemas, actions, by_name, forms: RefCell::default() }
+        Self {
+            library,
+            definitions,
+            schemas,
+            actions,
+            by_name,
+            forms: RefCell::default(),
+            borrowings: RefCell::default(),
+        }
     }
 
     /// The definition with this full id, ready to use.
@@ -54,10 +63,23 @@ impl Catalog {
         Some(form)
     }
 
-    /// The actor that a script of `from_mod` names. A full id needs no declared dependency here, because shared
-    /// behaviours spawn whatever another mod's XML hands them.
+    /// The actor that a script of `from_mod` names. A shared behaviour spawns whatever another mod's XML hands it, so a
+    /// full id needs a declared dependency only if the mod's own scripts spell it out.
     pub fn find(&self, name: &str, from_mod: Option<&str>) -> Result<&Arc<ActorDef>, String> {
-        self.definitions.actor(name).map_or_else(|| self.definitions.find_actor(name, from_mod), Ok)
+        match self.definitions.actor(name) {
+            Some(found) if !from_mod.is_some_and(|user| self.borrows(user, found)) => Ok(found),
+            _ => self.definitions.find_actor(name, from_mod),
+        }
+    }
+
+    /// Whether a mod's scripts name an actor of a mod that it has not declared.
+    fn borrows(&self, user: &str, actor: &ActorDef) -> bool {
+        let is_stranger = |it: &&Mod| it.id != actor.owner && !it.dependencies.contains(&actor.owner);
+        let Some(user) = self.library.get(user).filter(is_stranger) else { return false };
+        *self.borrowings.borrow_mut().entry((user.id.clone(), actor.id.clone())).or_insert_with(|| {
+            let literals = ['"', '\''].map(|quote| format!("{quote}{}{quote}", actor.id));
+            user.scripts.iter().any(|script| literals.iter().any(|literal| script.text.contains(literal)))
+        })
     }
 
     /// Indices into `schemas`. A name from a mod that is not loaded has none; any other unknown name is a mistake.

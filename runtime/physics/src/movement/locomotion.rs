@@ -120,6 +120,9 @@ impl Motion<'_> {
         self.follow(floor);
         if self.velocity.x != 0.0 || self.velocity.y != 0.0 {
             self.slide_and_step(Gravity::Off);
+        } else {
+            // A straight fall that ends just above the floor has been turned upward at full speed, and would hop for ever.
+            self.velocity.z = 0.0;
         }
     }
 

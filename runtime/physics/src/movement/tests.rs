@@ -37,6 +37,16 @@ fn a_held_key_jumps_once_and_rounding_makes_the_jump_higher() {
 }
 
 #[test]
+fn a_straight_drop_from_any_height_comes_to_rest() {
+    let space = Level::with_floor().space();
+    for eighths in 1..200 {
+        let mut character = Character::at(STANDING + Vec3::Z * (eighths as f32 / 8.0));
+        character.run(&space, IDLE, 60);
+        assert!(character.walker.ground.is_some() && character.velocity == Vec3::ZERO, "{eighths}: {character:?}");
+    }
+}
+
+#[test]
 fn strafe_jumping_gains_speed() {
     let (space, mut character) = (Level::with_floor().space(), Character::at(STANDING));
     character.run(&space, FORWARD, 60);

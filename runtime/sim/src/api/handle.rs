@@ -20,11 +20,15 @@ const MEMBERS: c_int = ffi::lua_upvalueindex(1);
 const LINK: c_int = ffi::lua_upvalueindex(2);
 const FALLBACK: c_int = ffi::lua_upvalueindex(3);
 
-/// `members` holds the methods, and gets each field's number.
+/// `members` holds the methods, and gets the fields' names too.
 pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> {
-    for (number, name) in Field::NAMES.iter().enumerate() {
-        members.raw_set(*name, number)?;
+    let mut addresses = Vec::new();
+    for name in Field::NAMES {
+        let name = lua.create_string(name)?;
+        addresses.push(name.to_pointer());
+        members.raw_set(name, true)?;
     }
+    link.field_names.get_or_init(|| addresses);
     members.set_readonly(true);
     let mut names = members.pairs::<String, Value>().map(|pair| Ok(pair?.0)).collect::<Result<Vec<_>>>()?;
     names.sort();
@@ -68,21 +72,17 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
     Ok(())
 }
 
-/// The handle in argument 1 and the field that argument 2 names. The member itself is left on the stack.
+/// The handle in argument 1, and the field that argument 2 names.
 ///
 /// # Safety
 /// Only from [`index`] and [`new_index`], whose upvalues it reads.
 #[inline]
 unsafe fn target<'a>(state: *mut ffi::lua_State) -> Option<(&'a std::cell::RefCell<World>, ActorId, Field)> {
-    // SAFETY: Luau gives a C function room for 20 values. The host outlives any hook that it is running.
+    // SAFETY: the link outlives the closure, and the host outlives any hook that it is running.
     unsafe {
-        ffi::lua_pushvalue(state, 2);
-        if ffi::lua_rawget(state, MEMBERS) != ffi::LUA_TNUMBER {
-            return None;
-        }
-        let field = *Field::ALL.get(ffi::lua_tonumber(state, -1) as usize)?;
-        let host = (*ffi::lua_tolightuserdata(state, LINK).cast::<Link>()).host.get()?;
-        Some((&(*host.as_ptr()).world, ActorId::from_pointer(ffi::lua_tolightuserdata(state, 1)), field))
+        let (link, key) = (&*ffi::lua_tolightuserdata(state, LINK).cast::<Link>(), ffi::lua_tostring(state, 2).cast());
+        let field = Field::ALL[link.field_names.get()?.iter().position(|name| *name == key)?];
+        Some((&(*link.host.get()?.as_ptr()).world, ActorId::from_pointer(ffi::lua_tolightuserdata(state, 1)), field))
     }
 }
 
@@ -111,8 +111,11 @@ unsafe extern "C-unwind" fn index(state: *mut ffi::lua_State) -> c_int {
             if push_unallocated(state, world.read(id, field)) {
                 return 1;
             }
-        } else if ffi::lua_isfunction(state, -1) != 0 {
-            return 1;
+        } else {
+            ffi::lua_pushvalue(state, 2);
+            if ffi::lua_rawget(state, MEMBERS) == ffi::LUA_TFUNCTION {
+                return 1;
+            }
         }
         fall_back(state, 2, 1)
     }

@@ -33,6 +33,8 @@ use crate::{ActorId, Live, World};
 pub(crate) struct Link {
     pub host: OnceCell<Weak<Host>>,
     pub declared: RefCell<Vec<Declared>>,
+    /// Luau keeps one copy of each string, so a field is told by the address of its name.
+    field_names: OnceCell<Vec<*const std::ffi::c_void>>,
 }
 
 impl Link {

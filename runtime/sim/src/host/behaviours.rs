@@ -18,7 +18,7 @@ pub(crate) struct Hook {
 }
 
 pub(crate) struct Behaviour {
-    /// Qualified, as in "base.Health".
+    /// Qualified, as in "seeker.Homing".
     pub name: Arc<str>,
     /// Its mod's place in the load order.
     pub owner: usize,

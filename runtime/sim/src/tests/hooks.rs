@@ -136,6 +136,17 @@ fn require_reaches_only_declared_dependencies() {
 }
 
 #[test]
+fn a_script_may_spawn_what_it_is_handed_but_not_name_a_strangers_actor() {
+    let mods = Mods::probe("function Probe:make(id) return world.spawn(id or 'b:named').id end");
+    mods.write("b/actors/named.xml", "<Actor/>");
+    mods.write("b/actors/handed.xml", "<Actor/>");
+    let mut sim = mods.start_probe();
+    assert_eq!(sim.probe("me:send('make', 'b:handed')"), "b:handed");
+    sim.probe("me:send('make')");
+    assert_one(&sim.problems(), &["probe.lua:2:", r#"<Requires mod="b"/>"#]);
+}
+
+#[test]
 fn components_come_and_go_on_one_actor() {
     let mods = Mods::probe(
         "function Probe:spawn() print('spawn', self.props.size) end function Probe:removed() print('removed') end",

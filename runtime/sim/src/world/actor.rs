@@ -170,7 +170,7 @@ pub struct Pilot {
 /// A behaviour on an actor, less its `self.state`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Running {
-    /// Qualified, as in "base.Health".
+    /// Qualified, as in "seeker.Homing".
     pub name: Arc<str>,
     /// Its `spawn` hook has been called.
     pub started: bool,

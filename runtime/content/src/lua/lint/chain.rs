@@ -1,4 +1,4 @@
-//! Expressions such as `self.actor:has("Health")`, as a name and the steps that follow it.
+//! Expressions such as `self.actor:has("Homing")`, as a name and the steps that follow it.
 
 use full_moon::ast::{Call, Expression, FunctionArgs, Index, Prefix, Suffix, Var};
 use full_moon::tokenizer::{TokenReference, TokenType};
