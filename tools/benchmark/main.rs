@@ -1,5 +1,6 @@
 //! Measures the `brushfire` binary from outside. `tools/bench` runs it.
 
+mod ai;
 mod peer;
 mod process;
 mod reload;
@@ -35,8 +36,13 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 4] =
-        [("peer", speed::rows), ("scripts", scripts::rows), ("reload", reload::rows), ("scale", scale::rows)];
+    let groups: [(&str, Group); 5] = [
+        ("peer", speed::rows),
+        ("scripts", scripts::rows),
+        ("reload", reload::rows),
+        ("scale", scale::rows),
+        ("ai", ai::rows),
+    ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut table = format!("{TABLE_START}\n|---|---|---|---|\n");
     for (name, measure) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {

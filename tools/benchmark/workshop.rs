@@ -32,6 +32,10 @@ impl Workshop {
         self.folder.path().join(path)
     }
 
+    pub fn use_mod(&mut self, folder: &str) {
+        self.mods.push(folder.into());
+    }
+
     pub fn add_mod(&mut self, id: &str) -> Result<()> {
         self.mods.push(self.path(id));
         self.save(

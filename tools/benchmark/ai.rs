@@ -1,0 +1,39 @@
+//! What flocks and navigation cost.
+
+use anyhow::Result;
+
+use crate::workshop::Workshop;
+use crate::{Row, typical};
+
+/// It has the most floor to map.
+const WIDEST_MAP: &str = "islandctf";
+const THOUSAND: &str = r#"<Patch actor="flocks:rules/hunt"><Hunt>
+  <Flock creature="flocks:creatures/ember" count="500" home="-2600 300 0"/>
+  <Flock creature="flocks:creatures/frost" count="500" home="1500 1500 0"/>
+</Hunt></Patch>"#;
+
+fn flock() -> Result<f64> {
+    let mut workshop = Workshop::new()?;
+    workshop.use_mod(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/flocks"));
+    workshop.add_mod("swarm")?;
+    workshop.save("swarm/mod.xml", r#"<Mod id="swarm" version="1.0.0"><Requires mod="flocks"/></Mod>"#)?;
+    workshop.save("swarm/actors/thousand.xml", THOUSAND)?;
+    workshop.cost_of_a_second("flocks", [1, 11])
+}
+
+/// The first run in a new home builds it, and the second finds it in the cache.
+fn navigation() -> Result<f64> {
+    let (workshop, command) = (Workshop::new()?, format!("sim {WIDEST_MAP} --bots 1 --seconds 0.3"));
+    Ok(workshop.run(&command)?.processor_seconds - workshop.run(&command)?.processor_seconds)
+}
+
+pub fn rows() -> Result<Vec<Row>> {
+    Ok(vec![
+        Row::new("A simulated second of 1,000 flocking creatures", format!("{:.0} ms", flock()?), ["1,000 ms", ""]),
+        Row::new(
+            format!("Building navigation for `{WIDEST_MAP}`"),
+            format!("{:.2} s", typical(navigation)?),
+            ["2 s", ""],
+        ),
+    ])
+}
