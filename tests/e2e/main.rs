@@ -2,13 +2,14 @@
 
 mod balance;
 mod checking;
+mod mapping;
 mod reference;
 mod shipping;
 mod shot;
 mod simulating;
-mod tutorial;
 #[cfg(target_os = "linux")]
 mod tuning;
+mod tutorial;
 #[cfg(target_os = "linux")]
 mod window;
 mod workshop;

@@ -14,7 +14,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::options::Common;
-use crate::{Verdict, editor, output};
+use crate::{Verdict, compile, editor, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -81,6 +81,7 @@ impl Examination {
                 .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
+            diagnostics.extend(compile::check_maps(&library, subject));
             diagnostics.extend(ship::misplaced_files(subject));
         }
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));

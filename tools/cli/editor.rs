@@ -11,7 +11,7 @@ use serde_json::json;
 
 use crate::check::{self, Examination};
 use crate::options::Common;
-use crate::{Verdict, output};
+use crate::{Verdict, output, trenchbroom};
 
 /// Like `.vscode`, it starts with a dot, so loading and packing pass it by.
 const GENERATED: &str = ".brushfire";
@@ -77,18 +77,19 @@ fn write_generated(program: &Program, subject: &Mod, folder: &Path) -> Result<()
         ("brushfire.d.luau", generate::stubs(&api, program.definitions(), &subject.id)),
         (".gitignore", "*\n".into()),
     ];
+    let mut files = Vec::from(files.map(|(name, text)| (name.to_owned(), text.into_bytes())));
+    files.extend(trenchbroom::files(program, subject));
     // The folder may have come with a stranger's mod, and a link in it must not steer these writes elsewhere.
-    if let Some(link) =
-        files.iter().map(|(name, _)| folder.join(name)).chain([folder.into()]).find(|path| path.is_symlink())
-    {
+    let steps = files.iter().flat_map(|(name, _)| Path::new(name).ancestors()).filter(|step| *step != "");
+    if let Some(link) = steps.map(|step| folder.join(step)).chain([folder.into()]).find(|path| path.is_symlink()) {
         bail!("{} is a link, so the editor's files were not written", link.display());
     }
     files.iter().try_for_each(|(name, text)| write_if_changed(&folder.join(name), text))
 }
 
-pub fn write_if_changed(file: &Path, text: &str) -> Result<()> {
-    if file.is_file() && fs::read(file).is_ok_and(|existing| existing == text.as_bytes()) {
+pub fn write_if_changed(file: &Path, text: impl AsRef<[u8]>) -> Result<()> {
+    if file.is_file() && fs::read(file).is_ok_and(|existing| existing == text.as_ref()) {
         return Ok(());
     }
-    write_atomically(file, text.as_bytes()).with_context(|| format!("cannot write {}", file.display()))
+    write_atomically(file, text.as_ref()).with_context(|| format!("cannot write {}", file.display()))
 }

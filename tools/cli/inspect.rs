@@ -49,7 +49,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 impl Inspector {
     fn describe(&self, what: &str) -> Result<Map<String, Value>> {
         match Path::new(what).extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-            Some("bsp") => self.map(what),
+            Some("bsp" | "map") => self.map(what),
             Some("md3") => self.model(what),
             _ if what.contains(':') => self.actor(what),
             _ => self.actor(what).or_else(|error| self.shader(what).ok_or(error)),

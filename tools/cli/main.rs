@@ -2,6 +2,7 @@
 
 mod balance;
 mod check;
+mod compile;
 mod editor;
 mod inspect;
 mod install;
@@ -16,6 +17,7 @@ mod replay;
 mod shot;
 mod sim;
 mod test;
+mod trenchbroom;
 
 use std::process::ExitCode;
 
@@ -53,6 +55,8 @@ enum Command {
     New(new::Arguments),
     /// Finds a mod's mistakes without playing it
     Check(check::Arguments),
+    /// Compiles a .map to a .bsp
+    Compile(compile::Arguments),
     /// Sets a mod's folder up so that VS Code completes and checks its XML and Lua
     Editor(editor::Arguments),
     /// Writes the reference pages: the Lua API, components and behaviours
@@ -81,6 +85,7 @@ fn main() -> ExitCode {
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
         Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),
         Command::Check(arguments) => with_deep_stack(|| check::run(&common, &arguments)),
+        Command::Compile(arguments) => with_deep_stack(|| compile::run(&common, &arguments)),
         Command::Editor(arguments) => with_deep_stack(|| editor::run(&common, &arguments)),
         Command::Reference(arguments) => with_deep_stack(|| reference::run(&common, &arguments)),
         Command::Pack(arguments) => with_deep_stack(|| pack::run(&common, &arguments)),

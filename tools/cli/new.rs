@@ -30,6 +30,8 @@ enum Kind {
     Trigger,
     /// A creature that chases players
     Ai,
+    /// A lit room, to edit in TrenchBroom
+    Map,
 }
 
 /// Paths in the new mod, with their text. `{id}`, `{name}`, `{api}` and `{actor}` are filled in.
@@ -43,6 +45,11 @@ macro_rules! files {
 
 const COMMON: Files = files!("common": "mod.xml", "maps/test_range.xml");
 const SHOWCASE: Files = files!("showcase": "actors/showcase.xml", "scripts/showcase.lua");
+const MAP: Files = &[
+    ("maps/{id}.map", include_str!("templates/map/maps/room.map")),
+    ("actors/beacon.xml", include_str!("templates/map/actors/beacon.xml")),
+    ("tests/room.lua", include_str!("templates/map/tests/room.lua")),
+];
 
 impl Kind {
     /// Its own files, and the actor to put in front of the player. A weapon starts in their hands instead.
@@ -61,6 +68,7 @@ impl Kind {
             Self::Ai => {
                 (files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua"), Some("stalker"))
             }
+            Self::Map => (MAP, None),
         }
     }
 }
@@ -87,8 +95,10 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
         ("{api}", &API_VERSION.to_string()),
         ("{actor}", shown.unwrap_or_default()),
     ];
-    for (path, template) in &files {
-        let text = blanks.iter().fold(template.to_string(), |text, (blank, value)| text.replace(blank, value));
+    let fill =
+        |template: &str| blanks.iter().fold(template.to_owned(), |text, (blank, value)| text.replace(blank, value));
+    let files: Vec<_> = files.iter().map(|(path, template)| (fill(path), fill(template))).collect();
+    for (path, text) in &files {
         write_atomically(&folder.join(path), text.as_bytes())
             .with_context(|| format!("cannot write {}", folder.join(path).display()))?;
     }
@@ -96,7 +106,7 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
 
     let path = folder.display().to_string();
     if common.json {
-        output::line(json!({ "id": id, "path": path, "files": Vec::from_iter(files.iter().map(|file| file.0)) }));
+        output::line(json!({ "id": id, "path": path, "files": Vec::from_iter(files.iter().map(|file| &file.0)) }));
     } else {
         let argument = if path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c)) {
             format!("\"{path}\"")
@@ -105,9 +115,10 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
         };
         output::line(format_args!(
             "Made the mod `{id}`. Start it, then edit {} and {} as you play:\n",
-            own[0].0, own[1].0
+            files[0].0, files[1].0
         ));
-        ["play --mod", "check", "test", "pack"]
+        let play = if matches!(kind, Kind::Map) { format!("play {id} --mod") } else { "play --mod".into() };
+        [&*play, "check", "test", "pack"]
             .iter()
             .for_each(|command| output::line(format_args!("  brushfire {command} {argument}")));
     }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup, find_openarena};
+use brushfire_mapc::Baking;
 use brushfire_sim::{Built, Match, Program, limits};
 use clap::Args;
 
-use crate::output;
+use crate::{compile, output};
 
 const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
 
@@ -30,7 +31,12 @@ pub struct Common {
 }
 
 impl Common {
+    /// For commands that draw nothing, and so need no map baked.
     pub fn setup(&self) -> Result<Setup> {
+        self.setup_baking(Baking::Skip)
+    }
+
+    pub fn setup_baking(&self, baking: Baking) -> Result<Setup> {
         for folder in &self.content {
             ensure!(folder.is_dir(), "--content {}: there is no such folder", folder.display());
         }
@@ -44,7 +50,13 @@ impl Common {
                 BaseLocation::Embedded(EMBEDDED_BASE.iter().map(|(name, bytes)| (name.to_string(), *bytes)).collect())
             }
         };
-        Ok(Setup { base, content, mods: self.mods.clone(), home: Some(Home::locate()) })
+        Ok(Setup {
+            base,
+            content,
+            mods: self.mods.clone(),
+            home: Some(Home::locate()),
+            compiler: Some(Arc::new(compile::foundry(baking))),
+        })
     }
 
     /// The files that a game would start with.

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::check::{Examination, report};
 use crate::options::Common;
-use crate::{Verdict, output};
+use crate::{Verdict, compile, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -38,7 +38,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Some(subject) = subject.filter(|_| is_sound) else { bail!("nothing was packed: fix the errors first") };
 
     let archive = arguments.output.clone().unwrap_or_else(|| format!("{}-{}.pk3", subject.id, subject.version).into());
-    let ship::Packed { manifest, digest, files } = match ship::pack(&arguments.path, &archive) {
+    let maps = compile::bake_maps(library, subject)?;
+    let ship::Packed { manifest, digest, files } = match ship::pack(&arguments.path, &archive, &maps) {
         Ok(packed) => packed,
         Err(errors) => return Ok(report(common, &errors)),
     };

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use brushfire_app::{Instruction, Launch, Message, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
 use brushfire_content::Home;
+use brushfire_mapc::Baking;
 use clap::Parser;
 
 use crate::options::{Common, MatchOptions};
@@ -47,7 +48,7 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let mut launch = Launch {
-        setup: common.setup()?,
+        setup: common.setup_baking(Baking::Background)?,
         plan: Plan {
             settings: arguments.game.on(arguments.map.as_deref()),
             bots: arguments.game.bots.unwrap_or(DEFAULT_BOTS).into(),

@@ -1,13 +1,14 @@
 //! `brushfire shot`: a picture from the game's renderer, with no window.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use brushfire_app::{Framing, Game, Launch, Plan, Purpose, take_picture};
-use brushfire_content::{Diagnostic, Files, write_atomically};
+use brushfire_content::{Diagnostic, Files, Scanner, write_atomically};
 use brushfire_formats::bsp::Bsp;
+use brushfire_mapc::Baking;
 use brushfire_render::{Camera, Image, Renderer, Scene, Settings};
 use clap::Args;
 use glam::{Vec2, Vec3};
@@ -81,12 +82,12 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
     let plan =
         Plan { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
-    Ok(Launch { setup: common.setup()?, plan, purpose: Purpose::Picture, terminal: play::terminal })
+    Ok(Launch { setup: common.setup_baking(Baking::Wait)?, plan, purpose: Purpose::Picture, terminal: play::terminal })
 }
 
 /// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.
 fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> {
-    let files = common.library()?.files.clone();
+    let files = Scanner::new(common.setup_baking(Baking::Wait)?).scan_at_once().files.clone();
     let Some(mesh) = bare_map(&files, &arguments.map) else {
         let mut game = Game::offscreen(launch(common, arguments)?, arguments.size)?;
         game.step(FRAME)?;
@@ -104,11 +105,7 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
 
 /// The BSP that `name` means, unless a world has that name.
 fn bare_map(files: &Files, name: &str) -> Option<String> {
-    let in_maps = format!("maps/{}.bsp", name.strip_suffix(".bsp").unwrap_or(name));
-    let is_file =
-        Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case("bsp") || it.eq_ignore_ascii_case("pk3"));
-    let mesh = if files.exists(&in_maps) { Some(in_maps) } else { is_file.then(|| name.to_owned()) };
-    mesh.filter(|_| !files.exists(&format!("maps/{name}.xml")))
+    files.find_map(name).filter(|_| !files.exists(&format!("maps/{name}.xml")))
 }
 
 fn starting_point(map: &Bsp) -> Camera {

@@ -70,7 +70,7 @@ impl Worker {
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
             let (hinted, asked) = (self.watcher.wait(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
-            if !hinted && !asked {
+            if !self.scanner.maps_changed() && !hinted && !asked {
                 continue;
             }
             let library = self.scanner.scan();
@@ -84,6 +84,7 @@ impl Worker {
     }
 
     fn build(&mut self, library: Arc<Library>) -> Built {
+        library.files.prepare_map();
         let built = Program::build_around(library, |it| !self.running.contains(&it.location));
         let lost = built.library.left_out.iter().filter(|it| self.running.contains(&it.location));
         let reasons: Vec<_> = lost.flat_map(|it| &it.diagnostics).filter(|it| it.is_error()).cloned().collect();

@@ -53,7 +53,7 @@ impl Trial {
         let mods = Vec::from_iter(Some(at("mod")).filter(|named| named.exists()));
         let base = BaseLocation::Folder(base.unwrap_or(at("base")));
         let launch = Launch {
-            setup: Setup { base, content, mods, home: Some(Home::at(at("home"))) },
+            setup: Setup { base, content, mods, home: Some(Home::at(at("home"))), compiler: None },
             plan: Plan { settings: Match { map: Some(map.into()), ..Match::default() }, bots: 0 },
             purpose: Purpose::Play(Output::Capture(at("mix.wav"))),
             terminal: |message| eprintln!("{message:?}"),

@@ -116,10 +116,9 @@ impl Catalog {
 
     /// The names of all worlds and maps, sorted.
     pub fn maps(&self) -> Vec<String> {
-        let compiled = self.library.files.list("maps/", "bsp");
-        let compiled = compiled.iter().filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".bsp"));
         let worlds = self.definitions.worlds().map(|world| world.name.as_str());
-        let mut names: Vec<_> = compiled.chain(worlds).map(String::from).collect();
+        let mut names = self.library.files.map_names();
+        names.extend(worlds.map(String::from));
         names.sort();
         names.dedup();
         names

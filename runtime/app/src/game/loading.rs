@@ -82,8 +82,8 @@ impl Game {
     fn open(&mut self, program: Program) -> Result<(), Diagnostic> {
         let mut plan = self.plan.clone();
         if plan.settings.map.is_none() {
-            let maps = self.library.files.list("maps/", "bsp");
-            let maps = maps.iter().filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".bsp"));
+            let maps = self.library.files.map_names();
+            let maps = maps.iter().map(String::as_str);
             let maps: Vec<_> = program.definitions().worlds().map(|world| world.name.as_str()).chain(maps).collect();
             let usual = USUAL_MAPS.into_iter().find(|usual| maps.contains(usual));
             plan.settings.map = usual.or(maps.first().copied()).map(String::from);

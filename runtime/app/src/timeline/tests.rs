@@ -53,7 +53,13 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         write(folder.path(), &[&TINY_BASE, files].concat());
         let mods = Vec::from_iter(Some(folder.path().join("mod")).filter(|it| it.exists()));
-        let setup = Setup { base: BaseLocation::Folder(folder.path().join("base")), content: vec![], mods, home: None };
+        let setup = Setup {
+            base: BaseLocation::Folder(folder.path().join("base")),
+            content: vec![],
+            mods,
+            home: None,
+            compiler: None,
+        };
         Self::start(folder, setup, "void", 0)
     }
 
@@ -63,7 +69,7 @@ impl Bench {
         let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let content = vec![find_openarena().expect("OpenArena's data is installed")];
         let home = Some(Home::at(folder.path()));
-        Self::start(folder, Setup { base, content, mods: vec![], home }, "oa_dm1", 3)
+        Self::start(folder, Setup { base, content, mods: vec![], home, compiler: None }, "oa_dm1", 3)
     }
 
     fn start(folder: tempfile::TempDir, setup: Setup, map: &str, bots: usize) -> Self {

@@ -76,7 +76,7 @@ impl Meshes {
             return Mesh::Brush(number);
         }
         let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
-        if ["bsp", "pk3", "zip"].iter().any(|map| extension.eq_ignore_ascii_case(map)) {
+        if ["bsp", "map", "pk3", "zip"].iter().any(|map| extension.eq_ignore_ascii_case(map)) {
             return Mesh::Map(renderer.map(path));
         }
         let files = self.files.clone();

@@ -7,6 +7,7 @@ use brushfire_formats::bsp::Bsp;
 
 use super::Files;
 use super::names::{has_extension, normalize_path, split_extension};
+use super::sources::{MapCompiler, Sources};
 use super::tree::{Entry, Tree, read_file, unreadable_file};
 use crate::{Diagnostic, limits};
 
@@ -14,8 +15,10 @@ use crate::{Diagnostic, limits};
 const MAPS_KEPT: usize = 4;
 
 /// What outlives a scan: parsed levels, and the archives that were named as maps.
-#[derive(Default)]
-pub(crate) struct MapCache(Mutex<Vec<Parsed>>);
+pub(crate) struct MapCache {
+    parsed: Mutex<Vec<Parsed>>,
+    pub sources: Sources,
+}
 
 struct Parsed {
     origin: String,
@@ -25,8 +28,12 @@ struct Parsed {
 }
 
 impl MapCache {
+    pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
+        Self { parsed: Mutex::default(), sources: Sources::new(compiler) }
+    }
+
     fn lock(&self) -> MutexGuard<'_, Vec<Parsed>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.parsed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Archives named by a path on disk, which no scan would find.
@@ -36,9 +43,12 @@ impl MapCache {
 }
 
 impl Files {
-    /// The level at `mesh`: a `.bsp`, or a `.pk3` that holds one, as an asset path or a path on disk.
+    /// The level at `mesh`: a `.bsp`, a `.map`, or a `.pk3` that holds one, as an asset path or a path on disk.
     /// An archive's other files become readable too.
     pub fn map(&self, mesh: &str) -> Result<Arc<Bsp>, Diagnostic> {
+        if let Some(level) = self.compiled(mesh)? {
+            return Ok(level);
+        }
         let disk = Path::new(mesh);
         let asset = if disk.is_absolute() && disk.exists() { None } else { self.asset(mesh) };
         let (origin, stamp) = match (&asset, disk.metadata()) {

@@ -3,18 +3,20 @@
 mod archive;
 mod maps;
 pub(crate) mod names;
+mod sources;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
 
 use std::cmp::Reverse;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
 use brushfire_formats::shader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
 use self::names::{has_extension, normalize_path, split_extension};
+pub use self::sources::MapCompiler;
 use self::tree::{Entry, Tree};
 use crate::diagnostic::quoted;
 use crate::{AssetKind, Diagnostic, did_you_mean};
@@ -98,13 +100,17 @@ pub struct Files {
     /// Highest first. Only [`Files::map`] adds to them.
     layers: RwLock<Vec<Layer>>,
     maps: Arc<MapCache>,
+    /// Of the map sources, when these files were listed.
+    generation: u64,
+    textures_stamp: OnceLock<u64>,
 }
 
 impl Files {
     /// `layers` come lowest first.
     pub(crate) fn new(mut layers: Vec<Layer>, maps: Arc<MapCache>) -> Self {
         layers.reverse();
-        let files = Self { layers: RwLock::new(layers), maps };
+        let generation = maps.sources.generation();
+        let files = Self { layers: RwLock::new(layers), maps, generation, textures_stamp: OnceLock::new() };
         files.maps.archives().into_iter().for_each(|tree| files.mount(tree));
         files
     }
@@ -113,7 +119,7 @@ impl Files {
     #[must_use]
     pub fn filtered(&self, keep: impl Fn(&Provider) -> bool) -> Self {
         let layers = self.layers().iter().filter(|layer| keep(&layer.provider)).cloned().collect();
-        Self { layers: RwLock::new(layers), maps: self.maps.clone() }
+        Self { layers: RwLock::new(layers), maps: self.maps.clone(), textures_stamp: OnceLock::new(), ..*self }
     }
 
     fn layers(&self) -> RwLockReadGuard<'_, Vec<Layer>> {
@@ -269,7 +275,8 @@ impl Files {
         match kind {
             AssetKind::Texture => self.find_with_any_extension(name, &IMAGE_EXTENSIONS),
             AssetKind::Sound => self.find_with_any_extension(name, &SOUND_EXTENSIONS),
-            AssetKind::Model | AssetKind::Any => self.asset(name),
+            AssetKind::Model => self.level_file(name),
+            AssetKind::Any => self.asset(name),
         }
     }
 

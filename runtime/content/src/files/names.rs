@@ -43,7 +43,10 @@ pub(crate) fn is_litter(name: &str) -> bool {
         || name.ends_with(['~', '#'])
         || name.ends_with("___")
         || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
-        || has_extension(name, &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1"])
+        || has_extension(
+            name,
+            &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1", "lin"],
+        )
 }
 
 /// Whether a file ships with its mod but means nothing to the game, so that changing it need not reload anything.

@@ -75,7 +75,9 @@ pub(crate) const BASE_FOLDERS: [&str; 5] = ["actors", "scripts", "maps", "art", 
 impl Reach {
     /// Whether the file or folder at `path`, relative to the root, counts.
     pub fn admits(self, path: &str) -> bool {
+        // TrenchBroom keeps its backups in `maps/autosave`.
         !path.split('/').any(is_litter)
+            && !path.split('/').take(2).eq(["maps", "autosave"])
             && (self != Self::Base
                 || match path.split_once('/') {
                     None => path == "mod.xml" || BASE_FOLDERS.contains(&path),

@@ -1,5 +1,6 @@
-//! What is written from the one schema: the XSD, Lua type stubs and the reference pages.
+//! What is written from the one schema: the XSD, Lua type stubs, entity definitions and the reference pages.
 
+mod fgd;
 mod reference;
 mod stubs;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod xsd;
 
 use std::sync::Arc;
 
+pub use fgd::fgd;
 pub use reference::{api_page, components_page, undescribed};
 pub use stubs::stubs;
 pub use xsd::xsd;

@@ -18,7 +18,7 @@ use self::package::{Location, Package, Parsed, Role};
 use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
-use crate::{Diagnostic, Files, Home, Provider, Severity, Source};
+use crate::{Diagnostic, Files, Home, MapCompiler, Provider, Severity, Source};
 
 /// The id of the mod that is the stock game.
 pub const BASE: &str = "base";
@@ -41,6 +41,8 @@ pub struct Setup {
     pub mods: Vec<PathBuf>,
     /// Where the installed mods are.
     pub home: Option<Home>,
+    /// Without one, only compiled maps can be played.
+    pub compiler: Option<Arc<dyn MapCompiler>>,
 }
 
 /// Why a mod is in play. Of two copies of one mod, the later variant wins.
@@ -221,6 +223,7 @@ impl Library {
             surroundings.content.iter().map(|layer| layer.tree.signature).collect::<Vec<_>>(),
             left_out.iter().map(|each| &each.diagnostics).collect::<Vec<_>>(),
             &surroundings.diagnostics,
+            surroundings.maps.sources.generation(),
         ));
         let files = Arc::new(Files::new(layers, surroundings.maps.clone()));
         Self { mods, left_out, files, diagnostics, fingerprint, surroundings }

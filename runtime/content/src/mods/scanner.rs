@@ -45,17 +45,23 @@ impl Scanner {
             BaseLocation::Folder(_) => None,
         };
         Self {
+            maps: Arc::new(MapCache::new(setup.compiler.clone())),
             setup,
             packages: FxHashMap::default(),
             archives: Archives::default(),
             embedded,
-            maps: Arc::default(),
             last: None,
         }
     }
 
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// Whether it is time to scan for a reason that no [`crate::Watcher`] sees: a map's bake has finished, or a map
+    /// source outside every mod has been saved.
+    pub fn maps_changed(&self) -> bool {
+        self.maps.sources.poll()
     }
 
     /// What is on disk now. Problems are in the library's diagnostics. If nothing has changed, it is the same `Arc`.

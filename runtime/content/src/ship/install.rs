@@ -75,7 +75,7 @@ fn put_in_place(home: &Home, package: &Package, manifest: Manifest) -> Result<In
         let is_free =
             |path: &Path| !path.is_dir() && others.iter().all(|other| other.path != path || other.manifest.is_err());
         let path = numbered(&home.mods(), &id, ".pk3", is_free);
-        let digest = write_archive(package, manifest.clone(), &path)?.digest;
+        let digest = write_archive(package, manifest.clone(), &path, &[])?.digest;
         (path, digest)
     };
     for earlier in replaced.iter_mut().filter(|earlier| earlier.path != path) {

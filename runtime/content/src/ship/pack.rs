@@ -10,7 +10,7 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::{audit, cannot};
-use crate::files::names::has_extension;
+use crate::files::names::{has_extension, normalize_path};
 use crate::home::replace_file;
 use crate::mods::package::Package;
 use crate::{Diagnostic, Location, Manifest, Mod};
@@ -29,7 +29,12 @@ impl fmt::Display for Digest {
 impl Digest {
     pub(super) fn of(package: &Package) -> Result<Self, Diagnostic> {
         let mut hasher = Xxh3Default::new();
+        // Packing compiles a map's source, which must not make the archive another mod than its folder.
+        let has_source = |stem: &str| package.tree.entries.contains_key(&format!("{stem}.map"));
         for (path, entry) in package.shipped() {
+            if path.strip_suffix(".bsp").is_some_and(has_source) {
+                continue;
+            }
             hasher.update(path.as_bytes());
             hasher.update(&[0]);
             hasher.update(&entry.size.to_le_bytes());
@@ -55,8 +60,10 @@ pub struct Packed {
 
 /// Writes the mod at `source`, a folder or an archive, to `output`. On failure `output` is as it was.
 ///
+/// `made` has files to ship in addition, or in place of those of the same path.
+///
 /// This refuses what is wrong with the files themselves. Checking their meaning needs the Lua host.
-pub fn pack(source: &Path, output: &Path) -> Result<Packed, Vec<Diagnostic>> {
+pub fn pack(source: &Path, output: &Path, made: &[(String, Vec<u8>)]) -> Result<Packed, Vec<Diagnostic>> {
     let (package, manifest) = open_sound(source)?;
     let refused = audit::refused_names_in(&package);
     if !refused.is_empty() {
@@ -76,7 +83,7 @@ pub fn pack(source: &Path, output: &Path) -> Result<Packed, Vec<Diagnostic>> {
             "this is one of the mod's own files; write the archive elsewhere",
         )]);
     }
-    write_archive(&package, manifest, output).map_err(|problem| vec![problem])
+    write_archive(&package, manifest, output, made).map_err(|problem| vec![problem])
 }
 
 /// The mod at `source`, if its manifest and files have no errors.
@@ -87,8 +94,14 @@ pub(super) fn open_sound(source: &Path) -> Result<(Arc<Package>, Manifest), Vec<
     if errors.is_empty() { Ok((package, manifest)) } else { Err(errors) }
 }
 
-pub(super) fn write_archive(package: &Package, manifest: Manifest, output: &Path) -> Result<Packed, Diagnostic> {
-    let (entries, digest) = (package.shipped(), Digest::of(package)?);
+pub(super) fn write_archive(
+    package: &Package,
+    manifest: Manifest,
+    output: &Path,
+    made: &[(String, Vec<u8>)],
+) -> Result<Packed, Diagnostic> {
+    let (mut entries, digest) = (package.shipped(), Digest::of(package)?);
+    entries.retain(|(path, _)| made.iter().all(|(name, _)| normalize_path(name).as_deref() != Some(path)));
     let options =
         SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).system(System::Unix).unix_permissions(0o644);
     let written = replace_file(output, |file| {
@@ -99,8 +112,12 @@ pub(super) fn write_archive(package: &Package, manifest: Manifest, output: &Path
             archive.start_file(&entry.name, options.compression_method(method))?;
             archive.write_all(&package.tree.read(entry).map_err(io::Error::other)?)?;
         }
+        for (name, bytes) in made {
+            archive.start_file(name, options.compression_method(CompressionMethod::Deflated))?;
+            archive.write_all(bytes)?;
+        }
         archive.finish()?.flush()
     });
     written.map_err(|error| error.downcast().unwrap_or_else(|error| cannot("write", output, error)))?;
-    Ok(Packed { manifest, digest, files: entries.len() })
+    Ok(Packed { manifest, digest, files: entries.len() + made.len() })
 }

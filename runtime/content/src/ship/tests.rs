@@ -18,7 +18,7 @@ fn names(disk: &Disk) -> Vec<(String, bool)> {
 fn packing_is_reproducible_without_litter_and_a_changed_byte_is_told_apart() {
     let disk = with_mod();
     let packed = |output: &str| {
-        (pack(&disk.path("m"), &disk.path(output)).unwrap().digest, fs::read(disk.path(output)).unwrap())
+        (pack(&disk.path("m"), &disk.path(output), &[]).unwrap().digest, fs::read(disk.path(output)).unwrap())
     };
     let first = packed("m/m.pk3");
     for litter in [".DS_Store", "actors/._gun.xml", ".git/HEAD", "scripts/a.lua~", "Thumbs.db"] {
@@ -42,7 +42,7 @@ fn packing_refuses_what_windows_would_and_never_overwrites_a_source() {
         ("m", "m/maps/level.pk3", "own files"),
     ] {
         let before = fs::read(disk.path(output)).ok();
-        assert!(pack(&disk.path(source), &disk.path(output)).unwrap_err()[0].message.contains(cause), "{cause}");
+        assert!(pack(&disk.path(source), &disk.path(output), &[]).unwrap_err()[0].message.contains(cause), "{cause}");
         assert_eq!(fs::read(disk.path(output)).ok(), before);
     }
 }

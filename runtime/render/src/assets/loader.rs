@@ -55,7 +55,7 @@ impl Sources {
             Kind::Script => hasher.hash_one(self.scripts.text(name)),
             Kind::Map => {
                 let on_disk = std::fs::metadata(name).ok().map(|file| (file.len(), file.modified().ok()));
-                hasher.hash_one((files.stamp(name), on_disk))
+                hasher.hash_one((files.stamp(name), on_disk, files.compiled_stamp(name)))
             }
         }
     }

@@ -38,6 +38,7 @@ fn scanner(content: PathBuf) -> Scanner {
         content: vec![content],
         mods: Vec::new(),
         home: None,
+        compiler: None,
     })
 }
 

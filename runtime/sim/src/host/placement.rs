@@ -69,16 +69,8 @@ impl Host {
             let level = maps.filter(|mesh| !mesh.starts_with('*')).find_map(|mesh| geometry.load(files, &mesh).ok());
             return Ok((world.instances.iter().map(request).collect(), level));
         }
-        let in_maps = format!("maps/{}.bsp", map.strip_suffix(".bsp").unwrap_or(map));
-        let mesh: Arc<str> = match files.exists(&in_maps) {
-            true => in_maps.into(),
-            false if ["bsp", "pk3"].contains(&extension.as_str()) => map.into(),
-            false => {
-                return Err(Diagnostic::error(
-                    map,
-                    unknown("map", map, self.catalog.maps().iter().map(String::as_str)),
-                ));
-            }
+        let Some(mesh) = files.find_map(map).map(Arc::<str>::from) else {
+            return Err(Diagnostic::error(map, unknown("map", map, self.catalog.maps().iter().map(String::as_str))));
         };
         let level = geometry.load(files, &mesh)?;
         let mesh = ("Mesh".to_string(), Value::Text(mesh));

@@ -1,0 +1,203 @@
+//! Lets a `.map` stand in for the `.bsp` of the same name. The compiler itself is handed in from outside.
+
+use std::fmt;
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use brushfire_formats::bsp::Bsp;
+
+use super::names::{has_extension, normalize_path, split_extension};
+use super::tree::{Entry, hash_of, read_file, unreadable_file};
+use super::{Asset, Files, Layer};
+use crate::{Diagnostic, limits};
+
+/// Each [`Files`] that is still in use must find its own answer again, and several are while a reload is under way.
+const ANSWERS_KEPT: usize = 6;
+
+pub trait MapCompiler: fmt::Debug + Send + Sync {
+    /// The level that `source` describes. It may be a draft: see [`MapCompiler::improvements`].
+    fn level(&self, file: &str, source: &[u8], files: &Files) -> Result<Arc<Bsp>, Diagnostic>;
+
+    /// Whether `compiled` is this compiler's work, and was made from something other than `source`.
+    fn is_stale(&self, compiled: &[u8], source: &[u8]) -> bool;
+
+    /// Rises whenever [`MapCompiler::level`] has something better than a draft that it gave earlier.
+    fn improvements(&self) -> u64;
+}
+
+/// What was compiled, which outlives a scan.
+#[derive(Default)]
+pub(crate) struct Sources {
+    pub compiler: Option<Arc<dyn MapCompiler>>,
+    /// The last one asked for is last.
+    answers: Mutex<Vec<Answer>>,
+    /// Rises with each change that no scan would see.
+    generation: AtomicU64,
+    /// The compiler's count at the last [`Sources::poll`].
+    improvements: AtomicU64,
+    /// The last source that was named by a path on disk, with its stamp then.
+    outside: Mutex<Option<(String, Option<u64>)>>,
+}
+
+struct Answer {
+    mesh: String,
+    /// Of everything that it depends on.
+    stamp: u64,
+    /// `None` if the `.bsp` beside the source will do.
+    level: Result<Option<Arc<Bsp>>, Diagnostic>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn stamp_on_disk(path: &str) -> Option<u64> {
+    Some(Entry::on_disk(String::new(), &Path::new(path).metadata().ok()?).stamp)
+}
+
+impl Sources {
+    pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
+        Self { compiler, ..Self::default() }
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation.load(Ordering::Relaxed)
+    }
+
+    /// Whether a bake has finished, or a source outside every mod has been saved, since the last call.
+    pub fn poll(&self) -> bool {
+        let improvements = self.compiler.as_ref().map_or(0, |compiler| compiler.improvements());
+        let baked = self.improvements.swap(improvements, Ordering::Relaxed) != improvements;
+        let saved = lock(&self.outside).as_mut().is_some_and(|(path, stamp)| {
+            let now = stamp_on_disk(path);
+            std::mem::replace(stamp, now) != now
+        });
+        self.generation.fetch_add(u64::from(baked || saved), Ordering::Relaxed);
+        baked || saved
+    }
+}
+
+enum Source {
+    /// With the `.bsp` beside it, if that is what was asked for.
+    Asset(Asset, Option<Box<Asset>>),
+    Disk,
+}
+
+impl Files {
+    /// What to ask [`Files::map`] for, given the name of a map under `maps/`, or a path.
+    pub fn find_map(&self, name: &str) -> Option<String> {
+        let is_file = has_extension(name, &["bsp", "map", "pk3"]);
+        let stem = if has_extension(name, &["bsp", "map"]) { split_extension(name).0 } else { name };
+        let in_maps = format!("maps/{stem}.bsp");
+        let is_source_on_disk = has_extension(name, &["map"]) && Path::new(name).is_file();
+        if !is_source_on_disk && self.level_file(&in_maps).is_some() {
+            Some(in_maps)
+        } else {
+            is_file.then(|| name.into())
+        }
+    }
+
+    /// The names of the maps under `maps/`, compiled or not, sorted.
+    pub fn map_names(&self) -> Vec<String> {
+        let paths = ["bsp", "map"].into_iter().flat_map(|extension| self.list("maps/", extension));
+        let mut names: Vec<String> = paths.map(|path| split_extension(&path["maps/".len()..]).0.to_owned()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Compiles the source that is being played, if it has changed, so that whoever asks next need not wait.
+    pub fn prepare_map(&self) {
+        let last = lock(&self.maps.sources.answers).last().map(|answer| answer.mesh.clone());
+        if let Some(mesh) = last {
+            self.compiled_stamp(&mesh);
+        }
+    }
+
+    /// Changes when the level that is compiled for `mesh` does.
+    pub fn compiled_stamp(&self, mesh: &str) -> Option<usize> {
+        self.compiled(mesh).ok().flatten().map(|level| Arc::as_ptr(&level).addr())
+    }
+
+    /// The file at `path`; for a `.bsp`, its source will do.
+    pub(super) fn level_file(&self, path: &str) -> Option<Asset> {
+        let path = normalize_path(path)?;
+        let source = path.strip_suffix(".bsp").map(|stem| format!("{stem}.map"));
+        self.first_of(&Vec::from_iter([path].into_iter().chain(source)))
+    }
+
+    fn source_of(&self, mesh: &str) -> Option<Source> {
+        let (disk, is_source) = (Path::new(mesh), has_extension(mesh, &["map"]));
+        match self.level_file(mesh).filter(|_| !(disk.is_absolute() && disk.exists())) {
+            None => (is_source && disk.is_file()).then_some(Source::Disk),
+            Some(found) if found.path.ends_with(".map") => Some(Source::Asset(found, None)),
+            Some(compiled) => {
+                let source = self.asset(&format!("{}.map", compiled.path.strip_suffix(".bsp")?))?;
+                (source.provider == compiled.provider).then_some(Source::Asset(source, Some(compiled.into())))
+            }
+        }
+    }
+
+    /// `None` if `mesh` has no source, or has a `.bsp` that will do.
+    pub(super) fn compiled(&self, mesh: &str) -> Result<Option<Arc<Bsp>>, Diagnostic> {
+        let sources = &self.maps.sources;
+        let (Some(compiler), Some(source)) = (&sources.compiler, self.source_of(mesh)) else { return Ok(None) };
+        let stamps = match &source {
+            Source::Asset(source, beside) => {
+                Some((source.origin(), source.stamp(), beside.as_deref().map(Asset::stamp)))
+            }
+            // A change to it raises the generation.
+            Source::Disk => {
+                let mut outside = lock(&sources.outside);
+                outside.take_if(|(path, _)| path != mesh);
+                outside.get_or_insert_with(|| (mesh.to_owned(), stamp_on_disk(mesh)));
+                None
+            }
+        };
+        let stamp = hash_of((stamps, self.generation, self.textures_stamp()));
+        let known = |answers: &mut Vec<Answer>| {
+            let index = answers.iter().position(|answer| answer.mesh == mesh && answer.stamp == stamp)?;
+            answers[index..].rotate_left(1);
+            answers.last().map(|answer| answer.level.clone())
+        };
+        if let Some(level) = known(&mut lock(&sources.answers)) {
+            return level;
+        }
+        // Not under the lock: the game goes on asking for the old level meanwhile.
+        let level = self.compile(&**compiler, mesh, source);
+        let mut answers = lock(&sources.answers);
+        known(&mut answers).unwrap_or_else(|| {
+            if answers.len() == ANSWERS_KEPT {
+                answers.remove(0);
+            }
+            answers.push(Answer { mesh: mesh.to_owned(), stamp, level: level.clone() });
+            level
+        })
+    }
+
+    fn compile(&self, compiler: &dyn MapCompiler, mesh: &str, source: Source) -> Result<Option<Arc<Bsp>>, Diagnostic> {
+        let read = |asset: &Asset| asset.tree.read(&asset.entry);
+        let (file, text, compiled) = match source {
+            Source::Asset(source, compiled) => (source.origin(), read(&source)?, compiled),
+            Source::Disk => {
+                let text = read_file(Path::new(mesh), limits::FILE_BYTES);
+                (mesh.to_owned(), text.map_err(|error| unreadable_file(mesh, &error))?, None)
+            }
+        };
+        match compiled {
+            Some(compiled) if !compiler.is_stale(&read(&compiled)?, &text) => Ok(None),
+            _ => compiler.level(&file, &text, self).map(Some),
+        }
+    }
+
+    /// Changes when a texture or a shader script does.
+    fn textures_stamp(&self) -> u64 {
+        *self.textures_stamp.get_or_init(|| {
+            let layers = self.layers();
+            let entries = layers.iter().flat_map(Layer::entries);
+            let textures = entries.filter(|(path, _)| path.starts_with("textures/") || path.ends_with(".shader"));
+            textures.fold(0, |sum, (path, entry)| hash_of((path, entry.stamp)).wrapping_add(sum))
+        })
+    }
+}

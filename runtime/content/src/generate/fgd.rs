@@ -1,0 +1,97 @@
+//! Entity definitions for level editors, in the FGD format.
+
+use std::fmt::Write;
+
+use glam::Vec3;
+use rustc_hash::FxHashSet;
+
+use crate::{ActorDef, Definitions, Kind, Property, Value};
+
+/// The size of the box for an actor that has none of its own.
+const MARKER: Vec3 = Vec3::splat(16.0);
+
+/// A class for each `classname` that an actor is bound to, with its behaviours' properties as keys.
+/// `base_of` names the base class, if any, that a class inherits more keys from.
+pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static str>) -> String {
+    let mut classnames: Vec<&String> = definitions.actors().flat_map(|actor| &actor.classnames).collect();
+    classnames.sort();
+    classnames.dedup();
+    // The format has no way to quote a name.
+    classnames.retain(|name| is_word(name));
+    let mut text = String::new();
+    for (classname, actor) in classnames.iter().filter_map(|name| Some((name, definitions.by_classname(name)?))) {
+        let base = base_of(classname).map(|base| format!(" base({base})")).unwrap_or_default();
+        let header = match size(actor).filter(|_| *classname != "worldspawn") {
+            Some(Vec3 { x, y, z }) => format!("@PointClass{base} size({} {} {}, {x} {y} {z})", -x, -y, -z),
+            None => format!("@SolidClass{base}"),
+        };
+        let _ = writeln!(text, "\n{header} = {classname} : {}\n[", quoted(&actor.id));
+        let mut seen = FxHashSet::default();
+        // Keys reach a native component only by its full name, which editors do not allow.
+        for component in actor.components.iter().filter(|component| component.schema.owner.is_some()) {
+            for (property, setting) in component.schema.properties.iter().zip(&component.values) {
+                let key = property.key.as_deref().unwrap_or(property.name.rsplit('.').next().unwrap_or_default());
+                if is_word(key) && seen.insert(key.to_lowercase()) {
+                    text.extend(entry(key, property, &setting.value));
+                }
+            }
+        }
+        text += "]\n";
+    }
+    text
+}
+
+/// Half of its box, or `None` if it takes its form from brushes.
+fn size(actor: &ActorDef) -> Option<Vec3> {
+    let set = |name: &str| {
+        let setting = actor.component("PhysicsComponent")?.get(name)?;
+        setting.source.is_some().then_some(&setting.value)
+    };
+    match (set("Shape").and_then(Value::as_text), set("Mesh"), set("RigidBodyTransform.Scale")) {
+        (_, _, Some(Value::Vector(scale))) => Some(scale / 2.0),
+        (Some("BSP" | "Trigger"), None, _) => None,
+        _ => Some(MARKER / 2.0),
+    }
+}
+
+fn entry(key: &str, property: &Property, value: &Value) -> Option<String> {
+    let (title, doc) = (quoted(&property.name), quoted(&property.doc));
+    let line = |kind: &str, default: String| format!("\t{key}({kind}) : {title} : {default} : {doc}");
+    let with = |head: String, rows: Vec<String>| format!("{head} =\n\t[\n\t\t{}\n\t]", rows.join("\n\t\t"));
+    let text = match &property.kind {
+        Kind::Records(_) => return None,
+        Kind::Flags(choices) if key == "spawnflags" => {
+            let is_set =
+                |name: &str| matches!(value, Value::List(set) if set.iter().any(|it| it.as_text() == Some(name)));
+            let row = |it: &crate::Choice| {
+                Some(format!("{} : {} : {}", it.code?, quoted(&it.name), u8::from(is_set(&it.name))))
+            };
+            with(format!("\t{key}(flags)"), choices.iter().filter_map(row).collect())
+        }
+        Kind::Choice(choices) => {
+            let rows = choices.iter().map(|choice| format!("{0} : {0}", quoted(&choice.name)));
+            with(line("choices", quoted(&value.to_string())), rows.collect())
+        }
+        Kind::Bool => {
+            let default = u8::from(*value == Value::Bool(true)).to_string();
+            with(line("choices", default), vec!["0 : \"No\"".into(), "1 : \"Yes\"".into()])
+        }
+        _ if key == "target" => line("target_destination", String::new()),
+        Kind::Integer { .. } => line("integer", value.to_string()),
+        // Maps count in seconds, as the value does.
+        Kind::Number { .. } | Kind::Duration if value.as_number().is_some() => {
+            line("float", quoted(&value.to_string()))
+        }
+        _ => line("string", quoted(&value.to_string())),
+    };
+    Some(text + "\n")
+}
+
+fn is_word(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+}
+
+/// The format has no escapes.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "'").replace('\\', "/").replace(char::is_control, " "))
+}

@@ -1,0 +1,82 @@
+//! The light grid, which lights whatever moves through the map.
+
+use std::f32::consts::TAU;
+
+use brushfire_formats::bsp::LightCell;
+use glam::{DVec3, Vec3};
+use smallvec::smallvec;
+
+use super::baker::{Baker, to_bytes};
+use super::chart::{Receiver, mean};
+use super::sampling::{lattice, on_sphere};
+use crate::geometry::Bounds;
+use crate::job::{Job, Problem};
+use crate::level::Level;
+
+const USUAL_CELL: DVec3 = DVec3::new(64.0, 64.0, 128.0);
+/// Cells grow until there are no more than this.
+const MOST_CELLS: f64 = 131_072.0;
+
+/// Engines work the layout out again from the level's bounds and `gridsize`, so this must follow their rule.
+pub struct Layout {
+    pub cell: DVec3,
+    first: DVec3,
+    counts: DVec3,
+}
+
+impl Layout {
+    pub fn new(level: &Level) -> Self {
+        let asked = level.entities[0].vector("gridsize").filter(|size| size.min_element() >= 8.0);
+        let (bounds, mut cell) = (level.models[0].stored_bounds(), asked.map_or(USUAL_CELL, |it| it.round().into()));
+        loop {
+            let first = (bounds.mins / cell).ceil();
+            let counts = (bounds.maxs / cell).floor() - first + 1.0;
+            if counts.element_product() <= MOST_CELLS {
+                return Self { cell, first, counts };
+            }
+            cell = (cell * 1.25).round();
+        }
+    }
+
+    pub fn bake(&self, baker: &Baker, job: &Job) -> Result<Vec<LightCell>, Problem> {
+        let [width, depth, height] = self.counts.to_array().map(|count| count as usize);
+        job.each("light grid", width * depth * height, |index| {
+            let place = DVec3::from([index % width, index / width % depth, index / width / depth].map(|it| it as f64));
+            self.cell_at(baker, (self.first + place) * self.cell).unwrap_or_default()
+        })
+    }
+
+    /// `None` inside a wall. A cell whose own point is just inside one is lit from nearby.
+    fn cell_at(&self, baker: &Baker, center: DVec3) -> Option<LightCell> {
+        let corner = |bits: u32| DVec3::from([1, 2, 4].map(|bit| if bits & bit == 0 { 0.2 } else { -0.2 }));
+        let mut points = [center].into_iter().chain((0..8).map(|bits| center + corner(bits) * self.cell));
+        let (point, cluster) = points.find_map(|point| {
+            let cluster = baker.tree.cluster_at(point)?;
+            (!baker.level.models[0].brushes_at(point, 1.0).any(|brush| brush.opaque)).then_some((point, cluster))
+        })?;
+        let (lamps, point) = (baker.lamps_for(Bounds::of([point]), &[cluster]), point.as_vec3());
+        let mut arrivals = Vec::new();
+        baker.shine(&lamps, &Receiver { spots: smallvec![point], normal: None }, |lamp, strength| {
+            arrivals.push((lamp.toward(point).0, lamp.color * strength));
+        });
+        let pull: Vec3 = arrivals.iter().map(|(toward, light)| toward * light.element_sum()).sum();
+        let direction = pull.normalize_or(Vec3::Z);
+
+        let ((everywhere, floor), rays) = (baker.ambient_and_floor(), baker.settings.bounce_rays / 3);
+        let around = (0..rays).map(|index| baker.seen(point, on_sphere(lattice(index, rays)), everywhere));
+        let (mut ambient, mut directed) = (mean(around)?, Vec3::ZERO);
+        for (toward, light) in arrivals {
+            let aligned = toward.dot(direction).max(0.0);
+            directed += light * aligned;
+            // A quarter is what a sphere gets of a lamp, on average. Some of the main light fills in the shade, too.
+            ambient += light * (0.25 - 0.125 * aligned);
+        }
+        let angles = [direction.z.clamp(-1.0, 1.0).acos(), direction.y.atan2(direction.x)];
+        Some(LightCell {
+            // Black would mean a wall.
+            ambient: to_bytes(ambient.max(floor).max(Vec3::ONE)),
+            directed: to_bytes(directed),
+            angles: angles.map(|angle| (angle * 256.0 / TAU).round() as i32 as u8),
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! Baked light, against what the formulas give.
+
+use super::*;
+
+/// The lightmap's texel on the floor.
+fn floor_light(bsp: &Bsp, x: f32, y: f32) -> Vec3 {
+    let (surface, vertex) = drawn_at(bsp, Vec3::new(x, y, 0.0), Vec3::Z)[0];
+    let texel = (vertex.lightmap_uv * 128.0).as_uvec2();
+    let page = &bsp.lightmaps[bsp.surfaces[surface].lightmap as usize];
+    Vec3::from(page.as_chunks::<3>().0[(texel.y * 128 + texel.x) as usize].map(f32::from))
+}
+
+/// Only the floor is drawn, so nothing bounces back to it.
+fn bare_floor(ceiling: &str, brushes: &str, entities: &str) -> Bsp {
+    let textures = ["t/wall", ceiling].into_iter().chain(["common/caulk"; 4]);
+    let shell: String = shell().iter().zip(textures).map(|(solid, texture)| solid.brush(texture)).collect();
+    compile(entity("worldspawn", &[], &(shell + brushes)) + entities, Quality::Full)
+}
+
+#[track_caller]
+fn assert_light(found: Vec3, expected: Vec3) {
+    assert!(found.abs_diff_eq(expected, 1.5), "{found} is not {expected}");
+}
+
+#[test]
+fn a_point_light_falls_off_with_distance_and_angle_and_fills_the_grid() {
+    let bsp = bare_floor("common/caulk", "", &light());
+    assert_light(floor_light(&bsp, 0.0, 0.0), Vec3::splat(200.0 * 7500.0 / 200f32.powi(2)));
+    assert_light(floor_light(&bsp, 200.0, 0.0), Vec3::splat(200.0 * 7500.0 / 80000.0 * 0.707));
+
+    let layout = bsp.light_grid_layout().unwrap();
+    let [x, y, z] =
+        ((Vec3::new(0.0, 128.0, 128.0) - layout.origin) / layout.cell_size).to_array().map(|it| it as usize);
+    let cell = bsp.light_grid[x + layout.counts[0] * (y + layout.counts[1] * z)];
+    assert!(
+        cell.direction().dot(Vec3::new(0.0, -128.0, 72.0).normalize()) > 0.999 && cell.directed == [70; 3],
+        "{cell:?}"
+    );
+}
+
+#[test]
+fn a_spotlight_keeps_to_its_circle() {
+    let keys = [("origin", "0 0 200"), ("light", "200"), ("_color", "0.5 0.25 0"), ("target", "a"), ("radius", "96")];
+    let spot = entity("light", &keys, "") + &entity("info_null", &[("origin", "0 0 0"), ("targetname", "a")], "");
+    let bsp = bare_floor("common/caulk", "", &spot);
+    assert_light(floor_light(&bsp, 0.0, 0.0), Vec3::new(37.5, 18.75, 0.0));
+    assert_light(floor_light(&bsp, 120.0, 0.0), Vec3::ZERO);
+}
+
+#[test]
+fn the_sun_shines_only_through_the_sky() {
+    let bsp = bare_floor("t/sky", "", "");
+    assert_light(floor_light(&bsp, -64.0, 0.0), Vec3::splat(50.0 * 0.707));
+    assert_light(floor_light(&bsp, 64.0, 0.0), Vec3::ZERO);
+}
+
+#[test]
+fn a_glowing_ceiling_gives_its_share_of_the_view() {
+    // A square as wide as twice its distance fills 0.554 of the view.
+    assert_light(floor_light(&bare_floor("t/lamp", "", ""), 0.0, 0.0), Vec3::Y * 100.0 * 0.75 * 0.554);
+}
+
+#[test]
+fn shadows_have_soft_edges() {
+    let bsp =
+        bare_floor("common/caulk", &Solid::cuboid([0, -256, 160], [256, 256, 161]).brush("common/caulk"), &light());
+    let [lit, edge, dark] = [-64.0, 0.0, 64.0].map(|x| floor_light(&bsp, x, 0.0).x);
+    assert!(lit > 30.0 && (8.0..30.0).contains(&edge) && dark == 0.0, "{lit} {edge} {dark}");
+}
+
+#[test]
+fn light_bounces_in_the_colour_of_the_wall_and_never_passes_through_one() {
+    let divider = Solid::cuboid([130, -256, 0], [146, 256, 256]).brush("t/red");
+    let bsp = bare_floor("common/caulk", &divider, &(light() + &entity("start", &[("origin", "200 0 24")], "")));
+    let beside = floor_light(&bsp, 120.0, 0.0);
+    assert!(beside.x > beside.y + 4.0, "{beside}");
+    assert_eq!([147.0, 152.0].map(|x| floor_light(&bsp, x, 0.0)), [Vec3::ZERO; 2]);
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_number_of_cores() {
+    let text = room(&Solid::cuboid([0; 3], [64; 3]).brush("t/lamp")).replacen('\n', "\n\"_lightmapscale\" \"4\"\n", 1);
+    let [one, three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| outcome(&text, Quality::Full).bsp.unwrap())
+    });
+    assert!(one == three);
+}
