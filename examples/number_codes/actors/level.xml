@@ -2,9 +2,9 @@
   <PhysicsComponent>
     <Shape>BSP</Shape>
     <Density>Infinite</Density>
-    <Mesh>maps\oa_dm1.bsp</Mesh>
+    <Mesh>maps\range.bsp</Mesh>
   </PhysicsComponent>
   <MeshRenderComponent>
-    <Mesh>maps\oa_dm1.bsp</Mesh>
+    <Mesh>maps\range.bsp</Mesh>
   </MeshRenderComponent>
 </Actor>
