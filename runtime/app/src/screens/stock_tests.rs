@@ -74,7 +74,8 @@ fn the_keys_menu_moves_a_key_to_a_mods_action() {
     let mut trial = Trial::stock(&EXTRA);
     let actions = |trial: &Trial| trial.game.controls.actions_of("W").map(String::from).collect::<Vec<_>>();
     open(&mut trial, 4);
-    trial.tap(&["End", "Up", "Enter", "W"]);
+    // The tools' actions are listed after the mods'.
+    trial.tap(&[&["End"][..], &["Up"; crate::game::TOOL_ACTIONS.len() + 1], &["Enter", "W"]].concat());
     assert_eq!(actions(&trial), ["wave"]);
     trial.tap(&["End", "Enter"]);
     assert_eq!(actions(&trial), ["forward"]);

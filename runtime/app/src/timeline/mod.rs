@@ -101,7 +101,8 @@ impl Session {
         let (timeline, idle) = (&mut self.timeline, is_idle(&live.input));
         timeline.playback.take_if(|playback| std::mem::replace(&mut playback.hands_off, idle) && !idle);
         let played = timeline.playback.as_mut().and_then(|it| it.reader.take_tick(&self.sim.catalog().actions));
-        let counts = played.is_some() || !timeline.away;
+        // `away` is a frame old, and the player may be back already.
+        let counts = played.is_some() || !timeline.away || !idle;
         if played.is_none() && counts {
             timeline.encore = timeline.encore.take().filter(|it| idle && it.1 > 0).map(|it| (it.0, it.1 - 1));
         }

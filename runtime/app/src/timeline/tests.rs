@@ -188,6 +188,15 @@ fn a_rewind_keeps_its_aim_and_its_actions_when_the_code_turns_the_player_or_renu
 }
 
 #[test]
+fn a_shot_in_the_very_frame_of_coming_back_is_rewound_too() {
+    let mut bench = Bench::new(&[]);
+    bench.wait(99);
+    bench.session.timeline.away = true;
+    bench.play(1);
+    assert_eq!((bench.rewind_and_watch(), bench.ask(THROWN)), (100, "1".into()));
+}
+
+#[test]
 fn a_new_key_takes_over_from_a_rewind_and_one_held_from_before_does_not() {
     let mut bench = Bench::new(&[]);
     bench.play(2_000);
