@@ -287,3 +287,12 @@ test("firing goes on across a save", function(t)
 	t:wait(0.5)
 	t:equal(weapons.ammo(weapon), 40)
 end)
+
+test("a weapon with a free fire mode can be used with no ammo", function(t)
+	local player = t:add_player { position = vec(0, 0, 24) }
+	local gun = world.spawn("weapons/railgun", { parent = player })
+	local has_ammo = require("weapons/weapon").has_ammo
+	t:equal(has_ammo(gun), false)
+	gun:set("Weapon.Mode", { { action = "alt_fire", cost = 0 } })
+	t:equal(has_ammo(gun), true)
+end)

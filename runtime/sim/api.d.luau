@@ -91,7 +91,8 @@ declare extern type Actor with
 	function drop(self, component: string): ()
 	--- The text of a key of the map entity that placed it.
 	function key(self, key: string): string?
-	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape and does not move itself.
+	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape, is at its carrier's origin,
+	--- and stays until it is detached or either is removed, through a player's deaths too.
 	function attach(self, parent: Actor, tag: string?): ()
 	--- Lets it go, where its carrier is.
 	function detach(self): ()
@@ -349,6 +350,8 @@ declare prop: {
 	color: (default: string?, description: string?, options: PropOptions?) -> any,
 	--- One of the names in `options.of`.
 	choice: (default: string?, description: string?, options: PropOptions) -> any,
+	--- The name of an action that some mod declares, or `""` for none.
+	action: (default: string?, description: string?, options: PropOptions?) -> any,
 	--- The id of an actor definition, checked when the mod loads.
 	actor: (default: string?, description: string?, options: PropOptions?) -> any,
 	--- The path of a model.

@@ -3,12 +3,12 @@
 local Weapon = behaviour("Weapon", {
 	slot = prop.integer(0, "The number key that selects it. Weapons may share one", { min = 0, max = 9 }),
 	interval = prop.duration(0.5, "Between two shots. The holder's `fire_rate` modifier shortens it"),
-	action = prop.string("fire", "It fires while this is held. Leave it empty for a script to send `shoot` itself"),
+	action = prop.action("fire", "It fires while this is held. Leave it empty for a script to send `shoot` itself"),
 	ammo = prop.string(nil, "The kind of ammo. Without one, it has a kind of its own"),
 	cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
 	ammo_given = prop.integer(10, "Picking it up tops the ammo up to this, or adds one", { min = 0, key = "count" }),
 	Mode = prop.records({
-		action = prop.string("alt_fire", "It fires while this is held"),
+		action = prop.action("alt_fire", "It fires while this is held"),
 		interval = prop.duration(0.5, "Until the next shot"),
 		cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
 		fires = prop.actor(nil, "Shoots as that weapon does. Without it, this weapon's own behaviours get the shot"),
@@ -64,8 +64,14 @@ function weapons.ammo(weapon: Actor): number
 	return if inventory then inventory.ammo[weapon:props("Weapon").ammo or weapon.id] or 0 else math.huge
 end
 
+-- Whether any of its fire modes can be used.
 function weapons.has_ammo(weapon: Actor): boolean
-	return weapons.ammo(weapon) >= weapon:props("Weapon").cost or weapon:send("is_loaded") == true
+	local props = weapon:props("Weapon")
+	local cheapest = props.cost
+	for _, mode in props.Mode do
+		cheapest = math.min(cheapest, mode.cost)
+	end
+	return weapons.ammo(weapon) >= cheapest or weapon:send("is_loaded") == true
 end
 
 -- An actor's weapons, by slot. Slot 0 comes last, as on the keyboard.

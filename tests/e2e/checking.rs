@@ -124,3 +124,15 @@ fn a_slip_in_a_shader_script_is_found() {
     let ran = shop.run(&["check", "m"]);
     assert!(ran.code == Some(1) && ran.out.contains("m.shader:5"), "{ran:?}");
 }
+
+#[test]
+fn seconds_without_their_unit_and_a_misspelt_action_are_found() {
+    let shop = Workshop::new();
+    let gun = |weapon: &str| format!("<Actor extends='base:weapons/railgun'>\n{weapon}</Actor>");
+    shop.add_mod("m").write("m/actors/gun.xml", gun("<Weapon interval='0.4'/>"));
+    shop.write("m/actors/other.xml", gun("<Weapon><Mode action='altfire'/></Weapon>"));
+    let found = shop.run(&["check", "m"]).out;
+    for part in ["gun.xml:2", "did you mean `0.4s`", "other.xml:2", "did you mean `alt_fire`"] {
+        assert!(found.contains(part), "{found}");
+    }
+}

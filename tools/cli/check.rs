@@ -6,10 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use brushfire_content::lua::{self, Api, Environment};
-use brushfire_content::{AssetUse, Diagnostic, Library, Mod, Scanner, Severity, ship, tidy};
+use brushfire_content::{AssetUse, Diagnostic, Kind, Library, Mod, Property, Scanner, Setting, Severity, ship, tidy};
 use brushfire_render::ShaderIndex;
-use brushfire_sim::Program;
 use brushfire_sim::script::{Realm, Sandbox};
+use brushfire_sim::{Program, TICK_SECONDS};
 use clap::Args;
 use serde_json::json;
 
@@ -79,6 +79,7 @@ impl Examination {
             let shaders = ShaderIndex::new(&library.files);
             diagnostics
                 .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
+            diagnostics.extend(fleeting_durations(program, subject));
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
             diagnostics.extend(compile::check_maps(&library, subject));
@@ -94,6 +95,20 @@ impl Examination {
         let program = self.program.as_ref()?;
         Some((program, program.library().get(self.id.as_ref()?)?))
     }
+}
+
+/// A duration shorter than a tick is nearly always seconds that lack their `s`.
+fn fleeting_durations(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
+    let components = program.definitions().actors().flat_map(|actor| &actor.components);
+    let settings = components.flat_map(|it| it.schema.properties.iter().zip(&it.values));
+    let warning = |(property, setting): (&Property, &Setting)| {
+        let source = setting.source.as_ref().filter(|it| property.kind == Kind::Duration && subject.owns(&it.file))?;
+        let seconds = setting.value.as_number().filter(|seconds| *seconds > 0.0 && *seconds < TICK_SECONDS)?;
+        let written = (seconds * 1e3) as f32;
+        let message = format!("`{}` is {written} ms, less than a tick; did you mean `{written}s`?", property.name);
+        Some(program.library().diagnostic(Severity::Warning, source, message))
+    };
+    settings.filter_map(warning).collect()
 }
 
 /// Whether a problem lies in the mod, or between it and another.

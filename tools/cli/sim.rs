@@ -41,7 +41,7 @@ fn seconds(text: &str) -> Result<f64, String> {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let (reloader, built) = match arguments.watch {
-        true => Reloader::start(common.setup()?).map(|(reloader, built)| (Some(reloader), built))?,
+        true => Reloader::start(common.setup()?, |_| ()).map(|(reloader, built)| (Some(reloader), built))?,
         false => (None, Program::build_around(common.library()?, |_| true)),
     };
     // Errors in files count only while they stand.
@@ -56,7 +56,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     for tick in 1..=ticks {
         relay(&mut sim);
         let due = began + Duration::from_micros(tick * TICK_MICROS);
-        while let Some(built) = reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
+        while let Some((built, ())) =
+            reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
         {
             file_errors = reload(&mut sim, built);
         }

@@ -13,14 +13,15 @@ const PATIENCE: Duration = Duration::from_millis(100);
 /// Scripts may nest deeply, and Luau's compiler recurses.
 const WORKER_STACK: usize = 64 << 20;
 
-pub struct Reloader {
-    built: Receiver<Built>,
+/// With each rebuild comes a `T` that the worker has made from it.
+pub struct Reloader<T> {
+    built: Receiver<(Built, T)>,
     rescan: Arc<AtomicBool>,
 }
 
-impl Reloader {
+impl<T: Send + 'static> Reloader<T> {
     /// Also returns the first build, which leaves out any mod that is broken.
-    pub fn start(setup: Setup) -> std::io::Result<(Self, Built)> {
+    pub fn start(setup: Setup, prepare: fn(&Built) -> T) -> std::io::Result<(Self, Built)> {
         let watcher = Watcher::new(&setup);
         let mut scanner = Scanner::new(setup);
         let library = scanner.scan_at_once();
@@ -29,17 +30,17 @@ impl Reloader {
         let running = first.program.iter().flat_map(|_| locations(&first.library)).collect();
         let (sender, built) = channel();
         let rescan = Arc::new(AtomicBool::new(false));
-        let worker = Worker { watcher, scanner, seen, running, rescan: rescan.clone(), sender };
+        let worker = Worker { watcher, scanner, seen, running, rescan: rescan.clone(), prepare, sender };
         std::thread::Builder::new().name("reloader".into()).stack_size(WORKER_STACK).spawn(|| worker.run())?;
         Ok((Self { built, rescan }, first))
     }
 
     /// The newest build since the last call. One without a program means: keep the old one, and show these errors.
-    pub fn poll(&self) -> Option<Built> {
+    pub fn poll(&self) -> Option<(Built, T)> {
         self.wait(Duration::ZERO)
     }
 
-    pub fn wait(&self, timeout: Duration) -> Option<Built> {
+    pub fn wait(&self, timeout: Duration) -> Option<(Built, T)> {
         let first = self.built.recv_timeout(timeout).inspect_err(|error| {
             if *error == RecvTimeoutError::Disconnected {
                 std::thread::sleep(timeout);
@@ -54,7 +55,7 @@ impl Reloader {
     }
 }
 
-struct Worker {
+struct Worker<T> {
     watcher: Watcher,
     scanner: Scanner,
     /// The fingerprint of the files that were last built.
@@ -62,10 +63,11 @@ struct Worker {
     /// The mods that are in play. An error in one of them fails the reload, since leaving it out would lose its state.
     running: Vec<Location>,
     rescan: Arc<AtomicBool>,
-    sender: Sender<Built>,
+    prepare: fn(&Built) -> T,
+    sender: Sender<(Built, T)>,
 }
 
-impl Worker {
+impl<T> Worker<T> {
     fn run(mut self) {
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
@@ -76,7 +78,8 @@ impl Worker {
             let library = self.scanner.scan();
             if std::mem::replace(&mut self.seen, library.fingerprint) != library.fingerprint || asked {
                 let built = self.build(library);
-                if self.sender.send(built).is_err() {
+                let prepared = (self.prepare)(&built);
+                if self.sender.send((built, prepared)).is_err() {
                     return;
                 }
             }

@@ -35,12 +35,7 @@ impl Catalog {
                 by_name.entry(schema.qualified_name()).or_default().push(index);
             }
         }
-        let mut actions = Vec::new();
-        for action in library.mods.iter().flat_map(|it| &it.actions) {
-            if !actions.contains(&action.name) {
-                actions.push(action.name.clone());
-            }
-        }
+        let actions = action_names(&library.mods);
         Self {
             library,
             definitions,
@@ -123,6 +118,17 @@ impl Catalog {
         names.dedup();
         names
     }
+}
+
+/// Each once, in load order.
+pub(crate) fn action_names(mods: &[Mod]) -> Vec<String> {
+    let mut names = Vec::new();
+    for action in mods.iter().flat_map(|it| &it.actions) {
+        if !names.contains(&action.name) {
+            names.push(action.name.clone());
+        }
+    }
+    names
 }
 
 /// The message for a name that is not among the `known` ones.

@@ -7,7 +7,7 @@ use brushfire_content::{Diagnostic, Library};
 use brushfire_sim::{Built, Program, Sim};
 
 use super::Game;
-use crate::screens::Screens;
+use crate::screens::{Screens, Unstarted};
 use crate::session::{Plan, Session};
 use crate::view::Viewpoint;
 
@@ -15,7 +15,12 @@ use crate::view::Viewpoint;
 const USUAL_MAPS: [&str; 2] = ["oa_dm1", "q3dm1"];
 
 pub fn screens(library: &Arc<Library>) -> Result<Screens> {
-    Screens::load(library.clone()).map_err(|error| anyhow!("cannot start the screens: {error}"))
+    Unstarted::load(library.clone()).start()
+}
+
+/// Runs on the reloader's worker.
+pub fn screens_for(built: &Built) -> Option<Unstarted> {
+    built.program.is_some().then(|| Unstarted::load(built.library.clone()))
 }
 
 impl Game {
@@ -32,13 +37,17 @@ impl Game {
     }
 
     /// All of a build applies, screens and assets included, or none of it does.
-    pub(super) fn reload(&mut self, Built { program, library, mut diagnostics }: Built) -> Result<()> {
-        let Some(program) = program else {
+    pub(super) fn reload(
+        &mut self,
+        Built { program, library, mut diagnostics }: Built,
+        screens: Option<Unstarted>,
+    ) -> Result<()> {
+        let Some((program, screens)) = program.zip(screens) else {
             self.mods.set_library(library);
             self.reports.reloaded(diagnostics, false);
             return Ok(());
         };
-        let screens = screens(&library)?;
+        let screens = screens.start()?;
         // A screen that never worked, as in a mod just installed, must not hold up everyone else's edits.
         let errors = screens.take_errors();
         let worked = |error: &Diagnostic| self.screens.has_loaded(&error.file);

@@ -25,7 +25,7 @@ use crate::controls::Controls;
 use crate::gui::Gui;
 use crate::mods::{Change, Mods};
 use crate::notices;
-use crate::screens::{Canvas, Desk, Request, Screens};
+use crate::screens::{Canvas, Desk, Request, Screens, Unstarted};
 use crate::session::{Plan, Session};
 use crate::settings::{Settings, SettingsFile};
 use crate::tools::Tools;
@@ -76,7 +76,7 @@ pub struct Game {
     canvas: Canvas,
     mods: Mods,
     audio: Option<Audio>,
-    reloader: Option<Reloader>,
+    reloader: Option<Reloader<Option<Unstarted>>>,
     settings_file: Option<SettingsFile>,
     /// While this has assets left, the progress bar shows and the match waits.
     preload: Preload,
@@ -123,7 +123,7 @@ impl Game {
             Purpose::Play(output) => {
                 let (file, saved, warning) = SettingsFile::open(home.settings());
                 reports.diagnose(warning);
-                let (started, built) = Reloader::start(setup)?;
+                let (started, built) = Reloader::start(setup, loading::screens_for)?;
                 (settings, settings_file, reloader) = (saved, Some(file), Some(started));
                 match Audio::open(output, built.library.files.clone()) {
                     Ok(opened) => audio = Some(opened),
@@ -183,8 +183,8 @@ impl Game {
         let last_save = (self.time / SAVING_INTERVAL).floor();
         self.time += elapsed.as_secs_f64();
         self.frame_rate.count(elapsed);
-        if let Some(built) = self.reloader.as_ref().and_then(Reloader::poll) {
-            self.reload(built)?;
+        if let Some((built, screens)) = self.reloader.as_ref().and_then(Reloader::poll) {
+            self.reload(built, screens)?;
         }
         self.serve_requests();
         self.apply_settings();

@@ -11,6 +11,7 @@ mod slots;
 mod stock_tests;
 #[cfg(test)]
 mod tests;
+mod unstarted;
 
 use std::cell::RefCell;
 use std::path::PathBuf;
@@ -26,6 +27,7 @@ use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
 use self::api::{Api, Context};
 pub use self::canvas::Canvas;
 use self::layer::{Layer, Role};
+pub use self::unstarted::Unstarted;
 use crate::controls::Controls;
 use crate::mods::Mods;
 use crate::session::{Plan, Session};

@@ -78,7 +78,7 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     senses::add_methods(&methods)?;
     handle::install(lua, &link, methods.table)?;
     random::install(lua, &sandbox.globals().get("math")?, &link)?;
-    sandbox.globals().raw_set("prop", props::library(lua)?)?;
+    sandbox.globals().raw_set("prop", props::library(lua, &sandbox.library().mods)?)?;
 
     let routes = Functions::new(lua, &link)?;
     navigation::add_functions(&routes)?;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use brushfire_content::{AssetKind, Choice, Kind, Property, Value as Setting};
+use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting};
 use glam::Vec4;
 use mlua::{FromLua, Lua, Result, Table, UserData, Value};
 
@@ -28,11 +28,14 @@ pub(crate) fn is_identifier(name: &str) -> bool {
         && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
 }
 
-pub(super) fn library(lua: &Lua) -> Result<Table> {
+pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
     let (library, counter) = (lua.create_table()?, Rc::new(Cell::new(0)));
     let spec = move |properties| Spec { order: counter.replace(counter.get() + 1), properties };
     let (min, max) = (None, None);
+    let mut actions = crate::catalog::action_names(mods);
+    actions.push(String::new());
     let kinds = [
+        ("action", Kind::Choice(actions.into_iter().map(|name| Choice { name, code: None }).collect())),
         ("number", Kind::Number { min, max }),
         ("integer", Kind::Integer { min, max }),
         ("duration", Kind::Duration),
@@ -81,7 +84,7 @@ fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Opt
     let bound = |option| Ok::<_, mlua::Error>(take::<Option<Finite>>(lua, option)?.map(|it| it.0));
     match &mut kind {
         Kind::Number { min, max } | Kind::Integer { min, max } => (*min, *max) = (bound(least)?, bound(most)?),
-        Kind::Choice(choices) => *choices = read_choices(lua, &take(lua, of)?)?,
+        Kind::Choice(choices) if choices.is_empty() => *choices = read_choices(lua, &take(lua, of)?)?,
         _ => {}
     }
     let default = setting(&kind, default, None).or_else(|problem| refuse(format!("the default: {problem}")))?;
