@@ -1,6 +1,7 @@
 //! The `brushfire` command.
 
 mod balance;
+mod base;
 mod check;
 mod compile;
 mod editor;
@@ -53,6 +54,8 @@ enum Command {
     Test(test::Arguments),
     /// Writes a small working mod, with a passing test, to start from
     New(new::Arguments),
+    /// Writes a copy of the stock game's scripts, actors and art, to read and copy from
+    Base(base::Arguments),
     /// Finds a mod's mistakes without playing it
     Check(check::Arguments),
     /// Compiles a .map to a .bsp
@@ -84,6 +87,7 @@ fn main() -> ExitCode {
         Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
         Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
         Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),
+        Command::Base(arguments) => base::run(&arguments),
         Command::Check(arguments) => with_deep_stack(|| check::run(&common, &arguments)),
         Command::Compile(arguments) => with_deep_stack(|| compile::run(&common, &arguments)),
         Command::Editor(arguments) => with_deep_stack(|| editor::run(&common, &arguments)),

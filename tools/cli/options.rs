@@ -11,7 +11,7 @@ use clap::Args;
 
 use crate::{compile, output};
 
-const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
+pub const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]

@@ -119,13 +119,13 @@ impl Host {
             let this = lua.create_table_with_capacity(0, 3)?;
             this.raw_set("actor", id)?;
             this.raw_set("props", props)?;
-            this.raw_set(
-                "state",
-                if let Data::Table(_) = state { state.into_lua(lua)? } else { Value::Table(lua.create_table()?) },
-            )?;
+            let state =
+                if let Data::Table(_) = state { state.into_lua(lua)? } else { Value::Table(lua.create_table()?) };
+            let tables = [this.to_pointer().addr(), state.to_pointer().addr()];
+            this.raw_set("state", state)?;
             this.set_metatable(Some(behaviour.meta.clone()))?;
             this.set_readonly(true);
-            Ok(Binding { component: component.index, this: lua.create_registry_value(this)? })
+            Ok(Binding { component: component.index, this: lua.create_registry_value(this)?, tables })
         })
     }
 

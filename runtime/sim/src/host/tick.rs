@@ -1,10 +1,15 @@
 //! The order of a tick.
 
+use std::cell::Ref;
+
 use mlua::{IntoLua, Value};
 
 use super::Host;
-use crate::world::Slots;
+use crate::world::{Binding, Slots};
 use crate::{ActorId, TICK_SECONDS, World};
+
+/// How many actors ahead of the running hook their tables are fetched.
+const PREFETCH_DISTANCE: usize = 4;
 
 impl Host {
     pub fn tick(&self) {
@@ -71,7 +76,12 @@ impl Host {
 
     fn call_tick_hooks(&self) {
         let arguments = [Value::Number(TICK_SECONDS)];
-        for id in self.taking_part(|world| &world.tickers) {
+        let tickers = self.taking_part(|world| &world.tickers);
+        for (place, &id) in tickers.iter().enumerate() {
+            let soon = tickers.get(place + PREFETCH_DISTANCE);
+            if let Some(soon) = soon.and_then(|id| Ref::filter_map(self.world.borrow(), |world| world.get(*id)).ok()) {
+                soon.bindings.iter().for_each(Binding::prefetch);
+            }
             // By index, as a hook may add or drop behaviours.
             for index in 0.. {
                 let world = self.world.borrow();

@@ -197,6 +197,24 @@ pub(crate) struct Binding {
     /// The index of its schema in the catalog.
     pub component: usize,
     pub this: RegistryKey,
+    /// The addresses of `self` and `self.state`. They are only hints to the processor, and are never read through.
+    pub tables: [usize; 2],
+}
+
+impl Binding {
+    /// In a crowd, a third of a small hook's time is spent waiting for its tables to come from memory.
+    #[inline]
+    pub fn prefetch(&self) {
+        #[cfg(target_arch = "x86_64")]
+        for address in self.tables {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            #[allow(unsafe_code)]
+            // SAFETY: a prefetch never faults, and every x86-64 processor has the instruction.
+            unsafe {
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
+            }
+        }
+    }
 }
 
 /// An actor in a world.

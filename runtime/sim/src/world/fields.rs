@@ -178,8 +178,11 @@ pub(crate) fn is_sane(vector: Vec3) -> bool {
 }
 
 /// Whatever falls for ever stops at the edge of what a coordinate can hold.
+#[inline]
 pub(crate) fn bounded(vector: Vec3) -> Vec3 {
-    if vector.is_nan() {
+    if is_sane(vector) {
+        vector
+    } else if vector.is_nan() {
         Vec3::ZERO
     } else {
         vector.clamp(Vec3::splat(-limits::MAGNITUDE), Vec3::splat(limits::MAGNITUDE))
