@@ -72,7 +72,7 @@ function Homing:lock() world.spawn('misile') end";
         ("m/scripts/homing.lua:7:17 error", "did you mean `lock`?"),
         ("m/scripts/homing.lua:8:15 warning", "no sound `sound/none.wav`"),
         ("m/scripts/homing.lua:10:36 error", "did you mean `missile`?"),
-        ("m/scripts/screens/s.lua:1:1 error", "zz"),
+        ("m/scripts/screens/s.lua:1:15 error", "zz"),
         ("m/scripts/syntax.lua:2:9 error", "got '='"),
         ("m/tests/t.lua:1:23 error", "did you mean `print`?"),
     ];
@@ -133,6 +133,18 @@ fn seconds_without_their_unit_and_a_misspelt_action_are_found() {
     shop.write("m/actors/other.xml", gun("<Weapon><Mode action='altfire'/></Weapon>"));
     let found = shop.run(&["check", "m"]).out;
     for part in ["gun.xml:2", "did you mean `0.4s`", "other.xml:2", "did you mean `alt_fire`"] {
+        assert!(found.contains(part), "{found}");
+    }
+}
+
+#[test]
+fn slips_in_a_table_of_options_are_found() {
+    let shop = Workshop::new();
+    let logic = "local It = behaviour('It')\nfunction It:spawn()\nworld.find { with = 'Helth' }\nworld.trace { form = vec(0, 0, 0) }\nend";
+    let screen = "local It = screen('it')\nfunction It:draw() ui.text('a', { colour = '#fff' }) end";
+    shop.add_mod("m").write("m/scripts/it.lua", logic).write("m/scripts/screens/it.lua", screen);
+    let found = shop.run(&["check", "m"]).out;
+    for part in ["it.lua:3:21", "`Health`", "it.lua:4:15", "`from`", "it.lua:2:35", "`color`"] {
         assert!(found.contains(part), "{found}");
     }
 }

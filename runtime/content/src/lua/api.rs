@@ -132,6 +132,18 @@ impl Api {
         self.entries.iter().find(|entry| entry.kind == EntryKind::Type && entry.name == name.trim_end_matches('?'))
     }
 
+    /// The place among a function's arguments of its table of `options` or `query`, and the names that this takes.
+    pub fn options<'a>(&'a self, function: &'a Entry) -> Option<(usize, Vec<&'a str>)> {
+        let signature = function.signature.trim_start_matches('(').trim_start_matches("self, ");
+        let (before, rest) = signature.split_once("options: ").or_else(|| signature.split_once("query: "))?;
+        let table = rest.split(')').next()?.trim();
+        let names = match self.type_named(table) {
+            Some(named) => named.members.iter().map(|member| member.name.as_str()).collect(),
+            None => table.strip_prefix('{')?.split(' ').filter_map(|word| word.strip_suffix(':')).collect(),
+        };
+        Some((before.matches(',').count(), names))
+    }
+
     /// This API, with those entries of `other` whose names it does not use.
     #[must_use]
     pub fn joined(mut self, other: &Self) -> Self {

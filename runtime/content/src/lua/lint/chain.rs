@@ -1,6 +1,6 @@
 //! Expressions such as `self.actor:has("Homing")`, as a name and the steps that follow it.
 
-use full_moon::ast::{Call, Expression, FunctionArgs, Index, Prefix, Suffix, Var};
+use full_moon::ast::{Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, Var};
 use full_moon::tokenizer::{TokenReference, TokenType};
 
 pub(super) enum Step<'a> {
@@ -51,6 +51,20 @@ pub(super) fn word(token: &TokenReference) -> &str {
 
 pub(super) fn argument(arguments: &FunctionArgs, position: usize) -> Option<&Expression> {
     if let FunctionArgs::Parentheses { arguments, .. } = arguments { arguments.iter().nth(position) } else { None }
+}
+
+/// The `name = value` fields of the argument at `position`, if that is a table written out.
+pub(super) fn named_options(
+    arguments: &FunctionArgs,
+    position: usize,
+) -> impl Iterator<Item = (&TokenReference, &Expression)> {
+    let table = match (arguments, argument(arguments, position)) {
+        (FunctionArgs::TableConstructor(table), _) if position == 0 => Some(table),
+        (_, Some(Expression::TableConstructor(table))) => Some(table),
+        _ => None,
+    };
+    let fields = table.into_iter().flat_map(|table| table.fields());
+    fields.filter_map(|field| if let Field::NameKey { key, value, .. } = field { Some((key, value)) } else { None })
 }
 
 /// The argument at `position`, if it is a string literal with no escapes.

@@ -1,11 +1,13 @@
 //! Follows names through one script.
 
-use full_moon::ast::{FunctionArgs, FunctionCall, FunctionDeclaration, LocalAssignment, Parameter, VarExpression};
+use full_moon::ast::{
+    Expression, FunctionArgs, FunctionCall, FunctionDeclaration, LocalAssignment, Parameter, VarExpression,
+};
 use full_moon::tokenizer::TokenReference;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
-use super::chain::{Chain, Step, literal, word};
+use super::chain::{Chain, Step, literal, named_options, word};
 use super::hooks::Class;
 use super::{Environment, Findings};
 use crate::lua::scopes::{Listener, Scope, self_id};
@@ -227,18 +229,34 @@ impl<'a> Linter<'a> {
                 ("spawn" | "effect" | "definition", Some("id")) if !name.split_once(':').is_some_and(is_absent) => {
                     definitions.find_actor(name, Some(&self.subject.id)).err()
                 }
-                (_, Some("component" | "behaviour")) if !name.contains('.') && self.unparsed.is_empty() => {
-                    let known = || definitions.schemas().iter().map(|schema| &*schema.name);
-                    known()
-                        .all(|known| known != name)
-                        .then(|| format!("there is no component `{name}`{}", suggestion(name, known())))
-                }
+                (_, Some("component" | "behaviour")) => self.unknown_component(name),
                 _ => None,
             };
             problem.into_iter().for_each(|problem| self.error(token, problem));
         }
+        if !self.script.path.starts_with("tests/") {
+            self.check_options(function, arguments);
+        }
         let result = function.signature.rsplit_once(") -> ").or_else(|| function.signature.rsplit_once("): "))?.1;
         self.api.type_named(result).map(Known::Api)
+    }
+
+    fn unknown_component(&self, name: &str) -> Option<String> {
+        let known = || self.environment.definitions.schemas().iter().map(|schema| &*schema.name);
+        (!name.contains('.') && self.unparsed.is_empty() && known().all(|known| known != name))
+            .then(|| format!("there is no component `{name}`{}", suggestion(name, known())))
+    }
+
+    fn check_options(&mut self, function: &Entry, arguments: &FunctionArgs) {
+        let Some((position, known)) = self.api.options(function) else { return };
+        for (key, value) in named_options(arguments, position) {
+            let name = word(key);
+            if !known.contains(&name) {
+                self.error(key, format!("there is no option `{name}`{}", suggestion(name, known.iter().copied())));
+            } else if let ("with", Expression::String(token)) = (name, value) {
+                self.unknown_component(word(token)).into_iter().for_each(|problem| self.error(token, problem));
+            }
+        }
     }
 
     /// The class that `chain` declares, if it is a call of `behaviour`, `screen` or `widget`.
