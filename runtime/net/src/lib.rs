@@ -1,0 +1,1 @@
+//! Multiplayer: transport, replication and prediction.
