@@ -1,10 +1,10 @@
 # Sourced by tools/play and tools/test: what they need from the system.
 
 play_packages=(
-	g++ pkg-config libasound2-dev openarena-data openarena-oacmp1
+	g++ pkg-config libasound2-dev
 	mesa-vulkan-drivers libvulkan1 libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
 )
-test_packages=("${play_packages[@]}" xvfb xauth xdotool imagemagick)
+test_packages=("${play_packages[@]}" openarena-data openarena-oacmp1 xvfb xauth xdotool imagemagick)
 
 # Installs those of the named Debian packages that are missing. On other systems it can only name them.
 need_packages() {

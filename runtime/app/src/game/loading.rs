@@ -11,8 +11,8 @@ use crate::screens::{Screens, Unstarted};
 use crate::session::{Plan, Session};
 use crate::view::Viewpoint;
 
-/// The maps to open when none is named, if they are there: OpenArena's first, and Quake III's.
-const USUAL_MAPS: [&str; 2] = ["oa_dm1", "q3dm1"];
+/// The world or map to open when none is named: the one that `base` carries.
+const USUAL_MAP: &str = "arena";
 
 pub fn screens(library: &Arc<Library>) -> Result<Screens> {
     Unstarted::load(library.clone()).start()
@@ -94,7 +94,7 @@ impl Game {
             let maps = self.library.files.map_names();
             let maps = maps.iter().map(String::as_str);
             let maps: Vec<_> = program.definitions().worlds().map(|world| world.name.as_str()).chain(maps).collect();
-            let usual = USUAL_MAPS.into_iter().find(|usual| maps.contains(usual));
+            let usual = maps.contains(&USUAL_MAP).then_some(USUAL_MAP);
             plan.settings.map = usual.or(maps.first().copied()).map(String::from);
         }
         self.session = Some(Session::new(Sim::start(program, &plan.settings)?, None));
