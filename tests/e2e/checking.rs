@@ -29,7 +29,7 @@ fn base_and_the_examples_are_clean() {
         let needs = manifest.split("<Requires mod=\"").skip(1).filter_map(|rest| rest.split('"').next());
         let siblings = needs.map(|id| format!("{REPOSITORY}/examples/{id}")).filter(|it| Path::new(it).is_dir());
         let options: Vec<String> = siblings.map(|it| format!("--mod={it}")).collect();
-        let mut arguments = vec!["check", folder.to_str().unwrap()];
+        let mut arguments = vec!["check", "--no-content", folder.to_str().unwrap()];
         arguments.extend(options.iter().map(String::as_str));
         let ran = shop.succeed(&arguments);
         assert_eq!(ran.out + &ran.err, "");

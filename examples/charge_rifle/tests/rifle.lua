@@ -71,7 +71,7 @@ test("it zooms to a fifth", function(t)
 end)
 
 test("it turns up on a map", function(t)
-	t:load_map("aggressor")
+	t:load_map("arena")
 	t:equal(#world.find { is = "charge_rifle:rifle" }, 2)
 end)
 

@@ -51,7 +51,7 @@ test("a thrown barrel explodes where it lands", function(t)
 end)
 
 test("a map gets things to throw, and lost ones are put back", function(t)
-	t:load_map("oa_dm1")
+	t:load_map("arena")
 	local props = world.find { type = "Prop" }
 	t:ok(#props >= 3)
 	props[1]:remove()

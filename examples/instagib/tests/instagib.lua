@@ -21,7 +21,7 @@ end)
 
 test("maps have nothing to pick up, in either mode", function(t)
 	for _, mode in { "deathmatch", "duel" } do
-		t:load_map("oa_dm1", { mode = mode })
+		t:load_map("arena", { mode = mode })
 		t:equal(world.find { with = "Pickup" }, {})
 		t:ok(#world.find { with = "SpawnPoint" } > 0)
 	end

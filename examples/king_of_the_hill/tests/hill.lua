@@ -35,7 +35,7 @@ test("points win the match, and kills do not", function(t)
 end)
 
 test("on a map, the hill moves to another spawn point every 40 seconds", function(t)
-	t:load_map("oa_dm1")
+	t:load_map("arena")
 	local first = hill().position
 	t:near(
 		t:wait_until(function()

@@ -51,6 +51,6 @@ test("a second sentry replaces the first, and lasts a minute", function(t)
 end)
 
 test("the kit turns up on a map", function(t)
-	t:load_map("aggressor")
+	t:load_map("arena")
 	t:equal(#world.find { is = "sentry:kit" }, 2)
 end)

@@ -23,7 +23,7 @@ for _, id in WEAPONS do
 end
 
 test("each weapon is on the map or in the loadout, and the keys reach them all", function(t)
-	t:load_map("aggressor")
+	t:load_map("arena")
 	local player = t:add_player()
 	for _, id in WEAPONS do
 		t:ok(#world.find { is = id } > 0, id)
@@ -58,7 +58,7 @@ test("a homing missile hunts an enemy's sentry, and not its owner's", function(t
 end)
 
 test("players who mash every key with every weapon break nothing, across saves", function(t)
-	t:load_map("oa_dm1")
+	t:load_map("arena")
 	local players = { t:add_player(), t:add_player(), t:add_player(), t:add_player() }
 	for round = 1, 300 do
 		for _, player in players do

@@ -30,7 +30,7 @@ test("each of a weapon's own behaviours answers to one mode", function(t)
 end)
 
 test("a share of 1 takes every spot", function(t)
-	t:load_map("oa_dm1")
+	t:load_map("arena")
 	local cannons = #world.find { is = "variants:flak_cannon" }
 	t:ok(cannons > 0)
 	t:equal(#world.find { is = "base:weapons/shotgun" }, cannons)
