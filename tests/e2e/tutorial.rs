@@ -16,7 +16,7 @@ fn the_tutorial_works_as_written() {
         }
         for line in code.lines() {
             // The window has tests of its own; here the same game runs without one.
-            let line = line.replace("brushfire play", "brushfire sim oa_dm1 --bots 2 --seconds 2");
+            let line = line.replace("brushfire play", "brushfire sim --no-content --bots 2 --seconds 2");
             let ran = shop.succeed(&line.split(' ').skip(1).collect::<Vec<_>>());
             assert!(!line.contains("check") || ran.out.is_empty() && ran.err.is_empty(), "{ran:?}");
             printed += &ran.out;

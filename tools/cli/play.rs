@@ -10,12 +10,12 @@ use clap::Parser;
 use crate::options::{Common, MatchOptions};
 use crate::{Verdict, output};
 
-/// Without `--bots`.
-const DEFAULT_BOTS: u16 = 3;
+/// How many bots join when no map is named. One that is named may be a firing range, or a room being built.
+const USUAL_BOTS: u16 = 3;
 
 #[derive(Parser)]
 pub struct Arguments {
-    /// The name of a world or map, or a path
+    /// The name of a world or map, or a path. Without it: the arena, with three bots
     map: Option<String>,
     /// The size of the window
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
@@ -47,12 +47,10 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let bots = arguments.game.bots.unwrap_or(if arguments.map.is_none() { USUAL_BOTS } else { 0 });
     let mut launch = Launch {
         setup: common.setup_baking(Baking::Background)?,
-        plan: Plan {
-            settings: arguments.game.on(arguments.map.as_deref()),
-            bots: arguments.game.bots.unwrap_or(DEFAULT_BOTS).into(),
-        },
+        plan: Plan { settings: arguments.game.on(arguments.map.as_deref()), bots: bots.into() },
         purpose: Purpose::Play(arguments.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)),
         terminal,
     };
