@@ -76,6 +76,7 @@ enum Command {
 type Verdict = anyhow::Result<bool>;
 
 fn main() -> ExitCode {
+    skip_wayland_probe();
     let Arguments { common, command } = Arguments::parse();
     let verdict = match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
         // macOS gives windows only to the main thread.
@@ -102,6 +103,18 @@ fn main() -> ExitCode {
         Err(error) => output::failure(&error),
     }
     ExitCode::FAILURE
+}
+
+/// Mesa's Vulkan layer asks Wayland which card to prefer, and with no `XDG_RUNTIME_DIR` libwayland prints an error.
+/// There is then no Wayland to ask, so the layer is left out, unless the user picks a card through it.
+#[expect(unsafe_code)]
+fn skip_wayland_probe() {
+    let is_unset = |name| std::env::var_os(name).is_none();
+    if cfg!(target_os = "linux") && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(is_unset)
+    {
+        // SAFETY: `main` calls this before it starts any thread that could read the environment.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
 }
 
 fn with_deep_stack(command: impl FnOnce() -> Verdict + Send) -> Verdict {
