@@ -50,7 +50,10 @@ pub fn add(api: &mut Api) {
         context.request(Request::EnableMod(id.to_string(), on))
     });
     api.add("app.remove_mod", |context, _, id: Name| context.request(Request::RemoveMod(id.to_string())));
-    api.add("app.install_mod", |context, _, path: Name| context.request(Request::InstallMod(path.trim().into())));
+    api.add("app.install_mod", |context, _, path: Name| {
+        // Windows puts quotes around a path that it copies.
+        context.request(Request::InstallMod(path.trim().trim_matches('"').into()))
+    });
     api.add("app.sound", |context, _, (path, volume): (Name, Option<Finite>)| {
         context.request(Request::Sound(path.0, volume.map_or(1.0, |volume| volume.0 as f32)))
     });
