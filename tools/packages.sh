@@ -1,17 +1,28 @@
-# Sourced by tools/play and tools/test: what they need from the system.
+# Sourced by the other tools: what they need from the system.
 
+build_packages=(g++ pkg-config libasound2-dev)
 play_packages=(
-	g++ pkg-config libasound2-dev
+	"${build_packages[@]}"
 	mesa-vulkan-drivers libvulkan1 libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
 )
-test_packages=("${play_packages[@]}" openarena-data openarena-oacmp1 xvfb xauth xdotool imagemagick)
+dist_packages=(jq zip)
+test_packages=(
+	"${play_packages[@]}" "${dist_packages[@]}"
+	openarena-data openarena-oacmp1 xvfb xauth xdotool imagemagick
+)
+
+fail() {
+	echo "$1" >&2
+	exit 1
+}
+
+need_rust() {
+	command -v cargo >/dev/null || fail "Brushfire is built with Rust 1.95 or newer. Install it with rustup, then run this again."
+}
 
 # Installs those of the named Debian packages that are missing. On other systems it can only name them.
 need_packages() {
-	if ! command -v cargo >/dev/null; then
-		echo "Brushfire is built with Rust 1.95 or newer. Install it with rustup, then run this again." >&2
-		exit 1
-	fi
+	need_rust
 	if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
 		echo "This is not Debian. If something is missing below, install your system's equivalents of: $*" >&2
 		return
@@ -23,10 +34,7 @@ need_packages() {
 	((${#missing[@]})) || return 0
 	echo "Installing the Debian packages ${missing[*]}" >&2
 	if ((EUID != 0)); then
-		command -v sudo >/dev/null || {
-			echo "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}" >&2
-			exit 1
-		}
+		command -v sudo >/dev/null || fail "That needs root, and there is no sudo. As root, run: apt-get install ${missing[*]}"
 		as_root=(sudo)
 	fi
 	# One unreachable source should not stop an install that the others can serve.

@@ -4,6 +4,8 @@ mod balance;
 mod checking;
 mod mapping;
 mod reference;
+#[cfg(target_os = "linux")]
+mod release;
 mod shipping;
 mod shot;
 mod simulating;

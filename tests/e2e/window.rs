@@ -58,7 +58,7 @@ pub struct Player {
     game: Process,
     /// Standard output and standard error together.
     lines: Receiver<String>,
-    heard: Vec<String>,
+    pub heard: Vec<String>,
     window: String,
     display: String,
     _server: Process,
@@ -74,6 +74,11 @@ impl Player {
     pub fn start_with(arguments: &[&str]) -> Self {
         let folder = Workshop::new();
         ["mod.xml", "actors", "scripts"].iter().for_each(|part| copy_from_base(part, &folder));
+        Self::open(command_in(&folder), arguments, folder)
+    }
+
+    /// Has `game` play. It must load the mod `probe`, which this writes into `folder`.
+    pub fn open(mut game: Command, arguments: &[&str], folder: Workshop) -> Self {
         for (name, text) in PROBE {
             folder.add_mod("probe").write(&format!("probe/{name}"), text);
         }
@@ -85,7 +90,6 @@ impl Player {
         let number = BufReader::new(server.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
         let display = format!(":{number}");
 
-        let mut game = command_in(&folder);
         game.args(["play", "--size", "320x240"]).args(arguments);
         game.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", "1");
         // With no configuration ALSA finds no card, whatever this machine has.

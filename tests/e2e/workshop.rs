@@ -8,7 +8,10 @@ use serde_json::Value;
 
 pub const REPOSITORY: &str = env!("CARGO_MANIFEST_DIR");
 
-pub struct Workshop(tempfile::TempDir);
+pub struct Workshop {
+    folder: tempfile::TempDir,
+    program: PathBuf,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -25,11 +28,15 @@ impl Ran {
 
 impl Workshop {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::running(env!("CARGO_BIN_EXE_brushfire").into())
+    }
+
+    pub fn running(program: PathBuf) -> Self {
+        Self { folder: tempfile::tempdir().unwrap(), program }
     }
 
     pub fn path(&self, path: &str) -> PathBuf {
-        self.0.path().join(path)
+        self.folder.path().join(path)
     }
 
     pub fn write(&self, path: &str, bytes: impl AsRef<[u8]>) -> &Self {
@@ -48,7 +55,7 @@ impl Workshop {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_brushfire"));
+        let mut command = Command::new(&self.program);
         command.args(arguments).current_dir(self.path("")).env("BRUSHFIRE_HOME", self.path("home"));
         command.env_remove("BRUSHFIRE_BASE");
         command

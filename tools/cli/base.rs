@@ -1,14 +1,25 @@
-//! `brushfire base`: writes out the copy of `base` that the binary carries.
+//! Where `base` comes from, and `brushfire base`, which writes out the copy that the binary carries.
 
-use std::fs;
 use std::path::PathBuf;
+use std::{env, fs};
 
 use anyhow::{Context, ensure};
-use brushfire_content::write_atomically;
+use brushfire_content::{BaseLocation, write_atomically};
 use clap::Args;
 
-use crate::options::EMBEDDED_BASE;
 use crate::{Verdict, output};
+
+const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
+
+/// `BRUSHFIRE_BASE`, or else the folder beside the program in a release archive, or else the embedded copy.
+pub fn locate() -> BaseLocation {
+    let chosen = env::var_os("BRUSHFIRE_BASE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+    let beside = || Some(env::current_exe().ok()?.with_file_name("base")).filter(|it| it.join("mod.xml").is_file());
+    match chosen.or_else(beside) {
+        Some(folder) => BaseLocation::Folder(folder),
+        None => BaseLocation::Embedded(EMBEDDED_BASE.iter().map(|(name, bytes)| (name.to_string(), *bytes)).collect()),
+    }
+}
 
 #[derive(Args)]
 pub struct Arguments {

@@ -7,6 +7,11 @@ use std::{env, fs, io};
 const BASE: [&str; 5] = ["mod.xml", "actors", "scripts", "maps", "art"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    // `cargo install --git` does not read .cargo/config.toml.
+    println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
+    if !env::var("LUAU_CXXFLAGS").is_ok_and(|flags| flags.contains("NDEBUG")) {
+        println!("cargo::warning=Luau keeps its assertions, which slow scripts down. Set LUAU_CXXFLAGS=-DNDEBUG");
+    }
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut files = Vec::new();
     for name in BASE.into_iter().filter(|name| root.join(name).exists()) {

@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup, find_openarena};
+use brushfire_content::{Home, Library, Scanner, Setup, find_openarena};
 use brushfire_mapc::Baking;
 use brushfire_sim::{Built, Match, Program, limits};
 use clap::Args;
 
-use crate::{compile, output};
-
-pub const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
+use crate::{base, compile, output};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
@@ -44,14 +42,8 @@ impl Common {
         if content.is_empty() && !self.no_content {
             content.extend(find_openarena());
         }
-        let base = match std::env::var_os("BRUSHFIRE_BASE").filter(|folder| !folder.is_empty()) {
-            Some(folder) => BaseLocation::Folder(folder.into()),
-            None => {
-                BaseLocation::Embedded(EMBEDDED_BASE.iter().map(|(name, bytes)| (name.to_string(), *bytes)).collect())
-            }
-        };
         Ok(Setup {
-            base,
+            base: base::locate(),
             content,
             mods: self.mods.clone(),
             home: Some(Home::locate()),
