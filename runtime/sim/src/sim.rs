@@ -98,16 +98,10 @@ impl Sim {
     /// Moves the state into a new program. On an error the old one keeps running.
     pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
         let (old, new) = (&self.host, program.into_host());
-        let mut geometry = self.world().geometry.clone();
-        new.check_settings(self.world().settings(), &mut geometry)?;
-        if new.fingerprint != old.fingerprint {
-            old.finish_what_is_dropped(&new.catalog);
-        }
-        let snapshot = old.snapshot();
         new.outbox.borrow_mut().has_audience = old.outbox.borrow().has_audience;
         new.clock.set(old.clock.get());
         new.traces.replace(old.traces.borrow().clone());
-        new.restore(&snapshot, geometry, true)?;
+        new.succeed(old)?;
 
         let (mut earlier, mut outbox) = (old.outbox.take(), new.outbox.borrow_mut());
         earlier.events.extend(old.sandbox.take_printed().into_iter().map(Event::Printed));

@@ -10,7 +10,7 @@ mod tests;
 pub(crate) mod watcher;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use self::manifest::{Action, Manifest};
 use self::order::Candidate;
@@ -63,6 +63,8 @@ pub struct Script {
     /// Decoded, with `\n` line ends.
     pub text: Arc<str>,
     pub outline: LazyOutline,
+    /// For whoever compiles it first. Later scans share it for as long as the file stays the same.
+    pub bytecode: Arc<OnceLock<Vec<u8>>>,
 }
 
 /// A mod that is in play.
@@ -92,6 +94,7 @@ impl Mod {
                     file: text.file.clone(),
                     text: text.text.clone(),
                     outline: outline.clone(),
+                    bytecode: text.bytecode.clone(),
                 }),
                 _ => None,
             };

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -91,12 +91,16 @@ pub(crate) struct TextFile {
     pub text: Arc<str>,
     pub hash: u64,
     pub parsed: Parsed,
+    /// See [`crate::Script::bytecode`].
+    pub bytecode: Arc<OnceLock<Vec<u8>>>,
 }
 
 impl TextFile {
     fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>, outlines: &OutlineCache) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
-        let failed = |parsed, hash| Arc::new(Self { file: file.clone(), text: "".into(), hash, parsed });
+        let failed = |parsed, hash| {
+            Arc::new(Self { file: file.clone(), text: "".into(), hash, parsed, bytecode: Arc::default() })
+        };
         let bytes = match tree.read_up_to(entry, limits::TEXT_FILE_BYTES) {
             Ok(bytes) => bytes,
             Err(error) if entry.size > limits::TEXT_FILE_BYTES => return failed(Parsed::Malformed(error), entry.stamp),
@@ -126,7 +130,7 @@ impl TextFile {
             _ => Document::parse(file.clone(), text.clone())
                 .map_or_else(Parsed::Malformed, |document| Parsed::Xml(document.into())),
         };
-        Arc::new(Self { file, text, hash, parsed })
+        Arc::new(Self { file, text, hash, parsed, bytecode: Arc::default() })
     }
 
     pub fn problem(&self) -> Option<&Diagnostic> {

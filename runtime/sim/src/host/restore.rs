@@ -1,13 +1,16 @@
 //! Copies the world out, and puts it back under whatever program is running by then. A reload is the two in a row.
 
+use std::rc::Rc;
+
 use brushfire_content::{Diagnostic, Severity};
 use mlua::Result;
 
 use super::Host;
+use super::placement::Plan;
 use super::spawning::fit_walker;
 use crate::snapshot::{Record, StoredBodies};
 use crate::world::{Geometry, Running};
-use crate::{ActorId, Catalog, Data, Form, Live, Snapshot, World};
+use crate::{Actor, ActorId, Catalog, Data, Form, Live, Snapshot, World};
 
 impl Host {
     pub fn snapshot(&self) -> Snapshot {
@@ -33,11 +36,28 @@ impl Host {
         Record { id: live.id, actor: live.actor.clone(), states: live.bindings.iter().map(copy).collect() }
     }
 
-    /// Before a reload, gives the old code the chance to clean up after what the new definitions drop.
-    pub fn finish_what_is_dropped(&self, next: &Catalog) {
+    /// Takes over the world of the program that ran before. On an error that one is left as it was.
+    pub fn succeed(&self, old: &Self) -> std::result::Result<(), Diagnostic> {
+        let mut geometry = old.world.borrow().geometry.clone();
+        let plan = self.plan(old.world.borrow().settings(), &mut geometry)?;
+        let forms = || self.forms_of(old.world.borrow().actors().map(|live| &live.actor));
+        let mut next = forms();
+        if self.fingerprint != old.fingerprint && old.finish_what_is_dropped(&self.catalog, &next) {
+            next = forms();
+        }
+        self.rebuild(&old.snapshot(), next, plan, geometry, true)
+    }
+
+    /// None for an actor whose definition is gone.
+    fn forms_of<'a>(&self, actors: impl Iterator<Item = &'a Actor>) -> Vec<Option<Rc<Form>>> {
+        actors.map(|actor| Form::build(&self.catalog, &actor.recipe, &mut Vec::new())).collect()
+    }
+
+    /// Gives the old code the chance to clean up after what the actors' next forms lack. Returns whether they lack any.
+    fn finish_what_is_dropped(&self, next: &Catalog, forms: &[Option<Rc<Form>>]) -> bool {
         let mut dropped = Vec::new();
-        for live in self.world.borrow().actors() {
-            let Some(form) = Form::build(next, &live.actor.recipe, &mut Vec::new()) else {
+        for (live, form) in self.world.borrow().actors().zip(forms) {
+            let Some(form) = form else {
                 dropped.push((live.id, None));
                 continue;
             };
@@ -46,21 +66,13 @@ impl Host {
             let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
             dropped.extend(behaviours.filter(|it| !kept(it.0)).map(|(_, binding)| (live.id, Some(binding.component))));
         }
-        for (id, component) in dropped {
+        for &(id, component) in &dropped {
             match component {
                 Some(component) => self.finish(id, component),
                 None => self.remove(id),
             }
         }
-    }
-
-    /// Whether these settings still name a map, mode and mutators that exist.
-    pub fn check_settings(
-        &self,
-        settings: &crate::Match,
-        geometry: &mut Geometry,
-    ) -> std::result::Result<(), Diagnostic> {
-        self.plan(settings, geometry).map(drop)
+        !dropped.is_empty()
     }
 
     /// On an error the world is left as it was. `resume` lifts every suspension.
@@ -72,16 +84,31 @@ impl Host {
     ) -> std::result::Result<(), Diagnostic> {
         snapshot.validate().map_err(|problem| Diagnostic::error("the snapshot", problem))?;
         let plan = self.plan(&snapshot.header.settings, &mut geometry)?;
+        let forms = self.forms_of(snapshot.records.iter().map(|record| &record.actor));
+        self.rebuild(snapshot, forms, plan, geometry, resume)
+    }
+
+    /// `forms` is parallel to the snapshot's records.
+    fn rebuild(
+        &self,
+        snapshot: &Snapshot,
+        forms: Vec<Option<Rc<Form>>>,
+        plan: Plan,
+        geometry: Geometry,
+        resume: bool,
+    ) -> std::result::Result<(), Diagnostic> {
         let changed = snapshot.program != self.fingerprint;
         let mut world = World::new(self.catalog.clone(), snapshot.header.clone(), geometry);
         if let StoredBodies::Live(bodies) = &snapshot.bodies {
             world.bodies = (**bodies).clone();
         }
         let mut lost = Vec::new();
-        for record in &snapshot.records {
+        for (record, form) in snapshot.records.iter().zip(forms) {
             let failed = |error| Diagnostic::error("the snapshot", crate::script::Fault::from(error).message);
-            match self.revive(record, &snapshot.actions, resume || changed).map_err(failed)? {
-                Some(live) => world.insert(live),
+            match form {
+                Some(form) => {
+                    world.insert(self.revive_as(form, record, &snapshot.actions, resume || changed).map_err(failed)?)
+                }
                 None => lost.push(record),
             }
         }
@@ -116,9 +143,14 @@ impl Host {
         Ok(())
     }
 
-    /// None if the actor's definition is gone. Behaviours are matched by name, so they may come, go and change places.
+    /// None if the actor's definition is gone.
     pub(super) fn revive(&self, record: &Record, actions: &[String], resume: bool) -> Result<Option<Live>> {
-        let Some(form) = Form::build(&self.catalog, &record.actor.recipe, &mut Vec::new()) else { return Ok(None) };
+        let form = Form::build(&self.catalog, &record.actor.recipe, &mut Vec::new());
+        form.map(|form| self.revive_as(form, record, actions, resume)).transpose()
+    }
+
+    /// Behaviours are matched by name, so they may come, go and change places.
+    fn revive_as(&self, form: Rc<Form>, record: &Record, actions: &[String], resume: bool) -> Result<Live> {
         let mut actor = record.actor.clone();
         let mut stored: Vec<_> = actor.behaviours.drain(..).zip(&record.states).collect();
         let mut bindings = smallvec::SmallVec::new();
@@ -148,7 +180,7 @@ impl Host {
                 input.actions = input.actions.renumbered(actions, &self.catalog.actions);
             }
         }
-        Ok(Some(Live { id: record.id, removed: false, form, bindings, children: Vec::new(), actor }))
+        Ok(Live { id: record.id, removed: false, form, bindings, children: Vec::new(), actor })
     }
 }
 

@@ -56,13 +56,17 @@ impl Sandbox {
 
     /// Compiles a script so that it runs in `globals`.
     pub fn compile(&self, script: &Script, globals: &Table) -> std::result::Result<Function, Fault> {
-        self.compile_text(&script.file, &with_ordered_loops(script), globals)
+        if script.bytecode.get().is_none() {
+            let _ = script.bytecode.set(bytecode_of(&script.file, &with_ordered_loops(script))?);
+        }
+        self.load(&script.file, script.bytecode.wait(), globals)
     }
 
     pub fn compile_text(&self, file: &Arc<str>, text: &str, globals: &Table) -> std::result::Result<Function, Fault> {
-        // Level 2 inlines functions, which would hide from `freeze` whose code assigns to a file-level variable.
-        let compiler = Compiler::new().set_optimization_level(1).set_debug_level(1).set_vector_ctor("vec");
-        let bytecode = compiler.compile(text).map_err(|error| Fault::syntax(file, &error))?;
+        self.load(file, &bytecode_of(file, text)?, globals)
+    }
+
+    fn load(&self, file: &Arc<str>, bytecode: &[u8], globals: &Table) -> std::result::Result<Function, Fault> {
         let chunk = self.lua().load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={file}"));
         chunk.set_environment(globals.clone()).into_function().map_err(|error| Fault::syntax(file, &error))
     }
@@ -151,6 +155,12 @@ impl Sandbox {
         let owner = &self.library.mods[owner];
         format!("{}:{}", owner.id, module_path(&owner.scripts[index]))
     }
+}
+
+fn bytecode_of(file: &Arc<str>, text: &str) -> std::result::Result<Vec<u8>, Fault> {
+    // Level 2 inlines functions, which would hide from `freeze` whose code assigns to a file-level variable.
+    let compiler = Compiler::new().set_optimization_level(1).set_debug_level(1).set_vector_ctor("vec");
+    compiler.compile(text).map_err(|error| Fault::syntax(file, &error))
 }
 
 fn module_path(script: &Script) -> &str {
