@@ -22,12 +22,10 @@ mod trenchbroom;
 
 use std::process::ExitCode;
 
+use brushfire_sim::limits::COMPILER_STACK;
 use clap::{Parser, Subcommand};
 
 use options::Common;
-
-/// Scripts may nest deeply, and Luau's compiler recurses. Windows gives the main thread only 1 MB.
-const STACK: usize = 64 << 20;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -117,9 +115,10 @@ fn skip_wayland_probe() {
     }
 }
 
+/// Windows gives the main thread only 1 MB.
 fn with_deep_stack(command: impl FnOnce() -> Verdict + Send) -> Verdict {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, command)?;
+        let thread = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn_scoped(scope, command)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

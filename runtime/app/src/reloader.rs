@@ -6,12 +6,11 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
 use brushfire_content::{Library, Location, Scanner, Setup, Watcher};
+use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Built, Program};
 
 /// How long the worker may take to notice that it should stop or rescan.
 const PATIENCE: Duration = Duration::from_millis(100);
-/// Scripts may nest deeply, and Luau's compiler recurses.
-const WORKER_STACK: usize = 64 << 20;
 
 /// With each rebuild comes a `T` that the worker has made from it.
 pub struct Reloader<T> {
@@ -31,7 +30,7 @@ impl<T: Send + 'static> Reloader<T> {
         let (sender, built) = channel();
         let rescan = Arc::new(AtomicBool::new(false));
         let worker = Worker { watcher, scanner, seen, running, rescan: rescan.clone(), prepare, sender };
-        std::thread::Builder::new().name("reloader".into()).stack_size(WORKER_STACK).spawn(|| worker.run())?;
+        std::thread::Builder::new().name("reloader".into()).stack_size(COMPILER_STACK).spawn(|| worker.run())?;
         Ok((Self { built, rescan }, first))
     }
 

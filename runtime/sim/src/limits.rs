@@ -39,5 +39,7 @@ pub const DATA_DEPTH: usize = 64;
 pub const DATA_VALUES: usize = 20_000_000;
 /// The size of a coordinate or speed. Single precision has no whole units left past 2^24.
 pub const MAGNITUDE: f32 = 1e7;
+/// The stack of a thread that builds a program. Scripts may nest deeply, and Luau's compiler recurses.
+pub const COMPILER_STACK: usize = 64 << 20;
 /// Actions that all mods together declare.
 pub const ACTIONS: usize = u128::BITS as usize;

@@ -1,5 +1,4 @@
 //! The mods' code and definitions, loaded and checked, and not yet running.
-#![allow(unsafe_code)]
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,14 +8,10 @@ use mlua::Value;
 
 use crate::api::{self, Declared};
 use crate::host::{Behaviour, Host};
-use crate::script::{Fault, Realm, Sandbox};
+use crate::script::{Fault, Parcel, Realm, Sandbox};
 use crate::{Catalog, limits, natives};
 
-pub struct Program(Rc<Host>);
-
-// SAFETY: a program is built on a worker and run elsewhere. Its VM and every `Rc` in it are reachable only through
-// this one value, which lends out nothing but `Sync` data, so they all move together. Luau keeps nothing per thread.
-unsafe impl Send for Program {}
+pub struct Program(Parcel<Rc<Host>>);
 
 /// The outcome of a build that may go on without some mods.
 pub struct Built {
@@ -59,28 +54,30 @@ impl Program {
     /// Every problem that one pass can find, with as much of a program as could be made. Not for running after an error.
     pub fn examine(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
-        let host = assemble(&library, &mut diagnostics);
-        let host = host.map_err(|error| diagnostics.push(Diagnostic::error("the mods", Fault::from(error).message)));
+        let host = Parcel::pack(|| assemble(&library, &mut diagnostics).map_err(Fault::from));
+        let host = host.map_err(|fault| diagnostics.push(Diagnostic::error("the mods", fault.message)));
         tidy(&mut diagnostics);
         (host.ok().map(Self), diagnostics)
     }
 
     pub fn library(&self) -> &Arc<Library> {
-        &self.0.catalog.library
+        self.0.peek(|host| &host.catalog.library)
     }
 
     pub fn definitions(&self) -> &Definitions {
-        &self.0.catalog.definitions
+        self.0.peek(|host| &host.catalog.definitions)
     }
 
     /// The names of a behaviour's hooks, by its qualified name.
     pub fn hooks(&self, behaviour: &str) -> Vec<Arc<str>> {
-        let behaviour = self.0.catalog.component(behaviour).and_then(|component| self.0.behaviour(component));
-        behaviour.iter().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect()
+        self.0.peek(|host| {
+            let behaviour = host.catalog.component(behaviour).and_then(|component| host.behaviour(component));
+            behaviour.iter().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect()
+        })
     }
 
     pub(crate) fn into_host(self) -> Rc<Host> {
-        self.0
+        self.0.unpack()
     }
 }
 

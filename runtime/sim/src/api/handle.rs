@@ -32,7 +32,9 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
     members.set_readonly(true);
     let mut names = members.pairs::<String, Value>().map(|pair| Ok(pair?.0)).collect::<Result<Vec<_>>>()?;
     names.sort();
-    let meta = lua.create_table_from([("members", names.clone())])?;
+    // Luau looks a metamethod up at every access. With room to spare, and put in first, it is found at the first try.
+    let meta = lua.create_table_with_capacity(0, 32)?;
+    let listed = names.clone();
     let field = Rc::new(move |name: &str| match Field::NAMES.iter().position(|known| *known == name) {
         Some(index) => Ok(Field::ALL[index]),
         None => refuse(unknown("actor field or method", name, names.iter().map(String::as_str))),
@@ -67,6 +69,7 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
     meta.raw_set("__index", closure(index, read)?)?;
     meta.raw_set("__newindex", closure(new_index, write)?)?;
     meta.raw_set("__tostring", lua.create_function(|_, id: ActorId| Ok(Data::Actor(id).to_string()))?)?;
+    meta.raw_set("members", listed)?;
     meta.raw_set("__metatable", false)?;
     lua.set_type_metatable::<LightUserData>(Some(meta));
     Ok(())

@@ -42,12 +42,10 @@ pub(super) fn add_methods(methods: &Functions, component: usize) -> Result<()> {
     methods.add("set_ticking", move |host, (this, on): (This, bool)| {
         let has_hook = host.behaviour(component).is_some_and(|behaviour| behaviour.tick.is_some());
         let mut world = host.world.borrow_mut();
-        let Some(live) = world.edit(this.0) else { return Ok(()) };
-        if let Some(running) = live.running(component) {
+        if let Some(running) = world.edit(this.0).and_then(|live| live.running(component)) {
             (running.resting, running.ticking) = (!on, on && has_hook);
+            world.note_ticking(this.0);
         }
-        let ticks = live.ticks();
-        world.tickers.set(this.0.slot, ticks);
         Ok(())
     })
 }

@@ -4,11 +4,11 @@ use std::cell::Cell;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use mlua::{IntoLua, Lua, RegistryKey, Result, Table, Value};
+use mlua::{Lua, RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Cost, Host};
-use crate::script::{props_table, to_data_leniently};
+use crate::script::{TablePlace, props_table, to_data_leniently};
 use crate::world::{Binding, Running};
 use crate::{ActorId, Component, Data};
 
@@ -119,13 +119,12 @@ impl Host {
             let this = lua.create_table_with_capacity(0, 3)?;
             this.raw_set("actor", id)?;
             this.raw_set("props", props)?;
-            let state =
-                if let Data::Table(_) = state { state.into_lua(lua)? } else { Value::Table(lua.create_table()?) };
-            let tables = [this.to_pointer().addr(), state.to_pointer().addr()];
+            let state: Table = if let Data::Table(_) = state { lua.convert(state)? } else { lua.create_table()? };
+            let tables = [&this, &state].map(|table| Cell::new(TablePlace::of(table)));
             this.raw_set("state", state)?;
             this.set_metatable(Some(behaviour.meta.clone()))?;
             this.set_readonly(true);
-            Ok(Binding { component: component.index, this: lua.create_registry_value(this)?, tables })
+            Ok(Binding { component: component.index, this: lua.create_registry_value(this)?, ticks: false, tables })
         })
     }
 
@@ -133,8 +132,11 @@ impl Host {
     pub(super) fn rebind(&self, binding: &Binding, field: &str, value: Table) -> Result<()> {
         let this: Table = self.lua().registry_value(&binding.this)?;
         this.set_readonly(false);
-        let result = this.raw_set(field, value);
+        let result = this.raw_set(field, &value);
         this.set_readonly(true);
+        if field == "state" && result.is_ok() {
+            binding.tables[1].set(TablePlace::of(&value));
+        }
         result
     }
 

@@ -20,6 +20,13 @@ pub(super) struct Frame {
     inner_nanos: u64,
 }
 
+impl Frame {
+    #[inline]
+    pub fn new(actor: ActorId, component: usize, hook: usize) -> Self {
+        Self { actor, component, hook, inner_steps: 0, inner_nanos: 0 }
+    }
+}
+
 /// What a behaviour's hooks took, without the hooks that they called.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
@@ -108,6 +115,7 @@ impl Host {
             let running = world.edit(id).and_then(|live| live.running(component));
             let Some(running) = running.filter(|running| !running.started && !running.suspended) else { return };
             running.started = true;
+            world.note_ticking(id);
         }
         if let Some(spawn) = behaviour.hook("spawn") {
             self.call(id, component, spawn, &[]);
@@ -136,7 +144,7 @@ impl Host {
         if !started {
             return self.start_and_call(id, component, hook, arguments);
         }
-        self.invoke(behaviour, Frame { actor: id, component, hook, inner_steps: 0, inner_nanos: 0 }, this, arguments)
+        self.invoke(behaviour, Frame::new(id, component, hook), this, arguments)
     }
 
     #[cold]
@@ -157,26 +165,37 @@ impl Host {
             Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, &state).ok()?))
         };
         let Some((behaviour, binding)) = stand_in() else { return MultiValue::new() };
-        let frame = Frame { actor: id, component, hook, inner_steps: 0, inner_nanos: 0 };
-        self.invoke(behaviour, frame, binding.this.id(), arguments)
+        self.invoke(behaviour, Frame::new(id, component, hook), binding.this.id(), arguments)
     }
 
     #[inline]
     fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: i32, arguments: &[Value]) -> MultiValue {
+        let function = behaviour.hooks[frame.hook].function.id();
+        self.within(behaviour, frame, || {
+            self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
+        })
+    }
+
+    /// Has `run` call a hook and say how many steps it took, and deals with its cost and its failure.
+    #[inline(always)]
+    pub(super) fn within<R: Default>(
+        &self,
+        behaviour: &Behaviour,
+        frame: Frame,
+        run: impl FnOnce() -> (Result<R, Box<Fault>>, i64),
+    ) -> R {
         let depth = self.frames.borrow().len();
         if depth >= limits::CHAIN_DEPTH || depth >= DEPTH_KEPT_OF_BROKEN_CHAIN && self.chain_broken.get() {
             self.break_chain();
-            return MultiValue::new();
+            return R::default();
         }
         let clock = self.clock.get();
         let began = clock.map_or(0, |clock| clock());
         self.frames.borrow_mut().push(frame);
-        let function = behaviour.hooks[frame.hook].function.id();
-        let (result, steps) =
-            self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments);
+        let (result, steps) = run();
         let results = result.unwrap_or_else(|fault| {
             self.suspend(behaviour, frame, &fault);
-            MultiValue::new()
+            R::default()
         });
 
         let nanos = clock.map_or(0, |clock| clock().saturating_sub(began));
@@ -194,7 +213,7 @@ impl Host {
         results
     }
 
-    #[inline]
+    #[inline(always)]
     fn account(&self, behaviour: &Behaviour, steps: i64, nanos: Option<u64>) {
         if let Some(nanos) = nanos {
             let so_far = behaviour.cost.get();

@@ -10,7 +10,7 @@ use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
 use crate::script::Vector;
 use crate::world::bounded;
-use crate::{ActorId, TICK_SECONDS, World, angles_of};
+use crate::{ActorId, Live, TICK_SECONDS, World, angles_of};
 
 const DT: f32 = TICK_SECONDS as f32;
 /// The least z of a normal that something may come to rest on.
@@ -69,15 +69,28 @@ impl World {
     }
 
     /// Returns what it hit, with the velocity that it had.
+    #[inline]
     fn fly(&mut self, id: ActorId) -> Option<(Hit, Vec3)> {
-        let live = self.get(id).filter(|live| live.actor.parent.is_none())?;
-        let (motion, actor) = (live.form.motion.clone()?, &live.actor);
-        let gravity = motion.gravity * actor.modifier("gravity") as f32;
-        let mut velocity = bounded(actor.velocity - Vec3::Z * gravity * DT);
-        let mut position = bounded(actor.position + actor.velocity.midpoint(velocity) * DT);
+        let Live { form, actor, .. } = self.edit(id).filter(|live| live.actor.parent.is_none())?;
+        let motion = form.motion.as_ref()?;
+        let gravity = if motion.gravity == 0.0 { 0.0 } else { motion.gravity * actor.modifier("gravity") as f32 };
+        let velocity = bounded(actor.velocity - Vec3::Z * gravity * DT);
+        let position = bounded(actor.position + actor.velocity.midpoint(velocity) * DT);
         if position == actor.position && velocity == actor.velocity {
             return None;
         }
+        if motion.mask != Mask::None || motion.face_velocity || form.has_shape {
+            return self.fly_to(id, position, velocity, gravity);
+        }
+        (actor.position, actor.velocity, actor.resting) = (position, velocity, false);
+        None
+    }
+
+    /// For an actor that may hit something on its way, turn, or have a collider to take along.
+    #[inline(never)]
+    fn fly_to(&mut self, id: ActorId, mut position: Vec3, mut velocity: Vec3, gravity: f32) -> Option<(Hit, Vec3)> {
+        let live = self.get(id)?;
+        let (motion, actor) = (live.form.motion.clone()?, &live.actor);
         let mut impact = None;
         if motion.mask != Mask::None {
             let owner = actor.owner.filter(|owner| self.get(*owner).is_some()).map(|owner| self.root(owner).slot);
@@ -134,9 +147,15 @@ impl Host {
         }
     }
 
-    pub(super) fn fly(&self, id: ActorId) {
-        let Some((hit, velocity)) = self.world.borrow_mut().fly(id) else { return };
-        self.send_hit(id, &hit, velocity);
+    pub(super) fn fly(&self, ids: &[ActorId]) {
+        for (place, &id) in ids.iter().enumerate() {
+            let mut world = self.world.borrow_mut();
+            world.fetch_ahead(ids, place);
+            if let Some((hit, velocity)) = world.fly(id) {
+                drop(world);
+                self.send_hit(id, &hit, velocity);
+            }
+        }
     }
 
     /// Returns the bodies that moved.

@@ -1,15 +1,11 @@
 //! The order of a tick.
 
-use std::cell::Ref;
-
 use mlua::{IntoLua, Value};
 
-use super::Host;
-use crate::world::{Binding, Slots};
-use crate::{ActorId, TICK_SECONDS, World};
-
-/// How many actors ahead of the running hook their tables are fetched.
-const PREFETCH_DISTANCE: usize = 4;
+use super::{Frame, Host};
+use crate::script::Series;
+use crate::world::Slots;
+use crate::{ActorId, TICK_SECONDS, World, limits};
 
 impl Host {
     pub fn tick(&self) {
@@ -30,7 +26,7 @@ impl Host {
         self.fire_timers();
         self.call_tick_hooks();
         let mut moved = self.taking_part(|world| &world.flying);
-        moved.iter().for_each(|id| self.fly(*id));
+        self.fly(&moved);
         moved.extend(self.step_bodies());
         self.visit_triggers(moved);
 
@@ -75,28 +71,39 @@ impl Host {
     }
 
     fn call_tick_hooks(&self) {
-        let arguments = [Value::Number(TICK_SECONDS)];
         let tickers = self.taking_part(|world| &world.tickers);
-        for (place, &id) in tickers.iter().enumerate() {
-            let soon = tickers.get(place + PREFETCH_DISTANCE);
-            if let Some(soon) = soon.and_then(|id| Ref::filter_map(self.world.borrow(), |world| world.get(*id)).ok()) {
-                soon.bindings.iter().for_each(Binding::prefetch);
-            }
-            // By index, as a hook may add or drop behaviours.
-            for index in 0.. {
-                let world = self.world.borrow();
-                let Some(live) = world.get(id).filter(|live| index < live.bindings.len()) else { break };
-                let (component, is_last) = (live.bindings[index].component, index + 1 == live.bindings.len());
-                let hook =
-                    self.behaviour(component).and_then(|it| it.tick).filter(|_| live.actor.behaviours[index].ticking);
-                drop(world);
-                if let Some(hook) = hook {
-                    self.call(id, component, hook, &arguments);
-                }
-                if is_last {
-                    break;
+        self.sandbox.in_series(|series| {
+            for (place, &id) in tickers.iter().enumerate() {
+                self.world.borrow().fetch_ahead_with_tables(&tickers, place);
+                // By index, as a hook may add or drop behaviours.
+                let mut index = 0;
+                while self.call_tick_hook(series, id, index) {
+                    index += 1;
                 }
             }
+        });
+    }
+
+    /// Returns whether the actor had behaviours after the one at `index`.
+    #[inline(always)]
+    fn call_tick_hook(&self, series: &Series, id: ActorId, index: usize) -> bool {
+        let world = self.world.borrow();
+        let Some(live) = world.get(id) else { return false };
+        let Some(binding) = live.bindings.get(index) else { return false };
+        let (component, this, has_more) = (binding.component, binding.this.id(), index + 1 < live.bindings.len());
+        let Some((behaviour, hook)) = self.behaviour(component).and_then(|it| Some((it, it.tick?))) else {
+            return has_more;
+        };
+        if binding.ticks && world.alone.is_none() && !behaviour.stopped.get() {
+            drop(world);
+            let function = behaviour.hooks[hook].function.id();
+            self.within(behaviour, Frame::new(id, component, hook), || {
+                series.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
+            });
+        } else if live.actor.behaviours[index].ticking {
+            drop(world);
+            self.call(id, component, hook, &[Value::Number(TICK_SECONDS)]);
         }
+        has_more
     }
 }

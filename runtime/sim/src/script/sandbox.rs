@@ -1,4 +1,4 @@
-//! The VM itself: what scripts may see, and the one way that they are called.
+//! The VM itself: what scripts may see, and what each mod holds.
 #![allow(unsafe_code)]
 
 use std::cell::{Cell, RefCell};
@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::Library;
-use mlua::{Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
+use mlua::{Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
 
 use super::fault::ENGINE_CHUNK;
 use super::modules::Modules;
@@ -33,11 +33,11 @@ pub struct Sandbox {
     pub(super) environments: Vec<Table>,
     pub(super) modules: RefCell<Modules>,
     shared: Table,
-    handler: RegistryKey,
-    fault: Rc<Cell<Option<Fault>>>,
+    pub(super) handler: RegistryKey,
+    pub(super) fault: Rc<Cell<Option<Fault>>>,
     printed: Rc<RefCell<Vec<String>>>,
     /// The memory category that allocations are counted under.
-    category: Cell<c_int>,
+    pub(super) category: Cell<c_int>,
     lua: Lua,
 }
 
@@ -114,82 +114,6 @@ impl Sandbox {
         self.printed.take()
     }
 
-    /// Calls into the mod `owner` on a budget of `steps`, or with none.
-    pub fn call(
-        &self,
-        owner: usize,
-        steps: Option<i64>,
-        function: &Function,
-        arguments: impl IntoLuaMulti,
-    ) -> std::result::Result<MultiValue, Fault> {
-        let function = self.lua.create_registry_value(function)?;
-        let arguments = arguments.into_lua_multi(&self.lua)?.into_vec();
-        let (result, _) = self.call_stored(owner, steps, function.id(), None, &arguments);
-        self.lua.remove_registry_value(function)?;
-        result
-    }
-
-    /// The same for a function and its `self` that are in the registry. It also returns the steps taken.
-    ///
-    /// This goes around mlua, whose calls cost as much as a whole small hook.
-    #[inline]
-    pub(crate) fn call_stored(
-        &self,
-        owner: usize,
-        steps: Option<i64>,
-        function: c_int,
-        this: Option<c_int>,
-        arguments: &[Value],
-    ) -> (std::result::Result<MultiValue, Fault>, i64) {
-        let call = || {
-            self.lua.exec_raw_lua(|raw| {
-                let state = raw.state();
-                // SAFETY: there is room for all that is pushed, none of it allocates, the call is protected, and the
-                // stack is left as it was found.
-                unsafe {
-                    let base = ffi::lua_gettop(state);
-                    if ffi::lua_checkstack(state, arguments.len() as c_int + 8) == 0 {
-                        return Err(Fault { message: "too many arguments".into(), ..Fault::default() });
-                    }
-                    ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
-                    ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function);
-                    if let Some(this) = this {
-                        ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, this);
-                    }
-                    for argument in arguments {
-                        match argument {
-                            Value::Number(number) => ffi::lua_pushnumber(state, *number),
-                            other => raw.push_value(other).unwrap_or_else(|_| ffi::lua_pushnil(state)),
-                        }
-                    }
-                    let count = arguments.len() as c_int + c_int::from(this.is_some());
-                    let outer = self.category.replace(category(owner));
-                    ffi::lua_setmemcat(state, category(owner));
-                    let status = ffi::lua_pcall(state, count, ffi::LUA_MULTRET, base + 1);
-                    self.category.set(outer);
-                    ffi::lua_setmemcat(state, outer);
-
-                    let mut results = MultiValue::new();
-                    if status == ffi::LUA_OK {
-                        ffi::lua_settop(state, ffi::lua_gettop(state).min(base + 1 + MOST_RESULTS));
-                        while ffi::lua_gettop(state) > base + 1 {
-                            results.push_front(raw.pop_value());
-                        }
-                    }
-                    ffi::lua_settop(state, base);
-                    if status == ffi::LUA_OK { Ok(results) } else { Err(self.take_fault()) }
-                }
-            })
-        };
-        meter::metered(steps, call)
-    }
-
-    #[cold]
-    fn take_fault(&self) -> Fault {
-        // The handler cannot run when there is no memory left for it.
-        self.fault.take().unwrap_or_else(|| Fault { message: "not enough memory".into(), ..Fault::default() })
-    }
-
     /// Counts what `work` allocates toward a mod.
     pub(crate) fn on_behalf_of<R>(&self, owner: usize, work: impl FnOnce() -> R) -> R {
         // SAFETY: this only sets a number on the running thread.
@@ -222,11 +146,8 @@ impl Sandbox {
     }
 }
 
-/// Values that one call may return; the rest are dropped.
-const MOST_RESULTS: c_int = 32;
-
 /// Luau has 256 categories, and the first is the engine's.
-fn category(owner: usize) -> c_int {
+pub(super) fn category(owner: usize) -> c_int {
     (owner % 255) as c_int + 1
 }
 

@@ -1,5 +1,6 @@
 //! One actor: the plain data that a snapshot holds, and what is derived from it while it lives.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
@@ -14,6 +15,7 @@ use smallvec::SmallVec;
 
 use crate::form::Recipe;
 use crate::host::Autopilot;
+use crate::script::{TablePlace, prefetch};
 use crate::{Command, Data, Form, Input};
 
 /// A generational handle: a removed actor is never mistaken for a later one in the same slot.
@@ -30,7 +32,9 @@ impl fmt::Display for ActorId {
     }
 }
 
+/// What moving it touches comes first: see [`Live`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(C)]
 pub struct Actor {
     /// Stale while it is attached: see [`crate::World::position`].
     pub position: Vec3,
@@ -197,50 +201,56 @@ pub(crate) struct Binding {
     /// The index of its schema in the catalog.
     pub component: usize,
     pub this: RegistryKey,
-    /// The addresses of `self` and `self.state`. They are only hints to the processor, and are never read through.
-    pub tables: [usize; 2],
+    /// It has started, is ticking and is not suspended. A copy, so that a tick need not fetch its [`Running`].
+    pub ticks: bool,
+    /// `self` and `self.state`, which `this` keeps alive. `Host::rebind` is the only way to replace the second.
+    pub tables: [Cell<TablePlace>; 2],
 }
 
 impl Binding {
-    /// In a crowd, a third of a small hook's time is spent waiting for its tables to come from memory.
-    #[inline]
-    pub fn prefetch(&self) {
-        #[cfg(target_arch = "x86_64")]
-        for address in self.tables {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            #[allow(unsafe_code)]
-            // SAFETY: a prefetch never faults, and every x86-64 processor has the instruction.
-            unsafe {
-                _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(address));
-            }
+    #[inline(always)]
+    pub fn prefetch_tables(&self) {
+        for table in &self.tables {
+            table.get().prefetch_header();
+        }
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub fn prefetch_fields(&self) {
+        for table in &self.tables {
+            // SAFETY: see `tables`. A world is ticked only by the host whose VM made its bindings.
+            prefetch(unsafe { table.get().fields() });
         }
     }
 }
 
 /// An actor in a world.
+///
+/// A crowd does not fit the processor's cache, so the order of the fields is fixed: all that a tick hook and a plain
+/// move touch lies in the first [`Live::HOT_BYTES`].
+#[repr(C, align(64))]
 pub struct Live {
+    /// The actors attached to it, in order. It is first because an empty slot is marked in it.
+    pub children: Vec<ActorId>,
     pub id: ActorId,
     /// It can still be read until the tick ends, so that loops over a query's results finish.
     pub(crate) removed: bool,
     pub form: Rc<Form>,
     /// Parallel to `actor.behaviours`.
-    pub(crate) bindings: SmallVec<[Binding; 2]>,
-    /// The actors attached to it, in order.
-    pub children: Vec<ActorId>,
+    pub(crate) bindings: SmallVec<[Binding; 1]>,
     pub actor: Actor,
 }
 
 impl Live {
+    pub(super) const HOT_BYTES: usize = std::mem::offset_of!(Self, actor.parent) + size_of::<usize>();
+
     pub(crate) fn binding(&self, component: usize) -> Option<usize> {
         self.bindings.iter().position(|binding| binding.component == component)
     }
 
     pub(crate) fn running(&mut self, component: usize) -> Option<&mut Running> {
         self.binding(component).map(|index| &mut self.actor.behaviours[index])
-    }
-
-    pub(crate) fn ticks(&self) -> bool {
-        self.actor.behaviours.iter().any(|running| running.ticking && !running.suspended)
     }
 
     /// How it walks, with its modifiers applied.

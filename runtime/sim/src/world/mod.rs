@@ -2,6 +2,7 @@
 
 mod actor;
 mod chart;
+mod crowds;
 mod fields;
 mod geometry;
 mod placing;
@@ -178,11 +179,13 @@ impl World {
     }
 
     /// The actor, if it is alive.
+    #[inline]
     pub fn get(&self, id: ActorId) -> Option<&Live> {
         self.lingering(id).filter(|live| !live.removed)
     }
 
     /// The actor, even if it was removed in this tick.
+    #[inline]
     pub(crate) fn lingering(&self, id: ActorId) -> Option<&Live> {
         self.actors.get(id.slot as usize)?.as_ref().filter(|live| live.id == id)
     }
@@ -193,6 +196,7 @@ impl World {
     }
 
     /// The actor, if writes to it count.
+    #[inline]
     pub(crate) fn edit(&mut self, id: ActorId) -> Option<&mut Live> {
         if self.is_outsider(id) {
             return None;
@@ -200,6 +204,7 @@ impl World {
         self.actors.get_mut(id.slot as usize)?.as_mut().filter(|live| live.id == id && !live.removed)
     }
 
+    #[inline]
     pub(crate) fn is_outsider(&self, id: ActorId) -> bool {
         self.alone.is_some_and(|player| self.root(id) != player)
     }
@@ -216,7 +221,9 @@ impl World {
 
     /// A copy that stays valid while hooks spawn and remove actors.
     pub(crate) fn members(&self, slots: &Slots) -> Vec<ActorId> {
-        slots.iter().map(|slot| ActorId { slot, generation: self.header.generations[slot as usize] }).collect()
+        let mut members = Vec::with_capacity(slots.0.count_ones(..));
+        members.extend(slots.iter().map(|slot| ActorId { slot, generation: self.header.generations[slot as usize] }));
+        members
     }
 
     /// The actor that carries this one, however indirectly, or else itself.
@@ -266,7 +273,6 @@ impl World {
             self.holders[component.index].set(slot, member);
         }
         let free = member && live.actor.parent.is_none();
-        self.tickers.set(slot, member && live.ticks());
         self.walkers.set(slot, free && form.walking.is_some());
         self.flying.set(slot, free && form.motion.is_some() && !live.actor.resting);
         self.visitors.set(slot, member && !live.actor.inside.is_empty());
@@ -287,6 +293,7 @@ impl World {
                 self.agenda.remove(&(due, slot));
             }
         }
+        if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 
     /// Changes what the indexes depend on, and brings them and the actor's shape up to date.

@@ -37,6 +37,7 @@ impl World {
         }
     }
 
+    #[inline]
     pub(crate) fn set_velocity(&mut self, id: ActorId, velocity: Vec3) {
         let Some(live) = self.edit(id) else { return };
         live.actor.velocity = velocity;
@@ -64,6 +65,7 @@ impl World {
         }
     }
 
+    #[inline(never)]
     fn wake(&mut self, id: ActorId, change: impl FnOnce(&mut Pose)) {
         if let Some(mut pose) = self.bodies.pose(id.slot) {
             change(&mut pose);
