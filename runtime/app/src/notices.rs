@@ -56,9 +56,9 @@ pub fn remark(gui: &Context, text: &str) {
     });
 }
 
+/// It has no backdrop: the scene is empty, and filling the window takes a software driver longer than a level does.
 pub fn progress(gui: &Context, title: &str, done: f32) {
     let (painter, window) = (gui.layer_painter(egui::LayerId::background()), gui.content_rect());
-    painter.rect_filled(window, 0, PANEL);
     let bar = egui::Rect::from_center_size(window.center(), vec2(window.width() * 0.4, 6.0));
     painter.text(bar.left_top() - vec2(0.0, 14.0), Align2::LEFT_BOTTOM, title, FontId::new(32.0, bold()), TEXT);
     painter.rect_filled(bar, 3, FAINT.gamma_multiply(0.3));

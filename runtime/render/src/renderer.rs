@@ -14,6 +14,9 @@ use crate::{
     Stats, Transform, preload,
 };
 
+/// Enough assets for their pipelines to keep several cores busy, and few enough for a progress bar to move.
+const REHEARSED_TOGETHER: usize = 16;
+
 pub struct Renderer {
     backends: wgpu::Backends,
     window: Option<Arc<dyn Window>>,
@@ -125,13 +128,17 @@ impl Renderer {
     pub fn preload(&mut self, pending: &mut Vec<Asset>, budget: Duration) {
         let (start, gpu) = (Instant::now(), self.gpu().clone());
         let mut done = 0;
-        while done < pending.len() && (done == 0 || start.elapsed() < budget) {
+        let has_time = |done| done == 0 || start.elapsed() < budget;
+        while done < pending.len() && has_time(done) {
             self.list.clear();
-            gpu.unless_lost(|| {
-                preload::load(pending[done], &mut self.assets, &mut self.list);
-                self.rehearse(&gpu);
-            });
-            done += 1;
+            let end = pending.len().min(done + REHEARSED_TOGETHER);
+            while done < end && has_time(done) {
+                gpu.unless_lost(|| preload::load(pending[done], &mut self.assets, &mut self.list));
+                done += 1;
+            }
+            // The driver has been compiling the last batch meanwhile, and may not fall further behind than that.
+            gpu.wait();
+            gpu.unless_lost(|| self.rehearse(&gpu));
         }
         pending.drain(..done);
     }
@@ -147,7 +154,6 @@ impl Renderer {
         let destination = Destination { attachments, view, output, size };
         self.submitter.record(&mut self.list, &mut self.assets.loader.pipelines, &mut encoder, destination);
         gpu.queue.submit([encoder.finish()]);
-        gpu.wait();
     }
 
     /// `None` if the model is missing.

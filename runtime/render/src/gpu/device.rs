@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -25,6 +26,11 @@ pub struct Gpu {
     asset_bytes: Arc<AtomicUsize>,
 }
 
+/// Linux shows every graphics card as one of these: an open driver's, NVIDIA's, or that of Windows under WSL.
+fn may_have_card() -> bool {
+    !cfg!(target_os = "linux") || ["/dev/dri", "/dev/nvidiactl", "/dev/dxg"].iter().any(|it| Path::new(it).exists())
+}
+
 impl Gpu {
     /// Tries the modern backends before GL. Only the one being tried is started, since each takes a while.
     pub fn open(
@@ -35,7 +41,9 @@ impl Gpu {
         for family in [wgpu::Backends::PRIMARY & backends, wgpu::Backends::GL & backends] {
             match (!family.is_empty()).then(|| Self::open_on(family, window)) {
                 // A card too old for Vulkan still plays far better on GL than a software driver does.
-                Some(Ok(opened)) if opened.0.is_software() && window.is_some() => software = software.or(Some(opened)),
+                Some(Ok(opened)) if opened.0.is_software() && window.is_some() && may_have_card() => {
+                    software = software.or(Some(opened))
+                }
                 Some(Ok(opened)) => return Ok(opened),
                 Some(Err(reason)) => reasons.push(reason.to_string()),
                 None => {}
