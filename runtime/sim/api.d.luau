@@ -108,7 +108,7 @@ declare extern type Actor with
 	--- Adds to a named count, if a change is given, and returns the count. Scoreboards and `sim --json` show a player's.
 	function tally(self, name: string, change: number?): number
 	--- Asks its model to play an animation of `animation.cfg`, such as `"TORSO_ATTACK"`. A `BOTH_` one holds its last
-	--- frame until the next request; nil asks for none.
+	--- frame until the next request; nil asks for none. A glb plays the clip of that name once, then goes back to its `Clip`.
 	function animate(self, animation: string?): ()
 	--- Whether it holds an action down, such as `"fire"`.
 	function holding(self, action: string): boolean

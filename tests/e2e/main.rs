@@ -3,6 +3,7 @@
 mod balance;
 mod checking;
 mod mapping;
+mod modelling;
 mod reference;
 #[cfg(target_os = "linux")]
 mod release;

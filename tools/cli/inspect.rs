@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use brushfire_content::{ActorDef, Diagnostic, Library, Value as Setting, printable};
-use brushfire_formats::md3::Md3;
+use brushfire_formats::model::Model;
 use brushfire_render::ShaderIndex;
 use brushfire_sim::Program;
 use clap::Args;
@@ -18,7 +18,7 @@ use crate::{Verdict, output};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The path of a BSP or MD3, the id of an actor, or the name of a shader
+    /// The path of a map or model, the id of an actor, or the name of a shader
     #[arg(required = true)]
     what: Vec<String>,
 }
@@ -50,7 +50,7 @@ impl Inspector {
     fn describe(&self, what: &str) -> Result<Map<String, Value>> {
         match Path::new(what).extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
             Some("bsp" | "map") => self.map(what),
-            Some("md3") => self.model(what),
+            _ if Model::is_named(what) => self.model(what),
             _ if what.contains(':') => self.actor(what),
             _ => self.actor(what).or_else(|error| self.shader(what).ok_or(error)),
         }
@@ -76,8 +76,22 @@ impl Inspector {
             true => files.read(path)?,
             false => std::fs::read(path).with_context(|| path.to_string())?,
         };
-        let model = Md3::parse(&bytes).map_err(|error| Diagnostic::error(path, error.to_string()))?;
-        Ok(facts(path, &model.counts(), [("tags", json!(model.tag_names))]))
+        let model = match Model::parse(path, &bytes).map_err(|error| Diagnostic::error(path, error.to_string()))? {
+            Model::Md3(model) => return Ok(facts(path, &model.counts(), [("tags", json!(model.tag_names))])),
+            Model::Glb(model) => model,
+        };
+        model.warnings.iter().for_each(|warning| output::remark(Diagnostic::warning(path, warning)));
+        let rounded = |number: f32| output::number((f64::from(number) * 1e3).round() / 1e3);
+        let clips = model.skeleton.clips.iter().map(|clip| (clip.name.clone(), rounded(clip.duration)));
+        let (mins, maxs) = model.bounds();
+        let rest = [
+            ("mins", json!(mins.to_array().map(rounded))),
+            ("maxs", json!(maxs.to_array().map(rounded))),
+            ("materials", model.surfaces.iter().map(|surface| json!(surface.material.name)).collect()),
+            ("tags", model.skeleton.node_names().collect()),
+            ("clips", clips.collect()),
+        ];
+        Ok(facts(path, &model.counts(), rest))
     }
 
     fn shader(&self, name: &str) -> Option<Map<String, Value>> {

@@ -7,6 +7,7 @@ mod compile;
 mod editor;
 mod inspect;
 mod install;
+mod models;
 mod mods;
 mod new;
 mod options;

@@ -75,7 +75,7 @@ pub struct Choice {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AssetKind {
-    /// An MD3, a BSP, a pk3 that holds one, or a brush model such as `*3`.
+    /// An MD3, a glb, a BSP, a pk3 that holds one, or a brush model such as `*3`.
     Model,
     /// An image, or the name of a shader.
     Texture,

@@ -1,4 +1,4 @@
-//! Bytes to data: BSP, MD3, skins, animation.cfg, shader scripts and images. No I/O.
+//! Bytes to data: BSP, MD3, glTF, skins, animation.cfg, shader scripts and images. No I/O.
 //!
 //! Every reader takes untrusted bytes. It returns a [`FormatError`] or data whose indices are all in range, and never
 //! allocates much more than the size of its input.
@@ -7,8 +7,10 @@ pub mod animation;
 pub mod bsp;
 pub mod entities;
 mod error;
+pub mod glb;
 pub mod image;
 pub mod md3;
+pub mod model;
 pub mod patch;
 mod record;
 pub mod shader;

@@ -92,7 +92,7 @@ pub struct Overlay<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ModelInfo {
     pub frames: usize,
-    /// The bounds of the first frame.
+    /// The bounds of the first frame, or of the rest pose.
     pub mins: Vec3,
     pub maxs: Vec3,
 }

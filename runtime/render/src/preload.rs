@@ -2,36 +2,39 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::assets::{Assets, Names, Usage};
+use crate::Asset;
+use crate::assets::{Assets, Finish, Names, Usage};
 use crate::frame::DrawList;
 use crate::level::{Level, Look};
 use crate::material::Variant;
-use crate::{Asset, MaterialId};
 
 pub fn load(asset: Asset, assets: &mut Assets, list: &mut DrawList) {
-    let (materials, variant): (Vec<MaterialId>, _) = match asset {
+    let (finishes, variant): (Vec<Finish>, _) = match asset {
         Asset::Map(map) => {
             list.rehearse(&assets.material(Usage::Depth), Variant::empty());
             list.rehearse(&assets.surface(Names::SHADOW), Variant::TINTED | Variant::DECAL);
             return assets.level(map).iter().for_each(|level| rehearse_level(level, list));
         }
-        Asset::Material(material) => (vec![material], Variant::TINTED),
-        Asset::Skin(skin) => {
-            (assets.skin(skin).iter().flat_map(|skin| skin.iter().map(|it| it.1)).collect(), Variant::KEYFRAMES)
-        }
+        Asset::Material(material) => (vec![Finish::Named(material)], Variant::TINTED),
+        Asset::Skin(skin) => (
+            assets.skin(skin).iter().flat_map(|skin| skin.iter().map(|it| Finish::Named(it.1))).collect(),
+            Variant::KEYFRAMES,
+        ),
         Asset::Model(model) => {
             let (model, sources) = (assets.model(model), &assets.loader.sources);
-            let own = model.iter().flat_map(|model| &model.surfaces).map(|surface| surface.material);
+            let own = model.iter().flat_map(|model| &model.surfaces).map(|surface| surface.finish.clone());
             // A model that is meant to wear a skin names materials that need not exist.
-            (
-                own.filter(|own| sources.scripts.resolves(&sources.files, &sources.names.name(own.0))).collect(),
-                Variant::KEYFRAMES,
-            )
+            let exists = |finish: &Finish| match finish {
+                Finish::Named(id) => sources.scripts.resolves(&sources.files, &sources.names.name(id.0)),
+                Finish::Own(_) => true,
+            };
+            let is_jointed = model.as_ref().is_some_and(|model| model.skeleton().is_some());
+            (own.filter(exists).collect(), if is_jointed { Variant::JOINTED } else { Variant::KEYFRAMES })
         }
     };
-    for material in materials {
-        let material = assets.surface(material);
-        list.rehearse(&material, if material.facing.is_some() { variant - Variant::KEYFRAMES } else { variant });
+    for finish in finishes {
+        let material = assets.finish(finish);
+        list.rehearse(&material, if material.facing.is_some() { variant & Variant::TINTED } else { variant });
         // One that swells its vertices is probably a model's shell.
         if material.reach > 0.0 && material.facing.is_none() {
             list.rehearse(&material, Variant::KEYFRAMES);

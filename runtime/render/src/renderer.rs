@@ -4,13 +4,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, Files};
+use brushfire_formats::glb::Skeleton;
 use brushfire_formats::image::Image;
 
 use crate::assets::{Assets, Sources};
 use crate::frame::{Composer, Destination, DrawList, Submitter};
 use crate::gpu::{Attachments, Gpu, Target, Window};
 use crate::{
-    Asset, Blend, Decal, Frames, MapId, MaterialId, ModelId, ModelInfo, Overlay, RenderError, Scene, Settings, SkinId,
+    Asset, Blend, Decal, MapId, MaterialId, ModelId, ModelInfo, Overlay, Pose, RenderError, Scene, Settings, SkinId,
     Stats, Transform, preload,
 };
 
@@ -159,14 +160,18 @@ impl Renderer {
     /// `None` if the model is missing.
     pub fn model_info(&mut self, model: ModelId) -> Option<ModelInfo> {
         let model = self.assets.model(model)?;
-        let bounds = model.bounds(Frames::default());
+        let bounds = model.posed(&Pose::default()).bounds();
         Some(ModelInfo { frames: model.frame_count(), mins: bounds.mins, maxs: bounds.maxs })
     }
 
     /// In the model's own space: what hangs from it goes at `instance.transform.then(&tag)`.
-    pub fn tag(&mut self, model: ModelId, name: &str, frames: Frames) -> Option<Transform> {
-        let model = self.assets.model(model)?;
-        model.tag(name, model.clamp(frames))
+    pub fn tag(&mut self, model: ModelId, name: &str, pose: &Pose) -> Option<Transform> {
+        self.assets.model(model)?.tag(name, pose)
+    }
+
+    /// A glTF model's nodes and clips, which a pose's layers refer to by number. It is a new one after a reload.
+    pub fn skeleton(&mut self, model: ModelId) -> Option<Arc<Skeleton>> {
+        self.assets.model(model)?.skeleton().cloned()
     }
 
     /// An image, or a shader's main image. It is read anew each time.

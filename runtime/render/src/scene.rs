@@ -3,13 +3,14 @@
 
 use std::sync::Arc;
 
+use brushfire_formats::glb::Layer;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 /// A map's name, from [`crate::Renderer::map`]. Like the other ids, it outlives reloads, evictions and lost devices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MapId(pub(crate) u32);
 
-/// An MD3 model's name, from [`crate::Renderer::model`].
+/// A model's name, from [`crate::Renderer::model`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ModelId(pub(crate) u32);
 
@@ -161,13 +162,27 @@ pub struct BrushInstance {
     pub transform: Transform,
 }
 
-/// Two frames of a model. Frames past the last are clamped.
+/// Two frames of an MD3. Frames past the last are clamped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Frames {
     pub from: usize,
     pub to: usize,
     /// 0 shows `from` and 1 shows `to`.
     pub blend: f32,
+}
+
+/// A model reads the half that is for its format. The default is its first frame, or its rest pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Pose {
+    pub frames: Frames,
+    /// Of a glTF model's clips.
+    pub layers: [Layer; 4],
+}
+
+impl From<Frames> for Pose {
+    fn from(frames: Frames) -> Self {
+        Self { frames, ..Self::default() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -195,7 +210,7 @@ pub enum Visibility {
 pub struct ModelInstance {
     pub model: ModelId,
     pub transform: Transform,
-    pub frames: Frames,
+    pub pose: Pose,
     pub skin: Option<SkinId>,
     /// Replaces the material of every surface, and the skin.
     pub material: Option<MaterialId>,
@@ -214,7 +229,7 @@ impl ModelInstance {
         Self {
             model,
             transform,
-            frames: Frames::default(),
+            pose: Pose::default(),
             skin: None,
             material: None,
             shell: None,

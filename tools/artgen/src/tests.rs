@@ -33,7 +33,7 @@ fn the_committed_art_is_what_a_run_makes() {
     let committed: BTreeSet<_> = files_under("art").into_iter().filter(|name| !by_hand(name)).collect();
     let fresh = MADE.files.keys().filter(|name| name.starts_with("art/")).cloned().collect();
     assert_eq!(committed.symmetric_difference(&fresh).next(), None, "run artgen, and delete what it no longer makes");
-    for name in committed {
+    for name in committed.into_iter().chain(made(".glb").map(|(name, _)| name.clone())) {
         let (old, new) = (fs::metadata(checkout().join(&name)).unwrap().len() as usize, MADE.files[&name].len());
         assert!(old.abs_diff(new) <= new / 50, "{name} is out of date: run artgen");
     }

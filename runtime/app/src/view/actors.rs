@@ -100,6 +100,7 @@ impl Actors {
         let (look, actor) = (&live.form.look, &live.actor);
         showing.transform.scale *= look.scale;
         showing.born = actor.born as f64 * TICK_SECONDS;
+        showing.request = request(live, stage.scene.time);
         let memory = self.memories.entry(live.id).or_default();
         if std::mem::replace(&mut memory.teleports, actor.teleports) != actor.teleports {
             memory.emitter.lift();
@@ -151,8 +152,12 @@ fn stance(live: &Live, now: f64) -> Stance<'_> {
         on_ground: walker.is_none() || live.on_ground(),
         crouched: walker.is_some_and(|walker| walker.crouched),
         swimming: walker.is_some_and(|walker| walker.water_level > 1),
-        request: actor.animation.as_ref().map(|it| (&*it.name, (now - it.since as f64 * TICK_SECONDS).max(0.0) as f32)),
+        request: request(live, now),
     }
+}
+
+fn request(live: &Live, now: f64) -> Option<(&str, f32)> {
+    live.actor.animation.as_ref().map(|it| (&*it.name, (now - it.since as f64 * TICK_SECONDS).max(0.0) as f32))
 }
 
 /// The heights are the collider's own, so that what is seen is what is walked on.

@@ -29,6 +29,17 @@ pub struct Stance<'a> {
     pub request: Option<(&'a str, f32)>,
 }
 
+impl Stance<'_> {
+    /// The velocity over the ground, with x where it looks.
+    fn travel(&self) -> Vec2 {
+        Vec2::from_angle(-self.angles.y.to_radians()).rotate(self.velocity.truncate())
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.travel().length() > STANDING_SPEED
+    }
+}
+
 /// Each part's frames, and its turn: the legs' in the world, the others' from the part that carries them.
 pub struct Posture {
     pub legs: (Frames, Quat),
@@ -46,14 +57,18 @@ struct Track {
 }
 
 impl Track {
-    /// `age` is given for a requested animation; one derived from the movement keeps its own time.
-    fn play(&mut self, animations: &Animations, name: &str, age: Option<f32>, seconds: f32) -> Frames {
+    fn advance(&mut self, name: &str, seconds: f32) {
         self.age += seconds;
         if self.name != name {
             self.left = (!self.name.is_empty()).then_some(self.shown);
             name.clone_into(&mut self.name);
             self.age = 0.0;
         }
+    }
+
+    /// `age` is given for a requested animation; one derived from the movement keeps its own time.
+    fn play(&mut self, animations: &Animations, name: &str, age: Option<f32>, seconds: f32) -> Frames {
+        self.advance(name, seconds);
         let (from, to, blend) = animations.get(name).map_or((0, 0, 0.0), |it| it.frames_at(age.unwrap_or(self.age)));
         self.shown = if blend < 0.5 { from } else { to };
         match self.left {
@@ -82,11 +97,11 @@ impl Figure {
             (is("BOTH_") || is(part) && age < animation.duration()).then_some((name, Some(age)))
         };
         let whole_body = requested("BOTH_").is_some();
-        let travel = Vec2::from_angle(-stance.angles.y.to_radians()).rotate(stance.velocity.truncate());
+        let travel = stance.travel();
         let legs_yaw = self.turn_legs(stance.angles.y, travel, whole_body, animations.fixed_legs, seconds);
 
-        self.airborne = if stance.on_ground { 0.0 } else { self.airborne + seconds };
-        let (name, age) = requested("LEGS_").unwrap_or_else(|| (self.gait(animations, stance, travel), None));
+        let gait = self.gait(stance, seconds, |name| animations.get(name).map(|it| it.duration()));
+        let (name, age) = requested("LEGS_").unwrap_or((gait, None));
         let legs = self.legs.play(animations, name, age, seconds);
         let (name, age) = requested("TORSO_").unwrap_or(("TORSO_STAND", None));
         let torso = self.torso.play(animations, name, age, seconds);
@@ -102,6 +117,13 @@ impl Figure {
             torso: (torso, legs_turn.inverse() * torso_turn),
             head: torso_turn.inverse() * rotation(stance.angles),
         }
+    }
+
+    /// The animation of the legs alone, for a model in one piece. `duration` gives those that it has.
+    pub fn stride(&mut self, stance: &Stance, seconds: f32, duration: impl Fn(&str) -> Option<f32>) -> &'static str {
+        let gait = self.gait(stance, seconds, duration);
+        self.legs.advance(gait, seconds);
+        gait
     }
 
     fn turn_legs(&mut self, yaw: f32, travel: Vec2, frozen: bool, fixed: bool, seconds: f32) -> f32 {
@@ -124,9 +146,10 @@ impl Figure {
         *legs_yaw
     }
 
-    fn gait(&self, animations: &Animations, stance: &Stance, travel: Vec2) -> &'static str {
-        let (speed, backward) = (travel.length(), is_backward(travel));
-        let unfinished = |name| animations.get(name).is_some_and(|it| self.legs.age < it.duration());
+    fn gait(&mut self, stance: &Stance, seconds: f32, duration: impl Fn(&str) -> Option<f32>) -> &'static str {
+        self.airborne = if stance.on_ground { 0.0 } else { self.airborne + seconds };
+        let (speed, backward) = (stance.travel().length(), is_backward(stance.travel()));
+        let unfinished = |name| duration(name).is_some_and(|duration| self.legs.age < duration);
         match (self.legs.name.as_str(), stance.on_ground) {
             _ if stance.swimming => "LEGS_SWIM",
             ("LEGS_JUMP", false) => "LEGS_JUMP",

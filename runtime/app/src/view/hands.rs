@@ -10,7 +10,7 @@ use super::figure::Stance;
 
 /// What hangs from this tag of the viewer's model is also drawn before their eyes.
 pub const HAND_TAG: &str = "tag_weapon";
-/// From the eye to the grip of a model that has no `_hand.md3`.
+/// From the eye to the grip of a model that has no `_hand`.
 const GRIP: Vec3 = Vec3::new(6.2, -5.8, -7.8);
 /// The distance walked in one sway there and back.
 const SWAY_LENGTH: f32 = 210.0;
@@ -61,10 +61,16 @@ impl Hands {
             let from = gesture.first + frame as usize;
             Frames { from, to: (from + 1).min(gesture.first + gesture.count - 1), blend: frame.fract() }
         });
-        eye.then(&hand.and_then(|hand| renderer.tag(hand, HAND_TAG, frames)).unwrap_or_else(|| {
-            let (recoil, lowered) = playing.map_or((0.0, 0.0), |(it, frame)| (it.improvised)(frame / it.count as f32));
+        let (recoil, lowered) = playing.map_or((0.0, 0.0), |(it, frame)| (it.improvised)(frame / it.count as f32));
+        let improvised = |grip: Transform| {
             let offset = Vec3::new(-3.4 * recoil, 0.0, 0.8 * recoil - 6.0 * lowered);
-            Transform::new(GRIP + offset, rotation(Vec3::X * (35.0 * lowered - 2.0 * recoil)))
-        }))
+            Transform::new(grip.position + offset, rotation(Vec3::X * (35.0 * lowered - 2.0 * recoil)) * grip.rotation)
+        };
+        let grip = hand.and_then(|hand| {
+            let tag = renderer.tag(hand, HAND_TAG, &frames.into())?;
+            // A glb has no frames to gesture with.
+            Some(if renderer.skeleton(hand).is_some() { improvised(tag) } else { tag })
+        });
+        eye.then(&grip.unwrap_or_else(|| improvised(Transform::at(GRIP))))
     }
 }

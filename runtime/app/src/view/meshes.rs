@@ -3,10 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files, decode_text};
+use brushfire_content::{Diagnostic, Files, decode_text, suggestion};
 use brushfire_formats::animation::Animations;
+use brushfire_formats::glb::Skeleton;
 use brushfire_render::{Asset, MapId, ModelId, Renderer, SkinId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A script can ask for any number of names.
+const MOST_MISSED_CLIPS: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Skinned {
@@ -19,6 +23,7 @@ pub enum Mesh {
     /// An inline model of the level.
     Brush(usize),
     /// `NAME.md3`, with `NAME_barrel.md3` that spins on it and `NAME_hand.md3` that holds it in first person.
+    /// A `.glb` has the same.
     Model {
         body: Skinned,
         barrel: Option<Skinned>,
@@ -54,11 +59,13 @@ pub struct Meshes {
     files: Arc<Files>,
     known: FxHashMap<Key, Rc<Mesh>>,
     pub warnings: Vec<Diagnostic>,
+    /// The models and clips that have been warned of.
+    missed: FxHashSet<(Arc<str>, String)>,
 }
 
 impl Meshes {
     pub fn new(files: Arc<Files>) -> Self {
-        Self { files, known: FxHashMap::default(), warnings: Vec::new() }
+        Self { files, known: FxHashMap::default(), warnings: Vec::new(), missed: FxHashSet::default() }
     }
 
     pub fn get(&mut self, renderer: &mut Renderer, path: &Arc<str>, skin: Option<&Arc<str>>) -> Rc<Mesh> {
@@ -66,9 +73,17 @@ impl Meshes {
         if let Some(mesh) = self.known.get(&key) {
             return mesh.clone();
         }
-        let mesh = Rc::new(self.resolve(renderer, path, skin.map(|skin| &**skin)));
+        let mesh = Rc::new(self.resolve(renderer, path, skin.map(|skin| &**skin).filter(|skin| !skin.is_empty())));
         self.known.insert(key, mesh.clone());
         mesh
+    }
+
+    pub fn warn_of_missing_clip(&mut self, path: &Arc<str>, skeleton: &Skeleton, name: &str) {
+        if self.missed.len() < MOST_MISSED_CLIPS && self.missed.insert((path.clone(), name.to_owned())) {
+            let hint = suggestion(name, skeleton.clips.iter().map(|clip| clip.name.as_str()));
+            let file = self.files.origin(path).unwrap_or_else(|| path.to_string());
+            self.warnings.push(Diagnostic::warning(file, format!("the model has no clip `{name}`{hint}")));
+        }
     }
 
     fn resolve(&mut self, renderer: &mut Renderer, path: &str, skin: Option<&str>) -> Mesh {
@@ -97,7 +112,8 @@ impl Meshes {
             }
             None => {
                 let body = skinned(stem);
-                let mut beside = |part| existing(format!("{stem}_{part}.md3")).map(|path| renderer.model(&path));
+                let mut beside =
+                    |part| existing(format!("{stem}_{part}.{extension}")).map(|path| renderer.model(&path));
                 Mesh::Model {
                     body,
                     barrel: beside("barrel").map(|model| Skinned { model, ..body }),

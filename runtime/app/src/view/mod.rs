@@ -3,6 +3,9 @@
 mod actors;
 mod animator;
 mod camera;
+#[cfg(test)]
+mod clip_tests;
+mod clips;
 mod effects;
 mod figure;
 mod hands;

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use brushfire_render::Visibility;
-use brushfire_render::{BlobShadow, BrushInstance, Frames, Lighting, ModelId, ModelInstance, Renderer, Transform};
+use brushfire_render::{BlobShadow, BrushInstance, Lighting, ModelId, ModelInstance, Pose, Renderer, Transform};
 use brushfire_sim::natives;
 use glam::{Quat, Vec3};
 
+use super::clips::{self, Direction, Performer};
 use super::figure::{Figure, Stance};
 use super::meshes::{Mesh, Skinned};
 use super::stage::{Showing, Stage, blend};
@@ -24,7 +25,7 @@ pub struct Rig {
     pub transform: Transform,
     pub visibility: Visibility,
     /// In the order that they are searched for a tag.
-    parts: [Option<(ModelId, Frames, Transform)>; 3],
+    parts: [Option<(ModelId, Pose, Transform)>; 3],
 }
 
 impl Rig {
@@ -34,7 +35,7 @@ impl Rig {
 
     pub fn tag(&self, renderer: &mut Renderer, name: &str) -> Option<Transform> {
         let mut parts = self.parts.iter().flatten();
-        parts.find_map(|(model, frames, transform)| Some(transform.then(&renderer.tag(*model, name, *frames)?)))
+        parts.find_map(|(model, pose, transform)| Some(transform.then(&renderer.tag(*model, name, pose)?)))
     }
 }
 
@@ -42,6 +43,8 @@ impl Rig {
 #[derive(Default)]
 pub struct Motion {
     figure: Option<Box<Figure>>,
+    performer: Option<Box<Performer>>,
+    extras: Vec<Motion>,
     barrel_angle: f32,
     barrel_speed: f32,
 }
@@ -62,8 +65,9 @@ impl Stage<'_> {
         if let Some(path) = &spec.mesh {
             rig.parts = self.parts(path, spec.skin.as_ref(), spec, showing, transform, motion);
         }
-        for path in &spec.extra {
-            self.parts(path, None, spec, showing, transform, &mut Motion::default());
+        motion.extras.resize_with(spec.extra.len(), Motion::default);
+        for (path, motion) in spec.extra.iter().zip(&mut motion.extras) {
+            self.parts(path, None, spec, showing, transform, motion);
         }
         if spec.shadow && showing.visibility != Visibility::FirstPerson {
             let info = rig.parts[0].and_then(|(model, ..)| self.renderer.model_info(model));
@@ -75,6 +79,31 @@ impl Stage<'_> {
         rig
     }
 
+    fn pose(
+        &mut self,
+        path: &Arc<str>,
+        model: ModelId,
+        spec: &natives::Mesh,
+        showing: &Showing,
+        motion: &mut Motion,
+    ) -> Pose {
+        let Some(skeleton) = self.renderer.skeleton(model) else { return Pose::default() };
+        let resting = spec.clip.as_deref().filter(|name| !name.is_empty());
+        // An `Extra` model joins in with whichever clips it has.
+        if spec.mesh.as_ref() == Some(path) {
+            let requested = showing.request.map(|(name, _)| name).filter(|name| !clips::is_stock(name));
+            for name in resting.into_iter().chain(requested).filter(|name| skeleton.clip(name).is_none()) {
+                self.meshes.warn_of_missing_clip(path, &skeleton, name);
+            }
+        }
+        if skeleton.clips.is_empty() {
+            return Pose::default();
+        }
+        let direction =
+            Direction { resting, request: showing.request, stance: &showing.stance, age: self.age(showing) };
+        Pose { layers: motion.performer.get_or_insert_default().pose(&skeleton, &direction), ..Pose::default() }
+    }
+
     fn parts(
         &mut self,
         path: &Arc<str>,
@@ -83,16 +112,16 @@ impl Stage<'_> {
         showing: &Showing,
         transform: Transform,
         motion: &mut Motion,
-    ) -> [Option<(ModelId, Frames, Transform)>; 3] {
+    ) -> [Option<(ModelId, Pose, Transform)>; 3] {
         let mesh = self.meshes.get(self.renderer, path, skin);
         let mut material =
             |name: Option<&Arc<str>>| name.map(|name| self.renderer.material(name, blend(spec.material)));
         let coat = showing.coat.under(spec);
         let (material, shell) = (material(coat.shader), material(coat.shell));
         let lighting = Lighting::At(showing.lit_at.unwrap_or(transform.position));
-        let add = |stage: &mut Self, part: &Skinned, frames, transform| {
+        let add = |stage: &mut Self, part: &Skinned, pose, transform| {
             stage.scene.models.push(ModelInstance {
-                frames,
+                pose,
                 skin: part.skin,
                 material,
                 shell,
@@ -102,11 +131,11 @@ impl Stage<'_> {
                 visibility: showing.visibility,
                 ..ModelInstance::new(part.model, transform)
             });
-            Some((part.model, frames, transform))
+            Some((part.model, pose, transform))
         };
-        let joined = |stage: &mut Self, to: Option<(ModelId, Frames, Transform)>, tag, turn| {
-            let (model, frames, transform) = to?;
-            Some(transform.then(&stage.renderer.tag(model, tag, frames)?).then(&Transform::new(Vec3::ZERO, turn)))
+        let joined = |stage: &mut Self, to: Option<(ModelId, Pose, Transform)>, tag, turn| {
+            let (model, pose, transform) = to?;
+            Some(transform.then(&stage.renderer.tag(model, tag, &pose)?).then(&Transform::new(Vec3::ZERO, turn)))
         };
         match &*mesh {
             Mesh::Map(map) if self.scene.map.is_none() && transform == Transform::default() => {
@@ -122,21 +151,22 @@ impl Stage<'_> {
                 [None; 3]
             }
             Mesh::Model { body, barrel, .. } => {
-                let body = add(self, body, Frames::default(), transform);
+                let pose = self.pose(path, body.model, spec, showing, motion);
+                let body = add(self, body, pose, transform);
                 let spin = Quat::from_rotation_x(motion.barrel_angle.to_radians());
                 let barrel = barrel.and_then(|barrel| {
                     let transform = joined(self, body, "tag_barrel", spin)?;
-                    add(self, &barrel, Frames::default(), transform)
+                    add(self, &barrel, Pose::default(), transform)
                 });
                 [body, barrel, None]
             }
             Mesh::Figure { legs, torso, head, animations } => {
                 let posture = motion.figure.get_or_insert_default().pose(animations, &showing.stance, self.seconds);
-                let legs = add(self, legs, posture.legs.0, Transform { rotation: posture.legs.1, ..transform });
+                let legs = add(self, legs, posture.legs.0.into(), Transform { rotation: posture.legs.1, ..transform });
                 let torso = joined(self, legs, "tag_torso", posture.torso.1)
-                    .and_then(|transform| add(self, torso, posture.torso.0, transform));
+                    .and_then(|transform| add(self, torso, posture.torso.0.into(), transform));
                 let head = joined(self, torso, "tag_head", posture.head)
-                    .and_then(|transform| add(self, head, Frames::default(), transform));
+                    .and_then(|transform| add(self, head, Pose::default(), transform));
                 [torso, legs, head]
             }
         }

@@ -47,7 +47,10 @@ pub struct Showing<'a> {
     /// Where its carrier is, so that both are lit alike.
     pub lit_at: Option<Vec3>,
     pub coat: Coat<'a>,
+    /// Of its carrier, if it has one.
     pub stance: Stance<'a>,
+    /// The animation that the logic asked of the actor itself, and the seconds since.
+    pub request: Option<(&'a str, f32)>,
 }
 
 impl Showing<'_> {
@@ -62,6 +65,7 @@ impl Showing<'_> {
             lit_at: None,
             coat: Coat::default(),
             stance: Stance::default(),
+            request: None,
         }
     }
 
@@ -107,7 +111,7 @@ impl Stage<'_> {
         }
     }
 
-    fn age(&self, showing: &Showing) -> f64 {
+    pub fn age(&self, showing: &Showing) -> f64 {
         (self.scene.time - showing.born).max(0.0)
     }
 

@@ -125,6 +125,8 @@ pub struct Stage {
     pub line: u32,
     pub texture: Texture,
     pub clamp: bool,
+    /// Its pixels stay square when it is enlarged. No script can ask for this.
+    pub blocky: bool,
     pub blend: BlendFunc,
     pub alpha_test: Option<AlphaTest>,
     pub depth_equal: bool,
@@ -200,6 +202,11 @@ pub enum RgbGen {
     Entity,
     OneMinusEntity,
     Diffuse,
+    /// This times a model's own vertex colours, and the light if it is lit. No script can ask for this.
+    Painted {
+        color: Vec3,
+        is_lit: bool,
+    },
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -215,6 +222,8 @@ pub enum AlphaGen {
     Specular,
     /// Rises from 0 at the eye to 1 at this distance.
     Portal(f32),
+    /// This times the alpha of a model's own vertex colours. No script can ask for this.
+    Painted(f32),
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]

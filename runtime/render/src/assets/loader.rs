@@ -156,6 +156,11 @@ impl Loader {
         }))
     }
 
+    pub fn has_script(&mut self, name: &str) -> bool {
+        self.note(Kind::Script, name);
+        self.sources.scripts.text(name).is_some()
+    }
+
     /// A shader's script, with its images' real paths. What it can do without a missing one, it does.
     pub fn script(&mut self, name: &str) -> Option<Shader> {
         self.note(Kind::Script, name);

@@ -13,7 +13,7 @@ use brushfire_formats::shader::{RgbGen, Texture};
 use brushfire_formats::skin::Skin;
 use cache::{Cache, Evict};
 pub use loader::{Loader, Sources};
-pub use model::Model;
+pub use model::{Finish, Model, Posed};
 pub use names::Names;
 pub use sky::SkyMesh;
 
@@ -124,6 +124,13 @@ impl Assets {
 
     pub fn surface(&mut self, id: MaterialId) -> Arc<Material> {
         self.material(Usage::Surface(id))
+    }
+
+    pub fn finish(&mut self, finish: Finish) -> Arc<Material> {
+        match finish {
+            Finish::Named(id) => self.surface(id),
+            Finish::Own(material) => material,
+        }
     }
 
     pub fn sky(&mut self, sky: Sky) -> Arc<SkyMesh> {

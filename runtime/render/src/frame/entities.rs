@@ -4,11 +4,11 @@ use glam::{Vec3, Vec4};
 
 use super::Geometry;
 use super::painter::{HELD_DEPTH, Painter, Setting};
-use crate::assets::{Model, Names, Primitive};
+use crate::assets::{Finish, Model, Names, Posed, Primitive};
 use crate::geometry::Bounds;
 use crate::level::Illumination;
 use crate::shapes::prepare_facing;
-use crate::{Frames, Lighting, MaterialId, ModelInstance, Shape, ShapeInstance, Transform, Visibility};
+use crate::{Lighting, ModelInstance, Shape, ShapeInstance, Transform, Visibility};
 
 /// The side of the box that stands in for a missing model.
 const PLACEHOLDER_SIZE: f32 = 16.0;
@@ -60,42 +60,47 @@ impl Painter<'_> {
     }
 
     fn model(&mut self, model: &Model, instance: &ModelInstance) {
-        let (frames, is_held) = (model.clamp(instance.frames), instance.visibility == Visibility::FirstPerson);
-        let bounds = model.bounds(frames).transformed(&instance.transform.affine());
+        let (posed, is_held) = (model.posed(&instance.pose), instance.visibility == Visibility::FirstPerson);
+        let bounds = posed.bounds().transformed(&instance.transform.affine());
         if !is_held && !self.may_see(&bounds.grown(CULLING_MARGIN)) {
             return;
         }
         let mut setting = self.solid_setting(&instance.transform, &bounds, instance.lighting, instance.tint);
-        (setting.instance.frame_blend, setting.instance.time) = (frames.blend, self.clock(instance.time_origin));
+        setting.instance.time = self.clock(instance.time_origin);
         if is_held {
             setting.region.depths = [HELD_DEPTH, 1.0];
         }
-        let skin = instance.skin.and_then(|skin| self.assets.skin(skin));
-        for (index, surface) in model.surfaces.iter().enumerate() {
-            let from_skin =
-                || skin.as_ref()?.iter().find(|(name, _)| *name == surface.name).map(|&(_, material)| material);
-            let material = instance.material.or_else(from_skin).unwrap_or(surface.material);
-            for material in std::iter::once(material).chain(instance.shell) {
-                self.model_surface(model, index, frames, material, &setting);
+        let (vertices, indices) = (Some(model.vertices.buffer.clone()), Some(model.indices.buffer.clone()));
+        let mut geometry = Geometry { vertices, indices, ..Geometry::default() };
+        match &posed {
+            Posed::Keyframed(_, frames) => setting.instance.frame_blend = frames.blend,
+            Posed::Jointed(_, matrices) => {
+                let Some(offset) = self.list.add_bones(matrices) else { return };
+                geometry.bones = Some(offset);
             }
         }
-    }
-
-    fn model_surface(&mut self, model: &Model, index: usize, frames: Frames, material: MaterialId, setting: &Setting) {
-        let (material, surface) = (self.assets.surface(material), &model.surfaces[index]);
-        self.list.stats.surfaces += 1;
-        if let Some(facing) = material.facing {
-            let mut posed = model.pose(index, frames);
-            prepare_facing(&mut posed, facing);
-            let indices = self.streamed(|stream| stream.append(posed.vertices, &posed.indices));
-            return self.push(&material, Geometry::default(), indices, setting);
+        let skin = instance.skin.and_then(|skin| self.assets.skin(skin));
+        for (index, surface) in model.surfaces.iter().enumerate() {
+            if let Posed::Keyframed(body, frames) = posed {
+                geometry.keyframes = Some(body.offsets(index, frames));
+            }
+            let from_skin =
+                || skin.as_ref()?.iter().find(|(name, _)| *name == surface.name).map(|&(_, material)| material);
+            let finish = instance.material.or_else(from_skin).map_or_else(|| surface.finish.clone(), Finish::Named);
+            for finish in std::iter::once(finish).chain(instance.shell.map(Finish::Named)) {
+                let material = self.assets.finish(finish);
+                self.list.stats.surfaces += 1;
+                let (geometry, indices) = match material.facing {
+                    Some(facing) => {
+                        let mut quads = posed.triangles(index);
+                        prepare_facing(&mut quads, facing);
+                        (Geometry::default(), self.streamed(|stream| stream.append(quads.vertices, &quads.indices)))
+                    }
+                    None => (geometry.clone(), surface.indices.clone()),
+                };
+                self.push(&material, geometry, indices, &setting);
+            }
         }
-        let geometry = Geometry {
-            vertices: Some(model.vertices.buffer.clone()),
-            indices: Some(model.indices.buffer.clone()),
-            keyframes: Some(surface.offsets(frames)),
-        };
-        self.push(&material, geometry, surface.indices.clone(), setting);
     }
 
     pub fn shapes(&mut self) {

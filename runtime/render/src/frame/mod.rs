@@ -11,8 +11,9 @@ mod world;
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_formats::glb::limits;
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
 pub use painter::Composer;
 pub use submit::{Destination, Submitter};
 use view::Rect;
@@ -25,6 +26,11 @@ use crate::material::{Material, Variant};
 
 /// Of a scene's lights, those that one draw can take.
 const LIGHTS_IN_A_DRAW: usize = 4;
+/// The rows of bones' matrices that one draw can read, and that one frame can hold.
+const BONE_ROWS: usize = 3 * (limits::BONES.most + 1);
+const MOST_BONE_ROWS: usize = 3 << 20;
+/// A multiple of every device's alignment for uniforms.
+const UNIFORM_ALIGNMENT: usize = 256;
 
 /// All that a draw's shaders know besides its material. "Local" is the space of its vertices, and an "offset" is from
 /// the eye, along the world's axes.
@@ -59,7 +65,7 @@ pub struct Instance {
     padding: [Vec4; 5],
 }
 
-const _: () = assert!(size_of::<Instance>().is_multiple_of(256));
+const _: () = assert!(size_of::<Instance>().is_multiple_of(UNIFORM_ALIGNMENT) && BONE_ROWS == 768);
 
 /// Where a draw's vertices and indices are. `None` is the frame's own.
 #[derive(Clone, Default, PartialEq)]
@@ -68,6 +74,8 @@ pub struct Geometry {
     indices: Option<wgpu::Buffer>,
     /// Of a model's two frames and its texture coordinates, in `vertices`.
     keyframes: Option<[u64; 3]>,
+    /// Of a model's first bone, in the frame's.
+    bones: Option<u32>,
 }
 
 impl From<&Level> for Geometry {
@@ -81,7 +89,7 @@ impl From<&Mesh> for Geometry {
         Self {
             vertices: Some(mesh.vertices.buffer.clone()),
             indices: Some(mesh.indices.buffer.clone()),
-            keyframes: None,
+            ..Self::default()
         }
     }
 }
@@ -112,6 +120,7 @@ pub struct DrawList {
     instances: Vec<Instance>,
     /// The vertices of what is made anew each frame, and the indices of that and of the visible walls.
     stream: Triangles,
+    bone_rows: Vec<Vec4>,
     background: Vec3,
     pub stats: Stats,
 }
@@ -121,7 +130,18 @@ impl DrawList {
         self.draws.clear();
         self.instances.clear();
         self.stream.clear();
+        self.bone_rows.clear();
         (self.background, self.stats) = (Vec3::ZERO, Stats::default());
+    }
+
+    /// Returns their offset in bytes, or `None` if the frame is full.
+    fn add_bones(&mut self, matrices: &[Affine3A]) -> Option<u32> {
+        let first = self.bone_rows.len().next_multiple_of(UNIFORM_ALIGNMENT / size_of::<Vec4>());
+        (first < MOST_BONE_ROWS).then(|| {
+            self.bone_rows.resize(first, Vec4::ZERO);
+            self.bone_rows.extend(matrices.iter().flat_map(|&it| [0, 1, 2].map(|row| Mat4::from(it).row(row))));
+            (first * size_of::<Vec4>()) as u32
+        })
     }
 
     /// Adds a draw that covers no pixel. Drivers finish compiling a pipeline only when it is first drawn with.
@@ -131,9 +151,10 @@ impl DrawList {
             self.stream.fan([Vertex::default(); 3]);
         }
         let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);
+        let bones = variant.contains(Variant::JOINTED).then(|| self.add_bones(&[Affine3A::ZERO])).flatten();
         self.draws.push(Draw {
             material: material.clone(),
-            geometry: Geometry { keyframes, ..Geometry::default() },
+            geometry: Geometry { keyframes, bones, ..Geometry::default() },
             indices: 0..3,
             instance: 0,
             variant,

@@ -249,6 +249,7 @@ impl Painter<'_> {
         };
         let mut variant = setting.variant;
         variant.set(Variant::KEYFRAMES, geometry.keyframes.is_some());
+        variant.set(Variant::JOINTED, geometry.bones.is_some());
         let (material, instance, region) = (material.clone(), self.list.instances.len() as u32 - 1, setting.region);
         self.list.draws.push(Draw {
             material,

@@ -1,8 +1,9 @@
 //! Records a draw list into a render pass.
 
+use glam::Vec4;
 use wgpu::BufferUsages;
 
-use super::{DrawList, Geometry, Instance, Region};
+use super::{BONE_ROWS, DrawList, Geometry, Instance, Region};
 use crate::gpu::{Attachments, Gpu, Stream};
 use crate::material::{Output, Pipelines, Samplers};
 
@@ -10,9 +11,35 @@ pub struct Submitter {
     gpu: Gpu,
     vertices: Stream,
     indices: Stream,
-    instances: Stream,
-    instance_group: Option<wgpu::BindGroup>,
+    instances: Uniforms,
+    bones: Uniforms,
     samplers: Samplers,
+}
+
+/// A stream of which each draw sees one stretch.
+struct Uniforms {
+    stream: Stream,
+    stretch_bytes: usize,
+    group: Option<wgpu::BindGroup>,
+}
+
+impl Uniforms {
+    fn new(gpu: &Gpu, stretch_bytes: usize) -> Self {
+        Self { stream: Stream::new(gpu, BufferUsages::UNIFORM), stretch_bytes, group: None }
+    }
+
+    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, pipelines: &Pipelines, data: &[T]) -> wgpu::BindGroup {
+        if self.stream.write(gpu, data) {
+            self.group = None;
+        }
+        let create = || {
+            let (buffer, size) = (&self.stream.buffer, wgpu::BufferSize::new(self.stretch_bytes as u64));
+            let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
+            let (layout, entries) = (&pipelines.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
+            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+        };
+        self.group.get_or_insert_with(create).clone()
+    }
 }
 
 /// What a list is drawn into.
@@ -29,8 +56,8 @@ impl Submitter {
             gpu: gpu.clone(),
             vertices: Stream::new(gpu, BufferUsages::VERTEX),
             indices: Stream::new(gpu, BufferUsages::INDEX),
-            instances: Stream::new(gpu, BufferUsages::UNIFORM),
-            instance_group: None,
+            instances: Uniforms::new(gpu, size_of::<Instance>()),
+            bones: Uniforms::new(gpu, BONE_ROWS * size_of::<Vec4>()),
             samplers: Samplers::new(gpu, 1),
         }
     }
@@ -49,11 +76,11 @@ impl Submitter {
         encoder: &mut wgpu::CommandEncoder,
         to: Destination,
     ) {
+        let [instance_group, bone_group] = self.upload(list, pipelines);
         let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
         let calls: Vec<_> =
             passes.filter_map(|(draw, pass)| Some((draw, pass, pipelines.key(pass.program, draw.variant)?))).collect();
         pipelines.prepare(to.output, calls.iter().map(|&(.., key)| key));
-        let instance_group = self.upload(list, pipelines);
 
         let [r, g, b] = list.background.to_array().map(f64::from);
         let mut render = to.attachments.begin_pass(encoder, to.view, wgpu::Color { r, g, b, a: 1.0 });
@@ -64,6 +91,9 @@ impl Submitter {
             }
             if geometry.replace(&draw.geometry) != Some(&draw.geometry) {
                 self.set_geometry(&mut render, &draw.geometry);
+                if let Some(offset) = draw.geometry.bones {
+                    render.set_bind_group(2, &bone_group, &[offset]);
+                }
             }
             if instance.replace(draw.instance) != Some(draw.instance) {
                 render.set_bind_group(0, &instance_group, &[draw.instance * size_of::<Instance>() as u32]);
@@ -81,20 +111,15 @@ impl Submitter {
         }
     }
 
-    fn upload(&mut self, list: &DrawList, pipelines: &Pipelines) -> wgpu::BindGroup {
+    fn upload(&mut self, list: &mut DrawList, pipelines: &Pipelines) -> [wgpu::BindGroup; 2] {
         self.vertices.write(&self.gpu, &list.stream.vertices);
         self.indices.write(&self.gpu, &list.stream.indices);
-        if self.instances.write(&self.gpu, &list.instances) {
-            self.instance_group = None;
+        if !list.bone_rows.is_empty() {
+            // The last model sees as long a stretch as any other.
+            list.bone_rows.extend([Vec4::ZERO; BONE_ROWS]);
         }
-        let create = || {
-            let size = wgpu::BufferSize::new(size_of::<Instance>() as u64);
-            let resource =
-                wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.instances.buffer, offset: 0, size });
-            let (layout, entries) = (&pipelines.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
-            self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
-        };
-        self.instance_group.get_or_insert_with(create).clone()
+        let instances = self.instances.upload(&self.gpu, pipelines, &list.instances);
+        [instances, self.bones.upload(&self.gpu, pipelines, &list.bone_rows)]
     }
 
     fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {

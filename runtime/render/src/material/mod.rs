@@ -51,6 +51,7 @@ struct Slot {
     frames: Vec<Arc<Texture>>,
     rate: f32,
     clamp: bool,
+    blocky: bool,
 }
 
 impl Material {
@@ -82,7 +83,7 @@ impl Material {
                     shader::Texture::Lightmap => (0.0, true),
                     shader::Texture::Images { rate, .. } => (rate, stage.clamp),
                 };
-                Some(Slot { frames: textures(stage), rate, clamp })
+                Some(Slot { frames: textures(stage), rate, clamp, blocky: stage.blocky })
             });
             let slots: Vec<_> = slots.collect();
             reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
@@ -151,7 +152,9 @@ impl Pass {
             let sampled = self.slots.iter().zip(frames).enumerate().flat_map(|(index, (slot, frame))| {
                 let texture = &slot.frames[usize::from(frame)];
                 let mipmaps = texture.has_mipmaps && !(is_magnified && index == 0);
-                let sampler = &samplers.by_mipmaps_and_clamp[usize::from(mipmaps)][usize::from(slot.clamp)];
+                let by_clamp =
+                    if slot.blocky { &samplers.blocky } else { &samplers.by_mipmaps_and_clamp[usize::from(mipmaps)] };
+                let sampler = &by_clamp[usize::from(slot.clamp)];
                 [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)]
             });
             let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
@@ -167,6 +170,7 @@ impl Pass {
 pub struct Samplers {
     pub anisotropy: u16,
     by_mipmaps_and_clamp: [[wgpu::Sampler; 2]; 2],
+    blocky: [wgpu::Sampler; 2],
 }
 
 impl Samplers {
@@ -187,6 +191,16 @@ impl Samplers {
             })
         };
         let modes = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge];
-        Self { anisotropy, by_mipmaps_and_clamp: [false, true].map(|mipmaps| modes.map(|mode| sampler(mipmaps, mode))) }
+        let blocky = modes.map(|mode| {
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
+        });
+        let by_mipmaps_and_clamp = [false, true].map(|mipmaps| modes.map(|mode| sampler(mipmaps, mode)));
+        Self { anisotropy, by_mipmaps_and_clamp, blocky }
     }
 }

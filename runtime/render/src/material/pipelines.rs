@@ -22,6 +22,7 @@ pub type Output = (wgpu::TextureFormat, u32);
 
 pub struct Pipelines {
     device: wgpu::Device,
+    /// Of the instance, and of the bones.
     pub instance_layout: wgpu::BindGroupLayout,
     ids: FxHashMap<Arc<Program>, ProgramId>,
     programs: Vec<(Arc<Program>, wgpu::BindGroupLayout)>,
@@ -89,14 +90,19 @@ impl Pipelines {
         let (program, material_layout) = &self.programs[id.0];
         let source = wgpu::ShaderSource::Wgsl(wgsl(program, variant).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let groups = [&self.instance_layout, material_layout, &self.instance_layout].map(Some);
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(&self.instance_layout), Some(material_layout)],
+            bind_group_layouts: if variant.contains(Variant::JOINTED) { &groups } else { &groups[..2] },
             ..Default::default()
         });
         let combine = if variant.contains(Variant::FADED) { Combine::Over } else { program.combine };
         let write_mask = if program.role == Role::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
         let target = wgpu::ColorTargetState { format, blend: blend_state(combine), write_mask };
-        let buffers = if variant.contains(Variant::KEYFRAMES) { KEYFRAME_BUFFERS } else { VERTEX_BUFFERS };
+        let buffers = match variant {
+            _ if variant.contains(Variant::JOINTED) => JOINTED_BUFFERS,
+            _ if variant.contains(Variant::KEYFRAMES) => KEYFRAME_BUFFERS,
+            _ => VERTEX_BUFFERS,
+        };
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("material"),
             layout: Some(&layout),
@@ -130,6 +136,11 @@ const KEYFRAME_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[
     buffer(8, &wgpu::vertex_attr_array![1 => Sint16x4]),
     buffer(8, &wgpu::vertex_attr_array![2 => Float32x2]),
 ];
+
+const JOINTED_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[buffer(
+    size_of::<brushfire_formats::glb::Vertex>(),
+    &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x4, 3 => Unorm8x4, 4 => Uint8x4, 5 => Float32x4],
+)];
 
 fn uniform(has_dynamic_offset: bool) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }

@@ -44,7 +44,7 @@ pub struct Program {
     pub varyings: Vec<String>,
     /// Statements that move the vertex `v`.
     pub deform: String,
-    /// Statements that fill `out` from `v` and `entity`.
+    /// Statements that fill `out` from `v`, `entity`, and `paint`: the vertex's colour before any tint.
     pub vertex: String,
     /// Statements that blend each stage into `color`, and into `behind`: how much of the frame shows through.
     pub fragment: String,
@@ -200,6 +200,10 @@ impl<'a> Writer<'a> {
                 let level = format!("saturate({})", self.wave(wave));
                 return format!("vec3f({})", self.varying("f32", &level));
             }
+            RgbGen::Painted { color, is_lit } => {
+                let light = if *is_lit { " * diffuse(v)" } else { "" };
+                &format!("paint.rgb * {}.rgb{light}", self.constant(color.extend(1.0)))
+            }
             RgbGen::Vertex => "v.color.rgb",
             RgbGen::OneMinusVertex => "1.0 - v.color.rgb",
             RgbGen::Entity => "entity.rgb",
@@ -218,6 +222,7 @@ impl<'a> Writer<'a> {
             AlphaGen::OneMinusVertex => "1.0 - v.color.a".to_owned(),
             AlphaGen::Entity => "entity.a".to_owned(),
             AlphaGen::OneMinusEntity => "1.0 - entity.a".to_owned(),
+            AlphaGen::Painted(alpha) => format!("paint.a * {}", self.scalar(alpha)),
             AlphaGen::Specular => "specular(v)".to_owned(),
             AlphaGen::Portal(range) => format!("saturate(distance(v.position, instance.eye) / {})", self.scalar(range)),
         };

@@ -1,8 +1,12 @@
 //! The shaders of things that have no script.
 
-use brushfire_formats::shader::{AlphaGen, BlendFunc, Cull, Factor, RgbGen, Shader, Stage, TcGen, Texture};
+use brushfire_formats::glb::{self, Alpha, Sampling};
+use brushfire_formats::shader::{AlphaGen, AlphaTest, BlendFunc, Cull, Factor, RgbGen, Shader, Stage, TcGen, Texture};
+use glam::Vec3;
 
 use crate::Blend;
+
+const ADD_BY_ALPHA: BlendFunc = BlendFunc { source: Factor::SourceAlpha, destination: Factor::One };
 
 pub fn of_stages(stages: impl Into<Vec<Stage>>) -> Shader {
     Shader { stages: stages.into(), ..Shader::default() }
@@ -26,14 +30,38 @@ pub fn for_level(image: Texture, has_lightmap: bool) -> Shader {
 /// An image on anything else.
 pub fn for_entity(image: Texture, blend: Blend, has_transparency: bool) -> Shader {
     let blended = |blend, rgb| Stage { blend, ..stage(image.clone(), rgb) };
-    let adding = BlendFunc { source: Factor::SourceAlpha, destination: Factor::One };
     of_stages([match blend {
         Blend::Opaque => blended(BlendFunc::REPLACE, RgbGen::Diffuse),
-        Blend::Transparent if !has_transparency => blended(adding, RgbGen::Identity),
+        Blend::Transparent if !has_transparency => blended(ADD_BY_ALPHA, RgbGen::Identity),
         Blend::Transparent | Blend::Alpha => blended(BlendFunc::ALPHA, RgbGen::Diffuse),
-        Blend::Add => blended(adding, RgbGen::Identity),
+        Blend::Add => blended(ADD_BY_ALPHA, RgbGen::Identity),
         Blend::Multiply => blended(BlendFunc::FILTER, RgbGen::Entity),
     }])
+}
+
+/// Its images have no names: they come from the model's file.
+pub fn for_gltf(material: &glb::Material) -> Shader {
+    let sampling = |sampling: Option<Sampling>, rgb| match sampling {
+        Some(Sampling { clamp, blocky, .. }) => Stage { clamp, blocky, ..stage(Texture::image(""), rgb) },
+        None => stage(Texture::White, rgb),
+    };
+    let paint = RgbGen::Painted { color: material.color.truncate(), is_lit: material.is_lit };
+    let mut base = sampling(material.image, paint);
+    let mut glow = sampling(material.glow_image, RgbGen::Constant(material.glow));
+    (glow.blend, glow.tc_gen) = (BlendFunc::ADD, TcGen::Lightmap);
+    match material.alpha {
+        Alpha::Opaque => {}
+        Alpha::Mask(cutoff) => {
+            base.alpha = AlphaGen::Painted(material.color.w * 0.5 / cutoff.max(1e-6));
+            (base.alpha_test, glow.depth_equal) = (Some(AlphaTest::AtLeastHalf), true);
+        }
+        Alpha::Blend => {
+            (base.blend, base.alpha) = (BlendFunc::ALPHA, AlphaGen::Painted(material.color.w));
+            (glow.blend, glow.alpha) = (ADD_BY_ALPHA, base.alpha);
+        }
+    }
+    let stages = if material.glow == Vec3::ZERO { vec![base] } else { vec![base, glow] };
+    Shader { cull: if material.is_double_sided { Cull::DrawBoth } else { Cull::DrawFront }, ..of_stages(stages) }
 }
 
 pub fn for_water(image: Texture) -> Shader {

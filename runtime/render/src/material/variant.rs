@@ -8,7 +8,7 @@ use super::program::{Program, Role};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Variant: u8 {
+    pub struct Variant: u16 {
         /// The vertices are two frames of a model.
         const KEYFRAMES = 1;
         /// The instance's tint and the vertices' colours are the entity's colour.
@@ -25,6 +25,8 @@ bitflags::bitflags! {
         const MIRRORED = 1 << 6;
         /// It lies on another surface.
         const DECAL = 1 << 7;
+        /// The vertices hang from bones.
+        const JOINTED = 1 << 8;
     }
 }
 
@@ -123,9 +125,19 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         source.vertex += &format!("out.clip.z *= {DECAL_LIFT};\n");
     }
 
-    let (input, read) = if has(Variant::KEYFRAMES) { ("Keyframes", "blend_keyframes") } else { ("Vertex", "") };
-    let entity =
-        if has(Variant::TINTED) { "v.color *= instance.tint; let entity = v.color" } else { "let entity = vec4f(1.0)" };
+    let (input, read) = if has(Variant::JOINTED) {
+        library += include_str!("bones.wgsl");
+        ("Jointed", "follow_bones")
+    } else if has(Variant::KEYFRAMES) {
+        ("Keyframes", "blend_keyframes")
+    } else {
+        ("Vertex", "")
+    };
+    let entity = match (has(Variant::TINTED), has(Variant::JOINTED)) {
+        (true, true) => "v.color *= instance.tint; let entity = instance.tint",
+        (true, false) => "v.color *= instance.tint; let entity = v.color",
+        (false, _) => "let entity = vec4f(1.0)",
+    };
     let glow = if has(Variant::LIT) { "dynamic_glow(in.offset, in.normal)" } else { "vec3f(0.0)" };
     let (first_color, first_behind, gain) = match combine {
         Combine::Replace => ("0.0", "0.0", "1.0"),
@@ -147,6 +159,7 @@ struct Varyings {{
 @vertex
 fn vertex(input: {input}) -> Varyings {{
 var v = {read}(input);
+let paint = v.color;
 {entity};
 {deform}var out: Varyings;
 out.clip = instance.clip_from_local * vec4f(v.position, 1.0);

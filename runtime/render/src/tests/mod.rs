@@ -1,6 +1,7 @@
 //! Picture tests. Each draws a small scene, built in code, on Vulkan and on GL.
 
 mod effects;
+mod gltf;
 mod levels;
 pub mod map;
 mod models;

@@ -52,9 +52,9 @@ fn frames_and_tags_blend() {
         let model = place_square(studio);
         studio.draw().expect(MIDDLE, RED).expect([32, 22], BLACK);
         let frames = Frames { from: 0, to: 99, blend: 0.5 };
-        studio.scene.models[0].frames = frames;
+        studio.scene.models[0].pose = frames.into();
         studio.draw().expect([32, 33], BLACK).expect([32, 22], RED).expect([32, 15], BLACK);
-        let tag = studio.renderer.tag(model, "TAG_TOP", frames).unwrap();
+        let tag = studio.renderer.tag(model, "TAG_TOP", &frames.into()).unwrap();
         assert!(tag.position.abs_diff_eq(Vec3::Z * 25.0, 1e-3));
         assert!(tag.rotation.abs_diff_eq(Quat::from_rotation_z(45_f32.to_radians()), 1e-3));
         assert_eq!(studio.renderer.model_info(model).map(|info| (info.frames, info.maxs.z)), Some((2, 20.0)));

@@ -13,10 +13,12 @@ choices! { Material { Solid = "solid" / 0, Transparent = "transparent" / 1, } }
 native! {
     /// Draws a model, a map, or a brush model of the map.
     Mesh = "MeshRenderComponent" {
-        /// A model, a BSP, a pk3 that holds one, or `*3`. A `lower.md3` brings the rest of the player from its folder
+        /// An MD3, a glb, a BSP, a pk3 that holds one, or `*3`. A `lower.md3` brings the rest of the player from its folder
         mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
         /// More models drawn in the same place, such as the sphere around an item
         extra: Vec<Arc<str>> = ("Extra", list(MODEL), UNSET),
+        /// The clip of a glb that repeats, whenever `actor:animate` is not playing another
+        clip: Option<Arc<str>> = ("Clip", Kind::Text, UNSET),
         /// The skin's name: `red` for `lower_red.skin`
         skin: Option<Arc<str>> = ("Skin", Kind::Text, UNSET),
         /// Draws every surface with this texture or shader in place of its own. Attached actors inherit it

@@ -1,5 +1,6 @@
 //! Models, with their skins and icons.
 
+mod glb;
 mod icon;
 mod items;
 mod md3;
@@ -7,6 +8,7 @@ mod mesh;
 mod paint;
 mod player;
 mod poses;
+mod robot;
 mod weapons;
 
 use self::md3::Frame;
@@ -21,6 +23,7 @@ pub fn make(output: &mut Output) {
     weapons::make(output);
     items::make(output);
     player::make(output);
+    robot::make(output);
 }
 
 impl Output {

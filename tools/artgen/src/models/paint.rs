@@ -66,14 +66,21 @@ fn shade(hue: usize, glows: bool, depth: f32) -> Vec3 {
 
 pub fn make(output: &mut Output) {
     for (skin, team) in SKINS {
-        for (suffix, plain, glowing) in [("", 0.9, 0.0), ("_glow", SELF_LIT, 1.0)] {
-            let image = Canvas::new(2 * HUES * COLUMN, COLUMN, |at| {
-                let column = (at.x * (2 * HUES) as f32) as usize;
-                let hue = Some(column % HUES).filter(|hue| *hue < COLORS.len()).unwrap_or(team as usize);
-                let glows = column >= HUES;
-                (shade(hue, glows, at.y) * if glows { glowing } else { plain }).extend(1.0)
-            });
-            output.asset(&format!("models/brushfire/{skin}{suffix}.png"), image.png());
+        for (suffix, image) in ["", "_glow"].into_iter().zip(palettes(team)) {
+            output.asset(&format!("models/brushfire/{skin}{suffix}.png"), image);
         }
     }
+}
+
+/// As PNG files: what the light falls on, and what glows.
+pub fn palettes(team: Hue) -> [Vec<u8>; 2] {
+    [(0.9, 0.0), (SELF_LIT, 1.0)].map(|(plain, glowing)| {
+        let image = Canvas::new(2 * HUES * COLUMN, COLUMN, |at| {
+            let column = (at.x * (2 * HUES) as f32) as usize;
+            let hue = Some(column % HUES).filter(|hue| *hue < COLORS.len()).unwrap_or(team as usize);
+            let glows = column >= HUES;
+            (shade(hue, glows, at.y) * if glows { glowing } else { plain }).extend(1.0)
+        });
+        image.png()
+    })
 }

@@ -1,0 +1,32 @@
+local stage = require("base:stage")
+
+local function greeter()
+	stage.floor()
+	return world.spawn("robots:greeter", { position = vec(0, 0, 24) })
+end
+
+test("a greeter turns and waves once, when a player comes near", function(t)
+	local robot, player = greeter(), stage.player(t, 0, 500)
+	t:wait(1)
+	t:equal(t:emitted("greeted"), {})
+	player.position = vec(0, 100, player.position.z)
+	t:wait(2)
+	t:equal(t:emitted("greeted"), { { robot = robot, guest = player } })
+	t:ok(robot.forward.y > 0.99)
+end)
+
+test("a fallen greeter does not wave", function(t)
+	local robot, player = greeter(), stage.player(t, 500)
+	stage.arm(t, player, "base:weapons/railgun")
+	stage.aim(t, player, robot.center)
+	stage.tap(t, player, "fire")
+	player.position = vec(100, 0, player.position.z)
+	t:wait(1)
+	t:equal(t:emitted("greeted"), {})
+end)
+
+test("players are robots, and greeters stand on the range with their torches", function(t)
+	t:load_map("range")
+	t:equal(t:add_player():props("MeshRenderComponent").Mesh, "models/robot.glb")
+	t:equal(world.find({ is = "robots:greeter" })[1]:children()[1].id, "robots:torch")
+end)

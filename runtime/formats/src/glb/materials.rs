@@ -1,0 +1,157 @@
+//! Reads the part of a material that the game's lighting can show, and its images.
+
+use std::io::Cursor;
+
+use glam::{Affine2, Vec2, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::material::AlphaMode;
+use gltf::json::texture::{Info, MagFilter, WrappingMode};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{self, Index};
+
+use super::container::EXPORT_AS_GLB;
+use super::{Reader, find, label, limits, to_srgb};
+use crate::FormatError;
+use crate::image::{self, Image};
+
+/// Its colours are encoded as images are, in sRGB.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// Multiplies `image` and the vertices' colours.
+    pub color: Vec4,
+    pub image: Option<Sampling>,
+    /// Multiplies `glow_image`, and is added whatever the light.
+    pub glow: Vec3,
+    pub glow_image: Option<Sampling>,
+    pub alpha: Alpha,
+    pub is_lit: bool,
+    pub is_double_sided: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Alpha {
+    Opaque,
+    /// Solid where the alpha is at least this, and missing elsewhere.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sampling {
+    /// Into the model's images.
+    pub image: usize,
+    pub clamp: bool,
+    /// Its pixels stay square when it is enlarged.
+    pub blocky: bool,
+}
+
+/// Which of a mesh's texture coordinates an image is laid on by, and how they are moved first.
+#[derive(Clone, Copy, Default)]
+pub struct Mapping {
+    pub set: u32,
+    pub transform: Affine2,
+}
+
+/// The images that the materials have asked for so far.
+#[derive(Default)]
+pub struct Images(Vec<Index<json::Image>>);
+
+pub fn read(
+    reader: &mut Reader,
+    index: Option<Index<json::Material>>,
+    images: &mut Images,
+) -> Result<(Material, [Mapping; 2]), FormatError> {
+    let (root, plain) = (reader.root.clone(), json::Material::default());
+    let source = index.map_or(Ok(&plain), |index| find(&root.materials, index, "material"))?;
+    let label = label("material", &source.name, index.map_or(0, |index| index.value()));
+    let (base, extensions) = (&source.pbr_metallic_roughness, source.extensions.as_ref());
+    let is_lit = extensions.is_none_or(|it| it.unlit.is_none());
+    let strength = extensions.and_then(|it| it.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
+    let cutoff = source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
+    let (color, glow) = (base.base_color_factor.0, source.emissive_factor.0);
+    let infos = [base.base_color_texture.as_ref(), source.emissive_texture.as_ref().filter(|_| is_lit)];
+    let mappings = infos.map(|info| info.map(mapping).unwrap_or_default());
+    let transforms = mappings.map(|mapping| mapping.transform.to_cols_array());
+    limits::check_numbers(
+        [&color[..], &glow, &[strength, cutoff], transforms.as_flattened()].into_iter().flatten(),
+        &label,
+    )?;
+
+    let [image, glow_image] = infos.map(|info| info.map(|info| sampling(reader, info, images)).transpose());
+    let color = Vec4::from(color);
+    let material = Material {
+        name: source.name.clone().unwrap_or_default(),
+        color: to_srgb(color.xyz()).extend(color.w.clamp(0.0, 1.0)),
+        image: image?,
+        glow: if is_lit { to_srgb(Vec3::from(glow) * strength) } else { Vec3::ZERO },
+        glow_image: glow_image?,
+        alpha: match source.alpha_mode {
+            Valid(AlphaMode::Mask) if cutoff > 0.0 => Alpha::Mask(cutoff),
+            Valid(AlphaMode::Blend) => Alpha::Blend,
+            _ => Alpha::Opaque,
+        },
+        is_lit,
+        is_double_sided: source.double_sided,
+    };
+    Ok((material, mappings))
+}
+
+fn mapping(info: &Info) -> Mapping {
+    match info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) {
+        Some(it) => Mapping {
+            set: it.tex_coord.unwrap_or(info.tex_coord),
+            // The angle is anticlockwise, in a space whose y points down.
+            transform: Affine2::from_scale_angle_translation(
+                it.scale.0.into(),
+                -it.rotation.0,
+                Vec2::from(it.offset.0),
+            ),
+        },
+        None => Mapping { set: info.tex_coord, transform: Affine2::IDENTITY },
+    }
+}
+
+fn sampling(reader: &mut Reader, info: &Info, Images(images): &mut Images) -> Result<Sampling, FormatError> {
+    let root = reader.root.clone();
+    let texture = find(&root.textures, info.index, "texture")?;
+    let sampler = texture.sampler.map(|sampler| find(&root.samplers, sampler, "sampler")).transpose()?;
+    let wraps = sampler.map_or([Valid(WrappingMode::Repeat); 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
+    if wraps[0] != wraps[1] || wraps[0] == Valid(WrappingMode::MirroredRepeat) {
+        reader.warn("an image that mirrors, or extends one way only, repeats; set its Extension to Repeat or Extend");
+    }
+    let image = images.iter().position(|known| *known == texture.source).unwrap_or_else(|| {
+        images.push(texture.source);
+        images.len() - 1
+    });
+    Ok(Sampling {
+        image,
+        clamp: wraps == [Valid(WrappingMode::ClampToEdge); 2],
+        blocky: sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest))),
+    })
+}
+
+impl Images {
+    /// All are measured before any is decoded.
+    pub fn decode(self, reader: &Reader) -> Result<Vec<Image>, FormatError> {
+        let (mut files, mut bytes, mut pixels) = (Vec::new(), 0, 0);
+        for index in self.0 {
+            let source = find(&reader.root.images, index, "image")?;
+            let label = label("image", &source.name, index.value());
+            let outside = || format!("{label} is behind a URI, which is not supported; {EXPORT_AS_GLB}");
+            let file = reader.view(source.buffer_view.ok_or_else(|| FormatError::new(outside()))?)?;
+            limits::IMAGE_BYTES.spend(&mut bytes, file.len())?;
+            let (width, height) = dimensions(file).ok_or_else(|| {
+                let fix = "in Blender's exporter, set Data > Material > Images to Automatic or JPEG";
+                FormatError::new(format!("{label} is not a whole PNG or JPEG; {fix}"))
+            })?;
+            limits::PIXELS.spend(&mut pixels, (width as usize).saturating_mul(height as usize))?;
+            files.push((label, file));
+        }
+        let decode = |(label, file)| image::decode("", file).map_err(|why| FormatError::new(format!("{label}: {why}")));
+        files.into_iter().map(decode).collect()
+    }
+}
+
+fn dimensions(file: &[u8]) -> Option<(u32, u32)> {
+    ::image::ImageReader::new(Cursor::new(file)).with_guessed_format().ok()?.into_dimensions().ok()
+}

@@ -1,0 +1,146 @@
+//! Binary glTF models (`.glb`), turned into the game's axes and units as they are read.
+//!
+//! The `gltf` crate only parses the JSON. Its validation and its readers index without checking, so neither is used.
+
+mod accessor;
+mod clips;
+mod container;
+pub mod limits;
+mod materials;
+mod meshes;
+mod nodes;
+mod skeleton;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use gltf::json::{Index, Root};
+pub use materials::{Alpha, Material, Sampling};
+pub use serde_json::json;
+pub use skeleton::{Bone, Clip, Layer, Skeleton};
+pub use writer::Writer;
+
+use crate::FormatError;
+use crate::image::Image;
+
+/// A player of 56 units is 1.75 m tall.
+pub const UNITS_PER_METRE: f32 = 32.0;
+
+#[derive(Debug, Clone)]
+pub struct Glb {
+    /// One for each material that is used. May be empty: some models only carry tags.
+    pub surfaces: Vec<Surface>,
+    /// Those that the materials use.
+    pub images: Vec<Image>,
+    pub skeleton: Skeleton,
+    /// What the file has that is left out, and how to export it otherwise.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Surface {
+    pub material: Material,
+    pub vertices: Vec<Vertex>,
+    /// Clockwise, and each corner less than `vertices.len()`.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+/// In a form to draw from. Its bones' matrices bring it into the model's space.
+#[derive(Debug, Clone, Copy, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// Into the material's base image, and then into its glow.
+    pub uvs: [Vec2; 2],
+    /// Encoded as images are, in sRGB.
+    pub color: [u8; 4],
+    /// Each is less than the skeleton's count of bones. The first weighs most.
+    pub bones: [u8; 4],
+    /// They add up to 1.
+    pub weights: [f32; 4],
+}
+
+impl Glb {
+    pub fn parse(file: &[u8]) -> Result<Self, FormatError> {
+        let mut reader = container::open(file)?;
+        let mut tree = nodes::read(&reader.root)?;
+        tree.skeleton.clips = clips::read(&mut reader, &tree)?;
+        let mut images = materials::Images::default();
+        let surfaces = meshes::read(&mut reader, &mut tree, &mut images)?;
+        let images = images.decode(&reader)?;
+        Ok(Self { surfaces, images, skeleton: tree.skeleton, warnings: reader.warnings })
+    }
+
+    /// How many there are of each part, by name.
+    pub fn counts(&self) -> [(&'static str, usize); 5] {
+        [
+            ("surfaces", self.surfaces.len()),
+            ("vertices", self.surfaces.iter().map(|surface| surface.vertices.len()).sum()),
+            ("triangles", self.surfaces.iter().map(|surface| surface.triangles.len()).sum()),
+            ("images", self.images.len()),
+            ("bones", self.skeleton.bones.iter().filter(|bone| bone.node.is_some()).count()),
+        ]
+    }
+
+    /// The lowest and the highest corner of the model at rest.
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let matrices = self.skeleton.matrices(&[]);
+        let vertices = self.surfaces.iter().flat_map(|surface| &surface.vertices);
+        let points = vertices.map(|vertex| vertex.posed(&matrices)).map(|point| (point, point));
+        points.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()
+    }
+}
+
+impl Vertex {
+    /// Where it is, given [`Skeleton::matrices`].
+    pub fn posed(&self, matrices: &[glam::Affine3A]) -> Vec3 {
+        let pulls = self.bones.iter().zip(self.weights);
+        pulls.map(|(&bone, weight)| matrices[usize::from(bone)].transform_point3(self.position) * weight).sum()
+    }
+}
+
+/// A file that is being read.
+struct Reader<'a> {
+    root: std::rc::Rc<Root>,
+    binary: &'a [u8],
+    /// Parts may share data, so this budget keeps a small file from decoding into a huge model.
+    numbers_read: usize,
+    warnings: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn warn(&mut self, warning: &str) {
+        if self.warnings.iter().all(|known| known != warning) {
+            self.warnings.push(warning.to_owned());
+        }
+    }
+}
+
+/// glTF's front is +z, its left +x and its up +y.
+fn to_game_axes(vector: Vec3) -> Vec3 {
+    vector.zxy()
+}
+
+fn find<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, FormatError> {
+    list.get(index.value()).ok_or_else(|| damaged(format!("it refers to {what} {index}, but has {}", list.len())))
+}
+
+fn damaged(problem: impl std::fmt::Display) -> FormatError {
+    FormatError::new(format!("the model is damaged: {problem}"))
+}
+
+/// How a message speaks of a part: by the name that it has in Blender, if it has one.
+fn label(what: &str, name: &Option<String>, number: usize) -> String {
+    match name {
+        Some(name) => format!("the {what} `{}`", name.chars().take(64).collect::<String>().escape_debug()),
+        None => format!("{what} {number}"),
+    }
+}
+
+/// glTF's colours are linear, and the game blends colours as images store them.
+fn to_srgb(linear: Vec3) -> Vec3 {
+    let encode = |part: f32| if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
+    linear.clamp(Vec3::ZERO, Vec3::ONE).map(encode)
+}

@@ -1,0 +1,82 @@
+//! Reads the scene's tree of nodes.
+
+use glam::{Affine3A, Mat4, Vec3, Vec4, Vec4Swizzles};
+use gltf::json::{self, Index, Root};
+
+use super::skeleton::{Node, Placement, Property, Skeleton, rotation_of};
+use super::{UNITS_PER_METRE, damaged, find, label, limits, to_game_axes};
+use crate::FormatError;
+
+pub struct Tree {
+    pub skeleton: Skeleton,
+    /// For each of the skeleton's nodes, its number in the file.
+    pub sources: Vec<usize>,
+    /// The other way round. Other scenes' nodes have none.
+    numbers: Vec<Option<usize>>,
+}
+
+impl Tree {
+    pub fn number(&self, node: Index<json::Node>) -> Option<usize> {
+        *self.numbers.get(node.value())?
+    }
+}
+
+pub fn read(root: &Root) -> Result<Tree, FormatError> {
+    limits::NODES.check(root.nodes.len())?;
+    let mut tree = Tree { skeleton: Skeleton::default(), sources: Vec::new(), numbers: vec![None; root.nodes.len()] };
+    let scene = find(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?;
+    let mut waiting: Vec<_> = scene.nodes.iter().rev().map(|&index| (index, None)).collect();
+    while let Some((index, parent)) = waiting.pop() {
+        let (node, number) = (find(&root.nodes, index, "node")?, tree.sources.len());
+        let label = label("node", &node.name, index.value());
+        if tree.numbers[index.value()].replace(number).is_some() {
+            return Err(damaged(format!("{label} has two parents, or is its own ancestor")));
+        }
+        let name = node.name.clone().unwrap_or_default();
+        tree.skeleton.nodes.push(Node { name, parent, family: number..number + 1, rest: placement(node, &label)? });
+        tree.sources.push(index.value());
+        waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(number))));
+    }
+    let nodes = &mut tree.skeleton.nodes;
+    for number in (0..nodes.len()).rev() {
+        if let Some(parent) = nodes[number].parent {
+            nodes[parent].family.end = nodes[parent].family.end.max(nodes[number].family.end);
+        }
+    }
+    for (place, &source) in tree.skeleton.places(&[]).iter().zip(&tree.sources) {
+        limits::check_numbers(&place.to_cols_array(), &label("node", &root.nodes[source].name, source))?;
+    }
+    Ok(tree)
+}
+
+fn placement(node: &json::Node, label: &str) -> Result<Placement, FormatError> {
+    let (scale, rotation, position) = match &node.matrix {
+        Some(matrix) => {
+            limits::check_numbers(matrix, label)?;
+            let (scale, rotation, position) =
+                Affine3A::from_mat4(Mat4::from_cols_array(matrix)).to_scale_rotation_translation();
+            (scale, rotation.into(), position)
+        }
+        None => (
+            node.scale.map_or(Vec3::ONE, Vec3::from),
+            node.rotation.map_or(Vec4::W, |rotation| rotation.0.into()),
+            node.translation.map_or(Vec3::ZERO, Vec3::from),
+        ),
+    };
+    Ok(Placement {
+        position: to_game(Property::Position, position.extend(0.0)).xyz(),
+        rotation: rotation_of(to_game(Property::Rotation, rotation)),
+        scale: to_game_axes(scale),
+    })
+}
+
+/// A value of a node's property, or its slope.
+pub fn to_game(property: Property, value: Vec4) -> Vec4 {
+    let factor = if property == Property::Position { UNITS_PER_METRE } else { 1.0 };
+    (to_game_axes(value.xyz()) * factor).extend(value.w)
+}
+
+pub fn matrix_to_game(matrix: &[f32; 16]) -> Affine3A {
+    let [left, up, front, origin] = [0, 4, 8, 12].map(|column| to_game_axes(Vec3::from_slice(&matrix[column..])));
+    Affine3A::from_cols(front.into(), left.into(), up.into(), (origin * UNITS_PER_METRE).into())
+}

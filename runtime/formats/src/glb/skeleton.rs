@@ -1,0 +1,187 @@
+//! A model's nodes and clips, and the poses that they give.
+
+use std::ops::Range;
+
+use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
+
+#[derive(Debug, Clone, Default)]
+pub struct Skeleton {
+    /// Each is followed by its descendants.
+    pub(super) nodes: Vec<Node>,
+    /// At least one.
+    pub bones: Vec<Bone>,
+    pub clips: Vec<Clip>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    /// Itself and its descendants.
+    pub family: Range<usize>,
+    pub rest: Placement,
+}
+
+/// Something that carries vertices.
+#[derive(Debug, Clone, Copy)]
+pub struct Bone {
+    /// `None` stands still.
+    pub(super) node: Option<usize>,
+    /// From its vertices' space to the node's.
+    pub(super) bind: Affine3A,
+}
+
+/// Of a node, within its parent.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Placement {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+#[derive(Debug, Clone)]
+pub struct Clip {
+    pub name: String,
+    /// Seconds from its first key to its last.
+    pub duration: f32,
+    /// Ordered by node, and at most one for each of a node's properties.
+    pub(super) channels: Vec<Channel>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Channel {
+    pub node: usize,
+    pub property: Property,
+    pub curve: Curve,
+    /// At least one, and never falling.
+    pub times: Vec<f32>,
+    /// One for each time. A spline has three: the slope before, the value and the slope after.
+    pub values: Vec<Vec4>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Property {
+    Position,
+    Rotation,
+    Scale,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Curve {
+    Step,
+    Linear,
+    Spline,
+}
+
+/// One moment of a clip, laid over the pose that the layers before it give. The first is laid over the rest pose.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Layer {
+    /// One that the model lacks is the rest pose.
+    pub clip: usize,
+    /// Past either end, the clip holds still.
+    pub seconds: f32,
+    /// From 0, which changes nothing, to 1.
+    pub weight: f32,
+    /// Confines it to this node and its descendants.
+    pub within: Option<usize>,
+}
+
+impl Skeleton {
+    /// Like [`Self::node`], it ignores case.
+    pub fn clip(&self, name: &str) -> Option<usize> {
+        self.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn node(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().position(|node| node.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().map(|node| node.name.as_str()).filter(|name| !name.is_empty())
+    }
+
+    /// Where a node is in the model's space.
+    pub fn place(&self, node: usize, layers: &[Layer]) -> Affine3A {
+        let lineage = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
+        lineage.fold(Affine3A::IDENTITY, |below, node| self.placement(node, layers).matrix() * below)
+    }
+
+    /// For each bone, from its vertices' space to the model's.
+    pub fn matrices(&self, layers: &[Layer]) -> Vec<Affine3A> {
+        let places = self.places(layers);
+        self.bones.iter().map(|bone| bone.node.map_or(bone.bind, |node| places[node] * bone.bind)).collect()
+    }
+
+    pub(super) fn places(&self, layers: &[Layer]) -> Vec<Affine3A> {
+        let mut places = Vec::<Affine3A>::with_capacity(self.nodes.len());
+        for (index, node) in self.nodes.iter().enumerate() {
+            let own = self.placement(index, layers).matrix();
+            places.push(node.parent.map_or(own, |parent| places[parent] * own));
+        }
+        places
+    }
+
+    fn placement(&self, node: usize, layers: &[Layer]) -> Placement {
+        let rest = self.nodes[node].rest;
+        let holds_node = |top: usize| self.nodes.get(top).is_some_and(|top| top.family.contains(&node));
+        let reaching = layers.iter().filter(|layer| layer.weight > 0.0 && layer.within.is_none_or(holds_node));
+        reaching.fold(rest, |under, layer| {
+            let over = self.clips.get(layer.clip).map_or(rest, |clip| clip.sample(node, rest, layer.seconds));
+            if layer.weight >= 1.0 { over } else { under.toward(over, layer.weight) }
+        })
+    }
+}
+
+impl Placement {
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+
+    fn toward(self, other: Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, share),
+            rotation: self.rotation.slerp(other.rotation, share),
+            scale: self.scale.lerp(other.scale, share),
+        }
+    }
+}
+
+impl Clip {
+    fn sample(&self, node: usize, mut placement: Placement, seconds: f32) -> Placement {
+        let first = self.channels.partition_point(|channel| channel.node < node);
+        for channel in self.channels[first..].iter().take_while(|channel| channel.node == node) {
+            let value = channel.sample(seconds);
+            match channel.property {
+                Property::Position => placement.position = value.xyz(),
+                Property::Rotation => placement.rotation = rotation_of(value),
+                Property::Scale => placement.scale = value.xyz(),
+            }
+        }
+        placement
+    }
+}
+
+impl Channel {
+    fn sample(&self, seconds: f32) -> Vec4 {
+        let value = |key: usize| self.values[if self.curve == Curve::Spline { 3 * key + 1 } else { key }];
+        let next = self.times.partition_point(|&time| time <= seconds);
+        if next == 0 || next == self.times.len() {
+            return value(next.saturating_sub(1));
+        }
+        let (from, to, span) = (value(next - 1), value(next), self.times[next] - self.times[next - 1]);
+        let t = (seconds - self.times[next - 1]) / span;
+        match self.curve {
+            Curve::Step => from,
+            Curve::Linear if self.property == Property::Rotation => rotation_of(from).slerp(rotation_of(to), t).into(),
+            Curve::Linear => from.lerp(to, t),
+            Curve::Spline => {
+                let (leaving, arriving) = (self.values[3 * next - 1], self.values[3 * next]);
+                from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leaving * (1.0 - t) - arriving * t) * (span * t * (1.0 - t))
+            }
+        }
+    }
+}
+
+pub(super) fn rotation_of(value: Vec4) -> Quat {
+    Quat::from_vec4(value.normalize_or(Vec4::W))
+}

@@ -1,0 +1,33 @@
+//! A model of either format.
+
+use crate::FormatError;
+use crate::glb::Glb;
+use crate::md3::Md3;
+
+/// What Blender saves or exports. Only the first can be read; the others are told how to become it.
+const FROM_BLENDER: [&str; 5] = ["glb", "gltf", "blend", "fbx", "obj"];
+
+#[derive(Debug, Clone)]
+pub enum Model {
+    Md3(Md3),
+    Glb(Glb),
+}
+
+impl Model {
+    /// Whether a file of this name is meant as a model.
+    pub fn is_named(name: &str) -> bool {
+        has_extension(name, &["md3"]) || has_extension(name, &FROM_BLENDER)
+    }
+
+    /// The bytes decide the format. The name decides only how a file of neither is refused.
+    pub fn parse(name: &str, file: &[u8]) -> Result<Self, FormatError> {
+        match file.starts_with(b"glTF") || has_extension(name, &FROM_BLENDER) && !file.starts_with(b"IDP3") {
+            true => Glb::parse(file).map(Self::Glb),
+            false => Md3::parse(file).map(Self::Md3),
+        }
+    }
+}
+
+fn has_extension(name: &str, known: &[&str]) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, extension)| known.iter().any(|it| it.eq_ignore_ascii_case(extension)))
+}

@@ -1,0 +1,85 @@
+//! glTF models. Each vertex hangs from up to four bones, whose matrices are all that a frame sends.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use brushfire_formats::glb::{self, Glb, Layer, Skeleton};
+use brushfire_formats::shader::{self, Stage};
+use glam::Affine3A;
+use rayon::prelude::*;
+
+use super::{Finish, Loader, Parts, rotation};
+use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::gpu::{Mipmaps, Texture};
+use crate::material::{Material, Role, recipe};
+use crate::{Blend, Transform};
+
+pub struct Jointed {
+    pub skeleton: Arc<Skeleton>,
+    surfaces: Vec<glb::Surface>,
+    at_rest: Vec<Affine3A>,
+    /// Of the vertices that each bone pulls on, before it moves them.
+    reaches: Vec<Bounds>,
+}
+
+impl Jointed {
+    pub(super) fn load(loader: &mut Loader, glb: Glb, parts: &mut Parts) -> Self {
+        let Glb { surfaces, images, skeleton, .. } = glb;
+        let gpu = &loader.gpu;
+        let textures: Vec<_> =
+            images.into_par_iter().map(|it| Arc::new(Texture::new(gpu, &Mipmaps::new(it)))).collect();
+        let mut reaches = vec![Bounds::EMPTY; skeleton.bones.len()];
+        for surface in &surfaces {
+            let first = (parts.vertices.len() / size_of::<glb::Vertex>()) as u32;
+            parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.vertices));
+            let indices = surface.triangles.iter().flatten().map(|corner| first + corner);
+            let finish = finish(loader, &surface.material, &textures);
+            parts.add_surface(surface.material.name.to_ascii_lowercase(), finish, indices);
+            for vertex in &surface.vertices {
+                for (bone, _) in vertex.bones.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0) {
+                    let reach = &mut reaches[usize::from(bone)];
+                    *reach = reach.union(Bounds::around(vertex.position, 0.0));
+                }
+            }
+        }
+        Self { at_rest: skeleton.matrices(&[]), skeleton: Arc::new(skeleton), surfaces, reaches }
+    }
+
+    pub fn matrices(&self, layers: &[Layer]) -> Cow<'_, [Affine3A]> {
+        match layers.iter().any(|layer| layer.weight > 0.0) {
+            true => self.skeleton.matrices(layers).into(),
+            false => self.at_rest.as_slice().into(),
+        }
+    }
+
+    /// A vertex lies between the places that its bones would each take it to, so this holds it.
+    pub fn bounds(&self, matrices: &[Affine3A]) -> Bounds {
+        let used = self.reaches.iter().zip(matrices).filter(|(reach, _)| **reach != Bounds::EMPTY);
+        used.fold(Bounds::EMPTY, |bounds, (reach, matrix)| bounds.union(reach.transformed(matrix)))
+    }
+
+    pub fn tag(&self, name: &str, layers: &[Layer]) -> Option<Transform> {
+        let place = self.skeleton.place(self.skeleton.node(name)?, layers);
+        place.is_finite().then(|| Transform::new(place.translation.into(), rotation(place.matrix3.into())))
+    }
+
+    pub fn triangles(&self, surface: usize, matrices: &[Affine3A]) -> Triangles {
+        let surface = &self.surfaces[surface];
+        let vertices = surface.vertices.iter().map(|it| Vertex::new(it.posed(matrices), it.normal, it.uvs[0]));
+        Triangles { vertices: vertices.collect(), indices: surface.triangles.as_flattened().to_vec() }
+    }
+}
+
+fn finish(loader: &mut Loader, material: &glb::Material, textures: &[Arc<Texture>]) -> Finish {
+    // Without the slash, a material called `white` would change with whatever content is mounted.
+    if material.name.contains('/') && loader.has_script(&material.name) {
+        return Finish::Named(loader.sources.names.material(&material.name, Blend::Opaque));
+    }
+    // Only the glow has the second set of coordinates.
+    let frames = |stage: &Stage| {
+        let sampling = if stage.tc_gen == shader::TcGen::Base { material.image } else { material.glow_image };
+        Vec::from_iter(sampling.map(|sampling| textures[sampling.image].clone()))
+    };
+    let shader = recipe::for_gltf(material);
+    Finish::Own(Arc::new(Material::new(&loader.gpu, &mut loader.pipelines, &shader, Role::Surface, frames)))
+}

@@ -1,0 +1,143 @@
+//! Models. Their vertices are uploaded once, and the vertex shader poses them.
+
+mod jointed;
+mod keyframed;
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::Arc;
+
+use brushfire_formats::glb::Skeleton;
+use brushfire_formats::model::Model as File;
+use glam::{Affine3A, Mat3, Quat, Vec3};
+use jointed::Jointed;
+use keyframed::Keyframed;
+
+use super::Loader;
+use crate::geometry::{Bounds, Triangles};
+use crate::gpu::StaticBuffer;
+use crate::material::Material;
+use crate::{MaterialId, Pose, Transform};
+
+pub struct Model {
+    body: Body,
+    pub surfaces: Vec<ModelSurface>,
+    pub vertices: StaticBuffer,
+    pub indices: StaticBuffer,
+}
+
+enum Body {
+    Keyframed(Keyframed),
+    Jointed(Jointed),
+}
+
+pub struct ModelSurface {
+    /// As skins know it.
+    pub name: String,
+    pub finish: Finish,
+    pub indices: Range<u32>,
+}
+
+#[derive(Clone)]
+pub enum Finish {
+    Named(MaterialId),
+    /// Described by the model's own file.
+    Own(Arc<Material>),
+}
+
+/// What a body adds to its model as it loads.
+#[derive(Default)]
+struct Parts {
+    surfaces: Vec<ModelSurface>,
+    vertices: Vec<u8>,
+    indices: Vec<u32>,
+}
+
+impl Parts {
+    fn add_surface(&mut self, name: String, finish: Finish, indices: impl Iterator<Item = u32>) {
+        let first = self.indices.len() as u32;
+        self.indices.extend(indices);
+        self.surfaces.push(ModelSurface { name, finish, indices: first..self.indices.len() as u32 });
+    }
+}
+
+/// A model in one pose.
+pub enum Posed<'a> {
+    Keyframed(&'a Keyframed, crate::Frames),
+    /// With the matrix of each bone.
+    Jointed(&'a Jointed, Cow<'a, [Affine3A]>),
+}
+
+impl Model {
+    pub fn load(loader: &mut Loader, path: &str) -> Option<Self> {
+        let file = File::parse(path, &loader.read(path, "model")?).map_err(|error| loader.warn(path, error)).ok()?;
+        let mut parts = Parts::default();
+        let body = match file {
+            File::Md3(md3) => Body::Keyframed(Keyframed::load(loader, md3, &mut parts)),
+            File::Glb(glb) => {
+                glb.warnings.iter().for_each(|warning| loader.warn(path, warning));
+                Body::Jointed(Jointed::load(loader, glb, &mut parts))
+            }
+        };
+        Some(Self {
+            body,
+            surfaces: parts.surfaces,
+            vertices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::VERTEX, &parts.vertices),
+            indices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::INDEX, &parts.indices),
+        })
+    }
+
+    pub fn frame_count(&self) -> usize {
+        match &self.body {
+            Body::Keyframed(body) => body.frame_count(),
+            Body::Jointed(_) => 1,
+        }
+    }
+
+    pub fn skeleton(&self) -> Option<&Arc<Skeleton>> {
+        match &self.body {
+            Body::Keyframed(_) => None,
+            Body::Jointed(body) => Some(&body.skeleton),
+        }
+    }
+
+    pub fn posed(&self, pose: &Pose) -> Posed<'_> {
+        match &self.body {
+            Body::Keyframed(body) => Posed::Keyframed(body, body.clamp(pose.frames)),
+            Body::Jointed(body) => Posed::Jointed(body, body.matrices(&pose.layers)),
+        }
+    }
+
+    pub fn tag(&self, name: &str, pose: &Pose) -> Option<Transform> {
+        match &self.body {
+            Body::Keyframed(body) => body.tag(name, body.clamp(pose.frames)),
+            Body::Jointed(body) => body.tag(name, &pose.layers),
+        }
+    }
+}
+
+impl Posed<'_> {
+    pub fn bounds(&self) -> Bounds {
+        let bounds = match self {
+            Self::Keyframed(body, frames) => body.bounds(*frames),
+            Self::Jointed(body, matrices) => body.bounds(matrices),
+        };
+        let is_usable = bounds != Bounds::EMPTY && bounds.half_size().is_finite();
+        if is_usable { bounds } else { Bounds::around(Vec3::ZERO, 0.0) }
+    }
+
+    /// One surface, posed on the processor.
+    pub fn triangles(&self, surface: usize) -> Triangles {
+        match self {
+            Self::Keyframed(body, frames) => body.triangles(surface, *frames),
+            Self::Jointed(body, matrices) => body.triangles(surface, matrices),
+        }
+    }
+}
+
+/// Exporters leave scale and skew in tags.
+fn rotation(axes: Mat3) -> Quat {
+    let forward = axes.x_axis.normalize_or(Vec3::X);
+    let up = forward.cross(axes.y_axis).normalize_or(forward.any_orthonormal_vector());
+    Quat::from_mat3(&Mat3::from_cols(forward, up.cross(forward), up)).normalize()
+}
