@@ -34,4 +34,4 @@ pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;
 pub use mods::{BASE, BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
 pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
-pub use text::decode_text;
+pub use text::{decode_leniently, decode_text};

@@ -31,6 +31,11 @@ pub fn decode_text(bytes: &[u8]) -> Result<String, String> {
     })
 }
 
+/// For Quake III's formats. Old files mix encodings in their comments, which is no reason to refuse them.
+pub fn decode_leniently(bytes: &[u8]) -> String {
+    decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
+}
+
 /// Decodes without touching line ends.
 pub(crate) fn decode_verbatim(bytes: &[u8]) -> Result<(String, Encoding), String> {
     let (body, encoding) = match bytes {

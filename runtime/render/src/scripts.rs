@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files, Provider, Severity, Source, decode_text, did_you_mean};
+use brushfire_content::{Diagnostic, Files, Provider, Severity, Source, decode_leniently, did_you_mean};
 use brushfire_formats::FormatError;
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image::{self, Image};
@@ -108,9 +108,7 @@ impl ScriptFile {
     fn read(asset: &brushfire_content::Asset, earlier: Option<&Script>) -> Self {
         let origin: Arc<str> = asset.origin().into();
         let bytes = asset.read().map_err(|error| error.to_string());
-        // Old scripts mix encodings in their comments.
-        let text =
-            bytes.map(|bytes| decode_text(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()));
+        let text = bytes.map(|bytes| decode_leniently(&bytes));
         let script = text.as_deref().map_err(FormatError::new).and_then(Script::parse);
         let is_loose = std::path::Path::new(&*origin).is_file();
         let found = match &script {

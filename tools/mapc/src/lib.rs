@@ -62,7 +62,7 @@ pub struct Outcome {
 impl Compiler {
     /// `file` names the source in diagnostics. Its textures and shader scripts come from `files`.
     pub fn prepare(&self, file: &str, source: &[u8], files: &Files) -> Result<Prepared, Diagnostic> {
-        let (text, mut warnings) = (material::decode(source), Vec::new());
+        let (text, mut warnings) = (brushfire_content::decode_leniently(source), Vec::new());
         let level = source::parse(&text).and_then(|source| Level::new(source, files, &self.pictures, &mut warnings));
         let level = level.map_err(|problem| problem.in_file(file, Severity::Error).quoting(&text))?;
         let fingerprint = mark::fingerprint(&text);

@@ -1,7 +1,6 @@
 //! The line after a compiled map's header, which says what it was made from. Engines never read it.
 
 use crate::Quality;
-use crate::material::decode;
 
 const MAKER: &str = "brushfire mapc ";
 /// Raised when maps that were compiled earlier should be compiled again.
@@ -24,6 +23,6 @@ pub fn is_ours(compiled: &[u8]) -> bool {
 
 /// Whether `compiled` is the full bake of `source`.
 pub fn is_baked_from(compiled: &[u8], source: &[u8]) -> bool {
-    let wanted = line(fingerprint(&decode(source)), Quality::Full);
+    let wanted = line(fingerprint(&brushfire_content::decode_leniently(source)), Quality::Full);
     compiled.get(HEADER_BYTES..).is_some_and(|rest| rest.starts_with(wanted.as_bytes()))
 }

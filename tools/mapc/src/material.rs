@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use brushfire_content::{Files, decode_text};
+use brushfire_content::{Files, decode_leniently};
 use brushfire_formats::entities::leading_number;
 use brushfire_formats::image;
 use brushfire_formats::shader::{BlendFunc, Cull, Deform, Script, Shader, Texture};
@@ -180,7 +180,7 @@ impl Pictures {
 
     /// The material of each name.
     pub fn materials(&self, files: &Files, names: &[&str]) -> Vec<Material> {
-        let read = |asset: &brushfire_content::Asset| Script::parse(&decode(&asset.read().ok()?)).ok();
+        let read = |asset: &brushfire_content::Asset| Script::parse(&decode_leniently(&asset.read().ok()?)).ok();
         let scripts: Vec<Script> = files.shader_scripts().par_iter().filter_map(read).collect();
         let mut definitions = FxHashMap::default();
         for script in &scripts {
@@ -250,9 +250,4 @@ impl Pictures {
 /// A colour scaled until its strongest part is 1. Black stands for white.
 pub fn hue(color: Vec3) -> Vec3 {
     if color.max_element() > 1e-6 { color.max(Vec3::ZERO) / color.max_element() } else { Vec3::ONE }
-}
-
-/// Old maps and scripts mix encodings in their comments, which is no reason to refuse them.
-pub fn decode(bytes: &[u8]) -> String {
-    decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes).into_owned())
 }

@@ -260,7 +260,7 @@ impl Files {
         let mut names = FxHashMap::default();
         for asset in self.shader_scripts() {
             let Ok(bytes) = asset.read() else { continue };
-            for definition in shader::Script::parse(&String::from_utf8_lossy(&bytes))
+            for definition in shader::Script::parse(&crate::decode_leniently(&bytes))
                 .into_iter()
                 .flat_map(|script| script.definitions)
             {

@@ -145,3 +145,11 @@ fn openarena_mounts() {
     let error = library.files.map("maps/oa_dm1.bps").unwrap_err();
     assert!(error.message.ends_with("did you mean `maps/oa_dm1.bsp`?"), "{error}");
 }
+
+#[test]
+fn a_shader_script_in_utf_16_names_its_shaders() {
+    let disk = Disk::new();
+    let script = "\u{feff}textures/a/glow\r\n{\r\n}\r\n".encode_utf16().flat_map(u16::to_le_bytes);
+    disk.write("base/art/scripts/a.shader", script.collect::<Vec<_>>());
+    assert!(disk.scan(&[]).files.shader_names().contains_key("textures/a/glow"));
+}

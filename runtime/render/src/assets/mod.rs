@@ -84,7 +84,7 @@ impl Assets {
 
     pub fn skin(&mut self, id: SkinId) -> Option<Arc<SkinMaterials>> {
         self.skins.get(id, &mut self.loader, |loader| {
-            let skin = Skin::parse(&String::from_utf8_lossy(&loader.read(&loader.name(id.0), "skin")?));
+            let skin = Skin::parse(&brushfire_content::decode_leniently(&loader.read(&loader.name(id.0), "skin")?));
             let names = &mut loader.sources.names;
             Some(
                 skin.surfaces
