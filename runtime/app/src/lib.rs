@@ -30,6 +30,7 @@ pub use picture::{Framing, take_picture};
 pub use reloader::Reloader;
 pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};
 pub use session::{Plan, Session};
+pub use settings::{Settings, SettingsFile};
 pub use stored::{Kind as StoredKind, Replay, Save};
 pub use timeline::{Ending, run_replay};
 pub use tools::Instruction;

@@ -111,6 +111,8 @@ pub struct SettingsFile {
     saved: Settings,
     /// The file could not be understood. It is set aside rather than lost when new settings replace it.
     unreadable: bool,
+    /// The last write failed, and that has been reported.
+    failing: bool,
 }
 
 impl SettingsFile {
@@ -123,20 +125,31 @@ impl SettingsFile {
                 (Settings::default(), Some(Diagnostic::warning(path.display(), message).at(line, column)))
             }
         };
-        (Self { path, saved: saved.clone(), unreadable: warning.is_some() }, saved, warning)
+        (Self { path, saved: saved.clone(), unreadable: warning.is_some(), failing: false }, saved, warning)
     }
 
+    /// After a failure it tries again at each call, so that a disk with room again gets the settings, but warns once.
     pub fn save(&mut self, settings: &Settings) -> Result<(), Diagnostic> {
         if *settings == self.saved {
             return Ok(());
         }
-        self.saved = settings.clone();
-        let failed = |error| Diagnostic::warning(self.path.display(), format!("cannot save the settings: {error}"));
-        if self.unreadable {
-            fs::rename(&self.path, self.path.with_extension("unreadable.json")).map_err(failed)?;
-            self.unreadable = false;
+        let written = self.write(settings);
+        match (std::mem::replace(&mut self.failing, written.is_err()), written) {
+            (false, Err(error)) => {
+                Err(Diagnostic::warning(self.path.display(), format!("cannot save the settings: {error}")))
+            }
+            _ => Ok(()),
         }
-        write_atomically(&self.path, format!("{:#}\n", Json::Object(settings.to_json())).as_bytes()).map_err(failed)
+    }
+
+    fn write(&mut self, settings: &Settings) -> io::Result<()> {
+        if self.unreadable && self.path.exists() {
+            fs::rename(&self.path, self.path.with_extension("unreadable.json"))?;
+        }
+        self.unreadable = false;
+        write_atomically(&self.path, format!("{:#}\n", Json::Object(settings.to_json())).as_bytes())?;
+        self.saved = settings.clone();
+        Ok(())
     }
 }
 
@@ -193,6 +206,19 @@ mod tests {
             file.save(&settings).unwrap();
             assert_eq!(fs::read_to_string(folder.path().join("settings.unreadable.json")).unwrap(), text);
         }
+    }
+
+    #[test]
+    fn a_write_that_fails_warns_once_and_is_made_up_for() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("settings.json");
+        let (mut file, mut settings, _) = SettingsFile::open(path.clone());
+        settings.fov = 100.0;
+        fs::create_dir(&path).unwrap();
+        assert_eq!([file.save(&settings).is_err(), file.save(&settings).is_err()], [true, false]);
+        fs::remove_dir(&path).unwrap();
+        file.save(&settings).unwrap();
+        assert_eq!(SettingsFile::open(path).1.fov, 100.0);
     }
 
     #[test]

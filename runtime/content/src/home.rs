@@ -2,7 +2,13 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
+
+/// How the name of a file that is being written starts and ends. The leading dot hides it from scans.
+const UNFINISHED: (&str, &str) = (".brushfire-", ".partial");
+/// Such a file that has not grown for this long was left by a process that was killed.
+const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 
 /// The per-user folder of installed mods, settings and saves. Nothing in it exists until it is first written.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,9 +88,10 @@ pub(crate) fn replace_file<E: From<io::Error>>(
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    // Opened by hand to get an ordinary file's permissions. The leading dot hides it from scans.
-    let mut temporary =
-        tempfile::Builder::new().prefix(".brushfire-").make_in(folder, |path| fs::File::create_new(path))?;
+    remove_abandoned(folder);
+    // Opened by hand to get an ordinary file's permissions.
+    let create = |path: &Path| fs::File::create_new(path);
+    let mut temporary = tempfile::Builder::new().prefix(UNFINISHED.0).suffix(UNFINISHED.1).make_in(folder, create)?;
     fill(temporary.as_file_mut())?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
@@ -92,4 +99,15 @@ pub(crate) fn replace_file<E: From<io::Error>>(
     temporary.as_file().sync_all()?;
     temporary.persist(&path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+fn remove_abandoned(folder: &Path) {
+    let is_unfinished = |name: &str| name.starts_with(UNFINISHED.0) && name.ends_with(UNFINISHED.1);
+    let age = |item: &fs::DirEntry| item.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for item in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if item.file_name().to_str().is_some_and(is_unfinished) && age(&item) > Some(ABANDONED_AFTER) {
+            // One that cannot be removed is no reason to refuse the write.
+            let _ = fs::remove_file(item.path());
+        }
+    }
 }
