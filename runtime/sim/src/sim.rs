@@ -10,7 +10,7 @@ use mlua::{Table, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::host::Host;
-use crate::script::{Fault, spell};
+use crate::script::{Fault, spell_line};
 use crate::{
     ActorId, Catalog, Command, Cost, Data, Event, PlayerSnapshot, Program, Snapshot, TraceRecord, World, limits,
 };
@@ -251,6 +251,6 @@ impl Sim {
         let chunk = (sandbox.compile_text(&file, &format!("return {code}"), &globals))
             .or_else(|_| sandbox.compile_text(&file, code, &globals))?;
         let results = sandbox.call(owner, Some(limits::LOAD_STEPS), &chunk, ())?;
-        Ok(results.iter().map(spell).collect::<mlua::Result<Vec<_>>>()?.join("\t"))
+        Ok(spell_line(&results)?)
     }
 }

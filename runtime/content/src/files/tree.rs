@@ -145,7 +145,7 @@ impl Tree {
                 } else if metadata.is_file() {
                     tree.add(Entry::on_disk(name, &metadata));
                 } else if metadata.is_dir() && name.matches('/').count() >= limits::FOLDER_DEPTH {
-                    tree.skip(&name, format!("folders may be nested {} deep at most", limits::FOLDER_DEPTH));
+                    tree.skip(&name, too_deep());
                 } else if metadata.is_dir() {
                     pending.push((name + "/", target.unwrap_or_else(|| item.path())));
                 }
@@ -188,6 +188,8 @@ impl Tree {
                 tree.problems.push(Diagnostic::error(tree.root.display(), why));
             } else if name.is_empty() || name.ends_with('/') || !Reach::Mod.admits(name) {
                 continue;
+            } else if name.matches('/').count() > limits::FOLDER_DEPTH {
+                tree.skip(name, too_deep());
             } else if item.is_symlink() {
                 tree.skip(name, "this is a link, which an archive may not hold; pack the file itself");
             } else {
@@ -301,6 +303,10 @@ pub(crate) fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 fn too_large(size: u64, limit: u64) -> io::Error {
     io::Error::other(format!("it holds {}, and the limit is {}", limits::mebibytes(size), limits::mebibytes(limit)))
+}
+
+fn too_deep() -> String {
+    format!("folders may be nested {} deep at most", limits::FOLDER_DEPTH)
 }
 
 fn too_many_files(root: &Path) -> Diagnostic {

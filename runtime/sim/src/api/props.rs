@@ -84,6 +84,9 @@ fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Opt
     let bound = |option| Ok::<_, mlua::Error>(take::<Option<Finite>>(lua, option)?.map(|it| it.0));
     match &mut kind {
         Kind::Number { min, max } | Kind::Integer { min, max } => (*min, *max) = (bound(least)?, bound(most)?),
+        _ if !least.1.is_nil() || !most.1.is_nil() => {
+            return refuse("only `prop.number` and `prop.integer` take `min` and `max`");
+        }
         Kind::Choice(choices) if choices.is_empty() => *choices = read_choices(lua, &take(lua, of)?)?,
         _ => {}
     }

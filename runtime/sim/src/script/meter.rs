@@ -43,7 +43,7 @@ pub fn charge(steps: usize) {
 /// Runs `work` on a budget of `steps`, or without one, and returns the steps that it took. They also count against
 /// the caller's budget, or hooks calling hooks could multiply their work without bound.
 #[inline(always)]
-pub(super) fn metered<R>(steps: Option<i64>, work: impl FnOnce() -> R) -> (R, i64) {
+pub fn metered<R>(steps: Option<i64>, work: impl FnOnce() -> R) -> (R, i64) {
     let before = FUEL.get();
     let allowance = steps.map_or(i64::MAX / 2, |steps| steps.min((before - CALLER_RESERVE).max(before / 2)));
     FUEL.set(allowance);

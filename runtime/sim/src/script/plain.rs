@@ -20,7 +20,12 @@ pub fn to_data(value: &Value, name: &str) -> Result<Data> {
 
 /// Like [`to_data`], but leaves out what is not plain, and describes one such field.
 pub fn to_data_leniently(value: &Value, name: &str) -> (Data, Option<String>) {
-    let mut copier = Copier { name, path: Vec::new(), seen: FxHashSet::default(), values: 0, problem: None };
+    copy_up_to(limits::DATA_VALUES, value, name)
+}
+
+/// The same, but it gives up after so many values.
+pub(super) fn copy_up_to(most: usize, value: &Value, name: &str) -> (Data, Option<String>) {
+    let mut copier = Copier { name, path: Vec::new(), seen: FxHashSet::default(), values: 0, most, problem: None };
     let data = copier.copy(value);
     super::charge(copier.values);
     (data, copier.problem)
@@ -31,6 +36,7 @@ struct Copier<'a> {
     path: Vec<Data>,
     seen: FxHashSet<*const c_void>,
     values: usize,
+    most: usize,
     problem: Option<String>,
 }
 
@@ -71,8 +77,8 @@ impl Copier<'_> {
         }
         let mut fields = Vec::new();
         let visit = |key: Value, value: Value| {
-            if self.values > limits::DATA_VALUES {
-                self.refuse(&format!("takes it past {} values", limits::DATA_VALUES));
+            if self.values > self.most {
+                self.refuse(&format!("takes it past {} values", self.most));
                 return refuse("");
             }
             let key = if key.is_table() { self.refuse("has a table as a key") } else { self.copy(&key) };

@@ -11,7 +11,8 @@ use mlua::{Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Valu
 
 use super::fault::ENGINE_CHUNK;
 use super::modules::Modules;
-use super::{Fault, Name, meter, to_data_leniently};
+use super::plain::copy_up_to;
+use super::{Fault, Name, meter};
 use crate::{ActorId, Data, limits};
 
 /// Which of a mod's scripts a VM runs.
@@ -190,9 +191,10 @@ fn install_standard_library(lua: &Lua, library: &Library, printed: &Rc<RefCell<V
 
     let printed = printed.clone();
     let print = move |_: &Lua, values: MultiValue| {
-        let mut line = values.iter().map(spell).collect::<Result<Vec<_>>>()?.join("\t");
+        let mut line = spell_line(&values)?;
         meter::charge(100 + line.len() / 16);
         line.truncate(line.floor_char_boundary(limits::PRINT_BYTES));
+        line.shrink_to_fit();
         let mut printed = printed.borrow_mut();
         if printed.len() < limits::PENDING_EVENTS {
             printed.push(line);
@@ -202,11 +204,25 @@ fn install_standard_library(lua: &Lua, library: &Library, printed: &Rc<RefCell<V
     globals.raw_set("print", lua.create_function(print)?)
 }
 
+/// With tabs between. It stops once a line is full, since a script can pass one huge value thousands of times.
+pub(crate) fn spell_line(values: &MultiValue) -> Result<String> {
+    let mut line = String::new();
+    for (index, value) in values.iter().enumerate() {
+        if line.len() > limits::PRINT_BYTES {
+            break;
+        }
+        line.extend([if index == 0 { "" } else { "\t" }, &spell(value)?]);
+    }
+    Ok(line)
+}
+
 /// A table shows its contents, which says more than its address and is the same on every run.
 pub(crate) fn spell(value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.to_string_lossy()),
-        Value::Table(table) if !table.has_metatable() => Ok(to_data_leniently(value, "").0.to_string()),
+        Value::Table(table) if !table.has_metatable() => {
+            Ok(copy_up_to(4 * limits::PRINT_BYTES, value, "").0.to_string())
+        }
         Value::LightUserData(handle) => Ok(Data::Actor(ActorId::from_pointer(handle.0)).to_string()),
         Value::Vector(it) => Ok(format!("{}, {}, {}", it.x(), it.y(), it.z())),
         other => other.to_string(),
