@@ -211,8 +211,12 @@ declare ui: {
 		options: { x: number?, y: number?, w: number, h: number, anchor: string?, color: Color?, alpha: number? }
 	) -> boolean,
 	--- Has the widgets of this slot drawn once the hook returns: the first with its `anchor` at x and y, and the others
-	--- after it toward `grow` (`"down"`, `"up"`, `"right"` or `"left"`), `gap` apart.
-	slot: (name: string, options: { x: number?, y: number?, anchor: string?, grow: string?, gap: number? }?) -> (),
+	--- after it toward `grow` (`"down"`, `"up"`, `"right"` or `"left"`), `gap` apart. With `required`, a slot that no
+	--- widget goes in is a warning.
+	slot: (
+		name: string,
+		options: { x: number?, y: number?, anchor: string?, grow: string?, gap: number?, required: boolean? }?
+	) -> (),
 	--- Shows a screen once the hook returns, and calls its `shown` with a copy of `data`. A bare name is the mod's own
 	--- screen, or else another mod's.
 	show: (name: string, data: any?) -> (),

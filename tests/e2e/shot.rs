@@ -48,3 +48,13 @@ fn a_bad_argument_is_a_usage_error_and_an_unknown_map_a_failure() {
     assert!(ran.code == Some(1) && ran.err.contains("did you mean `aggressor`"), "{ran:?}");
     assert!(!workshop.path("a.png").exists());
 }
+
+#[test]
+fn a_misspelt_widget_of_a_weapon_is_one_warning() {
+    let shop = Workshop::new();
+    shop.add_mod("m").write("m/actors/a.xml", "<Patch with='Weapon'><Weapon widget='guage'/></Patch>");
+    shop.write("m/scripts/screens/a.lua", "widget('gauge')");
+    let ran = shop.succeed(&["shot", "range", "--no-content", "--mod", "m", "--size", "32x24", "-o", "a.png"]);
+    let warning = "warning: no widget goes in the slot `guage`; did you mean `gauge`";
+    assert_eq!(ran.err.matches(warning).count(), 1, "{}", ran.err);
+}

@@ -25,6 +25,6 @@ function Hud:draw()
 	local weapon = game.held_weapon()
 	local own_widget = weapon and weapon:props("Weapon").widget
 	if own_widget then
-		ui.slot(own_widget, { x = middle, y = height / 2 + 48, anchor = "top" })
+		ui.slot(own_widget, { x = middle, y = height / 2 + 48, anchor = "top", required = true })
 	end
 end

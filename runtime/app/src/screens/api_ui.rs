@@ -225,8 +225,11 @@ fn text(
 }
 
 fn slot(context: &mut Context, lua: &Lua, (name, table): (Name, Option<Table>)) -> Result<()> {
-    let [x, y, anchor, grow, gap] = options(table.as_ref(), ["x", "y", "anchor", "grow", "gap"])?;
+    let [x, y, anchor, grow, gap, required] = options(table.as_ref(), ["x", "y", "anchor", "grow", "gap", "required"])?;
     canvas(context)?;
+    if take(lua, required)? {
+        context.screens.warn_if_unfilled(lua, &name.0);
+    }
     context.slots.push(Slot {
         name: name.0,
         at: pair(lua, x, y)?,

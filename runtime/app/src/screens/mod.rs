@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Library, Severity};
 use brushfire_render::{Camera, Renderer};
-use brushfire_sim::script::{Fault, Realm, Sandbox, to_data_leniently};
+use brushfire_sim::script::{Fault, Realm, Sandbox, metered, to_data_leniently};
 use brushfire_sim::{Data, limits};
 use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
 
@@ -40,6 +40,8 @@ pub const API_DEFINITIONS: &str = include_str!("../../screens.d.luau");
 const ENGINE_HOOKS: [&str; 4] = ["draw", "input", "shown", "hidden"];
 /// Requests of the application in one frame, and orders that wait for one tick.
 pub const MOST_REQUESTS: usize = 64;
+/// Steps for all the hooks of one mod from one frame to the next.
+const STEPS_PER_FRAME: i64 = 20_000_000;
 /// Screens showing screens from their `shown` and `hidden` hooks.
 const MOST_CHANGES_AT_ONCE: usize = 64;
 
@@ -101,6 +103,10 @@ pub struct Screens {
     /// The scripts that did not load.
     broken: Vec<Arc<str>>,
     errors: RefCell<Vec<Diagnostic>>,
+    /// The steps that each mod has taken in this frame, in load order.
+    steps: RefCell<Vec<i64>>,
+    /// The required slots that have been reported as having no widget.
+    unfilled: RefCell<Vec<Arc<str>>>,
     api: Api,
     sandbox: Rc<Sandbox>,
 }
@@ -115,7 +121,8 @@ impl Screens {
         let errors = faults.iter().map(|(_, fault)| fault.diagnostic(&library, Severity::Error, "")).collect();
         let layers = declared.finish(sandbox.lua())?;
         let broken = faults.into_iter().map(|(_, fault)| fault.file).collect();
-        let screens = Self { layers, stack: RefCell::default(), broken, errors: RefCell::new(errors), api, sandbox };
+        let (stack, unfilled, steps) = (RefCell::default(), RefCell::default(), vec![0; library.mods.len()].into());
+        let screens = Self { layers, stack, broken, errors: RefCell::new(errors), steps, unfilled, api, sandbox };
         for (index, layer) in screens.layers.iter().enumerate() {
             if matches!(layer.role, Role::Screen { visible: true, .. }) {
                 screens.put(index, true);
@@ -173,6 +180,7 @@ impl Screens {
                 self.fill_slots(context, 0);
             }
         });
+        self.steps.borrow_mut().fill(0);
         for owner in self.sandbox.mods_over_memory() {
             for layer in self.layers.iter().filter(|layer| layer.owner == owner && !layer.suspended.get()) {
                 let message = format!("its mod's screens hold more than {} MiB", limits::MOD_MEMORY >> 20);
@@ -242,9 +250,24 @@ impl Screens {
     fn call(&self, layer: &Layer, hook: &str, arguments: impl IntoLuaMulti) -> Option<MultiValue> {
         let function = layer.hook(hook)?;
         let outer = self.api.running.replace(layer.owner);
-        let result = self.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
+        let call = || self.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
+        let (result, steps) = metered(Some(STEPS_PER_FRAME), call);
         self.api.running.set(outer);
-        result.map_err(|fault| self.suspend(layer, fault, hook)).ok()
+        let answers = result.map_err(|fault| self.suspend(layer, fault, hook)).ok();
+        self.account(layer, hook, steps);
+        answers
+    }
+
+    /// Hooks that each keep to their budget must not hold a frame up between them.
+    fn account(&self, layer: &Layer, hook: &str, steps: i64) {
+        let total = &mut self.steps.borrow_mut()[layer.owner];
+        *total += steps;
+        if *total > STEPS_PER_FRAME {
+            let message =
+                format!("its mod's screens took over {STEPS_PER_FRAME} steps in one frame, and all go with it");
+            self.suspend(layer, Fault { message, ..layer.declared_at.clone() }, hook);
+            self.layers.iter().filter(|other| other.owner == layer.owner).for_each(|other| other.suspended.set(true));
+        }
     }
 
     fn suspend(&self, layer: &Layer, fault: Fault, hook: &str) {

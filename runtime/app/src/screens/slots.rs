@@ -3,9 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use brushfire_sim::script::Finite;
+use brushfire_content::{Severity, suggestion};
+use brushfire_sim::script::{Fault, Finite};
 use egui::Vec2;
-use mlua::FromLua;
+use mlua::{FromLua, Lua};
 
 use super::Screens;
 use super::api::Context;
@@ -13,6 +14,9 @@ use super::layer::Role;
 
 /// Widgets may open slots of their own, this many levels down.
 const DEEPEST_SLOT: usize = 4;
+
+/// Past this many warnings of slots with no widget, there are no more.
+const MOST_UNFILLED: usize = 64;
 
 /// A row or column of widgets, in canvas units.
 pub struct Slot {
@@ -26,6 +30,20 @@ pub struct Slot {
 }
 
 impl Screens {
+    /// Warns once if no widget goes in this slot, as when its name is misspelt.
+    pub(super) fn warn_if_unfilled(&self, lua: &Lua, name: &Arc<str>) {
+        let slots = self.layers.iter().filter_map(|layer| match &layer.role {
+            Role::Widget { slot } => Some(&**slot),
+            Role::Screen { .. } => None,
+        });
+        let mut unfilled = self.unfilled.borrow_mut();
+        if slots.clone().all(|slot| *slot != **name) && !unfilled.contains(name) && unfilled.len() < MOST_UNFILLED {
+            unfilled.push(name.clone());
+            let fault = Fault::here(lua, &format!("no widget goes in the slot `{name}`{}", suggestion(name, slots)));
+            self.errors.borrow_mut().push(fault.diagnostic(self.sandbox.library(), Severity::Warning, ""));
+        }
+    }
+
     /// Draws the widgets of the slots that the last `draw` opened. Each draws at (0, 0) and returns its size, and
     /// what it drew is then moved into place.
     pub(super) fn fill_slots(&self, context: &RefCell<Context>, depth: usize) {
