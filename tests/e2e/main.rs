@@ -1,8 +1,19 @@
 //! Tests of the `brushfire` binary, driven as a user would.
 
 mod balance;
+#[cfg(target_os = "linux")]
+mod capped;
 mod checking;
+#[cfg(target_os = "linux")]
+mod endurance;
+mod fixtures;
+#[cfg(target_os = "linux")]
+mod interruptions;
+#[cfg(target_os = "linux")]
+mod limits;
 mod mapping;
+#[cfg(target_os = "linux")]
+mod misuse;
 mod modelling;
 mod reference;
 #[cfg(target_os = "linux")]

@@ -20,7 +20,18 @@ pub struct Ran {
     pub err: String,
 }
 
+/// A path under `fixtures/`.
+pub fn fixture(path: &str) -> String {
+    format!("{REPOSITORY}/fixtures/{path}")
+}
+
 impl Ran {
+    pub fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
     pub fn json(&self) -> Vec<Value> {
         self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
@@ -62,9 +73,14 @@ impl Workshop {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+        Ran::of(self.command(arguments))
+    }
+
+    /// A command with the tiny `base` of the fixtures, and no other content.
+    pub fn tiny(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(arguments);
+        command.arg("--no-content").env("BRUSHFIRE_BASE", fixture("base"));
+        command
     }
 
     #[track_caller]

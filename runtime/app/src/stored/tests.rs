@@ -17,7 +17,7 @@ const ODD_STATE: &str = "odd = me:state('Thrower').odd return odd.far, odd.raw =
 const COUNTS: &str = "me:state('Thrower').thrown, me:state('Thrower').beats, #world.find { is = 'crate' }";
 
 fn fixture(version: u32, kind: Kind) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("fixtures/format-{version}.{}", kind.noun()))
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/format-{version}/match.{}", kind.noun()))
 }
 
 /// A match with something of every kind in it: a body, a timer, changed properties, and state that JSON cannot hold.

@@ -6,38 +6,24 @@ use brushfire_sim::{Command, Data, Input, Match, Program, Sim};
 use super::{Ending, Notice, REACH, run_replay};
 use crate::session::Session;
 
-/// The committed save and replay were made under this `base`, so it may grow but not change.
+macro_rules! tiny {
+    ($path:literal) => {
+        ($path, include_str!(concat!("../../../../fixtures/", $path)))
+    };
+}
+
 const TINY_BASE: [(&str, &str); 8] = [
-    ("base/mod.xml", r#"<Mod id="base" name="Tiny" version="1.0.0"><Action name="fire"/></Mod>"#),
-    ("base/actors/mode.xml", r#"<Actor><RulesComponent role="mode" default="true" player="player"/></Actor>"#),
-    (
-        "base/actors/player.xml",
-        r#"<Actor><PhysicsComponent Shape="Controller"/><MovementComponent gravity="0"/><Thrower/></Actor>"#,
-    ),
-    ("base/actors/dart.xml", DART),
-    ("base/actors/crate.xml", r#"<Actor><PhysicsComponent Shape="Box" Density="1"/></Actor>"#),
-    ("base/maps/void.xml", "<World/>"),
-    ("base/maps/yard.xml", r#"<World><Actor resource="crate"/></World>"#),
-    ("base/scripts/game.lua", SCRIPT),
+    tiny!("base/mod.xml"),
+    tiny!("base/actors/mode.xml"),
+    tiny!("base/actors/player.xml"),
+    tiny!("base/actors/dart.xml"),
+    tiny!("base/actors/crate.xml"),
+    tiny!("base/maps/void.xml"),
+    tiny!("base/maps/yard.xml"),
+    tiny!("base/scripts/game.lua"),
 ];
-pub const DART: &str = "<Actor>\n  <!-- Needs tuning. -->\n  <Dart   speed='100'/>\n</Actor>\n";
-pub const SCRIPT: &str = r#"
-    local Thrower = behaviour("Thrower")
-    function Thrower:spawn()
-        self.state.thrown, self.state.beats = 0, 0
-        self.state.odd = { far = math.huge, raw = "\xff\0", [vec(1, 2, 3)] = self.actor }
-        self:every(1, "beat")
-    end
-    function Thrower:beat() self.state.beats += 1 end
-    function Thrower:order(name, data) self.state[name] = data end
-    function Thrower:pressed(action)
-        if action ~= "fire" then return end
-        self.state.thrown += 1
-        self.state.dart = world.spawn("dart", { position = self.actor.position, angles = self.actor.angles })
-    end
-    local Dart = behaviour("Dart", { speed = prop.number(1, "Units a second") })
-    function Dart:spawn() self.actor.velocity = self.actor.forward * self.props.speed end
-    function Dart:tick(dt) self.actor.position += self.actor.velocity * dt end"#;
+pub const DART: &str = tiny!("base/actors/dart.xml").1;
+pub const SCRIPT: &str = tiny!("base/scripts/game.lua").1;
 pub const EXTRA: (&str, &str) = ("mod/mod.xml", r#"<Mod id="extra" version="1.2.0"><Requires mod="base"/></Mod>"#);
 
 /// A match under the tiny `base`, with no view.
