@@ -17,6 +17,7 @@
   <Action name="weapon_8" key="8" title="Weapon slot 8"/>
   <Action name="weapon_9" key="9" title="Weapon slot 9"/>
   <Action name="weapon_0" key="0" title="Weapon slot 0"/>
+  <Action name="chat" key="T" title="Chat"/>
   <Action name="ai_overlay" key="F7" title="AI overlay"/>
 
   <!-- Specific gravities: water is 1. -->

@@ -82,9 +82,19 @@ local function knock(target: Actor, blow: Blow, direction: vector)
 	end
 end
 
+-- Tells the attacker of a hit. While predicting it is a guess, which the server's word then does not repeat.
+local function mark(target: Actor, attacker: Actor?, position: vector?)
+	if attacker and attacker.is_player and attacker ~= target and damage.is_living(target) then
+		world.emit("struck", { attacker = attacker, target = target, position = position })
+	end
+end
+
 -- Hurts and pushes an actor, and returns the health that it lost. Mods change or cancel this in the `damage` event.
 function damage.deal(target: Actor, blow: Blow): number
-	if world.is_predicting() or not damage.affects(target) then
+	if not damage.affects(target) then
+		return 0
+	elseif world.is_predicting() then
+		mark(target, damage.responsible(blow.attacker), blow.position)
 		return 0
 	end
 	blow = table.clone(blow)
@@ -92,6 +102,7 @@ function damage.deal(target: Actor, blow: Blow): number
 	if world.emit("damage", blow).cancelled or not target.alive then
 		return 0
 	end
+	mark(target, blow.attacker, blow.position)
 	if blow.direction then
 		knock(target, blow, blow.direction)
 	end

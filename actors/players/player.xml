@@ -17,6 +17,7 @@
   <Inventory/>
   <Pocket/>
   <Player/>
+  <Chat/>
   <Voice land="sound/player/land1.wav" gurgle="sound/player/gurp1.wav" dive="sound/player/watr_un.wav"
     splash_in="sound/player/watr_in.wav" splash_out="sound/player/watr_out.wav">
     <steps>

@@ -45,7 +45,7 @@ declare extern type Actor with
 	mins: vector
 	--- The highest corner of that box.
 	maxs: vector
-	--- In kilograms, if it is a rigid body.
+	--- In kilograms, if it is a rigid body and the match is not on a server.
 	mass: number?
 	--- Whether it stands on something, or has come to rest.
 	on_ground: boolean
@@ -123,7 +123,7 @@ export type ScreenOptions = {
 	visible: boolean?,
 	--- While it shows, the mouse is a pointer and no input gets past it.
 	modal: boolean?,
-	--- While it shows, the match stands still.
+	--- While it shows, the match stands still, unless it is on a server.
 	pauses: boolean?,
 	--- The full name of a screen that it takes the place of, such as `"base:scoreboard"`.
 	replaces: string?,
@@ -280,6 +280,16 @@ export type Match = {
 	bots: number?,
 }
 
+--- A server that the player is on.
+export type Connection = {
+	--- With its port.
+	address: string,
+	--- It is the player's own.
+	hosting: boolean,
+	--- Seconds to it and back.
+	round_trip: number,
+}
+
 --- A mod that is built in, named on the command line, or installed.
 export type Mod = {
 	--- From its `mod.xml`.
@@ -324,8 +334,17 @@ declare app: {
 	mutators: () -> { Rules },
 	--- The match that is running.
 	match: () -> Match,
-	--- Starts a new match.
+	--- Starts a new match. On a server only its host can.
 	start: (match: Match) -> (),
+	--- Asks the player whether to start a match as a server. The default `address` is `"0.0.0.0:27970"`, and the default
+	--- limit of `players` is 32.
+	host: (match: Match, options: { address: string?, password: string?, players: number? }?) -> (),
+	--- Asks the player whether to join the server at this address.
+	join: (address: string, password: string?) -> (),
+	--- Leaves the server, and stops it if it is the player's own.
+	leave: () -> (),
+	--- The server that the player is on, if any.
+	connection: () -> Connection?,
 	--- The mods.
 	mods: () -> { Mod },
 	--- Switches an installed mod on or off.

@@ -329,8 +329,13 @@ export type PropOptions = {
 }
 
 --- Declares a component that XML can name, and returns the table for its hooks. A `predicted` behaviour also runs when one
---- player is stepped alone, where its writes to other actors are dropped.
-declare function behaviour(name: string, props: { [string]: any }?, options: { doc: string?, predicted: boolean? }?): Behaviour
+--- player is stepped alone, where its writes to other actors are dropped. In multiplayer its state is `sent_to`
+--- `"nobody"`, to the players `"nearby"` (the default) or to `"everyone"`.
+declare function behaviour(
+	name: string,
+	props: { [string]: any }?,
+	options: { doc: string?, predicted: boolean?, sent_to: string? }?
+): Behaviour
 
 --- Declares properties. A nil default leaves a property unset.
 declare prop: {

@@ -8,7 +8,7 @@ local Wanderer = behaviour("Wanderer", {
 	look_ahead = prop.number(96, "How far ahead the way has to be clear", { min = 1 }),
 	deepest_drop = prop.number(40, "It turns away from any drop deeper than this", { min = 0 }),
 	patience = prop.duration(0.4, "When it has been blocked for this long, it turns sharply"),
-}, { doc = "Roams with no knowledge of the map, by feeling for walls and drops ahead." })
+}, { doc = "Roams with no knowledge of the map, by feeling for walls and drops ahead.", sent_to = "nobody" })
 
 local LOOK_INTERVAL = 0.08
 local DOWN = vec(0, 0, -1)

@@ -6,6 +6,7 @@ local Match = behaviour("Match", {
 	score = prop.string("frags", "The tally that ranks the players"),
 	score_limit = prop.integer(30, "The first to this wins; 0 for no limit", { min = 0 }),
 	time_limit = prop.duration(900, "When this is up, the leader wins, or with a tie the next to lead; 0 for no limit"),
+	maps = prop.list(prop.string(nil, "Played in turn, one for each match. With none, the map stays")),
 	tallies = prop.list(prop.string(nil, "The other tallies that a restart sets to zero")),
 }, { doc = "Lets players in, ends the match at its limits, and starts it again. At the end it tells its actor `use`." })
 
@@ -77,6 +78,11 @@ function Match:finish(winner: Actor?)
 end
 
 function Match:restart()
+	local maps = self.props.maps
+	local next_map = maps[(table.find(maps, world.map()) or 0) + 1] or maps[1]
+	if next_map and next_map ~= world.map() then
+		world.request_map(next_map)
+	end
 	self.state.over, self.state.winner, self.state.began = nil, nil, world.time()
 	for _, projectile in world.find { with = "Projectile" } do
 		projectile:remove()

@@ -15,9 +15,11 @@ mod mapping;
 #[cfg(target_os = "linux")]
 mod misuse;
 mod modelling;
+mod multiplayer;
 mod reference;
 #[cfg(target_os = "linux")]
 mod release;
+mod running;
 mod shipping;
 mod shot;
 mod simulating;

@@ -1,48 +1,15 @@
 //! `sim`, `inspect` and `test`, and hot reload with no window.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
-use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use serde_json::json;
 
+use crate::running::Running;
 use crate::workshop::Workshop;
 
-/// A running `sim --watch` with the mod `m`, and the lines of both its outputs.
-struct Watch(Child, Receiver<String>);
-
-impl Watch {
-    fn start(shop: &Workshop) -> Self {
-        let (reader, writer) = std::io::pipe().unwrap();
-        let mut command = shop.command(&["sim", "oa_dm1", "--watch", "--seconds", "600", "--mod", "m"]);
-        let child = command.stdin(Stdio::null()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
-        let (sender, lines) = channel();
-        std::thread::spawn(move || {
-            BufReader::new(reader).lines().map_while(Result::ok).try_for_each(|it| sender.send(it))
-        });
-        Self(child, lines)
-    }
-
-    /// The lines up to and including the first with `text` in it.
-    #[track_caller]
-    fn until(&self, text: &str) -> Vec<String> {
-        let mut seen = Vec::new();
-        while !seen.last().is_some_and(|line: &String| line.contains(text)) {
-            assert!(seen.len() < 1000, "no `{text}` in {seen:#?}");
-            seen.push(
-                self.1.recv_timeout(Duration::from_secs(60)).unwrap_or_else(|_| panic!("no `{text}` in {seen:#?}")),
-            );
-        }
-        seen
-    }
-}
-
-impl Drop for Watch {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
+/// Runs `sim --watch` with the mod `m`.
+fn start_watching(shop: &Workshop) -> Running {
+    Running::start(shop.command(&["sim", "oa_dm1", "--watch", "--seconds", "600", "--mod", "m"]))
 }
 
 fn script(word: &str) -> String {
@@ -66,7 +33,7 @@ fn beating_mod() -> Workshop {
 #[test]
 fn edits_apply_whole_or_not_at_all_and_the_state_carries_on() {
     let shop = beating_mod();
-    let game = Watch::start(&shop);
+    let game = start_watching(&shop);
     let mut lines = game.until("first\t1\t2");
     shop.write("m/actors/patch.xml", patch(2));
     lines.extend(game.until("first\t2"));
@@ -88,7 +55,7 @@ fn edits_apply_whole_or_not_at_all_and_the_state_carries_on() {
 #[test]
 fn a_script_saved_in_two_halves_loses_no_state() {
     let shop = beating_mod();
-    let game = Watch::start(&shop);
+    let game = start_watching(&shop);
     let mut lines = game.until("first\t1\t2");
     let whole = script("second");
     shop.write("m/scripts/beat.lua", "");
@@ -104,7 +71,7 @@ fn a_script_saved_in_two_halves_loses_no_state() {
 #[test]
 fn a_broken_manifest_does_not_unload_a_running_mod() {
     let shop = beating_mod();
-    let game = Watch::start(&shop);
+    let game = start_watching(&shop);
     game.until("first\t1\t1");
     shop.write("m/mod.xml", "<Mod id='m' version='1.0.0'");
     game.until("Not reloaded");
@@ -115,7 +82,7 @@ fn a_broken_manifest_does_not_unload_a_running_mod() {
 fn a_mod_that_starts_broken_loads_once_it_is_fixed() {
     let shop = beating_mod();
     shop.write("m/actors/patch.xml", "<Patch actor='base:rules/deathmatch'>\n<Beat sise='1'/></Patch>");
-    let game = Watch::start(&shop);
+    let game = start_watching(&shop);
     assert!(game.until("patch.xml:2:7").last().unwrap().contains("did you mean `size`"));
     shop.write("m/actors/patch.xml", patch(4));
     game.until("first\t4\t1");

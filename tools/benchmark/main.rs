@@ -1,6 +1,7 @@
 //! Measures the `brushfire` binary from outside. `tools/bench` runs it.
 
 mod ai;
+mod net;
 mod peer;
 mod process;
 mod reload;
@@ -36,12 +37,13 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 5] = [
+    let groups: [(&str, Group); 6] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("reload", reload::rows),
         ("scale", scale::rows),
         ("ai", ai::rows),
+        ("net", net::rows),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut table = format!("{TABLE_START}\n|---|---|---|---|\n");

@@ -7,6 +7,7 @@ mod compile;
 mod editor;
 mod inspect;
 mod install;
+mod join;
 mod models;
 mod mods;
 mod new;
@@ -16,6 +17,7 @@ mod pack;
 mod play;
 mod reference;
 mod replay;
+mod serve;
 mod shot;
 mod sim;
 mod test;
@@ -41,6 +43,10 @@ struct Arguments {
 enum Command {
     /// Plays, with hot reload on. The default command
     Play(play::Arguments),
+    /// Runs a server, with hot reload on and no window
+    Serve(serve::Arguments),
+    /// Plays on a server, and gets its mods
+    Join(join::Arguments),
     /// Runs the logic alone, with no window
     Sim(sim::Arguments),
     /// Draws a map to a PNG file, with no window
@@ -81,6 +87,9 @@ fn main() -> ExitCode {
         // macOS gives windows only to the main thread.
         Command::Play(arguments) if cfg!(target_os = "macos") => play::run(&common, &arguments),
         Command::Play(arguments) => with_deep_stack(|| play::run(&common, &arguments)),
+        Command::Join(arguments) if cfg!(target_os = "macos") && !arguments.headless => join::run(&common, &arguments),
+        Command::Join(arguments) => with_deep_stack(|| join::run(&common, &arguments)),
+        Command::Serve(arguments) => with_deep_stack(|| serve::run(&common, &arguments)),
         Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
         Command::Shot(arguments) => with_deep_stack(|| shot::run(&common, &arguments)),
         Command::Replay(arguments) => with_deep_stack(|| replay::run(&common, &arguments)),

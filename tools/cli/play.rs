@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use brushfire_app::{Instruction, Launch, Message, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
 use brushfire_content::Home;
 use brushfire_mapc::Baking;
-use clap::Parser;
+use clap::{Args, Parser};
 
 use crate::options::{Common, MatchOptions};
 use crate::{Verdict, output};
@@ -17,12 +17,6 @@ const USUAL_BOTS: u16 = 3;
 pub struct Arguments {
     /// The name of a world or map, or a path. Without it: the arena, with three bots
     map: Option<String>,
-    /// The size of the window
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
-    size: [u32; 2],
-    /// Writes the sound to a WAV file instead of playing it
-    #[arg(long, value_name = "F.wav")]
-    capture_sound: Option<PathBuf>,
     /// Opens a save, by its name or path
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["map", "MatchOptions"])]
     load: Option<PathBuf>,
@@ -32,11 +26,29 @@ pub struct Arguments {
     /// Records a replay until the game is closed
     #[arg(long, value_name = "REPLAY")]
     record: Option<PathBuf>,
-    /// A line for the console, run once the match has started. May be repeated
-    #[arg(long = "run", value_name = "LINE")]
-    lines: Vec<Instruction>,
+    #[command(flatten)]
+    window: WindowOptions,
     #[command(flatten)]
     game: MatchOptions,
+}
+
+#[derive(Args)]
+pub struct WindowOptions {
+    /// The size of the window
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// Writes the sound to a WAV file instead of playing it
+    #[arg(long, value_name = "F.wav")]
+    capture_sound: Option<PathBuf>,
+    /// A line for the console, run once the match has started. May be repeated
+    #[arg(long = "run", value_name = "LINE")]
+    pub lines: Vec<Instruction>,
+}
+
+impl WindowOptions {
+    pub fn sound(&self) -> SoundOutput {
+        self.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)
+    }
 }
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {
@@ -51,7 +63,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let mut launch = Launch {
         setup: common.setup_baking(Baking::Background)?,
         plan: Plan { settings: arguments.game.on(arguments.map.as_deref()), bots: bots.into() },
-        purpose: Purpose::Play(arguments.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)),
+        purpose: Purpose::Play(arguments.window.sound()),
         terminal,
     };
     // A file that cannot be used is refused before a window opens.
@@ -70,8 +82,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         launch.plan.settings = replay.settings().cloned().unwrap_or_default();
         opening.push(Instruction::Replay(path));
     }
-    opening.extend(arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.lines.clone()));
-    brushfire_app::play(launch, arguments.size, opening)?;
+    opening.extend(arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.window.lines.clone()));
+    brushfire_app::play(launch, arguments.window.size, opening)?;
     Ok(true)
 }
 

@@ -34,7 +34,7 @@ pub struct Arguments {
     game: MatchOptions,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_RUN).contains(seconds));
     seconds.ok_or_else(|| format!("expected a number of seconds from 0 to {LONGEST_RUN}"))
 }

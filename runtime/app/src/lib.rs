@@ -11,6 +11,7 @@ mod gui;
 mod keys;
 mod mods;
 mod notices;
+mod online;
 mod picture;
 mod reloader;
 mod screens;
@@ -25,7 +26,8 @@ mod view;
 mod window;
 
 pub use brushfire_audio::Output as SoundOutput;
-pub use game::{Game, Launch, Message, Purpose};
+pub use game::{Game, Launch, Message, Purpose, Reports};
+pub use online::{Dedicated, Order, Pace, Visit, content_names, play_headless};
 pub use picture::{Framing, take_picture};
 pub use reloader::Reloader;
 pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};

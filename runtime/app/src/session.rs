@@ -1,5 +1,6 @@
 //! A match in progress: the logic, its clock, and the local player's commands. It needs no window.
 
+use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use brushfire_content::Diagnostic;
@@ -7,7 +8,10 @@ use brushfire_sim::{ActorId, Command, Live, Match, Sim, TICK_SECONDS, World, rot
 use glam::{Quat, Vec3};
 
 use crate::clock::Clock;
+use crate::online::Order;
 use crate::timeline::Timeline;
+
+pub const ONLY_THE_HOST: &str = "only the server's owner can do this";
 
 /// A match to start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,19 +43,45 @@ struct Earlier {
     angles: Vec3,
 }
 
+/// What differs when the logic is a replica of a server's. Its actors are then already where they are to be drawn.
+#[derive(Default)]
+pub struct Remote {
+    /// What [`Session::time`] gives.
+    pub time: f64,
+    /// From the player's position to where they are drawn.
+    pub offset: Vec3,
+    /// Present if the server is this process's own.
+    pub own_server: Option<Sender<Order>>,
+}
+
+impl Remote {
+    /// Runs Lua on the server, and waits for its answer.
+    pub fn evaluate(&self, code: &str, me: Option<ActorId>) -> Result<String, String> {
+        let (answer, answered) = channel();
+        let sent =
+            self.own_server.as_ref().ok_or(ONLY_THE_HOST)?.send(Order::Evaluate { code: code.into(), me, answer });
+        sent.ok().and_then(|()| answered.recv().ok()).ok_or("the server has stopped")?
+    }
+}
+
 pub struct Session {
     pub sim: Sim,
     /// The person at this machine.
     pub player: Option<ActorId>,
     pub clock: Clock,
     pub timeline: Timeline,
+    pub remote: Option<Remote>,
     /// By slot, each actor as it was before the last tick.
     earlier: Vec<Option<Earlier>>,
 }
 
 impl Session {
     pub fn new(sim: Sim, player: Option<ActorId>) -> Self {
-        Self { sim, player, clock: Clock::default(), timeline: Timeline::default(), earlier: Vec::new() }
+        Self { sim, player, clock: Clock::default(), timeline: Timeline::default(), remote: None, earlier: Vec::new() }
+    }
+
+    pub fn of_server(replica: Sim, remote: Remote) -> Self {
+        Self { remote: Some(remote), ..Self::new(replica, None) }
     }
 
     /// Has the person at this machine join a match that has just started, and then the bots.
@@ -87,13 +117,17 @@ impl Session {
 
     /// The moment that the picture shows, in seconds of the match. It trails the logic by up to a tick.
     pub fn time(&self) -> f64 {
-        (self.sim.world().time() - TICK_SECONDS * f64::from(1.0 - self.clock.blend())).max(0.0)
+        let own = || (self.sim.world().time() - TICK_SECONDS * f64::from(1.0 - self.clock.blend())).max(0.0);
+        self.remote.as_ref().map_or_else(own, |remote| remote.time)
     }
 
     /// The pose at [`Self::time`] of an actor that nothing carries.
     pub fn pose(&self, live: &Live) -> Pose {
         let (actor, blend) = (&live.actor, self.clock.blend());
         let now = Pose { position: actor.position, rotation: rotation(actor.angles) };
+        if let Some(remote) = self.remote.as_ref().filter(|_| self.player == Some(live.id)) {
+            return Pose { position: now.position + remote.offset, ..now };
+        }
         match self.earlier.get(live.id.slot as usize) {
             Some(Some(earlier)) if earlier.id == live.id && earlier.teleports == actor.teleports => Pose {
                 position: earlier.position.lerp(now.position, blend),

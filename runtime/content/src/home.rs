@@ -45,6 +45,11 @@ impl Home {
         self.0.join("cache")
     }
 
+    /// The part of the cache that holds the mods of servers.
+    pub fn downloads(&self) -> PathBuf {
+        self.cache().join("downloads")
+    }
+
     /// The settings file.
     pub fn settings(&self) -> PathBuf {
         self.0.join("settings.json")

@@ -24,8 +24,8 @@ pub enum Value {
     Vector(Vec3),
     Color(Vec4),
     /// Also flags, by name.
-    List(Vec<Value>),
-    Record(BTreeMap<String, Value>),
+    List(#[serde(deserialize_with = "crate::nested")] Vec<Value>),
+    Record(#[serde(deserialize_with = "crate::nested")] BTreeMap<String, Value>),
 }
 
 impl Value {

@@ -21,7 +21,7 @@ pub enum Data {
     Vector(Vec3),
     Actor(ActorId),
     /// Sorted by key, so that equal tables are equal however they were filled.
-    Table(Vec<(Data, Data)>),
+    Table(#[serde(deserialize_with = "brushfire_content::nested")] Vec<(Data, Data)>),
 }
 
 impl Data {

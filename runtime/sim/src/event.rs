@@ -21,6 +21,15 @@ pub enum Event {
     MapRequested(String),
 }
 
+/// Marks an event that only predicted behaviours led to, so that a client can tell whether it has shown it already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// The player whose prediction can foresee it, where that is known.
+    pub player: Option<ActorId>,
+    /// The same wherever the same hook of the same actor gives the same kind of event.
+    pub signature: u32,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sound {
     /// A leading `*` names a file in the voice of `actor`'s model: `sound/player/MODEL/`.

@@ -9,7 +9,7 @@ pub fn rotation(angles: Vec3) -> Quat {
     Quat::from_euler(EulerRot::ZYX, angles.y.to_radians(), angles.x.to_radians(), angles.z.to_radians())
 }
 
-pub(crate) fn angles_of_rotation(rotation: Quat) -> Vec3 {
+pub fn angles_of_rotation(rotation: Quat) -> Vec3 {
     let (yaw, pitch, roll) = rotation.to_euler(EulerRot::ZYX);
     Vec3::new(pitch.to_degrees(), yaw.to_degrees(), roll.to_degrees())
 }

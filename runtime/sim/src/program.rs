@@ -93,10 +93,10 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
 
     let mut schemas = natives::schemas().to_vec();
     let mut behaviours: Vec<_> = schemas.iter().map(|_| None).collect();
-    for Declared { schema, owner, predicted, class, subscriptions } in link.declared.take() {
+    for Declared { schema, owner, predicted, audience, class, subscriptions } in link.declared.take() {
         let events = subscriptions.iter().map(|(event, priority, _)| (event.clone(), *priority)).collect();
         let behaviour =
-            Behaviour::new(sandbox.lua(), schema.qualified_name().into(), owner, predicted, &class, events)?;
+            Behaviour::new(sandbox.lua(), schema.qualified_name().into(), owner, predicted, audience, &class, events)?;
         let is_whole = |place: &Fault| faults.iter().all(|(_, fault)| fault.file != place.file);
         let unheard =
             subscriptions.into_iter().filter(|(event, _, place)| behaviour.hook(event).is_none() && is_whole(place));

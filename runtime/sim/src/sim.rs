@@ -1,5 +1,7 @@
 //! The logic as the application and the views see it.
 
+mod replication;
+
 use std::cell::Ref;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -12,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::host::Host;
 use crate::script::{Fault, spell_line};
 use crate::{
-    ActorId, Catalog, Command, Cost, Data, Event, PlayerSnapshot, Program, Snapshot, TraceRecord, World, limits,
+    ActorId, Catalog, Cause, Command, Cost, Data, Event, PlayerSnapshot, Program, Snapshot, TraceRecord, World, limits,
 };
 
 /// All that decides how a match starts.
@@ -104,11 +106,12 @@ impl Sim {
         new.succeed(old)?;
 
         let (mut earlier, mut outbox) = (old.outbox.take(), new.outbox.borrow_mut());
-        earlier.events.extend(old.sandbox.take_printed().into_iter().map(Event::Printed));
+        earlier.events.extend(old.sandbox.take_printed().into_iter().map(|line| (Event::Printed(line), None)));
         outbox.events.splice(..0, earlier.events);
         outbox.diagnostics.splice(..0, earlier.diagnostics);
         outbox.errors += earlier.errors;
         drop(outbox);
+        new.hindsight.swap(&old.hindsight);
         self.host = new;
         Ok(())
     }
@@ -158,8 +161,12 @@ impl Sim {
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {
+        self.take_events_with_causes().into_iter().map(|(event, _)| event).collect()
+    }
+
+    pub fn take_events_with_causes(&mut self) -> Vec<(Event, Option<Cause>)> {
         let mut events = std::mem::take(&mut self.host.outbox.borrow_mut().events);
-        events.extend(self.host.sandbox.take_printed().into_iter().map(Event::Printed));
+        events.extend(self.host.sandbox.take_printed().into_iter().map(|line| (Event::Printed(line), None)));
         events
     }
 

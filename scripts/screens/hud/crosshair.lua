@@ -58,12 +58,16 @@ end
 
 local Hits = widget("hit_marks", { slot = "crosshair" })
 
-function Hits:damaged(blow: any)
-	local me, direction: vector? = world.player(), blow.direction
-	if blow.attacker == me and blow.target ~= me and app.time() ~= self.state.hit then
+function Hits:struck(blow: any)
+	if blow.attacker == world.player() and app.time() ~= self.state.hit then
 		self.state.hit = app.time()
 		app.sound("sound/feedback/hit.wav")
-	elseif blow.target == me and blow.attacker ~= me and direction then
+	end
+end
+
+function Hits:damaged(blow: any)
+	local me, direction: vector? = world.player(), blow.direction
+	if blow.target == me and blow.attacker ~= me and direction then
 		self.state.wounded, self.state.from = app.time(), angles_of(-direction).y
 	end
 end

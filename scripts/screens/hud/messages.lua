@@ -64,6 +64,18 @@ function Pickups:draw(): (number?, number?)
 	return draw_lines(self.state, 2.5, 300, 0)
 end
 
+local Chat = widget("chat", { slot = "left" })
+
+-- From `world.emit("chat", { name = …, text = … })`. Without a name it is the game that speaks.
+function Chat:chat(event: any)
+	local text = if event.name then `{event.name}: {event.text}` else tostring(event.text)
+	add_line(self.state, text, nil, if event.name then theme.text else theme.cool)
+end
+
+function Chat:draw(): (number?, number?)
+	return draw_lines(self.state, 10, 920, 0)
+end
+
 local WIDTH, MESSAGE_TIME = 800, 2.5
 
 local function centered(text: string, size: number, alpha: number): (number, number)

@@ -17,6 +17,7 @@ menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
 		return {
 			link("Resume", nil, nil),
 			link("New match", "match_menu", "Pick a map, a mode and mutators."),
+			link("Multiplayer", "multiplayer_menu", "Join a server, or host one."),
 			link("Mods", "mods_menu", "Switch mods on and off, install them and remove them."),
 			link("Settings", "settings_menu", "The mouse, the picture and the sound."),
 			link("Keys", "keys_menu", "What each key and button does."),

@@ -13,7 +13,8 @@ impl Game {
         self.pointer_freed
             || self.tools.is_open()
             || self.session.is_none()
-            || self.mods.question.is_some()
+            || self.awaited().is_some()
+            || self.question().is_some()
             || self.screens.is_modal()
     }
 
@@ -39,14 +40,20 @@ impl Game {
         if let Input::Release { key } = input {
             self.controls.release(key);
         }
-        if self.mods.question.is_some() {
+        if self.question().is_some() {
             // Not Enter, which may be the very key that led to the question.
             if let Input::Press { key, text, repeated: false } = input {
                 match (key, text) {
-                    (_, Some("y" | "Y")) | ("Y", _) => self.mods.answer(true),
-                    ("Escape" | "N", _) => self.mods.answer(false),
+                    (_, Some("y" | "Y")) | ("Y", _) => self.answer(true),
+                    ("Escape" | "N", _) => self.answer(false),
                     _ => {}
                 }
+            }
+            return;
+        }
+        if self.awaited().is_some() {
+            if let Input::Press { key: "Escape", .. } = input {
+                self.leave_server();
             }
             return;
         }

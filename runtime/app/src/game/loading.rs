@@ -7,8 +7,9 @@ use brushfire_content::{Diagnostic, Library};
 use brushfire_sim::{Built, Program, Sim};
 
 use super::Game;
+use crate::online::Order;
 use crate::screens::{Screens, Unstarted};
-use crate::session::{Plan, Session};
+use crate::session::{ONLY_THE_HOST, Plan, Session};
 use crate::view::Viewpoint;
 
 /// The world or map to open when none is named: the one that `base` carries.
@@ -73,7 +74,7 @@ impl Game {
         Ok(())
     }
 
-    fn adopt(&mut self, library: &Arc<Library>) {
+    pub(super) fn adopt(&mut self, library: &Arc<Library>) {
         if Arc::ptr_eq(&self.library, library) {
             return;
         }
@@ -104,6 +105,11 @@ impl Game {
 
     /// Starts another match under the mods that are running. On an error the old one goes on.
     pub fn start(&mut self, plan: Plan) -> Result<(), Diagnostic> {
+        if let Some(online) = &self.online {
+            let server = online.own_server.as_ref().ok_or_else(|| Diagnostic::error("a new match", ONLY_THE_HOST))?;
+            server.order(Order::Start(plan));
+            return Ok(());
+        }
         if let Some(session) = &mut self.session {
             session.sim.restart(&plan.settings)?;
         }

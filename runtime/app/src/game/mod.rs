@@ -1,8 +1,14 @@
 //! The whole application but for its window: a match, the human view of it, the screens, and hot reload.
 
+mod hosting;
 mod input;
 mod loading;
+mod net_tooling;
+mod online;
+#[cfg(test)]
+mod online_tests;
 mod reports;
+mod requests;
 #[cfg(test)]
 mod tests;
 mod tooling;
@@ -10,22 +16,25 @@ mod tooling;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use brushfire_audio::{Audio, Output, Sound};
+use anyhow::{Context, Result, anyhow};
+use brushfire_audio::{Audio, Output};
 use brushfire_content::{Files, Library, Scanner, Setup};
+use brushfire_net::Joining;
 use brushfire_render::{RenderError, Renderer, Stats};
-use brushfire_sim::{Command, Data, Event, Program, World};
+use brushfire_sim::{ActorId, Command, Data, Event, Program, World};
 use glam::{Vec2, Vec3};
 
+pub use self::online::Errand;
+use self::online::Online;
 pub use self::reports::{Message, Reports};
 pub use self::tooling::TOOL_ACTIONS;
 use crate::Reloader;
 use crate::clock::LONGEST_FRAME;
 use crate::controls::Controls;
 use crate::gui::Gui;
-use crate::mods::{Change, Mods};
+use crate::mods::Mods;
 use crate::notices;
-use crate::screens::{Canvas, Desk, Request, Screens, Unstarted};
+use crate::screens::{Canvas, Connection, Desk, Request, Screens, Unstarted};
 use crate::session::{Plan, Session};
 use crate::settings::{Settings, SettingsFile};
 use crate::tools::Tools;
@@ -49,6 +58,8 @@ pub struct Launch {
 pub enum Purpose {
     /// With hot reload, the player's settings, and sound sent there.
     Play(Output),
+    /// The same, on a server. The plan is for when the player leaves it.
+    Join(Output, Box<Joining>),
     /// With none of those, so that a picture is the same for everyone.
     Picture,
 }
@@ -70,6 +81,10 @@ pub struct Game {
     pub stats: Stats,
     /// The mods that are running, or else those that failed to.
     library: Arc<Library>,
+    setup: Setup,
+    online: Option<Online>,
+    /// What the player is being asked about, if it is not a change of mods.
+    errand: Option<Errand>,
     /// The match to start once the mods load.
     plan: Plan,
     screens: Screens,
@@ -118,12 +133,13 @@ impl Game {
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
         let mut reports = Reports::new(terminal);
         let (mut settings, mut settings_file, mut reloader, mut audio) = (Settings::default(), None, None, None);
+        let joining = if let Purpose::Join(_, joining) = &purpose { Some((**joining).clone()) } else { None };
         let built = match purpose {
-            Purpose::Picture => Program::build_around(Scanner::new(setup).scan_at_once(), |_| true),
-            Purpose::Play(output) => {
+            Purpose::Picture => Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true),
+            Purpose::Play(output) | Purpose::Join(output, _) => {
                 let (file, saved, warning) = SettingsFile::open(home.settings());
                 reports.diagnose(warning);
-                let (started, built) = Reloader::start(setup, loading::screens_for)?;
+                let (started, built) = Reloader::start(setup.clone(), loading::screens_for)?;
                 (settings, settings_file, reloader) = (saved, Some(file), Some(started));
                 match Audio::open(output, built.library.files.clone()) {
                     Ok(opened) => audio = Some(opened),
@@ -150,6 +166,9 @@ impl Game {
             screens: loading::screens(&library)?,
             mods: Mods::new(home, library.clone()),
             library,
+            setup,
+            online: None,
+            errand: None,
             plan,
             audio,
             reloader,
@@ -162,7 +181,11 @@ impl Game {
             pointer_freed: false,
             quitting: false,
         };
-        game.load_first(built)?;
+        match joining {
+            Some(joining) => game.connect(joining, None).map_err(|problem| anyhow!(problem))?,
+            None => game.load_first(built)?,
+        }
+        game.online.iter_mut().for_each(|online| online.is_vital = true);
         Ok(game)
     }
 
@@ -171,7 +194,7 @@ impl Game {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.preload.left() > 0
+        self.preload.left() > 0 || self.awaited().is_some()
     }
 
     pub fn skip_preloading(&mut self) {
@@ -184,8 +207,13 @@ impl Game {
         self.time += elapsed.as_secs_f64();
         self.frame_rate.count(elapsed);
         if let Some((built, screens)) = self.reloader.as_ref().and_then(Reloader::poll) {
-            self.reload(built, screens)?;
+            match &self.online {
+                // The server's mods are in play, but the content beneath them, or a map's lighting, may be new.
+                Some(online) => online.client.rebuild(),
+                None => self.reload(built, screens)?,
+            }
         }
+        self.heed_server()?;
         self.serve_requests();
         self.apply_settings();
         if (self.time / SAVING_INTERVAL).floor() > last_save {
@@ -195,9 +223,13 @@ impl Game {
         let gui = self.gui.context.clone();
         self.tools.pace(&mut gui_input);
         gui.begin_pass(gui_input);
-        if self.is_loading() {
+        if let Some((title, done)) = self.awaited() {
+            notices::progress(&gui, &title, done);
+            notices::remark(&gui, "Escape gives up.");
+        } else if self.is_loading() {
             let done = self.preload.step(&mut self.renderer, self.audio.as_mut(), LOADING_SLICE);
-            notices::progress(&gui, self.plan.settings.map.as_deref().unwrap_or("Loading"), done);
+            let map = self.session.as_ref().and_then(|session| session.sim.world().settings().map.clone());
+            notices::progress(&gui, map.as_deref().unwrap_or("Loading"), done);
         } else if self.session.is_some() {
             self.play(elapsed);
             self.canvas.begin();
@@ -222,29 +254,21 @@ impl Game {
 
     /// Advances the match, and has the view watch it.
     fn play(&mut self, elapsed: Duration) {
-        let paused = self.screens.pauses() || self.mods.question.is_some();
-        let Some(session) = &mut self.session else { return };
-        let (controls, orders, player) = (&mut self.controls, &mut self.orders, session.player);
+        let paused = self.online.is_none() && (self.screens.pauses() || self.question().is_some());
         let flying = matches!(self.viewpoint, Viewpoint::Free { .. });
         let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
         if flying {
-            self.viewpoint.fly(&controls.sample(&[]), Vec2::ZERO, seconds);
+            self.viewpoint.fly(&self.controls.sample(&[]), Vec2::ZERO, seconds);
         }
-        let is_steered = session.timeline.progress().is_some();
-        let follow = |controls: &mut Controls, world: &World| {
-            if is_steered {
-                controls.forget_angles();
-            }
-            player.and_then(|id| world.get(id)).map(|it| controls.follow(it))
-        };
-        if !paused {
-            session.advance(elapsed, |world| {
-                follow(controls, world);
-                let input = if flying { controls.idle() } else { controls.sample(&world.catalog().actions) };
-                Command { input, orders: std::mem::take(orders) }
-            });
+        if self.online.is_some() {
+            let events = self.follow_server(flying);
+            self.hand_out(events);
+        } else if !paused {
+            self.advance(elapsed, flying);
         }
-        follow(controls, &session.sim.world());
+        if let Some(session) = &self.session {
+            follow(&mut self.controls, &session.sim.world(), session.player, session.timeline.progress().is_some());
+        }
         self.hand_out_events();
 
         let Some(session) = &self.session else { return };
@@ -254,8 +278,24 @@ impl Game {
         self.view.sound(session, self.audio.as_mut(), seconds, paused || session.clock.paused);
     }
 
+    fn advance(&mut self, elapsed: Duration, is_idle: bool) {
+        let Some(session) = &mut self.session else { return };
+        let (controls, player, is_steered) =
+            (&mut self.controls, session.player, session.timeline.progress().is_some());
+        session.advance(elapsed, |world| {
+            follow(controls, world, player, is_steered);
+            let input = if is_idle { controls.idle() } else { controls.sample(&world.catalog().actions) };
+            Command { input, orders: std::mem::take(&mut self.orders) }
+        });
+    }
+
     fn hand_out_events(&mut self) {
-        for event in self.session.as_mut().map_or(Vec::new(), |session| session.sim.take_events()) {
+        let events = self.session.as_mut().map_or(Vec::new(), |session| session.sim.take_events());
+        self.hand_out(events);
+    }
+
+    fn hand_out(&mut self, events: Vec<Event>) {
+        for event in events {
             match &event {
                 Event::Emitted { name, data } => self.with_screens(|screens, desk| screens.emit(desk, name, data)),
                 Event::Printed(line) => self.reports.print(line),
@@ -276,6 +316,11 @@ impl Game {
             settings: &mut self.settings,
             controls: &self.controls,
             mods: &self.mods,
+            connection: self.online.as_ref().map(|online| Connection {
+                address: online.own_server.as_ref().map_or(online.client.joining().address, |server| server.address),
+                is_host: online.own_server.is_some(),
+                round_trip: online.client.meter.round_trip,
+            }),
             renderer: &mut self.renderer,
             canvas: &mut self.canvas,
             camera: self.view.scene.camera,
@@ -285,44 +330,6 @@ impl Game {
             requests: &mut self.requests,
         };
         work(&self.screens, &mut desk)
-    }
-
-    fn serve_requests(&mut self) {
-        let mut last_start = None;
-        for request in std::mem::take(&mut self.requests) {
-            match request {
-                Request::Start(plan) => last_start = Some(plan),
-                Request::Order(name, data) if self.orders.len() < crate::screens::MOST_REQUESTS => {
-                    self.orders.push((name, data))
-                }
-                Request::Order(..) => {}
-                Request::EnableMod(id, enabled) => {
-                    if let Err(problem) = self.mods.set_enabled(&id, enabled) {
-                        self.reports.refuse(&[problem], self.time);
-                    }
-                }
-                Request::RemoveMod(id) => self.mods.ask(Change::Remove(id)),
-                Request::InstallMod(path) => self.offer_mod(&path),
-                Request::Sound(file, volume) => {
-                    let sound = Sound { file: &file, position: None, source: None, volume };
-                    self.audio.iter_mut().for_each(|audio| audio.play(sound));
-                }
-                Request::Quit => self.quitting = true,
-            }
-        }
-        if let Some(Err(problem)) = last_start.map(|plan| self.start(plan)) {
-            self.reports.refuse(&[problem], self.time);
-        }
-        match self.mods.take_outcome() {
-            Some(Ok(done)) => self.reports.announce(&done, self.time),
-            Some(Err(problems)) => self.reports.refuse(&problems, self.time),
-            None => {}
-        }
-    }
-
-    /// Asks the player whether to install the mod at `path`.
-    pub fn offer_mod(&mut self, path: &std::path::Path) {
-        self.mods.ask(Change::Install(path.into()));
     }
 
     fn apply_settings(&mut self) {
@@ -353,10 +360,18 @@ impl Game {
 
     fn show_notices(&mut self, gui: &egui::Context) {
         self.reports.show(gui, self.session.is_some(), self.time);
-        if let Some((title, detail, yes)) = self.mods.question.as_ref().map(Change::question)
+        if let Some((title, detail, yes)) = self.question()
             && let Some(answer) = notices::question(gui, title, &detail, yes)
         {
-            self.mods.answer(answer);
+            self.answer(answer);
         }
     }
+}
+
+/// Takes over the player's angles if a script has turned them, or if earlier input is steering them.
+fn follow(controls: &mut Controls, world: &World, player: Option<ActorId>, is_steered: bool) {
+    if is_steered {
+        controls.forget_angles();
+    }
+    player.and_then(|id| world.get(id)).into_iter().for_each(|live| controls.follow(live));
 }

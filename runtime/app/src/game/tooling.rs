@@ -11,12 +11,12 @@ use crate::screens::Input;
 use crate::session::{Plan, Session};
 use crate::stored::Kind;
 use crate::timeline::Notice;
-use crate::tools::instruction::{COMMANDS, find_actors, quote};
-use crate::tools::{Instruction, Lens, Overlay, Subject, Watched};
+use crate::tools::instruction::{COMMANDS, NetInstruction, find_actors, quote};
+use crate::tools::{Instruction, Lens, Line, Overlay, Subject, Watched};
 use crate::view::Viewpoint;
 
 /// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
-pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 8] = [
+pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 12] = [
     ("tool_console", "Console", &["Backquote", "F1"]),
     ("tool_inspector", "Inspector", &["F2"]),
     ("tool_stats", "Frame statistics", &["F3"]),
@@ -25,7 +25,14 @@ pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 8] = [
     ("tool_pause", "Pause", &["F4", "Pause"]),
     ("tool_step", "Step one tick", &["F8"]),
     ("tool_load", "Quick load", &["F9"]),
+    ("tool_net", "Network graph", &["F12"]),
+    ("tool_short_lag", "Fake 80 ms of lag", &["Home"]),
+    ("tool_long_lag", "Fake 500 ms of lag", &["End"]),
+    ("tool_predict", "Prediction on or off", &["Insert"]),
 ];
+
+const SHORT_LAG: Duration = Duration::from_millis(80);
+const LONG_LAG: Duration = Duration::from_millis(500);
 
 /// Lua, with an actor's id for `ID`. What giving means is up to the actor's `hand_to` hook.
 const GIVE: &str = "local gift = world.spawn(ID, { position = me.position }) \
@@ -40,7 +47,8 @@ impl Game {
     pub(super) fn tool_input(&mut self, input: Input) -> bool {
         let (is_typing, is_in_menu) = (self.tools.is_open(), self.screens.is_modal());
         let Input::Press { key, text, repeated } = input else { return is_typing };
-        let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control));
+        let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
+            || ["Home", "End", "Insert"].contains(&key);
         // The tools' actions are listed last, so a mod that wants one of their keys gets it.
         let action = self.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
         let action = action.and_then(|action| action.strip_prefix("tool_"));
@@ -50,7 +58,7 @@ impl Game {
         let (lens, tools) = (self.lens(), &mut self.tools);
         let Some(session) = &mut self.session else { return false };
         match action {
-            Some("step") => session.clock.step(1),
+            Some("step") if session.remote.is_none() => session.clock.step(1),
             _ if repeated => {}
             Some("console") => tools.toggle_console(),
             Some("inspector") if is_typing && tools.inspector.subject.is_some() => tools.closing = true,
@@ -59,6 +67,9 @@ impl Game {
                 .into_iter()
                 .for_each(|it| tools.inspect(it)),
             Some("stats") => tools.toggle(Overlay::Stats),
+            Some("net") => tools.toggle(Overlay::Net),
+            Some("short_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(SHORT_LAG))),
+            Some("long_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(LONG_LAG))),
             Some(action) => tools.queue.extend(action.parse()),
             None => tools.closing |= is_typing && key == "Escape",
         }
@@ -77,7 +88,11 @@ impl Game {
         let Some(session) = &mut self.session else { return };
         session.timeline.away = away;
         let (scene, stats, log) = (&mut self.view.scene, &self.stats, &self.reports.log);
-        if let Some(line) = self.tools.show(gui, Watched { session, scene, lens, stats, log, saves: &saves, elapsed }) {
+        let client = self.online.as_ref().map(|online| &online.client);
+        let line =
+            client.map(|it| Line { meter: &it.meter, conditions: it.joining().conditions, predicts: it.predicts });
+        let watched = Watched { session, scene, lens, stats, log, saves: &saves, line, elapsed };
+        if let Some(line) = self.tools.show(gui, watched) {
             self.enter_line(&line);
         }
         self.heed_timeline();
@@ -141,6 +156,10 @@ impl Game {
         let (lens, home) = (self.lens(), self.mods.home.clone());
         let Some(session) = &mut self.session else { return Ok(None) };
         match instruction {
+            _ if session.remote.is_some() && instruction.bends_time() => {
+                return Err(refusal("a match on a server cannot be paused, saved, recorded or rewound"));
+            }
+            Instruction::Net(instruction) => self.carry_out_net(instruction).map_err(refusal)?,
             Instruction::Lua(code) => {
                 let result = session.evaluate(&code);
                 // What it printed comes before what it returned.
@@ -150,7 +169,9 @@ impl Game {
             Instruction::Give(name) => return give(session, &name).map(Some).map_err(refusal),
             Instruction::Spawn(name) => return spawn(session, &name, &lens).map(Some).map_err(refusal),
             Instruction::Map { name, bots } => {
-                let mut plan = Plan { bots: bots.unwrap_or(self.plan.bots), ..self.plan.clone() };
+                let mut plan =
+                    if session.remote.is_some() { Plan::of(&session.sim.world()) } else { self.plan.clone() };
+                plan.bots = bots.unwrap_or(plan.bots);
                 plan.settings.map = Some(name);
                 self.start(plan)?;
             }

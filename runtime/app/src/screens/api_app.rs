@@ -1,14 +1,16 @@
 //! `app`: what screens may ask of the application.
 
+use brushfire_net::{DEFAULT_PORT, Hosting};
 use brushfire_sim::natives::Role;
 use brushfire_sim::script::{Finite, Name, charge, options, refuse, take, to_data};
 use brushfire_sim::{Data, Match, limits};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde_json::{Value as Json, json};
 
-use super::Request;
 use super::api::{Api, Context};
 use super::api_world::sim;
+use super::{Connection, Request};
+use crate::game::Errand;
 use crate::session::Plan;
 
 /// The work budget's price of a call that lists or copies a lot.
@@ -36,7 +38,21 @@ pub fn add(api: &mut Api) {
     api.add("app.modes", |context, lua, ()| rules(context, lua, Role::Mode));
     api.add("app.mutators", |context, lua, ()| rules(context, lua, Role::Mutator));
     api.add("app.match", current_match);
-    api.add("app.start", start);
+    api.add("app.start", |context, lua, table: Table| {
+        let plan = plan(context, lua, &table)?;
+        context.request(Request::Start(plan))
+    });
+    api.add("app.host", host);
+    api.add("app.join", |context, _, (address, password): (Name, Option<Name>)| {
+        context.request(Request::Network(Errand::Join { address: address.trim().into(), password: given(password) }))
+    });
+    api.add("app.leave", |context, _, ()| context.request(Request::Leave));
+    api.add("app.connection", |context, lua, ()| {
+        let describe = |Connection { address, is_host, round_trip }| {
+            json!({ "address": address.to_string(), "hosting": is_host, "round_trip": round_trip.as_secs_f64() })
+        };
+        to_lua(lua, &context.desk.connection.map(describe).unwrap_or_default())
+    });
     api.add("app.mods", |context, lua, ()| {
         let entries = context.desk.mods.entries().iter().map(|it| {
             json!({
@@ -84,8 +100,24 @@ fn current_match(context: &mut Context, lua: &Lua, (): ()) -> Result<Value> {
     to_lua(lua, &json!({ "map": world.settings().map, "mode": mode, "mutators": mutators, "bots": bots }))
 }
 
-fn start(context: &mut Context, lua: &Lua, table: Table) -> Result<()> {
-    let [map, mode, mutators, bots] = options(Some(&table), ["map", "mode", "mutators", "bots"])?;
+fn given(text: Option<Name>) -> Option<String> {
+    text.map(|text| text.to_string()).filter(|text| !text.is_empty())
+}
+
+fn host(context: &mut Context, lua: &Lua, (table, door): (Table, Option<Table>)) -> Result<()> {
+    let [address, password, players] = options(door.as_ref(), ["address", "password", "players"])?;
+    let errand = Errand::Host {
+        plan: plan(context, lua, &table)?,
+        address: given(take(lua, address)?).unwrap_or(format!("0.0.0.0:{DEFAULT_PORT}")),
+        password: given(take(lua, password)?),
+        most_players: take::<Option<Finite>>(lua, players)?
+            .map_or(Hosting::USUAL_PLAYERS, |it| (it.0 as usize).clamp(1, limits::PLAYERS)),
+    };
+    context.request(Request::Network(errand))
+}
+
+fn plan(context: &Context, lua: &Lua, table: &Table) -> Result<Plan> {
+    let [map, mode, mutators, bots] = options(Some(table), ["map", "mode", "mutators", "bots"])?;
     // A path would let a stranger's screen probe the player's disk.
     let map = take::<Name>(lua, map)?.to_string();
     if !sim(context)?.catalog().maps().contains(&map) {
@@ -101,7 +133,7 @@ fn start(context: &mut Context, lua: &Lua, table: Table) -> Result<()> {
         ..Match::default()
     };
     let bots = take::<Option<Finite>>(lua, bots)?.map_or(0, |bots| (bots.0 as usize).min(limits::PLAYERS - 1));
-    context.request(Request::Start(Plan { settings, bots }))
+    Ok(Plan { settings, bots })
 }
 
 fn to_lua(lua: &Lua, json: &Json) -> Result<Value> {

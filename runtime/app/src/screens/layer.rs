@@ -37,6 +37,10 @@ impl Layer {
         self.class.raw_get::<Option<Function>>(name).ok().flatten().filter(|_| !self.suspended.get())
     }
 
+    pub fn hook_names(&self) -> Vec<String> {
+        self.class.pairs::<String, Function>().flatten().map(|(name, _)| name).collect()
+    }
+
     pub fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.replaces.iter().any(|replaced| replaced == name)
     }

@@ -14,9 +14,12 @@ mod tests;
 mod unstarted;
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use brushfire_content::{Diagnostic, Library, Severity};
 use brushfire_render::{Camera, Renderer};
@@ -29,6 +32,7 @@ pub use self::canvas::Canvas;
 use self::layer::{Layer, Role};
 pub use self::unstarted::Unstarted;
 use crate::controls::Controls;
+use crate::game::Errand;
 use crate::mods::Mods;
 use crate::session::{Plan, Session};
 use crate::settings::Settings;
@@ -55,7 +59,16 @@ pub enum Request {
     RemoveMod(String),
     InstallMod(PathBuf),
     Sound(Arc<str>, f32),
+    Network(Errand),
+    Leave,
     Quit,
+}
+
+#[derive(Clone, Copy)]
+pub struct Connection {
+    pub address: SocketAddr,
+    pub is_host: bool,
+    pub round_trip: Duration,
 }
 
 /// All that screens can reach while their hooks run.
@@ -64,6 +77,7 @@ pub struct Desk<'a> {
     pub settings: &'a mut Settings,
     pub controls: &'a Controls,
     pub mods: &'a Mods,
+    pub connection: Option<Connection>,
     pub renderer: &'a mut Renderer,
     pub canvas: &'a mut Canvas,
     pub camera: Camera,
@@ -206,6 +220,12 @@ impl Screens {
         if !ENGINE_HOOKS.contains(&name) && self.layers.iter().any(|layer| layer.hook(name).is_some()) {
             self.with(desk, |_| self.layers.iter().for_each(|layer| _ = self.call(layer, name, data)));
         }
+    }
+
+    /// The names of the events that some screen or widget has a hook for.
+    pub fn events(&self) -> Vec<String> {
+        let names: BTreeSet<_> = self.layers.iter().flat_map(Layer::hook_names).collect();
+        names.into_iter().filter(|name| !ENGINE_HOOKS.contains(&name.as_str())).collect()
     }
 
     fn showing(&self) -> Vec<&Layer> {

@@ -73,7 +73,7 @@ fn the_match_menu_starts_the_map_mode_and_mutators_picked() {
 fn the_keys_menu_moves_a_key_to_a_mods_action() {
     let mut trial = Trial::stock(&EXTRA);
     let actions = |trial: &Trial| trial.game.controls.actions_of("W").map(String::from).collect::<Vec<_>>();
-    open(&mut trial, 4);
+    open(&mut trial, 5);
     // The tools' actions are listed after the mods'.
     trial.tap(&[&["End"][..], &["Up"; crate::game::TOOL_ACTIONS.len() + 1], &["Enter", "W"]].concat());
     assert_eq!(actions(&trial), ["wave"]);
@@ -84,7 +84,7 @@ fn the_keys_menu_moves_a_key_to_a_mods_action() {
 #[test]
 fn the_mods_menu_switches_and_removes_a_mod() {
     let mut trial = Trial::stock(&EXTRA);
-    open(&mut trial, 2);
+    open(&mut trial, 3);
     for (keys, running) in [(&["Down", "Enter"][..], "false"), (&["Enter"], "true"), (&["Delete", "Y"], "false")] {
         trial.game.reports.log.clear();
         trial.tap(keys);

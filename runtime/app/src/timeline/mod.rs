@@ -142,6 +142,9 @@ impl Session {
         if code.chars().count() > LONGEST_LINE {
             return Err(format!("a line can have at most {LONGEST_LINE} characters"));
         }
+        if let Some(remote) = &self.remote {
+            return remote.evaluate(code, self.player);
+        }
         self.timeline.encore = None;
         self.run_line(code)
     }

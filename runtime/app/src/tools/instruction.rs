@@ -3,8 +3,10 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use brushfire_content::{Definitions, suggestion};
+use brushfire_net::Conditions;
 use brushfire_render::Culling;
 use brushfire_sim::limits;
 
@@ -18,7 +20,7 @@ const STEPS: RangeInclusive<u32> = 1..=1_250;
 pub const CULLINGS: [(&str, Culling); 3] = [("on", Culling::On), ("off", Culling::Off), ("freeze", Culling::Frozen)];
 
 /// Each command's name, arguments and purpose.
-pub const COMMANDS: [(&str, &str, &str); 19] = [
+pub const COMMANDS: [(&str, &str, &str); 27] = [
     ("give", "ACTOR", "Hands you a pickup; a name that ends in * is all that start so"),
     ("spawn", "ACTOR", "Spawns an actor where you aim"),
     ("map", "MAP [BOTS]", "Starts a match on another map"),
@@ -35,6 +37,14 @@ pub const COMMANDS: [(&str, &str, &str); 19] = [
     ("replay", "[NAME]", "Plays a replay"),
     ("stop", "", "Ends the recording, replay or rewind"),
     ("rewind", "", "Plays your last ten seconds again, under the code as it is now"),
+    ("host", "[ADDRESS] [PASSWORD]", "Starts this match again as a server, and joins it"),
+    ("join", "ADDRESS [PASSWORD]", "Joins a server"),
+    ("leave", "", "Leaves the server, and stops it if it is yours"),
+    ("server", "LINE", "Types at your own server's console; try `server help`"),
+    ("lag", "MS", "Adds to the round trip"),
+    ("jitter", "MS", "Delays each packet by up to this much more"),
+    ("loss", "PERCENT", "Loses packets, each way"),
+    ("predict", "[on|off]", "Switches prediction"),
     ("clear", "", "Empties the console"),
     ("help", "", "Lists the commands"),
     ("quit", "", "Closes the game"),
@@ -62,6 +72,37 @@ pub enum Instruction {
     Clear,
     Help,
     Quit,
+    Net(NetInstruction),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum NetInstruction {
+    Host {
+        address: Option<String>,
+        password: Option<String>,
+    },
+    Join {
+        address: String,
+        password: Option<String>,
+    },
+    Leave,
+    Server(String),
+    Lag(Duration),
+    /// Adds this lag, or takes it away if it is there.
+    ToggleLag(Duration),
+    Jitter(Duration),
+    /// As a share.
+    Loss(f64),
+    /// None switches it.
+    Predict(Option<bool>),
+}
+
+impl Instruction {
+    /// Whether it needs a clock that this side alone keeps.
+    pub fn bends_time(&self) -> bool {
+        use Instruction::*;
+        matches!(self, Pause | Step(_) | Speed(_) | Save(_) | Load { .. } | Record(_) | Replay(_) | Rewind)
+    }
 }
 
 /// The first word of a line, and the rest.
@@ -84,7 +125,21 @@ impl FromStr for Instruction {
         }
         let file = |name: &str| PathBuf::from(if name.is_empty() { QUICK } else { name.trim_matches('"') });
         let (most, last) = rest.rsplit_once(' ').map_or(("", rest), |(most, last)| (most.trim_end(), last));
+        let (first, others) = split_word(rest);
+        let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let millis = || number(rest, 0..=Conditions::LONGEST_MILLIS).map(Duration::from_millis);
         Ok(match word {
+            "host" => Self::Net(NetInstruction::Host { address: given(first), password: given(others) }),
+            "join" => Self::Net(NetInstruction::Join { address: first.into(), password: given(others) }),
+            "leave" => Self::Net(NetInstruction::Leave),
+            "server" => Self::Net(NetInstruction::Server(rest.into())),
+            "lag" => Self::Net(NetInstruction::Lag(millis()?)),
+            "jitter" => Self::Net(NetInstruction::Jitter(millis()?)),
+            "loss" => Self::Net(NetInstruction::Loss(number(rest.trim_end_matches('%'), 0.0..=100.0)? / 100.0)),
+            "predict" if rest.is_empty() => Self::Net(NetInstruction::Predict(None)),
+            "predict" => {
+                Self::Net(NetInstruction::Predict(Some(choose("choice", rest, &[("on", true), ("off", false)])?)))
+            }
             "give" => Self::Give(rest.into()),
             "spawn" => Self::Spawn(rest.into()),
             "map" if !most.is_empty() && last.parse::<f64>().is_ok() => {
@@ -117,7 +172,7 @@ impl FromStr for Instruction {
     }
 }
 
-fn number<T: FromStr + PartialOrd + std::fmt::Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
+pub fn number<T: FromStr + PartialOrd + std::fmt::Display>(text: &str, range: RangeInclusive<T>) -> Result<T, String> {
     let number = text.parse().ok().filter(|number| range.contains(number));
     number.ok_or_else(|| format!("expected a number from {} to {}, not `{text}`", range.start(), range.end()))
 }

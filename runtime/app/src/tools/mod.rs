@@ -8,6 +8,7 @@ mod inspector;
 pub mod instruction;
 mod look;
 mod meters;
+mod net_graph;
 mod overlays;
 mod picking;
 mod sheet;
@@ -28,6 +29,7 @@ use self::inspector::Inspector;
 pub use self::instruction::Instruction;
 use self::look::code;
 use self::meters::Meters;
+pub use self::net_graph::Line;
 use self::overlays::{Sketch, TRAVELS, Traces};
 pub use self::picking::Lens;
 pub use self::sheet::Subject;
@@ -51,10 +53,11 @@ pub enum Overlay {
     States,
     Stats,
     Profile,
+    Net,
 }
 
 impl Overlay {
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 8] = [
         ("shapes", Self::Shapes),
         ("triggers", Self::Triggers),
         ("traces", Self::Traces),
@@ -62,6 +65,7 @@ impl Overlay {
         ("states", Self::States),
         ("stats", Self::Stats),
         ("profile", Self::Profile),
+        ("net", Self::Net),
     ];
 }
 
@@ -91,6 +95,8 @@ pub struct Watched<'a> {
     pub stats: &'a Stats,
     pub log: &'a VecDeque<Message>,
     pub saves: &'a Path,
+    /// Present on a server.
+    pub line: Option<Line<'a>>,
     pub elapsed: Duration,
 }
 
@@ -186,7 +192,7 @@ impl Tools {
                 Overlay::Traces => sketch.traces(&self.traces),
                 Overlay::Navigation => sketch.navigation(),
                 Overlay::States => sketch.states(),
-                Overlay::Stats | Overlay::Profile => {}
+                Overlay::Stats | Overlay::Profile | Overlay::Net => {}
             }
         }
         if let Some(live) = self.inspector.subject.as_ref().and_then(|subject| world.get(subject.actor?)) {
@@ -195,7 +201,7 @@ impl Tools {
         sketch.write_labels(&gui.layer_painter(egui::LayerId::background()));
     }
 
-    fn readouts(&self, gui: &Context, mut corner: Pos2, Watched { session, stats, .. }: &Watched) {
+    fn readouts(&self, gui: &Context, mut corner: Pos2, Watched { session, stats, line, .. }: &Watched) {
         let mut readout = |name, wanted: bool, fill: &dyn Fn(&mut Ui)| {
             if wanted {
                 corner = look::readout(gui, name, corner, READOUT_WIDTH, |ui| {
@@ -204,13 +210,18 @@ impl Tools {
                 });
             }
         };
-        let conditions = self.conditions(session);
+        let mut conditions = self.conditions(session);
+        conditions.extend(line.iter().flat_map(Line::handicaps).map(|text| code(text, ACCENT)));
         readout("conditions", !conditions.is_empty(), &|ui| {
             conditions.iter().for_each(|it| drop(ui.label(it.clone())))
         });
         let actors = session.sim.world().population();
         readout("stats", self.shows(Overlay::Stats), &|ui| self.meters.show_stats(ui, stats, actors));
         readout("profile", self.shows(Overlay::Profile), &|ui| self.meters.profile.show(ui));
+        readout("net", self.shows(Overlay::Net), &|ui| match line {
+            Some(line) => line.show(ui),
+            None => drop(ui.label(code("Not on a server", ACCENT))),
+        });
         readout("travels", self.shows(Overlay::Navigation), &|ui| {
             ui.horizontal_wrapped(|ui| TRAVELS.map(|(travel, color)| ui.label(code(travel.name(), color))));
         });

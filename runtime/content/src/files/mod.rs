@@ -59,7 +59,7 @@ impl Layer {
         self.tree.entries.iter().filter_map(move |(path, entry)| Some((path.strip_prefix(prefix)?, entry)))
     }
 
-    fn asset(&self, path: &str, entry: &Entry) -> Asset {
+    pub fn asset(&self, path: &str, entry: &Entry) -> Asset {
         Asset { path: path.to_owned(), provider: self.provider.clone(), tree: self.tree.clone(), entry: entry.clone() }
     }
 }
@@ -77,6 +77,10 @@ pub struct Asset {
 impl Asset {
     pub fn read(&self) -> Result<Vec<u8>, FileError> {
         self.tree.read(&self.entry).map_err(FileError::Unreadable)
+    }
+
+    pub fn size(&self) -> u64 {
+        self.entry.size
     }
 
     /// Changes when the file does.

@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::{Archive, Bytes};
 use super::names::{fold_case, has_extension, is_litter};
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, ReceivedFile, limits};
 
 pub(crate) fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = Xxh3Default::new();
@@ -56,6 +56,8 @@ enum Storage {
     Folder(PathBuf),
     Archive(Archive),
     Embedded(Vec<&'static [u8]>),
+    /// Files that lie anywhere, under other names.
+    Scattered(Vec<PathBuf>),
 }
 
 /// Which of a folder's files count.
@@ -212,6 +214,14 @@ impl Tree {
         tree
     }
 
+    pub fn of_received(root: PathBuf, files: Vec<ReceivedFile>) -> Self {
+        let mut tree = Self::new(root, Storage::Scattered(files.iter().map(|it| it.stored_at.clone()).collect()));
+        for (index, ReceivedFile { name, size, stamp, .. }) in files.into_iter().enumerate() {
+            tree.add(Entry { name, size, stamp, recent: false, index });
+        }
+        tree
+    }
+
     /// The part of an archive under `folder`, a normalized path.
     pub fn descend(&self, folder: &str) -> Self {
         let depth = folder.split('/').count();
@@ -276,6 +286,7 @@ impl Tree {
             _ if entry.size > limit => Err(too_large(entry.size, limit)),
             Storage::Folder(folder) => read_file(&folder.join(&entry.name), limit),
             Storage::Archive(archive) => archive.read(entry.index),
+            Storage::Scattered(paths) => read_file(&paths[entry.index], limit),
             Storage::Embedded(files) => Ok(files[entry.index].to_vec()),
         };
         bytes.map_err(|error| unreadable_file(self.describe(&entry.name), &error))

@@ -4,6 +4,7 @@ pub(crate) mod installed;
 pub(crate) mod manifest;
 mod order;
 pub(crate) mod package;
+pub(crate) mod received;
 pub(crate) mod scanner;
 #[cfg(test)]
 mod tests;

@@ -217,6 +217,23 @@ impl Bsp {
         }
     }
 
+    /// The indices of the leaves that a box touches.
+    pub fn leaves_touching(&self, mins: Vec3, maxs: Vec3) -> impl Iterator<Item = usize> {
+        let (center, half, mut pending) = (mins.midpoint(maxs), (maxs - mins) / 2.0, vec![Child::Node(0)]);
+        std::iter::from_fn(move || {
+            loop {
+                let node = match pending.pop()? {
+                    Child::Leaf(leaf) => return Some(leaf),
+                    Child::Node(index) => &self.nodes[index],
+                };
+                let plane = self.planes[node.plane];
+                let (distance, reach) = (plane.distance_to(center), plane.normal.abs().dot(half));
+                let sides = node.children.into_iter().zip([distance >= -reach, distance <= reach]);
+                pending.extend(sides.filter(|(_, is_touched)| *is_touched).map(|(child, _)| child));
+            }
+        })
+    }
+
     /// Whether cluster `to` may be seen from `from`. Without data, or from inside a wall, everything may be.
     pub fn cluster_sees(&self, from: i32, to: i32) -> bool {
         let Ok(to) = usize::try_from(to) else { return false };

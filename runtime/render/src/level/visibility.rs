@@ -60,7 +60,10 @@ impl Visibility {
 
     /// Whether the last walk's vantage may see anything inside `bounds`.
     pub fn may_see(&self, bsp: &Bsp, bounds: Bounds) -> bool {
-        self.cluster < 0 || leaves_near(bsp, bounds).any(|leaf| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster))
+        self.cluster < 0
+            || bsp
+                .leaves_touching(bounds.mins, bounds.maxs)
+                .any(|leaf| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster))
     }
 }
 
@@ -83,26 +86,10 @@ fn open_nodes(bsp: &Bsp, cluster: i32) -> Vec<bool> {
     open
 }
 
-fn leaves_near(bsp: &Bsp, bounds: Bounds) -> impl Iterator<Item = usize> {
-    let mut pending = vec![Child::Node(0)];
-    std::iter::from_fn(move || {
-        loop {
-            match pending.pop()? {
-                Child::Leaf(leaf) => return Some(leaf),
-                Child::Node(index) => {
-                    let (node, plane) = (&bsp.nodes[index], bsp.planes[bsp.nodes[index].plane]);
-                    let front = plane.normal.extend(-plane.distance);
-                    let sides = node.children.into_iter().zip([front, -front]);
-                    pending.extend(sides.filter(|&(_, side)| bounds.reaches(side)).map(|(child, _)| child));
-                }
-            }
-        }
-    })
-}
-
 /// The surfaces of the leaves that `bounds` touches, each once.
 pub fn surfaces_near(bsp: &Bsp, bounds: Bounds) -> Vec<u32> {
-    let lists = leaves_near(bsp, bounds).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
+    let lists =
+        bsp.leaves_touching(bounds.mins, bounds.maxs).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
     let mut surfaces: Vec<_> = lists.flatten().copied().collect();
     surfaces.sort_unstable();
     surfaces.dedup();

@@ -7,13 +7,15 @@ use brushfire_content::{ComponentSchema, Source};
 use mlua::{Function, Lua, Result, Table};
 
 use super::{Functions, Link, props, timers};
-use crate::natives;
+use crate::catalog::unknown;
 use crate::script::{Fault, Finite, Name, options, refuse, take};
+use crate::{Audience, natives};
 
 pub(crate) struct Declared {
     pub schema: ComponentSchema,
     pub owner: usize,
     pub predicted: bool,
+    pub audience: Audience,
     pub class: Table,
     /// Each event with its priority, and the line that asked for it.
     pub subscriptions: Vec<(Arc<str>, i64, Fault)>,
@@ -24,7 +26,7 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
         check_loading(&link, "declare a behaviour")?;
         check_name(&link, owner, &name)?;
-        let [doc, predicted] = options(settings.as_ref(), ["doc", "predicted"])?;
+        let [doc, predicted, sent_to] = options(settings.as_ref(), ["doc", "predicted", "sent_to"])?;
         let here = Fault::here(lua, "");
         let schema = ComponentSchema {
             name: name.to_string(),
@@ -39,12 +41,19 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>
             schema,
             owner,
             predicted: take(lua, predicted)?,
+            audience: take::<Option<Name>>(lua, sent_to)?.map_or(Ok(Audience::default()), |name| audience(&name))?,
             class: class.clone(),
             subscriptions: Vec::new(),
         };
         link.declared.borrow_mut().push(declared);
         Ok(class)
     })
+}
+
+fn audience(name: &str) -> Result<Audience> {
+    let known = [("nobody", Audience::Nobody), ("nearby", Audience::Nearby), ("everyone", Audience::Everyone)];
+    let found = known.iter().find(|it| it.0 == name);
+    found.map_or_else(|| refuse(unknown("`sent_to`", name, known.map(|it| it.0))), |it| Ok(it.1))
 }
 
 fn check_loading(link: &Link, what: &str) -> Result<()> {

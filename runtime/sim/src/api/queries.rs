@@ -97,7 +97,7 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let Actors(mut ignored) = take(lua, ignore)?;
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
-    let hit = world.space.trace(&sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
+    let hit = host.trace(&world, &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
     if let Some(traces) = host.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }

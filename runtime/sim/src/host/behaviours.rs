@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Cost, Host};
 use crate::script::{TablePlace, props_table, to_data_leniently};
 use crate::world::{Binding, Running};
-use crate::{ActorId, Component, Data};
+use crate::{ActorId, Audience, Component, Data};
 
 pub(crate) struct Hook {
     pub name: Arc<str>,
@@ -24,6 +24,7 @@ pub(crate) struct Behaviour {
     pub owner: usize,
     /// It also runs while a player is stepped alone.
     pub predicted: bool,
+    pub audience: Audience,
     pub hooks: Vec<Hook>,
     pub tick: Option<usize>,
     by_name: FxHashMap<Arc<str>, usize>,
@@ -45,6 +46,7 @@ impl Behaviour {
         name: Arc<str>,
         owner: usize,
         predicted: bool,
+        audience: Audience,
         class: &Table,
         subscriptions: Vec<(Arc<str>, i64)>,
     ) -> Result<Self> {
@@ -62,7 +64,7 @@ impl Behaviour {
         meta.set_readonly(true);
         let tick = by_name.get("tick").copied();
         let (work, stopped, cost) = Default::default();
-        Ok(Self { name, owner, predicted, hooks, tick, by_name, subscriptions, meta, work, stopped, cost })
+        Ok(Self { name, owner, predicted, audience, hooks, tick, by_name, subscriptions, meta, work, stopped, cost })
     }
 
     pub fn hook(&self, name: &str) -> Option<usize> {

@@ -133,7 +133,7 @@ impl Host {
             return MultiValue::new();
         };
         let (running, this) = (&live.actor.behaviours[index], live.bindings[index].this.id());
-        if running.suspended || world.alone.is_some() && !behaviour.predicted {
+        if running.suspended || world.alone.is_some() && !behaviour.predicted && !self.improvising.get() {
             return MultiValue::new();
         }
         let (started, outsider) = (running.started, world.is_outsider(id));

@@ -5,6 +5,7 @@
 mod alone;
 mod autopilot;
 mod behaviours;
+mod hindsight;
 mod hooks;
 mod motion;
 mod placement;
@@ -15,6 +16,7 @@ mod spawning;
 mod survey;
 mod tick;
 mod triggers;
+mod understudy;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -64,6 +66,10 @@ pub(crate) struct Host {
     /// Nanoseconds, from whoever wants a profile. Nothing that it returns reaches the world.
     pub clock: Cell<Option<fn() -> u64>>,
     pub traces: RefCell<Option<Vec<TraceRecord>>>,
+    pub hindsight: RefCell<hindsight::Hindsight>,
+    understudy: RefCell<Option<understudy::Understudy>>,
+    /// The understudy is deciding, and may ask behaviours that are not predicted.
+    improvising: Cell<bool>,
     pub console: RefCell<Option<Table>>,
     pub sandbox: Rc<Sandbox>,
 }
@@ -85,6 +91,9 @@ impl Host {
             outbox: RefCell::default(),
             clock: Cell::new(None),
             traces: RefCell::new(None),
+            hindsight: RefCell::default(),
+            understudy: RefCell::new(None),
+            improvising: Cell::new(false),
             console: RefCell::new(None),
             sandbox,
         }

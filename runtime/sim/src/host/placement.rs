@@ -19,7 +19,7 @@ use crate::script::{Fault, Name, take};
 use crate::world::{Geometry, Header, is_sane};
 use crate::{ActorId, Level, Match, World};
 
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub level: Option<Arc<Level>>,
     instances: Vec<Request>,
     rules: Vec<Arc<str>>,
@@ -38,7 +38,7 @@ impl Host {
         Ok(())
     }
 
-    pub(super) fn plan(&self, settings: &Match, geometry: &mut Geometry) -> std::result::Result<Plan, Diagnostic> {
+    pub fn plan(&self, settings: &Match, geometry: &mut Geometry) -> std::result::Result<Plan, Diagnostic> {
         let refusal = |message: String| Diagnostic::error(settings.map.as_deref().unwrap_or("the match"), message);
         let mut rules = Vec::from_iter(self.mode(settings).map_err(refusal)?);
         rules.extend(self.mutators(settings).map_err(refusal)?);

@@ -8,13 +8,14 @@ use rustc_hash::FxHashSet;
 use super::hooks::Frame;
 use super::{Behaviour, Host};
 use crate::script::Fault;
-use crate::{ActorId, Event, limits};
+use crate::snapshot::digest;
+use crate::{ActorId, Cause, Event, limits};
 
 #[derive(Default)]
 pub(crate) struct Outbox {
     /// Without one, sounds, effects and emitted events are not even built.
     pub has_audience: bool,
-    pub events: Vec<Event>,
+    pub events: Vec<(Event, Option<Cause>)>,
     pub diagnostics: Vec<Diagnostic>,
     pub errors: usize,
     /// The place and the kind of each report so far.
@@ -24,10 +25,27 @@ pub(crate) struct Outbox {
 
 impl Host {
     pub fn post(&self, event: Event) {
-        let mut outbox = self.outbox.borrow_mut();
+        let (cause, mut outbox) = (self.cause_of(&event), self.outbox.borrow_mut());
         if outbox.events.len() < limits::PENDING_EVENTS {
-            outbox.events.push(event);
+            outbox.events.push((event, cause));
         }
+    }
+
+    fn cause_of(&self, event: &Event) -> Option<Cause> {
+        let (kind, subject) = match event {
+            // Not its path, which a script may pick at random.
+            Event::Sound(sound) => ("", sound.actor),
+            Event::Effect(effect) => (&*effect.definition, effect.actor),
+            Event::Emitted { name, .. } => (&**name, None),
+            Event::Printed(_) | Event::MapRequested(_) => return None,
+        };
+        let (frames, world) = (self.frames.borrow(), self.world.borrow());
+        let is_predicted = |frame: &Frame| self.behaviour(frame.component).is_some_and(|it| it.predicted);
+        let last = frames.last().filter(|_| frames.iter().all(is_predicted))?;
+        let behaviour = self.behaviour(last.component)?;
+        let signature = digest(&(kind, subject, last.actor, &behaviour.name, &behaviour.hooks[last.hook].name)) as u32;
+        let mut involved = frames.iter().map(|frame| frame.actor).chain(subject).map(|id| world.root(id));
+        Some(Cause { player: involved.find(|id| world.players().contains(id)), signature })
     }
 
     /// Passes a diagnostic on, unless one of this `kind` has come from the same line.

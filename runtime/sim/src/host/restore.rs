@@ -144,7 +144,7 @@ impl Host {
     }
 
     /// None if the actor's definition is gone.
-    pub(super) fn revive(&self, record: &Record, actions: &[String], resume: bool) -> Result<Option<Live>> {
+    pub fn revive(&self, record: &Record, actions: &[String], resume: bool) -> Result<Option<Live>> {
         let form = Form::build(&self.catalog, &record.actor.recipe, &mut Vec::new());
         form.map(|form| self.revive_as(form, record, actions, resume)).transpose()
     }

@@ -56,17 +56,21 @@ impl Host {
             |component| self.behaviour(component).is_some_and(|it| !it.stopped.get() && (it.predicted || !alone));
         loop {
             let Some((due, id)) = self.world.borrow_mut().next_appointment(may_run) else { break };
-            loop {
-                let Some((component, timer)) = self.world.borrow_mut().take_timer(id, due, may_run) else { break };
-                let Some(hook) = self.behaviour(component).and_then(|it| it.hook(&timer.hook)) else { continue };
-                let Some(data) = self.or_report(timer.data.into_lua(self.lua())) else { continue };
-                self.timer_due.set(Some(timer.due));
-                self.call(id, component, hook, &[data]);
-                self.timer_due.set(None);
-            }
+            self.fire_timers_of(id, due, may_run);
             if self.world.borrow().has_expired(id) {
                 self.remove(id);
             }
+        }
+    }
+
+    pub(super) fn fire_timers_of(&self, id: ActorId, until: u64, may_run: impl Fn(usize) -> bool) {
+        loop {
+            let Some((component, timer)) = self.world.borrow_mut().take_timer(id, until, &may_run) else { break };
+            let Some(hook) = self.behaviour(component).and_then(|it| it.hook(&timer.hook)) else { continue };
+            let Some(data) = self.or_report(timer.data.into_lua(self.lua())) else { continue };
+            self.timer_due.set(Some(timer.due));
+            self.call(id, component, hook, &[data]);
+            self.timer_due.set(None);
         }
     }
 

@@ -105,7 +105,7 @@ impl Session {
     fn collect_events(&self) {
         self.host.sandbox.take_printed().iter().for_each(|line| self.runner.print(line));
         let mut events = self.events.borrow_mut();
-        events.append(&mut self.host.outbox.borrow_mut().events);
+        events.extend(self.host.outbox.borrow_mut().events.drain(..).map(|(event, _)| event));
         events.truncate(crate::limits::PENDING_EVENTS);
     }
 

@@ -123,6 +123,16 @@ impl Actor {
         self.behaviours.iter().any(|it| *it.name == *behaviour && it.suspended)
     }
 
+    /// The tick of the last sound that it, or anything that it carries, made.
+    pub fn last_noise(&self) -> Option<u64> {
+        self.noise.map(|(tick, _)| tick)
+    }
+
+    /// Whether a map, a world or the match's settings put it there, rather than a script.
+    pub fn is_placed(&self) -> bool {
+        self.recipe.placement.is_some()
+    }
+
     /// The keys of the map entity that placed it.
     pub fn entity_keys(&self) -> &[(String, String)] {
         self.recipe.keys.as_deref().map_or(&[], Vec::as_slice)

@@ -8,6 +8,7 @@ mod geometry;
 mod placing;
 mod pushing;
 mod query;
+mod replica;
 mod timers;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -93,6 +94,8 @@ pub struct World {
     pub(crate) geometry: Geometry,
     /// While one player is stepped alone, writes to any actor but it and what it carries are dropped.
     pub(crate) alone: Option<ActorId>,
+    /// Its actors are a server's, and its rigid bodies are only shapes.
+    pub(crate) is_replica: bool,
     /// Derived from the header's chart.
     navigation: Option<Arc<Navigation>>,
     actors: Vec<Option<Live>>,
@@ -126,6 +129,7 @@ impl World {
             space: Space::default(),
             bodies: Bodies::default(),
             alone: None,
+            is_replica: false,
             navigation: None,
             population: 0,
             removed: Vec::new(),
@@ -247,6 +251,9 @@ impl World {
     }
 
     pub(crate) fn allocate(&mut self) -> ActorId {
+        if self.is_replica {
+            return self.borrow_slot();
+        }
         let slot = self.header.free.pop_front().unwrap_or_else(|| {
             self.header.generations.push(1);
             self.actors.push(None);
@@ -336,7 +343,9 @@ impl World {
     }
 
     pub(crate) fn release(&mut self, slot: u32) {
-        self.header.release(slot);
+        if !self.is_replica {
+            self.header.release(slot);
+        }
     }
 
     /// The header as the next sweep will leave it.

@@ -1,0 +1,220 @@
+//! Playing on a server: connecting, taking on its mods, following its match, and coming back.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow, bail};
+use brushfire_content::{Diagnostic, printable};
+use brushfire_net::{Client, Hosting, Joining, Loaded, News, Progress, resolve};
+use brushfire_sim::{Event, Sim};
+
+use super::hosting::OwnServer;
+use super::{Game, loading};
+use crate::online::content_names;
+use crate::screens::Unstarted;
+use crate::session::{Plan, Remote, Session};
+use crate::view::{Preload, Viewpoint};
+
+/// If the mode has given no player by then, the match is shown without one.
+const ENTERING: Duration = Duration::from_secs(3);
+
+/// A use of the network. One that a script asks for waits for the player's own yes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Errand {
+    Join { address: String, password: Option<String> },
+    Host { plan: Plan, address: String, password: Option<String>, most_players: usize },
+}
+
+impl Errand {
+    /// The question, its explanation, and the word for yes.
+    pub fn question(&self) -> (&'static str, String, &'static str) {
+        match self {
+            Self::Join { address, .. } => {
+                let what = "Its mods will be downloaded. Their scripts can change the game and its settings, and nothing \
+                    else on this computer.";
+                ("Join this server?", format!("{}\n\n{what}", printable(address)), "Join")
+            }
+            Self::Host { address, password, .. } => {
+                let who = if password.is_some() { "and has the password " } else { "" };
+                let what = format!("Whoever can reach this address {who}can join, and download the mods that are on.");
+                ("Host a match?", format!("{}\n\n{what}", printable(address)), "Host")
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    AwaitingWorld,
+    Preloading,
+    Entering(Instant),
+    Playing,
+}
+
+pub struct Online {
+    /// Before the client, so that the others hear that the server has stopped, not that its owner has left.
+    pub own_server: Option<OwnServer>,
+    pub client: Client<Option<Unstarted>>,
+    stage: Stage,
+    /// It is what the program was started for, and has not worked yet.
+    pub is_vital: bool,
+}
+
+impl Game {
+    pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
+        if self.online.is_some() {
+            return Err("leave this server first".into());
+        }
+        let (address, password, own_server) = match errand {
+            Errand::Join { address, password } => (resolve(&address)?, password, None),
+            Errand::Host { plan, address, password, most_players } => {
+                let hosting = Hosting { most_players, password: password.clone(), ..Hosting::at(resolve(&address)?) };
+                let server = OwnServer::start(self.setup.clone(), plan, hosting)?;
+                self.reports.note(&format!("Listening on {}.", server.address));
+                (server.address_from_here(), password, Some(server))
+            }
+        };
+        self.connect(Joining { password, ..Joining::at(address, "") }, own_server)
+    }
+
+    /// With no name, the player's own is used.
+    pub(super) fn connect(&mut self, mut joining: Joining, own_server: Option<OwnServer>) -> Result<(), String> {
+        (joining.content, joining.is_host) = (content_names(&self.setup), own_server.is_some());
+        if joining.name.is_empty() {
+            joining.name = self.settings.name.clone();
+        }
+        let client = Client::connect(joining, self.library.clone(), self.mods.home.downloads(), loading::screens_for)?;
+        self.drop_match();
+        self.online = Some(Online { own_server, client, stage: Stage::AwaitingWorld, is_vital: false });
+        Ok(())
+    }
+
+    /// Goes back to the player's own mods, and a match of their own.
+    pub(super) fn leave_server(&mut self) {
+        if self.online.take().is_some() {
+            self.drop_match();
+            self.reloader.iter().for_each(crate::Reloader::rebuild);
+        }
+    }
+
+    fn drop_match(&mut self) {
+        self.finish_recording();
+        (self.session, self.preload, self.viewpoint) = (None, Preload::default(), Viewpoint::FirstPerson);
+        self.tools.closing = true;
+        self.reports.built(Vec::new(), true);
+        self.time_jumped();
+    }
+
+    /// Call once a frame.
+    pub(super) fn heed_server(&mut self) -> Result<()> {
+        while let Some(online) = &mut self.online {
+            let words = online.own_server.iter().flat_map(|server| server.words.try_iter());
+            words.for_each(|word| word.tell(&mut self.reports));
+            let (address, is_vital) = (online.client.joining().address, online.is_vital);
+            let verb = if online.stage == Stage::Playing { "Disconnected from" } else { "Cannot join" };
+            let reason = match online.client.poll() {
+                Some(News::Loaded(loaded)) => self.take_on_mods(*loaded).err().map(|problem| format!("{problem:#}")),
+                Some(News::Ended(reason)) => Some(reason),
+                None => break,
+            };
+            match reason {
+                Some(reason) if is_vital => bail!("cannot join {address}: {reason}"),
+                Some(reason) => {
+                    self.leave_server();
+                    self.reports.announce(&format!("{verb} {address}: {reason}."), self.time);
+                }
+                None => {}
+            }
+        }
+        self.move_toward_play();
+        Ok(())
+    }
+
+    fn take_on_mods(&mut self, loaded: Loaded<Option<Unstarted>>) -> Result<()> {
+        let Loaded { program, prepared, settings, is_new_match, notes, .. } = loaded;
+        let library = program.library().clone();
+        if !is_new_match && library.fingerprint == self.library.fingerprint {
+            return Ok(());
+        }
+        let screens = prepared.ok_or_else(|| anyhow!("the server's screens were not loaded"))?.start()?;
+        let sim = Sim::replica(program, &settings, self.session.as_ref().map(|session| &session.sim))?;
+        if !is_new_match {
+            screens.inherit(&self.screens).map_err(|error| anyhow!("cannot reload the screens: {error}"))?;
+        }
+        self.screens = screens;
+        self.adopt(&library);
+        let Some(online) = &mut self.online else { return Ok(()) };
+        notes.iter().filter(|_| online.own_server.is_none()).for_each(|note| self.reports.note(&printable(note)));
+        online.client.watch(self.screens.events());
+        match self.session.as_mut().filter(|_| !is_new_match) {
+            Some(session) => session.sim = sim,
+            None => {
+                let own_server = online.own_server.as_ref().map(|server| server.orders.clone());
+                self.session = Some(Session::of_server(sim, Remote { own_server, ..Remote::default() }));
+                online.stage = Stage::AwaitingWorld;
+            }
+        }
+        // A host has heard it from the server.
+        if !is_new_match && online.own_server.is_none() {
+            self.reports.reloaded(Vec::new(), true);
+        }
+        Ok(())
+    }
+
+    fn move_toward_play(&mut self) {
+        let Some((stage, has_world)) = self.online.as_ref().map(|it| (it.stage, it.client.has_world())) else { return };
+        if has_world && stage != Stage::Playing {
+            self.follow_server(true);
+        }
+        let (Some(online), Some(session)) = (&mut self.online, &self.session) else { return };
+        match stage {
+            _ if !has_world => online.stage = Stage::AwaitingWorld,
+            Stage::AwaitingWorld => {
+                self.preload = self.view.preload(&session.sim.world(), &mut self.renderer);
+                online.stage = Stage::Preloading;
+            }
+            Stage::Preloading if self.preload.left() == 0 => {
+                online.client.enter();
+                online.stage = Stage::Entering(Instant::now());
+            }
+            Stage::Entering(since) if session.player.is_some() || since.elapsed() > ENTERING => {
+                (online.stage, online.is_vital) = (Stage::Playing, false);
+                self.reports.note(&format!("Joined {}.", online.client.joining().address));
+                self.viewpoint = Viewpoint::FirstPerson;
+                self.time_jumped();
+                self.renderer.clear_decals();
+            }
+            _ => {}
+        }
+    }
+
+    /// The title and the share of a progress bar, while there is no match of the server's to show or assets to load.
+    pub(super) fn awaited(&self) -> Option<(String, f32)> {
+        let online = self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0)?;
+        Some(match online.client.progress() {
+            Some(progress @ Progress::Downloading { done, total }) => {
+                (progress.to_string(), done as f32 / total.max(1) as f32)
+            }
+            Some(Progress::Connecting) => (format!("Connecting to {}", online.client.joining().address), 0.0),
+            Some(Progress::Loading) => (Progress::Loading.to_string(), 0.0),
+            None => ("Joining".into(), 1.0),
+        })
+    }
+
+    /// Brings the replica up to this frame, and returns what has happened.
+    pub(super) fn follow_server(&mut self, is_idle: bool) -> Vec<Event> {
+        let (Some(online), Some(session), controls) = (&mut self.online, &mut self.session, &mut self.controls) else {
+            return Vec::new();
+        };
+        for (name, data) in self.orders.drain(..) {
+            self.reports.diagnose(online.client.order(name, data).err().map(|it| Diagnostic::error("world.order", it)));
+        }
+        let shown = online.client.advance(&mut session.sim, |sim, player| {
+            let world = sim.world();
+            player.and_then(|id| world.get(id)).into_iter().for_each(|live| controls.follow(live));
+            if is_idle { controls.idle() } else { controls.sample(&world.catalog().actions) }
+        });
+        let Some((shown, remote)) = shown.zip(session.remote.as_mut()) else { return Vec::new() };
+        (session.player, remote.time, remote.offset) = (shown.player, shown.time, shown.offset);
+        shown.events
+    }
+}

@@ -1,0 +1,93 @@
+//! Hosting and joining as a player does, over loopback.
+
+use brushfire_sim::Data;
+
+use crate::Message;
+use crate::testing::Trial;
+
+const SPEED: &str = "mod/actors/speed.xml";
+
+fn speed(units: u32) -> String {
+    format!(r#"<Patch actor="base:players/player"><MovementComponent speed="{units}"/></Patch>"#)
+}
+
+fn notes(trial: &Trial) -> impl Iterator<Item = String> {
+    trial.game.reports.log.iter().map(|message| match message {
+        Message::Note(line) | Message::Printed(line) => line.clone(),
+        Message::Diagnostic(diagnostic) => diagnostic.to_string(),
+    })
+}
+
+/// Waits for a line with this in it, and returns what follows that.
+fn hear(trial: &mut Trial, text: &str) -> String {
+    trial.until(text, |trial| notes(trial).any(|note| note.contains(text)));
+    let rest = notes(trial).find_map(|note| Some(note.split_once(text)?.1.to_owned())).unwrap();
+    trial.game.reports.log.clear();
+    rest
+}
+
+fn type_text(trial: &mut Trial, text: &str) {
+    text.split_inclusive(|_| true).for_each(|letter| trial.tap(&[letter]));
+}
+
+fn open_multiplayer(trial: &mut Trial) {
+    trial.tap(&["Escape", "Home", "Down", "Down", "Enter"]);
+}
+
+fn is_alone(trial: &Trial) -> bool {
+    trial.game.online.is_none() && trial.game.session.as_ref().is_some_and(|session| session.remote.is_none())
+}
+
+#[test]
+fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
+    let manifest = ("mod/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
+    let (mut host, mut guest) = (Trial::stock(&[manifest, (SPEED, &speed(100))]), Trial::stock(&[]));
+    open_multiplayer(&mut host);
+    host.tap(&[&["Down"; 2][..], &["Backspace"; 13]].concat());
+    type_text(&mut host, "127.0.0.1:0");
+    host.tap(&["Down", "Enter"]);
+    assert!(host.game.question().unwrap().1.starts_with("127.0.0.1:0\n") && is_alone(&host));
+    host.tap(&["Y"]);
+    let address = hear(&mut host, "Joined ").trim_end_matches('.').to_owned();
+
+    open_multiplayer(&mut guest);
+    type_text(&mut guest, &address);
+    guest.tap(&["Enter", "Escape"]);
+    assert!(is_alone(&guest), "nothing is contacted without a yes");
+    open_multiplayer(&mut guest);
+    guest.tap(&["Enter", "Y"]);
+    hear(&mut guest, "Joined ");
+    assert_eq!(guest.logic(r#"me.name, me:props("MovementComponent").speed"#), "Player 2\t100");
+    guest.tap(&["T", "h", "i", "Enter"]);
+    hear(&mut host, "Player 2: hi");
+
+    host.save(&[(SPEED, speed(200).as_bytes())]);
+    hear(&mut guest, "Reloaded.");
+    guest.frames(1);
+    assert_eq!(guest.logic(r#"me:props("MovementComponent").speed"#), "200");
+
+    for (line, refusal) in
+        [("give railgun", "only the server's owner"), ("map arena", "only the server's owner"), ("save", "cannot be")]
+    {
+        guest.game.enter_line(line);
+        hear(&mut guest, refusal);
+    }
+    guest.tap(&["End"]);
+    assert_eq!(guest.game.online.as_ref().unwrap().client.joining().conditions.lag.as_millis(), 500);
+    guest.tap(&["End"]);
+    host.game.enter_line("give railgun");
+    host.until("the gift", |host| {
+        let session = host.game.session.as_ref().unwrap();
+        let inventory = session.sim.state(session.player.unwrap(), "Inventory").unwrap().unwrap();
+        inventory.field("ammo").unwrap().field("slugs") == Some(&Data::Number(10.0))
+    });
+    host.game.enter_line("map range");
+    hear(&mut guest, "Joined ");
+    assert_eq!((guest.logic("world.map()"), guest.errors(), host.errors()), ("range".into(), vec![], vec![]));
+
+    host.game.enter_line("leave");
+    host.until("a match of their own", is_alone);
+    hear(&mut guest, "the server has stopped");
+    guest.until("a match of their own", is_alone);
+    assert_eq!(guest.logic(r#"world.map(), me:props("MovementComponent").speed"#), "oa_dm1\t320");
+}

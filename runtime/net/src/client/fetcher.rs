@@ -1,0 +1,311 @@
+//! Turns a server's briefing into a program, on a worker: finds or downloads each file, checks it, and builds.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use brushfire_content::limits::{FILE_BYTES, FILES, MOD_BYTES};
+use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod};
+use brushfire_sim::{Built, Match, Program};
+use rustc_hash::FxHashSet;
+
+use super::cache::Cache;
+use super::{Joining, NONSENSE};
+use crate::limits;
+use crate::transport::{Lane, Peer};
+use crate::wire::messages::{Blob, Briefing, Hash, LevelFile, Listing, Request};
+use crate::wire::squeeze::unpack;
+use crate::wire::{decode, encode};
+
+/// A server that answers but sends no more of a file for this long is given up on.
+const STALL: Duration = Duration::from_secs(60);
+const MIB: f64 = (1 << 20) as f64;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Progress {
+    Connecting,
+    /// In bytes.
+    Downloading {
+        done: u64,
+        total: u64,
+    },
+    Loading,
+}
+
+impl fmt::Display for Progress {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Connecting => out.write_str("Connecting"),
+            Self::Downloading { done, total } if total < 1 << 20 => {
+                write!(out, "Downloading {} of {} KiB", done.div_ceil(1024), total.div_ceil(1024))
+            }
+            Self::Downloading { done, total } => {
+                write!(out, "Downloading {:.1} of {:.1} MiB", done as f64 / MIB, total as f64 / MIB)
+            }
+            Self::Loading => out.write_str("Loading"),
+        }
+    }
+}
+
+/// One version of the server's mods, ready to run.
+pub struct Loaded<T> {
+    pub program: Program,
+    pub prepared: T,
+    pub settings: Match,
+    /// Otherwise it is a reload of the match that is being followed.
+    pub is_new_match: bool,
+    /// What was downloaded and what content is missing, for the player.
+    pub notes: Vec<String>,
+    pub(super) epoch: u32,
+}
+
+enum Errand {
+    Fetch(Box<Briefing>, Peer),
+    /// None if the server has withdrawn the file.
+    Chunk(Hash, Option<Vec<u8>>),
+}
+
+enum Failure {
+    /// The server's files changed meanwhile, and another briefing will come.
+    Outdated,
+    Refused(String),
+}
+
+impl<S: Into<String>> From<S> for Failure {
+    fn from(reason: S) -> Self {
+        Self::Refused(reason.into())
+    }
+}
+
+pub struct Fetcher<T> {
+    errands: Sender<Errand>,
+    outcomes: Receiver<Result<Box<Loaded<T>>, String>>,
+    progress: Arc<Mutex<Option<Progress>>>,
+}
+
+impl<T: Send + 'static> Fetcher<T> {
+    pub fn start(
+        joining: Joining,
+        own: Arc<Library>,
+        cache: PathBuf,
+        prepare: fn(&Built) -> T,
+    ) -> std::io::Result<Self> {
+        let ((errands, inbox), (outbox, outcomes), progress) = (channel(), channel(), Arc::<Mutex<_>>::default());
+        let (latest, cache) = (own.clone(), Cache::new(cache));
+        let mut worker =
+            Worker { joining, own, latest, cache, inbox, next: None, progress: progress.clone(), fetched: 0 };
+        std::thread::Builder::new().name("fetcher".into()).stack_size(brushfire_sim::limits::COMPILER_STACK).spawn(
+            move || {
+                while let Some((briefing, peer)) = worker.next_briefing() {
+                    let outcome = worker.load(*briefing, &peer, prepare);
+                    worker.report(None);
+                    // Nobody listens once the client has gone, and then the inbox ends too.
+                    let _ = match outcome {
+                        Ok(loaded) => outbox.send(Ok(Box::new(loaded))),
+                        Err(Failure::Refused(reason)) => return drop(outbox.send(Err(reason))),
+                        Err(Failure::Outdated) => Ok(()),
+                    };
+                }
+            },
+        )?;
+        Ok(Self { errands, outcomes, progress })
+    }
+
+    // The worker stops only after it has said why.
+    pub fn fetch(&self, briefing: Briefing, peer: Peer) {
+        let _ = self.errands.send(Errand::Fetch(briefing.into(), peer));
+    }
+
+    pub fn take_chunk(&self, of: Hash, packed: Option<Vec<u8>>) {
+        let _ = self.errands.send(Errand::Chunk(of, packed));
+    }
+
+    pub fn poll(&self) -> Result<Option<Box<Loaded<T>>>, String> {
+        self.outcomes.try_iter().last().transpose()
+    }
+
+    pub fn progress(&self) -> Option<Progress> {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+struct Worker {
+    joining: Joining,
+    own: Arc<Library>,
+    /// Whatever of it has not changed is not parsed again.
+    latest: Arc<Library>,
+    cache: Cache,
+    inbox: Receiver<Errand>,
+    /// One that came during a download.
+    next: Option<(Box<Briefing>, Peer)>,
+    progress: Arc<Mutex<Option<Progress>>>,
+    /// Bytes downloaded so far of the listings, or of the files that they list.
+    fetched: u64,
+}
+
+impl Worker {
+    fn report(&self, progress: Option<Progress>) {
+        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+    }
+
+    /// The newest. None when the client has gone.
+    fn next_briefing(&mut self) -> Option<(Box<Briefing>, Peer)> {
+        loop {
+            match if self.next.is_none() { Some(self.inbox.recv().ok()?) } else { self.inbox.try_recv().ok() } {
+                Some(Errand::Fetch(briefing, peer)) => self.next = Some((briefing, peer)),
+                Some(Errand::Chunk(..)) => {}
+                None => return self.next.take(),
+            }
+        }
+    }
+
+    fn load<T>(&mut self, briefing: Briefing, peer: &Peer, prepare: fn(&Built) -> T) -> Result<Loaded<T>, Failure> {
+        let Briefing { epoch, settings, mods, level, content, .. } = briefing;
+        self.fetched = 0;
+        let mods = self.gather(mods, peer)?;
+        let unusable = |problem| format!("the server's mods do not load here: {problem}");
+        let library = Arc::new(self.latest.with_received(mods, self.joining.is_host).map_err(unusable)?);
+        self.latest = library.clone();
+        let lacking: Vec<_> = content.into_iter().filter(|name| !self.joining.content.contains(name)).collect();
+        level.iter().try_for_each(|level| check_level(&library, level, &lacking))?;
+        let built = Program::build_around(library, |_| false);
+        let prepared = prepare(&built);
+        let Some(program) = built.program else {
+            return Err(built
+                .diagnostics
+                .into_iter()
+                .find(|it| it.is_error())
+                .map_or(NONSENSE.into(), unusable)
+                .into());
+        };
+        // A path would have this side open a file of the server's choosing.
+        let is_known = |map: &String| program.definitions().world(map).is_some() || level.is_some() && is_bare(map);
+        if !settings.map.iter().all(is_known) {
+            return Err(NONSENSE.into());
+        }
+        let downloaded = (self.fetched > 0).then(|| format!("Downloaded {} KiB of mods.", self.fetched.div_ceil(1024)));
+        let lacking =
+            lacking.iter().map(|name| format!("The server also has the content `{name:.80}`; --content mounts yours."));
+        let notes = downloaded.into_iter().chain(lacking.take(8)).collect();
+        Ok(Loaded { program, prepared, settings, is_new_match: true, notes, epoch })
+    }
+
+    /// Gets every file of these mods into the cache.
+    fn gather(&mut self, mods: Vec<(String, Blob)>, peer: &Peer) -> Result<Vec<ReceivedMod>, Failure> {
+        if mods.len() > limits::MODS || mods.iter().any(|(_, listing)| listing.size > limits::LISTING_BYTES) {
+            return Err("the server's list of mods and files is too large".into());
+        }
+        let mut needed: Vec<_> = mods.iter().map(|(_, listing)| *listing).collect();
+        self.obtain(&needed, peer)?;
+        self.fetched = 0;
+        let mut received = Vec::new();
+        for (id, listing) in mods {
+            let listing = std::fs::read(self.cache.path(listing.hash)).ok().and_then(|bytes| decode::<Listing>(&bytes));
+            let listing = listing.ok_or(NONSENSE)?;
+            check_listing(&id, &listing, needed.len())?;
+            needed.extend(listing.iter().map(|(_, blob)| *blob));
+            let file = |(name, Blob { hash, size })| {
+                let stamp = hash.0.iter().take(8).fold(0, |stamp, byte| stamp << 8 | u64::from(*byte));
+                ReceivedFile { name, size, stamp, stored_at: self.cache.path(hash) }
+            };
+            received.push(ReceivedMod { id, files: listing.into_iter().map(file).collect() });
+        }
+        self.obtain(&needed, peer)?;
+        if self.fetched > 0 {
+            // A cache that cannot be trimmed just now still works.
+            let _ = self.cache.trim(&needed, limits::CACHE_BYTES);
+        }
+        Ok(received)
+    }
+
+    fn obtain(&mut self, blobs: &[Blob], peer: &Peer) -> Result<(), Failure> {
+        self.report(Some(Progress::Loading));
+        let mut missing: FxHashSet<_> = blobs.iter().copied().filter(|blob| !self.cache.has(*blob)).collect();
+        let sizes: FxHashSet<_> = missing.iter().map(|blob| blob.size).collect();
+        let own = self.own.mods.iter().flat_map(Mod::files_for_players).filter(|file| sizes.contains(&file.size()));
+        for bytes in own.filter_map(|file| file.read().ok()).chain([Vec::new()]) {
+            missing.take(&Blob::of(&bytes)).map_or(Ok(()), |blob| self.cache.store(blob, &bytes))?;
+        }
+        let (missing, limit) = (Vec::from_iter(missing), self.joining.download_limit);
+        let total = self.fetched + missing.iter().map(|blob| blob.size).sum::<u64>();
+        if total > limit {
+            let [total, limit] = [total, limit].map(|bytes| bytes.div_ceil(1 << 20));
+            let advice = "--download-limit raises it";
+            return Err(format!(
+                "the server's mods need a download of {total} MiB, over the limit of {limit}; {advice}"
+            )
+            .into());
+        }
+        missing.chunks(limits::WANTED).try_for_each(|batch| self.download(batch, total, peer))?;
+        self.report(Some(Progress::Loading));
+        Ok(())
+    }
+
+    /// It waits for all that it asked for even if some is withdrawn, so that no piece is taken for a later file's.
+    fn download(&mut self, blobs: &[Blob], total: u64, peer: &Peer) -> Result<(), Failure> {
+        peer.send(Lane::Control, encode(&Request::Want(blobs.iter().map(|blob| blob.hash).collect())));
+        let (mut due, mut bytes, mut outcome) = (VecDeque::from_iter(blobs.iter().copied()), Vec::new(), Ok(()));
+        while let Some(&blob) = due.front() {
+            self.report(Some(Progress::Downloading { done: self.fetched, total }));
+            match self.inbox.recv_timeout(STALL).map_err(|_| "the server stopped sending its mods")? {
+                Errand::Fetch(briefing, peer) => self.next = Some((briefing, peer)),
+                Errand::Chunk(of, _) if of != blob.hash => {
+                    return Err("the server sent a file that was not asked for".into());
+                }
+                Errand::Chunk(_, None) => (_, bytes, outcome) = (due.pop_front(), Vec::new(), Err(Failure::Outdated)),
+                Errand::Chunk(_, Some(packed)) => {
+                    let chunk =
+                        unpack(&packed, &[], limits::CHUNK_BYTES).filter(|it| !it.is_empty()).ok_or(NONSENSE)?;
+                    self.fetched += chunk.len() as u64;
+                    bytes.extend(chunk);
+                    if bytes.len() as u64 > blob.size {
+                        return Err("the server sent a file that is larger than it said".into());
+                    } else if bytes.len() as u64 == blob.size {
+                        (Hash::of(&bytes) == blob.hash)
+                            .then_some(())
+                            .ok_or("the server sent a file with the wrong hash")?;
+                        self.cache.store(blob, &std::mem::take(&mut bytes))?;
+                        due.pop_front();
+                    }
+                }
+            }
+        }
+        outcome
+    }
+}
+
+fn is_bare(map: &str) -> bool {
+    !map.contains([':', '\\']) && !map.starts_with('/') && !map.contains("..")
+}
+
+/// `earlier` counts the files of the mods before it.
+fn check_listing(id: &str, listing: &Listing, earlier: usize) -> Result<(), String> {
+    let too_large =
+        |what: &str, limit: u64| Err(format!("the server's {what:.200} is over the limit of {} MiB", limit >> 20));
+    match listing.iter().find(|(_, blob)| blob.size > FILE_BYTES) {
+        Some((name, _)) => too_large(&format!("file `{name}` of `{id}`"), FILE_BYTES),
+        None if listing.len() > FILES || earlier > 4 * FILES => Err("the server's mods have too many files".into()),
+        None if listing.iter().map(|(_, blob)| blob.size).sum::<u64>() > MOD_BYTES => {
+            too_large(&format!("mod `{id}`"), MOD_BYTES)
+        }
+        None => Ok(()),
+    }
+}
+
+/// Prediction needs the very same walls. Also parses or compiles the level, so that no frame waits for that.
+fn check_level(library: &Library, level: &LevelFile, lacking: &[String]) -> Result<(), String> {
+    let LevelFile { path, hash, archive } = level;
+    let places: Vec<_> = archive.iter().chain(lacking).take(4).map(|name| format!("`{name:.80}`")).collect();
+    let source = if places.is_empty() { String::new() } else { format!(" from {}", places.join(" in ")) };
+    let advice = "Content is never downloaded: install the same, and name its folder with --content";
+    match library.files.find(AssetKind::Model, path).and_then(|file| file.read().ok()) {
+        None => Err(format!("the server plays {path:.200}{source}, which is not here. {advice}")),
+        Some(bytes) if Hash::of(&bytes) != *hash => {
+            Err(format!("the server plays {path:.200}{source}, and the one here is different. {advice}"))
+        }
+        Some(_) => library.files.map(path).map(drop).map_err(|problem| problem.to_string()),
+    }
+}

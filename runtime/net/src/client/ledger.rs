@@ -1,0 +1,81 @@
+//! Sees that an event is shown once, whether prediction, the server, or both tell of it.
+
+use brushfire_sim::{Cause, Event};
+
+/// How far apart in ticks the server's event and the predicted one may be, as when a command came late.
+const TOLERANCE: u32 = 40;
+/// A correction may move an event that has been shown into the future, by up to this many ticks.
+const POSTPONEMENT: u32 = 8;
+/// Ticks for which the server's word on a predicted event may still come.
+const MEMORY: u32 = 500;
+
+#[derive(Default)]
+pub struct Ledger {
+    /// Predicted and shown, and not yet confirmed.
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    tick: u32,
+    signature: u32,
+    /// The latest prediction still has it happen.
+    stands: bool,
+}
+
+impl Ledger {
+    /// Call as the ticks after this one are about to be predicted again.
+    pub fn reopen(&mut self, tick: u32) {
+        self.entries.retain(|entry| entry.tick + MEMORY > tick);
+        self.entries.iter_mut().filter(|entry| entry.tick > tick).for_each(|entry| entry.stands = false);
+    }
+
+    /// Says whether it is one that has been shown, in an earlier run over these ticks.
+    pub fn recurs(&mut self, tick: u32, cause: Cause) -> bool {
+        let is_it =
+            |it: &&mut Entry| !it.stands && it.signature == cause.signature && it.tick.abs_diff(tick) <= POSTPONEMENT;
+        let entry = self.entries.iter_mut().filter(is_it).min_by_key(|entry| entry.tick.abs_diff(tick));
+        entry.map(|entry| (entry.tick, entry.stands) = (tick, true)).is_some()
+    }
+
+    /// The events of a tick that is predicted for the first time, less those that have been shown.
+    pub fn foresee(&mut self, tick: u32, events: Vec<(Event, Option<Cause>)>) -> impl Iterator<Item = Event> {
+        events.into_iter().filter_map(move |(event, cause)| {
+            let cause = cause.filter(|cause| !self.recurs(tick, *cause))?;
+            self.entries.push(Entry { tick, signature: cause.signature, stands: true });
+            Some(event)
+        })
+    }
+
+    /// Says whether an event of the server's has been shown already.
+    pub fn confirms(&mut self, tick: u32, signature: u32) -> bool {
+        let distances = self.entries.iter().enumerate().filter(|(_, it)| it.signature == signature);
+        let nearest = distances.map(|(index, entry)| (entry.tick.abs_diff(tick), index)).min();
+        nearest.filter(|(distance, _)| *distance <= TOLERANCE).map(|(_, index)| self.entries.remove(index)).is_some()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(ledger: &mut Ledger, tick: u32) -> usize {
+        let flash = (Event::Printed(String::new()), Some(Cause { player: None, signature: 7 }));
+        ledger.foresee(tick, vec![flash]).count()
+    }
+
+    #[test]
+    fn each_predicted_event_cancels_one_of_the_servers() {
+        let ledger = &mut Ledger::default();
+        assert_eq!([100, 106].map(|tick| shown(ledger, tick)), [1, 1]);
+        assert!(!ledger.confirms(100, 8) && !ledger.confirms(300, 7));
+        assert_eq!([103, 109, 115].map(|tick| ledger.confirms(tick, 7)), [true, true, false]);
+    }
+
+    #[test]
+    fn an_event_that_a_correction_postpones_is_not_shown_again() {
+        let ledger = &mut Ledger::default();
+        assert_eq!(shown(ledger, 100), 1);
+        ledger.reopen(90);
+        assert_eq!([103, 109].map(|tick| shown(ledger, tick)), [0, 1]);
+    }
+}

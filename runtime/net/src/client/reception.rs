@@ -1,0 +1,70 @@
+//! Makes frames of the snapshots that arrive, in any order and any number of times, and passes each event on once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::limits::{self, SNAPSHOT_TICKS};
+use crate::wire::commands::Receipts;
+use crate::wire::fragments::Assembler;
+use crate::wire::snapshot::{Frame, NumberedEvent, Snapshot};
+use crate::wire::squeeze::unpack;
+
+/// More than a server sends before it gives up on a baseline.
+const FRAMES_KEPT: usize = 72;
+/// Leaves room for any lead to be added to a tick.
+const LAST_TICK: u32 = u32::MAX / 2;
+
+pub struct Reception {
+    pub epoch: u32,
+    pub receipts: Receipts,
+    dictionary: Vec<u8>,
+    assembler: Assembler,
+    frames: BTreeMap<u32, Frame>,
+    /// Every event before this number has been passed on or given up, and so have these later ones.
+    events_before: u32,
+    events_since: BTreeSet<u32>,
+}
+
+pub struct Received {
+    pub tick: u32,
+    pub frame: Frame,
+    pub snapshot: Snapshot,
+    pub events: Vec<NumberedEvent>,
+}
+
+/// The server has sent what no sound server would.
+#[derive(Debug)]
+pub struct Damaged;
+
+impl Reception {
+    pub fn new(epoch: u32, dictionary: Vec<u8>) -> Self {
+        let (receipts, assembler, frames, events_since) = Default::default();
+        Self { epoch, receipts, dictionary, assembler, frames, events_before: 0, events_since }
+    }
+
+    pub fn assemble(&mut self, datagram: &[u8]) -> Option<(u32, Vec<u8>)> {
+        self.assembler.add(self.epoch, datagram)
+    }
+
+    /// None for a repeat, or one whose baseline has gone.
+    pub fn read(&mut self, sequence: u32, packed: &[u8]) -> Result<Option<Received>, Damaged> {
+        let tick = sequence.checked_mul(SNAPSHOT_TICKS).filter(|tick| *tick <= LAST_TICK).ok_or(Damaged)?;
+        let bytes = unpack(packed, &self.dictionary, limits::WORLD_BYTES).ok_or(Damaged)?;
+        let (snapshot, blank) = (Snapshot::decode(&bytes).ok_or(Damaged)?, Frame::default());
+        let baseline = snapshot.baseline_age.map_or(Some(&blank), |age| self.frames.get(&sequence.checked_sub(age)?));
+        let Some(baseline) = baseline.filter(|_| !self.frames.contains_key(&sequence)) else { return Ok(None) };
+        let (frame, mut events) = snapshot.apply_to(baseline).zip(snapshot.read_events(tick)).ok_or(Damaged)?;
+
+        self.receipts.add(sequence);
+        self.frames.insert(sequence, frame.clone());
+        if self.frames.len() > FRAMES_KEPT {
+            self.frames.pop_first();
+        }
+        self.events_before = self.events_before.max(snapshot.first_event);
+        self.events_since = self.events_since.split_off(&self.events_before);
+        events.retain(|event| event.number >= self.events_before && self.events_since.insert(event.number));
+        // A server gives up on an event long before this many have followed it.
+        (self.events_since.len() <= 64 * limits::EVENTS)
+            .then_some(Some(Received { tick, frame, snapshot, events }))
+            .ok_or(Damaged)
+    }
+}

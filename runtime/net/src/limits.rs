@@ -1,0 +1,44 @@
+//! What each side takes from the other. The figures that users can meet are in `docs/multiplayer.md`.
+
+use std::time::Duration;
+
+const MIB: u64 = 1 << 20;
+
+/// Ticks from one snapshot to the next.
+pub const SNAPSHOT_TICKS: u32 = 5;
+/// How far ahead of the server a command may be.
+pub const LEAD_TICKS: u32 = 320;
+/// The longest that a server may be told to look back.
+pub const REWIND: Duration = Duration::from_secs(1);
+pub const SILENCE: Duration = Duration::from_secs(15);
+
+/// Connections at once, with those that have not said who they are.
+pub const CONNECTIONS: usize = 320;
+/// Handshakes in a second, which also slows the guessing of a password.
+pub const HANDSHAKES_A_SECOND: f64 = 20.0;
+/// From one client. Further datagrams are dropped, and further messages end its connection.
+pub const DATAGRAMS_A_SECOND: f64 = 400.0;
+pub const MESSAGES_A_SECOND: f64 = 200.0;
+/// A message to a server.
+pub const REQUEST_BYTES: usize = 64 << 10;
+/// The name and data of one `world.order`.
+pub const ORDER_BYTES: usize = 4 << 10;
+/// Characters in a player's name.
+pub const NAME: usize = 32;
+
+/// A message to a client, and all that a client knows of a world, unpacked.
+pub const WORLD_BYTES: usize = 16 << 20;
+/// Events that wait for one client. The oldest are given up.
+pub const EVENTS: usize = 4_096;
+
+/// What a client fetches for one version of a server's mods, unless it is told otherwise.
+pub const DOWNLOAD_BYTES: u64 = 512 * MIB;
+/// The downloads that are kept. The least recently used go first.
+pub const CACHE_BYTES: u64 = 4_096 * MIB;
+pub const MODS: usize = 1_024;
+/// The list of one mod's files.
+pub const LISTING_BYTES: u64 = 16 * MIB;
+/// Files that a client asks for at once.
+pub const WANTED: usize = 1_024;
+/// One piece of a file.
+pub const CHUNK_BYTES: usize = 64 << 10;

@@ -1,0 +1,126 @@
+//! One connection, from its first word to its place in the match.
+
+use std::time::Instant;
+
+use brushfire_sim::{ActorId, Command, Data, Sim};
+
+use super::feed::Feed;
+use super::inbox::Inbox;
+use super::{Report, Server};
+use crate::limits;
+use crate::transport::{Lane, Peer};
+use crate::wire::commands::Commands;
+use crate::wire::messages::{Briefing, Notice, Request, Version, is_plain, is_proof};
+use crate::wire::{decode, encode};
+
+const NONSENSE: &str = "a packet made no sense";
+
+pub struct Guest {
+    pub peer: Peer,
+    arrived: Instant,
+    has_right_version: bool,
+    /// Present once they have been let in.
+    pub name: Option<String>,
+    /// Present while they watch this match.
+    pub feed: Option<Feed>,
+    pub player: Option<ActorId>,
+    pub inbox: Inbox,
+    orders: Vec<(String, Data)>,
+}
+
+impl Guest {
+    pub fn new(peer: Peer) -> Self {
+        let (name, feed, player, inbox, orders) = Default::default();
+        Self { peer, arrived: Instant::now(), has_right_version: false, name, feed, player, inbox, orders }
+    }
+
+    pub fn brief(&self, briefing: &Briefing) {
+        self.peer.send(Lane::Control, encode(&Notice::Briefing(Box::new(briefing.clone()))));
+    }
+
+    pub fn leave_match(&mut self) {
+        (self.feed, self.player, self.inbox, self.orders) = Default::default();
+    }
+
+    /// One command for each tick, however many were sent: no client can run faster than the server does.
+    pub fn take_turn(&mut self, sim: &mut Sim, tick: u32) {
+        if self.name.is_none() && self.arrived.elapsed() > limits::SILENCE {
+            self.peer.close("it never said who it was");
+        }
+        let ((input, seen), orders) = (self.inbox.take(tick), std::mem::take(&mut self.orders));
+        if let Some(player) = self.player {
+            sim.command(player, Command { input, orders });
+            sim.look_back(player, seen);
+        }
+    }
+}
+
+impl Server {
+    pub(super) fn read_commands(&mut self, guest: &mut Guest, bytes: &[u8]) -> Result<(), String> {
+        let commands = Commands::decode(bytes).ok_or(NONSENSE)?;
+        if let Some(feed) = guest.feed.as_mut().filter(|_| commands.epoch == self.briefing.epoch) {
+            feed.acknowledge(commands.receipts);
+            guest.inbox.add(commands.in_order(), self.sim.world().tick() as u32 + 1);
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_request(&mut self, guest: &mut Guest, bytes: &[u8]) -> Result<(), String> {
+        if !std::mem::replace(&mut guest.has_right_version, true) {
+            let (theirs, own) = (decode::<Version>(bytes).ok_or(NONSENSE)?, Version::own());
+            return if theirs == own { Ok(()) } else { Err(format!("the server runs {own}, and the player {theirs}")) };
+        }
+        match (decode(bytes).ok_or(NONSENSE)?, guest.name.clone()) {
+            (Request::Hello { name, proof }, None) => self.admit(guest, &name, proof)?,
+            (Request::Hello { .. }, Some(_)) | (_, None) => return Err(NONSENSE.into()),
+            (Request::Want(hashes), _) if hashes.len() > limits::WANTED => return Err(NONSENSE.into()),
+            (Request::Want(hashes), _) => {
+                self.courier.deliver(&guest.peer, hashes.into_iter().map(|it| (it, self.offer.source(it))).collect())
+            }
+            // It was on its way as the match changed.
+            (Request::Watch { epoch, .. } | Request::Enter { epoch }, _) if epoch != self.briefing.epoch => {}
+            (Request::Watch { listens, .. }, _) => {
+                guest.feed.get_or_insert_default().listens = listens.into_iter().collect();
+                self.sim.set_audience(true);
+            }
+            (Request::Enter { .. }, Some(name)) if guest.player.is_none() => guest.player = Some(self.sim.join(&name)?),
+            (Request::Enter { .. }, _) => {}
+            (Request::Order { name, data }, _) if bytes.len() <= limits::ORDER_BYTES && is_plain(&data, 0) => {
+                guest.orders.push((name, data))
+            }
+            (Request::Order { .. }, _) => return Err(NONSENSE.into()),
+        }
+        Ok(())
+    }
+
+    fn admit(&mut self, guest: &mut Guest, name: &str, proof: Option<Vec<u8>>) -> Result<(), String> {
+        match (&self.hosting.password, proof) {
+            (Some(_), None) => return Err("the server needs a password".into()),
+            (Some(password), Some(proof)) if !is_proof(&proof, password, &guest.peer.secret) => {
+                return Err("the password is wrong".into());
+            }
+            _ if self.attendance().count() >= self.hosting.most_players => {
+                return Err(format!("the server is full: it takes {} players", self.hosting.most_players));
+            }
+            _ => {}
+        }
+        let name = self.free_name(name);
+        self.reports.push(Report::Note(format!("{name} connected from {}.", guest.peer.address)));
+        guest.name = Some(name);
+        guest.brief(&self.briefing);
+        Ok(())
+    }
+
+    /// The wanted name as plain text, with a number after it if someone has it already.
+    fn free_name(&self, wanted: &str) -> String {
+        let turns_text_round = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let letters = wanted.trim().chars().filter(|letter| !letter.is_control() && !turns_text_round(*letter));
+        let plain: String = letters.take(limits::NAME).collect();
+        let plain = Some(plain.trim()).filter(|plain| !plain.is_empty()).unwrap_or("Player");
+        let world = self.sim.world();
+        let in_play = world.players().iter().filter_map(|id| Some(world.get(*id)?.actor.name.as_ref()?.to_string()));
+        let taken: Vec<_> = self.attendance().map(|it| it.name).chain(in_play).collect();
+        let mut names = std::iter::once(plain.to_owned()).chain((2..).map(|number| format!("{plain} {number}")));
+        names.find(|name| !taken.iter().any(|taken| taken.eq_ignore_ascii_case(name))).unwrap_or_default()
+    }
+}

@@ -1,0 +1,104 @@
+//! One client's commands, each held until the tick that it was made for.
+
+use std::collections::VecDeque;
+
+use brushfire_sim::Input;
+
+use crate::limits::LEAD_TICKS;
+use crate::wire::commands::Step;
+use crate::wire::snapshot::Slack;
+
+/// A silent client's last command is repeated for this many ticks. Then its player lets go of everything.
+const REPEATS: u32 = 125;
+
+#[derive(Default)]
+pub struct Inbox {
+    waiting: VecDeque<(u32, Step)>,
+    heard: u32,
+    slack: Option<Slack>,
+    /// The last one taken, the tick at which the others were drawn for it, and how often it has been repeated.
+    current: (Input, f64, u32),
+}
+
+impl Inbox {
+    /// `next` is the tick that will run next.
+    pub fn add(&mut self, steps: impl Iterator<Item = (u32, Step)>, next: u32) {
+        let heard = self.heard;
+        for (tick, step) in steps.filter(|(tick, _)| *tick > heard) {
+            let slack = (i64::from(tick) - i64::from(next)).clamp(i32::MIN.into(), i32::MAX.into()) as i32;
+            self.slack = self.slack.filter(|least| least.1 <= slack).or(Some((tick, slack)));
+            if slack > LEAD_TICKS as i32 {
+                break;
+            }
+            self.waiting.push_back((tick, step));
+            self.heard = tick;
+        }
+    }
+
+    /// The input for a tick, and the tick at which its sender saw the others. A repeated aim keeps its old view.
+    pub fn take(&mut self, tick: u32) -> (Input, f64) {
+        let (before, mut missed) = (self.current.0, Input::default());
+        self.current.2 = self.current.2.saturating_add(1);
+        while let Some((made_for, step)) = self.waiting.pop_front_if(|(made_for, _)| *made_for <= tick) {
+            self.current = (step.input(), f64::from(made_for) - step.ticks_behind(), 0);
+            missed.actions.0 |= self.current.0.actions.0 & !before.actions.0;
+            missed.up = missed.up.max(self.current.0.up - before.up.max(0.0));
+        }
+        let (mut input, seen, repeats) = self.current;
+        if repeats > REPEATS {
+            input = Input { yaw: input.yaw, pitch: input.pitch, turns: input.turns, ..Input::default() };
+        }
+        // A tap that came too late still counts, once.
+        input.actions.0 |= missed.actions.0;
+        input.up = if missed.up > 0.0 { input.up.max(missed.up) } else { input.up };
+        (input, seen)
+    }
+
+    /// The newest tick that has a command, and the least slack since the last call.
+    pub fn receipt(&mut self) -> (u32, Option<Slack>) {
+        (self.heard, self.slack.take())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use brushfire_sim::Actions;
+
+    use super::*;
+
+    fn step(forward: f32, actions: u128) -> Step {
+        Step::new(Input { forward, actions: Actions(actions), ..Input::default() }, 10.0)
+    }
+
+    #[test]
+    fn commands_wait_for_their_tick_and_are_never_obeyed_twice() {
+        let (mut inbox, steps) = (Inbox::default(), [(21, step(1.0, 1)), (22, step(-1.0, 0))]);
+        inbox.add(steps.into_iter(), 20);
+        assert_eq!(inbox.receipt(), (22, Some((21, 1))));
+        assert_eq!([20, 21, 22].map(|tick| inbox.take(tick).0.forward), [0.0, 1.0, -1.0]);
+        inbox.add(steps.into_iter(), 23);
+        assert_eq!((inbox.take(23), inbox.receipt()), ((step(-1.0, 0).input(), 12.0), (22, None)));
+    }
+
+    #[test]
+    fn a_late_tap_counts_once() {
+        let mut inbox = Inbox::default();
+        inbox.add([(10, step(0.0, 1)), (11, step(0.0, 0))].into_iter(), 20);
+        assert_eq!([20, 21].map(|tick| inbox.take(tick).0.actions.0), [1, 0]);
+        assert_eq!(inbox.receipt().1, Some((10, -10)));
+    }
+
+    #[test]
+    fn commands_from_too_far_ahead_are_not_kept() {
+        let mut inbox = Inbox::default();
+        inbox.add((1..1000).map(|tick| (tick, step(1.0, 0))), 1);
+        assert_eq!(inbox.receipt().0, 1 + LEAD_TICKS);
+    }
+
+    #[test]
+    fn a_silent_player_stops() {
+        let mut inbox = Inbox::default();
+        inbox.add([(1, step(1.0, 1))].into_iter(), 1);
+        assert_eq!((1..200).filter(|tick| inbox.take(*tick).0.forward > 0.0).count(), 1 + REPEATS as usize);
+    }
+}

@@ -1,0 +1,82 @@
+//! What a player could see or hear from where they are.
+
+use std::sync::Arc;
+
+use brushfire_physics::{Aabb, Shape};
+use brushfire_sim::{ActorId, Level, Live, World};
+use glam::{Quat, Vec3};
+
+/// Where the mixer falls silent, and the way that a listener may run while a sound is on its way.
+const EARSHOT: f32 = 1_330.0 + 200.0;
+/// Room around the eye, for a camera behind the player and for turning back.
+const EYE_ROOM: f32 = 100.0;
+/// A client's own player is ahead of the server's by about this many seconds at most.
+const FORESIGHT: f32 = 0.3;
+/// A box that touches more leaves than this counts as seen from everywhere.
+const MOST_LEAVES: usize = 256;
+
+/// The clusters of a level that something is in. None is all of them.
+pub type Clusters = Option<Vec<i32>>;
+
+/// The level, if it is the only ground and stands where it was built, so that its visibility data holds.
+pub fn walls(world: &World) -> Option<Arc<Level>> {
+    let mut grounds = world.space().colliders().into_iter().filter(|(slot, _)| world.is_ground_plan(*slot));
+    let (ground, level) = (grounds.next()?.1, world.level()?);
+    let is_level = matches!(&ground.shape, Shape::Model(map, _) if Arc::ptr_eq(map, &level.collision));
+    let is_in_place = ground.position == Vec3::ZERO && ground.rotation == Quat::IDENTITY;
+    (is_level && is_in_place && grounds.next().is_none()).then(|| level.clone())
+}
+
+pub fn clusters(walls: Option<&Level>, bounds: Aabb) -> Clusters {
+    let bsp = &walls?.bsp;
+    let leaves = bsp.leaves_touching(bounds.mins, bounds.maxs).take(MOST_LEAVES + 1);
+    let mut clusters: Vec<_> = leaves.map(|leaf| bsp.leafs[leaf].cluster).collect();
+    (clusters.len() <= MOST_LEAVES).then_some(())?;
+    clusters.retain(|cluster| *cluster >= 0);
+    clusters.sort_unstable();
+    clusters.dedup();
+    // From inside a wall, or for something that is inside one, the data says nothing.
+    (!clusters.is_empty()).then_some(clusters)
+}
+
+pub struct Viewer {
+    pub player: Option<ActorId>,
+    /// The player's eye, and any camera that a script has given them.
+    eyes: Vec<(Vec3, Clusters)>,
+    pub walls: Option<Arc<Level>>,
+}
+
+impl Viewer {
+    pub fn new(world: &World, player: Option<ActorId>, walls: Option<Arc<Level>>) -> Self {
+        let eye_of = |live: &Live| {
+            let carrier = world.get(world.root(live.id)).unwrap_or(live);
+            (carrier.actor.position + Vec3::Z * live.eye_height(), carrier.actor.velocity)
+        };
+        let live = player.and_then(|id| world.get(id));
+        let camera = live.and_then(|live| live.actor.pilot.as_ref()?.camera);
+        let camera =
+            camera.and_then(|it| it.follow.map_or(Some((it.position, Vec3::ZERO)), |id| world.get(id).map(eye_of)));
+        let eyes = live.map(eye_of).into_iter().chain(camera).map(|(eye, velocity)| {
+            let soon = eye + velocity * FORESIGHT;
+            (eye, clusters(walls.as_deref(), Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_ROOM))))
+        });
+        Self { player: live.map(|live| live.id), eyes: eyes.collect(), walls }
+    }
+
+    pub fn sees(&self, there: &Clusters) -> bool {
+        self.eyes.iter().any(|(_, here)| match (&self.walls, here, there) {
+            (Some(level), Some(here), Some(there)) => {
+                here.iter().any(|from| there.iter().any(|to| level.bsp.cluster_sees(*from, *to)))
+            }
+            _ => true,
+        })
+    }
+
+    pub fn hears(&self, point: Vec3) -> bool {
+        self.distance(point) <= EARSHOT
+    }
+
+    pub fn distance(&self, point: Vec3) -> f32 {
+        self.eyes.iter().map(|(eye, _)| eye.distance(point)).fold(f32::MAX, f32::min)
+    }
+}

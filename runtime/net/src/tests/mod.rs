@@ -1,0 +1,221 @@
+//! A server and its clients over real UDP on loopback, running the repository's `base`.
+
+mod abuse;
+mod joining;
+mod playing;
+mod replication;
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup};
+use brushfire_sim::{ActorId, Event, Input, Match, Program, Sim, TICK_MICROS};
+use glam::Vec3;
+use tempfile::TempDir;
+
+use crate::{Client, Conditions, Hosting, Joining, News, Report, Server};
+
+const TICK: Duration = Duration::from_micros(TICK_MICROS);
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A mod with the world `yard`: a wide floor whose top is where a player at the origin stands.
+const YARD: [(&str, &str); 2] = [
+    ("mod.xml", r#"<Mod id="trial" version="1.0.0"><Requires mod="base"/></Mod>"#),
+    (
+        "maps/yard.xml",
+        r#"<World><StaticActors><Actor resource="base:props/block"><TransformComponent Position="0 0 -57"/>
+        <PhysicsComponent><RigidBodyTransform Scale="16000 16000 64"/></PhysicsComponent></Actor></StaticActors></World>"#,
+    ),
+];
+
+fn library(folder: &Path, mods: &[&str], content: Vec<std::path::PathBuf>) -> Arc<Library> {
+    let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+    let (mods, home) = (mods.iter().map(|name| folder.join(name)).collect(), Some(Home::at(folder.join("home"))));
+    Scanner::new(Setup { base, content, mods, home, compiler: None }).scan_at_once()
+}
+
+fn bad_link(lag: u64, loss: f64) -> Conditions {
+    Conditions { lag: Duration::from_millis(lag), loss, ..Conditions::default() }
+}
+
+struct Party {
+    server: Server,
+    visitors: Vec<Visitor>,
+    notes: Vec<String>,
+    folder: TempDir,
+    last_tick: Instant,
+}
+
+struct Visitor {
+    client: Client<()>,
+    sim: Option<Sim>,
+    player: Option<ActorId>,
+    /// Where the player was drawn in the last frame.
+    drawn: Vec3,
+    input: Input,
+    events: Vec<Event>,
+    notes: Vec<String>,
+    ended: Option<String>,
+    folder: TempDir,
+}
+
+impl Party {
+    /// The mod has these files as well as the yard.
+    fn new(map: &str, files: &[(&str, &str)]) -> Self {
+        Self::with(map, files, Vec::new(), |_| {})
+    }
+
+    fn with(
+        map: &str,
+        files: &[(&str, &str)],
+        content: Vec<std::path::PathBuf>,
+        adjust: impl FnOnce(&mut Hosting),
+    ) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        YARD.iter()
+            .chain(files)
+            .for_each(|(name, text)| write(&folder.path().join("trial").join(name), text.as_bytes()));
+        let names = content.iter().map(|folder| folder.file_name().unwrap().to_string_lossy().into()).collect();
+        let program = Program::build(library(folder.path(), &["trial"], content)).unwrap();
+        let mut hosting = Hosting { rewind: crate::limits::REWIND, ..Hosting::at(([127, 0, 0, 1], 0).into()) };
+        adjust(&mut hosting);
+        let server =
+            Server::start(program, &Match { map: Some(map.into()), ..Match::default() }, names, hosting).unwrap();
+        Self { server, visitors: Vec::new(), notes: Vec::new(), folder, last_tick: Instant::now() }
+    }
+
+    /// Saves a file of the mod, and reloads.
+    fn edit(&mut self, name: &str, bytes: &[u8]) {
+        write(&self.folder.path().join("trial").join(name), bytes);
+        self.server.reload(Program::build(library(self.folder.path(), &["trial"], Vec::new())).unwrap()).unwrap();
+    }
+
+    /// Returns the visitor's index at once.
+    fn knock(&mut self, adjust: impl FnOnce(&mut Joining)) -> usize {
+        let mut joining = Joining::at(self.server.address(), "Guest");
+        adjust(&mut joining);
+        self.visitors.push(Visitor::new(joining, Vec::new()));
+        self.visitors.len() - 1
+    }
+
+    /// Returns the visitor's player once they stand in the match, and their clocks have settled to the link.
+    fn join(&mut self, conditions: Conditions) -> ActorId {
+        let index = self.knock(|_| {});
+        self.until("a player", |party| party.visitors[index].player.is_some());
+        self.visitors[index].client.set_conditions(conditions);
+        self.run(60 + 5 * conditions.lag.as_millis() as u32 / 8);
+        self.visitors[index].player.unwrap()
+    }
+
+    /// Why the visitor was turned away.
+    fn refusal(&mut self, adjust: impl FnOnce(&mut Joining)) -> String {
+        let index = self.knock(adjust);
+        self.until("a refusal", |party| party.visitors[index].ended.is_some());
+        self.visitors.remove(index).ended.unwrap()
+    }
+
+    /// One tick of the server, and one frame of each client. Time that a busy machine loses is not made up.
+    fn frame(&mut self) {
+        std::thread::sleep(TICK.saturating_sub(self.last_tick.elapsed()));
+        self.last_tick = if self.last_tick.elapsed() < 2 * TICK { self.last_tick + TICK } else { Instant::now() };
+        self.server.tick();
+        for report in self.server.take_reports() {
+            match report {
+                Report::Note(line) | Report::Printed(line) => self.notes.push(line),
+                Report::Diagnostic(diagnostic) => assert!(!diagnostic.is_error(), "{diagnostic}"),
+            }
+        }
+        self.visitors.iter_mut().for_each(Visitor::frame);
+    }
+
+    fn run(&mut self, ticks: u32) {
+        (0..ticks).for_each(|_| self.frame());
+    }
+
+    #[track_caller]
+    fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
+        let start = Instant::now();
+        while !holds(self) {
+            let ends: Vec<_> = self.visitors.iter().map(|visitor| &visitor.ended).collect();
+            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}: {ends:?} {:?}", self.notes);
+            self.frame();
+        }
+    }
+
+    /// Runs Lua on the server, with `me` as the first visitor's player.
+    #[track_caller]
+    fn logic(&mut self, code: &str) -> String {
+        self.server.sim.evaluate(code, self.visitors.first().and_then(|visitor| visitor.player)).unwrap()
+    }
+
+    fn position(&self, id: ActorId) -> Vec3 {
+        self.server.sim.world().get(id).unwrap().actor.position
+    }
+}
+
+impl Visitor {
+    fn new(joining: Joining, content: Vec<std::path::PathBuf>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let client =
+            Client::connect(joining, library(folder.path(), &[], content), folder.path().join("cache"), |_| ());
+        let (sim, player, drawn, input, events, notes, ended) = Default::default();
+        Self { client: client.unwrap(), sim, player, drawn, input, events, notes, ended, folder }
+    }
+
+    fn frame(&mut self) {
+        while let Some(news) = self.ended.is_none().then(|| self.client.poll()).flatten() {
+            match news {
+                News::Ended(reason) => self.ended = Some(reason),
+                News::Loaded(loaded) => {
+                    self.notes.extend(loaded.notes);
+                    self.sim = Some(Sim::replica(loaded.program, &loaded.settings, self.sim.as_ref()).unwrap());
+                    self.client.watch(["struck", "count", "chat"].map(String::from).into());
+                    self.client.enter();
+                }
+            }
+        }
+        let Some(sim) = self.sim.as_mut().filter(|_| self.ended.is_none()) else { return };
+        let turns = |sim: &Sim, player| Some(sim.world().get(player?)?.actor.pilot.as_ref()?.turns);
+        let shown =
+            self.client.advance(sim, |sim, player| Input { turns: turns(sim, player).unwrap_or(0), ..self.input });
+        self.player = shown.as_ref().and_then(|shown| shown.player);
+        if let Some(shown) = shown {
+            self.drawn = shown.player.and_then(|id| Some(sim.world().get(id)?.actor.position)).unwrap_or_default()
+                + shown.offset;
+            self.events.extend(shown.events);
+        }
+        assert_eq!(sim.take_diagnostics().into_iter().find(|it| it.is_error()), None);
+    }
+
+    fn hold(&mut self, action: &str, held: bool) {
+        self.input.actions.set(self.sim.as_ref().unwrap().catalog().action(action).unwrap(), held);
+    }
+
+    /// Runs Lua on the replica.
+    #[track_caller]
+    fn read(&mut self, code: &str) -> String {
+        self.sim.as_mut().unwrap().evaluate(code, self.player).unwrap()
+    }
+
+    fn position(&self, id: ActorId) -> Option<Vec3> {
+        Some(self.sim.as_ref()?.world().get(id)?.actor.position)
+    }
+
+    /// How many of its events have this in their name or path.
+    fn count(&self, name: &str) -> usize {
+        let is_it = |event: &&Event| match event {
+            Event::Sound(sound) => sound.path.contains(name),
+            Event::Effect(effect) => effect.definition.contains(name),
+            Event::Emitted { name: emitted, .. } => **emitted == *name,
+            _ => false,
+        };
+        self.events.iter().filter(is_it).count()
+    }
+}
+
+fn write(path: &Path, bytes: &[u8]) {
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}

@@ -1,0 +1,147 @@
+//! What must arrive, and so travels on a stream.
+
+use std::fmt;
+
+use brushfire_sim::{Data, Match};
+use ring::{digest, hmac};
+use serde::{Deserialize, Serialize};
+
+/// A client's first message. Its layout never changes, so that any two versions can tell each other apart.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    pub protocol: u32,
+    /// Prediction needs the very same physics and API.
+    pub engine: String,
+}
+
+impl Version {
+    pub fn own() -> Self {
+        Self { protocol: 1, engine: env!("CARGO_PKG_VERSION").into() }
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "Brushfire {:.32} (protocol {})", self.engine, self.protocol)
+    }
+}
+
+/// From a client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    Hello {
+        name: String,
+        proof: Option<Vec<u8>>,
+    },
+    Want(Vec<Hash>),
+    /// It has the mods, and is ready for snapshots. Its screens have hooks for these events.
+    Watch {
+        epoch: u32,
+        listens: Vec<String>,
+    },
+    /// It has loaded the level, and is ready to play.
+    Enter {
+        epoch: u32,
+    },
+    Order {
+        name: String,
+        data: Data,
+    },
+}
+
+/// From a server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Notice {
+    Briefing(Box<Briefing>),
+    /// The next piece of a file, compressed.
+    Chunk {
+        of: Hash,
+        packed: Vec<u8>,
+    },
+    /// A file has changed since it was offered. Another briefing follows.
+    Withdrawn(Hash),
+    /// One that is too large for datagrams.
+    Snapshot {
+        epoch: u32,
+        sequence: u32,
+        packed: Vec<u8>,
+    },
+}
+
+/// All that a client needs to follow the match. It is sent again after each reload.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Briefing {
+    /// Counts the matches, since each has its own ticks and actors.
+    pub epoch: u32,
+    pub settings: Match,
+    /// Each mod's id, and its [`Listing`].
+    pub mods: Vec<(String, Blob)>,
+    pub level: Option<LevelFile>,
+    /// The names of the server's content folders.
+    pub content: Vec<String>,
+    /// What the snapshots of this epoch are compressed against.
+    pub dictionary: Vec<u8>,
+}
+
+/// A mod's files, by their paths from its root.
+pub type Listing = Vec<(String, Blob)>;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LevelFile {
+    pub path: String,
+    pub hash: Hash,
+    /// The name of the pk3 that holds it, if one does.
+    pub archive: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Blob {
+    pub hash: Hash,
+    pub size: u64,
+}
+
+impl Blob {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self { hash: Hash::of(bytes), size: bytes.len() as u64 }
+    }
+}
+
+/// SHA-256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Hash(pub [u8; 32]);
+
+impl Hash {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut hash = [0; 32];
+        hash.copy_from_slice(digest::digest(&digest::SHA256, bytes).as_ref());
+        Self(hash)
+    }
+}
+
+impl fmt::Display for Hash {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(out, "{byte:02x}"))
+    }
+}
+
+/// Shows that one knows the password without sending it, and holds for one connection only.
+pub fn prove(password: &str, secret: &[u8]) -> Vec<u8> {
+    hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, password.as_bytes()), secret).as_ref().to_vec()
+}
+
+pub fn is_proof(proof: &[u8], password: &str, secret: &[u8]) -> bool {
+    hmac::verify(&hmac::Key::new(hmac::HMAC_SHA256, password.as_bytes()), secret, proof).is_ok()
+}
+
+/// Whether a script could have made it.
+pub fn is_plain(data: &Data, depth: usize) -> bool {
+    let is_field = |(key, value): &(Data, Data)| {
+        !matches!(key, Data::Nil | Data::Table(_)) && is_plain(key, depth) && is_plain(value, depth + 1)
+    };
+    match data {
+        Data::Number(number) => !number.is_nan(),
+        Data::Vector(vector) => !vector.is_nan(),
+        Data::Table(fields) => depth < brushfire_sim::limits::DATA_DEPTH && fields.iter().all(is_field),
+        _ => true,
+    }
+}

@@ -1,0 +1,122 @@
+//! The server's datagram: how one client's picture of the world differs from one that it has acknowledged.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use brushfire_sim::ActorId;
+use serde::{Deserialize, Serialize};
+
+use super::events::Told;
+use super::image::Image;
+use super::{decode, encode, put, take};
+use crate::limits::{SNAPSHOT_TICKS, WORLD_BYTES};
+
+/// All that one client is told of the world at one tick.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// By slot.
+    pub images: BTreeMap<u32, Arc<Image>>,
+    pub players: Vec<ActorId>,
+    /// The client's own.
+    pub player: Option<ActorId>,
+}
+
+/// How early a command came: its tick, and the ticks that it had to spare. One that was late has fewer than none.
+pub type Slack = (u32, i32);
+
+/// Its sequence number, which is its tick over [`SNAPSHOT_TICKS`], travels outside it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot {
+    /// How many snapshots ago its baseline was. With none it stands alone.
+    pub baseline_age: Option<u32>,
+    /// The tick of the newest command that the server has.
+    pub heard: u32,
+    /// The least since the last snapshot.
+    pub slack: Option<Slack>,
+    /// [`Frame::players`] and [`Frame::player`], if either has changed.
+    pub roll: Option<(Vec<ActorId>, Option<ActorId>)>,
+    pub emptied: Vec<u32>,
+    /// The steps from slot to slot of the actors that have changed, but whose turn to be sent has not come.
+    pub deferred: Vec<u32>,
+    /// For each actor that is sent, its slot and then what [`Image::write`] gives.
+    pub changes: Vec<u8>,
+    /// No event with a lower number will be sent again.
+    pub first_event: u32,
+    /// What [`Self::add_event`] gives.
+    pub events: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NumberedEvent {
+    pub number: u32,
+    pub tick: u32,
+    /// Present if this client may have predicted it.
+    pub signature: Option<u32>,
+    pub told: Told,
+}
+
+impl Snapshot {
+    fn ticks_since_baseline(&self) -> u32 {
+        self.baseline_age.unwrap_or(0).wrapping_mul(SNAPSHOT_TICKS)
+    }
+
+    pub fn add_change(&mut self, baseline: &Frame, image: &Image) {
+        let (old, ticks) = (baseline.images.get(&image.id.slot), self.ticks_since_baseline());
+        put(&mut self.changes, &image.id.slot);
+        image.write(old.map(|old| &**old), ticks, &mut self.changes);
+    }
+
+    pub fn set_deferred(&mut self, mut slots: Vec<u32>) {
+        slots.sort_unstable();
+        self.deferred = slots.into_iter().scan(0, |last, slot| Some(slot - std::mem::replace(last, slot))).collect();
+    }
+
+    pub fn deferred_slots(&self) -> impl Iterator<Item = u32> {
+        self.deferred.iter().scan(0u32, |slot, step| {
+            *slot = slot.checked_add(*step)?;
+            Some(*slot)
+        })
+    }
+
+    /// `told` is an encoded [`Told`], which happened `age` ticks before this snapshot.
+    pub fn add_event(&mut self, number: u32, age: u32, signature: Option<u32>, told: &[u8]) {
+        put(&mut self.events, &(number - self.first_event, age, signature.map(u32::to_le_bytes)));
+        self.events.extend_from_slice(told);
+    }
+
+    pub fn read_events(&self, tick: u32) -> Option<Vec<NumberedEvent>> {
+        let (mut bytes, mut events) = (&self.events[..], Vec::new());
+        while !bytes.is_empty() {
+            let (later, age, signature, told): (u32, u32, Option<[u8; 4]>, Told) = take(&mut bytes)?;
+            let (number, tick) = (self.first_event.checked_add(later)?, tick.checked_sub(age)?);
+            events.push(NumberedEvent { number, tick, signature: signature.map(u32::from_le_bytes), told });
+        }
+        Some(events)
+    }
+
+    pub fn apply_to(&self, baseline: &Frame) -> Option<Frame> {
+        let (mut frame, mut bytes) = (baseline.clone(), &self.changes[..]);
+        if let Some(roll) = self.roll.clone() {
+            (frame.players, frame.player) = roll;
+        }
+        self.emptied.iter().for_each(|slot| drop(frame.images.remove(slot)));
+        let mut made = 0;
+        while !bytes.is_empty() {
+            let slot = take(&mut bytes)?;
+            let old = baseline.images.get(&slot).map(|old| &**old);
+            let image = Image::read(slot, old, self.ticks_since_baseline(), &mut bytes)?;
+            made = Some(made + image.weight()).filter(|made| *made <= WORLD_BYTES)?;
+            frame.images.insert(slot, Arc::new(image));
+        }
+        let weight: usize = frame.images.values().map(|image| image.weight()).sum();
+        (weight <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        encode(self)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Option<Self> {
+        decode(bytes)
+    }
+}

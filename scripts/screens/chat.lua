@@ -1,0 +1,48 @@
+-- The line that a player types to the others. What they all say shows in the HUD's `chat` widget.
+local theme = require("screens/kit/theme")
+
+local LEFT, WIDTH, HEIGHT, LONGEST = 20, 620, 34, 160
+
+local Opener = screen("chat_opener", { visible = true })
+
+function Opener:input(event: InputEvent): boolean
+	local opens = event.kind == "press" and event.actions.chat == true and not event.repeated
+	if opens then
+		ui.show("chat_line")
+	end
+	return opens
+end
+
+local Line = screen("chat_line", { z = 50, modal = true })
+
+function Line:shown()
+	self.state.text = ""
+end
+
+function Line:input(event: InputEvent)
+	local text: string = self.state.text
+	if event.kind ~= "press" then
+		return
+	elseif event.key == "Enter" or event.key == "NumpadEnter" then
+		world.order("say", text)
+		ui.hide("chat_line")
+	elseif event.key == "Escape" then
+		ui.hide("chat_line")
+	elseif event.key == "Backspace" then
+		self.state.text = string.sub(text, 1, (utf8.offset(text, -1) or 1) - 1)
+	elseif event.text and (utf8.len(text) or LONGEST) < LONGEST then
+		self.state.text = text .. event.text
+	end
+end
+
+function Line:draw()
+	local _, height = ui.size()
+	local y, text: string = height * 0.4 - HEIGHT - 8, self.state.text
+	-- Its end stays in view.
+	while ui.measure(text) > WIDTH - 90 do
+		text = string.sub(text, utf8.offset(text, 2) or #text + 1)
+	end
+	theme.plate(LEFT, y, WIDTH, HEIGHT, 1.4)
+	ui.text("Say", { x = LEFT + 16, y = y + HEIGHT / 2, anchor = "left", font = "bold", color = theme.accent })
+	ui.text(text .. "_", { x = LEFT + 62, y = y + HEIGHT / 2, anchor = "left", color = theme.text })
+end

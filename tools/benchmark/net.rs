@@ -1,0 +1,87 @@
+//! A server, and clients that bots play, as separate processes over loopback.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+use crate::process::Followed;
+use crate::workshop::Workshop;
+use crate::{Row, percentile};
+
+/// So that the fight never pauses.
+const ENDLESS: &str = r#"<Patch with="Match"><Match score_limit="0" time_limit="0"/></Patch>"#;
+/// Seconds that the server runs beyond its clients' play, in which they start and stop.
+const SPARE: u64 = 20;
+
+struct Fight {
+    /// For each client, in bytes a second.
+    downstream: Vec<f64>,
+    deaths: f64,
+    /// The server's, after each fifth of the fight.
+    megabytes: Vec<f64>,
+    ticks_a_second: f64,
+    tick_ms: [f64; 2],
+}
+
+fn summary(process: &Followed, key: &str) -> Result<Value> {
+    Ok(serde_json::from_str(&process.until(|line| line.starts_with('{') && line.contains(key))?.1)?)
+}
+
+fn number(json: &Value, pointer: &str) -> Result<f64> {
+    json.pointer(pointer).and_then(Value::as_f64).with_context(|| format!("no {pointer} in {json}"))
+}
+
+fn fight(clients: usize, seconds: u64) -> Result<Fight> {
+    let (mut host, guest) = (Workshop::new()?, Workshop::new()?);
+    host.add_mod("endless")?;
+    host.save("endless/actors/match.xml", ENDLESS)?;
+    let serve = format!("serve arena --no-content --json --bind 127.0.0.1:0 --seconds {}", seconds + SPARE);
+    let server = Followed::start(host.command(&serve))?;
+    let address = summary(&server, "address")?["address"].as_str().unwrap_or_default().to_owned();
+    let join = format!("join {address} --no-content --json --headless --seconds {seconds}");
+    let clients = (0..clients).map(|_| Followed::start(guest.command(&join))).collect::<Result<Vec<_>>>()?;
+    let mut megabytes = Vec::new();
+    for _ in 0..5 {
+        std::thread::sleep(Duration::from_secs(seconds) / 5);
+        megabytes.push(server.resident_megabytes()?);
+    }
+    let visits = clients.iter().map(|client| summary(client, "bytes_a_second")).collect::<Result<Vec<_>>>()?;
+    let served = summary(&server, "ticks")?;
+    ensure!(visits.iter().chain([&served]).all(|it| it["errors"] == 0), "there were script errors");
+    let own_deaths = |visit: &Value| {
+        let mut players = visit["players"].as_array().into_iter().flatten();
+        number(players.find(|it| it["name"] == visit["name"]).context("a client had no player")?, "/deaths")
+    };
+    Ok(Fight {
+        downstream: visits.iter().map(|visit| number(visit, "/bytes_a_second/down")).collect::<Result<_>>()?,
+        deaths: visits.iter().map(own_deaths).sum::<Result<_>>()?,
+        megabytes,
+        ticks_a_second: number(&served, "/ticks")? / number(&served, "/seconds")?,
+        tick_ms: [number(&served, "/tick_ms/median")?, number(&served, "/tick_ms/p99")?],
+    })
+}
+
+pub fn rows() -> Result<Vec<Row>> {
+    let (long, crowded) = (fight(16, 600)?, fight(32, 60)?);
+    let most = |fight: &Fight| percentile(&fight.downstream, 1.0) / 1e3;
+    let memory: Vec<_> = long.megabytes.iter().map(|it| format!("{it:.0}")).collect();
+    let [median, slowest] = crowded.tick_ms;
+    Ok(vec![
+        Row::new(
+            "16 clients for 10 minutes: the most that one receives",
+            format!("{:.1} kB/s, over {} deaths", most(&long), long.deaths),
+            ["20 kB/s", ""],
+        ),
+        Row::new("Their server's memory, every 2 minutes", format!("{} MB", memory.join(", ")), ["Flat", ""]),
+        Row::new(
+            "32 clients for a minute: the server's ticks a second",
+            format!(
+                "{:.1}; median tick {median:.2} ms, 99% under {slowest:.1}; {:.1} kB/s",
+                crowded.ticks_a_second,
+                most(&crowded)
+            ),
+            ["125", ""],
+        ),
+    ])
+}

@@ -1,0 +1,94 @@
+//! `brushfire join`: plays on a server, in a window or with a bot at the controls.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use brushfire_app::{Launch, Plan, Purpose, Visit, content_names, play_headless};
+use brushfire_mapc::Baking;
+use brushfire_net::{Conditions, Joining, limits, resolve};
+use clap::{Args, value_parser};
+use serde_json::json;
+
+use crate::options::Common;
+use crate::play::{self, WindowOptions};
+use crate::{Verdict, output, sim};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The server's name or address, with its port if that is not 27970
+    address: String,
+    /// What the others see; by default the name in the settings
+    #[arg(long)]
+    name: Option<String>,
+    /// The server's password
+    #[arg(long, value_name = "WORD")]
+    password: Option<String>,
+    /// Adds to the round trip
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::LONGEST_MILLIS))]
+    lag: u64,
+    /// Delays each packet by up to this much more, which also reorders them
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::LONGEST_MILLIS))]
+    jitter: u64,
+    /// Loses packets, each way
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
+    loss: f64,
+    /// Delivers packets twice, each way
+    #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
+    duplicates: f64,
+    /// The most to download of the server's mods
+    #[arg(long, value_name = "MIB", default_value_t = (limits::DOWNLOAD_BYTES >> 20) as u32)]
+    download_limit: u32,
+    /// Opens no window, and lets the mode's bot play
+    #[arg(long, conflicts_with = "WindowOptions")]
+    pub headless: bool,
+    /// Leaves after playing for this long
+    #[arg(long, value_name = "S", value_parser = sim::seconds, requires = "headless")]
+    seconds: Option<f64>,
+    #[command(flatten)]
+    window: WindowOptions,
+}
+
+fn share(text: &str) -> Result<f64, String> {
+    let percent = text.trim_end_matches('%').parse().ok().filter(|percent| (0.0..=100.0).contains(percent));
+    percent.map(|percent: f64| percent / 100.0).ok_or("expected a percentage from 0 to 100".into())
+}
+
+pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+    let Arguments { address, name, password, lag, jitter, loss, duplicates, headless, window, .. } = arguments;
+    let setup = common.setup_baking(if *headless { Baking::Skip } else { Baking::Background })?;
+    let [lag, jitter] = [*lag, *jitter].map(Duration::from_millis);
+    let joining = Joining {
+        password: password.clone(),
+        conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates },
+        download_limit: u64::from(arguments.download_limit) << 20,
+        content: content_names(&setup),
+        ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, name.as_deref().unwrap_or_default())
+    };
+    if !headless {
+        let purpose = Purpose::Join(window.sound(), joining.into());
+        let launch = Launch { setup, plan: Plan::default(), purpose, terminal: play::terminal };
+        return brushfire_app::play(launch, window.size, window.lines.clone()).map(|()| true);
+    }
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot listen for Ctrl+C")?;
+    let visit = play_headless(setup, joining, arguments.seconds.map(Duration::from_secs_f64), &STOP, play::terminal)?;
+    report(common.json, &visit);
+    Ok(visit.errors == 0)
+}
+
+fn report(json: bool, Visit { replica, player, meter, played, bytes_in_play, reloads, errors }: &Visit) {
+    let name = replica.as_ref().zip(*player).and_then(|(sim, player)| sim.world().get(player)?.actor.name.clone());
+    let (seconds, round_trip) = (played.as_secs_f64(), meter.round_trip.as_millis() as u64);
+    let [down, up] = bytes_in_play.map(|bytes| (bytes as f64 / seconds.max(0.001)).round() as u64);
+    match json {
+        true => output::line(json!({
+            "name": name, "seconds": seconds, "round_trip_ms": round_trip, "bytes_a_second": { "down": down, "up": up },
+            "snapshots": meter.snapshots, "corrections": meter.corrections, "reloads": reloads, "errors": errors,
+            "players": replica.as_ref().map(sim::players).unwrap_or_default(),
+        })),
+        false => output::line(format_args!(
+            "Played for {seconds:.1} s, with {errors} errors: {round_trip} ms round trip, {down} bytes a second down and {up} up."
+        )),
+    }
+}
