@@ -71,6 +71,8 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
     meta.raw_set("__tostring", lua.create_function(|_, id: ActorId| Ok(Data::Actor(id).to_string()))?)?;
     meta.raw_set("members", listed)?;
     meta.raw_set("__metatable", false)?;
+    // SAFETY: mlua does not use a thread's data. Only the closures above read it, and they own the link.
+    unsafe { ffi::lua_setthreaddata(lua.state(), Rc::as_ptr(link).cast_mut().cast()) };
     lua.set_type_metatable::<LightUserData>(Some(meta));
     Ok(())
 }
@@ -83,7 +85,10 @@ pub(super) fn install(lua: &Lua, link: &Rc<Link>, members: Table) -> Result<()> 
 unsafe fn target<'a>(state: *mut ffi::lua_State) -> Option<(&'a std::cell::RefCell<World>, ActorId, Field)> {
     // SAFETY: the link outlives the closure, and the host outlives any hook that it is running.
     unsafe {
-        let (link, key) = (&*ffi::lua_tolightuserdata(state, LINK).cast::<Link>(), ffi::lua_tostring(state, 2).cast());
+        // The main thread has it closer to hand than a coroutine does.
+        let link = ffi::lua_getthreaddata(state);
+        let link = &*if link.is_null() { ffi::lua_tolightuserdata(state, LINK) } else { link }.cast::<Link>();
+        let key = ffi::lua_tostring(state, 2).cast();
         let field = Field::ALL[link.field_names.get()?.iter().position(|name| *name == key)?];
         Some((&(*link.host.get()?.as_ptr()).world, ActorId::from_pointer(ffi::lua_tolightuserdata(state, 1)), field))
     }

@@ -1,6 +1,7 @@
 //! The protected, metered call of a script's function.
 #![allow(unsafe_code)]
 
+use std::cell::Cell;
 use std::ffi::c_int;
 
 use mlua::{Function, IntoLuaMulti, MultiValue, Value, ffi};
@@ -86,12 +87,13 @@ impl Sandbox {
     #[inline]
     pub(crate) fn in_series(&self, work: impl FnOnce(&Series)) {
         let (state, outer) = (self.lua().state(), self.category.get());
-        // SAFETY: between mlua's calls the stack has its guaranteed spare room, and the push does not allocate.
+        // SAFETY: between mlua's calls the stack has its guaranteed spare room, and the pushes do not allocate.
         let handler = unsafe {
             ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
-            ffi::lua_gettop(state)
+            ffi::lua_pushnil(state);
+            ffi::lua_gettop(state) - 1
         };
-        work(&Series { sandbox: self, state, handler });
+        work(&Series { sandbox: self, state, handler, function: Cell::new(ffi::LUA_REFNIL) });
         self.category.set(outer);
         // SAFETY: this leaves the stack as it was found.
         unsafe {
@@ -112,6 +114,8 @@ pub(crate) struct Series<'a> {
     sandbox: &'a Sandbox,
     state: *mut ffi::lua_State,
     handler: c_int,
+    /// The last one called, which waits on the stack above the handler.
+    function: Cell<c_int>,
 }
 
 impl Series<'_> {
@@ -125,20 +129,24 @@ impl Series<'_> {
         this: c_int,
         number: f64,
     ) -> (Result<(), Box<Fault>>, i64) {
-        let Self { sandbox, state, handler } = *self;
-        // SAFETY: there is room for three values, none of them allocates, the call is protected, and the handler is
+        let Self { sandbox, state, handler, .. } = *self;
+        // SAFETY: there is room for three values, none of them allocates, the call is protected, and the function is
         // on top of the stack again afterwards.
         meter::metered(Some(steps), || unsafe {
             if sandbox.category.replace(category(owner)) != category(owner) {
                 ffi::lua_setmemcat(state, category(owner));
             }
-            ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function);
+            if self.function.replace(function) != function {
+                ffi::lua_settop(state, handler);
+                ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function);
+            }
+            ffi::lua_pushvalue(state, handler + 1);
             ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, this);
             ffi::lua_pushnumber(state, number);
             if ffi::lua_pcall(state, 2, 0, handler) == ffi::LUA_OK {
                 return Ok(());
             }
-            ffi::lua_settop(state, handler);
+            ffi::lua_settop(state, handler + 1);
             Err(sandbox.take_fault())
         })
     }

@@ -13,17 +13,16 @@ const FIELD_BYTES: usize = 32;
 /// A hook reads few of a large table's fields, so no more than two to this power are fetched.
 const LARGEST_SIZE: u8 = 3;
 
+/// Touches every cache line's length from `start`, so the end of a range that starts inside a line can be missed.
 #[inline(always)]
-pub(crate) fn prefetch(addresses: Range<usize>) {
-    let mut line = addresses.start & !(CACHE_LINE - 1);
-    while line < addresses.end {
+pub(crate) fn prefetch(start: usize, bytes: usize) {
+    for line in 0..bytes.div_ceil(CACHE_LINE) {
+        let _address = std::ptr::without_provenance::<i8>(start.wrapping_add(line * CACHE_LINE));
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a prefetch never faults, and every x86-64 processor has the instruction.
         unsafe {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::without_provenance(line));
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
         }
-        line += CACHE_LINE;
     }
 }
 
@@ -38,7 +37,18 @@ impl TablePlace {
 
     #[inline(always)]
     pub fn prefetch_header(self) {
-        prefetch(self.0.addr()..self.0.addr() + FIELDS_OFFSET + size_of::<usize>());
+        prefetch(self.0.addr(), 1);
+        prefetch(self.0.addr() + FIELDS_OFFSET, 1);
+    }
+
+    /// # Safety
+    /// The table must be alive.
+    #[inline(always)]
+    pub unsafe fn prefetch_fields(self) {
+        // SAFETY: left to the caller.
+        let fields = unsafe { self.fields() };
+        prefetch(fields.start, fields.len());
+        prefetch(fields.end.wrapping_sub(1), 1);
     }
 
     /// The addresses of its first hashed fields. They are only hints, so a change of layout in Luau costs only speed.
@@ -46,7 +56,7 @@ impl TablePlace {
     /// # Safety
     /// The table must be alive.
     #[inline(always)]
-    pub unsafe fn fields(self) -> Range<usize> {
+    unsafe fn fields(self) -> Range<usize> {
         // SAFETY: both lie within the header, which Luau never moves.
         let (size, start) =
             unsafe { (self.0.add(SIZE_OFFSET).read(), self.0.add(FIELDS_OFFSET).cast::<usize>().read()) };

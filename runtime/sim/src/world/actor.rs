@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::mem::offset_of;
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -15,7 +17,7 @@ use smallvec::SmallVec;
 
 use crate::form::Recipe;
 use crate::host::Autopilot;
-use crate::script::{TablePlace, prefetch};
+use crate::script::TablePlace;
 use crate::{Command, Data, Form, Input};
 
 /// A generational handle: a removed actor is never mistaken for a later one in the same slot.
@@ -230,30 +232,30 @@ impl Binding {
     pub fn prefetch_fields(&self) {
         for table in &self.tables {
             // SAFETY: see `tables`. A world is ticked only by the host whose VM made its bindings.
-            prefetch(unsafe { table.get().fields() });
+            unsafe { table.get().prefetch_fields() };
         }
     }
 }
 
 /// An actor in a world.
 ///
-/// A crowd does not fit the processor's cache, so the order of the fields is fixed: all that a tick hook and a plain
-/// move touch lies in the first [`Live::HOT_BYTES`].
+/// A crowd does not fit the processor's cache, so the order of the fields is fixed: a plain move touches only the
+/// bytes in [`Live::MOVED`], and a small hook those and the bindings before them.
 #[repr(C, align(64))]
 pub struct Live {
-    /// The actors attached to it, in order. It is first because an empty slot is marked in it.
+    /// Parallel to `actor.behaviours`.
+    pub(crate) bindings: SmallVec<[Binding; 1]>,
+    /// The actors attached to it, in order.
     pub children: Vec<ActorId>,
     pub id: ActorId,
     /// It can still be read until the tick ends, so that loops over a query's results finish.
     pub(crate) removed: bool,
     pub form: Rc<Form>,
-    /// Parallel to `actor.behaviours`.
-    pub(crate) bindings: SmallVec<[Binding; 1]>,
     pub actor: Actor,
 }
 
 impl Live {
-    pub(super) const HOT_BYTES: usize = std::mem::offset_of!(Self, actor.parent) + size_of::<usize>();
+    pub(super) const MOVED: Range<usize> = offset_of!(Self, id)..offset_of!(Self, actor.parent) + size_of::<usize>();
 
     pub(crate) fn binding(&self, component: usize) -> Option<usize> {
         self.bindings.iter().position(|binding| binding.component == component)

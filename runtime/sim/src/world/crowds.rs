@@ -1,5 +1,7 @@
 //! Goes through many actors in turn, without waiting for each to come from memory.
 
+use std::ops::Range;
+
 use super::{ActorId, Live, World};
 use crate::script::prefetch;
 
@@ -7,23 +9,27 @@ use crate::script::prefetch;
 const STAGE: usize = 4;
 
 impl World {
-    /// Call at each place of a loop over `ids`.
+    /// Call at each place of a loop that moves `ids`.
     #[inline(always)]
     pub(crate) fn fetch_ahead(&self, ids: &[ActorId], place: usize) {
-        if let Some(slot) = ids.get(place + 3 * STAGE).and_then(|id| self.actors.get(id.slot as usize)) {
-            let start = std::ptr::from_ref(slot).addr();
-            prefetch(start..start + Live::HOT_BYTES);
+        self.fetch(ids.get(place + 4 * STAGE), Live::MOVED);
+    }
+
+    #[inline(always)]
+    fn fetch(&self, id: Option<&ActorId>, bytes: Range<usize>) {
+        if let Some(slot) = id.and_then(|id| self.actors.get(id.slot as usize)) {
+            prefetch(std::ptr::from_ref(slot).addr() + bytes.start, bytes.len());
         }
     }
 
-    /// The same, for a loop that calls their `tick` hooks.
+    /// Call at each place of a loop that calls the `tick` hooks of `ids`.
     #[inline(always)]
     pub(crate) fn fetch_ahead_with_tables(&self, ids: &[ActorId], place: usize) {
         let ticking = |stages: usize| {
-            let live = ids.get(place + stages * STAGE).and_then(|id| self.lingering(*id));
+            let live = ids.get(place + stages * STAGE).and_then(|id| self.actors.get(id.slot as usize)?.as_ref());
             live.map_or(&[][..], |live| &live.bindings).iter().filter(|binding| binding.ticks)
         };
-        self.fetch_ahead(ids, place);
+        self.fetch(ids.get(place + 3 * STAGE), 0..Live::MOVED.end);
         for binding in ticking(2) {
             binding.prefetch_tables();
         }

@@ -226,7 +226,14 @@ impl World {
     /// A copy that stays valid while hooks spawn and remove actors.
     pub(crate) fn members(&self, slots: &Slots) -> Vec<ActorId> {
         let mut members = Vec::with_capacity(slots.0.count_ones(..));
-        members.extend(slots.iter().map(|slot| ActorId { slot, generation: self.header.generations[slot as usize] }));
+        // Word by word, which for a crowd is several times quicker than the set's own iterator.
+        for (first, mut word) in (0..).step_by(usize::BITS as usize).zip(slots.0.as_slice().iter().copied()) {
+            while word != 0 {
+                let slot = first + word.trailing_zeros();
+                members.push(ActorId { slot, generation: self.header.generations[slot as usize] });
+                word &= word - 1;
+            }
+        }
         members
     }
 
