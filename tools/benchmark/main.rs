@@ -1,6 +1,7 @@
 //! Measures the `brushfire` binary from outside. `tools/bench` runs it.
 
 mod ai;
+mod maps;
 mod net;
 mod peer;
 mod process;
@@ -37,11 +38,12 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 6] = [
+    let groups: [(&str, Group); 7] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("reload", reload::rows),
         ("scale", scale::rows),
+        ("maps", maps::rows),
         ("ai", ai::rows),
         ("net", net::rows),
     ];
@@ -69,6 +71,11 @@ fn percentile(samples: &[f64], share: f64) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted[((sorted.len() as f64 * share).ceil() as usize).max(1) - 1]
+}
+
+/// Each is a time and an amount of memory.
+fn growth(usual: [f64; 2], tenfold: [f64; 2]) -> String {
+    format!("time × {:.1}, memory × {:.1}", tenfold[0] / usual[0], tenfold[1] / usual[1])
 }
 
 /// The median of three runs.

@@ -4,12 +4,12 @@ use anyhow::Result;
 
 use crate::scripts::{STEERING, crowd};
 use crate::workshop::Workshop;
-use crate::{Row, percentile, reload};
+use crate::{Row, growth, percentile, reload};
 
 const LARGEST_MAP: &str = "oa_thor";
 
 pub fn rows() -> Result<Vec<Row>> {
-    let server = Workshop::new()?.run(&format!("sim {LARGEST_MAP} --bots 16 --seconds 30"))?;
+    let server = Workshop::new()?.run(&format!("serve {LARGEST_MAP} --bind 127.0.0.1:0 --bots 16 --seconds 30"))?;
     let actors = |count, seconds| {
         let workshop = crowd(STEERING, count)?;
         Ok::<_, anyhow::Error>([
@@ -21,12 +21,9 @@ pub fn rows() -> Result<Vec<Row>> {
         let reloads = reload::measure(count, 20)?;
         Ok::<_, anyhow::Error>([percentile(&reloads.milliseconds, 0.5), percentile(&reloads.megabytes, 0.5)])
     };
-    let growth = |usual: [f64; 2], tenfold: [f64; 2]| {
-        format!("time × {:.1}, memory × {:.1}", tenfold[0] / usual[0], tenfold[1] / usual[1])
-    };
     Ok(vec![
         Row::new(
-            format!("Peak memory of a 16-bot match on `{LARGEST_MAP}`, with no window"),
+            format!("Peak memory of a server with 16 bots on `{LARGEST_MAP}`"),
             format!("{:.0} MB", server.peak_megabytes),
             ["150 MB", "75 MB"],
         ),

@@ -65,7 +65,7 @@ pub fn rows() -> Result<Vec<Row>> {
     };
     Ok(vec![
         compare("Start to the first frame of `shot`", ["0.5", "0.25"], start)?,
-        compare("Start to the first frame of `play`", ["", ""], play)?,
+        compare("Start to the first frame of `play`", ["0.5", "0.25"], play)?,
         compare("Frame time at 1280x720", ["1.0", "0.5"], frame)?,
         compare("Processor time for a second of a 16-bot match", ["1.0", "0.5"], serve)?,
     ])
