@@ -102,7 +102,9 @@ pub(crate) fn replace_file<E: From<io::Error>>(
         temporary.as_file().set_permissions(existing.permissions())?;
     }
     temporary.as_file().sync_all()?;
-    temporary.persist(&path).map_err(|failure| failure.error)?;
+    // Not `persist`, which on Windows cannot replace a file that is open, as an installed mod is while it is played.
+    fs::rename(temporary.path(), &path)?;
+    temporary.disable_cleanup(true);
     Ok(())
 }
 
