@@ -110,7 +110,7 @@ pub fn limits() -> Vec<Limit> {
         }),
         limit("Properties in all", "2000000 properties", |it, count| {
             let actors = "<Actor><Wide/></Actor>".repeat(count.div_ceil(200));
-            it.with_wide((0..200 - 8).map(|index| format!("p{index}")));
+            it.with_wide((0..200 - 9).map(|index| format!("p{index}")));
             it.write("maps/crowd.xml", format!("<World>{actors}</World>")).load()
         })
         .heavy(),

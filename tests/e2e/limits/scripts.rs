@@ -27,9 +27,10 @@ impl Trial {
     }
 }
 
-/// Holds `N` bytes after 40 ticks, in the mods that share it.
+/// Holds `N` bytes after 40 ticks. Each string differs, or Luau would keep one copy of them all.
 const HOARD: &str = "function Probe:tick()
-    if #self.state < 40 then table.insert(self.state, table.create(N // 40 // 16, true)) end
+    local word = `{self.actor.id} {#self.state}`
+    if #self.state < 40 then table.insert(self.state, string.rep(word, N // 40 // #word)) end
     if world.time() > 0.4 then table.clear(self.state) self:set_ticking(false) end
 end";
 
