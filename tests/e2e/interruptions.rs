@@ -33,9 +33,8 @@ fn interrupt(command: &Command, file: &Path, complaint: &str) {
     assert!(before.contains_key(file));
 
     let full = Ran::of(after(FULL, command));
-    let name = file.file_name().unwrap().to_str().unwrap();
-    let says = |line: &str| [name, complaint, "File too large"].iter().all(|part| line.contains(part));
-    assert!(full.code == Some(1) && full.err.lines().any(says), "{full:?}");
+    let is_clear = full.err.starts_with(file.to_str().unwrap()) && full.err.contains(complaint);
+    assert!(full.code == Some(1) && is_clear && full.err.contains("File too large"), "{full:?}");
     assert!(contents(folder) == before);
 
     assert_eq!(Ran::of(after(KILLED, command)).code, None);

@@ -99,7 +99,7 @@ fn declarations_refuse_or_survive_every_argument() {
 #[test]
 fn screens_refuse_or_survive_every_argument() {
     let start = [("scripts/screens/now.lua", "require('screens/caller').start()")];
-    let ran = run(&["shot", "stage", "--size", "32x24", "--frames", "300", "-o", "a.png"], &start);
+    let ran = run(&["shot", "stage", "--size", "32x24", "--frames", "500", "-o", "a.png"], &start);
     assert_swept(&ran, 50);
 }
 

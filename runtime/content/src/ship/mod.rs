@@ -2,6 +2,7 @@
 
 mod audit;
 mod install;
+mod lenient;
 mod pack;
 #[cfg(test)]
 mod tests;

@@ -9,6 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
+use super::lenient::Lenient;
 use super::{audit, cannot};
 use crate::files::names::{has_extension, normalize_path};
 use crate::home::replace_file;
@@ -105,7 +106,7 @@ pub(super) fn write_archive(
     let options =
         SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).system(System::Unix).unix_permissions(0o644);
     let written = replace_file(output, |file| {
-        let mut archive = ZipWriter::new(BufWriter::new(file));
+        let mut archive = ZipWriter::new(BufWriter::new(Lenient::new(file)));
         for (_, entry) in &entries {
             let compressed = has_extension(&entry.name, &["jpg", "jpeg", "png", "ogg", "pk3", "zip"]);
             let method = if compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
@@ -116,7 +117,7 @@ pub(super) fn write_archive(
             archive.start_file(name, options.compression_method(CompressionMethod::Deflated))?;
             archive.write_all(bytes)?;
         }
-        archive.finish()?.flush()
+        archive.finish()?.into_inner()?.verdict()
     });
     written.map_err(|error| error.downcast().unwrap_or_else(|error| cannot("write", output, error)))?;
     Ok(Packed { manifest, digest, files: entries.len() + made.len() })
