@@ -17,19 +17,20 @@ use crate::wire::{decode, encode, fragments};
 pub fn from_client(bytes: &[u8]) {
     Commands::decode(bytes).iter().flat_map(Commands::in_order).for_each(|(_, step)| _ = step.input());
     decode::<Version>(bytes).inspect(|version| drop(version.to_string()));
-    if let Some(Request::Order { data, .. }) = decode(bytes) {
-        is_plain(&data, 0);
+    if let Some(Request::Orders(orders)) = decode(bytes) {
+        orders.iter().for_each(|(_, data)| _ = is_plain(data, 0));
     }
 }
 
 pub fn from_server(bytes: &[u8]) {
     drop((decode::<Notice>(bytes), decode::<Listing>(bytes)));
-    let as_is = |bytes: &[u8]| [&[0], bytes].concat();
+    // The age of its baseline, and that it is not compressed.
+    let as_is = |age, bytes: &[u8]| [&[age, 0], bytes].concat();
     let mut reception = Reception::new(1, Vec::new());
-    let baseline = reception.read(1, &as_is(&snapshot(None).encode()));
+    let baseline = reception.read(1, &as_is(0, &encode(&snapshot(None))));
     assert!(matches!(baseline, Ok(Some(_))));
     let pieced = reception.assemble(bytes);
-    for (sequence, packed) in [(2, as_is(bytes)), (3, bytes.to_vec())].into_iter().chain(pieced) {
+    for (sequence, packed) in [(2, as_is(1, bytes)), (3, bytes.to_vec())].into_iter().chain(pieced) {
         let Ok(Some(received)) = reception.read(sequence, &packed) else { continue };
         received.frame.images.values().for_each(|image| _ = image.portrait().is_sound());
         received.snapshot.deferred_slots().for_each(drop);
@@ -41,15 +42,15 @@ pub fn from_server(bytes: &[u8]) {
 pub fn seeds() -> Vec<Vec<u8>> {
     let steps = (0..9u8).map(|turn| Step::new(Input { yaw: turn.into(), forward: 1.0, ..Input::default() }, 12.5));
     let commands = Commands { epoch: 1, receipts: Receipts::default(), newest: 40, steps: steps.collect() };
-    let packed = Packer::new(Compression::default()).pack(&snapshot(Some(1)).encode(), &[]);
+    let packed =
+        snapshot(None).pack(&mut Packer::new(Compression::default()), &[], &Frame::default(), &mut Frame::default());
     let mut seeds = vec![
         commands.encode(),
         encode(&Version::own()),
         encode(&Request::Hello { name: "Player".into(), proof: Some(vec![7; 32]) }),
-        encode(&Request::Order { name: "say".into(), data: table() }),
+        encode(&Request::Orders(vec![("say".into(), table())])),
         encode(&Notice::Snapshot { epoch: 1, sequence: 2, packed: packed.clone() }),
-        snapshot(None).encode(),
-        snapshot(Some(1)).encode(),
+        encode(&snapshot(Some(1))),
     ];
     seeds.extend(fragments::cut(1, 2, &packed).into_iter().flatten());
     seeds

@@ -208,7 +208,7 @@ impl Game {
         self.frame_rate.count(elapsed);
         if let Some((built, screens)) = self.reloader.as_ref().and_then(Reloader::poll) {
             match &self.online {
-                // The server's mods are in play, but the content beneath them, or a map's lighting, may be new.
+                // The server's mods are in play, but their map's lighting may have been baked.
                 Some(online) => online.client.rebuild(),
                 None => self.reload(built, screens)?,
             }

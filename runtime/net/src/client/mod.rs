@@ -6,6 +6,7 @@ mod follower;
 mod ledger;
 mod meter;
 mod mirror;
+mod orders;
 mod pacing;
 mod prediction;
 pub(crate) mod reception;
@@ -23,6 +24,7 @@ pub use self::fetcher::{Loaded, Progress};
 use self::follower::Follower;
 pub use self::follower::Shown;
 pub use self::meter::{Column, Meter};
+use self::orders::Orders;
 use crate::limits;
 use crate::transport::{Arrival, Closure, Conditions, Lane, Peer, Transport};
 use crate::wire::messages::{Briefing, Notice, Request, Version, prove};
@@ -68,6 +70,7 @@ pub struct Client<T> {
     peer: Option<Peer>,
     briefing: Option<Briefing>,
     follower: Option<Follower>,
+    orders: Orders,
     fetcher: Fetcher<T>,
     transport: Transport,
 }
@@ -87,6 +90,7 @@ impl<T: Send + 'static> Client<T> {
             peer: None,
             briefing: None,
             follower: None,
+            orders: Orders::default(),
             fetcher: Fetcher::start(joining.clone(), own, cache, prepare).map_err(failure)?,
             transport: Transport::connect(joining.address, joining.conditions).map_err(failure)?,
             joining,
@@ -105,6 +109,7 @@ impl<T: Send + 'static> Client<T> {
     /// Takes in what has arrived. Call it in every frame, until there is no more news.
     pub fn poll(&mut self) -> Option<News<T>> {
         let news = self.receive().unwrap_or_else(|reason| Some(News::Ended(printable(&reason))));
+        self.orders.take_due().into_iter().for_each(|orders| self.request(&orders));
         if let Some(peer) = &self.peer {
             self.meter.read_gauges(peer);
             self.follower.iter_mut().for_each(|follower| follower.keep_in_touch(peer));
@@ -201,10 +206,8 @@ impl<T: Send + 'static> Client<T> {
     }
 
     /// The server calls the hook `order(name, data)` on the player.
-    pub fn order(&self, name: String, data: Data) -> Result<(), String> {
-        let order = Request::Order { name, data };
-        let fits = encode(&order).len() <= limits::ORDER_BYTES;
-        fits.then(|| self.request(&order)).ok_or(format!("an order may have at most {} bytes", limits::ORDER_BYTES))
+    pub fn order(&mut self, name: String, data: Data) -> Result<(), String> {
+        self.orders.push(name, data)
     }
 
     /// Brings the replica up to this moment. `input` gives the player's for each tick that is due.

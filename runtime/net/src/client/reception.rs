@@ -6,7 +6,6 @@ use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::wire::commands::Receipts;
 use crate::wire::fragments::Assembler;
 use crate::wire::snapshot::{Frame, NumberedEvent, Snapshot};
-use crate::wire::squeeze::unpack;
 
 /// More than a server sends before it gives up on a baseline.
 const FRAMES_KEPT: usize = 72;
@@ -48,11 +47,11 @@ impl Reception {
     /// None for a repeat, or one whose baseline has gone.
     pub fn read(&mut self, sequence: u32, packed: &[u8]) -> Result<Option<Received>, Damaged> {
         let tick = sequence.checked_mul(SNAPSHOT_TICKS).filter(|tick| *tick <= LAST_TICK).ok_or(Damaged)?;
-        let bytes = unpack(packed, &self.dictionary, limits::WORLD_BYTES).ok_or(Damaged)?;
-        let (snapshot, blank) = (Snapshot::decode(&bytes).ok_or(Damaged)?, Frame::default());
-        let baseline = snapshot.baseline_age.map_or(Some(&blank), |age| self.frames.get(&sequence.checked_sub(age)?));
+        let (age, blank) = (Snapshot::baseline_age(packed), Frame::default());
+        let baseline = age.map_or(Some(&blank), |age| self.frames.get(&sequence.checked_sub(age)?));
         let Some(baseline) = baseline.filter(|_| !self.frames.contains_key(&sequence)) else { return Ok(None) };
-        let (frame, mut events) = snapshot.apply_to(baseline).zip(snapshot.read_events(tick)).ok_or(Damaged)?;
+        let (snapshot, frame) = Snapshot::unpack(packed, &self.dictionary, baseline).ok_or(Damaged)?;
+        let mut events = snapshot.read_events(tick).ok_or(Damaged)?;
 
         self.receipts.add(sequence);
         self.frames.insert(sequence, frame.clone());

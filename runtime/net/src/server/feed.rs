@@ -20,8 +20,8 @@ const PATIENCE: usize = 60;
 /// Bytes before compression. Past them, further actors and events wait for the next snapshot.
 const ROOM_FOR_ACTORS: usize = 3_000;
 const ROOM_FOR_EVENTS: usize = 2_000;
-/// An event goes in this many snapshots running, and then again whenever one should have been acknowledged.
-const EAGER_SENDS: u32 = 2;
+/// For this many snapshots after a loss, each event goes in two running. It always goes again if no receipt comes.
+const WARINESS: u32 = 100;
 /// Anything nearer than about this is equally urgent.
 const NEAR: f32 = 300.0;
 
@@ -40,6 +40,7 @@ pub struct Feed {
     next_event: u32,
     /// How many snapshots go out while one is on its way there and back.
     round_trip: u32,
+    wary_until: u32,
 }
 
 struct Sent {
@@ -66,6 +67,9 @@ impl Feed {
             sent.events.iter().for_each(|number| drop(self.owed.remove(number)));
             self.streaming.take_if(|streaming| *streaming == sent.sequence);
             if self.baseline.as_ref().is_none_or(|(baseline, _)| *baseline < sent.sequence) {
+                if self.baseline.as_ref().is_some_and(|(baseline, _)| baseline + 1 < sent.sequence) {
+                    self.wary_until = newest + WARINESS;
+                }
                 self.baseline = Some((sent.sequence, sent.frame.clone()));
                 self.round_trip = newest - sent.sequence;
             }
@@ -100,7 +104,8 @@ impl Feed {
         survey: &mut Survey,
         sim: &Sim,
         (heard, slack): (u32, Option<Slack>),
-    ) -> Snapshot {
+        pack: impl FnOnce(&Snapshot, &Frame, &mut Frame) -> Vec<u8>,
+    ) -> Vec<u8> {
         self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(PATIENCE));
         let is_lost =
             |(baseline, _): &mut (u32, _)| self.unacknowledged.front().is_some_and(|it| it.sequence > *baseline);
@@ -138,14 +143,16 @@ impl Feed {
         snapshot.set_deferred(deferred);
         snapshot.emptied = baseline.images.keys().copied().filter(|slot| !frame.images.contains_key(slot)).collect();
         let events = self.add_events(sequence, &mut snapshot);
+        let packed = pack(&snapshot, &baseline, &mut frame);
         self.unacknowledged.push_back(Sent { sequence, frame: Arc::new(frame), events });
-        snapshot
+        packed
     }
 
     fn add_events(&mut self, sequence: u32, snapshot: &mut Snapshot) -> Vec<u32> {
         snapshot.first_event = self.owed.keys().next().copied().unwrap_or(self.next_event);
         let mut numbers = Vec::new();
-        let is_due = |owed: &Owed| owed.sends < EAGER_SENDS || sequence > owed.last_sent + self.round_trip + 1;
+        let eager_sends = if sequence < self.wary_until { 2 } else { 1 };
+        let is_due = |owed: &Owed| owed.sends < eager_sends || sequence > owed.last_sent + self.round_trip + 1;
         for (number, owed) in self.owed.iter_mut().filter(|(_, owed)| is_due(owed)) {
             if snapshot.events.len() > ROOM_FOR_EVENTS {
                 break;

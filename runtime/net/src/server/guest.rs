@@ -85,10 +85,10 @@ impl Server {
             }
             (Request::Enter { .. }, Some(name)) if guest.player.is_none() => guest.player = Some(self.sim.join(&name)?),
             (Request::Enter { .. }, _) => {}
-            (Request::Order { name, data }, _) if bytes.len() <= limits::ORDER_BYTES && is_plain(&data, 0) => {
-                guest.orders.push((name, data))
+            (Request::Orders(orders), _) => {
+                let is_sound = bytes.len() <= 2 * limits::ORDER_BYTES && orders.iter().all(|it| is_plain(&it.1, 0));
+                is_sound.then(|| guest.orders.extend(orders)).ok_or(NONSENSE)?
             }
-            (Request::Order { .. }, _) => return Err(NONSENSE.into()),
         }
         Ok(())
     }

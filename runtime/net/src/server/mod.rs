@@ -24,6 +24,7 @@ use self::survey::{Happening, Survey};
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::{Arrival, Closure, PeerId, Transport};
 use crate::wire::messages::Briefing;
+use crate::wire::snapshot::{Frame, Snapshot};
 use crate::wire::squeeze::Packer;
 
 /// How a server runs, whatever it plays.
@@ -215,8 +216,10 @@ impl Server {
             let viewer = self.survey.viewer(&self.sim, *player);
             feed.note(happenings.iter().filter(|it| it.reaches(&self.sim, &viewer)), *player);
             if feed.is_ready() {
-                let snapshot = feed.compose(sequence, &viewer, &mut self.survey, &self.sim, inbox.receipt());
-                let packed = self.packer.pack(&snapshot.encode(), &self.briefing.dictionary);
+                let pack = |snapshot: &Snapshot, baseline: &Frame, frame: &mut Frame| {
+                    snapshot.pack(&mut self.packer, &self.briefing.dictionary, baseline, frame)
+                };
+                let packed = feed.compose(sequence, &viewer, &mut self.survey, &self.sim, inbox.receipt(), pack);
                 feed.send(peer, self.briefing.epoch, sequence, packed);
             }
         }

@@ -81,14 +81,14 @@ fn a_client_that_talks_nonsense_is_dropped_and_the_others_play_on() {
     let mut party = Party::new("yard", &[]);
     party.join(Conditions::default());
     let hello = || Request::Hello { name: "Rogue".into(), proof: None };
-    let order = |data| Request::Order { name: "say".into(), data };
+    let order = |data| Request::Orders(vec![("say".into(), data)]);
     let nonsense: [&dyn Fn(&Peer); 7] = [
         &|peer| peer.send(Lane::Control, vec![0xff; 9]),
         &|peer| peer.send_datagram(vec![0xff; 700]),
         &|peer| say(peer, &[Request::Enter { epoch: 1 }]),
         &|peer| say(peer, &[hello(), hello()]),
         &|peer| say(peer, &[hello(), order(Data::Number(f64::NAN))]),
-        &|peer| say(peer, &[hello(), order(Data::Bytes(vec![0; limits::ORDER_BYTES]))]),
+        &|peer| say(peer, &[hello(), order(Data::Bytes(vec![0; 2 * limits::ORDER_BYTES]))]),
         &|peer| say(peer, &[hello(), Request::Want(vec![Hash([0; 32]); limits::WANTED + 1])]),
     ];
     nonsense.into_iter().for_each(|misdeed| assert_eq!(hangs_up_on(&mut party, misdeed), "a packet made no sense"));

@@ -96,7 +96,7 @@ fn chat_reaches_everyone_as_plain_text_and_a_flood_is_cut_short() {
     party.join(Conditions::default());
     party.join(Conditions::default());
     party.visitors[1].events.clear();
-    for _ in 0..20 {
+    for _ in 0..250 {
         party.visitors[0].client.order("say".into(), Data::Text("hello\x1b[2J".into())).unwrap();
     }
     party.until("the lines", |party| party.visitors[1].count("chat") >= 5);

@@ -43,10 +43,8 @@ pub enum Request {
     Enter {
         epoch: u32,
     },
-    Order {
-        name: String,
-        data: Data,
-    },
+    /// Each is the name and data of a `world.order`.
+    Orders(Vec<(String, Data)>),
 }
 
 /// From a server.

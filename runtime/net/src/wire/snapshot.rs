@@ -8,8 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::events::Told;
 use super::image::Image;
+use super::squeeze::{Packer, unpack};
 use super::{decode, encode, put, take};
 use crate::limits::{SNAPSHOT_TICKS, WORLD_BYTES};
+
+const HISTORY_BYTES: usize = 12 << 10;
 
 /// All that one client is told of the world at one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,6 +22,15 @@ pub struct Frame {
     pub players: Vec<ActorId>,
     /// The client's own.
     pub player: Option<ActorId>,
+    /// The latest bytes of the snapshots that it was built from. The next are compressed against them.
+    pub history: Vec<u8>,
+}
+
+impl Frame {
+    fn remember(&mut self, baseline: &Self, snapshot: &[u8]) {
+        let all = [&baseline.history, snapshot].concat();
+        self.history = all[all.len().saturating_sub(HISTORY_BYTES)..].to_vec();
+    }
 }
 
 /// How early a command came: its tick, and the ticks that it had to spare. One that was late has fewer than none.
@@ -28,6 +40,7 @@ pub type Slack = (u32, i32);
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     /// How many snapshots ago its baseline was. With none it stands alone.
+    #[serde(skip)]
     pub baseline_age: Option<u32>,
     /// The tick of the newest command that the server has.
     pub heard: u32,
@@ -94,7 +107,7 @@ impl Snapshot {
         Some(events)
     }
 
-    pub fn apply_to(&self, baseline: &Frame) -> Option<Frame> {
+    fn apply_to(&self, baseline: &Frame) -> Option<Frame> {
         let (mut frame, mut bytes) = (baseline.clone(), &self.changes[..]);
         if let Some(roll) = self.roll.clone() {
             (frame.players, frame.player) = roll;
@@ -112,11 +125,25 @@ impl Snapshot {
         (weight <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
     }
 
-    pub fn encode(&self) -> Vec<u8> {
-        encode(self)
+    /// `frame` is what it makes of `baseline`.
+    pub fn pack(&self, packer: &mut Packer, dictionary: &[u8], baseline: &Frame, frame: &mut Frame) -> Vec<u8> {
+        let bytes = encode(self);
+        frame.remember(baseline, &bytes);
+        [encode(&self.baseline_age.unwrap_or(0)), packer.pack(&bytes, &[dictionary, &baseline.history].concat())]
+            .concat()
     }
 
-    pub fn decode(bytes: &[u8]) -> Option<Self> {
-        decode(bytes)
+    /// Which baseline [`Self::unpack`] needs.
+    pub fn baseline_age(mut packed: &[u8]) -> Option<u32> {
+        take(&mut packed).filter(|age| *age > 0)
+    }
+
+    pub fn unpack(mut packed: &[u8], dictionary: &[u8], baseline: &Frame) -> Option<(Self, Frame)> {
+        let baseline_age = Some(take(&mut packed)?).filter(|age| *age > 0);
+        let bytes = unpack(packed, &[dictionary, &baseline.history].concat(), WORLD_BYTES)?;
+        let snapshot = Self { baseline_age, ..decode(&bytes)? };
+        let mut frame = snapshot.apply_to(baseline)?;
+        frame.remember(baseline, &bytes);
+        Some((snapshot, frame))
     }
 }

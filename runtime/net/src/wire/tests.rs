@@ -112,7 +112,7 @@ fn receipts_remember_the_last_64_snapshots() {
 fn data_nested_without_end_is_refused() {
     let order = |depth| {
         let data = (0..depth).fold(Data::Nil, |inner, _| Data::Table(vec![(Data::Bool(true), inner)]));
-        super::encode(&Request::Order { name: String::new(), data })
+        super::encode(&Request::Orders(vec![(String::new(), data)]))
     };
     assert!(decode::<Request>(&order(128)).is_some() && decode::<Request>(&order(129)).is_none());
 }

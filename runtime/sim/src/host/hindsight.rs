@@ -35,7 +35,7 @@ impl Hindsight {
                 world.at(slot).filter(|_| collider.contents != Contents::TRIGGER && !world.is_ground_plan(slot))?;
             Some(Sighting { id: live.id, teleports: live.actor.teleports, collider: collider.clone() })
         };
-        self.moments.push_back(world.space.colliders().into_iter().filter_map(sighting).collect());
+        self.moments.extend((ticks > 0).then(|| world.space.colliders().into_iter().filter_map(sighting).collect()));
         self.moments.drain(..self.moments.len().saturating_sub(ticks));
         self.views.retain(|player, _| world.get(*player).is_some());
         self.rebuilt = None;
