@@ -18,7 +18,6 @@
   <Action name="weapon_9" key="9" title="Weapon slot 9"/>
   <Action name="weapon_0" key="0" title="Weapon slot 0"/>
   <Action name="chat" key="T" title="Chat"/>
-  <Action name="ai_overlay" key="F7" title="AI overlay"/>
 
   <!-- Specific gravities: water is 1. -->
   <Density name="styrofoam" value="0.01"/>

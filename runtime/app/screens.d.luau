@@ -234,10 +234,6 @@ declare world: {
 	players: () -> { Actor },
 	--- The actors that have the component `with`, the `name`, the `type` and the definition `is`, of those that are given.
 	find: (query: { with: string?, name: string?, type: string?, is: string? }?) -> { Actor },
-	--- The actors within range that have been given a note with `annotate`, nearest first.
-	notes: (from: vector, range: number) -> { { actor: Actor, note: string } },
-	--- The edges of the bots' navigation near a point, thinned for drawing. There are none until something has used it.
-	navigation_edges: (from: vector, range: number) -> { { from: vector, to: vector, travel: string } },
 	--- The properties of a definition's component, or nil if it lacks that.
 	definition: (id: string, component: string) -> any,
 	--- Seconds since the map started. It stands still in a pause.

@@ -167,7 +167,11 @@ impl Game {
         }
         let (Some(online), Some(session)) = (&mut self.online, &self.session) else { return };
         match stage {
-            _ if !has_world => online.stage = Stage::AwaitingWorld,
+            Stage::AwaitingWorld if !has_world => {}
+            _ if !has_world => {
+                online.stage = Stage::AwaitingWorld;
+                self.time_jumped();
+            }
             Stage::AwaitingWorld => {
                 self.preload = self.view.preload(&session.sim.world(), &mut self.renderer);
                 online.stage = Stage::Preloading;

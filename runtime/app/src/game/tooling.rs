@@ -16,13 +16,14 @@ use crate::tools::{Instruction, Lens, Line, Overlay, Subject, Watched};
 use crate::view::Viewpoint;
 
 /// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
-pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 12] = [
+pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 13] = [
     ("tool_console", "Console", &["Backquote", "F1"]),
     ("tool_inspector", "Inspector", &["F2"]),
     ("tool_stats", "Frame statistics", &["F3"]),
     ("tool_save", "Quick save", &["F5"]),
     ("tool_rewind", "Rewind ten seconds", &["F6"]),
     ("tool_pause", "Pause", &["F4", "Pause"]),
+    ("tool_ai", "AI states, then navigation", &["F7"]),
     ("tool_step", "Step one tick", &["F8"]),
     ("tool_load", "Quick load", &["F9"]),
     ("tool_net", "Network graph", &["F12"]),
@@ -67,6 +68,14 @@ impl Game {
                 .into_iter()
                 .for_each(|it| tools.inspect(it)),
             Some("stats") => tools.toggle(Overlay::Stats),
+            Some("ai") => {
+                let changed: &[_] = match [Overlay::States, Overlay::Navigation].map(|overlay| tools.shows(overlay)) {
+                    [false, false] => &[Overlay::States],
+                    [true, true] => &[Overlay::States, Overlay::Navigation],
+                    _ => &[Overlay::Navigation],
+                };
+                tools.queue.extend(changed.iter().copied().map(Instruction::Show));
+            }
             Some("net") => tools.toggle(Overlay::Net),
             Some("short_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(SHORT_LAG))),
             Some("long_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(LONG_LAG))),
@@ -193,7 +202,10 @@ impl Game {
             }
             Instruction::Show(overlay) => {
                 self.tools.toggle(overlay);
-                if overlay == Overlay::Navigation && session.sim.world().navigation().is_none() {
+                if overlay == Overlay::Navigation
+                    && session.remote.is_none()
+                    && session.sim.world().navigation().is_none()
+                {
                     // It is derived when a script first needs it.
                     session.evaluate("navigation.random_place(vector.zero)").map_err(refusal)?;
                 }

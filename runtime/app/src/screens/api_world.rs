@@ -1,6 +1,6 @@
 //! `world` and actor handles: the logic as screens may read it.
 
-use brushfire_sim::script::{Finite, Name, Vector, charge, options, props_table, refuse, take, to_data};
+use brushfire_sim::script::{Name, charge, options, props_table, refuse, take, to_data};
 use brushfire_sim::{ActorId, Form, Live, Query, Sim};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 
@@ -22,8 +22,6 @@ pub fn add(api: &mut Api) {
         Ok(context.desk.session.and_then(|it| it.sim.world().settings().map.clone()))
     });
     api.add("world.find", find);
-    api.add("world.notes", notes);
-    api.add("world.navigation_edges", navigation_edges);
     api.add("world.definition", |context, lua, (id, component): (Name, Name)| {
         let (sim, mods) = (sim(context)?, &context.screens.sandbox.library().mods);
         let from_mod = mods.get(context.screens.api.running.get()).map(|it| it.id.as_str());
@@ -85,30 +83,6 @@ fn components<'a>(sim: &'a Sim, name: &str) -> Result<&'a [usize]> {
 fn props(sim: &Sim, lua: &Lua, form: &Form, component: &str) -> Result<Option<Table>> {
     let component = form.component(components(sim, component)?);
     component.inspect(|it| charge(it.values.len())).map(|component| props_table(lua, component)).transpose()
-}
-
-fn notes(context: &mut Context, lua: &Lua, (from, range): (Vector, Finite)) -> Result<Vec<Table>> {
-    let world = sim(context)?.world();
-    charge(world.population());
-    let noted = world.actors().filter_map(|live| Some((live.actor.note.as_deref()?, live)));
-    let noted = noted.map(|(note, live)| (world.position(live).distance(from.0), note, live.id));
-    let mut near: Vec<_> = noted.filter(|it| f64::from(it.0) <= range.0).collect();
-    near.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let entry = |(_, note, id): (f32, &str, ActorId)| {
-        lua.create_table_from([("actor", Value::from(id)), ("note", lua.pack(note)?)])
-    };
-    near.into_iter().map(entry).collect()
-}
-
-fn navigation_edges(context: &mut Context, lua: &Lua, (from, range): (Vector, Finite)) -> Result<Vec<Table>> {
-    let world = sim(context)?.world();
-    let edges = world.navigation().into_iter().flat_map(|navigation| navigation.edges_near(from.0, range.0 as f32));
-    let entry = |(from, to, travel): (_, _, brushfire_physics::navigation::Travel)| {
-        charge(CALL_STEPS);
-        let table = lua.create_table_from([("from", Vector(from)), ("to", Vector(to))])?;
-        table.raw_set("travel", travel.name()).map(|()| table)
-    };
-    edges.map(entry).collect()
 }
 
 fn find(context: &mut Context, lua: &Lua, table: Option<Table>) -> Result<Vec<ActorId>> {

@@ -316,6 +316,12 @@ fn give_spawn_culling_and_the_overlays_work_in_the_stock_game() {
         trial.run(&format!("show {overlay}"));
         assert!(trial.game.view.scene.lines.is_empty(), "{overlay}");
     }
+    let shown = [(); 3].map(|()| {
+        trial.tap(&["F7"]);
+        trial.frames(2);
+        [Overlay::States, Overlay::Navigation].map(|overlay| trial.game.tools.shows(overlay))
+    });
+    assert_eq!(shown, [[true, false], [true, true], [false, false]]);
     let [culled, all] = ["culling on", "culling off"].map(|line| {
         trial.run(line);
         trial.game.draw().unwrap();

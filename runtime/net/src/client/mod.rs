@@ -109,7 +109,6 @@ impl<T: Send + 'static> Client<T> {
     /// Takes in what has arrived. Call it in every frame, until there is no more news.
     pub fn poll(&mut self) -> Option<News<T>> {
         let news = self.receive().unwrap_or_else(|reason| Some(News::Ended(printable(&reason))));
-        self.orders.take_due().into_iter().for_each(|orders| self.request(&orders));
         if let Some(peer) = &self.peer {
             self.meter.read_gauges(peer);
             self.follower.iter_mut().for_each(|follower| follower.keep_in_touch(peer));
@@ -212,6 +211,7 @@ impl<T: Send + 'static> Client<T> {
 
     /// Brings the replica up to this moment. `input` gives the player's for each tick that is due.
     pub fn advance(&mut self, sim: &mut Sim, input: impl FnMut(&mut Sim, Option<ActorId>) -> Input) -> Option<Shown> {
+        self.orders.take_due().into_iter().for_each(|orders| self.request(&orders));
         self.follower.as_mut()?.advance(sim, self.peer.as_ref()?, self.predicts, input, &mut self.meter)
     }
 }
