@@ -54,11 +54,14 @@ pub fn play_headless(
                 News::Ended(reason) => return Err(anyhow!("disconnected from {address}: {reason}")),
             }
         }
-        if let Some(progress @ Progress::Downloading { .. }) = client.progress()
-            && last_progress.elapsed() > PROGRESS_INTERVAL
-        {
-            reports.note(&progress.to_string());
-            last_progress = frame;
+        match client.progress() {
+            Some(Progress::Downloading { .. }) if last_progress.elapsed() < PROGRESS_INTERVAL => {}
+            progress => {
+                progress
+                    .filter(|it| matches!(it, Progress::Downloading { .. }))
+                    .inspect(|it| reports.note(&it.to_string()));
+                last_progress = frame;
+            }
         }
         if let Some(sim) = &mut visit.replica {
             let shown = client.advance(sim, |sim, player| player.map(|it| sim.improvise(it)).unwrap_or_default());
