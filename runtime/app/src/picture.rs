@@ -26,7 +26,7 @@ pub struct Framing {
     pub frames: u32,
 }
 
-/// Draws the frames, waiting for each to finish, and returns the last with the count of errors that it shows.
+/// Draws the frames, waiting for each to finish, and returns the last with the count of errors in the game and in drawing it.
 pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)> {
     let mut game = Game::offscreen(launch, framing.size)?;
     game.step(SETTLING)?;
@@ -42,12 +42,16 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)>
         let widening = half_width(Camera::widen(90.0, framing.size[0] as f32 / framing.size[1] as f32));
         game.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
     }
+    let mut drawing_errors = 0;
     for _ in 0..framing.frames.max(1) {
         game.step(FRAME)?;
         game.draw()?;
         game.renderer.finish();
+        let diagnostics = game.renderer.take_diagnostics();
+        drawing_errors += diagnostics.iter().filter(|it| it.is_error()).count();
+        game.reports.diagnose(diagnostics);
     }
-    Ok((game.renderer.read_pixels()?, game.reports.errors().count()))
+    Ok((game.renderer.read_pixels()?, game.reports.errors().count() + drawing_errors))
 }
 
 impl Game {

@@ -28,6 +28,7 @@ fn hangs_up_on(party: &mut Party, misdeed: impl Fn(&Peer)) -> String {
         match transport.receive() {
             Some(Arrival::Opened(peer)) => misdeed(&peer),
             Some(Arrival::Closed { why: Closure::Said(reason), .. }) => return reason,
+            Some(Arrival::Closed { why, .. }) => panic!("{why:?}"),
             _ => party.frame(),
         }
     }

@@ -151,6 +151,7 @@ fn closure(reason: ConnectionError) -> Closure {
     match reason {
         ConnectionError::ApplicationClosed(close) => Closure::Said(String::from_utf8_lossy(&close.reason).into()),
         ConnectionError::TimedOut => Closure::TimedOut,
+        ConnectionError::Reset => Closure::Broken("the other side has closed the connection".into()),
         other => Closure::Broken(other.to_string()),
     }
 }

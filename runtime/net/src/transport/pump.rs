@@ -148,6 +148,10 @@ impl Pump {
                 link.peer.gauges.bytes_received.fetch_add(size, Relaxed);
                 link.connection.handle_event(event);
                 link.is_stirred = true;
+                // At once, or a reset that follows would take the place of the reason that the other side gave.
+                if link.connection.is_closed() {
+                    link.exchange(now, false, &mut |arrival| self.outbox.tell(arrival));
+                }
                 None
             }
             Some(DatagramEvent::NewConnection(incoming)) => self.admit(now, incoming),
