@@ -7,28 +7,24 @@ local hostile = require("ai/hostile")
 local machine = require("ai/machine")
 local needs = require("ai/needs")
 
-local Bot = behaviour(
-	"Bot",
-	{
-		skill = prop.number(0.6, "How well it aims, leads and dodges", { min = 0, max = 1 }),
-		reaction = prop.duration(0.3, "From seeing an enemy to firing at it"),
-		turn_rate = prop.number(540, "The most degrees that it turns in a second", { min = 0 }),
-		field_of_view = prop.number(150, "In degrees", { min = 0, max = 360 }),
-		sight = prop.number(3000, "How far it sees, times the other's `visibility` modifier", { min = 0 }),
-		hearing = prop.number(800, "How far it hears", { min = 0 }),
-		caution = prop.number(0.35, "It retreats below this share of its health", { min = 0, max = 1 }),
-		intuition = prop.number(
-			0.85,
-			"The chance that it guesses where an enemy is, when it has nothing to do",
-			{ min = 0, max = 1 }
-		),
-		think_interval = prop.duration(0.15, "Between two decisions"),
-	},
-	{
-		doc = "Plays as a person would: collects what it needs, hunts, fights and retreats, with any weapon on any map.",
-		sent_to = "nobody",
-	}
-)
+local Bot = behaviour("Bot", {
+	skill = prop.number(0.6, "How well it aims, leads and dodges", { min = 0, max = 1 }),
+	reaction = prop.duration(0.3, "From seeing an enemy to firing at it"),
+	turn_rate = prop.number(540, "The most degrees that it turns in a second", { min = 0 }),
+	field_of_view = prop.number(150, "In degrees", { min = 0, max = 360 }),
+	sight = prop.number(3000, "How far it sees, times the other's `visibility` modifier", { min = 0 }),
+	hearing = prop.number(800, "How far it hears", { min = 0 }),
+	caution = prop.number(0.35, "It retreats below this share of its health", { min = 0, max = 1 }),
+	intuition = prop.number(
+		0.85,
+		"The chance that it guesses where an enemy is, when it has nothing to do",
+		{ min = 0, max = 1 }
+	),
+	think_interval = prop.duration(0.15, "Between two decisions"),
+}, {
+	doc = "Plays as a person would: collects what it needs, hunts, fights and retreats, with any weapon on any map.",
+	sent_to = "nobody",
+})
 
 -- An enemy that has been out of sight for this long is lost.
 local GLIMPSE = 0.3

@@ -1,15 +1,11 @@
 --!strict
 
-local Statistics = behaviour(
-	"Statistics",
-	{
-		remembered = prop.integer(4096, "How many of the latest deaths it keeps the place of", { min = 0 }),
-	},
-	{
-		doc = "Counts what each weapon does, and where players die, for `sim --json` and `sim --heatmap`.",
-		sent_to = "nobody",
-	}
-)
+local Statistics = behaviour("Statistics", {
+	remembered = prop.integer(4096, "How many of the latest deaths it keeps the place of", { min = 0 }),
+}, {
+	doc = "Counts what each weapon does, and where players die, for `sim --json` and `sim --heatmap`.",
+	sent_to = "nobody",
+})
 
 Statistics:subscribe("shot", -1000)
 Statistics:subscribe("damaged")
