@@ -60,7 +60,7 @@ fn what_was_saved_and_recorded_in_the_window_opens_from_the_command_line() {
 #[test]
 fn a_file_that_cannot_be_used_is_refused_before_a_window_opens() {
     let workshop = Workshop::new();
-    let save = fs::read(format!("{REPOSITORY}/runtime/app/fixtures/format-1.save")).unwrap();
+    let save = fs::read(format!("{REPOSITORY}/fixtures/format-1/match.save")).unwrap();
     workshop.write("cut.save", &save[..100]).write("mixed.replay", &save);
     for (arguments, code, cause) in [
         (&["play", "--load", "cut.save"][..], 1, "cut.save: error: the save is damaged: it is cut short"),

@@ -215,7 +215,7 @@ fn the_window_turns_resizes_hides_and_quits_with_its_settings_saved() {
     player.xdotool("windowunmap --sync WINDOW windowmap --sync WINDOW windowfocus --sync WINDOW key Escape");
     player.expect("menu true");
     // Settings, the mouse's speed one step up, back, and then a click on Quit.
-    player.xdotool("key Home Down Down Down Return Down Right Escape mousemove --window WINDOW 60 112 click 1");
+    player.xdotool("key Home Down Down Down Down Return Down Right Escape mousemove --window WINDOW 60 124 click 1");
 
     let deadline = Instant::now() + PATIENCE;
     while player.game.0.try_wait().unwrap().is_none() {

@@ -82,6 +82,7 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
         inventory.field("ammo").unwrap().field("slugs") == Some(&Data::Number(10.0))
     });
     host.game.enter_line("map range");
+    hear(&mut host, "Joined ");
     hear(&mut guest, "Joined ");
     assert_eq!((guest.logic("world.map()"), guest.errors(), host.errors()), ("range".into(), vec![], vec![]));
 

@@ -23,6 +23,10 @@ const HEADER_BYTES: u64 = 28;
 const MOST_ARRIVED: usize = 16 << 20;
 /// Pieces of work between two looks at the timers.
 const BATCH: usize = 256;
+/// After it is told to stop, it says so again to any peer that has not heard, for at most this long.
+const LINGERING: Duration = Duration::from_millis(600);
+/// Copies of a closing packet. A peer that is silent just then would otherwise learn of it only by a time-out.
+const FAREWELLS: usize = 3;
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 
 pub struct Pump {
@@ -35,7 +39,8 @@ pub struct Pump {
     buffer: Vec<u8>,
     work: Sender<Work>,
     outbox: Outbox,
-    is_stopping: bool,
+    /// Present once it has been told to stop.
+    stops_by: Option<Instant>,
 }
 
 struct Outbox {
@@ -73,7 +78,7 @@ impl Pump {
             buffer: Vec::new(),
             work,
             outbox: Outbox { arrivals, backlog },
-            is_stopping: false,
+            stops_by: None,
         };
         pump.line.conditions = conditions;
         if let Some(server) = server {
@@ -88,7 +93,7 @@ impl Pump {
             let now = Instant::now();
             self.deliver(now);
             self.tend_links(now);
-            if self.is_stopping && self.line.next_due().is_none() {
+            if self.stops_by.is_some_and(|deadline| now >= deadline || self.links.is_empty()) {
                 break;
             }
             let timeouts = self.links.values_mut().filter_map(|link| link.connection.poll_timeout());
@@ -110,9 +115,7 @@ impl Pump {
         match work {
             Work::Packet { from, bytes } => {
                 self.outbox.backlog.packets.fetch_sub(1, Relaxed);
-                if !self.is_stopping {
-                    self.line.push(now, Packet::From(from, bytes));
-                }
+                self.line.push(now, Packet::From(from, bytes));
             }
             // One that does not fit is as good as lost.
             Work::Datagram(id, bytes) => drop(link(id).map(|link| link.connection.datagrams().send(bytes, true))),
@@ -120,8 +123,8 @@ impl Pump {
             Work::Close(id, reason) => link(id).map_or((), |link| link.close(now, &reason, tell)),
             Work::Conditions(conditions) => self.line.conditions = conditions,
             Work::Stop(reason) => {
-                // Nothing will answer the other side again, so the farewell must not be what is lost.
-                (self.is_stopping, self.line) = (true, DelayLine::default());
+                (self.stops_by, self.line) = (Some(now + LINGERING), DelayLine::default());
+                self.endpoint.set_server_config(None);
                 for link in open {
                     link.close(now, &reason, tell);
                     link.is_stirred = true;
@@ -201,7 +204,9 @@ impl Pump {
             while let Some(Transmit { destination, size, .. }) = link.connection.poll_transmit(now, 1, &mut bytes) {
                 link.peer.gauges.bytes_sent.fetch_add(size as u64 + HEADER_BYTES, Relaxed);
                 bytes.truncate(size);
-                self.line.push(now, Packet::To(destination, std::mem::take(&mut bytes)));
+                let copies = if link.connection.is_closed() { FAREWELLS } else { 1 };
+                let packets = std::iter::repeat_n(Packet::To(destination, std::mem::take(&mut bytes)), copies);
+                packets.for_each(|packet| self.line.push(now, packet));
             }
         }
         self.links.retain(|_, link| !link.connection.is_drained());
