@@ -38,7 +38,7 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 7] = [
+    let groups: [(&str, Group); 8] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("reload", reload::rows),
@@ -46,6 +46,7 @@ fn main() -> Result<()> {
         ("maps", maps::rows),
         ("ai", ai::rows),
         ("net", net::rows),
+        ("crowd", net::crowd_rows),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut table = format!("{TABLE_START}\n|---|---|---|---|\n");

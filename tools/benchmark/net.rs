@@ -40,7 +40,7 @@ fn fight(clients: usize, seconds: u64) -> Result<Fight> {
     let server = Followed::start(host.command(&serve))?;
     let address = summary(&server, "address")?["address"].as_str().unwrap_or_default().to_owned();
     let join = format!("join {address} --no-content --json --headless --seconds {seconds}");
-    let clients = (0..clients).map(|_| Followed::start(guest.command(&join))).collect::<Result<Vec<_>>>()?;
+    let clients = (0..clients).map(|_| Followed::start(guest.yielding_command(&join))).collect::<Result<Vec<_>>>()?;
     let mut megabytes = Vec::new();
     for _ in 0..5 {
         std::thread::sleep(Duration::from_secs(seconds) / 5);
@@ -62,26 +62,25 @@ fn fight(clients: usize, seconds: u64) -> Result<Fight> {
     })
 }
 
+impl Fight {
+    fn most_downstream(&self) -> String {
+        format!("{:.1} kB/s", percentile(&self.downstream, 1.0) / 1e3)
+    }
+}
+
 pub fn rows() -> Result<Vec<Row>> {
-    let (long, crowded) = (fight(16, 600)?, fight(32, 60)?);
-    let most = |fight: &Fight| percentile(&fight.downstream, 1.0) / 1e3;
-    let memory: Vec<_> = long.megabytes.iter().map(|it| format!("{it:.0}")).collect();
-    let [median, slowest] = crowded.tick_ms;
+    let fight = fight(16, 600)?;
+    let traffic = format!("{}, over {} deaths", fight.most_downstream(), fight.deaths);
+    let memory: Vec<_> = fight.megabytes.iter().map(|it| format!("{it:.0}")).collect();
     Ok(vec![
-        Row::new(
-            "16 clients for 10 minutes: the most that one receives",
-            format!("{:.1} kB/s, over {} deaths", most(&long), long.deaths),
-            ["20 kB/s", ""],
-        ),
-        Row::new("Their server's memory, every 2 minutes", format!("{} MB", memory.join(", ")), ["Flat", ""]),
-        Row::new(
-            "32 clients for a minute: the server's ticks a second",
-            format!(
-                "{:.1}; median tick {median:.2} ms, 99% under {slowest:.1}; {:.1} kB/s",
-                crowded.ticks_a_second,
-                most(&crowded)
-            ),
-            ["125", ""],
-        ),
+        Row::new("16 clients for 10 minutes: the most that one receives", traffic, ["20 kB/s", ""]),
+        Row::new("Their server's memory, every 2 minutes", format!("{} MB", memory.join(", ")), ["flat", ""]),
     ])
+}
+
+pub fn crowd_rows() -> Result<Vec<Row>> {
+    let fight = fight(32, 60)?;
+    let ([median, slowest], rate) = (fight.tick_ms, fight.ticks_a_second);
+    let result = format!("{rate:.1}; median tick {median:.2} ms, 99% under {slowest:.1}; {}", fight.most_downstream());
+    Ok(vec![Row::new("32 clients for a minute: the server's ticks a second", result, ["125", ""])])
 }

@@ -61,6 +61,13 @@ impl Workshop {
         self.prepare(Command::new(BINARY), arguments)
     }
 
+    /// For a process that stands in for another machine, and must not take this one's cores from what is measured.
+    pub fn yielding_command(&self, arguments: &str) -> Command {
+        let mut nice = Command::new("nice");
+        nice.args(["-n", "15", BINARY]);
+        self.prepare(nice, arguments)
+    }
+
     pub fn run(&self, arguments: &str) -> Result<Usage> {
         let mut timed = Command::new("time");
         timed.args(["--format", "%U %S %M", "--output", "usage", BINARY]);
