@@ -33,8 +33,7 @@ pub fn run(Arguments { folder }: &Arguments) -> Verdict {
     ensure!(is_free, "{} is already there, and is not an empty folder", folder.display());
     for (name, bytes) in EMBEDDED_BASE {
         let path = folder.join(name);
-        let written = fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| write_atomically(&path, bytes));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+        write_atomically(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
     }
     let folder = folder.display();
     output::remark(format_args!(

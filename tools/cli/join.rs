@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use brushfire_app::{Launch, Plan, Purpose, Visit, content_names, play_headless};
+use brushfire_app::{Launch, Plan, Purpose, Visit, play_headless};
 use brushfire_mapc::Baking;
 use brushfire_net::{Conditions, Joining, limits, resolve};
 use clap::{Args, value_parser};
@@ -62,7 +62,6 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         password: password.clone(),
         conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates },
         download_limit: u64::from(arguments.download_limit) << 20,
-        content: content_names(&setup),
         ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, name.as_deref().unwrap_or_default())
     };
     if !headless {

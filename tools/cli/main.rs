@@ -80,30 +80,42 @@ enum Command {
 /// Whether a command that ran to its end found all to be well.
 type Verdict = anyhow::Result<bool>;
 
+impl Command {
+    fn opens_a_window(&self) -> bool {
+        matches!(self, Self::Play(_) | Self::Join(join::Arguments { headless: false, .. }))
+    }
+
+    fn run(&self, common: &Common) -> Verdict {
+        match self {
+            Self::Play(arguments) => play::run(common, arguments),
+            Self::Serve(arguments) => serve::run(common, arguments),
+            Self::Join(arguments) => join::run(common, arguments),
+            Self::Sim(arguments) => sim::run(common, arguments),
+            Self::Shot(arguments) => shot::run(common, arguments),
+            Self::Replay(arguments) => replay::run(common, arguments),
+            Self::Inspect(arguments) => inspect::run(common, arguments),
+            Self::Test(arguments) => test::run(common, arguments),
+            Self::New(arguments) => new::run(common, arguments),
+            Self::Base(arguments) => base::run(arguments),
+            Self::Check(arguments) => check::run(common, arguments),
+            Self::Compile(arguments) => compile::run(common, arguments),
+            Self::Editor(arguments) => editor::run(common, arguments),
+            Self::Reference(arguments) => reference::run(common, arguments),
+            Self::Pack(arguments) => pack::run(common, arguments),
+            Self::Install(arguments) => install::run(common, arguments),
+            Self::Mods(arguments) => mods::run(common, arguments),
+        }
+    }
+}
+
 fn main() -> ExitCode {
     skip_wayland_probe();
     let Arguments { common, command } = Arguments::parse();
-    let verdict = match command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"]))) {
-        // macOS gives windows only to the main thread.
-        Command::Play(arguments) if cfg!(target_os = "macos") => play::run(&common, &arguments),
-        Command::Play(arguments) => with_deep_stack(|| play::run(&common, &arguments)),
-        Command::Join(arguments) if cfg!(target_os = "macos") && !arguments.headless => join::run(&common, &arguments),
-        Command::Join(arguments) => with_deep_stack(|| join::run(&common, &arguments)),
-        Command::Serve(arguments) => with_deep_stack(|| serve::run(&common, &arguments)),
-        Command::Sim(arguments) => with_deep_stack(|| sim::run(&common, &arguments)),
-        Command::Shot(arguments) => with_deep_stack(|| shot::run(&common, &arguments)),
-        Command::Replay(arguments) => with_deep_stack(|| replay::run(&common, &arguments)),
-        Command::Inspect(arguments) => with_deep_stack(|| inspect::run(&common, &arguments)),
-        Command::Test(arguments) => with_deep_stack(|| test::run(&common, &arguments)),
-        Command::New(arguments) => with_deep_stack(|| new::run(&common, &arguments)),
-        Command::Base(arguments) => base::run(&arguments),
-        Command::Check(arguments) => with_deep_stack(|| check::run(&common, &arguments)),
-        Command::Compile(arguments) => with_deep_stack(|| compile::run(&common, &arguments)),
-        Command::Editor(arguments) => with_deep_stack(|| editor::run(&common, &arguments)),
-        Command::Reference(arguments) => with_deep_stack(|| reference::run(&common, &arguments)),
-        Command::Pack(arguments) => with_deep_stack(|| pack::run(&common, &arguments)),
-        Command::Install(arguments) => with_deep_stack(|| install::run(&common, &arguments)),
-        Command::Mods(arguments) => with_deep_stack(|| mods::run(&common, &arguments)),
+    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
+    // macOS gives windows only to the main thread.
+    let verdict = match cfg!(target_os = "macos") && command.opens_a_window() {
+        true => command.run(&common),
+        false => with_deep_stack(|| command.run(&common)),
     };
     match verdict {
         Ok(true) => return ExitCode::SUCCESS,

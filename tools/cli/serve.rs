@@ -1,12 +1,13 @@
 //! `brushfire serve`: a dedicated server, with hot reload and a console on standard input.
 
+use std::io::BufRead;
 use std::net::SocketAddr;
 use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::Context;
 use brushfire_app::{Dedicated, Order, Pace, Plan, Reports};
-use brushfire_net::{DEFAULT_PORT, Hosting, resolve};
+use brushfire_net::{Hosting, resolve};
 use brushfire_sim::{TICK_SECONDS, limits};
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -19,7 +20,7 @@ pub struct Arguments {
     /// The name of a world or map, or a path
     map: String,
     /// The address and UDP port to listen on. Port 0 takes any that is free
-    #[arg(long, value_name = "ADDR", value_parser = resolve, default_value_t = ([0; 4], DEFAULT_PORT).into())]
+    #[arg(long, value_name = "ADDR", value_parser = resolve, default_value_t = Hosting::USUAL_ADDRESS)]
     bind: SocketAddr,
     /// Stops after this much game time
     #[arg(long, value_name = "S", value_parser = sim::seconds)]
@@ -65,7 +66,9 @@ fn take_orders(orders: Sender<Order>) -> anyhow::Result<()> {
     let typed = orders.clone();
     if reads_freely() {
         std::thread::spawn(move || {
-            std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| typed.send(Order::Line(line)))
+            // One line in another encoding must not end the console.
+            let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
+            lines.try_for_each(|line| typed.send(Order::Line(String::from_utf8_lossy(&line).trim_end().into())))
         });
     }
     ctrlc::set_handler(move || drop(orders.send(Order::Stop))).context("cannot listen for Ctrl+C")

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use brushfire_app::Reloader;
+use brushfire_app::{Reload, Reloader, Reports};
 use brushfire_content::write_atomically;
-use brushfire_sim::{Built, Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
+use brushfire_sim::{Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
 use crate::options::{Common, MatchOptions, usable};
-use crate::{Verdict, balance, output};
+use crate::{Verdict, balance, output, play};
 
 const LONGEST_RUN: f64 = 1e7;
 /// The tallies that every player's line has, whether or not the mode keeps them.
@@ -52,6 +52,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         sim.add_bot(&format!("Bot {number}")).map_err(|problem| anyhow!(problem))?;
     }
 
+    let mut reports = Reports::new(play::terminal);
     let (began, ticks) = (Instant::now(), (arguments.seconds / TICK_SECONDS).round() as u64);
     for tick in 1..=ticks {
         relay(&mut sim);
@@ -59,7 +60,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         while let Some((built, ())) =
             reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
         {
-            file_errors = reload(&mut sim, built);
+            let reload = Reload::of(built, |program| sim.reload(program));
+            file_errors = reload.errors();
+            reports.reloaded(reload.diagnostics, reload.swapped);
         }
         sim.tick();
     }
@@ -81,16 +84,6 @@ pub fn relay(sim: &mut Sim) {
         }
     }
     sim.take_diagnostics().iter().for_each(output::diagnostic);
-}
-
-/// Returns how many errors the files now have.
-fn reload(sim: &mut Sim, mut built: Built) -> usize {
-    let result = built.program.map(|program| sim.reload(program));
-    let swapped = matches!(result, Some(Ok(())));
-    built.diagnostics.extend(result.and_then(Result::err));
-    built.diagnostics.iter().for_each(output::diagnostic);
-    output::remark(if swapped { "Reloaded." } else { "Not reloaded: the last good version keeps running." });
-    built.diagnostics.iter().filter(|it| it.is_error()).count()
 }
 
 pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {

@@ -1,10 +1,9 @@
 //! From keys and the mouse to the logic's [`Input`].
 
 use brushfire_content::Action;
-use brushfire_sim::{Actions, Input, Live};
+use brushfire_sim::{Actions, ActorId, Input, World};
 use glam::Vec2;
 
-use crate::game::TOOL_ACTIONS;
 use crate::keys;
 use crate::settings::Settings;
 
@@ -24,6 +23,23 @@ const BUILT_IN: [(&str, &str, &[&str]); 10] = [
     (THIRD_PERSON, "Third-person camera", &["V"]),
     (FREE_CAMERA, "Free camera", &["F10"]),
     (FULLSCREEN, "Full screen", &["F11"]),
+];
+
+/// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
+pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 13] = [
+    ("tool_console", "Console", &["Backquote", "F1"]),
+    ("tool_inspector", "Inspector", &["F2"]),
+    ("tool_stats", "Frame statistics", &["F3"]),
+    ("tool_save", "Quick save", &["F5"]),
+    ("tool_rewind", "Rewind ten seconds", &["F6"]),
+    ("tool_pause", "Pause", &["F4", "Pause"]),
+    ("tool_ai", "AI states, then navigation", &["F7"]),
+    ("tool_step", "Step one tick", &["F8"]),
+    ("tool_load", "Quick load", &["F9"]),
+    ("tool_net", "Network graph", &["F12"]),
+    ("tool_short_lag", "Fake 80 ms of lag", &["Home"]),
+    ("tool_long_lag", "Fake 500 ms of lag", &["End"]),
+    ("tool_predict", "Prediction on or off", &["Insert"]),
 ];
 
 const DEGREES_A_COUNT: f32 = 0.022;
@@ -131,24 +147,31 @@ impl Controls {
     }
 
     /// Takes over the player's angles if a script has turned them since the last call.
-    pub fn follow(&mut self, player: &Live) {
+    pub fn follow(&mut self, world: &World, player: Option<ActorId>) {
+        let Some(player) = player.and_then(|id| world.get(id)) else { return };
         let turns = player.actor.pilot.as_ref().map_or(0, |pilot| pilot.turns);
         if self.turns.replace(turns) != Some(turns) {
             (self.pitch, self.yaw) = (player.actor.angles.x, player.actor.angles.y);
         }
     }
 
-    /// Makes the next [`Self::follow`] take the angles whatever happened: for a new match or a restored one.
+    /// Makes the next [`Self::follow`] take the angles whatever happened: for a new match, a restored one, or a replay.
     pub fn forget_angles(&mut self) {
         self.turns = None;
     }
 
+    /// The player's input for one tick, alone or on a server.
+    pub fn steer(&mut self, world: &World, player: Option<ActorId>, is_idle: bool) -> Input {
+        self.follow(world, player);
+        if is_idle { self.idle() } else { self.sample(&world.catalog().actions) }
+    }
+
     /// Looks where the player does, and holds nothing.
-    pub fn idle(&self) -> Input {
+    fn idle(&self) -> Input {
         Input { yaw: self.yaw, pitch: self.pitch, turns: self.turns.unwrap_or(0), ..Input::default() }
     }
 
-    /// The input for one tick. `names` is the logic's list of actions.
+    /// What is held in one tick. `names` is the logic's list of actions.
     pub fn sample(&mut self, names: &[String]) -> Input {
         self.bindings.iter_mut().for_each(|binding| binding.sample(&self.down));
         let held = |action: &str| self.bindings.iter().any(|binding| binding.sent && binding.action == action);

@@ -27,9 +27,9 @@ mod window;
 
 pub use brushfire_audio::Output as SoundOutput;
 pub use game::{Game, Launch, Message, Purpose, Reports};
-pub use online::{Dedicated, Order, Pace, Visit, content_names, play_headless};
+pub use online::{Dedicated, Order, Pace, Visit, play_headless};
 pub use picture::{Framing, take_picture};
-pub use reloader::Reloader;
+pub use reloader::{Reload, Reloader};
 pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};
 pub use session::{Plan, Session};
 pub use settings::{Settings, SettingsFile};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use brushfire_content::{Diagnostic, Home, Library, Manifest, Origin, printable, ship};
+use brushfire_content::{Diagnostic, Home, Library, Manifest, Origin, ship};
 
 pub struct ModEntry {
     pub id: String,
@@ -19,7 +19,6 @@ pub struct ModEntry {
     pub problem: Option<String>,
 }
 
-/// A change that waits for the player's own yes, whichever script or drop asked for it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Install(PathBuf),
@@ -27,22 +26,6 @@ pub enum Change {
 }
 
 impl Change {
-    /// The question, its explanation, and the word for yes.
-    pub fn question(&self) -> (&'static str, String, &'static str) {
-        match self {
-            Self::Install(path) => {
-                let what =
-                    "It will be switched on now. Its scripts can change the game, and nothing else on this computer.";
-                ("Install this mod?", format!("{}\n\n{what}", printable(&path.to_string_lossy())), "Install")
-            }
-            Self::Remove(id) => (
-                "Remove this mod?",
-                format!("{}\n\nIts files move to `removed` in Brushfire's folder.", printable(id)),
-                "Remove",
-            ),
-        }
-    }
-
     fn apply(self, home: &Home) -> Result<String, Vec<Diagnostic>> {
         match self {
             Self::Install(path) => {
@@ -58,14 +41,12 @@ pub struct Mods {
     library: Arc<Library>,
     /// Listing opens every installed mod, so it waits until a screen asks.
     entries: OnceCell<Vec<ModEntry>>,
-    /// The change that the player is being asked about.
-    pub question: Option<Change>,
     working: Option<JoinHandle<Result<String, Vec<Diagnostic>>>>,
 }
 
 impl Mods {
     pub fn new(home: Home, library: Arc<Library>) -> Self {
-        Self { home, library, entries: OnceCell::new(), question: None, working: None }
+        Self { home, library, entries: OnceCell::new(), working: None }
     }
 
     pub fn set_library(&mut self, library: Arc<Library>) {
@@ -114,18 +95,14 @@ impl Mods {
         ship::set_enabled(&self.home, id, enabled)
     }
 
-    /// A question that is showing is never swapped for another under the player's hand.
-    pub fn ask(&mut self, change: Change) {
-        if self.working.is_none() {
-            self.question.get_or_insert(change);
-        }
+    /// Whether a change is under way. There is only one at a time.
+    pub fn is_changing(&self) -> bool {
+        self.working.is_some()
     }
 
-    pub fn answer(&mut self, yes: bool) {
-        if let Some(change) = self.question.take().filter(|_| yes) {
-            let home = self.home.clone();
-            self.working = Some(std::thread::spawn(move || change.apply(&home)));
-        }
+    pub fn change(&mut self, change: Change) {
+        let home = self.home.clone();
+        self.working = Some(std::thread::spawn(move || change.apply(&home)));
     }
 
     /// How a change that was agreed to went, once it is done.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use brushfire_content::{Library, Location, Scanner, Setup, Watcher};
+use brushfire_content::{Diagnostic, Library, Location, Scanner, Setup, Watcher};
 use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Built, Program};
 
@@ -21,17 +21,23 @@ pub struct Reloader<T> {
 impl<T: Send + 'static> Reloader<T> {
     /// Also returns the first build, which leaves out any mod that is broken.
     pub fn start(setup: Setup, prepare: fn(&Built) -> T) -> std::io::Result<(Self, Built)> {
-        let watcher = Watcher::new(&setup);
-        let mut scanner = Scanner::new(setup);
-        let library = scanner.scan_at_once();
-        let seen = library.fingerprint;
+        let (mut worker, library) = Worker::new(setup, prepare);
         let first = Program::build_around(library, |_| true);
-        let running = first.program.iter().flat_map(|_| locations(&first.library)).collect();
-        let (sender, built) = channel();
-        let rescan = Arc::new(AtomicBool::new(false));
-        let worker = Worker { watcher, scanner, seen, running, rescan: rescan.clone(), prepare, sender };
-        std::thread::Builder::new().name("reloader".into()).stack_size(COMPILER_STACK).spawn(|| worker.run())?;
-        Ok((Self { built, rescan }, first))
+        worker.running = first.program.iter().flat_map(|_| locations(&first.library)).collect();
+        Ok((Self::spawn(worker)?, first))
+    }
+
+    /// For mods that are not played yet. Also returns their files.
+    pub fn start_unbuilt(setup: Setup, prepare: fn(&Built) -> T) -> std::io::Result<(Self, Arc<Library>)> {
+        let (worker, library) = Worker::new(setup, prepare);
+        Ok((Self::spawn(worker)?, library))
+    }
+
+    fn spawn(worker: Worker<T>) -> std::io::Result<Self> {
+        let ((sender, built), rescan) = (channel(), worker.rescan.clone());
+        let thread = std::thread::Builder::new().name("reloader".into()).stack_size(COMPILER_STACK);
+        thread.spawn(move || worker.run(&sender))?;
+        Ok(Self { built, rescan })
     }
 
     /// The newest build since the last call. One without a program means: keep the old one, and show these errors.
@@ -54,6 +60,27 @@ impl<T: Send + 'static> Reloader<T> {
     }
 }
 
+/// What became of a build.
+pub struct Reload {
+    pub diagnostics: Vec<Diagnostic>,
+    pub swapped: bool,
+}
+
+impl Reload {
+    /// Hands the program, if there is one, to `swap_in`, which may yet turn it down.
+    pub fn of(built: Built, swap_in: impl FnOnce(Program) -> Result<(), Diagnostic>) -> Self {
+        let (outcome, mut diagnostics) = (built.program.map(swap_in), built.diagnostics);
+        let swapped = matches!(outcome, Some(Ok(())));
+        diagnostics.extend(outcome.and_then(Result::err));
+        Self { diagnostics, swapped }
+    }
+
+    /// In the files as they now are.
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|it| it.is_error()).count()
+    }
+}
+
 struct Worker<T> {
     watcher: Watcher,
     scanner: Scanner,
@@ -63,11 +90,17 @@ struct Worker<T> {
     running: Vec<Location>,
     rescan: Arc<AtomicBool>,
     prepare: fn(&Built) -> T,
-    sender: Sender<(Built, T)>,
 }
 
 impl<T> Worker<T> {
-    fn run(mut self) {
+    fn new(setup: Setup, prepare: fn(&Built) -> T) -> (Self, Arc<Library>) {
+        let (watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup));
+        let library = scanner.scan_at_once();
+        let (seen, running, rescan) = (library.fingerprint, Vec::new(), Arc::default());
+        (Self { watcher, scanner, seen, running, rescan, prepare }, library)
+    }
+
+    fn run(mut self, sender: &Sender<(Built, T)>) {
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
             let (hinted, asked) = (self.watcher.wait(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
@@ -78,7 +111,7 @@ impl<T> Worker<T> {
             if std::mem::replace(&mut self.seen, library.fingerprint) != library.fingerprint || asked {
                 let built = self.build(library);
                 let prepared = (self.prepare)(&built);
-                if self.sender.send((built, prepared)).is_err() {
+                if sender.send((built, prepared)).is_err() {
                     return;
                 }
             }

@@ -94,7 +94,7 @@ impl Settings {
     fn in_range(self) -> Self {
         Self {
             version: VERSION,
-            name: self.name.chars().filter(|letter| !letter.is_control()).take(32).collect(),
+            name: self.name.chars().filter(|letter| !letter.is_control()).take(brushfire_net::limits::NAME).collect(),
             mouse_speed: self.mouse_speed.clamp(0.01, 100.0),
             fov: self.fov.clamp(30.0, 140.0),
             volume: self.volume.clamp(0.0, 1.0),

@@ -17,4 +17,4 @@ pub use server::{Attendance, Hosting, Report, Server};
 pub use transport::{Conditions, resolve};
 
 /// Where a server listens, and where a client looks for one, unless they are told another.
-pub const DEFAULT_PORT: u16 = 27_970;
+const DEFAULT_PORT: u16 = 27_970;

@@ -118,6 +118,15 @@ impl Catalog {
         names.dedup();
         names
     }
+
+    /// Refuses whatever is not among [`Self::maps`], such as a path.
+    pub fn require_map(&self, name: &str) -> Result<(), String> {
+        let maps = self.maps();
+        match maps.iter().any(|map| map.eq_ignore_ascii_case(name)) {
+            true => Ok(()),
+            false => Err(unknown("map", name, maps.iter().map(String::as_str))),
+        }
+    }
 }
 
 /// Each once, in load order.

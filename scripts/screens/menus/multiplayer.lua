@@ -35,7 +35,7 @@ local function host_rows(state: State): { menu.Row }
 	end
 	return {
 		{ label = "Host", heading = true },
-		field(state, "Listen on", "listen", "0.0.0.0 is every network that this computer is on. The port is UDP."),
+		field(state, "Listen on", "listen", "Leave it empty for every network, on the usual UDP port."),
 		{
 			label = "Host this match",
 			value = world.map(),
@@ -62,7 +62,7 @@ local Page = screen(PAGE, { z = 100, modal = true, pauses = true })
 function Page:shown()
 	local state = self.state
 	state.address = state.address or tostring(app.setting("last_server") or "")
-	state.password, state.listen, state.selected = state.password or "", state.listen or "0.0.0.0:27970", nil
+	state.password, state.listen, state.selected = state.password or "", state.listen or "", nil
 end
 
 menu.page(Page, PAGE, {

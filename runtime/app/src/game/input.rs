@@ -1,11 +1,18 @@
 //! Who gets a key: the application's own question, the tools, the screens from the top down, then the controls.
 
+use std::time::Duration;
+
 use glam::Vec2;
 
 use super::Game;
-use crate::controls::{Controls, FREE_CAMERA, FULLSCREEN, THIRD_PERSON};
+use crate::controls::{Controls, FREE_CAMERA, FULLSCREEN, THIRD_PERSON, TOOL_ACTIONS};
 use crate::screens::Input;
+use crate::tools::instruction::NetInstruction;
+use crate::tools::{Instruction, Overlay, Subject};
 use crate::view::Viewpoint;
+
+const SHORT_LAG: Duration = Duration::from_millis(80);
+const LONG_LAG: Duration = Duration::from_millis(500);
 
 impl Game {
     /// Whether the mouse is a pointer now, rather than steering.
@@ -14,7 +21,7 @@ impl Game {
             || self.tools.is_open()
             || self.session.is_none()
             || self.awaited().is_some()
-            || self.question().is_some()
+            || self.question.is_some()
             || self.screens.is_modal()
     }
 
@@ -40,7 +47,7 @@ impl Game {
         if let Input::Release { key } = input {
             self.controls.release(key);
         }
-        if self.question().is_some() {
+        if self.question.is_some() {
             // Not Enter, which may be the very key that led to the question.
             if let Input::Press { key, text, repeated: false } = input {
                 match (key, text) {
@@ -67,6 +74,47 @@ impl Game {
             Input::Press { key, repeated: false, .. } if !consumed => self.press(key),
             _ => {}
         }
+    }
+
+    /// Says whether the tools took the input, which they do with all of it while a panel is open.
+    fn tool_input(&mut self, input: Input) -> bool {
+        let (is_typing, is_in_menu) = (self.tools.is_open(), self.screens.is_modal());
+        let Input::Press { key, text, repeated } = input else { return is_typing };
+        let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
+            || ["Home", "End", "Insert"].contains(&key);
+        // The tools' actions are listed last, so a mod that wants one of their keys gets it.
+        let action = self.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
+        let action = action.and_then(|action| action.strip_prefix("tool_"));
+        // A menu may be waiting for a key to bind, so only the console opens over one.
+        let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
+        let action = action.filter(|_| !(is_text && (is_typing || is_in_menu)));
+        let (lens, tools) = (self.lens(), &mut self.tools);
+        let Some(session) = &mut self.session else { return false };
+        match action {
+            Some("step") if session.remote.is_none() => session.clock.step(1),
+            _ if repeated => {}
+            Some("console") => tools.toggle_console(),
+            Some("inspector") if is_typing && tools.inspector.subject.is_some() => tools.closing = true,
+            // At once, so that the very next key is the inspector's.
+            Some("inspector") => Subject::named("", &session.sim.world(), session.player, &lens)
+                .into_iter()
+                .for_each(|it| tools.inspect(it)),
+            Some("stats") => tools.toggle(Overlay::Stats),
+            Some("ai") => {
+                let changed: &[_] = match [Overlay::States, Overlay::Navigation].map(|overlay| tools.shows(overlay)) {
+                    [false, false] => &[Overlay::States],
+                    [true, true] => &[Overlay::States, Overlay::Navigation],
+                    _ => &[Overlay::Navigation],
+                };
+                tools.queue.extend(changed.iter().copied().map(Instruction::Show));
+            }
+            Some("net") => tools.toggle(Overlay::Net),
+            Some("short_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(SHORT_LAG))),
+            Some("long_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(LONG_LAG))),
+            Some(action) => tools.queue.extend(action.parse()),
+            None => tools.closing |= is_typing && key == "Escape",
+        }
+        is_typing || action.is_some()
     }
 
     fn press(&mut self, key: &str) {

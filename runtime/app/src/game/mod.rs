@@ -7,6 +7,7 @@ mod net_tooling;
 mod online;
 #[cfg(test)]
 mod online_tests;
+mod question;
 mod reports;
 mod requests;
 #[cfg(test)]
@@ -21,13 +22,13 @@ use brushfire_audio::{Audio, Output};
 use brushfire_content::{Files, Library, Scanner, Setup};
 use brushfire_net::Joining;
 use brushfire_render::{RenderError, Renderer, Stats};
-use brushfire_sim::{ActorId, Command, Data, Event, Program, World};
+use brushfire_sim::{Built, Command, Data, Event, Program};
 use glam::{Vec2, Vec3};
 
 pub use self::online::Errand;
 use self::online::Online;
+use self::question::Question;
 pub use self::reports::{Message, Reports};
-pub use self::tooling::TOOL_ACTIONS;
 use crate::Reloader;
 use crate::clock::LONGEST_FRAME;
 use crate::controls::Controls;
@@ -64,6 +65,12 @@ pub enum Purpose {
     Picture,
 }
 
+/// The first match.
+enum Opening {
+    Own(Built),
+    Server(Box<Joining>),
+}
+
 pub struct Game {
     /// None until the mods have loaded once.
     pub session: Option<Session>,
@@ -83,8 +90,7 @@ pub struct Game {
     library: Arc<Library>,
     setup: Setup,
     online: Option<Online>,
-    /// What the player is being asked about, if it is not a change of mods.
-    errand: Option<Errand>,
+    question: Option<Question>,
     /// The match to start once the mods load.
     plan: Plan,
     screens: Screens,
@@ -133,23 +139,33 @@ impl Game {
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
         let mut reports = Reports::new(terminal);
         let (mut settings, mut settings_file, mut reloader, mut audio) = (Settings::default(), None, None, None);
-        let joining = if let Purpose::Join(_, joining) = &purpose { Some((**joining).clone()) } else { None };
-        let built = match purpose {
-            Purpose::Picture => Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true),
-            Purpose::Play(output) | Purpose::Join(output, _) => {
-                let (file, saved, warning) = SettingsFile::open(home.settings());
-                reports.diagnose(warning);
+        let (library, opening) = match purpose {
+            Purpose::Picture => {
+                let built = Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true);
+                (built.library.clone(), Opening::Own(built))
+            }
+            Purpose::Play(_) => {
                 let (started, built) = Reloader::start(setup.clone(), loading::screens_for)?;
-                (settings, settings_file, reloader) = (saved, Some(file), Some(started));
-                match Audio::open(output, built.library.files.clone()) {
-                    Ok(opened) => audio = Some(opened),
-                    Err(error @ brushfire_audio::OpenError::Capture(..)) => return Err(error.into()),
-                    Err(error) => reports.note(&format!("Playing without sound: {error}.")),
-                }
-                built
+                reloader = Some(started);
+                (built.library.clone(), Opening::Own(built))
+            }
+            Purpose::Join(_, ref joining) => {
+                let (started, library) = Reloader::start_unbuilt(setup.clone(), loading::screens_for)?;
+                reloader = Some(started);
+                (library, Opening::Server(joining.clone()))
             }
         };
-        let (library, gui) = (built.library.clone(), Gui::default());
+        if let Purpose::Play(output) | Purpose::Join(output, _) = purpose {
+            let (file, saved, warning) = SettingsFile::open(home.settings());
+            reports.diagnose(warning);
+            (settings, settings_file) = (saved, Some(file));
+            match Audio::open(output, library.files.clone()) {
+                Ok(opened) => audio = Some(opened),
+                Err(error @ brushfire_audio::OpenError::Capture(..)) => return Err(error.into()),
+                Err(error) => reports.note(&format!("Playing without sound: {error}.")),
+            }
+        }
+        let gui = Gui::default();
         let mut game = Self {
             session: None,
             view: View::new(library.files.clone()),
@@ -168,7 +184,7 @@ impl Game {
             library,
             setup,
             online: None,
-            errand: None,
+            question: None,
             plan,
             audio,
             reloader,
@@ -181,9 +197,9 @@ impl Game {
             pointer_freed: false,
             quitting: false,
         };
-        match joining {
-            Some(joining) => game.connect(joining, None).map_err(|problem| anyhow!(problem))?,
-            None => game.load_first(built)?,
+        match opening {
+            Opening::Own(built) => game.load_first(built)?,
+            Opening::Server(joining) => game.connect(*joining, None).map_err(|problem| anyhow!(problem))?,
         }
         game.online.iter_mut().for_each(|online| online.is_vital = true);
         Ok(game)
@@ -223,7 +239,7 @@ impl Game {
         let gui = self.gui.context.clone();
         self.tools.pace(&mut gui_input);
         gui.begin_pass(gui_input);
-        if let Some((title, done)) = self.awaited() {
+        if let Some((title, done)) = self.awaited().map(Online::progress) {
             notices::progress(&gui, &title, done);
             notices::remark(&gui, "Escape gives up.");
         } else if self.is_loading() {
@@ -254,7 +270,7 @@ impl Game {
 
     /// Advances the match, and has the view watch it.
     fn play(&mut self, elapsed: Duration) {
-        let paused = self.online.is_none() && (self.screens.pauses() || self.question().is_some());
+        let paused = self.online.is_none() && (self.screens.pauses() || self.question.is_some());
         let flying = matches!(self.viewpoint, Viewpoint::Free { .. });
         let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
         if flying {
@@ -267,7 +283,10 @@ impl Game {
             self.advance(elapsed, flying);
         }
         if let Some(session) = &self.session {
-            follow(&mut self.controls, &session.sim.world(), session.player, session.timeline.progress().is_some());
+            if session.timeline.progress().is_some() {
+                self.controls.forget_angles();
+            }
+            self.controls.follow(&session.sim.world(), session.player);
         }
         self.hand_out_events();
 
@@ -280,12 +299,12 @@ impl Game {
 
     fn advance(&mut self, elapsed: Duration, is_idle: bool) {
         let Some(session) = &mut self.session else { return };
-        let (controls, player, is_steered) =
-            (&mut self.controls, session.player, session.timeline.progress().is_some());
+        let (player, is_steered) = (session.player, session.timeline.progress().is_some());
         session.advance(elapsed, |world| {
-            follow(controls, world, player, is_steered);
-            let input = if is_idle { controls.idle() } else { controls.sample(&world.catalog().actions) };
-            Command { input, orders: std::mem::take(&mut self.orders) }
+            if is_steered {
+                self.controls.forget_angles();
+            }
+            Command { input: self.controls.steer(world, player, is_idle), orders: std::mem::take(&mut self.orders) }
         });
     }
 
@@ -360,18 +379,10 @@ impl Game {
 
     fn show_notices(&mut self, gui: &egui::Context) {
         self.reports.show(gui, self.session.is_some(), self.time);
-        if let Some((title, detail, yes)) = self.question()
+        if let Some((title, detail, yes)) = self.question.as_ref().map(Question::wording)
             && let Some(answer) = notices::question(gui, title, &detail, yes)
         {
             self.answer(answer);
         }
     }
-}
-
-/// Takes over the player's angles if a script has turned them, or if earlier input is steering them.
-fn follow(controls: &mut Controls, world: &World, player: Option<ActorId>, is_steered: bool) {
-    if is_steered {
-        controls.forget_angles();
-    }
-    player.and_then(|id| world.get(id)).into_iter().for_each(|live| controls.follow(live));
 }

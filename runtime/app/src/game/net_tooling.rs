@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use brushfire_net::{DEFAULT_PORT, Hosting};
+use brushfire_net::Hosting;
 
 use super::Game;
 use super::online::Errand;
@@ -17,7 +17,6 @@ impl Game {
             return match instruction {
                 NetInstruction::Join { address, password } => self.run_errand(Errand::Join { address, password }),
                 NetInstruction::Host { address, password } => {
-                    let address = address.unwrap_or(format!("0.0.0.0:{DEFAULT_PORT}"));
                     let (plan, most_players) = (self.plan.clone(), Hosting::USUAL_PLAYERS);
                     self.run_errand(Errand::Host { plan, address, password, most_players })
                 }

@@ -9,7 +9,7 @@ use brushfire_sim::{Event, Sim};
 
 use super::hosting::OwnServer;
 use super::{Game, loading};
-use crate::online::content_names;
+use crate::online::introduced;
 use crate::screens::Unstarted;
 use crate::session::{Plan, Remote, Session};
 use crate::view::{Preload, Viewpoint};
@@ -20,26 +20,17 @@ const ENTERING: Duration = Duration::from_secs(3);
 /// A use of the network. One that a script asks for waits for the player's own yes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Errand {
-    Join { address: String, password: Option<String> },
-    Host { plan: Plan, address: String, password: Option<String>, most_players: usize },
-}
-
-impl Errand {
-    /// The question, its explanation, and the word for yes.
-    pub fn question(&self) -> (&'static str, String, &'static str) {
-        match self {
-            Self::Join { address, .. } => {
-                let what = "Its mods will be downloaded. Their scripts can change the game and its settings, and nothing \
-                    else on this computer.";
-                ("Join this server?", format!("{}\n\n{what}", printable(address)), "Join")
-            }
-            Self::Host { address, password, .. } => {
-                let who = if password.is_some() { "and has the password " } else { "" };
-                let what = format!("Whoever can reach this address {who}can join, and download the mods that are on.");
-                ("Host a match?", format!("{}\n\n{what}", printable(address)), "Host")
-            }
-        }
-    }
+    Join {
+        address: String,
+        password: Option<String>,
+    },
+    /// With no address, it listens on the usual one.
+    Host {
+        plan: Plan,
+        address: Option<String>,
+        password: Option<String>,
+        most_players: usize,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -59,6 +50,20 @@ pub struct Online {
     pub is_vital: bool,
 }
 
+impl Online {
+    /// The title and the share of a progress bar.
+    pub fn progress(&self) -> (String, f32) {
+        match self.client.progress() {
+            Some(progress @ Progress::Downloading { done, total }) => {
+                (progress.to_string(), done as f32 / total.max(1) as f32)
+            }
+            Some(Progress::Connecting) => (format!("Connecting to {}", self.client.joining().address), 0.0),
+            Some(Progress::Loading) => (Progress::Loading.to_string(), 0.0),
+            None => ("Joining".into(), 1.0),
+        }
+    }
+}
+
 impl Game {
     pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
         if self.online.is_some() {
@@ -67,7 +72,8 @@ impl Game {
         let (address, password, own_server) = match errand {
             Errand::Join { address, password } => (resolve(&address)?, password, None),
             Errand::Host { plan, address, password, most_players } => {
-                let hosting = Hosting { most_players, password: password.clone(), ..Hosting::at(resolve(&address)?) };
+                let address = address.as_deref().map_or(Ok(Hosting::USUAL_ADDRESS), resolve)?;
+                let hosting = Hosting { most_players, password: password.clone(), ..Hosting::at(address) };
                 let server = OwnServer::start(self.setup.clone(), plan, hosting)?;
                 self.reports.note(&format!("Listening on {}.", server.address));
                 (server.address_from_here(), password, Some(server))
@@ -76,12 +82,8 @@ impl Game {
         self.connect(Joining { password, ..Joining::at(address, "") }, own_server)
     }
 
-    /// With no name, the player's own is used.
-    pub(super) fn connect(&mut self, mut joining: Joining, own_server: Option<OwnServer>) -> Result<(), String> {
-        (joining.content, joining.is_host) = (content_names(&self.setup), own_server.is_some());
-        if joining.name.is_empty() {
-            joining.name = self.settings.name.clone();
-        }
+    pub(super) fn connect(&mut self, joining: Joining, own_server: Option<OwnServer>) -> Result<(), String> {
+        let joining = Joining { is_host: own_server.is_some(), ..introduced(joining, &self.setup, &self.settings) };
         let client = Client::connect(joining, self.library.clone(), self.mods.home.downloads(), loading::screens_for)?;
         self.drop_match();
         self.online = Some(Online { own_server, client, stage: Stage::AwaitingWorld, is_vital: false });
@@ -100,6 +102,8 @@ impl Game {
         self.finish_recording();
         (self.session, self.preload, self.viewpoint) = (None, Preload::default(), Viewpoint::FirstPerson);
         self.tools.closing = true;
+        // The errors of mods that are no longer in play would stay on screen, with no save to clear them.
+        self.screens.take_errors();
         self.reports.built(Vec::new(), true);
         self.time_jumped();
     }
@@ -191,17 +195,9 @@ impl Game {
         }
     }
 
-    /// The title and the share of a progress bar, while there is no match of the server's to show or assets to load.
-    pub(super) fn awaited(&self) -> Option<(String, f32)> {
-        let online = self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0)?;
-        Some(match online.client.progress() {
-            Some(progress @ Progress::Downloading { done, total }) => {
-                (progress.to_string(), done as f32 / total.max(1) as f32)
-            }
-            Some(Progress::Connecting) => (format!("Connecting to {}", online.client.joining().address), 0.0),
-            Some(Progress::Loading) => (Progress::Loading.to_string(), 0.0),
-            None => ("Joining".into(), 1.0),
-        })
+    /// The server, while there is no match of its to show and no assets to load.
+    pub(super) fn awaited(&self) -> Option<&Online> {
+        self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0)
     }
 
     /// Brings the replica up to this frame, and returns what has happened.
@@ -212,11 +208,8 @@ impl Game {
         for (name, data) in self.orders.drain(..) {
             self.reports.diagnose(online.client.order(name, data).err().map(|it| Diagnostic::error("world.order", it)));
         }
-        let shown = online.client.advance(&mut session.sim, |sim, player| {
-            let world = sim.world();
-            player.and_then(|id| world.get(id)).into_iter().for_each(|live| controls.follow(live));
-            if is_idle { controls.idle() } else { controls.sample(&world.catalog().actions) }
-        });
+        let shown =
+            online.client.advance(&mut session.sim, |sim, player| controls.steer(&sim.world(), player, is_idle));
         let Some((shown, remote)) = shown.zip(session.remote.as_mut()) else { return Vec::new() };
         (session.player, remote.time, remote.offset) = (shown.player, shown.time, shown.offset);
         shown.events

@@ -34,6 +34,10 @@ fn open_multiplayer(trial: &mut Trial) {
     trial.tap(&["Escape", "Home", "Down", "Down", "Enter"]);
 }
 
+fn asked(trial: &Trial) -> String {
+    trial.game.question.as_ref().unwrap().wording().1
+}
+
 fn is_alone(trial: &Trial) -> bool {
     trial.game.online.is_none() && trial.game.session.as_ref().is_some_and(|session| session.remote.is_none())
 }
@@ -43,10 +47,14 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     let manifest = ("mod/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
     let (mut host, mut guest) = (Trial::stock(&[manifest, (SPEED, &speed(100))]), Trial::stock(&[]));
     open_multiplayer(&mut host);
-    host.tap(&[&["Down"; 2][..], &["Backspace"; 13]].concat());
+    host.tap(&["Down", "Down", "Down", "Enter"]);
+    assert!(asked(&host).starts_with("0.0.0.0:27970\n"));
+    host.tap(&["Escape"]);
+    open_multiplayer(&mut host);
+    host.tap(&["Down"; 2]);
     type_text(&mut host, "127.0.0.1:0");
     host.tap(&["Down", "Enter"]);
-    assert!(host.game.question().unwrap().1.starts_with("127.0.0.1:0\n") && is_alone(&host));
+    assert!(asked(&host).starts_with("127.0.0.1:0\n") && is_alone(&host));
     host.tap(&["Y"]);
     let address = hear(&mut host, "Joined ").trim_end_matches('.').to_owned();
 

@@ -9,6 +9,7 @@ use crate::notices;
 /// Seconds that a remark stays on screen.
 const REMARK_TIME: f64 = 6.0;
 const LINES_KEPT: usize = 1_000;
+const NOT_RELOADED: &str = "Not reloaded: the last good version keeps running";
 
 /// A line for the terminal.
 #[derive(Clone, Debug)]
@@ -101,7 +102,7 @@ impl Reports {
 
     pub fn reloaded(&mut self, diagnostics: Vec<Diagnostic>, swapped_in: bool) {
         self.built(diagnostics, swapped_in);
-        self.note(if swapped_in { "Reloaded." } else { "Not reloaded: the last good version keeps running." });
+        self.note(&format!("{}.", if swapped_in { "Reloaded" } else { NOT_RELOADED }));
     }
 
     pub fn set_shader_errors(&mut self, errors: &[Diagnostic]) {
@@ -120,7 +121,7 @@ impl Reports {
         let errors: Vec<_> = self.errors().collect();
         let title = match (is_running, self.rejected) {
             (false, _) => "The game will start once this is fixed and saved",
-            (true, true) => "Not reloaded: the last good version keeps running",
+            (true, true) => NOT_RELOADED,
             (true, false) => "Fix this and save; the rest of the game goes on",
         };
         if !errors.is_empty() {

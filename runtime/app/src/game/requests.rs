@@ -1,9 +1,9 @@
-//! Serves what the screens ask of the application, and asks the player where their own yes is needed.
+//! Serves what the screens ask of the application.
 
 use brushfire_audio::Sound;
-use brushfire_content::Diagnostic;
 
-use super::{Errand, Game};
+use super::Game;
+use super::question::Question;
 use crate::mods::Change;
 use crate::screens::Request;
 
@@ -23,15 +23,14 @@ impl Game {
                 {
                     self.reports.announce("Leave the server first.", self.time)
                 }
-                Request::Network(errand) if self.question().is_none() => self.errand = Some(errand),
-                Request::Network(_) => {}
+                Request::Network(errand) => self.ask(Question::Network(errand)),
                 Request::Leave => self.leave_server(),
                 Request::EnableMod(id, enabled) => {
                     if let Err(problem) = self.mods.set_enabled(&id, enabled) {
                         self.reports.refuse(&[problem], self.time);
                     }
                 }
-                Request::RemoveMod(id) => self.ask(Change::Remove(id)),
+                Request::RemoveMod(id) => self.ask(Question::Mods(Change::Remove(id))),
                 Request::InstallMod(path) => self.offer_mod(&path),
                 Request::Sound(file, volume) => {
                     let sound = Sound { file: &file, position: None, source: None, volume };
@@ -52,25 +51,6 @@ impl Game {
 
     /// Asks the player whether to install the mod at `path`.
     pub fn offer_mod(&mut self, path: &std::path::Path) {
-        self.ask(Change::Install(path.into()));
-    }
-
-    /// A question that is showing is never swapped for another under the player's hand.
-    fn ask(&mut self, change: Change) {
-        if self.errand.is_none() {
-            self.mods.ask(change);
-        }
-    }
-
-    /// What waits for the player's own yes: the question, its explanation, and the word for yes.
-    pub(super) fn question(&self) -> Option<(&'static str, String, &'static str)> {
-        self.errand.as_ref().map(Errand::question).or(self.mods.question.as_ref().map(Change::question))
-    }
-
-    pub(super) fn answer(&mut self, yes: bool) {
-        self.mods.answer(yes);
-        if let Some(Err(problem)) = self.errand.take().filter(|_| yes).map(|errand| self.run_errand(errand)) {
-            self.reports.refuse(&[Diagnostic::error("the network", problem)], self.time);
-        }
+        self.ask(Question::Mods(Change::Install(path.into())));
     }
 }

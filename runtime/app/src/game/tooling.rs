@@ -1,4 +1,4 @@
-//! Joins the modder's tools to the game: their keys, and the carrying out of their instructions.
+//! Shows the modder's tools, and carries out their instructions.
 
 use std::path::Path;
 use std::time::Duration;
@@ -7,33 +7,12 @@ use brushfire_content::Diagnostic;
 use brushfire_sim::TICK_SECONDS;
 
 use super::Game;
-use crate::screens::Input;
 use crate::session::{Plan, Session};
 use crate::stored::Kind;
 use crate::timeline::Notice;
-use crate::tools::instruction::{COMMANDS, NetInstruction, find_actors, quote};
+use crate::tools::instruction::{COMMANDS, find_actors, quote};
 use crate::tools::{Instruction, Lens, Line, Overlay, Subject, Watched};
 use crate::view::Viewpoint;
-
-/// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
-pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 13] = [
-    ("tool_console", "Console", &["Backquote", "F1"]),
-    ("tool_inspector", "Inspector", &["F2"]),
-    ("tool_stats", "Frame statistics", &["F3"]),
-    ("tool_save", "Quick save", &["F5"]),
-    ("tool_rewind", "Rewind ten seconds", &["F6"]),
-    ("tool_pause", "Pause", &["F4", "Pause"]),
-    ("tool_ai", "AI states, then navigation", &["F7"]),
-    ("tool_step", "Step one tick", &["F8"]),
-    ("tool_load", "Quick load", &["F9"]),
-    ("tool_net", "Network graph", &["F12"]),
-    ("tool_short_lag", "Fake 80 ms of lag", &["Home"]),
-    ("tool_long_lag", "Fake 500 ms of lag", &["End"]),
-    ("tool_predict", "Prediction on or off", &["Insert"]),
-];
-
-const SHORT_LAG: Duration = Duration::from_millis(80);
-const LONG_LAG: Duration = Duration::from_millis(500);
 
 /// Lua, with an actor's id for `ID`. What giving means is up to the actor's `hand_to` hook.
 const GIVE: &str = "local gift = world.spawn(ID, { position = me.position }) \
@@ -44,48 +23,7 @@ fn refusal(message: impl Into<String>) -> Diagnostic {
 }
 
 impl Game {
-    /// Says whether the tools took the input, which they do with all of it while a panel is open.
-    pub(super) fn tool_input(&mut self, input: Input) -> bool {
-        let (is_typing, is_in_menu) = (self.tools.is_open(), self.screens.is_modal());
-        let Input::Press { key, text, repeated } = input else { return is_typing };
-        let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
-            || ["Home", "End", "Insert"].contains(&key);
-        // The tools' actions are listed last, so a mod that wants one of their keys gets it.
-        let action = self.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
-        let action = action.and_then(|action| action.strip_prefix("tool_"));
-        // A menu may be waiting for a key to bind, so only the console opens over one.
-        let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
-        let action = action.filter(|_| !(is_text && (is_typing || is_in_menu)));
-        let (lens, tools) = (self.lens(), &mut self.tools);
-        let Some(session) = &mut self.session else { return false };
-        match action {
-            Some("step") if session.remote.is_none() => session.clock.step(1),
-            _ if repeated => {}
-            Some("console") => tools.toggle_console(),
-            Some("inspector") if is_typing && tools.inspector.subject.is_some() => tools.closing = true,
-            // At once, so that the very next key is the inspector's.
-            Some("inspector") => Subject::named("", &session.sim.world(), session.player, &lens)
-                .into_iter()
-                .for_each(|it| tools.inspect(it)),
-            Some("stats") => tools.toggle(Overlay::Stats),
-            Some("ai") => {
-                let changed: &[_] = match [Overlay::States, Overlay::Navigation].map(|overlay| tools.shows(overlay)) {
-                    [false, false] => &[Overlay::States],
-                    [true, true] => &[Overlay::States, Overlay::Navigation],
-                    _ => &[Overlay::Navigation],
-                };
-                tools.queue.extend(changed.iter().copied().map(Instruction::Show));
-            }
-            Some("net") => tools.toggle(Overlay::Net),
-            Some("short_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(SHORT_LAG))),
-            Some("long_lag") => tools.queue.push_back(Instruction::Net(NetInstruction::ToggleLag(LONG_LAG))),
-            Some(action) => tools.queue.extend(action.parse()),
-            None => tools.closing |= is_typing && key == "Escape",
-        }
-        is_typing || action.is_some()
-    }
-
-    fn lens(&self) -> Lens {
+    pub(super) fn lens(&self) -> Lens {
         let is_free = matches!(self.viewpoint, Viewpoint::Free { .. });
         let viewer = self.session.as_ref().and_then(|session| session.player).filter(|_| !is_free);
         Lens { camera: self.view.scene.camera, picture: self.gui.context.content_rect(), viewer }

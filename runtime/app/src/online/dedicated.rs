@@ -4,14 +4,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
-use brushfire_content::{Diagnostic, Setup};
+use brushfire_content::Setup;
 use brushfire_net::{Hosting, Report, Server};
 use brushfire_sim::{ActorId, Built};
 
 use super::{content_names, lent_map};
 use crate::clock::{LONGEST_FRAME, TICK};
 use crate::game::Reports;
-use crate::{Plan, Reloader};
+use crate::{Plan, Reload, Reloader};
 
 /// Tick times are counted in steps of this, up to so many.
 const GRAIN: Duration = Duration::from_micros(50);
@@ -33,7 +33,7 @@ pub enum Order {
 /// What it has to tell its owner.
 pub enum Word {
     Report(Report),
-    Reloaded { diagnostics: Vec<Diagnostic>, swapped: bool },
+    Reloaded(Reload),
 }
 
 impl Word {
@@ -42,7 +42,7 @@ impl Word {
             Self::Report(Report::Note(note)) => reports.note(&note),
             Self::Report(Report::Printed(line)) => reports.print(&line),
             Self::Report(Report::Diagnostic(diagnostic)) => reports.stand([diagnostic]),
-            Self::Reloaded { diagnostics, swapped } => reports.reloaded(diagnostics, swapped),
+            Self::Reloaded(Reload { diagnostics, swapped }) => reports.reloaded(diagnostics, swapped),
         }
     }
 }
@@ -77,9 +77,10 @@ pub struct Dedicated {
 
 impl Dedicated {
     pub fn open(mut setup: Setup, mut plan: Plan, hosting: Hosting, mut tell: Box<dyn FnMut(Word)>) -> Result<Self> {
-        plan.settings.map = plan.settings.map.map(|map| lent_map::name_for(&map, &mut setup)).transpose()?;
+        plan.settings.map = plan.settings.map.map(|map| lent_map::lend(&map, &mut setup)).transpose()?;
         let content = content_names(&setup);
-        let (reloader, Built { program, diagnostics, .. }) = Reloader::start(setup, |_| ())?;
+        let (reloader, Built { program, diagnostics, library }) = Reloader::start(setup, |_| ())?;
+        plan.settings.map = lent_map::name_in(&library).or(plan.settings.map);
         let file_errors = diagnostics.iter().filter(|it| it.is_error()).count();
         diagnostics.into_iter().for_each(|it| tell(Word::Report(Report::Diagnostic(it))));
         let Some(program) = program else { bail!("the game cannot load") };
@@ -100,7 +101,9 @@ impl Dedicated {
                 Err(RecvTimeoutError::Timeout) => {}
             }
             if let Some((built, ())) = self.reloader.poll() {
-                self.reload(built);
+                let reload = Reload::of(built, |program| self.server.reload(program));
+                self.file_errors = reload.errors();
+                (self.tell)(Word::Reloaded(reload));
             }
             let start = Instant::now();
             self.server.tick();
@@ -132,13 +135,5 @@ impl Dedicated {
         let lines = outcome.unwrap_or_else(|problem| vec![format!("error: {problem}")]);
         lines.into_iter().for_each(|line| (self.tell)(Word::Report(Report::Note(line))));
         true
-    }
-
-    fn reload(&mut self, Built { program, mut diagnostics, .. }: Built) {
-        let outcome = program.map(|program| self.server.reload(program));
-        let swapped = matches!(outcome, Some(Ok(())));
-        diagnostics.extend(outcome.and_then(Result::err));
-        self.file_errors = diagnostics.iter().filter(|it| it.is_error()).count();
-        (self.tell)(Word::Reloaded { diagnostics, swapped });
     }
 }

@@ -8,6 +8,8 @@ use brushfire_content::{Scanner, Setup};
 use brushfire_net::{Client, Joining, Loaded, Meter, News, Progress};
 use brushfire_sim::{ActorId, Built, Sim};
 
+use super::introduced;
+use crate::SettingsFile;
 use crate::game::{Message, Reports};
 use crate::picture::FRAME;
 use crate::screens::Screens;
@@ -38,7 +40,9 @@ pub fn play_headless(
     stop: &AtomicBool,
     terminal: fn(Message),
 ) -> Result<Visit> {
-    let cache = setup.home.as_ref().context("joining needs a folder for the server's mods")?.downloads();
+    let home = setup.home.as_ref().context("joining needs a folder for the server's mods")?;
+    let (cache, (_, settings, _)) = (home.downloads(), SettingsFile::open(home.settings()));
+    let joining = introduced(joining, &setup, &settings);
     let (address, own) = (joining.address, Scanner::new(setup).scan_at_once());
     let listens =
         |built: &Built| Screens::load(built.library.clone()).map(|screens| screens.events()).unwrap_or_default();
@@ -56,12 +60,11 @@ pub fn play_headless(
         }
         match client.progress() {
             Some(Progress::Downloading { .. }) if last_progress.elapsed() < PROGRESS_INTERVAL => {}
-            progress => {
-                progress
-                    .filter(|it| matches!(it, Progress::Downloading { .. }))
-                    .inspect(|it| reports.note(&it.to_string()));
+            Some(progress @ Progress::Downloading { .. }) => {
+                reports.note(&progress.to_string());
                 last_progress = frame;
             }
+            _ => last_progress = frame,
         }
         if let Some(sim) = &mut visit.replica {
             let shown = client.advance(sim, |sim, player| player.map(|it| sim.improvise(it)).unwrap_or_default());
@@ -97,7 +100,7 @@ impl Visit {
             client.enter();
         } else {
             self.reloads += 1;
-            reports.note("Reloaded.");
+            reports.reloaded(Vec::new(), true);
         }
         Ok(())
     }

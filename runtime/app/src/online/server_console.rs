@@ -21,14 +21,10 @@ pub fn carry_out(server: &mut Server, line: &str) -> Result<Vec<String>, String>
         ("help", "") => return Ok(HELP.map(String::from).into()),
         ("status", "") => return Ok(status(server)),
         (word @ ("map" | "bots" | "kick" | "say"), "") => return Err(format!("`{word}` needs more; see `help`")),
-        ("map", map) if !server.sim.catalog().maps().iter().any(|known| known.eq_ignore_ascii_case(map)) => {
-            let maps = server.sim.catalog().maps();
-            return Err(format!(
-                "there is no map `{map}`{}",
-                brushfire_content::suggestion(map, maps.iter().map(String::as_str))
-            ));
+        ("map", map) => {
+            server.sim.catalog().require_map(map)?;
+            server.change_map(map.into()).map_err(|problem| problem.message)?
         }
-        ("map", map) => server.change_map(map.into()).map_err(|problem| problem.message)?,
         ("bots", count) => server.set_bots(number(count, 0..=limits::PLAYERS - 1)?)?,
         ("kick", name) => server.kick(name).then_some(()).ok_or_else(|| format!("nobody is called `{name}`"))?,
         ("say", text) => drop(server.sim.evaluate(&format!("world.emit('chat', {{ text = {} }})", quote(text)), None)?),

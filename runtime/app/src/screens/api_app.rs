@@ -1,6 +1,6 @@
 //! `app`: what screens may ask of the application.
 
-use brushfire_net::{DEFAULT_PORT, Hosting};
+use brushfire_net::Hosting;
 use brushfire_sim::natives::Role;
 use brushfire_sim::script::{Finite, Name, charge, options, refuse, take, to_data};
 use brushfire_sim::{Data, Match, limits};
@@ -108,7 +108,7 @@ fn host(context: &mut Context, lua: &Lua, (table, door): (Table, Option<Table>))
     let [address, password, players] = options(door.as_ref(), ["address", "password", "players"])?;
     let errand = Errand::Host {
         plan: plan(context, lua, &table)?,
-        address: given(take(lua, address)?).unwrap_or(format!("0.0.0.0:{DEFAULT_PORT}")),
+        address: given(take(lua, address)?),
         password: given(take(lua, password)?),
         most_players: take::<Option<Finite>>(lua, players)?
             .map_or(Hosting::USUAL_PLAYERS, |it| (it.0 as usize).clamp(1, limits::PLAYERS)),
@@ -120,9 +120,7 @@ fn plan(context: &Context, lua: &Lua, table: &Table) -> Result<Plan> {
     let [map, mode, mutators, bots] = options(Some(table), ["map", "mode", "mutators", "bots"])?;
     // A path would let a stranger's screen probe the player's disk.
     let map = take::<Name>(lua, map)?.to_string();
-    if !sim(context)?.catalog().maps().contains(&map) {
-        return refuse(format!("there is no map `{map}`"));
-    }
+    sim(context)?.catalog().require_map(&map).or_else(refuse)?;
     let mutators = take::<Option<Vec<Name>>>(lua, mutators)?;
     let settings = Match {
         map: Some(map),

@@ -75,7 +75,7 @@ fn the_keys_menu_moves_a_key_to_a_mods_action() {
     let actions = |trial: &Trial| trial.game.controls.actions_of("W").map(String::from).collect::<Vec<_>>();
     open(&mut trial, 5);
     // The tools' actions are listed after the mods'.
-    trial.tap(&[&["End"][..], &["Up"; crate::game::TOOL_ACTIONS.len() + 1], &["Enter", "W"]].concat());
+    trial.tap(&[&["End"][..], &["Up"; crate::controls::TOOL_ACTIONS.len() + 1], &["Enter", "W"]].concat());
     assert_eq!(actions(&trial), ["wave"]);
     trial.tap(&["End", "Enter"]);
     assert_eq!(actions(&trial), ["forward"]);

@@ -7,7 +7,6 @@ use super::look::code;
 use crate::notices::{ACCENT, ALARM, FAINT, TEXT};
 
 const HEIGHT: f32 = 48.0;
-const COLUMNS: f32 = 125.0;
 /// A full bar's bytes, and a full correction's units.
 const FULL_PACKET: f32 = 1_100.0;
 const FULL_CORRECTION: f32 = 32.0;
@@ -47,7 +46,7 @@ impl Line<'_> {
             ui.label(code(format!("{name:<12}{value}"), TEXT));
         }
         let (graph, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEIGHT), Sense::hover());
-        let step = graph.width() / COLUMNS;
+        let step = graph.width() / Meter::COLUMNS as f32;
         for (age, Column { bytes, correction }) in meter.columns.iter().rev().enumerate() {
             let foot = graph.right_bottom() - vec2(step * (age as f32 + 0.5), 0.0);
             let (share, color) = bytes.map_or((1.0, ALARM), |bytes| (bytes as f32 / FULL_PACKET, FAINT));

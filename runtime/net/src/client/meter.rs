@@ -8,7 +8,6 @@ use brushfire_sim::TICK_SECONDS;
 
 use crate::transport::Peer;
 
-const COLUMNS: usize = 125;
 /// Rates are averaged over this long.
 const PERIOD: Duration = Duration::from_secs(1);
 
@@ -40,6 +39,9 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// The most that are kept.
+    pub const COLUMNS: usize = 125;
+
     /// The share of the recent snapshots that never came.
     pub fn loss(&self) -> f64 {
         self.columns.iter().filter(|column| column.bytes.is_none()).count() as f64 / self.columns.len().max(1) as f64
@@ -55,11 +57,11 @@ impl Meter {
     }
 
     pub(super) fn count_snapshot(&mut self, sequence: u32, bytes: usize) {
-        if self.columns.is_empty() || sequence.abs_diff(self.newest) as usize >= COLUMNS {
+        if self.columns.is_empty() || sequence.abs_diff(self.newest) as usize >= Self::COLUMNS {
             (self.columns, self.newest) = ([Column::default()].into(), sequence);
         }
         self.columns.extend((self.newest..sequence).map(|_| Column::default()));
-        self.columns.drain(..self.columns.len().saturating_sub(COLUMNS));
+        self.columns.drain(..self.columns.len().saturating_sub(Self::COLUMNS));
         (self.newest, self.snapshots) = (self.newest.max(sequence), self.snapshots + 1);
         let age = (self.newest - sequence) as usize;
         self.columns.iter_mut().nth_back(age).into_iter().for_each(|column| column.bytes = Some(bytes));

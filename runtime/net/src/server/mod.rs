@@ -9,7 +9,7 @@ mod sight;
 mod survey;
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
@@ -21,6 +21,7 @@ use self::courier::Courier;
 use self::guest::Guest;
 use self::offer::Offer;
 use self::survey::{Happening, Survey};
+use crate::DEFAULT_PORT;
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::{Arrival, Closure, PeerId, Transport};
 use crate::wire::messages::Briefing;
@@ -39,6 +40,8 @@ pub struct Hosting {
 }
 
 impl Hosting {
+    /// Every network that this computer is on.
+    pub const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
     pub const USUAL_PLAYERS: usize = 32;
     pub const USUAL_REWIND: Duration = Duration::from_millis(500);
 

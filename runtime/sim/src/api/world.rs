@@ -26,9 +26,7 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
     world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
     world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
     world.add("request_map", |host, name: Name| {
-        if !host.catalog.maps().iter().any(|map| map.eq_ignore_ascii_case(&name)) {
-            return refuse(crate::catalog::unknown("map", &name, host.catalog.maps().iter().map(String::as_str)));
-        }
+        host.catalog.require_map(&name).or_else(refuse)?;
         charge(10_000);
         host.post(Event::MapRequested(name.to_string()));
         Ok(())
