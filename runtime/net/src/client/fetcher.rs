@@ -214,10 +214,8 @@ impl Worker {
             received.push(ReceivedMod { id, files: listing.into_iter().map(file).collect() });
         }
         self.obtain(&needed, peer)?;
-        if self.fetched > 0 {
-            // A cache that cannot be trimmed just now still works.
-            let _ = self.cache.trim(&needed, limits::CACHE_BYTES);
-        }
+        // Copies of this side's own files fill it too. One that cannot be trimmed just now still works.
+        let _ = self.cache.trim(&needed, limits::CACHE_BYTES);
         Ok(received)
     }
 

@@ -97,6 +97,7 @@ impl Feed {
         self.streaming.is_none()
     }
 
+    /// None if it is more than a client takes.
     pub fn compose(
         &mut self,
         sequence: u32,
@@ -105,7 +106,7 @@ impl Feed {
         sim: &Sim,
         (heard, slack): (u32, Option<Slack>),
         pack: impl FnOnce(&Snapshot, &Frame, &mut Frame) -> Vec<u8>,
-    ) -> Vec<u8> {
+    ) -> Option<Vec<u8>> {
         self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(PATIENCE));
         let is_lost =
             |(baseline, _): &mut (u32, _)| self.unacknowledged.front().is_some_and(|it| it.sequence > *baseline);
@@ -143,9 +144,12 @@ impl Feed {
         snapshot.set_deferred(deferred);
         snapshot.emptied = baseline.images.keys().copied().filter(|slot| !frame.images.contains_key(slot)).collect();
         let events = self.add_events(sequence, &mut snapshot);
+        if frame.weight() + snapshot.events.len() > limits::WORLD_BYTES {
+            return None;
+        }
         let packed = pack(&snapshot, &baseline, &mut frame);
         self.unacknowledged.push_back(Sent { sequence, frame: Arc::new(frame), events });
-        packed
+        Some(packed)
     }
 
     fn add_events(&mut self, sequence: u32, snapshot: &mut Snapshot) -> Vec<u32> {

@@ -120,7 +120,11 @@ impl Server {
         let world = self.sim.world();
         let in_play = world.players().iter().filter_map(|id| Some(world.get(*id)?.actor.name.as_ref()?.to_string()));
         let taken: Vec<_> = self.attendance().map(|it| it.name).chain(in_play).collect();
-        let mut names = std::iter::once(plain.to_owned()).chain((2..).map(|number| format!("{plain} {number}")));
+        let numbered = |number: usize| {
+            let room = limits::NAME - format!(" {number}").len();
+            format!("{} {number}", format!("{plain:.room$}").trim_end())
+        };
+        let mut names = std::iter::once(plain.to_owned()).chain((2..).map(numbered));
         names.find(|name| !taken.iter().any(|taken| taken.eq_ignore_ascii_case(name))).unwrap_or_default()
     }
 }

@@ -222,8 +222,14 @@ impl Server {
                 let pack = |snapshot: &Snapshot, baseline: &Frame, frame: &mut Frame| {
                     snapshot.pack(&mut self.packer, &self.briefing.dictionary, baseline, frame)
                 };
-                let packed = feed.compose(sequence, &viewer, &mut self.survey, &self.sim, inbox.receipt(), pack);
-                feed.send(peer, self.briefing.epoch, sequence, packed);
+                match feed.compose(sequence, &viewer, &mut self.survey, &self.sim, inbox.receipt(), pack) {
+                    Some(packed) => feed.send(peer, self.briefing.epoch, sequence, packed),
+                    None => peer.close(format!(
+                        "a player would be told over {} MiB of the world, which is the limit; \
+                        a behaviour with much state can have sent_to = \"nobody\"",
+                        limits::WORLD_BYTES >> 20
+                    )),
+                }
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod abuse;
 mod joining;
+mod limits;
 mod playing;
 mod replication;
 

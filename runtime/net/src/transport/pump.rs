@@ -1,5 +1,8 @@
 //! The thread that drives QUIC: packets and requests in, packets and arrivals out.
 
+#[cfg(test)]
+mod tests;
+
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
@@ -99,13 +102,13 @@ impl Pump {
             let timeouts = self.links.values_mut().filter_map(|link| link.connection.poll_timeout());
             let due = timeouts.chain(self.line.next_due()).fold(now + LONGEST_SLEEP, Instant::min);
             let first = inbox.recv_timeout(due.saturating_duration_since(Instant::now()));
-            first.into_iter().chain(inbox.try_iter().take(BATCH)).for_each(|work| self.perform(work));
+            first.into_iter().chain(inbox.try_iter().take(BATCH)).for_each(|work| self.perform(Instant::now(), work));
         }
         self.outbox.backlog.has_stopped.store(true, Relaxed);
     }
 
-    fn perform(&mut self, work: Work) {
-        let (now, tell) = (Instant::now(), &mut |arrival| self.outbox.tell(arrival));
+    fn perform(&mut self, now: Instant, work: Work) {
+        let tell = &mut |arrival| self.outbox.tell(arrival);
         let mut open = self.links.values_mut().filter(|link| !link.connection.is_closed());
         let mut link = |id| {
             let link = open.find(|link| link.peer.id == id)?;

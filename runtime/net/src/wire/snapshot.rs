@@ -27,6 +27,11 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// What counts toward [`WORLD_BYTES`].
+    pub fn weight(&self) -> usize {
+        self.images.values().map(|image| image.weight()).sum()
+    }
+
     fn remember(&mut self, baseline: &Self, snapshot: &[u8]) {
         let all = [&baseline.history, snapshot].concat();
         self.history = all[all.len().saturating_sub(HISTORY_BYTES)..].to_vec();
@@ -121,8 +126,7 @@ impl Snapshot {
             made = Some(made + image.weight()).filter(|made| *made <= WORLD_BYTES)?;
             frame.images.insert(slot, Arc::new(image));
         }
-        let weight: usize = frame.images.values().map(|image| image.weight()).sum();
-        (weight <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
+        (frame.weight() <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
     }
 
     /// `frame` is what it makes of `baseline`.
