@@ -195,7 +195,7 @@ mod tests {
 
     #[test]
     fn a_file_that_cannot_be_used_is_explained_and_kept() {
-        for (text, line, why) in [("{\n\"fov\": ,\n}", 2, "expected value"), (r#"{"version": 9}"#, 0, "newer")] {
+        for (text, line, why) in [("{\n\"fov\": ,\n}", 2, "expected value"), (r#"{"version": 2}"#, 0, "newer")] {
             let folder = tempfile::tempdir().unwrap();
             let path = folder.path().join("settings.json");
             fs::write(&path, text).unwrap();

@@ -80,7 +80,10 @@ impl Kind {
         }
         let mut packer = GzEncoder::new([&self.signature()[..], &VERSION.to_le_bytes()].concat(), Compression::fast());
         packer.write_all(&plain)?;
-        packer.finish()
+        // What does not compress comes out larger than it went in.
+        Some(packer.finish()?)
+            .filter(|packed| packed.len() <= LARGEST)
+            .ok_or_else(|| io::Error::other(self.too_large()))
     }
 
     fn open(self, path: &Path) -> Result<File, String> {
@@ -138,6 +141,6 @@ impl Kind {
     }
 
     fn too_large(self) -> String {
-        format!("it holds over {} MB, which is the limit for a {}", LARGEST >> 20, self.noun())
+        format!("it holds over {} MiB, which is the limit for a {}", LARGEST >> 20, self.noun())
     }
 }

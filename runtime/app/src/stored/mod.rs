@@ -167,9 +167,8 @@ impl Replay {
 
     fn validate(&self) -> Result<(), String> {
         let is_sound = |entry: &Entry| match entry {
-            Entry::Jump(_) => true,
+            Entry::Jump(_) | Entry::Line(_) => true,
             Entry::Actions(names) => names.len() <= limits::ACTIONS,
-            Entry::Line(code) => code.chars().count() <= LONGEST_LINE,
             Entry::Ticks { count, .. } => *count > 0,
         };
         if self.settings().is_none() || !self.entries.iter().all(is_sound) {
@@ -178,6 +177,8 @@ impl Replay {
             Err(format!("it lasts over {MOST_TICKS} ticks, which is the limit for a replay"))
         } else if self.entries.iter().filter(|it| it.is_intervention()).count() > MOST_INTERVENTIONS {
             Err(format!("it has over {MOST_INTERVENTIONS} console lines and jumps, which is the limit for a replay"))
+        } else if self.entries.iter().any(|it| matches!(it, Entry::Line(code) if code.chars().count() > LONGEST_LINE)) {
+            Err(format!("it has a console line of over {LONGEST_LINE} characters, which is the limit"))
         } else {
             Ok(())
         }

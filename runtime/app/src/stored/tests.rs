@@ -147,7 +147,7 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
         (enveloping(b"\x80"), "damaged: missing field `made_with`"),
         (enveloping(b"\x81\xa1x\xdd\xff\xff\xff\xff"), "damaged"),
         (enveloping(&endless), "damaged: depth limit exceeded"),
-        (enveloping(&vec![0; LARGEST + 1]), "over 128 MB"),
+        (enveloping(&vec![0; LARGEST + 1]), "over 128 MiB"),
     ] {
         fs::write(&path, bytes).unwrap();
         let refusal = Save::read(&path).err().unwrap();
@@ -155,7 +155,7 @@ fn a_file_that_cannot_be_used_is_refused_with_the_cause() {
     }
     fs::File::create(&path).unwrap().set_len(LARGEST as u64 + 1).unwrap();
     for (name, cause) in
-        [("a.save", "over 128 MB"), ("base", "not a file"), ("b.save", "no such save; did you mean `a`")]
+        [("a.save", "over 128 MiB"), ("base", "not a file"), ("b.save", "no such save; did you mean `a`")]
     {
         assert!(Save::read(&bench.at(name)).err().unwrap().message.contains(cause), "{name}");
     }
@@ -201,6 +201,68 @@ fn a_replay_past_its_limits_is_refused() {
         Replay { made_with, program: None, entries: entries.into(), hash: 0 }.write(&bench.at("a.replay")).unwrap();
         assert!(Replay::read(&bench.at("a.replay")).err().unwrap().message.contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_replay_may_reach_each_limit_and_not_pass_it() {
+    let bench = Bench::new(&[]);
+    let start = Entry::Jump(Rc::new(Moment::of(&bench.session.sim, None)));
+    let reread = |rest: Vec<Entry>| {
+        let made_with = Provenance::of(&bench.session.sim.catalog().library);
+        let entries = [start.clone()].into_iter().chain(rest).collect();
+        Replay { made_with, program: None, entries, hash: 0 }.write(&bench.at("a.replay")).unwrap();
+        Replay::read(&bench.at("a.replay")).map(drop).map_err(|refusal| refusal.message)
+    };
+    let ticks: fn(usize) -> _ = |count| vec![Entry::Ticks { count: count as u32, command: Command::default() }];
+    for (entries, most, cause) in [
+        (ticks, 4 * 3_600 * 125, "lasts over 1800000 ticks"),
+        (|count| vec![Entry::Line("1".into()); count - 1], 4_096, "over 4096 console lines and jumps"),
+        (|length| vec![Entry::Line("é".repeat(length))], 4_096, "line of over 4096 characters"),
+    ] {
+        assert_eq!(reread(entries(most)), Ok(()));
+        assert!(reread(entries(most + 1)).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+/// MessagePack's string of bytes, which takes five more than its own.
+struct Filler<'a>(&'a [u8]);
+
+impl Serialize for Filler<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_bytes(self.0)
+    }
+}
+
+#[test]
+fn whatever_is_written_up_to_128_mib_can_be_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut bytes) = (folder.path().join("a.save"), vec![0; LARGEST - 4]);
+    let read = || Kind::Save.read::<serde::de::IgnoredAny>(&path).map(drop).map_err(|refusal| refusal.message);
+    let is_refused = |bytes| Kind::Save.write(&path, &Filler(bytes)).unwrap_err().message.contains("over 128 MiB");
+    Kind::Save.write(&path, &Filler(&bytes[1..])).unwrap();
+    assert!(is_refused(&bytes));
+    assert_eq!(read(), Ok(()));
+
+    fastrand::Rng::with_seed(1).fill(&mut bytes);
+    let packed = Kind::Save.write(&path, &Filler(&bytes[1..]));
+    assert!(packed.unwrap_err().message.contains("over 128 MiB"), "noise grows when it is packed");
+    for (length, is_read) in [(LARGEST, true), (LARGEST + 1, false)] {
+        fs::File::options().write(true).open(&path).unwrap().set_len(length as u64).unwrap();
+        assert_eq!(read().is_ok(), is_read);
+    }
+}
+
+#[test]
+fn a_save_clears_away_what_a_killed_process_left_over_ten_minutes_ago() {
+    let bench = Bench::new(&[]);
+    let left = [590, 610].map(|seconds| {
+        let path = bench.at(&format!(".brushfire-{seconds}.partial"));
+        let then = std::time::SystemTime::now() - std::time::Duration::from_secs(seconds);
+        fs::File::create(&path).unwrap().set_modified(then).unwrap();
+        path
+    });
+    bench.session.save(&bench.at("a.save")).unwrap();
+    assert_eq!(left.map(|path| path.exists()), [true, false]);
 }
 
 #[test]

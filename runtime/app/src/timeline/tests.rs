@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use brushfire_content::{BaseLocation, Home, Scanner, Setup, find_openarena};
 use brushfire_sim::{Command, Data, Input, Match, Program, Sim};
 
-use super::{Ending, Notice, REACH, run_replay};
+use super::{Ending, Notice, REACH, Recording, run_replay};
 use crate::session::Session;
+use crate::stored::{LARGEST, MOST_TICKS, Replay};
 
 macro_rules! tiny {
     ($path:literal) => {
@@ -265,6 +266,38 @@ fn a_recording_ends_by_itself_while_it_can_still_be_read() {
     bench.session.record(replay.clone()).unwrap();
     (0..5_000).for_each(|_| drop(bench.session.evaluate("1")));
     assert_eq!(bench.session.timeline.notices, [Notice::Recorded(replay.clone())]);
+    assert!(bench.replay_afresh(&replay).0.is_as_recorded());
+}
+
+#[test]
+fn a_recording_is_full_at_four_hours_or_at_half_of_the_size_of_a_file() {
+    let bench = Bench::new(&[]);
+    let (sim, path) = (&bench.session.sim, bench.at("a.replay"));
+    let mut recording = Recording::start(path.clone(), sim, None).unwrap();
+    for (ticks, is_full) in [(MOST_TICKS - 1, false), (1, true)] {
+        let tape = recording.tape(sim, None);
+        (0..ticks).for_each(|_| tape.add_tick(&[], &Command::default()));
+        assert_eq!(recording.is_full(), is_full);
+    }
+    recording.write(sim, None).unwrap();
+    assert_eq!(Replay::read(&path).unwrap().ticks(), MOST_TICKS);
+
+    let mut recording = Recording::start(path.clone(), sim, None).unwrap();
+    for (bytes, is_full) in [(LARGEST / 2 - 8_192, false), (8_192, true)] {
+        let orders = vec![("note".into(), Data::Text("x".repeat(bytes).into()))];
+        recording.tape(sim, None).add_tick(&[], &Command { orders, ..Command::default() });
+        assert_eq!(recording.is_full(), is_full);
+    }
+}
+
+#[test]
+fn the_longest_line_of_the_console_is_recorded_and_a_longer_one_is_refused() {
+    let mut bench = Bench::new(&[]);
+    let (replay, line) = (bench.at("a.replay"), |length: usize| format!("#'{}'", "é".repeat(length - 3)));
+    bench.session.record(replay.clone()).unwrap();
+    assert_eq!(bench.session.evaluate(&line(4_096)), Ok("8186".into()));
+    assert_eq!(bench.session.evaluate(&line(4_097)), Err("a line can have at most 4096 characters".into()));
+    bench.session.stop_recording().unwrap();
     assert!(bench.replay_afresh(&replay).0.is_as_recorded());
 }
 
