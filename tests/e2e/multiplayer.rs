@@ -1,9 +1,13 @@
 //! `serve` and `join`, as separate processes on loopback.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Write;
+use std::time::{Duration, Instant};
+
 use serde_json::Value;
 
 use crate::running::Running;
-use crate::workshop::{REPOSITORY, Workshop};
+use crate::workshop::{REPOSITORY, Ran, Workshop};
 
 /// Arms everyone with the homing launcher alone, and says who fires it.
 const PROBE: [(&str, &str); 5] = [
@@ -64,6 +68,9 @@ fn a_player_with_an_empty_home_fires_the_homing_example_and_gets_an_edit() {
 
     server.type_line("status");
     assert!(server.until("playing").pop().unwrap().starts_with("Visitor"));
+    server.0.stdin.as_mut().unwrap().write_all(b"say caf\xe9\n").unwrap();
+    server.type_line("map rnage");
+    server.until("there is no map `rnage`; did you mean `range`?");
     server.type_line("map range");
     server.until("Now playing range.");
     server.type_line("quit");
@@ -92,6 +99,67 @@ fn a_map_named_by_its_path_is_sent_and_a_timed_visit_ends_with_its_figures() {
         host.succeed(&["serve", "range", "--bind", "127.0.0.1:0", "--seconds", "0.2", "--json"]).json()[1]["ticks"],
         25
     );
+}
+
+#[test]
+fn a_map_in_a_mod_or_an_archive_can_be_served_by_its_path() {
+    let shop = Workshop::new();
+    shop.add_mod("pits").write("pits/maps/deep.bsp", std::fs::read(format!("{REPOSITORY}/maps/range.bsp")).unwrap());
+    let status = |arguments: &[&str]| {
+        let (mut server, _) = serve(&shop, arguments);
+        server.type_line("status");
+        server.until("connected").pop().unwrap()
+    };
+    assert!(status(&["pits/maps/deep.bsp", "--mod", "pits"]).starts_with("deep on "));
+    assert!(!shop.path("home/cache/served").exists(), "a copy would not reload");
+    shop.succeed(&["pack", "pits", "--no-content", "-o", "download.pk3"]);
+    assert!(status(&["download.pk3"]).starts_with("deep on "));
+}
+
+#[test]
+fn a_servers_options_go_up_to_their_limits() {
+    let shop = Workshop::new();
+    for (option, most) in [("--rewind", 1_000), ("--max-players", 256)] {
+        let codes = [most, most + 1].map(|value: u32| {
+            let arguments = ["serve", "void", "--bind", "127.0.0.1:0", "--seconds", "0", option, &value.to_string()];
+            Ran::of(shop.tiny(&arguments)).code
+        });
+        assert_eq!(codes, [Some(0), Some(2)], "{option}");
+    }
+}
+
+#[test]
+fn a_client_that_is_killed_during_a_download_gets_the_whole_mod_at_its_next_join() {
+    let (host, guest) = (Workshop::new(), Workshop::new());
+    // Noise, which takes time to send because it does not compress.
+    let mut noise = (0u32..).flat_map(|count| BuildHasherDefault::<DefaultHasher>::new().hash_one(count).to_le_bytes());
+    let sounds = [(); 16].map(|()| Vec::from_iter(noise.by_ref().take(1 << 19)));
+    host.add_mod("loud");
+    sounds.iter().enumerate().for_each(|(number, bytes)| _ = host.write(&format!("loud/sound/{number}.wav"), bytes));
+    let cached = || {
+        let files = std::fs::read_dir(guest.path("home/cache/downloads")).into_iter().flatten().flatten();
+        let large = files.filter(|file| file.metadata().is_ok_and(|file| file.len() == 1 << 19));
+        large.filter(|file| std::fs::read(file.path()).is_ok_and(|bytes| sounds.contains(&bytes))).count()
+    };
+    let (mut server, address) = serve(&host, &["range", "--mod", "loud"]);
+    let mut client = join(&guest, &address, &["--name", "Killed", "--lag", "200"]);
+    let began = Instant::now();
+    while cached() < 2 {
+        assert!(began.elapsed() < Duration::from_secs(120), "no download began");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    client.0.kill().unwrap();
+    client.0.wait().unwrap();
+    let kept = cached();
+    assert!(kept < sounds.len(), "it was killed too late");
+
+    guest.write("home/settings.json", r#"{ "name": "Phoenix" }"#);
+    let visit = guest.succeed(&["join", &address, "--no-content", "--headless", "--seconds", "0.2", "--json"]);
+    let fetched: usize = visit.err.split("Downloaded ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!(fetched < sounds.len() * 512, "whole files are not fetched again: {}", visit.err);
+    assert_eq!((cached(), &visit.json()[0]["name"]), (sounds.len(), &"Phoenix".into()));
+    server.type_line("quit");
+    assert_eq!(last_json(&server, "ticks")["errors"], 0);
 }
 
 #[cfg(unix)]
