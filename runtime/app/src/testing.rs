@@ -1,11 +1,13 @@
 //! A whole game with no window, over mods that a test writes.
 
 use std::fs;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use brushfire_audio::Output;
 use brushfire_content::{BaseLocation, Home, Setup, find_openarena};
+use brushfire_net::Joining;
 use brushfire_sim::Match;
 
 use crate::picture::FRAME;
@@ -33,29 +35,44 @@ pub struct Trial {
 impl Trial {
     /// The bare `base`, with these files added under `base/`, `mod/` or `home/`. A `mod/` is named as by `--mod`.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        Self::start(None, Vec::new(), "void", &[&BARE_BASE, files].concat())
+        Self::start(None, Vec::new(), "void", None, &[&BARE_BASE, files].concat())
     }
 
     /// The same, with OpenArena's art.
     pub fn with_art(files: &[(&str, &str)]) -> Self {
-        Self::start(None, openarena(), "void", &[&BARE_BASE, files].concat())
+        Self::start(None, openarena(), "void", None, &[&BARE_BASE, files].concat())
+    }
+
+    /// The bare `base` with these files, started as `join` does.
+    pub fn joining(server: SocketAddr, files: &[(&str, &str)]) -> Self {
+        Self::start(None, Vec::new(), "void", Some(Joining::at(server, "")), &[&BARE_BASE, files].concat())
     }
 
     /// The repository's own `base`, on a real map.
     pub fn stock(files: &[(&str, &str)]) -> Self {
-        Self::start(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")), openarena(), "oa_dm1", files)
+        Self::start(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")), openarena(), "oa_dm1", None, files)
     }
 
-    fn start(base: Option<PathBuf>, content: Vec<PathBuf>, map: &str, files: &[(&str, &str)]) -> Self {
+    fn start(
+        base: Option<PathBuf>,
+        content: Vec<PathBuf>,
+        map: &str,
+        server: Option<Joining>,
+        files: &[(&str, &str)],
+    ) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let at = |name| folder.path().join(name);
         files.iter().for_each(|(name, text)| write(&at(*name), text.as_bytes()));
         let mods = Vec::from_iter(Some(at("mod")).filter(|named| named.exists()));
         let base = BaseLocation::Folder(base.unwrap_or(at("base")));
+        let sound = Output::Capture(at("mix.wav"));
         let launch = Launch {
             setup: Setup { base, content, mods, home: Some(Home::at(at("home"))), compiler: None },
             plan: Plan { settings: Match { map: Some(map.into()), ..Match::default() }, bots: 0 },
-            purpose: Purpose::Play(Output::Capture(at("mix.wav"))),
+            purpose: match server {
+                Some(joining) => Purpose::Join(sound, joining.into()),
+                None => Purpose::Play(sound),
+            },
             terminal: |message| eprintln!("{message:?}"),
         };
         let mut trial = Self { game: Game::offscreen(launch, SIZE).unwrap(), folder };

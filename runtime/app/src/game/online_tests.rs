@@ -42,6 +42,50 @@ fn is_alone(trial: &Trial) -> bool {
     trial.game.online.is_none() && trial.game.session.as_ref().is_some_and(|session| session.remote.is_none())
 }
 
+/// Says whether anything is heard once the host has run this on their server, and has the bell or has lost it.
+fn is_audible(host: &mut Trial, code: &str, has_bell: bool) -> bool {
+    let mix = host.folder.path().join("mix.wav");
+    let before = std::fs::read(&mix).unwrap().len();
+    host.game.session.as_mut().unwrap().evaluate(code).unwrap();
+    host.until(code, |host| {
+        let world = host.game.session.as_ref().unwrap().sim.world();
+        world.actors().any(|live| live.form.is("base:bell")) == has_bell
+    });
+    host.frames(150);
+    std::fs::read(&mix).unwrap()[before..].iter().any(|byte| *byte != 0)
+}
+
+#[test]
+fn an_actors_one_sound_is_not_heard_again_when_it_comes_back_into_view() {
+    let bell = r#"<Actor><AudioComponent Sound="sound/misc/w_pkup.wav"/></Actor>"#;
+    let mut host = Trial::with_art(&[("base/actors/bell.xml", bell), ("base/actors/tower.xml", "<Actor/>")]);
+    host.game.enter_line("host 127.0.0.1:0");
+    hear(&mut host, "Joined ");
+    // What an actor carries unseen is not sent.
+    assert!(is_audible(&mut host, r#"bell = world.spawn("bell", { parent = world.spawn("tower") })"#, true));
+    assert!(!is_audible(&mut host, "bell.visible = false", false));
+    assert!(!is_audible(&mut host, "bell.visible = true", true));
+    host.until("the bell to be old", |host| {
+        let world = host.game.session.as_ref().unwrap().sim.world();
+        world.actors().any(|live| live.form.is("base:bell") && world.tick() > live.actor.born + 125)
+    });
+    host.game.time_jumped();
+    assert!(!is_audible(&mut host, "", true), "nor after a load, or to someone who joins later");
+}
+
+#[test]
+fn the_errors_of_ones_own_screens_do_not_follow_one_to_a_server() {
+    let mut host = Trial::new(&[]);
+    host.game.enter_line("host 127.0.0.1:0");
+    let address = hear(&mut host, "Joined ").trim_end_matches('.').parse().unwrap();
+    let mut guest = Trial::joining(address, &[("base/scripts/screens/broken.lua", "error('mine')")]);
+    hear(&mut guest, "Joined ");
+    assert_eq!(guest.errors(), [""; 0]);
+    guest.game.enter_line("leave");
+    guest.until("a match of their own", is_alone);
+    assert!(guest.errors()[0].starts_with("broken.lua:1: "), "{:?}", guest.errors());
+}
+
 #[test]
 fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     let manifest = ("mod/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);

@@ -6,10 +6,13 @@ use brushfire_audio::{Audio, Listener, Loop};
 use brushfire_render::Camera;
 use brushfire_sim::{ActorId, Form, Live, Sound, World, natives};
 use glam::Vec3;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::actors::source_of;
 use super::meshes::figure_folder;
+
+/// Ticks after its spawning for which an actor's one sound is still played. A client may learn of it that late.
+const LATENESS: u64 = 60;
 
 /// A sound that starts in this frame.
 struct Cue {
@@ -23,8 +26,11 @@ struct Cue {
 pub struct Soundtrack {
     cues: Vec<Cue>,
     loops: Vec<Loop>,
-    /// The actors whose one sound has been played.
-    announced: FxHashSet<ActorId>,
+    /// The actors whose one sound has been played, and when each was last seen young.
+    /// One may leave a client's world and come back, so being gone does not end its entry.
+    announced: FxHashMap<ActorId, u64>,
+    /// Of the last frame.
+    tick: Option<u64>,
 }
 
 /// The folder of the sounds that a leading `*` names.
@@ -57,7 +63,9 @@ impl Soundtrack {
     }
 
     pub fn of_actor(&mut self, spec: &natives::Audio, live: &Live, position: Option<Vec3>) {
-        let is_new = live.actor.born > 0 && !repeats(spec) && self.announced.insert(live.id);
+        let born = live.actor.born;
+        let while_young = self.tick.filter(|tick| born > 0 && born + LATENESS > *tick && !repeats(spec));
+        let is_new = while_young.is_some_and(|tick| self.announced.insert(live.id, tick.max(born)).is_none());
         self.add(spec, source_of(live.id), position, is_new, Some(live.id));
     }
 
@@ -85,7 +93,8 @@ impl Soundtrack {
 
     /// Ends the frame. While the game is `paused`, only music goes on.
     pub fn play(&mut self, audio: Option<&mut Audio>, world: &World, camera: &Camera, seconds: f32, paused: bool) {
-        self.announced.retain(|id| world.get(*id).is_some());
+        self.tick = Some(world.tick());
+        self.announced.retain(|_, tick| *tick + LATENESS > world.tick());
         if let Some(audio) = audio {
             self.loops.retain(|it| it.music || !paused);
             audio.set_listener(Listener { position: camera.position, right: camera.rotation * Vec3::NEG_Y });
