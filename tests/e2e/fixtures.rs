@@ -35,6 +35,19 @@ fn the_first_list_of_disabled_mods_still_switches_one_off() {
 }
 
 #[test]
+fn a_mod_or_a_list_of_the_next_version_is_refused_as_newer() {
+    let shop = Workshop::new();
+    shop.write("later/mod.xml", format!("<Mod id='later' api='{}'/>", brushfire_content::API_VERSION + 1));
+    let checked = Ran::of(shop.tiny(&["check", "later"]));
+    assert!(checked.code == Some(1) && checked.out.contains("update Brushfire"), "{checked:?}");
+    succeed(&shop, &["install", &fixture("format-1/mod")]);
+    shop.write("home/mods/disabled.xml", "<Disabled format='2'/>");
+    let switched = Ran::of(shop.tiny(&["mods", "disable", "belfry"]));
+    assert!(switched.code == Some(1) && switched.err.contains("a newer Brushfire"), "{switched:?}");
+    assert_eq!(shop.read("home/mods/disabled.xml"), "<Disabled format='2'/>");
+}
+
+#[test]
 fn the_first_settings_file_keeps_every_value() {
     let path = fixture("format-1/settings.json");
     let (_, settings, warning) = SettingsFile::open(path.clone().into());

@@ -112,7 +112,10 @@ fn a_map_in_a_mod_or_an_archive_can_be_served_by_its_path() {
     };
     assert!(status(&["pits/maps/deep.bsp", "--mod", "pits"]).starts_with("deep on "));
     assert!(!shop.path("home/cache/served").exists(), "a copy would not reload");
-    shop.succeed(&["pack", "pits", "--no-content", "-o", "download.pk3"]);
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(shop.path("download.pk3")).unwrap());
+    archive.start_file("maps/deep.bsp", zip::write::SimpleFileOptions::default()).unwrap();
+    archive.write_all(&std::fs::read(shop.path("pits/maps/deep.bsp")).unwrap()).unwrap();
+    archive.finish().unwrap();
     assert!(status(&["download.pk3"]).starts_with("deep on "));
 }
 
