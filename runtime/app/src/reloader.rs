@@ -103,36 +103,80 @@ impl<T> Worker<T> {
     fn run(mut self, sender: &Sender<(Built, T)>) {
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
-            let (hinted, asked) = (self.watcher.wait(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
+            let (hinted, asked) = (self.watcher.notice(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
             if !self.scanner.maps_changed() && !hinted && !asked {
                 continue;
             }
-            let library = self.scanner.scan();
-            if std::mem::replace(&mut self.seen, library.fingerprint) != library.fingerprint || asked {
-                let built = self.build(library);
-                let prepared = (self.prepare)(&built);
-                if sender.send((built, prepared)).is_err() {
-                    return;
-                }
+            let Some((built, prepared)) = self.build_once_saved(asked) else { continue };
+            built.library.files.prepare_map();
+            if built.program.is_some() {
+                self.running = locations(&built.library).collect();
+            }
+            if sender.send((built, prepared)).is_err() {
+                return;
             }
         }
     }
 
-    fn build(&mut self, library: Arc<Library>) -> Built {
-        library.files.prepare_map();
-        let built = Program::build_around(library, |it| !self.running.contains(&it.location));
+    /// Most saves are one step, so it builds while it waits to see whether another follows, and starts again if one does.
+    fn build_once_saved(&mut self, even_if_unchanged: bool) -> Option<(Built, T)> {
+        let seen = self.seen;
+        let is_due = |library: &Arc<Library>| even_if_unchanged || library.fingerprint != seen;
+        let glimpse = self.scanner.glance();
+        let draft = glimpse.clone().filter(is_due).map(|library| (library.fingerprint, self.build(library)));
+        let library = match (self.watcher.settle(), glimpse) {
+            (false, Some(library)) => self.scanner.accept(library),
+            _ => self.scanner.scan(),
+        };
+        self.seen = library.fingerprint;
+        match draft {
+            Some((fingerprint, built)) if fingerprint == library.fingerprint => Some(built),
+            _ => is_due(&library).then(|| self.build(library)),
+        }
+    }
+
+    fn build(&self, library: Arc<Library>) -> (Built, T) {
+        let mut built = Program::build_around(library, |it| !self.running.contains(&it.location));
         let lost = built.library.left_out.iter().filter(|it| self.running.contains(&it.location));
         let reasons: Vec<_> = lost.flat_map(|it| &it.diagnostics).filter(|it| it.is_error()).cloned().collect();
         if !reasons.is_empty() {
-            return Built { program: None, diagnostics: reasons, ..built };
+            (built.program, built.diagnostics) = (None, reasons);
         }
-        if built.program.is_some() {
-            self.running = locations(&built.library).collect();
-        }
-        built
+        let prepared = (self.prepare)(&built);
+        (built, prepared)
     }
 }
 
 fn locations(library: &Library) -> impl Iterator<Item = Location> {
     library.mods.iter().map(|it| it.location.clone())
+}
+
+#[cfg(test)]
+mod tests {
+    use brushfire_content::{BaseLocation, write_atomically};
+
+    use super::*;
+
+    /// Plays an editor whose second step comes while the first is being built.
+    fn save_again(built: &Built) -> String {
+        let base = &built.library.mods[0];
+        if &*base.scripts[0].text == "return 1" {
+            write_atomically(&base.folder().unwrap().join("scripts/a.lua"), b"return 2").unwrap();
+            std::thread::sleep(Duration::from_millis(200));
+        }
+        base.scripts[0].text.to_string()
+    }
+
+    #[test]
+    fn a_build_that_a_further_step_of_the_save_overtakes_is_never_played() {
+        let folder = tempfile::tempdir().unwrap();
+        let save = |name, text: &str| write_atomically(&folder.path().join(name), text.as_bytes()).unwrap();
+        save("mod.xml", r#"<Mod id="base"/>"#);
+        save("scripts/a.lua", "return 0");
+        let base = BaseLocation::Folder(folder.path().into());
+        let setup = Setup { base, content: vec![], mods: vec![], home: None, compiler: None };
+        let (reloader, _) = Reloader::start(setup, save_again).unwrap();
+        save("scripts/a.lua", "return 1");
+        assert_eq!(reloader.built.recv_timeout(Duration::from_secs(60)).unwrap().1, "return 2");
+    }
 }

@@ -78,18 +78,25 @@ impl Scanner {
                 (library, still_since) = (again, Instant::now());
             }
         }
-        self.accept(library)
+        self.accept(library.into())
     }
 
     /// As [`Scanner::scan`], for a caller that knows nothing is being written.
     pub fn scan_at_once(&mut self) -> Arc<Library> {
         let library = self.read();
-        self.accept(library)
+        self.accept(library.into())
     }
 
-    fn accept(&mut self, library: Library) -> Arc<Library> {
+    /// What is on disk now, unless [`Scanner::scan`] would wait. It does not count as a scan unless it is accepted.
+    pub fn glance(&mut self) -> Option<Arc<Library>> {
+        let library = self.read();
+        self.patience().is_zero().then(|| library.into())
+    }
+
+    /// Takes what was last read as what later scans compare with.
+    pub fn accept(&mut self, library: Arc<Library>) -> Arc<Library> {
         let same = self.last.take().map(|(last, _)| last).filter(|last| last.fingerprint == library.fingerprint);
-        let library = same.unwrap_or_else(|| Arc::new(library));
+        let library = same.unwrap_or(library);
         self.last = Some((library.clone(), self.packages.clone()));
         library
     }

@@ -16,6 +16,8 @@ use crate::files::tree::{BASE_FOLDERS, Entry, Reach, Tree, hash_of};
 
 /// The silence after an event that ends a save. Editors take well under this between their steps.
 const QUIET: Duration = Duration::from_millis(10);
+/// The silence after which it is worth starting on a save. One step of an editor comes as several events.
+const LULL: Duration = Duration::from_millis(1);
 /// The longest that events, or a file held open for writing, put a hint off.
 const LONGEST_SETTLE: Duration = Duration::from_secs(1);
 /// Events can fail silently, as on network shares, so the disk is also compared this often.
@@ -72,6 +74,9 @@ pub struct Watcher {
     sender: Sender<notify::Result<Event>>,
     events: Receiver<notify::Result<Event>>,
     next_comparison: Instant,
+    /// Of the latest change: when its first and its last event came.
+    began: Instant,
+    last_heard: Instant,
     /// Whether the last comparison found a change that no event told of.
     missed: bool,
 }
@@ -106,7 +111,17 @@ impl Watcher {
         };
         let roots = base.into_iter().chain(mods).chain(others).map(root).collect();
         let (sender, events) = mpsc::channel();
-        Self { roots, notifier: None, sender, events, next_comparison: Instant::now() + POLL, missed: false }
+        let now = Instant::now();
+        Self {
+            roots,
+            notifier: None,
+            sender,
+            events,
+            next_comparison: now + POLL,
+            began: now,
+            last_heard: now,
+            missed: false,
+        }
     }
 
     fn listen(&mut self) {
@@ -125,6 +140,11 @@ impl Watcher {
 
     /// Waits up to `timeout` for a change to begin, and then for it to settle. True if it is time to scan.
     pub fn wait(&mut self, timeout: Duration) -> bool {
+        self.notice(timeout).then(|| self.settle()).is_some()
+    }
+
+    /// The first half of [`Self::wait`]: true once a change has begun and its files are closed, though more may follow.
+    pub fn notice(&mut self, timeout: Duration) -> bool {
         let start = Instant::now();
         loop {
             let until_comparison = self.next_comparison.saturating_duration_since(Instant::now());
@@ -132,7 +152,7 @@ impl Watcher {
             if let Ok(event) = self.events.recv_timeout(until_comparison.min(timeout.saturating_sub(start.elapsed())))
                 && self.note(event, &mut writing)
             {
-                self.settle(writing);
+                self.await_lull(writing);
                 return true;
             } else if Instant::now() >= self.next_comparison && self.compare() {
                 return true;
@@ -142,19 +162,27 @@ impl Watcher {
         }
     }
 
-    fn settle(&mut self, mut writing: FxHashSet<PathBuf>) {
-        let limit = Instant::now() + LONGEST_SETTLE;
-        let mut last = Instant::now();
-        loop {
-            let end = if writing.is_empty() { limit.min(last + QUIET) } else { limit };
-            let Some(Ok(event)) = end.checked_duration_since(Instant::now()).map(|left| self.events.recv_timeout(left))
-            else {
-                return;
-            };
+    /// The second half, which the time since the first counts toward. True if more has changed since then.
+    pub fn settle(&mut self) -> bool {
+        self.await_silence(QUIET, FxHashSet::default())
+    }
+
+    fn await_lull(&mut self, writing: FxHashSet<PathBuf>) {
+        (self.began, self.last_heard) = (Instant::now(), Instant::now());
+        self.await_silence(LULL, writing);
+    }
+
+    /// Whether any event that matters came first.
+    fn await_silence(&mut self, length: Duration, mut writing: FxHashSet<PathBuf>) -> bool {
+        let (limit, mut has_heard) = (self.began + LONGEST_SETTLE, false);
+        while Instant::now() < limit {
+            let end = if writing.is_empty() { limit.min(self.last_heard + length) } else { limit };
+            let Ok(event) = self.events.recv_timeout(end.saturating_duration_since(Instant::now())) else { break };
             if self.note(event, &mut writing) {
-                last = Instant::now();
+                (self.last_heard, has_heard) = (Instant::now(), true);
             }
         }
+        has_heard
     }
 
     /// Whether `event` matters. Keeps `writing` as the files that have been written to and not yet closed.
@@ -208,7 +236,7 @@ impl Watcher {
             if let Ok(event) = self.events.recv_timeout(QUIET) {
                 let mut writing = FxHashSet::default();
                 self.note(event, &mut writing);
-                self.settle(writing);
+                self.await_lull(writing);
             } else if std::mem::replace(&mut self.missed, true) {
                 self.notifier = None;
             } else {
