@@ -48,9 +48,12 @@ function stage.wounds(dummy: Actor): number
 	return DUMMY_HEALTH - stage.health(dummy)
 end
 
--- Gives a player a weapon, and waits until it is ready to fire.
+-- Gives a player a weapon, and waits until it is ready to fire. It has exactly `ammo`, or what a pickup would give.
 function stage.arm(t: any, player: Actor, id: string, ammo: number?): Actor
-	local weapon: Actor = weapons.give(player, id, ammo)
+	local weapon: Actor = weapons.give(player, id)
+	if ammo then
+		player:send("add_ammo", weapons.ammo_kind(weapon.id), ammo - weapons.ammo(weapon))
+	end
 	player:send("select", weapon)
 	t:wait_until(function()
 		return weapon:state("Weapon").raised

@@ -18,7 +18,7 @@ local function bot_on_a_floor(t, weapon)
 end
 
 local function statistics()
-	return world.find({ with = "Statistics" })[1]:state("Statistics")
+	return world.first({ with = "Statistics" }):state("Statistics")
 end
 
 for _, name in

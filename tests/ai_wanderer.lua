@@ -1,7 +1,7 @@
 for _, map in { "oa_dm1", "wrackdm17" } do
 	test(`the wanderer roams {map} for five minutes, and neither sticks nor falls`, function(t)
 		t:load_map(map)
-		local start = world.find({ with = "SpawnPoint" })[1].position + vec(0, 0, 9)
+		local start = world.first({ with = "SpawnPoint" }).position + vec(0, 0, 9)
 		local wanderer = world.spawn("players/wanderer", { position = start })
 		local spot, since, visited, squares = start, 0, {}, 0
 		while world.time() < 300 do

@@ -100,7 +100,7 @@ test("a long row of barrels all go up", function(t)
 	for place = 1, 60 do
 		prop_at("barrel", vec(place * 60 - 2000, 0, 20))
 	end
-	damage.kill(world.find({ type = "Prop" })[1], "bullet")
+	damage.kill(world.first { type = "Prop" }, "bullet")
 	t:wait(8)
 	t:equal(#world.find { type = "Prop" }, 0)
 end)

@@ -66,7 +66,7 @@ for map in string.gmatch(MAPS, "%S+") do
 			lift:remove()
 		end
 		for _, pad in world.find { is = "base:triggers/push" } do
-			local goal, works = world.find({ name = pad:props("Push").target })[1].position, false
+			local goal, works = world.first({ name = pad:props("Push").target }).position, false
 			for _, start in footholds(pad) do
 				works = works or flies_to(t, start, goal)
 			end

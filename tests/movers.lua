@@ -52,7 +52,7 @@ test("a door with health opens to a shot alone", function(t)
 end)
 
 test("a door that starts open closes when used", function(t)
-	local gate = door({ Door = { angle = -2, spawnflags = 1 } }, "gate")
+	local gate = door({ Door = { angle = -2, spawnflags = "starts_open" } }, "gate")
 	t:near(gate.position.z, 64 - 120)
 	gate:send("use")
 	until_phase(t, gate, "far")
@@ -72,7 +72,7 @@ end)
 local function press(t, flags)
 	stage.floor()
 	local player = stage.dummy(t)
-	local props = { Door = { angle = -2, spawnflags = flags } }
+	local props = { Door = { angle = -2, spawnflags = tostring(flags) } }
 	local gate = stage.box("movers/door", vec(0, 0, 128), vec(64, 64, 128), props, "press")
 	gate:send("use")
 	t:wait(1)
@@ -151,8 +151,12 @@ end)
 
 for flags, axis in { [0] = vec(0, 0, 1), [1] = vec(1, 0, 0), [2] = vec(0, 1, 0) } do
 	test(`a bobber with flags {flags} carries its rider 32 each way in 4 seconds`, function(t)
-		local bobber =
-			stage.box("movers/bobbing", vec(0, 0, -8), vec(128, 128, 16), { Bobbing = { spawnflags = flags } })
+		local bobber = stage.box(
+			"movers/bobbing",
+			vec(0, 0, -8),
+			vec(128, 128, 16),
+			{ Bobbing = { spawnflags = tostring(flags) } }
+		)
 		local rider = stage.player(t)
 		for _, offset in { 32, 0, -32, 0 } do
 			t:wait(1)
@@ -168,7 +172,8 @@ end)
 
 for flags, angles in { [0] = vec(0, 100, 0), [4] = vec(0, 0, 100), [8] = vec(100, 0, 0) } do
 	test(`a rotator with flags {flags} turns 100 degrees a second`, function(t)
-		local rotator = stage.box("movers/rotating", vector.zero, vec(8, 8, 8), { Rotating = { spawnflags = flags } })
+		local rotator =
+			stage.box("movers/rotating", vector.zero, vec(8, 8, 8), { Rotating = { spawnflags = tostring(flags) } })
 		t:wait(1)
 		t:near(rotator.angles, angles, 0.01)
 	end)

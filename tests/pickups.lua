@@ -89,8 +89,10 @@ end)
 test("an item drops to the floor, unless its flag hangs it in the air", function(t)
 	stage.floor()
 	local dropped = world.spawn("pickups/armor/body", { position = vec(0, 0, 200) })
-	local hung =
-		world.spawn("pickups/armor/body", { position = vec(0, 0, 200), props = { Pickup = { spawnflags = 1 } } })
+	local hung = world.spawn(
+		"pickups/armor/body",
+		{ position = vec(0, 0, 200), props = { Pickup = { spawnflags = { suspended = true } } } }
+	)
 	t:near(dropped.position.z, 15, 0.2)
 	t:equal(hung.position.z, 200)
 	t:equal(hung.maxs - hung.mins, vec(30, 30, 30))

@@ -3,7 +3,7 @@ local stage = require("stage")
 local weapons = require("weapons/weapon")
 
 local function match()
-	return world.find({ with = "Match" })[1]
+	return world.first { with = "Match" }
 end
 
 local function kill(victim, attacker)
@@ -58,7 +58,7 @@ end)
 test("the frag limit ends the match, and ten seconds later it starts afresh", function(t)
 	t:load_map("oa_dm1")
 	local winner, loser = t:add_player(), t:add_player()
-	local armour = world.find({ with = "GivesArmor" })[1]
+	local armour = world.first { with = "GivesArmor" }
 	armour:send("inside", winner)
 	t:ok(not armour.visible)
 	winner:tally("frags", 29)

@@ -69,7 +69,7 @@ end)
 for flags, wounds in { [0] = 100, [1] = 0, [16] = 10 } do
 	test(`a hurt trigger with flags {flags} does {wounds} in two seconds`, function(t)
 		local player = counted(t)
-		stage.box("triggers/hurt", player.position, BOX, { Hazard = { spawnflags = flags } })
+		stage.box("triggers/hurt", player.position, BOX, { Hazard = { spawnflags = tostring(flags) } })
 		t:wait(1.96)
 		t:equal(stage.wounds(player), wounds)
 	end)
@@ -78,8 +78,12 @@ end
 test("a hurt trigger can be switched, silent, and deaf to protection", function(t)
 	local player = counted(t)
 	player:send("add_armor", 100, 100)
-	local hazard =
-		stage.box("triggers/hurt", player.position, BOX, { Hazard = { spawnflags = 1 + 4 + 8, damage = 20 } })
+	local hazard = stage.box(
+		"triggers/hurt",
+		player.position,
+		BOX,
+		{ Hazard = { spawnflags = "starts_off silent unstoppable", damage = 20 } }
+	)
 	hazard:send("use")
 	t:tick()
 	hazard:send("use")
@@ -127,7 +131,7 @@ end)
 test("a random relay picks one target, and a clock goes on until it is used again", function(t)
 	local player = counted(t)
 	target("score", "count", { Score = { tally = "others" } })
-	target("relay", "either", { Relay = { target = "count", spawnflags = 4 } })
+	target("relay", "either", { Relay = { target = "count", spawnflags = "random" } })
 	local clock = target("clock", "clock", { Clock = { target = "either" } })
 	clock:send("use", player)
 	t:wait(19.5)
@@ -161,8 +165,8 @@ end)
 test("a spawn point's give hands out a weapon that is never seen", function(t)
 	t:load_map("oa_shouse")
 	local player = t:add_player()
-	local give = world.find({ with = "Give" })[1]
-	t:ok(player:send("find_weapon", "base:weapons/shotgun"))
+	local give = world.first { with = "Give" }
+	t:ok(player:child("base:weapons/shotgun"))
 	t:ok(not targets.pick(give:props("Give").target).visible)
 end)
 
@@ -174,7 +178,7 @@ test("a speaker plays when used, by itself, or in a loop that can be switched", 
 	t:wait(3.5)
 	t:equal(#t:sounds(), 3)
 	for flags, at_first in { true, false } do
-		local speaker = target("speaker", nil, { Speaker = { noise = noise, spawnflags = flags } })
+		local speaker = target("speaker", nil, { Speaker = { noise = noise, spawnflags = tostring(flags) } })
 		t:equal({ speaker.visible, speaker:props("AudioComponent").Looping }, { at_first, true })
 		speaker:send("use")
 		t:equal(speaker.visible, not at_first)
@@ -188,7 +192,7 @@ for kind, speed in { rocket = 900, grenade = 700, plasma = 2000 } do
 		damage.deal(victim, { amount = 120, kind = "fall" })
 		target("position", "mark", nil, victim.position)
 		target(`{kind}_shooter`, nil, { Shooter = { target = "mark" } }, vec(0, 0, 30)):send("use")
-		t:near(vector.magnitude(world.find({ with = "Projectile" })[1].velocity), speed, 0.1)
+		t:near(vector.magnitude(world.first({ with = "Projectile" }).velocity), speed, 0.1)
 		t:wait(0.3)
 		t:equal(t:emitted("obituary")[1].text, "Player 1 died")
 		t:equal(victim:tally("frags"), -1)

@@ -9,7 +9,7 @@ local function range(t, weapon, distance)
 end
 
 local function projectile()
-	return world.find({ with = "Projectile" })[1]
+	return world.first { with = "Projectile" }
 end
 
 -- Damage is from one shot at close range.
@@ -64,7 +64,7 @@ for _, row in WEAPONS do
 		player:send("disarm")
 		local pickup = world.spawn(`base:weapons/{name}`, { position = vec(0, 0, 40) })
 		t:tick(2)
-		t:equal(weapons.ammo(player:send("find_weapon", pickup.id)), row.ammo)
+		t:equal(weapons.ammo(player:child(pickup.id)), row.ammo)
 		player.position += vec(200, 0, 0)
 		t:near(
 			t:wait_until(function()

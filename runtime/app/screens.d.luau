@@ -232,8 +232,11 @@ declare world: {
 	player: () -> Actor?,
 	--- People and bots, in the order that they joined.
 	players: () -> { Actor },
-	--- The actors that have the component `with`, the `name`, the `type` and the definition `is`, of those that are given.
-	find: (query: { with: string?, name: string?, type: string?, is: string? }?) -> { Actor },
+	--- The actors that have the component `with`, the `name`, the `type`, the definition `is` and the `owner`, of those
+	--- that are given.
+	find: (query: { with: string?, name: string?, type: string?, is: string?, owner: Actor? }?) -> { Actor },
+	--- The first of those, or nil.
+	first: (query: { with: string?, name: string?, type: string?, is: string?, owner: Actor? }?) -> Actor?,
 	--- The properties of a definition's component, or nil if it lacks that.
 	definition: (id: string, component: string) -> any,
 	--- Seconds since the map started. It stands still in a pause.

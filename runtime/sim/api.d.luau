@@ -73,7 +73,8 @@ declare extern type Actor with
 
 	--- Removes it and all that is attached to it, after their `removed` hooks.
 	function remove(self): ()
-	--- Calls the hook of this name on each of its behaviours that has one, and returns the first answer that is not nil.
+	--- Calls the hook of this name on each of its behaviours that has one, in the order of its components, and returns the
+	--- first answer that is not nil.
 	function send(self, hook: string, ...: any): ...any
 	--- Whether it has this component. A name from a mod that is not loaded, such as `"seeker.Homing"`, gives false.
 	function has(self, component: string): boolean
@@ -98,6 +99,8 @@ declare extern type Actor with
 	function detach(self): ()
 	--- The actors attached to it, or only those with a component.
 	function children(self, component: string?): { Actor }
+	--- The first actor attached to it that is of exactly this definition.
+	function child(self, id: string): Actor?
 	--- The actors inside this trigger.
 	function occupants(self): { Actor }
 	--- Sets a named factor on a figure, or with nil removes it. Factors multiply, so that mods stack. The engine applies
@@ -191,6 +194,8 @@ export type Query = {
 	type: string?,
 	--- Their definition, or one that it extends.
 	is: string?,
+	--- Their `owner`.
+	owner: Actor?,
 	--- Where distance is measured from.
 	from: vector?,
 	--- The farthest that the nearest point of their box may be.
@@ -324,7 +329,7 @@ export type PropOptions = {
 	starting: boolean?,
 	--- The key of a map entity that overrides it, if not its own name.
 	key: string?,
-	--- The choices: a list of names, or names with number codes.
+	--- The choices or flags: a list of names, or names with number codes.
 	of: any,
 }
 
@@ -355,6 +360,8 @@ declare prop: {
 	color: (default: string?, description: string?, options: PropOptions?) -> any,
 	--- One of the names in `options.of`.
 	choice: (default: string?, description: string?, options: PropOptions) -> any,
+	--- Any of the names in `options.of`, read as `{ name = true }`. XML lists them, and a map's key adds up their codes.
+	flags: (default: { [string]: boolean }?, description: string?, options: PropOptions) -> any,
 	--- The name of an action that some mod declares, or `""` for none.
 	action: (default: string?, description: string?, options: PropOptions?) -> any,
 	--- The id of an actor definition, checked when the mod loads.
@@ -396,6 +403,8 @@ declare world: {
 	contains: (point: vector, filling: string) -> boolean,
 	--- The actors that match, in a fixed order.
 	find: (query: Query?) -> { Actor },
+	--- The first of those, or nil.
+	first: (query: Query?) -> Actor?,
 	--- The match whose box is nearest to `from`.
 	nearest: (query: Query) -> Actor?,
 	--- People and bots, in the order that they joined.

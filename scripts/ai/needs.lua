@@ -29,7 +29,7 @@ function needs.value(bot: Actor, pickup: Actor): number
 	end
 	local weapon = pickup:props("Weapon")
 	if weapon then
-		local owned = bot:send("find_weapon", pickup.id)
+		local owned = bot:child(pickup.id)
 		local armed = math.max(#bot:children("Weapon") - 1, 1)
 		return if owned
 			then ammo_value(bot, weapon.ammo or pickup.id, weapon.ammo_given)

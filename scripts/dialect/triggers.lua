@@ -38,7 +38,7 @@ local SpeakerTarget = behaviour("SpeakerTarget", {
 
 function SpeakerTarget:spawn()
 	local audio = world.definition(self.actor.id, "AudioComponent")
-	local changes = audio and { noise = audio.Sound, spawnflags = if audio.Looping then 1 else 0 }
+	local changes = audio and { noise = audio.Sound, spawnflags = { loop_on = audio.Looping } }
 	borrow(self.actor, "base:targets/speaker", "Speaker", changes)
 end
 

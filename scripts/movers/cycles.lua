@@ -9,7 +9,11 @@ local Bobbing = behaviour("Bobbing", {
 	height = prop.number(32, "How far it goes each way"),
 	period = prop.duration(4, "Of one cycle", { key = "speed" }),
 	phase = prop.number(0, "The share of a cycle that it lags by"),
-	spawnflags = prop.integer(0, "1 bobs along x and 2 along y, rather than up and down"),
+	spawnflags = prop.flags(
+		nil,
+		"It bobs along x or y, rather than up and down",
+		{ of = { along_x = 1, along_y = 2 } }
+	),
 }, { doc = "Has a Mover bob about where it was placed." })
 
 Bobbing:subscribe("survey")
@@ -25,10 +29,7 @@ end
 
 function Bobbing:place(cycles: number): vector
 	local flags = self.props.spawnflags
-	local axis = if bit32.btest(flags, 1)
-		then vec(1, 0, 0)
-		elseif bit32.btest(flags, 2) then vec(0, 1, 0)
-		else vec(0, 0, 1)
+	local axis = if flags.along_x then vec(1, 0, 0) elseif flags.along_y then vec(0, 1, 0) else vec(0, 0, 1)
 	return self.state.origin + axis * (self.props.height * math.sin((cycles - self.props.phase) * TURN))
 end
 
@@ -42,7 +43,7 @@ end
 
 local Rotating = behaviour("Rotating", {
 	speed = prop.number(100, "Degrees a second"),
-	spawnflags = prop.integer(0, "4 turns about x and 8 about y, rather than about z"),
+	spawnflags = prop.flags(nil, "It turns about x or y, rather than about z", { of = { about_x = 4, about_y = 8 } }),
 }, { doc = "Has a Mover turn about its origin." })
 
 Rotating:subscribe("survey")
@@ -53,10 +54,7 @@ end
 
 function Rotating:tick(dt: number)
 	local actor, flags = self.actor, self.props.spawnflags
-	local axis = if bit32.btest(flags, 4)
-		then vec(0, 0, 1)
-		elseif bit32.btest(flags, 8) then vec(1, 0, 0)
-		else vec(0, 1, 0)
+	local axis = if flags.about_x then vec(0, 0, 1) elseif flags.about_y then vec(1, 0, 0) else vec(0, 1, 0)
 	local angles = actor.angles + axis * (map_keys.or_usual(actor, "Rotating", "speed") * dt)
 	actor:send("shift", actor.position, angles - vector.floor(angles / 360) * 360)
 end

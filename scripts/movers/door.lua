@@ -12,15 +12,17 @@ local Door = behaviour("Door", {
 		"It opens for whoever comes this near, unless it has a name or health",
 		{ starting = true }
 	),
-	spawnflags = prop.integer(0, "1 rests open, and closes when used. 4 crushes", { starting = true }),
+	spawnflags = prop.flags(
+		nil,
+		"One that starts open closes when used. A crusher does not turn back",
+		{ of = { starts_open = 1, crusher = 4 }, starting = true }
+	),
 }, { doc = "Makes a Slider a door." })
 
 Door:subscribe("survey")
 
-local STARTS_OPEN, CRUSHER = 1, 4
-
 function Door:spawn()
-	if bit32.btest(self.props.spawnflags, CRUSHER) then
+	if self.props.spawnflags.crusher then
 		self.actor:set("Slider.crusher", true)
 	end
 	self:reloaded()
@@ -30,7 +32,7 @@ end
 
 function Door:reloaded()
 	local open = sliders.stroke(self.actor, map_keys.direction(self.actor, self.props.angle), self.props.lip)
-	if bit32.btest(self.props.spawnflags, STARTS_OPEN) then
+	if self.props.spawnflags.starts_open then
 		self.actor:send("set_ends", open, vector.zero)
 	else
 		self.actor:send("set_ends", vector.zero, open)
@@ -76,7 +78,7 @@ end
 
 -- To navigation, a door that needs a button or a shot is a wall.
 function Door:survey(survey: Survey)
-	if not opens_for_walkers(self.actor) or bit32.btest(self.props.spawnflags, STARTS_OPEN) then
+	if not opens_for_walkers(self.actor) or self.props.spawnflags.starts_open then
 		local rest = self.actor:state("Slider").rest
 		table.insert(survey.features, { actor = self.actor, kind = "solid", position = rest } :: Feature)
 	end

@@ -13,7 +13,7 @@ local Train = behaviour("Train", {
 }, { doc = "Has a Mover travel from corner to corner." })
 
 local function corner_named(name: string?): Actor?
-	return if name then world.find({ name = name, with = "PathCorner" })[1] else nil
+	return if name then world.first { name = name, with = "PathCorner" } else nil
 end
 
 function Train:spawn()

@@ -9,10 +9,12 @@ local Pickup = behaviour("Pickup", {
 	icon = prop.texture(nil, "Its picture on the HUD"),
 	wait = prop.duration(30, "Until it is back. A map's -1 means never"),
 	random = prop.duration(0, "How much sooner or later it may be back"),
+	spots = prop.list(prop.string(nil, "The classes of map entity whose places it takes, such as `weapon_railgun`")),
+	share = prop.number(1, "The share of those places that it takes", { min = 0, max = 1 }),
 	sound = prop.sound(nil, "Played as it is taken"),
 	return_sound = prop.sound("sound/items/respawn1.wav", "Played as it comes back"),
 	dropped_life = prop.duration(30, "How long it lies about after being dropped"),
-	spawnflags = prop.integer(0, "1 leaves it hanging in the air", { starting = true }),
+	spawnflags = prop.flags(nil, "A suspended one hangs in the air", { of = { suspended = 1 }, starting = true }),
 	team = prop.string(nil, "Of the pickups with the same team, one is there at a time", { starting = true }),
 	target = prop.string(nil, "The name of what it sets off when taken"),
 }, { doc = "Lies in the world and comes back after it is taken. It asks the actor's other behaviours to `give`." })
@@ -31,7 +33,7 @@ function Pickup:spawn()
 	if actor.parent then
 		return
 	end
-	if not bit32.btest(self.props.spawnflags, 1) then
+	if not self.props.spawnflags.suspended then
 		local floor = world.trace {
 			from = actor.position,
 			to = actor.position - LONGEST_DROP,

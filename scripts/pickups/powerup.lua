@@ -20,12 +20,7 @@ Powerup:subscribe("spawned")
 local WARNING_SECONDS = 3
 local TOSS = vec(0, 0, 200)
 
-local function carried_copy(holder: Actor, id: string): Actor
-	for _, powerup in holder:children("Powerup") do
-		if powerup.id == id then
-			return powerup
-		end
-	end
+local function new_copy(holder: Actor, id: string): Actor
 	local powerup = world.spawn(id, { parent = holder })
 	powerup:drop("MeshRenderComponent")
 	powerup:send("activate", holder)
@@ -33,7 +28,8 @@ local function carried_copy(holder: Actor, id: string): Actor
 end
 
 function Powerup:give(taker: Actor): boolean
-	carried_copy(taker, self.actor.id):send("prolong", self.props.duration)
+	local carried = taker:child(self.actor.id) or new_copy(taker, self.actor.id)
+	carried:send("prolong", self.props.duration)
 	return true
 end
 

@@ -48,20 +48,10 @@ function Inventory:die()
 	self:disarm()
 end
 
--- The carried weapon of this definition.
-function Inventory:find_weapon(id: string): Actor?
-	for _, weapon in self.actor:children("Weapon") do
-		if weapon.id == id then
-			return weapon
-		end
-	end
-	return nil
-end
-
 -- Takes a definition's id, or a weapon that is lying about. Returns the one carried, which may be an earlier one.
 function Inventory:add_weapon(what: any): Actor
 	local lying: Actor? = if type(what) == "string" then nil else what
-	local known = self:find_weapon(if lying then lying.id else what)
+	local known = self.actor:child(if lying then lying.id else what)
 	if known then
 		return known
 	end

@@ -10,7 +10,9 @@ local Projectile = behaviour("Projectile", {
 	bounces = prop.boolean(false, "Only something that can be hurt sets it off; it bounces off the rest"),
 	bounce_sound = prop.sound(nil, "Played as it bounces"),
 	explosion = prop.actor(nil, "The effect where it ends"),
-}, { doc = "Flies the way that it faces, by its MotionComponent, and tells its other behaviours `explode`." })
+}, {
+	doc = "Flies the way that it faces, by its MotionComponent. It asks its other behaviours `may_detonate`, and tells them `explode`.",
+})
 
 local AUDIBLE_BOUNCE = 80
 
@@ -40,7 +42,10 @@ function Projectile:hit(hit: Hit)
 	local target = hit.actor
 	if hit.no_impact or hit.sky then
 		self.actor:remove()
-	elseif not self.props.bounces or target and target:has("Health") then
+	elseif
+		(not self.props.bounces or target and target:has("Health"))
+		and self.actor:send("may_detonate", hit) ~= false
+	then
 		self:detonate(hit)
 	elseif vector.magnitude(hit.velocity) > AUDIBLE_BOUNCE then
 		world.sound(self.props.bounce_sound, { position = hit.position })

@@ -21,8 +21,11 @@ end
 function Duel:left(event: { player: Actor })
 	local queue = self.state.queue
 	local place = table.find(queue, event.player)
+	if not place then
+		return
+	end
 	table.remove(queue, place)
-	if place and place <= self.props.fighters and #queue >= self.props.fighters then
+	if place <= self.props.fighters and #queue >= self.props.fighters then
 		self:after(0, "start_over")
 	end
 end

@@ -4,17 +4,17 @@ local MapEntities = behaviour("MapEntities", {
 	gametypes = prop.list(prop.string("ffa", "The names for this mode in an entity's `gametype` list")),
 	unless = prop.list(prop.string("notfree", "Keys that leave an entity out when they are not 0")),
 	without = prop.list(prop.string(nil, "Entities whose actors have one of these components are left out")),
-}, { doc = "Leaves out the map's entities that are for other modes, and gives weapons the spots that they ask for." })
+}, { doc = "Leaves out the map's entities that are for other modes, and gives pickups the spots that they ask for." })
 
 MapEntities:subscribe("map_entity")
 
 function MapEntities:spawn()
 	local claims = {}
-	for _, id in world.definitions("Weapon") do
-		local weapon = world.definition(id, "Weapon")
-		for classname in string.gmatch(string.lower(weapon.spots or ""), "[^%s,]+") do
+	for _, id in world.definitions("Pickup") do
+		local pickup = world.definition(id, "Pickup")
+		for classname in string.gmatch(string.lower(table.concat(pickup.spots, " ")), "%S+") do
 			claims[classname] = claims[classname] or {}
-			table.insert(claims[classname], { id = id, share = weapon.share, owed = 1 - weapon.share })
+			table.insert(claims[classname], { id = id, share = pickup.share, owed = 1 - pickup.share })
 		end
 	end
 	self.state.claims = claims
@@ -45,7 +45,7 @@ function MapEntities:map_entity(entity: any)
 	end
 end
 
--- Spots are dealt out in turn, to whichever weapon is owed most, so even a small share gets the first one.
+-- Spots are dealt out in turn, to whichever pickup is owed most, so even a small share gets the first one.
 function MapEntities:claimant(classname: string): string?
 	local first
 	for _, claim in self.state.claims[classname] or {} do

@@ -71,7 +71,7 @@ function Sequence:aim(step: any)
 	end
 	state.from, state.to = nil, nil
 	self:set_ticking(false)
-	local camera = step.camera and (targets.pick(step.camera) or world.find({ type = step.camera })[1])
+	local camera = step.camera and (targets.pick(step.camera) or world.first { type = step.camera })
 	if not camera then
 		return
 	end

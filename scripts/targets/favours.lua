@@ -43,12 +43,9 @@ end
 
 local Print = behaviour("Print", {
 	message = prop.string("", "The words"),
-	spawnflags = prop.integer(0, "4 shows them to the user alone"),
+	spawnflags = prop.flags(nil, "Private words are for the user alone", { of = { private = 4 } }),
 }, { doc = "Shows words in the middle of the screen." })
 
 function Print:use(user: Actor?)
-	world.emit(
-		"message",
-		{ text = self.props.message, player = if bit32.btest(self.props.spawnflags, 4) then user else nil }
-	)
+	world.emit("message", { text = self.props.message, player = if self.props.spawnflags.private then user else nil })
 end

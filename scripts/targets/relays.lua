@@ -6,11 +6,11 @@ local targets = require("targets")
 
 local Relay = behaviour("Relay", {
 	target = prop.string(nil, "The name of what it sets off"),
-	spawnflags = prop.integer(0, "4 sets off only one of them, at random"),
+	spawnflags = prop.flags(nil, "A random one sets off only one of them", { of = { random = 4 } }),
 }, { doc = "Passes a `use` on at once." })
 
 function Relay:use(user: Actor?)
-	if not bit32.btest(self.props.spawnflags, 4) then
+	if not self.props.spawnflags.random then
 		return targets.use(self.props.target, user)
 	end
 	local chosen = targets.pick(self.props.target)
@@ -47,11 +47,11 @@ local Clock = behaviour("Clock", {
 	target = prop.string(nil, "The name of what it sets off"),
 	wait = prop.duration(1, "Between two goes"),
 	random = prop.duration(0, "How much shorter or longer that may be"),
-	spawnflags = prop.integer(0, "1 starts on", { starting = true }),
+	spawnflags = prop.flags(nil, "Whether it runs from the start", { of = { starts_on = 1 }, starting = true }),
 }, { doc = "Sets off its targets again and again. `use` switches it on and off." })
 
 function Clock:spawn()
-	if bit32.btest(self.props.spawnflags, 1) then
+	if self.props.spawnflags.starts_on then
 		self:use()
 	end
 end

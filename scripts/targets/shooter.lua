@@ -1,6 +1,7 @@
 --!strict
 
 local map_keys = require("map_keys")
+local scatter = require("projectiles/scatter")
 local targets = require("targets")
 
 local Shooter = behaviour("Shooter", {
@@ -15,10 +16,8 @@ function Shooter:use()
 	local actor, props = self.actor, self.props
 	local mark = targets.pick(props.target)
 	local aim = if mark then mark.center - actor.position else map_keys.direction(actor, props.angle)
-	local astray = vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
 	if props.projectile then
-		local angles = angles_of(turn_toward(aim, astray, math.random() * props.scatter))
-		world.spawn(props.projectile, { position = actor.position, angles = angles })
+		world.spawn(props.projectile, { position = actor.position, angles = scatter(aim, props.scatter) })
 		world.sound(props.sound, { position = actor.position })
 	end
 end

@@ -6,15 +6,17 @@ local Hazard = behaviour("Hazard", {
 	damage = prop.number(5, "Each time", { min = 0, key = "dmg" }),
 	interval = prop.duration(0.1, "Between two hurts"),
 	sound = prop.sound("sound/world/electro.wav", "Played on the victim"),
-	spawnflags = prop.integer(0, "1 starts off, 4 is silent, 8 ignores protection, 16 hurts only once a second"),
+	spawnflags = prop.flags(
+		nil,
+		"An unstoppable one ignores protection. A slow one hurts once a second",
+		{ of = { starts_off = 1, silent = 4, unstoppable = 8, slow = 16 } }
+	),
 }, { doc = "Hurts whoever is in this trigger. `use` switches it off and on." })
 
 Hazard:subscribe("survey")
 
-local STARTS_OFF, SILENT, UNSTOPPABLE, SLOW = 1, 4, 8, 16
-
 function Hazard:spawn()
-	self.actor.collides = not bit32.btest(self.props.spawnflags, STARTS_OFF)
+	self.actor.collides = not self.props.spawnflags.starts_off
 end
 
 function Hazard:use()
@@ -31,15 +33,12 @@ function Hazard:sting()
 	local props, flags = self.props, self.props.spawnflags
 	local victims = self.actor:occupants()
 	if #victims > 0 then
-		self:after(if bit32.btest(flags, SLOW) then 1 else props.interval, "sting")
+		self:after(if flags.slow then 1 else props.interval, "sting")
 	end
 	for _, victim in victims do
 		if damage.is_living(victim) then
-			world.sound(if bit32.btest(flags, SILENT) then nil else props.sound, { actor = victim })
-			damage.deal(
-				victim,
-				{ amount = props.damage, kind = "hazard", unstoppable = bit32.btest(flags, UNSTOPPABLE) }
-			)
+			world.sound(if flags.silent then nil else props.sound, { actor = victim })
+			damage.deal(victim, { amount = props.damage, kind = "hazard", unstoppable = flags.unstoppable })
 		end
 	end
 end

@@ -19,7 +19,7 @@ local function gravity_on(walker: Actor?): number
 	if walker and movement then
 		return movement.gravity * walker:modifier("gravity")
 	end
-	local map = world.find({ with = "Worldspawn" })[1]
+	local map = world.first { with = "Worldspawn" }
 	return if map then map:props("Worldspawn").gravity else USUAL_GRAVITY
 end
 

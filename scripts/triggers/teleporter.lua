@@ -6,7 +6,7 @@ local teleport = require("teleport")
 local Teleporter = behaviour("Teleporter", {
 	target = prop.string(nil, "The name of where it leads. Of several, one is picked each time"),
 	exit_speed = prop.number(400, "How fast a player comes out", { min = 0 }),
-	spawnflags = prop.integer(0, "1 is for spectators, and leaves players alone"),
+	spawnflags = prop.flags(nil, "One for spectators leaves players alone", { of = { spectators = 1 } }),
 }, { doc = "Moves whoever is in this trigger, or uses this target.", predicted = true })
 
 Teleporter:subscribe("survey")
@@ -14,7 +14,7 @@ Teleporter:subscribe("survey")
 local LIFT = vec(0, 0, 1)
 
 function Teleporter:exit(): Actor?
-	return if bit32.btest(self.props.spawnflags, 1) then nil else targets.pick(self.props.target)
+	return if self.props.spawnflags.spectators then nil else targets.pick(self.props.target)
 end
 
 function Teleporter:use(user: Actor?)

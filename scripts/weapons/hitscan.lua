@@ -12,7 +12,7 @@ local Hitscan = behaviour("Hitscan", {
 	on_contact = prop.boolean(false, "It holds its fire until it would hurt something"),
 	impact = prop.actor(nil, "The effect where it meets a wall"),
 	beam = prop.actor(nil, "The effect along its path"),
-	action = prop.string("fire", "The fire mode that it answers to"),
+	action = prop.action("fire", "The fire mode that it answers to"),
 }, { doc = "Makes a weapon's shots hit at once, along a line.", predicted = true })
 
 local SPREAD_DISTANCE = 8192

@@ -1,11 +1,13 @@
 --!strict
 
+local scatter = require("projectiles/scatter")
+
 local Launcher = behaviour("Launcher", {
 	projectile = prop.actor(nil, "What it launches"),
 	lift = prop.number(0, "Added to the upward part of the aim, for a lob"),
 	count = prop.integer(1, "Projectiles in one shot", { min = 1, max = 256, key = "projectiles" }),
 	scatter = prop.number(0, "Degrees that each may stray", { min = 0, max = 180 }),
-	action = prop.string("fire", "The fire mode that it answers to"),
+	action = prop.action("fire", "The fire mode that it answers to"),
 }, { doc = "Makes a weapon's shots spawn an actor, which is then told `launched`.", predicted = true })
 
 function Launcher:fire(shot: any)
@@ -14,9 +16,7 @@ function Launcher:fire(shot: any)
 		return
 	end
 	for _ = 1, props.count do
-		local astray = vec(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
-		local aim = turn_toward(shot.direction + vec(0, 0, props.lift), astray, math.random() * props.scatter)
-		local projectile = world.spawn(id, { position = shot.origin, angles = angles_of(aim), owner = shot.shooter })
-		projectile:send("launched", shot)
+		local angles = scatter(shot.direction + vec(0, 0, props.lift), props.scatter)
+		world.spawn(id, { position = shot.origin, angles = angles, owner = shot.shooter }):send("launched", shot)
 	end
 end

@@ -12,11 +12,10 @@ local Weapon = behaviour("Weapon", {
 		interval = prop.duration(0.5, "Until the next shot"),
 		cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
 		fires = prop.actor(nil, "Shoots as that weapon does. Without it, this weapon's own behaviours get the shot"),
+		quiet = prop.boolean(false, "It has no flash, sound or animation"),
 	}, "Further fire modes"),
 	loadout = prop.boolean(false, "Every player starts with it"),
 	loadout_ammo = prop.integer(nil, "The ammo that they start with, if not `ammo_given`", { min = 0 }),
-	spots = prop.string(nil, "The class of map entity whose places it takes, such as `weapon_railgun`"),
-	share = prop.number(1, "The share of those places that it takes", { min = 0, max = 1 }),
 	droppable = prop.boolean(true, "Its holder drops it on dying"),
 	muzzle = prop.number(14, "How far ahead of the eye shots start"),
 	zoom = prop.number(0.4, "The factor on the field of view while `zoom` is held", { min = 0.02, max = 1 }),
@@ -45,6 +44,8 @@ export type Shot = {
 	power: number,
 	cost: number,
 	interval: number,
+	-- It has no flash, sound or animation.
+	quiet: boolean?,
 }
 
 local EMPTY_PAUSE = 0.5
@@ -64,14 +65,17 @@ function weapons.ammo(weapon: Actor): number
 	return if inventory then inventory.ammo[weapon:props("Weapon").ammo or weapon.id] or 0 else math.huge
 end
 
--- Whether any of its fire modes can be used.
+-- Whether any of its fire modes can be used, unless one of its behaviours knows better.
 function weapons.has_ammo(weapon: Actor): boolean
-	local props = weapon:props("Weapon")
+	local is_loaded, props = weapon:send("is_loaded"), weapon:props("Weapon")
+	if is_loaded ~= nil then
+		return is_loaded
+	end
 	local cheapest = props.cost
 	for _, mode in props.Mode do
 		cheapest = math.min(cheapest, mode.cost)
 	end
-	return weapons.ammo(weapon) >= cheapest or weapon:send("is_loaded") == true
+	return weapons.ammo(weapon) >= cheapest
 end
 
 -- An actor's weapons, by slot. Slot 0 comes last, as on the keyboard.
@@ -168,7 +172,8 @@ function Weapon:try_fire()
 	for _, mode in { self.props, table.unpack(self.props.Mode) } :: { any } do
 		if mode.action ~= "" and holder:holding(mode.action) then
 			self:cancel("try_fire")
-			if not self:shoot({ action = mode.action, cost = mode.cost, interval = mode.interval }, mode.fires) then
+			local changes = { action = mode.action, cost = mode.cost, interval = mode.interval, quiet = mode.quiet }
+			if not self:shoot(changes, mode.fires) then
 				self:after(RETRY, "try_fire")
 			end
 			return
@@ -210,7 +215,9 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	end
 	holder:send("add_ammo", props.ammo or actor.id, -shot.cost)
 	self:after(shot.interval / math.max(holder:modifier("fire_rate"), 0.01), "cooled")
-	self:show_shot(holder, if like then world.definition(like, "Weapon") or props else props)
+	if not shot.quiet then
+		self:show_shot(holder, if like then world.definition(like, "Weapon") or props else props)
+	end
 	if like then
 		shot.action = "fire"
 	end
@@ -233,12 +240,7 @@ function Weapon:barrel(like: string?): Actor
 	if not like then
 		return self.actor
 	end
-	for _, barrel in self.actor:children() do
-		if barrel.id == like then
-			return barrel
-		end
-	end
-	local barrel = world.spawn(like, { parent = self.actor })
+	local barrel = self.actor:child(like) or world.spawn(like, { parent = self.actor })
 	barrel.visible = false
 	return barrel
 end

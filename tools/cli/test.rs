@@ -92,6 +92,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     testing::run(program, &tested.id, terminal.clone());
 
     let (passed, failed) = (terminal.passed.get(), terminal.failed.get());
+    if let Some(only) = arguments.only.as_ref().filter(|_| passed + failed == 0 && !tested.tests.is_empty()) {
+        bail!("no test has `{}` in its name or its file's", printable(only));
+    }
     ensure!(passed + failed > 0, "no test ran: they go in tests/*.lua, as test(\"name\", function(t) … end)");
     match common.json {
         true => output::line(json!({ "passed": passed, "failed": failed })),

@@ -142,7 +142,7 @@ end)
 
 test("the hunt starts on dry land, and its flocks stay over the hills", function(t)
 	t:load_map("flocks", { mutators = { "observe" } })
-	local player, hunt = t:add_player(), world.find({ with = "Hunt" })[1]
+	local player, hunt = t:add_player(), world.first { with = "Hunt" }
 	t:wait(20)
 	t:ok(player.on_ground and player.water_level == 0)
 	local creatures = world.find { with = "Creature" }

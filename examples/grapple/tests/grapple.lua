@@ -6,12 +6,12 @@ local BEAM = vec(600, 0, 500)
 local function throw(t, point)
 	stage.floor()
 	local player = stage.player(t)
-	t:ok(player:send("find_weapon", "grapple:launcher"), "it is in the loadout")
+	t:ok(player:child("grapple:launcher"), "it is in the loadout")
 	stage.arm(t, player, "grapple:launcher")
 	stage.aim(t, player, point)
 	t:input(player, { fire = true })
 	t:tick()
-	return player, world.find({ with = "Hook" })[1]
+	return player, world.first { with = "Hook" }
 end
 
 test("it reels its holder in at 800, holds them, and drops them when fire is let go", function(t)

@@ -5,7 +5,7 @@ local function fire(t)
 	local player = stage.player(t)
 	stage.arm(t, player, "homing:launcher")
 	stage.tap(t, player, "fire")
-	return world.find({ with = "Homing" })[1]
+	return world.first { with = "Homing" }
 end
 
 test("a missile turns to hit an enemy off to the side", function(t)
@@ -60,7 +60,7 @@ test("bots pick it up and score with it, with no code for them", function(t)
 	for _ = 1, 6 do
 		t:add_player { bot = true }
 	end
-	local mode = world.find({ with = "Statistics" })[1]
+	local mode = world.first { with = "Statistics" }
 	t:wait_until(function()
 		local figures = mode:state("Statistics").weapons["homing:launcher"]
 		return figures and figures.kills >= 2

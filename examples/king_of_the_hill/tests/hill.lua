@@ -2,7 +2,7 @@ local damage = require("base:damage")
 local stage = require("base:stage")
 
 local function hill()
-	return world.find({ type = "Hill" })[1]
+	return world.first { type = "Hill" }
 end
 
 test("a player alone on the hill scores a point a second", function(t)

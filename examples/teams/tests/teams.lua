@@ -18,7 +18,7 @@ end)
 
 test("with friendly fire it is scaled, and such a kill costs a point", function(t)
 	local red, _, mate = stage.player(t), stage.player(t, 100), stage.player(t, 200)
-	world.find({ with = "Teams" })[1]:set("Teams.friendly_fire", 0.5)
+	world.first({ with = "Teams" }):set("Teams.friendly_fire", 0.5)
 	t:equal(shoot(red, mate, 40), 20)
 	shoot(red, mate, 400)
 	t:equal(red:tally("frags"), -1)

@@ -19,6 +19,8 @@ pub struct Catalog {
     pub definitions: Definitions,
     /// The native components, then the behaviours in load order.
     pub schemas: Vec<Arc<ComponentSchema>>,
+    /// For each schema, the place of its mod in the load order. A native one counts as the first mod's.
+    pub(crate) owners: Vec<usize>,
     /// The names of the actions, in the order of their bits.
     pub actions: Vec<String>,
     by_name: FxHashMap<String, Candidates>,
@@ -36,7 +38,10 @@ impl Catalog {
             }
         }
         let actions = action_names(&library.mods);
+        let owner =
+            |it: &Arc<ComponentSchema>| library.mods.iter().position(|each| it.owner.as_ref() == Some(&each.id));
         Self {
+            owners: schemas.iter().map(|schema| owner(schema).unwrap_or(0)).collect(),
             library,
             definitions,
             schemas,
@@ -138,6 +143,12 @@ pub(crate) fn action_names(mods: &[Mod]) -> Vec<String> {
         }
     }
     names
+}
+
+/// What a name stands for in a table of them.
+pub(crate) fn choose<T: Copy>(what: &str, name: &str, known: &[(&str, T)]) -> Result<T, String> {
+    let found = known.iter().find(|it| it.0 == name);
+    found.map(|it| it.1).ok_or_else(|| unknown(what, name, known.iter().map(|it| it.0)))
 }
 
 /// The message for a name that is not among the `known` ones.

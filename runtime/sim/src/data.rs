@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::ActorId;
 
@@ -34,6 +34,17 @@ impl Data {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
+    /// Roughly the memory that it takes.
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::Bytes(bytes) => bytes.len(),
+                Self::Table(fields) => fields.iter().map(|(key, value)| key.bytes() + value.bytes()).sum(),
+                _ => 0,
+            }
+    }
+
     pub(crate) fn key_order(&self, other: &Self) -> Ordering {
         match (self, other) {
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
@@ -58,6 +69,26 @@ impl Data {
             Self::Actor(_) => 5,
             Self::Nil | Self::Table(_) => 6,
         }
+    }
+}
+
+/// Data that the engine holds for a mod, with its size worked out once. It is stored as the data alone.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Data")]
+pub(crate) struct Weighed {
+    pub data: Data,
+    pub bytes: usize,
+}
+
+impl From<Data> for Weighed {
+    fn from(data: Data) -> Self {
+        Self { bytes: data.bytes(), data }
+    }
+}
+
+impl Serialize for Weighed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.data.serialize(serializer)
     }
 }
 

@@ -183,6 +183,11 @@ fn apply_key(
             (Kind::Integer { .. }, Some(number)) => {
                 catalog.definitions.parse_value(&property.kind, &number.trunc().to_string(), owner)
             }
+            // Maps are full of flags that mean something only to another game.
+            (Kind::Flags(choices), Some(mask)) => {
+                let known = choices.iter().filter_map(|choice| choice.code).fold(0, |all, code| all | code);
+                catalog.definitions.parse_value(&property.kind, &(mask as i64 & known).to_string(), owner)
+            }
             (kind, _) => catalog.definitions.parse_value(kind, text, owner),
         };
         match parsed {

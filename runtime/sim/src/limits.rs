@@ -19,6 +19,8 @@ pub const SPAWNS_PER_TICK: usize = 110_000;
 pub const PLAYERS: usize = 256;
 /// Pending timers of one behaviour on one actor.
 pub const TIMERS: usize = 1_024;
+/// Bytes of all the pending timers of one mod, with their data.
+pub const TIMER_MEMORY: usize = 128 << 20;
 /// Modifiers, tallies or attached actors of one actor.
 pub const ENTRIES_PER_ACTOR: usize = 1_024;
 /// Places, and features, that a `survey` tells navigation of; further ones are dropped.

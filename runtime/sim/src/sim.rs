@@ -1,5 +1,6 @@
 //! The logic as the application and the views see it.
 
+mod console;
 mod replication;
 
 use std::cell::Ref;
@@ -8,13 +9,14 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_physics::navigation::Navigation;
-use mlua::{Table, Value};
 use serde::{Deserialize, Serialize};
 
+pub use console::Members;
+
 use crate::host::Host;
-use crate::script::{Fault, spell_line};
+use crate::script::Fault;
 use crate::{
-    ActorId, Catalog, Cause, Command, Cost, Data, Event, PlayerSnapshot, Program, Snapshot, TraceRecord, World, limits,
+    ActorId, Catalog, Cause, Command, Cost, Data, Event, PlayerSnapshot, Program, Snapshot, TraceRecord, World,
 };
 
 /// All that decides how a match starts.
@@ -36,13 +38,6 @@ impl Default for Match {
     fn default() -> Self {
         Self { map: None, mode: None, mutators: Vec::new(), default_mutators: true, entities: true, seed: 0 }
     }
-}
-
-pub enum Members {
-    /// Those of the API's `Actor`.
-    OfActor,
-    /// In no order.
-    Keys(Vec<String>),
 }
 
 pub struct Sim {
@@ -186,13 +181,6 @@ impl Sim {
         self.host.lua().used_memory()
     }
 
-    /// The names of an actor's fields and methods, for completion.
-    pub fn actor_members(&self) -> Vec<String> {
-        let members =
-            self.host.lua().type_metatable::<mlua::LightUserData>().and_then(|meta| meta.raw_get("members").ok());
-        members.unwrap_or_default()
-    }
-
     /// Times the hooks by a clock in nanoseconds, or with None stops that.
     pub fn profile(&mut self, clock: Option<fn() -> u64>) {
         self.host.clock.set(clock);
@@ -208,56 +196,5 @@ impl Sim {
     /// The traces that scripts made since the last call. They are recorded only while `keep_recording` was last true.
     pub fn take_traces(&mut self, keep_recording: bool) -> Vec<TraceRecord> {
         self.host.traces.replace(keep_recording.then(Vec::new)).unwrap_or_default()
-    }
-
-    /// Runs a line from the console, among the last mod's globals and with `me` set, and spells what it returns.
-    pub fn evaluate(&mut self, code: &str, me: Option<ActorId>) -> Result<String, String> {
-        self.evaluate_or_fault(code, me).map_err(|fault| fault.message)
-    }
-
-    /// Drops the variables that lines from the console have set.
-    pub fn forget_console(&mut self) {
-        self.host.console.take();
-    }
-
-    /// What the console finds by following `path` from its globals, for completion. It runs no Lua.
-    pub fn members(&self, path: &[&str]) -> Members {
-        // A script may make a table inherit from itself.
-        const DEEPEST: usize = 8;
-        let lineage = |table: Table| {
-            std::iter::successors(Some(table), |it| it.metatable()?.raw_get("__index").ok()).take(DEEPEST)
-        };
-        let owner = self.catalog().library.mods.len() - 1;
-        let globals = self.host.console.borrow().clone().or_else(|| self.host.sandbox.scratch_globals(owner).ok());
-        let found = path.iter().fold(globals.map(Value::Table), |value, name| {
-            lineage(value?.as_table()?.clone()).find_map(|it| it.raw_get::<Value>(*name).ok().filter(|it| !it.is_nil()))
-        });
-        let mut names = Vec::new();
-        match found {
-            Some(Value::LightUserData(_)) => return Members::OfActor,
-            Some(Value::Table(table)) => lineage(table).for_each(|table| {
-                names.extend(
-                    table
-                        .pairs::<Value, Value>()
-                        .flatten()
-                        .filter_map(|(key, _)| key.as_string().map(|name| name.to_string_lossy())),
-                )
-            }),
-            _ => {}
-        }
-        Members::Keys(names)
-    }
-
-    fn evaluate_or_fault(&self, code: &str, me: Option<ActorId>) -> Result<String, Fault> {
-        let (sandbox, owner) = (&self.host.sandbox, self.catalog().library.mods.len() - 1);
-        let globals = self.host.console.take().map_or_else(|| sandbox.scratch_globals(owner), Ok)?;
-        self.host.console.replace(Some(globals.clone()));
-        globals.set_safeenv(false);
-        globals.raw_set("me", me)?;
-        let file = "console".into();
-        let chunk = (sandbox.compile_text(&file, &format!("return {code}"), &globals))
-            .or_else(|_| sandbox.compile_text(&file, code, &globals))?;
-        let results = sandbox.call(owner, Some(limits::LOAD_STEPS), &chunk, ())?;
-        Ok(spell_line(&results)?)
     }
 }

@@ -41,7 +41,7 @@ end
 
 -- The actor that runs the match.
 function game.match(): Actor?
-	return world.find({ with = "Match" })[1]
+	return world.first { with = "Match" }
 end
 
 export type Standing = { player: Actor, score: number, joined: number }

@@ -94,8 +94,20 @@ pub fn limits() -> Vec<Limit> {
             it.write("mod.xml", format!("<Mod id='m'>{actions}</Mod>")).load()
         }),
         limit("Timers", "1024 timers", |it, count| it.once(count, "for _ = 1, N do self:after(1, 'idle') end")),
+        limit("Pending timers", "hold over 128 MiB", |it, bytes| {
+            // The first hundred have fired by the time that the rest are set, and no longer count.
+            let hooks = "function Probe:tick()
+                local data, tick = string.rep('a', N // 100), math.round(world.time() / 0.008)
+                for _ = 1, 10 do self:after(if tick <= 10 then 0 else 9, 'idle', data) end
+            end";
+            it.play(bytes, 20, hooks).map(drop)
+        })
+        .within(0.001),
         limit("Modifiers,", "at most 1024 modifiers", |it, count| {
             it.once(count, "for index = 1, N do me:modify('speed', `m{index}`, 1) end")
+        }),
+        limit("Modifiers,", "at most 1024 modifiers", |it, count| {
+            it.once(count, "for index = 1, N do me:modify(`f{index % 40}`, `m{index}`, 1) end")
         }),
         limit("Modifiers,", "at most 1024 tallies", |it, count| {
             it.once(count, "for index = 1, N do me:tally(`t{index}`, 1) end")

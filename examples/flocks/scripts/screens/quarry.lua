@@ -4,7 +4,7 @@
 local Quarry = widget("quarry", { slot = "top_left" })
 
 function Quarry:draw(): (number?, number?)
-	local hunt = world.find({ with = "Hunt" })[1]
+	local hunt = world.first { with = "Hunt" }
 	if not hunt then
 		return nil, nil
 	end

@@ -7,7 +7,7 @@ local WIDTH, HEIGHT, EDGE = 260, 28, 40
 
 -- The mode's state, with words and a colour for it. Nil in any other mode.
 local function standing(): (any, string, string)
-	local mode = world.find({ with = "KingOfTheHill" })[1]
+	local mode = world.first { with = "KingOfTheHill" }
 	local state = mode and mode:state("KingOfTheHill")
 	local king: Actor? = state and state.king
 	if not (state and state.hill) then

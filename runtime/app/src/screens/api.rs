@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 
 use brushfire_sim::Data;
 use brushfire_sim::script::{Name, Sandbox, refuse};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, LightUserData, Lua, MultiValue, Result, Table, Value};
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 use super::slots::Slot;
 use super::{Desk, MOST_REQUESTS, Request, Screens, api_app, api_ui, api_world};
@@ -74,7 +74,7 @@ impl Api {
         for name in ["ui", "world", "app"] {
             globals.raw_set(name, tables.raw_get::<Table>(name)?)?;
         }
-        install_actor_metatable(lua, tables.raw_get("Actor")?, tables.raw_get::<Table>("engine")?.raw_get("field")?)?;
+        add_actor_members(sandbox, tables.raw_get("Actor")?, tables.raw_get::<Table>("engine")?.raw_get("field")?)?;
         Ok(api)
     }
 
@@ -93,15 +93,13 @@ impl Api {
     }
 }
 
-fn install_actor_metatable(lua: &Lua, methods: Table, field: Function) -> Result<()> {
-    let meta = lua.create_table()?;
+fn add_actor_members(sandbox: &Sandbox, methods: Table, field: Function) -> Result<()> {
+    let (lua, meta) = (sandbox.lua(), sandbox.actor_metatable());
     let index = move |_: &Lua, (actor, name): (Value, Name)| match methods.raw_get(&*name)? {
         Value::Nil => field.call::<Value>((actor, &*name)),
         method => Ok(method),
     };
     let write = |_: &Lua, ()| refuse::<()>("a screen cannot change an actor; ask the logic with `world.order`");
     meta.raw_set("__index", lua.create_function(index)?)?;
-    meta.raw_set("__newindex", lua.create_function(write)?)?;
-    lua.set_type_metatable::<LightUserData>(Some(meta));
-    Ok(())
+    meta.raw_set("__newindex", lua.create_function(write)?)
 }

@@ -22,6 +22,7 @@ pub fn add(api: &mut Api) {
         Ok(context.desk.session.and_then(|it| it.sim.world().settings().map.clone()))
     });
     api.add("world.find", find);
+    api.add("world.first", |context, lua, query| Ok(find(context, lua, query)?.first().copied()));
     api.add("world.definition", |context, lua, (id, component): (Name, Name)| {
         let (sim, mods) = (sim(context)?, &context.screens.sandbox.library().mods);
         let from_mod = mods.get(context.screens.api.running.get()).map(|it| it.id.as_str());
@@ -86,13 +87,14 @@ fn props(sim: &Sim, lua: &Lua, form: &Form, component: &str) -> Result<Option<Ta
 }
 
 fn find(context: &mut Context, lua: &Lua, table: Option<Table>) -> Result<Vec<ActorId>> {
-    let [with, name, tag, is] =
-        options(table.as_ref(), ["with", "name", "type", "is"])?.map(|it| take::<Option<Name>>(lua, it));
-    let (with, name, tag, is) = (with?, name?, tag?, is?);
+    let [with, name, tag, is, owner] = options(table.as_ref(), ["with", "name", "type", "is", "owner"])?;
+    let text = |option| take::<Option<Name>>(lua, option);
+    let (with, name, tag, is, owner) = (text(with)?, text(name)?, text(tag)?, text(is)?, take(lua, owner)?);
     let mut found = Vec::new();
     if let Some(session) = context.desk.session {
         let with = with.map(|name| components(&session.sim, &name)).transpose()?;
-        let query = Query { with, name: name.as_deref(), tag: tag.as_deref(), is: is.as_deref(), ..Query::default() };
+        let query =
+            Query { with, name: name.as_deref(), tag: tag.as_deref(), is: is.as_deref(), owner, ..Query::default() };
         charge(CALL_STEPS + session.sim.world().search(&query, |live| found.push(live.id)));
     }
     Ok(found)

@@ -148,3 +148,10 @@ fn a_mod_replaces_a_screen_by_its_full_name() {
     trial.tap(&["X"]);
     assert_eq!(trial.printed(), ["new"]);
 }
+
+#[test]
+fn requiring_a_behaviour_from_a_screen_is_the_screens_mistake() {
+    let trial = Trial::new(&[("base/scripts/gun.lua", "behaviour('Gun')"), (SCRIPT, "\nrequire('gun')")]);
+    let errors = trial.errors();
+    assert!(errors.len() == 1 && errors[0].starts_with("a.lua:2: `gun` cannot load in a screen"), "{errors:?}");
+}

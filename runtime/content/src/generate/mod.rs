@@ -48,7 +48,8 @@ fn describe_kind(kind: &Kind) -> String {
     };
     let listed = |choices: &[Choice]| {
         let spelt = |choice: &Choice| {
-            choice.code.map_or_else(|| choice.name.clone(), |code| format!("{} ({code})", choice.name))
+            let name = if choice.name.is_empty() { "nothing" } else { &choice.name };
+            choice.code.map_or_else(|| name.to_owned(), |code| format!("{name} ({code})"))
         };
         choices.iter().map(spelt).collect::<Vec<_>>().join(", ")
     };

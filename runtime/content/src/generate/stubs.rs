@@ -68,7 +68,12 @@ fn lua_type(kind: &Kind, indent: &str) -> String {
         Kind::Text | Kind::Choice(_) | Kind::Asset(_) | Kind::Actor => "string".into(),
         Kind::Vector => "vector".into(),
         Kind::Color => "Color".into(),
-        Kind::Flags(_) => "{ string }".into(),
+        Kind::Flags(choices) => {
+            format!(
+                "{{ {} }}",
+                choices.iter().map(|it| format!("{}: boolean?", key(&it.name))).collect::<Vec<_>>().join(", ")
+            )
+        }
         Kind::Material => "{ restitution: number, friction: number }".into(),
         Kind::List(item) => format!("{{ {} }}", lua_type(item, indent)),
         Kind::Records(fields) => format!("{{ {} }}", table(fields, "", indent)),

@@ -1,7 +1,6 @@
 //! The methods of an actor that concern its life, its place among other actors and its figures.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use mlua::{MultiValue, Result};
 
@@ -62,6 +61,12 @@ fn add_relations(methods: &Functions) -> Result<()> {
         let chosen = children.filter(|child| with.is_none_or(|with| child.form.component(with).is_some()));
         Ok(chosen.map(|child| child.id).collect::<Vec<_>>())
     })?;
+    methods.add("child", |host, (id, name): (ActorId, Name)| {
+        let wanted = &host.catalog.find(&name, host.running_mod()).or_else(refuse)?.id;
+        let world = host.world.borrow();
+        let mut children = readable(&world, id)?.children.iter().filter_map(|child| world.get(*child));
+        Ok(children.find(|child| child.form.id() == *wanted).map(|child| child.id))
+    })?;
     methods.add("occupants", |host, id: ActorId| {
         let world = host.world.borrow();
         readable(&world, id)?;
@@ -79,7 +84,10 @@ fn add_figures(methods: &Functions) -> Result<()> {
             match factor {
                 Some(Finite(factor)) if factor < 0.0 => return refuse("a modifier's factor cannot be negative"),
                 Some(Finite(factor)) => {
-                    *entry(entry(modifiers, figure.0, "modified figures")?, name.0, "modifiers")? = factor
+                    if !modifiers.get(&*figure).is_some_and(|factors| factors.contains_key(&*name)) {
+                        check_room(modifiers.values().map(BTreeMap::len).sum(), "modifiers")?;
+                    }
+                    modifiers.entry(figure.0).or_default().insert(name.0, factor);
                 }
                 None => {
                     modifiers.entry(figure.0).or_default().remove(&*name);
@@ -95,18 +103,23 @@ fn add_figures(methods: &Functions) -> Result<()> {
     methods.add("tally", |host, (id, name, change): (ActorId, Name, Option<Finite>)| {
         if let Some(Finite(change)) = change {
             edit(host, id, |live| {
-                entry(&mut live.actor.tallies, name.0.clone(), "tallies").map(|tally| *tally += change)
+                let tallies = &mut live.actor.tallies;
+                if !tallies.contains_key(&*name) {
+                    check_room(tallies.len(), "tallies")?;
+                }
+                *tallies.entry(name.0.clone()).or_default() += change;
+                Ok(())
             })?;
         }
         Ok(readable(&host.world.borrow(), id)?.actor.tallies.get(&*name).copied().unwrap_or(0.0))
     })
 }
 
-fn entry<'a, T: Default>(map: &'a mut BTreeMap<Arc<str>, T>, name: Arc<str>, what: &str) -> Result<&'a mut T> {
-    if map.len() >= limits::ENTRIES_PER_ACTOR && !map.contains_key(&name) {
+fn check_room(entries: usize, what: &str) -> Result<()> {
+    if entries >= limits::ENTRIES_PER_ACTOR {
         return refuse(format!("an actor can have at most {} {what}", limits::ENTRIES_PER_ACTOR));
     }
-    Ok(map.entry(name).or_default())
+    Ok(())
 }
 
 fn add_physics(methods: &Functions) -> Result<()> {

@@ -7,9 +7,12 @@ use brushfire_content::{ComponentSchema, Source};
 use mlua::{Function, Lua, Result, Table};
 
 use super::{Functions, Link, props, timers};
-use crate::catalog::unknown;
-use crate::script::{Fault, Finite, Name, options, refuse, take};
+use crate::catalog::choose;
+use crate::script::{Fault, Finite, Name, options, refuse, take, take_name};
 use crate::{Audience, natives};
+
+const AUDIENCES: [(&str, Audience); 3] =
+    [("nobody", Audience::Nobody), ("nearby", Audience::Nearby), ("everyone", Audience::Everyone)];
 
 pub(crate) struct Declared {
     pub schema: ComponentSchema,
@@ -35,25 +38,20 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>
             properties: properties.as_ref().map(props::declared).transpose()?.unwrap_or_default(),
             source: Some(Source { file: here.file, line: here.line, column: 1 }),
         };
+        let audience = take_name(lua, sent_to)?.map(|name| choose("`sent_to`", &name, &AUDIENCES));
         let index = link.declared.borrow().len();
         let class = class(lua, &link, index)?;
         let declared = Declared {
             schema,
             owner,
             predicted: take(lua, predicted)?,
-            audience: take::<Option<Name>>(lua, sent_to)?.map_or(Ok(Audience::default()), |name| audience(&name))?,
+            audience: audience.transpose().or_else(refuse)?.unwrap_or_default(),
             class: class.clone(),
             subscriptions: Vec::new(),
         };
         link.declared.borrow_mut().push(declared);
         Ok(class)
     })
-}
-
-fn audience(name: &str) -> Result<Audience> {
-    let known = [("nobody", Audience::Nobody), ("nearby", Audience::Nearby), ("everyone", Audience::Everyone)];
-    let found = known.iter().find(|it| it.0 == name);
-    found.map_or_else(|| refuse(unknown("`sent_to`", name, known.map(|it| it.0))), |it| Ok(it.1))
 }
 
 fn check_loading(link: &Link, what: &str) -> Result<()> {

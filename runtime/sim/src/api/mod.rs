@@ -3,7 +3,7 @@
 mod actor;
 mod components;
 mod declare;
-mod handle;
+mod fields;
 mod navigation;
 mod pilot;
 mod props;
@@ -33,8 +33,6 @@ use crate::{ActorId, Live, World};
 pub(crate) struct Link {
     pub host: OnceCell<Weak<Host>>,
     pub declared: RefCell<Vec<Declared>>,
-    /// Luau keeps one copy of each string, so a field is told by the address of its name.
-    field_names: OnceCell<Vec<*const std::ffi::c_void>>,
 }
 
 impl Link {
@@ -70,13 +68,7 @@ impl<'a> Functions<'a> {
 
 pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     let (lua, link) = (sandbox.lua(), Rc::<Link>::default());
-    let methods = Functions::new(lua, &link)?;
-    actor::add_methods(&methods)?;
-    components::add_methods(&methods)?;
-    pilot::add_methods(&methods)?;
-    navigation::add_methods(&methods)?;
-    senses::add_methods(&methods)?;
-    handle::install(lua, &link, methods.table)?;
+    fields::install(sandbox, &link, actor_methods(lua, &link)?)?;
     random::install(lua, &sandbox.globals().get("math")?, &link)?;
     sandbox.globals().raw_set("prop", props::library(lua, &sandbox.library().mods)?)?;
 
@@ -94,6 +86,16 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
         sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &link, owner, id)?)?;
     }
     Ok(link)
+}
+
+pub(crate) fn actor_methods(lua: &Lua, link: &Rc<Link>) -> Result<Table> {
+    let methods = Functions::new(lua, link)?;
+    actor::add_methods(&methods)?;
+    components::add_methods(&methods)?;
+    pilot::add_methods(&methods)?;
+    navigation::add_methods(&methods)?;
+    senses::add_methods(&methods)?;
+    Ok(methods.table)
 }
 
 /// The actor behind a handle. One that was removed in this tick still answers, so that loops over actors finish.

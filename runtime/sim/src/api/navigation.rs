@@ -10,7 +10,7 @@ use super::pilot::steered;
 use super::{Functions, edit, readable};
 use crate::ActorId;
 use crate::host::{Autopilot, Gaze, Host};
-use crate::script::{Finite, Vector, charge, options, take};
+use crate::script::{Vector, charge, options, take_number, take_vector};
 
 /// A query may search the whole graph. It pays for that even when the answer is cached, as budgets must be repeatable.
 const NODES_PER_STEP: usize = 8;
@@ -49,8 +49,8 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
     })?;
     functions.add("random_place", |host, from: Vector| {
         let navigation = searched(host)?;
-        let roll = host.sandbox.globals().get::<Table>("math")?.get::<mlua::Function>("random")?.call(())?;
-        let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll));
+        let roll = super::random::draw(host, fastrand::Rng::f64);
+        let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll as f32));
         Ok(place.map(|node| Vector(navigation.position(node))))
     })?;
     functions.add("resurvey", |host, (): ()| {
@@ -66,8 +66,8 @@ fn with_autopilot(host: &Host, id: ActorId, change: impl FnOnce(&mut Autopilot))
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("go_to", |host, (id, target): (ActorId, Value)| {
         let navigation = searched(host)?;
-        let course = if target.is_light_userdata() {
-            let (other, world) = (ActorId::from_lua(target, host.lua())?, host.world.borrow());
+        let course = if let Some(other) = ActorId::of(&target) {
+            let world = host.world.borrow();
             let node = navigation.nearest(world.position(readable(&world, other)?)).map(|it| navigation.landmark(it));
             node.map(|node| Course::To { node, point: navigation.position(node) })
         } else {
@@ -101,11 +101,11 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     })?;
     methods.add("look_at", |host, (id, point, settings): (ActorId, Option<Vector>, Option<Table>)| {
         let [velocity, turn_rate] = options(settings.as_ref(), ["velocity", "turn_rate"])?;
-        let velocity = take::<Option<Vector>>(host.lua(), velocity)?.map(|it| it.0).unwrap_or_default();
-        let (turn_rate, since) = (take::<Option<Finite>>(host.lua(), turn_rate)?, host.world.borrow().tick());
+        let velocity = take_vector(host.lua(), velocity)?.unwrap_or_default();
+        let (turn_rate, since) = (take_number(host.lua(), turn_rate)?, host.world.borrow().tick());
         with_autopilot(host, id, |autopilot| {
             autopilot.gaze = point.map(|Vector(point)| Gaze { point, velocity, since });
-            autopilot.turn_rate = turn_rate.map_or(autopilot.turn_rate, |rate| rate.0.max(0.0) as f32);
+            autopilot.turn_rate = turn_rate.map_or(autopilot.turn_rate, |rate| rate.max(0.0) as f32);
         })
     })
 }

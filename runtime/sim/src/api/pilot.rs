@@ -5,7 +5,7 @@ use mlua::{FromLua, Result, Table, Value};
 use super::{Functions, edit, readable};
 use crate::catalog::unknown;
 use crate::host::Host;
-use crate::script::{Finite, Name, Vector, describe, options, refuse, take};
+use crate::script::{Finite, Name, describe, options, refuse, take, take_number, take_vector};
 use crate::{ActorId, Camera, Input, Live, Pilot};
 
 const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];
@@ -73,9 +73,9 @@ fn read_camera(host: &Host, table: &Table) -> Result<Camera> {
     let lua = host.lua();
     let [position, angles, fov, follow] = options(Some(table), ["position", "angles", "fov", "follow"])?;
     Ok(Camera {
-        position: take::<Option<Vector>>(lua, position)?.map(|it| it.0).unwrap_or_default(),
-        angles: take::<Option<Vector>>(lua, angles)?.map(|it| it.0).unwrap_or_default(),
-        fov: take::<Option<Finite>>(lua, fov)?.map(|fov| fov.0.clamp(1.0, 170.0) as f32),
+        position: take_vector(lua, position)?.unwrap_or_default(),
+        angles: take_vector(lua, angles)?.unwrap_or_default(),
+        fov: take_number(lua, fov)?.map(|fov| fov.clamp(1.0, 170.0) as f32),
         follow: take(lua, follow)?,
     })
 }

@@ -7,9 +7,10 @@ use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting
 use glam::Vec4;
 use mlua::{FromLua, Lua, Result, Table, UserData, Value};
 
+use crate::catalog::unknown;
 use crate::host::Host;
 use crate::limits;
-use crate::script::{Fault, Finite, Name, Vector, charge, describe, options, refuse, take};
+use crate::script::{Fault, Finite, Name, Vector, charge, describe, options, refuse, take, take_name, take_number};
 
 const MOST_ITEMS: usize = 4_096;
 const DEEPEST_GROUP: usize = 8;
@@ -48,6 +49,7 @@ pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
         ("texture", Kind::Asset(AssetKind::Texture)),
         ("sound", Kind::Asset(AssetKind::Sound)),
         ("choice", Kind::Choice(Vec::new())),
+        ("flags", Kind::Flags(Vec::new())),
     ];
     for (name, kind) in kinds {
         let spec = spec.clone();
@@ -59,7 +61,7 @@ pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
 
     let list_spec = spec.clone();
     let list = move |_: &Lua, item: Value| match &mut members(&item)?.1[..] {
-        [item] if item.name.is_empty() && !matches!(item.kind, Kind::List(_) | Kind::Records(_)) => {
+        [item] if item.name.is_empty() && !matches!(item.kind, Kind::List(_) | Kind::Records(_) | Kind::Flags(_)) => {
             let default = Setting::List(Vec::from_iter(Some(item.default.clone()).filter(|it| *it != Setting::None)));
             Ok(list_spec(vec![Property { kind: Kind::List(Box::new(item.kind.clone())), default, ..item.clone() }]))
         }
@@ -81,17 +83,20 @@ pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
 
 fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Option<Table>) -> Result<Property> {
     let [least, most, starting, key, of] = options(settings.as_ref(), ["min", "max", "starting", "key", "of"])?;
-    let bound = |option| Ok::<_, mlua::Error>(take::<Option<Finite>>(lua, option)?.map(|it| it.0));
     match &mut kind {
-        Kind::Number { min, max } | Kind::Integer { min, max } => (*min, *max) = (bound(least)?, bound(most)?),
+        Kind::Number { min, max } | Kind::Integer { min, max } => {
+            (*min, *max) = (take_number(lua, least)?, take_number(lua, most)?)
+        }
         _ if !least.1.is_nil() || !most.1.is_nil() => {
             return refuse("only `prop.number` and `prop.integer` take `min` and `max`");
         }
-        Kind::Choice(choices) if choices.is_empty() => *choices = read_choices(lua, &take(lua, of)?)?,
+        Kind::Choice(choices) | Kind::Flags(choices) if choices.is_empty() => {
+            *choices = read_choices(lua, &take(lua, of)?)?
+        }
         _ => {}
     }
     let default = setting(&kind, default, None).or_else(|problem| refuse(format!("the default: {problem}")))?;
-    let key = take::<Option<Name>>(lua, key)?.map(|key| key.to_lowercase());
+    let key = take_name(lua, key)?.map(|key| key.to_lowercase());
     Ok(Property { starting: take(lua, starting)?, key, ..Property::new("", kind, default, doc) })
 }
 
@@ -160,6 +165,8 @@ pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
 /// Reads a value for a property. With a host, a string may be anything that XML would accept.
 pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {
     let setting = match (kind, value) {
+        (Kind::Flags(_), Value::Nil) => Setting::List(Vec::new()),
+        (Kind::Flags(choices), Value::Table(table)) => flags(choices, table)?,
         (_, Value::Nil) => Setting::None,
         (_, Value::Boolean(value)) => Setting::Bool(*value),
         (_, Value::Integer(_) | Value::Number(_)) => Setting::Number(Finite::read(value)?),
@@ -182,9 +189,6 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::r
             Setting::Color(Vec4::from_slice(&parts.map_err(|error| Fault::from(error).message)?))
         }
         (Kind::List(item), Value::Table(table)) => items(table, |value| setting(item, value, host))?,
-        (Kind::Flags(choices), Value::Table(table)) => {
-            items(table, |value| setting(&Kind::Choice(choices.clone()), value, host))?
-        }
         (Kind::Records(fields), Value::Table(table)) => items(table, |value| record(fields, value, host))?,
         (_, other) => return Err(format!("it cannot be {}", describe(other))),
     };
@@ -205,6 +209,24 @@ fn items(
         .map(|value| read(&value))
         .collect::<std::result::Result<_, _>>()
         .map(Setting::List)
+}
+
+/// Reads `{ name = true }`, the form that scripts see flags in.
+fn flags(choices: &[Choice], table: &Table) -> std::result::Result<Setting, String> {
+    let names = || choices.iter().map(|choice| choice.name.as_str());
+    let mut set = Vec::new();
+    for pair in table.pairs::<Name, Value>() {
+        let Ok((name, Value::Boolean(on))) = pair else {
+            return Err("expected flags such as `{ name = true }`".into());
+        };
+        if names().all(|known| *known != *name) {
+            return Err(unknown("flag", &name, names()));
+        }
+        set.extend(on.then_some(name.0));
+    }
+    Ok(Setting::List(
+        names().filter_map(|name| set.iter().find(|it| ***it == *name).cloned()).map(Setting::Text).collect(),
+    ))
 }
 
 fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {

@@ -7,9 +7,9 @@ use mlua::{FromLua, Lua, Result, Table, Value};
 use smallvec::SmallVec;
 
 use super::Functions;
-use crate::catalog::unknown;
+use crate::catalog::choose;
 use crate::host::Host;
-use crate::script::{Finite, Name, Vector, charge, options, refuse, take};
+use crate::script::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use crate::{ActorId, Live, Query, TraceRecord, World, limits};
 
 const TRACE_STEPS: usize = 50;
@@ -47,18 +47,20 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
     world.add("trace", |host, settings: Table| trace(host, &settings))?;
     world.add("contains", |host, (point, filling): (Vector, Name)| {
         charge(TRACE_STEPS);
-        Ok(host
-            .world
-            .borrow()
-            .space
-            .contents_at(point.0, &|_| false)
-            .intersects(named(&FILLINGS, "filling", &filling)?))
+        let filling = choose("filling", &filling, &FILLINGS).or_else(refuse)?;
+        Ok(host.world.borrow().space.contents_at(point.0, &|_| false).intersects(filling))
     })?;
     let id = mod_id.clone();
     world.add("find", move |host, settings: Option<Table>| {
         let mut found = Vec::new();
         search(host, &id, settings, |_, _, live| found.push(live.id))?;
         Ok(found)
+    })?;
+    let id = mod_id.clone();
+    world.add("first", move |host, settings: Option<Table>| {
+        let mut first = None;
+        search(host, &id, settings, |_, _, live| first = first.or(Some(live.id)))?;
+        Ok(first)
     })?;
     let id = mod_id.clone();
     world.add("nearest", move |host, settings: Table| {
@@ -74,22 +76,17 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
     })
 }
 
-fn named(table: &[(&str, Contents)], what: &str, name: &str) -> Result<Contents> {
-    let found = table.iter().find(|(known, _)| *known == name);
-    found.map_or_else(|| refuse(unknown(what, name, table.iter().map(|it| it.0))), |it| Ok(it.1))
-}
-
 fn trace(host: &Host, settings: &Table) -> Result<Table> {
     charge(TRACE_STEPS);
     let lua = host.lua();
     let [from, to, mins, maxs, mask, ignore] =
         options(Some(settings), ["from", "to", "mins", "maxs", "mask", "ignore"])?;
-    let corner = |option| Ok::<_, mlua::Error>(take::<Option<Vector>>(lua, option)?.map(|it| it.0).unwrap_or_default());
+    let corner = |option| take_vector(lua, option).map(Option::unwrap_or_default);
     let sweep = Sweep {
         from: take::<Vector>(lua, from)?.0,
         to: take::<Vector>(lua, to)?.0,
         bounds: Aabb { mins: corner(mins)?, maxs: corner(maxs)? },
-        mask: take::<Option<Name>>(lua, mask)?.map_or(Ok(Contents::MASK_SHOT), |name| named(&MASKS, "mask", &name))?,
+        mask: choose("mask", take_name(lua, mask)?.as_deref().unwrap_or("shot"), &MASKS).or_else(refuse)?,
     };
     if sweep.bounds.mins.cmpgt(sweep.bounds.maxs).any() {
         return refuse("`mins` must not be above `maxs` on any axis");
@@ -111,17 +108,18 @@ fn search(
     mut found: impl FnMut(&World, &Query, &Live),
 ) -> Result<()> {
     let lua = host.lua();
-    let [with, name, tag, is, from, radius, except] =
-        options(settings.as_ref(), ["with", "name", "type", "is", "from", "radius", "except"])?;
-    let text = |option| take::<Option<Name>>(lua, option);
+    let [with, name, tag, is, owner, from, radius, except] =
+        options(settings.as_ref(), ["with", "name", "type", "is", "owner", "from", "radius", "except"])?;
+    let text = |option| take_name(lua, option);
     let (name, tag, Actors(except)) = (text(name)?, text(tag)?, take(lua, except)?);
     let query = Query {
         with: text(with)?.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?,
         name: name.as_deref(),
         tag: tag.as_deref(),
         is: text(is)?.map(|name| host.catalog.find(&name, Some(mod_id))).transpose().or_else(refuse)?.map(|it| &*it.id),
-        from: take::<Option<Vector>>(lua, from)?.map(|it| it.0),
-        radius: take::<Option<Finite>>(lua, radius)?.map(|it| it.0.max(0.0) as f32),
+        owner: take(lua, owner)?,
+        from: take_vector(lua, from)?,
+        radius: take_number(lua, radius)?.map(|it| it.max(0.0) as f32),
         except: &except,
     };
     if query.radius.is_some() && query.from.is_none() {

@@ -6,7 +6,7 @@ use mlua::{Result, Table};
 
 use super::{Functions, edit, readable};
 use crate::host::Host;
-use crate::script::{Finite, Name, charge, options, refuse, take};
+use crate::script::{Name, charge, options, refuse, take_name, take_number};
 use crate::{ActorId, Live, Query, World, rotation};
 
 const LOOK_STEPS: usize = 50;
@@ -25,9 +25,8 @@ struct Scope<'a> {
 impl<'a> Scope<'a> {
     fn read(host: &'a Host, settings: Option<Table>) -> Result<Self> {
         let [with, range, fov, most] = options(settings.as_ref(), ["with", "range", "fov", "most"])?;
-        let number =
-            |option, unset| take::<Option<Finite>>(host.lua(), option).map(|it| it.map_or(unset, |it| it.0 as f32));
-        let with = take::<Option<Name>>(host.lua(), with)?.map(|name| host.catalog.components(&name));
+        let number = |option, unset| take_number(host.lua(), option).map(|it| it.map_or(unset, |it| it as f32));
+        let with = take_name(host.lua(), with)?.map(|name| host.catalog.components(&name));
         Ok(Self {
             with: with.transpose().or_else(refuse)?,
             range: number(range, 8192.0)?.max(0.0),

@@ -9,7 +9,7 @@ use mlua::{Result, Table, Value};
 use super::Functions;
 use super::props::setting;
 use crate::host::Host;
-use crate::script::{Finite, Name, Vector, charge, options, refuse, take};
+use crate::script::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use crate::{ActorId, Effect, Event, Sound, limits};
 
 const SHOW_STEPS: usize = 20;
@@ -37,8 +37,7 @@ fn place(host: &Host, position: Option<Vector>, actor: Option<ActorId>) -> Optio
     position.map(|it| it.0).or_else(|| {
         let live = world.carrier(world.lingering(actor?)?);
         // A brush model's position is the map's origin, however far away its brushes are.
-        let bounds = world.bounds(live);
-        Some(if live.actor.walker.is_some() { live.actor.position } else { bounds.mins.midpoint(bounds.maxs) })
+        Some(if live.actor.walker.is_some() { live.actor.position } else { world.bounds(live).center() })
     })
 }
 
@@ -48,7 +47,7 @@ fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
     let actor = take(lua, actor)?;
     let sound = Sound {
         position: place(host, take(lua, position)?, actor),
-        volume: take::<Option<Finite>>(lua, volume)?.map_or(1.0, |it| it.0.clamp(0.0, 4.0) as f32),
+        volume: take_number(lua, volume)?.map_or(1.0, |it| it.clamp(0.0, 4.0) as f32),
         only_for: take(lua, only_for)?,
         path: path.0,
         actor,
@@ -83,9 +82,9 @@ fn effect(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Res
     };
     let effect = Effect {
         definition: host.catalog.find(name, Some(mod_id)).or_else(refuse)?.id.clone(),
-        direction: take::<Option<Vector>>(lua, direction)?.map_or(Vec3::Z, |it| it.0.normalize_or(Vec3::Z)),
-        to: take::<Option<Vector>>(lua, to)?.map(|it| it.0),
-        tag: take::<Option<Name>>(lua, tag)?.map(|it| it.0),
+        direction: take_vector(lua, direction)?.map_or(Vec3::Z, |it| it.normalize_or(Vec3::Z)),
+        to: take_vector(lua, to)?,
+        tag: take_name(lua, tag)?,
         color: if let Setting::Color(color) = color? { color } else { Vec4::ONE },
         position,
         actor,

@@ -1,5 +1,7 @@
 //! The methods that every behaviour inherits: timers, and switching its `tick` hook.
 
+use std::sync::Arc;
+
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::{Functions, readable};
@@ -54,13 +56,15 @@ fn micros(seconds: Finite) -> u64 {
     (seconds.0.max(0.0) * 1e6).round() as u64
 }
 
-fn check_hook(host: &Host, component: usize, hook: &str) -> Result<()> {
-    let Some(behaviour) = host.behaviour(component).filter(|behaviour| behaviour.hook(hook).is_none()) else {
-        return Ok(());
-    };
-    let mut known: Vec<_> = behaviour.hooks.iter().map(|hook| &*hook.name).collect();
+/// The behaviour's own copy of the name, which all its timers can share.
+fn check_hook(host: &Host, component: usize, name: &str) -> Result<Arc<str>> {
+    let hooks = host.behaviour(component).map_or(&[][..], |behaviour| &behaviour.hooks);
+    if let Some(hook) = host.behaviour(component).and_then(|behaviour| behaviour.hook(name)) {
+        return Ok(hooks[hook].name.clone());
+    }
+    let mut known: Vec<_> = hooks.iter().map(|hook| &*hook.name).collect();
     known.sort_unstable();
-    refuse(unknown(&format!("{} hook", host.catalog.schemas[component].name), hook, known))
+    refuse(unknown(&format!("{} hook", host.catalog.schemas[component].name), name, known))
 }
 
 fn schedule(
@@ -72,13 +76,11 @@ fn schedule(
     hook: Name,
     data: &Value,
 ) -> Result<()> {
-    check_hook(host, component, &hook)?;
-    let data = to_data(data, "data")?;
+    let hook = check_hook(host, component, &hook)?;
+    let data = to_data(data, "data")?.into();
     let mut world = host.world.borrow_mut();
     // A timer set by a timer counts from when that one was due, so a chain keeps its rate between ticks.
     let now = world.now();
     let start = host.timer_due.get().filter(|due| due + TICK_MICROS > now).unwrap_or(now);
-    world
-        .schedule(id, component, Timer { due: (start + delay).max(now + 1), period, hook: hook.0, data })
-        .or_else(refuse)
+    world.schedule(id, component, Timer { due: (start + delay).max(now + 1), period, hook, data }).or_else(refuse)
 }

@@ -6,7 +6,7 @@ use mlua::{Result, Table};
 
 use super::{Functions, components};
 use crate::host::{Host, Request};
-use crate::script::{Name, Vector, charge, options, refuse, take};
+use crate::script::{Name, charge, options, refuse, take, take_name, take_vector};
 use crate::{ActorId, Attachment, Event};
 
 const SPAWN_STEPS: usize = 10;
@@ -58,8 +58,7 @@ fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Resu
     };
     let [position, angles, velocity, owner, parent, tag, name, props] =
         options(settings.as_ref(), ["position", "angles", "velocity", "owner", "parent", "tag", "name", "props"])?;
-    let vector = |option| Ok::<_, mlua::Error>(take::<Option<Vector>>(lua, option)?.map(|it| it.0));
-    let text = |option| Ok::<_, mlua::Error>(take::<Option<Name>>(lua, option)?.map(|it| it.0));
+    let (vector, text) = (|option| take_vector(lua, option), |option| take_name(lua, option));
     let tag = text(tag)?;
     let mut request = Request {
         position: vector(position)?,

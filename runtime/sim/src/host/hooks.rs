@@ -1,6 +1,6 @@
 //! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
 
-use mlua::{MultiValue, Table, Value};
+use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
 use super::{Behaviour, Host};
@@ -57,6 +57,20 @@ impl Host {
             }
         }
         answer
+    }
+
+    /// Sends arguments whose making may have run out of memory.
+    pub(super) fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [mlua::Result<Value>; N]) {
+        if let Some(arguments) = self.or_report(arguments.into_iter().collect::<mlua::Result<Vec<_>>>()) {
+            self.send(id, hook, &arguments);
+        }
+    }
+
+    /// Calls a hook whose one argument is another actor.
+    pub(super) fn tell_of(&self, id: ActorId, hook: &str, other: ActorId) {
+        if self.has_hook(id, hook) {
+            self.send_plain(id, hook, [other.into_lua(self.lua())]);
+        }
     }
 
     pub fn has_hook(&self, id: ActorId, hook: &str) -> bool {

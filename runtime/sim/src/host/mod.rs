@@ -5,6 +5,7 @@
 mod alone;
 mod autopilot;
 mod behaviours;
+mod containment;
 mod hindsight;
 mod hooks;
 mod motion;

@@ -143,7 +143,7 @@ impl Host {
         }
         for slot in outcome.touched {
             let other = self.world.borrow().thing_at(slot);
-            other.inspect(|other| drop(self.send(*other, "touched", &[id.into()])));
+            other.inspect(|other| self.tell_of(*other, "touched", id));
         }
     }
 

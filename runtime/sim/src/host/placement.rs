@@ -9,13 +9,13 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Value};
 use brushfire_formats::entities::Entity;
 use glam::Vec3;
-use mlua::{Result, Table};
+use mlua::Result;
 
 use super::{Host, Request};
 use crate::catalog::unknown;
 use crate::form::Recipe;
 use crate::natives::{Mesh, Native, Physics, Role, Shape};
-use crate::script::{Fault, Name, take};
+use crate::script::{Name, take};
 use crate::world::{Geometry, Header, is_sane};
 use crate::{ActorId, Level, Match, World};
 
@@ -34,7 +34,7 @@ impl Host {
         self.world.replace(World::new(self.catalog.clone(), header, geometry));
         self.lua().expire_registry_values();
         self.place(plan);
-        self.announce_to_all("started");
+        self.or_report(self.lua().create_table()).inspect(|data| self.emit("started", data));
         Ok(())
     }
 
@@ -162,22 +162,6 @@ impl Host {
         let name: Name = take(lua, ("definition", event.raw_get("definition")?))?;
         request.recipe.definition = Some(self.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id.clone());
         Ok(Some(request))
-    }
-
-    /// For what goes wrong outside any hook, where there is no script to hand the error to.
-    pub(super) fn or_report<T>(&self, result: Result<T>) -> Option<T> {
-        let report = |error| {
-            let message = Fault::from(error).message;
-            let map = self.world.borrow().settings().map.clone().unwrap_or_default();
-            self.report(&message, Diagnostic::error(map, &message));
-        };
-        result.map_err(report).ok()
-    }
-
-    fn announce_to_all(&self, event: &str) {
-        if let Some(data) = self.or_report::<Table>(self.lua().create_table()) {
-            self.emit(event, &data);
-        }
     }
 }
 

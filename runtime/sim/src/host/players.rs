@@ -1,7 +1,7 @@
 //! Players: joining, and obeying commands. It makes no difference who sends them.
 
 use glam::Vec3;
-use mlua::{IntoLua, Result, Value};
+use mlua::{IntoLua, Result};
 
 use super::{Host, Request};
 use crate::script::refuse;
@@ -80,13 +80,6 @@ impl Host {
         }
         for (name, data) in orders {
             self.send_plain(id, "order", [name.into_lua(self.lua()), data.into_lua(self.lua())]);
-        }
-    }
-
-    /// Sends arguments whose making may have run out of memory.
-    pub(super) fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [Result<Value>; N]) {
-        if let Some(arguments) = self.or_report(arguments.into_iter().collect::<Result<Vec<_>>>()) {
-            self.send(id, hook, &arguments);
         }
     }
 }

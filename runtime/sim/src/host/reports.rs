@@ -5,8 +5,8 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Severity};
 use rustc_hash::FxHashSet;
 
+use super::Host;
 use super::hooks::Frame;
-use super::{Behaviour, Host};
 use crate::script::Fault;
 use crate::snapshot::digest;
 use crate::{ActorId, Cause, Event, limits};
@@ -138,58 +138,21 @@ impl Host {
         let ring = names.iter().chain(names.first()).cloned().collect::<Vec<_>>().join(" -> ");
         let message = format!("hooks called each other {} deep, and were cut short: {ring}", limits::CHAIN_DEPTH);
         let fault = Fault { callers: Vec::new(), ..Fault::here(self.lua(), &message) };
-        let mut diagnostic = fault.diagnostic(&self.catalog.library, Severity::Error, "");
         // The same ring may be cut at any of its links.
         names.sort();
         let key = (String::new(), 0, names.concat());
         if self.outbox.borrow_mut().reported.insert(key) {
-            diagnostic.message = message;
-            self.report("chain", diagnostic);
+            self.report("chain", fault.diagnostic(&self.catalog.library, Severity::Error, ""));
         }
     }
 
-    #[cold]
-    pub(super) fn stop_for_work(&self, behaviour: &Behaviour) {
-        let Some(component) = self.catalog.component(&behaviour.name) else { return };
-        behaviour.stopped.set(true);
-        let message = format!(
-            "{} took over {} steps in one tick, over all its actors, and is stopped until the next reload",
-            behaviour.name,
-            limits::BEHAVIOUR_STEPS_PER_TICK
-        );
-        self.report_on(component, Severity::Error, "work", message);
-    }
-
-    /// Stops each mod that holds too much memory, and frees its state. Its behaviours start over at the next reload.
-    pub(super) fn stop_hoarders(&self) {
-        for owner in self.sandbox.mods_over_memory() {
-            let owned =
-                |component: &usize| self.behaviour(*component).is_some_and(|it| it.owner == owner && !it.stopped.get());
-            let components: Vec<_> = (0..self.behaviours.len()).filter(owned).collect();
-            let busiest = components.iter().max_by_key(|it| self.behaviour(**it).map(|behaviour| behaviour.work.get()));
-            let Some(&busiest) = busiest else { continue };
-            let message = format!(
-                "the mod `{}` holds over {} MB, and is stopped until the next reload; does a table only ever grow?",
-                self.catalog.library.mods[owner].id,
-                limits::MOD_MEMORY >> 20
-            );
-            self.report_on(busiest, Severity::Error, "memory", message);
-            components.into_iter().for_each(|component| self.stop_and_forget(component));
-            self.sandbox.collect_garbage();
-        }
-    }
-
-    fn stop_and_forget(&self, component: usize) {
-        let Some(behaviour) = self.behaviour(component) else { return };
-        behaviour.stopped.set(true);
-        let mut world = self.world.borrow_mut();
-        for id in world.members(&world.holders[component]) {
-            world.rework(id, |live| {
-                let Some(index) = live.binding(component) else { return };
-                live.actor.behaviours[index] = crate::world::Running { suspended: true, ..behaviour.fresh() };
-                // If even an empty table cannot be had, the state stays, and the VM's own limit still holds.
-                let _ = self.lua().create_table().and_then(|empty| self.rebind(&live.bindings[index], "state", empty));
-            });
-        }
+    /// For what goes wrong outside any hook, where there is no script to hand the error to.
+    pub(super) fn or_report<T>(&self, result: mlua::Result<T>) -> Option<T> {
+        let report = |error| {
+            let message = Fault::from(error).message;
+            let map = self.world.borrow().settings().map.clone().unwrap_or_default();
+            self.report(&message, Diagnostic::error(map, &message));
+        };
+        result.map_err(report).ok()
     }
 }

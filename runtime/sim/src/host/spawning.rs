@@ -166,7 +166,7 @@ impl Host {
             (live.bindings.iter().map(|binding| binding.component).collect(), std::mem::take(&mut live.actor.inside))
         };
         for trigger in inside {
-            self.send(trigger, "leave", &[id.into()]);
+            self.tell_of(trigger, "leave", id);
         }
         components.into_iter().for_each(|component| self.finish(id, component));
         if self.world.borrow().players().contains(&id) {

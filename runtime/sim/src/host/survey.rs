@@ -7,7 +7,7 @@ use mlua::{Result, Table};
 
 use super::Host;
 use crate::catalog::unknown;
-use crate::script::{Name, Vector, options, refuse, take};
+use crate::script::{Name, Vector, options, refuse, take, take_vector};
 use crate::world::{Chart, Feature};
 use crate::{ActorId, limits};
 
@@ -62,7 +62,7 @@ impl Host {
         let [actor, kind, position, to, velocity] =
             options(Some(table), ["actor", "kind", "position", "to", "velocity"])?;
         let (actor, kind) = (take::<ActorId>(lua, actor)?, take::<Name>(lua, kind)?);
-        let position = take::<Option<Vector>>(lua, position)?.map(|it| it.0);
+        let position = take_vector(lua, position)?;
         let world = self.world.borrow();
         let Some(collider) = world.get(actor).and_then(|_| world.space.get(actor.slot)) else { return Ok(None) };
         let role = match &*kind {
@@ -72,7 +72,7 @@ impl Host {
             "launch" => Role::Launch { velocity: take::<Vector>(lua, velocity)?.0 },
             "teleport" => Role::Teleport {
                 to: take::<Vector>(lua, to)?.0,
-                velocity: take::<Option<Vector>>(lua, velocity)?.map(|it| it.0).unwrap_or_default(),
+                velocity: take_vector(lua, velocity)?.unwrap_or_default(),
             },
             _ => return refuse(unknown("kind of feature", &kind, KINDS)),
         };

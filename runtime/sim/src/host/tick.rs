@@ -67,7 +67,7 @@ impl Host {
         loop {
             let Some((component, timer)) = self.world.borrow_mut().take_timer(id, until, &may_run) else { break };
             let Some(hook) = self.behaviour(component).and_then(|it| it.hook(&timer.hook)) else { continue };
-            let Some(data) = self.or_report(timer.data.into_lua(self.lua())) else { continue };
+            let Some(data) = self.or_report(timer.data.data.into_lua(self.lua())) else { continue };
             self.timer_due.set(Some(timer.due));
             self.call(id, component, hook, &[data]);
             self.timer_due.set(None);

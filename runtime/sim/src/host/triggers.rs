@@ -40,7 +40,7 @@ impl Host {
 
             let tell = |trigger: &ActorId, hook| {
                 if self.world.borrow().get(id).is_some() {
-                    self.send(*trigger, hook, &[id.into()]);
+                    self.tell_of(*trigger, hook, id);
                 }
             };
             before.iter().filter(|trigger| !now.contains(trigger)).for_each(|trigger| tell(trigger, "leave"));

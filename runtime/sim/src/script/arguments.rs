@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use mlua::{Error, FromLua, IntoLua, LightUserData, Lua, Result, Table, Value};
+use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value};
 
 use super::fault::root_cause;
 use crate::catalog::unknown;
@@ -23,7 +23,7 @@ pub fn describe(value: &Value) -> &'static str {
         Value::Integer(_) | Value::Number(_) => "a number",
         Value::String(_) => "a string",
         Value::Vector(_) => "a vector",
-        Value::LightUserData(_) => "an actor",
+        Value::UserData(_) if ActorId::of(value).is_some() => "an actor",
         Value::Table(_) => "a table",
         Value::Function(_) => "a function",
         Value::Thread(_) => "a coroutine",
@@ -31,7 +31,7 @@ pub fn describe(value: &Value) -> &'static str {
     }
 }
 
-fn mismatch(wanted: &str, found: &Value) -> String {
+pub(super) fn mismatch(wanted: &str, found: &Value) -> String {
     format!("expected {wanted}, got {}", describe(found))
 }
 
@@ -54,6 +54,19 @@ pub fn options<const N: usize>(table: Option<&Table>, names: [&'static str; N]) 
 /// Converts one of [`options`], naming it if it does not fit.
 pub fn take<T: FromLua>(lua: &Lua, (name, value): (&str, Value)) -> Result<T> {
     T::from_lua(value, lua).or_else(|error| refuse(format!("`{name}`: {}", root_cause(&error))))
+}
+
+/// [`take`] for an option that may be left out.
+pub(crate) fn take_vector(lua: &Lua, option: (&str, Value)) -> Result<Option<Vec3>> {
+    Ok(take::<Option<Vector>>(lua, option)?.map(|it| it.0))
+}
+
+pub(crate) fn take_number(lua: &Lua, option: (&str, Value)) -> Result<Option<f64>> {
+    Ok(take::<Option<Finite>>(lua, option)?.map(|it| it.0))
+}
+
+pub(crate) fn take_name(lua: &Lua, option: (&str, Value)) -> Result<Option<Arc<str>>> {
+    Ok(take::<Option<Name>>(lua, option)?.map(|it| it.0))
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,36 +140,5 @@ impl std::ops::Deref for Name {
 
     fn deref(&self) -> &str {
         &self.0
-    }
-}
-
-/// In Lua a handle is a light userdata holding these bits: a value that compares, hashes and copies for free.
-impl ActorId {
-    pub(crate) fn from_pointer(pointer: *mut std::ffi::c_void) -> Self {
-        const { assert!(usize::BITS == 64, "actor handles need 64-bit pointers") };
-        Self { slot: pointer.addr() as u32, generation: (pointer.addr() >> 32) as u32 }
-    }
-
-    pub(crate) fn to_pointer(self) -> *mut std::ffi::c_void {
-        std::ptr::without_provenance_mut((self.generation as usize) << 32 | self.slot as usize)
-    }
-}
-
-impl From<ActorId> for Value {
-    fn from(id: ActorId) -> Self {
-        Self::LightUserData(LightUserData(id.to_pointer()))
-    }
-}
-
-impl IntoLua for ActorId {
-    fn into_lua(self, _: &Lua) -> Result<Value> {
-        Ok(self.into())
-    }
-}
-
-impl FromLua for ActorId {
-    fn from_lua(value: Value, _: &Lua) -> Result<Self> {
-        let Value::LightUserData(handle) = value else { return refuse(mismatch("an actor", &value)) };
-        Ok(Self::from_pointer(handle.0))
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ffi::c_void;
 
-use mlua::{Function, LightUserData, LuaString, MultiValue, Table, Value, ffi};
+use mlua::{Function, LuaString, MultiValue, Table, Value, ffi};
 use rustc_hash::FxHashSet;
 
 use super::{Fault, Sandbox};
@@ -17,7 +17,7 @@ impl Sandbox {
         let metatables = [
             lua.type_metatable::<LuaString>(),
             lua.type_metatable::<mlua::Vector>(),
-            lua.type_metatable::<LightUserData>(),
+            Some(self.actor_metatable().clone()),
         ];
         let mut roots: Vec<_> = metatables.into_iter().flatten().chain([self.globals()]).map(Value::Table).collect();
         for environment in &self.environments {

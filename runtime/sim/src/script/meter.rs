@@ -103,17 +103,18 @@ fn reason_to_stop(fuel: i64) -> Option<&'static CStr> {
     Some(if timed_out { TIMED_OUT } else { EXHAUSTED })
 }
 
-/// One step can build a huge string or table, so size counts as work.
+/// One step can build a huge string or table, so size counts as work. The engine's own tables, in category 0, grow
+/// at moments that depend on the garbage collector, so they do not count.
 unsafe extern "C-unwind" fn allocated(
     _: *mut ffi::lua_State,
     _: *mut c_void,
     old: usize,
     new: usize,
-    _: u8,
+    category: u8,
     _: c_int,
     _: c_int,
 ) {
-    if new > old + FREE_ALLOCATION {
+    if new > old + FREE_ALLOCATION && category != 0 {
         charge((new - old) / BYTES_PER_STEP);
     }
 }

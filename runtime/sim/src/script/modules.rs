@@ -121,8 +121,19 @@ impl Sandbox {
                 "require `{name}` at the top of the file: no script can start once loading is over"
             ));
         }
+        let faults_before = modules.faults.len();
         drop(modules);
-        self.run(id).map_or_else(|| refuse(DEPENDENCY_FAILED), Ok)
+        match self.run(id) {
+            Some(result) => Ok(result),
+            None if self.realm.runs(&self.library.mods[id.0].scripts[id.1]) => refuse(DEPENDENCY_FAILED),
+            // The logic loads it without fault, so the mistake is that a screen asked for it.
+            None => {
+                self.modules.borrow_mut().faults.truncate(faults_before);
+                refuse(format!(
+                    "`{name}` cannot load in a screen, which has none of the logic's API, such as `behaviour`"
+                ))
+            }
+        }
     }
 
     fn locate(&self, from: usize, name: &str) -> std::result::Result<ScriptId, String> {

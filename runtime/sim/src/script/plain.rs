@@ -2,13 +2,12 @@
 
 use std::ffi::c_void;
 
-use brushfire_content::Value as Setting;
 use glam::Vec3;
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use rustc_hash::FxHashSet;
 
 use super::{Vector, describe, refuse};
-use crate::{ActorId, Component, Data, limits};
+use crate::{ActorId, Data, limits};
 
 /// Copies a tree of plain values. `name` is what a message calls its root.
 pub fn to_data(value: &Value, name: &str) -> Result<Data> {
@@ -58,7 +57,7 @@ impl Copier<'_> {
                 self.values += bytes.len() / 32;
                 str::from_utf8(&bytes).map_or_else(|_| Data::Bytes(bytes.to_vec()), |text| Data::Text(text.into()))
             }
-            Value::LightUserData(handle) => Data::Actor(ActorId::from_pointer(handle.0)),
+            Value::UserData(_) if let Some(id) = ActorId::of(value) => Data::Actor(id),
             Value::Table(table) => self.copy_table(table),
             other => self.refuse(&format!("is {}", describe(other))),
         }
@@ -117,7 +116,7 @@ impl IntoLua for &Data {
             Data::Text(text) => Value::String(lua.create_string(&**text)?),
             Data::Bytes(bytes) => Value::String(lua.create_string(bytes)?),
             Data::Vector(vector) => Vector(*vector).into(),
-            Data::Actor(id) => (*id).into(),
+            Data::Actor(id) => id.into_lua(lua)?,
             Data::Table(fields) => {
                 let in_sequence = |(index, (key, _)): &(usize, &(Data, Data))| key.number() == Some((index + 1) as f64);
                 let listed = fields.iter().enumerate().take_while(in_sequence).count();
@@ -129,48 +128,4 @@ impl IntoLua for &Data {
             }
         })
     }
-}
-
-/// A property's value as scripts see it. Tables are frozen, and a colour is `{ r, g, b, a }`.
-pub fn value_to_lua(lua: &Lua, value: &Setting) -> Result<Value> {
-    let table = match value {
-        Setting::None => return Ok(Value::Nil),
-        Setting::Bool(value) => return Ok(Value::Boolean(*value)),
-        Setting::Number(number) => return Ok(Value::Number(*number)),
-        Setting::Text(text) => return (**text).into_lua(lua),
-        Setting::Vector(vector) => return Ok(Vector(*vector).into()),
-        Setting::Color(color) => lua.create_table_from(["r", "g", "b", "a"].into_iter().zip(color.to_array()))?,
-        Setting::List(items) => {
-            lua.create_sequence_from(items.iter().map(|item| value_to_lua(lua, item)).collect::<Result<Vec<_>>>()?)?
-        }
-        Setting::Record(fields) => {
-            return grouped(lua, fields.iter().map(|(name, it)| (name.as_str(), it))).map(Value::Table);
-        }
-    };
-    table.set_readonly(true);
-    Ok(Value::Table(table))
-}
-
-/// A component's frozen `self.props`.
-pub fn props_table(lua: &Lua, component: &Component) -> Result<Table> {
-    grouped(lua, component.schema.properties.iter().map(|property| property.name.as_str()).zip(&component.values))
-}
-
-/// Dotted names become nested tables.
-fn grouped<'a>(lua: &Lua, values: impl Iterator<Item = (&'a str, &'a Setting)>) -> Result<Table> {
-    let mut tables = vec![lua.create_table()?];
-    for (name, value) in values {
-        let (groups, leaf) = name.rsplit_once('.').unwrap_or(("", name));
-        let mut table = tables[0].clone();
-        for group in groups.split_terminator('.') {
-            if !matches!(table.raw_get(group)?, Value::Table(inner) if !inner.is_readonly()) {
-                tables.push(lua.create_table()?);
-                table.raw_set(group, tables.last())?;
-            }
-            table = table.raw_get(group)?;
-        }
-        table.raw_set(leaf, value_to_lua(lua, value)?)?;
-    }
-    tables.iter().for_each(|table| table.set_readonly(true));
-    Ok(tables.swap_remove(0))
 }

@@ -12,8 +12,8 @@ use mlua::{Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Valu
 use super::fault::ENGINE_CHUNK;
 use super::modules::Modules;
 use super::plain::copy_up_to;
-use super::{Fault, Name, meter};
-use crate::{ActorId, Data, limits};
+use super::{Fault, Name, handle, meter};
+use crate::{ActorId, limits};
 
 /// Which of a mod's scripts a VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,7 @@ pub struct Sandbox {
     pub(super) environments: Vec<Table>,
     pub(super) modules: RefCell<Modules>,
     shared: Table,
+    actor_metatable: Table,
     pub(super) handler: RegistryKey,
     pub(super) fault: Rc<Cell<Option<Fault>>>,
     printed: Rc<RefCell<Vec<String>>>,
@@ -54,6 +55,7 @@ impl Sandbox {
             | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         meter::install(&lua);
+        let actor_metatable = handle::install(&lua)?;
         let printed = Rc::default();
         install_standard_library(&lua, &library, &printed)?;
 
@@ -76,6 +78,7 @@ impl Sandbox {
             environments,
             modules,
             shared,
+            actor_metatable,
             handler,
             fault,
             printed,
@@ -98,6 +101,11 @@ impl Sandbox {
     /// The globals that all mods share.
     pub fn globals(&self) -> Table {
         self.shared.clone()
+    }
+
+    /// The API gives actors their fields and methods here.
+    pub fn actor_metatable(&self) -> &Table {
+        &self.actor_metatable
     }
 
     /// The globals of the mod at this place in the load order.
@@ -223,7 +231,6 @@ pub(crate) fn spell(value: &Value) -> Result<String> {
         Value::Table(table) if !table.has_metatable() => {
             Ok(copy_up_to(4 * limits::PRINT_BYTES, value, "").0.to_string())
         }
-        Value::LightUserData(handle) => Ok(Data::Actor(ActorId::from_pointer(handle.0)).to_string()),
         Value::Vector(it) => Ok(format!("{}, {}, {}", it.x(), it.y(), it.z())),
         other => other.to_string(),
     }

@@ -7,7 +7,10 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Result, Table, Value};
 
 use super::Session;
 use crate::api::updated_input;
-use crate::script::{Fault, Finite, Name, Vector, Watchdog, options, refuse, spell, take, to_data, to_data_leniently};
+use crate::script::{
+    Fault, Finite, Name, Vector, Watchdog, options, refuse, spell, take, take_number, take_vector, to_data,
+    to_data_leniently,
+};
 use crate::{ActorId, Command, Event, Match, TICK_SECONDS};
 
 struct Methods<'a> {
@@ -53,7 +56,7 @@ fn add_controls(methods: &Methods) -> Result<()> {
             default_mutators: mutators.is_none(),
             mutators: mutators.unwrap_or_default(),
             entities: take::<Option<bool>>(lua, entities)?.unwrap_or(true),
-            seed: take::<Option<Finite>>(lua, seed)?.map_or(0, |seed| seed.0 as u64),
+            seed: take_number(lua, seed)?.map_or(0, |seed| seed as u64),
         };
         session.host.begin(&settings).or_else(|problem| refuse(format!("{}: {}", problem.file, problem.message)))
     })?;
@@ -61,11 +64,11 @@ fn add_controls(methods: &Methods) -> Result<()> {
         let lua = session.host.lua();
         let [position, yaw, pitch, name, bot] =
             options(settings.as_ref(), ["position", "yaw", "pitch", "name", "bot"])?;
-        let angle = |option| Ok::<_, mlua::Error>(take::<Option<Finite>>(lua, option)?.map_or(0.0, |it| it.0 as f32));
+        let angle = |option| Ok::<_, mlua::Error>(take_number(lua, option)?.map_or(0.0, |it| it as f32));
         let angles = Vec3::new(angle(pitch)?, angle(yaw)?, 0.0);
         let number = session.host.world.borrow().players().len() + 1;
         let name = take::<Option<String>>(lua, name)?.unwrap_or_else(|| format!("Player {number}"));
-        session.host.join(&name, take(lua, bot)?, take::<Option<Vector>>(lua, position)?.map(|it| (it.0, angles)))
+        session.host.join(&name, take(lua, bot)?, take_vector(lua, position)?.map(|it| (it, angles)))
     })?;
     methods.add("input", |session, (player, changes): (ActorId, Table)| {
         let input = updated_input(&session.host, session.held(player)?, &changes)?;

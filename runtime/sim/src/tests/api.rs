@@ -1,8 +1,9 @@
 //! The API as a whole: it is what its definitions say, and no argument makes it panic.
 
-use super::Mods;
-use crate::API_DEFINITIONS;
+use super::{Mods, assert_one};
+use crate::form::Recipe;
 use crate::world::Field;
+use crate::{API_DEFINITIONS, Form};
 
 /// The names of the members of one declaration.
 fn declared(opening: &str) -> Vec<String> {
@@ -27,7 +28,10 @@ fn the_definitions_list_what_the_vm_has() {
     inherited.sort();
     assert_eq!(keys("me:send('class')"), inherited.join(" "));
 
-    let mut members: Vec<_> = sim.actor_members();
+    let lua = mlua::Lua::new();
+    let methods = crate::api::actor_methods(&lua, &Default::default()).unwrap();
+    let mut members: Vec<String> = methods.pairs::<String, mlua::Function>().map(|pair| pair.unwrap().0).collect();
+    members.extend(crate::world::Field::NAMES.iter().map(|name| name.to_string()));
     members.sort();
     assert_eq!(members, declared("declare extern type Actor"));
     let functions =
@@ -109,4 +113,30 @@ fn no_argument_makes_the_api_panic_or_the_world_unsound() {
             sim.take_events();
         }
     }
+}
+
+#[test]
+fn flags_are_a_set_from_xml_a_script_or_a_maps_key() {
+    let mods = Mods::on_real_game(&[
+        (
+            "a/scripts/lamp.lua",
+            "behaviour('Lamp', { flags = prop.flags({ b = true }, '', { of = { a = 1, b = 2, c = 8 } }) })",
+        ),
+        ("a/actors/plain.xml", "<Actor><Lamp/></Actor>"),
+        ("a/actors/named.xml", "<Actor><Lamp flags='c, a'/></Actor>"),
+    ]);
+    let mut sim = mods.start();
+    let mut flags = |arguments: &str| sim.evaluate(&format!("world.spawn({arguments}):props('Lamp').flags"), None);
+    let given = |value: &str| format!("'a:plain', {{ props = {{ Lamp = {{ flags = {value} }} }} }}");
+    assert_eq!(flags("'a:plain'").unwrap(), "{ b = true }");
+    assert_eq!(flags("'a:named'").unwrap(), "{ a = true, c = true }");
+    assert_eq!(flags(&given("{ c = true, b = false }")).unwrap(), "{ c = true }");
+    assert_eq!(flags(&given("''")).unwrap(), "{}");
+    assert_one(&[flags(&given("{ d = true }")).unwrap_err()], &["Lamp.flags: there is no flag `d`"]);
+
+    // A map may set flags that only another game knows.
+    let keys = Some(std::sync::Arc::new(vec![("flags".into(), "2057".into())]));
+    let (recipe, mut misfits) = (Recipe { definition: Some("a:plain".into()), keys, ..Recipe::default() }, Vec::new());
+    let form = Form::build(sim.catalog(), &recipe, &mut misfits).unwrap();
+    assert_eq!((form.components[0].values[0].to_string(), misfits), ("a, c".into(), Vec::new()));
 }

@@ -3,6 +3,7 @@
 mod api;
 mod containment;
 mod errors;
+mod handles;
 mod hooks;
 mod physics;
 mod reloading;

@@ -15,10 +15,11 @@ use mlua::RegistryKey;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::data::Weighed;
 use crate::form::Recipe;
 use crate::host::Autopilot;
 use crate::script::TablePlace;
-use crate::{Command, Data, Form, Input};
+use crate::{Command, Form, Input};
 
 /// A generational handle: a removed actor is never mistaken for a later one in the same slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -205,7 +206,7 @@ pub(crate) struct Timer {
     pub due: u64,
     pub period: Option<u64>,
     pub hook: Arc<str>,
-    pub data: Data,
+    pub data: Weighed,
 }
 
 /// The `self` of a running behaviour.

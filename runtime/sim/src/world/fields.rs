@@ -5,7 +5,7 @@ use brushfire_physics::movement::Mode;
 use glam::Vec3;
 
 use super::{ActorId, Live, World};
-use crate::catalog::unknown;
+use crate::catalog::{choose, unknown};
 use crate::{Data, TICK_SECONDS, limits, rotation};
 
 macro_rules! fields {
@@ -40,6 +40,10 @@ const LIQUIDS: [(&str, Contents); 3] =
     [("lava", Contents::LAVA), ("slime", Contents::SLIME), ("water", Contents::WATER)];
 
 impl Field {
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().position(|known| *known == name).map(|index| Self::ALL[index])
+    }
+
     fn name(self) -> &'static str {
         Self::NAMES[self as usize]
     }
@@ -48,8 +52,7 @@ impl Field {
 impl World {
     /// What `actor.NAME` gives a script.
     pub fn field(&self, id: ActorId, name: &str) -> Result<Data, String> {
-        let index = Field::NAMES.iter().position(|known| *known == name);
-        self.read(id, Field::ALL[index.ok_or_else(|| unknown("actor field", name, Field::NAMES.iter().copied()))?])
+        self.read(id, Field::named(name).ok_or_else(|| unknown("actor field", name, Field::NAMES.iter().copied()))?)
     }
 
     /// The fields that tick hooks read most, without the cost of [`Data`].
@@ -95,7 +98,7 @@ impl World {
             Field::Parent => handle(actor.parent.as_ref().map(|parent| parent.actor)),
             Field::Eye => Data::Vector(carrier.actor.position + Vec3::Z * carrier.eye_height()),
             Field::Forward => Data::Vector(rotation(carrier.actor.angles) * Vec3::X),
-            Field::Center => Data::Vector(self.bounds(live).mins.midpoint(self.bounds(live).maxs)),
+            Field::Center => Data::Vector(self.bounds(live).center()),
             Field::Mins => Data::Vector(self.bounds(live).mins),
             Field::Maxs => Data::Vector(self.bounds(live).maxs),
             Field::Mass => self.bodies.mass(live.id.slot).map_or(Data::Nil, |mass| Data::Number(mass.into())),
@@ -159,8 +162,7 @@ impl World {
             (Field::Name, Some(Data::Text(name))) => self.rework(id, |live| live.actor.name = Some(name)),
             (Field::Name, Some(Data::Nil)) => self.rework(id, |live| live.actor.name = None),
             (Field::Movement, Some(Data::Text(name))) => {
-                let mode = MODES.iter().find(|mode| *mode.0 == *name);
-                let mode = mode.ok_or_else(|| unknown("movement", &name, MODES.map(|mode| mode.0)))?.1;
+                let mode = choose("movement", &name, &MODES)?;
                 if live.actor.walker.is_none() {
                     return Err(format!("{} has no `movement`, because its shape is not Controller", live.describe()));
                 }

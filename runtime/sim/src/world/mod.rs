@@ -104,6 +104,8 @@ pub struct World {
     removed: Vec<u32>,
     /// When each slot has something due.
     agenda: BTreeSet<(u64, u32)>,
+    /// For each mod, the bytes of its pending timers.
+    timer_bytes: Vec<usize>,
     named: FxHashMap<Arc<str>, BTreeSet<u32>>,
     /// For each component, the actors that have it.
     pub(crate) holders: Vec<Slots>,
@@ -123,6 +125,7 @@ impl World {
         Self {
             actors: header.generations.iter().map(|_| None).collect(),
             holders: vec![Slots::default(); catalog.schemas.len()],
+            timer_bytes: vec![0; catalog.library.mods.len()],
             catalog,
             header,
             geometry,
@@ -300,13 +303,7 @@ impl World {
                 self.named.remove(name);
             }
         }
-        for due in timers::dues(live) {
-            if member {
-                self.agenda.insert((due, slot));
-            } else {
-                self.agenda.remove(&(due, slot));
-            }
-        }
+        self.enlist_timers(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 

@@ -14,6 +14,7 @@ pub struct Query<'a> {
     pub tag: Option<&'a str>,
     /// A definition's id, which its descendants match too.
     pub is: Option<&'a str>,
+    pub owner: Option<ActorId>,
     pub from: Option<Vec3>,
     /// From `from` to the nearest point of an actor's box.
     pub radius: Option<f32>,
@@ -48,6 +49,7 @@ impl World {
             && query.with.is_none_or(|with| live.form.component(with).is_some())
             && query.tag.is_none_or(|wanted| tag() == Some(wanted))
             && query.is.is_none_or(|id| live.form.is(id))
+            && query.owner.is_none_or(|owner| live.actor.owner == Some(owner))
             && !query.except.contains(&live.id)
     }
 }

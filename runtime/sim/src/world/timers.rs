@@ -3,13 +3,22 @@
 use super::{ActorId, Live, Timer, World};
 use crate::{TICK_MICROS, limits};
 
+/// What a timer takes beside its data, with its place in the agenda.
+const TIMER_BYTES: usize = 96;
+
+impl Timer {
+    fn bytes(&self) -> usize {
+        TIMER_BYTES + self.data.bytes
+    }
+}
+
 /// When an animator removes the actor.
 fn expiry(live: &Live) -> Option<u64> {
     let micros = (f64::from(live.form.look.removed_after()?) * 1e3).round() * 1e3;
     Some((live.actor.born * TICK_MICROS).saturating_add(micros as u64))
 }
 
-pub(super) fn dues(live: &Live) -> impl Iterator<Item = u64> {
+fn dues(live: &Live) -> impl Iterator<Item = u64> {
     live.actor.behaviours.iter().flat_map(|running| &running.timers).map(|timer| timer.due).chain(expiry(live))
 }
 
@@ -21,25 +30,52 @@ fn first_timer(live: &Live, until: u64, may_run: impl Fn(usize) -> bool) -> Opti
 }
 
 impl World {
+    /// The timers' part of [`Self::enlist`].
+    pub(super) fn enlist_timers(&mut self, slot: u32, member: bool) {
+        let Some(live) = &self.actors[slot as usize] else { return };
+        for due in dues(live) {
+            if member {
+                self.agenda.insert((due, slot));
+            } else {
+                self.agenda.remove(&(due, slot));
+            }
+        }
+        for (running, binding) in live.actor.behaviours.iter().zip(&live.bindings) {
+            let bytes = running.timers.iter().map(Timer::bytes).sum();
+            let total = &mut self.timer_bytes[self.catalog.owners[binding.component]];
+            *total = if member { *total + bytes } else { total.saturating_sub(bytes) };
+        }
+    }
+
     pub(crate) fn schedule(&mut self, id: ActorId, component: usize, timer: Timer) -> Result<(), String> {
+        let total = self.timer_bytes[self.catalog.owners[component]] + timer.bytes();
         let Some(running) = self.edit(id).and_then(|live| live.running(component)) else { return Ok(()) };
         if running.timers.len() >= limits::TIMERS {
             return Err(format!("this behaviour already has {} timers pending, which is the limit", limits::TIMERS));
+        } else if total > limits::TIMER_MEMORY {
+            return Err(format!("this mod's pending timers would hold over {} MiB", limits::TIMER_MEMORY >> 20));
         }
         let due = timer.due;
         running.timers.insert(running.timers.partition_point(|other| other.due <= due), timer);
         self.agenda.insert((due, id.slot));
+        self.timer_bytes[self.catalog.owners[component]] = total;
         Ok(())
     }
 
     pub(crate) fn cancel(&mut self, id: ActorId, component: usize, hook: &str) {
         let Some(live) = self.edit(id) else { return };
         let Some(running) = live.running(component) else { return };
-        let mut freed: Vec<_> = running.timers.extract_if(.., |timer| *timer.hook == *hook).map(|it| it.due).collect();
-        freed.retain(|freed| dues(live).all(|due| due != *freed));
+        let cancelled: Vec<_> = running.timers.extract_if(.., |timer| *timer.hook == *hook).collect();
+        let freed: Vec<_> = cancelled.iter().map(|it| it.due).filter(|it| dues(live).all(|due| due != *it)).collect();
         for due in freed {
             self.agenda.remove(&(due, id.slot));
         }
+        cancelled.iter().for_each(|timer| self.discount(component, timer));
+    }
+
+    fn discount(&mut self, component: usize, timer: &Timer) {
+        let total = &mut self.timer_bytes[self.catalog.owners[component]];
+        *total = total.saturating_sub(timer.bytes());
     }
 
     /// The next actor with something due, and when that is.
@@ -68,6 +104,7 @@ impl World {
         let live = self.edit(id)?;
         let (_, index) = first_timer(live, until, may_run)?;
         let (component, timer) = (live.bindings[index].component, live.actor.behaviours[index].timers.remove(0));
+        self.discount(component, &timer);
         if let Some(period) = timer.period {
             let again = Timer { due: timer.due.saturating_add(period).max(now + 1), ..timer.clone() };
             self.schedule(id, component, again).ok()?;

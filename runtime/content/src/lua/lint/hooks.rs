@@ -22,6 +22,8 @@ pub(super) struct Class<'a> {
     /// `None` for a screen, or if the script failed before declaring it.
     pub schema: Option<&'a ComponentSchema>,
     pub hooks: Named,
+    /// The hooks declared with a dot whose first parameter is not `self`, each with that parameter.
+    pub selfless: Vec<(String, String)>,
     /// From `self`, other than what the engine puts there.
     pub fields_read: Named,
     /// As methods, or by a timer.
@@ -31,8 +33,17 @@ pub(super) struct Class<'a> {
 
 impl<'a> Class<'a> {
     pub fn new(name: &str, variable: &str, schema: Option<&'a ComponentSchema>) -> Self {
-        let (hooks, fields_read, called, subscribed) = Default::default();
-        Self { name: name.to_owned(), variable: variable.to_owned(), schema, hooks, fields_read, called, subscribed }
+        let (hooks, selfless, fields_read, called, subscribed) = Default::default();
+        Self {
+            name: name.to_owned(),
+            variable: variable.to_owned(),
+            schema,
+            hooks,
+            selfless,
+            fields_read,
+            called,
+            subscribed,
+        }
     }
 }
 
@@ -55,6 +66,19 @@ impl<'a> Linter<'a> {
         };
         let called = hook.map(|hook| (word(hook).to_owned(), self.source(hook)));
         self.classes[class].called.extend(called);
+    }
+
+    /// A message that no behaviour answers may be there for other mods, so only a slip of one letter is reported.
+    pub fn check_message(&mut self, message: &TokenReference) {
+        let (name, loaded) = (word(message), self.environment.hooks);
+        let hooks = || loaded.values().flatten().map(|hook| &**hook);
+        if let Some(nearest) = hooks().filter(|hook| strsim::osa_distance(hook, name) == 1).min()
+            && hooks().all(|hook| hook != name)
+            && self.unparsed.is_empty()
+        {
+            let text = format!("no behaviour has the hook `{name}`; did you mean `{nearest}`?");
+            self.report(Severity::Warning, &self.source(message), text);
+        }
     }
 
     fn members_of(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
@@ -104,6 +128,10 @@ impl<'a> Linter<'a> {
             let is_reached = self.members_of("Hooks").any(|hook| hook == name)
                 || class.subscribed.contains(name)
                 || self.everyone.mentions(name);
+            if let Some((_, first)) = class.selfless.iter().find(|it| it.0 == *name && is_reached && !on_class(name)) {
+                let text = format!("`{first}` will be the hook's `self`; write `function {}:{name}`", class.variable);
+                self.report(Severity::Warning, at, text);
+            }
             if !is_reached
                 && !on_class(name)
                 && !intended.contains(&&**name)

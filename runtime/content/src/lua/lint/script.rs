@@ -12,7 +12,9 @@ use super::hooks::Class;
 use super::{Environment, Findings};
 use crate::lua::scopes::{Listener, Scope, self_id};
 use crate::lua::{Api, Entry, syntax};
-use crate::{AssetKind, AssetUse, Diagnostic, Mod, Script, Severity, Source, did_you_mean, limits, suggestion};
+use crate::{
+    AssetKind, AssetUse, Choice, Diagnostic, Kind, Mod, Script, Severity, Source, did_you_mean, limits, suggestion,
+};
 
 /// What other Lua hosts offer and this one does not.
 const WITHHELD: [&str; 12] = [
@@ -40,6 +42,8 @@ enum Known<'a> {
     This(usize),
     /// Its `self.props`, or a group of them: the prefix is empty or ends in a dot.
     Props(usize, String),
+    /// The value of a `prop.flags`.
+    Flags(&'a [Choice]),
     /// A table or type of the API, or a member of one.
     Api(&'a Entry),
     /// A table of the standard library.
@@ -54,7 +58,7 @@ pub(super) struct Linter<'a> {
     pub own: &'a Census,
     /// Of the subject's scripts and every other mod's. The globals are the subject's alone.
     pub everyone: &'a Census,
-    unparsed: &'a [&'a str],
+    pub unparsed: &'a [&'a str],
     pub classes: Vec<Class<'a>>,
     /// By the id of a local.
     locals: FxHashMap<usize, Known<'a>>,
@@ -178,6 +182,14 @@ impl<'a> Linter<'a> {
                         token,
                         format!("`{}` has no property `{prefix}{name}`{}", schema.name, suggestion(name, here)),
                     );
+                }
+                let property = schema.properties.iter().find(|it| it.name.strip_prefix(&prefix) == Some(name))?;
+                if let Kind::Flags(flags) = &property.kind { Some(Known::Flags(flags)) } else { None }
+            }
+            Known::Flags(flags) => {
+                let names = || flags.iter().map(|flag| flag.name.as_str());
+                if names().all(|known| known != name) {
+                    self.error(token, format!("there is no flag `{name}`{}", suggestion(name, names())));
                 }
                 None
             }
@@ -351,6 +363,10 @@ impl Listener for Linter<'_> {
         let receiver = match declaration.body().parameters().iter().next() {
             _ if declaration.name().method_name().is_some() => Some(self_id(declaration)),
             Some(Parameter::Name(first)) if word(first) == "self" => Some(first.token().start_position().bytes()),
+            Some(Parameter::Name(first)) if !word(first).starts_with('_') => {
+                self.classes[class].selfless.push((word(hook).to_owned(), word(first).to_owned()));
+                None
+            }
             _ => None,
         };
         let at = self.source(hook);
@@ -362,7 +378,14 @@ impl Listener for Linter<'_> {
     }
 
     fn call(&mut self, scope: &Scope, call: &FunctionCall) {
-        Chain::new(call.prefix(), call.suffixes()).and_then(|chain| self.follow(scope, chain.root, &chain.steps));
+        let Some(chain) = Chain::new(call.prefix(), call.suffixes()) else { return };
+        self.follow(scope, chain.root, &chain.steps);
+        if let Some(Step::Method(method, arguments)) = chain.steps.last()
+            && word(method) == "send"
+            && self.script.path.starts_with("scripts/")
+        {
+            literal(arguments, 0).inspect(|message| self.check_message(message));
+        }
     }
 
     fn index(&mut self, scope: &Scope, chain: &VarExpression) {

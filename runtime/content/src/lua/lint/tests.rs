@@ -63,6 +63,14 @@ fn each_mistake_has_its_place_and_a_hint() {
         ),
         ("function Homing:tick() self:after(1, function() end) end", "2:29: error: a timer takes the name of a hook"),
         ("function Homing:tick() self:aftr(1) end", "2:29: error: `Homing` has no hook `aftr`; did you mean `after`?"),
+        (
+            "function Homing.equipped(shot) end",
+            "2:17: warning: `shot` will be the hook's `self`; write `function Homing:",
+        ),
+        (
+            "local a; a:send('mixed_ni')",
+            "2:17: warning: no behaviour has the hook `mixed_ni`; did you mean `mixed_in`?",
+        ),
         ("function Homing:tikc() end", "2:17: warning: nothing calls the hook `tikc`; did you mean `tick`?"),
         ("function Homing:onUpdate() end", "2:17: warning: nothing calls the hook `onUpdate`; did you mean `tick`?"),
         ("function Homing:equiped() end", "2:17: warning: nothing calls the hook `equiped`; did you mean `equipped`?"),

@@ -1,0 +1,54 @@
+//! Stops a behaviour or a mod that uses more than its share, where no one actor is at fault.
+
+use brushfire_content::Severity;
+
+use super::{Behaviour, Host};
+use crate::limits;
+use crate::world::Running;
+
+impl Host {
+    #[cold]
+    pub(super) fn stop_for_work(&self, behaviour: &Behaviour) {
+        let Some(component) = self.catalog.component(&behaviour.name) else { return };
+        behaviour.stopped.set(true);
+        let message = format!(
+            "{} took over {} steps in one tick, over all its actors, and is stopped until the next reload",
+            behaviour.name,
+            limits::BEHAVIOUR_STEPS_PER_TICK
+        );
+        self.report_on(component, Severity::Error, "work", message);
+    }
+
+    /// Stops each mod that holds too much memory, and frees its state. Its behaviours start over at the next reload.
+    pub(super) fn stop_hoarders(&self) {
+        for owner in self.sandbox.mods_over_memory() {
+            let owned =
+                |component: &usize| self.behaviour(*component).is_some_and(|it| it.owner == owner && !it.stopped.get());
+            let components: Vec<_> = (0..self.behaviours.len()).filter(owned).collect();
+            let busiest = components.iter().max_by_key(|it| self.behaviour(**it).map(|behaviour| behaviour.work.get()));
+            let Some(&busiest) = busiest else { continue };
+            let message = format!(
+                "the mod `{}` holds over {} MB, and is stopped until the next reload; does a table only ever grow?",
+                self.catalog.library.mods[owner].id,
+                limits::MOD_MEMORY >> 20
+            );
+            self.report_on(busiest, Severity::Error, "memory", message);
+            components.into_iter().for_each(|component| self.stop_and_forget(component));
+            self.sandbox.collect_garbage();
+        }
+    }
+
+    fn stop_and_forget(&self, component: usize) {
+        let Some(behaviour) = self.behaviour(component) else { return };
+        behaviour.stopped.set(true);
+        let mut world = self.world.borrow_mut();
+        for id in world.members(&world.holders[component]) {
+            world.rework(id, |live| {
+                let Some(index) = live.binding(component) else { return };
+                live.actor.behaviours[index] = Running { suspended: true, ..behaviour.fresh() };
+                // If even an empty table cannot be had, the state stays, and the VM's own limit still holds.
+                let _ = self.lua().create_table().and_then(|empty| self.rebind(&live.bindings[index], "state", empty));
+            });
+        }
+    }
+}
