@@ -31,6 +31,8 @@ export type Test = {
 	effects: (t: any) -> { string },
 	--- The data of each event of this name that was emitted, and not cancelled, since the last call.
 	emitted: (t: any, event: string) -> { any },
+	--- Has a player's screens hear the events so far and draw one frame, and returns the text that they wrote, in order.
+	draw: (t: any, player: any) -> { string },
 	--- The messages of the script errors so far, which then no longer fail the test.
 	errors: (t: any) -> { string },
 	--- Fails unless the condition holds.

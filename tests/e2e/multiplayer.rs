@@ -69,6 +69,8 @@ fn a_player_with_an_empty_home_fires_the_homing_example_and_gets_an_edit() {
     server.type_line("status");
     assert!(server.until("playing").pop().unwrap().starts_with("Visitor"));
     server.0.stdin.as_mut().unwrap().write_all(b"say caf\xe9\n").unwrap();
+    server.type_line("stauts");
+    server.until("there is no command `stauts`; did you mean `status`?");
     server.type_line("map rnage");
     server.until("there is no map `rnage`; did you mean `range`?");
     server.type_line("map range");

@@ -191,6 +191,29 @@ fn test_fails_on_an_assertion_a_script_error_and_an_endless_loop() {
 }
 
 #[test]
+fn test_draws_screens_afresh_each_time_and_fails_on_their_errors() {
+    let shop = Workshop::new();
+    let widget = "local Count = widget('count', { slot = 'left' })
+        function Count:rung(event) self.state.note = event.note end
+        function Count:draw() return ui.text(`bell {(self.state.note or 'silent'):upper()}`, { shadow = true }) end";
+    shop.add_mod("m").write("m/scripts/screens/count.lua", widget).write(
+        "m/tests/all.lua",
+        "local function bells(t, note)
+             local player = t:add_player()
+             if note then world.emit('rung', { note = note }) end
+             for _, text in t:draw(player) do if text:find('bell') then print(text) end end
+         end
+         test('hears', function(t) bells(t, 'high') end)
+         test('forgets', function(t) bells(t) end)
+         test('errs', function(t) bells(t, 3) end)",
+    );
+    let ran = shop.run(&["test", "m", "--no-content"]);
+    assert_eq!(ran.out, "bell HIGH\nok     hears\nbell SILENT\nok     forgets\nFAILED errs\n2 passed, 1 failed\n");
+    assert!(ran.err.contains("count.lua:3:9: error: attempt to index number with 'upper'"), "{ran:?}");
+    assert!(shop.run(&["test", "m", "--only", "zzz"]).err.contains("no test has `zzz` in its name"));
+}
+
+#[test]
 fn the_written_copy_of_base_plays_as_the_embedded_one_does() {
     let shop = Workshop::new();
     shop.succeed(&["base", "copy"]);

@@ -1,15 +1,16 @@
 //! `brushfire test`: runs a mod's Lua tests.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use brushfire_content::{Diagnostic, printable};
+use brushfire_app::Rehearsal;
+use brushfire_content::{Diagnostic, Home, printable};
 use brushfire_sim::Program;
-use brushfire_sim::testing::{self, Outcome, Runner};
+use brushfire_sim::testing::{self, Drawing, Glimpse, Outcome, Runner};
 use clap::Args;
 use serde_json::json;
 
@@ -37,11 +38,15 @@ struct Terminal {
     passed: Cell<usize>,
     failed: Cell<usize>,
     /// Most warnings are about the map or the art, and would come again with every test.
-    warned: std::cell::RefCell<HashSet<Diagnostic>>,
+    warned: RefCell<HashSet<Diagnostic>>,
+    home: Home,
+    /// Loaded when a test first draws.
+    screens: RefCell<Option<Result<Rehearsal, Diagnostic>>>,
 }
 
 impl Runner for Terminal {
-    fn restart_clock(&self) {
+    fn begin(&self) {
+        self.screens.take();
         self.began.set(Instant::now());
     }
 
@@ -55,6 +60,14 @@ impl Runner for Terminal {
 
     fn print(&self, line: &str) {
         output::printed(line);
+    }
+
+    fn draw(&self, glimpse: Glimpse) -> Drawing {
+        let library = glimpse.sim.catalog().library.clone();
+        match self.screens.borrow_mut().get_or_insert_with(|| Rehearsal::new(library, self.home.clone())) {
+            Ok(screens) => screens.draw(glimpse),
+            Err(problem) => Drawing { diagnostics: vec![problem.clone()], ..Drawing::default() },
+        }
     }
 
     fn finished(&self, outcome: Outcome) {
@@ -84,7 +97,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         began: Cell::new(Instant::now()),
         passed: Cell::new(0),
         failed: Cell::new(0),
-        warned: Default::default(),
+        warned: RefCell::default(),
+        home: Home::locate(),
+        screens: RefCell::default(),
     });
     for problem in tested.unreadable_tests() {
         terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });

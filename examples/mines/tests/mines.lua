@@ -57,3 +57,13 @@ test("its ammo takes half of the grenades' places", function(t)
 	t:ok(ours > 0)
 	t:equal(ours, math.ceil(#world.find { is = "base:pickups/ammo/grenades" } / 2))
 end)
+
+test("the HUD counts the player's own mines", function(t)
+	stage.floor()
+	local player, rival = armed(t, 0), armed(t, 600)
+	for _, layer in { player, rival, player } do
+		lay(t, layer)
+	end
+	t:ok(table.find(t:draw(player), "2 laid"))
+	t:ok(table.find(t:draw(rival), "1 laid"))
+end)

@@ -30,7 +30,7 @@ pub use game::{Game, Launch, Message, Purpose, Reports};
 pub use online::{Dedicated, Order, Pace, Visit, play_headless};
 pub use picture::{Framing, take_picture};
 pub use reloader::{Reload, Reloader};
-pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, check_screens};
+pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, Rehearsal, check_screens};
 pub use session::{Plan, Session};
 pub use settings::{Settings, SettingsFile};
 pub use stored::{Kind as StoredKind, Replay, Save};

@@ -45,6 +45,10 @@ pub struct Sim {
 }
 
 impl Sim {
+    pub(crate) fn of(host: Rc<Host>) -> Self {
+        Self { host }
+    }
+
     pub fn start(program: Program, settings: &Match) -> Result<Self, Diagnostic> {
         let sim = Self { host: program.into_host() };
         sim.host.outbox.borrow_mut().has_audience = true;

@@ -340,7 +340,7 @@ impl Game {
                 is_host: online.own_server.is_some(),
                 round_trip: online.client.meter.round_trip,
             }),
-            renderer: &mut self.renderer,
+            pictures: &mut |name| self.renderer.picture(name),
             canvas: &mut self.canvas,
             camera: self.view.scene.camera,
             first_person: self.view.is_first_person(),
@@ -378,7 +378,8 @@ impl Game {
     }
 
     fn show_notices(&mut self, gui: &egui::Context) {
-        self.reports.show(gui, self.session.is_some(), self.time);
+        let is_guest = self.session.is_some() && self.online.as_ref().is_some_and(|it| it.own_server.is_none());
+        self.reports.show(gui, self.session.is_some(), is_guest, self.time);
         if let Some((title, detail, yes)) = self.question.as_ref().map(Question::wording)
             && let Some(answer) = notices::question(gui, title, &detail, yes)
         {

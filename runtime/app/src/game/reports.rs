@@ -117,9 +117,10 @@ impl Reports {
         self.of_files.iter().filter(|it| it.is_error()).chain(&self.of_hooks).chain(&self.of_shaders)
     }
 
-    pub(super) fn show(&mut self, gui: &egui::Context, is_running: bool, now: f64) {
+    pub(super) fn show(&mut self, gui: &egui::Context, is_running: bool, is_guest: bool, now: f64) {
         let errors: Vec<_> = self.errors().collect();
         let title = match (is_running, self.rejected) {
+            _ if is_guest => "The server's mods have a fault, which only its owner can fix",
             (false, _) => "The game will start once this is fixed and saved",
             (true, true) => NOT_RELOADED,
             (true, false) => "Fix this and save; the rest of the game goes on",

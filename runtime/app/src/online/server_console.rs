@@ -1,5 +1,6 @@
 //! What a server's owner can type.
 
+use brushfire_content::suggestion;
 use brushfire_net::{Attendance, Server};
 use brushfire_sim::limits;
 
@@ -28,7 +29,16 @@ pub fn carry_out(server: &mut Server, line: &str) -> Result<Vec<String>, String>
         ("bots", count) => server.set_bots(number(count, 0..=limits::PLAYERS - 1)?)?,
         ("kick", name) => server.kick(name).then_some(()).ok_or_else(|| format!("nobody is called `{name}`"))?,
         ("say", text) => drop(server.sim.evaluate(&format!("world.emit('chat', {{ text = {} }})", quote(text)), None)?),
-        _ => return Ok(Vec::from_iter(Some(server.sim.evaluate(line, None)?).filter(|result| !result.is_empty()))),
+        (word, rest) => {
+            let result = server.sim.evaluate(line, None);
+            // As Lua, a misspelt command is an unset variable, or no statement at all.
+            let is_word = |text: &str| text.chars().all(|it| it.is_alphanumeric() || it == ' ');
+            if is_word(line) && result.as_ref().map_or(!rest.is_empty(), |it| it == "nil" && rest.is_empty()) {
+                let commands = HELP[..HELP.len() - 1].iter().map(|line| split_word(line).0);
+                return Err(format!("there is no command `{word}`{}", suggestion(word, commands)));
+            }
+            return Ok(Vec::from_iter(Some(result?).filter(|result| !result.is_empty())));
+        }
     }
     Ok(Vec::new())
 }

@@ -191,7 +191,7 @@ fn line(context: &mut Context, lua: &Lua, table: Table) -> Result<()> {
 fn image(context: &mut Context, lua: &Lua, (name, table): (Name, Table)) -> Result<bool> {
     let [x, y, w, h, anchor, color, alpha] = options(Some(&table), ["x", "y", "w", "h", "anchor", "color", "alpha"])?;
     let (area, tint) = (area(canvas(context)?, lua, [x, y, w, h, anchor])?, paint(lua, color, alpha)?);
-    let Some(texture) = context.desk.canvas.picture(context.desk.renderer, &name.0) else { return Ok(false) };
+    let Some(texture) = context.desk.canvas.picture(&mut *context.desk.pictures, &name.0) else { return Ok(false) };
     context.desk.canvas.add(Shape::image(texture, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint));
     Ok(true)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_render::{Image, Renderer};
+use brushfire_render::Image;
 use egui::{Color32, ColorImage, FontFamily, FontId, Galley, Pos2, Shape, TextureHandle, TextureId, Vec2};
 use rustc_hash::FxHashMap;
 
@@ -102,9 +102,27 @@ impl Canvas {
         self.shapes.len()
     }
 
+    /// What has been written in this frame, in order.
+    pub(super) fn texts(&self) -> Vec<String> {
+        let texts = self.shapes.iter().filter_map(|it| if let Shape::Text(text) = it { Some(text) } else { None });
+        let mut texts: Vec<_> = texts.collect();
+        // A shadow is the same text, drawn first in black.
+        texts.dedup_by(|text, under| {
+            let is_shadow = under.fallback_color.to_array()[..3] == [0; 3] && Arc::ptr_eq(&text.galley, &under.galley);
+            is_shadow.then(|| *under = text).is_some()
+        });
+        texts.iter().map(|text| text.galley.text().to_owned()).collect()
+    }
+
     /// Moves the shapes from `first` on.
     pub(super) fn shift(&mut self, first: usize, by: Vec2) {
-        self.shapes[first..].iter_mut().for_each(|shape| shape.translate(by * self.scale));
+        for shape in &mut self.shapes[first..] {
+            match shape {
+                // `translate` would copy every glyph.
+                Shape::Text(text) => text.pos += by * self.scale,
+                other => other.translate(by * self.scale),
+            }
+        }
     }
 
     pub(super) fn add(&mut self, shape: impl Into<Shape>) {
@@ -133,14 +151,14 @@ impl Canvas {
         self.gui.fonts_mut(|fonts| fonts.layout_job(job))
     }
 
-    pub(super) fn picture(&mut self, renderer: &mut Renderer, name: &Arc<str>) -> Option<TextureId> {
+    pub(super) fn picture(&mut self, read: impl FnOnce(&str) -> Option<Image>, name: &Arc<str>) -> Option<TextureId> {
         if !self.pictures.contains_key(name) {
             // One frame that draws this much is not given more.
             if self.picture_bytes > 4 * PICTURE_BUDGET {
                 return None;
             }
             let options = egui::TextureOptions::LINEAR;
-            let texture = renderer.picture(name).map(|image| self.gui.load_texture(&**name, thinned(&image), options));
+            let texture = read(name).map(|image| self.gui.load_texture(&**name, thinned(&image), options));
             let picture = Picture { texture, drawn: true };
             self.picture_bytes += picture.bytes();
             self.pictures.insert(name.clone(), picture);

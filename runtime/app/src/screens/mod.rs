@@ -6,6 +6,7 @@ mod api_ui;
 mod api_world;
 mod canvas;
 mod layer;
+mod rehearsal;
 mod slots;
 #[cfg(test)]
 mod stock_tests;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use brushfire_content::{Diagnostic, Library, Severity};
-use brushfire_render::{Camera, Renderer};
+use brushfire_render::{Camera, Image};
 use brushfire_sim::script::{Fault, Realm, Sandbox, metered, to_data_leniently};
 use brushfire_sim::{Data, limits};
 use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
@@ -30,6 +31,7 @@ use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
 use self::api::{Api, Context};
 pub use self::canvas::Canvas;
 use self::layer::{Layer, Role};
+pub use self::rehearsal::Rehearsal;
 pub use self::unstarted::Unstarted;
 use crate::controls::Controls;
 use crate::game::Errand;
@@ -78,7 +80,8 @@ pub struct Desk<'a> {
     pub controls: &'a Controls,
     pub mods: &'a Mods,
     pub connection: Option<Connection>,
-    pub renderer: &'a mut Renderer,
+    /// Reads an image, or a shader's main one, by name.
+    pub pictures: &'a mut dyn FnMut(&str) -> Option<Image>,
     pub canvas: &'a mut Canvas,
     pub camera: Camera,
     pub first_person: bool,

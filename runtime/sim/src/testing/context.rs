@@ -118,6 +118,7 @@ fn add_observations(methods: &Methods) -> Result<()> {
             _ => None,
         })
     })?;
+    methods.add("draw", |session, player: ActorId| session.held(player).map(|_| session.draw(player)))?;
     methods.add("errors", |session, ()| {
         let mut outbox = session.host.outbox.borrow_mut();
         Ok(outbox.diagnostics.extract_if(.., |it| it.is_error()).map(|it| it.message).collect::<Vec<_>>())
