@@ -3,7 +3,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
+
+use crate::limits;
 
 /// Whether a problem stops the content from being used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -120,6 +123,18 @@ pub fn printable(text: &str) -> String {
 pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by(|a, b| (&a.file, a.line, a.column, &a.message).cmp(&(&b.file, b.line, b.column, &b.message)));
     diagnostics.dedup();
+}
+
+/// Counts the mistakes of each file, to keep to the limit on those reported.
+#[derive(Default)]
+pub(crate) struct Quota(FxHashMap<String, usize>);
+
+impl Quota {
+    pub fn admits(&mut self, file: &str) -> bool {
+        let count = self.0.entry(file.to_owned()).or_default();
+        *count += 1;
+        *count <= limits::DIAGNOSTICS_PER_FILE
+    }
 }
 
 /// The candidate that `word` is most likely a slip for, if any is close.

@@ -5,6 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::Definitions;
+use crate::diagnostic::Quota;
 use crate::files::names::split_extension;
 use crate::{AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
 
@@ -44,10 +45,11 @@ impl Definitions {
             files.find(used.kind, &used.path).is_none() && !(used.kind == AssetKind::Texture && is_shader(&used.path))
         };
         let warning = |used: AssetUse| {
-            let text = self.texts.get(&used.source.file).map_or("", |text| text);
-            Diagnostic::new(Severity::Warning, &used.source, files.explain_missing(used.kind, &used.path)).quoting(text)
+            let message = files.explain_missing(used.kind, &used.path);
+            self.with_excerpt(Diagnostic::new(Severity::Warning, &used.source, message))
         };
-        self.asset_uses().into_iter().filter(is_missing).map(warning).collect()
+        let (missing, mut quota) = (self.asset_uses().into_iter().filter(is_missing), Quota::default());
+        missing.filter(|used| quota.admits(&used.source.file)).map(warning).collect()
     }
 }
 

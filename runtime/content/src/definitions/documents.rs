@@ -13,6 +13,8 @@ pub(super) enum Parent {
     Actor(Arc<str>, Place),
     /// It is in an optional dependency that is not in play, so its children are not either.
     Absent,
+    /// It names no actor, which has been reported.
+    Unknown,
 }
 
 /// An `<Actor>`, in a file of its own or in a world.
@@ -100,7 +102,7 @@ impl<'a> Binder<'a, '_> {
             Err(miss) if miss.absent => Parent::Absent,
             Err(miss) => {
                 self.report.error(attribute.at, miss.message);
-                Parent::None
+                Parent::Unknown
             }
         }
     }
@@ -124,11 +126,14 @@ impl<'a> Binder<'a, '_> {
     }
 
     fn patch(&mut self, element: &Element, rank: Rank) -> Option<Patch<'a>> {
+        if self.report.is_full() {
+            return None;
+        }
         self.report.allow_only(element, &["actor", "with"]);
         let reach = match (element.attribute("actor"), element.attribute("with")) {
             (Some(_), None) => match self.reference(element, "actor") {
                 Parent::Actor(id, _) => Some(Reach::Actor(id)),
-                Parent::None => None,
+                Parent::None | Parent::Unknown => None,
                 Parent::Absent => return None,
             },
             (None, Some(with)) => match self.names.schema(with.value.trim(), Some(self.owner)) {
@@ -162,7 +167,9 @@ impl<'a> Binder<'a, '_> {
                 self.report.allow_only(child, &[]);
             }
             for element in if is_group { &child.children[..] } else { std::slice::from_ref(child) } {
-                if &*element.name == "Actor" {
+                if self.report.is_full() {
+                    return instances;
+                } else if &*element.name == "Actor" {
                     self.report.allow_only(element, &["resource", "name", "type"]);
                     instances.push(self.declaration(element, "resource", Rank::Instance));
                 } else {

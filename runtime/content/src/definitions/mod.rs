@@ -180,6 +180,13 @@ impl Definitions {
         })
     }
 
+    fn with_excerpt(&self, diagnostic: Diagnostic) -> Diagnostic {
+        match self.texts.get(&*diagnostic.file) {
+            Some(text) => diagnostic.quoting(text),
+            None => diagnostic,
+        }
+    }
+
     /// Actors, then instances.
     fn all_actors(&self) -> impl Iterator<Item = &Arc<ActorDef>> {
         self.actors.iter().chain(self.worlds.iter().flat_map(|world| &world.instances).map(|instance| &instance.actor))

@@ -14,6 +14,7 @@ use super::documents::{self, Contents, Declaration, File, Parent, Patch, Reach};
 use super::merge::{Context, Merged};
 use super::names::{Names, stem};
 use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
+use crate::diagnostic::Quota;
 use crate::mods::package::{Parsed, Role};
 use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, tidy};
 
@@ -83,11 +84,20 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     drop(resolver);
     drop(contents);
 
+    let definitions = Definitions { names, actors, by_id, by_classname, worlds, texts, fingerprint: OnceLock::new() };
+    let diagnostics = worth_showing(diagnostics).into_iter().map(|it| definitions.with_excerpt(it)).collect();
+    (definitions, diagnostics)
+}
+
+fn worth_showing(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // Warnings must not crowd an error out.
+    diagnostics.sort_by_key(|found| found.severity);
+    let (mut places, mut quota) = (FxHashSet::default(), Quota::default());
     // One line of a patch for all actors goes wrong in the same way for each of them.
-    let mut places = FxHashSet::default();
-    diagnostics.retain(|found| places.insert((found.file.clone(), found.line, found.column, found.severity)));
+    diagnostics
+        .retain(|it| places.insert((it.file.clone(), it.line, it.column, it.severity)) && quota.admits(&it.file));
     tidy(&mut diagnostics);
-    (Definitions { names, actors, by_id, by_classname, worlds, texts, fingerprint: OnceLock::new() }, diagnostics)
+    diagnostics
 }
 
 fn xml_files(library: &Library) -> Vec<File<'_>> {
@@ -198,7 +208,7 @@ impl<'a> Resolver<'a> {
         let mut lineage = match &declaration.parent {
             _ if self.sizes[declaration.layer.owner].load(Relaxed) > limits::MOD_VALUES => return None,
             Parent::Absent => return None,
-            Parent::None if declaration.element.attribute("extends").is_some() => broken(),
+            Parent::Unknown => broken(),
             Parent::None => Lineage::default(),
             Parent::Actor(parent, at) => match self.lineages.get(parent) {
                 Some(None) => return None,

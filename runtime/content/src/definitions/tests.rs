@@ -376,6 +376,33 @@ fn small_files_cannot_multiply_without_limit() {
 }
 
 #[test]
+fn no_kind_of_mistake_is_reported_without_limit() {
+    let instances = [
+        "<Actor name='twin'/>",
+        "<Actor resource='idea'/>",
+        "<Actor resource='nothing'/>",
+        "<Actor><Splash remove='true'/></Actor>",
+        "<Actor><Look Texture='missing'/></Actor>",
+    ];
+    for instance in instances {
+        let (disk, world) = (Disk::new(), format!("{instance}\n").repeat(2 * limits::DIAGNOSTICS_PER_FILE));
+        disk.write("base/actors/idea.xml", "<Actor abstract='true'/>");
+        let library = disk.write("base/maps/w.xml", format!("<World>\n{world}</World>")).scan(&[]);
+        let (definitions, mut found) = Definitions::resolve(&library, &schemas());
+        found.extend(definitions.missing_assets(&library.files));
+        assert_eq!(found.len(), limits::DIAGNOSTICS_PER_FILE, "{instance}");
+        assert!(found.iter().all(|it| it.excerpt.as_deref() == Some(instance)), "{instance}");
+    }
+}
+
+#[test]
+fn an_instance_of_a_misspelt_actor_is_one_mistake() {
+    let world = "<World><Actor resource='shots/rockte'><Splash remove='true'/></Actor></World>";
+    let (_, lines) = with_rocket().write("base/maps/w.xml", world).resolve(&[]);
+    assert_eq!(lines, ["base/maps/w.xml:1:15: error: there is no actor `shots/rockte`; did you mean `shots/rocket`?"]);
+}
+
+#[test]
 fn axes_merge_one_by_one_through_every_kind_of_layer() {
     let disk = Disk::new();
     disk.write("base/actors/a.xml", "<Actor><TransformComponent Position='1 1 1'/></Actor>");

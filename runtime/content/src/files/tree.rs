@@ -157,9 +157,7 @@ impl Tree {
     }
 
     pub fn of_archive_file(path: &Path) -> Result<Self, Diagnostic> {
-        let file = fs::File::open(path);
-        let file =
-            file.map_err(|error| Diagnostic::error(path.display(), format!("cannot read this file: {error}")))?;
+        let file = fs::File::open(path).map_err(|error| unreadable_file(path.display(), &error))?;
         Self::of_archive(path.to_owned(), Bytes::File(file))
     }
 

@@ -188,7 +188,7 @@ pub(crate) struct Surroundings {
     diagnostics: Vec<Diagnostic>,
     disabled: Vec<String>,
     maps: Arc<MapCache>,
-    cache: Option<std::path::PathBuf>,
+    cache: Option<PathBuf>,
 }
 
 /// Everything that one scan found. It never changes.
@@ -207,7 +207,7 @@ pub struct Library {
 
 impl Library {
     /// Where things that are slow to derive from the files may be kept, if there is a home.
-    pub fn cache_folder(&self) -> Option<&std::path::Path> {
+    pub fn cache_folder(&self) -> Option<&Path> {
         self.surroundings.cache.as_deref()
     }
 

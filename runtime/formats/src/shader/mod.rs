@@ -278,6 +278,7 @@ impl Script {
     pub fn parse(source: &str) -> Result<Self, FormatError> {
         let source = source.split('\0').next().unwrap_or_default();
         let text = parse::without_comments(source);
+        // The braces must pair up both ways, since a comment that starts inside a word may hide one.
         parse::definitions(source)?;
         Ok(Self { definitions: parse::definitions(&text)?, text })
     }

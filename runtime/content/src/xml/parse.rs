@@ -1,156 +1,21 @@
-//! XML as a small tree in which everything knows its line and column.
+//! From the text of a file to its elements, with messages for those who have never written XML.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use quick_xml::errors::{Error, IllFormedError, SyntaxError};
 use quick_xml::escape::{EscapeError, unescape};
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::diagnostic::{quoted, suggestion};
-use crate::{Diagnostic, Severity, Source, limits};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
-    pub line: u32,
-    pub column: u32,
-}
-
-#[derive(Debug)]
-pub(crate) struct Attribute {
-    pub name: Box<str>,
-    /// Unescaped.
-    pub value: Box<str>,
-    pub at: Place,
-    /// The bytes between the quotes.
-    pub span: Range<usize>,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Element {
-    pub name: Box<str>,
-    /// Of the name.
-    pub at: Place,
-    pub attributes: Vec<Attribute>,
-    pub children: Vec<Element>,
-    /// Unescaped and trimmed, without comments.
-    pub text: String,
-    pub text_at: Place,
-    /// The bytes of each piece of the text: a comment splits it.
-    pub text_spans: Vec<Range<usize>>,
-    /// The bytes of the start tag.
-    pub tag: Range<usize>,
-    /// Where the end tag starts; `None` for `<Empty/>`.
-    pub end_tag: Option<usize>,
-}
-
-impl Element {
-    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| &*attribute.name == name)
-    }
-
-    /// The trimmed value of an attribute.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.attribute(name).map(|attribute| attribute.value.trim())
-    }
-}
-
-/// A parsed file.
-#[derive(Debug)]
-pub(crate) struct Document {
-    pub file: Arc<str>,
-    pub text: Arc<str>,
-    pub root: Element,
-}
-
-impl Document {
-    pub fn parse(file: Arc<str>, text: Arc<str>) -> Result<Self, Diagnostic> {
-        let parser = Parser { text: &text, offset: 0, place: Place { line: 1, column: 1 } };
-        match parser.parse() {
-            Ok(root) => Ok(Self { file, text, root }),
-            Err((at, message)) => Err(Diagnostic::error(&file, message).at(at.line, at.column).quoting(&text)),
-        }
-    }
-
-    pub fn source(&self, at: Place) -> Source {
-        Source { file: self.file.clone(), line: at.line, column: at.column }
-    }
-
-    pub fn diagnostic(&self, severity: Severity, at: Place, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(severity, &self.source(at), message).quoting(&self.text)
-    }
-}
-
-/// Collects the mistakes in one document, and knows the checks that every strict format makes.
-pub(crate) struct Report<'a> {
-    pub document: &'a Document,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl<'a> Report<'a> {
-    pub fn new(document: &'a Document) -> Self {
-        Self { document, diagnostics: Vec::new() }
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.diagnostics.len() >= limits::DIAGNOSTICS_PER_FILE
-    }
-
-    pub fn error(&mut self, at: Place, message: impl Into<String>) {
-        if !self.is_full() {
-            self.diagnostics.push(self.document.diagnostic(Severity::Error, at, message));
-        }
-    }
-
-    /// Reports text in `element`, and attributes other than `known`.
-    pub fn allow_only(&mut self, element: &Element, known: &[&str]) {
-        for Attribute { name, at, .. } in &element.attributes {
-            if !known.contains(&&**name) {
-                let hint = suggestion(name, known.iter().copied());
-                self.error(*at, format!("`<{}>` has no attribute {}{hint}", element.name, quoted(name)));
-            }
-        }
-        self.forbid_text(element);
-    }
-
-    pub fn forbid_text(&mut self, element: &Element) {
-        if !element.text.is_empty() {
-            self.error(element.text_at, format!("stray text {} in `<{}>`", quoted(&element.text), element.name));
-        }
-    }
-
-    /// Reports that `element` does not belong `whereabouts`, such as "in `<Mod>`".
-    pub fn unknown_element(&mut self, element: &Element, whereabouts: &str, known: &[&str]) {
-        let hint = suggestion(&element.name, known.iter().copied());
-        self.error(element.at, format!("`<{}>` does not belong {whereabouts}{hint}", element.name));
-    }
-
-    /// An attribute as `parse` reads it; `None` if it is absent or wrong.
-    pub fn optional<T>(
-        &mut self,
-        element: &Element,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Option<T> {
-        let attribute = element.attribute(name)?;
-        parse(attribute.value.trim()).map_err(|why| self.error(attribute.at, format!("`{name}`: {why}"))).ok()
-    }
-
-    pub fn required<T>(
-        &mut self,
-        element: &Element,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Option<T> {
-        if element.attribute(name).is_none() {
-            self.error(element.at, format!("`<{}>` needs the attribute `{name}`", element.name));
-        }
-        self.optional(element, name, parse)
-    }
-}
+use super::{Attribute, Element, Place};
+use crate::diagnostic::quoted;
+use crate::limits;
 
 type Failure = (Place, String);
+
+pub(super) fn root_of(text: &str) -> Result<Element, Failure> {
+    Parser { text, offset: 0, place: Place { line: 1, column: 1 } }.parse()
+}
 
 struct Parser<'a> {
     text: &'a str,
@@ -354,6 +219,8 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::Diagnostic;
+    use crate::xml::Document;
 
     fn parse(text: &str) -> Result<Document, Diagnostic> {
         Document::parse("a.xml".into(), text.into())
