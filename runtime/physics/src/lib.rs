@@ -15,3 +15,8 @@ pub use collision::{
 
 /// The caller's name for a collider or a body.
 pub type Id = u32;
+
+/// Tells stored bytes that have been damaged. It is no guard against forgery.
+fn checksum(bytes: &[u8]) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bytes)
+}

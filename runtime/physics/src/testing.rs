@@ -85,6 +85,13 @@ impl Level {
         self.brush(&[top, (Vec3::X, 256.0), (Vec3::Y, 256.0), (-Vec3::Y, 256.0), (-Vec3::Z, 0.0)], Contents::SOLID)
     }
 
+    /// A round column of so many faces, with a radius of 512, that stands 64 high on the origin.
+    pub fn column(self, faces: usize) -> Self {
+        let around = (0..faces - 2).map(|it| crate::movement::heading(it as f32 * 360.0 / (faces - 2) as f32));
+        let ends = [(Vec3::Z, 64.0), (Vec3::NEG_Z, 0.0)];
+        self.brush(&Vec::from_iter(ends.into_iter().chain(around.map(|it| (it.extend(0.0), 512.0)))), Contents::SOLID)
+    }
+
     fn shader(&mut self, contents: Contents) -> usize {
         self.0.shaders.push(bsp::Shader { contents: contents.bits(), ..Default::default() });
         self.0.shaders.len() - 1

@@ -11,7 +11,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude as rapier;
 use serde::{Deserialize, Serialize};
 
-use crate::{Id, Shape, Space};
+use crate::{Id, Shape, Space, checksum};
 use obstacles::Obstacles;
 use world::World;
 
@@ -171,7 +171,8 @@ impl Bodies {
         self.body(id).map(rapier::RigidBody::mass)
     }
 
-    pub fn is_asleep(&self, id: Id) -> bool {
+    #[cfg(test)]
+    fn is_asleep(&self, id: Id) -> bool {
         self.body(id).is_some_and(rapier::RigidBody::is_sleeping)
     }
 
@@ -186,9 +187,10 @@ impl Bodies {
         postcard::to_stdvec(&(FORMAT, checksum(&payload), payload)).expect("bytes can be serialised")
     }
 
-    /// `None` if the bytes are damaged or were written under another rapier. Obstacles that `space` no longer holds as
-    /// they were are dropped by the next step.
-    pub fn from_bytes(bytes: &[u8], _space: &Space) -> Option<Self> {
+    /// `None` if the bytes are damaged or were written under another rapier. Obstacles that have changed since are
+    /// dropped by the next step.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        // rapier trusts its own state, so damage has to be caught before it is read.
         let (format, sum, payload): ((u32, &str), u64, &[u8]) = postcard::from_bytes(bytes).ok()?;
         (format == FORMAT && sum == checksum(payload)).then(|| postcard::from_bytes(payload).ok().map(Self))?
     }
@@ -241,9 +243,4 @@ impl Scene {
 
 fn pose_of(body: &rapier::RigidBody) -> Pose {
     Pose { position: body.translation(), rotation: *body.rotation(), velocity: body.linvel(), spin: body.angvel() }
-}
-
-/// rapier trusts its own state, so damage has to be caught before it is read.
-pub(crate) fn checksum(bytes: &[u8]) -> u64 {
-    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, bytes)
 }

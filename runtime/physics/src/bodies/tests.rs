@@ -158,7 +158,7 @@ fn a_clone_and_a_saved_copy_continue_bit_for_bit() {
     for _ in 0..4 {
         bench.bodies.impulse(3, Vec3::Z * 9000.0, Some(Vec3::ZERO.lerp(bench.position(3), 0.999)));
         let mut clone = bench.clone();
-        let bodies = Bodies::from_bytes(&bench.bodies.to_bytes(), &bench.space).unwrap();
+        let bodies = Bodies::from_bytes(&bench.bodies.to_bytes()).unwrap();
         let mut loaded = Bench { bodies, ..bench.clone() };
         let original = bench.run(110);
         assert!(original.iter().any(|report| !report.contacts.is_empty()));
@@ -166,5 +166,5 @@ fn a_clone_and_a_saved_copy_continue_bit_for_bit() {
     }
     let mut damaged = bench.bodies.to_bytes();
     damaged[999] ^= 1;
-    assert!(Bodies::from_bytes(&damaged, &bench.space).is_none());
+    assert!(Bodies::from_bytes(&damaged).is_none());
 }

@@ -106,8 +106,8 @@ pub(crate) fn cast_solid(cast: &Cast, sides: impl IntoIterator<Item = Side>, con
 /// The corners of a solid, found by trimming a huge square on each side with all the others.
 pub(crate) fn corners(sides: &[Side]) -> Vec<Vec3> {
     const HUGE: f64 = 1.0e6;
-    // The work is quadratic. A solid's faces come before its bevels, and no real one has this many.
-    const MOST_SIDES: usize = 128;
+    // The work is quadratic. Before its bevels, a brush has the six sides of its bounds and at most 256 faces.
+    const MOST_SIDES: usize = 6 + 256;
     let sides = &sides[..sides.len().min(MOST_SIDES)];
     let mut corners: Vec<Vec3> = Vec::new();
     for side in sides {

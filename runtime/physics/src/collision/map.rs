@@ -18,6 +18,8 @@ use super::{Aabb, Contents, Hit, SURFACE_GAP, SurfaceFlags, Sweep};
 const CURVE_TOLERANCE: f32 = 16.0;
 /// Curves past this many facets do not collide. The largest real maps have under a tenth of it.
 const MOST_FACETS: usize = 1 << 19;
+/// Finding corners is quadratic, and a damaged map may need it for every brush. Fewer sides only make looser bounds.
+const MOST_BOUNDING_SIDES: usize = 24;
 
 /// A convex piece of a model.
 #[derive(Debug, Clone)]
@@ -128,7 +130,8 @@ impl CollisionMap {
         }
         // Compilers add a side along each axis; where one did not, the brush's corners tell.
         if bounds.size().is_nan() {
-            bounds = Aabb::of_points(convex::corners(&self.sides[first..]));
+            let bounding = &self.sides[first..self.sides.len().min(first + MOST_BOUNDING_SIDES)];
+            bounds = Aabb::of_points(convex::corners(bounding));
             self.sides.extend(box_sides(bounds));
         }
         if bounds.mins.cmpgt(bounds.maxs).any() {

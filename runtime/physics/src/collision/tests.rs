@@ -72,6 +72,16 @@ fn nothing_slips_between_the_facets_of_a_curve_or_of_terrain() {
 }
 
 #[test]
+fn a_brush_with_all_the_faces_allowed_has_its_true_shape() {
+    let map = CollisionMap::new(&Level::default().column(256).bsp());
+    let hit = map.trace(&sweep(vec3(0.0, -600.0, 32.0), vec3(0.0, 0.0, 32.0), 0.0));
+    assert_near(hit.position.y, -512.0, 0.5);
+    // Loose bodies meet the hull of these.
+    let corners = map.hull_corners(0);
+    assert!(corners.len() >= 2 * 254 && corners.iter().all(|it| (it.truncate().length() - 512.0).abs() < 0.5));
+}
+
+#[test]
 fn the_index_agrees_with_trying_everything_whatever_its_history() {
     let (mut space, mut random) = (Space::new(), fastrand::Rng::with_seed(1));
     let mut found = Vec::new();

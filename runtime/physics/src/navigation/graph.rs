@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::routes::Routes;
 use super::{Layout, Travel, survey};
-use crate::bodies::checksum;
+use crate::checksum;
 
 /// Of the stored form. Raise it too when the same layout would give another graph.
 pub(super) const VERSION: u32 = 1;

@@ -14,6 +14,11 @@ pub struct Mover<'a> {
 }
 
 impl Mover<'_> {
+    /// By the ground, or by water deep enough to swim in.
+    pub(super) fn is_supported(&self) -> bool {
+        self.walker.ground.is_some() || self.walker.water_level > 1
+    }
+
     pub(super) fn is_jumping(&self) -> bool {
         !self.walker.can_jump() && self.velocity.z <= self.tuning.jump_speed
     }

@@ -119,7 +119,7 @@ impl Host {
             world.reshape(id);
         }
         if let StoredBodies::Bytes(bytes) = &snapshot.bodies
-            && let Some(bodies) = brushfire_physics::bodies::Bodies::from_bytes(bytes, &world.space)
+            && let Some(bodies) = brushfire_physics::bodies::Bodies::from_bytes(bytes)
         {
             world.bodies = bodies;
             ids.iter().for_each(|id| world.reshape(*id));

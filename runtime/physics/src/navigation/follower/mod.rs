@@ -1,13 +1,15 @@
-//! Steers a character along the graph, tick by tick.
+//! Keeps track of where a character is on its way along the graph, tick by tick.
 //!
 //! It holds no route, only the edge that it is on: each node's next edge is read from the goal's field. So being knocked
 //! aside costs no search, and its state is a few plain numbers.
+
+mod moves;
 
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::graph::{Edge, SPACING, Traits};
-use super::pilot::{self, Mover, Steering, fall_time};
+use super::pilot::{self, Mover, Steering};
 use super::routes::UNREACHABLE;
 use super::{Navigation, NodeId, Travel};
 use crate::{Contents, Space, Sweep};
@@ -127,7 +129,7 @@ impl Follower {
         self.adopt(navigation);
         let teleported =
             std::mem::replace(&mut self.last_position, mover.position).distance(mover.position) > LONGEST_MOVE;
-        let supported = mover.walker.ground.is_some() || mover.walker.water_level > 1;
+        let supported = mover.is_supported();
         self.elapsed += dt;
         self.airborne |= !supported;
         if teleported {
@@ -166,7 +168,7 @@ impl Follower {
             };
             if self.has_reached(navigation, mover, target, travel) {
                 self.choose_edge(navigation, target);
-            } else if self.has_failed(navigation, mover, target, travel, supported) {
+            } else if self.has_failed(navigation, mover, target, travel) {
                 self.begin(Leg::Lost);
             } else {
                 return self.head_for(navigation, mover, target);
@@ -272,7 +274,7 @@ impl Follower {
         if node.traits.contains(Traits::TRIGGER) {
             return offset.length() < CLOSE_REACH / 2.0;
         }
-        let supported = mover.walker.ground.is_some() || mover.walker.water_level > 1;
+        let supported = mover.is_supported();
         let level = (-1.5 * SPACING..mover.tuning.step_height).contains(&offset.z)
             || (node.traits.contains(Traits::ON_LIFT) && supported);
         if node.traits.contains(Traits::WET) {
@@ -292,14 +294,7 @@ impl Follower {
     }
 
     /// Also counts setbacks.
-    fn has_failed(
-        &mut self,
-        navigation: &Navigation,
-        mover: &Mover,
-        target: NodeId,
-        travel: Travel,
-        supported: bool,
-    ) -> bool {
+    fn has_failed(&mut self, navigation: &Navigation, mover: &Mover, target: NodeId, travel: Travel) -> bool {
         let offset = navigation.position(target) - mover.position;
         let (patience, astray) = match travel {
             Travel::Walk if self.edge(navigation).is_none() => (2.0 * PATIENCE, false),
@@ -308,7 +303,7 @@ impl Follower {
             Travel::Ride => (8.0, offset.truncate().length() > 7.0 * SPACING),
             Travel::Teleport => (PATIENCE, false),
             // A flight is over when it comes down, wherever that is.
-            _ if !supported => (12.0, false),
+            _ if !mover.is_supported() => (12.0, false),
             _ if self.airborne && self.elapsed > 0.25 => (f32::INFINITY, true),
             _ => (2.0 * PATIENCE, false),
         };
@@ -319,27 +314,6 @@ impl Follower {
         self.elapsed > patience || astray
     }
 
-    fn set_back(&mut self, shake: bool) {
-        (self.setbacks, self.shaking) = (self.setbacks + 1, if shake { SHAKE_TIME } else { 0.0 });
-        if self.setbacks >= MOST_SETBACKS {
-            (self.progress, self.setbacks) = (Progress::Blocked, 0);
-        }
-    }
-
-    /// Hops aside, to one side and then the other, to get round whatever the graph does not know of.
-    fn shake(&self, navigation: &Navigation, mover: &Mover) -> Steering {
-        let Some(near) = navigation.nearest(mover.position) else { return Steering::default() };
-        let safe = navigation.edges_from(near).iter().filter(|edge| {
-            matches!(edge.travel, Travel::Walk | Travel::Swim)
-                && !navigation.node(edge.to).traits.contains(Traits::BRINK)
-        });
-        let turn = usize::from(self.setbacks) * 3 + usize::from(self.best_cost);
-        let aside = safe.clone().nth(turn % safe.count().max(1)).map_or(near, |edge| edge.to);
-        let push = (navigation.position(aside) - mover.position).truncate().normalize_or_zero();
-        let jump = self.setbacks.is_multiple_of(2) && !navigation.node(near).traits.contains(Traits::BRINK);
-        Steering { jump, ..Steering::level(push) }
-    }
-
     fn close_in(&mut self, navigation: &Navigation, mover: &Mover) -> Steering {
         let point = if let Course::To { point, .. } = self.course { point } else { mover.position };
         let offset = point - mover.position;
@@ -348,97 +322,13 @@ impl Follower {
             self.progress = Progress::Arrived;
             self.begin(Leg::Lost);
         }
-        if mover.walker.water_level > 1 {
-            return Steering { push: offset.normalize_or_zero(), ..Steering::default() };
-        }
-        if mover.walker.ground.is_none() {
-            return Steering::level(pilot::glide(mover.position, mover.velocity, point, navigation.gravity, false));
-        }
-        let push = pilot::run(mover, (offset.truncate() * 10.0).clamp_length_max(mover.tuning.speed));
-        Steering { jump: offset.z > SPACING && mover.velocity.length() < 100.0, ..Steering::level(push) }
+        moves::approach(navigation, mover, point)
     }
 
-    fn head_for(&self, navigation: &Navigation, mover: &Mover, target: NodeId) -> Steering {
-        let (node, edge, tuning) = (navigation.node(target), self.edge(navigation), mover.tuning);
-        let (offset, travel) = (node.position - mover.position, edge.map_or(Travel::Walk, |edge| edge.travel));
-        let (level, via) = (offset.truncate(), edge.and_then(|edge| edge.via));
-        let run = |toward: Vec2, speed: f32| Steering::level(pilot::run(mover, toward.normalize_or_zero() * speed));
-        if mover.walker.water_level > 1 {
-            let leaving = !node.traits.contains(Traits::WET);
-            let rising = leaving || node.traits.contains(Traits::AFLOAT) || offset.z > 8.0;
-            let push = if rising { level.clamp_length_max(16.0).extend(16.0) } else { offset };
-            return Steering { push: push.normalize_or_zero(), jump: false, must_face: leaving };
-        }
-        if mover.walker.ground.is_none() {
-            if travel == Travel::Drop && via.is_some_and(|lip| mover.position.z > lip.z - CLOSE_REACH) {
-                return Steering::default();
-            }
-            let skimming = matches!(travel, Travel::Walk | Travel::Swim) && mover.velocity.z <= tuning.jump_speed;
-            if skimming && !node.traits.intersects(Traits::BRINK | Traits::TRIGGER) {
-                return run(level, tuning.speed);
-            }
-            if travel == Travel::Walk && mover.velocity.z > tuning.jump_speed {
-                return Steering::default();
-            }
-            let late = edge.is_some_and(|edge| edge.steer_late);
-            return Steering::level(pilot::glide(
-                mover.position,
-                mover.velocity,
-                node.position,
-                navigation.gravity,
-                late,
-            ));
-        }
-        match (travel, via) {
-            (Travel::Launch | Travel::Teleport, Some(inside)) => {
-                run((inside - mover.position).truncate(), tuning.speed)
-            }
-            (Travel::Ride, Some(top)) if (top.z - mover.position.z).abs() > tuning.step_height / 2.0 => {
-                let back = (top - mover.position).truncate();
-                run(back, if back.length() > 6.0 { 100.0 } else { 0.0 })
-            }
-            (Travel::Jump, take_off) => {
-                let time = fall_time(tuning.jump_speed, offset.z, navigation.gravity).unwrap_or(0.3);
-                let ahead = take_off.map_or(Vec2::ZERO, |point| (point - mover.position).truncate());
-                let speed = ((level.length() - ahead.length()) / time).max(tuning.speed / 3.0).min(tuning.speed);
-                let direction = level.normalize_or_zero();
-                let run_up = edge
-                    .map(|edge| navigation.position(edge.from))
-                    .filter(|&from| take_off.is_some_and(|it| it != from));
-                let (pace, drift) =
-                    (mover.velocity.truncate().dot(direction), mover.velocity.truncate().perp_dot(direction));
-                // What the run-up lacks has to be made up in the air.
-                let slack = 0.4 * tuning.air_acceleration * tuning.speed * time;
-                let needed = if run_up.is_some() { (level.length() - CLOSE_REACH) / time } else { 0.0 };
-                let ready = drift.abs() < slack && pace > needed.min(tuning.speed) - slack;
-                let at_brink = ahead.dot(direction) < 2.0;
-                match run_up.filter(|_| at_brink && !ready) {
-                    Some(start) => run((start - mover.position).truncate(), tuning.speed),
-                    None => Steering {
-                        jump: at_brink && ready,
-                        ..run(if ahead.length() > CLOSE_REACH && !at_brink { ahead } else { level }, speed)
-                    },
-                }
-            }
-            (Travel::Drop, Some(lip)) => {
-                let time = fall_time(0.0, offset.z, navigation.gravity).unwrap_or(0.3);
-                let slowest = if node.traits.contains(Traits::OPEN) { 0.6 } else { 0.3 } * tuning.speed;
-                let outward = edge.map_or(level, |edge| (lip - navigation.position(edge.from)).truncate());
-                let beyond = (lip - mover.position).truncate() + outward.normalize_or_zero() * CLOSE_REACH;
-                run(beyond, (level.length() / time).max(slowest).min(tuning.speed))
-            }
-            _ => {
-                let turning = self.leap_ahead.is_some_and(|leap| leap.dot(level.normalize_or_zero()) < 0.8);
-                let pace = if turning {
-                    0.5
-                } else if node.traits.contains(Traits::BRINK) {
-                    0.7
-                } else {
-                    1.0
-                };
-                let jump = edge.is_none() && offset.z > tuning.step_height && self.elapsed > 0.3;
-                Steering { jump, ..run(level, pace * tuning.speed) }
-            }
+    fn set_back(&mut self, shake: bool) {
+        (self.setbacks, self.shaking) = (self.setbacks.saturating_add(1), if shake { SHAKE_TIME } else { 0.0 });
+        if self.setbacks >= MOST_SETBACKS {
+            (self.progress, self.setbacks) = (Progress::Blocked, 0);
         }
     }
 }
