@@ -80,8 +80,9 @@ impl Bvh {
     }
 
     /// Visits the leaves on a ray up to `reach` times its direction. `visit` returns the new reach; zero ends the walk.
+    /// Returns the last reach.
     #[inline]
-    pub fn along(&self, start: Vec3, direction: Vec3, mut reach: f32, mut visit: impl FnMut(usize, f32) -> f32) {
+    pub fn along(&self, start: Vec3, direction: Vec3, mut reach: f32, mut visit: impl FnMut(usize, f32) -> f32) -> f32 {
         let start = start.to_array().map(Vec4::splat);
         let inverse = direction.to_array().map(|part| Vec4::splat(if part == 0.0 { 1e20 } else { part.recip() }));
         let (mut pending, mut count) = ([(0u32, 0f32); STACK], 1);
@@ -113,6 +114,7 @@ impl Bvh {
                 lanes &= lanes - 1;
             }
         }
+        reach
     }
 }
 

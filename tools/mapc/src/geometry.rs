@@ -154,7 +154,8 @@ impl Polygon {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = (DVec3, DVec3)> + '_ {
-        self.0.iter().copied().zip(self.0.iter().copied().cycle().skip(1))
+        let corners = &self.0[..];
+        (0..corners.len()).map(move |index| (corners[index], *corners.get(index + 1).unwrap_or(&corners[0])))
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -246,6 +247,11 @@ impl Polygon {
             pending.extend(polygon.split(&cut, ON_PLANE).into_iter().flatten());
         }
         done
+    }
+
+    /// Whether `point`, which is in its plane, is inside and more than `margin` from every edge.
+    pub fn surrounds(&self, point: DVec3, normal: DVec3, margin: f64) -> bool {
+        self.edges().all(|(from, to)| (to - from).cross(point - from).dot(normal) > margin * from.distance(to))
     }
 
     /// The polygon's nearest point to `point`, which is in its plane.

@@ -1,11 +1,11 @@
 //! Sorts a source's entities into models, lights and what the game will read.
 
-use brushfire_content::{AssetKind, Files};
+use brushfire_content::{AssetKind, Files, limits};
 use brushfire_formats::entities::Entity;
 use brushfire_formats::patch::Grid;
 use glam::DVec3;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::brush::Brush;
 use crate::bvh::Bvh;
@@ -144,20 +144,22 @@ fn texel_scale(entity: &Entity) -> Option<f64> {
 
 /// TrenchBroom's "Omit from export", which reaches the layer's groups and whatever is in them.
 fn drop_omitted_layers(sources: &mut Vec<SourceEntity>) {
-    let mut omitted = FxHashSet::default();
-    loop {
-        let count = sources.len();
-        sources.retain(|SourceEntity { keys, .. }| {
-            let within = |key| keys.get(key).is_some_and(|id| omitted.contains(id));
-            let flagged = keys.get("_tb_layer_omit_from_export") == Some("1") && !is_a(keys, "worldspawn");
-            let omit = flagged || within("_tb_layer") || within("_tb_group");
-            omitted.extend(keys.get("_tb_id").filter(|_| omit).map(str::to_owned));
-            !omit
-        });
-        if sources.len() == count {
-            return;
+    let (mut members, mut pending) = (FxHashMap::<&str, Vec<usize>>::default(), Vec::new());
+    for (index, SourceEntity { keys, .. }) in sources.iter().enumerate() {
+        for holder in ["_tb_layer", "_tb_group"].into_iter().filter_map(|key| keys.get(key)) {
+            members.entry(holder).or_default().push(index);
+        }
+        if keys.get("_tb_layer_omit_from_export") == Some("1") && !is_a(keys, "worldspawn") {
+            pending.push(index);
         }
     }
+    let mut omitted = vec![false; sources.len()];
+    while let Some(index) = pending.pop() {
+        omitted[index] = true;
+        pending.extend(sources[index].keys.get("_tb_id").and_then(|id| members.remove(id)).unwrap_or_default());
+    }
+    let mut omitted = omitted.into_iter();
+    sources.retain(|_| omitted.next() == Some(false));
 }
 
 fn find_materials<'a>(
@@ -178,7 +180,8 @@ fn find_materials<'a>(
         }
     }
     let materials = pictures.materials(files, &names);
-    let missing = materials.iter().zip(lines).filter(|(material, _)| material.missing);
+    let missing =
+        materials.iter().zip(lines).filter(|(material, _)| material.missing).take(limits::DIAGNOSTICS_PER_FILE);
     warnings.extend(missing.map(|(it, line)| Problem::new(line, files.explain_missing(AssetKind::Texture, &it.name))));
     (materials, numbers)
 }

@@ -94,9 +94,9 @@ impl Prepared {
         (job.progress)("faces", 0.0);
         let mut surfaces = surfaces::find(level, &tree);
         seams::triangulate(&mut surfaces, &level.materials);
-        let sees = visibility::solve(&tree, job)?;
-        let lighting = light::bake(level, &tree, &sees, &mut surfaces, job, warnings)?;
-        let bsp = assemble::assemble(level, &tree, &sees, &surfaces, lighting);
+        let visibility = visibility::solve(&tree, job)?;
+        let lighting = light::bake(level, &tree, &visibility, &mut surfaces, job, warnings)?;
+        let bsp = assemble::assemble(level, &tree, &visibility.sees, &surfaces, lighting);
         Ok(write::to_bytes(&bsp, &mark::line(self.fingerprint, job.quality)))
     }
 }

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 use crate::brush::{Brush, Side};
+use crate::bvh::Bvh;
 use crate::curve;
 use crate::geometry::{Bounds, ON_PLANE, Plane, Polygon};
 use crate::level::{Level, Model, Patch};
@@ -116,9 +117,10 @@ fn subtract<'a>(mut pieces: Vec<Polygon>, brushes: impl Iterator<Item = &'a Brus
 /// In the order of their models. Faces have no vertices yet.
 pub fn find(level: &Level, tree: &Tree) -> Vec<Surface> {
     let fogs: Vec<&Brush> = level.models[0].fog_brushes().map(|(_, brush)| brush).collect();
+    let fog_tree = Bvh::new(fogs.iter().map(|fog| fog.bounds));
     let mut surfaces = Vec::new();
     for (index, model) in level.models.iter().enumerate() {
-        let finder = Finder { level, tree, fogs: &fogs, model, index };
+        let finder = Finder { level, tree, fogs: &fogs, fog_tree: &fog_tree, model, index };
         let of_brush = |brush: usize| model.brushes[brush].sides.iter().flat_map(move |it| finder.faces(brush, it));
         surfaces.par_extend((0..model.brushes.len()).into_par_iter().flat_map_iter(of_brush));
         surfaces.par_extend(model.patches.par_iter().filter_map(|patch| finder.patch(patch)));
@@ -131,6 +133,7 @@ struct Finder<'a> {
     level: &'a Level,
     tree: &'a Tree,
     fogs: &'a [&'a Brush],
+    fog_tree: &'a Bvh,
     model: &'a Model,
     index: usize,
 }
@@ -202,7 +205,8 @@ impl Finder<'_> {
         });
         let mut clear = subtract(vec![side.polygon.clone()], rivals.map(|(_, brush)| brush));
         let mut regions = Vec::new();
-        for (fog, brush) in self.fogs.iter().enumerate() {
+        let bounds = side.polygon.bounds();
+        for (fog, brush) in self.fogs_near(bounds) {
             for piece in std::mem::take(&mut clear) {
                 let Some((outside, inside)) = piece.carve(brush.planes()) else {
                     clear.push(piece);
@@ -213,7 +217,7 @@ impl Finder<'_> {
             }
         }
         regions.extend(clear.into_iter().map(|piece| (piece, None)));
-        let longest = side.polygon.bounds().size().max_element();
+        let longest = bounds.size().max_element();
         let size = match material.cell_size {
             Some(size) => size.max(longest / MOST_CELLS),
             None if material.has(flags::SKY | flags::NO_LIGHTMAP) => f64::MAX,
@@ -222,8 +226,12 @@ impl Finder<'_> {
         regions.into_iter().flat_map(|(region, fog)| region.diced(size).into_iter().map(move |it| (it, fog))).collect()
     }
 
+    fn fogs_near(&self, bounds: Bounds) -> impl Iterator<Item = (usize, &Brush)> {
+        self.fog_tree.near(bounds.grown(ON_PLANE)).into_iter().map(|index| (index, self.fogs[index]))
+    }
+
     fn fog_around(&self, bounds: Bounds) -> Option<usize> {
-        self.fogs.iter().position(|fog| fog.bounds.grown(-ON_PLANE).touches(&bounds))
+        self.fogs_near(bounds).find(|(_, fog)| fog.bounds.grown(-ON_PLANE).touches(&bounds)).map(|(index, _)| index)
     }
 
     fn patch(&self, patch: &Patch) -> Option<Surface> {

@@ -173,6 +173,10 @@ impl Tree {
         self.leaves[self.leaf_at(point)].cluster
     }
 
+    pub fn clusters_of(&self, leaves: &[usize]) -> Vec<usize> {
+        leaves.iter().filter_map(|&leaf| self.leaves[leaf].cluster).collect()
+    }
+
     /// Every leaf that the hull of `corners` reaches into, and some that it only comes near.
     pub fn leaves_touching(&self, corners: &[DVec3]) -> Vec<usize> {
         let bounds = Bounds::of(corners.iter().copied()).grown(1.0);

@@ -10,9 +10,13 @@ use crate::tree::Tree;
 
 /// A view narrower than this is no view.
 const GRAZE: f64 = 0.005;
+/// An eye this near to the plane of an opening may look through it either way, and it narrows the view no further.
+const EDGE_ON: f64 = 0.1;
 /// The openings that are tried beyond one, before its loose answer is kept instead.
 const MOST_STEPS: usize = 30_000;
 const LONGEST_CHAIN: usize = 256;
+/// A quick compile follows an opening through this many clusters. Past that, it is taken to show them all.
+const MOST_QUICK_CLUSTERS: usize = 1024;
 /// Openings are solved this many at a time, each batch helped by those before it. Letting each use whatever another
 /// thread had finished would make the result depend on timing.
 const BATCH: usize = 64;
@@ -40,10 +44,27 @@ struct Graph {
     exits: Vec<Vec<usize>>,
 }
 
-/// For each cluster, those that may be seen from it.
-pub fn solve(tree: &Tree, job: &Job) -> Result<Vec<FixedBitSet>, Problem> {
+pub struct Visibility {
+    graph: Graph,
+    /// For each cluster, those that may be seen from it.
+    pub sees: Vec<FixedBitSet>,
+}
+
+impl Visibility {
+    /// The clusters that may be seen from one point in `cluster`. The work follows the view, not the size of the map.
+    pub fn seen_from(&self, eye: DVec3, cluster: usize) -> FixedBitSet {
+        let mut view = View { graph: &self.graph, eye, seen: self.graph.only(cluster), steps: 0, chain: Vec::new() };
+        match view.look(cluster, &[]) {
+            Some(()) => view.seen,
+            None => self.sees[cluster].clone(),
+        }
+    }
+}
+
+pub fn solve(tree: &Tree, job: &Job) -> Result<Visibility, Problem> {
     let graph = Graph::new(tree);
-    let mut beyond = job.each("visibility", graph.openings.len(), |opening| graph.loosely_beyond(opening))?;
+    let most = if job.quality == Quality::Quick { MOST_QUICK_CLUSTERS } else { usize::MAX };
+    let mut beyond = job.each("visibility", graph.openings.len(), |opening| graph.loosely_beyond(opening, most))?;
     if job.quality == Quality::Full {
         let mut order: Vec<usize> = (0..beyond.len()).collect();
         order.sort_by_cached_key(|&opening| beyond[opening].count_ones(..));
@@ -59,7 +80,7 @@ pub fn solve(tree: &Tree, job: &Job) -> Result<Vec<FixedBitSet>, Problem> {
         graph.exits[cluster].iter().for_each(|&opening| row.union_with(&beyond[opening]));
         row
     };
-    Ok((0..graph.exits.len()).map(row).collect())
+    Ok(Visibility { sees: (0..graph.exits.len()).map(row).collect(), graph })
 }
 
 impl Graph {
@@ -84,11 +105,12 @@ impl Graph {
         set
     }
 
-    /// The clusters that can be reached without turning back toward the opening.
-    fn loosely_beyond(&self, opening: usize) -> FixedBitSet {
+    /// The clusters that can be reached without turning back toward the opening; all, if those are over `most`.
+    fn loosely_beyond(&self, opening: usize, most: usize) -> FixedBitSet {
         let first = &self.openings[opening];
         let (mut reached, mut pending) = (self.only(first.into), vec![first.into]);
-        while let Some(cluster) = pending.pop() {
+        for _ in 0..=most {
+            let Some(cluster) = pending.pop() else { return reached };
             for next in self.exits[cluster].iter().map(|&exit| &self.openings[exit]) {
                 if !reached[next.into] && next.reaches_past(&first.plane) && first.reaches_past(&next.plane.flipped()) {
                     reached.insert(next.into);
@@ -96,6 +118,7 @@ impl Graph {
                 }
             }
         }
+        reached.insert_range(..);
         reached
     }
 
@@ -153,6 +176,51 @@ impl Search<'_> {
         self.chain.pop();
         Some(())
     }
+}
+
+struct View<'a> {
+    graph: &'a Graph,
+    eye: DVec3,
+    seen: FixedBitSet,
+    steps: usize,
+    chain: Vec<usize>,
+}
+
+impl View<'_> {
+    /// Follows the lines from the eye that cross `cluster` in front of all of `fence`. `None` if that is too much work.
+    fn look(&mut self, cluster: usize, fence: &[Plane]) -> Option<()> {
+        self.chain.push(cluster);
+        for next in self.graph.exits[cluster].iter().map(|&exit| &self.graph.openings[exit]) {
+            let ahead = -next.plane.distance_to(self.eye);
+            if ahead < -EDGE_ON || self.chain.contains(&next.into) {
+                continue;
+            }
+            self.steps += 1;
+            if self.steps > MOST_STEPS || self.chain.len() > LONGEST_CHAIN {
+                return None;
+            }
+            let Some(gap) = fence.iter().try_fold(next.polygon.clone(), |it, plane| it.in_front(plane, GRAZE)) else {
+                continue;
+            };
+            self.seen.insert(next.into);
+            if ahead < EDGE_ON {
+                self.look(next.into, fence)?;
+            } else {
+                self.look(next.into, &pyramid(self.eye, &gap))?;
+            }
+        }
+        self.chain.pop();
+        Some(())
+    }
+}
+
+/// The planes through `tip` and each edge of `base`, facing in.
+fn pyramid(tip: DVec3, base: &Polygon) -> Vec<Plane> {
+    let inward = base.center() - tip;
+    // The direction of a very short edge is mostly rounding.
+    let edges = base.edges().filter(|(from, to)| from.distance(*to) > GRAZE);
+    let normals = edges.filter_map(|(from, to)| (from - tip).cross(to - tip).try_normalize());
+    normals.map(|normal| Plane::through(tip, normal * normal.dot(inward).signum())).collect()
 }
 
 /// The planes that touch both polygons, with `source` behind and `gap` in front. Past the gap, every line through the

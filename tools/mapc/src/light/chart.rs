@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::rays::Blockers;
 use crate::curve;
+use crate::geometry::{Bounds, ON_PLANE, Polygon};
 use crate::level::Model;
 use crate::surfaces::{Face, Shape, Surface};
 
@@ -88,6 +89,10 @@ impl Chart {
         blockers: &Blockers,
         offsets: &[Vec2],
     ) -> Vec<Option<Receiver>> {
+        let boxes: Vec<Bounds> = match &surface.shape {
+            Shape::Face(face) => face.exposed.iter().map(Polygon::bounds).collect(),
+            Shape::Patch { .. } => Vec::new(),
+        };
         let receiver = |index: usize| {
             let texel = Vec2::new((index % self.width) as f32, (index / self.width) as f32);
             let places = offsets.iter().map(|&offset| texel + offset);
@@ -95,7 +100,7 @@ impl Chart {
                 (&Mapping::Flat { corner, steps }, Shape::Face(face)) => {
                     let points = places.map(|at| corner + steps[0] * f64::from(at.x) + steps[1] * f64::from(at.y));
                     let reach = steps[0].length() + steps[1].length();
-                    let spots = points.filter_map(|point| spot_on_face(face, point, reach, blockers));
+                    let spots = points.filter_map(|point| spot_on_face(face, &boxes, point, reach, blockers));
                     (spots.collect(), face.plane.normal.as_vec3())
                 }
                 (Mapping::Curved(starts), &Shape::Patch { width, .. }) => {
@@ -120,6 +125,9 @@ impl Chart {
     /// Gives each texel that has no value that of its neighbours, so that filtering never blends in black.
     pub fn fill_gaps(&self, mut texels: Vec<Option<Vec3>>) -> Vec<Vec3> {
         for _ring in 0..4 {
+            if texels.iter().all(Option::is_some) {
+                break;
+            }
             let filled = |index: usize| {
                 let (x, y) = (index % self.width, index / self.width);
                 let rows = y.saturating_sub(1)..(y + 2).min(self.height);
@@ -155,15 +163,21 @@ fn control_place(starts: &[f32], texel: f32) -> f32 {
 
 /// A point beyond the face's edge is lit where it is, as the next face will light it, unless a wall is in the way.
 /// Then the nearest point on this side stands in, so that neither light nor darkness seeps under the wall.
-fn spot_on_face(face: &Face, point: DVec3, reach: f64, blockers: &Blockers) -> Option<Vec3> {
-    let nearest = face.exposed.iter().map(|piece| (piece, piece.nearest(point, face.plane.normal)));
+/// `boxes` has the bounds of each exposed piece.
+fn spot_on_face(face: &Face, boxes: &[Bounds], point: DVec3, reach: f64, blockers: &Blockers) -> Option<Vec3> {
+    let (normal, here) = (face.plane.normal, Bounds { mins: point, maxs: point });
+    let lifted = |point: DVec3| (point + normal * FACE_LIFT).as_vec3();
+    let pieces_within = |reach: f64| {
+        let (pieces, around) = (face.exposed.iter().zip(boxes), here.grown(reach));
+        pieces.filter(move |(_, bounds)| bounds.touches(&around)).map(|(piece, _)| piece)
+    };
+    if pieces_within(ON_PLANE).any(|piece| piece.surrounds(point, normal, 1.0)) {
+        return Some(lifted(point));
+    }
+    let nearest = pieces_within(reach).map(|piece| (piece, piece.nearest(point, normal)));
     let (piece, edge) = nearest.min_by(|a, b| a.1.distance_squared(point).total_cmp(&b.1.distance_squared(point)))?;
     if edge.distance(point) > reach {
         return None;
-    }
-    let lifted = |point: DVec3| (point + face.plane.normal * FACE_LIFT).as_vec3();
-    if edge == point && piece.edges().all(|(from, to)| (to - from).cross(point - from).length() > from.distance(to)) {
-        return Some(lifted(point));
     }
     let inside = edge.move_towards(piece.center(), (edge.distance(piece.center()) * 0.05).clamp(1.0, 4.0));
     let just_past = point + (point - inside).normalize_or_zero();

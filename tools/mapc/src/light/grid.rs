@@ -8,7 +8,6 @@ use smallvec::smallvec;
 
 use super::baker::{Baker, to_bytes};
 use super::chart::{Receiver, mean};
-use super::sampling::{lattice, on_sphere};
 use crate::geometry::Bounds;
 use crate::job::{Job, Problem};
 use crate::level::Level;
@@ -16,6 +15,8 @@ use crate::level::Level;
 const USUAL_CELL: DVec3 = DVec3::new(64.0, 64.0, 128.0);
 /// Cells grow until there are no more than this.
 const MOST_CELLS: f64 = 131_072.0;
+/// Cells are lit in blocks of this side.
+const BLOCK: usize = 8;
 
 /// Engines work the layout out again from the level's bounds and `gridsize`, so this must follow their rule.
 pub struct Layout {
@@ -40,10 +41,17 @@ impl Layout {
 
     pub fn bake(&self, baker: &Baker, job: &Job) -> Result<Vec<LightCell>, Problem> {
         let [width, depth, height] = self.counts.to_array().map(|count| count as usize);
-        job.each("light grid", width * depth * height, |index| {
-            let place = DVec3::from([index % width, index / width % depth, index / width / depth].map(|it| it as f64));
+        let place = |index: usize| [index % width, index / width % depth, index / width / depth];
+        // Cells that are lit one after another are near each other, so their rays meet what is still in the cache.
+        let mut order = Vec::from_iter(0..width * depth * height);
+        order.sort_by_cached_key(|&index| place(index).map(|along| along / BLOCK));
+        let lit = job.each("light grid", order.len(), |turn| {
+            let place = DVec3::from(place(order[turn]).map(|along| along as f64));
             self.cell_at(baker, (self.first + place) * self.cell).unwrap_or_default()
-        })
+        })?;
+        let mut cells = vec![LightCell::default(); order.len()];
+        order.into_iter().zip(lit).for_each(|(index, cell)| cells[index] = cell);
+        Ok(cells)
     }
 
     /// `None` inside a wall. A cell whose own point is just inside one is lit from nearby.
@@ -54,16 +62,15 @@ impl Layout {
             let cluster = baker.tree.cluster_at(point)?;
             (!baker.level.models[0].brushes_at(point, 1.0).any(|brush| brush.opaque)).then_some((point, cluster))
         })?;
-        let (lamps, point) = (baker.lamps_for(Bounds::of([point]), &[cluster]), point.as_vec3());
+        let (mut lamps, point) = (baker.lamps_for(Bounds::of([point]), &[cluster]), point.as_vec3());
         let mut arrivals = Vec::new();
-        baker.shine(&lamps, &Receiver { spots: smallvec![point], normal: None }, |lamp, strength| {
+        baker.shine(&mut lamps, &Receiver { spots: smallvec![point], normal: None }, |lamp, strength| {
             arrivals.push((lamp.toward(point).0, lamp.color * strength));
         });
         let pull: Vec3 = arrivals.iter().map(|(toward, light)| toward * light.element_sum()).sum();
         let direction = pull.normalize_or(Vec3::Z);
 
-        let ((everywhere, floor), rays) = (baker.ambient_and_floor(), baker.settings.bounce_rays / 3);
-        let around = (0..rays).map(|index| baker.seen(point, on_sphere(lattice(index, rays)), everywhere));
+        let around = baker.settings.grid_bounces.iter().map(|&toward| baker.seen(point, toward));
         let (mut ambient, mut directed) = (mean(around)?, Vec3::ZERO);
         for (toward, light) in arrivals {
             let aligned = toward.dot(direction).max(0.0);
@@ -74,7 +81,7 @@ impl Layout {
         let angles = [direction.z.clamp(-1.0, 1.0).acos(), direction.y.atan2(direction.x)];
         Some(LightCell {
             // Black would mean a wall.
-            ambient: to_bytes(ambient.max(floor).max(Vec3::ONE)),
+            ambient: to_bytes(ambient.max(baker.settings.floor).max(Vec3::ONE)),
             directed: to_bytes(directed),
             angles: angles.map(|angle| (angle * 256.0 / TAU).round() as i32 as u8),
         })

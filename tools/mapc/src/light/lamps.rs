@@ -4,8 +4,8 @@
 use std::f32::consts::{PI, TAU};
 
 use brushfire_formats::entities::Entity;
-use fixedbitset::FixedBitSet;
 use glam::{Vec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::rays::Blockers;
 use super::sampling::on_sphere;
@@ -27,6 +27,8 @@ const BULB: f32 = 10.0;
 const SPOT_RIM: f32 = 32.0;
 /// Glowing faces are cut to this size, so that each part has its own shadow rays.
 const LONGEST_PANEL: f64 = 192.0;
+/// Shadow rays end this far off a glowing face.
+const PANEL_LIFT: f32 = 0.5;
 
 pub struct Lamp {
     /// The strongest part is 1.
@@ -34,8 +36,8 @@ pub struct Lamp {
     power: f32,
     position: Vec3,
     kind: Kind,
-    /// The clusters that it may shine into, where they are known.
-    pub reaches: Option<FixedBitSet>,
+    /// Those that it is in. A sun is in none, and nor is a lamp in a wall or on a brush entity.
+    pub clusters: Vec<usize>,
 }
 
 enum Kind {
@@ -105,6 +107,15 @@ impl Lamp {
         }
     }
 
+    /// Where all of its shadow rays end when they make no `choice`, if that is one point.
+    pub fn middle(&self) -> Option<Vec3> {
+        match self.kind {
+            Kind::Point { .. } => Some(self.position),
+            Kind::Panel { normal, two_sided: false, .. } => Some(self.position + normal * PANEL_LIFT),
+            Kind::Panel { .. } | Kind::Sun(_) => None,
+        }
+    }
+
     /// A point of the lamp for each `choice` in the unit square, or its middle.
     pub fn aim(&self, from: Vec3, choice: Option<Vec2>) -> Aim {
         let scatter = |radius: f32| choice.map_or(Vec3::ZERO, |choice| on_sphere(choice) * radius);
@@ -118,7 +129,7 @@ impl Lamp {
                     let [from, to] = [0, 1].map(|step| corners[(around as usize + step) % corners.len()]);
                     self.position.lerp(from.lerp(to, around.fract()), choice.y.sqrt() * 0.95)
                 });
-                Aim::Point(point + normal * 0.5f32.copysign(normal.dot(from - point)))
+                Aim::Point(point + normal * PANEL_LIFT.copysign(normal.dot(from - point)))
             }
         }
     }
@@ -143,14 +154,16 @@ fn share_of_view(corners: &[Vec3], point: Vec3, normal: Vec3) -> f32 {
 pub struct Finder<'a> {
     pub level: &'a Level,
     pub tree: &'a Tree,
-    pub sees: &'a [FixedBitSet],
     pub blockers: &'a Blockers,
 }
 
 impl Finder<'_> {
     pub fn lamps(&self, surfaces: &[Surface], warnings: &mut Vec<Problem>) -> Vec<Lamp> {
+        // Of two entities with one name, the first is meant.
+        let named = self.level.entities.iter().rev().filter_map(|entity| Some((entity.get("targetname")?, entity)));
+        let named: FxHashMap<&str, &Entity> = named.collect();
         let lights = self.level.entities.iter().filter(|entity| is_a(entity, "light"));
-        let mut lamps: Vec<Lamp> = lights.filter_map(|entity| self.point_light(entity, warnings)).collect();
+        let mut lamps: Vec<Lamp> = lights.filter_map(|entity| self.point_light(entity, &named, warnings)).collect();
         let mut skies = Vec::new();
         for surface in surfaces {
             let material = &self.level.materials[surface.material];
@@ -167,19 +180,23 @@ impl Finder<'_> {
             power: sun.light.max_element(),
             position: Vec3::ZERO,
             kind: Kind::Sun(sun),
-            reaches: None,
+            clusters: Vec::new(),
         }));
         lamps
     }
 
-    fn point_light(&self, entity: &Entity, warnings: &mut Vec<Problem>) -> Option<Lamp> {
+    fn point_light(
+        &self,
+        entity: &Entity,
+        named: &FxHashMap<&str, &Entity>,
+        warnings: &mut Vec<Problem>,
+    ) -> Option<Lamp> {
         let position = entity.vector("origin")?;
         let positive = |key| entity.number(key).filter(|&value| value > 0.0);
         let power = entity.number("_light").or(entity.number("light")).filter(|&power| power != 0.0).unwrap_or(300.0);
         let spawnflags = entity.number("spawnflags").unwrap_or(0.0) as u32;
         let cone = entity.get("target").and_then(|name| {
-            let target = self.level.entities.iter().find(|other| other.get("targetname") == Some(name));
-            let Some(target) = target.and_then(|target| target.vector("origin")) else {
+            let Some(target) = named.get(name).and_then(|target| target.vector("origin")) else {
                 warnings
                     .push(Problem::new(entity.line, format!("no entity is named `{name}`, so this is no spotlight")));
                 return None;
@@ -197,7 +214,7 @@ impl Finder<'_> {
             power: (power * positive("scale").unwrap_or(1.0)).min(1e7),
             position,
             kind: Kind::Point { radius, fade, ignores_angle: spawnflags & 3 != 0, cone },
-            reaches: self.tree.cluster_at(position.into()).map(|cluster| self.sees[cluster].clone()),
+            clusters: Vec::from_iter(self.tree.cluster_at(position.into())),
         })
     }
 
@@ -209,8 +226,7 @@ impl Finder<'_> {
                 .map(|corners| Polygon(corners.iter().rev().map(|vertex| vertex.position.as_dvec3()).collect()))
                 .collect(),
         };
-        let clusters = surface.leaves.iter().filter_map(|&leaf| self.tree.leaves[leaf].cluster);
-        let reaches = clusters.map(|cluster| self.sees[cluster].clone()).reduce(|a, b| &a | &b);
+        let clusters = self.tree.clusters_of(&surface.leaves);
         let size = LONGEST_PANEL.max(surface.bounds().size().max_element() / 16.0);
         let panels = polygons.into_iter().flat_map(|polygon| polygon.diced(size)).filter(|it| !it.is_sliver());
         let lamp = |panel: Polygon| {
@@ -224,7 +240,7 @@ impl Finder<'_> {
                 power: material.glow.max_element(),
                 position,
                 kind,
-                reaches: reaches.clone(),
+                clusters: clusters.clone(),
             }
         };
         panels.map(lamp).collect()

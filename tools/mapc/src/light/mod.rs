@@ -2,25 +2,30 @@
 
 mod baker;
 mod chart;
+mod districts;
 mod grid;
+mod lamp_list;
 mod lamps;
 mod rays;
 mod sampling;
+mod settings;
 
 use std::cmp::Reverse;
 
 use brushfire_formats::bsp::{LIGHTMAP_SIZE, LightCell};
-use fixedbitset::FixedBitSet;
 use glam::{DVec3, Vec2, Vec3};
 
-use self::baker::{Baker, Settings, to_bytes};
+use self::baker::{Baker, to_bytes};
 use self::chart::Chart;
+use self::lamp_list::LampList;
 use self::rays::Blockers;
+use self::settings::Settings;
 use crate::job::{Job, Problem};
 use crate::level::Level;
 use crate::material::flags;
 use crate::surfaces::Surface;
 use crate::tree::Tree;
+use crate::visibility::Visibility;
 
 /// Texels grow until there are no more than this, which is about 128 pages.
 const MOST_TEXELS: usize = 2_000_000;
@@ -37,15 +42,16 @@ pub struct Lighting {
 pub fn bake(
     level: &Level,
     tree: &Tree,
-    sees: &[FixedBitSet],
+    visibility: &Visibility,
     surfaces: &mut [Surface],
     job: &Job,
     warnings: &mut Vec<Problem>,
 ) -> Result<Lighting, Problem> {
-    let settings = Settings::of(job.quality);
+    let settings = Settings::of(job.quality, &level.entities[0]);
     let charts = charts(level, surfaces, settings.texel_size);
     let blockers = Blockers::new(surfaces);
-    let lamps = lamps::Finder { level, tree, sees, blockers: &blockers }.lamps(surfaces, warnings);
+    let lamps = lamps::Finder { level, tree, blockers: &blockers }.lamps(surfaces, warnings);
+    let lamps = LampList::new(lamps, tree, visibility, settings.has_hard_shadows(), job)?;
     let mut baker = Baker {
         settings,
         level,
@@ -62,7 +68,8 @@ pub fn bake(
     let mut grid = layout.bake(&baker, job)?;
 
     let glowing_sky = |surface: &Surface| level.materials[surface.material].glow != Vec3::ZERO;
-    if lamps.is_empty() && baker.ambient_and_floor() == (Vec3::ZERO, Vec3::ZERO) && !surfaces.iter().any(glowing_sky) {
+    let Settings { ambient, floor, .. } = baker.settings;
+    if lamps.is_empty() && ambient.max(floor) == Vec3::ZERO && !surfaces.iter().any(glowing_sky) {
         const PLAIN: u8 = 48;
         warnings.push(Problem::new(level.entities[0].line, "nothing gives light, so the map is lit evenly"));
         light.iter_mut().for_each(|texels| texels.fill(Vec3::splat(PLAIN.into())));
@@ -110,9 +117,12 @@ fn pack(level: &Level, surfaces: &mut [Surface], charts: &[Chart], light: &[Vec<
     let mut order: Vec<usize> = (0..surfaces.len()).filter(|&index| has_lightmap(level, &surfaces[index])).collect();
     order.sort_by_key(|&index| Reverse((charts[index].height, charts[index].width)));
     let (mut pages, mut heights, mut shelves) = (Vec::new(), Vec::<usize>::new(), Vec::<Shelf>::new());
+    // For each width, the shelves before this one are too full for it.
+    let mut first_with_room = [0; LIGHTMAP_SIZE + 1];
     for index in order {
         let Chart { width, height, .. } = charts[index];
-        let shelf = shelves.iter().position(|shelf| shelf.used + width <= LIGHTMAP_SIZE).unwrap_or_else(|| {
+        let has_room = |&shelf: &usize| shelves[shelf].used + width <= LIGHTMAP_SIZE;
+        let shelf = (first_with_room[width]..shelves.len()).find(has_room).unwrap_or_else(|| {
             let page = heights.iter().position(|used| used + height <= LIGHTMAP_SIZE).unwrap_or_else(|| {
                 pages.push(vec![0; LIGHTMAP_SIZE * LIGHTMAP_SIZE * 3]);
                 heights.push(0);
@@ -124,6 +134,7 @@ fn pack(level: &Level, surfaces: &mut [Surface], charts: &[Chart], light: &[Vec<
         });
         let Shelf { page, top, used: left } = shelves[shelf];
         shelves[shelf].used += width;
+        first_with_room[width] = shelf;
         for (at, &texel) in light[index].iter().enumerate() {
             let first = ((top + at / width) * LIGHTMAP_SIZE + left + at % width) * 3;
             pages[page][first..first + 3].copy_from_slice(&to_bytes(texel));

@@ -117,7 +117,7 @@ impl<'a> Parser<'a> {
             }
             self.advance(1);
             // A path may end in a backslash: the quote is only escaped if another follows on the line.
-            if !text.ends_with('\\') || !self.rest.lines().next().is_some_and(|rest| rest.contains('"')) {
+            if !text.ends_with('\\') || self.rest.matches(['"', '\n']).next() != Some("\"") {
                 return Ok(text.replace('\0', ""));
             }
             text.pop();

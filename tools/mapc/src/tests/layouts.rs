@@ -105,4 +105,25 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn the_view_from_a_point_holds_all_that_is_in_sight_of_it(layout in prop::collection::vec(solid(), 4..24), seed: u64) {
+        let text = room(&layout.iter().map(|solid| solid.brush("t/wall")).collect::<String>());
+        let map = Compiler::default().prepare("a.map", text.as_bytes(), &FILES).unwrap();
+        let tree = crate::interior::partition(&map.level, &mut Vec::new()).unwrap();
+        let visibility = crate::visibility::solve(&tree, &Job::new(Quality::Quick)).unwrap();
+        let (solids, mut random) = (Vec::from_iter(shell().into_iter().chain(layout)), fastrand::Rng::with_seed(seed));
+        let is_open = |point| solids.iter().all(|solid| solid.depth(point) > MARGIN);
+        for _ in 0..20 {
+            // On the grid, as lamps are, and so often in the plane of a portal.
+            let eye = DVec3::from([-15..16, -15..16, 1..16].map(|range| f64::from(random.i32(range) * 16)));
+            let Some(cluster) = tree.cluster_at(eye).filter(|_| is_open(eye)) else { continue };
+            let seen = visibility.seen_from(eye, cluster);
+            for _ in 0..100 {
+                let toward = DVec3::from([(); 3].map(|()| random.f64() - 0.5)).normalize();
+                let point = first_hit(&solids, eye, toward).unwrap().0 - toward;
+                prop_assert!(!is_open(point) || seen[tree.cluster_at(point).unwrap()], "{} from {}", point, eye);
+            }
+        }
+    }
 }

@@ -78,6 +78,21 @@ fn light_bounces_in_the_colour_of_the_wall_and_never_passes_through_one() {
 }
 
 #[test]
+fn quick_light_passes_through_a_doorway_and_nowhere_else() {
+    let wall = [[-256, -32], [32, 256]].map(|[from, to]| Solid::cuboid([0, from, 0], [16, to, 256]));
+    // The first lamp is in the plane of a portal.
+    for (origin, lit, dark) in [("-128 32 128", [192.0, 0.0], 192.0), ("-64 -96 128", [64.0, 64.0], -128.0)] {
+        let textures = ["t/wall"].into_iter().chain(std::iter::repeat("common/caulk"));
+        let brushes: String =
+            shell().iter().chain(&wall).zip(textures).map(|(it, texture)| it.brush(texture)).collect();
+        let lamp = entity("light", &[("origin", origin)], "");
+        let bsp = compile(entity("worldspawn", &[], &brushes) + &lamp, Quality::Quick);
+        assert!(floor_light(&bsp, lit[0], lit[1]).x > 5.0, "{origin}");
+        assert_eq!(floor_light(&bsp, lit[0], dark), Vec3::ZERO, "{origin}");
+    }
+}
+
+#[test]
 fn the_bytes_do_not_depend_on_the_number_of_cores() {
     let text = room(&Solid::cuboid([0; 3], [64; 3]).brush("t/lamp")).replacen('\n', "\n\"_lightmapscale\" \"4\"\n", 1);
     let [one, three] = [1, 3].map(|threads| {

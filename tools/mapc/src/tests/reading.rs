@@ -83,6 +83,13 @@ fn bad_brushes_and_missing_textures_are_warned_of_at_their_lines() {
 }
 
 #[test]
+fn only_the_first_hundred_missing_textures_are_warned_of() {
+    let blocks: String = (0..101).map(|it| Solid::cuboid([0; 3], [8; 3]).detail(&format!("missing/{it}"))).collect();
+    let map = Compiler::default().prepare("a.map", room(&blocks).as_bytes(), &FILES).unwrap();
+    assert_eq!(map.warnings().len(), 100);
+}
+
+#[test]
 fn a_leak_names_the_entity_and_draws_a_line_through_the_hole() {
     let mut walls = shell();
     walls[3] = Solid::cuboid([256, -272, 0], [272, 272, 255]);
