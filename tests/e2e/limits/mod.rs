@@ -1,6 +1,7 @@
-//! Each limit in `docs/limits.md`, tried just under and just over with the figure that the manual gives.
+//! Each limit in `docs/limits.md` and `docs/maps.md`, tried just under and just over with the figure that the manual gives.
 
 mod files;
+mod maps;
 mod screens;
 mod scripts;
 
@@ -11,7 +12,8 @@ use crate::capped::{Caps, MODEST, tail};
 use crate::workshop::{REPOSITORY, Workshop};
 
 /// The sections of the manual that these cover.
-const SECTIONS: [&str; 3] = ["Files and XML", "Scripts", "Screens"];
+const SECTIONS: [(&str, &str); 4] =
+    [("limits", "Files and XML"), ("limits", "Scripts"), ("limits", "Screens"), ("maps", "Limits")];
 /// The default would take two minutes to pass. `simulating` tries a shorter one.
 const TRIED_ELSEWHERE: &str = "One test";
 const AMPLE: Caps = Caps { mebibytes: 4096, seconds: 300 };
@@ -109,17 +111,19 @@ impl Trial {
 
 /// The first two cells of each row.
 fn rows() -> Vec<(String, String)> {
-    let manual = fs::read_to_string(format!("{REPOSITORY}/docs/limits.md")).unwrap();
-    let sections = manual.split("\n## ").filter(|text| SECTIONS.contains(&text.lines().next().unwrap()));
+    let section = |(page, title): (&str, &str)| {
+        let manual = fs::read_to_string(format!("{REPOSITORY}/docs/{page}.md")).unwrap();
+        manual.split("\n## ").find(|text| text.lines().next() == Some(title)).expect(title).to_owned()
+    };
     let row = |line: &str| {
         let mut cells = line.strip_prefix("| ")?.split('|').map(|cell| cell.trim().to_owned());
         cells.next().filter(|what| what != "What").zip(cells.next())
     };
-    sections.flat_map(str::lines).filter_map(row).collect()
+    SECTIONS.map(section).iter().flat_map(|text| text.lines()).filter_map(row).collect()
 }
 
 fn all() -> impl Iterator<Item = Limit> {
-    files::limits().into_iter().chain(scripts::limits()).chain(screens::limits())
+    files::limits().into_iter().chain(scripts::limits()).chain(screens::limits()).chain(maps::limits())
 }
 
 fn try_each(heavy: bool) {
