@@ -1,10 +1,8 @@
 //! `animation.cfg`: which frames of a player model make up each animation.
 
-use glam::Vec3;
-
 use crate::FormatError;
 use crate::entities::leading_number;
-use crate::words::Words;
+use crate::words::{Word, Words};
 
 /// In file order. The names are the format's own.
 #[rustfmt::skip]
@@ -58,9 +56,6 @@ impl Animation {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Animations {
     list: Vec<Animation>,
-    pub footsteps: Option<String>,
-    pub sex: Option<String>,
-    pub head_offset: Vec3,
     /// The legs do not turn apart from the torso.
     pub fixed_legs: bool,
     /// The torso does not pitch.
@@ -71,23 +66,29 @@ impl Animations {
     pub fn parse(source: &str) -> Result<Self, FormatError> {
         let mut words = Words::new(source).peekable();
         let mut parsed = Self::default();
-        while let Some(word) = words.next_if(|word| !word.text.starts_with(|c: char| c.is_ascii_digit())) {
-            let mut value = || words.next().map(|word| word.text.to_ascii_lowercase());
-            match word.text.to_ascii_lowercase().as_str() {
-                "footsteps" => parsed.footsteps = value(),
-                "sex" => parsed.sex = value(),
-                "headoffset" => {
-                    let part = |_| value().as_deref().and_then(leading_number).unwrap_or(0.0);
-                    parsed.head_offset = std::array::from_fn::<_, 3, _>(part).into();
+        while let Some(first) = words.next()
+            && let Some(name) = NAMES.get(parsed.list.len())
+        {
+            let mut line = std::iter::from_fn(|| words.next_if(|word| word.line == first.line));
+            if let Some(start) = number(first) {
+                let mut next = || number(line.next()?);
+                match (next(), next(), next()) {
+                    (Some(count), Some(looping), Some(rate)) => {
+                        parsed.list.push(animation([start, count, looping, rate]))
+                    }
+                    _ if parsed.list.len() >= REQUIRED => break,
+                    _ => {
+                        let needs = "four numbers: first frame, frames, looping frames, frames a second";
+                        return Err(FormatError::at_line(first.line, format!("{name} needs {needs}")));
+                    }
                 }
-                "fixedlegs" => parsed.fixed_legs = true,
-                "fixedtorso" => parsed.fixed_torso = true,
-                _ => {}
+            } else {
+                // Other keywords are not drawn, and numbers among their words are no frames.
+                line.for_each(drop);
+                parsed.fixed_legs |= first.text.eq_ignore_ascii_case("fixedlegs");
+                parsed.fixed_torso |= first.text.eq_ignore_ascii_case("fixedtorso");
             }
         }
-        let mut number = || Some(leading_number(words.next()?.text).unwrap_or(0.0).clamp(-MOST_FRAMES, MOST_FRAMES));
-        let rows = std::iter::from_fn(|| Some([number()?, number()?, number()?, number()?]));
-        parsed.list = rows.take(NAMES.len()).map(animation).collect();
         if let Some(missing) = NAMES[..REQUIRED].get(parsed.list.len()) {
             let problem = format!("the file ends before {missing}; {REQUIRED} animations of four numbers are needed");
             return Err(FormatError::at_line(source.lines().count().max(1) as u32, problem));
@@ -109,6 +110,10 @@ impl Animations {
         }
         self.list.get(NAMES.iter().position(|known| known.eq_ignore_ascii_case(name))?).copied()
     }
+}
+
+fn number(word: Word) -> Option<f32> {
+    Some(leading_number(word.text)?.clamp(-MOST_FRAMES, MOST_FRAMES))
 }
 
 fn animation([first, count, looping, rate]: [f32; 4]) -> Animation {
@@ -137,7 +142,6 @@ mod tests {
         let animations = Animations::parse(&format!("sex F\nheadoffset -3 0 1\nnovel\n{}", rows(25))).unwrap();
         let firsts = ["BOTH_DEAD1", "torso_attack", "LEGS_WALKCR", "LEGS_RUN", "TORSO_PATROL"];
         assert_eq!(firsts.map(|name| animations.get(name).unwrap().first), [10, 70, 60, 80, 60]);
-        assert_eq!((animations.sex.as_deref(), animations.head_offset), (Some("f"), Vec3::new(-3.0, 0.0, 1.0)));
         assert_eq!(animations.get("LEGS_RUN").unwrap().frames_at(0.475), (89, 86, 0.5));
         assert_eq!(animations.get("LEGS_BACKWALK").unwrap().frames_at(0.0), (79, 78, 0.0));
     }
@@ -146,6 +150,21 @@ mod tests {
     fn a_short_file_names_the_missing_animation() {
         let error = Animations::parse(&rows(15)).unwrap_err().to_string();
         assert!(error.starts_with("line 15: the file ends before LEGS_RUN"), "{error}");
+    }
+
+    #[test]
+    fn remarks_shift_no_row_and_a_short_row_names_its_line() {
+        let plain = Animations::parse(&format!("fixedLegs\n{}", rows(31))).unwrap();
+        assert!(plain.fixed_legs && !plain.fixed_torso);
+        for rows in
+            [rows(31).replace("\t// ", "// "), rows(31).replace("//", "# 2"), format!("# 39 of 67\n{}", rows(31))]
+        {
+            assert_eq!(Animations::parse(&format!("fixedlegs\n{rows}")).as_ref(), Ok(&plain));
+        }
+        for slip in ["20\t10\t20", "20\tten\t4\t20", "20,10,4,20"] {
+            let error = Animations::parse(&rows(31).replacen("20\t10\t4\t20", slip, 1)).unwrap_err().to_string();
+            assert!(error.starts_with("line 3: BOTH_DEATH2 needs four numbers"), "{error}");
+        }
     }
 
     proptest! {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files, decode_text, suggestion};
+use brushfire_content::{Diagnostic, Files, decode_leniently, suggestion};
 use brushfire_formats::animation::Animations;
 use brushfire_formats::glb::Skeleton;
 use brushfire_render::{Asset, MapId, ModelId, Renderer, SkinId};
@@ -124,7 +124,7 @@ impl Meshes {
     }
 
     fn animations(&mut self, path: &str) -> Animations {
-        let text = self.files.read(path).map_err(|error| error.to_string()).and_then(|bytes| decode_text(&bytes));
+        let text = self.files.read(path).map_err(|error| error.to_string()).map(|bytes| decode_leniently(&bytes));
         text.and_then(|text| Animations::parse(&text).map_err(|error| error.to_string())).unwrap_or_else(|why| {
             let file = self.files.origin(path).unwrap_or_else(|| path.into());
             self.warnings.push(Diagnostic::warning(file, format!("{why}; the model will not be animated")));
