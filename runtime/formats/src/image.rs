@@ -137,6 +137,23 @@ mod tests {
     }
 
     #[test]
+    fn each_format_is_read_up_to_the_longest_side() {
+        for format in [ImageFormat::Tga, ImageFormat::Jpeg, ImageFormat::Png] {
+            let size_read = |(width, height)| {
+                let mut file = Cursor::new(Vec::new());
+                DynamicImage::new_rgb8(width, height).write_to(&mut file, format).unwrap();
+                decode("a.tga", file.get_ref()).map(|image| (image.width, image.height))
+            };
+            for size in [(8192, 1), (1, 8192)] {
+                assert_eq!(size_read(size), Ok(size));
+            }
+            for size in [(8193, 1), (1, 8193)] {
+                assert!(size_read(size).unwrap_err().to_string().contains("over 8192 pixels"), "{format:?}");
+            }
+        }
+    }
+
+    #[test]
     fn a_header_cannot_ask_for_more_pixels_than_the_file_could_hold() {
         let mut file = tga(8);
         file[12..16].copy_from_slice(&[0, 32, 0, 32]);

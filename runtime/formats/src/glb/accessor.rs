@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
         let (Checked::Valid(component), true) = (accessor.component_type, fits) else {
             return Err(damaged(format!("accessor {index} is empty, or of the wrong type for its use")));
         };
-        limits::NUMBERS.spend(&mut self.numbers_read, count.saturating_mul(N))?;
+        limits::NUMBERS.spend(&mut self.numbers_read, count.saturating_mul(width))?;
         let run = |view, offset, count| Run { view, offset, count, component: component.0, width, normalized };
         let mut elements = match accessor.buffer_view {
             Some(view) => self.decode(&run(view, accessor.byte_offset.unwrap_or_default(), count))?,

@@ -39,7 +39,7 @@ pub fn open(file: &[u8]) -> Result<Reader<'_>, FormatError> {
     let binary = chunk(file, HEADER_SIZE + CHUNK_HEADER_SIZE + json.len(), b"BIN\0")?.unwrap_or_default();
 
     limits::JSON_BYTES.check(json.len())?;
-    limits::JSON_PARTS.check(json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count())?;
+    limits::JSON_PARTS.check(count_parts(json))?;
     let root = Root::from_slice(json).map_err(|error| {
         // Its channels lack a field that is otherwise required.
         match String::from_utf8_lossy(json).contains(ANIMATION_POINTER) {
@@ -55,6 +55,20 @@ pub fn open(file: &[u8]) -> Result<Reader<'_>, FormatError> {
     let instancing = root.extensions_used.iter().find(|name| name.ends_with("_instancing"));
     let warnings = Vec::from_iter(instancing.map(|name| objection(name)));
     Ok(Reader { root: root.into(), binary, numbers_read: 0, warnings })
+}
+
+/// The objects and lists, counted without parsing them.
+fn count_parts(json: &[u8]) -> usize {
+    let (mut count, mut is_in_text, mut bytes) = (0, false, json.iter());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'"' => is_in_text = !is_in_text,
+            b'\\' => _ = bytes.next(),
+            b'{' | b'[' if !is_in_text => count += 1,
+            _ => {}
+        }
+    }
+    count
 }
 
 /// `None` if the file ends here, or has another kind of chunk.

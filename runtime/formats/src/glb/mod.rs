@@ -5,6 +5,8 @@
 mod accessor;
 mod clips;
 mod container;
+#[cfg(test)]
+mod limit_tests;
 pub mod limits;
 mod materials;
 mod meshes;

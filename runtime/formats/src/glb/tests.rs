@@ -11,7 +11,7 @@ use crate::model::Model;
 
 /// A triangle that faces glTF's front, with a corner at the origin, one a metre to its left and one two metres up.
 /// The top corner is shared by two joints, and the clip `turn` swings the upper joint, which is a metre up.
-fn sample() -> (Writer, Value) {
+pub fn sample() -> (Writer, Value) {
     let mut writer = Writer::default();
     let attributes = json!({
         "POSITION": writer.floats(&[[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 2.0, 0.0]]),
@@ -56,7 +56,7 @@ fn sample() -> (Writer, Value) {
 const PRIMITIVE: &str = "/meshes/0/primitives/0";
 
 /// Sets each place that a JSON pointer names. Null removes it.
-fn edited(writer: &Writer, parts: Value, edits: &[(&str, Value)]) -> Result<Glb, FormatError> {
+pub fn edited(writer: &Writer, parts: Value, edits: &[(&str, Value)]) -> Result<Glb, FormatError> {
     let mut document = writer.document(parts);
     for (pointer, value) in edits {
         let pointer = pointer.replace("/@", PRIMITIVE);
@@ -71,7 +71,7 @@ fn edited(writer: &Writer, parts: Value, edits: &[(&str, Value)]) -> Result<Glb,
     Glb::parse(&writer.file(&document))
 }
 
-fn with(edits: &[(&str, Value)]) -> Result<Glb, FormatError> {
+pub fn with(edits: &[(&str, Value)]) -> Result<Glb, FormatError> {
     let (writer, parts) = sample();
     edited(&writer, parts, edits)
 }
@@ -263,34 +263,6 @@ fn a_refusal_names_its_cause() {
     for (name, file) in [("a.gltf", &b" { \"asset\": {} }"[..]), ("a.blend", b"BLENDER-v304"), ("a.GLB", b"")] {
         assert!(Model::parse(name, file).unwrap_err().to_string().ends_with("set Format to glTF Binary (.glb)"));
     }
-}
-
-#[test]
-fn bones_materials_and_pixels_have_limits() {
-    let refusal = |count: usize, own_materials: bool| {
-        let (writer, mut parts) = sample();
-        let each = |part: &dyn Fn(usize) -> Value| Value::from_iter((0..count).map(part));
-        let primitive = |at| json!({ "attributes": { "POSITION": 0 }, "material": if own_materials { at } else { 0 } });
-        parts["scenes"][0]["nodes"] = each(&|at| json!(at));
-        parts["nodes"] = each(&|at| json!({ "mesh": at }));
-        parts["meshes"] = each(&|at| json!({ "primitives": [primitive(at)] }));
-        parts["materials"] = each(&|_| json!({}));
-        if !own_materials {
-            parts["animations"][0]["channels"] =
-                each(&|at| json!({ "sampler": 0, "target": { "node": at, "path": "rotation" } }));
-        }
-        edited(&writer, parts, &[]).err().map(|error| error.to_string())
-    };
-    assert_eq!([refusal(255, false), refusal(256, true)], [None, None]);
-    assert!(refusal(256, false).unwrap().contains("limit of 255 bones"));
-    assert!(refusal(257, true).unwrap().contains("limit of 256 materials"));
-
-    // The headers of a grey JPEG 8,193 by 8,192, and no pixels.
-    let frame = [0xff, 0xd8, 0xff, 0xc0, 0, 11, 8, 0x20, 0, 0x20, 1, 1, 1, 0x11, 0];
-    let (mut writer, parts) = sample();
-    let view = writer.view(&[&frame[..], &[0xff, 0xda, 0, 8, 1, 1, 0, 0, 63, 0]].concat());
-    let error = edited(&writer, parts, &[("/images/0/bufferView", json!(view))]).unwrap_err().to_string();
-    assert!(error.contains("pixels in its images"), "{error}");
 }
 
 fn sample_file() -> Vec<u8> {
