@@ -100,7 +100,7 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
     let mut renderer = Renderer::offscreen(arguments.size, files, Settings::default())?;
     let scene = Scene { camera, map: Some(renderer.map(&mesh)), ..Scene::default() };
     let image = draw(&mut renderer, scene, arguments)?;
-    Ok((image, report(renderer.script_errors().to_vec()) + report(renderer.take_diagnostics())))
+    Ok((image, report(renderer.script_errors()) + report(renderer.take_diagnostics())))
 }
 
 /// The BSP that `name` means, unless a world has that name.

@@ -42,16 +42,13 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)>
         let widening = half_width(Camera::widen(90.0, framing.size[0] as f32 / framing.size[1] as f32));
         game.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
     }
-    let mut drawing_errors = 0;
     for _ in 0..framing.frames.max(1) {
         game.step(FRAME)?;
         game.draw()?;
         game.renderer.finish();
-        let diagnostics = game.renderer.take_diagnostics();
-        drawing_errors += diagnostics.iter().filter(|it| it.is_error()).count();
-        game.reports.diagnose(diagnostics);
     }
-    Ok((game.renderer.read_pixels()?, game.reports.errors().count() + drawing_errors))
+    game.collect_reports();
+    Ok((game.renderer.read_pixels()?, game.reports.errors().count()))
 }
 
 impl Game {

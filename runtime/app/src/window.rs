@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use brushfire_render::Renderer;
+use brushfire_render::{Drivers, Renderer};
 use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -26,6 +26,7 @@ const PIXELS_A_NOTCH: f32 = 40.0;
 
 /// Opens a window of this logical size, and plays until it is closed. `opening` is done once the match is there.
 pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>) -> Result<()> {
+    let drivers = Drivers::load();
     let mut events = EventLoop::builder();
     // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
     #[cfg(target_os = "linux")]
@@ -33,13 +34,13 @@ pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>) -> Result
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
     let events = events.build().context("cannot open a window; `sim` and `shot` work without a display")?;
-    let mut application = Application { launch: Some(launch), size, opening, open: None, result: Ok(()) };
+    let mut application = Application { start: Some((launch, drivers)), size, opening, open: None, result: Ok(()) };
     events.run_app(&mut application)?;
     application.result
 }
 
 struct Application {
-    launch: Option<Launch>,
+    start: Option<(Launch, Drivers)>,
     size: [u32; 2],
     opening: Vec<Instruction>,
     open: Option<Open>,
@@ -70,8 +71,8 @@ impl Application {
 
 impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if let Some(launch) = self.launch.take() {
-            let opened = Open::new(events, launch, self.size).map(|open| self.open = Some(open));
+        if let Some((launch, drivers)) = self.start.take() {
+            let opened = Open::new(events, launch, drivers, self.size).map(|open| self.open = Some(open));
             self.open.iter_mut().for_each(|open| open.game.tools.queue.extend(self.opening.drain(..)));
             self.settle(events, opened);
         }
@@ -121,14 +122,15 @@ impl ApplicationHandler for Application {
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, launch: Launch, [width, height]: [u32; 2]) -> Result<Self> {
+    fn new(events: &ActiveEventLoop, launch: Launch, drivers: Drivers, [width, height]: [u32; 2]) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Brushfire")
             .with_inner_size(LogicalSize::new(width, height))
             .with_min_inner_size(LogicalSize::new(160, 120));
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let size = window.inner_size().into();
-        let game = Game::new(launch, |files, settings| Renderer::for_window(window.clone(), size, files, settings))?;
+        let game =
+            Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
         let scale = Some(window.scale_factor() as f32);
         let gui = egui_winit::State::new(game.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         Ok(Self {

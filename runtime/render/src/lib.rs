@@ -1,7 +1,7 @@
 //! Draws the scene that it is handed. Knows nothing of Lua or game rules.
 //!
 //! A caller names its assets once, fills a [`Scene`] each frame, and passes that to [`Renderer::draw`]. An asset loads
-//! when it is first drawn, or in [`Renderer::preload`]; a missing one is a warning and a placeholder.
+//! when it is first drawn, or earlier if [`Renderer::preload`] asks; a missing one is a warning and a placeholder.
 
 mod assets;
 mod decals;
@@ -15,19 +15,20 @@ mod renderer;
 mod scene;
 mod scripts;
 mod shapes;
+mod task;
 mod terrain;
 #[cfg(test)]
 mod tests;
 
 pub use brushfire_formats::image::Image;
 use glam::Vec3;
-pub use gpu::Window;
+pub use gpu::{Drivers, Window};
 pub use renderer::Renderer;
 pub use scene::*;
 pub use scripts::ShaderIndex;
 
 /// The message of the warning that comes with every placeholder material. The warning's file is the material's name.
-pub const NO_SUCH_MATERIAL: &str = "there is no such shader or image, so a placeholder is drawn";
+const NO_SUCH_MATERIAL: &str = "there is no such shader or image, so a placeholder is drawn";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {

@@ -9,14 +9,12 @@ use brushfire_formats::image::Image;
 
 use crate::assets::{Assets, Sources};
 use crate::frame::{Composer, Destination, DrawList, Submitter};
-use crate::gpu::{Attachments, Gpu, Target, Window};
+use crate::gpu::{Attachments, Drivers, Gpu, Target, Window};
+use crate::preload::{Preloader, Rehearsal};
 use crate::{
     Asset, Blend, Decal, MapId, MaterialId, ModelId, ModelInfo, Overlay, Pose, RenderError, Scene, Settings, SkinId,
-    Stats, Transform, preload,
+    Stats, Transform,
 };
-
-/// Enough assets for their pipelines to keep several cores busy, and few enough for a progress bar to move.
-const REHEARSED_TOGETHER: usize = 16;
 
 pub struct Renderer {
     backends: wgpu::Backends,
@@ -27,37 +25,41 @@ pub struct Renderer {
     /// `None` from when a device is lost until another opens.
     target: Option<Target>,
     submitter: Submitter,
-    assets: Assets,
+    assets: Arc<Assets>,
+    /// Made when it is first needed.
+    preloader: Option<Preloader>,
     composer: Composer,
     list: DrawList,
 }
 
 impl Renderer {
-    /// Sizes are in physical pixels. `WGPU_BACKEND` (`vulkan`, `gl`, `dx12` or `metal`) picks the backend.
+    /// Sizes are in physical pixels.
     pub fn for_window(
+        drivers: Drivers,
         window: Arc<impl Window>,
         size: [u32; 2],
         files: Arc<Files>,
         settings: Settings,
     ) -> Result<Self, RenderError> {
-        Self::new(wgpu::Backends::all().with_env(), Some(window), size, files, settings)
+        Self::new(drivers, Some(window), size, files, settings)
     }
 
     /// Draws to an image, for [`Renderer::read_pixels`]. It needs no display.
     pub fn offscreen(size: [u32; 2], files: Arc<Files>, settings: Settings) -> Result<Self, RenderError> {
-        Self::new(wgpu::Backends::all().with_env(), None, size, files, settings)
+        Self::new(Drivers::load(), None, size, files, settings)
     }
 
     pub(crate) fn new(
-        backends: wgpu::Backends,
+        drivers: Drivers,
         window: Option<Arc<dyn Window>>,
         size: [u32; 2],
         files: Arc<Files>,
         settings: Settings,
     ) -> Result<Self, RenderError> {
+        let backends = drivers.backends;
         let (opened, sources) = std::thread::scope(|threads| {
             let sources = threads.spawn(|| Sources::new(files));
-            (open(backends, &window), sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+            (open(drivers, &window), sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (gpu, target) = opened?;
         Ok(Self {
@@ -68,24 +70,19 @@ impl Renderer {
             generation: 0,
             target: Some(target),
             submitter: Submitter::new(&gpu),
-            assets: Assets::new(gpu, sources),
+            assets: Arc::new(Assets::new(gpu, Arc::new(sources))),
+            preloader: None,
             composer: Composer::default(),
             list: DrawList::default(),
         })
     }
 
     fn gpu(&self) -> &Gpu {
-        &self.assets.loader.gpu
+        &self.assets.gpu
     }
 
-    fn sources(&mut self) -> &mut Sources {
-        &mut self.assets.loader.sources
-    }
-
-    /// Its name and backend.
-    pub fn adapter(&self) -> String {
-        let info = self.gpu().adapter.get_info();
-        format!("{} ({:?})", info.name, info.backend)
+    fn sources(&self) -> &Sources {
+        &self.assets.sources
     }
 
     pub fn size(&self) -> [u32; 2] {
@@ -103,8 +100,7 @@ impl Renderer {
 
     /// Swaps in whatever has changed: images, shader scripts, models, skins and maps. Ids stay valid.
     pub fn set_files(&mut self, files: Arc<Files>) {
-        self.sources().set_files(files);
-        self.assets.find_stale();
+        self.assets.set_files(files);
     }
 
     /// Takes whatever [`Files::map`] does. Like the other methods that make ids, it is one lookup and loads nothing.
@@ -125,36 +121,52 @@ impl Renderer {
         self.sources().names.material(name, blend)
     }
 
-    /// Loads and compiles from the front of `pending` until `budget` is spent, and removes what is done: at least one.
-    pub fn preload(&mut self, pending: &mut Vec<Asset>, budget: Duration) {
-        let (start, gpu) = (Instant::now(), self.gpu().clone());
-        let mut done = 0;
-        let has_time = |done| done == 0 || start.elapsed() < budget;
-        while done < pending.len() && has_time(done) {
-            self.list.clear();
-            let end = pending.len().min(done + REHEARSED_TOGETHER);
-            while done < end && has_time(done) {
-                gpu.unless_lost(|| preload::load(pending[done], &mut self.assets, &mut self.list));
-                done += 1;
-            }
-            // The driver has been compiling the last batch meanwhile, and may not fall further behind than that.
-            gpu.wait();
-            gpu.unless_lost(|| self.rehearse(&gpu));
+    /// Has other threads load these, in order, after any that were asked for before. One of the next two methods has to
+    /// be called until none is left.
+    pub fn preload(&mut self, assets: impl IntoIterator<Item = Asset>) {
+        let Some(output) = self.target.as_ref().map(|target| target.output(self.gpu(), &self.settings)) else { return };
+        for asset in assets {
+            self.preloader.get_or_insert_with(|| Preloader::new(&self.assets)).add(asset, output);
         }
-        pending.drain(..done);
     }
 
-    /// Draws the list into a pixel that nobody sees.
-    fn rehearse(&mut self, gpu: &Gpu) {
+    /// Spends at most about `budget` on finishing what those threads have ready. Returns how many assets are left.
+    pub fn continue_preloading(&mut self, budget: Duration) -> usize {
+        self.rehearse_for(budget, Duration::ZERO)
+    }
+
+    /// The same, but waits for the threads rather than return early.
+    pub fn await_preloading(&mut self, budget: Duration) -> usize {
+        self.rehearse_for(budget, budget)
+    }
+
+    fn rehearse_for(&mut self, budget: Duration, patience: Duration) -> usize {
+        let start = Instant::now();
+        while start.elapsed() < budget
+            && let Some(next) = self.preloader.as_mut().and_then(|it| it.next(patience.saturating_sub(start.elapsed())))
+        {
+            let gpu = self.gpu().clone();
+            gpu.unless_lost(|| self.rehearse(&gpu, next));
+        }
+        self.preloader.as_ref().map_or(0, |preloader| preloader.left)
+    }
+
+    /// Draws into a pixel that nobody sees. Drivers finish compiling a pipeline only when it is first drawn with.
+    fn rehearse(&mut self, gpu: &Gpu, (material, variant): Rehearsal) {
         let Some(target) = &self.target else { return };
-        let (size, output @ (format, samples)) = ([1, 1], (target.scene_format(), target.samples(gpu, &self.settings)));
+        let (size, output @ (format, samples)) = ([1, 1], target.output(gpu, &self.settings));
         let (attachments, view) =
             (&Attachments::new(gpu, size, format, samples), &Attachments::plain(gpu, size, format, 1));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
         let destination = Destination { attachments, view, output, size };
-        self.submitter.record(&mut self.list, &mut self.assets.loader.pipelines, &mut encoder, destination);
+        let list = &mut DrawList::rehearsal(material, variant);
+        self.submitter.record(list, &self.assets.programs, &mut encoder, destination);
         gpu.queue.submit([encoder.finish()]);
+        // A software driver compiles on the thread that draws frames, so that time has to count.
+        if gpu.is_software() {
+            gpu.wait();
+        }
     }
 
     /// `None` if the model is missing.
@@ -176,8 +188,8 @@ impl Renderer {
 
     /// An image, or a shader's main image. It is read anew each time.
     pub fn picture(&mut self, name: &str) -> Option<Image> {
-        let sources = self.sources();
-        sources.scripts.picture(&sources.files, name)
+        let edition = self.sources().edition();
+        edition.scripts.picture(&edition.files, name)
     }
 
     /// It appears in the next frame, and goes with the map, or when the scene's time goes back to before it.
@@ -213,13 +225,13 @@ impl Renderer {
     fn draw_on(&mut self, gpu: &Gpu, scene: &Scene, overlay: impl FnOnce(Overlay<'_>)) -> Result<Stats, RenderError> {
         let (size, settings) = (self.size, &self.settings);
         let Some(target) = &mut self.target else { return Ok(Stats::default()) };
-        self.composer.compose(scene, size, settings.max_decals, &mut self.assets, &mut self.list);
-        let (format, output) = (target.format, (target.scene_format(), target.samples(gpu, settings)));
+        self.composer.compose(scene, size, settings.max_decals, &self.assets, &mut self.list);
+        let (format, output) = (target.format, target.output(gpu, settings));
         if let Some(canvas) = target.begin(gpu, size, settings)? {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let destination = Destination { attachments: canvas.attachments, view: canvas.scene_view(), output, size };
             self.submitter.set_anisotropy(settings.anisotropy_on(gpu));
-            self.submitter.record(&mut self.list, &mut self.assets.loader.pipelines, &mut encoder, destination);
+            self.submitter.record(&mut self.list, &self.assets.programs, &mut encoder, destination);
             canvas.develop(&mut encoder);
             let (device, queue, view, generation) = (&gpu.device, &gpu.queue, &canvas.view, self.generation);
             overlay(Overlay { device, queue, encoder: &mut encoder, view, format, size, generation });
@@ -234,10 +246,10 @@ impl Renderer {
 
     fn reopen(&mut self) -> Result<(), RenderError> {
         // A window can have only one surface at a time.
-        self.target = None;
-        let (gpu, target) = open(self.backends, &self.window)?;
+        (self.target, self.preloader) = (None, None);
+        let (gpu, target) = open(Drivers::of(self.backends), &self.window)?;
         (self.target, self.submitter) = (Some(target), Submitter::new(&gpu));
-        self.assets.move_to(gpu);
+        self.assets = Arc::new(Assets::new(gpu, self.assets.sources.clone()));
         self.generation += 1;
         Ok(())
     }
@@ -264,17 +276,17 @@ impl Renderer {
         for error in self.gpu().take_errors() {
             self.sources().report(Diagnostic::error("graphics device", error));
         }
-        std::mem::take(&mut self.sources().diagnostics)
+        self.sources().take_diagnostics()
     }
 
     /// The errors that shader scripts have now. Until one is fixed, its file's last good version goes on drawing.
-    pub fn script_errors(&self) -> &[Diagnostic] {
-        self.assets.loader.sources.scripts.errors()
+    pub fn script_errors(&self) -> Vec<Diagnostic> {
+        self.sources().edition().scripts.errors().to_vec()
     }
 }
 
-fn open(backends: wgpu::Backends, window: &Option<Arc<dyn Window>>) -> Result<(Gpu, Target), RenderError> {
-    let (gpu, surface) = Gpu::open(backends, window.as_ref())?;
+fn open(drivers: Drivers, window: &Option<Arc<dyn Window>>) -> Result<(Gpu, Target), RenderError> {
+    let (gpu, surface) = Gpu::open(drivers, window.as_ref())?;
     let target = Target::new(&gpu, window.clone().zip(surface));
     Ok((gpu, target))
 }

@@ -41,7 +41,6 @@ pub enum Blend {
     Alpha,
     /// Scaled by alpha, so that it can fade.
     Add,
-    Multiply,
 }
 
 /// One frame. Keep one and [`Scene::clear`] it, so that its lists keep their memory.
@@ -308,15 +307,13 @@ pub struct ShapeInstance {
     pub lighting: Lighting,
 }
 
-/// Brightens what lies within its radius. Only the [`MAX_LIGHTS`] that matter most to the camera are used.
+/// Brightens what lies within its radius. Only the few that matter most to the camera are used.
 #[derive(Clone, Copy, Debug)]
 pub struct Light {
     pub position: Vec3,
     pub radius: f32,
     pub color: Vec3,
 }
-
-pub const MAX_LIGHTS: usize = 16;
 
 /// A soft dark disc on the level or the terrain below `position`, fainter the farther below that is.
 #[derive(Clone, Copy, Debug)]

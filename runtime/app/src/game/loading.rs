@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use brushfire_content::{Diagnostic, Library};
+use brushfire_render::Asset;
 use brushfire_sim::{Built, Program, Sim};
 
 use super::Game;
@@ -98,6 +99,11 @@ impl Game {
             let usual = maps.contains(&USUAL_MAP).then_some(USUAL_MAP);
             plan.settings.map = usual.or(maps.first().copied()).map(String::from);
         }
+        // The map's images take longer than anything else, so they load while the logic starts.
+        let files = &self.library.files;
+        let level = plan.settings.map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
+        let level = level.map(|path| Asset::Map(self.renderer.map(&path)));
+        self.renderer.preload(level);
         self.session = Some(Session::new(Sim::start(program, &plan.settings)?, None));
         self.enter(plan);
         Ok(())

@@ -41,8 +41,6 @@ use crate::settings::{Settings, SettingsFile};
 use crate::tools::Tools;
 use crate::view::{Aim, Preload, View, Viewpoint};
 
-/// How long loading may hold up one frame of the progress bar.
-const LOADING_SLICE: Duration = Duration::from_millis(100);
 /// Seconds between writes of settings that keep changing, as under a dragged slider.
 const SAVING_INTERVAL: f64 = 1.0;
 
@@ -99,7 +97,6 @@ pub struct Game {
     audio: Option<Audio>,
     reloader: Option<Reloader<Option<Unstarted>>>,
     settings_file: Option<SettingsFile>,
-    /// While this has assets left, the progress bar shows and the match waits.
     preload: Preload,
     requests: Vec<Request>,
     /// From screens, waiting for the next tick.
@@ -210,7 +207,7 @@ impl Game {
     }
 
     pub fn is_loading(&self) -> bool {
-        self.preload.left() > 0 || self.awaited().is_some()
+        self.preload.is_holding() || self.awaited().is_some()
     }
 
     pub fn skip_preloading(&mut self) {
@@ -242,8 +239,7 @@ impl Game {
         if let Some((title, done)) = self.awaited().map(Online::progress) {
             notices::progress(&gui, &title, done);
             notices::remark(&gui, "Escape gives up.");
-        } else if self.is_loading() {
-            let done = self.preload.step(&mut self.renderer, self.audio.as_mut(), LOADING_SLICE);
+        } else if let Some(done) = self.preload.hold(&mut self.renderer, self.audio.as_mut(), self.online.is_some()) {
             let map = self.session.as_ref().and_then(|session| session.sim.world().settings().map.clone());
             notices::progress(&gui, map.as_deref().unwrap_or("Loading"), done);
         } else if self.session.is_some() {
@@ -260,6 +256,7 @@ impl Game {
 
     pub fn draw(&mut self) -> Result<(), RenderError> {
         self.stats = self.renderer.draw(&self.view.scene, |overlay| self.gui.paint(overlay))?;
+        self.preload.catch_up(&mut self.renderer, self.audio.as_mut());
         Ok(())
     }
 
@@ -362,11 +359,11 @@ impl Game {
         }
     }
 
-    fn collect_reports(&mut self) {
+    pub(crate) fn collect_reports(&mut self) {
         let reports = &mut self.reports;
-        reports.diagnose(self.renderer.take_diagnostics().into_iter().chain(self.view.take_warnings()));
+        reports.stand(self.renderer.take_diagnostics().into_iter().chain(self.view.take_warnings()));
         reports.stand(self.screens.take_errors());
-        reports.set_shader_errors(self.renderer.script_errors());
+        reports.set_shader_errors(&self.renderer.script_errors());
         self.screens.take_printed().iter().for_each(|line| reports.print(line));
         self.audio
             .iter_mut()

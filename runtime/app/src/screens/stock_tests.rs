@@ -63,7 +63,6 @@ fn the_match_menu_starts_the_map_mode_and_mutators_picked() {
     let first_mode = mode(&mut trial);
     open(&mut trial, 1);
     trial.tap(&["Right", "Down", "Right", "Right", "Down", "Enter", "Down", "_", "d", "m", "4", "Down", "Enter"]);
-    trial.frames(1);
     assert!(trial.game.is_loading() && !trial.game.wants_pointer());
     assert_eq!(trial.logic(r#"world.map(), #world.players(), #world.find { is = "extra:moon" }"#), "oa_dm4\t3\t1");
     assert_ne!(mode(&mut trial), first_mode);

@@ -2,7 +2,7 @@
 
 use brushfire_formats::glb::{Layer, Skeleton};
 
-use super::figure::{Figure, Stance};
+use super::figure::{Figure, Stance, starts_with};
 
 /// Seconds that one clip takes to melt into the next.
 const CROSSFADE: f32 = 0.15;
@@ -24,10 +24,6 @@ pub struct Direction<'a> {
 /// Whether the name is of the kind that `base` asks of any player's model, which need not have them all.
 pub fn is_stock(name: &str) -> bool {
     ["BOTH_", "TORSO_", "LEGS_"].iter().any(|prefix| starts_with(name, prefix))
-}
-
-fn starts_with(name: &str, prefix: &str) -> bool {
-    name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
 }
 
 #[derive(Clone, Copy)]

@@ -40,6 +40,11 @@ impl Stance<'_> {
     }
 }
 
+/// The names of animations ignore case.
+pub fn starts_with(name: &str, prefix: &str) -> bool {
+    name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix))
+}
+
 /// Each part's frames, and its turn: the legs' in the world, the others' from the part that carries them.
 pub struct Posture {
     pub legs: (Frames, Quat),
@@ -92,9 +97,9 @@ impl Figure {
     pub fn pose(&mut self, animations: &Animations, stance: &Stance, seconds: f32) -> Posture {
         let requested = |part: &str| {
             let (name, age) = stance.request?;
-            let is = |prefix: &str| name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
             let animation = animations.get(name)?;
-            (is("BOTH_") || is(part) && age < animation.duration()).then_some((name, Some(age)))
+            (starts_with(name, "BOTH_") || starts_with(name, part) && age < animation.duration())
+                .then_some((name, Some(age)))
         };
         let whole_body = requested("BOTH_").is_some();
         let travel = stance.travel();

@@ -6,7 +6,7 @@ use brushfire_render::{Camera, Frames, ModelId, Renderer, Transform};
 use brushfire_sim::rotation;
 use glam::Vec3;
 
-use super::figure::Stance;
+use super::figure::{Stance, starts_with};
 
 /// What hangs from this tag of the viewer's model is also drawn before their eyes.
 pub const HAND_TAG: &str = "tag_weapon";
@@ -54,7 +54,7 @@ impl Hands {
         let eye = Transform::new(camera.position, camera.rotation).then(&swayed);
 
         let playing = stance.request.and_then(|(name, age)| {
-            let gesture = GESTURES.iter().find(|gesture| name.starts_with(gesture.request))?;
+            let gesture = GESTURES.iter().find(|gesture| starts_with(name, gesture.request))?;
             Some((gesture, age * gesture.rate)).filter(|(_, frame)| *frame < gesture.count as f32)
         });
         let frames = playing.map_or(Frames::default(), |(gesture, frame)| {

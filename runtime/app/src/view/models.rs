@@ -8,7 +8,7 @@ use brushfire_sim::natives;
 use glam::{Quat, Vec3};
 
 use super::clips::{self, Direction, Performer};
-use super::figure::{Figure, Stance};
+use super::figure::{Figure, Stance, starts_with};
 use super::meshes::{Mesh, Skinned};
 use super::stage::{Showing, Stage, blend};
 
@@ -52,7 +52,8 @@ pub struct Motion {
 impl Motion {
     /// Call once a frame, however often the model is drawn.
     pub fn spin_barrel(&mut self, holder: &Stance, seconds: f32) {
-        let attacking = holder.request.is_some_and(|(name, age)| name.starts_with("TORSO_ATTACK") && age < ATTACK_TIME);
+        let attacking =
+            holder.request.is_some_and(|(name, age)| starts_with(name, "TORSO_ATTACK") && age < ATTACK_TIME);
         self.barrel_speed = if attacking { BARREL_SPEED } else { self.barrel_speed * (-seconds / BARREL_COAST).exp() };
         self.barrel_angle = (self.barrel_angle + self.barrel_speed * seconds) % 360.0;
     }

@@ -1,4 +1,4 @@
-//! Loads what a world's actors refer to before play starts, so that no first shot stutters.
+//! Loads what a world's actors refer to ahead of its first use, so that no first shot stutters.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -15,15 +15,25 @@ use super::meshes::Meshes;
 use super::soundtrack::voice_folder;
 use super::stage::{blend, glow};
 
+/// How long loading may hold up one frame.
+const LONGEST_SLICE: Duration = Duration::from_millis(100);
+/// While the match plays, loading may add this share to a frame's time.
+const SHARE_OF_A_FRAME: f32 = 0.25;
+
 #[derive(Default)]
 pub struct Preload {
+    /// Until they are handed to the renderer.
     assets: Vec<Asset>,
+    assets_left: usize,
     sounds: Vec<Arc<str>>,
     total: usize,
+    is_holding: bool,
+    last_catch_up: Option<Instant>,
 }
 
 impl Preload {
-    /// Lists the assets of the world's actors, of the actors that their properties name, and so on.
+    /// Lists the assets of the world's actors, of the actors that their properties name, and so on. The map comes
+    /// first, and then the newest actors: the players and what they hold.
     pub(super) fn of(world: &World, renderer: &mut Renderer, meshes: &mut Meshes) -> Self {
         let mut preload = Self::default();
         let mut seen = FxHashSet::default();
@@ -50,9 +60,11 @@ impl Preload {
         }
         let mut listed = FxHashSet::default();
         preload.assets.retain(|asset| listed.insert(*asset));
+        preload.assets.sort_by_key(|asset| !matches!(asset, Asset::Map(_)));
+        preload.assets_left = preload.assets.len();
         preload.sounds.sort();
         preload.sounds.dedup();
-        preload.total = preload.left();
+        (preload.total, preload.is_holding) = (preload.left(), true);
         preload
     }
 
@@ -80,20 +92,45 @@ impl Preload {
             .extend(glowing.into_iter().flatten().map(|texture| Asset::Material(glow(renderer, texture.as_ref()))));
     }
 
-    /// Loads for about `budget`, and returns the share that is done.
-    pub fn step(&mut self, renderer: &mut Renderer, mut audio: Option<&mut Audio>, budget: Duration) -> f32 {
+    /// Whether the match waits behind a progress bar.
+    pub fn is_holding(&self) -> bool {
+        self.is_holding
+    }
+
+    /// Call before each frame. While the match has to wait, it returns the share that is done. Unless the match waits
+    /// `to_the_end`, that is for one frame, which stays up while the next loads what it shows.
+    pub fn hold(&mut self, renderer: &mut Renderer, audio: Option<&mut Audio>, to_the_end: bool) -> Option<f32> {
+        self.is_holding &= if to_the_end { self.left() > 0 } else { !self.assets.is_empty() };
+        renderer.preload(self.assets.drain(..));
+        if self.is_holding && to_the_end {
+            self.work(LONGEST_SLICE, audio, |budget| renderer.await_preloading(budget));
+        }
+        self.is_holding.then(|| 1.0 - (self.left() as f32 / self.total as f32).min(1.0))
+    }
+
+    /// Call after each frame.
+    pub fn catch_up(&mut self, renderer: &mut Renderer, audio: Option<&mut Audio>) {
+        if !self.is_holding {
+            let frame = self.last_catch_up.map_or(Duration::ZERO, |last| last.elapsed());
+            let slice = frame.mul_f32(SHARE_OF_A_FRAME).min(LONGEST_SLICE);
+            self.work(slice, audio, |budget| renderer.continue_preloading(budget));
+            self.last_catch_up = Some(Instant::now());
+        }
+    }
+
+    /// `assets` works within a budget, and returns how many are left.
+    fn work(&mut self, budget: Duration, mut audio: Option<&mut Audio>, assets: impl FnOnce(Duration) -> usize) {
         let start = Instant::now();
-        renderer.preload(&mut self.assets, budget);
+        self.assets_left = assets(budget);
         while start.elapsed() < budget
             && let Some(sound) = self.sounds.pop()
         {
             audio.iter_mut().for_each(|audio| audio.preload(&sound));
         }
-        1.0 - self.left() as f32 / self.total.max(1) as f32
     }
 
     pub fn left(&self) -> usize {
-        self.assets.len() + self.sounds.len()
+        self.assets_left + self.sounds.len()
     }
 }
 

@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3};
 
 use crate::screens::Input;
 use crate::testing::Trial;
+use crate::{Message, Plan};
 
 const GUN: &str = "models/weapons2/machinegun/machinegun";
 
@@ -56,13 +57,15 @@ fn a_figure_is_joined_by_its_tags_and_the_viewer_sees_their_own_only_in_mirrors(
 
 #[test]
 fn an_attack_kicks_the_hand_and_spins_the_barrel() {
-    let mut trial = armed();
-    let in_hand = |trial: &mut Trial, part| instances(trial, &format!("{GUN}{part}.md3"))[1].transform;
-    let (gun, barrel) = (in_hand(&mut trial, ""), in_hand(&mut trial, "_barrel"));
-    trial.logic(r#"me:animate("TORSO_ATTACK")"#);
-    trial.frames(3);
-    assert!(in_hand(&mut trial, "").position.x < gun.position.x - 1.0);
-    assert!(in_hand(&mut trial, "_barrel").rotation.angle_between(barrel.rotation) > 0.3);
+    for name in ["TORSO_ATTACK", "torso_attack"] {
+        let mut trial = armed();
+        let in_hand = |trial: &mut Trial, part| instances(trial, &format!("{GUN}{part}.md3"))[1].transform;
+        let (gun, barrel) = (in_hand(&mut trial, ""), in_hand(&mut trial, "_barrel"));
+        trial.logic(&format!("me:animate('{name}')"));
+        trial.frames(3);
+        assert!(in_hand(&mut trial, "").position.x < gun.position.x - 1.0);
+        assert!(in_hand(&mut trial, "_barrel").rotation.angle_between(barrel.rotation) > 0.3);
+    }
 }
 
 #[test]
@@ -107,6 +110,30 @@ fn a_trail_follows_its_actor_and_fades_after_it() {
     assert!((45.0..50.0).contains(&points[0].position.distance(points[points.len() - 1].position)));
     trial.frames(40);
     assert!(trial.game.view.scene.trails.is_empty());
+}
+
+#[test]
+fn a_match_waits_for_one_frame_and_what_is_out_of_sight_loads_as_it_plays() {
+    let behind = r#"<TransformComponent Position="-500 0 0"/><BillboardRenderComponent Texture="unseen"/>"#;
+    let mut trial = Trial::new(&[("base/maps/yard.xml", &format!("<World>{}</World>", actor(behind)))]);
+    let settings = brushfire_sim::Match { map: Some("yard".into()), ..Default::default() };
+    trial.game.start(Plan { settings, bots: 0 }).unwrap();
+    for (is_loading, sprites) in [(true, 0), (false, 1)] {
+        trial.frames(1);
+        assert_eq!((trial.game.is_loading(), trial.game.view.scene.sprites.len()), (is_loading, sprites));
+    }
+    let is_warning = |message: &Message| matches!(message, Message::Diagnostic(it) if &*it.file == "unseen");
+    trial.until("the warning that it is missing", |trial| trial.game.reports.log.iter().any(is_warning));
+}
+
+#[test]
+fn an_error_in_drawing_stays_on_screen() {
+    let mut trial = Trial::new(&[("base/actors/annex.xml", &actor(r#"<MeshRenderComponent Mesh="gone.bsp"/>"#))]);
+    trial.logic(r#"world.spawn("annex")"#);
+    trial.frames(1);
+    trial.game.draw().unwrap();
+    trial.frames(1);
+    assert_eq!(trial.errors(), ["gone.bsp:0: there is no such map"]);
 }
 
 #[test]

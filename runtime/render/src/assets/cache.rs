@@ -3,63 +3,81 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::loader::{Input, Loader, Sources};
+use super::Assets;
+use super::loader::Loader;
+use super::sources::{Edition, Input};
 
-pub struct Cache<K, T>(FxHashMap<K, Entry<T>>);
+pub struct Cache<K, T>(Mutex<FxHashMap<K, Slot<T>>>);
+
+struct Slot<T> {
+    /// Locked while it loads, so that a second thread waits for this asset and for no other.
+    entry: Arc<Mutex<Entry<T>>>,
+    last_use: u64,
+}
 
 struct Entry<T> {
     /// `None` if it has never loaded.
     value: Option<Arc<T>>,
-    inputs: Vec<Input>,
-    is_stale: bool,
-    last_use: u64,
+    /// `None` until it loads, and again once they have changed.
+    inputs: Option<Vec<Input>>,
 }
 
 impl<K, T> Default for Cache<K, T> {
     fn default() -> Self {
-        Self(FxHashMap::default())
+        Self(Mutex::default())
     }
 }
 
 impl<K: Eq + Hash, T> Cache<K, T> {
     /// A stale value lives on while its successor loads, which so shares its textures, and stays if that fails.
-    pub fn get(&mut self, key: K, loader: &mut Loader, load: impl FnOnce(&mut Loader) -> Option<T>) -> Option<Arc<T>> {
-        let entry = self.0.entry(key).or_insert(Entry { value: None, inputs: Vec::new(), is_stale: true, last_use: 0 });
-        entry.last_use = loader.frame;
-        if std::mem::take(&mut entry.is_stale) {
-            entry.value = load(loader).map(Arc::new).or(entry.value.take());
-            entry.inputs = loader.take_inputs();
+    pub fn get(&self, key: K, assets: &Assets, load: impl FnOnce(&mut Loader) -> Option<T>) -> Option<Arc<T>> {
+        let entry = self.touch(key, assets.frame());
+        let mut entry = entry.lock();
+        if entry.inputs.is_none() {
+            let mut loader = Loader::new(assets);
+            entry.value = load(&mut loader).map(Arc::new).or(entry.value.take());
+            entry.inputs = Some(loader.into_inputs());
         }
         entry.value.clone()
     }
 
     /// For assets that have a placeholder.
-    pub fn make(&mut self, key: K, loader: &mut Loader, load: impl FnOnce(&mut Loader) -> T) -> Arc<T> {
-        self.get(key, loader, |loader| Some(load(loader))).expect("loading cannot fail")
+    pub fn make(&self, key: K, assets: &Assets, load: impl FnOnce(&mut Loader) -> T) -> Arc<T> {
+        self.get(key, assets, |loader| Some(load(loader))).expect("loading cannot fail")
+    }
+
+    fn touch(&self, key: K, frame: u64) -> Arc<Mutex<Entry<T>>> {
+        let mut slots = self.0.lock();
+        let empty = || Slot { entry: Arc::new(Mutex::new(Entry { value: None, inputs: None })), last_use: frame };
+        let slot = slots.entry(key).or_insert_with(empty);
+        slot.last_use = frame;
+        slot.entry.clone()
     }
 }
 
 /// What can be done to a cache of any kind.
 pub trait Evict {
-    fn find_stale(&mut self, sources: &Sources);
+    /// Waits for whatever is loading, which may be doing so from an older edition.
+    fn find_stale(&self, edition: &Edition);
     fn oldest_use(&self) -> Option<u64>;
-    fn drop_used_in(&mut self, frame: u64);
+    fn drop_used_in(&self, frame: u64);
 }
 
 impl<K, T> Evict for Cache<K, T> {
-    fn find_stale(&mut self, sources: &Sources) {
-        for entry in self.0.values_mut() {
-            entry.is_stale = entry.is_stale || entry.inputs.iter().any(|input| input.has_changed(sources));
+    fn find_stale(&self, edition: &Edition) {
+        for slot in self.0.lock().values() {
+            slot.entry.lock().inputs.take_if(|inputs| inputs.iter().any(|input| input.has_changed(edition)));
         }
     }
 
     fn oldest_use(&self) -> Option<u64> {
-        self.0.values().map(|entry| entry.last_use).min()
+        self.0.lock().values().map(|slot| slot.last_use).min()
     }
 
-    fn drop_used_in(&mut self, frame: u64) {
-        self.0.retain(|_, entry| entry.last_use != frame);
+    fn drop_used_in(&self, frame: u64) {
+        self.0.lock().retain(|_, slot| slot.last_use != frame);
     }
 }

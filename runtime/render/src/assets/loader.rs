@@ -1,114 +1,48 @@
 //! Reads files for the assets, notes what each was made from, and warns of what is missing.
 
-use std::hash::BuildHasher;
 use std::sync::{Arc, Weak};
 
-use brushfire_content::{Diagnostic, Files};
+use brushfire_content::Diagnostic;
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image;
 use brushfire_formats::shader::{self, BlendFunc, Shader, Stage};
+use parking_lot::Mutex;
 use rayon::prelude::*;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Names, builtin};
-use crate::ShaderIndex;
+use super::sources::{Edition, Input, Kind};
+use super::{Assets, Sources, builtin};
 use crate::gpu::{Gpu, Mipmaps, Texture};
-use crate::material::{Material, Pipelines, Role};
-
-/// What outlives a device.
-#[derive(Clone)]
-pub struct Sources {
-    pub files: Arc<Files>,
-    pub scripts: Arc<ShaderIndex>,
-    pub names: Names,
-    reported: FxHashSet<Diagnostic>,
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Sources {
-    pub fn new(files: Arc<Files>) -> Self {
-        let (scripts, names, reported, diagnostics) = Default::default();
-        let mut sources = Self { files: files.clone(), scripts, names, reported, diagnostics };
-        sources.set_files(files);
-        sources
-    }
-
-    pub fn set_files(&mut self, files: Arc<Files>) {
-        let scripts = Arc::new(self.scripts.updated(&files));
-        scripts.warnings().for_each(|warning| self.report(warning.clone()));
-        (self.files, self.scripts) = (files, scripts);
-    }
-
-    /// Says each thing once.
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        if self.reported.insert(diagnostic.clone()) {
-            self.diagnostics.push(diagnostic);
-        }
-    }
-
-    /// Changes when what `name` means does.
-    fn version(&self, kind: Kind, name: &str) -> u64 {
-        let (files, hasher) = (&self.files, FxBuildHasher);
-        match kind {
-            Kind::File => hasher.hash_one(files.stamp(name)),
-            Kind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
-            Kind::Script => hasher.hash_one(self.scripts.text(name)),
-            Kind::Map => {
-                let on_disk = std::fs::metadata(name).ok().map(|file| (file.len(), file.modified().ok()));
-                hasher.hash_one((files.stamp(name), on_disk, files.compiled_stamp(name)))
-            }
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Kind {
-    File,
-    Image,
-    Script,
-    Map,
-}
-
-/// Something that an asset looked up, whether or not it was there.
-pub struct Input {
-    kind: Kind,
-    name: String,
-    version: u64,
-}
-
-impl Input {
-    pub fn has_changed(&self, sources: &Sources) -> bool {
-        sources.version(self.kind, &self.name) != self.version
-    }
-}
+use crate::material::{Material, Programs, Role};
 
 /// An image's path and stamp, and whether it has mipmaps.
 type TextureKey = (String, Option<u64>, bool);
 
-pub struct Loader {
-    pub gpu: Gpu,
-    pub sources: Sources,
-    pub pipelines: Pipelines,
-    pub frame: u64,
-    /// A texture lives as long as the materials that share it.
-    textures: FxHashMap<TextureKey, Weak<Texture>>,
-    /// Of the asset being loaded.
+/// A texture lives as long as the materials that share it.
+pub type Textures = Mutex<FxHashMap<TextureKey, Weak<Texture>>>;
+
+/// Loads one asset.
+pub struct Loader<'a> {
+    pub gpu: &'a Gpu,
+    pub sources: &'a Sources,
+    pub programs: &'a Programs,
+    textures: &'a Textures,
+    edition: Edition,
     inputs: FxHashSet<(Kind, String)>,
 }
 
-impl Loader {
-    pub fn new(gpu: Gpu, sources: Sources) -> Self {
-        let pipelines = Pipelines::new(&gpu);
-        Self { gpu, sources, pipelines, frame: 0, textures: FxHashMap::default(), inputs: FxHashSet::default() }
+impl<'a> Loader<'a> {
+    pub fn new(assets: &'a Assets) -> Self {
+        let Assets { gpu, sources, programs, textures, .. } = assets;
+        Self { gpu, sources, programs, textures, edition: sources.edition(), inputs: FxHashSet::default() }
     }
 
     pub fn name(&self, number: u32) -> Arc<str> {
         self.sources.names.name(number)
     }
 
-    pub fn take_inputs(&mut self) -> Vec<Input> {
-        let inputs = self.inputs.drain();
-        inputs.map(|(kind, name)| Input { version: self.sources.version(kind, &name), kind, name }).collect()
+    pub fn into_inputs(self) -> Vec<Input> {
+        self.inputs.into_iter().map(|(kind, name)| Input::new(&self.edition, kind, name)).collect()
     }
 
     fn note(&mut self, kind: Kind, name: &str) {
@@ -116,14 +50,14 @@ impl Loader {
     }
 
     pub fn warn(&mut self, path: &str, message: impl ToString) {
-        let file = self.sources.files.origin(path).unwrap_or_else(|| path.to_owned());
+        let file = self.edition.files.origin(path).unwrap_or_else(|| path.to_owned());
         self.sources.report(Diagnostic::warning(file, message.to_string()));
     }
 
     /// `what` names the kind of file for the warning that there is none.
     pub fn read(&mut self, path: &str, what: &str) -> Option<Vec<u8>> {
         self.note(Kind::File, path);
-        let message = match self.sources.files.asset(path).map(|asset| asset.read()) {
+        let message = match self.edition.files.asset(path).map(|asset| asset.read()) {
             Some(Ok(bytes)) => return Some(bytes),
             Some(Err(error)) => error.to_string(),
             None => format!("there is no such {what}"),
@@ -134,15 +68,15 @@ impl Loader {
 
     pub fn map(&mut self, name: &str) -> Option<Arc<Bsp>> {
         self.note(Kind::Map, name);
-        let map = self.sources.files.map(name).map_err(|error| self.sources.report(error)).ok();
+        let map = self.edition.files.map(name).map_err(|error| self.sources.report(error)).ok();
         // An archive that is named as a map brings its scripts with it.
-        self.sources.set_files(self.sources.files.clone());
+        self.edition.scripts = self.sources.update(None).scripts;
         map
     }
 
     pub fn find_image(&mut self, name: &str) -> Option<String> {
         self.note(Kind::Image, name);
-        if builtin::exists(name) { Some(name.to_owned()) } else { self.sources.files.find_image(name) }
+        if builtin::exists(name) { Some(name.to_owned()) } else { self.edition.files.find_image(name) }
     }
 
     /// The image that stands in for a shader without a script, or else the placeholder.
@@ -158,13 +92,13 @@ impl Loader {
 
     pub fn has_script(&mut self, name: &str) -> bool {
         self.note(Kind::Script, name);
-        self.sources.scripts.text(name).is_some()
+        self.edition.scripts.text(name).is_some()
     }
 
     /// A shader's script, with its images' real paths. What it can do without a missing one, it does.
     pub fn script(&mut self, name: &str) -> Option<Shader> {
         self.note(Kind::Script, name);
-        let (mut shader, source) = (self.sources.scripts.shader(name)?, self.sources.scripts.source(name)?);
+        let (mut shader, source) = (self.edition.scripts.shader(name)?, self.edition.scripts.source(name)?);
         shader.sort = Some(shader.draw_order());
         shader.stages.retain_mut(|stage| {
             let shader::Texture::Images { names, .. } = &mut stage.texture else { return true };
@@ -188,7 +122,7 @@ impl Loader {
 
     /// Decodes images in parallel and hands each to `finish`. One that cannot be read is replaced by the placeholder.
     pub fn decode<T: Send>(&mut self, paths: &[&str], finish: impl Fn(usize, image::Image) -> T + Sync) -> Vec<T> {
-        let files = &self.sources.files;
+        let files = &self.edition.files;
         let decode = |path: &str| match builtin::exists(path) {
             true => Ok(builtin::image(path)),
             false => image::decode(path, &files.read(path).map_err(|it| it.to_string())?).map_err(|it| it.to_string()),
@@ -203,20 +137,23 @@ impl Loader {
     }
 
     /// The textures of these paths, with or without mipmaps. Those that are not loaded yet load in parallel.
-    fn load<'a>(&mut self, wanted: impl Iterator<Item = (&'a String, bool)>) -> Vec<Arc<Texture>> {
+    fn load<'s>(&mut self, wanted: impl Iterator<Item = (&'s String, bool)>) -> Vec<Arc<Texture>> {
         let keys: Vec<_> =
-            wanted.map(|(path, mipmaps)| (path.clone(), self.sources.files.stamp(path), mipmaps)).collect();
-        let is_loaded = |key: &TextureKey| self.textures.get(key).is_some_and(|texture| texture.strong_count() > 0);
-        let missing = Vec::from_iter(keys.iter().filter(|key| !is_loaded(key)).collect::<FxHashSet<_>>());
-        let (paths, gpu): (Vec<_>, _) = (missing.iter().map(|key| key.0.as_str()).collect(), self.gpu.clone());
-        let fresh = self.decode(&paths, |index, image| {
-            Arc::new(Texture::new(&gpu, &if missing[index].2 { Mipmaps::new(image) } else { Mipmaps::none(image) }))
-        });
-        if !fresh.is_empty() {
-            self.textures.retain(|_, texture| texture.strong_count() > 0);
-            self.textures.extend(missing.into_iter().cloned().zip(fresh.iter().map(Arc::downgrade)));
+            wanted.map(|(path, mipmaps)| (path.clone(), self.edition.files.stamp(path), mipmaps)).collect();
+        let loaded = |key| Some((key, self.textures.lock().get(key)?.upgrade()?));
+        let mut held: FxHashMap<&TextureKey, _> = keys.iter().filter_map(loaded).collect();
+        let missing = Vec::from_iter(keys.iter().filter(|key| !held.contains_key(key)).collect::<FxHashSet<_>>());
+        if !missing.is_empty() {
+            let (paths, gpu): (Vec<_>, _) = (missing.iter().map(|key| key.0.as_str()).collect(), self.gpu);
+            let fresh = self.decode(&paths, |index, image| {
+                Arc::new(Texture::new(gpu, &if missing[index].2 { Mipmaps::new(image) } else { Mipmaps::none(image) }))
+            });
+            let mut textures = self.textures.lock();
+            textures.retain(|_, texture| texture.strong_count() > 0);
+            textures.extend(missing.iter().copied().cloned().zip(fresh.iter().map(Arc::downgrade)));
+            held.extend(missing.into_iter().zip(fresh));
         }
-        keys.iter().filter_map(|key| self.textures[key].upgrade()).collect()
+        keys.iter().map(|key| held[key].clone()).collect()
     }
 
     /// A stage's frames.
@@ -226,8 +163,8 @@ impl Loader {
 
     /// Loads all the images of some shaders at once. They stay loaded while the result is held.
     #[must_use]
-    pub fn prefetch<'a>(&mut self, shaders: impl IntoIterator<Item = &'a Shader>) -> Vec<Arc<Texture>> {
-        let images = |shader: &'a Shader| shader.stages.iter().flat_map(paths).map(|path| (path, !shader.no_mipmaps));
+    pub fn prefetch<'s>(&mut self, shaders: impl IntoIterator<Item = &'s Shader>) -> Vec<Arc<Texture>> {
+        let images = |shader: &'s Shader| shader.stages.iter().flat_map(paths).map(|path| (path, !shader.no_mipmaps));
         self.load(shaders.into_iter().flat_map(images))
     }
 
@@ -236,7 +173,7 @@ impl Loader {
     pub fn material(&mut self, shader: &Shader, role: Role, from_map: &[&Arc<Texture>]) -> Material {
         let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
         let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
-        Material::new(&self.gpu, &mut self.pipelines, shader, role, |stage| match stage.texture {
+        Material::new(self.gpu, self.programs, shader, role, |stage| match stage.texture {
             shader::Texture::Lightmap => vec![from_map[0].clone()],
             _ if paths(stage).is_empty() => vec![from_map[1].clone()],
             _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),

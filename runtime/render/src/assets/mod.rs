@@ -6,20 +6,25 @@ mod loader;
 mod model;
 mod names;
 mod sky;
+mod sources;
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
+use brushfire_content::{Files, decode_leniently};
 use brushfire_formats::shader::{RgbGen, Texture};
 use brushfire_formats::skin::Skin;
 use cache::{Cache, Evict};
-pub use loader::{Loader, Sources};
+pub use loader::Loader;
+use loader::Textures;
 pub use model::{Finish, Model, Posed};
 pub use names::Names;
 pub use sky::SkyMesh;
+pub use sources::Sources;
 
 use crate::gpu::{Gpu, Mesh};
 use crate::level::Level;
-use crate::material::{Material, Role, recipe};
+use crate::material::{Material, Programs, Role, recipe};
 use crate::terrain::TerrainMesh;
 use crate::{Blend, MapId, MaterialId, ModelId, SkinId, Sky, Terrain, shapes};
 
@@ -42,9 +47,13 @@ pub enum Primitive {
 /// A skin's surfaces, and their materials.
 pub type SkinMaterials = Vec<(String, MaterialId)>;
 
-/// The assets on one device.
+/// The assets on one device. Any thread may ask for them.
 pub struct Assets {
-    pub loader: Loader,
+    pub gpu: Gpu,
+    pub sources: Arc<Sources>,
+    pub programs: Programs,
+    textures: Textures,
+    frame: AtomicU64,
     levels: Cache<MapId, Level>,
     models: Cache<ModelId, Model>,
     skins: Cache<SkinId, SkinMaterials>,
@@ -56,9 +65,13 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub fn new(gpu: Gpu, sources: Sources) -> Self {
+    pub fn new(gpu: Gpu, sources: Arc<Sources>) -> Self {
         Self {
-            loader: Loader::new(gpu, sources),
+            programs: Programs::new(&gpu),
+            gpu,
+            sources,
+            textures: Textures::default(),
+            frame: AtomicU64::default(),
             levels: Cache::default(),
             models: Cache::default(),
             skins: Cache::default(),
@@ -69,34 +82,26 @@ impl Assets {
         }
     }
 
-    /// Forgets all that was on the old device.
-    pub fn move_to(&mut self, gpu: Gpu) {
-        *self = Self::new(gpu, self.loader.sources.clone());
+    pub fn level(&self, id: MapId) -> Option<Arc<Level>> {
+        self.levels.get(id, self, |loader| Level::load(loader, &loader.name(id.0)))
     }
 
-    pub fn level(&mut self, id: MapId) -> Option<Arc<Level>> {
-        self.levels.get(id, &mut self.loader, |loader| Level::load(loader, &loader.name(id.0)))
+    pub fn model(&self, id: ModelId) -> Option<Arc<Model>> {
+        self.models.get(id, self, |loader| Model::load(loader, &loader.name(id.0)))
     }
 
-    pub fn model(&mut self, id: ModelId) -> Option<Arc<Model>> {
-        self.models.get(id, &mut self.loader, |loader| Model::load(loader, &loader.name(id.0)))
-    }
-
-    pub fn skin(&mut self, id: SkinId) -> Option<Arc<SkinMaterials>> {
-        self.skins.get(id, &mut self.loader, |loader| {
-            let skin = Skin::parse(&brushfire_content::decode_leniently(&loader.read(&loader.name(id.0), "skin")?));
-            let names = &mut loader.sources.names;
-            Some(
-                skin.surfaces
-                    .into_iter()
-                    .map(|(surface, name)| (surface, names.material(&name, Blend::Opaque)))
-                    .collect(),
-            )
+    pub fn skin(&self, id: SkinId) -> Option<Arc<SkinMaterials>> {
+        self.skins.get(id, self, |loader| {
+            let path = loader.name(id.0);
+            let Skin { surfaces, problems } = Skin::parse(&decode_leniently(&loader.read(&path, "skin")?));
+            problems.iter().for_each(|problem| loader.warn(&path, problem));
+            let material = |name: String| loader.sources.names.material(&name, Blend::Opaque);
+            Some(surfaces.into_iter().map(|(surface, name)| (surface, material(name))).collect())
         })
     }
 
-    pub fn material(&mut self, usage: Usage) -> Arc<Material> {
-        self.materials.make(usage, &mut self.loader, |loader| match usage {
+    pub fn material(&self, usage: Usage) -> Arc<Material> {
+        self.materials.make(usage, self, |loader| match usage {
             Usage::Surface(MaterialId(name, blend)) => {
                 let name = loader.name(name);
                 let Some(mut shader) = loader.script(&name) else {
@@ -122,58 +127,61 @@ impl Assets {
         })
     }
 
-    pub fn surface(&mut self, id: MaterialId) -> Arc<Material> {
+    pub fn surface(&self, id: MaterialId) -> Arc<Material> {
         self.material(Usage::Surface(id))
     }
 
-    pub fn finish(&mut self, finish: Finish) -> Arc<Material> {
+    pub fn finish(&self, finish: Finish) -> Arc<Material> {
         match finish {
             Finish::Named(id) => self.surface(id),
             Finish::Own(material) => material,
         }
     }
 
-    pub fn sky(&mut self, sky: Sky) -> Arc<SkyMesh> {
-        self.skies.make(sky, &mut self.loader, |loader| SkyMesh::load(loader, sky))
+    pub fn sky(&self, sky: Sky) -> Arc<SkyMesh> {
+        self.skies.make(sky, self, |loader| SkyMesh::load(loader, sky))
     }
 
-    pub fn terrain(&mut self, terrain: &Terrain) -> Option<Arc<TerrainMesh>> {
+    pub fn terrain(&self, terrain: &Terrain) -> Option<Arc<TerrainMesh>> {
         let key = (Arc::as_ptr(&terrain.heights).addr(), terrain.tile_length.to_bits());
         let is_whole = terrain.heights.is_whole();
-        is_whole.then(|| self.terrains.make(key, &mut self.loader, |loader| TerrainMesh::new(&loader.gpu, terrain)))
+        is_whole.then(|| self.terrains.make(key, self, |loader| TerrainMesh::new(loader.gpu, terrain)))
     }
 
-    pub fn primitive(&mut self, primitive: Primitive) -> Arc<Mesh> {
-        self.primitives.make(primitive, &mut self.loader, |loader| {
+    pub fn primitive(&self, primitive: Primitive) -> Arc<Mesh> {
+        self.primitives.make(primitive, self, |loader| {
             let triangles = match primitive {
                 Primitive::Box => shapes::cube(),
                 Primitive::Sphere => shapes::sphere(),
                 Primitive::WaterSheet => shapes::sheet(),
             };
-            Mesh::new(&loader.gpu, &triangles)
+            Mesh::new(loader.gpu, &triangles)
         })
     }
 
-    fn caches(&mut self) -> ([&mut dyn Evict; 7], &mut Loader) {
-        let Self { loader, levels, models, skins, materials, skies, terrains, primitives } = self;
-        ([levels, models, skins, materials, skies, terrains, primitives], loader)
+    fn caches(&self) -> [&dyn Evict; 7] {
+        [&self.levels, &self.models, &self.skins, &self.materials, &self.skies, &self.terrains, &self.primitives]
     }
 
-    /// Marks what the sources no longer match, to be loaded again when it is next used.
-    pub fn find_stale(&mut self) {
-        let (caches, loader) = self.caches();
-        caches.into_iter().for_each(|cache| cache.find_stale(&loader.sources));
+    fn frame(&self) -> u64 {
+        self.frame.load(Ordering::Relaxed)
+    }
+
+    /// Marks what `files` no longer match, to be loaded again when it is next used.
+    pub fn set_files(&self, files: Arc<Files>) {
+        let edition = self.sources.update(Some(files));
+        self.caches().into_iter().for_each(|cache| cache.find_stale(&edition));
     }
 
     /// Drops what has gone unused for longest until the rest fits `budget`, but nothing that this frame used.
-    pub fn end_frame(&mut self, budget: usize) {
-        let (mut caches, loader) = self.caches();
-        while loader.gpu.asset_bytes() > budget
+    pub fn end_frame(&self, budget: usize) {
+        let caches = self.caches();
+        while self.gpu.asset_bytes() > budget
             && let Some(oldest) = caches.iter().filter_map(|cache| cache.oldest_use()).min()
-            && oldest < loader.frame
+            && oldest < self.frame()
         {
-            caches.iter_mut().for_each(|cache| cache.drop_used_in(oldest));
+            caches.iter().for_each(|cache| cache.drop_used_in(oldest));
         }
-        loader.frame += 1;
+        self.frame.fetch_add(1, Ordering::Relaxed);
     }
 }

@@ -2,20 +2,23 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::builtin;
 use crate::{Blend, MaterialId};
 
-#[derive(Clone)]
-pub struct Names {
+pub struct Names(Mutex<Table>);
+
+#[derive(Default)]
+struct Table {
     names: Vec<Arc<str>>,
     numbers: FxHashMap<Arc<str>, u32>,
 }
 
 impl Default for Names {
     fn default() -> Self {
-        let mut names = Self { names: Vec::new(), numbers: FxHashMap::default() };
+        let names = Self(Mutex::default());
         for name in [builtin::WHITE, builtin::PLACEHOLDER, builtin::SHADOW, builtin::DOT] {
             names.number(name);
         }
@@ -32,20 +35,21 @@ impl Names {
         material.0 == 3
     }
 
-    pub fn number(&mut self, name: &str) -> u32 {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            let (name, number) = (Arc::<str>::from(name), self.names.len() as u32);
-            self.names.push(name.clone());
-            self.numbers.insert(name, number);
+    pub fn number(&self, name: &str) -> u32 {
+        let mut table = self.0.lock();
+        table.numbers.get(name).copied().unwrap_or_else(|| {
+            let (name, number) = (Arc::<str>::from(name), table.names.len() as u32);
+            table.names.push(name.clone());
+            table.numbers.insert(name, number);
             number
         })
     }
 
-    pub fn material(&mut self, name: &str, blend: Blend) -> MaterialId {
+    pub fn material(&self, name: &str, blend: Blend) -> MaterialId {
         MaterialId(self.number(name), blend)
     }
 
     pub fn name(&self, number: u32) -> Arc<str> {
-        self.names[number as usize].clone()
+        self.0.lock().names[number as usize].clone()
     }
 }

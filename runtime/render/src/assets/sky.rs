@@ -47,7 +47,7 @@ impl SkyMesh {
             (script, Sky::Dome(_)) => {
                 let image = |loader: &mut Loader| vec![recipe::stage(loader.image(&name), RgbGen::Identity)];
                 let stages = script.map_or_else(|| image(loader), |shader| shader.stages);
-                let mesh = Mesh::new(&loader.gpu, &shapes::dome());
+                let mesh = Mesh::new(loader.gpu, &shapes::dome());
                 let material = loader.material(&over(black(), &stages), Role::Sky, &[]);
                 Self {
                     parts: vec![SkyPart {
@@ -95,7 +95,7 @@ impl SkyMesh {
             let is_side = shader.stages[0].tc_gen == TcGen::Lightmap;
             SkyPart { side_size: material.passes[0].first_image_size().filter(|_| is_side), material, indices }
         });
-        Self { parts: parts.collect(), mesh: Mesh::new(&loader.gpu, &triangles) }
+        Self { parts: parts.collect(), mesh: Mesh::new(loader.gpu, &triangles) }
     }
 }
 

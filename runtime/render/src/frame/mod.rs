@@ -144,16 +144,14 @@ impl DrawList {
         })
     }
 
-    /// Adds a draw that covers no pixel. Drivers finish compiling a pipeline only when it is first drawn with.
-    pub fn rehearse(&mut self, material: &Arc<Material>, variant: Variant) {
-        if self.instances.is_empty() {
-            self.instances.push(Instance::zeroed());
-            self.stream.fan([Vertex::default(); 3]);
-        }
+    /// One draw that covers no pixel.
+    pub fn rehearsal(material: Arc<Material>, variant: Variant) -> Self {
+        let mut list = Self { instances: vec![Instance::zeroed()], ..Self::default() };
+        list.stream.fan([Vertex::default(); 3]);
         let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);
-        let bones = variant.contains(Variant::JOINTED).then(|| self.add_bones(&[Affine3A::ZERO])).flatten();
-        self.draws.push(Draw {
-            material: material.clone(),
+        let bones = variant.contains(Variant::JOINTED).then(|| list.add_bones(&[Affine3A::ZERO])).flatten();
+        list.draws.push(Draw {
+            material,
             geometry: Geometry { keyframes, bones, ..Geometry::default() },
             indices: 0..3,
             instance: 0,
@@ -162,5 +160,6 @@ impl DrawList {
             is_magnified: false,
             order: [0.0; 2],
         });
+        list
     }
 }

@@ -14,12 +14,14 @@ use crate::decals::Decals;
 use crate::geometry::{Bounds, Triangles, height_above};
 use crate::level::{Illumination, Level, Visibility};
 use crate::material::{Material, Variant};
-use crate::{Camera, Culling, Light, MAX_LIGHTS, Scene};
+use crate::{Camera, Culling, Light, Scene};
 
 /// Each portal's view has depths of its own, behind the main view's, so one pass draws them all without a stencil.
 /// These are the limits between them. Depth is a float, so the tiny ranges are no less exact than the large one.
 const PORTAL_DEPTHS: [f32; MOST_PORTALS + 1] = [0.0, 1.0 / 4096.0, 1.0 / 256.0, 1.0 / 16.0];
 const MOST_PORTALS: usize = 3;
+/// Each has a bit in a `u16`.
+const MOST_LIGHTS: usize = 16;
 /// What the viewer holds has the depths above this.
 pub const HELD_DEPTH: f32 = 0.75;
 /// Shaders' clocks start over after this many seconds, before a float gets too coarse for smooth motion.
@@ -38,14 +40,7 @@ pub struct Composer {
 }
 
 impl Composer {
-    pub fn compose(
-        &mut self,
-        scene: &Scene,
-        size: [u32; 2],
-        max_decals: usize,
-        assets: &mut Assets,
-        list: &mut DrawList,
-    ) {
+    pub fn compose(&mut self, scene: &Scene, size: [u32; 2], max_decals: usize, assets: &Assets, list: &mut DrawList) {
         let level = scene.map.and_then(|map| assets.level(map));
         let level = level.as_deref();
         self.decals.update(scene, level, max_decals);
@@ -67,7 +62,7 @@ impl Composer {
 
         for ((opening, visibility), depths) in openings.iter().zip(portal_visibility).zip(PORTAL_DEPTHS.windows(2)) {
             let (view, depths) = (opening.view, [depths[0], depths[1]]);
-            let (assets, list, culler) = (&mut *main.assets, &mut *main.list, culler.map(|_| view));
+            let (list, culler) = (&mut *main.list, culler.map(|_| view));
             let mut beyond = Painter { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
             let seen = beyond.visible_surfaces();
             beyond.paint(&seen);
@@ -85,7 +80,7 @@ fn nearest_lights(scene: &Scene, view: &View) -> Vec<Light> {
         light.position.distance(view.eye) / light.radius + if is_unseen { 1e6 } else { 0.0 }
     };
     lights.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
-    lights.truncate(MAX_LIGHTS);
+    lights.truncate(MOST_LIGHTS);
     lights
 }
 
@@ -100,7 +95,7 @@ pub struct Painter<'a> {
     pub culler: Option<View>,
     pub depths: [f32; 2],
     pub visibility: &'a mut Visibility,
-    pub assets: &'a mut Assets,
+    pub assets: &'a Assets,
     pub list: &'a mut DrawList,
 }
 

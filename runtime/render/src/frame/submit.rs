@@ -1,11 +1,13 @@
 //! Records a draw list into a render pass.
 
 use glam::Vec4;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::{BONE_ROWS, DrawList, Geometry, Instance, Region};
 use crate::gpu::{Attachments, Gpu, Stream};
-use crate::material::{Output, Pipelines, Samplers};
+use crate::material::{Output, Programs, Samplers};
 
 pub struct Submitter {
     gpu: Gpu,
@@ -28,14 +30,14 @@ impl Uniforms {
         Self { stream: Stream::new(gpu, BufferUsages::UNIFORM), stretch_bytes, group: None }
     }
 
-    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, pipelines: &Pipelines, data: &[T]) -> wgpu::BindGroup {
+    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, programs: &Programs, data: &[T]) -> wgpu::BindGroup {
         if self.stream.write(gpu, data) {
             self.group = None;
         }
         let create = || {
             let (buffer, size) = (&self.stream.buffer, wgpu::BufferSize::new(self.stretch_bytes as u64));
             let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
-            let (layout, entries) = (&pipelines.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
+            let (layout, entries) = (&programs.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
         };
         self.group.get_or_insert_with(create).clone()
@@ -72,20 +74,24 @@ impl Submitter {
     pub fn record(
         &mut self,
         list: &mut DrawList,
-        pipelines: &mut Pipelines,
+        programs: &Programs,
         encoder: &mut wgpu::CommandEncoder,
         to: Destination,
     ) {
-        let [instance_group, bone_group] = self.upload(list, pipelines);
+        let [instance_group, bone_group] = self.upload(list, programs);
         let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
-        let calls: Vec<_> =
-            passes.filter_map(|(draw, pass)| Some((draw, pass, pipelines.key(pass.program, draw.variant)?))).collect();
-        pipelines.prepare(to.output, calls.iter().map(|&(.., key)| key));
+        let calls: Vec<_> = passes
+            .filter_map(|(draw, pass)| Some((draw, pass, pass.pipelines.pick(draw.variant, to.output)?)))
+            .collect();
+        let unbuilt: FxHashMap<_, _> = calls.iter().filter_map(|(.., it)| Some((it.unbuilt()?, it))).collect();
+        if !unbuilt.is_empty() {
+            unbuilt.into_par_iter().for_each(|(_, pipeline)| _ = pipeline.get());
+        }
 
         let [r, g, b] = list.background.to_array().map(f64::from);
         let mut render = to.attachments.begin_pass(encoder, to.view, wgpu::Color { r, g, b, a: 1.0 });
         let (mut geometry, mut region, mut instance) = (None, None, None);
-        for (draw, pass, key) in calls {
+        for (draw, pass, pipeline) in calls {
             if region.replace(draw.region) != Some(draw.region) {
                 set_region(&mut render, draw.region, to.size);
             }
@@ -99,27 +105,23 @@ impl Submitter {
                 render.set_bind_group(0, &instance_group, &[draw.instance * size_of::<Instance>() as u32]);
             }
             let time = list.instances[draw.instance as usize].time;
-            render.set_pipeline(pipelines.get(key));
-            render.set_bind_group(
-                1,
-                &pass.bind_group(&self.gpu, pipelines, &self.samplers, time, draw.is_magnified),
-                &[],
-            );
+            render.set_pipeline(pipeline.get());
+            render.set_bind_group(1, &pass.bind_group(&self.gpu, &self.samplers, time, draw.is_magnified), &[]);
             render.draw_indexed(draw.indices.clone(), 0, 0..1);
             list.stats.draw_calls += 1;
             list.stats.triangles += draw.indices.len() as u32 / 3;
         }
     }
 
-    fn upload(&mut self, list: &mut DrawList, pipelines: &Pipelines) -> [wgpu::BindGroup; 2] {
+    fn upload(&mut self, list: &mut DrawList, programs: &Programs) -> [wgpu::BindGroup; 2] {
         self.vertices.write(&self.gpu, &list.stream.vertices);
         self.indices.write(&self.gpu, &list.stream.indices);
         if !list.bone_rows.is_empty() {
             // The last model sees as long a stretch as any other.
             list.bone_rows.extend([Vec4::ZERO; BONE_ROWS]);
         }
-        let instances = self.instances.upload(&self.gpu, pipelines, &list.instances);
-        [instances, self.bones.upload(&self.gpu, pipelines, &list.bone_rows)]
+        let instances = self.instances.upload(&self.gpu, programs, &list.instances);
+        [instances, self.bones.upload(&self.gpu, programs, &list.bone_rows)]
     }
 
     fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {

@@ -10,10 +10,39 @@ use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use super::Charge;
 use crate::RenderError;
+use crate::task::Task;
 
 pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static {}
 
 impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
+
+/// The system's graphics drivers, which load on a thread while the caller opens a window and reads its content.
+pub struct Drivers {
+    pub(crate) backends: wgpu::Backends,
+    /// All but GL, which needs the window and is seldom wanted.
+    modern: Task<wgpu::Instance>,
+}
+
+impl Drivers {
+    /// `WGPU_BACKEND` (`vulkan`, `gl`, `dx12` or `metal`) picks the backend.
+    pub fn load() -> Self {
+        Self::of(wgpu::Backends::all().with_env())
+    }
+
+    pub(crate) fn of(backends: wgpu::Backends) -> Self {
+        Self { backends, modern: Task::spawn("drivers", move || instance(wgpu::Backends::PRIMARY & backends, None)) }
+    }
+}
+
+fn instance(backends: wgpu::Backends, window: Option<&Arc<dyn Window>>) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor {
+        backends,
+        // The default flags compile a pipeline that checks indirect draws, of which there are none.
+        flags: wgpu::InstanceFlags::empty().with_env(),
+        display: window.map(|window| Box::new(window.clone()) as _),
+        ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
+    })
+}
 
 #[derive(Clone)]
 pub struct Gpu {
@@ -32,37 +61,32 @@ fn may_have_card() -> bool {
 }
 
 impl Gpu {
-    /// Tries the modern backends before GL. Only the one being tried is started, since each takes a while.
+    /// Tries the modern backends before GL. That is started only if it is tried, since it takes a while.
     pub fn open(
-        backends: wgpu::Backends,
+        drivers: Drivers,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
         let (mut reasons, mut software) = (Vec::new(), None);
-        for family in [wgpu::Backends::PRIMARY & backends, wgpu::Backends::GL & backends] {
-            match (!family.is_empty()).then(|| Self::open_on(family, window)) {
+        let is_allowed = |family| drivers.backends.intersects(family);
+        let modern = Some(drivers.modern.join()).filter(|_| is_allowed(wgpu::Backends::PRIMARY));
+        let gl = is_allowed(wgpu::Backends::GL).then_some(wgpu::Backends::GL);
+        for instance in modern.into_iter().chain(gl.into_iter().map(|gl| instance(gl, window))) {
+            match Self::open_on(instance, window) {
                 // A card too old for Vulkan still plays far better on GL than a software driver does.
-                Some(Ok(opened)) if opened.0.is_software() && window.is_some() && may_have_card() => {
+                Ok(opened) if opened.0.is_software() && window.is_some() && may_have_card() => {
                     software = software.or(Some(opened))
                 }
-                Some(Ok(opened)) => return Ok(opened),
-                Some(Err(reason)) => reasons.push(reason.to_string()),
-                None => {}
+                Ok(opened) => return Ok(opened),
+                Err(reason) => reasons.push(reason.to_string()),
             }
         }
         software.ok_or(RenderError::NoAdapter { reasons })
     }
 
     fn open_on(
-        backends: wgpu::Backends,
+        instance: wgpu::Instance,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), Box<dyn std::error::Error>> {
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
-            backends,
-            // The default flags compile a pipeline that checks indirect draws, of which there are none.
-            flags: wgpu::InstanceFlags::empty().with_env(),
-            display: window.map(|window| Box::new(window.clone()) as _),
-            ..wgpu::InstanceDescriptor::new_without_display_handle_from_env()
-        });
         let surface = window.map(|window| instance.create_surface(window.clone())).transpose()?;
         let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),

@@ -7,7 +7,7 @@ mod texture;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-pub use device::{Gpu, Window};
+pub use device::{Drivers, Gpu, Window};
 pub use target::{Attachments, DEPTH_FORMAT, Target};
 pub use texture::{Mipmaps, Texture};
 

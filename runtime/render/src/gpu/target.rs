@@ -53,13 +53,18 @@ impl Target {
         Self { window, format: plain.or(offered.first()).copied().unwrap_or(TextureFormat::Rgba8Unorm), setup: None }
     }
 
+    /// The format that a scene is drawn in, and its samples.
+    pub fn output(&self, gpu: &Gpu, settings: &Settings) -> (TextureFormat, u32) {
+        (self.scene_format(), self.samples(gpu, settings))
+    }
+
     /// Blending works on stored values, so a scene is never drawn in an sRGB format.
-    pub fn scene_format(&self) -> TextureFormat {
+    fn scene_format(&self) -> TextureFormat {
         self.format.remove_srgb_suffix()
     }
 
     /// Four, if any multisampling is asked for and can be had. Every adapter that has some has that.
-    pub fn samples(&self, gpu: &Gpu, settings: &Settings) -> u32 {
+    fn samples(&self, gpu: &Gpu, settings: &Settings) -> u32 {
         let has_four = |format| gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
         if settings.samples > 1 && has_four(self.scene_format()) && has_four(DEPTH_FORMAT) { 4 } else { 1 }
     }

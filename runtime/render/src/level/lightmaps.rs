@@ -57,7 +57,7 @@ impl Lightmaps {
             places.push([corner, size(page)].map(|it| it.as_vec2() / Vec2::new(width as f32, height as f32)));
         }
         let atlas = Mipmaps::none(Image { width, height, rgba: pixels.into_flattened() });
-        Self { atlas: Arc::new(Texture::new(&loader.gpu, &atlas)), places }
+        Self { atlas: Arc::new(Texture::new(loader.gpu, &atlas)), places }
     }
 
     fn page(&self, surface: &Surface) -> Option<&[Vec2; 2]> {

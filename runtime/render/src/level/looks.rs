@@ -109,7 +109,7 @@ fn load_arrays<'a>(loader: &mut Loader, mut paths: Vec<&'a str>) -> FxHashMap<&'
         by_size.entry(image.size()).or_default().push((path, image));
     }
     let (groups, gpu): (Vec<_>, _) =
-        (by_size.values().flat_map(|group| group.chunks(MOST_LAYERS)).collect(), &loader.gpu);
+        (by_size.values().flat_map(|group| group.chunks(MOST_LAYERS)).collect(), loader.gpu);
     let places = groups.into_par_iter().flat_map_iter(|group| {
         let array = Arc::new(Texture::array(gpu, &group.iter().map(|&(_, image)| image).collect::<Vec<_>>()));
         group.iter().enumerate().map(move |(layer, &(path, _))| (path, (array.clone(), layer)))

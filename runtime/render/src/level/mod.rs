@@ -86,7 +86,7 @@ impl Level {
         }
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
         let mut level = Self {
-            vertices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
+            vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
             _charge: loader.gpu.charge(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
             positions,
             indices: all.indices,

@@ -1,4 +1,4 @@
-// What every generated material shader starts with.
+// What generated material shaders draw on. `link` needs the functions last, each below those that it calls.
 
 struct Light {
     // From the eye, and one over the radius squared.

@@ -5,13 +5,16 @@ mod pipelines;
 mod program;
 pub mod recipe;
 mod variant;
+mod varyings;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use brushfire_formats::shader::{self, Cull, Deform, Shader, Stage};
 pub use fold::simplify;
 use fold::{Combine, Fold};
-pub use pipelines::{Output, Pipelines, ProgramId};
+use parking_lot::Mutex;
+use pipelines::Pipelines;
+pub use pipelines::{Output, Programs};
 pub use program::Role;
 use program::Writer;
 use rustc_hash::FxHashMap;
@@ -37,7 +40,7 @@ pub struct Material {
 }
 
 pub struct Pass {
-    pub program: ProgramId,
+    pub pipelines: Arc<Pipelines>,
     constants: StaticBuffer,
     slots: Vec<Slot>,
     bind_groups: Mutex<FxHashMap<BindGroupKey, wgpu::BindGroup>>,
@@ -58,7 +61,7 @@ impl Material {
     /// `textures` gives at least one frame for any stage that is not plain white.
     pub fn new(
         gpu: &Gpu,
-        pipelines: &mut Pipelines,
+        programs: &Programs,
         shader: &Shader,
         role: Role,
         mut textures: impl FnMut(&Stage) -> Vec<Arc<Texture>>,
@@ -88,7 +91,7 @@ impl Material {
             let slots: Vec<_> = slots.collect();
             reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
             let constants = StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &constants);
-            Pass { program: pipelines.register(program), constants, slots, bind_groups: Mutex::default() }
+            Pass { pipelines: programs.register(program), constants, slots, bind_groups: Mutex::default() }
         });
         Self {
             passes: passes.collect(),
@@ -132,19 +135,12 @@ impl Pass {
     }
 
     /// If the first image `is_magnified`, it is sampled without mipmaps, which a software driver does twice as fast.
-    pub fn bind_group(
-        &self,
-        gpu: &Gpu,
-        pipelines: &Pipelines,
-        samplers: &Samplers,
-        time: f32,
-        is_magnified: bool,
-    ) -> wgpu::BindGroup {
+    pub fn bind_group(&self, gpu: &Gpu, samplers: &Samplers, time: f32, is_magnified: bool) -> wgpu::BindGroup {
         let mut frames = [0; _];
         for (frame, slot) in frames.iter_mut().zip(&self.slots) {
             *frame = ((time * slot.rate) as usize % slot.frames.len()) as u8;
         }
-        let mut bind_groups = self.bind_groups.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut bind_groups = self.bind_groups.lock();
         if bind_groups.len() > Self::MOST_BIND_GROUPS {
             bind_groups.clear();
         }
@@ -160,7 +156,7 @@ impl Pass {
             let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
             let entries: Vec<_> =
                 (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            let layout = pipelines.material_layout(self.program);
+            let layout = &self.pipelines.material_layout;
             gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
         };
         bind_groups.entry((samplers.anisotropy, is_magnified, frames)).or_insert_with(create).clone()

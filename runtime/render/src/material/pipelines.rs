@@ -1,10 +1,10 @@
 //! Pipelines, made when first needed and shared by every material of the same build.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use brushfire_formats::shader::{BlendFunc, Cull, Factor};
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use super::fold::Combine;
 use super::program::{Program, Role};
@@ -12,82 +12,81 @@ use super::variant::{Variant, wgsl};
 use crate::geometry::Vertex;
 use crate::gpu::{DEPTH_FORMAT, Gpu};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ProgramId(usize);
-
-pub type PipelineKey = (ProgramId, Variant);
-
 /// The format of the colour attachment, and its samples.
 pub type Output = (wgpu::TextureFormat, u32);
 
-pub struct Pipelines {
+/// Every program that a material on this device has had.
+pub struct Programs {
     device: wgpu::Device,
     /// Of the instance, and of the bones.
     pub instance_layout: wgpu::BindGroupLayout,
-    ids: FxHashMap<Arc<Program>, ProgramId>,
-    programs: Vec<(Arc<Program>, wgpu::BindGroupLayout)>,
-    output: Option<Output>,
-    built: FxHashMap<PipelineKey, wgpu::RenderPipeline>,
+    known: Mutex<FxHashMap<Arc<Program>, Arc<Pipelines>>>,
+}
+
+impl Programs {
+    pub fn new(gpu: &Gpu) -> Self {
+        let (device, instance_layout) = (gpu.device.clone(), layout(&gpu.device, vec![uniform(true)]));
+        Self { device, instance_layout, known: Mutex::default() }
+    }
+
+    pub fn register(&self, program: Program) -> Arc<Pipelines> {
+        let create = |program: &Arc<Program>| {
+            Arc::new(Pipelines {
+                device: self.device.clone(),
+                program: program.clone(),
+                instance_layout: self.instance_layout.clone(),
+                material_layout: material_layout(&self.device, program),
+                variants: Mutex::default(),
+            })
+        };
+        self.known.lock().entry(Arc::new(program)).or_insert_with_key(create).clone()
+    }
+}
+
+/// Empty until it is built.
+type Built = Arc<OnceLock<wgpu::RenderPipeline>>;
+
+/// Those of one program.
+pub struct Pipelines {
+    device: wgpu::Device,
+    program: Arc<Program>,
+    instance_layout: wgpu::BindGroupLayout,
+    pub material_layout: wgpu::BindGroupLayout,
+    variants: Mutex<FxHashMap<(Variant, Output), Built>>,
+}
+
+/// One that may be yet to build.
+pub struct Pipeline<'a> {
+    of: &'a Pipelines,
+    variant: Variant,
+    output: Output,
+    built: Built,
+}
+
+impl Pipeline<'_> {
+    /// Builds it, or waits for the thread that is doing so.
+    pub fn get(&self) -> &wgpu::RenderPipeline {
+        self.built.get_or_init(|| self.of.build(self.variant, self.output))
+    }
+
+    /// What tells it from others, unless it is built.
+    pub fn unbuilt(&self) -> Option<usize> {
+        self.built.get().is_none().then(|| Arc::as_ptr(&self.built).addr())
+    }
 }
 
 impl Pipelines {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            device: gpu.device.clone(),
-            instance_layout: layout(&gpu.device, vec![uniform(true)]),
-            ids: FxHashMap::default(),
-            programs: Vec::new(),
-            output: None,
-            built: FxHashMap::default(),
-        }
-    }
-
-    pub fn register(&mut self, program: Program) -> ProgramId {
-        *self.ids.entry(Arc::new(program)).or_insert_with_key(|program| {
-            let mut bindings = vec![uniform(false)];
-            for slot in 0..program.textures {
-                use wgpu::TextureViewDimension::{D2, D2Array};
-                bindings.push(wgpu::BindingType::Texture {
-                    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-                    view_dimension: if program.role == Role::Layered && slot == 0 { D2Array } else { D2 },
-                    multisampled: false,
-                });
-                bindings.push(wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
-            }
-            self.programs.push((program.clone(), layout(&self.device, bindings)));
-            ProgramId(self.programs.len() - 1)
+    /// `None` if the pass would draw nothing.
+    pub fn pick(&self, variant: Variant, output: Output) -> Option<Pipeline<'_>> {
+        (self.program.role != Role::FogFace || variant.contains(Variant::FOG)).then(|| {
+            let variant = variant.fitted_to(&self.program);
+            let built = self.variants.lock().entry((variant, output)).or_default().clone();
+            Pipeline { of: self, variant, output, built }
         })
     }
 
-    pub fn material_layout(&self, id: ProgramId) -> &wgpu::BindGroupLayout {
-        &self.programs[id.0].1
-    }
-
-    /// `None` if the pass would draw nothing.
-    pub fn key(&self, id: ProgramId, variant: Variant) -> Option<PipelineKey> {
-        let program = &self.programs[id.0].0;
-        (program.role != Role::FogFace || variant.contains(Variant::FOG)).then(|| (id, variant.fitted_to(program)))
-    }
-
-    /// Builds those that are missing, in parallel.
-    pub fn prepare(&mut self, output: Output, keys: impl Iterator<Item = PipelineKey>) {
-        if self.output.replace(output) != Some(output) {
-            self.built.clear();
-        }
-        let missing: FxHashSet<_> = keys.filter(|key| !self.built.contains_key(key)).collect();
-        if !missing.is_empty() {
-            let built: Vec<_> = missing.into_par_iter().map(|key| (key, self.build(key, output))).collect();
-            self.built.extend(built);
-        }
-    }
-
-    /// It must have been prepared.
-    pub fn get(&self, key: PipelineKey) -> &wgpu::RenderPipeline {
-        &self.built[&key]
-    }
-
-    fn build(&self, (id, variant): PipelineKey, (format, samples): Output) -> wgpu::RenderPipeline {
-        let (program, material_layout) = &self.programs[id.0];
+    fn build(&self, variant: Variant, (format, samples): Output) -> wgpu::RenderPipeline {
+        let Self { program, material_layout, .. } = self;
         let source = wgpu::ShaderSource::Wgsl(wgsl(program, variant).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
         let groups = [&self.instance_layout, material_layout, &self.instance_layout].map(Some);
@@ -144,6 +143,20 @@ const JOINTED_BUFFERS: &[Option<wgpu::VertexBufferLayout>] = &[buffer(
 
 fn uniform(has_dynamic_offset: bool) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }
+}
+
+fn material_layout(device: &wgpu::Device, program: &Program) -> wgpu::BindGroupLayout {
+    let mut bindings = vec![uniform(false)];
+    for slot in 0..program.textures {
+        use wgpu::TextureViewDimension::{D2, D2Array};
+        bindings.push(wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: if program.role == Role::Layered && slot == 0 { D2Array } else { D2 },
+            multisampled: false,
+        });
+        bindings.push(wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
+    }
+    layout(device, bindings)
 }
 
 fn layout(device: &wgpu::Device, bindings: Vec<wgpu::BindingType>) -> wgpu::BindGroupLayout {

@@ -9,6 +9,7 @@ use brushfire_formats::shader::{
 use glam::{Mat2, Vec2, Vec4};
 
 use super::fold::{Combine, Fold};
+use super::varyings::Varying;
 
 /// What a program is for, where that changes more than its stages do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +41,7 @@ pub struct Program {
     pub needs_tint: [bool; 2],
     pub textures: usize,
     pub constants: usize,
-    /// Declarations of what the vertex shader hands to the fragment shader.
-    pub varyings: Vec<String>,
+    pub varyings: Vec<Varying>,
     /// Statements that move the vertex `v`.
     pub deform: String,
     /// Statements that fill `out` from `v`, `entity`, and `paint`: the vertex's colour before any tint.
@@ -160,9 +160,9 @@ impl<'a> Writer<'a> {
     }
 
     /// Works `value` out at each vertex, and returns what a pixel calls it.
-    fn varying(&mut self, kind: &str, value: &str) -> String {
+    fn varying(&mut self, width: usize, value: &str) -> String {
         let name = format!("stage{}", self.program.varyings.len());
-        self.program.varyings.push(format!("{name}: {kind}"));
+        self.program.varyings.push(Varying { name: name.clone(), width });
         emit!(self.program.vertex, "out.{name} = {value};");
         format!("in.{name}")
     }
@@ -189,7 +189,7 @@ impl<'a> Writer<'a> {
                 TcMod::Turbulence(wave) => format!("turbulence({uv}, {}, v.position)", self.wave_constant(wave)),
             };
         }
-        self.varying("vec2f", &uv)
+        self.varying(2, &uv)
     }
 
     fn rgb(&mut self, rgb: &RgbGen) -> String {
@@ -198,7 +198,7 @@ impl<'a> Writer<'a> {
             RgbGen::Constant(color) => return self.constant(color.extend(1.0).clamp(Vec4::ZERO, Vec4::ONE)) + ".rgb",
             RgbGen::Wave(wave) => {
                 let level = format!("saturate({})", self.wave(wave));
-                return format!("vec3f({})", self.varying("f32", &level));
+                return format!("vec3f({})", self.varying(1, &level));
             }
             RgbGen::Painted { color, is_lit } => {
                 let light = if *is_lit { " * diffuse(v)" } else { "" };
@@ -210,7 +210,7 @@ impl<'a> Writer<'a> {
             RgbGen::OneMinusEntity => "1.0 - entity.rgb",
             RgbGen::Diffuse => "diffuse(v)",
         };
-        self.varying("vec3f", value)
+        self.varying(3, value)
     }
 
     fn alpha(&mut self, alpha: &AlphaGen) -> String {
@@ -226,7 +226,7 @@ impl<'a> Writer<'a> {
             AlphaGen::Specular => "specular(v)".to_owned(),
             AlphaGen::Portal(range) => format!("saturate(distance(v.position, instance.eye) / {})", self.scalar(range)),
         };
-        self.varying("f32", &value)
+        self.varying(1, &value)
     }
 
     /// The stage's colour and alpha at a pixel.
@@ -235,7 +235,7 @@ impl<'a> Writer<'a> {
         if stage.texture != Texture::White {
             let (slot, mut place) = (self.program.textures, self.coordinates(stage));
             if self.program.role == Role::Layered && slot == 0 {
-                place = format!("{place}, i32({} + 0.5)", self.varying("f32", "v.layer"));
+                place = format!("{place}, i32({} + 0.5)", self.varying(1, "v.layer"));
             }
             self.program.textures += 1;
             texel = format!("textureSample(texture{slot}, sampler{slot}, {place})");

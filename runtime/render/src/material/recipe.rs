@@ -35,7 +35,6 @@ pub fn for_entity(image: Texture, blend: Blend, has_transparency: bool) -> Shade
         Blend::Transparent if !has_transparency => blended(ADD_BY_ALPHA, RgbGen::Identity),
         Blend::Transparent | Blend::Alpha => blended(BlendFunc::ALPHA, RgbGen::Diffuse),
         Blend::Add => blended(ADD_BY_ALPHA, RgbGen::Identity),
-        Blend::Multiply => blended(BlendFunc::FILTER, RgbGen::Entity),
     }])
 }
 

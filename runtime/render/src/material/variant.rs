@@ -5,6 +5,7 @@ use brushfire_formats::shader::Cull;
 
 use super::fold::Combine;
 use super::program::{Program, Role};
+use super::varyings::{self, Varying};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,14 +47,14 @@ impl Variant {
 const DECAL_LIFT: f32 = 1.0002;
 
 struct Source {
-    varyings: Vec<String>,
+    varyings: Vec<Varying>,
     vertex: String,
     fragment: String,
 }
 
 impl Source {
-    fn varying(&mut self, name: &str, kind: &str, value: &str) {
-        self.varyings.push(format!("{name}: {kind}"));
+    fn varying(&mut self, name: &str, width: usize, value: &str) {
+        self.varyings.push(Varying { name: name.into(), width });
         self.vertex += &format!("out.{name} = {value};\n");
     }
 
@@ -85,23 +86,23 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         fragment: program.fragment.clone(),
     };
     let mut deform = program.deform.clone();
-    let mut library = include_str!("common.wgsl").to_owned();
+    let mut libraries = vec![include_str!("common.wgsl")];
 
     if has(Variant::LIT | Variant::HAZE) || role == Role::Water {
-        source.varying("offset", "vec3f", "offset");
+        source.varying("offset", 3, "offset");
     }
     if has(Variant::LIT) {
-        source.varying("normal", "vec3f", "normalize((instance.offset_from_local * vec4f(v.normal, 0.0)).xyz)");
+        source.varying("normal", 3, "normalize((instance.offset_from_local * vec4f(v.normal, 0.0)).xyz)");
     }
     if role == Role::Water {
-        library += include_str!("water.wgsl");
+        libraries.push(include_str!("water.wgsl"));
         deform += "v = raise_waves(v);\n";
-        source.varying("point", "vec2f", "v.lightmap_uv");
+        source.varying("point", 2, "v.lightmap_uv");
         source.fragment += "source = shade_water(source * instance.tint, in.point, in.offset);\n";
         source.fragment += "color = source.rgb; behind = 1.0 - source.a;\n";
     }
     if has(Variant::TINTED) && program.needs_tint.contains(&true) {
-        source.varying("tint", "vec4f", "entity");
+        source.varying("tint", 4, "entity");
         if program.needs_tint[0] {
             source.fragment += "color *= in.tint.rgb;\n";
         }
@@ -110,7 +111,7 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         source.fade(combine, if program.needs_tint.contains(&true) { "in.tint.a" } else { "instance.tint.a" });
     }
     if has(Variant::FOG) {
-        source.varying("fog", "vec2f", "fog_path(offset, out.clip.w)");
+        source.varying("fog", 2, "fog_path(offset, out.clip.w)");
         if role == Role::FogFace {
             source.fragment += "behind = 1.0 - fog_cover(in.fog); color = instance.fog_color * (1.0 - behind);\n";
         } else {
@@ -126,7 +127,7 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     }
 
     let (input, read) = if has(Variant::JOINTED) {
-        library += include_str!("bones.wgsl");
+        libraries.push(include_str!("bones.wgsl"));
         ("Jointed", "follow_bones")
     } else if has(Variant::KEYFRAMES) {
         ("Keyframes", "blend_keyframes")
@@ -148,41 +149,48 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     };
     // The discard comes last, since textures can only be sampled while a pixel's neighbours still run.
     let discard = if program.fragment.contains("is_hole") { "if is_hole { discard; }" } else { "" };
-    let varyings: String = (0..).zip(&source.varyings).map(|(at, it)| format!("@location({at}) {it},\n")).collect();
+    let varyings = varyings::wgsl(&source.varyings);
     let (bindings, Source { vertex, fragment, .. }) = (bindings(program), source);
-    format!(
-        "{library}{bindings}
-struct Varyings {{
-@builtin(position) @invariant clip: vec4f,
-{varyings}}}
-
+    let code = format!(
+        "{bindings}{varyings}
 @vertex
-fn vertex(input: {input}) -> Varyings {{
+fn vertex(input: {input}) -> Packed {{
 var v = {read}(input);
 let paint = v.color;
 {entity};
 {deform}var out: Varyings;
 out.clip = instance.clip_from_local * vec4f(v.position, 1.0);
 let offset = (instance.offset_from_local * vec4f(v.position, 1.0)).xyz;
-{vertex}return out;
+{vertex}return pack(out);
 }}
 
-struct Pixel {{
-@builtin(front_facing) is_front: bool,
-{varyings}}}
-
 @fragment
-fn fragment(in: Pixel) -> @location(0) vec4f {{
+fn fragment(pixel: Pixel) -> @location(0) vec4f {{
+let in = unpack(pixel);
 let glow = {glow};
 var color = vec3f({first_color});
 var behind = {first_behind};
 var source: vec4f;
 var is_hole = false;
 {fragment}{discard}
-return vec4f(color * {gain}, 1.0 - behind);
+return vec4f(color * {gain}, 1.0 - behind + in.spare);
 }}
 "
-    )
+    );
+    libraries.into_iter().rfold(code, link)
+}
+
+/// Adds a library's declarations, and only those of its functions that are called: the rest would take most of the
+/// time that translating does. A library has its functions last, each below those that it calls.
+fn link(mut code: String, library: &str) -> String {
+    const START: &str = "\nfn ";
+    let (declarations, functions) = library.split_once(START).unwrap_or((library, ""));
+    for function in functions.rsplit(START) {
+        if function.split_inclusive('(').next().is_some_and(|call| code.contains(call)) {
+            code.extend([START, function]);
+        }
+    }
+    code + "\n" + declarations
 }
 
 fn bindings(program: &Program) -> String {

@@ -60,7 +60,7 @@ fn beams_tile_trails_bend_and_lines_show_through_walls() {
     });
 }
 
-fn red_decal(studio: &mut Studio, position: Vec3, radius: f32) -> Decal {
+pub fn red_decal(studio: &mut Studio, position: Vec3, radius: f32) -> Decal {
     let material = studio.renderer.material("red", Blend::Alpha);
     Decal { material, position, normal: Vec3::NEG_X, radius, roll: 0.0, color: Vec4::ONE, lifetime: 10.0, fade: 2.0 }
 }

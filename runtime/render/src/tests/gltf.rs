@@ -54,7 +54,7 @@ fn place_square(studio: &mut Studio, material: &str) -> ModelId {
 fn bones_move_vertices_tags_and_bounds() {
     on_each_backend(|studio| {
         let model = place_square(studio, "");
-        studio.renderer.preload(&mut vec![Asset::Model(model)], std::time::Duration::ZERO);
+        studio.preload([Asset::Model(model)]);
         studio.draw().expect(MIDDLE, YELLOW).expect([32, 20], BLACK);
         let mut lifted = studio.scene.models[0];
         lifted.pose.layers[0] = Layer { clip: 0, seconds: 1.0, weight: 1.0, within: None };

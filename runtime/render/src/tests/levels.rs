@@ -169,9 +169,9 @@ fn distance_fog_veils_walls_and_fades_glows() {
     });
 }
 
-const GLASS: &str = "glass { portal; { map $whiteimage; blendFunc filter; depthWrite } }";
+pub const GLASS: &str = "glass { portal; { map $whiteimage; blendFunc filter; depthWrite } }";
 
-fn marker(origin: &str, target: &str) -> String {
+pub fn marker(origin: &str, target: &str) -> String {
     format!(r#"{{ "classname" "misc_portal_surface" "origin" "{origin}" {target} }} "#)
 }
 

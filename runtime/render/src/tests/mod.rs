@@ -3,6 +3,7 @@
 mod effects;
 mod gltf;
 mod levels;
+mod limits;
 pub mod map;
 mod models;
 mod openarena;
@@ -44,7 +45,8 @@ fn scanner(content: PathBuf) -> Scanner {
 }
 
 fn renderer(backend: wgpu::Backends, files: Arc<Files>) -> Renderer {
-    Renderer::new(backend, None, [SIDE; 2], files, Settings::default()).unwrap_or_else(|error| panic!("{error}"))
+    Renderer::new(Drivers::of(backend), None, [SIDE; 2], files, Settings::default())
+        .unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// A content folder and a renderer on it.
@@ -97,13 +99,18 @@ impl Studio {
         self.renderer.material(name, Blend::Opaque)
     }
 
+    fn preload(&mut self, assets: impl IntoIterator<Item = Asset>) {
+        self.renderer.preload(assets);
+        assert_eq!(self.renderer.await_preloading(std::time::Duration::MAX), 0);
+    }
+
     fn settings(&mut self, settings: Settings) {
         self.renderer.set_settings(settings);
     }
 
     fn draw_with_problems(&mut self) -> (Picture, Vec<String>) {
         self.stats = self.renderer.draw(&self.scene, |_| {}).unwrap();
-        let problems = [self.renderer.take_diagnostics(), self.renderer.script_errors().to_vec()].concat();
+        let problems = [self.renderer.take_diagnostics(), self.renderer.script_errors()].concat();
         (Picture(self.renderer.read_pixels().unwrap()), problems.iter().map(ToString::to_string).collect())
     }
 

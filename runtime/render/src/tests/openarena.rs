@@ -61,8 +61,10 @@ fn every_shader_compiles() {
     for script in files.shader_scripts() {
         let text = String::from_utf8_lossy(&script.read().unwrap()).into_owned();
         let definitions = brushfire_formats::shader::Script::parse(&text).into_iter().flat_map(|it| it.definitions);
-        let mut pending = definitions.map(|it| Asset::Material(renderer.material(&it.name, Blend::Opaque))).collect();
-        renderer.preload(&mut pending, std::time::Duration::MAX);
+        let assets: Vec<_> =
+            definitions.map(|it| Asset::Material(renderer.material(&it.name, Blend::Opaque))).collect();
+        renderer.preload(assets);
+        renderer.await_preloading(std::time::Duration::MAX);
         assert_eq!(renderer.take_diagnostics().iter().find(|it| it.is_error()), None, "{}", script.path);
     }
 }

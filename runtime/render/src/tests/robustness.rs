@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::map::Map;
 use super::*;
 
-fn place_sprite(studio: &mut Studio, material: &str) {
+pub fn place_sprite(studio: &mut Studio, material: &str) {
     studio.scene.sprites = vec![Sprite::new(studio.material(material), ahead(100.0), Vec2::splat(50.0))];
 }
 
@@ -95,14 +95,35 @@ fn what_was_preloaded_needs_no_file() {
     on_each_backend(|studio| {
         studio.show(&Map::with_backdrop());
         place_sprite(studio, "red");
-        let mut pending =
-            vec![Asset::Map(studio.scene.map.unwrap()), Asset::Material(studio.scene.sprites[0].material)];
-        for left in [1, 0] {
-            studio.renderer.preload(&mut pending, Duration::ZERO);
-            assert_eq!(pending.len(), left);
-        }
+        let assets = [Asset::Map(studio.scene.map.unwrap()), Asset::Material(studio.scene.sprites[0].material)];
+        studio.renderer.preload(assets);
+        assert_eq!(studio.renderer.continue_preloading(Duration::ZERO), 2);
+        assert_eq!(studio.renderer.await_preloading(Duration::MAX), 0);
         std::fs::remove_dir_all(studio.folder.path()).unwrap();
         studio.draw().expect(MIDDLE, RED).expect([2, 2], GREY);
+    });
+}
+
+#[test]
+fn frames_edits_and_a_lost_device_may_come_while_assets_preload() {
+    on_each_backend(|studio| {
+        let names = Vec::from_iter((0..24).map(|number| format!("tile{number}")));
+        let script = |image| names.iter().map(|name| format!("{name} {{ {{ map {image} }} }};")).collect::<String>();
+        let assets = Vec::from_iter(names.iter().map(|name| Asset::Material(studio.material(name))));
+        studio.script(&script("grey"));
+        for (image, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
+            studio.renderer.preload(assets.clone());
+            studio.script(&script(image));
+            if color == BLUE {
+                studio.renderer.lose_device();
+            }
+            for name in &names {
+                place_sprite(studio, name);
+                studio.draw().expect(MIDDLE, color);
+                studio.renderer.continue_preloading(Duration::from_millis(1));
+            }
+        }
+        assert_eq!(studio.renderer.await_preloading(Duration::MAX), 0);
     });
 }
 
@@ -127,8 +148,8 @@ fn the_frames_after_a_lost_device_are_the_same() {
         before.expect([12, 32], RED);
 
         studio.renderer.lose_device();
-        let mut pending = vec![Asset::Material(studio.material("green"))];
-        studio.renderer.preload(&mut pending, Duration::MAX);
+        let green = studio.material("green");
+        studio.preload([Asset::Material(green)]);
         assert!(studio.draw() == before);
         studio.renderer.draw(&studio.scene, |overlay| overlay.device.destroy()).unwrap();
         assert!(studio.draw() == before);
@@ -159,6 +180,8 @@ fn minimising_is_harmless_and_a_wide_picture_shows_more() {
 fn without_an_adapter_the_message_says_what_to_install() {
     let folder = tempfile::tempdir().unwrap();
     let files = scanner(folder.path().to_owned()).scan().files.clone();
-    let error = Renderer::new(wgpu::Backends::BROWSER_WEBGPU, None, [1, 1], files, Settings::default()).err().unwrap();
+    let error = Renderer::new(Drivers::of(wgpu::Backends::BROWSER_WEBGPU), None, [1, 1], files, Settings::default())
+        .err()
+        .unwrap();
     assert!(error.to_string().starts_with("there is no usable graphics adapter. Install"), "{error}");
 }

@@ -25,7 +25,7 @@ pub struct Jointed {
 impl Jointed {
     pub(super) fn load(loader: &mut Loader, glb: Glb, parts: &mut Parts) -> Self {
         let Glb { surfaces, images, skeleton, .. } = glb;
-        let gpu = &loader.gpu;
+        let gpu = loader.gpu;
         let textures: Vec<_> =
             images.into_par_iter().map(|it| Arc::new(Texture::new(gpu, &Mipmaps::new(it)))).collect();
         let mut reaches = vec![Bounds::EMPTY; skeleton.bones.len()];
@@ -81,5 +81,5 @@ fn finish(loader: &mut Loader, material: &glb::Material, textures: &[Arc<Texture
         Vec::from_iter(sampling.map(|sampling| textures[sampling.image].clone()))
     };
     let shader = recipe::for_gltf(material);
-    Finish::Own(Arc::new(Material::new(&loader.gpu, &mut loader.pipelines, &shader, Role::Surface, frames)))
+    Finish::Own(Arc::new(Material::new(loader.gpu, loader.programs, &shader, Role::Surface, frames)))
 }

@@ -82,8 +82,8 @@ impl Model {
         Some(Self {
             body,
             surfaces: parts.surfaces,
-            vertices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::VERTEX, &parts.vertices),
-            indices: StaticBuffer::new(&loader.gpu, wgpu::BufferUsages::INDEX, &parts.indices),
+            vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &parts.vertices),
+            indices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::INDEX, &parts.indices),
         })
     }
 
