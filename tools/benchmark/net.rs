@@ -32,14 +32,26 @@ fn number(json: &Value, pointer: &str) -> Result<f64> {
     json.pointer(pointer).and_then(Value::as_f64).with_context(|| format!("no {pointer} in {json}"))
 }
 
+/// Starts a server, and returns it with the command that plays on it for so many seconds.
+fn serve(host: &Workshop, map: &str, seconds: u64, spare: u64) -> Result<(Followed, String)> {
+    let serve = format!("serve {map} --no-content --json --bind 127.0.0.1:0 --seconds {}", seconds + spare);
+    let server = Followed::start(host.command(&serve))?;
+    let address = summary(&server, "address")?["address"].as_str().unwrap_or_default().to_owned();
+    Ok((server, format!("join {address} --no-content --json --headless --seconds {seconds}")))
+}
+
+/// The milliseconds that 99% of the server's ticks stay under. A fifth of them send a snapshot.
+pub fn with_one_client(host: &Workshop, map: &str) -> Result<f64> {
+    let (server, join) = serve(host, map, 10, 4)?;
+    Workshop::new()?.run(&join)?;
+    number(&summary(&server, "ticks")?, "/tick_ms/p99")
+}
+
 fn fight(clients: usize, seconds: u64) -> Result<Fight> {
     let (mut host, guest) = (Workshop::new()?, Workshop::new()?);
     host.add_mod("endless")?;
     host.save("endless/actors/match.xml", ENDLESS)?;
-    let serve = format!("serve arena --no-content --json --bind 127.0.0.1:0 --seconds {}", seconds + SPARE);
-    let server = Followed::start(host.command(&serve))?;
-    let address = summary(&server, "address")?["address"].as_str().unwrap_or_default().to_owned();
-    let join = format!("join {address} --no-content --json --headless --seconds {seconds}");
+    let (server, join) = serve(&host, "arena", seconds, SPARE)?;
     let clients = (0..clients).map(|_| Followed::start(guest.yielding_command(&join))).collect::<Result<Vec<_>>>()?;
     let mut megabytes = Vec::new();
     for _ in 0..5 {

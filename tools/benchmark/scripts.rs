@@ -17,13 +17,15 @@ function Steer:tick(dt)
 	actor.velocity += (self.state.goal - actor.position) * (self.props.pull * dt)
 end
 
-local Wait = behaviour("Wait")
+local Wait = behaviour("Wait", {}, { sent_to = "nobody" })
 
 function Wait:spawn()
 	self:after(1e6, "wake")
 end
 
 function Wait:wake() end
+
+behaviour("Known")
 
 local Crowd = behaviour("Crowd", { member = prop.actor(nil, "Who"), count = prop.integer(0, "How many") })
 
@@ -55,6 +57,8 @@ pub fn rows() -> Result<Vec<Row>> {
     const STEERERS: u32 = 25_000;
     let steering = crowd(STEERING, STEERERS)?.cost_of_a_second("crowd", [1, 5])?;
     let idle = crowd("<Wait/>", 100_000)?.cost_of_a_second("crowd", [1, 3001])?;
+    let served = |components, count| crate::net::with_one_client(&crowd(components, count)?, "crowd");
+    let (secret, sent) = (served("<Wait/>", 100_000)?, served("<Wait/><Known/>", 10_000)?);
     let in_real_time = format!("{:.0},000", f64::from(STEERERS) / steering);
     Ok(vec![
         Row::new(
@@ -63,5 +67,7 @@ pub fn rows() -> Result<Vec<Row>> {
             ["25,000", "50,000"],
         ),
         Row::new("A tick with 100,000 idle actors", format!("{:.1} µs", idle * 1e3 / 125.0), ["", ""]),
+        Row::new("The same on a server with a client, 99% of ticks", format!("under {secret:.2} ms"), ["", ""]),
+        Row::new("The same with 10,000 that the client is sent", format!("under {sent:.2} ms"), ["", ""]),
     ])
 }

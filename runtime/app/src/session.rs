@@ -4,8 +4,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use brushfire_content::Diagnostic;
-use brushfire_sim::{ActorId, Command, Live, Match, Sim, TICK_SECONDS, World, rotation};
+use brushfire_sim::{Actor, ActorId, Command, Live, Match, Sim, TICK_SECONDS, World, rotation};
 use glam::{Quat, Vec3};
+use rustc_hash::FxHashMap;
 
 use crate::clock::Clock;
 use crate::online::Order;
@@ -37,7 +38,6 @@ pub struct Pose {
 
 #[derive(Clone, Copy)]
 struct Earlier {
-    id: ActorId,
     teleports: u32,
     position: Vec3,
     angles: Vec3,
@@ -71,13 +71,20 @@ pub struct Session {
     pub clock: Clock,
     pub timeline: Timeline,
     pub remote: Option<Remote>,
-    /// By slot, each actor as it was before the last tick.
-    earlier: Vec<Option<Earlier>>,
+    /// Each actor that is drawn or looked from, as it was before the last tick.
+    earlier: FxHashMap<ActorId, Earlier>,
 }
 
 impl Session {
     pub fn new(sim: Sim, player: Option<ActorId>) -> Self {
-        Self { sim, player, clock: Clock::default(), timeline: Timeline::default(), remote: None, earlier: Vec::new() }
+        Self {
+            sim,
+            player,
+            clock: Clock::default(),
+            timeline: Timeline::default(),
+            remote: None,
+            earlier: FxHashMap::default(),
+        }
     }
 
     pub fn of_server(replica: Sim, remote: Remote) -> Self {
@@ -128,8 +135,8 @@ impl Session {
         if let Some(remote) = self.remote.as_ref().filter(|_| self.player == Some(live.id)) {
             return Pose { position: now.position + remote.offset, ..now };
         }
-        match self.earlier.get(live.id.slot as usize) {
-            Some(Some(earlier)) if earlier.id == live.id && earlier.teleports == actor.teleports => Pose {
+        match self.earlier.get(&live.id) {
+            Some(earlier) if earlier.teleports == actor.teleports => Pose {
                 position: earlier.position.lerp(now.position, blend),
                 rotation: match earlier.angles == actor.angles {
                     true => now.rotation,
@@ -142,15 +149,12 @@ impl Session {
 
     fn remember_poses(&mut self) {
         self.earlier.clear();
-        for live in self.sim.world().actors().filter(|live| live.actor.parent.is_none()) {
-            let (id, actor) = (live.id, &live.actor);
-            self.earlier.resize(id.slot as usize, None);
-            self.earlier.push(Some(Earlier {
-                id,
-                teleports: actor.teleports,
-                position: actor.position,
-                angles: actor.angles,
-            }));
+        let world = self.sim.world();
+        let player = self.player.and_then(|id| world.get(id));
+        let followed = player.and_then(|player| world.get(player.actor.pilot.as_ref()?.camera?.follow?));
+        for live in world.shown().chain(player).chain(followed).filter_map(|live| world.get(world.root(live.id))) {
+            let Actor { teleports, position, angles, .. } = live.actor;
+            self.earlier.insert(live.id, Earlier { teleports, position, angles });
         }
     }
 }

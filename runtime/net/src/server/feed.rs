@@ -6,8 +6,9 @@ use std::sync::Arc;
 use brushfire_sim::{ActorId, Event, Sim};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::happening::Happening;
 use super::sight::Viewer;
-use super::survey::{Happening, Survey};
+use super::survey::Survey;
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::{Lane, Peer};
 use crate::wire::commands::Receipts;

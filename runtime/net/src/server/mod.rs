@@ -3,6 +3,7 @@
 mod courier;
 mod feed;
 mod guest;
+mod happening;
 mod inbox;
 mod offer;
 mod sight;
@@ -19,8 +20,9 @@ use flate2::Compression;
 
 use self::courier::Courier;
 use self::guest::Guest;
+use self::happening::Happening;
 use self::offer::Offer;
-use self::survey::{Happening, Survey};
+use self::survey::Survey;
 use crate::DEFAULT_PORT;
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::{Arrival, Closure, PeerId, Transport};
@@ -213,7 +215,7 @@ impl Server {
         if !is_watched {
             return;
         }
-        self.survey.renew(&self.sim);
+        self.survey.renew(&self.sim, sequence);
         for Guest { peer, player, feed, inbox, .. } in self.guests.values_mut() {
             let Some(feed) = feed else { continue };
             let viewer = self.survey.viewer(&self.sim, *player);

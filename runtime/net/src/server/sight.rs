@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use brushfire_physics::{Aabb, Shape};
+use brushfire_sim::natives::Look;
 use brushfire_sim::{ActorId, Level, Live, World};
 use glam::{Quat, Vec3};
 
@@ -14,6 +15,9 @@ const EYE_ROOM: f32 = 100.0;
 const FORESIGHT: f32 = 0.3;
 /// A box that touches more leaves than this counts as seen from everywhere.
 const MOST_LEAVES: usize = 256;
+
+/// How far a model, an effect or a moment's movement may reach past an actor's box.
+pub const OVERHANG: f32 = 48.0;
 
 /// The clusters of a level that something is in. None is all of them.
 pub type Clusters = Option<Vec<i32>>;
@@ -37,6 +41,20 @@ pub fn clusters(walls: Option<&Level>, bounds: Aabb) -> Clusters {
     clusters.dedup();
     // From inside a wall, or for something that is inside one, the data says nothing.
     (!clusters.is_empty()).then_some(clusters)
+}
+
+/// Whether it is seen or heard from anywhere at all.
+pub fn is_ambient(look: &Look) -> bool {
+    let is_music = look.audio.as_ref().is_some_and(|it| it.everywhere || it.music || it.fade_in > 0.0);
+    let is_level = look.mesh.as_ref().and_then(|it| it.mesh.as_ref()).is_some_and(|path| {
+        let path = path.to_ascii_lowercase();
+        path.starts_with('*') || [".bsp", ".map", ".pk3"].iter().any(|extension| path.ends_with(extension))
+    });
+    is_music || is_level || look.sky.is_some() || look.fog.is_some() || look.terrain.is_some() || look.water.is_some()
+}
+
+pub fn reach(look: &Look) -> f32 {
+    OVERHANG * look.scale.abs().max_element().max(1.0) + look.light.as_ref().map_or(0.0, |light| light.radius)
 }
 
 pub struct Viewer {

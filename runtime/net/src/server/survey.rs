@@ -1,22 +1,21 @@
-//! Sorts the world by who may know of what. Each actor is looked at and portrayed once, for all the clients.
+//! Sorts the world by who may know of what. Each actor is looked at and portrayed once for all the clients, and again
+//! only when something has touched it.
 
-use std::cell::OnceCell;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use brushfire_physics::Aabb;
 use brushfire_sim::natives::{Look, Shape};
-use brushfire_sim::{ActorId, Cause, Data, Detail, Event, Level, Live, Sim, World};
+use brushfire_sim::{ActorId, Detail, Level, Live, Sim, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::sight::{self, Clusters, Viewer};
-use crate::wire::encode;
-use crate::wire::events::Told;
+use super::sight::{self, Clusters, Viewer, is_ambient, reach};
 use crate::wire::image::Image;
 use crate::wire::snapshot::Frame;
 
-/// How far a model, an effect or a moment's movement may reach past an actor's box.
-const OVERHANG: f32 = 48.0;
+/// A script that keeps hold of another actor's state can change it unseen, so each is looked at again after this many
+/// snapshots whatever happens.
+const TURNS: u32 = 64;
 /// Ticks for which an actor that has made a sound counts as audible.
 const ECHO_TICKS: u64 = 60;
 
@@ -35,39 +34,54 @@ struct Subject {
 struct Place {
     position: Vec3,
     clusters: Clusters,
-    is_audible: bool,
+    /// The tick from which it is silent.
+    audible_until: u64,
     /// The map put it there, so its place is no secret.
     is_fixture: bool,
 }
 
 #[derive(Default)]
 pub struct Survey {
-    subjects: Vec<Subject>,
+    /// By slot.
+    subjects: BTreeMap<u32, Subject>,
     walls: Option<Arc<Level>>,
     gallery: Gallery,
 }
 
+/// By slot, an image for each [`Detail`] that has been asked for.
 #[derive(Default)]
-struct Gallery {
-    images: FxHashMap<(u32, u8), Arc<Image>>,
-    earlier: FxHashMap<(u32, u8), Arc<Image>>,
+struct Gallery(FxHashMap<u32, [Option<Hung>; 3]>);
+
+struct Hung {
+    image: Arc<Image>,
+    is_current: bool,
 }
 
 impl Gallery {
     /// What has not changed stays the same `Arc`, which is quick to compare and is held once by all the frames.
-    fn image(&mut self, sim: &Sim, live: &Live, detail: Detail) -> Arc<Image> {
-        let key = (live.id.slot, detail as u8);
-        let portray = || {
-            let is_fine = is_brush(live) || !live.form.look.shows() && live.actor.walker.is_none();
-            let mut image = Image::new(sim.portray(live, detail), is_fine);
-            match self.earlier.remove(&key) {
-                Some(earlier) if *earlier == image => return earlier,
-                Some(earlier) if earlier.parts == image.parts => image.parts = earlier.parts.clone(),
-                _ => {}
+    fn image(&mut self, sim: &Sim, world: &World, id: ActorId, detail: Detail) -> Option<Arc<Image>> {
+        let place = &mut self.0.entry(id.slot).or_default()[detail as usize];
+        if let Some(Hung { image, is_current: true }) = place {
+            return Some(image.clone());
+        }
+        let live = world.get(id)?;
+        let is_fine = is_brush(live) || !live.form.look.shows() && live.actor.walker.is_none();
+        let mut image = Image::new(sim.portray(live, detail), is_fine);
+        let image = match place.take().map(|hung| hung.image) {
+            Some(earlier) if *earlier == image => earlier,
+            earlier => {
+                earlier.filter(|it| it.parts == image.parts).inspect(|it| image.parts = it.parts.clone());
+                Arc::new(image)
             }
-            Arc::new(image)
         };
-        self.images.entry(key).or_insert_with(portray).clone()
+        Some(place.insert(Hung { image, is_current: true }).image.clone())
+    }
+
+    fn outdate(&mut self, world: &World, slot: u32) {
+        if world.at(slot).is_none() {
+            self.0.remove(&slot);
+        }
+        self.0.get_mut(&slot).into_iter().flatten().flatten().for_each(|hung| hung.is_current = false);
     }
 }
 
@@ -75,27 +89,27 @@ fn is_brush(live: &Live) -> bool {
     live.form.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
 }
 
-/// Whether it is seen or heard from anywhere at all.
-fn is_ambient(look: &Look) -> bool {
-    let is_music = look.audio.as_ref().is_some_and(|it| it.everywhere || it.music || it.fade_in > 0.0);
-    let is_level = look.mesh.as_ref().and_then(|it| it.mesh.as_ref()).is_some_and(|path| {
-        let path = path.to_ascii_lowercase();
-        path.starts_with('*') || [".bsp", ".map", ".pk3"].iter().any(|extension| path.ends_with(extension))
-    });
-    is_music || is_level || look.sky.is_some() || look.fog.is_some() || look.terrain.is_some() || look.water.is_some()
-}
-
-fn reach(look: &Look) -> f32 {
-    OVERHANG * look.scale.abs().max_element().max(1.0) + look.light.as_ref().map_or(0.0, |light| light.radius)
-}
-
 impl Survey {
-    pub fn renew(&mut self, sim: &Sim) {
-        let world = sim.world();
-        self.walls = sight::walls(&world);
-        self.gallery.earlier = std::mem::take(&mut self.gallery.images);
-        let roots = world.actors().filter(|live| live.actor.parent.is_none());
-        self.subjects = roots.map(|live| self.subject(sim, &world, live)).collect();
+    pub fn renew(&mut self, sim: &Sim, sequence: u32) {
+        let (world, walls) = (sim.world(), sight::walls(&sim.world()));
+        let same_walls = walls.as_ref().map(Arc::as_ptr) == self.walls.as_ref().map(Arc::as_ptr);
+        self.walls = walls;
+        let mut slots = world.take_touched().filter(|_| same_walls).unwrap_or_else(|| {
+            self.subjects.clear();
+            world.actors().map(|live| live.id.slot).chain(self.gallery.0.keys().copied()).collect()
+        });
+        slots.extend(self.gallery.0.keys().filter(|slot| *slot % TURNS == sequence % TURNS));
+        let mut roots = BTreeSet::new();
+        for slot in slots {
+            self.gallery.outdate(&world, slot);
+            self.subjects.remove(&slot);
+            roots.extend(world.at(slot).map(|live| world.root(live.id)));
+        }
+        for root in roots.into_iter().filter_map(|id| world.get(id)) {
+            if !(sim.concerns_nobody(root) && root.children.is_empty()) {
+                self.subjects.insert(root.id.slot, self.subject(sim, &world, root));
+            }
+        }
     }
 
     fn subject(&self, sim: &Sim, world: &World, root: &Live) -> Subject {
@@ -111,11 +125,11 @@ impl Survey {
         let is_everywhere = is_brush(root) || looks().any(is_ambient) || sim.concerns_everyone(root);
         let place = (is_player || has_body && !is_everywhere).then(|| {
             let bounds = world.bounds(root).expanded(Vec3::splat(looks().map(reach).fold(0.0, f32::max)));
-            let has_echo = root.actor.last_noise().is_some_and(|tick| tick + ECHO_TICKS > world.tick());
+            let echo_ends = root.actor.last_noise().map_or(0, |tick| tick + ECHO_TICKS);
             Place {
                 position: root.actor.position,
                 clusters: sight::clusters(self.walls.as_deref(), bounds),
-                is_audible: has_echo || looks().any(|look| look.audio.is_some()),
+                audible_until: if looks().any(|look| look.audio.is_some()) { u64::MAX } else { echo_ends },
                 is_fixture: root.actor.is_placed() && root.actor.walker.is_none(),
             }
         });
@@ -131,10 +145,11 @@ impl Survey {
     pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Vec<(Arc<Image>, Option<f32>)> {
         let (world, mut selected) = (sim.world(), Vec::new());
         let own = viewer.player.map(|player| world.root(player));
-        for Subject { id, family, place, is_player, owner } in &self.subjects {
-            let mut image = |id, detail| world.get(id).map(|live| self.gallery.image(sim, live, detail));
+        for Subject { id, family, place, is_player, owner } in self.subjects.values() {
+            let mut image = |id, detail| self.gallery.image(sim, &world, id, detail);
             let told = family.iter().filter(|(_, is_told)| *is_told).map(|(id, _)| *id);
-            let is_noticed = |it: &Place| it.is_audible && viewer.hears(it.position) || viewer.sees(&it.clusters);
+            let is_noticed =
+                |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
             if Some(*id) == own {
                 selected.extend(family.iter().filter_map(|(id, _)| Some((image(*id, Detail::Whole)?, None))));
             } else if place.as_ref().is_none_or(is_noticed) || own.is_some() && *owner == own {
@@ -152,47 +167,5 @@ impl Survey {
             }
         }
         selected
-    }
-}
-
-pub struct Happening {
-    pub tick: u32,
-    pub event: Event,
-    pub cause: Option<Cause>,
-    clusters: OnceCell<Clusters>,
-    told: OnceCell<Arc<[u8]>>,
-}
-
-impl Happening {
-    pub fn new(tick: u32, event: Event, cause: Option<Cause>) -> Self {
-        Self { tick, event, cause, clusters: OnceCell::new(), told: OnceCell::new() }
-    }
-
-    pub fn told(&self) -> Arc<[u8]> {
-        self.told.get_or_init(|| Told::of(&self.event).map(|told| encode(&told)).unwrap_or_default().into()).clone()
-    }
-
-    pub fn reaches(&self, sim: &Sim, viewer: &Viewer) -> bool {
-        let is_seen = |from: Vec3, to: Vec3, reach| {
-            let bounds = Aabb::new(from.min(to), from.max(to)).expanded(Vec3::splat(reach));
-            viewer.sees(self.clusters.get_or_init(|| sight::clusters(viewer.walls.as_deref(), bounds)))
-        };
-        match &self.event {
-            Event::Sound(sound) if sound.only_for.is_some() => sound.only_for == viewer.player,
-            Event::Sound(sound) => sound.position.is_none_or(|position| viewer.hears(position)),
-            Event::Effect(effect) => sim.catalog().form(&effect.definition).is_some_and(|form| {
-                is_ambient(&form.look)
-                    || form.look.audio.is_some() && viewer.hears(effect.position)
-                    || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&form.look))
-            }),
-            Event::Emitted { data: data @ Data::Table(fields), .. }
-                if let Some(&Data::Vector(position)) = data.field("position") =>
-            {
-                let names_viewer = |(_, value): &(Data, Data)| Some(value) == viewer.player.map(Data::Actor).as_ref();
-                fields.iter().any(names_viewer) || is_seen(position, position, OVERHANG)
-            }
-            Event::Emitted { .. } => true,
-            Event::Printed(_) | Event::MapRequested(_) => false,
-        }
     }
 }

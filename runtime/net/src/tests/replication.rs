@@ -107,3 +107,18 @@ fn chat_reaches_everyone_as_plain_text_and_a_flood_is_cut_short() {
         party.visitors[0].client.order("say".into(), Data::Bytes(vec![0; 5_000])).unwrap_err().contains("4096 bytes")
     );
 }
+
+#[test]
+fn an_actor_of_nothing_but_secrets_is_not_sent_until_it_has_more() {
+    let mut party = Party::new("yard", &[KEEPERS[0], KEEPERS[1], ("actors/hermit.xml", "<Actor><Secret/></Actor>")]);
+    party.join(Conditions::default());
+    let hermits = |party: &Party| {
+        let world = party.visitors[0].sim.as_ref().unwrap().world();
+        world.actors().filter(|live| live.form.is("trial:hermit")).count()
+    };
+    party.logic(r#"for _ = 1, 50 do last = world.spawn("trial:hermit") end last:add("Open")"#);
+    party.until("the one", |party| hermits(party) > 0);
+    assert_eq!(hermits(&party), 1);
+    party.logic(r#"last:drop("Open")"#);
+    party.until("it to go", |party| hermits(party) == 0);
+}

@@ -147,7 +147,7 @@ fn add_physics(methods: &Functions) -> Result<()> {
     methods.add("push_to", |host, (id, position, angles): (ActorId, Vector, Option<Vector>)| {
         let mut world = host.world.borrow_mut();
         let angles = angles.map_or(readable(&world, id)?.actor.angles, |angles| angles.0);
-        charge(MESSAGE_STEPS + world.walkers.iter().count());
+        charge(MESSAGE_STEPS + world.walkers.len());
         Ok(world.push(id, position.0, angles))
     })
 }

@@ -30,6 +30,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         if world.is_outsider(id) {
             return host.copy_state(binding).0.into_lua(host.lua());
         }
+        world.touch(id);
         host.state(binding).map(Value::Table)
     })?;
     methods.add("set", |host, (id, path, value): (ActorId, Name, Value)| {

@@ -7,6 +7,7 @@
 
 use std::cell::RefCell;
 use std::ffi::{c_char, c_int, c_void};
+use std::ptr::NonNull;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -164,7 +165,9 @@ unsafe extern "C-unwind" fn write(state: *mut ffi::lua_State, id: *mut c_void, n
     // SAFETY: a handle holds an id, a vector is three floats, and the borrow ends before the fallback can jump out.
     unsafe {
         let id = id.cast::<ActorId>().read();
-        let vector = ffi::lua_tovector(state, 3).cast::<[f32; 3]>().as_ref().copied().map(Vec3::from);
+        // One by one, as Luau has just written them: a wider read would wait for those writes to finish.
+        let parts = NonNull::new(ffi::lua_tovector(state, 3).cast_mut());
+        let vector = parts.map(|parts| Vec3::from([0, 1, 2].map(|axis| parts.add(axis).read_volatile())));
         let written = vector.zip(target(state, number)).is_some_and(|(vector, (world, field))| {
             world.try_borrow_mut().is_ok_and(|mut world| world.write_vector(id, field, vector).is_ok())
         });

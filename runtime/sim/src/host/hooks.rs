@@ -150,6 +150,7 @@ impl Host {
         if running.suspended || world.alone.is_some() && !behaviour.predicted && !self.improvising.get() {
             return MultiValue::new();
         }
+        world.touch(id);
         let (started, outsider) = (running.started, world.is_outsider(id));
         drop(world);
         if outsider {

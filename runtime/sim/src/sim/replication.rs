@@ -1,12 +1,14 @@
 //! What multiplayer asks of the logic: describing actors on a server, and keeping a replica of them on a client.
 
+use std::rc::Rc;
+
 use brushfire_content::Diagnostic;
 use glam::Vec3;
 
 use super::{Match, Sim};
 use crate::host::Host;
 use crate::world::{Geometry, Header};
-use crate::{ActorId, Audience, Detail, Input, Live, Portrait, Program, Whereabouts, World, rotation};
+use crate::{ActorId, Audience, Component, Detail, Input, Live, Portrait, Program, Whereabouts, World, rotation};
 
 /// Ticks by which an animation's start may drift from one snapshot to the next and still be the same one.
 const DRIFT: u64 = 2;
@@ -30,6 +32,13 @@ impl Sim {
     pub fn concerns_everyone(&self, live: &Live) -> bool {
         let mut behaviours = live.bindings.iter().filter_map(|binding| self.host.behaviour(binding.component));
         behaviours.any(|behaviour| behaviour.audience == Audience::Everyone)
+    }
+
+    /// Whether it is nothing but behaviours whose state goes to nobody.
+    pub fn concerns_nobody(&self, live: &Live) -> bool {
+        let is_secret =
+            |it: &Rc<Component>| self.host.behaviour(it.index).is_some_and(|it| it.audience == Audience::Nobody);
+        !live.form.components.is_empty() && live.form.components.iter().all(is_secret)
     }
 
     /// Call after each tick, to keep where things were for so many ticks.

@@ -1,5 +1,7 @@
 //! The same inputs give the same state, whether the world runs straight on, is restored, or one player runs alone.
 
+use std::collections::BTreeMap;
+
 use super::{Mods, assert_one, wild_input};
 use crate::{ActorId, Match, Sim, Snapshot};
 
@@ -142,4 +144,24 @@ fn a_snapshot_that_does_not_hold_together_is_refused() {
         assert!(sim.restore(&snapshot).unwrap_err().message.contains("damaged"));
         assert_eq!(sim.hash(), hash);
     }
+}
+
+/// A server describes only these again, so one that is missed would be stale for every client.
+#[test]
+fn whatever_changes_in_a_match_is_among_the_touched() {
+    let mut sim = Mods::on_real_game(&[]).start_on("oa_dm4");
+    (0..6).for_each(|_| _ = sim.add_bot("Bot").unwrap());
+    let records = |sim: &Sim| sim.snapshot().records.into_iter().map(|it| (it.id.slot, it)).collect::<BTreeMap<_, _>>();
+    assert_eq!(sim.world().take_touched(), None);
+    let (mut before, mut untouched) = (records(&sim), 0);
+    for _ in 0..600 {
+        sim.run(5);
+        let (after, touched) = (records(&sim), sim.world().take_touched().unwrap());
+        for slot in before.keys().chain(after.keys()).filter(|slot| !touched.contains(slot)) {
+            assert_eq!(before.get(slot), after.get(slot));
+            untouched += 1;
+        }
+        before = after;
+    }
+    assert!(untouched > 600 * before.len(), "most actors should be idle, but only {untouched} were");
 }

@@ -9,8 +9,10 @@ mod placing;
 mod pushing;
 mod query;
 mod replica;
+mod slots;
 mod timers;
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,7 +20,6 @@ use std::sync::Arc;
 use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
 use brushfire_physics::navigation::Navigation;
-use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,7 @@ pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
 pub use query::Query;
+pub(crate) use slots::Slots;
 
 use crate::natives::Senses;
 use crate::{Catalog, Match, TICK_MICROS};
@@ -57,32 +59,6 @@ impl Header {
         let generation = &mut self.generations[slot as usize];
         *generation = generation.checked_add(1).unwrap_or(1);
         self.free.push_back(slot);
-    }
-}
-
-/// Slots, in order. The order is what makes ticks and queries repeatable.
-#[derive(Clone, Default)]
-pub(crate) struct Slots(FixedBitSet);
-
-impl Slots {
-    pub fn set(&mut self, slot: u32, member: bool) {
-        if member {
-            self.0.grow_and_insert(slot as usize);
-        } else if (slot as usize) < self.0.len() {
-            self.0.remove(slot as usize);
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = u32> {
-        self.0.ones().map(|slot| slot as u32)
-    }
-
-    pub fn contains(&self, slot: u32) -> bool {
-        self.0.contains(slot as usize)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_clear()
     }
 }
 
@@ -118,6 +94,8 @@ pub struct World {
     /// Triggers that sense more than walkers.
     pub(crate) keen_triggers: Slots,
     shown: Slots,
+    /// Kept only once somebody has asked: see [`Self::take_touched`].
+    touched: RefCell<Option<Slots>>,
 }
 
 impl World {
@@ -144,6 +122,7 @@ impl World {
             visitors: Slots::default(),
             keen_triggers: Slots::default(),
             shown: Slots::default(),
+            touched: RefCell::default(),
         }
     }
 
@@ -208,7 +187,27 @@ impl World {
         if self.is_outsider(id) {
             return None;
         }
-        self.actors.get_mut(id.slot as usize)?.as_mut().filter(|live| live.id == id && !live.removed)
+        let live = self.actors.get_mut(id.slot as usize)?.as_mut().filter(|live| live.id == id && !live.removed)?;
+        if let Some(touched) = self.touched.get_mut() {
+            touched.set(id.slot, true);
+        }
+        Some(live)
+    }
+
+    /// Call when a script gets hold of the actor's state, which it can change without the world's knowing.
+    #[inline]
+    pub(crate) fn touch(&self, id: ActorId) {
+        if let Some(touched) = &mut *self.touched.borrow_mut() {
+            touched.set(id.slot, true);
+        }
+    }
+
+    /// The slots in which anything may have changed since the last call. None means all, as it does the first time
+    /// in each world. There can be only one caller.
+    pub fn take_touched(&self) -> Option<Vec<u32>> {
+        let mut touched = self.touched.replace(Some(Slots::default()))?;
+        touched.add_all(&self.tickers);
+        Some(touched.iter().collect())
     }
 
     #[inline]
@@ -228,15 +227,8 @@ impl World {
 
     /// A copy that stays valid while hooks spawn and remove actors.
     pub(crate) fn members(&self, slots: &Slots) -> Vec<ActorId> {
-        let mut members = Vec::with_capacity(slots.0.count_ones(..));
-        // Word by word, which for a crowd is several times quicker than the set's own iterator.
-        for (first, mut word) in (0..).step_by(usize::BITS as usize).zip(slots.0.as_slice().iter().copied()) {
-            while word != 0 {
-                let slot = first + word.trailing_zeros();
-                members.push(ActorId { slot, generation: self.header.generations[slot as usize] });
-                word &= word - 1;
-            }
-        }
+        let mut members = Vec::with_capacity(slots.len());
+        slots.for_each(|slot| members.push(ActorId { slot, generation: self.header.generations[slot as usize] }));
         members
     }
 
@@ -274,6 +266,7 @@ impl World {
 
     /// Puts an actor into its slot. The caller then binds its behaviours and calls [`Self::enlist`].
     pub(crate) fn insert(&mut self, live: Live) {
+        self.touch(live.id);
         if live.removed {
             self.removed.push(live.id.slot);
         }

@@ -1,0 +1,54 @@
+//! An event of the logic's, and which players should be told of it.
+
+use std::cell::OnceCell;
+use std::sync::Arc;
+
+use brushfire_physics::Aabb;
+use brushfire_sim::{Cause, Data, Event, Sim};
+use glam::Vec3;
+
+use super::sight::{self, Clusters, OVERHANG, Viewer, is_ambient, reach};
+use crate::wire::encode;
+use crate::wire::events::Told;
+
+pub struct Happening {
+    pub tick: u32,
+    pub event: Event,
+    pub cause: Option<Cause>,
+    clusters: OnceCell<Clusters>,
+    told: OnceCell<Arc<[u8]>>,
+}
+
+impl Happening {
+    pub fn new(tick: u32, event: Event, cause: Option<Cause>) -> Self {
+        Self { tick, event, cause, clusters: OnceCell::new(), told: OnceCell::new() }
+    }
+
+    pub fn told(&self) -> Arc<[u8]> {
+        self.told.get_or_init(|| Told::of(&self.event).map(|told| encode(&told)).unwrap_or_default().into()).clone()
+    }
+
+    pub fn reaches(&self, sim: &Sim, viewer: &Viewer) -> bool {
+        let is_seen = |from: Vec3, to: Vec3, reach| {
+            let bounds = Aabb::new(from.min(to), from.max(to)).expanded(Vec3::splat(reach));
+            viewer.sees(self.clusters.get_or_init(|| sight::clusters(viewer.walls.as_deref(), bounds)))
+        };
+        match &self.event {
+            Event::Sound(sound) if sound.only_for.is_some() => sound.only_for == viewer.player,
+            Event::Sound(sound) => sound.position.is_none_or(|position| viewer.hears(position)),
+            Event::Effect(effect) => sim.catalog().form(&effect.definition).is_some_and(|form| {
+                is_ambient(&form.look)
+                    || form.look.audio.is_some() && viewer.hears(effect.position)
+                    || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&form.look))
+            }),
+            Event::Emitted { data: data @ Data::Table(fields), .. }
+                if let Some(&Data::Vector(position)) = data.field("position") =>
+            {
+                let names_viewer = |(_, value): &(Data, Data)| Some(value) == viewer.player.map(Data::Actor).as_ref();
+                fields.iter().any(names_viewer) || is_seen(position, position, OVERHANG)
+            }
+            Event::Emitted { .. } => true,
+            Event::Printed(_) | Event::MapRequested(_) => false,
+        }
+    }
+}
