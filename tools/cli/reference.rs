@@ -57,8 +57,11 @@ fn pages(program: &Program) -> Vec<(String, String)> {
     ];
     for it in program.library().mods.iter().filter(|it| it.origin != Origin::Installed) {
         let name = if it.id == BASE { "behaviours.md".into() } else { format!("behaviours-{}.md", it.id) };
-        let introduction =
-            format!("Components written in Lua. A mod that requires `{}` may use them in its XML.", it.id);
+        let introduction = format!(
+            "Components written in Lua. A mod that requires `{}` may use them in its XML. Every method is a hook that a \
+             message can call, so those that a behaviour keeps for its own use are listed too.",
+            it.id
+        );
         pages.push((name, components(Some(&it.id), &format!("Behaviours of {}", it.id), &introduction)));
     }
     pages

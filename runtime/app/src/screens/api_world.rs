@@ -1,5 +1,7 @@
 //! `world` and actor handles: the logic as screens may read it.
 
+use std::sync::Arc;
+
 use brushfire_sim::script::{Name, charge, options, props_table, refuse, take, to_data};
 use brushfire_sim::{ActorId, Form, Live, Query, Sim};
 use mlua::{IntoLua, Lua, Result, Table, Value};
@@ -24,9 +26,8 @@ pub fn add(api: &mut Api) {
     api.add("world.find", find);
     api.add("world.first", |context, lua, query| Ok(find(context, lua, query)?.first().copied()));
     api.add("world.definition", |context, lua, (id, component): (Name, Name)| {
-        let (sim, mods) = (sim(context)?, &context.screens.sandbox.library().mods);
-        let from_mod = mods.get(context.screens.api.running.get()).map(|it| it.id.as_str());
-        let form = sim.catalog().form(&sim.catalog().find(&id, from_mod).or_else(refuse)?.id);
+        let sim = sim(context)?;
+        let form = sim.catalog().form(&definition(context, sim, &id)?);
         form.map_or(Ok(None), |form| props(sim, lua, &form, &component))
     });
     api.add("world.order", |context, _, (name, data): (Name, Value)| {
@@ -45,8 +46,8 @@ pub fn add(api: &mut Api) {
     api.add("Actor.has", |context, _, (id, component): (ActorId, Name)| {
         read(context, id, |sim, live| Ok(live.form.component(components(sim, &component)?).is_some()))
     });
-    api.add("Actor.is", |context, _, (id, definition): (ActorId, Name)| {
-        read(context, id, |_, live| Ok(live.form.is(&definition)))
+    api.add("Actor.is", |context, _, (id, name): (ActorId, Name)| {
+        read(context, id, |sim, live| Ok(live.form.is(&definition(context, sim, &name)?)))
     });
     api.add("Actor.modifier", |context, _, (id, figure): (ActorId, Name)| {
         read(context, id, |_, live| Ok(live.actor.modifier(&figure)))
@@ -77,6 +78,12 @@ fn read<R>(context: &Context, id: ActorId, reader: impl FnOnce(&Sim, &Live) -> R
     }
 }
 
+/// The full id of the actor that the running mod means.
+fn definition(context: &Context, sim: &Sim, name: &str) -> Result<Arc<str>> {
+    let from_mod = context.screens.sandbox.library().mods.get(context.screens.api.running.get());
+    sim.catalog().find(name, from_mod.map(|it| it.id.as_str())).map(|it| it.id.clone()).or_else(refuse)
+}
+
 fn components<'a>(sim: &'a Sim, name: &str) -> Result<&'a [usize]> {
     sim.catalog().components(name).or_else(refuse)
 }
@@ -93,6 +100,7 @@ fn find(context: &mut Context, lua: &Lua, table: Option<Table>) -> Result<Vec<Ac
     let mut found = Vec::new();
     if let Some(session) = context.desk.session {
         let with = with.map(|name| components(&session.sim, &name)).transpose()?;
+        let is = is.map(|name| definition(context, &session.sim, &name)).transpose()?;
         let query =
             Query { with, name: name.as_deref(), tag: tag.as_deref(), is: is.as_deref(), owner, ..Query::default() };
         charge(CALL_STEPS + session.sim.world().search(&query, |live| found.push(live.id)));

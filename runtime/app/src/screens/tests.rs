@@ -155,3 +155,15 @@ fn requiring_a_behaviour_from_a_screen_is_the_screens_mistake() {
     let errors = trial.errors();
     assert!(errors.len() == 1 && errors[0].starts_with("a.lua:2: `gun` cannot load in a screen"), "{errors:?}");
 }
+
+#[test]
+fn a_screen_names_actors_as_the_logic_does() {
+    let mut trial = running(
+        "screen('a', { visible = true }).draw = function()
+            print(world.player():is('player'), world.first { is = 'player' } == world.player())
+            world.player():is('plaeyr')
+        end",
+    );
+    assert_eq!(trial.printed(), ["true\ttrue"]);
+    assert!(trial.errors()[0].contains("did you mean `player`?"), "{:?}", trial.errors());
+}
