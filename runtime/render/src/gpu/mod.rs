@@ -1,5 +1,7 @@
 //! The device, and the buffers and textures on it.
 
+mod attachments;
+mod brightness;
 mod device;
 mod target;
 mod texture;
@@ -7,8 +9,9 @@ mod texture;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use attachments::{Attachments, DEPTH_FORMAT};
 pub use device::{Drivers, Gpu, Window};
-pub use target::{Attachments, DEPTH_FORMAT, Target};
+pub use target::Target;
 pub use texture::{Mipmaps, Texture};
 
 use crate::geometry::Triangles;

@@ -1,14 +1,15 @@
-//! Where frames go: a window's surface or an image, and the attachments that a scene is drawn into on its way there.
+//! Where frames go: a window's surface or an image.
 
 use std::sync::Arc;
 
 use brushfire_formats::image::Image;
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::attachments::{Attachments, DEPTH_FORMAT, attachment};
+use super::brightness::Brightness;
 use super::{Gpu, Window};
 use crate::{RenderError, Settings};
 
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
 /// What a surface that only comes in sRGB does to the values written to it, near enough.
 const SRGB_GAMMA: f32 = 2.2;
 
@@ -91,7 +92,7 @@ impl Target {
             key,
             attachments: Attachments::new(gpu, key.size, self.scene_format(), key.samples),
             image: self.window.is_none().then(image),
-            brightness: (key.exponent != 1.0).then(|| Brightness::new(gpu, key, self.format)),
+            brightness: (key.exponent != 1.0).then(|| Brightness::new(gpu, key.size, self.format, key.exponent)),
         }
     }
 
@@ -157,14 +158,7 @@ impl Canvas<'_> {
     /// Brings the drawn scene to `view`.
     pub fn develop(&self, encoder: &mut wgpu::CommandEncoder) {
         if let Some(brightness) = self.brightness {
-            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                label: Some("brightness"),
-                color_attachments: &[Some(color_attachment(&self.view, None, wgpu::Color::BLACK))],
-                ..Default::default()
-            });
-            pass.set_pipeline(&brightness.pipeline);
-            pass.set_bind_group(0, &brightness.bind_group, &[]);
-            pass.draw(0..3, 0..1);
+            brightness.apply(encoder, &self.view);
         }
     }
 
@@ -173,111 +167,4 @@ impl Canvas<'_> {
             gpu.queue.present(frame);
         }
     }
-}
-
-pub struct Attachments {
-    depth: wgpu::TextureView,
-    multisampled: Option<wgpu::TextureView>,
-}
-
-impl Attachments {
-    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32) -> Self {
-        let view = |format| Self::plain(gpu, size, format, samples);
-        Self { depth: view(DEPTH_FORMAT), multisampled: (samples > 1).then(|| view(format)) }
-    }
-
-    /// Something to draw into that nothing reads.
-    pub fn plain(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32) -> wgpu::TextureView {
-        attachment(gpu, size, format, samples, TextureUsages::empty()).create_view(&Default::default())
-    }
-
-    /// Depth is reversed: it starts at 0, and nearer is greater.
-    pub fn begin_pass<'a>(
-        &self,
-        encoder: &'a mut wgpu::CommandEncoder,
-        view: &wgpu::TextureView,
-        background: wgpu::Color,
-    ) -> wgpu::RenderPass<'a> {
-        let color = match &self.multisampled {
-            Some(multisampled) => color_attachment(multisampled, Some(view), background),
-            None => color_attachment(view, None, background),
-        };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("scene"),
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
-    }
-}
-
-/// The extra pass that a brightness other than 1 costs.
-struct Brightness {
-    scene: wgpu::TextureView,
-    pipeline: wgpu::RenderPipeline,
-    bind_group: wgpu::BindGroup,
-}
-
-impl Brightness {
-    fn new(gpu: &Gpu, key: SetupKey, format: TextureFormat) -> Self {
-        let scene = attachment(gpu, key.size, format.remove_srgb_suffix(), 1, TextureUsages::TEXTURE_BINDING);
-        let scene = scene.create_view(&Default::default());
-        let source = format!("const EXPONENT = {:?};\n{}", key.exponent, include_str!("brightness.wgsl"));
-        let source = wgpu::ShaderSource::Wgsl(source.into());
-        let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("brightness"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&scene) }],
-        });
-        Self { scene, pipeline, bind_group }
-    }
-}
-
-fn attachment(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32, usage: TextureUsages) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("attachment"),
-        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: samples,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: usage | TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-    })
-}
-
-fn color_attachment<'a>(
-    view: &'a wgpu::TextureView,
-    resolve_target: Option<&'a wgpu::TextureView>,
-    background: wgpu::Color,
-) -> wgpu::RenderPassColorAttachment<'a> {
-    let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(background), store };
-    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops }
 }

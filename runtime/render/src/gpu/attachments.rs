@@ -1,0 +1,76 @@
+//! The textures that a scene is drawn into.
+
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::Gpu;
+
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+
+pub struct Attachments {
+    depth: wgpu::TextureView,
+    multisampled: Option<wgpu::TextureView>,
+}
+
+impl Attachments {
+    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32) -> Self {
+        let view = |format| Self::plain(gpu, size, format, samples);
+        Self { depth: view(DEPTH_FORMAT), multisampled: (samples > 1).then(|| view(format)) }
+    }
+
+    /// Something to draw into that nothing reads.
+    pub fn plain(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32) -> wgpu::TextureView {
+        attachment(gpu, size, format, samples, TextureUsages::empty()).create_view(&Default::default())
+    }
+
+    /// Depth is reversed: it starts at 0, and nearer is greater.
+    pub fn begin_pass<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        view: &wgpu::TextureView,
+        background: wgpu::Color,
+    ) -> wgpu::RenderPass<'a> {
+        let color = match &self.multisampled {
+            Some(multisampled) => color_attachment(multisampled, Some(view), background),
+            None => color_attachment(view, None, background),
+        };
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("scene"),
+            color_attachments: &[Some(color)],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+}
+
+pub fn attachment(
+    gpu: &Gpu,
+    size: [u32; 2],
+    format: TextureFormat,
+    samples: u32,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("attachment"),
+        size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    })
+}
+
+pub fn color_attachment<'a>(
+    view: &'a wgpu::TextureView,
+    resolve_target: Option<&'a wgpu::TextureView>,
+    background: wgpu::Color,
+) -> wgpu::RenderPassColorAttachment<'a> {
+    let store = if resolve_target.is_some() { wgpu::StoreOp::Discard } else { wgpu::StoreOp::Store };
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(background), store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target, ops }
+}

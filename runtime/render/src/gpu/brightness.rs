@@ -1,0 +1,61 @@
+//! The extra pass that a brightness other than 1 costs.
+
+use wgpu::{TextureFormat, TextureUsages};
+
+use super::Gpu;
+use super::attachments::{attachment, color_attachment};
+
+pub struct Brightness {
+    pub scene: wgpu::TextureView,
+    pipeline: wgpu::RenderPipeline,
+    bind_group: wgpu::BindGroup,
+}
+
+impl Brightness {
+    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, exponent: f32) -> Self {
+        let scene = attachment(gpu, size, format.remove_srgb_suffix(), 1, TextureUsages::TEXTURE_BINDING);
+        let scene = scene.create_view(&Default::default());
+        let source = format!("const EXPONENT = {exponent:?};\n{}", include_str!("brightness.wgsl"));
+        let source = wgpu::ShaderSource::Wgsl(source.into());
+        let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
+        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("brightness"),
+            layout: None,
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: &[],
+            },
+            primitive: Default::default(),
+            depth_stencil: None,
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(format.into())],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&scene) }],
+        });
+        Self { scene, pipeline, bind_group }
+    }
+
+    /// Draws `scene` to `view`.
+    pub fn apply(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
+        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("brightness"),
+            color_attachments: &[Some(color_attachment(view, None, wgpu::Color::BLACK))],
+            ..Default::default()
+        });
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.bind_group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+}
