@@ -118,7 +118,11 @@ fn a_map_in_a_mod_or_an_archive_can_be_served_by_its_path() {
     archive.start_file("maps/deep.bsp", zip::write::SimpleFileOptions::default()).unwrap();
     archive.write_all(&std::fs::read(shop.path("pits/maps/deep.bsp")).unwrap()).unwrap();
     archive.finish().unwrap();
-    assert!(status(&["download.pk3"]).starts_with("deep on "));
+    std::fs::copy(shop.path("download.pk3"), shop.path("download.ZIP")).unwrap();
+    for name in ["download.pk3", "download.ZIP"] {
+        assert!(status(&[name]).starts_with("deep on "));
+        shop.succeed(&["sim", name, "--seconds", "0.1"]);
+    }
 }
 
 #[test]

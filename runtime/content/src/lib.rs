@@ -26,7 +26,7 @@ mod xml;
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
 pub use edit::{PropertyEdit, write_back};
-pub use files::names::normalize_path;
+pub use files::names::{is_archive, is_level, normalize_path};
 pub use files::{Asset, FileError, Files, MapCompiler, Provider};
 pub use home::{Home, find_openarena, write_atomically};
 pub use mods::manifest::{API_VERSION, Action, Manifest, Requirement, mod_id};

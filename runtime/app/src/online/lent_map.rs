@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use brushfire_content::{Library, Provider, Scanner, Setup, write_atomically};
+use brushfire_content::{Library, Provider, Scanner, Setup, is_archive, write_atomically};
 
 const ID: &str = "served_map";
 
@@ -14,8 +14,8 @@ pub fn lend(map: &str, setup: &mut Setup) -> Result<String> {
         return Ok(map.into());
     };
     let (stem, extension) = (stem.to_string_lossy().into_owned(), extension.to_string_lossy().to_lowercase());
-    let place = if extension == "pk3" { format!("{stem}.pk3") } else { format!("maps/{stem}.{extension}") };
-    if extension == "xml" || extension != "pk3" && is_mounted_at(&place, path, setup) {
+    let place = if is_archive(map) { format!("{stem}.pk3") } else { format!("maps/{stem}.{extension}") };
+    if extension == "xml" || !is_archive(map) && is_mounted_at(&place, path, setup) {
         return Ok(stem);
     }
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {map}"))?;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files, decode_leniently, suggestion};
+use brushfire_content::{Diagnostic, Files, decode_leniently, is_level, suggestion};
 use brushfire_formats::animation::Animations;
 use brushfire_formats::glb::Skeleton;
 use brushfire_render::{Asset, MapId, ModelId, Renderer, SkinId};
@@ -90,10 +90,10 @@ impl Meshes {
         if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
             return Mesh::Brush(number);
         }
-        let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
-        if ["bsp", "map", "pk3", "zip"].iter().any(|map| extension.eq_ignore_ascii_case(map)) {
+        if is_level(path) {
             return Mesh::Map(renderer.map(path));
         }
+        let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
         let files = self.files.clone();
         let existing = |part: String| files.accompanies(&part, path).then_some(part);
         let mut skinned = |stem: &str| {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use brushfire_formats::bsp::Bsp;
 
 use super::Files;
-use super::names::{has_extension, normalize_path, split_extension};
+use super::names::{is_archive, normalize_path, split_extension};
 use super::sources::{MapCompiler, Sources};
 use super::tree::{Entry, Tree, read_file, unreadable_file};
 use crate::{Diagnostic, limits};
@@ -65,7 +65,7 @@ impl Files {
             parsed.archive.iter().for_each(|archive| self.mount(archive.clone()));
             return Ok(parsed.bsp.clone());
         }
-        let (file, bytes, archive) = if has_extension(mesh, &["pk3", "zip"]) {
+        let (file, bytes, archive) = if is_archive(mesh) {
             let archive = Arc::new(match &asset {
                 Some(asset) => asset.tree.nested(&asset.entry)?,
                 None => Tree::of_archive_file(disk)?,

@@ -35,6 +35,16 @@ pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
     extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
+/// Whether the name is that of a zip archive.
+pub fn is_archive(path: &str) -> bool {
+    has_extension(path, &["pk3", "zip"])
+}
+
+/// Whether the name is that of a level, its source, or an archive that may hold one.
+pub fn is_level(path: &str) -> bool {
+    has_extension(path, &["bsp", "map"]) || is_archive(path)
+}
+
 /// Whether a file or folder of this name was left by an editor, a file manager or version control.
 pub(crate) fn is_litter(name: &str) -> bool {
     // Vim writes `4913` to see whether it may; JetBrains editors end their temporary names in underscores.

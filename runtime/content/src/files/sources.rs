@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use brushfire_formats::bsp::Bsp;
 
-use super::names::{has_extension, normalize_path, split_extension};
+use super::names::{has_extension, is_level, normalize_path, split_extension};
 use super::tree::{Entry, hash_of, read_file, unreadable_file};
 use super::{Asset, Files, Layer};
 use crate::{Diagnostic, limits};
@@ -87,14 +87,13 @@ enum Source {
 impl Files {
     /// What to ask [`Files::map`] for, given the name of a map under `maps/`, or a path.
     pub fn find_map(&self, name: &str) -> Option<String> {
-        let is_file = has_extension(name, &["bsp", "map", "pk3"]);
         let stem = if has_extension(name, &["bsp", "map"]) { split_extension(name).0 } else { name };
         let in_maps = format!("maps/{stem}.bsp");
         let is_source_on_disk = has_extension(name, &["map"]) && Path::new(name).is_file();
         if !is_source_on_disk && self.level_file(&in_maps).is_some() {
             Some(in_maps)
         } else {
-            is_file.then(|| name.into())
+            is_level(name).then(|| name.into())
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::package::Location;
-use crate::files::names::{has_extension, is_litter};
+use crate::files::names::{is_archive, is_litter};
 use crate::files::tree::{read_file, unreadable_file};
 use crate::xml::{Document, Report};
 use crate::{Diagnostic, Home, decode_text, limits, mod_id, write_atomically};
@@ -17,7 +17,7 @@ pub(crate) fn locations_in(folder: &Path) -> Vec<Location> {
     let items = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =
         items.filter(|item| !is_litter(&item.file_name().to_string_lossy())).map(|item| item.path()).collect();
-    paths.retain(|path| path.is_dir() || has_extension(&path.to_string_lossy(), &["pk3", "zip"]));
+    paths.retain(|path| path.is_dir() || is_archive(&path.to_string_lossy()));
     paths.sort();
     paths.iter().map(|path| Location::of(path)).collect()
 }

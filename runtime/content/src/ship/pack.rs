@@ -69,7 +69,7 @@ pub fn pack(source: &Path, output: &Path, made: &[(String, Vec<u8>)]) -> Result<
     let refused = audit::refused_names_in(&package);
     if !refused.is_empty() {
         return Err(refused);
-    } else if !has_extension(&output.to_string_lossy(), &["pk3", "zip"]) {
+    } else if !crate::is_archive(&output.to_string_lossy()) {
         return Err(vec![Diagnostic::error(output.display(), "a packed mod's name must end in .pk3 or .zip")]);
     }
     let real = |path: &Path| std::fs::canonicalize(path).ok();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use brushfire_content::is_level;
 use brushfire_physics::{Aabb, Shape};
 use brushfire_sim::natives::Look;
 use brushfire_sim::{ActorId, Level, Live, World};
@@ -46,11 +47,8 @@ pub fn clusters(walls: Option<&Level>, bounds: Aabb) -> Clusters {
 /// Whether it is seen or heard from anywhere at all.
 pub fn is_ambient(look: &Look) -> bool {
     let is_music = look.audio.as_ref().is_some_and(|it| it.everywhere || it.music || it.fade_in > 0.0);
-    let is_level = look.mesh.as_ref().and_then(|it| it.mesh.as_ref()).is_some_and(|path| {
-        let path = path.to_ascii_lowercase();
-        path.starts_with('*') || [".bsp", ".map", ".pk3"].iter().any(|extension| path.ends_with(extension))
-    });
-    is_music || is_level || look.sky.is_some() || look.fog.is_some() || look.terrain.is_some() || look.water.is_some()
+    let is_map = look.mesh.iter().flat_map(|it| &it.mesh).any(|path| path.starts_with('*') || is_level(path));
+    is_music || is_map || look.sky.is_some() || look.fog.is_some() || look.terrain.is_some() || look.water.is_some()
 }
 
 pub fn reach(look: &Look) -> f32 {
