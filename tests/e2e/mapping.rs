@@ -53,6 +53,24 @@ fn a_packed_map_plays_without_being_compiled_again() {
 }
 
 #[test]
+fn a_packed_mod_can_be_named_as_the_map_that_it_holds() {
+    let workshop = with_new_map();
+    workshop.write("hall/scripts/hello.lua", "print('the mod is in play')");
+    let pack_and = |command| {
+        workshop.succeed(&["pack", "hall", "-o", "download.zip", "--no-content"]);
+        let address = if command == "serve" { &["--bind", "127.0.0.1:0"][..] } else { &[] };
+        workshop.run(&[&[command, "download.zip", "--seconds", "0.1", "--no-content"], address].concat())
+    };
+    for command in ["sim", "serve"] {
+        let ran = pack_and(command);
+        assert!(ran.code == Some(0) && ran.out.contains("the mod is in play"), "{}", ran.err);
+    }
+    std::fs::rename(workshop.path("hall/maps/hall.map"), workshop.path("hall/maps/lobby.map")).unwrap();
+    let ran = pack_and("sim");
+    assert!(ran.code == Some(1) && ran.err.contains("name one of lobby, test_range, and add"), "{}", ran.err);
+}
+
+#[test]
 fn a_saved_source_is_swapped_in_under_the_running_game() {
     let workshop = with_new_map();
     let script = r#"

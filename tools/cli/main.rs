@@ -85,8 +85,22 @@ impl Command {
         matches!(self, Self::Play(_) | Self::Join(join::Arguments { headless: false, .. }))
     }
 
-    fn run(&self, common: &Common) -> Verdict {
+    fn map(&mut self) -> Option<&mut String> {
         match self {
+            Self::Play(arguments) => arguments.map.as_mut(),
+            Self::Serve(serve::Arguments { map, .. })
+            | Self::Sim(sim::Arguments { map, .. })
+            | Self::Shot(shot::Arguments { map, .. }) => Some(map),
+            _ => None,
+        }
+    }
+
+    fn run(mut self, mut common: Common) -> Verdict {
+        if let Some(map) = self.map() {
+            common.open_packed_map(map)?;
+        }
+        let common = &common;
+        match &self {
             Self::Play(arguments) => play::run(common, arguments),
             Self::Serve(arguments) => serve::run(common, arguments),
             Self::Join(arguments) => join::run(common, arguments),
@@ -114,8 +128,8 @@ fn main() -> ExitCode {
     let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
     // macOS gives windows only to the main thread.
     let verdict = match cfg!(target_os = "macos") && command.opens_a_window() {
-        true => command.run(&common),
-        false => with_deep_stack(|| command.run(&common)),
+        true => command.run(common),
+        false => with_deep_stack(|| command.run(common)),
     };
     match verdict {
         Ok(true) => return ExitCode::SUCCESS,

@@ -1,10 +1,11 @@
 //! The options that commands share, and the loading that they lead to.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
-use brushfire_content::{Home, Library, Scanner, Setup, find_openarena};
+use brushfire_content::{Home, Library, Provider, Scanner, Setup, find_openarena, is_archive};
 use brushfire_mapc::Baking;
 use brushfire_sim::{Built, Match, Program, limits};
 use clap::Args;
@@ -49,6 +50,32 @@ impl Common {
             home: Some(Home::locate()),
             compiler: Some(Arc::new(compile::foundry(baking))),
         })
+    }
+
+    /// If `map` is the path of a packed mod, adds that mod, and replaces the path with the name of the map in it.
+    pub fn open_packed_map(&mut self, map: &mut String) -> Result<()> {
+        let path = PathBuf::from(&map);
+        if !(is_archive(map) && path.is_file()) {
+            return Ok(());
+        }
+        let (library, id) = self.library_around(&path)?;
+        let Some(id) = id else {
+            // An archive with no manifest is a plain map. One with a manifest is a mod that cannot run.
+            let broken = library.left_out.iter().find(|it| it.manifest.is_some() && it.location.path() == Some(&path));
+            return broken.and_then(|it| it.diagnostics.first()).map_or(Ok(()), |reason| Err(reason.clone().into()));
+        };
+        let files = library.files.filtered(|provider| *provider == Provider::Mod(id.as_str().into()));
+        let worlds = files.list("maps/", "xml");
+        let worlds = worlds.iter().filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".xml"));
+        let names: BTreeSet<_> = worlds.map(String::from).chain(files.map_names()).collect();
+        *map = match Vec::from_iter(names).as_slice() {
+            [only] => only.clone(),
+            several if several.contains(&id) => id,
+            [] => bail!("{map} is a mod with no map: name a map, and add `--mod {map}`"),
+            several => bail!("{map} holds several maps: name one of {}, and add `--mod {map}`", several.join(", ")),
+        };
+        self.mods.push(path);
+        Ok(())
     }
 
     /// The files that a game would start with.

@@ -16,7 +16,7 @@ const USUAL_BOTS: u16 = 3;
 #[derive(Parser)]
 pub struct Arguments {
     /// The name of a world or map, or a path. Without it: the arena, with three bots
-    map: Option<String>,
+    pub map: Option<String>,
     /// Opens a save, by its name or path
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["map", "MatchOptions"])]
     load: Option<PathBuf>,

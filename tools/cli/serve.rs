@@ -18,7 +18,7 @@ use crate::{Verdict, output, play, sim};
 #[derive(Args)]
 pub struct Arguments {
     /// The name of a world or map, or a path
-    map: String,
+    pub map: String,
     /// The address and UDP port to listen on. Port 0 takes any that is free
     #[arg(long, value_name = "ADDR", value_parser = resolve, default_value_t = Hosting::USUAL_ADDRESS)]
     bind: SocketAddr,

@@ -25,7 +25,7 @@ const EYE_HEIGHT: f32 = 26.0;
 #[derive(Args)]
 pub struct Arguments {
     /// The name of a world or map, or a path
-    map: String,
+    pub map: String,
     /// The picture to write
     #[arg(short, long, value_name = "F.png")]
     output: PathBuf,

@@ -20,7 +20,7 @@ const CONTRACT_TALLIES: [&str; 2] = ["frags", "deaths"];
 #[derive(Args)]
 pub struct Arguments {
     /// The name of a world or map, or a path
-    map: String,
+    pub map: String,
     /// How much game time to run
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: f64,
