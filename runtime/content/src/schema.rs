@@ -37,6 +37,17 @@ impl Value {
         if let Self::Number(number) = self { Some(*number) } else { None }
     }
 
+    /// Roughly the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) => items.iter().map(Self::bytes).sum(),
+                Self::Record(fields) => fields.iter().map(|(name, value)| name.len() + value.bytes()).sum(),
+                _ => 0,
+            }
+    }
+
     fn is_finite(&self) -> bool {
         match self {
             Self::Number(number) => (*number as f32).is_finite(),

@@ -71,6 +71,8 @@ pub struct Form {
     pub(crate) walking: Option<Box<Walking>>,
     /// Whether it may need a collider, which most writes to an actor can then skip.
     pub(crate) has_shape: bool,
+    /// Of the components that a script has changed, which no other actor shares.
+    pub(crate) overridden_bytes: usize,
 }
 
 impl Form {
@@ -92,7 +94,7 @@ impl Form {
         let look = Look::read(&components);
         let has_shape = physics.is_some() || look.terrain.is_some() || look.water.is_some();
         let motion = native(&components).filter(|_| walking.is_none());
-        Self { definition, look, physics, motion, walking, has_shape, components }
+        Self { definition, look, physics, motion, walking, has_shape, components, overridden_bytes: 0 }
     }
 
     /// None if the recipe's definition is gone. Keys that do not fit their property are described in `misfits`.
@@ -111,12 +113,17 @@ impl Form {
                 apply_key(catalog, owner, component, key, text, misfits);
             }
         }
+        let mut overridden_bytes = 0;
         for (name, values) in &recipe.overrides {
-            apply_override(catalog, &mut components, name, values.as_ref());
+            overridden_bytes += apply_override(catalog, &mut components, name, values.as_ref()).unwrap_or(0);
         }
         let same = components.len() == plain.components.len()
             && components.iter().zip(&plain.components).all(|(a, b)| Rc::ptr_eq(a, b));
-        Some(if same { plain } else { Rc::new(Self::new(plain.definition.clone(), components)) })
+        Some(if same {
+            plain
+        } else {
+            Rc::new(Self { overridden_bytes, ..Self::new(plain.definition.clone(), components) })
+        })
     }
 
     /// The id of its definition. An instance in a world answers with the actor that it places.
@@ -202,14 +209,18 @@ fn apply_key(
 }
 
 /// Components and properties that no longer exist, or changed their type, are passed over: saves outlive schemas.
+/// Returns the bytes of the component that it made, if any.
 fn apply_override(
     catalog: &Catalog,
     components: &mut Vec<Rc<Component>>,
     name: &str,
     changes: Option<&BTreeMap<String, Value>>,
-) {
-    let Some(index) = catalog.component(name) else { return };
-    let Some(changes) = changes else { return components.retain(|component| component.index != index) };
+) -> Option<usize> {
+    let index = catalog.component(name)?;
+    let Some(changes) = changes else {
+        components.retain(|component| component.index != index);
+        return None;
+    };
     let schema = &catalog.schemas[index];
     let place = components.iter().position(|component| component.index == index);
     let mut values = match place {
@@ -221,9 +232,11 @@ fn apply_override(
             values[at] = value.clone();
         }
     }
+    let bytes = values.iter().map(Value::bytes).sum();
     let changed = Component::new(index, schema, values);
     match place {
         Some(place) => components[place] = changed,
         None => components.push(changed),
     }
+    Some(bytes)
 }

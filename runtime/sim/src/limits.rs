@@ -23,6 +23,10 @@ pub const TIMERS: usize = 1_024;
 pub const TIMER_MEMORY: usize = 128 << 20;
 /// Modifiers, tallies or attached actors of one actor.
 pub const ENTRIES_PER_ACTOR: usize = 1_024;
+/// Bytes of the modifiers, tallies and overridden properties of all actors.
+pub const ADDED_MEMORY: usize = 256 << 20;
+/// Room above that, for the same actors as [`PLAYER_RESERVE`].
+pub const ADDED_RESERVE: usize = 16 << 20;
 /// Places, and features, that a `survey` tells navigation of; further ones are dropped.
 pub const SURVEYED: usize = 16_384;
 /// Actors hanging one from another.
@@ -37,7 +41,7 @@ pub const PRINT_BYTES: usize = 16 << 10;
 pub const REPORTS: usize = 1_000;
 /// Nesting of tables in `self.state`, and in any other data that leaves Lua.
 pub const DATA_DEPTH: usize = 64;
-/// Values in one piece of data that leaves Lua.
+/// Values in one piece of data that leaves Lua, and in the state of all of one mod's behaviours.
 pub const DATA_VALUES: usize = 20_000_000;
 /// The size of a coordinate or speed. Single precision has no whole units left past 2^24.
 pub const MAGNITUDE: f32 = 1e7;

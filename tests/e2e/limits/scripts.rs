@@ -41,6 +41,21 @@ const FILL: &str = "function Probe:tick()
     for _ = 1, math.min(10000, N - self.state.count) do world.spawn('plain') self.state.count += 1 end
 end";
 
+/// Adds `N` bytes to actors: modifiers and tallies of 1 KiB each, after as many again that have gone.
+const LABEL: &str = "function Probe:tick()
+    local name = string.rep('a', 1024 - 64 - 5)
+    for _, stays in { false, true } do
+        local actor
+        for index = 0, N // 1024 - 1 do
+            if index % 1000 == 0 then actor = world.spawn('plain') end
+            local number = 1000 + index % 1000
+            if index % 2 == 0 then actor:tally(`{name}{number}t`, 1) else actor:modify(name, `{number}m`, 1) end
+            if not stays and index % 4 == 1 then actor:modify(name, `{number}m`, nil) end
+        end
+        for _, it in if stays then {} else world.find { is = 'plain' } do it:remove() end
+    end
+end";
+
 pub fn limits() -> Vec<Limit> {
     vec![
         limit("Steps of a hook", "work budget", |it, steps| it.once(steps, "for _ = 1, N do end")).within(0.001),
@@ -115,6 +130,18 @@ pub fn limits() -> Vec<Limit> {
         limit("Modifiers,", "at most 1024 others", |it, count| {
             it.once(count, "for _ = 1, N do world.spawn('plain', { parent = me }) end")
         }),
+        limit("Memory of the modifiers", "take over 256 MiB", |it, bytes| it.play(bytes, 1, LABEL).map(drop))
+            .within(0.001)
+            .heavy(),
+        limit("Memory of the modifiers", "take over 256 MiB", |it, reserve| {
+            it.write("actors/rules.xml", "<Actor><RulesComponent default='true'/><Probe/></Actor>");
+            let hooks =
+                format!("{LABEL}\nfunction Probe:spawn() self:set_ticking(self.actor:has('RulesComponent')) end");
+            it.play((256 << 20) + reserve, 1, &hooks).map(drop)
+        })
+        .second_figure()
+        .within(0.01)
+        .heavy(),
         limit("Actors attached", "16 deep", |it, depth| {
             it.once(depth, "for _ = 2, N do me = world.spawn('plain', { parent = me }) end")
         }),
@@ -134,6 +161,17 @@ pub fn limits() -> Vec<Limit> {
         })
         .second_figure()
         .within(0.001)
+        .heavy(),
+        limit("All the state", "all the mod's actors past 20000000", |it, count| {
+            // Lua holds the text once, and a snapshot once for each actor.
+            let hooks = "local text = string.rep('a', N // 1000 * 32)
+                function Probe:spawn()
+                    self.state.text = text
+                    for _ = 2, if self.actor.owner then 0 else 1000 do world.spawn('probe', { owner = self.actor }) end
+                end";
+            it.play(count, 1, hooks).map(drop)
+        })
+        .within(0.005)
         .heavy(),
         limit("A printed line", "cut to 16384", |it, bytes| {
             let printed = it.play(bytes, 0, "print(string.rep('a', N))")?.lines().next().unwrap().len();

@@ -1,12 +1,10 @@
-//! The methods of an actor that concern its life, its place among other actors and its figures.
-
-use std::collections::BTreeMap;
+//! The methods of an actor that concern its life, its place among other actors and its body.
 
 use mlua::{MultiValue, Result};
 
 use super::{Functions, edit, readable};
 use crate::script::{Finite, Name, Vector, charge, refuse};
-use crate::{ActorId, Animation, limits};
+use crate::{ActorId, Animation};
 
 /// What a message costs beyond its hooks' own steps.
 const MESSAGE_STEPS: usize = 10;
@@ -39,7 +37,6 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         })
     })?;
     add_relations(methods)?;
-    add_figures(methods)?;
     add_physics(methods)
 }
 
@@ -75,51 +72,6 @@ fn add_relations(methods: &Functions) -> Result<()> {
         visitors.retain(|visitor| world.get(*visitor).is_some_and(|live| live.actor.inside.contains(&id)));
         Ok(visitors)
     })
-}
-
-fn add_figures(methods: &Functions) -> Result<()> {
-    methods.add("modify", |host, (id, figure, name, factor): (ActorId, Name, Name, Option<Finite>)| {
-        edit(host, id, |live| {
-            let modifiers = &mut live.actor.modifiers;
-            match factor {
-                Some(Finite(factor)) if factor < 0.0 => return refuse("a modifier's factor cannot be negative"),
-                Some(Finite(factor)) => {
-                    if !modifiers.get(&*figure).is_some_and(|factors| factors.contains_key(&*name)) {
-                        check_room(modifiers.values().map(BTreeMap::len).sum(), "modifiers")?;
-                    }
-                    modifiers.entry(figure.0).or_default().insert(name.0, factor);
-                }
-                None => {
-                    modifiers.entry(figure.0).or_default().remove(&*name);
-                    modifiers.retain(|_, factors| !factors.is_empty());
-                }
-            }
-            Ok(())
-        })
-    })?;
-    methods.add("modifier", |host, (id, figure): (ActorId, Name)| {
-        Ok(readable(&host.world.borrow(), id)?.actor.modifier(&figure))
-    })?;
-    methods.add("tally", |host, (id, name, change): (ActorId, Name, Option<Finite>)| {
-        if let Some(Finite(change)) = change {
-            edit(host, id, |live| {
-                let tallies = &mut live.actor.tallies;
-                if !tallies.contains_key(&*name) {
-                    check_room(tallies.len(), "tallies")?;
-                }
-                *tallies.entry(name.0.clone()).or_default() += change;
-                Ok(())
-            })?;
-        }
-        Ok(readable(&host.world.borrow(), id)?.actor.tallies.get(&*name).copied().unwrap_or(0.0))
-    })
-}
-
-fn check_room(entries: usize, what: &str) -> Result<()> {
-    if entries >= limits::ENTRIES_PER_ACTOR {
-        return refuse(format!("an actor can have at most {} {what}", limits::ENTRIES_PER_ACTOR));
-    }
-    Ok(())
 }
 
 fn add_physics(methods: &Functions) -> Result<()> {

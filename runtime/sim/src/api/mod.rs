@@ -4,6 +4,7 @@ mod actor;
 mod components;
 mod declare;
 mod fields;
+mod figures;
 mod navigation;
 mod pilot;
 mod props;
@@ -92,6 +93,7 @@ pub(crate) fn actor_methods(lua: &Lua, link: &Rc<Link>) -> Result<Table> {
     let methods = Functions::new(lua, link)?;
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
+    figures::add_methods(&methods)?;
     pilot::add_methods(&methods)?;
     navigation::add_methods(&methods)?;
     senses::add_methods(&methods)?;

@@ -10,9 +10,12 @@ use mlua::{FromLua, Lua, Result, Table, UserData, Value};
 use crate::catalog::unknown;
 use crate::host::Host;
 use crate::limits;
-use crate::script::{Fault, Finite, Name, Vector, charge, describe, options, refuse, take, take_name, take_number};
+use crate::script::{
+    Fault, Finite, Name, Vector, charge, describe, options, refuse, spend, take, take_name, take_number,
+};
 
 const MOST_ITEMS: usize = 4_096;
+const BYTES_PER_STEP: usize = 64;
 const DEEPEST_GROUP: usize = 8;
 
 /// What a `prop` function returns: one property with no name yet, or a group's members.
@@ -192,6 +195,8 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::r
         (Kind::Records(fields), Value::Table(table)) => items(table, |value| record(fields, value, host))?,
         (_, other) => return Err(format!("it cannot be {}", describe(other))),
     };
+    // A list may name one long text, or one large record, thousands of times.
+    spend(setting.bytes() / BYTES_PER_STEP)?;
     kind.check(&setting).map(|()| setting)
 }
 

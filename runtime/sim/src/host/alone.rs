@@ -8,7 +8,7 @@ impl Host {
         let world = self.world.borrow();
         world.get(player)?;
         let family = world.family(player).into_iter().filter_map(|id| world.get(id));
-        Some(PlayerSnapshot { player, tick: world.tick(), records: family.map(|live| self.record(live)).collect() })
+        Some(PlayerSnapshot { player, tick: world.tick(), records: self.records(family) })
     }
 
     /// Also sets the clock back. What the player has lost since stays lost, and what they have gained is removed.

@@ -8,9 +8,13 @@ use mlua::{Lua, RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Cost, Host};
-use crate::script::{TablePlace, props_table, to_data_leniently};
+use crate::script::{TablePlace, copy_up_to, props_table};
 use crate::world::{Binding, Running};
-use crate::{ActorId, Audience, Component, Data};
+use crate::{ActorId, Audience, Component, Data, limits};
+
+/// How many values of each mod's state have been copied out.
+#[derive(Default)]
+pub(crate) struct Copied(FxHashMap<usize, usize>);
 
 pub(crate) struct Hook {
     pub name: Arc<str>,
@@ -148,8 +152,14 @@ impl Host {
 
     /// A copy of `self.state`, and a description of a field that had to be left out.
     pub fn copy_state(&self, binding: &Binding) -> (Data, Option<String>) {
+        self.copy_state_among(binding, &mut Copied::default())
+    }
+
+    /// The same, as one of many. Actors can share a long string or a frozen table, and each gets a copy of it.
+    pub fn copy_state_among(&self, binding: &Binding, copied: &mut Copied) -> (Data, Option<String>) {
+        let values = copied.0.entry(self.catalog.owners[binding.component]).or_default();
         match self.state(binding) {
-            Ok(state) => to_data_leniently(&Value::Table(state), "self.state"),
+            Ok(state) => copy_up_to(limits::DATA_VALUES, values, &Value::Table(state), "self.state"),
             Err(error) => (Data::Nil, Some(error.to_string())),
         }
     }

@@ -1,12 +1,32 @@
 //! Stops a behaviour or a mod that uses more than its share, where no one actor is at fault.
 
 use brushfire_content::Severity;
+use mlua::Result;
 
 use super::{Behaviour, Host};
 use crate::limits;
+use crate::script::refuse;
 use crate::world::Running;
 
 impl Host {
+    /// Whether the running hook is one that the match needs: that of the rules, a player or something that they carry.
+    pub(super) fn may_use_reserves(&self) -> bool {
+        let world = self.world.borrow();
+        let carrier = self.running_actor().and_then(|id| world.get(world.root(id)));
+        carrier.is_none_or(|it| world.players().contains(&it.id) || it.form.rules().is_some())
+    }
+
+    /// Refuses to let so many more bytes be added to actors, if there is no room.
+    pub fn check_memory(&self, bytes: usize) -> Result<()> {
+        let total = self.world.borrow().added_bytes + bytes;
+        let fits = |reserve| total <= limits::ADDED_MEMORY + reserve;
+        if bytes == 0 || fits(0) || fits(limits::ADDED_RESERVE) && self.may_use_reserves() {
+            return Ok(());
+        }
+        let limit = limits::ADDED_MEMORY >> 20;
+        refuse(format!("the modifiers, tallies and overridden properties of all actors would take over {limit} MiB"))
+    }
+
     #[cold]
     pub(super) fn stop_for_work(&self, behaviour: &Behaviour) {
         let Some(component) = self.catalog.component(&behaviour.name) else { return };

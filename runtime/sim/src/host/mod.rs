@@ -27,7 +27,7 @@ use mlua::{Lua, Table};
 use rustc_hash::FxHashMap;
 
 pub(crate) use autopilot::{Autopilot, Gaze};
-pub(crate) use behaviours::Behaviour;
+pub(crate) use behaviours::{Behaviour, Copied};
 pub use hooks::Cost;
 use hooks::Frame;
 use reports::Outbox;
@@ -63,6 +63,8 @@ pub(crate) struct Host {
     pub timer_due: Cell<Option<u64>>,
     /// Spawns since the tick began.
     spawns: Cell<usize>,
+    /// For clients, since the tick began.
+    pub portrayed: RefCell<Copied>,
     pub outbox: RefCell<Outbox>,
     /// Nanoseconds, from whoever wants a profile. Nothing that it returns reaches the world.
     pub clock: Cell<Option<fn() -> u64>>,
@@ -89,6 +91,7 @@ impl Host {
             surveying: Cell::new(false),
             timer_due: Cell::new(None),
             spawns: Cell::new(0),
+            portrayed: RefCell::default(),
             outbox: RefCell::default(),
             clock: Cell::new(None),
             traces: RefCell::new(None),

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use brushfire_content::{Diagnostic, Severity};
 use mlua::Result;
 
-use super::Host;
 use super::placement::Plan;
 use super::spawning::fit_walker;
+use super::{Copied, Host};
 use crate::snapshot::{Record, StoredBodies};
 use crate::world::{Geometry, Running};
 use crate::{Actor, ActorId, Catalog, Data, Form, Live, Snapshot, World};
@@ -17,16 +17,21 @@ impl Host {
         let world = self.world.borrow();
         Snapshot {
             header: world.swept_header(),
-            records: world.actors().map(|live| self.record(live)).collect(),
+            records: self.records(world.actors()),
             bodies: StoredBodies::Live(Box::new(world.bodies.clone())),
             actions: self.catalog.actions.clone(),
             program: self.fingerprint,
         }
     }
 
-    pub(super) fn record(&self, live: &Live) -> Record {
+    pub(super) fn records<'a>(&self, actors: impl Iterator<Item = &'a Live>) -> Vec<Record> {
+        let copied = &mut Copied::default();
+        actors.map(|live| self.record(live, copied)).collect()
+    }
+
+    fn record(&self, live: &Live, copied: &mut Copied) -> Record {
         let copy = |binding: &crate::world::Binding| {
-            let (state, problem) = self.copy_state(binding);
+            let (state, problem) = self.copy_state_among(binding, copied);
             if let Some(problem) = problem {
                 let message = format!("{problem}; it is left out (on {})", live.describe());
                 self.report_on(binding.component, Severity::Error, &problem, message);

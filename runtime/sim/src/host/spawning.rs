@@ -37,6 +37,7 @@ impl Host {
         let Some(form) = Form::build(&self.catalog, &request.recipe, &mut misfits) else {
             return refuse(format!("there is no actor `{}`", request.recipe.definition.unwrap_or_default()));
         };
+        self.check_memory(form.overridden_bytes)?;
         self.check_room(&form)?;
         let mut world = self.world.borrow_mut();
         if let Some(parent) = &request.parent {
@@ -77,12 +78,7 @@ impl Host {
         let fits = |reserve| {
             world.population() < limits::ACTORS + reserve && self.spawns.get() <= limits::SPAWNS_PER_TICK + reserve
         };
-        let privileged = || {
-            self.running_actor()
-                .and_then(|id| world.get(world.root(id)))
-                .is_none_or(|spawner| world.players().contains(&spawner.id) || spawner.form.rules().is_some())
-        };
-        if fits(0) || fits(limits::PLAYER_RESERVE) && privileged() {
+        if fits(0) || fits(limits::PLAYER_RESERVE) && self.may_use_reserves() {
             return Ok(());
         }
         self.spawns.set(self.spawns.get() - 1);
@@ -137,6 +133,8 @@ impl Host {
             let Some(again) = changed() else { return Ok(()) };
             (recipe, form, _) = again;
         }
+        let before = self.world.borrow().get(id).map_or(0, |live| live.form.overridden_bytes);
+        self.check_memory(form.overridden_bytes.saturating_sub(before))?;
         let mut added = Vec::new();
         let mut result = Ok(());
         self.world.borrow_mut().rework(id, |live| {

@@ -11,6 +11,7 @@ impl Host {
     pub fn tick(&self) {
         self.sweep();
         self.spawns.set(0);
+        self.portrayed.take();
         self.world.borrow_mut().header.tick += 1;
 
         let mut piloted = self.world.borrow().players().to_vec();

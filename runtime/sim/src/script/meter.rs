@@ -40,6 +40,12 @@ pub fn charge(steps: usize) {
     }
 }
 
+/// The same, for a loop in Rust that has to stop once the budget has run out.
+pub fn spend(steps: usize) -> Result<(), String> {
+    charge(steps);
+    if FUEL.get() < 0 { Err(EXHAUSTED.to_string_lossy().into()) } else { Ok(()) }
+}
+
 /// Runs `work` on a budget of `steps`, or without one, and returns the steps that it took. They also count against
 /// the caller's budget, or hooks calling hooks could multiply their work without bound.
 #[inline(always)]

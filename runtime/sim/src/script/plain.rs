@@ -19,14 +19,17 @@ pub fn to_data(value: &Value, name: &str) -> Result<Data> {
 
 /// Like [`to_data`], but leaves out what is not plain, and describes one such field.
 pub fn to_data_leniently(value: &Value, name: &str) -> (Data, Option<String>) {
-    copy_up_to(limits::DATA_VALUES, value, name)
+    copy_up_to(limits::DATA_VALUES, &mut 0, value, name)
 }
 
-/// The same, but it gives up after so many values.
-pub(super) fn copy_up_to(most: usize, value: &Value, name: &str) -> (Data, Option<String>) {
-    let mut copier = Copier { name, path: Vec::new(), seen: FxHashSet::default(), values: 0, most, problem: None };
+/// The same, but it adds to a count of `values`, and gives up once that passes `most`.
+pub(crate) fn copy_up_to(most: usize, values: &mut usize, value: &Value, name: &str) -> (Data, Option<String>) {
+    let earlier = *values;
+    let mut copier =
+        Copier { name, path: Vec::new(), seen: FxHashSet::default(), values: earlier, earlier, most, problem: None };
     let data = copier.copy(value);
-    super::charge(copier.values);
+    *values = copier.values;
+    super::charge(copier.values - earlier);
     (data, copier.problem)
 }
 
@@ -35,6 +38,8 @@ struct Copier<'a> {
     path: Vec<Data>,
     seen: FxHashSet<*const c_void>,
     values: usize,
+    /// Those of `values` that other copies took.
+    earlier: usize,
     most: usize,
     problem: Option<String>,
 }
@@ -77,7 +82,8 @@ impl Copier<'_> {
         let mut fields = Vec::new();
         let visit = |key: Value, value: Value| {
             if self.values > self.most {
-                self.refuse(&format!("takes it past {} values", self.most));
+                let whole = if self.earlier > 0 { "the state of all the mod's actors" } else { "it" };
+                self.refuse(&format!("takes {whole} past {} values", self.most));
                 return refuse("");
             }
             let key = if key.is_table() { self.refuse("has a table as a key") } else { self.copy(&key) };

@@ -15,6 +15,7 @@ const DRIFT: u64 = 2;
 
 impl Sim {
     pub fn portray(&self, live: &Live, detail: Detail) -> Portrait {
+        let copied = &mut self.host.portrayed.borrow_mut();
         let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(running, binding)| {
             let behaviour = self.host.behaviour(binding.component)?;
             let is_stepped = detail == Detail::Whole && behaviour.predicted;
@@ -23,7 +24,7 @@ impl Sim {
                 Audience::Nearby => detail != Detail::Veiled,
                 Audience::Everyone => true,
             };
-            is_told.then(|| (running, self.host.copy_state(binding).0, is_stepped))
+            is_told.then(|| (running, self.host.copy_state_among(binding, copied).0, is_stepped))
         });
         Portrait::of(live.id, &live.actor, detail, behaviours)
     }

@@ -98,6 +98,32 @@ fn a_mod_that_hoards_memory_is_stopped_and_the_other_runs_on() {
 }
 
 #[test]
+fn overridden_properties_count_toward_a_limit_until_they_are_undone() {
+    let script = "behaviour('Label', { texts = prop.list(prop.string(nil, 'Texts')) })";
+    let mut sim =
+        Mods::new(&[("a/scripts/label.lua", script), ("a/actors/label.xml", "<Actor><Label/></Actor>")]).start();
+    sim.lua("texts = table.create(4000, string.rep('a', 16000))");
+    let spawn = "world.spawn('a:label', { props = { Label = { texts = texts } } })";
+    (0..4).for_each(|_| _ = sim.lua(&format!("full = {spawn}")));
+    sim.lua("empty = world.spawn('a:label')");
+    for line in [spawn, "empty:set('Label.texts', texts)", "empty:add('Label', { texts = texts })"] {
+        assert!(sim.evaluate(line, None).unwrap_err().contains("would take over 256 MiB"), "{line}");
+    }
+    sim.lua("full:set('Label.texts', nil) empty:set('Label.texts', texts) empty:remove()");
+    sim.lua(spawn);
+}
+
+#[test]
+fn a_property_that_repeats_a_large_record_runs_out_of_budget_before_memory() {
+    let script = "behaviour('Label', { Row = prop.records({ texts = prop.list(prop.string(nil, 'Texts')) }) })";
+    let mut sim =
+        Mods::new(&[("a/scripts/label.lua", script), ("a/actors/label.xml", "<Actor><Label/></Actor>")]).start();
+    sim.lua("rows = table.create(4000, { texts = table.create(4000, string.rep('a', 16000)) })");
+    let problem = sim.evaluate("world.spawn('a:label'):set('Label.Row', rows)", None).unwrap_err();
+    assert!(problem.contains("work budget"), "{problem}");
+}
+
+#[test]
 fn runaway_spawning_fails_at_the_cap_and_players_still_respawn() {
     let script =
         "local Split = behaviour('Split') function Split:tick() world.spawn('a:shard') world.spawn('a:shard') end";

@@ -1,6 +1,7 @@
 //! The actors, and the indexes that are derived from them. Nothing here calls Lua.
 
 mod actor;
+mod additions;
 mod chart;
 mod crowds;
 mod fields;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
 pub(crate) use actor::{Binding, Running, Timer};
+pub(crate) use additions::entry_bytes;
 pub(crate) use chart::{Chart, Feature};
 pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
@@ -82,6 +84,8 @@ pub struct World {
     agenda: BTreeSet<(u64, u32)>,
     /// For each mod, the bytes of its pending timers.
     timer_bytes: Vec<usize>,
+    /// What the modifiers, tallies and overridden properties of all actors take.
+    pub(crate) added_bytes: usize,
     named: FxHashMap<Arc<str>, BTreeSet<u32>>,
     /// For each component, the actors that have it.
     pub(crate) holders: Vec<Slots>,
@@ -113,6 +117,7 @@ impl World {
             is_replica: false,
             navigation: None,
             population: 0,
+            added_bytes: 0,
             removed: Vec::new(),
             agenda: BTreeSet::new(),
             named: FxHashMap::default(),
@@ -297,6 +302,7 @@ impl World {
             }
         }
         self.enlist_timers(slot, member);
+        self.enlist_additions(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 
