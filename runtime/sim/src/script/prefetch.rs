@@ -31,8 +31,10 @@ impl TablePlace {
         Self(table.to_pointer().cast())
     }
 
+    /// Half of all headers straddle two cache lines, and a lookup reads both.
     #[inline(always)]
     pub fn prefetch_header(self) {
+        prefetch(self.0.addr(), 1);
         prefetch(self.0.addr() + FIELDS_OFFSET, 1);
     }
 
