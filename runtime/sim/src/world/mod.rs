@@ -6,6 +6,7 @@ mod chart;
 mod crowds;
 mod fields;
 mod geometry;
+mod huge_pages;
 mod placing;
 mod pushing;
 mod query;
@@ -104,8 +105,10 @@ pub struct World {
 
 impl World {
     pub(crate) fn new(catalog: Rc<Catalog>, header: Header, geometry: Geometry) -> Self {
+        let mut actors = Vec::new();
+        huge_pages::lengthen(&mut actors, header.generations.len());
         Self {
-            actors: header.generations.iter().map(|_| None).collect(),
+            actors,
             holders: vec![Slots::default(); catalog.schemas.len()],
             timer_bytes: vec![0; catalog.library.mods.len()],
             catalog,
@@ -263,7 +266,7 @@ impl World {
         }
         let slot = self.header.free.pop_front().unwrap_or_else(|| {
             self.header.generations.push(1);
-            self.actors.push(None);
+            huge_pages::lengthen(&mut self.actors, self.header.generations.len());
             self.actors.len() as u32 - 1
         });
         ActorId { slot, generation: self.header.generations[slot as usize] }

@@ -13,7 +13,7 @@ impl World {
 
     fn reach_slot(&mut self, slot: usize) {
         if slot >= self.actors.len() {
-            self.actors.resize_with(slot + 1, || None);
+            super::huge_pages::lengthen(&mut self.actors, slot + 1);
             self.header.generations.resize(slot + 1, 0);
         }
     }
