@@ -41,16 +41,17 @@ const FILL: &str = "function Probe:tick()
     for _ = 1, math.min(10000, N - self.state.count) do world.spawn('plain') self.state.count += 1 end
 end";
 
-/// Adds `N` bytes to actors: modifiers and tallies of 1 KiB each, after as many again that have gone.
+/// Adds `N` bytes to actors: modifiers and tallies of about 1 KiB each, after as many again that have gone.
 const LABEL: &str = "function Probe:tick()
-    local name = string.rep('a', 1024 - 64 - 5)
+    local names = {}
+    for number = 0, 999 do names[number] = string.rep('a', 1024 - 64 - 5) .. 1000 + number end
     for _, stays in { false, true } do
         local actor
         for index = 0, N // 1024 - 1 do
             if index % 1000 == 0 then actor = world.spawn('plain') end
-            local number = 1000 + index % 1000
-            if index % 2 == 0 then actor:tally(`{name}{number}t`, 1) else actor:modify(name, `{number}m`, 1) end
-            if not stays and index % 4 == 1 then actor:modify(name, `{number}m`, nil) end
+            local name = names[index % 1000]
+            if index % 2 == 0 then actor:tally(name, 1) else actor:modify(name, 'm', 1) end
+            if not stays and index % 4 == 1 then actor:modify(name, 'm', nil) end
         end
         for _, it in if stays then {} else world.find { is = 'plain' } do it:remove() end
     end
