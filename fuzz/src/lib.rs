@@ -60,7 +60,7 @@ pub fn scratch(name: &str, bytes: &[u8]) -> PathBuf {
 /// With `base` from this folder of the repository.
 pub fn library(base: &str, mods: Vec<PathBuf>) -> Arc<Library> {
     let base = BaseLocation::Folder(repository().join(base));
-    Scanner::new(Setup { base, content: Vec::new(), mods, home: None, compiler: None }).scan_at_once()
+    Scanner::new(Setup { mods, ..Setup::new(base) }).scan_at_once()
 }
 
 /// The tiny `base`, and the mod `fuzzed` with these files written into it.

@@ -50,11 +50,10 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
         "<Patch actor='base:rules/deathmatch'><Match score_limit='0' time_limit='0'/></Patch>",
     );
     let mut scanner = Scanner::new(Setup {
-        base: BaseLocation::Folder(REPOSITORY.into()),
         content: vec![find_openarena().expect("OpenArena's data is installed")],
         mods: vec![shop.path("edited")],
         home: Some(Home::at(shop.path("home"))),
-        compiler: None,
+        ..Setup::new(BaseLocation::Folder(REPOSITORY.into()))
     });
     let mut edits = 0;
     let mut edited = || {
@@ -99,8 +98,7 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
 #[test]
 fn a_player_in_a_wall_is_noticed() {
     let base = BaseLocation::Folder(REPOSITORY.into());
-    let library =
-        Scanner::new(Setup { base, content: vec![], mods: vec![], home: None, compiler: None }).scan_at_once();
+    let library = Scanner::new(Setup::new(base)).scan_at_once();
     let arena = Match { map: Some("arena".into()), ..Match::default() };
     let mut sim = Sim::start(Program::build(library).ok().unwrap(), &arena).unwrap();
     let player = sim.join("Player").unwrap();

@@ -78,7 +78,7 @@ fn an_interrupted_save_leaves_the_earlier_one() {
     let file = folder_for("interrupted-save").join("quick.save");
     let command = in_own_process(&file, |file| {
         let base = BaseLocation::Folder(fixture("base").into());
-        let setup = Setup { base, content: Vec::new(), mods: Vec::new(), home: None, compiler: None };
+        let setup = Setup::new(base);
         let program = Program::build(Scanner::new(setup).scan_at_once()).ok().unwrap();
         let mut session = Session::new(Sim::start(program, &Match::default())?, None);
         session.load(file, true)?;

@@ -46,6 +46,7 @@ impl Common {
         Ok(Setup {
             base: base::locate(),
             content,
+            content_is_fallback: self.content.is_empty(),
             mods: self.mods.clone(),
             home: Some(Home::locate()),
             compiler: Some(Arc::new(compile::foundry(baking))),

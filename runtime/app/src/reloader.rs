@@ -174,7 +174,7 @@ mod tests {
         save("mod.xml", r#"<Mod id="base"/>"#);
         save("scripts/a.lua", "return 0");
         let base = BaseLocation::Folder(folder.path().into());
-        let setup = Setup { base, content: vec![], mods: vec![], home: None, compiler: None };
+        let setup = Setup::new(base);
         let (reloader, _) = Reloader::start(setup, save_again).unwrap();
         save("scripts/a.lua", "return 1");
         assert_eq!(reloader.built.recv_timeout(Duration::from_secs(60)).unwrap().1, "return 2");

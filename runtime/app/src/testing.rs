@@ -67,7 +67,7 @@ impl Trial {
         let base = BaseLocation::Folder(base.unwrap_or(at("base")));
         let sound = Output::Capture(at("mix.wav"));
         let launch = Launch {
-            setup: Setup { base, content, mods, home: Some(Home::at(at("home"))), compiler: None },
+            setup: Setup { content, mods, home: Some(Home::at(at("home"))), ..Setup::new(base) },
             plan: Plan { settings: Match { map: Some(map.into()), ..Match::default() }, bots: 0 },
             purpose: match server {
                 Some(joining) => Purpose::Join(sound, joining.into()),

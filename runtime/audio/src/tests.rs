@@ -32,8 +32,7 @@ impl Studio {
         fs::create_dir_all(base.join("art")).unwrap();
         fs::write(base.join("mod.xml"), r#"<Mod id="base" name="Base" version="1.0.0"/>"#).unwrap();
         fs::write(base.join("art/tone.wav"), tone(0.5, 0.2)).unwrap();
-        let mut scanner =
-            Scanner::new(Setup { base: BaseLocation::Folder(base), content, mods: vec![], home: None, compiler: None });
+        let mut scanner = Scanner::new(Setup { content, ..Setup::new(BaseLocation::Folder(base)) });
         let audio = Audio::open(Output::Capture(folder.path().join("mix.wav")), scanner.scan().files.clone()).unwrap();
         Self { folder, scanner, audio, bytes_heard: 44 }
     }

@@ -13,13 +13,7 @@ const RUNS: usize = 40;
 
 fn main() {
     let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let stock = Setup {
-        base: BaseLocation::Folder(repository),
-        content: Vec::new(),
-        mods: Vec::new(),
-        home: None,
-        compiler: None,
-    };
+    let stock = Setup::new(BaseLocation::Folder(repository));
     let scripts = Scanner::new(stock.clone()).scan().mods[0].scripts.clone();
     let bytes: usize = scripts.iter().map(|script| script.text.len()).sum();
     report(&format!("outline base's {} KB of Lua, one thread", bytes / 1000), |_| {

@@ -74,7 +74,7 @@ impl Disk {
     pub fn setup(&self, mods: &[&str]) -> Setup {
         let content = [self.path("content")].into_iter().filter(|folder| folder.exists()).collect();
         let mods = mods.iter().map(|path| self.path(path)).collect();
-        Setup { base: BaseLocation::Folder(self.path("base")), content, mods, home: Some(self.home()), compiler: None }
+        Setup { content, mods, home: Some(self.home()), ..Setup::new(BaseLocation::Folder(self.path("base"))) }
     }
 
     pub fn scan(&self, mods: &[&str]) -> Arc<Library> {

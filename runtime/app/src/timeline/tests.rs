@@ -40,13 +40,7 @@ impl Bench {
         let folder = tempfile::tempdir().unwrap();
         write(folder.path(), &[&TINY_BASE, files].concat());
         let mods = Vec::from_iter(Some(folder.path().join("mod")).filter(|it| it.exists()));
-        let setup = Setup {
-            base: BaseLocation::Folder(folder.path().join("base")),
-            content: vec![],
-            mods,
-            home: None,
-            compiler: None,
-        };
+        let setup = Setup { mods, ..Setup::new(BaseLocation::Folder(folder.path().join("base"))) };
         Self::start(folder, setup, "void", 0)
     }
 
@@ -56,7 +50,7 @@ impl Bench {
         let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let content = vec![find_openarena().expect("OpenArena's data is installed")];
         let home = Some(Home::at(folder.path()));
-        Self::start(folder, Setup { base, content, mods: vec![], home, compiler: None }, "oa_dm1", 3)
+        Self::start(folder, Setup { content, home, ..Setup::new(base) }, "oa_dm1", 3)
     }
 
     fn start(folder: tempfile::TempDir, setup: Setup, map: &str, bots: usize) -> Self {

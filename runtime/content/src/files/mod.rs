@@ -50,9 +50,15 @@ pub(crate) struct Layer {
     /// Shows the tree's `art/` folder as the root.
     pub art: bool,
     pub provider: Provider,
+    /// See [`crate::Setup::content_is_fallback`].
+    pub is_fallback: bool,
 }
 
 impl Layer {
+    pub fn new(tree: Arc<Tree>, provider: Provider) -> Self {
+        Self { tree, art: false, provider, is_fallback: false }
+    }
+
     /// The normalized paths at which this layer has files.
     fn entries(&self) -> impl Iterator<Item = (&str, &Entry)> {
         let prefix = if self.art { "art/" } else { "" };
@@ -137,7 +143,7 @@ impl Files {
         if !layers.iter().any(|layer| layer.tree.root == tree.root) {
             let is_mod = |layer: &&Layer| matches!(&layer.provider, Provider::Mod(id) if &**id != crate::BASE);
             let below_mods = layers.iter().take_while(is_mod).count();
-            layers.insert(below_mods, Layer { tree, art: false, provider: Provider::Map });
+            layers.insert(below_mods, Layer::new(tree, Provider::Map));
         }
     }
 

@@ -38,12 +38,21 @@ pub struct Setup {
     pub base: BaseLocation,
     /// Folders of pk3s and loose files, lowest first.
     pub content: Vec<PathBuf>,
+    /// The user did not ask for the content, so it only supplies what `base` and the mods lack.
+    pub content_is_fallback: bool,
     /// Folders and archives that the user named.
     pub mods: Vec<PathBuf>,
     /// Where the installed mods are.
     pub home: Option<Home>,
     /// Without one, only compiled maps can be played.
     pub compiler: Option<Arc<dyn MapCompiler>>,
+}
+
+impl Setup {
+    /// The stock game alone.
+    pub fn new(base: BaseLocation) -> Self {
+        Self { base, content: Vec::new(), content_is_fallback: false, mods: Vec::new(), home: None, compiler: None }
+    }
 }
 
 /// Why a mod is in play. Of two copies of one mod, the later variant wins.
@@ -145,8 +154,8 @@ impl Mod {
 
     /// Lowest first.
     fn layers(&self) -> impl Iterator<Item = Layer> {
-        let layer =
-            |tree: &Arc<Tree>, art| Layer { tree: tree.clone(), art, provider: Provider::Mod(self.id.as_str().into()) };
+        let provider = || Provider::Mod(self.id.as_str().into());
+        let layer = move |tree: &Arc<Tree>, art| Layer { art, ..Layer::new(tree.clone(), provider()) };
         let archives = self.package.asset_archives().map(move |archive| layer(archive, false));
         archives.chain([true, false].map(|art| layer(&self.package.tree, art)))
     }
@@ -218,7 +227,8 @@ impl Library {
 
         let (base, others): (Vec<&Mod>, Vec<&Mod>) = mods.iter().partition(|each| each.id == BASE);
         let below = base.into_iter().flat_map(Mod::layers).chain(surroundings.content.iter().cloned());
-        let layers = below.chain(others.into_iter().flat_map(Mod::layers)).collect();
+        let mut layers: Vec<Layer> = below.chain(others.into_iter().flat_map(Mod::layers)).collect();
+        layers.sort_by_key(|layer| !layer.is_fallback);
 
         let in_mods = mods.iter().flat_map(|each| &each.package.diagnostics);
         let diagnostics: Vec<Diagnostic> = surroundings.diagnostics.iter().chain(in_mods).cloned().collect();

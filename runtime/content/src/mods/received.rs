@@ -30,7 +30,7 @@ impl Mod {
     /// What it takes to play the mod, in path order: not its tests, notes or logs.
     pub fn files_for_players(&self) -> Vec<Asset> {
         let provider = Provider::Mod(self.id.as_str().into());
-        let layer = Layer { tree: self.package.tree.clone(), art: false, provider };
+        let layer = Layer::new(self.package.tree.clone(), provider);
         let needed = self.package.shipped().into_iter().filter(|it| Role::of(it.0) != Role::Test && !is_inert(it.0));
         needed.map(|(path, entry)| layer.asset(path, entry)).collect()
     }

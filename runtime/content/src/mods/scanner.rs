@@ -209,7 +209,8 @@ impl Scanner {
     fn content(&self) -> (Vec<Layer>, Vec<Diagnostic>) {
         let (mut layers, mut diagnostics) = (Vec::new(), Vec::new());
         for (index, folder) in self.setup.content.iter().enumerate() {
-            let layer = |tree| Layer { tree, art: false, provider: Provider::Content(index) };
+            let is_fallback = self.setup.content_is_fallback;
+            let layer = |tree| Layer { is_fallback, ..Layer::new(tree, Provider::Content(index)) };
             let top = if folder.is_file() {
                 self.archives.open(folder, false)
             } else {

@@ -34,7 +34,7 @@ const YARD: [(&str, &str); 2] = [
 fn library(folder: &Path, mods: &[&str], content: Vec<std::path::PathBuf>) -> Arc<Library> {
     let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
     let (mods, home) = (mods.iter().map(|name| folder.join(name)).collect(), Some(Home::at(folder.join("home"))));
-    Scanner::new(Setup { base, content, mods, home, compiler: None }).scan_at_once()
+    Scanner::new(Setup { content, mods, home, ..Setup::new(base) }).scan_at_once()
 }
 
 fn bad_link(lag: u64, loss: f64) -> Conditions {

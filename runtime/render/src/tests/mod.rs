@@ -35,13 +35,7 @@ const BACKENDS: [wgpu::Backends; 2] = [wgpu::Backends::VULKAN, wgpu::Backends::G
 
 fn scanner(content: PathBuf) -> Scanner {
     let manifest = ("mod.xml".to_owned(), &br#"<Mod id="base" name="Base" version="1.0.0"/>"#[..]);
-    Scanner::new(Setup {
-        base: BaseLocation::Embedded(vec![manifest]),
-        content: vec![content],
-        mods: Vec::new(),
-        home: None,
-        compiler: None,
-    })
+    Scanner::new(Setup { content: vec![content], ..Setup::new(BaseLocation::Embedded(vec![manifest])) })
 }
 
 fn renderer(backend: wgpu::Backends, files: Arc<Files>) -> Renderer {

@@ -84,7 +84,7 @@ impl Mods {
         let folders = std::fs::read_dir(self.folder.path()).unwrap().map(|entry| entry.unwrap().path());
         let mods = folders.filter(|folder| !folder.ends_with("base")).collect();
         let base = BaseLocation::Folder(self.base.clone());
-        Scanner::new(Setup { base, content: self.content.clone(), mods, home: None, compiler: None }).scan_at_once()
+        Scanner::new(Setup { content: self.content.clone(), mods, ..Setup::new(base) }).scan_at_once()
     }
 
     fn program(&self) -> Program {

@@ -35,7 +35,7 @@ fn setup() -> Setup {
         ("art/textures/t/red.png", &IMAGES[1]),
     ];
     let base = BaseLocation::Embedded(files.map(|(name, bytes)| (name.to_owned(), bytes)).into());
-    Setup { base, content: Vec::new(), mods: Vec::new(), home: None, compiler: None }
+    Setup::new(base)
 }
 
 static FILES: LazyLock<Arc<Files>> = LazyLock::new(|| Scanner::new(setup()).scan_at_once().files.clone());
