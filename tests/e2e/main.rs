@@ -1,5 +1,6 @@
 //! Tests of the `brushfire` binary, driven as a user would.
 
+mod assets;
 mod balance;
 #[cfg(target_os = "linux")]
 mod capped;

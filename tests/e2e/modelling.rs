@@ -25,7 +25,7 @@ fn check_and_pack_read_a_mods_models() {
         );
     let found = shop.run(&["check", "m", "--json"]).json();
     let expected =
-        [("a.xml", "no clip `dnace`; did you mean `dance`?"), ("cut.glb", "cut off"), ("text.gltf", "glTF Binary")];
+        [("a.xml", "no clip `dnace`; did you mean `dance`?"), ("cut.glb", "cut off"), ("text.gltf", "not glTF")];
     assert_eq!(found.len(), expected.len(), "{found:#?}");
     for (found, (file, words)) in found.iter().zip(expected) {
         let text = |key: &str| found[key].as_str().unwrap();

@@ -14,7 +14,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::options::Common;
-use crate::{Verdict, compile, editor, models, output};
+use crate::{Verdict, compile, editor, media, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -83,7 +83,7 @@ impl Examination {
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
             diagnostics.extend(compile::check_maps(&library, subject));
-            diagnostics.extend(models::check(program, subject, &assets));
+            diagnostics.extend(media::check(program, subject, &assets, &shaders));
             diagnostics.extend(ship::misplaced_files(subject));
         }
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));

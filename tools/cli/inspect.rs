@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow};
-use brushfire_content::{ActorDef, Diagnostic, Library, Value as Setting, printable};
+use anyhow::{Context, Result, anyhow, bail};
+use brushfire_content::{ActorDef, Diagnostic, FileError, Library, Value as Setting, printable};
 use brushfire_formats::model::Model;
 use brushfire_render::ShaderIndex;
 use brushfire_sim::Program;
@@ -72,11 +72,12 @@ impl Inspector {
 
     fn model(&self, path: &str) -> Result<Map<String, Value>> {
         let files = &self.library.files;
-        let bytes = match files.exists(path) || !Path::new(path).is_file() {
-            true => files.read(path)?,
-            false => std::fs::read(path).with_context(|| path.to_string())?,
+        let model = match files.asset(path) {
+            Some(asset) => files.model(&asset, &|_| {}),
+            None if Path::new(path).is_file() => model_on_disk(path),
+            None => bail!(FileError::NotFound(path.into())),
         };
-        let model = match Model::parse(path, &bytes).map_err(|error| Diagnostic::error(path, error.to_string()))? {
+        let model = match model.map_err(|why| Diagnostic::error(path, why))? {
             Model::Md3(model) => return Ok(facts(path, &model.counts(), [("tags", json!(model.tag_names))])),
             Model::Glb(model) => model,
         };
@@ -104,6 +105,15 @@ impl Inspector {
         let (program, _) = self.program.get_or_init(build).as_ref().context("the game cannot load")?;
         Ok(actor_facts(program.definitions().find_actor(id, None).map_err(|problem| anyhow!(problem))?))
     }
+}
+
+fn model_on_disk(path: &str) -> Result<Model, String> {
+    let read = |path: &Path| match path.is_file() {
+        true => std::fs::read(path).map_err(|error| format!("which cannot be read: {error}")),
+        false => Err("which is not there".to_owned()),
+    };
+    let (bytes, folder) = (std::fs::read(path).map_err(|error| error.to_string())?, Path::new(path).with_file_name(""));
+    Model::parse(path, &bytes, &|name| read(&folder.join(name.replace('\\', "/")))).map_err(|why| why.to_string())
 }
 
 fn facts<const N: usize>(path: &str, counts: &[(&str, usize)], rest: [(&str, Value); N]) -> Map<String, Value> {

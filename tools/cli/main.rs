@@ -8,7 +8,7 @@ mod editor;
 mod inspect;
 mod install;
 mod join;
-mod models;
+mod media;
 mod mods;
 mod new;
 mod options;

@@ -68,7 +68,9 @@ fn take_orders(orders: Sender<Order>) -> anyhow::Result<()> {
         std::thread::spawn(move || {
             // One line in another encoding must not end the console.
             let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| typed.send(Order::Line(String::from_utf8_lossy(&line).trim_end().into())))
+            lines.try_for_each(|line| {
+                typed.send(Order::Line(brushfire_content::decode_leniently(&line).trim_end().into()))
+            })
         });
     }
     ctrlc::set_handler(move || drop(orders.send(Order::Stop))).context("cannot listen for Ctrl+C")

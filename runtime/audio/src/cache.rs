@@ -1,80 +1,41 @@
 //! Sounds read from the file system, within a memory budget.
 
 use std::collections::HashMap;
-use std::io::Cursor;
 use std::sync::Arc;
 
-use brushfire_content::Files;
-use kira::sound::FromFileError;
+use brushfire_content::{AssetKind, Files};
 use kira::sound::static_sound::StaticSoundData;
-use kira::sound::streaming::StreamingSoundData;
+
+use crate::decoder::{Decoder, Encoded};
 
 /// The sounds used longest ago are dropped to stay under this. A sound that is playing keeps its own samples.
 const BUDGET_BYTES: usize = 128 << 20;
 /// Anything longer, which in practice is music, is decoded as it plays.
 const LONGEST_DECODED_FRAMES: usize = 1 << 20;
-const SAMPLE_RATES: std::ops::RangeInclusive<f64> = 1_000.0..=384_000.0;
 
 #[derive(Clone)]
 pub(crate) enum Clip {
     Decoded(Box<StaticSoundData>),
-    Streamed(Arc<[u8]>),
+    Streamed(Encoded),
 }
 
 impl Clip {
-    pub fn decode(bytes: Vec<u8>) -> Result<Self, String> {
-        let bytes: Arc<[u8]> = repair_wav(bytes)?.into();
-        let unreadable = |error: FromFileError| format!("it is not a readable WAV or Ogg Vorbis file ({error})");
-        if StreamingSoundData::from_cursor(Cursor::new(bytes.clone())).map_err(unreadable)?.num_frames()
-            > LONGEST_DECODED_FRAMES
-        {
-            return Ok(Self::Streamed(bytes));
+    pub fn decode(file: &[u8]) -> Result<Self, String> {
+        let sound = Encoded::new(file)?;
+        if sound.frames > LONGEST_DECODED_FRAMES {
+            return Ok(Self::Streamed(sound));
         }
-        Ok(Self::Decoded(Box::new(StaticSoundData::from_cursor(Cursor::new(bytes)).map_err(unreadable)?)))
+        let frames = Decoder::open(sound.bytes)?.flatten().take(LONGEST_DECODED_FRAMES).collect();
+        let sound = StaticSoundData { sample_rate: sound.rate, frames, settings: Default::default(), slice: None };
+        Ok(Self::Decoded(Box::new(sound)))
     }
 
     fn bytes(&self) -> usize {
         match self {
             Self::Decoded(sound) => size_of_val(&*sound.frames),
-            Self::Streamed(bytes) => bytes.len(),
+            Self::Streamed(sound) => sound.bytes.len(),
         }
     }
-}
-
-/// Rebuilds a PCM WAV file around its samples alone. Old editors left wrong lengths and stray chunks in game sounds,
-/// which Quake III never looks at and a strict decoder refuses. Other files come back as they are.
-fn repair_wav(bytes: Vec<u8>) -> Result<Vec<u8>, String> {
-    if !bytes.starts_with(b"RIFF") {
-        return Ok(bytes);
-    }
-    let (mut format, mut samples) = (None, None);
-    let mut rest = bytes.get(12..).unwrap_or_default();
-    while let Some((&[a, b, c, d, l0, l1, l2, l3], body)) = rest.split_first_chunk() {
-        let length = (u32::from_le_bytes([l0, l1, l2, l3]) as usize).min(body.len());
-        match &[a, b, c, d] {
-            b"fmt " => format = format.or(body[..length].first_chunk::<16>()),
-            b"data" => samples = samples.or(Some(&body[..length])),
-            _ => {}
-        }
-        rest = body.get(length.next_multiple_of(2)..).unwrap_or_default();
-    }
-    let (Some(format), Some(samples)) = (format, samples) else {
-        return Err("the WAV file is cut off before its samples".into());
-    };
-    let field = |at: usize| u16::from_le_bytes([format[at], format[at + 1]]);
-    let (encoding, channels, bits) = (field(0), field(2), field(14));
-    let rate = u32::from(field(4)) | u32::from(field(6)) << 16;
-    if !SAMPLE_RATES.contains(&f64::from(rate)) {
-        return Err(format!("its rate of {rate} samples a second is not one that sound is recorded at"));
-    }
-    if !(1..=2).contains(&channels) {
-        return Err(format!("it has {channels} channels; use one or two"));
-    }
-    if encoding != 1 || ![8, 16, 24, 32].contains(&bits) {
-        return Ok(bytes);
-    }
-    let whole = samples.len() - samples.len() % usize::from(channels * bits / 8);
-    Ok([&crate::output::wav_header(channels, bits, rate, whole as u32), &samples[..whole]].concat())
 }
 
 struct Entry {
@@ -126,8 +87,7 @@ impl Cache {
     }
 
     fn load(&self, name: &str) -> Result<Clip, String> {
-        let path = self.files.find_sound(name).ok_or("there is no such file")?;
-        Clip::decode(self.files.read(&path).map_err(|error| error.to_string())?)
+        Clip::decode(&self.files.find(AssetKind::Sound, name).ok_or("there is no such file")?.bytes()?)
     }
 
     fn make_room(&mut self, needed: usize) {

@@ -1,13 +1,18 @@
 //! Plays the sounds that it is handed. Knows nothing of Lua or game rules.
 
 mod cache;
+mod decoder;
+#[cfg(test)]
+mod format_tests;
 mod mixer;
 mod output;
 mod spatial;
 #[cfg(test)]
 mod tests;
 mod voice;
+mod wav;
 
+pub use decoder::verify;
 pub use mixer::{Audio, Loop, Sound};
 pub use output::{OpenError, Output};
 pub use spatial::Listener;

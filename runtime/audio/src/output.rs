@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use kira::backend::cpal::{self, CpalBackend};
 use kira::backend::{Backend, Renderer};
 
+use crate::wav;
+
 const CAPTURE_RATE: u32 = 44_100;
 const BYTES_A_FRAME: u32 = 4;
 const HEADER_BYTES: u32 = 44;
@@ -73,7 +75,7 @@ pub(crate) struct Capture {
 impl Capture {
     fn create(path: &Path) -> io::Result<Self> {
         let mut file = File::create(path)?;
-        file.write_all(&wav_header(2, 16, CAPTURE_RATE, 0))?;
+        file.write_all(&header(0))?;
         Ok(Self { file, renderer: None, seconds: 0.0, frames: 0 })
     }
 
@@ -91,26 +93,10 @@ impl Capture {
         self.file.seek(SeekFrom::End(0))?;
         self.file.write_all(&bytes)?;
         self.file.rewind()?;
-        self.file.write_all(&wav_header(2, 16, CAPTURE_RATE, frames * BYTES_A_FRAME))
+        self.file.write_all(&header(frames * BYTES_A_FRAME))
     }
 }
 
-pub(crate) fn wav_header(channels: u16, bits: u16, rate: u32, data_bytes: u32) -> Vec<u8> {
-    const PCM: u16 = 1;
-    let frame_bytes = channels * bits / 8;
-    let fields: [&[u8]; 12] = [
-        b"RIFF",
-        &(data_bytes + HEADER_BYTES - 8).to_le_bytes(),
-        b"WAVEfmt ",
-        &16u32.to_le_bytes(),
-        &PCM.to_le_bytes(),
-        &channels.to_le_bytes(),
-        &rate.to_le_bytes(),
-        &(rate * u32::from(frame_bytes)).to_le_bytes(),
-        &frame_bytes.to_le_bytes(),
-        &bits.to_le_bytes(),
-        b"data",
-        &data_bytes.to_le_bytes(),
-    ];
-    fields.concat()
+fn header(sample_bytes: u32) -> Vec<u8> {
+    wav::header(&wav::pcm_format(2, 16, CAPTURE_RATE), sample_bytes)
 }

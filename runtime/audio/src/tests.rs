@@ -9,13 +9,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::cache::Clip;
-use crate::output::wav_header;
-use crate::{Audio, Loop, Output, Sound};
+use crate::{Audio, Loop, Output, Sound, wav};
 
 fn tone(amplitude: f32, seconds: f32) -> Vec<u8> {
     let sample = |n: usize| ((n as f32 * 0.2).sin() * amplitude * 32767.0) as i16;
     let samples: Vec<u8> = (0..(22_050.0 * seconds) as usize).flat_map(|n| sample(n).to_le_bytes()).collect();
-    [wav_header(1, 16, 22_050, samples.len() as u32), samples].concat()
+    [wav::header(&wav::pcm_format(1, 16, 22_050), samples.len() as u32), samples].concat()
 }
 
 struct Studio {
@@ -158,7 +157,7 @@ proptest! {
             bytes[at] = byte;
         }
         bytes.truncate(keep);
-        if let Ok(Clip::Decoded(sound)) = Clip::decode(bytes) {
+        if let Ok(Clip::Decoded(sound)) = Clip::decode(&bytes) {
             prop_assert!(sound.frames.len() < 400 && sound.sample_rate > 0);
         }
     }

@@ -1,14 +1,14 @@
 //! One playing sound, whether decoded or streamed.
 
-use std::io::Cursor;
 use std::time::Duration;
 
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
-use kira::sound::{FromFileError, PlaybackState, Region};
+use kira::sound::{PlaybackState, Region};
 use kira::{AudioManager, Decibels, Panning, Tween};
 
 use crate::cache::Clip;
+use crate::decoder::Stream;
 use crate::output::Sink;
 use crate::spatial::Heard;
 
@@ -17,7 +17,7 @@ const GLIDE: Duration = Duration::from_millis(20);
 
 enum Handle {
     Decoded(StaticSoundHandle),
-    Streamed(StreamingSoundHandle<FromFileError>),
+    Streamed(StreamingSoundHandle<String>),
 }
 
 /// kira's two kinds of handle have the same methods, but no trait in common.
@@ -45,8 +45,8 @@ impl Voice {
             Clip::Decoded(sound) => {
                 Handle::Decoded(manager.play(sound.volume(volume).panning(pan).loop_region(region)).ok()?)
             }
-            Clip::Streamed(bytes) => {
-                let sound = StreamingSoundData::from_cursor(Cursor::new(bytes.clone())).ok()?;
+            Clip::Streamed(sound) => {
+                let sound = StreamingSoundData::from_decoder(Stream::new(sound.clone()).ok()?);
                 Handle::Streamed(manager.play(sound.volume(volume).panning(pan).loop_region(region)).ok()?)
             }
         };

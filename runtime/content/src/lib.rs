@@ -19,13 +19,15 @@ mod schema;
 pub mod ship;
 #[cfg(test)]
 mod testing;
-mod text;
 mod workers;
 mod xml;
 
+pub use brushfire_formats::name::{fold_name, same_name};
+pub use brushfire_formats::text::{decode_leniently, decode_text};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
 pub use edit::{PropertyEdit, write_back};
+pub use files::media::Medium;
 pub use files::names::{is_archive, is_level, normalize_path};
 pub use files::{Asset, FileError, Files, MapCompiler, Provider};
 pub use home::{Home, find_openarena, write_atomically};
@@ -37,4 +39,3 @@ pub use mods::watcher::Watcher;
 pub use mods::{BASE, BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
 pub use nesting::nested;
 pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
-pub use text::{decode_leniently, decode_text};

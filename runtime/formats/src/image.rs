@@ -1,19 +1,38 @@
-//! TGA, JPEG and PNG images.
+//! TGA, JPEG, PNG, WebP and BMP images.
 
 use std::io::Cursor;
 
-use image::{DynamicImage, ImageEncoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
 
-use crate::FormatError;
+use crate::{FormatError, signature};
 
 /// The longest side that is read, in pixels.
 pub const LARGEST_SIDE: u32 = 8192;
 
 const TGA_HEADER_BYTES: usize = 18;
-/// The bits of a TGA's last header byte that mirror it. Quake III ignores them, and content relies on that.
+/// The bits of a TGA's last header byte that mirror it.
 const TGA_ORIGIN_BITS: u8 = 0x30;
 /// The bits that count alpha bits. Some exporters leave them at zero in a file that has alpha.
 const TGA_ALPHA_BITS: u8 = 0x0f;
+
+const READ: &str = "save it as PNG, JPEG, TGA, WebP or BMP";
+
+/// Which way up a TGA is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TgaRows {
+    /// As any viewer shows it.
+    AsDeclared,
+    /// Whatever its header says. Quake III reads it so, and what was made for that game relies on it.
+    BottomUp,
+}
+
+/// The brightness of each pixel, from 0 to 1 and as fine as the file has it. The top row is first.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Heightmap {
+    pub width: u32,
+    pub height: u32,
+    pub levels: Vec<f32>,
+}
 
 /// Rows of RGBA bytes, top row first, with straight alpha.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,19 +72,12 @@ impl Image {
 
 /// The bytes decide the format. TGA has no signature, so only a `name` that ends in `.tga` is tried as one.
 pub fn decode(name: &str, file: &[u8]) -> Result<Image, FormatError> {
-    let is_named_tga = name.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
-    let decoded = match image::guess_format(file) {
-        Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png)) => read(file, format)?,
-        _ if is_named_tga => read(&as_quake_reads_tga(file)?, ImageFormat::Tga)?,
-        _ => {
-            let found = "an unknown kind of file".to_owned();
-            return Err(FormatError::WrongFormat { found, wanted: "a TGA, JPEG or PNG image" });
-        }
-    };
+    decode_with(name, file, TgaRows::AsDeclared)
+}
+
+pub fn decode_with(name: &str, file: &[u8], rows: TgaRows) -> Result<Image, FormatError> {
+    let decoded = open(name, file, rows)?;
     let (width, height) = (decoded.width(), decoded.height());
-    if width == 0 || height == 0 {
-        return Err(FormatError::new("the image has no pixels"));
-    }
     let rgba = match decoded {
         // The library's own conversion goes through its colour spaces, and takes as long as the decoding.
         DynamicImage::ImageRgb8(rgb) => {
@@ -76,18 +88,55 @@ pub fn decode(name: &str, file: &[u8]) -> Result<Image, FormatError> {
     Ok(Image { width, height, rgba })
 }
 
+pub fn decode_heightmap(name: &str, file: &[u8], rows: TgaRows) -> Result<Heightmap, FormatError> {
+    let rgb = open(name, file, rows)?.into_rgb16();
+    let level = |pixel: &[u16; 3]| pixel.iter().copied().map(f32::from).sum::<f32>() / (3.0 * f32::from(u16::MAX));
+    Ok(Heightmap { width: rgb.width(), height: rgb.height(), levels: rgb.as_chunks().0.iter().map(level).collect() })
+}
+
+/// The width times the height, without decoding. 0 if the header cannot be read.
+pub(crate) fn count_pixels(name: &str, file: &[u8]) -> usize {
+    let measure = |format| ImageReader::with_format(Cursor::new(file), format).into_dimensions().ok();
+    let (width, height) = format_of(name, file).ok().and_then(measure).unwrap_or_default();
+    (width as usize).saturating_mul(height as usize)
+}
+
+fn format_of(name: &str, file: &[u8]) -> Result<ImageFormat, FormatError> {
+    let is_named_tga = name.rsplit('.').next().is_some_and(|extension| extension.eq_ignore_ascii_case("tga"));
+    match (image::guess_format(file), signature::unsupported(file)) {
+        (Ok(format @ (ImageFormat::Jpeg | ImageFormat::Png | ImageFormat::WebP | ImageFormat::Bmp)), _) => Ok(format),
+        (_, Some(found)) => Err(FormatError::new(format!("this is {found}, and cannot be drawn; {READ}"))),
+        _ if is_named_tga => Ok(ImageFormat::Tga),
+        _ => Err(FormatError::new(format!("this is no kind of image that can be drawn; {READ}"))),
+    }
+}
+
+fn open(name: &str, file: &[u8], rows: TgaRows) -> Result<DynamicImage, FormatError> {
+    let decoded = match format_of(name, file)? {
+        ImageFormat::Tga => read(&with_sound_tga_header(file, rows)?, ImageFormat::Tga)?,
+        format => read(file, format)?,
+    };
+    if decoded.width() == 0 || decoded.height() == 0 {
+        return Err(FormatError::new("the image has no pixels"));
+    }
+    Ok(decoded)
+}
+
 fn read(file: &[u8], format: ImageFormat) -> Result<DynamicImage, FormatError> {
     let mut limits = Limits::default();
     (limits.max_image_width, limits.max_image_height) = (Some(LARGEST_SIDE), Some(LARGEST_SIDE));
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(limits);
-    reader.decode().map_err(|error| match error {
-        image::ImageError::Limits(_) => FormatError::new(format!("the image is over {LARGEST_SIDE} pixels across")),
-        other => FormatError::new(format!("the image is cut off or damaged: {other}")),
+    reader.decode().map_err(|error| {
+        FormatError::new(match error {
+            ImageError::Limits(_) => format!("the image is over {LARGEST_SIDE} pixels across; scale it down"),
+            ImageError::Unsupported(why) => format!("this kind of image cannot be drawn ({why}); save it as PNG"),
+            other => format!("the image is cut off or damaged ({}); save it again", other.to_string().trim()),
+        })
     })
 }
 
-fn as_quake_reads_tga(file: &[u8]) -> Result<Vec<u8>, FormatError> {
+fn with_sound_tga_header(file: &[u8], rows: TgaRows) -> Result<Vec<u8>, FormatError> {
     let cut_off = |what: &str, needed| FormatError::CutOff { what: what.to_owned(), needed, length: file.len() };
     let header = file.get(..TGA_HEADER_BYTES).ok_or_else(|| cut_off("a TGA header", TGA_HEADER_BYTES as u64))?;
     let side = |at: usize| u64::from(u16::from_le_bytes([header[at], header[at + 1]]));
@@ -97,7 +146,9 @@ fn as_quake_reads_tga(file: &[u8]) -> Result<Vec<u8>, FormatError> {
         return Err(cut_off("its pixels", shortest));
     }
     let mut file = file.to_vec();
-    file[17] &= !TGA_ORIGIN_BITS;
+    if rows == TgaRows::BottomUp {
+        file[17] &= !TGA_ORIGIN_BITS;
+    }
     match file[16] {
         24 => file[17] &= !TGA_ALPHA_BITS,
         32 => file[17] = file[17] & !TGA_ALPHA_BITS | 8,
@@ -123,26 +174,53 @@ mod tests {
     }
 
     #[test]
-    fn a_tga_is_bottom_up_and_keeps_its_alpha_whatever_its_header_says() {
-        for descriptor in [0, 8, 0x28] {
-            let image = decode("a.TGA", &tga(descriptor)).unwrap();
-            assert_eq!(image.pixels(), [[255, 0, 0, 255], [0, 0, 255, 128]]);
+    fn a_tga_keeps_its_alpha_and_is_top_down_if_it_says_so_and_is_asked() {
+        let (red, blue) = ([255, 0, 0, 255], [0, 0, 255, 128]);
+        for (descriptor, as_declared) in [(0, [red, blue]), (8, [red, blue]), (0x20, [blue, red]), (0x28, [blue, red])]
+        {
+            assert_eq!(decode("a.TGA", &tga(descriptor)).unwrap().pixels(), as_declared);
+            assert_eq!(decode_with("a.TGA", &tga(descriptor), TgaRows::BottomUp).unwrap().pixels(), [red, blue]);
         }
+    }
+
+    fn saved(image: impl Into<DynamicImage>, format: ImageFormat) -> Vec<u8> {
+        let mut file = Cursor::new(Vec::new());
+        image.into().write_to(&mut file, format).unwrap();
+        file.into_inner()
+    }
+
+    fn saved_gradient(format: ImageFormat) -> Vec<u8> {
+        saved(image::RgbaImage::from_raw(5, 3, gradient().rgba).unwrap(), format)
+    }
+
+    #[test]
+    fn a_heightmap_keeps_every_bit() {
+        let levels = |file: Vec<u8>| decode_heightmap("", &file, TgaRows::AsDeclared).unwrap().levels;
+        let fine = image::ImageBuffer::from_fn(4096, 1, |x, _| image::Luma([30_000 + x as u16]));
+        let steps = levels(saved(fine, ImageFormat::Png)).into_iter().map(|level| (level * 65535.0).round() as u16);
+        assert!(steps.eq(30_000..34_096));
+        // Exactly, since the hash of a match on such ground depends on it.
+        let coarse = image::RgbImage::from_fn(256, 1, |x, _| image::Rgb([x as u8, 7, 200]));
+        assert!(levels(saved(coarse, ImageFormat::Png)).into_iter().eq((207..463).map(|sum| sum as f32 / 765.0)));
     }
 
     #[test]
     fn the_bytes_decide_the_format() {
-        assert_eq!(decode("misnamed.tga", &gradient().to_png()), Ok(gradient()));
-        assert!(matches!(decode("a.jpg", b"<html>"), Err(FormatError::WrongFormat { .. })));
+        for format in [ImageFormat::Png, ImageFormat::WebP, ImageFormat::Bmp] {
+            assert_eq!(decode("misnamed.tga", &saved_gradient(format)), Ok(gradient()), "{format:?}");
+        }
+        for (file, found) in [(&b"<html>"[..], "a web page"), (b"GIF89a", "a GIF"), (b"", "empty"), (b"?", "no kind")] {
+            let error = decode("a.jpg", file).unwrap_err().to_string();
+            assert!(error.contains(found) && error.ends_with(READ), "{error}");
+        }
     }
 
     #[test]
     fn each_format_is_read_up_to_the_longest_side() {
-        for format in [ImageFormat::Tga, ImageFormat::Jpeg, ImageFormat::Png] {
+        for format in [ImageFormat::Tga, ImageFormat::Jpeg, ImageFormat::Png, ImageFormat::WebP, ImageFormat::Bmp] {
             let size_read = |(width, height)| {
-                let mut file = Cursor::new(Vec::new());
-                DynamicImage::new_rgb8(width, height).write_to(&mut file, format).unwrap();
-                decode("a.tga", file.get_ref()).map(|image| (image.width, image.height))
+                decode("a.tga", &saved(DynamicImage::new_rgb8(width, height), format))
+                    .map(|image| (image.width, image.height))
             };
             for size in [(8192, 1), (1, 8192)] {
                 assert_eq!(size_read(size), Ok(size));
@@ -165,7 +243,8 @@ mod tests {
 
         #[test]
         fn a_damaged_file_is_an_error_or_a_whole_image(
-            file in prop_oneof![crate::fuzz::damaged(tga(8)), crate::fuzz::damaged(gradient().to_png())]
+            file in prop::sample::select(vec![ImageFormat::Tga, ImageFormat::Png, ImageFormat::WebP, ImageFormat::Bmp])
+                .prop_flat_map(|format| crate::fuzz::damaged(saved_gradient(format)))
         ) {
             if let Ok(image) = decode("a.tga", &file) {
                 prop_assert_eq!(image.pixels().len(), (image.width * image.height) as usize);

@@ -1,4 +1,4 @@
-//! Bytes to data: BSP, MD3, glTF, skins, animation.cfg, shader scripts and images. No I/O.
+//! Bytes to data: BSP, MD3, glTF, skins, animation.cfg, shader scripts, images and text. No I/O.
 //!
 //! Every reader takes untrusted bytes. It returns a [`FormatError`] or data whose indices are all in range, and never
 //! allocates much more than the size of its input.
@@ -11,10 +11,13 @@ pub mod glb;
 pub mod image;
 pub mod md3;
 pub mod model;
+pub mod name;
 pub mod patch;
 mod record;
 pub mod shader;
+pub mod signature;
 pub mod skin;
+pub mod text;
 mod words;
 
 pub use error::FormatError;

@@ -3,6 +3,7 @@
 use glam::{Mat3, Vec2, Vec3};
 
 use crate::FormatError;
+use crate::name::{fold_name, same_name};
 use crate::record::{Record, expect_signature, section};
 
 const HEADER_SIZE: usize = 108;
@@ -103,7 +104,7 @@ impl Md3 {
 
     /// A frame past the end gives the last.
     pub fn tag(&self, name: &str, frame: usize) -> Option<Tag> {
-        let index = self.tag_names.iter().position(|known| known.eq_ignore_ascii_case(name))?;
+        let index = self.tag_names.iter().position(|known| same_name(known, name))?;
         Some(self.tags[frame.min(self.frames.len() - 1) * self.tag_names.len() + index])
     }
 
@@ -177,7 +178,7 @@ fn skin_name(mut name: String) -> String {
     if let [_, .., b'_', _] = name.as_bytes() {
         name.truncate(name.len() - 2);
     }
-    name.to_ascii_lowercase()
+    fold_name(name)
 }
 
 #[cfg(test)]

@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::FormatError;
+use crate::text::Encoding;
+use crate::{FormatError, signature};
 
 /// No map or model reaches this far. Larger numbers would overflow once they are multiplied.
 const LARGEST_FLOAT: f32 = 1.0e9;
@@ -52,10 +53,10 @@ impl Record<'_> {
     }
 }
 
-/// The text up to the first NUL (what follows is often garbage), as UTF-8 or else as Latin-1.
+/// The text up to the first NUL (what follows is often garbage).
 pub(crate) fn text(bytes: &[u8]) -> String {
     let bytes = bytes.split(|&byte| byte == 0).next().unwrap_or_default();
-    str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), str::to_owned)
+    Encoding::of(bytes).decode(bytes)
 }
 
 /// `length` bytes at `offset`. An empty section may claim any offset.
@@ -89,7 +90,8 @@ pub(crate) fn expect_signature(
     if found == (*magic, version) {
         return Ok(());
     }
-    Err(FormatError::WrongFormat { found: describe(&found.0, found.1), wanted })
+    let found = signature::unsupported(file).map_or_else(|| describe(&found.0, found.1), str::to_owned);
+    Err(FormatError::WrongFormat { found, wanted })
 }
 
 fn describe(magic: &[u8; 4], version: i32) -> String {
@@ -106,7 +108,6 @@ fn describe(magic: &[u8; 4], version: i32) -> String {
         (b"IDP2", _) => "a Quake II model (MD2)".into(),
         (b"IDP3", _) => format!("a model of MD3 version {version}"),
         (b"glTF", _) => "a glTF model".into(),
-        (b"PK\x03\x04", _) => "a zip archive".into(),
         _ => format!("a file that starts with \"{}\"", magic.escape_ascii()),
     }
 }

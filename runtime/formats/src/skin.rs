@@ -1,6 +1,7 @@
 //! `.skin` files, which give a model's surfaces their shaders.
 
 use crate::FormatError;
+use crate::name::{fold_name, same_name};
 
 /// From one file. More would only bury the first.
 const MOST_PROBLEMS: usize = 20;
@@ -25,7 +26,7 @@ impl Skin {
             let mut fields = fields.filter(|field| !field.is_empty());
             while let Some(surface) = fields.find(|field| !field.to_ascii_lowercase().starts_with("tag_")) {
                 match fields.next() {
-                    Some(shader) => skin.surfaces.push((surface.to_ascii_lowercase(), shader.to_owned())),
+                    Some(shader) => skin.surfaces.push((fold_name(surface), shader.to_owned())),
                     // The surface keeps the model's own shader.
                     None if line.trim_end().ends_with(',') => {}
                     None if skin.problems.len() == MOST_PROBLEMS => {}
@@ -40,7 +41,7 @@ impl Skin {
     }
 
     pub fn shader(&self, surface: &str) -> Option<&str> {
-        self.surfaces.iter().find(|(name, _)| name.eq_ignore_ascii_case(surface)).map(|(_, shader)| shader.as_str())
+        self.surfaces.iter().find(|(name, _)| same_name(name, surface)).map(|(_, shader)| shader.as_str())
     }
 }
 

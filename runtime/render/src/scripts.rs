@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files, Provider, Severity, Source, decode_leniently, did_you_mean};
+use brushfire_content::{
+    Diagnostic, Files, Provider, Severity, Source, decode_leniently, decode_text, did_you_mean, fold_name,
+};
 use brushfire_formats::FormatError;
 use brushfire_formats::bsp::Bsp;
-use brushfire_formats::image::{self, Image};
+use brushfire_formats::image::Image;
 use brushfire_formats::shader::{Definition, Problem, Script, Shader};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -35,7 +37,8 @@ impl ShaderIndex {
     /// Reads only the scripts that have changed. One that has gained errors keeps its earlier definitions.
     pub(crate) fn updated(&self, files: &Files) -> Self {
         let known: FxHashMap<&str, _> = self.scripts.iter().map(|file| (&*file.origin, file)).collect();
-        let scripts: Vec<_> = (files.shader_scripts().par_iter())
+        let assets = files.shader_scripts();
+        let scripts: Vec<_> = (assets.par_iter())
             .map(|asset| match known.get(asset.origin().as_str()) {
                 Some(&file) if file.stamp == asset.stamp() => file.clone(),
                 earlier => Arc::new(ScriptFile::read(asset, earlier.and_then(|file| file.script.as_ref()))),
@@ -44,7 +47,9 @@ impl ShaderIndex {
         let mut names = FxHashMap::default();
         for (file_index, file) in scripts.iter().enumerate() {
             for (index, definition) in file.script.iter().flat_map(|script| &script.definitions).enumerate() {
-                names.entry(definition.name.clone()).or_insert((file_index, index));
+                if !files.hides_shader(&assets[file_index], &definition.name) {
+                    names.entry(definition.name.clone()).or_insert((file_index, index));
+                }
             }
         }
         let problems = scripts.iter().flat_map(|file| &file.problems);
@@ -84,7 +89,7 @@ impl ShaderIndex {
     pub fn picture(&self, files: &Files, name: &str) -> Option<Image> {
         let shader = self.shader(name);
         let path = files.find_image(shader.as_ref().and_then(Shader::main_image).unwrap_or(name))?;
-        image::decode(&path, &files.read(&path).ok()?).ok()
+        files.asset(&path)?.image().ok()
     }
 
     pub(crate) fn shader(&self, name: &str) -> Option<Shader> {
@@ -96,7 +101,7 @@ impl ShaderIndex {
     }
 
     fn find(&self, name: &str) -> Option<(&Arc<str>, &Script, &Definition)> {
-        let name = name.to_ascii_lowercase().replace('\\', "/");
+        let name = fold_name(name).replace('\\', "/");
         let stem = name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map(|(stem, _)| stem);
         let &(file, index) = self.names.get(stem.unwrap_or(&name))?;
         let file = &self.scripts[file];
@@ -107,9 +112,11 @@ impl ShaderIndex {
 impl ScriptFile {
     fn read(asset: &brushfire_content::Asset, earlier: Option<&Script>) -> Self {
         let origin: Arc<str> = asset.origin().into();
-        let bytes = asset.read().map_err(|error| error.to_string());
-        let text = bytes.map(|bytes| decode_leniently(&bytes));
-        let script = text.as_deref().map_err(FormatError::new).and_then(Script::parse);
+        let bytes = asset.bytes();
+        let text = bytes.as_deref().map(decode_leniently);
+        // If it is not text at all, that is the better explanation.
+        let cause = |error| bytes.iter().find_map(|bytes| decode_text(bytes).err()).map_or(error, FormatError::new);
+        let script = text.as_deref().map_err(|why| FormatError::new(*why)).and_then(Script::parse).map_err(cause);
         let is_loose = std::path::Path::new(&*origin).is_file();
         let found = match &script {
             _ if !is_loose && !matches!(asset.provider, Provider::Mod(_)) => Vec::new(),

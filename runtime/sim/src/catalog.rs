@@ -127,7 +127,7 @@ impl Catalog {
     /// Refuses whatever is not among [`Self::maps`], such as a path.
     pub fn require_map(&self, name: &str) -> Result<(), String> {
         let maps = self.maps();
-        match maps.iter().any(|map| map.eq_ignore_ascii_case(name)) {
+        match maps.iter().any(|map| brushfire_content::same_name(map, name)) {
             true => Ok(()),
             false => Err(unknown("map", name, maps.iter().map(String::as_str))),
         }

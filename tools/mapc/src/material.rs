@@ -2,9 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use brushfire_content::{Files, decode_leniently};
+use brushfire_content::{Asset, Files, decode_leniently, fold_name};
 use brushfire_formats::entities::leading_number;
-use brushfire_formats::image;
 use brushfire_formats::shader::{BlendFunc, Cull, Deform, Script, Shader, Texture};
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
@@ -170,7 +169,7 @@ impl Pictures {
         if let Some(&(_, picture)) = known().get(&asset.origin()).filter(|(stamp, _)| *stamp == asset.stamp()) {
             return Some(picture);
         }
-        let image = image::decode(&asset.path, &asset.read().ok()?).ok()?;
+        let image = asset.image().ok()?;
         let sum = |part: usize| image.pixels().iter().map(|pixel| u64::from(pixel[part])).sum::<u64>() as f32;
         let average = Vec3::from([0, 1, 2].map(sum)) / (255.0 * image.pixels().len().max(1) as f32);
         let picture = Picture { pixels: DVec2::new(image.width.into(), image.height.into()), average };
@@ -180,16 +179,17 @@ impl Pictures {
 
     /// The material of each name.
     pub fn materials(&self, files: &Files, names: &[&str]) -> Vec<Material> {
-        let read = |asset: &brushfire_content::Asset| Script::parse(&decode_leniently(&asset.read().ok()?)).ok();
-        let scripts: Vec<Script> = files.shader_scripts().par_iter().filter_map(read).collect();
+        let read = |asset: Asset| Some((Script::parse(&decode_leniently(&asset.read().ok()?)).ok()?, asset));
+        let scripts: Vec<_> = files.shader_scripts().into_par_iter().filter_map(read).collect();
         let mut definitions = FxHashMap::default();
-        for script in &scripts {
-            for definition in &script.definitions {
+        for (script, asset) in &scripts {
+            for definition in script.definitions.iter().filter(|it| !files.hides_shader(asset, &it.name)) {
                 definitions.entry(definition.name.as_str()).or_insert((script, definition));
             }
         }
         let material = |name: &&str| {
-            let script = definitions.get(name).map(|(script, it)| (script.source(it), script.shader(it).0));
+            let script =
+                definitions.get(&*fold_name(*name)).map(|(script, it)| (script.source(it), script.shader(it).0));
             self.material(files, name, script)
         };
         names.par_iter().map(material).collect()

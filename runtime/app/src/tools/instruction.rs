@@ -189,7 +189,7 @@ pub fn spellings(id: &str) -> impl Iterator<Item = &str> {
 
 /// The ids that `name` means: exactly one, unless it ends in `*`.
 pub fn find_actors(definitions: &Definitions, name: &str) -> Result<Vec<String>, String> {
-    let name = name.to_lowercase().replace('\\', "/");
+    let name = brushfire_content::fold_name(name).replace('\\', "/");
     let start = name.strip_suffix('*');
     let means = |it: &str| start.map_or_else(|| it.eq_ignore_ascii_case(&name), |start| it.starts_with(start));
     let found = definitions.actors().filter(|it| spellings(&it.id).any(means) && !(it.is_abstract && start.is_some()));

@@ -98,8 +98,11 @@ impl Meshes {
         let existing = |part: String| files.accompanies(&part, path).then_some(part);
         let mut skinned = |stem: &str| {
             // A skin that was asked for by name is handed on even if it is missing, so that the renderer says so.
-            let skin =
+            let mut skin =
                 skin.map(|name| format!("{stem}_{name}.skin")).or_else(|| existing(format!("{stem}_default.skin")));
+            if let Some(skin) = skin.take_if(|skin| files.is_withheld(skin, path)) {
+                self.warnings.push(Diagnostic::warning(skin, "there is no such skin"));
+            }
             Skinned {
                 model: renderer.model(&format!("{stem}.{extension}")),
                 skin: skin.map(|path| renderer.skin(&path)),

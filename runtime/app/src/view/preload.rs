@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_audio::Audio;
-use brushfire_content::{AssetKind, Kind, Value};
+use brushfire_content::{AssetKind, Kind, Medium, Value};
 use brushfire_render::{Asset, Blend, Renderer};
 use brushfire_sim::natives::Look;
 use brushfire_sim::{Form, World};
@@ -43,8 +43,8 @@ impl Preload {
                 continue;
             }
             preload.add_look(&form.look, renderer, meshes);
-            let voice = voice_folder(&form).map(|folder| world.catalog().library.files.list(&folder, "wav"));
-            preload.sounds.extend(voice.into_iter().flatten().map(Arc::from));
+            let voice = voice_folder(&form).map(|folder| world.catalog().library.files.list(&folder, ""));
+            preload.sounds.extend(voice.into_iter().flatten().filter(|it| Medium::Sound.reads(it)).map(Arc::from));
             for component in &form.components {
                 for (property, value) in component.schema.properties.iter().zip(&component.values) {
                     each_text(&property.kind, value, &mut |kind, text| match kind {

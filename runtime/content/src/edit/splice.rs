@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use brushfire_formats::text::{Encoding, decode_verbatim};
+
 use crate::files::tree::read_file;
-use crate::text::{Encoding, decode_verbatim};
 use crate::xml::{Attribute, Document, Element};
 use crate::{limits, write_atomically};
 
@@ -28,7 +29,7 @@ impl OpenFile {
 
     /// A file that is not on disk yet.
     pub fn new(path: PathBuf, text: String) -> Result<Self, String> {
-        Self::parse(path, Encoding::Utf8 { mark: false }, text)
+        Self::parse(path, Encoding::UTF_8, text)
     }
 
     fn parse(path: PathBuf, encoding: Encoding, text: String) -> Result<Self, String> {
@@ -40,14 +41,30 @@ impl OpenFile {
     pub fn spliced(self, mut splices: Vec<Splice>) -> Result<Self, String> {
         let mut text = self.document.text.to_string();
         splices.sort_by_key(|(range, _)| range.start);
-        splices.into_iter().rev().for_each(|(range, replacement)| text.replace_range(range, &replacement));
+        let stored = |c: char| if self.encoding.holds(c) { c.to_string() } else { format!("&#{};", u32::from(c)) };
+        for (range, replacement) in splices.into_iter().rev() {
+            text.replace_range(range, &replacement.chars().map(stored).collect::<String>());
+        }
         Self::parse(self.path, self.encoding, text)
     }
 
     pub fn save(self) -> Result<PathBuf, String> {
-        let written = write_atomically(&self.path, &self.encoding.encode(&self.document.text));
+        let written = write_atomically(&self.path, &self.bytes());
         written.map_err(|error| format!("cannot write {}: {error}", self.path.display()))?;
         Ok(self.path)
+    }
+
+    /// An edit can change what an encoding is guessed to be. The file then declares its own or, if it cannot, is
+    /// marked as UTF-8.
+    fn bytes(&self) -> Vec<u8> {
+        let (text, name) = (&*self.document.text, self.encoding.name());
+        let faithful = |text: &str| {
+            Some(self.encoding.encode(text)).filter(|bytes| decode_verbatim(bytes).is_ok_and(|(read, _)| read == text))
+        };
+        let declaration = format!("<?xml version=\"1.0\" encoding=\"{name}\"?>{}", self.line_end());
+        faithful(text)
+            .or_else(|| faithful(&(declaration + text)).filter(|_| !text.starts_with("<?xml")))
+            .unwrap_or_else(|| format!("\u{feff}{text}").into_bytes())
     }
 
     /// The indentation before `offset`, if nothing else comes before it on its line.

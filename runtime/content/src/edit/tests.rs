@@ -93,3 +93,27 @@ fn an_instance_is_changed_in_its_world_and_a_bad_value_nowhere() {
     change(&disk, "m:maps/w#b", "Health.max", &["3"]).unwrap();
     assert_eq!(disk.read("m/maps/w.xml"), world.replace('2', "3"));
 }
+
+#[test]
+fn a_file_keeps_its_encoding_and_loses_no_character() {
+    let file = |declaration: &str, comment: &[u8], title: &[u8]| {
+        [declaration.as_bytes(), b"<!-- ", comment, b" -->\n<Actor><Projectile title='", title, b"'/></Actor>"].concat()
+    };
+    let declare = |name| format!("<?xml version=\"1.0\" encoding=\"{name}\"?>\n");
+    let (cyrillic, western, japanese) = (&declare("windows-1251"), &declare("windows-1252"), &declare("Shift_JIS"));
+    let cases: [(&str, &[u8], &str, &str, &[u8]); 5] = [
+        (cyrillic, b"\xff", "да é", cyrillic, b"\xe4\xe0 &#233;"),
+        (cyrillic, b"plain", "да", cyrillic, b"\xe4\xe0"),
+        // Shift JIS would store a yen sign as a backslash.
+        (japanese, b"\x95\x5c", "¥", japanese, b"&#165;"),
+        ("", b"caf\xe9", "thé 🚪", "", b"th\xe9 &#128682;"),
+        // These bytes would be taken for Russian.
+        ("", b"caf\xe9", "Äâåðü îòêðûòà", western, b"\xc4\xe2\xe5\xf0\xfc \xee\xf2\xea\xf0\xfb\xf2\xe0"),
+    ];
+    let disk = Disk::new();
+    for (before, comment, title, after, stored) in cases {
+        disk.add_mod("m", "").write("m/actors/x.xml", file(before, comment, b""));
+        change(&disk, "m:x", "Projectile.title", &[title]).unwrap();
+        assert_eq!(std::fs::read(disk.path("m/actors/x.xml")).unwrap(), file(after, comment, stored), "{title}");
+    }
+}

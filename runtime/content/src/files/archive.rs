@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
-use zip::ZipArchive;
+use brushfire_formats::text::Encoding;
 use zip::read::ZipArchiveMetadata;
+use zip::{SUPPORTED_COMPRESSION_METHODS, ZipArchive};
 
 /// Where an archive's bytes are. An open file stays whole even if a newer one is renamed over it.
 pub(crate) enum Bytes {
@@ -97,12 +98,36 @@ impl Archive {
         }
     }
 
+    /// The name of each entry. Windows writes them in its own language's code page, and does not say which.
+    pub fn names(&self) -> Vec<String> {
+        let entries = || (0..self.directory.len()).map(|index| self.directory.entry(index).ok());
+        let is_legacy = |name: &[u8]| str::from_utf8(name).is_err();
+        let (mut legacy, mut is_western) = (Vec::new(), true);
+        for entry in entries().flatten().filter(|entry| is_legacy(entry.name_raw())) {
+            legacy.extend([entry.name_raw(), b"\n"].concat());
+            is_western &= entry.name().is_ok_and(|name| name.chars().all(|c| c.is_ascii() || ('À'..='ÿ').contains(&c)));
+        }
+        // The zip library reads DOS's western code page, which is the one that cannot be guessed.
+        let guessed = (!is_western).then(|| Encoding::of(&legacy));
+        let name = |entry: zip::read::ZipFileEntry| match guessed.filter(|_| is_legacy(entry.name_raw())) {
+            Some(encoding) => Some(encoding.decode(entry.name_raw())),
+            None => entry.name().ok().map(Into::into),
+        };
+        entries().map(|entry| entry.and_then(name).unwrap_or_default()).collect()
+    }
+
     /// Unpacks an entry, never to more than the size that the directory gives for it.
     pub fn read(&self, index: usize) -> io::Result<Vec<u8>> {
         /// The most that deflate can expand.
         const RATIO: u64 = 1032;
         let entry = self.directory.entry(index)?;
-        let size = entry.size();
+        let (size, method) = (entry.size(), entry.compression());
+        if entry.encrypted() {
+            return Err(io::Error::other("it is encrypted; zip it again with no password"));
+        } else if !SUPPORTED_COMPRESSION_METHODS.contains(&method) {
+            let cure = "zip it again with the usual method, Deflate";
+            return Err(io::Error::other(format!("it is compressed with {method}, which is not supported; {cure}")));
+        }
         let mut unpacked = Vec::with_capacity(size.min(entry.compressed_size().saturating_mul(RATIO)) as usize + 1);
         let mut reader = Buffered::new(&self.bytes, entry.compressed_size().min(63 << 10) as usize + 1024);
         entry.with_reader(&mut reader, Default::default())?.take(size + 1).read_to_end(&mut unpacked)?;

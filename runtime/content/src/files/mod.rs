@@ -1,7 +1,9 @@
 //! The layered file system that all assets share.
 
 mod archive;
+mod fallback;
 mod maps;
+pub(crate) mod media;
 pub(crate) mod names;
 mod sources;
 #[cfg(test)]
@@ -15,15 +17,12 @@ use brushfire_formats::shader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
+use self::media::Medium;
 use self::names::{has_extension, normalize_path, split_extension};
 pub use self::sources::MapCompiler;
 use self::tree::{Entry, Tree};
 use crate::diagnostic::quoted;
-use crate::{AssetKind, Diagnostic, did_you_mean};
-
-/// In the order in which one layer's files are tried.
-const IMAGE_EXTENSIONS: [&str; 4] = ["tga", "jpg", "jpeg", "png"];
-const SOUND_EXTENSIONS: [&str; 2] = ["wav", "ogg"];
+use crate::{AssetKind, Diagnostic, did_you_mean, fold_name};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileError {
@@ -66,7 +65,8 @@ impl Layer {
     }
 
     pub fn asset(&self, path: &str, entry: &Entry) -> Asset {
-        Asset { path: path.to_owned(), provider: self.provider.clone(), tree: self.tree.clone(), entry: entry.clone() }
+        let Self { tree, provider, is_fallback, .. } = self.clone();
+        Asset { path: path.to_owned(), provider, is_fallback, tree, entry: entry.clone() }
     }
 }
 
@@ -76,6 +76,7 @@ pub struct Asset {
     /// Normalized.
     pub path: String,
     pub provider: Provider,
+    is_fallback: bool,
     tree: Arc<Tree>,
     entry: Entry,
 }
@@ -105,7 +106,7 @@ impl Asset {
     }
 }
 
-/// Every asset, by a path that ignores case and accepts backslashes. A higher layer hides a lower one's file.
+/// Every asset, by a path that ignores case and Unicode form, and accepts backslashes. A higher layer hides a lower one's file.
 pub struct Files {
     /// Highest first. Only [`Files::map`] adds to them.
     layers: RwLock<Vec<Layer>>,
@@ -113,6 +114,8 @@ pub struct Files {
     /// Of the map sources, when these files were listed.
     generation: u64,
     textures_stamp: OnceLock<u64>,
+    /// The images above the fallback content, without their extensions.
+    own_images: OnceLock<FxHashSet<String>>,
 }
 
 impl Files {
@@ -120,16 +123,21 @@ impl Files {
     pub(crate) fn new(mut layers: Vec<Layer>, maps: Arc<MapCache>) -> Self {
         layers.reverse();
         let generation = maps.sources.generation();
-        let files = Self { layers: RwLock::new(layers), maps, generation, textures_stamp: OnceLock::new() };
+        let files = Self::of_layers(layers, maps, generation);
         files.maps.archives().into_iter().for_each(|tree| files.mount(tree));
         files
+    }
+
+    fn of_layers(layers: Vec<Layer>, maps: Arc<MapCache>, generation: u64) -> Self {
+        let (textures_stamp, own_images) = Default::default();
+        Self { layers: RwLock::new(layers), maps, generation, textures_stamp, own_images }
     }
 
     /// The same files, less those of the providers that `keep` turns down.
     #[must_use]
     pub fn filtered(&self, keep: impl Fn(&Provider) -> bool) -> Self {
         let layers = self.layers().iter().filter(|layer| keep(&layer.provider)).cloned().collect();
-        Self { layers: RwLock::new(layers), maps: self.maps.clone(), textures_stamp: OnceLock::new(), ..*self }
+        Self::of_layers(layers, self.maps.clone(), self.generation)
     }
 
     fn layers(&self) -> RwLockReadGuard<'_, Vec<Layer>> {
@@ -171,7 +179,8 @@ impl Files {
     /// Whether `part` exists and belongs with `model`. `base`'s parts fit only its own models, not those that hide them.
     pub fn accompanies(&self, part: &str, model: &str) -> bool {
         let is_base = |asset: Asset| matches!(&asset.provider, Provider::Mod(id) if &**id == crate::BASE);
-        self.asset(part).is_some_and(|part| !is_base(part) || self.asset(model).is_some_and(is_base))
+        !self.is_withheld(part, model)
+            && self.asset(part).is_some_and(|part| !is_base(part) || self.asset(model).is_some_and(is_base))
     }
 
     /// Changes when the file does.
@@ -186,7 +195,7 @@ impl Files {
 
     /// The normalized paths that start with `prefix` and have `extension` (any, if it is empty), sorted.
     pub fn list(&self, prefix: &str, extension: &str) -> Vec<String> {
-        let prefix = names::fold_case(prefix.replace('\\', "/"));
+        let prefix = fold_name(prefix.replace('\\', "/"));
         let extension = extension.trim_start_matches('.');
         let wanted =
             |path: &&str| path.starts_with(&prefix) && (extension.is_empty() || has_extension(path, &[extension]));
@@ -200,26 +209,27 @@ impl Files {
 
     /// The path of the image that `name` means. Its extension is only a hint: a higher layer wins with any.
     pub fn find_image(&self, name: &str) -> Option<String> {
-        self.find_with_any_extension(name, &IMAGE_EXTENSIONS).map(|asset| asset.path)
+        self.find_with_any_extension(name, Medium::Image).map(|asset| asset.path)
     }
 
-    /// As [`Files::find_image`], for WAV and Ogg.
+    /// As [`Files::find_image`], for a sound.
     pub fn find_sound(&self, name: &str) -> Option<String> {
-        self.find_with_any_extension(name, &SOUND_EXTENSIONS).map(|asset| asset.path)
+        self.find_with_any_extension(name, Medium::Sound).map(|asset| asset.path)
     }
 
-    fn find_with_any_extension(&self, name: &str, extensions: &[&str]) -> Option<Asset> {
+    /// A file in a format that cannot be read is found last of all, so that reading it says what is wrong.
+    fn find_with_any_extension(&self, name: &str, medium: Medium) -> Option<Asset> {
         let name = normalize_path(name)?;
         let (stem, extension) = split_extension(&name);
-        let with_each = |stem| extensions.iter().map(move |extension| format!("{stem}.{extension}"));
-        let mut paths = match extension {
-            "" => Vec::new(),
-            _ if extensions.contains(&extension) => vec![name.clone()],
-            // The dot may be part of the name.
-            _ => with_each(&*name).collect(),
+        let is_readable = medium.extensions().contains(&extension);
+        // The dot may be part of the name.
+        let stems = [(!extension.is_empty() && !is_readable).then_some(&*name), Some(stem)];
+        let paths = |exact: bool, extensions: &[&str]| {
+            let each = stems.iter().flatten().flat_map(|stem| extensions.iter().map(move |it| format!("{stem}.{it}")));
+            exact.then(|| name.clone()).into_iter().chain(each).collect::<Vec<_>>()
         };
-        paths.extend(with_each(stem));
-        self.first_of(&paths)
+        self.first_of(&paths(is_readable, medium.extensions()))
+            .or_else(|| self.first_of(&paths(true, medium.unreadable_extensions())))
     }
 
     /// The existing path that `path` is most likely a slip for.
@@ -238,7 +248,7 @@ impl Files {
 
     /// Every `scripts/*.shader`, in precedence order: the first definition of a name wins.
     ///
-    /// Later mods come first, then later content folders, then `base`. A content folder keeps Quake III's rules,
+    /// They go by their layers, highest first. A content folder keeps Quake III's rules,
     /// which its maps were lit and textured under: a later pk3 replaces a script of the same file name, but among
     /// different scripts the oldest pk3's last one wins. Scripts of different providers never hide each other.
     pub fn shader_scripts(&self) -> Vec<Asset> {
@@ -274,7 +284,9 @@ impl Files {
                 .into_iter()
                 .flat_map(|script| script.definitions)
             {
-                names.entry(split_extension(&definition.name).0.to_owned()).or_insert_with(|| asset.clone());
+                if !self.hides_shader(&asset, &definition.name) {
+                    names.entry(split_extension(&definition.name).0.to_owned()).or_insert_with(|| asset.clone());
+                }
             }
         }
         names
@@ -283,15 +295,21 @@ impl Files {
     /// The file behind a reference of the given kind, if there is one.
     pub fn find(&self, kind: AssetKind, name: &str) -> Option<Asset> {
         match kind {
-            AssetKind::Texture => self.find_with_any_extension(name, &IMAGE_EXTENSIONS),
-            AssetKind::Sound => self.find_with_any_extension(name, &SOUND_EXTENSIONS),
+            AssetKind::Texture => self.find_with_any_extension(name, Medium::Image),
+            AssetKind::Sound => self.find_with_any_extension(name, Medium::Sound),
             AssetKind::Model => self.level_file(name),
             AssetKind::Any => self.asset(name),
         }
     }
 
-    /// The message for a reference that finds nothing.
+    /// The message for a reference that finds nothing, or no image that can be read.
     pub fn explain_missing(&self, kind: AssetKind, name: &str) -> String {
+        if kind == AssetKind::Texture
+            && let Some(asset) = self.find(kind, name)
+            && let Err(why) = asset.image()
+        {
+            return format!("{}: {why}", quoted(&asset.path));
+        }
         let noun = match kind {
             AssetKind::Model => "model",
             AssetKind::Texture => "image or shader",

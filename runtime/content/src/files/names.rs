@@ -1,6 +1,8 @@
 //! Rules for the names of files.
 
-/// The form in which paths are compared: lower case, forward slashes, no empty or `.` steps.
+use crate::fold_name;
+
+/// The form in which paths are compared: [folded](fold_name), with forward slashes and no empty or `.` steps.
 /// `None` if the path climbs out of its root.
 pub fn normalize_path(path: &str) -> Option<String> {
     let mut normal = String::with_capacity(path.len());
@@ -17,12 +19,7 @@ pub fn normalize_path(path: &str) -> Option<String> {
             }
         }
     }
-    Some(fold_case(normal))
-}
-
-pub(crate) fn fold_case(mut name: String) -> String {
-    name.make_ascii_lowercase();
-    if name.is_ascii() { name } else { name.to_lowercase() }
+    Some(fold_name(normal))
 }
 
 /// The path's extension without its dot, and what comes before.

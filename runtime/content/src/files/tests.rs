@@ -153,3 +153,139 @@ fn a_shader_script_in_utf_16_names_its_shaders() {
     disk.write("base/art/scripts/a.shader", script.collect::<Vec<_>>());
     assert!(disk.scan(&[]).files.shader_names().contains_key("textures/a/glow"));
 }
+
+#[test]
+fn names_match_whatever_their_unicode_form() {
+    for (stored, typed) in [("Tu\u{308}r", "tür"), ("Tür", "tu\u{308}r")] {
+        let disk = Disk::new();
+        let (actor, user) = (format!("actors/{stored}.xml"), format!("<Actor extends='{typed}'/>"));
+        let (image, map, world) =
+            (format!("{stored}/a.png"), format!("maps/{stored}.bsp"), format!("maps/{stored}.xml"));
+        let files = [
+            ("mod.xml", "<Mod id='m'/>"),
+            (&actor, "<Actor/>"),
+            ("actors/user.xml", &user),
+            (&image, ""),
+            (&map, ""),
+            (&world, "<World/>"),
+            ("scripts/a.shader", &format!("{stored} {{ }}")),
+        ];
+        files.iter().for_each(|(path, text)| _ = disk.write(&format!("m/{path}"), text));
+        disk.write("m.zip", zipped(&files));
+        for source in ["m", "m.zip"] {
+            let (files, (definitions, problems)) = (disk.scan(&[source]).files.clone(), disk.resolve(&[source]));
+            assert!(problems.is_empty() && definitions.world(typed).is_some(), "{problems:?}");
+            assert!(files.find_image(&format!("{typed}/a")).is_some() && files.find_map(typed).is_some());
+            assert!(files.shader_names().contains_key("tür"));
+        }
+    }
+    let twins = zipped(&[("mod.xml", "<Mod id='m'/>"), ("ü.png", ""), ("u\u{308}.png", "")]);
+    let library = Disk::new().write("m.zip", twins).scan(&["m.zip"]);
+    assert!(library.diagnostics[0].message.contains("differ only in how their accents are stored"));
+}
+
+/// An archive with each `from` in its bytes replaced.
+fn patched(mut archive: Vec<u8>, from: &[u8], to: &[u8]) -> Vec<u8> {
+    while let Some(at) = archive.windows(from.len()).position(|bytes| bytes == from) {
+        archive[at..at + to.len()].copy_from_slice(to);
+    }
+    archive
+}
+
+#[test]
+fn a_zip_entry_may_be_named_in_a_code_page() {
+    let cases: [(&[u8], &str); 6] = [
+        ("tür".as_bytes(), "tür"),
+        (b"gr\x94\xe1e t\x81r", "größe tür"),
+        (b"\xa4\xa2\xa5\xe0\xec \xae\xe2\xaa\xe0\xeb\xe2\xa0", "дверь открыта"),
+        (b"\x94\x9a\x94\xad\x82\xcc\x89\xb9", "爆発の音"),
+        (b"\xb1\xac\xd5\xa8\xb5\xc4\xc9\xf9\xd2\xf4", "爆炸的声音"),
+        (b"caf\xe9", "café"),
+    ];
+    for (stored, name) in cases {
+        let blank = "#".repeat(stored.len());
+        let archive = patched(zipped(&[(&format!("{blank}.wav"), "")]), blank.as_bytes(), stored);
+        assert_eq!(
+            Disk::new().write("content/a.pk3", archive).scan(&[]).files.list("", "wav"),
+            [format!("{name}.wav")]
+        );
+    }
+}
+
+#[test]
+fn deflate64_is_read_and_other_methods_are_named() {
+    let read = |flags: u8, method: u8| {
+        let mut archive = zipped(&[("a", "some text")]);
+        let directory = archive.windows(4).rposition(|bytes| bytes == b"PK\x01\x02").unwrap();
+        for at in [6, directory + 8] {
+            (archive[at], archive[at + 2]) = (flags, method);
+        }
+        Disk::new().write("content/a.pk3", archive).scan(&[]).files.read("a").map_err(|why| why.to_string())
+    };
+    // So short a stream is the same in Deflate and Deflate64.
+    assert_eq!(read(0, 9).unwrap(), b"some text");
+    for (flags, method, words) in [(0, 12, "bzip2"), (0, 14, "lzma"), (0, 93, "zstd"), (1, 8, "no password")] {
+        let error = read(flags, method).unwrap_err().to_lowercase();
+        assert!(error.contains(words) && error.contains("zip it again"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_in_another_format_is_found_last_and_says_what_it_is() {
+    let disk = Disk::new();
+    disk.write("base/art/a.png", "")
+        .add_mod("m", "")
+        .write("m/a.gif", "")
+        .write("m/b.gif", "GIF89a")
+        .write("m/c.psd", "8BPS");
+    let files = &disk.scan(&["m"]).files;
+    let found = ["a.gif", "b.tga", "c.psd", "c"].map(|name| files.find_image(name).unwrap_or_default());
+    assert_eq!(found, ["a.png", "b.gif", "c.psd", ""]);
+    assert!(files.explain_missing(AssetKind::Texture, "b").starts_with("`b.gif`: this is a GIF image"));
+}
+
+#[test]
+fn only_a_mods_own_tga_may_be_top_down() {
+    // Grey, with a black pixel stored before a white one.
+    let (disk, tga) = (Disk::new(), &[0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 2, 0, 8, 0x20, 0, 255][..]);
+    disk.write("content/a.tga", tga).add_mod("m", "").write("m/b.tga", tga).write("m/maps/m.bsp", "");
+    disk.write("m/art.pk3", zipped(&[("c.tga", tga)])).write("m/map.pk3", zipped(&[("d.tga", tga), ("d.bsp", b"")]));
+    let files = &disk.scan(&["m"]).files;
+    let top = ["a.tga", "b.tga", "c.tga", "d.tga"].map(|path| files.asset(path).unwrap().image().unwrap().rgba[0]);
+    assert_eq!(top, [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_model_finds_the_files_that_were_shipped_beside_it() {
+    let disk = Disk::new();
+    disk.add_mod("m", "").add_mod("n", "").write("n/models/scene.bin", "theirs").write("base/art/stock.png", "stock");
+    disk.write("m/art/models/a.gltf", "").write("m/art/models/scene.bin", "own").write("m/top.png", "top");
+    let files = &disk.write("secret", "").scan(&["m", "n"]).files;
+    let beside = |path| Some(files.side_file(&files.asset("models/a.gltf")?, path)?.bytes().unwrap());
+    let found = ["./Scene.bin", r"..\..\top.png", "../stock.png", "../../../secret"].map(beside);
+    assert_eq!(found, [Some("own".into()), Some("top".into()), Some("stock".into()), None]);
+}
+
+#[test]
+fn fallback_content_supplies_only_what_is_lacking_and_its_own_maps() {
+    let disk = Disk::new();
+    for path in ["gun.md3", "wall.png", "icon.png", "maps/own.bsp"] {
+        disk.write(&format!("base/art/{path}"), "base");
+    }
+    for path in ["gun.md3", "gun_barrel.md3", "axe.md3", "axe_hand.md3", "wall.tga", "maps/theirs.bsp"] {
+        disk.write(&format!("content/{path}"), "content");
+    }
+    disk.write("base/art/scripts/a.shader", "glow { }").write("content/scripts/a.shader", "glow { } icon { } lava { }");
+    let files = Scanner::new(Setup { content_is_fallback: true, ..disk.setup(&[]) }).scan().files.clone();
+    assert_eq!(["gun.md3", "axe.md3"].map(|path| text(&files, path)), ["base", "content"]);
+    assert!(!files.accompanies("gun_barrel.md3", "gun.md3") && files.accompanies("axe_hand.md3", "axe.md3"));
+
+    let looks = |files: &Files| {
+        let shaders = files.shader_names();
+        let is_contents = |name| shaders.get(name).map(|script| script.provider == Provider::Content(0));
+        (files.find_image("wall").unwrap(), ["glow", "icon", "lava"].map(is_contents))
+    };
+    assert_eq!(looks(&files), ("wall.png".into(), [Some(false), None, Some(true)]));
+    assert_eq!(looks(&files.for_level("maps/theirs.bsp").unwrap()), ("wall.tga".into(), [Some(true); 3]));
+    assert!(files.for_level("maps/own.bsp").is_none());
+}

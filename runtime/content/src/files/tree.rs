@@ -1,4 +1,4 @@
-//! The files under one root (a folder, an archive or the embedded base), listed once and looked up ignoring case.
+//! The files under one root (a folder, an archive or the embedded base), listed once and looked up by folded name.
 
 use std::collections::hash_map;
 use std::hash::{Hash, Hasher};
@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fmt, fs};
 
+use brushfire_formats::name::same_letters;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::{Archive, Bytes};
-use super::names::{fold_case, has_extension, is_litter};
-use crate::{Diagnostic, ReceivedFile, limits};
+use super::names::{has_extension, is_litter};
+use crate::{Diagnostic, ReceivedFile, fold_name, limits};
 
 pub(crate) fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = Xxh3Default::new();
@@ -99,11 +100,12 @@ pub(crate) struct Tree {
     pub problems: Vec<Diagnostic>,
     /// Changes when any entry's name or stamp does.
     pub signature: u64,
+    has_level: bool,
 }
 
 impl Tree {
     fn new(root: PathBuf, storage: Storage) -> Self {
-        Self { root, storage, entries: FxHashMap::default(), problems: Vec::new(), signature: 0 }
+        Self { root, storage, entries: FxHashMap::default(), problems: Vec::new(), signature: 0, has_level: false }
     }
 
     pub fn of_folder(folder: &Path, reach: Reach) -> Result<Self, Diagnostic> {
@@ -175,11 +177,12 @@ impl Tree {
         if directory.len() > limits::FILES {
             return Err(too_many_files(&root));
         }
+        let names = archive.names();
         let mut tree = Self::new(root, Storage::Archive(archive));
         tree.entries.reserve(directory.len());
-        for index in 0..directory.len() {
+        for (index, written) in names.into_iter().enumerate() {
             let Ok(item) = directory.entry(index) else { continue };
-            let written = item.name().unwrap_or_else(|_| String::from_utf8_lossy(item.name_raw())).replace('\\', "/");
+            let written = written.replace('\\', "/");
             let name = written.trim_start_matches("./");
             let escapes =
                 name.starts_with('/') || name.get(1..2) == Some(":") || name.split('/').any(|step| step == "..");
@@ -237,15 +240,19 @@ impl Tree {
 
     fn add(&mut self, entry: Entry) {
         self.signature = self.signature.wrapping_add(hash_of((&entry.name, entry.stamp)));
-        match self.entries.entry(fold_case(entry.name.clone())) {
+        self.has_level |= has_extension(&entry.name, &["bsp"]);
+        match self.entries.entry(fold_name(&entry.name)) {
             hash_map::Entry::Vacant(place) => drop(place.insert(entry)),
             hash_map::Entry::Occupied(mut place) => {
                 // Keep the same one in whatever order the system lists them.
                 let later = (entry.index, &entry.name) > (place.get().index, &place.get().name);
                 let lost = if later { place.insert(entry).name } else { entry.name };
                 let kept = place.get().name.clone();
-                let why = "and are one file on Windows and macOS; rename or delete one";
-                self.skip(&lost, format!("`{lost}` and `{kept}` differ only in case, {why}"));
+                let why = match same_letters(&lost, &kept) {
+                    true => "in how their accents are stored (Unicode's NFC and NFD), and are one file on macOS",
+                    false => "in case, and are one file on Windows and macOS",
+                };
+                self.skip(&lost, format!("`{lost}` and `{kept}` differ only {why}; rename or delete one"));
             }
         }
     }
@@ -253,6 +260,11 @@ impl Tree {
     fn skip(&mut self, name: &str, why: impl Into<String>) {
         self.signature = self.signature.wrapping_add(hash_of(name));
         self.problems.push(Diagnostic::error(self.describe(name), why));
+    }
+
+    /// Whether it is a map as Quake III's are handed round, and so was made for that game's ways.
+    pub fn is_packed_map(&self) -> bool {
+        self.has_level && !self.entries.contains_key("mod.xml")
     }
 
     /// How messages name the file at `name`.

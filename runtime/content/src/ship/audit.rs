@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 
+use brushfire_formats::name::{same_letters, same_name};
+
 use crate::files::names::{has_extension, split_extension, windows_objection};
 use crate::mods::package::{Package, Role};
 use crate::xml::Document;
@@ -62,7 +64,7 @@ pub fn case_slips(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Di
         let steps = |path| split_extension(path).0.rsplit('/');
         if steps(&written)
             .zip(steps(real))
-            .any(|(written, real)| written != real && written.to_lowercase() == real.to_lowercase())
+            .any(|(written, real)| same_name(written, real) && !same_letters(written, real))
         {
             let message = format!("`{}` differs in letter case from the file `{real}`", used.path);
             warnings.push(library.diagnostic(Severity::Warning, &used.source, message));

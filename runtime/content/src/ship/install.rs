@@ -8,7 +8,7 @@ use super::{Digest, cannot};
 use crate::mods::installed;
 use crate::mods::package::Package;
 use crate::mods::scanner::same_place;
-use crate::{BASE, Diagnostic, Home, Location, Manifest, Severity, suggestion};
+use crate::{BASE, Diagnostic, Home, Location, Manifest, Severity, same_name, suggestion};
 
 /// A folder or archive in the mods folder.
 #[derive(Clone, Debug)]
@@ -104,8 +104,7 @@ pub fn remove(home: &Home, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
 
 /// At least one.
 fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
-    let (copies, others): (Vec<_>, Vec<_>) =
-        list(home).into_iter().partition(|each| each.name().eq_ignore_ascii_case(name));
+    let (copies, others): (Vec<_>, Vec<_>) = list(home).into_iter().partition(|each| same_name(&each.name(), name));
     if copies.is_empty() {
         let names: Vec<String> = others.iter().map(Installed::name).collect();
         let hint = suggestion(name, names.iter().map(String::as_str));

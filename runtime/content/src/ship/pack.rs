@@ -108,7 +108,8 @@ pub(super) fn write_archive(
     let written = replace_file(output, |file| {
         let mut archive = ZipWriter::new(BufWriter::new(Lenient::new(file)));
         for (_, entry) in &entries {
-            let compressed = has_extension(&entry.name, &["jpg", "jpeg", "png", "ogg", "pk3", "zip"]);
+            let compressed =
+                has_extension(&entry.name, &["jpg", "jpeg", "png", "webp", "ogg", "flac", "mp3", "pk3", "zip"]);
             let method = if compressed { CompressionMethod::Stored } else { CompressionMethod::Deflated };
             archive.start_file(&entry.name, options.compression_method(method))?;
             archive.write_all(&package.tree.read(entry).map_err(io::Error::other)?)?;

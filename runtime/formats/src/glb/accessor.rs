@@ -1,11 +1,10 @@
-//! Reads runs of numbers from the binary chunk, checking every offset.
+//! Reads runs of numbers from the buffers, checking every offset.
 
 use gltf::json::accessor::{ComponentType, Type};
 use gltf::json::buffer::View;
 use gltf::json::validation::{Checked, USize64};
 use gltf::json::{Accessor, Index};
 
-use super::container::EXPORT_AS_GLB;
 use super::{Reader, damaged, find, limits};
 use crate::FormatError;
 
@@ -19,14 +18,11 @@ struct Run {
     normalized: bool,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn view(&self, index: Index<View>) -> Result<&'a [u8], FormatError> {
+impl Reader<'_> {
+    pub(super) fn view(&self, index: Index<View>) -> Result<&[u8], FormatError> {
         let view = find(&self.root.buffer_views, index, "buffer view")?;
-        if find(&self.root.buffers, view.buffer, "buffer")?.uri.is_some() || view.buffer.value() > 0 {
-            let problem = format!("the model's data is behind a URI, which is not supported; {EXPORT_AS_GLB}");
-            return Err(FormatError::new(problem));
-        }
-        let rest = self.binary.get(size(view.byte_offset.unwrap_or_default())..);
+        let buffer = self.resources.buffer(view.buffer, find(&self.root.buffers, view.buffer, "buffer")?)?;
+        let rest = buffer.get(size(view.byte_offset.unwrap_or_default())..);
         rest.and_then(|rest| rest.get(..size(view.byte_length)))
             .ok_or_else(|| damaged(format!("buffer view {index} runs past the end of the data")))
     }

@@ -26,6 +26,7 @@ pub const BONES: Limit =
     Limit { most: 255, what: "bones and objects that move its meshes", advice: "use a simpler armature" };
 pub const PIXELS: Limit = Limit { most: 1 << 26, what: "pixels in its images", advice: "scale them down" };
 pub const IMAGE_BYTES: Limit = Limit { most: 128 << 20, what: "bytes of images", advice: "scale them down" };
+pub const BUFFER_BYTES: Limit = Limit { most: 256 << 20, what: "bytes of buffers", advice: FEWER_FACES };
 
 /// No number in a model is larger, and at rest no part of it lies farther away, in units.
 pub const LARGEST_NUMBER: f32 = 1e7;

@@ -1,6 +1,6 @@
 //! Reads the part of a material that the game's lighting can show, and its images.
 
-use std::io::Cursor;
+use std::borrow::Cow;
 
 use glam::{Affine2, Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::material::AlphaMode;
@@ -8,8 +8,8 @@ use gltf::json::texture::{Info, MagFilter, WrappingMode};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
-use super::container::EXPORT_AS_GLB;
-use super::{Reader, find, label, limits, to_srgb};
+use super::container::{WEBP, objection};
+use super::{Reader, damaged, find, label, limits, to_srgb};
 use crate::FormatError;
 use crate::image::{self, Image};
 
@@ -68,8 +68,12 @@ pub fn read(
     let is_lit = extensions.is_none_or(|it| it.unlit.is_none());
     let strength = extensions.and_then(|it| it.emissive_strength.as_ref()).map_or(1.0, |it| it.emissive_strength.0);
     let cutoff = source.alpha_cutoff.map_or(0.5, |cutoff| cutoff.0);
-    let (color, glow) = (base.base_color_factor.0, source.emissive_factor.0);
-    let infos = [base.base_color_texture.as_ref(), source.emissive_texture.as_ref().filter(|_| is_lit)];
+    let (color, texture) = match extensions.and_then(|it| it.pbr_specular_glossiness.as_ref()) {
+        Some(glossy) => (glossy.diffuse_factor.0, &glossy.diffuse_texture),
+        None => (base.base_color_factor.0, &base.base_color_texture),
+    };
+    let glow = source.emissive_factor.0;
+    let infos = [texture.as_ref(), source.emissive_texture.as_ref().filter(|_| is_lit)];
     let mappings = infos.map(|info| info.map(mapping).unwrap_or_default());
     let transforms = mappings.map(|mapping| mapping.transform.to_cols_array());
     limits::check_numbers(
@@ -119,8 +123,9 @@ fn sampling(reader: &mut Reader, info: &Info, Images(images): &mut Images) -> Re
     if wraps[0] != wraps[1] || wraps[0] == Valid(WrappingMode::MirroredRepeat) {
         reader.warn("an image that mirrors, or extends one way only, repeats; set its Extension to Repeat or Extend");
     }
-    let image = images.iter().position(|known| *known == texture.source).unwrap_or_else(|| {
-        images.push(texture.source);
+    let source = source_of(texture)?;
+    let image = images.iter().position(|known| *known == source).unwrap_or_else(|| {
+        images.push(source);
         images.len() - 1
     });
     Ok(Sampling {
@@ -130,28 +135,37 @@ fn sampling(reader: &mut Reader, info: &Info, Images(images): &mut Images) -> Re
     })
 }
 
+/// A texture in a format that only an extension allows may lack an image in a plain one.
+fn source_of(texture: &json::Texture) -> Result<Index<json::Image>, FormatError> {
+    const ABSENT: usize = u32::MAX as usize;
+    let extensions = texture.extensions.as_ref().map(|extensions| &extensions.others);
+    let webp = extensions.and_then(|it| u32::try_from(it.get(WEBP)?["source"].as_u64()?).ok()).map(Index::new);
+    Some(texture.source).filter(|source| source.value() != ABSENT).or(webp).ok_or_else(|| {
+        let extension = extensions.and_then(|it| it.keys().next());
+        extension.map_or_else(|| damaged("a texture has no image"), |name| FormatError::new(objection(name)))
+    })
+}
+
 impl Images {
     /// All are measured before any is decoded.
     pub fn decode(self, reader: &Reader) -> Result<Vec<Image>, FormatError> {
         let (mut files, mut bytes, mut pixels) = (Vec::new(), 0, 0);
         for index in self.0 {
             let source = find(&reader.root.images, index, "image")?;
-            let label = label("image", &source.name, index.value());
-            let outside = || format!("{label} is behind a URI, which is not supported; {EXPORT_AS_GLB}");
-            let file = reader.view(source.buffer_view.ok_or_else(|| FormatError::new(outside()))?)?;
+            let side_file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
+            let label = label("image", &side_file.clone().or(source.name.clone()), index.value());
+            let (name, file) = match (source.buffer_view, &source.uri) {
+                (Some(view), _) => (String::new(), Cow::from(reader.view(view)?)),
+                (None, Some(uri)) => (side_file.unwrap_or_default(), reader.resources.read(uri)?.into()),
+                (None, None) => return Err(damaged(format!("{label} has no data"))),
+            };
             limits::IMAGE_BYTES.spend(&mut bytes, file.len())?;
-            let (width, height) = dimensions(file).ok_or_else(|| {
-                let fix = "in Blender's exporter, set Data > Material > Images to Automatic or JPEG";
-                FormatError::new(format!("{label} is not a whole PNG or JPEG; {fix}"))
-            })?;
-            limits::PIXELS.spend(&mut pixels, (width as usize).saturating_mul(height as usize))?;
-            files.push((label, file));
+            limits::PIXELS.spend(&mut pixels, image::count_pixels(&name, &file))?;
+            files.push((label, name, file));
         }
-        let decode = |(label, file)| image::decode("", file).map_err(|why| FormatError::new(format!("{label}: {why}")));
+        let decode = |(label, name, file): (String, String, Cow<[u8]>)| {
+            image::decode(&name, &file).map_err(|why| FormatError::new(format!("{label}: {why}")))
+        };
         files.into_iter().map(decode).collect()
     }
-}
-
-fn dimensions(file: &[u8]) -> Option<(u32, u32)> {
-    ::image::ImageReader::new(Cursor::new(file)).with_guessed_format().ok()?.into_dimensions().ok()
 }

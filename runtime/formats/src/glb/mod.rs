@@ -1,4 +1,4 @@
-//! Binary glTF models (`.glb`), turned into the game's axes and units as they are read.
+//! glTF models (`.glb` and `.gltf`), turned into the game's axes and units as they are read.
 //!
 //! The `gltf` crate only parses the JSON. Its validation and its readers index without checking, so neither is used.
 
@@ -11,6 +11,7 @@ pub mod limits;
 mod materials;
 mod meshes;
 mod nodes;
+mod resources;
 mod skeleton;
 #[cfg(test)]
 mod tests;
@@ -28,6 +29,9 @@ use crate::image::Image;
 
 /// A player of 56 units is 1.75 m tall.
 pub const UNITS_PER_METRE: f32 = 32.0;
+
+/// Reads a file by its path from the model's folder. An error follows "the model needs `PATH`,".
+pub type SideFiles<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>, String>;
 
 #[derive(Debug, Clone)]
 pub struct Glb {
@@ -65,8 +69,13 @@ pub struct Vertex {
 }
 
 impl Glb {
+    /// A model that has no files beside it.
     pub fn parse(file: &[u8]) -> Result<Self, FormatError> {
-        let mut reader = container::open(file)?;
+        Self::parse_with(file, &|_| Err("which is not there".into()))
+    }
+
+    pub fn parse_with(file: &[u8], side_files: SideFiles) -> Result<Self, FormatError> {
+        let mut reader = container::open(file, side_files)?;
         let mut tree = nodes::read(&reader.root)?;
         tree.skeleton.clips = clips::read(&mut reader, &tree)?;
         let mut images = materials::Images::default();
@@ -106,7 +115,7 @@ impl Vertex {
 /// A file that is being read.
 struct Reader<'a> {
     root: std::rc::Rc<Root>,
-    binary: &'a [u8],
+    resources: resources::Resources<'a>,
     /// Parts may share data, so this budget keeps a small file from decoding into a huge model.
     numbers_read: usize,
     warnings: Vec<String>,
@@ -130,7 +139,7 @@ fn find<'a, T>(list: &'a [T], index: Index<T>, what: &str) -> Result<&'a T, Form
 }
 
 fn damaged(problem: impl std::fmt::Display) -> FormatError {
-    FormatError::new(format!("the model is damaged: {problem}"))
+    FormatError::new(format!("the model is damaged: {problem}; export it again"))
 }
 
 /// How a message speaks of a part: by the name that it has in Blender, if it has one.

@@ -1,5 +1,7 @@
 //! Reads the scene's tree of nodes.
 
+use std::collections::HashSet;
+
 use glam::{Affine3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::{self, Index, Root};
 
@@ -24,8 +26,7 @@ impl Tree {
 pub fn read(root: &Root) -> Result<Tree, FormatError> {
     limits::NODES.check(root.nodes.len())?;
     let mut tree = Tree { skeleton: Skeleton::default(), sources: Vec::new(), numbers: vec![None; root.nodes.len()] };
-    let scene = find(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?;
-    let mut waiting: Vec<_> = scene.nodes.iter().rev().map(|&index| (index, None)).collect();
+    let mut waiting: Vec<_> = top_nodes(root)?.into_iter().rev().map(|index| (index, None)).collect();
     while let Some((index, parent)) = waiting.pop() {
         let (node, number) = (find(&root.nodes, index, "node")?, tree.sources.len());
         let label = label("node", &node.name, index.value());
@@ -47,6 +48,17 @@ pub fn read(root: &Root) -> Result<Tree, FormatError> {
         limits::check_numbers(&place.to_cols_array(), &label("node", &root.nodes[source].name, source))?;
     }
     Ok(tree)
+}
+
+/// Those of the default scene or, if that is empty, of the first that is not. A file of parts has no scene at all.
+fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, FormatError> {
+    if root.scenes.is_empty() {
+        let children: HashSet<_> = root.nodes.iter().flat_map(|node| node.children.iter().flatten()).collect();
+        return Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect());
+    }
+    let default = root.scene.map(|scene| find(&root.scenes, scene, "scene")).transpose()?;
+    let scene = default.into_iter().chain(&root.scenes).find(|scene| !scene.nodes.is_empty());
+    Ok(scene.map_or(Vec::new(), |scene| scene.nodes.clone()))
 }
 
 fn placement(node: &json::Node, label: &str) -> Result<Placement, FormatError> {

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
 
+use crate::name::same_name;
+
 #[derive(Debug, Clone, Default)]
 pub struct Skeleton {
     /// Each is followed by its descendants.
@@ -89,11 +91,11 @@ pub struct Layer {
 impl Skeleton {
     /// Like [`Self::node`], it ignores case.
     pub fn clip(&self, name: &str) -> Option<usize> {
-        self.clips.iter().position(|clip| clip.name.eq_ignore_ascii_case(name))
+        self.clips.iter().position(|clip| same_name(&clip.name, name))
     }
 
     pub fn node(&self, name: &str) -> Option<usize> {
-        self.nodes.iter().position(|node| node.name.eq_ignore_ascii_case(name))
+        self.nodes.iter().position(|node| same_name(&node.name, name))
     }
 
     pub fn node_names(&self) -> impl Iterator<Item = &str> {

@@ -232,14 +232,14 @@ fn a_refusal_names_its_cause() {
     for (pointer, value, words) in [
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "untick Data > Compression"),
         ("/extensionsRequired", json!(["KHR_lights_punctual", "ACME_fur"]), "the extension ACME_fur"),
-        (
-            "/animations/0/channels/0/target",
-            json!({ "extensions": { "KHR_animation_pointer": {} } }),
-            "Animation Pointer",
-        ),
-        ("/buffers/0/uri", json!("data.bin"), "behind a URI"),
-        ("/images", json!([{ "name": "Weave", "uri": "weave.png" }]), "the image `Weave` is behind a URI"),
-        ("/images/0/bufferView", json!(0), "`Weave` is not a whole PNG or JPEG"),
+        ("/extensionsRequired", json!(["EXT_meshopt_compression"]), "meshopt compression"),
+        ("/textures", json!([{ "extensions": { "KHR_texture_basisu": { "source": 0 } } }]), "KTX2 images"),
+        ("/asset/version", json!("1.0"), "export it again as glTF 2.0"),
+        ("/buffers/0/uri", json!("data.bin"), "needs `data.bin`, which is not there"),
+        ("/buffers/0/uri", json!("data:;base64,!"), "not Base64"),
+        ("/buffers/0/uri", json!("%2Fdata.bin"), "outside the mod"),
+        ("/images", json!([{ "uri": "C:\\art\\weave.png" }]), "outside the mod"),
+        ("/images/0/bufferView", json!(0), "the image `Weave`: this is no kind of image"),
         ("/nodes/3/children", json!([1]), "the node `Root` has two parents, or is its own ancestor"),
         ("/nodes/1/scale", json!([1e30, 1, 1]), "the node `Root` has a number that is not within"),
         ("/@/attributes/POSITION", json!(99), "refers to accessor 99"),
@@ -260,9 +260,76 @@ fn a_refusal_names_its_cause() {
         let error = with(&[(pointer, value)]).unwrap_err().to_string();
         assert!(error.contains(words), "{pointer}: {error}");
     }
-    for (name, file) in [("a.gltf", &b" { \"asset\": {} }"[..]), ("a.blend", b"BLENDER-v304"), ("a.GLB", b"")] {
-        assert!(Model::parse(name, file).unwrap_err().to_string().ends_with("set Format to glTF Binary (.glb)"));
+    for (name, file) in [("a.obj", &b"v 0.0 1.0 0.0"[..]), ("a.blend", b"BLENDER-v304"), ("a.GLB", b"")] {
+        assert!(Model::parse(name, file, &|_| unreachable!()).unwrap_err().to_string().ends_with("Export > glTF 2.0"));
     }
+}
+
+fn assert_is_sample(model: Result<Glb, FormatError>) {
+    let (model, sample) = (model.unwrap(), with(&[]).unwrap());
+    assert_eq!((&model.surfaces[0].vertices, &model.images), (&sample.surfaces[0].vertices, &sample.images));
+    assert_eq!(model.surfaces[0].material, sample.surfaces[0].material);
+}
+
+#[test]
+fn buffers_and_images_may_be_beside_the_model_or_in_uris() {
+    let (writer, parts) = sample();
+    let (binary, png) = (writer.binary(), Image::from_fn(2, 1, |_, _| [9; 4]).to_png());
+    let side_files = |path: &str| match path {
+        "my sail.bin" => Ok(binary.to_vec()),
+        "../wëave.png" => Ok(png.clone()),
+        _ => Err("which is not there".into()),
+    };
+    let data =
+        |bytes: &[u8]| format!("data:,{}", percent_encoding::percent_encode(bytes, percent_encoding::NON_ALPHANUMERIC));
+    // A data URI does not count as JSON.
+    let padded = [binary, &vec![0; 3 << 20]].concat();
+    for (buffer, image) in [
+        ("my%20sail.bin".to_owned(), "../w%C3%ABave.png".to_owned()),
+        ("my sail.bin".to_owned(), "../wëave.png".to_owned()),
+        (data(&padded), data(&png)),
+    ] {
+        let mut document = writer.document(parts.clone());
+        document["buffers"][0]["uri"] = json!(buffer);
+        document["buffers"].as_array_mut().unwrap().push(json!({ "uri": "unused.bin", "byteLength": 1 }));
+        document["images"][0] = json!({ "uri": image });
+        for file in [format!("\u{feff}\r\n{document:#}").into_bytes(), Writer::default().file(&document)] {
+            assert_is_sample(Glb::parse_with(&file, &side_files));
+        }
+    }
+}
+
+#[test]
+fn scenes_may_be_empty_or_absent() {
+    let (full, empty) = (json!({ "nodes": [0, 1] }), json!({ "name": "Scene.001" }));
+    for (scenes, default) in
+        [(json!([full, empty]), json!(0)), (json!([full, empty]), json!(1)), (Value::Null, Value::Null)]
+    {
+        assert_is_sample(with(&[("/scenes", scenes), ("/scene", default)]));
+    }
+}
+
+#[test]
+fn specular_glossiness_and_webp_are_drawn() {
+    let (mut writer, mut parts) = sample();
+    let mut webp = Vec::new();
+    ::image::codecs::webp::WebPEncoder::new_lossless(&mut webp)
+        .encode(&[9; 8], 2, 1, ::image::ExtendedColorType::Rgba8)
+        .unwrap();
+    let glossy = json!({ "KHR_materials_pbrSpecularGlossiness": { "diffuseTexture": { "index": 0 } } });
+    parts["extensionsRequired"] = json!(["KHR_materials_pbrSpecularGlossiness", "EXT_texture_webp"]);
+    parts["materials"] = json!([{ "name": "Cloth", "extensions": glossy }]);
+    parts["textures"] = json!([{ "sampler": 0, "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
+    parts["images"] = json!([{ "bufferView": writer.view(&webp) }]);
+    assert_is_sample(edited(&writer, parts, &[]));
+}
+
+#[test]
+fn a_channel_that_moves_no_node_is_left_out() {
+    let target = json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": {} } });
+    let used = json!(["KHR_animation_pointer"]);
+    let model = with(&[("/animations/0/channels/0/target", target), ("/extensionsUsed", used)]).unwrap();
+    assert!(model.skeleton.clips[0].channels.is_empty() && model.warnings[0].contains("Animation Pointer"));
 }
 
 fn sample_file() -> Vec<u8> {

@@ -45,6 +45,10 @@ impl Writer {
         self.accessors.len() - 1
     }
 
+    pub fn binary(&self) -> &[u8] {
+        &self.binary
+    }
+
     /// `parts` with the header, the buffer, its views and its accessors added.
     pub fn document(&self, mut parts: Value) -> Value {
         parts["asset"] = json!({ "version": "2.0" });

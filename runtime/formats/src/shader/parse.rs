@@ -4,6 +4,7 @@ use std::iter::Peekable;
 
 use super::*;
 use crate::entities::leading_number;
+use crate::name::fold_name;
 use crate::words::Word;
 
 /// Limits on the lists in one shader. Quake III's are 3, 4 and 8.
@@ -52,7 +53,7 @@ pub(super) fn definitions(text: &str) -> Result<Vec<Definition>, FormatError> {
         });
         let unclosed = || FormatError::at_line(name.line, format!("the shader `{}` lacks a closing `}}`", name.text));
         let span = offset(&name)..offset(&closer.ok_or_else(unclosed)?) + 1;
-        found.push(Definition { name: name.text.to_ascii_lowercase().replace('\\', "/"), line: name.line, span });
+        found.push(Definition { name: fold_name(name.text).replace('\\', "/"), line: name.line, span });
     }
     Ok(found)
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Assets;
 use super::loader::Loader;
-use super::sources::{Edition, Input};
+use super::sources::{Edition, Inputs};
 
 pub struct Cache<K, T>(Mutex<FxHashMap<K, Slot<T>>>);
 
@@ -22,7 +22,7 @@ struct Entry<T> {
     /// `None` if it has never loaded.
     value: Option<Arc<T>>,
     /// `None` until it loads, and again once they have changed.
-    inputs: Option<Vec<Input>>,
+    inputs: Option<Inputs>,
 }
 
 impl<K, T> Default for Cache<K, T> {
@@ -69,7 +69,7 @@ pub trait Evict {
 impl<K, T> Evict for Cache<K, T> {
     fn find_stale(&self, edition: &Edition) {
         for slot in self.0.lock().values() {
-            slot.entry.lock().inputs.take_if(|inputs| inputs.iter().any(|input| input.has_changed(edition)));
+            slot.entry.lock().inputs.take_if(|inputs| inputs.have_changed(edition));
         }
     }
 

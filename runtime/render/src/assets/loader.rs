@@ -1,16 +1,18 @@
 //! Reads files for the assets, notes what each was made from, and warns of what is missing.
 
+use std::cell::RefCell;
 use std::sync::{Arc, Weak};
 
-use brushfire_content::Diagnostic;
+use brushfire_content::{Asset, Diagnostic};
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image;
+use brushfire_formats::model::Model;
 use brushfire_formats::shader::{self, BlendFunc, Shader, Stage};
 use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sources::{Edition, Input, Kind};
+use super::sources::{Edition, Inputs, Kind};
 use super::{Assets, Sources, builtin};
 use crate::gpu::{Gpu, Mipmaps, Texture};
 use crate::material::{Material, Programs, Role};
@@ -41,8 +43,8 @@ impl<'a> Loader<'a> {
         self.sources.names.name(number)
     }
 
-    pub fn into_inputs(self) -> Vec<Input> {
-        self.inputs.into_iter().map(|(kind, name)| Input::new(&self.edition, kind, name)).collect()
+    pub fn into_inputs(self) -> Inputs {
+        Inputs::new(&self.edition, self.inputs)
     }
 
     fn note(&mut self, kind: Kind, name: &str) {
@@ -55,15 +57,24 @@ impl<'a> Loader<'a> {
     }
 
     /// `what` names the kind of file for the warning that there is none.
-    pub fn read(&mut self, path: &str, what: &str) -> Option<Vec<u8>> {
+    fn find(&mut self, path: &str, what: &str) -> Option<Asset> {
         self.note(Kind::File, path);
-        let message = match self.edition.files.asset(path).map(|asset| asset.read()) {
-            Some(Ok(bytes)) => return Some(bytes),
-            Some(Err(error)) => error.to_string(),
-            None => format!("there is no such {what}"),
-        };
-        self.warn(path, message);
-        None
+        let asset = self.edition.files.asset(path);
+        if asset.is_none() {
+            self.warn(path, format!("there is no such {what}"));
+        }
+        asset
+    }
+
+    pub fn read(&mut self, path: &str, what: &str) -> Option<Vec<u8>> {
+        self.find(path, what)?.bytes().map_err(|why| self.warn(path, why)).ok()
+    }
+
+    pub fn model(&mut self, path: &str) -> Option<Model> {
+        let (asset, sought) = (self.find(path, "model")?, RefCell::new(Vec::new()));
+        let model = self.edition.files.model(&asset, &|name| sought.borrow_mut().push(name.to_owned()));
+        self.inputs.extend(sought.into_inner().into_iter().map(|name| (Kind::Beside(path.to_owned()), name)));
+        model.map_err(|why| self.warn(path, why)).ok()
     }
 
     pub fn map(&mut self, name: &str) -> Option<Arc<Bsp>> {
@@ -71,6 +82,7 @@ impl<'a> Loader<'a> {
         let map = self.edition.files.map(name).map_err(|error| self.sources.report(error)).ok();
         // An archive that is named as a map brings its scripts with it.
         self.edition.scripts = self.sources.update(None).scripts;
+        self.edition = self.edition.for_level(name);
         map
     }
 
@@ -125,7 +137,7 @@ impl<'a> Loader<'a> {
         let files = &self.edition.files;
         let decode = |path: &str| match builtin::exists(path) {
             true => Ok(builtin::image(path)),
-            false => image::decode(path, &files.read(path).map_err(|it| it.to_string())?).map_err(|it| it.to_string()),
+            false => files.asset(path).ok_or("there is no such image")?.image(),
         };
         let results = paths.par_iter().with_max_len(1).enumerate().map(|(index, path)| match decode(path) {
             Ok(image) => (finish(index, image), None),

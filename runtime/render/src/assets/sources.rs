@@ -64,11 +64,20 @@ impl Sources {
 }
 
 impl Edition {
+    /// What the level at `mesh` is drawn with.
+    pub fn for_level(&self, mesh: &str) -> Self {
+        let edition = |files| Self { scripts: Arc::new(self.scripts.updated(&files)), files: Arc::new(files) };
+        self.files.for_level(mesh).map_or_else(|| self.clone(), edition)
+    }
+
     /// Changes when what `name` means does.
-    fn version(&self, kind: Kind, name: &str) -> u64 {
+    fn version(&self, kind: &Kind, name: &str) -> u64 {
         let (files, hasher) = (&self.files, FxBuildHasher);
         match kind {
             Kind::File => hasher.hash_one(files.stamp(name)),
+            Kind::Beside(model) => {
+                hasher.hash_one(files.asset(model).and_then(|model| files.side_file(&model, name)).map(|it| it.stamp()))
+            }
             Kind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
             Kind::Script => hasher.hash_one(self.scripts.text(name)),
             Kind::Map => {
@@ -79,27 +88,31 @@ impl Edition {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Kind {
     File,
+    /// A file that this model names.
+    Beside(String),
     Image,
     Script,
     Map,
 }
 
-/// Something that an asset looked up, whether or not it was there.
-pub struct Input {
-    kind: Kind,
-    name: String,
-    version: u64,
-}
+/// All that an asset looked up, whether or not it was there, each with its version then.
+pub struct Inputs(Vec<(Kind, String, u64)>);
 
-impl Input {
-    pub fn new(edition: &Edition, kind: Kind, name: String) -> Self {
-        Self { version: edition.version(kind, &name), kind, name }
+impl Inputs {
+    pub fn new(edition: &Edition, sought: impl IntoIterator<Item = (Kind, String)>) -> Self {
+        let versioned = |(kind, name): (Kind, String)| {
+            let version = edition.version(&kind, &name);
+            (kind, name, version)
+        };
+        Self(sought.into_iter().map(versioned).collect())
     }
 
-    pub fn has_changed(&self, edition: &Edition) -> bool {
-        edition.version(self.kind, &self.name) != self.version
+    pub fn have_changed(&self, edition: &Edition) -> bool {
+        let level = self.0.iter().find(|(kind, ..)| *kind == Kind::Map).map(|(_, mesh, _)| edition.for_level(mesh));
+        let edition = level.as_ref().unwrap_or(edition);
+        self.0.iter().any(|(kind, name, version)| edition.version(kind, name) != *version)
     }
 }

@@ -125,3 +125,30 @@ fn it_takes_light_skins_shells_and_tints_as_an_md3_does() {
         studio.draw().expect(MIDDLE, YELLOW);
     });
 }
+
+#[test]
+fn a_file_beside_a_model_is_swapped_in_when_it_is_saved() {
+    on_each_backend(|studio| {
+        let mut writer = Writer::default();
+        let corners = writer.floats(&[[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [0.0, 1.0, 0.0]]);
+        let mut document = writer.document(json!({
+            "nodes": [{ "mesh": 0 }],
+            "meshes": [{ "primitives": [{ "attributes": { "POSITION": corners }, "material": 0 }] }],
+            "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+            "textures": [{ "source": 0 }],
+            "images": [{ "uri": "../paint.png" }],
+        }));
+        document["buffers"][0]["uri"] = json!("the%20sail.bin");
+        place_square(studio, "");
+        studio.write("models/sail.gltf", document.to_string());
+        studio.write("models/the sail.bin", writer.binary());
+        studio.scene.models[0].model = studio.renderer.model("models/sail.gltf");
+        assert!(studio.draw_with_problems().1[0].contains("needs `../paint.png`, which is not there"));
+        for [red, green, blue] in [RED, BLUE] {
+            studio.image("paint", &Image::from_fn(1, 1, |_, _| [red, green, blue, 255]));
+            studio.draw().expect(MIDDLE, [red, green, blue]);
+        }
+        studio.write("models/the sail.bin", vec![0; writer.binary().len()]);
+        studio.draw().expect(MIDDLE, BLACK);
+    });
+}

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Value};
+use brushfire_content::{Diagnostic, Value, same_name};
 use brushfire_formats::entities::Entity;
 use glam::Vec3;
 use mlua::Result;
@@ -103,7 +103,7 @@ impl Host {
         fn short(id: &str) -> &str {
             id.rsplit(['/', ':']).next().unwrap_or(id)
         }
-        let found = ids.iter().rfind(|id| id.eq_ignore_ascii_case(name) || short(id).eq_ignore_ascii_case(name));
+        let found = ids.iter().rfind(|id| same_name(id, name) || same_name(short(id), name));
         let what = if role == Role::Mode { "mode" } else { "mutator" };
         found.cloned().ok_or_else(|| unknown(what, name, ids.iter().map(|id| short(id))))
     }

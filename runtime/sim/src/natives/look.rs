@@ -180,7 +180,7 @@ native! {
     /// Plays a sound: in a loop while the actor is visible, or once when it spawns. Actors that are there when the
     /// level starts stay silent unless they loop or are music.
     Audio = "AudioComponent" {
-        /// A WAV or Ogg file
+        /// A WAV, Ogg Vorbis, FLAC or MP3 file
         sound: Option<Arc<str>> = ("Sound", Kind::Asset(AssetKind::Sound), UNSET),
         /// Whether it repeats
         looping: bool = ("Looping", Kind::Bool, NO),

@@ -22,7 +22,7 @@ native! {
 native! {
     /// Solid ground from a heightfield, centred on the actor.
     Terrain = "TerrainComponent" {
-        /// An image whose brightness is the height. Without one, the ground is noise
+        /// An image whose brightness is the height; a 16-bit PNG gives the smoothest. Without one, the ground is noise
         heightmap: Option<Arc<str>> = ("Heightmap", TEXTURE, UNSET),
         /// Picks the noise
         seed: u32 = ("Seed", whole(0.0, u32::MAX as f64), number(1.0)),

@@ -149,7 +149,7 @@ impl Sandbox {
         }
         let owner =
             mods.iter().position(|it| it.id == owner).ok_or_else(|| format!("the mod `{owner}` is not loaded"))?;
-        let path = path.to_lowercase().replace('\\', "/");
+        let path = brushfire_content::fold_name(path).replace('\\', "/");
         let path = path.strip_suffix(".lua").unwrap_or(&path);
         let modules = || mods[owner].scripts.iter().map(module_path);
         // Plain Lua writes `a.b` for `a/b`.

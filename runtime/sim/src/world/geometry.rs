@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Files};
 use brushfire_formats::bsp::Bsp;
+use brushfire_formats::image::Heightmap;
 use brushfire_physics::bodies::{BodySpec, Pose};
 use brushfire_physics::navigation::Navigation;
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Heightfield, Shape};
@@ -120,16 +121,12 @@ impl Geometry {
 }
 
 fn heightmap(files: &Files, path: &str, terrain: &Terrain) -> Result<Heightfield, String> {
-    let bytes = files.read(path).map_err(|problem| problem.to_string())?;
-    let image = brushfire_formats::image::decode(path, &bytes).map_err(|problem| problem.to_string())?;
-    let (width, height) = (image.width, image.height);
+    let Heightmap { width, height, levels } = files.asset(path).ok_or("there is no such file")?.heightmap()?;
     if ![width, height].iter().all(|side| (2..=MOST_HEIGHTMAP_PIXELS).contains(side)) {
         return Err(format!("a heightmap needs sides of 2 to {MOST_HEIGHTMAP_PIXELS} pixels, not {width}x{height}"));
     }
     // The top of the picture is the far end of y.
-    let rows = image.rgba.chunks_exact(width as usize * 4).rev();
-    let brightness = |pixel: &[u8]| pixel[..3].iter().map(|part| f32::from(*part)).sum::<f32>() / (3.0 * 255.0);
-    let heights = rows.flat_map(|row| row.chunks_exact(4)).map(|pixel| brightness(pixel) * terrain.height).collect();
+    let heights = levels.chunks_exact(width as usize).rev().flatten().map(|level| level * terrain.height).collect();
     Ok(Heightfield::new(width as usize, height as usize, heights, terrain.cell_size))
 }
 

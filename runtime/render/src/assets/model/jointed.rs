@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use brushfire_content::fold_name;
 use brushfire_formats::glb::{self, Glb, Layer, Skeleton};
 use brushfire_formats::shader::{self, Stage};
 use glam::Affine3A;
@@ -34,7 +35,7 @@ impl Jointed {
             parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.vertices));
             let indices = surface.triangles.iter().flatten().map(|corner| first + corner);
             let finish = finish(loader, &surface.material, &textures);
-            parts.add_surface(surface.material.name.to_ascii_lowercase(), finish, indices);
+            parts.add_surface(fold_name(&surface.material.name), finish, indices);
             for vertex in &surface.vertices {
                 for (bone, _) in vertex.bones.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0) {
                     let reach = &mut reaches[usize::from(bone)];

@@ -70,7 +70,7 @@ pub enum Posed<'a> {
 
 impl Model {
     pub fn load(loader: &mut Loader, path: &str) -> Option<Self> {
-        let file = File::parse(path, &loader.read(path, "model")?).map_err(|error| loader.warn(path, error)).ok()?;
+        let file = loader.model(path)?;
         let mut parts = Parts::default();
         let body = match file {
             File::Md3(md3) => Body::Keyframed(Keyframed::load(loader, md3, &mut parts)),

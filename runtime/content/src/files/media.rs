@@ -1,0 +1,101 @@
+//! Images, sounds and models: which files are meant as one, and how a file's layer bears on reading it.
+
+use brushfire_formats::image::{self, Heightmap, Image, TgaRows};
+use brushfire_formats::model::Model;
+
+use super::names::{has_extension, normalize_path};
+use super::{Asset, Files, Layer, Provider};
+use crate::Mod;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Medium {
+    Image,
+    Sound,
+    Model,
+}
+
+impl Medium {
+    /// What a file of this name is meant as, whether or not its format can be read.
+    pub fn of(path: &str) -> Option<Self> {
+        let claims = |it: &Self| it.reads(path) || has_extension(path, it.unreadable_extensions());
+        [Self::Image, Self::Sound, Self::Model].into_iter().find(claims)
+    }
+
+    /// Whether the name is that of a format that can be read.
+    pub fn reads(self, path: &str) -> bool {
+        has_extension(path, self.extensions())
+    }
+
+    /// In the order in which one layer's files are tried.
+    pub fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Image => &["tga", "jpg", "jpeg", "png", "webp", "bmp"],
+            Self::Sound => &["wav", "ogg", "flac", "mp3"],
+            Self::Model => &["md3", "glb", "gltf"],
+        }
+    }
+
+    /// The usual formats that cannot be read. Editors' own documents are not among them: nobody expects those to load.
+    pub(super) fn unreadable_extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Image => &["gif", "tif", "tiff", "dds", "ktx", "ktx2", "exr", "hdr", "avif", "heic", "pcx", "qoi"],
+            Self::Sound => &["opus", "m4a", "aac", "wma", "aif", "aiff", "caf", "mid", "midi", "xm", "s3m"],
+            Self::Model => &["fbx", "obj", "dae", "3ds", "md2", "mdl", "iqm"],
+        }
+    }
+}
+
+impl Asset {
+    /// Its bytes, or what is wrong without the file's name.
+    pub fn bytes(&self) -> Result<Vec<u8>, String> {
+        self.tree.read(&self.entry).map_err(|problem| problem.message)
+    }
+
+    pub fn image(&self) -> Result<Image, String> {
+        image::decode_with(&self.path, &self.bytes()?, self.tga_rows()).map_err(|why| why.to_string())
+    }
+
+    pub fn heightmap(&self) -> Result<Heightmap, String> {
+        image::decode_heightmap(&self.path, &self.bytes()?, self.tga_rows()).map_err(|why| why.to_string())
+    }
+
+    fn tga_rows(&self) -> TgaRows {
+        let is_mods_own = matches!(self.provider, Provider::Mod(_)) && !self.tree.is_packed_map();
+        if is_mods_own { TgaRows::AsDeclared } else { TgaRows::BottomUp }
+    }
+}
+
+impl Files {
+    /// Reads a model and the files that it names. `sought` hears of each, as [`Files::side_file`] takes it.
+    pub fn model(&self, model: &Asset, sought: &dyn Fn(&str)) -> Result<Model, String> {
+        let side_files = |path: &str| {
+            sought(path);
+            let file =
+                self.side_file(model, path).ok_or("which is not there; put it at that path from the model's folder")?;
+            file.bytes().map_err(|why| format!("and {why}"))
+        };
+        Model::parse(&model.path, &model.bytes()?, &side_files).map_err(|why| why.to_string())
+    }
+
+    /// The file at `path` from the folder of `model`. The one that was shipped with the model comes before any higher
+    /// layer's: exporters give the same names, such as `scene.bin`, to everyone's files.
+    pub fn side_file(&self, model: &Asset, path: &str) -> Option<Asset> {
+        let beside = |model: &str| normalize_path(&format!("{model}/../{path}"));
+        let shipped = beside(model.spelling())
+            .and_then(|path| Some(Asset { entry: model.tree.entries.get(&path)?.clone(), path, ..model.clone() }));
+        shipped.or_else(|| self.asset(&beside(&model.path)?))
+    }
+}
+
+impl Mod {
+    /// Every file that it ships, and those inside its pk3s, even where one hides another.
+    pub fn all_files(&self) -> Vec<Asset> {
+        let layer = |tree| Layer::new(tree, Provider::Mod(self.id.as_str().into()));
+        let own = layer(self.package.tree.clone());
+        let mut files = Vec::from_iter(self.package.shipped().into_iter().map(|(path, entry)| own.asset(path, entry)));
+        for archive in self.package.asset_archives().cloned().map(layer) {
+            files.extend(archive.tree.sorted().into_iter().map(|(path, entry)| archive.asset(path, entry)));
+        }
+        files
+    }
+}

@@ -1,0 +1,234 @@
+//! The part of `brushfire check` that decodes every file that a mod ships, whether or not anything names it.
+//!
+//! A file that cannot be used is an error if the mod's XML or Lua names it, and for a level or a `.glb`. Otherwise it
+//! is a warning: it may be a leftover, and a script may as well put its name together.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use brushfire_content::{
+    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, Medium, Mod, Provider, Severity, Value, decode_leniently,
+    decode_text, limits, same_name, suggestion,
+};
+use brushfire_formats::FormatError;
+use brushfire_formats::animation::Animations;
+use brushfire_formats::bsp::Bsp;
+use brushfire_formats::model::Model;
+use brushfire_formats::shader::{Script, Texture};
+use brushfire_formats::skin::Skin;
+use brushfire_formats::text::Encoding;
+use brushfire_render::ShaderIndex;
+use brushfire_sim::Program;
+use rayon::prelude::*;
+
+/// The names of the clips of each glTF model, by its origin.
+type Clips = BTreeMap<String, Vec<String>>;
+
+pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &ShaderIndex) -> Vec<Diagnostic> {
+    let (library, shipped) = (program.library(), subject.all_files());
+    let files = &*library.files;
+    let mut named = BTreeMap::new();
+    for used in uses.iter().filter(|used| medium_of(used).is_some()) {
+        let is_shader = used.kind == AssetKind::Texture && shaders.source(&used.path).is_some();
+        if let Some(asset) = files.find(used.kind, &used.path).filter(|_| !is_shader)
+            && (is_own(subject, &asset) || subject.owns(&used.source.file))
+        {
+            named.entry(asset.origin()).or_insert((asset, used));
+        }
+    }
+    let reader = Reader { files, shaders, stems: readable_stems(&shipped) };
+    let own = shipped.par_iter().map(|asset| {
+        let medium = named.get(&asset.origin()).and_then(|(_, used)| medium_of(used));
+        let is_needed = medium.is_some() || subject.owns(&asset.origin()) && is_level_or_glb(&asset.path);
+        let mut report = reader.read(asset, medium);
+        let severity = if is_needed { Severity::Error } else { Severity::Warning };
+        let failure =
+            report.failure.take().map(|why| Diagnostic { severity, ..Diagnostic::error(asset.origin(), why) });
+        report.diagnostics.extend(failure);
+        report
+    });
+    // Another's file is not this mod's to mend, so the line that names it is told.
+    let borrowed = named.par_iter().filter(|(_, (asset, _))| !is_own(subject, asset)).map(|(origin, (asset, used))| {
+        let report = reader.read(asset, medium_of(used));
+        let warning = |why| library.diagnostic(Severity::Warning, &used.source, format!("{origin}: {why}"));
+        Report { diagnostics: report.failure.iter().map(warning).collect(), ..report }
+    });
+
+    let (mut diagnostics, mut clips) = (Vec::new(), Clips::new());
+    for report in own.chain(borrowed).collect::<Vec<_>>() {
+        diagnostics.extend(report.diagnostics.into_iter().take(limits::DIAGNOSTICS_PER_FILE));
+        clips.extend(report.clips.map(|names| (report.file, names)));
+    }
+    let missing_clips = program.definitions().actors().filter_map(|actor| missing_clip(program, actor, &clips));
+    diagnostics.extend(missing_clips.filter(|it| subject.owns(&it.file)));
+    let origins = BTreeSet::from_iter(shipped.iter().map(Asset::origin));
+    diagnostics.extend(shaders.warnings().filter(|it| origins.contains(&it.file)).cloned());
+    diagnostics
+}
+
+fn is_own(subject: &Mod, asset: &Asset) -> bool {
+    matches!(&asset.provider, Provider::Mod(id) if **id == subject.id)
+}
+
+fn medium_of(used: &AssetUse) -> Option<Medium> {
+    match used.kind {
+        AssetKind::Texture => Some(Medium::Image),
+        AssetKind::Sound => Some(Medium::Sound),
+        AssetKind::Model => (!brushfire_content::is_level(&used.path)).then_some(Medium::Model),
+        AssetKind::Any => None,
+    }
+}
+
+fn is_level_or_glb(path: &str) -> bool {
+    path.ends_with(".glb") || path.ends_with(".bsp") && path.trim_start_matches("art/").starts_with("maps/")
+}
+
+fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').unwrap_or((path, ""))
+}
+
+fn readable_stems(files: &[Asset]) -> BTreeSet<&str> {
+    let readable = files.iter().filter(|file| Medium::of(&file.path).is_some_and(|medium| medium.reads(&file.path)));
+    readable.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect()
+}
+
+/// What came of reading one file.
+#[derive(Default)]
+struct Report {
+    file: String,
+    /// Why it cannot be used at all.
+    failure: Option<String>,
+    diagnostics: Vec<Diagnostic>,
+    clips: Option<Vec<String>>,
+}
+
+impl Report {
+    fn warn(&mut self, line: u32, message: impl Into<String>) {
+        self.diagnostics.push(Diagnostic::warning(&self.file, message).at(line, 0));
+    }
+
+    fn warn_of(&mut self, problem: FormatError) {
+        match problem {
+            FormatError::Syntax { line, message } => self.warn(line, message),
+            other => self.warn(0, other.to_string()),
+        }
+    }
+}
+
+struct Reader<'a> {
+    files: &'a Files,
+    shaders: &'a ShaderIndex,
+    /// The names, with no folder or extension, of the mod's files in formats that can be read.
+    stems: BTreeSet<&'a str>,
+}
+
+impl Reader<'_> {
+    /// `named_as` is what the mod takes the file for, whatever its extension.
+    fn read(&self, asset: &Asset, named_as: Option<Medium>) -> Report {
+        let mut report = Report { file: asset.origin(), ..Report::default() };
+        let (stem, extension) = split_extension(asset.path.rsplit('/').next().unwrap_or_default());
+        // Packs of art come in several formats at once.
+        let is_spare = |medium: &Medium| !medium.reads(&asset.path) && self.stems.contains(stem);
+        let outcome = match (named_as.or(Medium::of(&asset.path).filter(|it| !is_spare(it))), extension) {
+            (Some(Medium::Image), _) => asset.image().map(drop),
+            (Some(Medium::Sound), _) => sound(asset, &mut report),
+            (Some(Medium::Model), _) => self.model(asset, &mut report),
+            (None, "bsp") => self.level(asset, &mut report),
+            (None, "skin") => self.skin(asset, &mut report),
+            (None, "shader") => self.shader_script(asset, &mut report),
+            (None, "cfg") if stem == "animation" => animations(asset, &mut report),
+            (None, "xml" | "lua") => encoding(asset, &mut report),
+            (None, _) => asset.bytes().map(drop),
+        };
+        Report { failure: outcome.err(), ..report }
+    }
+
+    fn require_material(&self, name: &str, line: u32, report: &mut Report) {
+        if !self.shaders.resolves(self.files, name) {
+            report.warn(line, self.files.explain_missing(AssetKind::Texture, name));
+        }
+    }
+
+    fn model(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
+        match self.files.model(asset, &|_| {})? {
+            Model::Glb(model) => {
+                model.warnings.into_iter().for_each(|warning| report.warn(0, warning));
+                report.clips = Some(model.skeleton.clips.into_iter().map(|clip| clip.name).collect());
+            }
+            Model::Md3(_) => {}
+        }
+        Ok(())
+    }
+
+    fn level(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
+        let cure = "compile the map again, with `brushfire compile` or for Quake III";
+        let level = Bsp::parse(&asset.bytes()?).map_err(|why| format!("{why}; {cure}"))?;
+        let missing = self.shaders.missing_textures(self.files, &level);
+        missing.iter().take(limits::DIAGNOSTICS_PER_FILE).for_each(|name| self.require_material(name, 0, report));
+        Ok(())
+    }
+
+    fn skin(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
+        let Skin { surfaces, problems } = Skin::parse(&decode_text(&asset.bytes()?)?);
+        problems.into_iter().for_each(|problem| report.warn_of(problem));
+        let materials = BTreeSet::from_iter(surfaces.iter().map(|(_, material)| material));
+        materials.iter().take(limits::DIAGNOSTICS_PER_FILE).for_each(|name| self.require_material(name, 0, report));
+        Ok(())
+    }
+
+    /// The [`ShaderIndex`] has found its slips of syntax.
+    fn shader_script(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
+        if Path::new(asset.path.trim_start_matches("art/")).parent() != Some(Path::new("scripts")) {
+            return Err("this file is never loaded; shader scripts go directly in scripts/".into());
+        }
+        let Ok(script) = Script::parse(&decode_leniently(&asset.bytes()?)) else { return Ok(()) };
+        let stages = script.definitions.iter().flat_map(|definition| script.shader(definition).0.stages);
+        let images = stages.flat_map(|stage| match stage.texture {
+            Texture::Images { names, .. } => names.into_iter().map(|name| (stage.line, name)).collect(),
+            _ => Vec::new(),
+        });
+        let missing = images.filter(|(_, name)| !name.starts_with('*') && self.files.find_image(name).is_none());
+        for (line, name) in missing.take(limits::DIAGNOSTICS_PER_FILE) {
+            report.warn(line, format!("this stage is drawn without `{name}`: there is no such image"));
+        }
+        Ok(())
+    }
+}
+
+fn sound(asset: &Asset, report: &mut Report) -> Result<(), String> {
+    brushfire_audio::verify(&asset.bytes()?)?.into_iter().for_each(|warning| report.warn(0, warning));
+    Ok(())
+}
+
+fn animations(asset: &Asset, report: &mut Report) -> Result<(), String> {
+    Animations::parse(&decode_text(&asset.bytes()?)?).err().into_iter().for_each(|problem| report.warn_of(problem));
+    Ok(())
+}
+
+/// A guess from a few words can be wrong, and is sure to be where two encodings are mixed. Plain Windows-1252, which
+/// is also what the guess comes to when it has little to go on, is too usual to mention.
+fn encoding(asset: &Asset, report: &mut Report) -> Result<(), String> {
+    // Loading the mod has said why it cannot be read.
+    let Ok(bytes) = asset.bytes() else { return Ok(()) };
+    let (encoding, parts) = (Encoding::of(&bytes), || bytes.utf8_chunks().map(|chunk| chunk.valid()));
+    if encoding.is_guessed() && (encoding.name() != "windows-1252" || parts().any(|part| !part.is_ascii())) {
+        let line = parts().next().unwrap_or_default().matches('\n').count() as u32 + 1;
+        report.warn(
+            line,
+            format!("this line is not UTF-8, so the file is read as {}; save it as UTF-8", encoding.name()),
+        );
+    }
+    Ok(())
+}
+
+fn missing_clip(program: &Program, actor: &ActorDef, clips: &Clips) -> Option<Diagnostic> {
+    let component = actor.component("MeshRenderComponent")?;
+    let (mesh, clip) = (component.get("Mesh")?, component.get("Clip")?);
+    let (Value::Text(path), Value::Text(name)) = (&mesh.value, &clip.value) else { return None };
+    let known = clips.get(&program.library().files.origin(path)?)?;
+    if name.is_empty() || known.iter().any(|known| same_name(known, name)) {
+        return None;
+    }
+    let message = format!("`{path}` has no clip `{name}`{}", suggestion(name, known.iter().map(String::as_str)));
+    Some(program.library().diagnostic(Severity::Warning, clip.source.as_ref()?, message))
+}
