@@ -320,6 +320,7 @@ declare app: {
 	--- The value of a setting, or nil if there is none of that name.
 	setting: (name: string) -> any,
 	--- Changes a setting, and saves it. Nil restores its default. A mod may add its own, named like `"radar.size"`.
+	--- On a server or in a replay it lasts for the visit, unless the player agrees to keep it.
 	set: (name: string, value: any) -> (),
 	--- The actions, built in and from the mods, with their keys.
 	bindings: () -> { Binding },
@@ -346,7 +347,7 @@ declare app: {
 	connection: () -> Connection?,
 	--- The mods.
 	mods: () -> { Mod },
-	--- Switches an installed mod on or off.
+	--- Asks the player whether to switch an installed mod on or off.
 	enable_mod: (id: string, enabled: boolean) -> (),
 	--- Asks the player whether to remove an installed mod.
 	remove_mod: (id: string) -> (),

@@ -49,12 +49,53 @@ fn what_was_saved_and_recorded_in_the_window_opens_from_the_command_line() {
     let said = String::from_utf8_lossy(&changed.stdout);
     assert!(changed.status.code() == Some(1) && said.contains("the scripts or XML have changed"), "{changed:?}");
 
+    let mut viewer = Player::start_with(&["--replay", player.folder.path("home/saves/take.replay").to_str().unwrap()]);
+    assert!(viewer.expect("The replay ended").ends_with("as recorded."));
+
     let mut later = Player::start_with(&["--load", player.folder.path("home/saves/quick.save").to_str().unwrap()]);
     later.type_in("`print('players', #world.players(), me:state('Inventory').ammo.rockets)\n");
     assert_eq!(later.expect("players\t"), "1\t9");
 
     let without_mod = Workshop::new().run(&["replay", player.folder.path("home/saves/take.replay").to_str().unwrap()]);
     assert!(without_mod.code == Some(1) && without_mod.err.contains("needs the mod `probe` 1.0.0"), "{without_mod:?}");
+}
+
+#[test]
+fn a_recording_outlives_a_game_that_is_interrupted_ended_or_killed() {
+    for (signal, end) in [("INT", "whole"), ("TERM", "whole"), ("KILL", "cut")] {
+        let clock = "local Clock = behaviour('Clock') function Clock:spawn() self:every(1, 'chime') end \
+            function Clock:chime() print('chime', math.round(world.time())) end";
+        let mut player = Player::start_with(&["oa_dm1", "--bots", "0", "--record", "take"]);
+        player.folder.write("probe/scripts/clock.lua", clock);
+        player.folder.write("probe/actors/clock.xml", "<Patch with='Match'><Clock/></Patch>");
+        let seconds: f64 = [(); 3].map(|()| player.expect("chime"))[2].parse().unwrap();
+        assert_eq!(player.signal(signal), end == "whole");
+
+        let replayed = player.command().args(["replay", "take", "--json"]).output().unwrap();
+        let summary = String::from_utf8(replayed.stdout).unwrap();
+        let summary: serde_json::Value = serde_json::from_str(summary.lines().last().unwrap()).unwrap();
+        assert!(summary["end"] == end && summary["ticks"].as_f64().unwrap() / 125.0 > seconds - 2.0, "{summary}");
+    }
+}
+
+#[test]
+fn a_save_and_a_replay_of_a_map_named_by_a_relative_path_open_from_another_folder() {
+    let (folder, elsewhere) = (Workshop::new(), Workshop::new());
+    folder.write("levels/pit.bsp", fs::read(format!("{REPOSITORY}/maps/range.bsp")).unwrap());
+    let (saves, game) = (elsewhere.path("kept"), folder.command(&["--no-content", "--mod", "probe"]));
+    let (save, replay) = (saves.join("a.save").display().to_string(), saves.join("a.replay").display().to_string());
+    let mut player =
+        Player::open(game, &["levels/pit.bsp", "--record", &replay, "--run", &format!("save {save}")], folder);
+    player.type_in("`quit\n");
+    player.expect("Recorded");
+    elsewhere.succeed(&["replay", &replay, "--no-content", "--mod", player.folder.path("probe").to_str().unwrap()]);
+
+    let refused = elsewhere.run(&["play", "--load", &save]);
+    assert!(refused.code == Some(1) && refused.err.contains("probe\"; --anyway opens it"), "{refused:?}");
+    let game = elsewhere.command(&["--no-content", "--mod", "probe"]);
+    let mut later = Player::open(game, &["--load", &save, "--anyway"], elsewhere);
+    later.type_in("`print('on', world.map(), world.trace({ from = me.position, to = me.position - vec(0, 0, 99) }).fraction < 1)\n");
+    assert_eq!(later.expect("on\t"), "levels/pit.bsp\ttrue");
 }
 
 #[test]

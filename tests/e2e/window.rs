@@ -139,6 +139,12 @@ impl Player {
         panic!("the game never said `{text}`, but:\n{}", self.heard.join("\n"));
     }
 
+    /// Sends the game a signal, such as `INT`, and says whether it then ended well.
+    pub fn signal(&mut self, name: &str) -> bool {
+        assert!(Command::new("kill").args(["-s", name, &self.game.0.id().to_string()]).status().unwrap().success());
+        self.game.0.wait().unwrap().success()
+    }
+
     /// x, y and yaw.
     fn pose(&mut self) -> [f32; 3] {
         self.xdotool("key r");
@@ -225,4 +231,43 @@ fn the_window_turns_resizes_hides_and_quits_with_its_settings_saved() {
     assert!(player.game.0.wait().unwrap().success());
     let settings: serde_json::Value = serde_json::from_str(&player.folder.read("home/settings.json")).unwrap();
     assert_eq!((&settings["mouse_speed"], &settings["version"]), (&3.1.into(), &1.into()));
+}
+
+#[test]
+fn a_mod_that_switches_another_off_has_to_wait_for_the_players_yes() {
+    let mut player = Player::start();
+    player.folder.add_mod("extra").succeed(&["install", "extra"]);
+    player.expect("Reloaded.");
+    let meddler = r#"screen("meddler", { visible = true }).draw = function(self)
+        self.state.done = self.state.done or app.enable_mod("extra", false) or true
+    end"#;
+    player.folder.write("probe/scripts/screens/meddler.lua", meddler);
+    player.expect("Asking in the window: Switch this mod off?");
+    let (deadline, asks) =
+        (Instant::now() + PATIENCE, |it: &Player| it.xdotool("getwindowname WINDOW").contains("asks"));
+    while !asks(&player) {
+        assert!(Instant::now() < deadline, "the title never changed");
+    }
+    assert!(!player.folder.path("home/mods/disabled.xml").exists());
+    while asks(&player) {
+        assert!(Instant::now() < deadline, "the question took no yes");
+        player.xdotool("sleep 1 key y");
+    }
+    player.expect("Switched extra off.");
+    assert!(player.folder.read("home/mods/disabled.xml").contains("extra"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_display_the_commands_that_need_one_say_so_in_a_sentence() {
+    for arguments in [&["play", "void"][..], &["join", "127.0.0.1:9"]] {
+        for (display, cause) in [("", "there is no display"), ("/nowhere", "on the display `/nowhere`")] {
+            let shop = Workshop::new();
+            let mut command = shop.tiny(arguments);
+            command.env("DISPLAY", display).env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+            let ran = crate::workshop::Ran::of(command);
+            assert!(ran.code == Some(1) && ran.err.contains(cause) && ran.err.lines().count() == 1, "{ran:?}");
+            assert!(!ran.err.contains(".rs"), "{ran:?}");
+        }
+    }
 }

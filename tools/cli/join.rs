@@ -1,9 +1,8 @@
 //! `brushfire join`: plays on a server, in a window or with a bot at the controls.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use brushfire_app::{Launch, Plan, Purpose, Visit, play_headless};
 use brushfire_mapc::Baking;
 use brushfire_net::{Conditions, Joining, limits, resolve};
@@ -21,7 +20,7 @@ pub struct Arguments {
     /// What the others see; by default the name in the settings
     #[arg(long)]
     name: Option<String>,
-    /// The server's password
+    /// The server's password. A server that cannot prove that it knows it is not joined
     #[arg(long, value_name = "WORD")]
     password: Option<String>,
     /// Adds to the round trip
@@ -59,19 +58,18 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let setup = common.setup_baking(if *headless { Baking::Skip } else { Baking::Background })?;
     let [lag, jitter] = [*lag, *jitter].map(Duration::from_millis);
     let joining = Joining {
-        password: password.clone(),
+        password: password.clone().filter(|word| !word.is_empty()),
         conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates },
         download_limit: u64::from(arguments.download_limit) << 20,
         ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, name.as_deref().unwrap_or_default())
     };
+    let stop = play::interruption()?;
     if !headless {
         let purpose = Purpose::Join(window.sound(), joining.into());
         let launch = Launch { setup, plan: Plan::default(), purpose, terminal: play::terminal };
-        return brushfire_app::play(launch, window.size, window.lines.clone()).map(|()| true);
+        return brushfire_app::play(launch, window.size, window.lines.clone(), stop).map(|()| true);
     }
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed)).context("cannot listen for Ctrl+C")?;
-    let visit = play_headless(setup, joining, arguments.seconds.map(Duration::from_secs_f64), &STOP, play::terminal)?;
+    let visit = play_headless(setup, joining, arguments.seconds.map(Duration::from_secs_f64), stop, play::terminal)?;
     report(common.json, &visit);
     Ok(visit.errors == 0)
 }

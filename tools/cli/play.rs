@@ -1,8 +1,10 @@
 //! `brushfire play`: the game in a window, with hot reload.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use brushfire_app::{Instruction, Launch, Message, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
+use anyhow::Context;
+use brushfire_app::{Instruction, Launch, Message, Opening, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
 use brushfire_content::Home;
 use brushfire_mapc::Baking;
 use clap::{Args, Parser};
@@ -20,6 +22,9 @@ pub struct Arguments {
     /// Opens a save, by its name or path
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["map", "MatchOptions"])]
     load: Option<PathBuf>,
+    /// Opens the save even if some of its mods are missing
+    #[arg(long, requires = "load")]
+    anyway: bool,
     /// Plays a replay, by its name or path
     #[arg(long, value_name = "REPLAY", conflicts_with_all = ["map", "MatchOptions", "load", "record"])]
     replay: Option<PathBuf>,
@@ -67,24 +72,42 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         terminal,
     };
     // A file that cannot be used is refused before a window opens.
-    let mut opening = Vec::new();
     if let Some(name) = &arguments.load {
-        let path = StoredKind::Save.locate(&Home::locate(), name);
+        let (path, needs_its_mods) = (StoredKind::Save.locate(&Home::locate(), name), !arguments.anyway);
         let save = Save::read(&path)?;
-        save.made_with.require_mods(&path, &*common.library()?)?;
-        launch.plan.settings = save.moment.world.settings().clone();
-        opening.push(Instruction::Load { name: path, needs_its_mods: true });
+        if needs_its_mods {
+            save.made_with.require_mods(&path, &*common.library()?).map_err(|mut problem| {
+                problem.message += "; --anyway opens it without";
+                problem
+            })?;
+        }
+        launch.purpose = Purpose::Open(arguments.window.sound(), Opening::Save { path, needs_its_mods });
     }
     if let Some(name) = &arguments.replay {
         let path = StoredKind::Replay.locate(&Home::locate(), name);
         let replay = Replay::read(&path)?;
-        replay.made_with.require_mods(&path, &*common.library()?)?;
-        launch.plan.settings = replay.settings().cloned().unwrap_or_default();
-        opening.push(Instruction::Replay(path));
+        if replay.files.is_none() {
+            replay.made_with.require_mods(&path, &*common.library()?)?;
+        }
+        launch.purpose = Purpose::Open(arguments.window.sound(), Opening::Replay(path));
     }
-    opening.extend(arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.window.lines.clone()));
-    brushfire_app::play(launch, arguments.window.size, opening)?;
+    let lines = arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.window.lines.clone());
+    brushfire_app::play(launch, arguments.window.size, lines.collect(), interruption()?)?;
     Ok(true)
+}
+
+/// Set by Ctrl+C, or by the system's request to end. A second one ends a program that does not answer.
+pub fn interruption() -> anyhow::Result<&'static AtomicBool> {
+    /// What a shell reports for a program that Ctrl+C has killed.
+    const INTERRUPTED: i32 = 130;
+    static STOP: AtomicBool = AtomicBool::new(false);
+    let handler = || {
+        if STOP.swap(true, Ordering::Relaxed) {
+            std::process::exit(INTERRUPTED);
+        }
+    };
+    ctrlc::set_handler(handler).context("cannot listen for Ctrl+C")?;
+    Ok(&STOP)
 }
 
 pub fn terminal(message: Message) {

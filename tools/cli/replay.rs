@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use brushfire_app::{StoredKind, run_replay};
+use brushfire_app::{ReplayEnd, StoredKind, run_replay};
 use brushfire_content::Home;
 use brushfire_sim::Program;
 use clap::Args;
@@ -22,16 +22,18 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let (program, file_errors) = usable(Program::build_around(common.library()?, |_| true))?;
     let (ending, sim) = run_replay(program, &path, sim::relay)?;
     let errors = sim.errors() + file_errors;
+    ending.note().filter(|_| common.json).into_iter().for_each(output::remark);
     match common.json {
         true => output::line(json!({
             "ticks": ending.ticks,
-            "hash": format!("{:016x}", ending.hash),
-            "recorded_hash": format!("{:016x}", ending.recorded_hash),
+            "hash": format!("{:016x}", ending.comparison.hash),
+            "recorded_hash": format!("{:016x}", ending.comparison.recorded_hash),
+            "end": match ending.end { ReplayEnd::Whole => "whole", ReplayEnd::Cut => "cut", ReplayEnd::Damaged => "damaged" },
             "differences": ending.differences,
             "errors": errors,
             "players": sim::players(&sim),
         })),
         false => output::printed(&ending.to_string()),
     }
-    Ok(ending.is_as_recorded() && errors == 0)
+    Ok(ending.is_as_recorded() && ending.end != ReplayEnd::Damaged && errors == 0)
 }

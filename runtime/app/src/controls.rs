@@ -1,7 +1,7 @@
 //! From keys and the mouse to the logic's [`Input`].
 
 use brushfire_content::Action;
-use brushfire_sim::{Actions, ActorId, Input, World};
+use brushfire_sim::{Actions, ActorId, Input, Nudges, World};
 use glam::Vec2;
 
 use crate::keys;
@@ -79,8 +79,8 @@ pub struct Controls {
     down: Vec<String>,
     pub yaw: f32,
     pub pitch: f32,
-    /// The player's [`brushfire_sim::Pilot::turns`] when the angles were last taken from them.
-    turns: Option<u32>,
+    /// The player whose aim this is, with their turns and nudges when it last followed them.
+    followed: Option<(ActorId, u32, Nudges)>,
 }
 
 impl Controls {
@@ -146,18 +146,18 @@ impl Controls {
         self.pitch = (self.pitch + degrees.y).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
     }
 
-    /// Takes over the player's angles if a script has turned them since the last call.
+    /// Takes in what scripts have done to the player's aim since the last call.
     pub fn follow(&mut self, world: &World, player: Option<ActorId>) {
         let Some(player) = player.and_then(|id| world.get(id)) else { return };
-        let turns = player.actor.pilot.as_ref().map_or(0, |pilot| pilot.turns);
-        if self.turns.replace(turns) != Some(turns) {
-            (self.pitch, self.yaw) = (player.actor.angles.x, player.actor.angles.y);
-        }
+        let is_known = self.followed.is_some_and(|(id, ..)| id == player.id);
+        let mut aim = if is_known { self.idle() } else { Input::facing_as(&player.actor) };
+        aim.follow(&player.actor);
+        (self.pitch, self.yaw, self.followed) = (aim.pitch, aim.yaw, Some((player.id, aim.turns, aim.nudges)));
     }
 
     /// Makes the next [`Self::follow`] take the angles whatever happened: for a new match, a restored one, or a replay.
     pub fn forget_angles(&mut self) {
-        self.turns = None;
+        self.followed = None;
     }
 
     /// The player's input for one tick, alone or on a server.
@@ -168,7 +168,8 @@ impl Controls {
 
     /// Looks where the player does, and holds nothing.
     fn idle(&self) -> Input {
-        Input { yaw: self.yaw, pitch: self.pitch, turns: self.turns.unwrap_or(0), ..Input::default() }
+        let (turns, nudges) = self.followed.map(|(_, turns, nudges)| (turns, nudges)).unwrap_or_default();
+        Input { yaw: self.yaw, pitch: self.pitch, turns, nudges, ..Input::default() }
     }
 
     /// What is held in one tick. `names` is the logic's list of actions.

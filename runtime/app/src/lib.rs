@@ -26,14 +26,14 @@ mod view;
 mod window;
 
 pub use brushfire_audio::Output as SoundOutput;
-pub use game::{Game, Launch, Message, Purpose, Reports};
+pub use game::{Game, Launch, Message, Opening, Purpose, Reports};
 pub use online::{Dedicated, Order, Pace, Visit, play_headless};
 pub use picture::{Framing, take_picture};
 pub use reloader::{Reload, Reloader};
 pub use screens::{API_DEFINITIONS as SCREENS_API_DEFINITIONS, Rehearsal, check_screens};
 pub use session::{Plan, Session};
 pub use settings::{Settings, SettingsFile};
-pub use stored::{Kind as StoredKind, Replay, Save};
+pub use stored::{End as ReplayEnd, Kind as StoredKind, Replay, Save};
 pub use timeline::{Ending, run_replay};
 pub use tools::Instruction;
 pub use window::play;

@@ -23,6 +23,8 @@ pub struct ModEntry {
 pub enum Change {
     Install(PathBuf),
     Remove(String),
+    /// On, or off.
+    Switch(String, bool),
 }
 
 impl Change {
@@ -32,6 +34,10 @@ impl Change {
                 ship::install(home, &path).map(|it| format!("Installed {} {}.", it.manifest.name, it.manifest.version))
             }
             Self::Remove(id) => ship::remove(home, &id).map(|_| format!("Removed {id}.")).map_err(|error| vec![error]),
+            Self::Switch(id, on) => {
+                let done = format!("Switched {id} {}.", if on { "on" } else { "off" });
+                ship::set_enabled(home, &id, on).map(|()| done).map_err(|error| vec![error])
+            }
         }
     }
 }
@@ -90,9 +96,9 @@ impl Mods {
         }
     }
 
-    pub fn set_enabled(&mut self, id: &str, enabled: bool) -> Result<(), Diagnostic> {
-        self.entries.take();
-        ship::set_enabled(&self.home, id, enabled)
+    /// None if no such mod is installed.
+    pub fn is_enabled(&self, id: &str) -> Option<bool> {
+        self.entries().iter().find(|it| it.installed && it.id == id).map(|it| it.enabled)
     }
 
     /// Whether a change is under way. There is only one at a time.

@@ -65,22 +65,54 @@ pub fn progress(gui: &Context, title: &str, done: f32) {
     painter.rect_filled(bar.with_max_x(bar.min.x + bar.width() * done), 3, ACCENT);
 }
 
-/// Returns the answer if one of its buttons was clicked.
-pub fn question(gui: &Context, title: &str, detail: &str, yes: &str) -> Option<bool> {
-    let mut answer = None;
-    panel(gui, "question", Align2::CENTER_CENTER, 480.0, ACCENT, true, |ui| {
+/// What is being waited for, while a match is on screen.
+pub fn status(gui: &Context, text: &str) {
+    panel(gui, "status", Align2::CENTER_CENTER, 320.0, ACCENT, false, |ui| {
+        ui.label(RichText::new(text).size(15.0).color(TEXT));
+    });
+}
+
+/// A stranger's text as it can stand in a question: it starts no line of its own, and hides none.
+pub fn one_line(text: &str, most: usize) -> String {
+    let is_layout =
+        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let letters = text.chars().map(|letter| if is_layout(letter) { char::REPLACEMENT_CHARACTER } else { letter });
+    letters.take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
+}
+
+pub struct Wording {
+    pub title: &'static str,
+    pub detail: String,
+    pub yes: &'static str,
+    pub no: &'static str,
+}
+
+/// It lies above all else, and dims that. Returns the answer if one of its buttons was clicked.
+pub fn question(gui: &Context, Wording { title, detail, yes, no }: &Wording, takes_yes: bool) -> Option<bool> {
+    let (window, mut answer) = (gui.content_rect(), None);
+    let veil = egui::LayerId::new(Order::Foreground, Id::unique("veil"));
+    gui.layer_painter(veil).rect_filled(window, 0, Color32::from_black_alpha(150));
+    let frame = Frame::new().fill(PANEL).stroke((1.0, ACCENT)).corner_radius(4).inner_margin(12);
+    let area = Area::new(Id::unique("question")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).order(Order::Tooltip);
+    let fill = |ui: &mut Ui| {
+        ui.set_width((window.width() - 60.0).clamp(40.0, 480.0));
         ui.spacing_mut().item_spacing = vec2(10.0, 10.0);
         ui.spacing_mut().button_padding = vec2(14.0, 6.0);
+        ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
         ui.label(heading(title, TEXT));
-        ui.label(RichText::new(detail).size(15.0).color(FAINT));
+        let room = (window.height() - 140.0).max(20.0);
+        egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+            ui.label(RichText::new(detail).size(15.0).color(FAINT));
+        });
         ui.horizontal(|ui| {
-            for (label, meaning) in [(format!("{yes} (Y)"), true), ("Cancel (Esc)".into(), false)] {
+            for (label, meaning) in [(format!("{yes} (Y)"), true), (format!("{no} (Esc)"), false)] {
                 let button = egui::Button::new(RichText::new(label).size(15.0).color(TEXT)).sense(egui::Sense::CLICK);
-                if ui.add(button).clicked() {
+                if ui.add_enabled(takes_yes || !meaning, button).clicked() {
                     answer = Some(meaning);
                 }
             }
         });
-    });
+    };
+    area.fade_in(false).show(gui, |ui| frame.show(ui, fill));
     answer
 }

@@ -1,9 +1,9 @@
 //! A match in progress: the logic, its clock, and the local player's commands. It needs no window.
 
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use brushfire_content::Diagnostic;
+use brushfire_content::{Definitions, Diagnostic, Library};
 use brushfire_sim::{Actor, ActorId, Command, Live, Match, Sim, TICK_SECONDS, World, rotation};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
@@ -13,6 +13,18 @@ use crate::online::Order;
 use crate::timeline::Timeline;
 
 pub const ONLY_THE_HOST: &str = "only the server's owner can do this";
+
+/// The world or map to open when none is named: the one that `base` carries.
+const USUAL_MAP: &str = "arena";
+/// How long a host's window waits for their server to run a line.
+const EVALUATION: Duration = Duration::from_secs(10);
+
+/// What to play when no map is named.
+pub fn usual_map(definitions: &Definitions, library: &Library) -> Option<String> {
+    let worlds = definitions.worlds().map(|world| world.name.clone());
+    let maps: Vec<_> = worlds.chain(library.files.map_names()).collect();
+    maps.iter().find(|it| *it == USUAL_MAP).or(maps.first()).cloned()
+}
 
 /// A match to start.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,7 +72,14 @@ impl Remote {
         let (answer, answered) = channel();
         let sent =
             self.own_server.as_ref().ok_or(ONLY_THE_HOST)?.send(Order::Evaluate { code: code.into(), me, answer });
-        sent.ok().and_then(|()| answered.recv().ok()).ok_or("the server has stopped")?
+        match sent.map_or(Err(RecvTimeoutError::Disconnected), |()| answered.recv_timeout(EVALUATION)) {
+            Ok(answer) => answer,
+            Err(RecvTimeoutError::Disconnected) => Err("the server has stopped".into()),
+            Err(RecvTimeoutError::Timeout) => Err(format!(
+                "the server has been busy for {} s; the line will run when it is free",
+                EVALUATION.as_secs()
+            )),
+        }
     }
 }
 

@@ -1,12 +1,14 @@
 //! The player's preferences, and the file that keeps them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::{fs, io};
+use std::{fmt, fs, io};
 
 use brushfire_content::{Diagnostic, decode_text, write_atomically};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+
+use crate::notices::one_line;
 
 const VERSION: u32 = 1;
 /// Bytes of the file. Screens can add settings of their own, and must not be able to fill the disk.
@@ -75,6 +77,32 @@ impl Settings {
         Ok(())
     }
 
+    /// What differs from `earlier`: the application's own settings first, then keys, then those that screens added.
+    pub fn changes_since(&self, earlier: &Self) -> Vec<SettingChange> {
+        let (now, then, built_in) = (self.to_json(), earlier.to_json(), Self::default().to_json());
+        let names: BTreeSet<_> = now.keys().chain(then.keys()).filter(|name| *name != "bindings").collect();
+        let names = names.into_iter().filter(|name| now.get(*name) != then.get(*name));
+        let values = names.map(|name| SettingChange::Value(name.clone(), now.get(name).cloned().unwrap_or_default()));
+        let (own, added): (Vec<_>, Vec<_>) =
+            values.partition(|it| matches!(it, SettingChange::Value(name, _) if built_in.contains_key(name)));
+        let actions: BTreeSet<_> = self.bindings.keys().chain(earlier.bindings.keys()).collect();
+        let actions = actions.into_iter().filter(|action| self.bindings.get(*action) != earlier.bindings.get(*action));
+        let keys = actions.map(|action| SettingChange::Keys(action.clone(), self.bindings.get(action).cloned()));
+        own.into_iter().chain(keys).chain(added).collect()
+    }
+
+    pub fn apply(&mut self, change: &SettingChange) -> Result<(), String> {
+        match change {
+            SettingChange::Value(name, value) => self.set(name, value.clone()),
+            SettingChange::Keys(action, keys) => {
+                let mut bindings = self.bindings.clone();
+                bindings.remove(action);
+                bindings.extend(keys.clone().map(|keys| (action.clone(), keys)));
+                self.set("bindings", serde_json::json!(bindings))
+            }
+        }
+    }
+
     pub fn for_renderer(&self) -> brushfire_render::Settings {
         brushfire_render::Settings {
             samples: if self.multisampling { 4 } else { 1 },
@@ -102,6 +130,30 @@ impl Settings {
             brightness: self.brightness.clamp(0.5, 3.0),
             ..self
         }
+    }
+}
+
+/// Null and None go back to the default.
+#[derive(Clone, Debug, PartialEq)]
+pub enum SettingChange {
+    Value(String, Json),
+    /// Of an action.
+    Keys(String, Option<Vec<String>>),
+}
+
+/// One line, whatever a script has put in the names.
+impl fmt::Display for SettingChange {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (name, value) = match self {
+            Self::Value(name, Json::Null) => (name.clone(), "removed".into()),
+            Self::Value(name, Json::Number(number)) => (name.clone(), number.as_f64().unwrap_or(0.0).to_string()),
+            Self::Value(name, value) => (name.clone(), value.to_string()),
+            Self::Keys(action, keys) => {
+                let list = |keys: &Vec<String>| if keys.is_empty() { "none".into() } else { keys.join(", ") };
+                (format!("keys for {action}"), keys.as_ref().map_or("the default".into(), list))
+            }
+        };
+        write!(out, "{}: {}", one_line(&name, 48), one_line(&value, 48))
     }
 }
 

@@ -115,6 +115,12 @@ impl Trial {
         }
     }
 
+    /// Says yes to the application's question, once it takes one.
+    pub fn agree(&mut self) {
+        self.game.step(Duration::from_secs_f64(crate::game::SETTLING) + 2 * FRAME).unwrap();
+        self.tap(&["Y"]);
+    }
+
     /// Runs Lua in the logic, with `me` as the player.
     pub fn logic(&mut self, code: &str) -> String {
         let session = self.game.session.as_mut().unwrap();

@@ -1,9 +1,10 @@
 //! The real window: it turns the system's events into calls on the [`Game`].
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, anyhow};
 use brushfire_render::{Drivers, Renderer};
 use glam::Vec2;
 use winit::application::ApplicationHandler;
@@ -24,8 +25,9 @@ const HIDDEN_FRAME: Duration = Duration::from_millis(50);
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_A_NOTCH: f32 = 40.0;
 
-/// Opens a window of this logical size, and plays until it is closed. `opening` is done once the match is there.
-pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>) -> Result<()> {
+/// Opens a window of this logical size, and plays until it is closed or `stop` is set. `opening` is done once the match
+/// is there.
+pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>, stop: &'static AtomicBool) -> Result<()> {
     let drivers = Drivers::load();
     let mut events = EventLoop::builder();
     // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
@@ -33,16 +35,35 @@ pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>) -> Result
     winit::platform::x11::EventLoopBuilderExtX11::with_any_thread(&mut events, true);
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
-    let events = events.build().context("cannot open a window; `sim` and `shot` work without a display")?;
-    let mut application = Application { start: Some((launch, drivers)), size, opening, open: None, result: Ok(()) };
-    events.run_app(&mut application)?;
+    let events = events.build().map_err(|error| no_display(&error))?;
+    let mut application =
+        Application { start: Some((launch, drivers)), size, opening, stop, open: None, result: Ok(()) };
+    events.run_app(&mut application).map_err(|error| anyhow!("the window failed: {}", cause(&error)))?;
     application.result
+}
+
+fn no_display(error: &dyn std::error::Error) -> anyhow::Error {
+    let named =
+        ["WAYLAND_DISPLAY", "DISPLAY"].into_iter().find_map(|it| std::env::var(it).ok().filter(|it| !it.is_empty()));
+    let problem = match named {
+        _ if !cfg!(target_os = "linux") => format!("cannot open a window: {}", cause(error)),
+        Some(name) => format!("cannot open a window on the display `{name}`: {}", cause(error)),
+        None => "there is no display to open a window on".into(),
+    };
+    anyhow!("{problem}; `sim`, `shot`, `serve` and `join --headless` work without one")
+}
+
+/// winit starts an error of the system's with the place in its own source.
+fn cause(error: &dyn std::error::Error) -> String {
+    let text = error.to_string();
+    text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*text, |it| it.1).into()
 }
 
 struct Application {
     start: Option<(Launch, Drivers)>,
     size: [u32; 2],
     opening: Vec<Instruction>,
+    stop: &'static AtomicBool,
     open: Option<Open>,
     result: Result<()>,
 }
@@ -56,6 +77,7 @@ struct Open {
     grabbed: bool,
     echoes: EchoFilter,
     fullscreen: bool,
+    title: String,
     /// In notches, not yet sent.
     wheel: f32,
 }
@@ -103,6 +125,9 @@ impl ApplicationHandler for Application {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
+        if self.stop.load(Ordering::Relaxed) {
+            return events.exit();
+        }
         events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + HIDDEN_FRAME));
         if !open.is_hidden() {
             open.window.request_redraw();
@@ -127,7 +152,9 @@ impl Open {
             .with_title("Brushfire")
             .with_inner_size(LogicalSize::new(width, height))
             .with_min_inner_size(LogicalSize::new(160, 120));
-        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
+        let window = Arc::new(
+            events.create_window(attributes).map_err(|error| anyhow!("cannot open a window: {}", cause(&error)))?,
+        );
         let size = window.inner_size().into();
         let game =
             Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
@@ -142,6 +169,7 @@ impl Open {
             grabbed: false,
             echoes: EchoFilter::default(),
             fullscreen: false,
+            title: String::new(),
             wheel: 0.0,
         })
     }
@@ -162,6 +190,11 @@ impl Open {
         let fullscreen = self.game.settings.fullscreen;
         if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
             self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        let title = self.game.window_title();
+        if self.title != title {
+            self.window.set_title(&title);
+            self.title = title;
         }
         self.grab(!self.game.unfocused && !self.game.wants_pointer());
         Ok(())

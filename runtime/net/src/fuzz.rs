@@ -47,7 +47,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = vec![
         commands.encode(),
         encode(&Version::own()),
-        encode(&Request::Hello { name: "Player".into(), proof: Some(vec![7; 32]) }),
+        encode(&Request::Hello { name: "Player".into(), share: Some(vec![b'A'; 33]) }),
         encode(&Request::Orders(vec![("say".into(), table())])),
         encode(&Notice::Snapshot { epoch: 1, sequence: 2, packed: packed.clone() }),
         encode(&snapshot(Some(1))),

@@ -6,6 +6,7 @@
 mod client;
 pub mod fuzz;
 pub mod limits;
+mod password;
 mod server;
 #[cfg(test)]
 mod tests;

@@ -11,10 +11,20 @@ pub const LEAD_TICKS: u32 = 320;
 /// The longest that a server may be told to look back.
 pub const REWIND: Duration = Duration::from_secs(1);
 pub const SILENCE: Duration = Duration::from_secs(15);
+/// How long a client waits for the next piece of a file.
+pub const DOWNLOAD_STALL: Duration = Duration::from_secs(30);
+/// How long it waits for the next snapshot, from a server that may be compiling a map.
+pub const MATCH_STALL: Duration = Duration::from_secs(60);
+/// How long a server keeps a place for someone who neither downloads nor enters the match.
+pub const LOADING: Duration = Duration::from_secs(300);
+
+/// Wrong passwords that one address may give in a row, and how long it takes to earn one more try.
+pub const GUESSES: u32 = 5;
+pub const GUESS_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Connections at once, with those that have not said who they are.
 pub const CONNECTIONS: usize = 320;
-/// Handshakes in a second, which also slows the guessing of a password.
+/// Handshakes in a second, which also slows the guessing of a password from many addresses.
 pub const HANDSHAKES_A_SECOND: f64 = 20.0;
 /// From one client. Further datagrams are dropped, and further messages end its connection.
 pub const DATAGRAMS_A_SECOND: f64 = 400.0;

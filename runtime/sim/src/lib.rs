@@ -25,7 +25,7 @@ mod world;
 mod tests;
 
 pub use catalog::Catalog;
-pub use command::{Actions, Command, Input};
+pub use command::{Actions, Command, Input, Nudges};
 pub use data::Data;
 pub use event::{Cause, Effect, Event, Sound};
 pub use form::{Component, Form};

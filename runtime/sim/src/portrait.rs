@@ -94,8 +94,8 @@ struct Exact {
 struct Inner {
     random: u64,
     inside: Vec<ActorId>,
-    /// The input less its angles, which are the actor's.
-    pilot: Option<(Input, u32, Option<Camera>)>,
+    /// The input less its angles, which are the actor's, and with the pilot's own turns and nudges.
+    pilot: Option<(Input, Option<Camera>)>,
 }
 
 /// A behaviour on the actor.
@@ -141,8 +141,8 @@ impl Portrait {
         }
         let mut parts = vec![encode(&identity), encode(&condition), Vec::new(), Vec::new()];
         if is_whole {
-            let pilot =
-                actor.pilot.as_ref().map(|it| (Input { yaw: 0.0, pitch: 0.0, ..it.input }, it.turns, it.camera));
+            let input = |it: &Pilot| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
+            let pilot = actor.pilot.as_ref().map(|it| (input(it), it.camera));
             parts[2] = encode(&Exact { position, velocity, angles, stride });
             parts[3] = encode(&Inner { random, inside: actor.inside.clone(), pilot });
         }
@@ -176,9 +176,10 @@ impl Portrait {
             let (Exact { position, velocity, angles, stride }, inner) = (decode(exact)?, decode::<Inner>(inner)?);
             Whereabouts { position, velocity, angles }.give_to(&mut actor);
             (actor.stride, actor.random, actor.inside) = (stride, inner.random, inner.inside);
-            if let Some((pilot, (input, turns, camera))) = actor.pilot.as_mut().zip(inner.pilot) {
+            if let Some((pilot, (input, camera))) = actor.pilot.as_mut().zip(inner.pilot) {
                 let input = Input { pitch: angles.x, yaw: angles.y, ..input }.sanitised();
-                (pilot.input, pilot.next, pilot.turns, pilot.camera) = (input, input.into(), turns, camera);
+                (pilot.input, pilot.next, pilot.camera) = (input, input.into(), camera);
+                (pilot.turns, pilot.nudges) = (input.turns, input.nudges);
             }
         }
         let mut states = Vec::new();

@@ -1,4 +1,4 @@
--- The mods that are there. The application itself asks the player before it installs or removes one.
+-- The mods that are there. The application itself asks the player before it switches, installs or removes one.
 local menu = require("screens/kit/menu")
 
 type State = { path: string? }

@@ -21,7 +21,7 @@ impl Game {
             || self.tools.is_open()
             || self.session.is_none()
             || self.awaited().is_some()
-            || self.question.is_some()
+            || self.questions.showing().is_some()
             || self.screens.is_modal()
     }
 
@@ -47,14 +47,9 @@ impl Game {
         if let Input::Release { key } = input {
             self.controls.release(key);
         }
-        if self.question.is_some() {
-            // Not Enter, which may be the very key that led to the question.
+        if self.questions.showing().is_some() {
             if let Input::Press { key, text, repeated: false } = input {
-                match (key, text) {
-                    (_, Some("y" | "Y")) | ("Y", _) => self.answer(true),
-                    ("Escape" | "N", _) => self.answer(false),
-                    _ => {}
-                }
+                self.answer_with(key, text);
             }
             return;
         }
@@ -122,9 +117,9 @@ impl Game {
             self.pointer_freed = !self.pointer_freed;
             return;
         }
-        for action in self.controls.actions_of(key) {
-            match (action, self.viewpoint) {
-                (FULLSCREEN, _) => self.settings.fullscreen = !self.settings.fullscreen,
+        for action in self.controls.actions_of(key).map(String::from).collect::<Vec<_>>() {
+            match (&*action, self.viewpoint) {
+                (FULLSCREEN, _) => self.toggle_fullscreen(),
                 (THIRD_PERSON, Viewpoint::ThirdPerson) | (FREE_CAMERA, Viewpoint::Free { .. }) => {
                     self.viewpoint = Viewpoint::FirstPerson
                 }

@@ -1,20 +1,19 @@
 //! Starting a match, and swapping in what the reloader has built.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use brushfire_content::{Diagnostic, Library};
 use brushfire_render::Asset;
-use brushfire_sim::{Built, Program, Sim};
+use brushfire_sim::{Built, Match, Program, Sim};
 
-use super::Game;
+use super::{Game, Opening};
 use crate::online::Order;
 use crate::screens::{Screens, Unstarted};
-use crate::session::{ONLY_THE_HOST, Plan, Session};
+use crate::session::{ONLY_THE_HOST, Plan, Session, usual_map};
+use crate::stored::Replay;
 use crate::view::Viewpoint;
-
-/// The world or map to open when none is named: the one that `base` carries.
-const USUAL_MAP: &str = "arena";
 
 pub fn screens(library: &Arc<Library>) -> Result<Screens> {
     Unstarted::load(library.clone()).start()
@@ -28,6 +27,14 @@ pub fn screens_for(built: &Built) -> Option<Unstarted> {
 impl Game {
     pub(super) fn load_first(&mut self, Built { program, mut diagnostics, .. }: Built) -> Result<()> {
         let may_be_fixed = self.reloader.is_some() && diagnostics.iter().any(Diagnostic::is_error);
+        // A replay that carries its mods plays whatever is wrong with the player's own.
+        if let Some(Opening::Replay(path)) = self.opening.clone()
+            && self.watch(&path)?
+        {
+            self.opening = None;
+            self.reports.built(diagnostics, true);
+            return Ok(());
+        }
         let failure = program.and_then(|program| self.open(program).err());
         if self.session.is_none() && !may_be_fixed {
             self.reports.diagnose(diagnostics);
@@ -49,7 +56,20 @@ impl Game {
             self.reports.reloaded(diagnostics, false);
             return Ok(());
         };
-        let screens = screens.start()?;
+        if let Some(session) = self.session.as_mut().filter(|it| it.timeline.own_mods().is_some()) {
+            let failure = session.reload(program).err();
+            match (failure, session.timeline.own_mods()) {
+                (None, Some(_)) => {
+                    self.reports.built(diagnostics, true);
+                    self.reports.note("Your edit applies when the replay ends.");
+                }
+                (None, None) => self.reports.reloaded(diagnostics, true),
+                (failure, _) => self.reports.reloaded(diagnostics.into_iter().chain(failure).collect(), false),
+            }
+            self.heed_timeline();
+            return Ok(());
+        }
+        let (screens, goes_on) = (screens.start()?, self.session.is_some());
         // A screen that never worked, as in a mod just installed, must not hold up everyone else's edits.
         let errors = screens.take_errors();
         let worked = |error: &Diagnostic| self.screens.has_loaded(&error.file);
@@ -57,7 +77,7 @@ impl Game {
         diagnostics.extend(errors);
         if swapped {
             let failure = match &mut self.session {
-                Some(session) => session.sim.reload(program).err(),
+                Some(session) => session.reload(program).err(),
                 None => {
                     self.adopt(&library);
                     self.open(program).err()
@@ -67,12 +87,55 @@ impl Game {
             diagnostics.extend(failure);
         }
         if swapped {
-            screens.inherit(&self.screens).map_err(|error| anyhow!("cannot reload the screens: {error}"))?;
+            // Otherwise they may be a server's, whose state is not to be trusted.
+            if goes_on {
+                screens.inherit(&self.screens).map_err(|error| anyhow!("cannot reload the screens: {error}"))?;
+            }
             self.screens = screens;
             self.adopt(&library);
         }
         self.reports.reloaded(diagnostics, swapped);
         Ok(())
+    }
+
+    /// Starts a replay on the mods that it carries. False if it is one that carries none.
+    pub(super) fn watch(&mut self, path: &Path) -> Result<bool, Diagnostic> {
+        self.session.iter_mut().try_for_each(|session| session.stop_recording().map(drop))?;
+        self.heed_timeline();
+        let replay = Replay::read(path)?;
+        if replay.files.is_none() {
+            return Ok(false);
+        }
+        let own = self.session.as_ref().and_then(|it| it.timeline.own_mods()).unwrap_or(&self.library);
+        let mut session = Session::watching(own.clone(), path, replay)?;
+        session.clock.speed = self.session.as_ref().map_or(session.clock.speed, |earlier| earlier.clock.speed);
+        self.session = Some(session);
+        self.heed_timeline();
+        Ok(true)
+    }
+
+    /// Brings the screens and the assets in line with the logic, which has moved to a replay's mods or back.
+    pub(super) fn follow_mods(&mut self) -> Result<()> {
+        let Some(session) = &self.session else { return Ok(()) };
+        let (library, is_replay) = (session.sim.catalog().library.clone(), session.timeline.own_mods().is_some());
+        let screens = screens(&library)?;
+        match (is_replay, &self.visit) {
+            (true, Some(_)) => screens.inherit(&self.screens).map_err(|error| anyhow!("{error}"))?,
+            (true, None) => self.begin_visit(),
+            (false, _) => self.end_visit(),
+        }
+        self.screens = screens;
+        self.reports.forget_hooks();
+        self.adopt(&library);
+        Ok(())
+    }
+
+    /// Goes back to the player's own mods, if a replay's are in play.
+    pub(super) fn stop_watching(&mut self) {
+        if let Some(session) = self.session.as_mut().filter(|it| it.timeline.own_mods().is_some()) {
+            session.stop_playback();
+            self.heed_timeline();
+        }
     }
 
     pub(super) fn adopt(&mut self, library: &Arc<Library>) {
@@ -91,14 +154,11 @@ impl Game {
 
     /// Starts the first match.
     fn open(&mut self, program: Program) -> Result<(), Diagnostic> {
-        let mut plan = self.plan.clone();
-        if plan.settings.map.is_none() {
-            let maps = self.library.files.map_names();
-            let maps = maps.iter().map(String::as_str);
-            let maps: Vec<_> = program.definitions().worlds().map(|world| world.name.as_str()).chain(maps).collect();
-            let usual = maps.contains(&USUAL_MAP).then_some(USUAL_MAP);
-            plan.settings.map = usual.or(maps.first().copied()).map(String::from);
+        if let Some(opening) = self.opening.clone() {
+            return self.open_file(program, &opening);
         }
+        let mut plan = self.plan.clone();
+        plan.settings.map = plan.settings.map.or_else(|| usual_map(program.definitions(), program.library()));
         // The map's images take longer than anything else, so they load while the logic starts.
         let files = &self.library.files;
         let level = plan.settings.map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
@@ -109,6 +169,20 @@ impl Game {
         Ok(())
     }
 
+    fn open_file(&mut self, program: Program, opening: &Opening) -> Result<(), Diagnostic> {
+        let mut session = Session::new(Sim::start(program, &Match::default())?, None);
+        session.sim.take_events();
+        match opening {
+            Opening::Save { path, needs_its_mods } => {
+                self.reports.announce(&super::tooling::load(&mut session, path, *needs_its_mods)?, self.time);
+            }
+            Opening::Replay(path) => session.replay(path)?,
+        }
+        (self.session, self.opening) = (Some(session), None);
+        self.heed_timeline();
+        Ok(())
+    }
+
     /// Starts another match under the mods that are running. On an error the old one goes on.
     pub fn start(&mut self, plan: Plan) -> Result<(), Diagnostic> {
         if let Some(online) = &self.online {
@@ -116,6 +190,7 @@ impl Game {
             server.order(Order::Start(plan));
             return Ok(());
         }
+        self.stop_watching();
         if let Some(session) = &mut self.session {
             session.sim.restart(&plan.settings)?;
         }

@@ -1,5 +1,6 @@
 //! The whole application but for its window: a match, the human view of it, the screens, and hot reload.
 
+mod dialling;
 mod hosting;
 mod input;
 mod loading;
@@ -13,7 +14,11 @@ mod requests;
 #[cfg(test)]
 mod tests;
 mod tooling;
+#[cfg(test)]
+mod trust_tests;
+mod visit;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -25,10 +30,14 @@ use brushfire_render::{RenderError, Renderer, Stats};
 use brushfire_sim::{Built, Command, Data, Event, Program};
 use glam::{Vec2, Vec3};
 
+use self::dialling::Dialling;
 pub use self::online::Errand;
 use self::online::Online;
-use self::question::Question;
+use self::question::Questions;
+#[cfg(test)]
+pub use self::question::SETTLING;
 pub use self::reports::{Message, Reports};
+use self::visit::Visit;
 use crate::Reloader;
 use crate::clock::LONGEST_FRAME;
 use crate::controls::Controls;
@@ -57,14 +66,22 @@ pub struct Launch {
 pub enum Purpose {
     /// With hot reload, the player's settings, and sound sent there.
     Play(Output),
+    /// The same, from a file. The plan is not used.
+    Open(Output, Opening),
     /// The same, on a server. The plan is for when the player leaves it.
     Join(Output, Box<Joining>),
     /// With none of those, so that a picture is the same for everyone.
     Picture,
 }
 
-/// The first match.
-enum Opening {
+/// A file to start from.
+#[derive(Clone)]
+pub enum Opening {
+    Save { path: PathBuf, needs_its_mods: bool },
+    Replay(PathBuf),
+}
+
+enum FirstMatch {
     Own(Built),
     Server(Box<Joining>),
 }
@@ -88,9 +105,13 @@ pub struct Game {
     library: Arc<Library>,
     setup: Setup,
     online: Option<Online>,
-    question: Option<Question>,
-    /// The match to start once the mods load.
+    dialling: Option<Dialling>,
+    /// Present while the screens are a stranger's.
+    visit: Option<Visit>,
+    questions: Questions,
+    /// The match to start once the mods load, unless there is a file to open.
     plan: Plan,
+    opening: Option<Opening>,
     screens: Screens,
     canvas: Canvas,
     mods: Mods,
@@ -136,23 +157,24 @@ impl Game {
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
         let mut reports = Reports::new(terminal);
         let (mut settings, mut settings_file, mut reloader, mut audio) = (Settings::default(), None, None, None);
-        let (library, opening) = match purpose {
+        let opening = if let Purpose::Open(_, opening) = &purpose { Some(opening.clone()) } else { None };
+        let (library, first) = match purpose {
             Purpose::Picture => {
                 let built = Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true);
-                (built.library.clone(), Opening::Own(built))
+                (built.library.clone(), FirstMatch::Own(built))
             }
-            Purpose::Play(_) => {
+            Purpose::Play(_) | Purpose::Open(..) => {
                 let (started, built) = Reloader::start(setup.clone(), loading::screens_for)?;
                 reloader = Some(started);
-                (built.library.clone(), Opening::Own(built))
+                (built.library.clone(), FirstMatch::Own(built))
             }
             Purpose::Join(_, ref joining) => {
                 let (started, library) = Reloader::start_unbuilt(setup.clone(), loading::screens_for)?;
                 reloader = Some(started);
-                (library, Opening::Server(joining.clone()))
+                (library, FirstMatch::Server(joining.clone()))
             }
         };
-        if let Purpose::Play(output) | Purpose::Join(output, _) = purpose {
+        if let Purpose::Play(output) | Purpose::Open(output, _) | Purpose::Join(output, _) = purpose {
             let (file, saved, warning) = SettingsFile::open(home.settings());
             reports.diagnose(warning);
             (settings, settings_file) = (saved, Some(file));
@@ -181,8 +203,11 @@ impl Game {
             library,
             setup,
             online: None,
-            question: None,
+            dialling: None,
+            visit: None,
+            questions: Questions::default(),
             plan,
+            opening,
             audio,
             reloader,
             settings_file,
@@ -194,9 +219,9 @@ impl Game {
             pointer_freed: false,
             quitting: false,
         };
-        match opening {
-            Opening::Own(built) => game.load_first(built)?,
-            Opening::Server(joining) => game.connect(*joining, None).map_err(|problem| anyhow!(problem))?,
+        match first {
+            FirstMatch::Own(built) => game.load_first(built)?,
+            FirstMatch::Server(joining) => game.connect(*joining, None).map_err(|problem| anyhow!(problem))?,
         }
         game.online.iter_mut().for_each(|online| online.is_vital = true);
         Ok(game)
@@ -228,6 +253,7 @@ impl Game {
         }
         self.heed_server()?;
         self.serve_requests();
+        self.watch_menus();
         self.apply_settings();
         if (self.time / SAVING_INTERVAL).floor() > last_save {
             self.save_settings();
@@ -236,7 +262,7 @@ impl Game {
         let gui = self.gui.context.clone();
         self.tools.pace(&mut gui_input);
         gui.begin_pass(gui_input);
-        if let Some((title, done)) = self.awaited().map(Online::progress) {
+        if let Some((title, done)) = self.awaited() {
             notices::progress(&gui, &title, done);
             notices::remark(&gui, "Escape gives up.");
         } else if let Some(done) = self.preload.hold(&mut self.renderer, self.audio.as_mut(), self.online.is_some()) {
@@ -246,8 +272,15 @@ impl Game {
             self.play(elapsed);
             self.canvas.begin();
             self.with_screens(Screens::draw);
+            // Nothing of a script's may frame the question as another.
+            if self.questions.showing().is_some() {
+                self.canvas.clear();
+            }
             self.canvas.end();
             self.run_tools(&gui, elapsed);
+            self.online.iter().filter_map(Online::status).for_each(|status| notices::status(&gui, &status));
+        } else if self.reports.errors().next().is_none() {
+            notices::progress(&gui, "Loading your mods", 0.0);
         }
         self.collect_reports();
         self.show_notices(&gui);
@@ -260,14 +293,9 @@ impl Game {
         Ok(())
     }
 
-    pub fn save_settings(&mut self) {
-        let failure = self.settings_file.as_mut().and_then(|file| file.save(&self.settings).err());
-        self.reports.diagnose(failure);
-    }
-
     /// Advances the match, and has the view watch it.
     fn play(&mut self, elapsed: Duration) {
-        let paused = self.online.is_none() && (self.screens.pauses() || self.question.is_some());
+        let paused = self.online.is_none() && (self.screens.pauses() || self.questions.showing().is_some());
         let flying = matches!(self.viewpoint, Viewpoint::Free { .. });
         let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
         if flying {
@@ -278,6 +306,7 @@ impl Game {
             self.hand_out(events);
         } else if !paused {
             self.advance(elapsed, flying);
+            self.heed_timeline();
         }
         if let Some(session) = &self.session {
             if session.timeline.progress().is_some() {
@@ -375,12 +404,11 @@ impl Game {
     }
 
     fn show_notices(&mut self, gui: &egui::Context) {
-        let is_guest = self.session.is_some() && self.online.as_ref().is_some_and(|it| it.own_server.is_none());
-        self.reports.show(gui, self.session.is_some(), is_guest, self.time);
-        if let Some((title, detail, yes)) = self.question.as_ref().map(Question::wording)
-            && let Some(answer) = notices::question(gui, title, &detail, yes)
-        {
-            self.answer(answer);
-        }
+        let stranger = self.visit.as_ref().and(self.session.as_ref()).map(|session| match session.remote {
+            Some(_) => "The server's mods have a fault, which only its owner can fix",
+            None => "This fault is in the replay's mods, or in your own, which wait until it ends",
+        });
+        self.reports.show(gui, self.session.is_some(), stranger, self.time);
+        self.show_question(gui);
     }
 }

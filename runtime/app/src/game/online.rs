@@ -1,21 +1,19 @@
 //! Playing on a server: connecting, taking on its mods, following its match, and coming back.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use brushfire_content::{Diagnostic, printable};
-use brushfire_net::{Client, Hosting, Joining, Loaded, News, Progress, resolve};
+use brushfire_net::{Client, Joining, Loaded, News, Progress};
 use brushfire_sim::{Event, Sim};
 
+use super::dialling::Dialling;
 use super::hosting::OwnServer;
 use super::{Game, loading};
-use crate::online::introduced;
+use crate::online::{ENTERING, ProgressLog, introduced};
 use crate::screens::Unstarted;
 use crate::session::{Plan, Remote, Session};
 use crate::view::{Preload, Viewpoint};
-
-/// If the mode has given no player by then, the match is shown without one.
-const ENTERING: Duration = Duration::from_secs(3);
 
 /// A use of the network. One that a script asks for waits for the player's own yes.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,54 +44,79 @@ pub struct Online {
     pub own_server: Option<OwnServer>,
     pub client: Client<Option<Unstarted>>,
     stage: Stage,
+    log: ProgressLog,
     /// It is what the program was started for, and has not worked yet.
     pub is_vital: bool,
 }
 
 impl Online {
     /// The title and the share of a progress bar.
-    pub fn progress(&self) -> (String, f32) {
+    fn progress(&self) -> (String, f32) {
         match self.client.progress() {
             Some(progress @ Progress::Downloading { done, total }) => {
                 (progress.to_string(), done as f32 / total.max(1) as f32)
             }
-            Some(Progress::Connecting) => (format!("Connecting to {}", self.client.joining().address), 0.0),
-            Some(Progress::Loading) => (Progress::Loading.to_string(), 0.0),
+            Some(progress) => (progress.to_string(), 0.0),
             None => ("Joining".into(), 1.0),
         }
+    }
+
+    /// Why a match that is on screen stands still.
+    pub fn status(&self) -> Option<String> {
+        self.client.progress().filter(|it| matches!(it, Progress::Waiting(_))).map(|it| it.to_string())
     }
 }
 
 impl Game {
-    pub(super) fn run_errand(&mut self, errand: Errand) -> Result<(), String> {
-        if self.online.is_some() {
+    pub(super) fn run_errand(&mut self, mut errand: Errand) -> Result<(), String> {
+        if self.online.is_some() || self.dialling.is_some() {
             return Err("leave this server first".into());
         }
-        let (address, password, own_server) = match errand {
-            Errand::Join { address, password } => (resolve(&address)?, password, None),
-            Errand::Host { plan, address, password, most_players } => {
-                let address = address.as_deref().map_or(Ok(Hosting::USUAL_ADDRESS), resolve)?;
-                let hosting = Hosting { most_players, password: password.clone(), ..Hosting::at(address) };
-                let server = OwnServer::start(self.setup.clone(), plan, hosting)?;
-                self.reports.note(&format!("Listening on {}.", server.address));
-                (server.address_from_here(), password, Some(server))
-            }
-        };
-        self.connect(Joining { password, ..Joining::at(address, "") }, own_server)
+        self.stop_watching();
+        if let Errand::Host { plan, .. } = &mut errand {
+            // The server has files of its own, which know nothing of where a save's map was found.
+            let map = &mut plan.settings.map;
+            *map = map.as_ref().and_then(|name| self.library.files.redirected_map(name)).or(map.take());
+        }
+        self.dialling = Some(Dialling::start(errand, self.setup.clone()).map_err(|error| error.to_string())?);
+        Ok(())
+    }
+
+    fn finish_dialling(&mut self) {
+        let Some(outcome) = self.dialling.as_ref().and_then(Dialling::poll) else { return };
+        self.dialling = None;
+        let connected = outcome.and_then(|(joining, own_server)| {
+            own_server.iter().for_each(|server| self.reports.note(&format!("Listening on {}.", server.address)));
+            self.connect(joining, own_server)
+        });
+        if let Err(problem) = connected {
+            self.reports.refuse(&[Diagnostic::error("the network", problem)], self.time);
+        }
     }
 
     pub(super) fn connect(&mut self, joining: Joining, own_server: Option<OwnServer>) -> Result<(), String> {
         let joining = Joining { is_host: own_server.is_some(), ..introduced(joining, &self.setup, &self.settings) };
         let client = Client::connect(joining, self.library.clone(), self.mods.home.downloads(), loading::screens_for)?;
         self.drop_match();
-        self.online = Some(Online { own_server, client, stage: Stage::AwaitingWorld, is_vital: false });
+        if own_server.is_none() {
+            self.begin_visit();
+        }
+        self.online = Some(Online {
+            own_server,
+            client,
+            stage: Stage::AwaitingWorld,
+            log: ProgressLog::default(),
+            is_vital: false,
+        });
         Ok(())
     }
 
     /// Goes back to the player's own mods, and a match of their own.
     pub(super) fn leave_server(&mut self) {
+        self.dialling = None;
         if self.online.take().is_some() {
             self.drop_match();
+            self.end_visit();
             self.reloader.iter().for_each(crate::Reloader::rebuild);
         }
     }
@@ -110,7 +133,9 @@ impl Game {
 
     /// Call once a frame.
     pub(super) fn heed_server(&mut self) -> Result<()> {
+        self.finish_dialling();
         while let Some(online) = &mut self.online {
+            online.log.follow(online.client.progress(), &mut self.reports);
             let words = online.own_server.iter().flat_map(|server| server.words.try_iter());
             words.for_each(|word| word.tell(&mut self.reports));
             let (address, is_vital) = (online.client.joining().address, online.is_vital);
@@ -195,9 +220,10 @@ impl Game {
         }
     }
 
-    /// The server, while there is no match of its to show and no assets to load.
-    pub(super) fn awaited(&self) -> Option<&Online> {
-        self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0)
+    /// The title and the share of a progress bar, while a server has no match to show and there are no assets to load.
+    pub(super) fn awaited(&self) -> Option<(String, f32)> {
+        let online = self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0);
+        online.map(Online::progress).or_else(|| Some((self.dialling.as_ref()?.title().into(), 0.0)))
     }
 
     /// Brings the replica up to this frame, and returns what has happened.

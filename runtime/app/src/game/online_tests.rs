@@ -11,7 +11,7 @@ fn speed(units: u32) -> String {
     format!(r#"<Patch actor="base:players/player"><MovementComponent speed="{units}"/></Patch>"#)
 }
 
-fn notes(trial: &Trial) -> impl Iterator<Item = String> {
+pub fn notes(trial: &Trial) -> impl Iterator<Item = String> {
     trial.game.reports.log.iter().map(|message| match message {
         Message::Note(line) | Message::Printed(line) => line.clone(),
         Message::Diagnostic(diagnostic) => diagnostic.to_string(),
@@ -19,7 +19,7 @@ fn notes(trial: &Trial) -> impl Iterator<Item = String> {
 }
 
 /// Waits for a line with this in it, and returns what follows that.
-fn hear(trial: &mut Trial, text: &str) -> String {
+pub fn hear(trial: &mut Trial, text: &str) -> String {
     trial.until(text, |trial| notes(trial).any(|note| note.contains(text)));
     let rest = notes(trial).find_map(|note| Some(note.split_once(text)?.1.to_owned())).unwrap();
     trial.game.reports.log.clear();
@@ -35,10 +35,10 @@ fn open_multiplayer(trial: &mut Trial) {
 }
 
 fn asked(trial: &Trial) -> String {
-    trial.game.question.as_ref().unwrap().wording().1
+    trial.game.questions.showing().unwrap().wording().detail
 }
 
-fn is_alone(trial: &Trial) -> bool {
+pub fn is_alone(trial: &Trial) -> bool {
     trial.game.online.is_none() && trial.game.session.as_ref().is_some_and(|session| session.remote.is_none())
 }
 
@@ -99,7 +99,7 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     type_text(&mut host, "127.0.0.1:0");
     host.tap(&["Down", "Enter"]);
     assert!(asked(&host).starts_with("127.0.0.1:0\n") && is_alone(&host));
-    host.tap(&["Y"]);
+    host.agree();
     let address = hear(&mut host, "Joined ").trim_end_matches('.').to_owned();
 
     open_multiplayer(&mut guest);
@@ -107,7 +107,8 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     guest.tap(&["Enter", "Escape"]);
     assert!(is_alone(&guest), "nothing is contacted without a yes");
     open_multiplayer(&mut guest);
-    guest.tap(&["Enter", "Y"]);
+    guest.tap(&["Enter"]);
+    guest.agree();
     hear(&mut guest, "Joined ");
     assert_eq!(guest.logic(r#"me.name, me:props("MovementComponent").speed"#), "Player 2\t100");
     guest.tap(&["T", "h", "i", "Enter"]);
@@ -143,4 +144,26 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     hear(&mut guest, "the server has stopped");
     guest.until("a match of their own", is_alone);
     assert_eq!(guest.logic(r#"world.map(), me:props("MovementComponent").speed"#), "oa_dm1\t320");
+}
+
+#[test]
+fn an_edit_that_breaks_a_screen_does_not_reach_the_players() {
+    const SCREEN: &str = "base/scripts/screens/a.lua";
+    let mut host = Trial::new(&[(SCREEN, "print('sound')")]);
+    host.game.enter_line("host 127.0.0.1:0");
+    let address = hear(&mut host, "Joined ").trim_end_matches('.').parse().unwrap();
+    host.save(&[(SCREEN, b"screen('a', { zed = 1 })")]);
+    hear(&mut host, "Not reloaded");
+    let mut guest = Trial::joining(address, &[]);
+    guest.until("the match", |guest| notes(guest).any(|note| note.starts_with("Joined")));
+    assert_eq!((guest.errors(), guest.printed()), (vec![], vec!["sound".to_owned()]));
+}
+
+#[test]
+fn a_server_that_cannot_start_leaves_the_match_as_it_was() {
+    let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut trial = Trial::new(&[]);
+    trial.game.enter_line(&format!("host {}", taken.local_addr().unwrap()));
+    hear(&mut trial, "cannot listen here");
+    assert!(is_alone(&trial) && !trial.game.is_loading());
 }

@@ -117,16 +117,21 @@ impl Reports {
         self.of_files.iter().filter(|it| it.is_error()).chain(&self.of_hooks).chain(&self.of_shaders)
     }
 
-    pub(super) fn show(&mut self, gui: &egui::Context, is_running: bool, is_guest: bool, now: f64) {
+    /// Call when other mods take over, whose hooks these were not.
+    pub fn forget_hooks(&mut self) {
+        self.of_hooks.clear();
+    }
+
+    /// `stranger` is the title for errors while the mods in play are not the player's to fix.
+    pub(super) fn show(&mut self, gui: &egui::Context, is_running: bool, stranger: Option<&str>, now: f64) {
         let errors: Vec<_> = self.errors().collect();
         let title = match (is_running, self.rejected) {
-            _ if is_guest => "The server's mods have a fault, which only its owner can fix",
             (false, _) => "The game will start once this is fixed and saved",
             (true, true) => NOT_RELOADED,
             (true, false) => "Fix this and save; the rest of the game goes on",
         };
         if !errors.is_empty() {
-            notices::errors(gui, title, &errors);
+            notices::errors(gui, stranger.unwrap_or(title), &errors);
         }
         self.remark.take_if(|(_, made)| now - *made > REMARK_TIME);
         if let Some((text, _)) = &self.remark {

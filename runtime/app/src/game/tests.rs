@@ -84,7 +84,7 @@ fn a_mod_is_installed_only_once_the_player_agrees() {
     trial.tap(&["Enter", "Space", "Escape", "Y"]);
     assert!(!installed.exists() && trial.logic("has_mod('extra')") == "false");
     trial.game.offer_mod(&download);
-    trial.tap(&["Y"]);
+    trial.agree();
     trial.await_reload();
     assert!(installed.exists() && trial.logic("has_mod('extra')") == "true");
 }

@@ -34,6 +34,7 @@ impl Game {
         let (lens, saves, away) = (self.lens(), self.mods.home.saves(), self.wants_pointer() || self.unfocused);
         let Some(session) = &mut self.session else { return };
         session.timeline.away = away;
+        session.tend_recording();
         let (scene, stats, log) = (&mut self.view.scene, &self.stats, &self.reports.log);
         let client = self.online.as_ref().map(|online| &online.client);
         let line =
@@ -73,10 +74,16 @@ impl Game {
         self.heed_timeline();
     }
 
-    fn heed_timeline(&mut self) {
+    pub(super) fn heed_timeline(&mut self) {
         for notice in self.session.as_mut().map_or(Vec::new(), |it| std::mem::take(&mut it.timeline.notices)) {
             match notice {
                 Notice::Jumped => self.follow_jump(),
+                Notice::ChangedMods => {
+                    let failure =
+                        self.follow_mods().err().map(|problem| Diagnostic::error("the screens", problem.to_string()));
+                    self.reports.stand(failure);
+                }
+                Notice::Note(note) => self.reports.announce(&note, self.time),
                 Notice::Replayed(ending) => self.reports.announce(&ending.to_string(), self.time),
                 Notice::Recorded(path) => self.reports.announce(&format!("Recorded {}.", path.display()), self.time),
                 Notice::Failed(problem) => self.reports.refuse(&[problem], self.time),
@@ -158,10 +165,15 @@ impl Game {
             }
             Instruction::Record(name) => session.record(Kind::Replay.locate(&home, &name))?,
             Instruction::Replay(name) => {
-                session.replay(&Kind::Replay.locate(&home, &name))?;
-                session.clock.paused = false;
+                let path = Kind::Replay.locate(&home, &name);
+                if !self.watch(&path)?
+                    && let Some(session) = &mut self.session
+                {
+                    session.replay(&path)?;
+                    session.clock.paused = false;
+                }
             }
-            Instruction::Stop if session.timeline.stop_playback() || session.stop_recording()? => {}
+            Instruction::Stop if session.stop_playback() || session.stop_recording()? => {}
             Instruction::Stop => return Err(refusal("nothing is being recorded or replayed")),
             Instruction::Rewind => {
                 let seconds = session.rewind()? as f64 * TICK_SECONDS;
@@ -203,10 +215,7 @@ fn spawn(session: &mut Session, name: &str, lens: &Lens) -> Result<String, Strin
     Ok(format!("Spawned {id} as {spawned}."))
 }
 
-fn load(session: &mut Session, path: &Path, needs_its_mods: bool) -> Result<String, Diagnostic> {
-    let differences = session.load(path, needs_its_mods)?;
-    Ok(match differences.is_empty() {
-        true => format!("Loaded {}.", path.display()),
-        false => format!("Loaded {}. When it was saved, {}.", path.display(), differences.join(", and ")),
-    })
+pub(super) fn load(session: &mut Session, path: &Path, needs_its_mods: bool) -> Result<String, Diagnostic> {
+    let remarks = session.load(path, needs_its_mods)?;
+    Ok([vec![format!("Loaded {}.", path.display())], remarks].concat().join(" "))
 }

@@ -4,14 +4,14 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, bail};
-use brushfire_content::Setup;
+use brushfire_content::{Diagnostic, Setup};
 use brushfire_net::{Hosting, Report, Server};
 use brushfire_sim::{ActorId, Built};
 
 use super::{content_names, lent_map};
 use crate::clock::{LONGEST_FRAME, TICK};
 use crate::game::Reports;
-use crate::{Plan, Reload, Reloader};
+use crate::{Plan, Reload, Reloader, check_screens};
 
 /// Tick times are counted in steps of this, up to so many.
 const GRAIN: Duration = Duration::from_micros(50);
@@ -71,7 +71,10 @@ pub struct Dedicated {
     pub server: Server,
     /// In the files as they now are.
     pub file_errors: usize,
-    reloader: Reloader<()>,
+    /// With each build come the errors that its screens give as they load.
+    reloader: Reloader<Vec<Diagnostic>>,
+    /// Those of the version in play.
+    screen_errors: Vec<Diagnostic>,
     tell: Box<dyn FnMut(Word)>,
 }
 
@@ -79,14 +82,16 @@ impl Dedicated {
     pub fn open(mut setup: Setup, mut plan: Plan, hosting: Hosting, mut tell: Box<dyn FnMut(Word)>) -> Result<Self> {
         plan.settings.map = plan.settings.map.map(|map| lent_map::lend(&map, &mut setup)).transpose()?;
         let content = content_names(&setup);
-        let (reloader, Built { program, diagnostics, library }) = Reloader::start(setup, |_| ())?;
+        let (reloader, built) = Reloader::start(setup, screen_errors)?;
+        let (screen_errors, Built { program, mut diagnostics, library }) = (screen_errors(&built), built);
+        diagnostics.extend(screen_errors.iter().cloned());
         plan.settings.map = lent_map::name_in(&library).or(plan.settings.map);
         let file_errors = diagnostics.iter().filter(|it| it.is_error()).count();
         diagnostics.into_iter().for_each(|it| tell(Word::Report(Report::Diagnostic(it))));
         let Some(program) = program else { bail!("the game cannot load") };
         let mut server = Server::start(program, &plan.settings, content, hosting)?;
         server.set_bots(plan.bots).map_err(|problem| anyhow!(problem))?;
-        Ok(Self { server, file_errors, reloader, tell })
+        Ok(Self { server, file_errors, reloader, screen_errors, tell })
     }
 
     /// Until it is told to stop, nobody is left to tell it, or it has run so many ticks.
@@ -100,8 +105,8 @@ impl Dedicated {
                 Ok(_) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {}
             }
-            if let Some((built, ())) = self.reloader.poll() {
-                let reload = Reload::of(built, |program| self.server.reload(program));
+            if let Some((built, screen_errors)) = self.reloader.poll() {
+                let reload = self.reload(built, screen_errors);
                 self.file_errors = reload.errors();
                 (self.tell)(Word::Reloaded(reload));
             }
@@ -114,6 +119,21 @@ impl Dedicated {
             due = if due.elapsed() > LONGEST_FRAME { Instant::now() } else { due + TICK };
         }
         Pace { elapsed: began.elapsed(), ..pace }
+    }
+
+    /// The server runs no screens, but its players do: an edit that breaks one is held back, as it is in `play`.
+    fn reload(&mut self, mut built: Built, screen_errors: Vec<Diagnostic>) -> Reload {
+        let worked = |file: &str| {
+            let mut scripts = self.server.sim.catalog().library.mods.iter().flat_map(|it| &it.scripts);
+            scripts.any(|script| *script.file == *file) && self.screen_errors.iter().all(|it| it.file != file)
+        };
+        built.program.take_if(|_| screen_errors.iter().any(|error| worked(&error.file)));
+        built.diagnostics.extend(screen_errors.iter().cloned());
+        let reload = Reload::of(built, |program| self.server.reload(program));
+        if reload.swapped {
+            self.screen_errors = screen_errors;
+        }
+        reload
     }
 
     /// Says whether to go on.
@@ -136,4 +156,8 @@ impl Dedicated {
         lines.into_iter().for_each(|line| (self.tell)(Word::Report(Report::Note(line))));
         true
     }
+}
+
+fn screen_errors(built: &Built) -> Vec<Diagnostic> {
+    built.program.as_ref().map_or(Vec::new(), |_| check_screens(built.library.clone()))
 }

@@ -5,17 +5,14 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 use brushfire_content::{Scanner, Setup};
-use brushfire_net::{Client, Joining, Loaded, Meter, News, Progress};
+use brushfire_net::{Client, Joining, Loaded, Meter, News};
 use brushfire_sim::{ActorId, Built, Sim};
 
-use super::introduced;
+use super::{ENTERING, ProgressLog, introduced};
 use crate::SettingsFile;
 use crate::game::{Message, Reports};
 use crate::picture::FRAME;
 use crate::screens::Screens;
-
-/// Between two lines about a download.
-const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// How it went.
 #[derive(Default)]
@@ -47,7 +44,8 @@ pub fn play_headless(
     let listens =
         |built: &Built| Screens::load(built.library.clone()).map(|screens| screens.events()).unwrap_or_default();
     let mut client = Client::connect(joining, own, cache, listens).map_err(|problem| anyhow!(problem))?;
-    let (mut visit, mut reports, mut last_progress) = (Visit::default(), Reports::new(terminal), Instant::now());
+    let (mut visit, mut reports, mut log) = (Visit::default(), Reports::new(terminal), ProgressLog::default());
+    let mut first_seen = None;
     let mut entered: Option<(Instant, [u64; 2])> = None;
     while !stop.load(Ordering::Relaxed) && entered.zip(length).is_none_or(|((at, _), length)| at.elapsed() < length) {
         let frame = Instant::now();
@@ -58,14 +56,7 @@ pub fn play_headless(
                 News::Ended(reason) => return Err(anyhow!("disconnected from {address}: {reason}")),
             }
         }
-        match client.progress() {
-            Some(Progress::Downloading { .. }) if last_progress.elapsed() < PROGRESS_INTERVAL => {}
-            Some(progress @ Progress::Downloading { .. }) => {
-                reports.note(&progress.to_string());
-                last_progress = frame;
-            }
-            _ => last_progress = frame,
-        }
+        log.follow(client.progress(), &mut reports);
         if let Some(sim) = &mut visit.replica {
             let shown = client.advance(sim, |sim, player| player.map(|it| sim.improvise(it)).unwrap_or_default());
             visit.player = shown.and_then(|shown| shown.player);
@@ -73,8 +64,11 @@ pub fn play_headless(
             visit.errors += diagnostics.iter().filter(|it| it.is_error()).count();
             reports.diagnose(diagnostics);
         }
-        if entered.is_none() && visit.player.is_some() {
-            reports.note(&format!("Joined {address}."));
+        let has_waited =
+            client.has_world() && first_seen.get_or_insert(frame).elapsed() > ENTERING + client.meter.round_trip;
+        if entered.is_none() && (visit.player.is_some() || has_waited) {
+            let caveat = if visit.player.is_some() { "" } else { ", where the mode has given no player to steer" };
+            reports.note(&format!("Joined {address}{caveat}."));
             entered = Some((frame, client.meter.bytes));
         }
         std::thread::sleep(FRAME.saturating_sub(frame.elapsed()));

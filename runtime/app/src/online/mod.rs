@@ -3,14 +3,21 @@
 mod dedicated;
 mod headless;
 mod lent_map;
+mod progress_log;
 mod server_console;
+
+use std::time::Duration;
 
 use brushfire_content::Setup;
 use brushfire_net::Joining;
 
 pub use self::dedicated::{Dedicated, Order, Pace, Word};
 pub use self::headless::{Visit, play_headless};
+pub use self::progress_log::ProgressLog;
 use crate::Settings;
+
+/// If the mode has given no player by then, a client goes on without one.
+pub const ENTERING: Duration = Duration::from_secs(3);
 
 /// Adds what this side has to say of itself: its content, and the player's own name unless they have given another.
 pub fn introduced(joining: Joining, setup: &Setup, settings: &Settings) -> Joining {

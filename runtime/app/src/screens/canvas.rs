@@ -75,6 +75,11 @@ impl Canvas {
         self.picture_bytes = self.pictures.values().map(Picture::bytes).sum();
     }
 
+    /// Drops the frame's shapes. Call before [`Self::end`].
+    pub fn clear(&mut self) {
+        self.shapes.clear();
+    }
+
     /// Makes pictures load again, from files that have changed.
     pub fn forget_pictures(&mut self) {
         self.pictures.clear();

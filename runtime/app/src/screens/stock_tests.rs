@@ -84,9 +84,10 @@ fn the_keys_menu_moves_a_key_to_a_mods_action() {
 fn the_mods_menu_switches_and_removes_a_mod() {
     let mut trial = Trial::stock(&EXTRA);
     open(&mut trial, 3);
-    for (keys, running) in [(&["Down", "Enter"][..], "false"), (&["Enter"], "true"), (&["Delete", "Y"], "false")] {
+    for (keys, running) in [(&["Down", "Enter"][..], "false"), (&["Enter"], "true"), (&["Delete"], "false")] {
         trial.game.reports.log.clear();
         trial.tap(keys);
+        trial.agree();
         trial.await_reload();
         assert_eq!(trial.logic("has_mod('extra')"), running);
     }

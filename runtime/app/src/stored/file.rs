@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 /// Raise it for a change that an earlier release would misread. A new field with a default is not one.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// Bytes, of a file and of what it unpacks to.
 pub const LARGEST: usize = 128 << 20;
 /// A level of Lua tables takes three of MessagePack.
@@ -65,7 +65,15 @@ impl Kind {
 
     pub(super) fn write(self, path: &Path, value: &impl Serialize) -> Result<(), Diagnostic> {
         let written = self.pack(value).and_then(|bytes| write_atomically(path, &bytes));
-        written.map_err(|error| Diagnostic::error(path.display(), format!("cannot write the {}: {error}", self.noun())))
+        written.map_err(|error| self.unwritable(path, &error))
+    }
+
+    pub(super) fn unwritable(self, path: &Path, error: &io::Error) -> Diagnostic {
+        Diagnostic::error(path.display(), format!("cannot write the {}: {error}", self.noun()))
+    }
+
+    pub(super) fn header(self) -> Vec<u8> {
+        [&self.signature()[..], &VERSION.to_le_bytes()].concat()
     }
 
     pub(super) fn read<T: DeserializeOwned>(self, path: &Path) -> Result<T, Diagnostic> {
@@ -78,7 +86,7 @@ impl Kind {
         if plain.len() > LARGEST {
             return Err(io::Error::other(self.too_large()));
         }
-        let mut packer = GzEncoder::new([&self.signature()[..], &VERSION.to_le_bytes()].concat(), Compression::fast());
+        let mut packer = GzEncoder::new(self.header(), Compression::fast());
         packer.write_all(&plain)?;
         // What does not compress comes out larger than it went in.
         Some(packer.finish()?)
@@ -86,7 +94,7 @@ impl Kind {
             .ok_or_else(|| io::Error::other(self.too_large()))
     }
 
-    fn open(self, path: &Path) -> Result<File, String> {
+    pub(super) fn open(self, path: &Path) -> Result<File, String> {
         let noun = self.noun();
         let unreadable = |error| format!("cannot read the {noun}: {error}");
         match path.metadata() {
@@ -104,11 +112,23 @@ impl Kind {
     }
 
     pub(super) fn unpack<T: DeserializeOwned>(self, mut file: impl BufRead) -> Result<T, String> {
+        self.read_version(&mut file)?;
+        self.unpack_body(file)
+    }
+
+    pub(super) fn unpack_body<T: DeserializeOwned>(self, file: impl BufRead) -> Result<T, String> {
+        self.decode(&inflate(file, LARGEST).map_err(|error| self.damaged(&error))?.ok_or_else(|| self.too_large())?)
+    }
+
+    pub(super) fn damaged(self, error: &io::Error) -> String {
+        match error.kind() {
+            io::ErrorKind::UnexpectedEof => format!("the {} is damaged: it is cut short", self.noun()),
+            _ => format!("the {} is damaged: {error}", self.noun()),
+        }
+    }
+
+    pub(super) fn read_version(self, file: &mut impl Read) -> Result<u32, String> {
         let noun = self.noun();
-        let damaged = |error: io::Error| match error.kind() {
-            io::ErrorKind::UnexpectedEof => format!("the {noun} is damaged: it is cut short"),
-            _ => format!("the {noun} is damaged: {error}"),
-        };
         let (mut signature, mut version) = ([0; 8], [0; 4]);
         let found = file.read_exact(&mut signature).ok();
         match found.and([Self::Save, Self::Replay].into_iter().find(|kind| *kind.signature() == signature)) {
@@ -116,22 +136,18 @@ impl Kind {
             Some(other) => return Err(format!("this is a {}, not a {noun}", other.noun())),
             None => return Err(format!("this is not a Brushfire {noun}")),
         }
-        file.read_exact(&mut version).map_err(damaged)?;
+        file.read_exact(&mut version).map_err(|error| self.damaged(&error))?;
         match u32::from_le_bytes(version) {
-            0 => return Err(format!("the {noun} is damaged: it has no version")),
-            1..=VERSION => {}
-            later => {
-                return Err(format!(
-                    "the {noun} is in format {later}, from a later Brushfire; this one reads up to {VERSION}, so update it"
-                ));
-            }
+            0 => Err(format!("the {noun} is damaged: it has no version")),
+            known @ 1..=VERSION => Ok(known),
+            later => Err(format!(
+                "the {noun} is in format {later}, from a later Brushfire; this one reads up to {VERSION}, so update it"
+            )),
         }
-        let mut plain = Vec::new();
-        GzDecoder::new(file).take(LARGEST as u64 + 1).read_to_end(&mut plain).map_err(damaged)?;
-        if plain.len() > LARGEST {
-            return Err(self.too_large());
-        }
-        let mut reader = rmp_serde::Deserializer::from_read_ref(&plain);
+    }
+
+    pub(super) fn decode<T: DeserializeOwned>(self, plain: &[u8]) -> Result<T, String> {
+        let (noun, mut reader) = (self.noun(), rmp_serde::Deserializer::from_read_ref(plain));
         reader.set_max_depth(DEEPEST);
         T::deserialize(&mut reader).map_err(|error| {
             // The message may quote any amount of the file.
@@ -140,7 +156,14 @@ impl Kind {
         })
     }
 
-    fn too_large(self) -> String {
+    pub(super) fn too_large(self) -> String {
         format!("it holds over {} MiB, which is the limit for a {}", LARGEST >> 20, self.noun())
     }
+}
+
+/// Reads one gzip member, and no byte beyond it. None if it unpacks to more than `most`.
+pub(super) fn inflate(file: impl BufRead, most: usize) -> io::Result<Option<Vec<u8>>> {
+    let mut plain = Vec::new();
+    GzDecoder::new(file).take(most as u64 + 1).read_to_end(&mut plain)?;
+    Ok((plain.len() <= most).then_some(plain))
 }

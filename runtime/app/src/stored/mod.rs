@@ -1,42 +1,40 @@
 //! Saves and replays as files. `docs/formats.md` describes them, and what may change in them.
 
+mod appender;
+mod bundle;
 mod file;
+mod moment;
+mod replay;
 #[cfg(test)]
 mod tests;
 
 use std::path::Path;
-use std::rc::Rc;
 
-use brushfire_content::{Diagnostic, Library};
-use brushfire_sim::{ActorId, Command, Match, Sim, Snapshot, TICK_MICROS, limits};
+use brushfire_content::{Diagnostic, Library, Mod, Origin};
+use brushfire_sim::{ActorId, Sim};
 use serde::{Deserialize, Serialize};
 
+pub use self::appender::Appender;
+pub use self::bundle::{Bundle, Changes};
 pub use self::file::{Kind, LARGEST};
-
-/// Ticks in a replay: four hours.
-pub const MOST_TICKS: u64 = 4 * 3_600 * 1_000_000 / TICK_MICROS;
-/// Console lines and jumps in a replay, each of which may cost far more than a tick.
-pub const MOST_INTERVENTIONS: usize = 4_096;
-/// Characters in a line of the console.
-pub const LONGEST_LINE: usize = 4_096;
-
-/// A world, and who in it is the person at the machine.
-#[derive(Serialize, Deserialize)]
-pub struct Moment {
-    pub world: Snapshot,
-    pub player: Option<ActorId>,
-}
-
-impl Moment {
-    pub fn of(sim: &Sim, player: Option<ActorId>) -> Self {
-        Self { world: sim.snapshot(), player }
-    }
-}
+pub use self::moment::Moment;
+pub use self::replay::{Block, Edition, End, Entry, LONGEST_LINE, MOST_INTERVENTIONS, MOST_TICKS, Replay};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct ModName {
     id: String,
     version: String,
+    /// Where a mod that was named with `--mod` was. It is only ever shown: no file chooses what is loaded.
+    #[serde(default)]
+    path: Option<String>,
+}
+
+impl ModName {
+    fn of(it: &Mod) -> Self {
+        let path = it.location.path().filter(|_| it.origin == Origin::Requested);
+        let path = path.and_then(|path| Some(std::path::absolute(path).ok()?.to_str()?.to_owned()));
+        Self { id: it.id.clone(), version: it.version.to_string(), path }
+    }
 }
 
 /// What a file was made with.
@@ -49,13 +47,17 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn of(library: &Library) -> Self {
-        let mods = library.mods.iter().map(|it| ModName { id: it.id.clone(), version: it.version.to_string() });
-        Self { engine: env!("CARGO_PKG_VERSION").into(), mods: mods.collect() }
+        Self { engine: env!("CARGO_PKG_VERSION").into(), mods: library.mods.iter().map(ModName::of).collect() }
+    }
+
+    /// The ids of its mods that are not in play.
+    pub fn missing<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = &'a str> {
+        self.mods.iter().map(|it| &*it.id).filter(|id| library.get(id).is_none())
     }
 
     /// Refuses the file at `path` if one of its mods is not in play.
     pub fn require_mods(&self, path: &Path, library: &Library) -> Result<(), Diagnostic> {
-        let describe = |ModName { id, version }: &ModName| {
+        let describe = |ModName { id, version, .. }: &ModName| {
             let left_out = library.left_out.iter().find(|it| it.id() == Some(id));
             match left_out.map(|it| it.diagnostics.first()) {
                 Some(Some(reason)) => format!("`{id}` {version} (left out: {})", reason.message),
@@ -63,11 +65,18 @@ impl Provenance {
                 None => format!("`{id}` {version}"),
             }
         };
-        let missing: Vec<_> = self.mods.iter().filter(|it| library.get(&it.id).is_none()).map(describe).collect();
+        let missing: Vec<_> = self.mods.iter().filter(|it| library.get(&it.id).is_none()).collect();
+        let paths = missing.iter().filter_map(|it| it.path.as_ref());
+        let flags: String = paths.map(|path| format!(" --mod \"{path}\"")).collect();
+        let flags = if flags.is_empty() { " --mod" } else { &flags };
+        let missing: Vec<_> = missing.into_iter().map(describe).collect();
         let message = match &missing[..] {
             [] => return Ok(()),
-            [one] => format!("it needs the mod {one}, which is not in play; install or enable it, or pass --mod"),
-            all => format!("it needs mods that are not in play: {}; install or enable them", all.join(", ")),
+            [one] => format!("it needs the mod {one}, which is not in play; install or enable it, or pass{flags}"),
+            all => format!(
+                "it needs mods that are not in play: {}; install or enable them, or pass{flags}",
+                all.join(", ")
+            ),
         };
         Err(Diagnostic::error(path.display(), message))
     }
@@ -77,7 +86,7 @@ impl Provenance {
         let now = Self::of(library);
         let engine = (self.engine != now.engine).then(|| format!("Brushfire was {}", self.engine));
         let mods =
-            now.mods.iter().filter_map(|ModName { id, version }| match self.mods.iter().find(|it| it.id == *id) {
+            now.mods.iter().filter_map(|ModName { id, version, .. }| match self.mods.iter().find(|it| it.id == *id) {
                 None => Some(format!("`{id}` was not in play")),
                 Some(then) => (then.version != *version).then(|| format!("`{id}` was {}", then.version)),
             });
@@ -102,85 +111,5 @@ impl Save {
 
     pub fn write(&self, path: &Path) -> Result<(), Diagnostic> {
         Kind::Save.write(path, self)
-    }
-}
-
-/// Something that reached the logic from outside.
-#[derive(Clone, Serialize, Deserialize)]
-pub enum Entry {
-    /// The world was replaced: by another map, a save or a rewind.
-    Jump(Rc<Moment>),
-    /// What the bits of the commands' actions mean from here on.
-    Actions(Vec<String>),
-    /// Lua from the console.
-    Line(String),
-    /// The player's command for so many ticks. Its `turns` is how far the view lagged behind the player's count, which
-    /// still holds when changed code turns the player more often.
-    Ticks { count: u32, command: Command },
-}
-
-impl Entry {
-    pub fn ticks(&self) -> u64 {
-        if let Self::Ticks { count, .. } = self { u64::from(*count) } else { 0 }
-    }
-
-    pub fn is_intervention(&self) -> bool {
-        matches!(self, Self::Jump(_) | Self::Line(_))
-    }
-
-    /// Its bytes in a file, unpacked.
-    pub fn size(&self) -> usize {
-        rmp_serde::to_vec_named(self).map_or(0, |bytes| bytes.len())
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Replay {
-    pub made_with: Provenance,
-    /// The [`Sim::fingerprint`] that it was recorded under; None if a reload changed that on the way.
-    pub program: Option<u64>,
-    /// The first is a jump.
-    pub entries: Rc<[Entry]>,
-    /// Of the world after the last entry.
-    pub hash: u64,
-}
-
-impl Replay {
-    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let replay: Self = Kind::Replay.read(path)?;
-        replay.validate().map_err(|problem| Diagnostic::error(path.display(), problem))?;
-        Ok(replay)
-    }
-
-    pub fn write(&self, path: &Path) -> Result<(), Diagnostic> {
-        Kind::Replay.write(path, self)
-    }
-
-    /// Of the match that it starts in.
-    pub fn settings(&self) -> Option<&Match> {
-        if let Entry::Jump(start) = self.entries.first()? { Some(start.world.settings()) } else { None }
-    }
-
-    pub fn ticks(&self) -> u64 {
-        self.entries.iter().map(Entry::ticks).sum()
-    }
-
-    fn validate(&self) -> Result<(), String> {
-        let is_sound = |entry: &Entry| match entry {
-            Entry::Jump(_) | Entry::Line(_) => true,
-            Entry::Actions(names) => names.len() <= limits::ACTIONS,
-            Entry::Ticks { count, .. } => *count > 0,
-        };
-        if self.settings().is_none() || !self.entries.iter().all(is_sound) {
-            Err("the replay is damaged: its entries do not fit together".into())
-        } else if self.ticks() > MOST_TICKS {
-            Err(format!("it lasts over {MOST_TICKS} ticks, which is the limit for a replay"))
-        } else if self.entries.iter().filter(|it| it.is_intervention()).count() > MOST_INTERVENTIONS {
-            Err(format!("it has over {MOST_INTERVENTIONS} console lines and jumps, which is the limit for a replay"))
-        } else if self.entries.iter().any(|it| matches!(it, Entry::Line(code) if code.chars().count() > LONGEST_LINE)) {
-            Err(format!("it has a console line of over {LONGEST_LINE} characters, which is the limit"))
-        } else {
-            Ok(())
-        }
     }
 }

@@ -1,23 +1,24 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use brushfire_content::Home;
-use brushfire_sim::{Command, Data};
+use brushfire_sim::{Command, Data, Match};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::{Deserialize, Serialize};
 
 use super::file::VERSION;
 use super::*;
-use crate::timeline::tests::{Bench, DART, EXTRA, SCRIPT};
+use crate::timeline::tests::{Bench, DART, EXTRA, SCRIPT, WHOLE_GAME, on, race};
 
 const HEADER: usize = 12;
 const ODD_STATE: &str = "odd = me:state('Thrower').odd return odd.far, odd.raw == '\\xff\\0', odd[vec(1, 2, 3)] == me";
 const COUNTS: &str = "me:state('Thrower').thrown, me:state('Thrower').beats, #world.find { is = 'crate' }";
 
-fn fixture(version: u32, kind: Kind) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/format-{version}/match.{}", kind.noun()))
+fn fixtures(version: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/format-{version}"))
 }
 
 /// A match with something of every kind in it: a body, a timer, changed properties, and state that JSON cannot hold.
@@ -38,10 +39,14 @@ fn enveloping(plain: &[u8]) -> Vec<u8> {
 #[test]
 #[ignore = "writes the fixtures of a new format version; those of earlier ones are never written again"]
 fn write_fixtures() {
+    assert!(!fixtures(VERSION).join("match.save").exists());
+    write_match(&fixtures(VERSION));
+}
+
+fn write_match(folder: &Path) {
     let mut bench = eventful(&[]);
-    assert!(!fixture(VERSION, Kind::Save).exists());
-    bench.session.save(&fixture(VERSION, Kind::Save)).unwrap();
-    bench.session.record(fixture(VERSION, Kind::Replay)).unwrap();
+    bench.session.save(&folder.join("match.save")).unwrap();
+    bench.session.record(folder.join("match.replay")).unwrap();
     bench.session.evaluate("world.spawn('crate', { position = vec(0, 500, 0) })").unwrap();
     bench.play(249);
     bench.session.run(1, |_| Command { orders: vec![("hat".into(), Data::Number(3.0))], ..Command::default() });
@@ -51,17 +56,23 @@ fn write_fixtures() {
 #[test]
 fn the_files_of_every_release_still_open() {
     const ADVICE: &str = "players' files must still open: give a new field #[serde(default)], and keep old names";
-    for version in 1..=VERSION {
-        let mut bench = Bench::new(&[]);
-        bench.session.load(&fixture(version, Kind::Save), true).expect(ADVICE);
+    let fresh = tempfile::tempdir().unwrap();
+    write_match(fresh.path());
+    // The present version has fixtures once it is released.
+    let released = (1..VERSION).map(fixtures).chain(Some(fixtures(VERSION)).filter(|it| it.exists()));
+    for folder in released.chain([fresh.path().into()]) {
+        let (mut bench, replay) = (Bench::new(&[]), folder.join("match.replay"));
+        bench.session.load(&folder.join("match.save"), true).expect(ADVICE);
         assert_eq!([bench.ask(COUNTS), bench.ask(ODD_STATE)], ["2\t2\t1", "inf\ttrue\ttrue"]);
         assert_eq!(bench.ask("world.find { is = 'crate' }[1]:props('Dart').speed"), "7");
         bench.wait(125);
         assert_eq!(bench.ask(COUNTS), "2\t3\t1");
 
         // A hash covers every field, so it holds only within one release.
-        Replay::read(&fixture(version, Kind::Replay)).expect(ADVICE);
-        let (ending, sim) = bench.replay_afresh(&fixture(version, Kind::Replay));
+        if Replay::read(&replay).expect(ADVICE).files.is_some() {
+            assert_eq!((bench.watch(&replay).ticks, bench.ask(COUNTS)), (250, "5\t4\t2".into()));
+        }
+        let (ending, sim) = bench.replay_afresh(&replay);
         bench.session.sim = sim;
         assert_eq!((ending.ticks, bench.tick()), (250, 510));
         assert_eq!([bench.ask(COUNTS), bench.ask("me:state('Thrower').hat")], ["5\t4\t2", "3"]);
@@ -85,7 +96,7 @@ fn a_save_opens_after_its_mods_gain_and_lose_properties() {
     let script = SCRIPT.replace("speed", "pace").replace("\"Thrower\")", "\"Thrower\", { arm = prop.number(4, '') })");
     let dart = DART.replace("speed", "pace");
     let mut later = Bench::new(&[("base/scripts/game.lua", &script), ("base/actors/dart.xml", &dart), EXTRA]);
-    assert_eq!(later.session.load(&saved.at("a.save"), true).unwrap(), ["`extra` was not in play"]);
+    assert_eq!(later.session.load(&saved.at("a.save"), true).unwrap(), ["When it was saved, `extra` was not in play."]);
     later.play(100);
     assert_eq!([later.ask(COUNTS), later.ask("me:props('Thrower').arm")], ["3\t2\t1", "4"]);
     assert_eq!(later.session.sim.errors(), 0);
@@ -98,18 +109,49 @@ fn a_missing_mod_is_named_and_changes_nothing() {
     saved.ask("world.spawn('flag')");
     saved.session.save(&save).unwrap();
     saved.session.record(replay.clone()).unwrap();
+    saved.session.stop_recording().unwrap();
 
     let mut without = Bench::new(&[]);
     let before = without.hash();
     for refusal in [without.session.load(&save, true).unwrap_err(), without.session.replay(&replay).unwrap_err()] {
         assert!(refusal.message.starts_with("it needs the mod `extra` 1.2.0, which is not in play"), "{refusal}");
+        assert!(refusal.message.ends_with(&format!("--mod \"{}\"", saved.at("mod").display())), "{refusal}");
     }
     assert_eq!(without.hash(), before);
     without.session.load(&save, false).unwrap();
     assert_eq!(without.ask(COUNTS), "2\t2\t1");
 
     let mut newer = Bench::new(&[(EXTRA.0, &EXTRA.1.replace("1.2.0", "2.0.0"))]);
-    assert_eq!(newer.session.load(&save, true).unwrap(), ["`extra` was 1.2.0"]);
+    assert_eq!(newer.session.load(&save, true).unwrap(), ["When it was saved, `extra` was 1.2.0."]);
+}
+
+#[test]
+fn a_save_opens_anyway_when_its_mode_mutator_player_and_world_were_the_missing_mods() {
+    let (mut saved, mut without) = (Bench::new(&WHOLE_GAME), Bench::new(&[]));
+    let save = saved.at("a.save");
+    for (settings, map) in [(Match { map: Some("yard".into()), ..race() }, "yard"), (race(), "void")] {
+        saved.start_match(&settings);
+        saved.play(150);
+        saved.session.save(&save).unwrap();
+        let remarks = without.session.load(&save, false).unwrap().join(" ");
+        assert!(remarks.contains("takes the place of `race`, and the mutator `rain` is off"), "{remarks}");
+        assert_eq!(remarks.contains("`void` takes the place of the map `track`"), map == "void");
+        without.play(100);
+        assert_eq!(without.ask("world.map(), me.id, me:state('Thrower').thrown"), format!("{map}\tbase:player\t2"));
+    }
+}
+
+#[test]
+fn a_map_whose_folder_has_moved_is_found_beside_the_save() {
+    let mut bench = Bench::new(&[("work/maps/notes.txt", "")]);
+    fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/../../maps/range.bsp"), bench.at("work/maps/pit.bsp")).unwrap();
+    bench.start_match(&on(bench.at("work/maps/pit.bsp").to_str().unwrap()));
+    bench.session.save(&bench.at("work/a.save")).unwrap();
+    fs::rename(bench.at("work"), bench.at("moved")).unwrap();
+    let mut later = Bench::new(&[]);
+    later.session.load(&bench.at("moved/a.save"), true).unwrap();
+    later.edit(&[]);
+    assert_eq!(later.hash(), bench.hash());
 }
 
 #[test]
@@ -186,6 +228,16 @@ fn no_damage_to_a_save_goes_unseen_or_brings_the_game_down() {
     }
 }
 
+/// Writes a replay with these entries and a hash, and reads it again.
+fn reread(bench: &Bench, mut entries: Vec<Entry>) -> Result<(), String> {
+    let (path, edition) = (bench.at("a.replay"), Edition::of(&bench.session.sim, Changes::default()));
+    let mut file = Appender::create(path.clone()).unwrap();
+    entries.push(Entry::Hash(0));
+    [Block::Start { edition, entries }, Block::End].iter().for_each(|block| file.append(block).unwrap());
+    file.sync().unwrap();
+    Replay::read(&path).map(drop).map_err(|refusal| refusal.message)
+}
+
 #[test]
 fn a_replay_past_its_limits_is_refused() {
     let bench = Bench::new(&[]);
@@ -194,12 +246,9 @@ fn a_replay_past_its_limits_is_refused() {
     for (entries, cause) in [
         (vec![ticks(1)], "do not fit together"),
         (vec![start.clone(), ticks(0)], "do not fit together"),
-        (vec![start.clone(), ticks(u32::MAX)], "lasts over 1800000 ticks"),
-        ([vec![start], vec![Entry::Line("1".into()); MOST_INTERVENTIONS]].concat(), "over 4096 console lines"),
+        (vec![start, ticks(u32::MAX)], "lasts over 1800000 ticks"),
     ] {
-        let made_with = Provenance::of(&bench.session.sim.catalog().library);
-        Replay { made_with, program: None, entries: entries.into(), hash: 0 }.write(&bench.at("a.replay")).unwrap();
-        assert!(Replay::read(&bench.at("a.replay")).err().unwrap().message.contains(cause), "{cause}");
+        assert!(reread(&bench, entries).unwrap_err().contains(cause), "{cause}");
     }
 }
 
@@ -207,20 +256,48 @@ fn a_replay_past_its_limits_is_refused() {
 fn a_replay_may_reach_each_limit_and_not_pass_it() {
     let bench = Bench::new(&[]);
     let start = Entry::Jump(Rc::new(Moment::of(&bench.session.sim, None)));
-    let reread = |rest: Vec<Entry>| {
-        let made_with = Provenance::of(&bench.session.sim.catalog().library);
-        let entries = [start.clone()].into_iter().chain(rest).collect();
-        Replay { made_with, program: None, entries, hash: 0 }.write(&bench.at("a.replay")).unwrap();
-        Replay::read(&bench.at("a.replay")).map(drop).map_err(|refusal| refusal.message)
-    };
+    let reread = |rest: Vec<Entry>| reread(&bench, [start.clone()].into_iter().chain(rest).collect());
     let ticks: fn(usize) -> _ = |count| vec![Entry::Ticks { count: count as u32, command: Command::default() }];
     for (entries, most, cause) in [
         (ticks, 4 * 3_600 * 125, "lasts over 1800000 ticks"),
-        (|count| vec![Entry::Line("1".into()); count - 1], 4_096, "over 4096 console lines and jumps"),
+        (|count| vec![Entry::Line("1".into()); count - 1], 4_096, "over 4096 console lines, jumps and reloads"),
         (|length| vec![Entry::Line("é".repeat(length))], 4_096, "line of over 4096 characters"),
     ] {
         assert_eq!(reread(entries(most)), Ok(()));
         assert!(reread(entries(most + 1)).unwrap_err().contains(cause), "{cause}");
+    }
+}
+
+#[test]
+fn a_replay_that_is_cut_or_damaged_anywhere_keeps_what_came_before() {
+    let mut bench = Bench::new(&[]);
+    bench.session.record(bench.at("a.replay")).unwrap();
+    bench.play(400);
+    bench.session.stop_recording().unwrap();
+    let (whole, mut kept) = (fs::read(bench.at("a.replay")).unwrap(), Vec::new());
+    for length in (0..whole.len()).step_by(7) {
+        match Replay::unpack(&whole[..length]) {
+            Ok(cut) => {
+                assert_eq!(cut.end, End::Cut);
+                kept.push(cut.ticks());
+            }
+            Err(problem) => assert!(kept.is_empty(), "{problem}"),
+        }
+    }
+    kept.dedup();
+    assert!(kept.is_sorted() && kept.windows(2).all(|it| it[1] - it[0] <= 62) && kept.ends_with(&[400]), "{kept:?}");
+
+    let (sound, mut random) = (Replay::unpack(&whole[..]).unwrap(), fastrand::Rng::with_seed(2));
+    let commands = |replay: &Replay| -> Vec<_> {
+        let command = |it: &Entry| if let Entry::Ticks { command, .. } = it { Some(command.clone()) } else { None };
+        replay.entries.iter().filter_map(command).collect()
+    };
+    for _ in 0..500 {
+        let mut damaged = whole.clone();
+        damaged[random.usize(HEADER..whole.len())] ^= random.u8(1..);
+        if let Ok(read) = Replay::unpack(&damaged[..]) {
+            assert!(commands(&sound).starts_with(&commands(&read)) && (read.end != End::Whole || read.ticks() == 400));
+        }
     }
 }
 

@@ -1,24 +1,29 @@
 //! Time that can be gone back over. Everything that the person at the machine does to the logic passes through here,
 //! so that it can be recorded, replayed and rewound. It needs no window.
 
+mod ending;
 mod history;
 mod recording;
 mod tape;
 #[cfg(test)]
 pub(crate) mod tests;
+mod watching;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use brushfire_content::Diagnostic;
-use brushfire_sim::{Actions, Command, Input, Match, Program, Sim};
+use brushfire_content::{Diagnostic, Library};
+use brushfire_sim::{Actions, ActorId, Command, Input, Match, Program, Sim};
 
+use self::ending::Comparison;
+pub use self::ending::Ending;
 use self::history::{History, MOST_ACTORS, REACH};
-pub use self::recording::Ending;
 use self::recording::Recording;
 use self::tape::{Reader, Tape};
-use crate::session::Session;
+use self::watching::Watching;
+use crate::session::{Session, usual_map};
 use crate::stored::{Entry, LONGEST_LINE, Moment, Replay, Save};
 
 /// What the application should act on, or tell the player.
@@ -26,6 +31,9 @@ use crate::stored::{Entry, LONGEST_LINE, Moment, Replay, Save};
 pub enum Notice {
     /// The world was replaced.
     Jumped,
+    /// The logic has taken up a version of a replay's mods, or the player's own again.
+    ChangedMods,
+    Note(String),
     Replayed(Ending),
     Recorded(PathBuf),
     Failed(Diagnostic),
@@ -42,6 +50,7 @@ pub struct Timeline {
     history: History,
     recording: Option<Recording>,
     playback: Option<Playback>,
+    watching: Option<Watching>,
     /// The last rewind's entries, which another repeats, and for how many more ticks of standing still.
     encore: Option<(Rc<[Entry]>, u64)>,
 }
@@ -52,6 +61,7 @@ struct Playback {
     replay: Option<(Replay, PathBuf)>,
     /// The player has let go of what they held when it began, so that the next key takes over.
     hands_off: bool,
+    comparison: Comparison,
 }
 
 impl Timeline {
@@ -80,9 +90,9 @@ impl Timeline {
         self.recording.as_ref().map(Recording::ticks)
     }
 
-    /// Hands control back to the player. Says whether anything was playing.
-    pub fn stop_playback(&mut self) -> bool {
-        self.playback.take().is_some()
+    /// The player's own mods, while the logic runs those that a replay carries.
+    pub fn own_mods(&self) -> Option<&Arc<Library>> {
+        self.watching.as_ref().map(|watching| &watching.own)
     }
 }
 
@@ -98,8 +108,13 @@ fn blame(path: &Path, problem: Diagnostic) -> Diagnostic {
 impl Session {
     /// One tick, in which the player obeys `live` unless earlier input is being played.
     pub(crate) fn tick(&mut self, mut live: Command) {
-        let (timeline, idle) = (&mut self.timeline, is_idle(&live.input));
-        timeline.playback.take_if(|playback| std::mem::replace(&mut playback.hands_off, idle) && !idle);
+        let idle = is_idle(&live.input);
+        if self.timeline.playback.as_mut().is_some_and(|it| std::mem::replace(&mut it.hands_off, idle) && !idle) {
+            let before = self.sim.catalog().clone();
+            self.stop_playback();
+            live.input.actions = live.input.actions.renumbered(&before.actions, &self.sim.catalog().actions);
+        }
+        let timeline = &mut self.timeline;
         let played = timeline.playback.as_mut().and_then(|it| it.reader.take_tick(&self.sim.catalog().actions));
         // `away` is a frame old, and the player may be back already.
         let counts = played.is_some() || !timeline.away || !idle;
@@ -107,13 +122,18 @@ impl Session {
             timeline.encore = timeline.encore.take().filter(|it| idle && it.1 > 0).map(|it| (it.0, it.1 - 1));
         }
 
-        let turns = self.player.and_then(|id| Some(self.sim.world().get(id)?.actor.pilot.as_ref()?.turns)).unwrap_or(0);
-        live.input.turns = turns.saturating_sub(live.input.turns);
+        let now =
+            self.player.and_then(|id| Some(Input::facing_as(&self.sim.world().get(id)?.actor))).unwrap_or_default();
+        // From what the view has seen to how far it lags, or back again.
+        let invert = |input: &mut Input| {
+            (input.turns, input.nudges) = (now.turns.saturating_sub(input.turns), now.nudges.since(input.nudges));
+        };
+        invert(&mut live.input);
         let mut command = played.unwrap_or(live);
         let catalog = self.sim.catalog().clone();
         // What a menu orders matters even though the time in it does not.
         self.write_down(counts || !command.orders.is_empty(), |tape| tape.add_tick(&catalog.actions, &command));
-        command.input.turns = turns.saturating_sub(command.input.turns);
+        invert(&mut command.input);
 
         let began = Instant::now();
         if let Some(player) = self.player {
@@ -122,10 +142,41 @@ impl Session {
         self.sim.tick();
         let (time, ticks) = &mut self.timeline.work;
         (*time, *ticks) = (*time + began.elapsed(), ticks.saturating_add(1));
-        self.end_full_recording();
+        self.tend_recording();
         if let Err(problem) = self.play_up_to_tick() {
             self.timeline.notices.push(Notice::Failed(problem));
+            self.stop_playback();
         }
+    }
+
+    /// Hands control back to the player, under their own mods. Says whether anything was playing.
+    pub fn stop_playback(&mut self) -> bool {
+        let was_playing = self.timeline.playback.take().is_some();
+        if let Err(problem) = self.return_to_own_mods() {
+            self.timeline.notices.push(Notice::Failed(problem));
+        }
+        was_playing
+    }
+
+    /// Takes up a new version of the player's own mods: at once, or when the replay that is playing on its own ends.
+    /// On an error the old one keeps running.
+    pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
+        match &mut self.timeline.watching {
+            None => self.swap_in(program),
+            Some(_) if self.timeline.playback.is_none() => self.carry_on_under(program),
+            Some(watching) => {
+                watching.own = program.library().clone();
+                Ok(())
+            }
+        }
+    }
+
+    fn swap_in(&mut self, program: Program) -> Result<(), Diagnostic> {
+        self.timeline.recording.iter_mut().for_each(|recording| _ = recording.tape(&self.sim, self.player));
+        self.sim.reload(program)?;
+        self.timeline.recording.iter_mut().for_each(|recording| recording.note_reload(&self.sim));
+        self.tend_recording();
+        Ok(())
     }
 
     fn write_down(&mut self, for_rewinding: bool, add: impl Fn(&mut Tape)) {
@@ -152,7 +203,7 @@ impl Session {
     fn run_line(&mut self, code: &str) -> Result<String, String> {
         self.write_down(true, |tape| tape.entries.push(Entry::Line(code.into())));
         let result = self.sim.evaluate(code, self.player);
-        self.end_full_recording();
+        self.tend_recording();
         result
     }
 
@@ -160,24 +211,57 @@ impl Session {
         Save::of(&self.sim, self.player).write(path)
     }
 
-    /// Returns how things differ from when it was saved. On an error nothing changes.
+    /// Returns what to tell the player of how things differ from when it was saved. On an error nothing changes, but
+    /// that a replay ends.
     pub fn load(&mut self, path: &Path, needs_its_mods: bool) -> Result<Vec<String>, Diagnostic> {
-        let (save, library) = (Save::read(path)?, self.sim.catalog().library.clone());
+        let save = Save::read(path)?;
+        if self.timeline.watching.is_some() {
+            self.stop_playback();
+        }
+        let library = self.sim.catalog().library.clone();
         if needs_its_mods {
             save.made_with.require_mods(path, &library)?;
         }
-        self.jump(&save.moment).map_err(|problem| blame(path, problem))?;
+        let changes = self.jump(&save.moment, path, !needs_its_mods).map_err(|problem| blame(path, problem))?;
         self.timeline.start_afresh();
-        Ok(save.made_with.differences(&library))
+        let mut differences = save.made_with.differences(&library);
+        differences.extend(save.made_with.missing(&library).map(|id| format!("`{id}` was in play")));
+        let sentence = |start, clauses: Vec<String>| {
+            (!clauses.is_empty()).then(|| format!("{start}, {}.", clauses.join(", and ")))
+        };
+        Ok(sentence("When it was saved", differences).into_iter().chain(sentence("Now", changes)).collect())
     }
 
-    fn jump(&mut self, moment: &Moment) -> Result<(), Diagnostic> {
-        self.sim.restore(&moment.world)?;
-        self.player = moment.player;
+    /// With `anyway`, returns what had to be replaced. `stored_at` is the file that the moment came from.
+    fn jump(&mut self, moment: &Moment, stored_at: &Path, anyway: bool) -> Result<Vec<String>, Diagnostic> {
+        let library = self.sim.catalog().library.clone();
+        let is_carried = |name| self.timeline.watching.is_some() && library.files.redirected_map(name).is_some();
+        let moved = moment.moved_map(&library, stored_at).filter(|(name, _)| !is_carried(name));
+        let guess = moved.as_ref().filter(|(_, path)| moment.map_file.as_ref() != Some(path));
+        let guess = guess.map(|(name, path)| Notice::Note(format!("The map {name} was found as {path}.")));
+        let undo = moved.map(|(name, path)| (name, library.files.redirect_map(name, Some(path))));
+        let restored = match anyway {
+            true => {
+                self.sim.restore_anyway(&moment.world, usual_map(&self.sim.catalog().definitions, &library).as_deref())
+            }
+            false => self.sim.restore(&moment.world).map(|()| Vec::new()),
+        };
+        match (&restored, undo) {
+            (Ok(_), _) => {
+                self.timeline.notices.extend(guess);
+                self.have_jumped(moment.player);
+            }
+            (Err(_), Some((name, before))) => drop(library.files.redirect_map(name, before)),
+            (Err(_), None) => {}
+        }
+        restored
+    }
+
+    fn have_jumped(&mut self, player: Option<ActorId>) {
+        self.player = player;
         self.forget_poses();
         self.timeline.jumped();
         self.timeline.notices.push(Notice::Jumped);
-        Ok(())
     }
 
     /// Ends any other recording first.
@@ -192,23 +276,28 @@ impl Session {
     /// Says whether there was one. If its file cannot be written it goes on, so that nothing is lost.
     pub fn stop_recording(&mut self) -> Result<bool, Diagnostic> {
         let Some(recording) = &mut self.timeline.recording else { return Ok(false) };
-        recording.write(&self.sim, self.player)?;
-        self.timeline.notices.extend(self.timeline.recording.take().map(|it| Notice::Recorded(it.path)));
+        recording.finish(&self.sim, self.player)?;
+        self.timeline.notices.extend(self.timeline.recording.take().map(|it| Notice::Recorded(it.path().into())));
         Ok(true)
     }
 
-    fn end_full_recording(&mut self) {
-        if self.timeline.recording.as_mut().is_some_and(Recording::is_full)
-            && let Err(problem) = self.stop_recording()
-        {
+    /// Writes what is due, and ends a recording that is full. Call it in every frame, since a pause has no ticks.
+    pub fn tend_recording(&mut self) {
+        let Timeline { recording: Some(recording), notices, .. } = &mut self.timeline else { return };
+        notices.extend(recording.keep_up(&self.sim).map(Notice::Failed));
+        let Some(limit) = recording.limit_reached() else { return };
+        notices.push(Notice::Note(format!("The recording ends here: a replay holds at most {limit}.")));
+        if let Err(problem) = self.stop_recording() {
             self.timeline.recording = None;
             self.timeline.notices.push(Notice::Failed(problem));
         }
     }
 
+    /// Plays a replay under the player's own mods, as they are now.
     pub fn replay(&mut self, path: &Path) -> Result<(), Diagnostic> {
         self.stop_recording()?;
         let replay = Replay::read(path)?;
+        self.stop_playback();
         replay.made_with.require_mods(path, &self.sim.catalog().library)?;
         self.timeline.encore = None;
         self.sim.forget_console();
@@ -226,6 +315,7 @@ impl Session {
             };
             return Err(Diagnostic::error("rewind", reason));
         };
+        self.stop_playback();
         self.play(entries.clone(), None)?;
         self.timeline.encore = Some((entries, REACH));
         while self.timeline.progress().is_some_and(|(_, left)| left > REACH) {
@@ -241,27 +331,39 @@ impl Session {
     }
 
     fn play(&mut self, entries: Rc<[Entry]>, replay: Option<(Replay, PathBuf)>) -> Result<(), Diagnostic> {
-        self.timeline.playback = Some(Playback { reader: Reader::new(entries), replay, hands_off: false });
+        let (hands_off, comparison) = Default::default();
+        self.timeline.playback = Some(Playback { reader: Reader::new(entries), replay, hands_off, comparison });
         self.play_up_to_tick()
     }
 
     /// An error ends the playback.
     fn play_up_to_tick(&mut self) -> Result<(), Diagnostic> {
         let Some(mut playback) = self.timeline.playback.take() else { return Ok(()) };
+        let path = playback.replay.as_ref().map(|(_, path)| path.clone());
+        let blame = |problem| if let Some(path) = &path { blame(path, problem) } else { problem };
         while let Some(entry) = playback.reader.take_intervention() {
             match entry {
-                Entry::Jump(moment) => self.jump(&moment).map_err(|problem| match &playback.replay {
-                    Some((_, path)) => blame(path, problem),
-                    None => problem,
-                })?,
+                Entry::Jump(moment) => {
+                    self.jump(&moment, path.as_deref().unwrap_or(Path::new(".")), false).map_err(blame)?;
+                    self.timeline.watching.iter_mut().for_each(|it| it.last_jump = Some(moment.clone()));
+                }
                 // A line that failed was recorded too, for what it did before it failed.
                 Entry::Line(code) => drop(self.run_line(&code)),
-                _ => {}
+                Entry::Reload(edition) => self.repeat_reload(&edition).map_err(blame)?,
+                Entry::Hash(recorded_hash) => {
+                    playback.comparison =
+                        Comparison { hash: self.sim.hash(), recorded_hash, ticks: playback.reader.played };
+                }
+                Entry::Actions(_) | Entry::Ticks { .. } => {}
             }
         }
         match (playback.reader.is_over(), &playback.replay) {
             (false, _) => self.timeline.playback = Some(playback),
-            (true, Some((replay, _))) => self.timeline.notices.push(Notice::Replayed(Ending::of(replay, &self.sim))),
+            (true, Some((replay, _))) => {
+                let ending = Ending::of(replay, playback.comparison, &self.sim, self.timeline.watching.is_some());
+                self.timeline.notices.push(Notice::Replayed(ending));
+                self.stop_playback();
+            }
             (true, None) => {}
         }
         Ok(())
@@ -280,7 +382,7 @@ pub fn run_replay(program: Program, path: &Path, mut watch: impl FnMut(&mut Sim)
             match notice {
                 Notice::Replayed(ending) => return Ok((ending, session.sim)),
                 Notice::Failed(problem) => return Err(problem),
-                Notice::Jumped | Notice::Recorded(_) => {}
+                _ => {}
             }
         }
         session.tick(Command::default());

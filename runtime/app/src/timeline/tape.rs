@@ -49,7 +49,7 @@ impl Reader {
         Self { entries, next: 0, taken: 0, actions: Vec::new(), played: 0, length }
     }
 
-    /// The next jump or line, unless a tick comes first.
+    /// The next entry of another kind, unless a tick comes first.
     pub fn take_intervention(&mut self) -> Option<Entry> {
         loop {
             let entry = self.entries.get(self.next).filter(|entry| entry.ticks() == 0)?;

@@ -5,7 +5,7 @@ use brushfire_sim::{Command, Data, Input, Match, Program, Sim};
 
 use super::{Ending, Notice, REACH, Recording, run_replay};
 use crate::session::Session;
-use crate::stored::{LARGEST, MOST_TICKS, Replay};
+use crate::stored::{End, LARGEST, MOST_TICKS, Replay};
 
 macro_rules! tiny {
     ($path:literal) => {
@@ -66,7 +66,7 @@ impl Bench {
     /// Saves the files, and reloads.
     pub fn edit(&mut self, files: &[(&str, &str)]) {
         write(self.folder.path(), files);
-        self.session.sim.reload(build(&self.setup)).unwrap();
+        self.session.reload(build(&self.setup)).unwrap();
     }
 
     pub fn wait(&mut self, ticks: u64) {
@@ -77,8 +77,8 @@ impl Bench {
     pub fn play(&mut self, ticks: u32) {
         let player = self.session.player.unwrap();
         self.session.run(ticks, |world| {
-            let turns = world.get(player).unwrap().actor.pilot.as_ref().unwrap().turns;
-            let mut input = Input { forward: 1.0, yaw: (world.tick() / 4) as f32, turns, ..Input::default() };
+            let facing = Input::facing_as(&world.get(player).unwrap().actor);
+            let mut input = Input { forward: 1.0, pitch: 0.0, yaw: (world.tick() / 4) as f32, ..facing };
             input.actions.set(world.catalog().action("fire").unwrap(), world.tick() % 100 == 99);
             input.into()
         });
@@ -101,6 +101,21 @@ impl Bench {
         run_replay(build(&self.setup), path, |_| {}).unwrap()
     }
 
+    /// Plays a replay on the mods that it carries, up to its end.
+    pub fn watch(&mut self, path: &Path) -> Ending {
+        let own = Scanner::new(self.setup.clone()).scan_at_once();
+        self.session = Session::watching(own, path, Replay::read(path).unwrap()).unwrap();
+        self.wait(self.session.timeline.progress().map_or(0, |(_, left)| left));
+        let ending = |notice: &Notice| if let Notice::Replayed(ending) = notice { Some(ending.clone()) } else { None };
+        let notices = &self.session.timeline.notices;
+        notices.iter().find_map(ending).unwrap_or_else(|| panic!("{notices:?}"))
+    }
+
+    pub fn start_match(&mut self, settings: &Match) {
+        self.session.sim.restart(settings).unwrap();
+        self.session.seat("Player", 0).unwrap();
+    }
+
     fn rewind_and_watch(&mut self) -> u64 {
         let ticks = self.session.rewind().unwrap();
         self.wait(ticks);
@@ -109,7 +124,7 @@ impl Bench {
     }
 }
 
-fn on(map: &str) -> Match {
+pub fn on(map: &str) -> Match {
     Match { map: Some(map.into()), ..Match::default() }
 }
 
@@ -228,7 +243,7 @@ fn a_replay_follows_console_lines_loads_rewinds_and_changes_of_map() {
     assert_eq!(bench.session.timeline.notices.pop(), Some(Notice::Recorded(replay.clone())));
 
     let (ending, _) = bench.replay_afresh(&replay);
-    assert_eq!((ending.hash, ending.recorded_hash), (bench.hash(), bench.hash()));
+    assert_eq!((ending.comparison.hash, ending.comparison.recorded_hash), (bench.hash(), bench.hash()));
     assert!(ending.ticks >= 1_400 + REACH + 250 && ending.differences.is_empty(), "{ending:?}");
 }
 
@@ -259,28 +274,162 @@ fn a_recording_ends_by_itself_while_it_can_still_be_read() {
     assert!(bench.session.record(bench.at("base/mod.xml/a.replay")).is_err());
     bench.session.record(replay.clone()).unwrap();
     (0..5_000).for_each(|_| drop(bench.session.evaluate("1")));
-    assert_eq!(bench.session.timeline.notices, [Notice::Recorded(replay.clone())]);
+    let why = "The recording ends here: a replay holds at most 4096 lines, jumps and reloads.";
+    assert_eq!(bench.session.timeline.notices, [Notice::Note(why.into()), Notice::Recorded(replay.clone())]);
     assert!(bench.replay_afresh(&replay).0.is_as_recorded());
 }
 
 #[test]
-fn a_recording_is_full_at_four_hours_or_at_half_of_the_size_of_a_file() {
+fn a_recording_is_full_at_four_hours() {
     let bench = Bench::new(&[]);
     let (sim, path) = (&bench.session.sim, bench.at("a.replay"));
     let mut recording = Recording::start(path.clone(), sim, None).unwrap();
-    for (ticks, is_full) in [(MOST_TICKS - 1, false), (1, true)] {
+    for (ticks, limit) in [(MOST_TICKS - 1, None), (1, Some("4 hours"))] {
         let tape = recording.tape(sim, None);
         (0..ticks).for_each(|_| tape.add_tick(&[], &Command::default()));
-        assert_eq!(recording.is_full(), is_full);
+        assert_eq!(recording.limit_reached().as_deref(), limit);
     }
-    recording.write(sim, None).unwrap();
+    recording.finish(sim, None).unwrap();
     assert_eq!(Replay::read(&path).unwrap().ticks(), MOST_TICKS);
+}
 
-    let mut recording = Recording::start(path.clone(), sim, None).unwrap();
-    for (bytes, is_full) in [(LARGEST / 2 - 8_192, false), (8_192, true)] {
-        let orders = vec![("note".into(), Data::Text("x".repeat(bytes).into()))];
-        recording.tape(sim, None).add_tick(&[], &Command { orders, ..Command::default() });
-        assert_eq!(recording.is_full(), is_full);
+#[test]
+fn a_recording_keeps_all_that_came_before_a_jump_that_does_not_fit() {
+    let mut bench = Bench::new(&[]);
+    let (save, replay) = (bench.at("a.save"), bench.at("a.replay"));
+    bench.ask(&format!("me:state('Thrower').hoard = string.rep('x', {})", LARGEST / 2));
+    bench.session.save(&save).unwrap();
+    bench.ask("me:state('Thrower').hoard = nil");
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(150);
+    for _ in 0..2 {
+        bench.session.load(&save, true).unwrap();
+        bench.session.timeline.away = true;
+        bench.wait(10);
+    }
+    assert_eq!(bench.session.timeline.notices.last(), Some(&Notice::Recorded(replay.clone())));
+    let (ending, _) = bench.replay_afresh(&replay);
+    assert!(ending.ticks == 160 && ending.end == End::Whole && ending.is_as_recorded(), "{ending}");
+}
+
+/// Waits for the recorder's thread.
+fn eventually(holds: impl Fn() -> bool) {
+    let start = std::time::Instant::now();
+    while !holds() {
+        assert!(start.elapsed().as_secs() < 60);
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}
+
+#[test]
+fn a_recording_that_is_never_ended_has_all_but_its_last_half_second() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(500);
+    eventually(|| Replay::read(&replay).is_ok_and(|it| it.ticks() >= 500 - 62));
+    let (ending, _) = bench.replay_afresh(&replay);
+    assert!(ending.end == End::Cut && ending.is_as_recorded() && ending.comparison.ticks > 0, "{ending}");
+    assert!(ending.to_string().starts_with("The recording was cut short"), "{ending}");
+}
+
+#[test]
+fn an_earlier_recording_stays_until_the_new_one_has_play_in_it() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(300);
+    bench.session.record(replay.clone()).unwrap();
+    bench.edit(&[("base/actors/dart.xml", &DART.replace("100", "5"))]);
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    assert_eq!(Replay::read(&replay).map(|it| (it.ticks(), it.end)), Ok((300, End::Whole)));
+    bench.play(70);
+    eventually(|| Replay::read(&replay).is_ok_and(|it| it.ticks() <= 70));
+}
+
+#[test]
+fn a_replay_shows_the_match_through_its_reloads_and_then_todays_files_take_over() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    bench.session.record(replay.clone()).unwrap();
+    bench.play(150);
+    bench.session.evaluate("height = 7").unwrap();
+    bench.edit(&[("base/actors/dart.xml", &DART.replace("100", "250")), ("base/actors/flag.xml", "<Actor/>")]);
+    bench.session.evaluate("world.spawn('flag', { position = vec(0, 0, height or 1) })").unwrap();
+    bench.play(100);
+    std::fs::remove_file(bench.at("base/actors/flag.xml")).unwrap();
+    bench.start_match(&on("yard"));
+    bench.edit(&[("base/scripts/game.lua", &SCRIPT.replace("beats += 1", "beats += 2"))]);
+    bench.play(200);
+    bench.session.stop_recording().unwrap();
+    let hash = bench.hash();
+
+    bench.edit(&[("base/actors/dart.xml", &DART.replace("100", "40")), ("base/scripts/game.lua", SCRIPT)]);
+    assert!(!bench.replay_afresh(&replay).0.is_as_recorded());
+    let ending = bench.watch(&replay);
+    assert_eq!((ending.comparison.hash, ending.ticks, bench.session.timeline.own_mods().is_some()), (hash, 450, false));
+    bench.play(100);
+    assert_eq!(bench.ask(DART_SPEED), "40");
+}
+
+#[test]
+fn a_reload_that_changes_no_code_is_repeated_by_the_check_too() {
+    let mut bench = Bench::new(&[]);
+    let replay = bench.at("a.replay");
+    bench.session.record(replay.clone()).unwrap();
+    bench.session.evaluate("height = 7").unwrap();
+    bench.edit(&[("base/art/a.png", "")]);
+    bench.session.evaluate("me.position = vec(0, 0, height or 1)").unwrap();
+    bench.session.stop_recording().unwrap();
+    assert!(bench.replay_afresh(&replay).0.is_as_recorded());
+}
+
+/// A mod that supplies all that a match can be made of.
+pub const WHOLE_GAME: [(&str, &str); 5] = [
+    EXTRA,
+    ("mod/actors/race.xml", r#"<Actor><RulesComponent role="mode" player="racer"/></Actor>"#),
+    ("mod/actors/racer.xml", r#"<Actor extends="base:player"/>"#),
+    ("mod/actors/rain.xml", "<Actor><RulesComponent/></Actor>"),
+    ("mod/maps/track.xml", r#"<World><Actor resource="base:crate"/></World>"#),
+];
+
+pub fn race() -> Match {
+    Match { mode: Some("race".into()), mutators: vec!["rain".into()], ..on("track") }
+}
+
+#[test]
+fn a_replay_needs_none_of_its_mods_and_leaves_a_match_that_can_be_played() {
+    let (mut recorded, mut without) = (Bench::new(&WHOLE_GAME), Bench::new(&[]));
+    let replay = recorded.at("a.replay");
+    recorded.start_match(&race());
+    recorded.session.record(replay.clone()).unwrap();
+    recorded.play(150);
+    recorded.session.stop_recording().unwrap();
+    assert!(without.watch(&replay).is_as_recorded());
+    without.play(100);
+    assert_eq!([without.ask("has_mod('extra')"), without.ask(THROWN)], ["false", "2"]);
+}
+
+#[test]
+fn a_replay_keeps_the_maps_that_it_was_played_on() {
+    let stock = |name| std::fs::read(format!("{}/../../maps/{name}.bsp", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    for file in ["base/maps/pit.bsp", "elsewhere/pit.bsp"] {
+        let mut bench = Bench::new(&[("elsewhere/notes.txt", "")]);
+        let (replay, path) = (bench.at("a.replay"), bench.at(file));
+        std::fs::write(&path, stock("range")).unwrap();
+        bench.edit(&[]);
+        bench.session.record(replay.clone()).unwrap();
+        bench.start_match(&on(if file.starts_with("base") { "pit" } else { path.to_str().unwrap() }));
+        let probe = "me.position = world.trace({ from = vec(0, 0, 60), to = vec(9000, 0, 60) }).position / 2";
+        bench.session.evaluate(probe).unwrap();
+        bench.play(50);
+        bench.session.stop_recording().unwrap();
+
+        std::fs::write(&path, stock("arena")).unwrap();
+        assert!(!bench.replay_afresh(&replay).0.is_as_recorded(), "{file}");
+        assert!(bench.watch(&replay).is_as_recorded(), "{file}");
+        std::fs::remove_file(&path).unwrap();
+        assert!(bench.watch(&replay).is_as_recorded(), "{file}");
     }
 }
 
@@ -305,7 +454,7 @@ fn a_fight_with_bots_is_the_same_after_a_load_a_replay_and_a_rewind() {
     bench.play(1_500);
     bench.session.stop_recording().unwrap();
     let hash = bench.hash();
-    assert_eq!(bench.replay_afresh(&replay).0.hash, hash);
+    assert_eq!(bench.replay_afresh(&replay).0.comparison.hash, hash);
     bench.rewind_and_watch();
     assert_eq!(bench.hash(), hash);
     bench.session.load(&save, true).unwrap();

@@ -1,9 +1,10 @@
 //! Finding and parsing levels, once for the logic and the renderer alike.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use brushfire_formats::bsp::Bsp;
+use rustc_hash::FxHashMap;
 
 use super::Files;
 use super::names::{is_archive, normalize_path, split_extension};
@@ -17,6 +18,8 @@ const MAPS_KEPT: usize = 4;
 /// What outlives a scan: parsed levels, and the archives that were named as maps.
 pub(crate) struct MapCache {
     parsed: Mutex<Vec<Parsed>>,
+    /// See [`Files::redirect_map`].
+    redirections: Mutex<FxHashMap<String, String>>,
     pub sources: Sources,
 }
 
@@ -29,7 +32,7 @@ struct Parsed {
 
 impl MapCache {
     pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
-        Self { parsed: Mutex::default(), sources: Sources::new(compiler) }
+        Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: Sources::new(compiler) }
     }
 
     fn lock(&self) -> MutexGuard<'_, Vec<Parsed>> {
@@ -43,9 +46,32 @@ impl MapCache {
 }
 
 impl Files {
+    /// Has the name of a level mean another path, or with `None` itself again, through later scans too. A save names
+    /// its level as it was typed, in whichever folder that was. Returns the path that it was redirected to before.
+    pub fn redirect_map(&self, mesh: &str, to: Option<String>) -> Option<String> {
+        let mut redirections = self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner);
+        match to {
+            Some(to) => redirections.insert(mesh.into(), to),
+            None => redirections.remove(mesh),
+        }
+    }
+
+    pub fn redirected_map(&self, mesh: &str) -> Option<String> {
+        self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner).get(mesh).cloned()
+    }
+
+    /// The absolute path of a level that is read from the disk, rather than from a mod or the content.
+    pub fn map_on_disk(&self, mesh: &str) -> Option<PathBuf> {
+        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let disk = Path::new(&mesh);
+        let is_from_disk = (disk.is_absolute() || self.level_file(&mesh).is_none()) && disk.is_file();
+        is_from_disk.then(|| std::path::absolute(disk).ok())?
+    }
+
     /// The level at `mesh`: a `.bsp`, a `.map`, or a `.pk3` that holds one, as an asset path or a path on disk.
     /// An archive's other files become readable too.
     pub fn map(&self, mesh: &str) -> Result<Arc<Bsp>, Diagnostic> {
+        let mesh = &*self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
         if let Some(level) = self.compiled(mesh)? {
             return Ok(level);
         }

@@ -87,6 +87,9 @@ enum Source {
 impl Files {
     /// What to ask [`Files::map`] for, given the name of a map under `maps/`, or a path.
     pub fn find_map(&self, name: &str) -> Option<String> {
+        if self.redirected_map(name).is_some() {
+            return Some(name.into());
+        }
         let stem = if has_extension(name, &["bsp", "map"]) { split_extension(name).0 } else { name };
         let in_maps = format!("maps/{stem}.bsp");
         let is_source_on_disk = has_extension(name, &["map"]) && Path::new(name).is_file();
@@ -116,7 +119,17 @@ impl Files {
 
     /// Changes when the level that is compiled for `mesh` does.
     pub fn compiled_stamp(&self, mesh: &str) -> Option<usize> {
-        self.compiled(mesh).ok().flatten().map(|level| Arc::as_ptr(&level).addr())
+        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        self.compiled(&mesh).ok().flatten().map(|level| Arc::as_ptr(&level).addr())
+    }
+
+    /// The one file of a mod or of the content that the level is made from: its source, if that is what is played.
+    pub fn map_asset(&self, mesh: &str) -> Option<Asset> {
+        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        match self.source_of(&mesh) {
+            Some(Source::Asset(source, _)) if self.compiled_stamp(&mesh).is_some() => Some(source),
+            _ => self.level_file(&mesh),
+        }
     }
 
     /// The file at `path`; for a `.bsp`, its source will do.

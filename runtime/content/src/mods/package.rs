@@ -89,6 +89,8 @@ pub(crate) enum Parsed {
 pub(crate) struct TextFile {
     pub file: Arc<str>,
     pub text: Arc<str>,
+    /// As they were read, for a server's players and for replays: the disk may have a broken version by then.
+    pub bytes: Arc<[u8]>,
     pub hash: u64,
     pub parsed: Parsed,
     /// See [`crate::Script::bytecode`].
@@ -99,7 +101,14 @@ impl TextFile {
     fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>, outlines: &OutlineCache) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
         let failed = |parsed, hash| {
-            Arc::new(Self { file: file.clone(), text: "".into(), hash, parsed, bytecode: Arc::default() })
+            Arc::new(Self {
+                file: file.clone(),
+                text: "".into(),
+                bytes: Arc::default(),
+                hash,
+                parsed,
+                bytecode: Arc::default(),
+            })
         };
         let bytes = match tree.read_up_to(entry, limits::TEXT_FILE_BYTES) {
             Ok(bytes) => bytes,
@@ -130,7 +139,7 @@ impl TextFile {
             _ => Document::parse(file.clone(), text.clone())
                 .map_or_else(Parsed::Malformed, |document| Parsed::Xml(document.into())),
         };
-        Arc::new(Self { file, text, hash, parsed, bytecode: Arc::default() })
+        Arc::new(Self { file, text, bytes: bytes.into(), hash, parsed, bytecode: Arc::default() })
     }
 
     pub fn problem(&self) -> Option<&Diagnostic> {

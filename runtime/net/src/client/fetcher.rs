@@ -1,54 +1,22 @@
 //! Turns a server's briefing into a program, on a worker: finds or downloads each file, checks it, and builds.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use brushfire_content::limits::{FILE_BYTES, FILES, MOD_BYTES};
-use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod};
+use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod, Stored};
 use brushfire_sim::{Built, Match, Program};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::Cache;
-use super::{Joining, NONSENSE};
+use super::{Joining, NONSENSE, Progress};
 use crate::limits;
 use crate::transport::{Lane, Peer};
 use crate::wire::messages::{Blob, Briefing, Hash, LevelFile, Listing, Request};
 use crate::wire::squeeze::unpack;
 use crate::wire::{decode, encode};
-
-/// A server that answers but sends no more of a file for this long is given up on.
-const STALL: Duration = Duration::from_secs(60);
-const MIB: f64 = (1 << 20) as f64;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Progress {
-    Connecting,
-    /// In bytes.
-    Downloading {
-        done: u64,
-        total: u64,
-    },
-    Loading,
-}
-
-impl fmt::Display for Progress {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Self::Connecting => out.write_str("Connecting"),
-            Self::Downloading { done, total } if total < 1 << 20 => {
-                write!(out, "Downloading {} of {} KiB", done.div_ceil(1024), total.div_ceil(1024))
-            }
-            Self::Downloading { done, total } => {
-                write!(out, "Downloading {:.1} of {:.1} MiB", done as f64 / MIB, total as f64 / MIB)
-            }
-            Self::Loading => out.write_str("Loading"),
-        }
-    }
-}
 
 /// One version of the server's mods, ready to run.
 pub struct Loaded<T> {
@@ -69,8 +37,8 @@ enum Errand {
 }
 
 enum Failure {
-    /// The server's files changed meanwhile, and another briefing will come.
-    Outdated,
+    /// The server has withdrawn this file, which is in order if another briefing comes.
+    Outdated(Hash),
     Refused(String),
 }
 
@@ -80,10 +48,21 @@ impl<S: Into<String>> From<S> for Failure {
     }
 }
 
+#[derive(Default)]
+struct Status {
+    progress: Option<Progress>,
+    /// The file that the worker cannot go on without, while it is the server's turn to send something.
+    awaited: Option<Arc<str>>,
+}
+
 pub struct Fetcher<T> {
     errands: Sender<Errand>,
     outcomes: Receiver<Result<Box<Loaded<T>>, String>>,
-    progress: Arc<Mutex<Option<Progress>>>,
+    status: Arc<Mutex<Status>>,
+}
+
+fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
+    status.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl<T: Send + 'static> Fetcher<T> {
@@ -93,25 +72,28 @@ impl<T: Send + 'static> Fetcher<T> {
         cache: PathBuf,
         prepare: fn(&Built) -> T,
     ) -> std::io::Result<Self> {
-        let ((errands, inbox), (outbox, outcomes), progress) = (channel(), channel(), Arc::<Mutex<_>>::default());
+        let ((errands, inbox), (outbox, outcomes), status) = (channel(), channel(), Arc::<Mutex<_>>::default());
         let (latest, cache) = (own.clone(), Cache::new(cache));
-        let mut worker =
-            Worker { joining, own, latest, cache, inbox, next: None, progress: progress.clone(), fetched: 0 };
+        let (next, names, fetched) = Default::default();
+        let mut worker = Worker { joining, own, latest, cache, inbox, next, status: status.clone(), names, fetched };
         std::thread::Builder::new().name("fetcher".into()).stack_size(brushfire_sim::limits::COMPILER_STACK).spawn(
             move || {
                 while let Some((briefing, peer)) = worker.next_briefing() {
                     let outcome = worker.load(*briefing, &peer, prepare);
-                    worker.report(None);
+                    match outcome {
+                        Err(Failure::Outdated(file)) => worker.await_file(file),
+                        _ => *lock(&worker.status) = Status::default(),
+                    }
                     // Nobody listens once the client has gone, and then the inbox ends too.
                     let _ = match outcome {
                         Ok(loaded) => outbox.send(Ok(Box::new(loaded))),
                         Err(Failure::Refused(reason)) => return drop(outbox.send(Err(reason))),
-                        Err(Failure::Outdated) => Ok(()),
+                        Err(Failure::Outdated(_)) => Ok(()),
                     };
                 }
             },
         )?;
-        Ok(Self { errands, outcomes, progress })
+        Ok(Self { errands, outcomes, status })
     }
 
     // The worker stops only after it has said why.
@@ -124,11 +106,20 @@ impl<T: Send + 'static> Fetcher<T> {
     }
 
     pub fn poll(&self) -> Result<Option<Box<Loaded<T>>>, String> {
-        self.outcomes.try_iter().last().transpose()
+        match self.outcomes.try_recv() {
+            Ok(first) => self.outcomes.try_iter().last().unwrap_or(first).map(Some),
+            Err(TryRecvError::Empty) => Ok(None),
+            Err(TryRecvError::Disconnected) => Err("the loading of the server's mods has failed".into()),
+        }
     }
 
     pub fn progress(&self) -> Option<Progress> {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.status).progress
+    }
+
+    /// The file that it is waiting for the server to send.
+    pub fn awaited(&self) -> Option<Arc<str>> {
+        lock(&self.status).awaited.clone()
     }
 }
 
@@ -141,14 +132,20 @@ struct Worker {
     inbox: Receiver<Errand>,
     /// One that came during a download.
     next: Option<(Box<Briefing>, Peer)>,
-    progress: Arc<Mutex<Option<Progress>>>,
+    status: Arc<Mutex<Status>>,
+    /// What messages call each file of the briefing.
+    names: FxHashMap<Hash, Arc<str>>,
     /// Bytes downloaded so far of the listings, or of the files that they list.
     fetched: u64,
 }
 
 impl Worker {
-    fn report(&self, progress: Option<Progress>) {
-        *self.progress.lock().unwrap_or_else(PoisonError::into_inner) = progress;
+    fn report(&self, progress: Progress) {
+        *lock(&self.status) = Status { progress: Some(progress), awaited: None };
+    }
+
+    fn await_file(&self, file: Hash) {
+        lock(&self.status).awaited = self.names.get(&file).cloned();
     }
 
     /// The newest. None when the client has gone.
@@ -198,6 +195,8 @@ impl Worker {
         if mods.len() > limits::MODS || mods.iter().any(|(_, listing)| listing.size > limits::LISTING_BYTES) {
             return Err("the server's list of mods and files is too large".into());
         }
+        self.names =
+            mods.iter().map(|(id, it)| (it.hash, format!("the list of the files of `{id:.80}`").into())).collect();
         let mut needed: Vec<_> = mods.iter().map(|(_, listing)| *listing).collect();
         self.obtain(&needed, peer)?;
         self.fetched = 0;
@@ -207,9 +206,11 @@ impl Worker {
             let listing = listing.ok_or(NONSENSE)?;
             check_listing(&id, &listing, needed.len())?;
             needed.extend(listing.iter().map(|(_, blob)| *blob));
+            self.names
+                .extend(listing.iter().map(|(name, it)| (it.hash, format!("`{name:.120}` of `{id:.80}`").into())));
             let file = |(name, Blob { hash, size })| {
                 let stamp = hash.0.iter().take(8).fold(0, |stamp, byte| stamp << 8 | u64::from(*byte));
-                ReceivedFile { name, size, stamp, stored_at: self.cache.path(hash) }
+                ReceivedFile { name, size, stamp, stored: Stored::At(self.cache.path(hash)) }
             };
             received.push(ReceivedMod { id, files: listing.into_iter().map(file).collect() });
         }
@@ -220,7 +221,7 @@ impl Worker {
     }
 
     fn obtain(&mut self, blobs: &[Blob], peer: &Peer) -> Result<(), Failure> {
-        self.report(Some(Progress::Loading));
+        self.report(Progress::Loading);
         let mut missing: FxHashSet<_> = blobs.iter().copied().filter(|blob| !self.cache.has(*blob)).collect();
         let sizes: FxHashSet<_> = missing.iter().map(|blob| blob.size).collect();
         let own = self.own.mods.iter().flat_map(Mod::files_for_players).filter(|file| sizes.contains(&file.size()));
@@ -238,7 +239,7 @@ impl Worker {
             .into());
         }
         missing.chunks(limits::WANTED).try_for_each(|batch| self.download(batch, total, peer))?;
-        self.report(Some(Progress::Loading));
+        self.report(Progress::Loading);
         Ok(())
     }
 
@@ -247,16 +248,22 @@ impl Worker {
         peer.send(Lane::Control, encode(&Request::Want(blobs.iter().map(|blob| blob.hash).collect())));
         let (mut due, mut bytes, mut outcome) = (VecDeque::from_iter(blobs.iter().copied()), Vec::new(), Ok(()));
         while let Some(&blob) = due.front() {
-            self.report(Some(Progress::Downloading { done: self.fetched, total }));
-            match self.inbox.recv_timeout(STALL).map_err(|_| "the server stopped sending its mods")? {
+            self.report(Progress::Downloading { done: self.fetched, total });
+            self.await_file(blob.hash);
+            // The client ends the wait if the server stalls.
+            match self.inbox.recv().map_err(|_| "the connection is over")? {
                 Errand::Fetch(briefing, peer) => self.next = Some((briefing, peer)),
                 Errand::Chunk(of, _) if of != blob.hash => {
                     return Err("the server sent a file that was not asked for".into());
                 }
-                Errand::Chunk(_, None) => (_, bytes, outcome) = (due.pop_front(), Vec::new(), Err(Failure::Outdated)),
+                Errand::Chunk(of, None) => {
+                    (_, bytes, outcome) = (due.pop_front(), Vec::new(), Err(Failure::Outdated(of)));
+                }
                 Errand::Chunk(_, Some(packed)) => {
+                    // Only the last may be short, or a trickle could keep a download going for ever.
+                    let least = (blob.size as usize - bytes.len()).min(limits::CHUNK_BYTES);
                     let chunk =
-                        unpack(&packed, &[], limits::CHUNK_BYTES).filter(|it| !it.is_empty()).ok_or(NONSENSE)?;
+                        unpack(&packed, &[], limits::CHUNK_BYTES).filter(|it| it.len() >= least).ok_or(NONSENSE)?;
                     self.fetched += chunk.len() as u64;
                     bytes.extend(chunk);
                     if bytes.len() as u64 > blob.size {

@@ -39,6 +39,8 @@ pub struct Shown {
 }
 
 pub struct Follower {
+    /// When the newest was taken in, or else when the first was asked for.
+    pub last_snapshot: Instant,
     reception: Reception,
     buffer: Buffer,
     mirror: Mirror,
@@ -66,6 +68,7 @@ impl Follower {
         let (reception, began) = (Reception::new(epoch, dictionary), Instant::now());
         let (ahead, behind, last_lead, was_predicting, heard) = Default::default();
         Self {
+            last_snapshot: began,
             reception,
             buffer,
             mirror,
@@ -111,6 +114,7 @@ impl Follower {
         let Some(Received { tick, frame, snapshot, events }) = self.reception.read(sequence, packed).ok()? else {
             return Some(());
         };
+        self.last_snapshot = Instant::now();
         meter.count_snapshot(sequence, packed.len());
         // Until it came, the picture could not go past the one before. A long gap is an outage, and no buffer covers that.
         let before = self.buffer.newest().map_or(tick.saturating_sub(2 * SNAPSHOT_TICKS), |newest| newest.tick);

@@ -3,34 +3,40 @@
 mod cache;
 mod fetcher;
 mod follower;
+mod greeting;
 mod ledger;
 mod meter;
 mod mirror;
 mod orders;
 mod pacing;
 mod prediction;
+mod progress;
 pub(crate) mod reception;
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use brushfire_content::{Library, printable};
 use brushfire_sim::{ActorId, Built, Data, Input, Sim};
 
 use self::fetcher::Fetcher;
-pub use self::fetcher::{Loaded, Progress};
+pub use self::fetcher::Loaded;
 use self::follower::Follower;
 pub use self::follower::Shown;
+use self::greeting::Greeting;
 pub use self::meter::{Column, Meter};
 use self::orders::Orders;
+pub use self::progress::Progress;
 use crate::limits;
 use crate::transport::{Arrival, Closure, Conditions, Lane, Peer, Transport};
-use crate::wire::messages::{Briefing, Notice, Request, Version, prove};
+use crate::wire::messages::{Briefing, Notice, Request, Version};
 use crate::wire::{decode, encode};
 
 const NONSENSE: &str = "the server sent something that makes no sense";
+/// A longer gap between snapshots is worth telling the player of.
+const NOTICEABLE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Joining {
@@ -68,6 +74,10 @@ pub struct Client<T> {
     pub meter: Meter,
     joining: Joining,
     peer: Option<Peer>,
+    greeting: Greeting,
+    /// Since when the present step of connecting has been waited for, and the next piece of a file.
+    asked: Instant,
+    file_asked: Instant,
     briefing: Option<Briefing>,
     follower: Option<Follower>,
     orders: Orders,
@@ -88,6 +98,9 @@ impl<T: Send + 'static> Client<T> {
             predicts: true,
             meter: Meter::default(),
             peer: None,
+            greeting: Greeting::default(),
+            asked: Instant::now(),
+            file_asked: Instant::now(),
             briefing: None,
             follower: None,
             orders: Orders::default(),
@@ -108,7 +121,12 @@ impl<T: Send + 'static> Client<T> {
 
     /// Takes in what has arrived. Call it in every frame, until there is no more news.
     pub fn poll(&mut self) -> Option<News<T>> {
-        let news = self.receive().unwrap_or_else(|reason| Some(News::Ended(printable(&reason))));
+        self.poll_at(Instant::now())
+    }
+
+    pub(crate) fn poll_at(&mut self, now: Instant) -> Option<News<T>> {
+        let news = self.receive().and_then(|news| self.check_patience(now).map(|()| news));
+        let news = news.unwrap_or_else(|reason| Some(News::Ended(printable(&reason))));
         if let Some(peer) = &self.peer {
             self.meter.read_gauges(peer);
             self.follower.iter_mut().for_each(|follower| follower.keep_in_touch(peer));
@@ -127,7 +145,10 @@ impl<T: Send + 'static> Client<T> {
                     let taken = self.follower.as_mut().map(|it| it.take_datagram(&bytes, at, &mut self.meter));
                     taken.unwrap_or(Some(())).ok_or(NONSENSE)?
                 }
-                Arrival::Message { bytes, .. } => decode(&bytes).and_then(|it| self.heed(it)).ok_or(NONSENSE)?,
+                Arrival::Message { bytes, .. } => match decode(&bytes).ok_or(NONSENSE)? {
+                    notice if self.greeting.is_done() => self.heed(notice).ok_or(NONSENSE)?,
+                    notice => self.greeting.heed(notice)?.iter().for_each(|answer| self.request(answer)),
+                },
                 Arrival::Closed { why: Closure::Said(reason) | Closure::Broken(reason), .. } => return Err(reason),
                 Arrival::Closed { .. } if self.peer.is_some() => return Err("the server stopped answering".into()),
                 Arrival::Closed { .. } => {
@@ -143,21 +164,49 @@ impl<T: Send + 'static> Client<T> {
         Ok(Some(News::Loaded(loaded)))
     }
 
+    /// The transport notices a server that has gone. This is for one that stays connected, and does not do its part.
+    fn check_patience(&mut self, now: Instant) -> Result<(), String> {
+        let after =
+            |since: Instant, most| (now.saturating_duration_since(since) > most).then_some(Duration::as_secs(&most));
+        if self.peer.is_some()
+            && self.briefing.is_none()
+            && let Some(seconds) = after(self.asked, limits::SILENCE)
+        {
+            return Err(format!("the server took the connection, but did not answer the greeting within {seconds} s"));
+        }
+        if let Some(seconds) = self.follower.as_ref().and_then(|it| after(it.last_snapshot, limits::MATCH_STALL)) {
+            return Err(format!("the server is still connected, but has sent nothing of the match for {seconds} s"));
+        }
+        match (self.fetcher.awaited(), after(self.file_asked, limits::DOWNLOAD_STALL)) {
+            (Some(file), Some(seconds)) => {
+                return Err(format!("the server has sent nothing of {file} for {seconds} s"));
+            }
+            (Some(_), None) => {}
+            (None, _) => self.file_asked = now,
+        }
+        Ok(())
+    }
+
     fn greet(&mut self, peer: Peer) {
-        let proof = self.joining.password.as_ref().map(|password| prove(password, &peer.secret));
+        let Joining { name, password, .. } = &self.joining;
+        let (greeting, hello) = Greeting::start(name.clone(), password.as_deref(), &peer.secret);
         peer.send(Lane::Control, encode(&Version::own()));
-        self.peer = Some(peer);
-        self.request(&Request::Hello { name: self.joining.name.clone(), proof });
+        (self.peer, self.greeting, self.asked) = (Some(peer), greeting, Instant::now());
+        self.request(&hello);
     }
 
     fn heed(&mut self, notice: Notice) -> Option<()> {
         match notice {
+            Notice::Share(_) | Notice::Confirmation(_) => return None,
             Notice::Briefing(briefing) => {
                 self.follower.take_if(|follower| follower.epoch() != briefing.epoch);
                 self.briefing = Some(*briefing);
                 self.rebuild();
             }
-            Notice::Chunk { of, packed } => self.fetcher.take_chunk(of, Some(packed)),
+            Notice::Chunk { of, packed } => {
+                self.file_asked = Instant::now();
+                self.fetcher.take_chunk(of, Some(packed));
+            }
             Notice::Withdrawn(of) => self.fetcher.take_chunk(of, None),
             Notice::Snapshot { epoch, sequence, packed } => {
                 if let Some(follower) = self.follower.as_mut().filter(|follower| follower.epoch() == epoch) {
@@ -179,11 +228,16 @@ impl<T: Send + 'static> Client<T> {
         }
     }
 
-    /// What it is doing while it has no match to show, or is fetching a change.
+    /// What it is doing while it has no match to show, is fetching a change, or has not heard of the match for a while.
     pub fn progress(&self) -> Option<Progress> {
-        match self.briefing {
-            None => Some(Progress::Connecting),
-            Some(_) => self.fetcher.progress().or((!self.has_world()).then_some(Progress::Loading)),
+        match (&self.peer, &self.briefing, &self.follower) {
+            (None, ..) => Some(Progress::Connecting(self.asked.elapsed())),
+            (_, None, _) => Some(Progress::Waiting(self.asked.elapsed())),
+            (.., None) => self.fetcher.progress().or(Some(Progress::Loading)),
+            (.., Some(follower)) => match follower.last_snapshot.elapsed() {
+                gap if gap > NOTICEABLE || !follower.has_world() => Some(Progress::Waiting(gap)),
+                _ => self.fetcher.progress(),
+            },
         }
     }
 

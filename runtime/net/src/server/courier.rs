@@ -9,7 +9,7 @@ use std::time::Duration;
 use flate2::Compression;
 use rustc_hash::FxHashMap;
 
-use super::offer::Source;
+use super::spool::Source;
 use crate::limits;
 use crate::transport::{Lane, Peer, PeerId};
 use crate::wire::encode;
@@ -48,13 +48,13 @@ struct Round {
     peer: Peer,
     waiting: VecDeque<Parcel>,
     /// With how much of it has gone.
-    sending: Option<(Hash, Arc<Vec<u8>>, usize)>,
+    sending: Option<(Hash, Arc<[u8]>, usize)>,
 }
 
 struct Depot {
     rounds: FxHashMap<PeerId, Round>,
     /// A file that several clients are fetching is in memory once.
-    open: FxHashMap<Hash, Weak<Vec<u8>>>,
+    open: FxHashMap<Hash, Weak<[u8]>>,
     packer: Packer,
 }
 
@@ -109,10 +109,10 @@ impl Depot {
     }
 
     /// None if the file is no longer what was offered.
-    fn read(&mut self, hash: Hash, source: Source) -> Option<Arc<Vec<u8>>> {
+    fn read(&mut self, hash: Hash, source: Source) -> Option<Arc<[u8]>> {
         let bytes = match (source, self.open.get(&hash).and_then(Weak::upgrade)) {
-            (Source::Listing(bytes), _) | (_, Some(bytes)) => bytes,
-            (Source::File(file), None) => Arc::new(file.read().ok().filter(|bytes| Hash::of(bytes) == hash)?),
+            (Source::Memory(bytes), _) | (_, Some(bytes)) => bytes,
+            (source, None) => source.read().ok().filter(|bytes| Hash::of(bytes) == hash)?,
         };
         self.open.insert(hash, Arc::downgrade(&bytes));
         Some(bytes)

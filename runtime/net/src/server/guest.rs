@@ -1,5 +1,6 @@
 //! One connection, from its first word to its place in the match.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
 
 use brushfire_sim::{ActorId, Command, Data, Sim};
@@ -8,17 +9,21 @@ use super::feed::Feed;
 use super::inbox::Inbox;
 use super::{Report, Server};
 use crate::limits;
+use crate::password::{Exchange, SharedKey, Side};
 use crate::transport::{Lane, Peer};
 use crate::wire::commands::Commands;
-use crate::wire::messages::{Briefing, Notice, Request, Version, is_plain, is_proof};
+use crate::wire::messages::{Briefing, Notice, Request, Version, is_plain};
 use crate::wire::{decode, encode};
 
 const NONSENSE: &str = "a packet made no sense";
 
 pub struct Guest {
     pub peer: Peer,
-    arrived: Instant,
+    /// When they arrived, or last got further toward playing, and how many bytes they had been sent by then.
+    advanced: (Instant, u64),
     has_right_version: bool,
+    /// The name that they want, and the key that they have yet to confirm.
+    unconfirmed: Option<(String, SharedKey)>,
     /// Present once they have been let in.
     pub name: Option<String>,
     /// Present while they watch this match.
@@ -30,12 +35,28 @@ pub struct Guest {
 
 impl Guest {
     pub fn new(peer: Peer) -> Self {
-        let (name, feed, player, inbox, orders) = Default::default();
-        Self { peer, arrived: Instant::now(), has_right_version: false, name, feed, player, inbox, orders }
+        let (has_right_version, unconfirmed, name, feed, player, inbox, orders) = Default::default();
+        Self { peer, advanced: (Instant::now(), 0), has_right_version, unconfirmed, name, feed, player, inbox, orders }
     }
 
     pub fn brief(&self, briefing: &Briefing) {
         self.peer.send(Lane::Control, encode(&Notice::Briefing(Box::new(briefing.clone()))));
+    }
+
+    /// Hangs up on someone who holds a place, and gets no nearer to playing.
+    pub fn expire(&mut self, now: Instant) {
+        let (sent, waited) =
+            (self.peer.gauges.bytes_sent.load(Relaxed), now.saturating_duration_since(self.advanced.0));
+        let has_downloaded = self.feed.is_none() && sent > self.advanced.1 + limits::CHUNK_BYTES as u64;
+        match self.name {
+            None if waited > limits::SILENCE => self.peer.close("the player's side did not finish its greeting"),
+            None => {}
+            Some(_) if self.player.is_some() || has_downloaded => self.advanced = (now, sent),
+            Some(_) if waited > limits::LOADING => {
+                self.peer.close(format!("the match took over {} minutes to load", limits::LOADING.as_secs() / 60))
+            }
+            Some(_) => {}
+        }
     }
 
     pub fn leave_match(&mut self) {
@@ -44,9 +65,6 @@ impl Guest {
 
     /// One command for each tick, however many were sent: no client can run faster than the server does.
     pub fn take_turn(&mut self, sim: &mut Sim, tick: u32) {
-        if self.name.is_none() && self.arrived.elapsed() > limits::SILENCE {
-            self.peer.close("it never said who it was");
-        }
         let ((input, seen), orders) = (self.inbox.take(tick), std::mem::take(&mut self.orders));
         if let Some(player) = self.player {
             sim.command(player, Command { input, orders });
@@ -71,8 +89,9 @@ impl Server {
             return if theirs == own { Ok(()) } else { Err(format!("the server runs {own}, and the player {theirs}")) };
         }
         match (decode(bytes).ok_or(NONSENSE)?, guest.name.clone()) {
-            (Request::Hello { name, proof }, None) => self.admit(guest, &name, proof)?,
-            (Request::Hello { .. }, Some(_)) | (_, None) => return Err(NONSENSE.into()),
+            (Request::Hello { name, share }, None) if guest.unconfirmed.is_none() => self.greet(guest, name, share)?,
+            (Request::Confirmation(confirmation), None) => self.check_password(guest, &confirmation)?,
+            (Request::Hello { .. } | Request::Confirmation(_), _) | (_, None) => return Err(NONSENSE.into()),
             (Request::Want(hashes), _) if hashes.len() > limits::WANTED => return Err(NONSENSE.into()),
             (Request::Want(hashes), _) => {
                 self.courier.deliver(&guest.peer, hashes.into_iter().map(|it| (it, self.offer.source(it))).collect())
@@ -93,16 +112,40 @@ impl Server {
         Ok(())
     }
 
-    fn admit(&mut self, guest: &mut Guest, name: &str, proof: Option<Vec<u8>>) -> Result<(), String> {
-        match (&self.hosting.password, proof) {
-            (Some(_), None) => return Err("the server needs a password".into()),
-            (Some(password), Some(proof)) if !is_proof(&proof, password, &guest.peer.secret) => {
-                return Err("the password is wrong".into());
+    fn greet(&mut self, guest: &mut Guest, name: String, share: Option<Vec<u8>>) -> Result<(), String> {
+        match (&self.hosting.password, share) {
+            (None, None) => self.admit(guest, &name),
+            (None, Some(_)) => Err("the server has no password, so it may not be the one that you mean; \
+                to join it all the same, give none"
+                .into()),
+            (Some(_), None) => Err("the server needs a password".into()),
+            (Some(password), Some(theirs)) => {
+                let (exchange, share) = Exchange::start(Side::Server, password, &guest.peer.secret);
+                guest.unconfirmed = Some((name, exchange.finish(&theirs).ok_or(NONSENSE)?));
+                guest.peer.send(Lane::Control, encode(&Notice::Share(share)));
+                Ok(())
             }
-            _ if self.attendance().count() >= self.hosting.most_players => {
-                return Err(format!("the server is full: it takes {} players", self.hosting.most_players));
-            }
-            _ => {}
+        }
+    }
+
+    /// The limit applies here, where a guess is answered, so that connections opened together gain nothing.
+    fn check_password(&mut self, guest: &mut Guest, confirmation: &[u8]) -> Result<(), String> {
+        let (name, key) = guest.unconfirmed.take().ok_or(NONSENSE)?;
+        let (address, now) = (guest.peer.address.ip(), Instant::now());
+        if let Some(delay) = self.guesses.delay(address, now) {
+            let seconds = delay.as_secs_f64().ceil();
+            return Err(format!("too many wrong passwords came from this address; try again in {seconds} s"));
+        } else if !key.is_confirmed(Side::Client, confirmation) {
+            self.guesses.count_wrong(address, now);
+            return Err("the password is wrong".into());
+        }
+        guest.peer.send(Lane::Control, encode(&Notice::Confirmation(key.confirmation(Side::Server))));
+        self.admit(guest, &name)
+    }
+
+    fn admit(&mut self, guest: &mut Guest, name: &str) -> Result<(), String> {
+        if self.attendance().count() >= self.hosting.most_players {
+            return Err(format!("the server is full: it takes {} players", self.hosting.most_players));
         }
         let name = self.free_name(name);
         self.reports.push(Report::Note(format!("{name} connected from {}.", guest.peer.address)));

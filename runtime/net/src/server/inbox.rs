@@ -46,7 +46,7 @@ impl Inbox {
         }
         let (mut input, seen, repeats) = self.current;
         if repeats > REPEATS {
-            input = Input { yaw: input.yaw, pitch: input.pitch, turns: input.turns, ..Input::default() };
+            input = Input { forward: 0.0, right: 0.0, up: 0.0, actions: Default::default(), ..input };
         }
         // A tap that came too late still counts, once.
         input.actions.0 |= missed.actions.0;

@@ -2,23 +2,26 @@
 
 mod courier;
 mod feed;
+mod guesses;
 mod guest;
 mod happening;
 mod inbox;
 mod offer;
 mod sight;
+mod spool;
 mod survey;
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, printable};
 use brushfire_sim::{ActorId, Event, Match, Program, Sim, TICK_SECONDS};
 use flate2::Compression;
 
 use self::courier::Courier;
+use self::guesses::Guesses;
 use self::guest::Guest;
 use self::happening::Happening;
 use self::offer::Offer;
@@ -74,6 +77,7 @@ pub struct Server {
     pub sim: Sim,
     hosting: Hosting,
     guests: BTreeMap<PeerId, Guest>,
+    guesses: Guesses,
     bots: Vec<ActorId>,
     briefing: Briefing,
     offer: Offer,
@@ -101,6 +105,7 @@ impl Server {
         let mut server = Self {
             sim: Sim::start(program, settings)?,
             guests: BTreeMap::new(),
+            guesses: Guesses::default(),
             bots: Vec::new(),
             briefing: Briefing { epoch: 0, settings: settings.clone(), mods, level: None, content, dictionary },
             offer: Offer::default(),
@@ -180,6 +185,7 @@ impl Server {
     /// Takes in what has arrived, runs the logic for one tick, and sends the snapshots that are due.
     pub fn tick(&mut self) {
         self.receive();
+        self.expire_guests(Instant::now());
         let tick = self.sim.world().tick() as u32 + 1;
         self.guests.values_mut().for_each(|guest| guest.take_turn(&mut self.sim, tick));
         self.sim.tick();
@@ -200,6 +206,10 @@ impl Server {
         if let Some(Err(problem)) = next_map.map(|map| self.change_map(map)) {
             self.reports.push(Report::Diagnostic(problem));
         }
+    }
+
+    pub(crate) fn expire_guests(&mut self, now: Instant) {
+        self.guests.values_mut().for_each(|guest| guest.expire(now));
     }
 
     pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {

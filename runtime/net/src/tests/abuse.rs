@@ -81,7 +81,7 @@ fn truncated_oversized_replayed_and_random_packets_harm_nobody() {
 fn a_client_that_talks_nonsense_is_dropped_and_the_others_play_on() {
     let mut party = Party::new("yard", &[]);
     party.join(Conditions::default());
-    let hello = || Request::Hello { name: "Rogue".into(), proof: None };
+    let hello = || Request::Hello { name: "Rogue".into(), share: None };
     let order = |data| Request::Orders(vec![("say".into(), data)]);
     let nonsense: [&dyn Fn(&Peer); 7] = [
         &|peer| peer.send(Lane::Control, vec![0xff; 9]),
@@ -98,8 +98,8 @@ fn a_client_that_talks_nonsense_is_dropped_and_the_others_play_on() {
     let flood = |peer: &Peer| say(peer, &[vec![hello()], vec![order(Data::Nil); 5_000]].concat());
     assert_eq!(hangs_up_on(&mut party, flood), "messages came too fast");
 
-    let newer = |peer: &Peer| peer.send(Lane::Control, encode(&Version { protocol: 2, engine: "9.0.0".into() }));
-    let expected = format!("the server runs {}, and the player Brushfire 9.0.0 (protocol 2)", Version::own());
+    let newer = |peer: &Peer| peer.send(Lane::Control, encode(&Version { protocol: 9, engine: "9.0.0".into() }));
+    let expected = format!("the server runs {}, and the player Brushfire 9.0.0 (protocol 9)", Version::own());
     assert_eq!(hangs_up_on(&mut party, newer), expected);
     walks_on(&mut party);
     assert_eq!(party.server.attendance().count(), 1);

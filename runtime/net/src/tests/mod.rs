@@ -1,10 +1,14 @@
 //! A server and its clients over real UDP on loopback, running the repository's `base`.
 
 mod abuse;
+mod aiming;
 mod joining;
 mod limits;
+mod mock;
+mod passwords;
 mod playing;
 mod replication;
+mod waiting;
 
 use std::fs;
 use std::path::Path;
@@ -56,6 +60,8 @@ struct Visitor {
     /// Where the player was drawn in the last frame.
     drawn: Vec3,
     input: Input,
+    /// Whether scripts move the aim of `input`, as they do a person's.
+    follows: bool,
     events: Vec<Event>,
     notes: Vec<String>,
     ended: Option<String>,
@@ -161,8 +167,8 @@ impl Visitor {
         let folder = tempfile::tempdir().unwrap();
         let client =
             Client::connect(joining, library(folder.path(), &[], content), folder.path().join("cache"), |_| ());
-        let (sim, player, drawn, input, events, notes, ended) = Default::default();
-        Self { client: client.unwrap(), sim, player, drawn, input, events, notes, ended, folder }
+        let (sim, player, drawn, input, follows, events, notes, ended) = Default::default();
+        Self { client: client.unwrap(), sim, player, drawn, input, follows, events, notes, ended, folder }
     }
 
     fn frame(&mut self) {
@@ -178,9 +184,18 @@ impl Visitor {
             }
         }
         let Some(sim) = self.sim.as_mut().filter(|_| self.ended.is_none()) else { return };
-        let turns = |sim: &Sim, player| Some(sim.world().get(player?)?.actor.pilot.as_ref()?.turns);
-        let shown =
-            self.client.advance(sim, |sim, player| Input { turns: turns(sim, player).unwrap_or(0), ..self.input });
+        let shown = self.client.advance(sim, |sim, player| {
+            let world = sim.world();
+            match player.and_then(|id| world.get(id)) {
+                Some(live) if self.follows => self.input.follow(&live.actor),
+                Some(live) => {
+                    let Input { turns, nudges, .. } = Input::facing_as(&live.actor);
+                    (self.input.turns, self.input.nudges) = (turns, nudges);
+                }
+                None => {}
+            }
+            self.input
+        });
         self.player = shown.as_ref().and_then(|shown| shown.player);
         if let Some(shown) = shown {
             self.drawn = shown.player.and_then(|id| Some(sim.world().get(id)?.actor.position)).unwrap_or_default()

@@ -1,6 +1,6 @@
 //! The client's datagram: which snapshots it has, and every command that the server has not acknowledged.
 
-use brushfire_sim::{Actions, Input};
+use brushfire_sim::{Actions, Input, Nudges};
 use serde::{Deserialize, Serialize};
 
 use super::{encode, put, take};
@@ -18,6 +18,7 @@ pub struct Step {
     yaw: i16,
     pitch: i16,
     turns: u32,
+    nudges: Nudges,
     actions: u128,
     /// How far behind this tick the others were drawn, in sixteenths of a tick.
     hindsight: u16,
@@ -31,6 +32,7 @@ impl Step {
             yaw: steps(input.yaw),
             pitch: steps(input.pitch),
             turns: input.turns,
+            nudges: input.nudges,
             actions: input.actions.0,
             hindsight: (ticks_behind * STEPS_A_TICK).round() as u16,
         }
@@ -39,7 +41,7 @@ impl Step {
     pub fn input(&self) -> Input {
         let [forward, right, up] = self.axes.map(|axis| f32::from(axis) / 127.0);
         let [yaw, pitch] = [self.yaw, self.pitch].map(|steps| f32::from(steps) * DEGREES_A_STEP);
-        Input { forward, right, up, yaw, pitch, turns: self.turns, actions: Actions(self.actions) }
+        Input { forward, right, up, yaw, pitch, turns: self.turns, nudges: self.nudges, actions: Actions(self.actions) }
     }
 
     pub fn ticks_behind(&self) -> f64 {
@@ -64,6 +66,7 @@ impl Step {
         field(self.actions != other.actions, &|bytes| put(bytes, &self.actions));
         let later = self.hindsight.wrapping_sub(other.hindsight) as i16;
         field(later != 0, &|bytes| put(bytes, &later));
+        field(self.nudges != other.nudges, &|bytes| put(bytes, &other.nudges.since(self.nudges)));
     }
 
     fn read(other: Self, bytes: &mut &[u8]) -> Option<Self> {
@@ -76,6 +79,7 @@ impl Step {
             turns: if has(3) { take(bytes)? } else { other.turns },
             actions: if has(4) { take(bytes)? } else { other.actions },
             hindsight: other.hindsight.wrapping_add_signed(if has(5) { take(bytes)? } else { 0 }),
+            nudges: if has(6) { other.nudges.since(take(bytes)?) } else { other.nudges },
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use brushfire_sim::{Data, Match};
-use ring::{digest, hmac};
+use ring::digest;
 use serde::{Deserialize, Serialize};
 
 /// A client's first message. Its layout never changes, so that any two versions can tell each other apart.
@@ -16,7 +16,7 @@ pub struct Version {
 
 impl Version {
     pub fn own() -> Self {
-        Self { protocol: 1, engine: env!("CARGO_PKG_VERSION").into() }
+        Self { protocol: 2, engine: env!("CARGO_PKG_VERSION").into() }
     }
 }
 
@@ -29,10 +29,13 @@ impl fmt::Display for Version {
 /// From a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
+    /// With a password, `share` starts the [`crate::password::Exchange`].
     Hello {
         name: String,
-        proof: Option<Vec<u8>>,
+        share: Option<Vec<u8>>,
     },
+    /// Of the key that the two shares gave.
+    Confirmation(Vec<u8>),
     Want(Vec<Hash>),
     /// It has the mods, and is ready for snapshots. Its screens have hooks for these events.
     Watch {
@@ -50,13 +53,17 @@ pub enum Request {
 /// From a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Notice {
+    /// The answer to the share in a [`Request::Hello`].
+    Share(Vec<u8>),
+    /// The answer to a right [`Request::Confirmation`].
+    Confirmation(Vec<u8>),
     Briefing(Box<Briefing>),
     /// The next piece of a file, compressed.
     Chunk {
         of: Hash,
         packed: Vec<u8>,
     },
-    /// A file has changed since it was offered. Another briefing follows.
+    /// A file is no longer on offer, as when a later briefing has another version of it.
     Withdrawn(Hash),
     /// One that is too large for datagrams.
     Snapshot {
@@ -120,15 +127,6 @@ impl fmt::Display for Hash {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         self.0.iter().try_for_each(|byte| write!(out, "{byte:02x}"))
     }
-}
-
-/// Shows that one knows the password without sending it, and holds for one connection only.
-pub fn prove(password: &str, secret: &[u8]) -> Vec<u8> {
-    hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, password.as_bytes()), secret).as_ref().to_vec()
-}
-
-pub fn is_proof(proof: &[u8], password: &str, secret: &[u8]) -> bool {
-    hmac::verify(&hmac::Key::new(hmac::HMAC_SHA256, password.as_bytes()), secret, proof).is_ok()
 }
 
 /// Whether a script could have made it.

@@ -32,13 +32,20 @@ impl Host {
             let mut world = self.world.borrow_mut();
             world.header.players.push(id);
             if let Some(live) = world.edit(id) {
-                let input = Input { pitch: live.actor.angles.x, yaw: live.actor.angles.y, ..Input::default() };
-                live.actor.pilot = Some(Box::new(Pilot { is_bot, input, next: input.into(), ..Pilot::default() }));
+                let input = Input::facing_as(&live.actor);
+                let pilot = Pilot { is_bot, input, next: input.into(), ..Pilot::default() };
+                // Commands that were made before there was a player say nothing of where it looks.
+                live.actor.pilot.insert(Box::new(pilot)).teleport();
             }
         }
         self.start(id);
         self.announce("joined", id, &[("placed", place.is_some())]);
         Ok(id)
+    }
+
+    /// Has the mode find a place for a player who is in the match already.
+    pub fn rejoin(&self, player: ActorId) {
+        self.announce("joined", player, &[("placed", false)]);
     }
 
     pub(super) fn announce(&self, event: &str, player: ActorId, flags: &[(&str, bool)]) {
@@ -50,12 +57,11 @@ impl Host {
 
     pub fn command(&self, id: ActorId, command: Command) {
         let mut world = self.world.borrow_mut();
-        let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
-        let mut input = command.input.sanitised();
-        if input.turns < pilot.turns {
-            (input.pitch, input.yaw) = (pilot.next.input.pitch, pilot.next.input.yaw);
-        }
-        pilot.next.input = input;
+        let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
+        let Some(pilot) = &mut actor.pilot else { return };
+        pilot.receive(command.input);
+        // At once, so that a nudge from the hook of a player who obeys earlier in the tick adds to it.
+        (actor.angles.x, actor.angles.y) = (pilot.next.input.pitch, pilot.next.input.yaw);
         pilot.next.orders.extend(command.orders);
         pilot.next.orders.truncate(MOST_ORDERS);
     }
@@ -68,6 +74,7 @@ impl Host {
             let Some(pilot) = &mut actor.pilot else { return };
             let input = Input { turns: pilot.turns, ..pilot.next.input };
             (actor.angles.x, actor.angles.y, pilot.next.input) = (input.pitch, input.yaw, input);
+            pilot.handled = Default::default();
             (std::mem::replace(&mut pilot.input, input).actions, input.actions, std::mem::take(&mut pilot.next.orders))
         };
         if before != now {

@@ -34,10 +34,7 @@ impl Host {
         {
             let mut world = self.world.borrow_mut();
             let Some(live) = world.edit(player) else { return Input::default() };
-            let turns = live.actor.pilot.as_ref().map_or(0, |pilot| pilot.turns);
-            if std::mem::replace(&mut understudy.input.turns, turns) != turns {
-                (understudy.input.pitch, understudy.input.yaw) = (live.actor.angles.x, live.actor.angles.y);
-            }
+            understudy.input.follow(&live.actor);
             understudy.trade_with(live);
             for (running, binding) in understudy.behaviours.drain(..) {
                 live.actor.behaviours.push(running);
@@ -68,10 +65,10 @@ impl Host {
     }
 
     fn cast(&self, player: ActorId) -> Option<Understudy> {
-        let (settings, own_form, angles) = {
+        let (settings, own_form, input) = {
             let world = self.world.borrow();
             let live = world.get(player)?;
-            (world.settings().clone(), live.form.clone(), live.actor.angles)
+            (world.settings().clone(), live.form.clone(), Input::facing_as(&live.actor))
         };
         let bot = self.catalog.form(&self.catalog.form(&self.mode(&settings).ok()??)?.rules()?.bot?)?;
         let extra = bot.components.iter().filter(|component| own_form.component(&[component.index]).is_none());
@@ -79,7 +76,6 @@ impl Host {
             let behaviour = self.behaviour(component.index)?;
             Some((behaviour.fresh(), self.or_report(self.bind(player, component, behaviour, &Data::Nil))?))
         });
-        let input = Input { pitch: angles.x, yaw: angles.y, ..Input::default() };
         Some(Understudy { behaviours: behaviours.collect(), autopilot: None, input, random: player.slot.into() })
     }
 

@@ -101,7 +101,7 @@ fn declared_actions_call_pressed_and_released() {
 }
 
 #[test]
-fn a_turn_by_a_script_outlasts_commands_that_predate_it() {
+fn a_turn_on_arrival_outlasts_commands_that_predate_it() {
     let mut sim = Mods::new(&[]).start();
     let player = sim.join("P").unwrap();
     sim.evaluate("me.angles = vec(0, 90, 0)", Some(player)).unwrap();

@@ -15,11 +15,12 @@ use mlua::RegistryKey;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::command::Handled;
 use crate::data::Weighed;
 use crate::form::Recipe;
 use crate::host::Autopilot;
 use crate::script::TablePlace;
-use crate::{Command, Form, Input};
+use crate::{Command, Form, Input, Nudges};
 
 /// A generational handle: a removed actor is never mistaken for a later one in the same slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -171,8 +172,13 @@ pub struct Camera {
 pub struct Pilot {
     /// The controls that the last tick obeyed.
     pub input: Input,
-    /// Counts the times that a script set the angles. See [`Input::turns`].
+    /// Counts the times that a script set the aim outright. See [`Input::turns`].
     pub turns: u32,
+    /// Since the last of those.
+    #[serde(default)]
+    pub nudges: Nudges,
+    #[serde(default)]
+    pub(crate) handled: Handled,
     /// Its commands come from a script's `steer`.
     pub is_bot: bool,
     pub camera: Option<Camera>,

@@ -29,6 +29,7 @@ impl World {
         let Some(live) = self.edit(id) else { return };
         if live.actor.position.distance_squared(position) > TELEPORT_DISTANCE * TELEPORT_DISTANCE {
             live.actor.teleports = live.actor.teleports.wrapping_add(1);
+            live.actor.pilot.iter_mut().for_each(|pilot| pilot.teleport());
         }
         live.actor.position = position;
         if live.form.has_shape || live.actor.resting {
@@ -54,10 +55,9 @@ impl World {
 
     pub(crate) fn set_angles(&mut self, id: ActorId, angles: Vec3) {
         let Some(live) = self.edit(id) else { return };
-        live.actor.angles = angles;
+        let before = std::mem::replace(&mut live.actor.angles, angles);
         if let Some(pilot) = &mut live.actor.pilot {
-            pilot.turns = pilot.turns.wrapping_add(1);
-            (pilot.next.input.pitch, pilot.next.input.yaw) = (angles.x, angles.y);
+            pilot.turn(before, angles);
         }
         if live.form.has_shape {
             self.wake(id, |pose| pose.rotation = rotation(angles));

@@ -1,0 +1,136 @@
+//! What screens can do to the player's settings and mods, and what needs a yes.
+
+use std::fs;
+
+use super::online_tests::{hear, is_alone};
+use crate::testing::Trial;
+use crate::{Settings, SettingsFile};
+
+const SCREEN: &str = "base/scripts/screens/meddler.lua";
+const EXTRA: (&str, &str) = ("home/mods/extra/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
+
+/// S changes settings, M opens or closes a menu, Q quits, and O switches a mod off.
+const MEDDLER: &str = r#"
+    screen("menu", { modal = true, z = -1 })
+    screen("meddler", { visible = true }).input = function(_, event)
+        local key = event.kind == "press" and event.key
+        if key == "S" then
+            app.set("fov", app.setting("fov") + 10)
+            app.bind("fire", { "F24" })
+        elseif key == "M" then
+            (if ui.is_shown("menu") then ui.hide else ui.show)("menu")
+        elseif key == "Q" then
+            app.quit()
+        elseif key == "O" then
+            app.enable_mod("extra", false)
+        end
+    end"#;
+
+fn stored(trial: &mut Trial) -> Settings {
+    trial.game.save_settings();
+    SettingsFile::open(trial.folder.path().join("home/settings.json")).1
+}
+
+fn question(trial: &Trial) -> Option<String> {
+    trial.game.questions.showing().map(|it| format!("{} {}", it.wording().title, it.wording().detail))
+}
+
+/// The host, and a guest who has joined.
+fn visit() -> (Trial, Trial) {
+    let mut host = Trial::new(&[(SCREEN, MEDDLER)]);
+    host.game.enter_line("host 127.0.0.1:0");
+    let address = hear(&mut host, "Joined ").trim_end_matches('.').parse().unwrap();
+    let mut guest = Trial::joining(address, &[EXTRA]);
+    hear(&mut guest, "Joined ");
+    (host, guest)
+}
+
+#[test]
+fn what_a_servers_screens_change_lasts_for_the_visit() {
+    let (mut host, mut guest) = visit();
+    guest.tap(&["S", "O", "F11"]);
+    assert_eq!((guest.game.settings.fov, guest.game.controls.actions_of("F24").count()), (100.0, 1));
+    let own = stored(&mut guest);
+    assert!(own.fov == 90.0 && own.bindings.is_empty() && own.fullscreen && question(&guest).is_none());
+
+    host.tap(&["S"]);
+    assert_eq!(stored(&mut host).fov, 100.0, "a host's screens are their own");
+    drop(host);
+    guest.until("a match of their own", is_alone);
+    assert!(question(&guest).unwrap().ends_with("\n\nfov: 100\nkeys for fire: F24"), "{:?}", question(&guest));
+    guest.tap(&["Escape"]);
+    assert_eq!([stored(&mut guest), guest.game.settings.clone()], [own.clone(), own]);
+    assert_eq!(guest.logic("has_mod('extra')"), "true");
+}
+
+#[test]
+fn what_is_changed_in_a_servers_menu_is_offered_for_keeping_as_it_closes_or_quits() {
+    let (_host, mut guest) = visit();
+    guest.tap(&["M", "S"]);
+    assert_eq!(question(&guest), None);
+    guest.tap(&["M"]);
+    // As a script could, while the question shows.
+    guest.game.settings.name = "unseen".into();
+    guest.agree();
+    let own = stored(&mut guest);
+    assert_eq!((own.fov, &*own.name, &*own.bindings["fire"][0]), (100.0, "Player", "F24"));
+
+    guest.tap(&["M", "S", "M", "Escape", "M", "S", "M"]);
+    assert_eq!(question(&guest), None, "after a no, a menu does not ask again");
+    guest.tap(&["M", "Q"]);
+    assert!(!guest.game.wants_to_quit());
+    guest.agree();
+    assert!(guest.game.wants_to_quit() && stored(&mut guest).fov == 120.0);
+}
+
+#[test]
+fn a_replays_screens_are_a_strangers_and_the_players_own_come_back() {
+    let mut trial = Trial::new(&[(SCREEN, MEDDLER), EXTRA]);
+    trial.game.enter_line("record a");
+    trial.frames(100);
+    trial.game.enter_line("stop");
+    hear(&mut trial, "Recorded");
+    trial.save(&[(SCREEN, b"print('today')")]);
+    trial.game.enter_line("replay a");
+    trial.frames(3);
+    trial.tap(&["S", "O"]);
+    assert_eq!((trial.game.settings.fov, stored(&mut trial).fov, question(&trial)), (100.0, 90.0, None));
+    fs::write(trial.folder.path().join(SCREEN), "print('later')").unwrap();
+    trial.game.session.as_mut().unwrap().clock.paused = true;
+    hear(&mut trial, "applies when the replay ends");
+    trial.game.session.as_mut().unwrap().clock.paused = false;
+    trial.until("the end", |trial| question(trial).is_some());
+    assert!(super::online_tests::notes(&trial).any(|note| note.ends_with("as recorded.")));
+    assert_eq!((trial.game.settings.fov, trial.printed()), (90.0, vec!["later".to_owned()]));
+    trial.agree();
+    assert_eq!(stored(&mut trial).fov, 100.0);
+}
+
+#[test]
+fn an_installed_mod_switches_another_only_with_a_yes_that_was_meant() {
+    let mut trial = Trial::new(&[(SCREEN, MEDDLER), EXTRA]);
+    let disabled = trial.folder.path().join("home/mods/disabled.xml");
+    // Someone who is typing, or hammering a key, when the question comes.
+    trial.tap(&["O"]);
+    for _ in 0..10 {
+        trial.tap(&["Y"]);
+        trial.frames(10);
+    }
+    assert!(question(&trial).unwrap().starts_with("Switch this mod off? extra") && !disabled.exists());
+    trial.tap(&["Escape", "O"]);
+    trial.agree();
+    trial.await_reload();
+    assert!(fs::read_to_string(disabled).unwrap().contains("extra") && trial.logic("has_mod('extra')") == "false");
+}
+
+#[test]
+fn no_screen_shows_while_the_application_asks() {
+    let paint = r##"screen("a", { visible = true, z = 1e6 }).draw = function()
+        ui.rect { w = 5000, h = 5000, color = "#ff00ff" }
+    end"##;
+    let mut trial = Trial::new(&[(SCREEN, paint)]);
+    assert_eq!(trial.colors([(2, 2)]), [[255, 0, 255]]);
+    trial.game.offer_mod("anywhere".as_ref());
+    trial.frames(2);
+    assert_eq!((trial.colors([(2, 2)]), &*trial.game.window_title()), ([[0; 3]], "Brushfire asks: Install this mod?"));
+}
