@@ -1,6 +1,7 @@
 --!strict
 -- The one path that all damage and healing take.
 
+local checks = require("checks")
 local rules = require("rules/rules")
 
 export type Blow = {
@@ -72,10 +73,10 @@ function damage.is_enemy(one: Actor, other: Actor): boolean
 end
 
 local function knock(target: Actor, blow: Blow, direction: vector)
-	local points = math.min(blow.knockback or blow.amount, MOST_KNOCKBACK)
+	local points = math.clamp(blow.knockback or blow.amount, -MOST_KNOCKBACK, MOST_KNOCKBACK)
 	local change, mass = unit(direction) * (points * SPEED_PER_POINT), target.mass
 	if mass then
-		target:impulse(change * math.min(mass, PLAYER_MASS), blow.position)
+		target:impulse(change * math.min(mass, PLAYER_MASS), blow.position or nil)
 	elseif target.movement and target.movement ~= "frozen" and points > 0 then
 		target.velocity += change
 		target:lose_friction(math.clamp(points * SLIDE_PER_POINT, SHORTEST_SLIDE, LONGEST_SLIDE))
@@ -91,7 +92,10 @@ end
 
 -- Hurts and pushes an actor, and returns the health that it lost. Mods change or cancel this in the `damage` event.
 function damage.deal(target: Actor, blow: Blow): number
-	if not damage.affects(target) then
+	local problem = checks.optional(checks.actor, "the target", target) or checks.blow(blow)
+	if problem then
+		error(problem, 2)
+	elseif not (target and damage.affects(target)) then
 		return 0
 	elseif world.is_predicting() then
 		mark(target, damage.responsible(blow.attacker), blow.position)
@@ -99,10 +103,11 @@ function damage.deal(target: Actor, blow: Blow): number
 	end
 	blow = table.clone(blow)
 	blow.target, blow.attacker, blow.absorbed = target, damage.responsible(blow.attacker), 0
+	world.guard(blow, checks.dealt_blow)
 	if world.emit("damage", blow).cancelled or not target.alive then
 		return 0
 	end
-	mark(target, blow.attacker, blow.position)
+	mark(target, damage.responsible(blow.attacker), blow.position)
 	if blow.direction then
 		knock(target, blow, blow.direction)
 	end
@@ -120,7 +125,12 @@ end
 
 -- Kills it whatever protects it.
 function damage.kill(target: Actor, kind: string, attacker: Actor?)
-	damage.deal(target, { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true })
+	local blow = { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true }
+	local problem = checks.optional(checks.actor, "the target", target) or checks.blow(blow)
+	if problem then
+		error(problem, 2)
+	end
+	damage.deal(target, blow)
 end
 
 local function is_exposed(target: Actor, blast: vector): boolean
@@ -137,6 +147,10 @@ end
 
 -- Hurts all that the blast has a clear line to, less with the distance to each one's box.
 function damage.splash(blast: vector, radius: number, blow: Blow, spared: Actor?)
+	local problem = checks.vector("the point", blast) or checks.number("the radius", radius) or checks.blow(blow)
+	if problem then
+		error(problem, 2)
+	end
 	for _, target in world.find { with = "PhysicsComponent", from = blast, radius = radius, except = spared } do
 		if damage.affects(target) and target.collides and is_exposed(target, blast) then
 			local nearest = vector.clamp(blast, target.mins, target.maxs)
@@ -152,10 +166,15 @@ end
 
 -- Adds health, up to `limit` or else the target's maximum, and returns how much. Mods change this in the `heal` event.
 function damage.heal(target: Actor, amount: number, limit: number?): number
-	if not damage.is_living(target) then
+	local problem = checks.optional(checks.actor, "the target", target)
+		or checks.healing { amount = amount, limit = limit or 0 }
+	if problem then
+		error(problem, 2)
+	elseif not damage.is_living(target) then
 		return 0
 	end
 	local healing = { target = target, amount = amount, limit = limit or target:props("Health").maximum }
+	world.guard(healing, checks.healing)
 	if target:state("Health").health >= healing.limit or world.emit("heal", healing).cancelled then
 		return 0
 	end

@@ -64,3 +64,52 @@ test("a bot turns no faster than it is told to, and a person cannot be steered",
 		t:add_player():go_to(bot)
 	end, "only a bot")
 end)
+
+local function gap(one, other)
+	return vector.magnitude(vector.max(vector.max(one.mins - other.maxs, other.mins - one.maxs), vector.zero))
+end
+
+test("a walker that goes to an actor ends beside it", function(t)
+	local bot, player = traveller(t, "arena"), t:add_player()
+	for _, point in world.find { with = "SpawnPoint" } do
+		player.position = point.position + vec(0, 0, 9)
+		t:ok(bot:go_to(player))
+		arrives(t, bot)
+		t:ok(gap(bot, player) <= 32, `{gap(bot, player)} from {player.position}`)
+	end
+end)
+
+test("one call follows an actor that runs off, through a save", function(t)
+	local bot = traveller(t, "range")
+	local player = t:add_player { position = vec(100, 0, 26) }
+	bot.position = vec(-160, 0, 26)
+	bot:go_to(player)
+	t:input(player, { forward = 1, yaw = 2 })
+	t:wait(1)
+	t:save_and_restore()
+	t:equal(bot:progress(), "moving")
+	arrives(t, bot)
+	t:ok(bot.position.x > 900 and gap(bot, player) <= 32)
+end)
+
+test("it walks onto a pickup and up to a crate, and is blocked by what it cannot reach or has lost", function(t)
+	local bot = traveller(t, "range")
+	local gun = world.first { is = "weapons/railgun" }
+	bot:go_to(gun)
+	arrives(t, bot)
+	t:ok(bot:child(gun.id))
+	local crate = world.spawn("props/crate", { position = vec(200, -100, 17) })
+	bot:go_to(crate)
+	arrives(t, bot)
+	t:ok(gap(bot, crate) <= 17)
+
+	local aloft = world.spawn("targets/position", { position = vec(100, 0, 250) })
+	bot:go_to(aloft)
+	t:wait(4)
+	t:equal(bot:progress(), "blocked")
+	bot:go_to(gun)
+	t:tick()
+	gun:remove()
+	t:tick()
+	t:equal(bot:progress(), "blocked")
+end)

@@ -159,3 +159,47 @@ for liquid, row in { lava = { "am_lavaarena", 30 }, slime = { "oa_bases3", 10 } 
 		)
 	end)
 end
+
+test("a malformed blow is an error of whoever deals or sends it, and the victim and the mode play on", function(t)
+	local attacker, victim = stage.player(t), stage.dummy(t, 100)
+	local gun = attacker:children("Weapon")[1]
+	for problem, blow in
+		{
+			["`amount` should be a finite number, but is nil"] = { damage = 5 },
+			['`amount` should be a finite number, but is "5"'] = { amount = "5" },
+			["but is nan"] = { amount = math.abs(0 / 0) },
+			["but is inf"] = { amount = math.huge },
+			["`kind`"] = { amount = 5, kind = 1 },
+			["`attacker`"] = { amount = 5, attacker = "me" },
+			["but is an actor"] = { amount = 5000, weapon = gun },
+			['but is "railgun"'] = { amount = 5000, weapon = "railgun" },
+			["`direction`"] = { amount = 5, direction = vec(0 / 0, 0, 0) },
+			["`position`"] = { amount = 5, position = victim },
+			["`knockback`"] = { amount = 5, knockback = true },
+			["`piercing`"] = { amount = 5, piercing = "no" },
+			["should be a table"] = 5,
+		}
+	do
+		t:fails(function()
+			damage.deal(victim, blow)
+		end, problem)
+		t:fails(function()
+			damage.splash(victim.position, 100, blow)
+		end, problem)
+		for _, hook in { "hurt", "absorb" } do
+			t:fails(function()
+				victim:send(hook, blow)
+			end, problem)
+		end
+	end
+	t:fails(function()
+		damage.heal(victim, nil)
+	end, "`amount`")
+	t:fails(function()
+		damage.kill(victim, attacker)
+	end, "`kind`")
+	t:equal(hit(victim, 10, { attacker = false, element = { "frost" } }), 10)
+	t:equal(t:emitted("damaged")[1].element, { "frost" })
+	victim:send("hurt", { amount = 990, attacker = gun, weapon = gun.id })
+	t:equal(attacker:tally("frags"), 1)
+end)

@@ -76,6 +76,8 @@ declare extern type Actor with
 	--- Calls the hook of this name on each of its behaviours that has one, in the order of its components, and returns the
 	--- first answer that is not nil.
 	function send(self, hook: string, ...: any): ...any
+	--- Calls the same hooks as `send`, and returns a list of every answer that is not nil.
+	function collect(self, hook: string, ...: any): { any }
 	--- Whether it has this component. A name from a mod that is not loaded, such as `"seeker.Homing"`, gives false.
 	function has(self, component: string): boolean
 	--- Whether it is of this definition, or of one that extends it.
@@ -120,7 +122,7 @@ declare extern type Actor with
 	--- Sets controls of a bot, or of a `Controller` that is no player, as a person's commands would: `forward`, `right`
 	--- and `up` from -1 to 1, `yaw`, `pitch`, and any action as a boolean. They hold until changed.
 	function steer(self, controls: { [string]: any }): ()
-	--- Has a bot, or a `Controller` that is no player, travel to a point, or to the neighbourhood that an actor is in now.
+	--- Has a bot, or a `Controller` that is no player, travel to a point, or follow an actor until it is beside that.
 	--- It is moved by the commands that a person would send. Returns false if navigation knows nothing near there.
 	function go_to(self, target: vector | Actor): boolean
 	--- Has it travel as nearly this way as safe ground allows, until it is `"blocked"`.
@@ -149,8 +151,8 @@ declare extern type Actor with
 	function impulse(self, impulse: vector, at: vector?): ()
 	--- Lets a `Controller` slide for a while, as after a blow.
 	function lose_friction(self, seconds: number): ()
-	--- Moves a solid actor, carrying whoever stands on it and shoving whoever is in the way. If someone has nowhere to go,
-	--- nothing moves and that actor is returned.
+	--- Moves a solid actor, carrying whatever rests on it and shoving whatever is in the way. If a walker or a rigid body
+	--- has nowhere to go, nothing moves and that actor is returned.
 	function push_to(self, position: vector, angles: vector?): Actor?
 end
 
@@ -269,7 +271,7 @@ export type Hooks = {
 	removed: (self: Self) -> (),
 	--- After a reload that changed code or definitions.
 	reloaded: (self: Self) -> (),
-	--- On a trigger, when an actor comes into it.
+	--- On a trigger, when an actor comes into it. One that goes right through in a tick gets `inside` and `leave` at once.
 	enter: (self: Self, other: Actor) -> (),
 	--- On a trigger, for each actor in it, every tick.
 	inside: (self: Self, other: Actor) -> (),
@@ -396,8 +398,8 @@ declare world: {
 			props: any,
 		}?
 	) -> Actor,
-	--- Sweeps a ray or a box. `mask` is `"shot"` (the default), `"solid"`, `"player"` or `"liquid"`. `ignore` is an actor or
-	--- a list of them.
+	--- Sweeps a ray or a box. `mask` is `"shot"` (the default), `"solid"`, `"item"` (solids and rigid bodies), `"player"` or
+	--- `"liquid"`. `ignore` is an actor or a list of them.
 	trace: (query: { from: vector, to: vector, mins: vector?, maxs: vector?, mask: string?, ignore: any }) -> Hit,
 	--- Whether a point is in `"solid"`, `"liquid"`, `"water"`, `"slime"`, `"lava"` or `"no_drop"`.
 	contains: (point: vector, filling: string) -> boolean,
@@ -412,6 +414,12 @@ declare world: {
 	--- Calls the hook of this name on every subscribed behaviour, then on the screens, and returns `data`. A hook may
 	--- change `data`, or set `data.cancelled` so that nobody after it hears.
 	emit: (event: string, data: any) -> any,
+	--- In a hook, turns down the message that it is answering. No further behaviour gets it, and once the hook has returned
+	--- the problem is an error at the sender's line. If no script sent one, it is an error here.
+	reject: (problem: string) -> (),
+	--- For the rest of the tick, calls `check(data)` after each hook whose first argument is `data`. If that returns a problem,
+	--- it is an error of that hook, and the table's fields are put back.
+	guard: (data: { [any]: any }, check: (data: any) -> string?) -> (),
 	--- Plays a sound at a position, on an actor, or with neither everywhere. A path that starts with `*` is in the voice
 	--- of the actor's model. Nil plays nothing.
 	sound: (path: string?, options: { position: vector?, actor: Actor?, volume: number?, only_for: Actor? }?) -> (),
@@ -444,6 +452,8 @@ declare navigation: {
 	route: (from: vector, to: vector) -> { { position: vector, travel: string } }?,
 	--- A safe place that can be reached from this one.
 	random_place: (from: vector) -> vector?,
+	--- The place, a few strides away, that stands for a point's neighbourhood. Routes to these are quick to find again.
+	landmark: (point: vector) -> vector?,
 	--- Asks for a new `survey`, after the map's features have changed. It is made at most every 5 seconds.
 	resurvey: () -> (),
 }

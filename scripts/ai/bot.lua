@@ -114,7 +114,9 @@ local mind = machine.new {
 			enter = function(self: any)
 				local actor = self.actor
 				local foe = math.random() < self.props.intuition and nearest_foe(actor)
-				if not (foe and actor:progress() ~= "blocked" and actor:go_to(foe)) then
+				-- It guesses only the part of the map, and does not follow a foe that it cannot see.
+				local guess = foe and actor:progress() ~= "blocked" and navigation.landmark(foe.position)
+				if not (guess and actor:go_to(guess)) then
 					actor:go_to(navigation.random_place(actor.position) or actor.position)
 				end
 			end,

@@ -48,7 +48,7 @@ function footwork.circle(self: any, enemy: Actor)
 			/ math.max(if state.profile then arsenal.best_range(state.profile) else 0, 1)
 		- 1
 	if excess > 0.5 and not blocked then
-		actor:go_to(if vector.magnitude(offset) < 300 then enemy.position else enemy)
+		actor:go_to(vector.magnitude(offset) >= 300 and navigation.landmark(enemy.position) or enemy.position)
 		return
 	end
 	state.side = if blocked or math.random() < 0.4 then -(state.side or 1) else state.side or 1

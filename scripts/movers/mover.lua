@@ -7,7 +7,7 @@ local Mover = behaviour("Mover", {
 	damage = prop.number(2, "To whoever it squeezes, 20 times a second", { min = 0, key = "dmg" }),
 	noise = prop.sound(nil, "Loops all the time"),
 	model = prop.model(nil, "Drawn as well as its brushes", { key = "model2" }),
-}, { doc = "A solid that carries and shoves walkers as it is told `shift`. If one is stuck, it says `blocked`." })
+}, { doc = "A solid that carries and shoves things as it is told `shift`. If one is stuck, it says `blocked`." })
 
 local CRUSH_INTERVAL = 0.05
 -- Enough to burst a body, which must not hold a door open.

@@ -1,5 +1,6 @@
 --!strict
 
+local checks = require("checks")
 local map_keys = require("map_keys")
 local targets = require("targets")
 
@@ -8,7 +9,7 @@ local Slider = behaviour("Slider", {
 	team = prop.string(nil, "Sliders with the same team move together"),
 	target = prop.string(nil, "The name of what it sets off on reaching the far end"),
 	health = prop.number(0, "With any, a shot sets it off", { starting = true }),
-	crusher = prop.boolean(false, "It presses on when someone is in the way, rather than turning back"),
+	crusher = prop.boolean(false, "It presses on when something is in the way, rather than turning back"),
 }, { doc = "Travels from its rest to a far end on `use`, and back. Another behaviour tells it `set_ends`." })
 
 Slider:subscribe("match_restarted")
@@ -105,6 +106,10 @@ end
 local Shootable = behaviour("Shootable", {}, { doc = "Tells its actor `use` when anything would damage it." })
 
 function Shootable:hurt(blow: any)
+	local problem = checks.blow(blow)
+	if problem then
+		return world.reject(problem)
+	end
 	self.actor:send("use", blow.attacker)
 end
 

@@ -1,6 +1,5 @@
 --!strict
--- What a pickup can give. `give` returns true if the taker had a use for it, and nothing otherwise, so that one pickup
--- can hold several gifts.
+-- What a pickup can give. `give` returns true if the taker had a use for it. One pickup can hold several gifts.
 
 local damage = require("damage")
 

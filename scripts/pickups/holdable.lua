@@ -1,5 +1,6 @@
 --!strict
 
+local answers = require("answers")
 local damage = require("damage")
 local spawn_points = require("targets/spawn_point")
 local teleport = require("teleport")
@@ -26,7 +27,7 @@ local Pocket = behaviour(
 
 function Pocket:pressed(action: string)
 	local item = self.actor:children("Holdable")[1]
-	if action == "use" and item and item:send("consume", self.actor) ~= false then
+	if action == "use" and item and answers.allow(item, "consume", self.actor) then
 		world.sound(item:props("Holdable").sound, { actor = self.actor })
 		item:remove()
 	end

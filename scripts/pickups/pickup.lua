@@ -1,5 +1,6 @@
 --!strict
 
+local answers = require("answers")
 local damage = require("damage")
 local map_keys = require("map_keys")
 local targets = require("targets")
@@ -24,6 +25,7 @@ Pickup:subscribe("survey")
 
 local HALF_SIZE = 15
 local BOX = vec(HALF_SIZE, HALF_SIZE, HALF_SIZE)
+local GRAVITY = 800
 local LONGEST_DROP = vec(0, 0, 4096)
 -- Whoever threw it cannot take it straight back.
 local THROWER_WAIT = 1
@@ -34,19 +36,60 @@ function Pickup:spawn()
 		return
 	end
 	if not self.props.spawnflags.suspended then
-		local floor = world.trace {
-			from = actor.position,
-			to = actor.position - LONGEST_DROP,
-			mins = -BOX,
-			maxs = BOX,
-			mask = "solid",
-		}
-		if floor.fraction < 1 and not floor.start_solid then
-			actor.position = floor.position
-		end
+		local start = actor.position
+		self:drop_to_floor()
+		-- Lifts and trains take their places as they spawn, which may be after this.
+		self:after(0, "settle", { from = start, to = actor.position })
 	end
 	self.state.placed = true
 	self:reset()
+end
+
+-- Returns the actor that it ends up on, if that is not the map itself.
+function Pickup:drop_to_floor(): Actor?
+	local actor = self.actor
+	local from, to = actor.position, actor.position - LONGEST_DROP
+	local floor = world.trace { from = from, to = to, mins = -BOX, maxs = BOX, mask = "item", ignore = actor }
+	if floor.start_solid then
+		-- It was placed a little way into the floor or a wall.
+		floor = world.trace { from = from, to = from - vec(0, 0, 2 * HALF_SIZE), mask = "item", ignore = actor }
+	elseif floor.fraction < 1 then
+		actor.position = floor.position
+	end
+	return if floor.start_solid then nil else floor.actor
+end
+
+function Pickup:settle(drop: { from: vector, to: vector })
+	local actor = self.actor
+	if self.state.placed and not actor.parent and actor.position == drop.to and not actor:has("MotionComponent") then
+		actor.position = drop.from
+		self:ride(self:drop_to_floor())
+	end
+end
+
+-- A floor that is an actor may move or go, and the engine sees to both for whatever has fallen onto it.
+function Pickup:ride(floor: Actor?)
+	if floor and not self.actor.mass then
+		self.state.home = self.actor.position
+		self.actor:add("MotionComponent", { gravity = GRAVITY, mask = "item", radius = HALF_SIZE })
+	end
+end
+
+-- An edit may have put a mover under it.
+function Pickup:reloaded()
+	local actor = self.actor
+	if self.state.placed and not (self.props.spawnflags.suspended or actor.parent or actor:has("MotionComponent")) then
+		local from = actor.position
+		self:ride(world.trace({ from = from, to = from - vec(0, 0, 1), mins = -BOX, maxs = BOX, mask = "item" }).actor)
+	end
+end
+
+-- One that has fallen out of the map goes back to where it was placed.
+function Pickup:go_home()
+	local actor = self.actor
+	actor:drop("MotionComponent")
+	actor.position, actor.velocity = self.state.home, vector.zero
+	self:ride(self:drop_to_floor())
 end
 
 function Pickup:reset()
@@ -65,7 +108,7 @@ end
 
 function Pickup:survey(survey: Survey)
 	if self.state.placed then
-		table.insert(survey.places, self.actor.position)
+		table.insert(survey.places, self.state.home or self.actor.position)
 	end
 end
 
@@ -97,7 +140,7 @@ function Pickup:hand_to(taker: Actor): boolean
 	local actor, props = self.actor, self.props
 	if not damage.is_living(taker) or world.emit("pickup", { pickup = actor, taker = taker }).cancelled then
 		return false
-	elseif not actor:send("give", taker, self.state.dropped == true) then
+	elseif not answers.any(actor, "give", taker, self.state.dropped == true) then
 		return false
 	end
 	world.sound(props.sound, { actor = taker })
@@ -139,15 +182,19 @@ end
 function Pickup:toss(velocity: vector, thrower: Actor?)
 	local state = self.state
 	state.placed, state.dropped, state.thrower, state.thrown = nil, true, thrower, world.time()
-	self.actor:add("MotionComponent", { gravity = 800, mask = "solid", radius = HALF_SIZE, bounce = 0.5 })
+	self.actor:add("MotionComponent", { gravity = GRAVITY, mask = "item", radius = HALF_SIZE, bounce = 0.5 })
 	self.actor.velocity, self.actor.angles = velocity, vector.zero
 	self:show(true)
 	self:after(self.props.dropped_life, "vanish")
 end
 
 function Pickup:hit(hit: Hit)
-	if self.state.dropped and (hit.sky or world.contains(hit.position, "no_drop")) then
+	if not (hit.sky or world.contains(hit.position, "no_drop")) then
+		return
+	elseif self.state.dropped then
 		self:vanish()
+	elseif self.state.home and not hit.actor then
+		self:go_home()
 	end
 end
 

@@ -1,5 +1,7 @@
 --!strict
 
+local checks = require("checks")
+
 local Armor = behaviour("Armor", {
 	initial = prop.number(0, "Armour at the start, and after a respawn", { min = 0, starting = true }),
 	protection = prop.number(0.66, "The share of damage that it takes, rounded up", { min = 0, max = 1 }),
@@ -39,10 +41,13 @@ function Armor:lose_excess()
 end
 
 function Armor:absorb(blow: any)
-	if not blow.piercing and blow.amount > 0 then
+	local problem = checks.blow(blow)
+	if problem then
+		world.reject(problem)
+	elseif not blow.piercing and blow.amount > 0 then
 		local taken = math.min(math.ceil(blow.amount * self.props.protection), self.state.armor)
 		self.state.armor -= taken
 		blow.amount -= taken
-		blow.absorbed += taken
+		blow.absorbed = (blow.absorbed or 0) + taken
 	end
 end

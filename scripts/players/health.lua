@@ -1,5 +1,8 @@
 --!strict
 
+local checks = require("checks")
+local damage = require("damage")
+
 local Health = behaviour("Health", {
 	initial = prop.number(
 		100,
@@ -39,22 +42,43 @@ function Health:lose_excess()
 end
 
 function Health:mend(healing: { amount: number, limit: number }): number
+	local problem = checks.healing(healing)
+	if problem then
+		world.reject(problem)
+		return 0
+	end
 	local gained = math.max(0, math.min(healing.amount, healing.limit - self.state.health))
 	self.state.health += gained
 	self:watch_excess()
 	return gained
 end
 
-function Health:hurt(blow: any): number
+-- For an event whose changes are not to reach what comes after it.
+local function copy_of(blow: any): any
+	local copy = table.clone(blow)
+	world.guard(copy, checks.taken_blow)
+	return copy
+end
+
+function Health:hurt(given: any): number
+	local problem = checks.blow(given)
+	if problem then
+		world.reject(problem)
+		return 0
+	end
 	local state, actor = self.state, self.actor
+	-- One that is sent by hand lacks what `damage.deal` fills in.
+	local blow = if table.isfrozen(given) then table.clone(given) else given
+	blow.target, blow.attacker, blow.absorbed = actor, damage.responsible(blow.attacker), blow.absorbed or 0
 	blow.amount = math.max(0, math.ceil(blow.amount))
 	local was_dead, lost = state.dead, math.clamp(state.health, 0, blow.amount)
 	state.health -= blow.amount
 	if blow.position and blow.amount > 0 then
 		world.effect(self.props.wound_effect, { position = blow.position })
 	end
+	blow.lost = lost
+	world.guard(blow, checks.taken_blow)
 	if not was_dead then
-		blow.lost = lost
 		world.emit("damaged", blow)
 	end
 	if state.health <= 0 and not state.dead then
@@ -71,12 +95,12 @@ end
 
 function Health:succumb(blow: any)
 	local state, actor = self.state, self.actor
-	if world.emit("death", table.clone(blow)).cancelled then
+	if world.emit("death", copy_of(blow)).cancelled then
 		state.health = math.max(state.health, 1)
 	elseif not state.dead then
 		state.dead = true
 		world.effect(self.props.death_effect, { position = actor.center })
-		world.emit("killed", table.clone(blow))
+		world.emit("killed", copy_of(blow))
 		actor:send("die", blow)
 		if not self.props.keep_body then
 			actor:remove()

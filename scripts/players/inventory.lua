@@ -1,5 +1,6 @@
 --!strict
 
+local answers = require("answers")
 local weapons = require("weapons/weapon")
 
 local Inventory = behaviour("Inventory", {
@@ -145,10 +146,12 @@ function Inventory:weapon_ready()
 	if not (state.wanted and state.wanted.alive and state.wanted.parent == self.actor) then
 		state.wanted = self:best()
 	end
-	if state.wanted == state.held or self:time_left("raise") or self:tell_held("is_busy") then
+	if state.wanted == state.held or self:time_left("raise") then
 		return
 	elseif not (state.held and state.held.alive) then
 		return self:raise()
+	elseif answers.any(state.held, "is_busy") then
+		return
 	end
 	self:cancel("raised")
 	self:tell_held("lower")

@@ -40,7 +40,7 @@ function Player:pressed(action: string)
 end
 
 function Player:try_respawn()
-	if rules.ask("may_spawn", self.actor) ~= false then
+	if rules.allow("may_spawn", self.actor) then
 		self:respawn()
 	end
 end

@@ -1,5 +1,7 @@
 --!strict
 
+local answers = require("answers")
+local checks = require("checks")
 local damage = require("damage")
 
 local Projectile = behaviour("Projectile", {
@@ -25,6 +27,11 @@ function Projectile:spawn()
 end
 
 function Projectile:launched(shot: any)
+	local problem = checks.optional(checks.definition, "a shot's `weapon`", shot.weapon)
+		or checks.number("a shot's `power`", shot.power)
+	if problem then
+		return world.reject(problem)
+	end
 	self.state.weapon, self.state.power = shot.weapon, shot.power
 end
 
@@ -44,7 +51,7 @@ function Projectile:hit(hit: Hit)
 		self.actor:remove()
 	elseif
 		(not self.props.bounces or target and target:has("Health"))
-		and self.actor:send("may_detonate", hit) ~= false
+		and answers.allow(self.actor, "may_detonate", hit)
 	then
 		self:detonate(hit)
 	elseif vector.magnitude(hit.velocity) > AUDIBLE_BOUNCE then
@@ -58,6 +65,10 @@ function Projectile:detonate(hit: Hit?)
 		return
 	end
 	state.spent = true
+	-- The weapon's file may have been deleted since the shot.
+	if checks.optional(checks.definition, "weapon", state.weapon) then
+		state.weapon = nil
+	end
 	local target = hit and hit.actor
 	if hit and target then
 		damage.deal(target, {

@@ -23,7 +23,7 @@ end
 
 function Match:joined(event: { player: Actor, placed: boolean })
 	local player = event.player
-	if rules.ask("may_spawn", player) == false then
+	if not rules.allow("may_spawn", player) then
 		player:send("go_to_spawn_point")
 		player:send("spectate")
 	elseif event.placed then
@@ -96,6 +96,6 @@ function Match:restart()
 		for _, name in { self.props.score, table.unpack(self.props.tallies) } do
 			player:tally(name, -player:tally(name))
 		end
-		player:send(if rules.ask("may_spawn", player) == false then "spectate" else "respawn")
+		player:send(if rules.allow("may_spawn", player) then "respawn" else "spectate")
 	end
 end

@@ -1,6 +1,8 @@
 --!strict
 -- Asks the mode and the mutators for their say.
 
+local answers = require("answers")
+
 local rules = {}
 
 -- The first answer that a mutator, or failing that the mode, gives to a hook. Nil leaves the matter to the caller.
@@ -13,6 +15,16 @@ function rules.ask(hook: string, ...: any): any
 		end
 	end
 	return nil
+end
+
+-- Whether no behaviour of the mode or of a mutator answers false.
+function rules.allow(hook: string, ...: any): boolean
+	for _, actor in world.find { with = "RulesComponent" } do
+		if not answers.allow(actor, hook, ...) then
+			return false
+		end
+	end
+	return true
 end
 
 return rules

@@ -30,16 +30,30 @@ function Hazard:inside()
 end
 
 function Hazard:sting()
-	local props, flags = self.props, self.props.spawnflags
 	local victims = self.actor:occupants()
+	self.state.stung = if #victims > 0 then victims else nil
 	if #victims > 0 then
-		self:after(if flags.slow then 1 else props.interval, "sting")
+		self:after(if self.props.spawnflags.slow then 1 else self.props.interval, "sting")
 	end
-	for _, victim in victims do
-		if damage.is_living(victim) then
-			world.sound(if flags.silent then nil else props.sound, { actor = victim })
-			damage.deal(victim, { amount = props.damage, kind = "hazard", unstoppable = flags.unstoppable })
-		end
+	for _, victim in ipairs(victims) do
+		self:harm(victim)
+	end
+end
+
+-- Whoever came and went between two stings is hurt all the same.
+function Hazard:leave(other: Actor)
+	local stung = self.state.stung
+	if stung and self.actor.collides and not table.find(stung, other) then
+		table.insert(stung, other)
+		self:harm(other)
+	end
+end
+
+function Hazard:harm(victim: Actor)
+	local props, flags = self.props, self.props.spawnflags
+	if damage.is_living(victim) then
+		world.sound(if flags.silent then nil else props.sound, { actor = victim })
+		damage.deal(victim, { amount = props.damage, kind = "hazard", unstoppable = flags.unstoppable })
 	end
 end
 

@@ -8,13 +8,13 @@ local Tripwire = behaviour("Tripwire", {
 	target = prop.string(nil, "The name of what it sets off"),
 	wait = prop.duration(0.5, "The least time between two goes. With none, or a map's -1, it goes once in a match"),
 	random = prop.duration(0, "How much shorter or longer that may be"),
-}, { doc = "Sets off its targets while a player is in this trigger." })
+}, { doc = "Sets off its targets while a living player is in this trigger." })
 
 Tripwire:subscribe("match_restarted")
 Tripwire:subscribe("survey")
 
 function Tripwire:inside(other: Actor)
-	if not self.state.sprung and damage.is_living(other) then
+	if not self.state.sprung and other.is_player and damage.is_living(other) then
 		self:use(other)
 	end
 end

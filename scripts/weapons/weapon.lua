@@ -1,5 +1,8 @@
 --!strict
 
+local answers = require("answers")
+local checks = require("checks")
+
 local Weapon = behaviour("Weapon", {
 	slot = prop.integer(0, "The number key that selects it. Weapons may share one", { min = 0, max = 9 }),
 	interval = prop.duration(0.5, "Between two shots. The holder's `fire_rate` modifier shortens it"),
@@ -17,7 +20,7 @@ local Weapon = behaviour("Weapon", {
 	loadout = prop.boolean(false, "Every player starts with it"),
 	loadout_ammo = prop.integer(nil, "The ammo that they start with, if not `ammo_given`", { min = 0 }),
 	droppable = prop.boolean(true, "Its holder drops it on dying"),
-	muzzle = prop.number(14, "How far ahead of the eye shots start"),
+	muzzle = prop.number(14, "How far ahead of the eye shots start, unless something is in the way"),
 	zoom = prop.number(0.4, "The factor on the field of view while `zoom` is held", { min = 0.02, max = 1 }),
 	crosshair = prop.string(nil, "The HUD's crosshair while it is held: a style's name, or an image"),
 	widget = prop.string(nil, "A HUD widget to show while it is held"),
@@ -38,6 +41,8 @@ export type Shot = {
 	-- The id of the gun's definition, which outlasts it.
 	weapon: string,
 	action: string,
+	-- The origin is pulled back toward this, until nothing lies between the two.
+	eye: vector,
 	origin: vector,
 	direction: vector,
 	-- Multiplies the damage.
@@ -67,9 +72,9 @@ end
 
 -- Whether any of its fire modes can be used, unless one of its behaviours knows better.
 function weapons.has_ammo(weapon: Actor): boolean
-	local is_loaded, props = weapon:send("is_loaded"), weapon:props("Weapon")
-	if is_loaded ~= nil then
-		return is_loaded
+	local opinions, props = weapon:collect("is_loaded"), weapon:props("Weapon")
+	if #opinions > 0 then
+		return not table.find(opinions, false)
 	end
 	local cheapest = props.cost
 	for _, mode in props.Mode do
@@ -181,6 +186,19 @@ function Weapon:try_fire()
 	end
 end
 
+-- Where a holder looks from. A walker's eye can be set above its box, and so beyond a low ceiling.
+local function eye_of(holder: Actor): vector
+	if holder.movement and holder.eye.z > holder.maxs.z then
+		return world.trace({ from = holder.center, to = holder.eye, ignore = holder }).position
+	end
+	return holder.eye
+end
+
+-- A muzzle reaches outside its holder's box, so it can be in or beyond whatever the holder is pressed against.
+local function keep_clear(shot: Shot, holder: Actor)
+	shot.origin = world.trace({ from = shot.eye, to = shot.origin, ignore = holder }).position
+end
+
 -- Fires one shot if it can, and says whether it did. `changes` overrides fields of the shot.
 function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	local actor, props = self.actor, self.props
@@ -188,12 +206,14 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	if not holder or holder.movement == "frozen" or self:is_busy() then
 		return false
 	end
+	local eye = eye_of(holder)
 	local shot: any = {
 		shooter = holder,
 		gun = actor,
 		weapon = actor.id,
 		action = "fire",
-		origin = holder.eye + holder.forward * props.muzzle,
+		eye = eye,
+		origin = eye + holder.forward * props.muzzle,
 		direction = holder.forward,
 		power = 1,
 		cost = props.cost,
@@ -202,8 +222,15 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	for field, value in changes or {} do
 		shot[field] = value
 	end
+	local problem = checks.shot(shot)
+	if problem then
+		world.reject(problem)
+		return false
+	end
 	shot.power *= holder:modifier("damage")
-	if actor:send("may_fire", shot) == false then
+	world.guard(shot, checks.shot)
+	keep_clear(shot, holder)
+	if not answers.allow(actor, "may_fire", shot) then
 		return false
 	elseif weapons.ammo(actor) < shot.cost then
 		world.sound(props.empty_sound, { actor = holder })
@@ -213,6 +240,8 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	elseif world.emit("shot", shot).cancelled then
 		return false
 	end
+	-- Those who were asked may have moved it.
+	keep_clear(shot, holder)
 	holder:send("add_ammo", props.ammo or actor.id, -shot.cost)
 	self:after(shot.interval / math.max(holder:modifier("fire_rate"), 0.01), "cooled")
 	if not shot.quiet then

@@ -117,7 +117,8 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
             "Made the mod `{id}`. Start it, then edit {} and {} as you play:\n",
             files[0].0, files[1].0
         ));
-        let play = if matches!(kind, Kind::Map) { format!("play {id} --mod") } else { "play --mod".into() };
+        // With no map named, `play` starts a match against bots, which leaves no peace for editing.
+        let play = format!("play {} --mod", if matches!(kind, Kind::Map) { &id } else { "range" });
         [&*play, "check", "test", "pack"]
             .iter()
             .for_each(|command| output::line(format_args!("  brushfire {command} {argument}")));

@@ -11,6 +11,7 @@ mod testing;
 
 pub use collision::{
     Aabb, Collider, CollisionMap, Contents, Heightfield, Hit, SURFACE_GAP, Shape, Space, SurfaceFlags, Sweep,
+    offsets_around,
 };
 
 /// The caller's name for a collider or a body.

@@ -1,5 +1,7 @@
 //! Loose boxes and spheres, simulated by rapier in map units.
 
+mod contacts;
+mod crowding;
 mod obstacles;
 #[cfg(test)]
 mod tests;
@@ -12,7 +14,8 @@ use rapier3d::prelude as rapier;
 use serde::{Deserialize, Serialize};
 
 use crate::{Id, Shape, Space, checksum};
-use obstacles::Obstacles;
+pub use contacts::{Penetration, penetrations};
+use obstacles::{Obstacles, Riders};
 use world::World;
 
 /// Leads the bytes of [`Bodies::to_bytes`], whose layout is rapier's.
@@ -133,6 +136,15 @@ impl Bodies {
         self.0.iter().flat_map(|scene| scene.bodies.keys().copied())
     }
 
+    /// Whether it is a body that has been set aside until there is room for it among those that it is inside.
+    pub fn is_waiting(&self, id: Id) -> bool {
+        self.body(id).is_some_and(|body| !body.is_enabled())
+    }
+
+    pub fn is_in_play(&self, id: Id) -> bool {
+        self.body(id).is_some_and(rapier::RigidBody::is_enabled)
+    }
+
     fn body(&self, id: Id) -> Option<&rapier::RigidBody> {
         let scene = self.0.as_ref()?;
         scene.world.bodies.get(scene.bodies.get(&id)?.handle)
@@ -176,10 +188,19 @@ impl Bodies {
         self.body(id).is_some_and(rapier::RigidBody::is_sleeping)
     }
 
+    /// Takes note that an obstacle has gone from one place to another, and that the caller has dealt with the bodies on it
+    /// and in its way.
+    pub fn shift_obstacle(&mut self, id: Id, before: (Vec3, Quat), after: (Vec3, Quat)) {
+        if let Some(scene) = &mut self.0 {
+            scene.obstacles.shift(&mut scene.world, id, before, after);
+        }
+    }
+
     /// Advances by `dt` seconds. Whatever else in `space` is `SOLID` or a `BODY` is an obstacle, and pushes as it moves.
-    /// The caller moves the bodies' own colliders to the poses reported.
-    pub fn step(&mut self, space: &Space, dt: f32) -> StepReport {
-        self.0.as_mut().map(|scene| scene.step(space, dt)).unwrap_or_default()
+    /// `riders` pairs characters, in ascending order, with the body that each stands on and so does not hinder.
+    /// The caller moves the bodies' own colliders to the poses reported, and the riders with them.
+    pub fn step(&mut self, space: &Space, riders: &[(Id, Id)], dt: f32) -> StepReport {
+        self.0.as_mut().map(|scene| scene.step(space, riders, dt)).unwrap_or_default()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -197,7 +218,8 @@ impl Bodies {
 }
 
 impl Scene {
-    fn step(&mut self, space: &Space, dt: f32) -> StepReport {
+    fn step(&mut self, space: &Space, riders: &[(Id, Id)], dt: f32) -> StepReport {
+        crowding::admit(&mut self.world, &self.bodies);
         self.obstacles.mirror(&mut self.world, &self.bodies, space, dt);
         let mut before = Vec::with_capacity(self.bodies.len());
         for body in self.bodies.values() {
@@ -209,7 +231,7 @@ impl Scene {
             }
         }
         self.world.integration_parameters.dt = dt;
-        self.world.step();
+        self.world.step_with_events(&Riders(riders), &());
         let ids: Vec<Id> = self.bodies.keys().copied().collect();
         for (body, (_, old)) in self.bodies.values().zip(&before) {
             self.world.keep_outside(body.collider, old, space, &|id| ids.binary_search(&id).is_ok());
@@ -219,7 +241,7 @@ impl Scene {
         let pose_before = |id: Id| ids.binary_search(&id).ok().map(|index| before[index].1);
         for ((&id, body), &(slept, old)) in self.bodies.iter_mut().zip(&before) {
             let state = &self.world.bodies[body.handle];
-            if slept && state.is_sleeping() {
+            if slept && state.is_sleeping() || !state.is_enabled() {
                 continue;
             }
             if pose_of(state) != old {

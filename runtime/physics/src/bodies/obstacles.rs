@@ -13,6 +13,7 @@ use super::Body;
 use super::world::{self, World};
 use crate::{Aabb, Collider, Contents, Id, Shape, Space, Sweep};
 
+/// Leaves out other bodies, of which a pile has many in one place.
 const SOLID: Contents = Contents::SOLID.union(Contents::BODY);
 /// How far beyond a body's next move obstacles are copied.
 const LOOKOUT: f32 = 12.0;
@@ -50,6 +51,9 @@ impl Obstacles {
         let (mut nearby, mut needed) = (Vec::new(), BTreeSet::new());
         for (&own_id, body) in bodies {
             let state = &world.bodies[body.handle];
+            if !state.is_enabled() {
+                continue;
+            }
             let shape = &world.colliders[body.collider];
             let offset = shape.position_wrt_parent().copied().unwrap_or_default();
             let extent = shape.shape().compute_aabb(&(*state.position() * offset));
@@ -83,6 +87,14 @@ impl Obstacles {
         if clearing {
             self.keep_only(world, &needed);
         }
+    }
+
+    /// Moves a copy at once, so that it has no speed to pass on.
+    pub fn shift(&mut self, world: &mut World, id: Id, before: (Vec3, Quat), after: (Vec3, Quat)) {
+        let Some(copy) = self.copies.get_mut(&id).filter(|_| before != after) else { return };
+        // What it moved by itself since the last step is still to be followed.
+        copy.place = (after.0 + (copy.place.0 - before.0), after.1);
+        world.bodies[copy.handle].set_position(world::placement(copy.place.0, copy.place.1), true);
     }
 
     /// Moves each copy after its original, and drops it if that is gone or changed. Returns whether any was dropped.
@@ -148,15 +160,30 @@ impl Obstacle {
             let builder = world::piece_collider(&collider.shape, piece)?.user_data(id.into());
             let builder =
                 builder.friction(1.0).friction_combine_rule(rule).restitution(1.0).restitution_combine_rule(rule);
+            let is_character = matches!(collider.shape, Shape::Box(_));
+            let builder =
+                if is_character { builder.active_hooks(rapier::ActiveHooks::FILTER_CONTACT_PAIRS) } else { builder };
             Some(world.insert_collider(builder, Some(self.handle)))
         });
+    }
+}
+
+/// Characters, each with the body that it stands on. A character is immovable, so it would otherwise pin that down.
+pub(super) struct Riders<'a>(pub &'a [(Id, Id)]);
+
+impl rapier::PhysicsHooks for Riders<'_> {
+    fn filter_contact_pair(&self, pair: &rapier::PairFilterContext) -> Option<rapier::SolverFlags> {
+        let [a, b] = [pair.collider1, pair.collider2].map(|handle| pair.colliders[handle].user_data as Id);
+        let rides = [(a, b), (b, a)].iter().any(|pair| self.0.binary_search(pair).is_ok());
+        (!rides).then(rapier::SolverFlags::default)
     }
 }
 
 /// A character stops just short of a body that it walks into, so rapier alone would never see it push.
 fn shove(character: &Collider, lean: Vec3, target: &Collider, body: &mut rapier::RigidBody, dt: f32) {
     let (from, bounds) = (character.position, character.shape.bounds());
-    let hit = target.trace(&Sweep { from, to: from + lean.normalize_or_zero() * SHOVE_REACH, bounds, mask: SOLID });
+    let to = from + lean.normalize_or_zero() * SHOVE_REACH;
+    let hit = target.trace(&Sweep { from, to, bounds, mask: Contents::MASK_OBSTACLE });
     // Standing on a body is not pushing it.
     if hit.normal.z < 0.7
         && let Some(direction) = (-hit.normal).with_z(0.0).try_normalize()

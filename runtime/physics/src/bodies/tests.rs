@@ -32,12 +32,12 @@ impl Bench {
 
     fn add(&mut self, id: Id, spec: BodySpec, position: Vec3, velocity: Vec3) {
         self.bodies.set(id, &spec, Pose { position, velocity, ..Pose::default() });
-        self.space.set(id, Collider::new(spec.shape, position, Contents::SOLID));
+        self.space.set(id, Collider::new(spec.shape, position, Contents::PROP));
     }
 
     fn run(&mut self, ticks: usize) -> Vec<StepReport> {
         let step = |_| {
-            let report = self.bodies.step(&self.space, DT);
+            let report = self.bodies.step(&self.space, &[], DT);
             report.moved.iter().for_each(|(id, pose)| self.space.place(*id, pose.position, pose.rotation));
             report
         };
@@ -167,4 +167,32 @@ fn a_clone_and_a_saved_copy_continue_bit_for_bit() {
     let mut damaged = bench.bodies.to_bytes();
     damaged[999] ^= 1;
     assert!(Bodies::from_bytes(&damaged).is_none());
+}
+
+#[test]
+fn the_contacts_of_bodies_in_one_spot_do_not_grow_with_their_number() {
+    let plate = Shape::OrientedBox(Aabb::around(Vec3::ZERO, vec3(100.0, 100.0, 0.5)));
+    for (shape, scatter) in [(cube(16.0), 0.0), (ball(12.0), 8.0), (plate, 20.0)] {
+        let (mut bench, mut random) = (Bench::new(Level::with_floor().space()), fastrand::Rng::with_seed(1));
+        for id in 1..=1000 {
+            let position = vec3(60.0, 60.0, 20.0) + random_vector(&mut random, scatter).with_z(0.0);
+            bench.add(id, pine(shape.clone()), position, Vec3::ZERO);
+        }
+        bench.run(2);
+        let pairs = bench.bodies.0.as_ref().unwrap().world.contact_pairs().count();
+        assert!((1..2500).contains(&pairs), "{pairs} pairs of {shape:?}");
+    }
+}
+
+#[test]
+fn bodies_that_start_in_one_spot_all_come_out_and_a_saved_copy_does_the_same() {
+    let mut bench = Bench::new(Level::with_floor().space());
+    (1..=20).for_each(|id| bench.add(id, pine(cube(16.0)), Vec3::Z * 16.0, Vec3::ZERO));
+    bench.run(10);
+    let mut loaded = Bench { bodies: Bodies::from_bytes(&bench.bodies.to_bytes()).unwrap(), ..bench.clone() };
+    assert!(bench.run(1250) == loaded.run(1250));
+    for id in 1..=20 {
+        assert!(bench.bodies.is_in_play(id) && bench.position(id).z > 15.0);
+        assert!((1..id).all(|other| bench.position(id).distance(bench.position(other)) > 30.0));
+    }
 }

@@ -84,7 +84,7 @@ impl Collider {
     }
 
     /// The rotation that the shape obeys.
-    pub(crate) fn orientation(&self) -> Quat {
+    pub fn orientation(&self) -> Quat {
         if matches!(self.shape, Shape::Box(_) | Shape::Terrain(_)) { Quat::IDENTITY } else { self.rotation }
     }
 

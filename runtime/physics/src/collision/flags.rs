@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 bitflags::bitflags! {
-    /// What fills a volume. The values are the map format's.
+    /// What fills a volume. The values are the map format's, but for three that it leaves unused.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Contents: u32 {
         const SOLID = 0x1;
@@ -9,10 +9,17 @@ bitflags::bitflags! {
         const SLIME = 0x10;
         const WATER = 0x20;
         const FOG = 0x40;
+        /// Marks a character, and stops nothing.
+        const WALKER = 0x1000;
+        /// Marks a rigid body, and stops nothing.
+        const RIGID = 0x2000;
+        /// A rigid body that stops things.
+        const PROP = 0x4000;
         const PLAYER_CLIP = 0x1_0000;
         const MONSTER_CLIP = 0x2_0000;
         const DO_NOT_ENTER = 0x20_0000;
         const BOT_CLIP = 0x40_0000;
+        /// Anything else that moves by itself and stops things.
         const BODY = 0x200_0000;
         const CORPSE = 0x400_0000;
         const TRIGGER = 0x4000_0000;
@@ -38,7 +45,15 @@ bitflags::bitflags! {
 
 impl Contents {
     pub const MASK_SOLID: Self = Self::SOLID;
-    pub const MASK_PLAYER: Self = Self::SOLID.union(Self::PLAYER_CLIP).union(Self::BODY);
-    pub const MASK_SHOT: Self = Self::SOLID.union(Self::BODY).union(Self::CORPSE);
+    /// What an item can lie on.
+    pub const MASK_ITEM: Self = Self::SOLID.union(Self::PROP);
+    /// What is in a rigid body's way.
+    pub const MASK_OBSTACLE: Self = Self::MASK_ITEM.union(Self::BODY);
+    pub const MASK_PLAYER: Self = Self::MASK_OBSTACLE.union(Self::PLAYER_CLIP);
+    pub const MASK_SHOT: Self = Self::MASK_OBSTACLE.union(Self::CORPSE);
     pub const LIQUID: Self = Self::WATER.union(Self::SLIME).union(Self::LAVA);
+
+    pub(crate) fn of_map(bits: u32) -> Self {
+        Self::from_bits_truncate(bits) - Self::WALKER - Self::RIGID - Self::PROP
+    }
 }

@@ -137,13 +137,13 @@ impl CollisionMap {
         if bounds.mins.cmpgt(bounds.maxs).any() {
             return self.sides.truncate(first);
         }
-        let contents = Contents::from_bits_truncate(bsp.shaders[brush.shader].contents);
+        let contents = Contents::of_map(bsp.shaders[brush.shader].contents);
         self.hulls.push(Hull { bounds, contents, sides: first as u32..self.sides.len() as u32, corners: 0..0 });
     }
 
     fn add_curve(&mut self, bsp: &Bsp, surface: &bsp::Surface) {
         let shader = &bsp.shaders[surface.shader];
-        let contents = Contents::from_bits_truncate(shader.contents);
+        let contents = Contents::of_map(shader.contents);
         if !contents.intersects(Contents::MASK_PLAYER) || self.corners.len() > MOST_FACETS * 4 {
             return;
         }

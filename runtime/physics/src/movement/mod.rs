@@ -149,6 +149,11 @@ impl Walker {
         Aabb::new(mins, maxs.with_z(top.min(maxs.z).max(mins.z)))
     }
 
+    /// What stops it.
+    pub fn mask(&self) -> Contents {
+        if self.mode == Mode::Dead { Contents::MASK_PLAYER - Contents::BODY } else { Contents::MASK_PLAYER }
+    }
+
     pub fn eye_height(&self, tuning: &Tuning) -> f32 {
         self.by_stance([tuning.eye_height, tuning.crouch_eye_height, tuning.dead_eye_height])
     }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{Input, Mode, Outcome, Tuning, Walker};
-use crate::{Aabb, Contents, Hit, Id, SURFACE_GAP, Space, SurfaceFlags, Sweep};
+use crate::{Aabb, Contents, Hit, Id, SURFACE_GAP, Space, SurfaceFlags, Sweep, offsets_around};
 
 const GROUND_REACH: f32 = 0.25;
 /// Rising away from the ground faster than this is leaving it.
@@ -62,12 +62,8 @@ impl Motion<'_> {
         }
     }
 
-    fn mask(&self) -> Contents {
-        if self.walker.mode == Mode::Dead { Contents::MASK_PLAYER - Contents::BODY } else { Contents::MASK_PLAYER }
-    }
-
     pub fn sweep(&self, from: Vec3, to: Vec3) -> Hit {
-        self.space.trace(&Sweep { from, to, bounds: self.bounds, mask: self.mask() }, self.ignore)
+        self.space.trace(&Sweep { from, to, bounds: self.bounds, mask: self.walker.mask() }, self.ignore)
     }
 
     pub fn contents_at(&self, offset: Vec3, mask: Contents) -> Contents {
@@ -134,17 +130,7 @@ impl Motion<'_> {
 
     /// Frees a character that was put, or pushed, into something. It prefers up, and never crosses a wall.
     fn nearest_free_place(&self) -> Option<Vec3> {
-        const AXIS: [f32; 3] = [0.0, 1.0, -1.0];
-        let directions = (1..27).map(|index| Vec3::new(AXIS[index / 9], AXIS[index / 3 % 3], AXIS[index % 3]));
-        let offsets = [SURFACE_GAP, 1.0, 4.0, 12.0, 32.0].into_iter().flat_map(|distance| {
-            let along_axes = move |count: f32| move |direction: &Vec3| direction.length_squared() == count;
-            let directions = directions.clone();
-            let sorted = [1.0, 2.0, 3.0].into_iter().flat_map(move |it| directions.clone().filter(along_axes(it)));
-            sorted.map(move |direction| direction * distance)
-        });
-        offsets.map(|offset| self.position + offset).find(|&place| {
-            let line = Sweep::ray(self.position, place, Contents::SOLID);
-            !self.sweep(place, place).start_solid && !self.space.trace(&line, self.ignore).is_blocked()
-        })
+        let offsets = offsets_around([SURFACE_GAP, 1.0, 4.0, 12.0, 32.0]);
+        self.space.free_place(self.position, self.bounds, self.walker.mask(), offsets, self.ignore)
     }
 }

@@ -1,23 +1,18 @@
 //! The methods of an actor that concern its life, its place among other actors and its body.
 
-use mlua::{MultiValue, Result};
+use mlua::Result;
 
 use super::{Functions, edit, readable};
 use crate::script::{Finite, Name, Vector, charge, refuse};
 use crate::{ActorId, Animation};
 
-/// What a message costs beyond its hooks' own steps.
-const MESSAGE_STEPS: usize = 10;
+/// What a push costs, for the pusher and for each thing that it moves.
+const PUSH_STEPS: usize = 20;
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("remove", |host, id: ActorId| {
         host.remove(id);
         Ok(())
-    })?;
-    methods.add("send", |host, (id, hook, arguments): (ActorId, Name, MultiValue)| {
-        charge(MESSAGE_STEPS);
-        readable(&host.world.borrow(), id)?;
-        Ok(host.send(id, &hook, &arguments.into_vec()))
     })?;
     methods.add("is", |host, (id, name): (ActorId, Name)| {
         let definition = host.catalog.find(&name, host.running_mod()).or_else(refuse)?;
@@ -99,7 +94,8 @@ fn add_physics(methods: &Functions) -> Result<()> {
     methods.add("push_to", |host, (id, position, angles): (ActorId, Vector, Option<Vector>)| {
         let mut world = host.world.borrow_mut();
         let angles = angles.map_or(readable(&world, id)?.actor.angles, |angles| angles.0);
-        charge(MESSAGE_STEPS + world.walkers.len());
-        Ok(world.push(id, position.0, angles))
+        let pushed = world.push(id, position.0, angles);
+        charge(PUSH_STEPS * (1 + pushed.tried));
+        Ok(pushed.blocker)
     })
 }

@@ -5,6 +5,7 @@ mod components;
 mod declare;
 mod fields;
 mod figures;
+mod messages;
 mod navigation;
 mod pilot;
 mod props;
@@ -81,6 +82,7 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     for (owner, it) in sandbox.library().mods.iter().enumerate() {
         let (functions, id) = (Functions::new(lua, &link)?, Rc::<str>::from(it.id.as_str()));
         world::add_functions(&functions, &id)?;
+        messages::add_functions(&functions)?;
         queries::add_functions(&functions, &id)?;
         show::add_functions(&functions, &id)?;
         sandbox.mod_globals(owner).raw_set("world", functions.table)?;
@@ -94,6 +96,7 @@ pub(crate) fn actor_methods(lua: &Lua, link: &Rc<Link>) -> Result<Table> {
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
     figures::add_methods(&methods)?;
+    messages::add_methods(&methods)?;
     pilot::add_methods(&methods)?;
     navigation::add_methods(&methods)?;
     senses::add_methods(&methods)?;

@@ -53,6 +53,10 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
         let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll as f32));
         Ok(place.map(|node| Vector(navigation.position(node))))
     })?;
+    functions.add("landmark", |host, point: Vector| {
+        let navigation = host.navigation()?;
+        Ok(navigation.nearest(point.0).map(|node| Vector(navigation.position(navigation.landmark(node)))))
+    })?;
     functions.add("resurvey", |host, (): ()| {
         host.world.borrow_mut().header.chart.iter_mut().for_each(|chart| Arc::make_mut(chart).outdated = true);
         Ok(())
@@ -63,17 +67,25 @@ fn with_autopilot(host: &Host, id: ActorId, change: impl FnOnce(&mut Autopilot))
     edit(host, id, |live| steered(live).map(|pilot| change(pilot.autopilot.get_or_insert_default())))
 }
 
+fn go_to_actor(host: &Host, navigation: &Navigation, id: ActorId, target: ActorId) -> Result<bool> {
+    // It is worked on apart from its actor, as it reads the world meanwhile.
+    let mut changed = Autopilot::default();
+    with_autopilot(host, id, |autopilot| changed.clone_from(autopilot))?;
+    let is_known = {
+        let world = host.world.borrow();
+        changed.pursue(&world, navigation, readable(&world, id)?, readable(&world, target)?)
+    };
+    with_autopilot(host, id, |autopilot| *autopilot = changed).map(|()| is_known)
+}
+
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("go_to", |host, (id, target): (ActorId, Value)| {
         let navigation = searched(host)?;
-        let course = if let Some(other) = ActorId::of(&target) {
-            let world = host.world.borrow();
-            let node = navigation.nearest(world.position(readable(&world, other)?)).map(|it| navigation.landmark(it));
-            node.map(|node| Course::To { node, point: navigation.position(node) })
-        } else {
-            let Vector(point) = Vector::from_lua(target, host.lua())?;
-            navigation.nearest(point).map(|node| Course::To { node, point })
-        };
+        if let Some(other) = ActorId::of(&target) {
+            return go_to_actor(host, &navigation, id, other);
+        }
+        let Vector(point) = Vector::from_lua(target, host.lua())?;
+        let course = navigation.nearest(point).map(|node| Course::To { node, point });
         with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course.unwrap_or(Course::Stay)))?;
         Ok(course.is_some())
     })?;

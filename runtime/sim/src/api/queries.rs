@@ -15,9 +15,10 @@ use crate::{ActorId, Live, Query, TraceRecord, World, limits};
 const TRACE_STEPS: usize = 50;
 /// Actors that a search looks at for one step.
 const ACTORS_PER_STEP: usize = 2;
-const MASKS: [(&str, Contents); 4] = [
+const MASKS: [(&str, Contents); 5] = [
     ("shot", Contents::MASK_SHOT),
     ("solid", Contents::MASK_SOLID),
+    ("item", Contents::MASK_ITEM),
     ("player", Contents::MASK_PLAYER),
     ("liquid", Contents::LIQUID),
 ];

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use brushfire_physics::movement::Mode;
-use brushfire_physics::navigation::{Course, Follower, Mover, Navigation, Steering};
+use brushfire_physics::navigation::{Course, Follower, Mover, Navigation, Progress, Steering};
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Host;
+use super::pursuit::Pursuit;
 use crate::{ActorId, Input, Live, TICK_SECONDS, World, angles_of};
 
 const DT: f32 = TICK_SECONDS as f32;
@@ -21,6 +22,9 @@ pub(crate) struct Autopilot {
     pub follower: Follower,
     /// The follower has the movement controls. Otherwise they are `steer`'s.
     pub driving: bool,
+    /// The actor that it is on its way to.
+    #[serde(default)]
+    target: Option<ActorId>,
     pub gaze: Option<Gaze>,
     /// Degrees a second.
     pub turn_rate: f32,
@@ -28,7 +32,7 @@ pub(crate) struct Autopilot {
 
 impl Default for Autopilot {
     fn default() -> Self {
-        Self { follower: Follower::default(), driving: false, gaze: None, turn_rate: 540.0 }
+        Self { follower: Follower::default(), driving: false, target: None, gaze: None, turn_rate: 540.0 }
     }
 }
 
@@ -43,7 +47,32 @@ pub(crate) struct Gaze {
 impl Autopilot {
     pub fn follow(&mut self, navigation: &Navigation, course: Course) {
         self.follower.set_course(navigation, course);
-        self.driving = true;
+        (self.driving, self.target) = (true, None);
+    }
+
+    /// Returns whether navigation knows anything near the target.
+    pub fn pursue(&mut self, world: &World, navigation: &Navigation, walker: &Live, target: &Live) -> bool {
+        let point = Pursuit { world, walker, target: world.carrier(target) }.point();
+        if navigation.nearest(point).is_none() {
+            self.follow(navigation, Course::Stay);
+            return false;
+        }
+        self.follower.chase(navigation, walker.actor.position, point);
+        (self.driving, self.target) = (true, Some(target.id));
+        self.keep_up(world, navigation, walker);
+        true
+    }
+
+    fn keep_up(&mut self, world: &World, navigation: &Navigation, walker: &Live) {
+        self.target = self.target.filter(|id| match world.get(*id) {
+            Some(target) => {
+                Pursuit { world, walker, target: world.carrier(target) }.update(&mut self.follower, navigation)
+            }
+            None => {
+                self.follower.finish(navigation, Progress::Blocked);
+                false
+            }
+        });
     }
 
     fn command(&mut self, world: &World, live: &Live, navigation: Option<&Navigation>, held: Input) -> Option<Input> {
@@ -51,6 +80,7 @@ impl Autopilot {
         let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
         let mover = Mover { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
         let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &mover, DT));
+        navigation.inspect(|navigation| self.keep_up(world, navigation, live));
         let Steering { push, must_face, .. } = steering.unwrap_or_default();
         let facing = match self.gaze {
             Some(Gaze { point, velocity, since }) if !must_face => {

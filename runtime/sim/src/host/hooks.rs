@@ -77,7 +77,7 @@ impl Host {
         !self.hooks_named(id, hook).is_empty()
     }
 
-    fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
+    pub(super) fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
         let world = self.world.borrow();
         let components = world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component);
         components.filter_map(|component| Some((component, self.behaviour(component)?.hook(hook)?))).collect()
@@ -186,9 +186,14 @@ impl Host {
     #[inline]
     fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: i32, arguments: &[Value]) -> MultiValue {
         let function = behaviour.hooks[frame.hook].function.id();
-        self.within(behaviour, frame, || {
+        let guard = self.guard_of(arguments);
+        let results = self.within(behaviour, frame, || {
             self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
-        })
+        });
+        if let Some(guard) = guard {
+            self.enforce(guard, behaviour, frame);
+        }
+        results
     }
 
     /// Has `run` call a hook and say how many steps it took, and deals with its cost and its failure.
@@ -247,7 +252,7 @@ impl Host {
     }
 
     #[cold]
-    fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
+    pub(super) fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
         self.report_fault(frame, fault);
         self.world.borrow_mut().rework(frame.actor, |live| {
             let Some(running) = live.running(frame.component) else { return };

@@ -8,9 +8,11 @@ mod behaviours;
 mod containment;
 mod hindsight;
 mod hooks;
+mod messages;
 mod motion;
 mod placement;
 mod players;
+mod pursuit;
 mod reports;
 mod restore;
 mod spawning;
@@ -57,6 +59,7 @@ pub(crate) struct Host {
     frames: RefCell<Vec<Frame>>,
     /// A chain of hooks got too deep, and is being cut short.
     chain_broken: Cell<bool>,
+    messages: messages::Messages,
     /// The `survey` event is going round.
     surveying: Cell<bool>,
     /// When the timer that is firing was due.
@@ -88,6 +91,7 @@ impl Host {
             behaviours,
             frames: RefCell::default(),
             chain_broken: Cell::new(false),
+            messages: messages::Messages::default(),
             surveying: Cell::new(false),
             timer_due: Cell::new(None),
             spawns: Cell::new(0),

@@ -1,7 +1,7 @@
 //! The three ways that the engine moves an actor: walking, flying by traces, and as a rigid body.
 
 use brushfire_physics::movement::{self, Outcome};
-use brushfire_physics::{Aabb, Hit, SurfaceFlags, Sweep};
+use brushfire_physics::{Aabb, Contents, Hit, Id, SURFACE_GAP, SurfaceFlags, Sweep, offsets_around};
 use glam::Vec3;
 use mlua::{Result, Table, Value};
 
@@ -9,12 +9,12 @@ use super::Host;
 use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
 use crate::script::Vector;
-use crate::world::bounded;
+use crate::world::{RESTING_SLOPE, bounded};
 use crate::{ActorId, Live, TICK_SECONDS, World, angles_of};
 
 const DT: f32 = TICK_SECONDS as f32;
-/// The least z of a normal that something may come to rest on.
-const RESTING_SLOPE: f32 = 0.2;
+/// How far into a rising floor something that falls is still put back on top.
+const OVERTAKEN: f32 = 16.0;
 const SURFACES: [(&str, SurfaceFlags); 7] = [
     ("sky", SurfaceFlags::SKY),
     ("no_impact", SurfaceFlags::NO_IMPACT),
@@ -54,16 +54,18 @@ impl World {
         }
         let footstep = actor.stride >= stride;
         actor.stride %= stride;
-        (actor.position, actor.velocity) = (bounded(position), bounded(velocity));
+        let from = std::mem::replace(&mut actor.position, bounded(position));
+        actor.velocity = bounded(velocity);
         actor.pilot.iter_mut().for_each(|pilot| pilot.stepped = outcome.stepped);
         let walked =
             Walked { outcome, footstep, ground: walker.ground_surface, water_levels: [old_water, walker.water_level] };
         let resized = walker.crouched != was_crouched;
         **actor.walker.as_mut()? = walker;
+        self.note_move(id, from);
         if resized {
-            self.reshape(id)
-        } else {
-            self.replace(id)
+            self.reshape(id);
+        } else if position != from {
+            self.replace(id);
         }
         Some(walked)
     }
@@ -82,7 +84,11 @@ impl World {
         if motion.mask != Mask::None || motion.face_velocity || form.has_shape {
             return self.fly_to(id, position, velocity, gravity);
         }
-        (actor.position, actor.velocity, actor.resting) = (position, velocity, false);
+        let from = std::mem::replace(&mut actor.position, position);
+        (actor.velocity, actor.resting) = (velocity, false);
+        if !self.keen_triggers.is_empty() {
+            self.note_move(id, from);
+        }
         None
     }
 
@@ -93,32 +99,76 @@ impl World {
         let (motion, actor) = (live.form.motion.clone()?, &live.actor);
         let mut impact = None;
         if motion.mask != Mask::None {
-            let owner = actor.owner.filter(|owner| self.get(*owner).is_some()).map(|owner| self.root(owner).slot);
-            let bounds = Aabb { mins: Vec3::splat(-motion.radius), maxs: Vec3::splat(motion.radius) };
-            let sweep = Sweep { from: actor.position, to: position, bounds, mask: motion.mask.contents() };
-            let mut hit = self.space.trace(&sweep, &|other| other == id.slot || Some(other) == owner);
+            let mut hit = self.trace_flight(live, live.flight(actor.position, position)?, gravity > 0.0);
+            position = hit.position;
             if hit.all_solid {
-                (hit.fraction, hit.position, hit.normal) = (0.0, actor.position, -velocity.normalize_or(Vec3::NEG_Z));
+                hit.normal = -velocity.normalize_or(Vec3::NEG_Z);
             }
-            if hit.fraction < 1.0 {
+            if hit.is_blocked() {
                 let arriving = actor.velocity.lerp(velocity, hit.fraction);
-                (position, velocity) = (hit.position, bounded(arriving.reflect(hit.normal) * motion.bounce));
+                velocity = bounded(arriving.reflect(hit.normal) * motion.bounce);
                 impact = Some((hit, arriving));
             }
         }
         let on_floor = impact.as_ref().is_some_and(|(hit, _)| hit.normal.z > RESTING_SLOPE || hit.all_solid);
-        let resting = on_floor && gravity > 0.0 && velocity.length() <= motion.rest_speed;
+        let resting =
+            on_floor && gravity > 0.0 && velocity.length() <= motion.rest_speed && self.has_support(live, position);
         let actor = &mut self.edit(id)?.actor;
-        (actor.position, actor.velocity, actor.resting) =
-            (position, if resting { Vec3::ZERO } else { velocity }, resting);
+        let from = std::mem::replace(&mut actor.position, bounded(position));
+        (actor.velocity, actor.resting) = (if resting { Vec3::ZERO } else { velocity }, resting);
         if motion.face_velocity && actor.velocity != Vec3::ZERO {
             actor.angles = angles_of(velocity);
         }
         if resting {
-            self.flying.set(id.slot, false);
+            self.enlist_motion(id.slot, true);
         }
-        self.replace(id);
+        self.note_move(id, from);
+        self.place_of(id).inspect(|place| self.place_carrying(id, *place));
         impact
+    }
+
+    /// A sweep may leave what it starts in, on either side. So a box that starts partly in a wall is first moved out on
+    /// the side where its middle is, and strikes the wall at once if there is no room there.
+    fn trace_flight(&self, live: &Live, way: Sweep, falls: bool) -> Hit {
+        let passed = self.passed_by(live);
+        let hit = self.space.trace(&way, &passed);
+        if !hit.start_solid {
+            return hit;
+        }
+        let (start, radius, mask) = (way.from, way.bounds.maxs.x, way.mask - Contents::BODY - Contents::CORPSE);
+        let walls = |from, to, bounds| self.space.trace(&Sweep { from, to, bounds, mask }, &passed);
+        let stuck = walls(start, start, way.bounds);
+        if !stuck.start_solid {
+            return hit;
+        }
+        let resume = |from: Vec3| self.space.trace(&Sweep { from, to: from + (way.to - start), ..way }, &passed);
+        if walls(start, start, Aabb::POINT).start_solid {
+            // Its middle is inside too, as when a lift has overtaken it between two bounces.
+            let above = walls(start + Vec3::Z * (radius + OVERTAKEN), start, way.bounds);
+            let is_overtaken = falls && !above.start_solid && above.id.is_some_and(|it| self.thing_at(it).is_some());
+            return if is_overtaken { resume(above.position) } else { hit };
+        }
+        // Backward and sideways come first, or it might get through a gap that is too narrow for it.
+        let offsets = offsets_around([0.25, 0.5, 1.0, 2.0].map(|share| share * radius + SURFACE_GAP));
+        let is_forward = |offset: &Vec3| offset.dot(way.to - start) > 0.0;
+        let offsets = offsets.clone().filter(|it| !is_forward(it)).chain(offsets.filter(is_forward));
+        match self.space.free_place(start, way.bounds, mask, offsets, &passed) {
+            Some(free) => resume(walls(free, start, way.bounds).position),
+            None => stuck,
+        }
+    }
+
+    /// Each walker that stands on a rigid body and has room to rise with it, and that body.
+    fn body_riders(&self) -> Vec<(Id, Id)> {
+        let rider = |live: &Live| {
+            let (ground, from) = (live.actor.walker.as_ref()?.ground?, live.actor.position);
+            let rise = self.bodies.pose(ground)?.velocity.z.max(0.0) * DT + SURFACE_GAP;
+            let way =
+                Sweep { from, to: from + Vec3::Z * rise, bounds: live.walker_bounds()?, mask: Contents::MASK_PLAYER };
+            let ceiling = self.space.trace(&way, &|slot| slot == live.id.slot || slot == ground);
+            (!ceiling.is_blocked()).then_some((live.id.slot, ground))
+        };
+        self.walkers.iter().filter_map(|slot| rider(self.at(slot)?)).collect()
     }
 }
 
@@ -165,16 +215,18 @@ impl Host {
         if world.bodies.is_empty() || world.alone.is_some() {
             return Vec::new();
         }
-        let report = world.bodies.step(&world.space, DT);
+        let riders = world.body_riders();
+        let report = world.bodies.step(&world.space, &riders, DT);
         let mut moved = Vec::new();
         for (slot, pose) in report.moved {
             let Some(live) = world.at(slot).map(|live| live.id).and_then(|id| world.edit(id)) else { continue };
-            let actor = &mut live.actor;
-            (actor.position, actor.velocity, actor.spin) =
-                (bounded(pose.position), bounded(pose.velocity), bounded(pose.spin));
+            let (id, actor) = (live.id, &mut live.actor);
+            let from = std::mem::replace(&mut actor.position, bounded(pose.position));
+            (actor.velocity, actor.spin) = (bounded(pose.velocity), bounded(pose.spin));
             actor.angles = bounded(angles_of_rotation(pose.rotation));
-            moved.push(live.id);
-            world.space.place(slot, bounded(pose.position), pose.rotation);
+            moved.push(id);
+            world.note_move(id, from);
+            world.place_carrying(id, (bounded(pose.position), pose.rotation));
         }
         let mut hits = Vec::new();
         for contact in report.contacts {
@@ -198,6 +250,7 @@ impl Host {
 
     fn send_hit(&self, id: ActorId, hit: &Hit, velocity: Vec3) {
         if self.has_hook(id, "hit") {
+            self.visit_triggers_early(id);
             let table =
                 self.hit_table(hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
             self.send_plain(id, "hit", [table.map(Value::Table)]);

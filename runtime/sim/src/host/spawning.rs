@@ -158,6 +158,7 @@ impl Host {
 
     /// Removes an actor and all that it carries. It is still alive in its `removed` hooks.
     pub fn remove(&self, id: ActorId) {
+        self.visit_triggers_early(id);
         let (components, inside): (Vec<_>, _) = {
             let mut world = self.world.borrow_mut();
             let Some(live) = world.edit(id) else { return };

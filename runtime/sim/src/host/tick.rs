@@ -12,6 +12,7 @@ impl Host {
         self.sweep();
         self.spawns.set(0);
         self.portrayed.take();
+        self.messages.drop_guards();
         self.world.borrow_mut().header.tick += 1;
 
         let mut piloted = self.world.borrow().players().to_vec();
@@ -26,6 +27,7 @@ impl Host {
         }
         self.fire_timers();
         self.call_tick_hooks();
+        self.world.borrow_mut().release_unsupported();
         let mut moved = self.taking_part(|world| &world.flying);
         self.fly(&moved);
         moved.extend(self.step_bodies());

@@ -1,51 +1,93 @@
 //! Tells triggers who enters, stays inside and leaves. The record is kept on the visitor, so that it is restored
 //! with a player who is stepped alone.
 
-use brushfire_physics::Contents;
-
 use super::Host;
 use crate::{ActorId, World};
 
 impl World {
-    fn triggers_around(&self, id: ActorId, slots: &mut Vec<u32>) -> Vec<ActorId> {
-        let Some(live) = self.get(id).filter(|live| live.actor.collides && live.actor.parent.is_none()) else {
-            return Vec::new();
-        };
-        slots.clear();
-        self.space.overlapping(self.bounds(live), Contents::TRIGGER, slots);
-        let senses =
-            |slot: &&u32| **slot != id.slot && (live.actor.walker.is_some() || self.keen_triggers.contains(**slot));
-        slots.iter().filter(senses).filter_map(|slot| self.at(*slot)).map(|trigger| trigger.id).collect()
+    /// Returns whether that was a change.
+    fn set_inside(&mut self, id: ActorId, trigger: ActorId, is_inside: bool) -> bool {
+        let Some(inside) = self.edit(id).map(|live| &mut live.actor.inside) else { return false };
+        match (inside.binary_search(&trigger), is_inside) {
+            (Err(place), true) => inside.insert(place, trigger),
+            (Ok(place), false) => _ = inside.remove(place),
+            _ => return false,
+        }
+        let is_visitor = !inside.is_empty();
+        self.visitors.set(id.slot, is_visitor);
+        true
     }
 }
 
 impl Host {
-    /// `visitors` are the actors other than walkers that moved in this tick.
+    /// `visitors` are the actors that flew or tumbled in this tick.
     pub(super) fn visit_triggers(&self, mut visitors: Vec<ActorId>) {
         if self.world.borrow().keen_triggers.is_empty() {
             visitors.clear();
         }
         visitors.extend(self.taking_part(|world| &world.walkers));
         visitors.extend(self.taking_part(|world| &world.visitors));
+        visitors.extend(self.world.borrow().travellers());
+        self.visit_all(visitors, false);
+        self.world.borrow_mut().paths.clear();
+    }
+
+    /// Reports an actor's way so far, before it strikes something or is removed, which may be the last of it.
+    pub(super) fn visit_triggers_early(&self, id: ActorId) {
+        let world = self.world.borrow();
+        if world.paths.has_moved(id) && !world.paths.reporting {
+            let visitors = [vec![id], world.swept_by(id.slot)].concat();
+            drop(world);
+            self.visit_all(visitors, true);
+        }
+    }
+
+    fn visit_all(&self, mut visitors: Vec<ActorId>, is_early: bool) {
         visitors.sort_unstable();
         visitors.dedup();
         let mut slots = Vec::new();
-        for id in visitors {
-            let mut world = self.world.borrow_mut();
-            let now = world.triggers_around(id, &mut slots);
-            let Some(live) = world.edit(id) else { continue };
-            let before = std::mem::replace(&mut live.actor.inside, now.clone());
-            world.visitors.set(id.slot, !now.is_empty());
-            drop(world);
+        self.world.borrow_mut().paths.reporting = true;
+        visitors.into_iter().for_each(|id| self.visit(id, is_early, &mut slots));
+        self.world.borrow_mut().paths.reporting = false;
+    }
 
-            let tell = |trigger: &ActorId, hook| {
-                if self.world.borrow().get(id).is_some() {
-                    self.tell_of(*trigger, hook, id);
-                }
-            };
-            before.iter().filter(|trigger| !now.contains(trigger)).for_each(|trigger| tell(trigger, "leave"));
-            now.iter().filter(|trigger| !before.contains(trigger)).for_each(|trigger| tell(trigger, "enter"));
-            now.iter().for_each(|trigger| tell(trigger, "inside"));
+    fn visit(&self, id: ActorId, is_early: bool, slots: &mut Vec<u32>) {
+        let (mut met, before, position) = {
+            let world = self.world.borrow();
+            let Some(live) = world.get(id).filter(|_| !world.is_outsider(id)) else { return };
+            (world.encounters(id, slots), live.actor.inside.clone(), live.actor.position)
+        };
+        let cross = |trigger, hook, is_inside| {
+            if self.world.borrow_mut().set_inside(id, trigger, is_inside) {
+                self.tell_of(trigger, hook, id);
+            }
+        };
+        // A trigger hears of each visitor once in a tick.
+        let is_news = |trigger| {
+            let reported = &mut self.world.borrow_mut().paths.reported;
+            if is_early { reported.insert((id, trigger)) } else { !reported.contains(&(id, trigger)) }
+        };
+        let stay = |trigger| {
+            if self.world.borrow().get(id).is_some() {
+                self.tell_of(trigger, "inside", id);
+            }
+        };
+
+        for trigger in before.into_iter().filter(|trigger| !met.around.contains(trigger)) {
+            // It did not cross this one, as a later look at the same path would think.
+            is_news(trigger);
+            cross(trigger, "leave", false);
         }
+        for trigger in std::mem::take(&mut met.crossed).into_iter().filter(|trigger| is_news(*trigger)) {
+            cross(trigger, "enter", true);
+            stay(trigger);
+            cross(trigger, "leave", false);
+            // One that has been sent elsewhere never gets to the rest of its path.
+            if self.world.borrow().get(id).is_none_or(|live| live.actor.position != position) {
+                return self.world.borrow_mut().paths.forget_legs(id);
+            }
+        }
+        met.around.iter().for_each(|trigger| cross(*trigger, "enter", true));
+        met.around.into_iter().filter(|trigger| is_news(*trigger)).for_each(stay);
     }
 }

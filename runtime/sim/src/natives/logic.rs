@@ -24,7 +24,7 @@ native! {
 choices! { Shape { None = "None", Bsp = "BSP", Box = "Box", Sphere = "Sphere", Controller = "Controller", Trigger = "Trigger", } }
 choices! { Blocks { Everything = "everything", Shots = "shots", Nothing = "nothing", } }
 choices! { Senses { Walkers = "walkers", Everything = "everything", } }
-choices! { Mask { Shot = "shot", Solid = "solid", Player = "player", None = "none", } }
+choices! { Mask { Shot = "shot", Solid = "solid", Item = "item", Player = "player", None = "none", } }
 choices! { Role { Mutator = "mutator", Mode = "mode", } }
 
 impl Mask {
@@ -32,6 +32,7 @@ impl Mask {
         match self {
             Self::Shot => Contents::MASK_SHOT,
             Self::Solid => Contents::MASK_SOLID,
+            Self::Item => Contents::MASK_ITEM,
             Self::Player => Contents::MASK_PLAYER,
             Self::None => Contents::empty(),
         }
@@ -74,7 +75,7 @@ native! {
         size: Vec3 = ("RigidBodyTransform.Scale", Kind::Vector, vector(16.0, 16.0, 16.0)),
         /// What a box, sphere or controller stops
         blocks: Blocks = ("Blocks", Blocks::kind(), text("everything")),
-        /// What a trigger reports: controllers only, or also rigid bodies and actors with a `MotionComponent`
+        /// What a trigger reports: controllers only, or also rigid bodies and whatever a `MotionComponent` or `push_to` moves
         senses: Senses = ("Senses", Senses::kind(), text("walkers")),
         /// The pull on a rigid body, in units a second squared
         gravity: f32 = ("Gravity", ANY_NUMBER, number(800.0)),
@@ -204,7 +205,7 @@ native! {
         radius: f32 = ("radius", POSITIVE, number(0.0)),
         /// The share of its speed that it keeps when it bounces
         bounce: f32 = ("bounce", between(0.0, 2.0), number(0.0)),
-        /// It comes to rest when it leaves a floor slower than this
+        /// It comes to rest when it leaves a floor slower than this, and then rides on that floor
         rest_speed: f32 = ("rest_speed", POSITIVE, number(40.0)),
         /// Turns the actor to face the way that it moves
         face_velocity: bool = ("face_velocity", Kind::Bool, NO),

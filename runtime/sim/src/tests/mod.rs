@@ -5,9 +5,11 @@ mod containment;
 mod errors;
 mod handles;
 mod hooks;
+mod messages;
 mod physics;
 mod reloading;
 mod snapshots;
+mod triggers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -99,13 +99,16 @@ impl Geometry {
         }
         let Some(physics) = &form.physics else { return Ok(None) };
         let bounds = physics.bounds();
-        let moves = form.motion.is_some() || form.walking.is_some() || physics.is_rigid_body();
-        let filling = match physics.blocks {
+        let moves = form.motion.is_some() || form.walking.is_some();
+        let mut filling = match physics.blocks {
+            Blocks::Everything if form.is_rigid_body() => Contents::PROP,
             Blocks::Everything if moves => Contents::BODY,
             Blocks::Everything => Contents::SOLID,
             Blocks::Shots => Contents::CORPSE,
             Blocks::Nothing => Contents::empty(),
         };
+        filling.set(Contents::WALKER, form.walking.is_some());
+        filling.set(Contents::RIGID, form.is_rigid_body());
         Ok(match (physics.shape, &physics.mesh) {
             (natives::Shape::None, _) | (natives::Shape::Bsp, None) => None,
             (natives::Shape::Bsp, Some(mesh)) => Some((self.model(files, mesh)?, Contents::empty())),
@@ -133,6 +136,7 @@ fn heightmap(files: &Files, path: &str, terrain: &Terrain) -> Result<Heightfield
 impl World {
     /// Brings the actor's collider and rigid body into line with its components and state.
     pub(crate) fn reshape(&mut self, id: ActorId) {
+        self.disturb(id.slot);
         let Some(Some(live)) = self.actors.get(id.slot as usize) else { return };
         let actor = &live.actor;
         let wanted = live.form.has_shape && actor.collides && actor.parent.is_none() && !live.removed;

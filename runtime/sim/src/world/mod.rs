@@ -7,10 +7,12 @@ mod crowds;
 mod fields;
 mod geometry;
 mod huge_pages;
+mod paths;
 mod placing;
 mod pushing;
 mod query;
 mod replica;
+mod riding;
 mod slots;
 mod timers;
 
@@ -33,6 +35,7 @@ pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
 pub use query::Query;
+pub(crate) use riding::RESTING_SLOPE;
 pub(crate) use slots::Slots;
 
 use crate::natives::Senses;
@@ -94,6 +97,8 @@ pub struct World {
     pub(crate) walkers: Slots,
     /// Actors with a `MotionComponent` that are not at rest.
     pub(crate) flying: Slots,
+    resting: riding::Resting,
+    pub(crate) paths: paths::Paths,
     /// Actors that are inside some trigger.
     pub(crate) visitors: Slots,
     /// Triggers that sense more than walkers.
@@ -127,6 +132,8 @@ impl World {
             tickers: Slots::default(),
             walkers: Slots::default(),
             flying: Slots::default(),
+            resting: riding::Resting::default(),
+            paths: paths::Paths::default(),
             visitors: Slots::default(),
             keen_triggers: Slots::default(),
             shown: Slots::default(),
@@ -292,7 +299,6 @@ impl World {
         }
         let free = member && live.actor.parent.is_none();
         self.walkers.set(slot, free && form.walking.is_some());
-        self.flying.set(slot, free && form.motion.is_some() && !live.actor.resting);
         self.visitors.set(slot, member && !live.actor.inside.is_empty());
         self.keen_triggers.set(slot, free && form.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
         self.shown.set(slot, member && form.look.shows());
@@ -304,6 +310,7 @@ impl World {
                 self.named.remove(name);
             }
         }
+        self.enlist_motion(slot, member);
         self.enlist_timers(slot, member);
         self.enlist_additions(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
@@ -331,6 +338,7 @@ impl World {
             parent.children.retain(|child| *child != id);
         }
         self.enlist(id, false);
+        self.disturb(id.slot);
         self.space.remove(id.slot);
         self.bodies.remove(id.slot);
         self.header.players.retain(|player| *player != id);

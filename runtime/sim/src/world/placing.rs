@@ -5,6 +5,7 @@ use std::sync::Arc;
 use brushfire_physics::bodies::Pose;
 use glam::Vec3;
 
+use super::riding::Place;
 use super::{ActorId, Attachment, Live, World};
 use crate::limits::{self, ATTACHMENT_DEPTH};
 use crate::rotation;
@@ -34,6 +35,7 @@ impl World {
         live.actor.position = position;
         if live.form.has_shape || live.actor.resting {
             self.wake(id, |pose| pose.position = position);
+            self.paths.forget_trigger(id.slot);
             self.replace(id);
         }
     }
@@ -71,22 +73,26 @@ impl World {
             change(&mut pose);
             self.bodies.set_pose(id.slot, pose);
         }
-        if let Some(live) = self.edit(id).filter(|live| live.actor.resting) {
-            live.actor.resting = false;
-            let flies = live.actor.parent.is_none() && live.form.motion.is_some();
-            self.flying.set(id.slot, flies);
+        self.set_flying(id);
+    }
+
+    /// Moves the collider to where the actor now is. It takes nothing along.
+    pub(crate) fn replace(&mut self, id: ActorId) {
+        if let Some((position, turn)) = self.place_of(id) {
+            self.disturb(id.slot);
+            self.space.place(id.slot, position, turn);
         }
     }
 
-    /// Moves the collider to where the actor now is.
-    pub(crate) fn replace(&mut self, id: ActorId) {
-        let Some(live) = self.get(id).filter(|live| live.form.has_shape) else { return };
+    /// Where its collider belongs, if it may have one.
+    pub(crate) fn place_of(&self, id: ActorId) -> Option<Place> {
+        let live = self.get(id).filter(|live| live.form.has_shape)?;
         let turn = match self.bodies.pose(id.slot) {
             Some(pose) => pose.rotation,
             None if live.actor.walker.is_some() => glam::Quat::IDENTITY,
             None => rotation(live.actor.angles),
         };
-        self.space.place(id.slot, live.actor.position, turn);
+        Some((live.actor.position, turn))
     }
 
     /// Hangs an actor from another, or with None lets it go where its carrier is.

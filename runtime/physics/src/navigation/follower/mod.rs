@@ -26,6 +26,10 @@ const PATIENCE: f32 = 0.8;
 const SHAKE_TIME: f32 = 0.3;
 /// Setbacks without getting any nearer before it gives up.
 const MOST_SETBACKS: u8 = 4;
+/// The last stretch, which is off the graph, is at most this long.
+const LAST_STRETCH: f32 = 2.5 * SPACING;
+/// A chase makes for the target's landmark until that is this many seconds away.
+const CLOSE_CHASE: f32 = 2.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub enum Course {
@@ -101,18 +105,56 @@ impl Follower {
         }
     }
 
+    /// Heads for a point that moves, and is to be called again as it does. From afar it makes for the point's landmark,
+    /// which spares a search for each node that the point passes.
+    pub fn chase(&mut self, navigation: &Navigation, from: Vec3, point: Vec3) {
+        self.adopt(navigation);
+        let Some(node) = navigation.nearest(point) else { return self.finish(navigation, Progress::Blocked) };
+        let landmark = navigation.landmark(node);
+        let goal = if let Course::To { node, .. } = self.course { Some(node) } else { None };
+        let time = navigation.nearest(from).and_then(|from| navigation.travel_time(from, landmark));
+        let is_close = time.is_none_or(|time| time < CLOSE_CHASE)
+            || goal.is_some_and(|goal| goal != landmark && navigation.landmark(goal) == landmark);
+        let (node, point) = if is_close { (node, point) } else { (landmark, navigation.position(landmark)) };
+        let is_closing = self.leg == Leg::Closing && from.distance(point) < LAST_STRETCH;
+        if self.progress != Progress::Moving || goal != Some(node) && !is_closing {
+            return self.set_course(navigation, Course::To { node, point });
+        }
+        if goal != Some(node) {
+            self.begin(Leg::Closing);
+        }
+        self.course = Course::To { node, point };
+    }
+
+    /// Ends its course. A leap that it is in the middle of is still finished.
+    pub fn finish(&mut self, navigation: &Navigation, progress: Progress) {
+        self.set_course(navigation, Course::Stay);
+        self.progress = progress;
+        if self.edge(navigation).is_none_or(|edge| edge.travel == Travel::Walk) {
+            self.begin(Leg::Lost);
+        }
+    }
+
     /// How it is travelling now.
     pub fn travel(&self, navigation: &Navigation) -> Option<Travel> {
         self.edge(navigation).filter(|_| self.fingerprint == navigation.fingerprint()).map(|edge| edge.travel)
     }
 
-    /// Forgets nodes and edges that are not this navigation's.
+    /// Forgets nodes and edges that are not this navigation's, and finds its goal again in this one.
     fn adopt(&mut self, navigation: &Navigation) {
         let known = |node: NodeId| (node as usize) < navigation.node_count();
         let sound = !matches!(self.course, Course::To { node, .. } if !known(node))
             && !matches!(self.leg, Leg::Joining(node) if !known(node));
         if self.fingerprint != navigation.fingerprint() || !sound {
-            *self = Self { fingerprint: navigation.fingerprint(), ..Self::default() };
+            let course = match self.course {
+                _ if self.progress != Progress::Moving => None,
+                Course::To { point, .. } => navigation.nearest(point).map(|node| Course::To { node, point }),
+                other => Some(other),
+            };
+            let is_lost = course.is_none() && self.progress == Progress::Moving;
+            let progress = if is_lost { Progress::Blocked } else { self.progress };
+            let (course, fingerprint) = (course.unwrap_or_default(), navigation.fingerprint());
+            *self = Self { course, progress, fingerprint, best_cost: UNREACHABLE, ..Self::default() };
         }
     }
 
@@ -193,7 +235,7 @@ impl Follower {
                 from: mover.position,
                 to: navigation.position(node),
                 bounds,
-                mask: Contents::MASK_PLAYER - Contents::BODY,
+                mask: Contents::SOLID | Contents::PLAYER_CLIP,
             };
             !space.trace(&sweep, &|_| false).is_blocked()
         };
@@ -318,7 +360,7 @@ impl Follower {
         let point = if let Course::To { point, .. } = self.course { point } else { mover.position };
         let offset = point - mover.position;
         let distance = offset.truncate().length();
-        if (distance < CLOSE_REACH && offset.z < SPACING) || distance > 2.5 * SPACING || self.elapsed > PATIENCE {
+        if (distance < CLOSE_REACH && offset.z < SPACING) || distance > LAST_STRETCH || self.elapsed > PATIENCE {
             self.progress = Progress::Arrived;
             self.begin(Leg::Lost);
         }

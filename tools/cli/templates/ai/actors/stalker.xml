@@ -5,5 +5,5 @@
   <SphereRenderComponent Radius="16" Color="#ff4030"/>
   <LightRenderComponent Color="#ff4030" Radius="140"/>
   <Health initial="100" death_effect="base:effects/gibs"/>
-  <Stalker damage="10" bite_interval="1s"/>
+  <Stalker damage="10" bite_interval="1s" mercy="50"/>
 </Actor>

@@ -5,6 +5,7 @@ local Stalker = behaviour("Stalker", {
 	reach = prop.number(56, "How close it gets before it bites", { min = 0 }),
 	damage = prop.number(10, "Of one bite", { min = 0 }),
 	bite_interval = prop.duration(1, "Between two bites"),
+	mercy = prop.number(50, "It leaves alone whoever has no more health than this. With 0 it kills", { min = 0 }),
 }, { doc = "Makes a Controller chase the nearest player that it can see, and bite them." })
 
 -- Looking about costs traces, so it happens on a timer; steering is cheap, and happens every tick.
@@ -27,7 +28,7 @@ end
 
 function Stalker.tick(self: StalkerSelf)
 	local actor, prey = self.actor, self.state.prey
-	if not damage.is_living(prey) then
+	if not damage.is_living(prey) or prey:state("Health").health <= self.props.mercy then
 		actor:steer { forward = 0 }
 		return
 	end

@@ -1,0 +1,114 @@
+//! Messages between scripts, and who is at fault when their data is malformed.
+//!
+//! A hook that fails is suspended, so bad data would switch off whichever behaviour happened to read it first. Instead
+//! a hook can reject a message, which fails its sender, and a sender can guard a table, which fails a hook that spoils it.
+
+use std::cell::{Cell, RefCell};
+
+use mlua::{Function, MultiValue, Result, Table, Value};
+
+use super::hooks::Frame;
+use super::{Behaviour, Host};
+use crate::ActorId;
+use crate::script::{Fault, charge, refuse};
+
+#[derive(Default)]
+pub(super) struct Messages {
+    /// How many hooks were running when the innermost message was sent.
+    sent_at_depth: Cell<Option<usize>>,
+    rejection: RefCell<Option<String>>,
+    /// The check of each table that was guarded in this tick. Its keys are weak.
+    guards: RefCell<Option<Table>>,
+}
+
+impl Messages {
+    pub fn drop_guards(&self) {
+        self.guards.take();
+    }
+}
+
+/// A guarded table that is about to be handed to a hook.
+pub(super) struct Guard {
+    data: Table,
+    check: Function,
+    /// A shallow copy of `data`.
+    before: Table,
+}
+
+impl Host {
+    /// A script's message. `answered` is given the results of each hook whose first is not nil.
+    pub fn deliver(
+        &self,
+        id: ActorId,
+        hook: &str,
+        arguments: &[Value],
+        mut answered: impl FnMut(MultiValue),
+    ) -> Result<()> {
+        let Messages { sent_at_depth, rejection, .. } = &self.messages;
+        let outer = (sent_at_depth.replace(Some(self.frames.borrow().len())), rejection.take());
+        for (component, hook) in self.hooks_named(id, hook) {
+            let results = self.call(id, component, hook, arguments);
+            if rejection.borrow().is_some() {
+                break;
+            }
+            if results.front().is_some_and(|first| !first.is_nil()) {
+                answered(results);
+            }
+        }
+        sent_at_depth.set(outer.0);
+        rejection.replace(outer.1).map_or(Ok(()), |problem| refuse(format!("cannot send `{hook}`: {problem}")))
+    }
+
+    /// Fails the message that the running hook is answering, or the hook itself if no script sent one.
+    pub fn reject(&self, problem: &str) -> Result<()> {
+        if self.messages.sent_at_depth.get().is_none_or(|depth| depth + 1 != self.frames.borrow().len()) {
+            return refuse(problem);
+        }
+        self.messages.rejection.replace(Some(problem.into()));
+        Ok(())
+    }
+
+    pub fn guard(&self, data: Table, check: Function) -> Result<()> {
+        let known = self.messages.guards.borrow().clone();
+        let guards = known.map_or_else(|| self.weak_table(), Ok)?;
+        guards.raw_set(data, check)?;
+        self.messages.guards.replace(Some(guards));
+        Ok(())
+    }
+
+    fn weak_table(&self) -> Result<Table> {
+        let table = self.lua().create_table()?;
+        table.set_metatable(Some(self.lua().create_table_from([("__mode", "k")])?))?;
+        Ok(table)
+    }
+
+    #[inline]
+    pub(super) fn guard_of(&self, arguments: &[Value]) -> Option<Guard> {
+        let data = arguments.first()?.as_table()?;
+        let check = self.messages.guards.borrow().as_ref()?.raw_get::<Option<Function>>(data).ok()??;
+        let before = self.lua().create_table().and_then(|before| copy_entries(data, &before).map(|()| before));
+        Some(Guard { data: data.clone(), check, before: self.or_report(before)? })
+    }
+
+    /// Call after the hook. If it spoilt the table, the hook fails and what it wrote there is undone.
+    pub(super) fn enforce(&self, Guard { data, check, before }: Guard, behaviour: &Behaviour, frame: Frame) {
+        let Some(problem) = self.or_report(check.call::<Option<String>>(&data)).flatten() else { return };
+        self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
+        let function = self.lua().registry_value::<Function>(&behaviour.hooks[frame.hook].function);
+        let Some(info) = self.or_report(function).map(|function| function.info()) else { return };
+        let fault = Fault {
+            message: format!("this hook spoilt the table that it was given, so its changes are undone: {problem}"),
+            file: info.source.as_deref().unwrap_or_default().trim_start_matches('=').into(),
+            line: info.line_defined.unwrap_or_default() as u32,
+            callers: Vec::new(),
+        };
+        self.suspend(behaviour, frame, &fault);
+    }
+}
+
+fn copy_entries(from: &Table, to: &Table) -> Result<()> {
+    from.for_each(|key: Value, value: Value| {
+        charge(1);
+        to.raw_set(key, value)
+    })
+}
