@@ -38,6 +38,12 @@ function Powerup:activate(holder: Actor)
 	self:apply(true)
 end
 
+function Powerup:behaviour_added(behaviour: string)
+	if self.state.holder then
+		self.actor:send_to(behaviour, "activate", self.state.holder)
+	end
+end
+
 function Powerup:prolong(seconds: number)
 	local left = (self:time_left("expire") or 0) + seconds
 	self.state.ends = world.time() + left

@@ -13,6 +13,13 @@ function Hum:holster()
 	self.actor:drop("AudioComponent")
 end
 
+function Hum:reloaded()
+	local holder = self.actor.parent
+	if holder and self.actor.visible then
+		self:equip(holder)
+	end
+end
+
 function Hum:pressed(action: string)
 	if action == "fire" then
 		self:play(true)

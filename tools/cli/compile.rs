@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use brushfire_content::{Asset, Diagnostic, Home, Library, MapCompiler, Mod, Provider, limits, write_atomically};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::{Baking, Compiler, Foundry, Job, Quality};
+use brushfire_sim::{Program, entity_keys};
 use clap::Args;
 use serde_json::{Map, json};
 
@@ -122,6 +123,20 @@ pub fn check_maps(library: &Library, subject: &Mod) -> Vec<Diagnostic> {
         }
     }
     diagnostics
+}
+
+/// What is wrong with the entities of a mod's maps, by their sources where it has those.
+pub fn check_entities(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
+    let own = program.library().files.filtered(|provider| *provider == Provider::Mod(subject.id.as_str().into()));
+    let check = |name: String| {
+        let path = format!("maps/{name}.bsp");
+        if let Some(source) = own.map_source(&path) {
+            return Some(entity_keys::check_source(program.definitions(), &source));
+        }
+        let (file, level) = (own.asset(&path)?.origin(), own.map(&path).ok()?);
+        Some(entity_keys::check_compiled(program.definitions(), &file, &level.entities, true))
+    };
+    own.map_names().into_iter().filter_map(check).flatten().collect()
 }
 
 /// The full bake of each of a mod's map sources that lacks one, by the path that it is shipped at.

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use brushfire_content::{Diagnostic, Library, Location, Scanner, Setup, Watcher};
+use brushfire_content::{Diagnostic, Library, Roster, Scanner, Setup, Watcher};
 use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Built, Program};
 
@@ -23,7 +23,7 @@ impl<T: Send + 'static> Reloader<T> {
     pub fn start(setup: Setup, prepare: fn(&Built) -> T) -> std::io::Result<(Self, Built)> {
         let (mut worker, library) = Worker::new(setup, prepare);
         let first = Program::build_around(library, |_| true);
-        worker.running = first.program.iter().flat_map(|_| locations(&first.library)).collect();
+        worker.note_running(&first);
         Ok((Self::spawn(worker)?, first))
     }
 
@@ -86,8 +86,7 @@ struct Worker<T> {
     scanner: Scanner,
     /// The fingerprint of the files that were last built.
     seen: u64,
-    /// The mods that are in play. An error in one of them fails the reload, since leaving it out would lose its state.
-    running: Vec<Location>,
+    running: Roster,
     rescan: Arc<AtomicBool>,
     prepare: fn(&Built) -> T,
 }
@@ -96,7 +95,7 @@ impl<T> Worker<T> {
     fn new(setup: Setup, prepare: fn(&Built) -> T) -> (Self, Arc<Library>) {
         let (watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup));
         let library = scanner.scan_at_once();
-        let (seen, running, rescan) = (library.fingerprint, Vec::new(), Arc::default());
+        let (seen, running, rescan) = (library.fingerprint, Roster::default(), Arc::default());
         (Self { watcher, scanner, seen, running, rescan, prepare }, library)
     }
 
@@ -109,12 +108,16 @@ impl<T> Worker<T> {
             }
             let Some((built, prepared)) = self.build_once_saved(asked) else { continue };
             built.library.files.prepare_map();
-            if built.program.is_some() {
-                self.running = locations(&built.library).collect();
-            }
+            self.note_running(&built);
             if sender.send((built, prepared)).is_err() {
                 return;
             }
+        }
+    }
+
+    fn note_running(&mut self, built: &Built) {
+        if built.program.is_some() {
+            self.running = Roster::of(&built.library, self.scanner.setup().home.as_ref());
         }
     }
 
@@ -136,19 +139,14 @@ impl<T> Worker<T> {
     }
 
     fn build(&self, library: Arc<Library>) -> (Built, T) {
-        let mut built = Program::build_around(library, |it| !self.running.contains(&it.location));
-        let lost = built.library.left_out.iter().filter(|it| self.running.contains(&it.location));
-        let reasons: Vec<_> = lost.flat_map(|it| &it.diagnostics).filter(|it| it.is_error()).cloned().collect();
-        if !reasons.is_empty() {
-            (built.program, built.diagnostics) = (None, reasons);
+        let mut built = Program::build_around(library, |it| !self.running.has(&it.id));
+        let objections = self.running.objections(&built.library);
+        if !objections.is_empty() {
+            (built.program, built.diagnostics) = (None, objections);
         }
         let prepared = (self.prepare)(&built);
         (built, prepared)
     }
-}
-
-fn locations(library: &Library) -> impl Iterator<Item = Location> {
-    library.mods.iter().map(|it| it.location.clone())
 }
 
 #[cfg(test)]

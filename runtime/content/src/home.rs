@@ -35,6 +35,11 @@ impl Home {
         self.0.join("mods")
     }
 
+    /// Where uninstalled mods are moved to.
+    pub fn removed(&self) -> PathBuf {
+        self.0.join("removed")
+    }
+
     /// The folder of saves and replays.
     pub fn saves(&self) -> PathBuf {
         self.0.join("saves")

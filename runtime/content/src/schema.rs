@@ -247,6 +247,11 @@ pub struct Property {
 }
 
 impl Property {
+    /// The key of a map's entity that sets it.
+    pub fn map_key(&self) -> &str {
+        self.key.as_deref().unwrap_or(self.name.rsplit('.').next().unwrap_or_default())
+    }
+
     pub fn new(name: &str, kind: Kind, default: Value, doc: &str) -> Self {
         Self { name: name.into(), kind, default, doc: doc.into(), starting: false, key: None, aliases: Vec::new() }
     }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::FormatError;
+use crate::{FormatError, numbers};
 use crate::words::Words;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -25,12 +25,17 @@ impl Entity {
 
     /// The number that the value starts with: real maps hold values such as `"90.5f"`.
     pub fn number(&self, key: &str) -> Option<f32> {
-        leading_number(self.get(key)?)
+        let text = self.get(key)?;
+        numbers::number(text).ok().map(|it| it as f32).filter(|it| it.is_finite()).or_else(|| leading_number(text))
     }
 
     /// Missing parts are zero.
     pub fn vector(&self, key: &str) -> Option<Vec3> {
-        let mut parts = self.get(key)?.split_whitespace().map_while(leading_number);
+        let text = self.get(key)?;
+        if let Ok(&[x, y, z]) = numbers::numbers(text, 3..=3).as_deref() {
+            return Some(glam::dvec3(x, y, z).as_vec3()).filter(|it| it.is_finite());
+        }
+        let mut parts = text.split_whitespace().map_while(leading_number);
         Some(Vec3::new(parts.next()?, parts.next().unwrap_or(0.0), parts.next().unwrap_or(0.0)))
     }
 }
@@ -80,6 +85,14 @@ mod tests {
         assert_eq!(entities[0].get("text"), Some("} //"));
         assert_eq!(entities[1].vector("origin"), Some(Vec3::new(1.0, 2.0, 0.0)));
         assert_eq!((entities[0].line, entities[1].line), (2, 6));
+    }
+
+    #[test]
+    fn decimal_and_stray_commas_are_read_as_meant() {
+        let entity = &parse(r#"{ "wait" "0,5" "origin" "100,5 -80,5 32" "angles" "0, 90, 0" }"#).unwrap()[0];
+        assert_eq!(entity.number("wait"), Some(0.5));
+        assert_eq!(entity.vector("origin"), Some(Vec3::new(100.5, -80.5, 32.0)));
+        assert_eq!(entity.vector("angles"), Some(Vec3::Y * 90.0));
     }
 
     #[test]

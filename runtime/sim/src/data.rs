@@ -22,6 +22,12 @@ pub enum Data {
     Actor(ActorId),
     /// Sorted by key, so that equal tables are equal however they were filled.
     Table(#[serde(deserialize_with = "brushfire_content::nested")] Vec<(Data, Data)>),
+    /// A further use of a table. Tables are numbered breadth first, on through all that was copied together.
+    SameTable(u32),
+    /// The first use of a long string in a snapshot, which numbers them in the same order.
+    SharedText(#[serde(deserialize_with = "brushfire_content::nested")] Box<Data>),
+    /// A further use of one.
+    SameText(u32),
 }
 
 impl Data {
@@ -67,7 +73,7 @@ impl Data {
             Self::Bool(_) => 3,
             Self::Vector(_) => 4,
             Self::Actor(_) => 5,
-            Self::Nil | Self::Table(_) => 6,
+            _ => 6,
         }
     }
 }
@@ -103,6 +109,9 @@ impl fmt::Display for Data {
             Self::Bytes(bytes) => write!(out, "\"{}\"", bytes.escape_ascii()),
             Self::Vector(Vec3 { x, y, z }) => write!(out, "vec({x}, {y}, {z})"),
             Self::Actor(id) => write!(out, "actor {id}"),
+            Self::SharedText(text) => text.fmt(out),
+            Self::SameTable(_) => out.write_str("<a table shown elsewhere>"),
+            Self::SameText(_) => out.write_str("<a string shown elsewhere>"),
             Self::Table(fields) if fields.is_empty() => out.write_str("{}"),
             Self::Table(fields) => {
                 for (index, (key, value)) in fields.iter().enumerate() {

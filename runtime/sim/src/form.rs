@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Kind, Property, Value};
+use brushfire_content::{ActorDef, ComponentSchema, Value};
 use brushfire_physics::movement::Tuning;
 use serde::{Deserialize, Serialize};
 
-use crate::Catalog;
+use crate::{Catalog, entity_keys};
 use crate::catalog::unknown;
-use crate::natives::{Look, Mesh, Motion, Movement, Native, Physics, Rules, Shape};
+use crate::natives::{Look, Motion, Movement, Native, Physics, Rules, Shape};
 
 /// Properties by name, for components by qualified name. None drops the component.
 pub(crate) type Overrides = BTreeMap<String, Option<BTreeMap<String, Value>>>;
@@ -97,8 +97,8 @@ impl Form {
         Self { definition, look, physics, motion, walking, has_shape, components, overridden_bytes: 0 }
     }
 
-    /// None if the recipe's definition is gone. Keys that do not fit their property are described in `misfits`.
-    pub(crate) fn build(catalog: &Catalog, recipe: &Recipe, misfits: &mut Vec<String>) -> Option<Rc<Self>> {
+    /// None if the recipe's definition is gone.
+    pub(crate) fn build(catalog: &Catalog, recipe: &Recipe) -> Option<Rc<Self>> {
         let plain = match &recipe.definition {
             Some(id) => catalog.form(id)?,
             None => Rc::new(Self::new(None, Vec::new())),
@@ -110,7 +110,7 @@ impl Form {
         for (key, text) in recipe.keys.iter().flat_map(|keys| keys.iter()) {
             let owner = plain.definition.as_ref().map(|definition| definition.owner.as_str());
             for component in &mut components {
-                apply_key(catalog, owner, component, key, text, misfits);
+                apply_key(catalog, owner, component, key, text);
             }
         }
         let mut overridden_bytes = 0;
@@ -129,7 +129,7 @@ impl Form {
     /// The id of its definition. An instance in a world answers with the actor that it places.
     pub fn id(&self) -> Arc<str> {
         match &self.definition {
-            Some(it) if it.id.contains('#') => it.ancestors.first().unwrap_or(&it.id).clone(),
+            Some(it) if it.is_instance() => it.ancestors.first().unwrap_or(&it.id).clone(),
             Some(it) => it.id.clone(),
             None => "map".into(),
         }
@@ -154,56 +154,16 @@ impl Form {
     }
 }
 
-/// A key names a behaviour's property. Map editors write keys such as `color` and `radius` for their own ends, so a
-/// native property answers only to its full name, and to `model` when that is a brush model.
-fn answers_to(schema: &ComponentSchema, property: &Property, key: &str, text: &str) -> bool {
-    if let Some((component, name)) = key.split_once('.') {
-        return component.eq_ignore_ascii_case(&schema.name) && name.eq_ignore_ascii_case(&property.name);
-    }
-    if schema.owner.is_none() {
-        let takes_model = [Physics::NAME, Mesh::NAME].contains(&schema.name.as_str()) && property.name == "Mesh";
-        return takes_model && key == "model" && text.starts_with('*');
-    }
-    let own_name = property.name.rsplit('.').next().unwrap_or_default();
-    property.key.as_deref().unwrap_or(own_name).eq_ignore_ascii_case(key)
-}
-
-fn apply_key(
-    catalog: &Catalog,
-    owner: Option<&str>,
-    component: &mut Rc<Component>,
-    key: &str,
-    text: &str,
-    misfits: &mut Vec<String>,
-) {
+/// A key that does not fit its property is passed over. Placing the map has warned of it.
+fn apply_key(catalog: &Catalog, owner: Option<&str>, component: &mut Rc<Component>, key: &str, text: &str) {
     let schema = component.schema.clone();
     for (index, property) in schema.properties.iter().enumerate() {
-        if !answers_to(&schema, property, key, text) {
-            continue;
-        }
-        let number =
-            text.trim().parse::<f64>().ok().filter(|number| number.abs() <= f64::from(crate::limits::MAGNITUDE));
-        let parsed = match (&property.kind, number) {
-            // Maps count in seconds, and say "never" with -1.
-            (Kind::Duration, Some(seconds)) => Ok(Value::Number(seconds)),
-            (Kind::Bool, Some(number)) => Ok(Value::Bool(number != 0.0)),
-            (Kind::Integer { .. }, Some(number)) => {
-                catalog.definitions.parse_value(&property.kind, &number.trunc().to_string(), owner)
-            }
-            // Maps are full of flags that mean something only to another game.
-            (Kind::Flags(choices), Some(mask)) => {
-                let known = choices.iter().filter_map(|choice| choice.code).fold(0, |all, code| all | code);
-                catalog.definitions.parse_value(&property.kind, &(mask as i64 & known).to_string(), owner)
-            }
-            (kind, _) => catalog.definitions.parse_value(kind, text, owner),
-        };
-        match parsed {
-            Ok(value) => {
-                let mut values = component.values.clone();
-                values[index] = value;
-                *component = Component::new(component.index, &schema, values);
-            }
-            Err(problem) => misfits.push(format!("the key `{key}` is ignored: {problem}")),
+        if entity_keys::answers_to(&schema, property, key, text)
+            && let Ok(value) = entity_keys::read(&catalog.definitions, owner, &property.kind, key, text)
+        {
+            let mut values = component.values.clone();
+            values[index] = value;
+            *component = Component::new(component.index, &schema, values);
         }
     }
 }

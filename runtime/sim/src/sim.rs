@@ -121,8 +121,7 @@ impl Sim {
 
     /// A snapshot from another program is treated as a reload would treat it. On an error nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Diagnostic> {
-        let geometry = self.world().geometry.clone();
-        self.host.restore(snapshot, geometry, false)
+        self.host.restore(snapshot)
     }
 
     pub fn hash(&self) -> u64 {
@@ -146,7 +145,7 @@ impl Sim {
     pub fn state(&self, id: ActorId, behaviour: &str) -> Result<Option<Data>, String> {
         let (world, candidates) = (self.world(), self.catalog().components(behaviour)?);
         let binding = world.get(id).and_then(|live| live.bindings.iter().find(|it| candidates.contains(&it.component)));
-        Ok(binding.map(|binding| self.host.copy_state(binding).0))
+        Ok(binding.map(|binding| self.host.copy_state(binding)))
     }
 
     /// Derives it if no script has yet, which runs the `survey` hooks.

@@ -42,6 +42,9 @@ pub struct Snapshot {
     pub(crate) header: Header,
     /// In slot order.
     pub(crate) records: Vec<Record>,
+    /// The actors that an edit has set aside.
+    #[serde(default)]
+    pub(crate) dormant: Vec<Record>,
     pub(crate) bodies: StoredBodies,
     /// What the bits of the players' actions meant.
     pub(crate) actions: Vec<String>,
@@ -60,32 +63,39 @@ impl Snapshot {
 
     /// The same for the same state, however it was reached.
     pub fn hash(&self) -> u64 {
-        digest(&(&self.header, &self.records))
+        digest(&(&self.header, &self.records, &self.dormant))
+    }
+
+    /// In the order that their states were copied.
+    pub(crate) fn all_records(&self) -> impl Iterator<Item = &Record> {
+        self.records.iter().chain(&self.dormant)
     }
 
     /// A snapshot may come from a file, so nothing that the world indexes by is taken on trust.
     pub(crate) fn validate(&self) -> Result<(), String> {
         let (header, records) = (&self.header, &self.records);
         let mut slots: Vec<_> =
-            records.iter().map(|record| record.id.slot).chain(header.free.iter().copied()).collect();
+            self.all_records().map(|record| record.id.slot).chain(header.free.iter().copied()).collect();
         slots.sort_unstable();
         let parents: FxHashMap<_, _> =
             records.iter().map(|it| (it.id, it.actor.parent.as_ref().map(|it| it.actor))).collect();
         let is_sound = |Record { id, actor, states }: &Record| {
-            let mut ancestors =
-                std::iter::successors(Some(*id), |id| *parents.get(id)?).take(limits::ATTACHMENT_DEPTH + 2);
             header.generations.get(id.slot as usize) == Some(&id.generation)
                 && [actor.position, actor.velocity, actor.angles, actor.spin].into_iter().all(is_sane)
                 && actor.born <= header.tick
                 && states.len() == actor.behaviours.len()
-                && ancestors.clone().count() <= limits::ATTACHMENT_DEPTH + 1
-                && ancestors.all(|id| parents.contains_key(&id))
+        };
+        let is_carried_soundly = |record: &Record| {
+            let mut ancestors =
+                std::iter::successors(Some(record.id), |id| *parents.get(id)?).take(limits::ATTACHMENT_DEPTH + 2);
+            ancestors.clone().count() <= limits::ATTACHMENT_DEPTH + 1 && ancestors.all(|id| parents.contains_key(&id))
         };
         let whole = slots.into_iter().eq(0..header.generations.len() as u32)
             && header.tick < u64::from(u32::MAX) << 8
             && self.actions.len() <= limits::ACTIONS
             && header.players.iter().all(|player| parents.contains_key(player))
-            && records.iter().all(is_sound);
+            && self.all_records().all(is_sound)
+            && records.iter().all(is_carried_soundly);
         if whole { Ok(()) } else { Err("it is damaged: its actors do not fit together".into()) }
     }
 }

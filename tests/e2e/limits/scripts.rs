@@ -164,10 +164,10 @@ pub fn limits() -> Vec<Limit> {
         .within(0.001)
         .heavy(),
         limit("All the state", "all the mod's actors past 20000000", |it, count| {
-            // Lua holds the text once, and a snapshot once for each actor.
-            let hooks = "local text = string.rep('a', N // 1000 * 32)
+            // Lua holds a constant once, and a snapshot once for each actor.
+            let hooks = "local constant = { [string.rep('a', N // 1000 * 32)] = true }
                 function Probe:spawn()
-                    self.state.text = text
+                    self.state.constant = constant
                     for _ = 2, if self.actor.owner then 0 else 1000 do world.spawn('probe', { owner = self.actor }) end
                 end";
             it.play(count, 1, hooks).map(drop)

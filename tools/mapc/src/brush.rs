@@ -70,9 +70,9 @@ impl Brush {
         let is_pool = all().all(|it| is_fluid(it) || !it.is_drawn());
         let decides = |it: &Material| it.has(flags::HINT) || (is_pool && is_fluid(it));
         let material = used.iter().copied().find(|&it| decides(&materials[it])).unwrap_or(used[0]);
-        let from_any_face = contents::TRANSLUCENT | contents::DETAIL | contents::ORIGIN;
+        let from_any_face = contents::TRANSLUCENT | contents::ORIGIN;
         let mut contents = all().fold(materials[material].contents, |sum, it| sum | it.contents & from_any_face);
-        if detail || source.faces.iter().any(|face| face.detail) {
+        if detail || source.faces[0].detail {
             contents |= contents::DETAIL;
         }
         let walled = contents & (contents::SOLID | contents::TRANSLUCENT) == contents::SOLID;

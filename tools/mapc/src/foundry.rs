@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, fs, thread};
 
-use brushfire_content::{Diagnostic, Files, MapCompiler, write_atomically};
+use brushfire_content::{Diagnostic, Files, MapCompiler, MapSource, write_atomically};
 use brushfire_formats::bsp::Bsp;
 
 use crate::{Compiler, Job, Prepared, Quality, mark};
@@ -114,6 +114,10 @@ impl MapCompiler for Foundry {
 
     fn is_stale(&self, compiled: &[u8], source: &[u8]) -> bool {
         mark::is_ours(compiled) && !mark::is_baked_from(compiled, source)
+    }
+
+    fn entities(&self, file: &str, source: &[u8]) -> Option<MapSource> {
+        crate::entities(file, source)
     }
 
     fn improvements(&self) -> u64 {

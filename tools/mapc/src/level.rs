@@ -2,6 +2,7 @@
 
 use brushfire_content::{AssetKind, Files, limits};
 use brushfire_formats::entities::Entity;
+use brushfire_formats::numbers;
 use brushfire_formats::patch::Grid;
 use glam::DVec3;
 use rayon::prelude::*;
@@ -79,6 +80,7 @@ impl Level {
         let (mut entities, mut models) = (Vec::new(), Vec::new());
         let (mut world_brushes, mut world_patches) = (Vec::new(), Vec::new());
         for source in &sources {
+            warnings.extend(unreadable_keys(source));
             let mut keys = source.keys.clone();
             keys.pairs.retain(|(key, _)| !key.is_empty() && !key.starts_with("_tb_"));
             let (detail, texel_scale) = (is_a(&keys, "func_detail"), texel_scale(&keys).unwrap_or(world_scale));
@@ -137,29 +139,59 @@ pub fn set_key(entity: &mut Entity, key: &str, value: String) {
     entity.pairs.push((key.to_owned(), value));
 }
 
+/// Those that the compiler reads. The game checks its own.
+fn unreadable_keys(source: &SourceEntity) -> impl Iterator<Item = Problem> {
+    let lights = is_a(&source.keys, "light") || is_a(&source.keys, "worldspawn");
+    source.keys.pairs.iter().zip(&source.key_lines).filter_map(move |((key, text), line)| {
+        let (is_sound, wanted) = match key.trim_start_matches('_') {
+            "color" | "gridsize" if lights => (numbers::numbers(text, 3..=3).is_ok(), "three numbers"),
+            "light" | "radius" | "deviance" | "fade" | "scale" | "ambient" | "minlight" if lights => {
+                (numbers::number(text).is_ok(), "a number")
+            }
+            "lightmapscale" => (numbers::number(text).is_ok(), "a number"),
+            _ => return None,
+        };
+        let text = &text[..text.floor_char_boundary(40)];
+        let message = format!("`{key}` should be {wanted}, with a decimal point and no other separator, but is `{text}`");
+        (!is_sound).then(|| Problem::new(*line, message))
+    })
+}
+
 fn texel_scale(entity: &Entity) -> Option<f64> {
     let scale = entity.number("_lightmapscale").or_else(|| entity.number("lightmapscale"));
     scale.filter(|&scale| scale > 0.0).map(|scale| f64::from(scale.clamp(0.25, 16.0)))
 }
 
 /// TrenchBroom's "Omit from export", which reaches the layer's groups and whatever is in them.
-fn drop_omitted_layers(sources: &mut Vec<SourceEntity>) {
+pub fn drop_omitted_layers(sources: &mut Vec<SourceEntity>) {
+    const HOLDERS: [&str; 2] = ["_tb_layer", "_tb_group"];
+    let is_omitted = |keys: &Entity| keys.get("_tb_layer_omit_from_export") == Some("1");
     let (mut members, mut pending) = (FxHashMap::<&str, Vec<usize>>::default(), Vec::new());
     for (index, SourceEntity { keys, .. }) in sources.iter().enumerate() {
-        for holder in ["_tb_layer", "_tb_group"].into_iter().filter_map(|key| keys.get(key)) {
+        for holder in HOLDERS.into_iter().filter_map(|key| keys.get(key)) {
             members.entry(holder).or_default().push(index);
         }
-        if keys.get("_tb_layer_omit_from_export") == Some("1") && !is_a(keys, "worldspawn") {
+        if is_omitted(keys) && !is_a(keys, "worldspawn") {
             pending.push(index);
         }
     }
     let mut omitted = vec![false; sources.len()];
+    // The default layer is `worldspawn`, and holds whatever names no other.
+    if sources.iter().any(|it| is_a(&it.keys, "worldspawn") && is_omitted(&it.keys)) {
+        let is_elsewhere = |keys: &Entity| {
+            is_a(keys, "worldspawn") || keys.get("_tb_type") == Some("_tb_layer") || HOLDERS.iter().any(|it| keys.get(it).is_some())
+        };
+        pending.extend((0..sources.len()).filter(|index| !is_elsewhere(&sources[*index].keys)));
+    }
     while let Some(index) = pending.pop() {
         omitted[index] = true;
         pending.extend(sources[index].keys.get("_tb_id").and_then(|id| members.remove(id)).unwrap_or_default());
     }
     let mut omitted = omitted.into_iter();
     sources.retain(|_| omitted.next() == Some(false));
+    for world in sources.iter_mut().filter(|it| is_omitted(&it.keys)) {
+        (world.brushes, world.patches) = Default::default();
+    }
 }
 
 fn find_materials<'a>(

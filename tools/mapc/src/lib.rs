@@ -27,7 +27,7 @@ mod write;
 
 use std::path::Path;
 
-use brushfire_content::{Diagnostic, Files, Severity, tidy, write_atomically};
+use brushfire_content::{Diagnostic, Files, MapSource, Severity, tidy, write_atomically};
 use glam::DVec3;
 
 pub use self::foundry::{Baking, Foundry};
@@ -35,6 +35,9 @@ use self::job::Problem;
 pub use self::job::{Job, Progress, Quality};
 use self::level::Level;
 pub use self::mark::is_baked_from;
+
+/// Raised when a source would compile differently than it did when it was cached.
+const CACHE_REVISION: u32 = 2;
 
 /// Keep one for many compiles: it remembers the textures.
 #[derive(Default)]
@@ -66,9 +69,17 @@ impl Compiler {
         let level = source::parse(&text).and_then(|source| Level::new(source, files, &self.pictures, &mut warnings));
         let level = level.map_err(|problem| problem.in_file(file, Severity::Error).quoting(&text))?;
         let fingerprint = mark::fingerprint(&text);
-        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(format!("{:?}", level.materials).as_bytes(), fingerprint);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(format!("{CACHE_REVISION} {:?}", level.materials).as_bytes(), fingerprint);
         Ok(Prepared { file: file.to_owned(), level, warnings, fingerprint, digest })
     }
+}
+
+/// The entities of a source that are not in an omitted layer, as they are written.
+fn entities(file: &str, source: &[u8]) -> Option<MapSource> {
+    let mut sources = source::parse(&brushfire_content::decode_leniently(source)).ok()?;
+    level::drop_omitted_layers(&mut sources);
+    let (entities, key_lines) = sources.into_iter().map(|it| (it.keys, it.key_lines)).unzip();
+    Some(MapSource { file: file.to_owned(), entities, key_lines })
 }
 
 impl Prepared {

@@ -133,6 +133,7 @@ impl Binder<'_, '_> {
             let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
             self.report.forbid_text(element);
             self.group(element, "", &mut target, true);
+            self.scale_channels(&mut target);
             let remove = self.report.optional(element, "remove", scalars::boolean).unwrap_or(false);
             if let Some(first) = target.assignments.first().filter(|_| remove) {
                 self.report.error(first.at, "a component that is being removed takes no properties");
@@ -209,6 +210,23 @@ impl Binder<'_, '_> {
         }
     }
 
+    /// A colour's channels that were set one by one count to 1 or to 255 together.
+    fn scale_channels(&mut self, target: &mut Target) {
+        let mut groups = FxHashMap::<_, (Place, Vec<&mut f32>)>::default();
+        for Assignment { property, change, at } in &mut target.assignments {
+            if let (Kind::Color, Change::Axis(axis, channel)) = (&target.properties[*property].kind, change) {
+                groups.entry((*property, *axis == 3)).or_insert((*at, Vec::new())).1.push(channel);
+            }
+        }
+        for ((property, _), (at, channels)) in groups {
+            let mut scaled: Vec<f32> = channels.iter().map(|channel| **channel).collect();
+            match scalars::scale_channels(&mut scaled) {
+                Ok(()) => channels.into_iter().zip(scaled).for_each(|(channel, scaled)| *channel = scaled),
+                Err(why) => self.report.error(at, format!("`{}.{}`: {why}", target.label, target.properties[property].name)),
+            }
+        }
+    }
+
     /// Adds `element` to the list that this layer gives the property at `index`.
     fn record(&mut self, element: &Element, index: usize, fields: &[Property], target: &mut Target) {
         let spellings = Spellings::of(fields);
@@ -216,6 +234,7 @@ impl Binder<'_, '_> {
             Target { label: &element.name, properties: fields, spellings: &spellings, assignments: Vec::new() };
         self.report.forbid_text(element);
         self.group(element, "", &mut record, false);
+        self.scale_channels(&mut record);
         let mut values: Vec<Value> = fields.iter().map(|field| field.default.clone()).collect();
         for Assignment { property, change, .. } in record.assignments {
             change.apply(&fields[property].kind, &mut values[property]);
@@ -271,6 +290,6 @@ impl Binder<'_, '_> {
 /// Two numbers are enough for a width and a height, which is a vector whose default lacks only z.
 fn flat_size(property: &Property, text: &str) -> Option<Value> {
     let Value::Vector(Vec3 { x: 1.0.., y: 1.0.., z: 0.0 }) = property.default else { return None };
-    let [x, y] = scalars::numbers(&property.kind, text.trim()).ok()?[..] else { return None };
+    let [x, y] = scalars::numbers(&property.kind, text, 2..=2).ok()?[..] else { return None };
     Some(Value::Vector(Vec3::new(x, y, 0.0)))
 }

@@ -60,6 +60,25 @@ pub struct ActorDef {
 }
 
 impl ActorDef {
+    /// Whether a world's file defines it, as one of the actors that it places.
+    pub fn is_instance(&self) -> bool {
+        self.id.contains('#')
+    }
+
+    /// The same for two actors with the same components and values, whatever their ids.
+    pub fn fingerprint(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        self.hash_components(&mut hasher);
+        hasher.finish()
+    }
+
+    fn hash_components(&self, hasher: &mut impl Hasher) {
+        for component in &self.components {
+            (&component.schema.owner, &component.schema.name).hash(hasher);
+            component.values.iter().for_each(|setting| hash_value(&setting.value, hasher));
+        }
+    }
+
     /// The first component with this name, bare or qualified.
     pub fn component(&self, name: &str) -> Option<&ComponentDef> {
         let (owner, name) = name.rsplit_once('.').map_or((None, name), |(owner, name)| (Some(owner), name));
@@ -170,10 +189,7 @@ impl Definitions {
             let mut hasher = Xxh3Default::new();
             for actor in self.all_actors() {
                 (&actor.id, &actor.tag, actor.is_abstract, &actor.classnames, &actor.ancestors).hash(&mut hasher);
-                for component in &actor.components {
-                    (&component.schema.owner, &component.schema.name).hash(&mut hasher);
-                    component.values.iter().for_each(|setting| hash_value(&setting.value, &mut hasher));
-                }
+                actor.hash_components(&mut hasher);
             }
             self.worlds.iter().for_each(|world| (&world.name, &world.title).hash(&mut hasher));
             hasher.finish()
@@ -188,7 +204,7 @@ impl Definitions {
     }
 
     /// Actors, then instances.
-    fn all_actors(&self) -> impl Iterator<Item = &Arc<ActorDef>> {
+    pub fn all_actors(&self) -> impl Iterator<Item = &Arc<ActorDef>> {
         self.actors.iter().chain(self.worlds.iter().flat_map(|world| &world.instances).map(|instance| &instance.actor))
     }
 }

@@ -15,10 +15,7 @@ impl Names {
             Kind::Duration => Value::Number(scalars::duration(text)?),
             Kind::Asset(_) | Kind::Actor if text.is_empty() => Value::None,
             Kind::Text | Kind::Asset(_) => Value::Text(text.into()),
-            Kind::Vector => match scalars::numbers(kind, text)?[..] {
-                [x, y, z] => Value::Vector(Vec3::new(x, y, z)),
-                _ => return Err(kind.mismatch(text)),
-            },
+            Kind::Vector => Value::Vector(Vec3::from_slice(&scalars::numbers(kind, text, 3..=3)?)),
             Kind::Color => Value::Color(scalars::color(text)?),
             Kind::Choice(choices) => Value::Text(scalars::choice(choices, text)?.name.as_str().into()),
             Kind::Flags(choices) => Value::List(scalars::flags(choices, text)?),
@@ -30,6 +27,9 @@ impl Names {
             Kind::Density => Value::Number(self.density(text)?),
             Kind::Material => self.material(text)?,
             Kind::List(item) => {
+                if matches!(**item, Kind::Number { .. } | Kind::Duration | Kind::Density) {
+                    scalars::check_commas(item, text)?;
+                }
                 // Where an item can hold a space, only commas and line ends split the list.
                 let spaced = matches!(**item, Kind::Number { .. } | Kind::Integer { .. } | Kind::Bool | Kind::Actor);
                 let items = text.split(|c: char| c == ',' || c == '\n' || (spaced && c.is_whitespace()));

@@ -21,8 +21,11 @@ pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static 
     let mut text = String::new();
     for (classname, actor) in classnames.iter().filter_map(|name| Some((name, definitions.by_classname(name)?))) {
         let base = base_of(classname).map(|base| format!(" base({base})")).unwrap_or_default();
-        let header = match size(actor).filter(|_| *classname != "worldspawn") {
-            Some(Vec3 { x, y, z }) => format!("@PointClass{base} size({} {} {}, {x} {y} {z})", -x, -y, -z),
+        let header = match corners(actor).filter(|_| *classname != "worldspawn") {
+            Some(corners) => {
+                let [mins, maxs] = corners.map(|Vec3 { x, y, z }| format!("{x} {y} {z}"));
+                format!("@PointClass{base} size({mins}, {maxs})")
+            }
             None => format!("@SolidClass{base}"),
         };
         let _ = writeln!(text, "\n{header} = {classname} : {}\n[", quoted(&actor.id));
@@ -30,7 +33,7 @@ pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static 
         // Keys reach a native component only by its full name, which editors do not allow.
         for component in actor.components.iter().filter(|component| component.schema.owner.is_some()) {
             for (property, setting) in component.schema.properties.iter().zip(&component.values) {
-                let key = property.key.as_deref().unwrap_or(property.name.rsplit('.').next().unwrap_or_default());
+                let key = property.map_key();
                 if is_word(key) && seen.insert(key.to_lowercase()) {
                     text.extend(entry(key, property, &setting.value));
                 }
@@ -41,17 +44,21 @@ pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static 
     text
 }
 
-/// Half of its box, or `None` if it takes its form from brushes.
-fn size(actor: &ActorDef) -> Option<Vec3> {
+/// Of its box, from its origin; or `None` if it takes its form from brushes.
+fn corners(actor: &ActorDef) -> Option<[Vec3; 2]> {
     let set = |name: &str| {
         let setting = actor.component("PhysicsComponent")?.get(name)?;
         setting.source.is_some().then_some(&setting.value)
     };
-    match (set("Shape").and_then(Value::as_text), set("Mesh"), set("RigidBodyTransform.Scale")) {
-        (_, _, Some(Value::Vector(scale))) => Some(scale / 2.0),
-        (Some("BSP" | "Trigger"), None, _) => None,
-        _ => Some(MARKER / 2.0),
-    }
+    let vector = |name| if let Some(Value::Vector(vector)) = set(name) { Some(*vector) } else { None };
+    let size = match (set("Shape").and_then(Value::as_text), set("Mesh"), vector("RigidBodyTransform.Scale")) {
+        (Some("Sphere"), _, Some(scale)) => Vec3::splat(scale.x),
+        (_, _, Some(scale)) => scale,
+        (Some("BSP" | "Trigger"), None, _) => return None,
+        _ => MARKER,
+    };
+    let (center, half) = (vector("RigidBodyTransform.Position").unwrap_or_default(), size.abs() / 2.0);
+    Some([center - half, center + half])
 }
 
 fn entry(key: &str, property: &Property, value: &Value) -> Option<String> {

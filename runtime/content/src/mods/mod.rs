@@ -5,6 +5,7 @@ pub(crate) mod manifest;
 mod order;
 pub(crate) mod package;
 pub(crate) mod received;
+pub(crate) mod roster;
 pub(crate) mod scanner;
 #[cfg(test)]
 mod tests;

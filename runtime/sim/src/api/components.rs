@@ -28,7 +28,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let live = readable(&world, id)?;
         let Some(binding) = live.binding(component).map(|index| &live.bindings[index]) else { return Ok(Value::Nil) };
         if world.is_outsider(id) {
-            return host.copy_state(binding).0.into_lua(host.lua());
+            return host.copy_state(binding).into_lua(host.lua());
         }
         world.touch(id);
         host.state(binding).map(Value::Table)

@@ -1,6 +1,7 @@
 //! Restores and steps one player, with what they carry, while the rest of the world stands still.
 
 use super::Host;
+use crate::script::Builder;
 use crate::{ActorId, Command, PlayerSnapshot};
 
 impl Host {
@@ -13,7 +14,8 @@ impl Host {
 
     /// Also sets the clock back. What the player has lost since stays lost, and what they have gained is removed.
     pub fn restore_player(&self, snapshot: &PlayerSnapshot) {
-        let revive = |record| self.or_report(self.revive(record, &self.catalog.actions, false))?;
+        let mut builder = Builder::new(self.lua());
+        let revive = |record| self.or_report(self.revive(record, &mut builder))?;
         let mut revived: Vec<_> = snapshot.records.iter().filter_map(revive).collect();
         let mut world = self.world.borrow_mut();
         if world.get(snapshot.player).is_none() {

@@ -8,7 +8,7 @@ use mlua::{Lua, RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Cost, Host};
-use crate::script::{TablePlace, copy_up_to, props_table};
+use crate::script::{Copier, Loss, TablePlace, props_table};
 use crate::world::{Binding, Running};
 use crate::{ActorId, Audience, Component, Data, limits};
 
@@ -40,6 +40,8 @@ pub(crate) struct Behaviour {
     pub work: Cell<(u64, i64)>,
     /// It ran past a limit that is not any one actor's fault.
     pub stopped: Cell<bool>,
+    /// Its author has been told of a field of `self.state` that cannot be kept.
+    pub state_was_faulted: Cell<bool>,
     pub cost: Cell<Cost>,
 }
 
@@ -67,8 +69,8 @@ impl Behaviour {
         let meta = lua.create_table_from([("__index", class)])?;
         meta.set_readonly(true);
         let tick = by_name.get("tick").copied();
-        let (work, stopped, cost) = Default::default();
-        Ok(Self { name, owner, predicted, audience, hooks, tick, by_name, subscriptions, meta, work, stopped, cost })
+        let (work, stopped, state_was_faulted, cost) = Default::default();
+        Ok(Self { name, owner, predicted, audience, hooks, tick, by_name, subscriptions, meta, work, stopped, state_was_faulted, cost })
     }
 
     pub fn hook(&self, name: &str) -> Option<usize> {
@@ -111,13 +113,13 @@ impl Host {
         Ok(component.props.get_or_init(|| props).clone())
     }
 
-    /// Makes a `self`, whose `state` is a copy of `state`.
+    /// Makes a `self`, with an empty `state` if none is given.
     pub(super) fn bind(
         &self,
         id: ActorId,
         component: &Component,
         behaviour: &Behaviour,
-        state: &Data,
+        state: Option<Table>,
     ) -> Result<Binding> {
         let lua = self.lua();
         let props = self.props(component)?;
@@ -125,7 +127,7 @@ impl Host {
             let this = lua.create_table_with_capacity(0, 3)?;
             this.raw_set("actor", id)?;
             this.raw_set("props", props)?;
-            let state: Table = if let Data::Table(_) = state { lua.convert(state)? } else { lua.create_table()? };
+            let state = state.map_or_else(|| lua.create_table(), Ok)?;
             let tables = [&this, &state].map(|table| Cell::new(TablePlace::of(table)));
             this.raw_set("state", state)?;
             this.set_metatable(Some(behaviour.meta.clone()))?;
@@ -150,17 +152,17 @@ impl Host {
         self.lua().registry_value::<Table>(&binding.this)?.raw_get("state")
     }
 
-    /// A copy of `self.state`, and a description of a field that had to be left out.
-    pub fn copy_state(&self, binding: &Binding) -> (Data, Option<String>) {
-        self.copy_state_among(binding, &mut Copied::default())
+    /// A copy of `self.state`, less any field that is not plain.
+    pub fn copy_state(&self, binding: &Binding) -> Data {
+        self.copy_state_among(binding, &mut Copier::default(), &mut Copied::default()).0
     }
 
-    /// The same, as one of many. Actors can share a long string or a frozen table, and each gets a copy of it.
-    pub fn copy_state_among(&self, binding: &Binding, copied: &mut Copied) -> (Data, Option<String>) {
+    /// The same, as one of many, and why it is not whole.
+    pub fn copy_state_among(&self, binding: &Binding, copier: &mut Copier, copied: &mut Copied) -> (Data, Option<Loss>) {
         let values = copied.0.entry(self.catalog.owners[binding.component]).or_default();
         match self.state(binding) {
-            Ok(state) => copy_up_to(limits::DATA_VALUES, values, &Value::Table(state), "self.state"),
-            Err(error) => (Data::Nil, Some(error.to_string())),
+            Ok(state) => copier.copy(&Value::Table(state), "self.state", values, limits::DATA_VALUES),
+            Err(error) => (Data::Nil, Some(Loss { message: error.to_string(), is_cut_short: true })),
         }
     }
 }

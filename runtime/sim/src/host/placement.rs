@@ -27,7 +27,7 @@ pub(crate) struct Plan {
 
 impl Host {
     /// Starts a new world. On an error the old one is left as it was.
-    pub fn begin(&self, settings: &Match) -> std::result::Result<(), Diagnostic> {
+    pub fn begin(&self, settings: &Match) -> Result<(), Diagnostic> {
         let mut geometry = self.world.borrow().geometry.clone();
         let plan = self.plan(settings, &mut geometry)?;
         let header = Header { settings: settings.clone(), random: settings.seed, ..Header::default() };
@@ -38,7 +38,7 @@ impl Host {
         Ok(())
     }
 
-    pub fn plan(&self, settings: &Match, geometry: &mut Geometry) -> std::result::Result<Plan, Diagnostic> {
+    pub fn plan(&self, settings: &Match, geometry: &mut Geometry) -> Result<Plan, Diagnostic> {
         let refusal = |message: String| Diagnostic::error(settings.map.as_deref().unwrap_or("the match"), message);
         let mut rules = Vec::from_iter(self.mode(settings).map_err(refusal)?);
         rules.extend(self.mutators(settings).map_err(refusal)?);
@@ -54,7 +54,7 @@ impl Host {
         &self,
         map: &str,
         geometry: &mut Geometry,
-    ) -> std::result::Result<(Vec<Request>, Option<Arc<Level>>), Diagnostic> {
+    ) -> Result<(Vec<Request>, Option<Arc<Level>>), Diagnostic> {
         let (files, path) = (&self.catalog.library.files, Path::new(map));
         let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default();
         let name = if extension == "xml" { path.file_stem().unwrap_or_default().to_string_lossy() } else { map.into() };
@@ -80,16 +80,16 @@ impl Host {
         Ok((vec![placed(request, "map".into())], Some(level)))
     }
 
-    pub(super) fn mode(&self, settings: &Match) -> std::result::Result<Option<Arc<str>>, String> {
+    pub(super) fn mode(&self, settings: &Match) -> Result<Option<Arc<str>>, String> {
         match &settings.mode {
             Some(name) => self.find_rules(Role::Mode, name).map(Some),
             None => Ok(self.catalog.rules(Role::Mode).into_iter().rfind(|(_, rules)| rules.default).map(|it| it.0)),
         }
     }
 
-    fn mutators(&self, settings: &Match) -> std::result::Result<Vec<Arc<str>>, String> {
+    fn mutators(&self, settings: &Match) -> Result<Vec<Arc<str>>, String> {
         let chosen = settings.mutators.iter().map(|name| self.find_rules(Role::Mutator, name));
-        let chosen = chosen.collect::<std::result::Result<Vec<_>, _>>()?;
+        let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
         let all = self.catalog.rules(Role::Mutator).into_iter();
         Ok(all
             .filter(|(id, rules)| chosen.contains(id) || rules.default && settings.default_mutators)
@@ -98,7 +98,7 @@ impl Host {
     }
 
     /// Players name rules by id, or by the last part of it.
-    fn find_rules(&self, role: Role, name: &str) -> std::result::Result<Arc<str>, String> {
+    fn find_rules(&self, role: Role, name: &str) -> Result<Arc<str>, String> {
         let ids: Vec<_> = self.catalog.rules(role).into_iter().map(|it| it.0).collect();
         fn short(id: &str) -> &str {
             id.rsplit(['/', ':']).next().unwrap_or(id)

@@ -68,10 +68,14 @@ impl Host {
 
     /// A report at the line that declares a behaviour.
     pub fn report_on(&self, component: usize, severity: Severity, kind: &str, message: String) {
+        self.report(kind, self.diagnostic_on(component, severity, message));
+    }
+
+    pub(super) fn diagnostic_on(&self, component: usize, severity: Severity, message: String) -> Diagnostic {
         let schema = &self.catalog.schemas[component];
         let (file, line) = schema.source.as_ref().map(|source| (source.file.clone(), source.line)).unwrap_or_default();
         let fault = Fault { message, file, line, callers: Vec::new() };
-        self.report(kind, fault.diagnostic(&self.catalog.library, severity, ""));
+        fault.diagnostic(&self.catalog.library, severity, "")
     }
 
     /// A warning at the actor's definition.

@@ -4,14 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Vec3;
-use mlua::Result;
+use mlua::{IntoLua, Result};
 
-use super::Host;
+use super::{Frame, Host};
 use crate::form::{Recipe, native};
 use crate::natives::Transform;
 use crate::orientation::angles_of_axes;
 use crate::script::refuse;
-use crate::{Actor, ActorId, Attachment, Data, Form, Live, limits};
+use crate::{Actor, ActorId, Attachment, Form, Live, limits};
 
 #[derive(Default)]
 pub(crate) struct Request {
@@ -28,13 +28,18 @@ impl Request {
     pub fn of(definition: &Arc<str>) -> Self {
         Self { recipe: Recipe { definition: Some(definition.clone()), ..Recipe::default() }, ..Self::default() }
     }
+
+    /// As something that the match's settings put in the world. The key ends with the id of the definition.
+    pub fn placed(mut self, key: String) -> Self {
+        self.recipe.placement = Some(key.into());
+        self
+    }
 }
 
 impl Host {
     /// Makes an actor whose `spawn` hooks have yet to run.
     pub fn create(&self, request: Request) -> Result<ActorId> {
-        let mut misfits = Vec::new();
-        let Some(form) = Form::build(&self.catalog, &request.recipe, &mut misfits) else {
+        let Some(form) = Form::build(&self.catalog, &request.recipe) else {
             return refuse(format!("there is no actor `{}`", request.recipe.definition.unwrap_or_default()));
         };
         self.check_memory(form.overridden_bytes)?;
@@ -66,8 +71,6 @@ impl Host {
             world.adopt(id);
             world.reshape(id);
         }
-        drop(world);
-        misfits.iter().for_each(|misfit| self.warn_about(id, misfit));
         Ok(id)
     }
 
@@ -75,14 +78,14 @@ impl Host {
     fn check_room(&self, form: &Form) -> Result<()> {
         let world = self.world.borrow();
         self.spawns.set(self.spawns.get() + 1);
-        let fits = |reserve| {
-            world.population() < limits::ACTORS + reserve && self.spawns.get() <= limits::SPAWNS_PER_TICK + reserve
-        };
+        let actors = world.population() + world.dormant.len();
+        let fits =
+            |reserve| actors < limits::ACTORS + reserve && self.spawns.get() <= limits::SPAWNS_PER_TICK + reserve;
         if fits(0) || fits(limits::PLAYER_RESERVE) && self.may_use_reserves() {
             return Ok(());
         }
         self.spawns.set(self.spawns.get() - 1);
-        let limit = match world.population() < limits::ACTORS {
+        let limit = match actors < limits::ACTORS {
             true => format!("{} spawns in one tick", limits::SPAWNS_PER_TICK),
             false => format!("{} actors", limits::ACTORS),
         };
@@ -95,7 +98,7 @@ impl Host {
         for component in &form.components {
             let Some(behaviour) = self.behaviour(component.index) else { continue };
             match live.binding(component.index) {
-                None => added.push((behaviour.fresh(), self.bind(live.id, component, behaviour, &Data::Nil)?)),
+                None => added.push((behaviour.fresh(), self.bind(live.id, component, behaviour, None)?)),
                 Some(_) if live.form.components.iter().any(|old| Rc::ptr_eq(old, component)) => {}
                 Some(index) => self.rebind(&live.bindings[index], "props", self.props(component)?)?,
             }
@@ -120,7 +123,7 @@ impl Host {
             let live = world.edit(id)?;
             let mut recipe = live.actor.recipe.clone();
             change(&mut recipe);
-            let form = Form::build(&self.catalog, &recipe, &mut Vec::new()).filter(|_| recipe != live.actor.recipe)?;
+            let form = Form::build(&self.catalog, &recipe).filter(|_| recipe != live.actor.recipe)?;
             let kept = |component: &usize| form.component(&[*component]).is_some();
             let dropped: Vec<_> =
                 live.bindings.iter().map(|binding| binding.component).filter(|it| !kept(it)).collect();
@@ -128,7 +131,7 @@ impl Host {
         };
         let Some((mut recipe, mut form, dropped)) = changed() else { return Ok(()) };
         if !dropped.is_empty() {
-            dropped.into_iter().for_each(|component| self.finish(id, component));
+            dropped.into_iter().for_each(|component| self.finish_dropped(id, component));
             // Those hooks may have changed the actor too.
             let Some(again) = changed() else { return Ok(()) };
             (recipe, form, _) = again;
@@ -141,12 +144,33 @@ impl Host {
             added.extend(form.components.iter().map(|it| it.index).filter(|it| live.binding(*it).is_none()));
             result = self.fit(live, form).map(|()| live.actor.recipe = recipe);
         });
-        added.into_iter().for_each(|component| self.start_behaviour(id, component));
+        added.iter().for_each(|component| self.start_behaviour(id, *component));
+        added.into_iter().for_each(|component| self.announce_added(id, component));
         result
     }
 
+    pub(super) fn announce_added(&self, id: ActorId, component: usize) {
+        self.announce_change(id, component, "behaviour_added");
+    }
+
+    pub(super) fn finish_dropped(&self, id: ActorId, component: usize) {
+        const HOOK: &str = "behaviour_dropping";
+        // What hears it may drop the same behaviour again.
+        let is_it = |it: &Frame| self.behaviour(it.component).and_then(|behaviour| behaviour.hook(HOOK)) == Some(it.hook);
+        if !self.frames.borrow().iter().any(|frame| frame.actor == id && is_it(frame)) {
+            self.announce_change(id, component, HOOK);
+        }
+        self.finish(id, component);
+    }
+
+    fn announce_change(&self, id: ActorId, component: usize, hook: &str) {
+        if let Some(behaviour) = self.behaviour(component).filter(|_| self.has_hook(id, hook)) {
+            self.send_plain(id, hook, [(&*behaviour.name).into_lua(self.lua())]);
+        }
+    }
+
     /// Calls a behaviour's `removed` hook, unless it never started or is in that hook already.
-    pub(super) fn finish(&self, id: ActorId, component: usize) {
+    fn finish(&self, id: ActorId, component: usize) {
         let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook("removed")) else { return };
         let started =
             self.world.borrow_mut().edit(id).and_then(|live| live.running(component)).is_some_and(|it| it.started);
@@ -156,18 +180,27 @@ impl Host {
         }
     }
 
-    /// Removes an actor and all that it carries. It is still alive in its `removed` hooks.
-    pub fn remove(&self, id: ActorId) {
-        self.visit_triggers_early(id);
+    /// Takes the actor out of its triggers, and calls the `removed` hooks of the behaviours that it returns.
+    pub(super) fn finish_all(&self, id: ActorId) -> Vec<usize> {
         let (components, inside): (Vec<_>, _) = {
             let mut world = self.world.borrow_mut();
-            let Some(live) = world.edit(id) else { return };
+            let Some(live) = world.edit(id) else { return Vec::new() };
             (live.bindings.iter().map(|binding| binding.component).collect(), std::mem::take(&mut live.actor.inside))
         };
         for trigger in inside {
             self.tell_of(trigger, "leave", id);
         }
-        components.into_iter().for_each(|component| self.finish(id, component));
+        components.iter().for_each(|component| self.finish(id, *component));
+        components
+    }
+
+    /// Removes an actor and all that it carries. It is still alive in its `removed` hooks.
+    pub fn remove(&self, id: ActorId) {
+        self.visit_triggers_early(id);
+        if self.world.borrow_mut().edit(id).is_none() {
+            return;
+        }
+        self.finish_all(id);
         if self.world.borrow().players().contains(&id) {
             self.announce("left", id, &[]);
         }

@@ -21,7 +21,7 @@ pub(crate) use handle::HANDLE_TAG;
 pub(crate) use meter::spend;
 pub use meter::{Watchdog, charge, metered};
 pub use parcel::Parcel;
-pub(crate) use plain::copy_up_to;
+pub(crate) use plain::{Builder, Copier, Loss};
 pub use plain::{to_data, to_data_leniently};
 pub(crate) use prefetch::{TablePlace, prefetch};
 pub use properties::props_table;

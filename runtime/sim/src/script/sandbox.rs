@@ -11,7 +11,7 @@ use mlua::{Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Valu
 
 use super::fault::ENGINE_CHUNK;
 use super::modules::Modules;
-use super::plain::copy_up_to;
+use super::plain::Copier;
 use super::{Fault, Name, handle, meter};
 use crate::{ActorId, limits};
 
@@ -229,7 +229,7 @@ pub(crate) fn spell(value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.to_string_lossy()),
         Value::Table(table) if !table.has_metatable() => {
-            Ok(copy_up_to(4 * limits::PRINT_BYTES, &mut 0, value, "").0.to_string())
+            Ok(Copier::default().copy(value, "", &mut 0, 4 * limits::PRINT_BYTES).0.to_string())
         }
         Value::Vector(it) => Ok(format!("{}, {}, {}", it.x(), it.y(), it.z())),
         other => other.to_string(),

@@ -7,6 +7,7 @@ use glam::Vec3;
 
 use super::{Match, Sim};
 use crate::host::Host;
+use crate::script::{Builder, Copier};
 use crate::world::{Geometry, Header};
 use crate::{ActorId, Audience, Component, Detail, Input, Live, Portrait, Program, Whereabouts, World, rotation};
 
@@ -15,7 +16,7 @@ const DRIFT: u64 = 2;
 
 impl Sim {
     pub fn portray(&self, live: &Live, detail: Detail) -> Portrait {
-        let copied = &mut self.host.portrayed.borrow_mut();
+        let (copier, copied) = (&mut Copier::sharing_text(), &mut self.host.portrayed.borrow_mut());
         let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(running, binding)| {
             let behaviour = self.host.behaviour(binding.component)?;
             let is_stepped = detail == Detail::Whole && behaviour.predicted;
@@ -24,7 +25,7 @@ impl Sim {
                 Audience::Nearby => detail != Detail::Veiled,
                 Audience::Everyone => true,
             };
-            is_told.then(|| (running, self.host.copy_state_among(binding, copied).0, is_stepped))
+            is_told.then(|| (running, self.host.copy_state_among(binding, copier, copied).0, is_stepped))
         });
         Portrait::of(live.id, &live.actor, detail, behaviours)
     }
@@ -114,7 +115,7 @@ impl Sim {
 
 impl Host {
     fn revive_portrait(&self, portrait: &Portrait, lead: u64) -> Option<Live> {
-        let mut live = self.revive(&portrait.record()?, &self.catalog.actions, false).ok()??;
+        let mut live = self.revive(&portrait.record()?, &mut Builder::new(self.lua())).ok()??;
         let (world, actor) = (self.world.borrow(), &mut live.actor);
         // A behaviour that the server kept to itself has no state here, and must not make one up.
         actor.behaviours.iter_mut().filter(|it| !it.started).for_each(|it| (it.started, it.suspended) = (true, true));

@@ -94,8 +94,7 @@ fn add_controls(methods: &Methods) -> Result<()> {
         refuse(format!("it did not happen within {limit} seconds"))
     })?;
     methods.add("save_and_restore", |session, ()| {
-        let geometry = session.host.world.borrow().geometry.clone();
-        session.host.restore(&session.host.snapshot(), geometry, false).or_else(|problem| refuse(problem.message))
+        session.host.restore(&session.host.snapshot()).or_else(|problem| refuse(problem.message))
     })
 }
 

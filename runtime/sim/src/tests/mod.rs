@@ -6,6 +6,7 @@ mod errors;
 mod handles;
 mod hooks;
 mod messages;
+mod keeping;
 mod physics;
 mod reloading;
 mod snapshots;

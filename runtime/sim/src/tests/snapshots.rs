@@ -117,7 +117,7 @@ fn state_that_is_not_plain_is_named() {
     for (assignment, words) in [
         ("self.state.gun = { aim = print }", "`self.state.gun.aim` is a function"),
         ("self.state.list = { 1, 0 / 0 }", "`self.state.list[2]` is NaN"),
-        ("self.state.a = {} self.state.a.b = self.state.a", "also stored in another field"),
+        ("self.state.set = { [{}] = true }", "`self.state.set` has a key that is a table"),
         ("self.state.object = setmetatable({}, {})", "`self.state.object` is a table with a metatable"),
     ] {
         let mut sim = Mods::probe(&format!("function Probe:spawn() {assignment} end")).start_probe();

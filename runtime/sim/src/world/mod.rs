@@ -4,6 +4,7 @@ mod actor;
 mod additions;
 mod chart;
 mod crowds;
+mod dormant;
 mod fields;
 mod geometry;
 mod huge_pages;
@@ -31,6 +32,7 @@ pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
 pub(crate) use actor::{Binding, Running, Timer};
 pub(crate) use additions::entry_bytes;
 pub(crate) use chart::{Chart, Feature};
+pub(crate) use dormant::{Dormant, OrphanedTimer};
 pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
@@ -58,6 +60,8 @@ pub(crate) struct Header {
     pub free: VecDeque<u32>,
     /// Drawn when a script first needs navigation.
     pub chart: Option<Arc<Chart>>,
+    #[serde(default)]
+    pub orphaned_timers: Vec<OrphanedTimer>,
 }
 
 impl Header {
@@ -82,6 +86,7 @@ pub struct World {
     navigation: Option<Arc<Navigation>>,
     actors: Vec<Option<Live>>,
     population: usize,
+    pub(crate) dormant: Vec<Dormant>,
     /// Removed in this tick, and freed at its end.
     removed: Vec<u32>,
     /// When each slot has something due.
@@ -125,6 +130,7 @@ impl World {
             is_replica: false,
             navigation: None,
             population: 0,
+            dormant: Vec::new(),
             added_bytes: 0,
             removed: Vec::new(),
             agenda: BTreeSet::new(),

@@ -73,6 +73,11 @@ impl World {
         cancelled.iter().for_each(|timer| self.discount(component, timer));
     }
 
+    pub(crate) fn timers(&self, id: ActorId, component: usize) -> &[Timer] {
+        let running = self.get(id).and_then(|live| live.actor.behaviours.get(live.binding(component)?));
+        running.map_or(&[], |running| &running.timers)
+    }
+
     fn discount(&mut self, component: usize, timer: &Timer) {
         let total = &mut self.timer_bytes[self.catalog.owners[component]];
         *total = total.saturating_sub(timer.bytes());
@@ -106,7 +111,9 @@ impl World {
         let (component, timer) = (live.bindings[index].component, live.actor.behaviours[index].timers.remove(0));
         self.discount(component, &timer);
         if let Some(period) = timer.period {
-            let again = Timer { due: timer.due.saturating_add(period).max(now + 1), ..timer.clone() };
+            // One that had to wait for a fix does not make up for the periods that it missed.
+            let due = Some(timer.due.saturating_add(period)).filter(|due| *due > now);
+            let again = Timer { due: due.unwrap_or(now.saturating_add(period.max(1))), ..timer.clone() };
             self.schedule(id, component, again).ok()?;
         }
         Some((component, timer))

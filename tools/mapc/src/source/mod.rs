@@ -13,6 +13,7 @@ pub use self::projection::Projection;
 #[derive(Debug, Default)]
 pub struct SourceEntity {
     pub keys: Entity,
+    pub key_lines: Vec<u32>,
     pub brushes: Vec<SourceBrush>,
     pub patches: Vec<SourcePatch>,
 }

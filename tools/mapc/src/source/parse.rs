@@ -146,7 +146,10 @@ impl<'a> Parser<'a> {
         entity.keys.line = self.line;
         while !self.accept("}") {
             match self.peek() {
-                Some('"') => entity.keys.pairs.push((self.string()?.to_ascii_lowercase(), self.string()?)),
+                Some('"') => {
+                    entity.key_lines.push(self.line);
+                    entity.keys.pairs.push((self.string()?.to_ascii_lowercase(), self.string()?));
+                }
                 Some('{') => self.shape(&mut entity)?,
                 None => return Err(Problem::new(entity.keys.line, "this entity has no closing `}`")),
                 Some(_) => return Err(self.unexpected("a key in quotes, a brush or `}`")),

@@ -47,6 +47,30 @@ fn a_file_compiles_alike_however_it_was_saved() {
 }
 
 #[test]
+fn the_default_layer_can_be_omitted_too() {
+    let walls = shell().map(|solid| solid.brush("t/wall")).concat();
+    let source = [
+        entity("worldspawn", &[("_tb_layer_omit_from_export", "1")], &Solid::cuboid([0; 3], [8; 3]).brush("t/wall")),
+        entity("func_group", &[("_tb_type", "_tb_layer"), ("_tb_id", "1")], &walls),
+        entity("func_group", &[("_tb_type", "_tb_group"), ("_tb_id", "2")], ""),
+        entity("item_grouped", &[("origin", "0 0 64"), ("_tb_group", "2")], ""),
+        entity("item_loose", &[("origin", "0 0 64")], ""),
+        entity("item_kept", &[("origin", "0 0 64"), ("_tb_layer", "1")], ""),
+    ];
+    let bsp = compile(source.concat(), Quality::Quick);
+    let classes: Vec<_> = bsp.entities.iter().filter_map(|it| it.classname()).collect();
+    assert_eq!((bsp.brushes.len(), classes), (6, vec!["worldspawn", "item_kept"]));
+}
+
+#[test]
+fn a_wall_seals_unless_its_first_face_is_detail() {
+    let (plain, detail) = ("1 1 0 0 0\n", "1 1 134217728 0 0\n");
+    let last_face = room("").replacen(&format!("{plain}}}"), &format!("{detail}}}"), 1);
+    assert!(last_face.contains(detail) && outcome(last_face + &light(), Quality::Quick).bsp.is_ok());
+    assert!(outcome(room("").replacen(plain, detail, 1) + &light(), Quality::Quick).point_file.is_some());
+}
+
+#[test]
 fn groups_and_layers_join_the_level_unless_they_are_omitted() {
     let block = |x| Solid::cuboid([x, 0, 0], [x + 16, 16, 16]).brush("t/wall");
     let text = [

@@ -1,0 +1,121 @@
+//! Edits to the mods and maps of a running server.
+
+use std::fs;
+
+use crate::running::Running;
+use crate::workshop::Workshop;
+
+fn serve(shop: &Workshop, arguments: &[&str]) -> Running {
+    let options = ["--no-content", "--bind", "127.0.0.1:0"];
+    let server = Running::start(shop.command(&[&["serve"], arguments, &options].concat()));
+    server.until("127.0.0.1:");
+    server
+}
+
+#[track_caller]
+fn ask(server: &mut Running, lua: &str) -> String {
+    server.type_line(&format!("print('answer', (function() {lua} end)())"));
+    server.until("answer\t").pop().unwrap().split_once('\t').unwrap().1.into()
+}
+
+#[test]
+fn an_installed_mod_leaves_a_match_only_when_the_player_says_so() {
+    let shop = Workshop::new();
+    let script = "local Count = behaviour('Count') function Count:spawn() self.state.count = 0 end";
+    shop.add_mod("a").write("a/scripts/count.lua", script).write("a/actors/counter.xml", "<Actor><Count/></Actor>");
+    fs::create_dir_all(shop.path("home/mods")).unwrap();
+    fs::rename(shop.path("a"), shop.path("home/mods/a")).unwrap();
+    let mut server = serve(&shop, &["range"]);
+    ask(&mut server, "world.spawn('a:counter'):state('Count').count = 7 return 1");
+    let count = "local it = world.first { with = 'a.Count' } return it and it:state('a.Count').count";
+
+    fs::rename(shop.path("home/mods/a"), shop.path("a")).unwrap();
+    assert!(server.until("Not reloaded").concat().contains("the mod `a` is no longer here"));
+    assert_eq!(ask(&mut server, count), "7");
+    fs::rename(shop.path("a"), shop.path("home/mods/a")).unwrap();
+    server.until("Reloaded");
+
+    // The update is an archive, so it does not lie where the running copy does.
+    shop.add_mod("a").write("a/scripts/count.lua", "error('broken')");
+    shop.succeed(&["install", "a"]);
+    assert!(server.until("Not reloaded").concat().contains("broken"));
+    assert_eq!(ask(&mut server, count), "7");
+
+    shop.succeed(&["mods", "remove", "a"]);
+    assert!(server.until("an edit removed").concat().contains("1 of `a:counter`"));
+    assert_eq!(ask(&mut server, count), "nil");
+}
+
+fn entity(class: &str, origin: &str, more: &str) -> String {
+    format!("{{\n\"classname\" \"{class}\"\n\"origin\" \"{origin}\"\n{more}}}\n")
+}
+
+#[test]
+fn an_edit_of_a_map_resets_only_the_entities_that_it_touches() {
+    let shop = Workshop::new();
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
+    let source = shop.read("hall/maps/hall.map");
+    let save = |light: &str, delay: &str| {
+        let lit = source.replacen("\"worldspawn\"", &format!("\"worldspawn\"\n\"_ambient\" \"{light}\""), 1);
+        let relay = entity("target_relay", "0 0 64", "\"targetname\" \"first\"\n\"target\" \"second\"\n");
+        let delay = entity("target_delay", "0 0 64", &format!("\"targetname\" \"second\"\n\"wait\" \"{delay}\"\n"));
+        let lamp = entity("light", "0 0 64", &format!("\"light\" \"{light}\"\n"));
+        shop.write("hall/maps/hall.map", [lit, relay, delay, lamp].concat());
+    };
+    save("10", "1");
+    let mut server = serve(&shop, &["hall", "--mod", "hall"]);
+    ask(&mut server, "for _, it in world.find() do it:tally('old', 1) end return 1");
+    let fresh = "local names = {}
+        for _, it in world.find() do if it:tally('old') == 0 then table.insert(names, it.name or it.id) end end
+        table.sort(names) return table.concat(names, ' ')";
+    for (light, delay, expected) in [("20", "1", ""), ("20", "2", "first second"), ("30", "1", "")] {
+        save(light, delay);
+        server.until("Reloaded");
+        assert_eq!(ask(&mut server, &fresh.replace('\n', " ")), expected);
+    }
+}
+
+#[test]
+fn check_and_a_match_name_the_line_of_each_mistake_in_a_maps_entities() {
+    let shop = Workshop::new();
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
+    let mistakes = [
+        ("target_delay", "\"wait\" \"soon\"", "the key `wait` is ignored"),
+        ("target_delay", "\"wait\" \"0,5\"", "read as `0.5`"),
+        ("target_delay", "\"wiat\" \"2\"", "did you mean `wait`?"),
+        ("target_relay", "\"target\" \"nobody\"", "no entity has that `targetname`"),
+        ("target_relay", "\"angles\" \"0 90\"", "should be three numbers"),
+        ("target_relay", "\"classname\" \"weapon_shotgn\"", "did you mean `weapon_shotgun`?"),
+        ("light", "\"light\" \"1,000\"", "should be a number"),
+    ];
+    let mut source = shop.read("hall/maps/hall.map");
+    let mut expected = Vec::new();
+    for (class, key, message) in mistakes {
+        source += &entity(class, "0 0 64", &format!("{key}\n"));
+        expected.push((format!("hall.map:{}: warning", source.lines().count() - 1), message));
+    }
+    shop.write("hall/maps/hall.map", source);
+    let checked = shop.succeed(&["check", "hall", "--no-content"]).out;
+    let played = shop.succeed(&["sim", "hall", "--mod", "hall", "--no-content", "--seconds", "0.1"]).err;
+    for said in [checked, played] {
+        for (place, message) in &expected {
+            assert!(said.lines().any(|line| line.contains(place) && line.contains(message)), "{place} {message}\n{said}");
+        }
+        assert_eq!(said.matches("warning").count(), expected.len(), "{said}");
+    }
+}
+
+#[test]
+fn a_maps_keys_are_read_as_the_mapper_meant_them() {
+    let shop = Workshop::new();
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
+    let keys = "\"targetname\" \"it\"\n\"angles\" \"0, 22,5, 0\"\n\"message\" \"Run!\\nNow\"\n";
+    shop.write("hall/maps/hall.map", shop.read("hall/maps/hall.map") + &entity("target_print", "10,5 -8,25 64", keys));
+    let test = "test('keys', function(t)
+        t:load_map('hall')
+        local it = world.first { name = 'it' }
+        t:equal({ it.position, it.angles, it:key('angles') }, { vec(10.5, -8.25, 64), vec(0, 22.5, 0), '0 22.5 0' })
+        t:equal(it:props('Print').message, 'Run!\\nNow')
+    end)";
+    shop.write("hall/tests/keys.lua", test).succeed(&["test", "hall", "--no-content", "--only", "keys"]);
+}
