@@ -139,7 +139,9 @@ impl Quota {
 
 /// The candidate that `word` is most likely a slip for, if any is close.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
+    // A longer word is no slip of the hand, and comparing two takes the square of their length.
+    const LONGEST: usize = 128;
+    let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
     let allowed = (word.len() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
         let lower = candidate.to_lowercase();

@@ -1,12 +1,12 @@
 //! What a name means to the mod that wrote it: its own things first, then those of its declared dependencies.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::quoted;
 use crate::mods::package::{Parsed, Role};
-use crate::{ComponentSchema, Library, Property, did_you_mean, normalize_path};
+use crate::{ComponentSchema, Library, NameIndex, Property, did_you_mean, normalize_path};
 
 /// The position in load order of the mod that uses a name; `None` sees everything.
 pub(super) type Viewer = Option<usize>;
@@ -33,6 +33,33 @@ pub(super) struct ModNames {
     pub actors: FxHashMap<String, Arc<str>>,
     /// Positions in [`Names::schemas`] by name.
     schemas: FxHashMap<String, usize>,
+    /// These are made at the first mistake.
+    actor_spellings: OnceLock<Spellings>,
+    schema_spellings: OnceLock<Spellings>,
+}
+
+/// One mod's names of one kind, to find a misspelt one among.
+struct Spellings {
+    paths: NameIndex,
+    /// Their last steps.
+    files: NameIndex,
+    /// For each of those, the first path that ends in it.
+    first_paths: FxHashMap<String, String>,
+}
+
+impl Spellings {
+    fn of<T>(table: &FxHashMap<String, T>) -> Self {
+        let paths: NameIndex = table.keys().cloned().collect();
+        let mut first_paths = FxHashMap::default();
+        for path in paths.starting_with("") {
+            first_paths.entry(last_step(path).to_owned()).or_insert_with(|| path.to_owned());
+        }
+        Self { files: first_paths.keys().cloned().collect(), paths, first_paths }
+    }
+}
+
+fn last_step(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, file)| file)
 }
 
 pub(super) struct Names {
@@ -65,6 +92,13 @@ struct Namespace<'a, T> {
     /// Between the mod and the name.
     separator: char,
     table: fn(&'a ModNames) -> &'a FxHashMap<String, T>,
+    spellings: fn(&'a ModNames) -> &'a OnceLock<Spellings>,
+}
+
+impl<'a, T: 'a> Namespace<'a, T> {
+    fn spellings_in(&self, holder: &'a ModNames) -> &'a Spellings {
+        (self.spellings)(holder).get_or_init(|| Spellings::of((self.table)(holder)))
+    }
 }
 
 impl Names {
@@ -91,6 +125,8 @@ impl Names {
                     .map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()))
                     .collect(),
                 schemas: schemas_of(Some(&each.id)),
+ actor_spellings: OnceLock::new(),
+ schema_spellings: OnceLock::new(),
             }
         });
         let manifests = || library.mods.iter().map(|each| &each.manifest);
@@ -114,7 +150,7 @@ impl Names {
     }
 
     pub fn actor(&self, name: &str, viewer: Viewer) -> Result<&Arc<str>, Miss> {
-        let space = Namespace { noun: "actor", separator: ':', table: |each| &each.actors };
+        let space = Namespace { noun: "actor", separator: ':', table: |each| &each.actors, spellings: |each| &each.actor_spellings };
         let (owner, path) = split_id(name, "actors/").unwrap_or_default();
         self.find(&space, owner.as_deref(), &path, viewer).map_err(|miss| {
             miss.unwrap_or_else(|| {
@@ -122,7 +158,7 @@ impl Names {
                 format!(
                     "there is no actor {}{}",
                     quoted(name),
-                    hint.unwrap_or_else(|| self.neighbours(owner.as_deref(), &path))
+                    hint.unwrap_or_else(|| self.neighbours(&space, owner.as_deref(), &path))
                 )
                 .into()
             })
@@ -133,7 +169,7 @@ impl Names {
         if let Some(&native) = self.natives.get(name) {
             return Ok(native);
         }
-        let space = Namespace { noun: "behaviour", separator: '.', table: |each| &each.schemas };
+        let space = Namespace { noun: "behaviour", separator: '.', table: |each| &each.schemas, spellings: |each| &each.schema_spellings };
         let (owner, bare) =
             name.split_once(['.', ':']).map_or((None, name), |(owner, bare)| (Some(owner.to_ascii_lowercase()), bare));
         self.find(&space, owner.as_deref(), bare, viewer).copied().map_err(|miss| {
@@ -210,17 +246,15 @@ impl Names {
         viewer: Viewer,
         extra: &[&str],
     ) -> Option<String> {
-        let known = || {
-            self.in_reach(viewer)
-                .flat_map(|each| (space.table)(each).keys().map(move |name| (&*each.id, name.as_str())))
-        };
-        let last_step = |path: &str| path.rfind('/').map_or(0, |slash| slash + 1);
-        let nearest = did_you_mean(name, known().map(|(_, name)| name).chain(extra.iter().copied())).or_else(|| {
+        let spellings = || self.in_reach(viewer).map(|each| space.spellings_in(each));
+        let paths = spellings().flat_map(|each| each.paths.near(name));
+        let nearest = did_you_mean(name, paths.chain(extra.iter().copied())).or_else(|| {
             // The right file, in a folder that was mistaken or left off.
-            let file = did_you_mean(&name[last_step(name)..], known().map(|(_, path)| &path[last_step(path)..]))?;
-            known().map(|(_, path)| path).filter(|path| path[last_step(path)..] == *file).min()
+            let file = did_you_mean(last_step(name), spellings().flat_map(|each| each.files.near(last_step(name))))?;
+            spellings().filter_map(|each| each.first_paths.get(file)).min().map(String::as_str)
         })?;
-        let holders = known().filter(|(_, known)| *known == nearest).map(|(holder, _)| holder);
+        let holders = self.in_reach(viewer).filter(|each| (space.table)(each).contains_key(nearest));
+        let holders = holders.map(|each| &*each.id);
         Some(match holders.min_by_key(|holder| Some(*holder) != owner).filter(|_| owner.is_some()) {
             Some(holder) => format!("; did you mean `{holder}{}{nearest}`?", space.separator),
             None => format!("; did you mean `{nearest}`?"),
@@ -228,14 +262,13 @@ impl Names {
     }
 
     /// What a mod has in the folder where an actor was sought.
-    fn neighbours(&self, owner: Option<&str>, path: &str) -> String {
+    fn neighbours<'a>(&'a self, space: &Namespace<'a, Arc<str>>, owner: Option<&str>, path: &str) -> String {
         const MOST: usize = 12;
         let Some(holder) = self.viewer(owner).map(|index| &self.mods[index]) else { return String::new() };
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let folder = if holder.actors.keys().any(|other| other.starts_with(folder)) { folder } else { "" };
-        let mut others: Vec<&str> =
-            holder.actors.keys().map(String::as_str).filter(|other| other.starts_with(folder)).collect();
-        others.sort_unstable();
+        let paths = &space.spellings_in(holder).paths;
+        let folder = if paths.starting_with(folder).next().is_some() { folder } else { "" };
+        let mut others: Vec<&str> = paths.starting_with(folder).take(MOST + 1).collect();
         let more = if others.len() > MOST { ", …" } else { "" };
         others.truncate(MOST);
         let listed = if others.is_empty() { "no actors".into() } else { others.join(", ") };

@@ -57,7 +57,7 @@ fn table(properties: &[Property], prefix: &str, outer: &str) -> String {
 
 /// A property may be named like a keyword.
 fn key(name: &str) -> String {
-    let is_keyword = full_moon::tokenizer::Symbol::from_str(name, full_moon::LuaVersion::luau()).is_some();
+    let is_keyword = crate::lua::is_keyword(name);
     if is_keyword { format!("[\"{name}\"]") } else { name.to_owned() }
 }
 

@@ -3,76 +3,135 @@
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 
-use full_moon::ast::{Call, Expression, GenericFor, Prefix, Suffix};
-use full_moon::tokenizer::TokenReference;
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashSet;
 
-use super::scopes::{self, Listener, Scope};
-use super::syntax::{self, Unparsable};
+use super::foreign::{Lack, is_standard_library};
+use super::scopes::{Declaration, Listener, Scope};
+use super::syntax::{self, Chain, SyntaxError, Token};
 use crate::files::tree::hash_of;
 
-/// A script that does not parse has an empty outline: the Luau compiler reports its error.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outline {
-    pub parsed: bool,
+    pub error: Option<SyntaxError>,
     /// Of the tokens, without comments and white space.
     pub fingerprint: u64,
-    /// For every function, each assignment in it, or in a function nested in it, to a local declared outside it.
-    pub outer_writes: Vec<OuterWrite>,
-    /// The bytes of the expression list of each `for … in … do`, except a lone call of `ipairs` or `pairs`, in order.
-    pub bare_loops: Vec<Range<usize>>,
-    /// The line and column at which the script is nested past the limit.
-    pub too_deep: Option<(u32, u32)>,
+    /// What to compile, if that is not the script as it stands. It has the same lines.
+    pub rewritten: Option<String>,
+    writes: Vec<OuterWrite>,
+    /// Those that have any of `writes` in them, by their numbers.
+    functions: Vec<Function>,
+    /// Each with its line.
+    lacks: Vec<(u32, Lack)>,
+    /// The lines that assign to a member of `string`, `table` or the like.
+    library_writes: Vec<u32>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// An assignment in a function to a local that is declared outside it.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OuterWrite {
-    /// The line of the `function` keyword.
-    pub function_line: u32,
     pub variable: String,
     pub line: u32,
-    pub column: u32,
+    /// How many functions enclose the local.
+    depth: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Function {
+    number: usize,
+    /// How many functions enclose it.
+    depth: usize,
+    writes: Range<usize>,
 }
 
 impl Outline {
     pub fn of(text: &str) -> Self {
-        let outline = syntax::parse(text, |ast, fingerprint| {
-            let mut outline = Self { parsed: true, fingerprint, ..Self::default() };
-            scopes::walk(ast, &mut outline);
-            outline
-        });
-        outline.unwrap_or_else(|why| {
-            let too_deep = if let Unparsable::TooDeep(line, column) = why { Some((line, column)) } else { None };
-            Self { fingerprint: hash_of(text), too_deep, ..Self::default() }
+        let mut reader = Reader::default();
+        let reading = syntax::parse(text, &mut reader);
+        Self {
+            fingerprint: if reading.error.is_none() { reading.fingerprint } else { hash_of(text) },
+            error: reading.error,
+            rewritten: reading.edits.apply(text),
+            ..reader.outline
+        }
+    }
+
+    /// Better words for an error that Luau raised on `line`, if it comes of what other Luas allow.
+    pub fn explain(&self, line: u32, error: &str) -> Option<String> {
+        if error.contains("frozen") && self.library_writes.contains(&line) {
+            let advice = "keep the function in a local, or in a module of your own";
+            return Some(format!("the standard library is frozen, since all mods share it; {advice}"));
+        }
+        let member = error.strip_prefix("attempt to index nil with '").map(|rest| rest.trim_end_matches('\''));
+        let is_cause = |lack: &Lack| match member {
+            Some(member) => lack.name.split_once('.').is_some_and(|(_, name)| name == member),
+            None => error.contains("nil"),
+        };
+        let (_, lack) = self.lacks.iter().rfind(|(at, lack)| *at == line && is_cause(lack))?;
+        Some(if member.is_some() { lack.message() } else { format!("{error}; {}", lack.message()) })
+    }
+
+    /// The assignments in a function, or in any nested in it, to locals outside it. Functions are numbered from 0 in
+    /// the order in which they end, as in Luau's bytecode.
+    pub fn outer_writes(&self, number: usize) -> impl Iterator<Item = &OuterWrite> {
+        let found = self.functions.binary_search_by_key(&number, |function| function.number);
+        found.into_iter().map(|index| &self.functions[index]).flat_map(|function| {
+            self.writes[function.writes.clone()].iter().filter(|write| write.depth <= function.depth)
         })
     }
 }
 
-impl Listener for Outline {
-    fn assign(&mut self, scope: &Scope, name: &TokenReference) {
-        let (variable, (line, column)) = (syntax::name(name), syntax::place(name));
-        let Some(local) = scope.local(variable) else { return };
-        let write = |&function_line| OuterWrite { function_line, variable: variable.to_owned(), line, column };
-        self.outer_writes.extend(scope.functions[local.depth..].iter().map(write));
-    }
+#[derive(Default)]
+struct Reader<'a> {
+    outline: Outline,
+    /// The byte at which each of the outline's `writes` is.
+    places: Vec<u32>,
+    functions_ended: usize,
+    /// The missing globals that have been read. A local of the same name is likely a copy, as in `local os = os`.
+    lacking: FxHashSet<&'a str>,
+}
 
-    fn generic_for(&mut self, statement: &GenericFor) {
-        let expressions = statement.expressions();
-        if expressions.len() == 1 && expressions.iter().all(is_ordered_iterator) {
-            return;
+impl Reader<'_> {
+    fn write_member(&mut self, table: Token) {
+        if is_standard_library(table.text) {
+            self.outline.library_writes.push(table.line);
         }
-        // Everything between `in` and `do`, less the white space and comments at either end.
-        let last = full_moon::node::Node::tokens(expressions).map(|token| token.token().end_position().bytes()).max();
-        let first =
-            full_moon::node::Node::tokens(expressions).map(|token| token.token().start_position().bytes()).min();
-        self.bare_loops.extend(first.zip(last).map(|(first, last)| first..last));
     }
 }
 
-fn is_ordered_iterator(expression: &Expression) -> bool {
-    let Expression::FunctionCall(call) = expression else { return false };
-    matches!(call.prefix(), Prefix::Name(function) if matches!(syntax::name(function), "ipairs" | "pairs"))
-        && matches!(call.suffixes().collect::<Vec<_>>()[..], [Suffix::Call(Call::AnonymousCall(_))])
+impl<'a> Listener<'a> for Reader<'a> {
+    fn chain(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) {
+        let Token { text, line, .. } = chain.root;
+        if (scope.local(text).is_none() || self.lacking.contains(text))
+            && let Some(lack) = Lack::of(chain)
+        {
+            self.lacking.insert(text);
+            self.outline.lacks.push((line, lack));
+        }
+    }
+
+    fn assign_field(&mut self, _: &Scope<'a>, target: &Chain<'a>) {
+        self.write_member(target.root);
+    }
+
+    fn function(&mut self, _: &Scope<'a>, declaration: &Declaration<'a, '_>) {
+        self.write_member(declaration.path[0]);
+    }
+
+    fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {
+        if let Some(local) = scope.local(name.text).filter(|local| local.depth < scope.functions.len()) {
+            self.outline.writes.push(OuterWrite { variable: name.text.to_owned(), line: name.line, depth: local.depth });
+            self.places.push(name.start);
+        }
+    }
+
+    fn function_end(&mut self, scope: &Scope<'a>) {
+        let Some((start, outer)) = scope.functions.split_last() else { return };
+        let writes = self.places.partition_point(|place| place < start)..self.places.len();
+        if !writes.is_empty() {
+            self.outline.functions.push(Function { number: self.functions_ended, depth: outer.len(), writes });
+        }
+        self.functions_ended += 1;
+    }
 }
 
 /// An outline that is worked out on first use, and shared by its clones. A game never pays for its mods' tests.
@@ -82,10 +141,6 @@ pub struct LazyOutline(Arc<(Arc<str>, OnceLock<Outline>)>);
 impl LazyOutline {
     pub fn new(text: Arc<str>) -> Self {
         Self(Arc::new((text, OnceLock::new())))
-    }
-
-    pub(super) fn known(text: Arc<str>, outline: Outline) -> Self {
-        Self(Arc::new((text, outline.into())))
     }
 }
 
@@ -100,10 +155,7 @@ impl Deref for LazyOutline {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
-    use crate::limits::LUA_DEPTH;
 
     #[test]
     fn finds_writes_to_outer_locals_for_every_enclosing_function() {
@@ -120,25 +172,15 @@ mod tests {
             end
             count = 6",
         );
-        let writes: Vec<_> = outline.outer_writes.iter().map(|w| (w.function_line, &*w.variable, w.line)).collect();
-        let expected = [
-            (5, "own", 5),
-            (2, "count", 5),
-            (5, "count", 5),
-            (2, "step", 6),
-            (8, "count", 8),
-            (2, "count", 9),
-            (9, "count", 9),
+        let of = |number| outline.outer_writes(number).map(|it| (&*it.variable, it.line)).collect::<Vec<_>>();
+        let expected: [&[_]; 5] = [
+            &[("own", 5), ("count", 5)],
+            &[],
+            &[("count", 8)],
+            &[("count", 9)],
+            &[("count", 5), ("step", 6), ("count", 9)],
         ];
-        assert_eq!(writes, expected);
-        assert_eq!(outline.outer_writes[0].column, 33);
-    }
-
-    #[test]
-    fn finds_loops_that_need_an_order() {
-        let text = "-- é\nfor k in pairs(t) do end for k in  t[1] --\n do for _ in next, f(x) do end end for k in pairs(t).x do end";
-        let loops: Vec<&str> = Outline::of(text).bare_loops.into_iter().map(|range| &text[range]).collect();
-        assert_eq!(loops, ["t[1]", "next, f(x)", "pairs(t).x"]);
+        assert_eq!([0, 1, 2, 3, 4].map(of), expected);
     }
 
     #[test]
@@ -147,46 +189,5 @@ mod tests {
         assert_eq!(of("local a = 'é' .. 1"), of("--[[ x ]]\nlocal  a='é'..1 -- y"));
         assert_ne!(of("local a = 'é' .. 1"), of("local a = 'é' .. 2"));
         assert_ne!(of("f(`a{1}b`)"), of("f(`a{1}c`)"));
-    }
-
-    #[test]
-    fn ordinary_luau_parses_however_long() {
-        let block = "do local a: Map<K, V>? if a then a = if b < c then `{if d then 1 else 2}` elseif e then 3 else 4 else f(a > if g then 1 else 2) end
-            type T = <A>(A) -> A; n += 1; while n > if a then 1 else 2 do continue end end\n";
-        assert!(Outline::of(&block.repeat(2 * LUA_DEPTH)).parsed);
-    }
-
-    #[test]
-    fn no_kind_of_nesting_overflows_the_stack() {
-        let forms = [
-            ("x = ", "(", "1", ")"),
-            ("x = ", "{", "1", "}"),
-            ("x = ", "f(", "1", ")"),
-            ("x = ", "- ", "1", ""),
-            ("x = ", "a .. ", "1", ""),
-            ("x = ", "a + ", "1", ""),
-            ("x = ", "`{", "1", "}`"),
-            ("x = ", "if a then 1 else ", "1", ""),
-            ("x = ", "function() return ", "1", " end"),
-            ("", "if a then ", "f()", " end"),
-            ("type T = ", "A<B, ", "C", "> "),
-            ("type T = ", "() -> ", "C", ""),
-        ];
-        for (start, open, middle, close) in forms {
-            let nested =
-                |depth: usize| Outline::of(&format!("{start}{}{middle}{}", open.repeat(depth), close.repeat(depth)));
-            assert!(nested(LUA_DEPTH - 1).parsed, "{open}");
-            assert!(nested(20_000).too_deep.is_some(), "{open}");
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::testing::seeded())]
-
-        #[test]
-        fn any_tokens_give_an_outline(text in r"((for k in|do|end|if|then|else|function|local|a|é|=|<|>|,|\(|\)|`|\{|\}|'|--|\n) ){0,20}") {
-            let outline = Outline::of(&text);
-            prop_assert!(outline.bare_loops.into_iter().all(|range| text.get(range).is_some()));
-        }
     }
 }

@@ -15,9 +15,9 @@ use mlua::{Function, LightUserData, Result, Table, Value, ffi};
 
 use super::Link;
 use crate::catalog::unknown;
-use crate::script::{HANDLE_TAG, Name, Sandbox, describe, refuse, to_data_leniently};
+use crate::script::{HANDLE_TAG, Name, Sandbox, describe, refuse, short_text, to_data_leniently};
 use crate::world::Field;
-use crate::{ActorId, Data, World};
+use crate::{ActorId, Data, World, limits};
 
 const METHODS: c_int = ffi::lua_upvalueindex(1);
 const LINK: c_int = ffi::lua_upvalueindex(2);
@@ -57,6 +57,12 @@ pub(super) fn install(sandbox: &Sandbox, link: &Rc<Link>, methods: Table) -> Res
     let writer = link.clone();
     let safe_write = lua.create_function(move |_, (id, name, value): (ActorId, Name, Value)| {
         let (host, field) = (writer.host()?, field(&name)?);
+        if let Value::String(text) = &value
+            && matches!(field, Field::Name | Field::Movement)
+        {
+            let text = short_text(text, limits::NAME_BYTES).or_else(|why| refuse(format!("`{}`: {why}", &*name)))?;
+            host.check_text(id, |live| live.actor.name.as_deref(), Some(&*text).filter(|_| field == Field::Name))?;
+        }
         let mut world = host.world.borrow_mut();
         let result = match &value {
             Value::Vector(it) => world.write_vector(id, field, Vec3::new(it.x(), it.y(), it.z())),

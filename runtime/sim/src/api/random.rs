@@ -1,4 +1,4 @@
-//! `math.random`, drawn from saved state: the running actor's stream, or outside hooks the world's.
+//! `math.random` and `math.randomseed`, on saved state: the running actor's stream, or outside hooks the world's.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -14,7 +14,20 @@ use crate::script::refuse;
 const LARGEST_BOUND: f64 = (1u64 << 53) as f64;
 
 pub(super) fn install(lua: &Lua, math: &Table, link: &Rc<Link>) -> Result<()> {
-    let (link, while_loading) = (link.clone(), RefCell::new(Rng::with_seed(0)));
+    let (link, while_loading) = (link.clone(), Rc::new(RefCell::new(Rng::with_seed(0))));
+    let (seeding_link, seeding_while_loading) = (link.clone(), while_loading.clone());
+    let randomseed = move |_: &Lua, (first, second): (Option<f64>, Option<f64>)| {
+        // With no seed Lua picks one at random, and the stream is as good as that already.
+        let Some(first) = first else { return Ok(()) };
+        let parts = [first, second.unwrap_or(0.0)].map(|part| (part + 0.0).to_le_bytes());
+        let seed = |rng: &mut Rng| rng.seed(xxhash_rust::xxh3::xxh3_64(parts.as_flattened()));
+        match seeding_link.host() {
+            Ok(host) => draw(&host, seed),
+            Err(_) => seed(&mut seeding_while_loading.borrow_mut()),
+        }
+        Ok(())
+    };
+    math.raw_set("randomseed", lua.create_function(randomseed)?)?;
     let random = move |_: &Lua, (first, second): (Option<f64>, Option<f64>)| {
         let range = first.map(|first| second.map_or((1.0, first), |second| (first, second)));
         if range
@@ -34,7 +47,7 @@ pub(super) fn install(lua: &Lua, math: &Table, link: &Rc<Link>) -> Result<()> {
     math.raw_set("random", lua.create_function(random)?)
 }
 
-pub(super) fn draw(host: &Host, pick: impl Fn(&mut Rng) -> f64) -> f64 {
+pub(super) fn draw<R>(host: &Host, pick: impl Fn(&mut Rng) -> R) -> R {
     let advance = |seed: &mut u64| {
         let mut rng = Rng::with_seed(*seed);
         let number = pick(&mut rng);

@@ -4,9 +4,9 @@ use brushfire_content::Severity;
 use mlua::Result;
 
 use super::{Behaviour, Host};
-use crate::limits;
 use crate::script::refuse;
-use crate::world::Running;
+use crate::world::{Running, text_bytes};
+use crate::{ActorId, Live, limits};
 
 impl Host {
     /// Whether the running hook is one that the match needs: that of the rules, a player or something that they carry.
@@ -24,7 +24,15 @@ impl Host {
             return Ok(());
         }
         let limit = limits::ADDED_MEMORY >> 20;
-        refuse(format!("the modifiers, tallies and overridden properties of all actors would take over {limit} MiB"))
+        refuse(format!(
+            "the names, notes, modifiers, tallies and overridden properties of all actors would take over {limit} MiB"
+        ))
+    }
+
+    /// The same for giving an actor `new` in place of one of its texts.
+    pub fn check_text(&self, id: ActorId, old: fn(&Live) -> Option<&str>, new: Option<&str>) -> Result<()> {
+        let old = text_bytes(self.world.borrow().get(id).and_then(old));
+        self.check_memory(text_bytes(new).saturating_sub(old))
     }
 
     #[cold]

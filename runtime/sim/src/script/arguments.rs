@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use mlua::{Error, FromLua, IntoLua, Lua, Result, Table, Value};
+use mlua::{Error, FromLua, IntoLua, Lua, LuaString, Result, Table, Value};
 
 use super::fault::root_cause;
 use crate::catalog::unknown;
 use crate::world::{insane, is_sane};
 use crate::{ActorId, limits};
+
+pub(crate) const NOT_UTF8: &str = "the text is not valid UTF-8; `string.sub` counts bytes and can cut a letter in two, \
+                                   so find where a letter starts with `utf8.offset`";
 
 /// An error at the calling line.
 pub fn refuse<T>(message: impl Into<String>) -> Result<T> {
@@ -128,11 +131,16 @@ pub struct Name(pub Arc<str>);
 impl FromLua for Name {
     fn from_lua(value: Value, _: &Lua) -> Result<Self> {
         let Value::String(text) = &value else { return refuse(mismatch("a string", &value)) };
-        match text.to_str() {
-            Ok(text) if text.len() <= limits::NAME_BYTES => Ok(Self((*text).into())),
-            _ => refuse(format!("expected UTF-8 text of at most {} bytes", limits::NAME_BYTES)),
-        }
+        short_text(text, limits::NAME_BYTES).map(Self).or_else(refuse)
     }
+}
+
+pub(crate) fn short_text(text: &LuaString, most_bytes: usize) -> std::result::Result<Arc<str>, String> {
+    let bytes = text.as_bytes();
+    if bytes.len() > most_bytes {
+        return Err(format!("expected text of at most {most_bytes} bytes"));
+    }
+    str::from_utf8(&bytes).map(Arc::from).map_err(|_| NOT_UTF8.into())
 }
 
 impl std::ops::Deref for Name {

@@ -76,6 +76,9 @@ impl Sandbox {
                         }
                     }
                     ffi::lua_settop(state, base);
+                    if outer == 0 {
+                        self.key_order.forget();
+                    }
                     if status == ffi::LUA_OK { Ok(results) } else { Err(self.take_fault()) }
                 }
             })
@@ -143,7 +146,9 @@ impl Series<'_> {
             ffi::lua_pushvalue(state, handler + 1);
             ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, this);
             ffi::lua_pushnumber(state, number);
-            if ffi::lua_pcall(state, 2, 0, handler) == ffi::LUA_OK {
+            let status = ffi::lua_pcall(state, 2, 0, handler);
+            sandbox.key_order.forget();
+            if status == ffi::LUA_OK {
                 return Ok(());
             }
             ffi::lua_settop(state, handler + 1);

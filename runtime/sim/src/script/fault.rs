@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use brushfire_content::lua::Outline;
 use brushfire_content::{Diagnostic, Library, Severity};
 use mlua::{Error, Lua, Value};
 
@@ -69,11 +70,16 @@ impl Fault {
         Self { message: message.into(), file: file.clone(), line, callers: Vec::new() }
     }
 
+    /// Names what the script has from another Lua, if that is the cause. `outline` is that of the fault's file.
+    pub(crate) fn explained_by(&self, outline: &Outline) -> String {
+        outline.explain(self.line, &self.message).unwrap_or_else(|| self.message.clone())
+    }
+
     /// `context` says what was running, and goes after the message.
     pub fn diagnostic(&self, library: &Library, severity: Severity, context: &str) -> Diagnostic {
-        let scripts = library.mods.iter().flat_map(|it| it.scripts.iter().chain(&it.tests));
-        let text = scripts.into_iter().find(|script| script.file == self.file).map(|script| &script.text);
-        let excerpt = text.and_then(|text| text.lines().nth(self.line.checked_sub(1)? as usize));
+        let script = library.script(&self.file).map(|(_, script)| script);
+        let message = script.map_or_else(|| self.message.clone(), |script| self.explained_by(&script.outline));
+        let excerpt = script.and_then(|script| script.text.lines().nth(self.line.checked_sub(1)? as usize));
         let callers = self.callers.iter().map(|(file, line)| format!("called from {file}:{line}"));
         let notes: Vec<_> = (!context.is_empty()).then(|| context.to_string()).into_iter().chain(callers).collect();
         let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
@@ -83,7 +89,7 @@ impl Fault {
             line: self.line,
             // Luau knows no column, so this is where the line's code starts.
             column: excerpt.map_or(0, |line| line.chars().take_while(|it| it.is_whitespace()).count() as u32 + 1),
-            message: format!("{}{notes}", self.message),
+            message: message + &notes,
             excerpt: excerpt.map(|line| line.chars().take(MESSAGE_CHARS).collect()),
         }
     }
@@ -99,6 +105,7 @@ pub(super) fn root_cause(error: &Error) -> String {
     match error {
         Error::CallbackError { cause, .. } => root_cause(cause),
         Error::BadArgument { pos, cause, .. } => format!("argument {pos}: {}", root_cause(cause)),
+        Error::FromLuaConversionError { message: Some(why), .. } if why.contains("utf-8") => super::NOT_UTF8.into(),
         Error::FromLuaConversionError { from, to, .. } => format!("expected {}, got {from}", to.to_lowercase()),
         Error::RuntimeError(message) | Error::MemoryError(message) | Error::SyntaxError { message, .. } => {
             message.clone()

@@ -12,9 +12,10 @@ mod plain;
 mod prefetch;
 mod properties;
 mod sandbox;
+mod standard;
 
 pub use arguments::{Finite, Name, Vector, describe, options, refuse, take};
-pub(crate) use arguments::{take_name, take_number, take_vector};
+pub(crate) use arguments::{NOT_UTF8, short_text, take_name, take_number, take_vector};
 pub(crate) use calls::Series;
 pub use fault::Fault;
 pub(crate) use handle::HANDLE_TAG;

@@ -1,15 +1,16 @@
 //! Runs the mods' scripts, each once, and lets them `require` one another.
 
-use std::borrow::Cow;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::Script;
-use mlua::chunk::{ChunkMode, Compiler};
+use brushfire_content::lua::{Outline, SyntaxError, lacking_library};
+use brushfire_content::{NameIndex, Script, normalize_path};
+use mlua::chunk::ChunkMode;
 use mlua::{Function, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Fault, Name, Realm, Sandbox, refuse};
+use super::freeze::{Freezer, Visited};
+use super::{Fault, Name, Realm, Sandbox, metered, refuse, standard};
 use crate::catalog::unknown;
 use crate::limits;
 
@@ -27,6 +28,8 @@ pub(super) struct Modules {
     running: Vec<ScriptId>,
     faults: Vec<(usize, Fault)>,
     pub sealed: bool,
+    /// Of the modules of each mod in which one was not found.
+    names: FxHashMap<usize, NameIndex>,
 }
 
 impl Realm {
@@ -40,7 +43,12 @@ impl Sandbox {
     /// Runs this realm's scripts in load order, then freezes all that they can still reach. `kept` gives the values
     /// that the API holds on to for them. Each fault comes with the place of its mod in the load order.
     pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, Fault)> {
-        let engine = self.freeze_engine();
+        self.key_order.while_loading(self.lua(), || self.run_and_freeze(kept))
+    }
+
+    fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, Fault)>, Visited) {
+        let mut freezer = Freezer::new(self);
+        freezer.freeze_engine();
         for (owner, it) in self.library.mods.iter().enumerate() {
             for (index, script) in it.scripts.iter().enumerate() {
                 if self.realm.runs(script) {
@@ -50,20 +58,21 @@ impl Sandbox {
         }
         self.modules.borrow_mut().sealed = true;
         let mut faults = std::mem::take(&mut self.modules.borrow_mut().faults);
-        faults.extend(self.freeze_scripts(engine, kept()));
-        faults
+        let (more, frozen) = freezer.freeze_scripts(kept());
+        faults.extend(more);
+        (faults, frozen)
     }
 
     /// Compiles a script so that it runs in `globals`.
     pub fn compile(&self, script: &Script, globals: &Table) -> std::result::Result<Function, Fault> {
         if script.bytecode.get().is_none() {
-            let _ = script.bytecode.set(bytecode_of(&script.file, &with_ordered_loops(script))?);
+            let _ = script.bytecode.set(bytecode_of(&script.file, &script.text, &script.outline)?);
         }
         self.load(&script.file, script.bytecode.wait(), globals)
     }
 
-    pub fn compile_text(&self, file: &Arc<str>, text: &str, globals: &Table) -> std::result::Result<Function, Fault> {
-        self.load(file, &bytecode_of(file, text)?, globals)
+    pub fn compile_text(&self, file: &Arc<str>, text: &str, outline: &Outline, globals: &Table) -> std::result::Result<Function, Fault> {
+        self.load(file, &bytecode_of(file, text, outline)?, globals)
     }
 
     fn load(&self, file: &Arc<str>, bytecode: &[u8], globals: &Table) -> std::result::Result<Function, Fault> {
@@ -78,7 +87,7 @@ impl Sandbox {
         let script = &self.library.mods[owner].scripts[index];
         self.modules.borrow_mut().running.push(id);
         let result = (self.compile(script, &self.environments[owner]))
-            .and_then(|chunk| self.call(owner, Some(limits::LOAD_STEPS), &chunk, ()));
+            .and_then(|chunk| self.call(owner, Some(limits::LOAD_STEPS), &chunk, dotted_name(script)));
         let mut modules = self.modules.borrow_mut();
         modules.running.pop();
         let result = match result {
@@ -110,7 +119,11 @@ impl Sandbox {
     }
 
     fn require(&self, from: usize, name: &str) -> Result<Value> {
-        let id = self.locate(from, name).or_else(refuse)?;
+        let id = match self.locate(from, &self.made_absolute(name)) {
+            Ok(id) => id,
+            Err(_) if let Ok(library @ Value::Table(_)) = self.globals().raw_get(name) => return Ok(library),
+            Err(problem) => return refuse(lacking_library(name).unwrap_or(problem)),
+        };
         let modules = self.modules.borrow();
         if let Some(start) = modules.running.iter().position(|running| *running == id) {
             let ring = modules.running[start..].iter().chain([&id]).map(|id| self.module_name(*id));
@@ -136,6 +149,20 @@ impl Sandbox {
         }
     }
 
+    /// Luau writes `./a` and `../a` for a module by way of the calling script's folder.
+    fn made_absolute(&self, name: &str) -> String {
+        let caller = name.starts_with('.').then(|| Fault::here(self.lua(), "").file);
+        let Some((_, caller)) = caller.and_then(|file| self.library.script(&file)) else { return name.to_owned() };
+        let mut steps: Vec<&str> = caller.path.split('/').collect();
+        steps.pop();
+        for step in name.split('/').filter(|step| *step != ".") {
+            if step != ".." || steps.pop().is_none() {
+                steps.push(step);
+            }
+        }
+        steps.strip_prefix(&["scripts"]).map_or_else(|| name.to_owned(), |steps| steps.join("/"))
+    }
+
     fn locate(&self, from: usize, name: &str) -> std::result::Result<ScriptId, String> {
         let mods = &self.library.mods;
         let requirer = &mods[from];
@@ -149,13 +176,17 @@ impl Sandbox {
         }
         let owner =
             mods.iter().position(|it| it.id == owner).ok_or_else(|| format!("the mod `{owner}` is not loaded"))?;
-        let path = brushfire_content::fold_name(path).replace('\\', "/");
-        let path = path.strip_suffix(".lua").unwrap_or(&path);
-        let modules = || mods[owner].scripts.iter().map(module_path);
-        // Plain Lua writes `a.b` for `a/b`.
-        let index =
-            modules().position(|it| it == path).or_else(|| modules().position(|it| it == path.replace('.', "/")));
-        let index = index.ok_or_else(|| unknown(&format!("module in `{}` named", mods[owner].id), path, modules()))?;
+        let path = normalize_path(path).unwrap_or_else(|| path.to_owned());
+        let (path, scripts) = (path.strip_suffix(".lua").unwrap_or(&path), &mods[owner].scripts);
+        // Plain Lua writes `a.b` for `a/b`, and takes a folder's `init` for the folder.
+        let slashed = path.replace('.', "/");
+        let mut files = [path, &slashed].into_iter().flat_map(|it| ["", "/init"].map(|end| format!("scripts/{it}{end}.lua")));
+        let Some(index) = files.find_map(|file| scripts.binary_search_by(|script| script.path.cmp(&file)).ok()) else {
+            let mut modules = self.modules.borrow_mut();
+            let names = modules.names.entry(owner);
+            let names = names.or_insert_with(|| scripts.iter().map(|it| module_path(it).to_owned()).collect());
+            return Err(unknown(&format!("module in `{}` named", mods[owner].id), &slashed, names.near(&slashed)));
+        };
         if self.realm == Realm::Logic && Realm::Screens.runs(&mods[owner].scripts[index]) {
             return Err(format!("`{name}` belongs to the screens, which run apart from the logic"));
         }
@@ -168,10 +199,16 @@ impl Sandbox {
     }
 }
 
-fn bytecode_of(file: &Arc<str>, text: &str) -> std::result::Result<Vec<u8>, Fault> {
-    // Level 2 inlines functions, which would hide from `freeze` whose code assigns to a file-level variable.
-    let compiler = Compiler::new().set_optimization_level(1).set_debug_level(1).set_vector_ctor("vec");
-    compiler.compile(text).map_err(|error| Fault::syntax(file, &error))
+fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::Result<Vec<u8>, Fault> {
+    let fault = |line, message: &str| Fault { message: message.into(), file: file.clone(), line, callers: Vec::new() };
+    if let Some(SyntaxError { line, message: Some(message), .. }) = &outline.error {
+        return Err(fault(*line, message));
+    }
+    // Only the first VM to load a script compiles it, so that cannot count as work.
+    let (bytecode, _) = metered(None, || standard::compiler().compile(outline.rewritten.as_deref().unwrap_or(text)));
+    let bytecode = bytecode.map_err(|error| Fault::syntax(file, &error))?;
+    // The rest of it has not been rewritten, so its loops would have no fixed order.
+    outline.error.as_ref().map_or(Ok(bytecode), |error| Err(fault(error.line, "the engine cannot read this syntax")))
 }
 
 fn module_path(script: &Script) -> &str {
@@ -179,21 +216,8 @@ fn module_path(script: &Script) -> &str {
     path.strip_suffix(".lua").unwrap_or(path)
 }
 
-/// Luau's `for key in table` would follow the table's history, so its subject is passed through the prelude's `each`.
-/// No line moves.
-fn with_ordered_loops(script: &Script) -> Cow<'_, str> {
-    let loops = &script.outline.bare_loops;
-    if loops.is_empty() {
-        return Cow::Borrowed(&script.text);
-    }
-    let mut insertions: Vec<_> =
-        loops.iter().flat_map(|it| [(it.start, " __brushfire_each("), (it.end, ")")]).collect();
-    insertions.sort_by_key(|(at, _)| *at);
-    let (mut text, mut copied) = (String::new(), 0);
-    for (at, insertion) in insertions {
-        text.push_str(&script.text[copied..at]);
-        text.push_str(insertion);
-        copied = at;
-    }
-    Cow::Owned(text + &script.text[copied..])
+/// What plain Lua would have been asked for, and would pass to the script as `...`.
+fn dotted_name(script: &Script) -> String {
+    let path = module_path(script);
+    path.strip_suffix("/init").unwrap_or(path).replace('/', ".")
 }

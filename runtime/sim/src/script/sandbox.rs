@@ -9,11 +9,11 @@ use std::sync::Arc;
 use brushfire_content::Library;
 use mlua::{Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
 
-use super::fault::ENGINE_CHUNK;
 use super::modules::Modules;
 use super::plain::Copier;
-use super::{Fault, Name, handle, meter};
-use crate::{ActorId, limits};
+use super::standard::{self, KeyOrder, has_own_metatable};
+use super::{Fault, handle, meter};
+use crate::limits;
 
 /// Which of a mod's scripts a VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,15 +24,13 @@ pub enum Realm {
     Screens,
 }
 
-/// Ways out of the sandbox, or to results that depend on the garbage collector or on a table's history.
-const WITHHELD: [&str; 7] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "require"];
-
 pub struct Sandbox {
     pub(super) library: Arc<Library>,
     pub(super) realm: Realm,
     /// Each mod's own globals, in load order.
     pub(super) environments: Vec<Table>,
     pub(super) modules: RefCell<Modules>,
+    pub(super) key_order: Rc<KeyOrder>,
     shared: Table,
     actor_metatable: Table,
     pub(super) handler: RegistryKey,
@@ -57,7 +55,7 @@ impl Sandbox {
         meter::install(&lua);
         let actor_metatable = handle::install(&lua)?;
         let printed = Rc::default();
-        install_standard_library(&lua, &library, &printed)?;
+        let key_order = standard::install(&lua, &library, &printed)?;
 
         // For each error that the API raises, mlua searches the VM's own globals for the function's name.
         let shared = lua.globals();
@@ -70,13 +68,15 @@ impl Sandbox {
             Ok(())
         })?;
         let handler = lua.create_registry_value(handler)?;
-        let environments = library.mods.iter().map(|_| environment(&lua, &shared)).collect::<Result<_>>()?;
+        let environments: Vec<_> = library.mods.iter().map(|_| environment(&lua, &shared)).collect::<Result<_>>()?;
+        environments.iter().try_for_each(|globals| key_order.make_quick(globals))?;
         let modules = RefCell::default();
         let sandbox = Rc::new(Self {
             library,
             realm,
             environments,
             modules,
+            key_order,
             shared,
             actor_metatable,
             handler,
@@ -116,6 +116,11 @@ impl Sandbox {
     /// Fresh globals on top of a mod's, for code that may keep what it likes: tests and the console.
     pub fn scratch_globals(&self, owner: usize) -> Result<Table> {
         environment(&self.lua, &self.environments[owner])
+    }
+
+    /// Makes the code that has these globals quicker. It may then not see a later change to one that it has read.
+    pub(crate) fn make_quick(&self, globals: &Table) -> Result<()> {
+        self.key_order.make_quick(globals)
     }
 
     /// The lines that scripts have printed since the last call.
@@ -167,49 +172,7 @@ fn environment(lua: &Lua, inherited: &Table) -> Result<Table> {
     meta.set_readonly(true);
     environment.set_metatable(Some(meta))?;
     environment.raw_set("_G", &environment)?;
-    // Lets Luau look library functions up once, and inline its built-ins.
-    environment.set_safeenv(true);
     Ok(environment)
-}
-
-fn install_standard_library(lua: &Lua, library: &Library, printed: &Rc<RefCell<Vec<String>>>) -> Result<()> {
-    let globals = lua.globals();
-    globals.set_safeenv(false);
-    for name in WITHHELD.into_iter().chain(["_G"]) {
-        globals.raw_remove(name)?;
-    }
-    globals.get::<Table>("table")?.raw_remove("foreach")?;
-    globals.get::<Table>("math")?.raw_remove("randomseed")?;
-
-    let charge = lua.create_function(|_, steps: f64| {
-        meter::charge(steps.min(1e15) as usize);
-        Ok(())
-    })?;
-    let order =
-        lua.create_function(|_, id: ActorId| Ok(f64::from(id.slot) * 2f64.powi(32) + f64::from(id.generation)))?;
-    // It keeps the originals of what it replaces, so it gets globals of its own.
-    let originals = lua.create_table()?;
-    globals.for_each(|name: Value, value: Value| originals.raw_set(name, value))?;
-    originals.set_safeenv(true);
-    let prelude = lua.load(include_str!("prelude.lua")).set_name(format!("={ENGINE_CHUNK}")).set_environment(originals);
-    prelude.call::<Table>((charge, order))?.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
-
-    let mods: Vec<_> = library.mods.iter().map(|it| it.id.clone()).collect();
-    globals.raw_set("has_mod", lua.create_function(move |_, id: Name| Ok(mods.iter().any(|it| *it == *id)))?)?;
-
-    let printed = printed.clone();
-    let print = move |_: &Lua, values: MultiValue| {
-        let mut line = spell_line(&values)?;
-        meter::charge(100 + line.len() / 16);
-        line.truncate(line.floor_char_boundary(limits::PRINT_BYTES));
-        line.shrink_to_fit();
-        let mut printed = printed.borrow_mut();
-        if printed.len() < limits::PENDING_EVENTS {
-            printed.push(line);
-        }
-        Ok(())
-    };
-    globals.raw_set("print", lua.create_function(print)?)
 }
 
 /// With tabs between. It stops once a line is full, since a script can pass one huge value thousands of times.
@@ -228,7 +191,7 @@ pub(crate) fn spell_line(values: &MultiValue) -> Result<String> {
 pub(crate) fn spell(value: &Value) -> Result<String> {
     match value {
         Value::String(text) => Ok(text.to_string_lossy()),
-        Value::Table(table) if !table.has_metatable() => {
+        Value::Table(table) if !has_own_metatable(table) => {
             Ok(Copier::default().copy(value, "", &mut 0, 4 * limits::PRINT_BYTES).0.to_string())
         }
         Value::Vector(it) => Ok(format!("{}, {}, {}", it.x(), it.y(), it.z())),

@@ -1,5 +1,6 @@
 //! Lines typed at the console, and the names that completion offers for them.
 
+use brushfire_content::lua::Outline;
 use mlua::{Table, Value};
 
 use super::Sim;
@@ -59,12 +60,21 @@ impl Sim {
 
     fn evaluate_or_fault(&self, code: &str, me: Option<ActorId>) -> Result<String, Fault> {
         let (sandbox, globals) = (&self.host.sandbox, self.console_globals()?);
-        globals.set_safeenv(false);
         globals.raw_set("me", me)?;
         let file = "console".into();
-        let chunk = (sandbox.compile_text(&file, &format!("return {code}"), &globals))
-            .or_else(|_| sandbox.compile_text(&file, code, &globals))?;
-        let results = sandbox.call(self.last_mod(), Some(limits::LOAD_STEPS), &chunk, ())?;
+        // Whichever reading gets further is the one that was meant.
+        let readings = [format!("return {code}"), code.to_owned()].map(|text| (Outline::of(&text), text));
+        let [(as_value, _), (as_statement, _)] = &readings;
+        let reach = |outline: &Outline, lead: u32| {
+            let error = outline.error.as_ref();
+            error.map_or((u32::MAX, 0), |it| (it.line, it.column.saturating_sub(if it.line == 1 { lead } else { 0 })))
+        };
+        let (outline, text) = &readings[usize::from(reach(as_statement, 0) > reach(as_value, "return ".len() as u32))];
+        let chunk = sandbox.compile_text(&file, text, outline, &globals)?;
+        let results = sandbox.call(self.last_mod(), Some(limits::LOAD_STEPS), &chunk, ()).map_err(|fault| {
+            let script = sandbox.library().script(&fault.file);
+            Fault { message: fault.explained_by(script.map_or(outline, |(_, script)| &script.outline)), ..fault }
+        })?;
         Ok(spell_line(&results)?)
     }
 }

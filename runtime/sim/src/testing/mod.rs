@@ -94,6 +94,7 @@ impl Session {
     fn declared_tests(&self, owner: usize, script: &Script) -> Result<Vec<(String, Function)>, Fault> {
         let sandbox = &self.host.sandbox;
         let (globals, tests) = (sandbox.scratch_globals(owner)?, Rc::new(RefCell::new(Vec::new())));
+        sandbox.make_quick(&globals)?;
         let declared = tests.clone();
         let declare = move |_: &Lua, test: (String, Function)| {
             declared.borrow_mut().push(test);

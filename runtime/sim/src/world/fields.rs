@@ -156,9 +156,6 @@ impl World {
             (Field::Collides, Some(Data::Bool(collides))) => self.rework(id, |live| live.actor.collides = collides),
             (Field::Owner, Some(Data::Actor(owner))) => self.rework(id, |live| live.actor.owner = Some(owner)),
             (Field::Owner, Some(Data::Nil)) => self.rework(id, |live| live.actor.owner = None),
-            (Field::Name, Some(Data::Text(name))) if name.len() > limits::NAME_BYTES => {
-                return Err(format!("a name may be at most {} bytes long", limits::NAME_BYTES));
-            }
             (Field::Name, Some(Data::Text(name))) => self.rework(id, |live| live.actor.name = Some(name)),
             (Field::Name, Some(Data::Nil)) => self.rework(id, |live| live.actor.name = None),
             (Field::Movement, Some(Data::Text(name))) => {

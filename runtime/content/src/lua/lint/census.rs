@@ -1,40 +1,38 @@
 //! What scripts define and mention, so that one script can be judged against all the others.
 
-use full_moon::ast::{Ast, FunctionCall, MethodCall, VarExpression};
-use full_moon::tokenizer::{Token, TokenReference, TokenType};
-use full_moon::visitors::Visitor;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chain::{Chain, Step, literal, word};
-use crate::lua::scopes::{self, Listener, Scope};
+use crate::lua::scopes::{Listener, Scope};
+use crate::lua::syntax::{self, Chain, Expression, Step, Token, literal};
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Census<'a> {
     /// The globals that are assigned to.
-    pub globals: FxHashSet<String>,
+    pub globals: FxHashSet<&'a str>,
     /// How often each string literal and method call occurs, other than as an event's name. Any of them may be how
     /// a hook is reached.
-    mentions: FxHashMap<String, isize>,
+    mentions: FxHashMap<&'a str, isize>,
     /// The names passed to `send`.
-    pub sent: FxHashSet<String>,
+    pub sent: FxHashSet<&'a str>,
     /// The names passed to `emit`.
-    pub emitted: FxHashSet<String>,
+    pub emitted: FxHashSet<&'a str>,
     /// The fields that are read from or written to a local, as in `Gun.helper`, with the local's name.
-    pub fields: FxHashSet<(String, String)>,
+    pub fields: FxHashSet<(&'a str, &'a str)>,
+    /// The names, and the members of names, that the script allows to be nil.
+    tested: FxHashSet<(&'a str, Option<&'a str>)>,
 }
 
-impl Census {
-    pub fn of(ast: &Ast) -> Self {
+impl<'a> Census<'a> {
+    /// `None` if it does not parse.
+    pub fn of(text: &'a str) -> Option<Self> {
         let mut census = Self::default();
-        scopes::walk(ast, &mut census);
-        census.visit_ast(ast);
-        census
+        syntax::parse(text, &mut census).error.is_none().then_some(census)
     }
 
     pub fn add(&mut self, other: &Self) {
-        self.globals.extend(other.globals.iter().cloned());
-        self.sent.extend(other.sent.iter().cloned());
-        self.emitted.extend(other.emitted.iter().cloned());
+        self.globals.extend(&other.globals);
+        self.sent.extend(&other.sent);
+        self.emitted.extend(&other.emitted);
         other.mentions.iter().for_each(|(name, count)| self.count(name, *count));
     }
 
@@ -42,65 +40,61 @@ impl Census {
         self.mentions.get(name).is_some_and(|count| *count > 0)
     }
 
-    fn count(&mut self, name: &str, change: isize) {
-        *self.mentions.entry(name.to_owned()).or_default() += change;
+    /// Whether the script finds out first if this is there, as one written for several Luas does.
+    pub fn tests_for(&self, name: &str, member: Option<&str>) -> bool {
+        self.tested.contains(&(name, member))
     }
 
-    fn note_field(&mut self, chain: &Chain) {
-        if let Some(Step::Field(field)) = chain.steps.first() {
-            self.fields.insert((word(chain.root).to_owned(), word(field).to_owned()));
-        }
+    fn count(&mut self, name: &'a str, change: isize) {
+        *self.mentions.entry(name).or_default() += change;
     }
 }
 
-impl Listener for Census {
-    fn assign(&mut self, scope: &Scope, name: &TokenReference) {
-        if scope.local(word(name)).is_none() {
-            self.globals.insert(word(name).to_owned());
+impl<'a> Listener<'a> for Census<'a> {
+    fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {
+        if scope.local(name.text).is_none() {
+            self.globals.insert(name.text);
         }
     }
 
-    fn assign_field(&mut self, _: &Scope, target: &VarExpression) {
-        if let Some(Chain { root, steps }) = Chain::new(target.prefix(), target.suffixes())
-            && let ("_G", [Step::Field(name)]) = (word(root), &steps[..])
-        {
-            self.globals.insert(word(name).to_owned());
+    fn assign_field(&mut self, _: &Scope<'a>, target: &Chain<'a>) {
+        if let ("_G", [Step::Field(name)]) = (target.root.text, &target.steps[..]) {
+            self.globals.insert(name.word());
         }
     }
 
-    fn index(&mut self, _: &Scope, chain: &VarExpression) {
-        Chain::new(chain.prefix(), chain.suffixes()).inspect(|chain| self.note_field(chain));
-    }
-
-    fn call(&mut self, _: &Scope, call: &FunctionCall) {
-        let Some(chain) = Chain::new(call.prefix(), call.suffixes()) else { return };
-        self.note_field(&chain);
-        let (function, arguments) = match chain.steps[..] {
+    fn chain(&mut self, _: &Scope<'a>, chain: &Chain<'a>) {
+        self.fields.extend(chain.member().map(|member| (chain.root.text, member)));
+        let (function, arguments) = match &chain.steps[..] {
             [.., Step::Field(function), Step::Call(arguments)] | [.., Step::Method(function, arguments)] => {
-                (word(function), arguments)
+                (function.word(), arguments)
+            }
+            [Step::Call(arguments)] if chain.root.text == "type" => {
+                if let [Expression::Chain(subject)] = &arguments[..] {
+                    self.test(subject);
+                }
+                return;
             }
             _ => return,
         };
-        let Some(name) = literal(arguments, 0).map(word) else { return };
+        let Some(name) = literal(arguments, 0).map(|name| name.word()) else { return };
         match function {
-            "send" => drop(self.sent.insert(name.to_owned())),
-            "emit" => drop(self.emitted.insert(name.to_owned())),
+            "send" => _ = self.sent.insert(name),
+            "emit" => _ = self.emitted.insert(name),
             _ => {}
         }
         if matches!(function, "emit" | "subscribe") {
             self.count(name, -1);
         }
     }
-}
 
-impl Visitor for Census {
-    fn visit_string_literal(&mut self, token: &Token) {
-        if let TokenType::StringLiteral { literal, .. } = token.token_type() {
-            self.count(literal, 1);
+    fn test(&mut self, chain: &Chain<'a>) {
+        if let [] | [Step::Field(_)] = chain.steps[..] {
+            self.tested.insert((chain.root.text, chain.member()));
         }
     }
 
-    fn visit_method_call(&mut self, call: &MethodCall) {
-        self.count(word(call.name()), 1);
+    fn word(&mut self, word: &'a str) {
+        self.count(word, 1);
     }
 }

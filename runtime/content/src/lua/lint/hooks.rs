@@ -1,62 +1,52 @@
 //! The names of a behaviour's hooks, against the names that call them.
 
-use full_moon::ast::{Expression, FunctionArgs};
-use full_moon::tokenizer::TokenReference;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::chain::{argument, literal, word};
 use super::script::Linter;
 use crate::lua::Entry;
-use crate::{ComponentSchema, Severity, Source, did_you_mean, suggestion};
+use crate::lua::syntax::{Expression, Token, literal};
+use crate::{ComponentSchema, Kind, NameIndex, Severity, did_you_mean, suggestion};
 
 /// What other engines call a hook, and what this one does.
 const FOREIGN_HOOKS: [(&str, &str); 5] =
     [("update", "tick"), ("think", "tick"), ("init", "spawn"), ("start", "spawn"), ("destroy", "removed")];
 
-type Named = Vec<(String, Source)>;
-
 /// A behaviour, as one script shows it.
+#[derive(Default)]
 pub(super) struct Class<'a> {
-    name: String,
+    name: &'a str,
     /// The local that holds it.
-    variable: String,
+    variable: &'a str,
     /// `None` for a screen, or if the script failed before declaring it.
     pub schema: Option<&'a ComponentSchema>,
-    pub hooks: Named,
+    /// By their dotted names. A group of them has no kind.
+    pub properties: FxHashMap<&'a str, Option<&'a Kind>>,
+    pub hooks: Vec<Token<'a>>,
     /// The hooks declared with a dot whose first parameter is not `self`, each with that parameter.
-    pub selfless: Vec<(String, String)>,
+    pub selfless: FxHashMap<&'a str, &'a str>,
     /// From `self`, other than what the engine puts there.
-    pub fields_read: Named,
+    pub fields_read: Vec<Token<'a>>,
     /// As methods, or by a timer.
-    called: Named,
-    subscribed: Vec<String>,
+    called: Vec<Token<'a>>,
+    subscribed: FxHashSet<&'a str>,
 }
 
 impl<'a> Class<'a> {
-    pub fn new(name: &str, variable: &str, schema: Option<&'a ComponentSchema>) -> Self {
-        let (hooks, selfless, fields_read, called, subscribed) = Default::default();
-        Self {
-            name: name.to_owned(),
-            variable: variable.to_owned(),
-            schema,
-            hooks,
-            selfless,
-            fields_read,
-            called,
-            subscribed,
-        }
+    pub fn new(name: &'a str, variable: &'a str, schema: Option<&'a ComponentSchema>) -> Self {
+        let properties = schema.into_iter().flat_map(|schema| &schema.properties).flat_map(|property| {
+            let groups = property.name.match_indices('.').map(|(dot, _)| (&property.name[..dot], None));
+            groups.chain([(&*property.name, Some(&property.kind))])
+        });
+        Self { name, variable, schema, properties: properties.collect(), ..Self::default() }
     }
 }
 
 impl<'a> Linter<'a> {
     /// Notes a method call on a behaviour or on its `self`.
-    pub fn behaviour_call(&mut self, class: usize, method: &TokenReference, arguments: &FunctionArgs) {
-        let hook = match word(method) {
-            "subscribe" => {
-                return self.classes[class]
-                    .subscribed
-                    .extend(literal(arguments, 0).map(|event| word(event).to_owned()));
-            }
-            "after" | "every" if matches!(argument(arguments, 1), Some(Expression::Function(_))) => {
+    pub fn behaviour_call(&mut self, class: usize, method: Token<'a>, arguments: &[Expression<'a>]) {
+        let hook = match method.text {
+            "subscribe" => return self.classes[class].subscribed.extend(literal(arguments, 0).map(|it| it.word())),
+            "after" | "every" if matches!(arguments.get(1), Some(Expression::Function)) => {
                 return self.error(method, "a timer takes the name of a hook, since a function cannot be saved".into());
             }
             "after" | "every" => literal(arguments, 1),
@@ -64,18 +54,17 @@ impl<'a> Linter<'a> {
             name if self.members_of("Self").any(|member| member == name) => None,
             _ => Some(method),
         };
-        let called = hook.map(|hook| (word(hook).to_owned(), self.source(hook)));
-        self.classes[class].called.extend(called);
+        self.classes[class].called.extend(hook);
     }
 
     /// A message that no behaviour answers may be there for other mods, so only a slip of one letter is reported.
-    pub fn check_message(&mut self, message: &TokenReference) {
-        let (name, loaded) = (word(message), self.environment.hooks);
-        let hooks = || loaded.values().flatten().map(|hook| &**hook);
-        if let Some(nearest) = hooks().filter(|hook| strsim::osa_distance(hook, name) == 1).min()
-            && hooks().all(|hook| hook != name)
-            && self.unparsed.is_empty()
-        {
+    pub fn check_message(&mut self, message: Token<'a>) {
+        let (name, hooks) = (message.word(), &self.overview.hooks);
+        if self.is_full() || hooks.contains(name) || !self.overview.unparsed.is_empty() {
+            return;
+        }
+        let alike = hooks.near(name).into_iter().filter(|hook| hook.len().abs_diff(name.len()) <= 1);
+        if let Some(nearest) = did_you_mean(name, alike).filter(|hook| strsim::osa_distance(hook, name) == 1) {
             let text = format!("no behaviour has the hook `{name}`; did you mean `{nearest}`?");
             self.report(Severity::Warning, &self.source(message), text);
         }
@@ -86,55 +75,53 @@ impl<'a> Linter<'a> {
     }
 
     /// Reports what can be judged only once the whole script has been read.
-    pub fn judge(&mut self, class: &Class) {
+    pub fn judge(&mut self, class: &Class<'a>) {
         let (own, environment) = (self.own, self.environment);
         let loaded = class.schema.and_then(|schema| environment.hooks.get(&schema.qualified_name()));
-        let mut hooks: Vec<&str> = class
-            .hooks
-            .iter()
-            .map(|(name, _)| &**name)
-            .chain(loaded.into_iter().flatten().map(|name| &**name))
-            .collect();
-        hooks.sort_unstable();
-        hooks.dedup();
-        let on_class = |name: &str| own.fields.contains(&(class.variable.clone(), name.to_owned()));
-        let is_unknown = |(name, _): &&(String, Source)| !hooks.contains(&&**name) && !on_class(name);
+        let declared = class.hooks.iter().map(|hook| hook.text);
+        let hooks: NameIndex<&str> = declared.chain(loaded.into_iter().flatten().map(|name| &**name)).collect();
+        let on_class = |name: &str| own.fields.contains(&(class.variable, name));
+        let is_unknown = |name: &&Token| !hooks.contains(name.word()) && !on_class(name.word());
 
-        let mut intended = Vec::new();
-        for (name, at) in class.called.iter().filter(is_unknown) {
-            let nearest = did_you_mean(name, hooks.iter().copied().chain(self.members_of("Self")));
+        let mut intended = FxHashSet::default();
+        for &token in class.called.iter().filter(is_unknown) {
+            if self.is_full() {
+                return;
+            }
+            let name = token.word();
+            let nearest = did_you_mean(name, hooks.near(name).into_iter().chain(self.members_of("Self")));
             // Only a loaded class is known not to have gained the hook from some other function.
             if loaded.is_none() && nearest.is_none() {
                 continue;
             }
-            let hint = nearest.map_or_else(
-                || suggestion(name, hooks.iter().copied()),
-                |nearest| format!("; did you mean `{nearest}`?"),
-            );
-            self.report(Severity::Error, at, format!("`{}` has no hook `{name}`{hint}", class.name));
+            let hint = nearest
+                .map_or_else(|| suggestion(name, hooks.near(name)), |nearest| format!("; did you mean `{nearest}`?"));
+            self.error(token, format!("`{}` has no hook `{name}`{hint}", class.name));
             intended.extend(nearest);
         }
-        for (name, at) in class.fields_read.iter().filter(is_unknown) {
-            let meant = match class.schema.and_then(|schema| schema.index_of(name)) {
+        for &token in class.fields_read.iter().filter(is_unknown) {
+            let name = token.word();
+            let meant = match class.properties.get(name) {
                 Some(_) => Some(format!("props.{name}")),
                 None if self.members_of("Actor").any(|member| member == name) => Some(format!("actor.{name}")),
                 None => did_you_mean(name, self.members_of("Self")).map(str::to_owned),
             };
-            meant.into_iter().for_each(|meant| {
-                self.report(Severity::Error, at, format!("`self` has no `{name}`; did you mean `self.{meant}`?"))
-            });
+            if let Some(meant) = meant {
+                self.error(token, format!("`self` has no `{name}`; did you mean `self.{meant}`?"));
+            }
         }
-        for (name, at) in &class.hooks {
+        for &token in class.hooks.iter().filter(|hook| !on_class(hook.text)) {
+            let (name, at) = (token.text, &self.source(token));
             let is_reached = self.members_of("Hooks").any(|hook| hook == name)
                 || class.subscribed.contains(name)
-                || self.everyone.mentions(name);
-            if let Some((_, first)) = class.selfless.iter().find(|it| it.0 == *name && is_reached && !on_class(name)) {
+                || self.overview.everyone.mentions(name);
+            if let Some(first) = class.selfless.get(name).filter(|_| is_reached) {
                 let text = format!("`{first}` will be the hook's `self`; write `function {}:{name}`", class.variable);
                 self.report(Severity::Warning, at, text);
             }
             if !is_reached
-                && !on_class(name)
-                && !intended.contains(&&**name)
+                && !self.is_full()
+                && !intended.contains(name)
                 && let Some(hint) = self.why_uncalled(class, name, &hooks)
             {
                 self.report(Severity::Warning, at, format!("nothing calls the hook `{name}`; {hint}"));
@@ -143,22 +130,18 @@ impl<'a> Linter<'a> {
     }
 
     /// A hook that nothing calls may be there for other mods, so it is reported only when there is a likely cause.
-    fn why_uncalled(&self, class: &Class, name: &str, defined: &[&str]) -> Option<String> {
-        let everyone = self.everyone;
-        let events = || everyone.emitted.iter().map(String::as_str).chain(self.members_of("Events"));
-        if events().any(|event| event == name) {
+    fn why_uncalled(&self, class: &Class, name: &str, defined: &NameIndex<&str>) -> Option<String> {
+        if self.overview.everyone.emitted.contains(name) || self.members_of("Events").any(|event| event == name) {
             // A screen hears every event without asking.
             return class.schema.map(|_| format!("add `{}:subscribe(\"{name}\")` to hear that event", class.variable));
         }
-        let callable = || {
-            self.members_of("Hooks")
-                .chain(everyone.sent.iter().map(String::as_str))
-                .filter(|hook| !defined.contains(hook))
+        let callable = |word: &str| {
+            self.members_of("Hooks").chain(self.overview.messages.near(word)).filter(|hook| !defined.contains(hook))
         };
         let lower = name.to_lowercase();
         let bare = lower.strip_prefix("on").map_or(&*lower, |rest| rest.trim_start_matches('_'));
         let bare = FOREIGN_HOOKS.iter().find(|(foreign, _)| *foreign == bare).map_or(bare, |(_, ours)| ours);
-        let nearest = callable().find(|hook| *hook == bare).or_else(|| did_you_mean(name, callable()))?;
+        let nearest = callable(bare).find(|hook| *hook == bare).or_else(|| did_you_mean(name, callable(name)))?;
         Some(format!("did you mean `{nearest}`?"))
     }
 }

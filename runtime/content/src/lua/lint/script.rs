@@ -1,36 +1,21 @@
 //! Follows names through one script.
 
-use full_moon::ast::{
-    Expression, FunctionArgs, FunctionCall, FunctionDeclaration, LocalAssignment, Parameter, VarExpression,
-};
-use full_moon::tokenizer::TokenReference;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
-use super::chain::{Chain, Step, literal, named_options, word};
 use super::hooks::Class;
+use super::overview::Overview;
 use super::{Environment, Findings};
-use crate::lua::scopes::{Listener, Scope, self_id};
-use crate::lua::{Api, Entry, syntax};
+use crate::lua::foreign::{Lack, is_foreign_global};
+use crate::lua::scopes::{Declaration, Listener, Scope};
+use crate::lua::syntax::{Chain, Expression, Step, Token, literal};
+use crate::lua::{Api, Entry};
 use crate::{
     AssetKind, AssetUse, Choice, Diagnostic, Kind, Mod, Script, Severity, Source, did_you_mean, limits, suggestion,
 };
 
-/// What other Lua hosts offer and this one does not.
-const WITHHELD: [&str; 12] = [
-    "io",
-    "os",
-    "debug",
-    "package",
-    "load",
-    "loadstring",
-    "loadfile",
-    "dofile",
-    "getfenv",
-    "setfenv",
-    "collectgarbage",
-    "buffer",
-];
+/// Of the locals in scope, so many are candidates for a misspelt name. A function can have no more.
+const NEAREST_LOCALS: usize = 200;
 const KEEP_IN_STATE: &str = "reloads and saves would lose that; keep it in `self.state`";
 
 /// What an expression is known to be.
@@ -55,15 +40,13 @@ pub(super) struct Linter<'a> {
     pub api: &'a Api,
     subject: &'a Mod,
     script: &'a Script,
-    pub own: &'a Census,
-    /// Of the subject's scripts and every other mod's. The globals are the subject's alone.
-    pub everyone: &'a Census,
-    pub unparsed: &'a [&'a str],
+    pub own: &'a Census<'a>,
+    pub overview: &'a Overview<'a>,
     pub classes: Vec<Class<'a>>,
     /// By the id of a local.
-    locals: FxHashMap<usize, Known<'a>>,
-    /// The lines on which hooks start.
-    hook_lines: FxHashSet<u32>,
+    locals: FxHashMap<u32, Known<'a>>,
+    /// The bytes at which hooks start.
+    hook_starts: FxHashSet<u32>,
     reported: FxHashSet<(u32, u32)>,
     findings: Findings,
 }
@@ -73,27 +56,25 @@ impl<'a> Linter<'a> {
         environment: &'a Environment<'a>,
         subject: &'a Mod,
         script: &'a Script,
-        own: &'a Census,
-        everyone: &'a Census,
-        unparsed: &'a [&'a str],
+        own: &'a Census<'a>,
+        overview: &'a Overview<'a>,
     ) -> Self {
         let api = match &script.path {
             path if path.starts_with("tests/") => environment.tests,
             path if path.starts_with("scripts/screens/") => environment.screens,
             _ => environment.logic,
         };
-        let (classes, locals, hook_lines, reported, findings) = Default::default();
+        let (classes, locals, hook_starts, reported, findings) = Default::default();
         Self {
             environment,
             api,
             subject,
             script,
             own,
-            everyone,
-            unparsed,
+            overview,
             classes,
             locals,
-            hook_lines,
+            hook_starts,
             reported,
             findings,
         }
@@ -104,31 +85,35 @@ impl<'a> Linter<'a> {
         self.findings
     }
 
-    pub fn source(&self, token: &TokenReference) -> Source {
-        let (line, column) = syntax::place(token);
-        Source { file: self.script.file.clone(), line, column }
+    pub fn source(&self, token: Token<'a>) -> Source {
+        Source { file: self.script.file.clone(), line: token.line, column: token.column }
+    }
+
+    /// Whether the script has as many mistakes as are reported, so that looking for more is wasted.
+    pub fn is_full(&self) -> bool {
+        self.reported.len() >= limits::DIAGNOSTICS_PER_FILE
     }
 
     /// Only the first problem at a place is kept.
     pub fn report(&mut self, severity: Severity, at: &Source, message: String) {
-        if self.reported.len() < limits::DIAGNOSTICS_PER_FILE && self.reported.insert((at.line, at.column)) {
+        if !self.is_full() && self.reported.insert((at.line, at.column)) {
             self.findings.diagnostics.push(Diagnostic::new(severity, at, message).quoting(&self.script.text));
         }
     }
 
-    pub fn error(&mut self, token: &TokenReference, message: String) {
+    pub fn error(&mut self, token: Token<'a>, message: String) {
         self.report(Severity::Error, &self.source(token), message);
     }
 
-    fn in_hook(&self, scope: &Scope) -> bool {
-        scope.functions.iter().any(|line| self.hook_lines.contains(line))
+    fn in_hook(&self, scope: &Scope<'a>) -> bool {
+        scope.functions.iter().any(|start| self.hook_starts.contains(start))
     }
 
     fn is_mods_global(&self, name: &str) -> bool {
-        self.everyone.globals.contains(name) || self.own.globals.contains(name)
+        self.overview.everyone.globals.contains(name) || self.own.globals.contains(name)
     }
 
-    fn root(&self, scope: &Scope, name: &str) -> Option<Known<'a>> {
+    fn root(&self, scope: &Scope<'a>, name: &str) -> Option<Known<'a>> {
         match scope.local(name) {
             Some(local) => self.locals.get(&local.id).cloned(),
             None if self.is_mods_global(name) => None,
@@ -138,17 +123,17 @@ impl<'a> Linter<'a> {
     }
 
     /// Checks each step for as long as its type is known, and returns the type at the end.
-    fn follow(&mut self, scope: &Scope, root: &TokenReference, steps: &[Step]) -> Option<Known<'a>> {
-        let mut known = self.root(scope, word(root))?;
+    fn follow(&mut self, scope: &Scope<'a>, root: Token<'a>, steps: &[Step<'a>]) -> Option<Known<'a>> {
+        let mut known = self.root(scope, root.word()).filter(|_| !self.is_full())?;
         for step in steps {
             known = match (step, known) {
-                (Step::Field(name), known) => self.field(known, name)?,
+                (Step::Field(name), known) => self.field(known, *name)?,
                 (Step::Method(name, arguments), Known::This(class) | Known::Class(class)) => {
-                    self.behaviour_call(class, name, arguments);
+                    self.behaviour_call(class, *name, arguments);
                     return None;
                 }
                 (Step::Method(name, arguments), known) => {
-                    let method = self.field(known, name)?;
+                    let method = self.field(known, *name)?;
                     self.api_call(method, arguments)?
                 }
                 (Step::Call(arguments), known) => self.api_call(known, arguments)?,
@@ -158,33 +143,31 @@ impl<'a> Linter<'a> {
         Some(known)
     }
 
-    fn field(&mut self, of: Known<'a>, token: &TokenReference) -> Option<Known<'a>> {
-        let name = word(token);
+    fn field(&mut self, of: Known<'a>, token: Token<'a>) -> Option<Known<'a>> {
+        let name = token.word();
         match of {
             Known::This(class) if name == "props" => Some(Known::Props(class, String::new())),
             Known::This(class) => {
                 let member = self.api.type_named("Self")?.member(name);
                 if member.is_none() {
-                    let at = self.source(token);
-                    self.classes[class].fields_read.push((name.to_owned(), at));
+                    self.classes[class].fields_read.push(token);
                 }
                 self.api.type_named(&member?.signature).map(Known::Api)
             }
             Known::Props(class, prefix) => {
-                let schema = self.classes[class].schema?;
-                let inside = || schema.properties.iter().filter_map(|property| property.name.strip_prefix(&prefix));
-                if inside().any(|rest| rest.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'))) {
-                    return Some(Known::Props(class, format!("{prefix}{name}.")));
-                } else if inside().all(|rest| rest != name) {
-                    let mut here: Vec<&str> = inside().filter_map(|rest| rest.split('.').next()).collect();
-                    here.dedup();
-                    self.error(
-                        token,
-                        format!("`{}` has no property `{prefix}{name}`{}", schema.name, suggestion(name, here)),
-                    );
+                let (Class { schema, properties, .. }, path) = (&self.classes[class], format!("{prefix}{name}"));
+                let schema = (*schema)?;
+                match properties.get(&*path) {
+                    Some(Some(Kind::Flags(flags))) => return Some(Known::Flags(flags)),
+                    Some(Some(_)) => return None,
+                    Some(None) => return Some(Known::Props(class, path + ".")),
+                    None => {}
                 }
-                let property = schema.properties.iter().find(|it| it.name.strip_prefix(&prefix) == Some(name))?;
-                if let Kind::Flags(flags) = &property.kind { Some(Known::Flags(flags)) } else { None }
+                let inside = schema.properties.iter().filter_map(|property| property.name.strip_prefix(&prefix));
+                let mut here: Vec<&str> = inside.filter_map(|rest| rest.split('.').next()).collect();
+                here.dedup();
+                self.error(token, format!("`{}` has no property `{path}`{}", schema.name, suggestion(name, here)));
+                None
             }
             Known::Flags(flags) => {
                 let names = || flags.iter().map(|flag| flag.name.as_str());
@@ -206,7 +189,7 @@ impl<'a> Linter<'a> {
             }
             Known::Standard(table) => {
                 let members = &self.environment.standard[table];
-                if !members.is_empty() && !members.contains(name) {
+                if !members.is_empty() && !members.contains(name) && !self.own.tests_for(table, Some(name)) {
                     self.error(
                         token,
                         format!("`{table}` has no `{name}`{}", suggestion(name, members.iter().map(String::as_str))),
@@ -219,11 +202,11 @@ impl<'a> Linter<'a> {
     }
 
     /// Checks a literal first argument, whose meaning its parameter's name gives, and returns the result's type.
-    fn api_call(&mut self, function: Known<'a>, arguments: &FunctionArgs) -> Option<Known<'a>> {
+    fn api_call(&mut self, function: Known<'a>, arguments: &[Expression<'a>]) -> Option<Known<'a>> {
         let Known::Api(function) = function else { return None };
         // A test may well pass something wrong on purpose.
         if let Some(token) = literal(arguments, 0).filter(|_| !self.script.path.starts_with("tests/")) {
-            let (name, definitions) = (word(token), self.environment.definitions);
+            let (name, definitions) = (token.word(), self.environment.definitions);
             let parameter = function.signature.trim_start_matches('(').trim_start_matches("self, ").split(':').next();
             let is_absent = |(owner, _): (&str, &str)| {
                 self.subject.manifest.requires.iter().any(|need| need.id == owner)
@@ -254,52 +237,68 @@ impl<'a> Linter<'a> {
     }
 
     fn unknown_component(&self, name: &str) -> Option<String> {
-        let known = || self.environment.definitions.schemas().iter().map(|schema| &*schema.name);
-        (!name.contains('.') && self.unparsed.is_empty() && known().all(|known| known != name))
-            .then(|| format!("there is no component `{name}`{}", suggestion(name, known())))
+        let Overview { components, unparsed, .. } = self.overview;
+        (!name.contains('.') && unparsed.is_empty() && !components.contains(name))
+            .then(|| format!("there is no component `{name}`{}", suggestion(name, components.near(name))))
     }
 
-    fn check_options(&mut self, function: &Entry, arguments: &FunctionArgs) {
+    fn check_options(&mut self, function: &Entry, arguments: &[Expression<'a>]) {
         let Some((position, known)) = self.api.options(function) else { return };
-        for (key, value) in named_options(arguments, position) {
-            let name = word(key);
+        let Some(Expression::Table(options)) = arguments.get(position) else { return };
+        for &(key, value) in options {
+            let name = key.word();
             if !known.contains(&name) {
                 self.error(key, format!("there is no option `{name}`{}", suggestion(name, known.iter().copied())));
-            } else if let ("with", Expression::String(token)) = (name, value) {
-                self.unknown_component(word(token)).into_iter().for_each(|problem| self.error(token, problem));
+            } else if let ("with", Some(token)) = (name, value) {
+                self.unknown_component(token.word()).into_iter().for_each(|problem| self.error(token, problem));
             }
         }
     }
 
     /// The class that `chain` declares, if it is a call of `behaviour`, `screen` or `widget`.
-    fn declared_class(&mut self, scope: &Scope, chain: &Chain, variable: &str) -> Option<Known<'a>> {
+    fn declared_class(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, variable: &'a str) -> Option<Known<'a>> {
         let (declarer @ ("behaviour" | "screen" | "widget"), None, [Step::Call(arguments)]) =
-            (word(chain.root), scope.local(word(chain.root)), &chain.steps[..])
+            (chain.root.word(), scope.local(chain.root.word()), &chain.steps[..])
         else {
             return None;
         };
-        let name = word(literal(arguments, 0)?);
-        let mut schemas = self.environment.definitions.schemas().iter().filter(|_| declarer == "behaviour");
-        let schema = schemas.find(|schema| schema.name == name && schema.owner.as_ref() == Some(&self.subject.id));
-        self.classes.push(Class::new(name, variable, schema.map(|schema| &**schema)));
+        let name = literal(arguments, 0)?.word();
+        let schema = self.overview.behaviours.get(name).copied().filter(|_| declarer == "behaviour");
+        self.classes.push(Class::new(name, variable, schema));
         Some(Known::Class(self.classes.len() - 1))
+    }
+
+    fn is_defined(&self, scope: &Scope<'a>, name: &str) -> bool {
+        scope.local(name).is_some()
+            || self.is_mods_global(name)
+            || self.root(scope, name).is_some()
+            || self.overview.unparsed.contains(name)
+    }
+
+    /// A library that was written for other Luas has functions that the mod never calls, so those only get a warning.
+    fn report_lack(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, lack: &Lack) {
+        let name = chain.root.text;
+        if self.own.tests_for(name, None) || self.own.tests_for(name, chain.member()) && !is_foreign_global(name) {
+            return;
+        }
+        let is_sure = !chain.steps.is_empty() && (scope.functions.is_empty() || self.in_hook(scope));
+        let severity = if is_sure { Severity::Error } else { Severity::Warning };
+        self.report(severity, &self.source(chain.root), lack.message());
     }
 }
 
-impl Listener for Linter<'_> {
-    fn mention(&mut self, scope: &Scope, token: &TokenReference) {
-        let name = word(token);
-        let is_defined = self.root(scope, name).is_some() || scope.local(name).is_some() || self.is_mods_global(name);
-        if is_defined || self.unparsed.iter().any(|text| text.contains(name)) {
+impl<'a> Listener<'a> for Linter<'a> {
+    fn mention(&mut self, scope: &Scope<'a>, token: Token<'a>) {
+        let name = token.word();
+        if self.is_full() || self.is_defined(scope, name) || is_foreign_global(name) {
             return;
         }
         let globals = self.api.globals().map(|entry| &*entry.name);
-        let globals = globals.chain(self.environment.standard.keys().chain(&self.everyone.globals).map(String::as_str));
-        let hint = if WITHHELD.contains(&name) {
-            "; scripts have no access to files, processes, the clock or the VM".into()
-        } else if name == "self" {
+        let standard = self.environment.standard.keys().map(String::as_str).filter(|name| !name.starts_with("__"));
+        let globals = globals.chain(standard).chain(self.overview.globals.near(name));
+        let hint = if name == "self" {
             "; declare the function with a colon, as in `function Name:hook()`".into()
-        } else if let Some(nearest) = did_you_mean(name, scope.names().chain(globals)) {
+        } else if let Some(nearest) = did_you_mean(name, scope.names().take(NEAREST_LOCALS).chain(globals)) {
             format!("; did you mean `{nearest}`?")
         } else {
             "; declare it with `local`, above this line".into()
@@ -307,15 +306,15 @@ impl Listener for Linter<'_> {
         self.error(token, format!("`{name}` is not defined{hint}"));
     }
 
-    fn assign(&mut self, scope: &Scope, token: &TokenReference) {
-        let name = word(token);
+    fn assign(&mut self, scope: &Scope<'a>, token: Token<'a>) {
+        let name = token.word();
         match scope.local(name) {
             Some(local) if local.depth == 0 && self.in_hook(scope) => {
                 self.error(token, format!("a hook assigns to the file-level variable `{name}`, and {KEEP_IN_STATE}"));
             }
             Some(local) => drop(self.locals.remove(&local.id)),
-            None if self.in_hook(scope) => {
-                let hint = did_you_mean(name, scope.names()).map(|nearest| format!("did you mean `{nearest}`?"));
+            None if self.in_hook(scope) && !self.is_full() => {
+                let hint = did_you_mean(name, scope.names().take(NEAREST_LOCALS)).map(|nearest| format!("did you mean `{nearest}`?"));
                 let hint = hint.unwrap_or_else(|| "declare it with `local`, or keep it in `self.state`".into());
                 self.error(token, format!("a hook assigns to the global `{name}`, and globals are frozen; {hint}"));
             }
@@ -323,11 +322,10 @@ impl Listener for Linter<'_> {
         }
     }
 
-    fn assign_field(&mut self, scope: &Scope, target: &VarExpression) {
-        let Some(Chain { root, steps }) = Chain::new(target.prefix(), target.suffixes()) else { return };
-        let Some((last, path)) = steps.split_last() else { return };
-        let (token, name) = if let Step::Field(token) = last { (*token, word(token)) } else { (root, "…") };
-        let is_shared = scope.local(word(root)).map_or(self.is_mods_global(word(root)), |local| local.depth == 0);
+    fn assign_field(&mut self, scope: &Scope<'a>, target: &Chain<'a>) {
+        let (root, Some((last, path))) = (target.root, target.steps.split_last()) else { return };
+        let (token, name) = if let Step::Field(token) = last { (*token, token.word()) } else { (root, "…") };
+        let is_shared = scope.local(root.word()).map_or(self.is_mods_global(root.word()), |local| local.depth == 0);
         let is_plain = path.iter().all(|step| matches!(step, Step::Field(_) | Step::Computed));
         match self.follow(scope, root, path) {
             Some(Known::This(_)) if name == "state" => {
@@ -340,55 +338,54 @@ impl Listener for Linter<'_> {
             Some(Known::Props(..)) => self
                 .error(token, "`self.props` is frozen; keep what changes in `self.state`, or use `actor:set`".into()),
             _ if is_shared && is_plain && self.in_hook(scope) => {
-                self.error(root, format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", word(root)));
+                self.error(root, format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", root.word()));
             }
             _ => {}
         }
     }
 
-    fn declare(&mut self, scope: &Scope, statement: &LocalAssignment) {
-        for (name, value) in statement.names().iter().zip(statement.expressions()) {
-            let Some(chain) = Chain::of(value) else { continue };
-            let known =
-                self.declared_class(scope, &chain, word(name)).or_else(|| self.follow(scope, chain.root, &chain.steps));
-            self.locals.extend(known.map(|known| (name.token().start_position().bytes(), known)));
+    fn declare(&mut self, scope: &Scope<'a>, name: Token<'a>, value: &Chain<'a>) {
+        if Lack::of(value).is_some() && scope.local(value.root.text).is_none() {
+            return;
         }
+        let known =
+            self.declared_class(scope, value, name.text).or_else(|| self.follow(scope, value.root, &value.steps));
+        self.locals.extend(known.map(|known| (name.start, known)));
     }
 
-    fn function(&mut self, scope: &Scope, declaration: &FunctionDeclaration) {
-        let path: Vec<&TokenReference> =
-            declaration.name().names().iter().chain(declaration.name().method_name()).collect();
-        let [table, hook] = path[..] else { return };
-        let Some(Known::Class(class)) = self.root(scope, word(table)) else { return };
-        let receiver = match declaration.body().parameters().iter().next() {
-            _ if declaration.name().method_name().is_some() => Some(self_id(declaration)),
-            Some(Parameter::Name(first)) if word(first) == "self" => Some(first.token().start_position().bytes()),
-            Some(Parameter::Name(first)) if !word(first).starts_with('_') => {
-                self.classes[class].selfless.push((word(hook).to_owned(), word(first).to_owned()));
+    fn function(&mut self, scope: &Scope<'a>, declaration: &Declaration<'a, '_>) {
+        let [table, hook] = *declaration.path else { return };
+        let Some(Known::Class(class)) = self.root(scope, table.text) else { return };
+        let receiver = match declaration.first_parameter {
+            _ if declaration.is_method => Some(declaration.keyword.start),
+            Some(first) if first.text == "self" => Some(first.start),
+            Some(first) if !first.text.starts_with('_') => {
+                self.classes[class].selfless.insert(hook.text, first.text);
                 None
             }
             _ => None,
         };
-        let at = self.source(hook);
-        self.classes[class].hooks.push((word(hook).to_owned(), at));
+        self.classes[class].hooks.push(hook);
         if let Some(receiver) = receiver {
             self.locals.insert(receiver, Known::This(class));
-            self.hook_lines.insert(syntax::place(declaration.function_token()).0);
+            self.hook_starts.insert(declaration.keyword.start);
         }
     }
 
-    fn call(&mut self, scope: &Scope, call: &FunctionCall) {
-        let Some(chain) = Chain::new(call.prefix(), call.suffixes()) else { return };
+    fn chain(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) {
+        let name = chain.root.text;
+        if scope.local(name).is_none()
+            && let Some(lack) = Lack::of(chain)
+            && !(is_foreign_global(name) && self.is_defined(scope, name))
+        {
+            return self.report_lack(scope, chain, &lack);
+        }
         self.follow(scope, chain.root, &chain.steps);
         if let Some(Step::Method(method, arguments)) = chain.steps.last()
-            && word(method) == "send"
+            && method.text == "send"
             && self.script.path.starts_with("scripts/")
         {
-            literal(arguments, 0).inspect(|message| self.check_message(message));
+            literal(arguments, 0).inspect(|message| self.check_message(*message));
         }
-    }
-
-    fn index(&mut self, scope: &Scope, chain: &VarExpression) {
-        Chain::new(chain.prefix(), chain.suffixes()).and_then(|chain| self.follow(scope, chain.root, &chain.steps));
     }
 }

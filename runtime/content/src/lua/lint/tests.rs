@@ -32,7 +32,9 @@ fn each_mistake_has_its_place_and_a_hint() {
         ("prnit(1)", "2:1: error: `prnit` is not defined; did you mean `print`?"),
         ("local target; print(traget)", "2:21: error: `traget` is not defined; did you mean `target`?"),
         ("print(secret)", "2:7: error: `secret` is not defined"),
-        ("print(os.time())", "2:7: error: `os` is not defined; scripts have no access"),
+        ("print(os.time())", "2:7: error: there is no `os.time`: scripts have no access to the clock; use"),
+        ("function Homing:tick() load('')() end", "2:24: error: there is no `load`: scripts cannot run text"),
+        ("local function log() io.write(1) end", "2:22: warning: there is no `io.write`: "),
         (
             "function Homing.spawn() print(self) end",
             "2:31: error: `self` is not defined; declare the function with a colon",
@@ -120,8 +122,10 @@ fn sound_code_raises_no_alarm() {
 }
 
 #[test]
-fn a_syntax_error_has_a_column() {
-    assert_eq!(syntax_error_column("local a = 1\nlocal b = = 2", 2), Some(9));
-    assert_eq!(syntax_error_column("local é = 1", 1), Some(7));
-    assert_eq!(syntax_error_column("f(a]", 1), Some(4));
+fn a_script_for_several_luas_may_look_for_what_is_missing() {
+    let body = "local floor = math.trunc or math.floor
+        if jit and jit.version then print(jit.os) end
+        if setfenv ~= nil then setfenv(1, {}) end
+        function Homing:tick() end local n = 0 local function count() n += 1 end";
+    assert_eq!(lines(body), [""; 0]);
 }

@@ -1,63 +1,43 @@
 --!strict
 -- The parts of every VM's standard library that are written in Lua. It returns them by their global names.
 
-local charge: (number) -> (), actor_order: (any) -> number = ...
-local raw_next, raw_sort, raw_find, raw_move, raw_search = next, table.sort, table.find, table.move, string.find
+type Natives = {
+	charge: (steps: number, ...any) -> (),
+	-- Luau's own, whose order depends on a table's history.
+	raw_next: any,
+	next: (t: any, after: any) -> (any, any),
+	-- Whether `raw_next` gives 1, 2, 3 and so on.
+	is_list: (t: any) -> boolean,
+	has_keys: (t: any) -> boolean,
+	sorted_keys: (t: any) -> { any },
+	-- The metatable of a table for which `next` has an index.
+	watcher: any,
+}
+
+local natives: Natives = ...
+local charge, raw_next, ordered_next, is_list = natives.charge, natives.raw_next, natives.next, natives.is_list
 
 -- Two equal tables iterate in different orders if they were filled differently, and a restore fills them anew.
 -- So every loop over a table goes by its sorted keys.
 
-local RANKS: { [string]: number } = { number = 1, string = 2, boolean = 3, vector = 4, userdata = 5 }
-
-local function precedes(a: any, b: any): boolean
-	local kind = type(a)
-	if kind ~= type(b) then
-		return RANKS[kind] < RANKS[type(b)]
-	elseif kind == "userdata" then
-		return actor_order(a) < actor_order(b)
-	elseif kind == "vector" then
-		local u: vector, v: vector = a, b
-		return if u.x ~= v.x then u.x < v.x elseif u.y ~= v.y then u.y < v.y else u.z < v.z
-	elseif kind == "boolean" then
-		return b and not a
-	end
-	return a < b
-end
-
-local function check_order(key: any)
-	if not RANKS[type(key)] then
-		error(`a table with a {type(key)} as a key has no fixed order to loop in; keep a list instead`, 0)
-	end
-end
-
-local function is_list(t: { [any]: any }): boolean
-	local count = 0
+local function sorted_keys(t: any): { any }
+	local keys, kind = {}, nil
 	for key in raw_next, t do
-		count += 1
-		if key ~= count then
-			return false
-		end
-	end
-	return true
-end
-
-local function ordered_pairs(t: any): (any, any, any)
-	if type(t) ~= "table" then
-		error(`expected a table to loop over, got {typeof(t)}`, 0)
-	elseif is_list(t) then
-		return raw_next, t, nil
-	end
-	local keys, all_strings = {}, true
-	for key in raw_next, t do
-		if type(key) ~= "string" then
-			check_order(key)
-			all_strings = false
+		if type(key) ~= kind then
+			if kind ~= nil or (type(key) ~= "string" and type(key) ~= "number") then
+				return natives.sorted_keys(t)
+			end
+			kind = type(key)
 		end
 		table.insert(keys, key)
 	end
-	raw_sort(keys, if all_strings then nil else precedes)
-	local index = 0
-	local function step(): (any, any)
+	table.sort(keys)
+	return keys
+end
+
+local function sorted_pairs(t: any): () -> (any, any)
+	local keys, index = sorted_keys(t), 0
+	return function(): (any, any)
 		while index < #keys do
 			index += 1
 			local value = rawget(t, keys[index])
@@ -67,64 +47,57 @@ local function ordered_pairs(t: any): (any, any, any)
 		end
 		return nil, nil
 	end
-	-- Given a table here, Luau would take a loop over `pairs` for its own, and never call `step`.
-	return step, nil, nil
 end
 
-local function ordered_next(t: { [any]: any }, after: any): (any, any)
-	local best = nil
-	for key in raw_next, t do
-		check_order(key)
-		if (after == nil or precedes(after, key)) and (best == nil or precedes(key, best)) then
-			best = key
-		end
+local function raw_pairs(t: any): (any, any, any)
+	if is_list(t) then
+		return raw_next, t, nil
+	elseif type(t) ~= "table" then
+		error(`expected a table to loop over, got {typeof(t)}`, 0)
 	end
-	return best, if best == nil then nil else rawget(t, best)
+	return sorted_pairs(t), nil, nil
+end
+
+-- Given a table as the second value, Luau would take a loop over `pairs` for its own, and never call the first.
+local function ordered_pairs(t: any): (any, any, any)
+	local meta = getmetatable(t)
+	local custom = type(meta) == "table" and rawget(meta, "__pairs")
+	if not custom then
+		return raw_pairs(t)
+	end
+	local step, subject, start = custom(t)
+	return function(_: any, key: any): ...any
+		return step(subject, key)
+	end,
+		nil,
+		start
 end
 
 -- The loader wraps the expressions of each `for ... in` that is not over `pairs` or `ipairs` in a call of this.
 local function each(first: any, subject: any, start: any): (any, any, any)
 	if type(first) == "table" then
 		local meta = getmetatable(first)
-		if type(meta) ~= "table" or not (meta.__iter or meta.__call) then
-			return ordered_pairs(first)
+		if meta == nil then
+			return if is_list(first) then first else sorted_pairs(first), nil, nil
+		elseif type(meta) ~= "table" or not (meta.__iter or meta.__call) then
+			return raw_pairs(first)
 		end
 	elseif first == ordered_next and start == nil then
-		return ordered_pairs(subject)
+		return raw_pairs(subject)
 	end
 	return first, subject, start
 end
 
--- These do a lot in one step, so they pay by size.
-
-local LARGE = 256
-
-local function pay(size: number)
-	if size > LARGE then
-		charge(size)
+local function any_key(t: any, after: any): any
+	if after ~= nil or type(t) ~= "table" or getmetatable(t) == natives.watcher then
+		return (ordered_next(t, after))
 	end
+	return natives.has_keys(t) or nil
 end
 
-local library = { table = table :: any, string = string :: any, coroutine = coroutine :: any }
-
-function library.table.sort(list: { any }, less: any)
-	pay(#list * 4)
-	raw_sort(list, less)
-end
-
-function library.table.find(list: { any }, value: any, from: number?): number?
-	pay(#list // 4)
-	return raw_find(list, value, from)
-end
-
-function library.table.move(from: { any }, first: number, last: number, at: number, to: { any }?): { any }
-	pay(last - first)
-	return raw_move(from, first, last, at, to)
-end
-
-function library.string.find(text: string, pattern: string, from: number?, plain: boolean?): ...any
-	pay(string.len(text) // 64 * (string.len(pattern) // 64 + 1))
-	return raw_search(text, pattern, from, plain)
+-- The loader wraps the `next` of `if next(t)` and the like in a call of this.
+local function any(given: any): any
+	return if given == ordered_next then any_key else given
 end
 
 -- Raising an error takes as long as hundreds of steps.
@@ -143,7 +116,8 @@ local function paying_for_errors(catcher: any): (...any) -> (boolean, ...any)
 	end
 end
 
-library.coroutine.resume = paying_for_errors(coroutine.resume)
+local coroutines: any = coroutine
+coroutines.resume = paying_for_errors(coroutine.resume)
 
 local function axes(angles: vector): (vector, vector, vector)
 	local pitch, yaw, roll = math.rad(angles.x), math.rad(angles.y), math.rad(angles.z)
@@ -186,6 +160,8 @@ return {
 	pairs = ordered_pairs,
 	next = ordered_next,
 	__brushfire_each = each,
+	__brushfire_any = any,
+	__brushfire_charge = charge,
 	pcall = paying_for_errors(pcall),
 	xpcall = paying_for_errors(xpcall),
 	vec = vector.create,

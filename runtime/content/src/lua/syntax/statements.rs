@@ -1,0 +1,260 @@
+//! Blocks, statements and functions.
+
+use super::{Chain, Expression, Kind, Parsed, Parser, Step, Token};
+use crate::lua::scopes::Declaration;
+
+impl<'a> Parser<'a, '_> {
+    pub(super) fn chunk(&mut self) -> Parsed {
+        self.shebang();
+        self.statements(false)?;
+        if self.token.kind == Kind::End { self.jumps.finish() } else { self.unexpected(self.token) }
+    }
+
+    pub(super) fn at_block_end(&self) -> bool {
+        self.token.kind == Kind::End || matches!(self.token.text, "end" | "else" | "elseif" | "until")
+    }
+
+    fn statements(&mut self, is_loop_body: bool) -> Parsed {
+        let mut block = self.jumps.open_block(self.token, is_loop_body);
+        while !self.at_block_end() {
+            if self.at("::") || self.at(";") {
+                self.labels(&mut block)?;
+                continue;
+            }
+            block.last_statement = self.token.start;
+            self.statement()?;
+            self.accept(";");
+        }
+        self.jumps.close_block(block);
+        Ok(())
+    }
+
+    /// Whatever `inside` declares goes out of scope after it.
+    fn scoped(&mut self, inside: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
+        let outside = self.scope.mark();
+        self.nested(inside)?;
+        self.scope.forget_since(outside);
+        Ok(())
+    }
+
+    fn block(&mut self) -> Parsed {
+        self.scoped(|parser| parser.statements(false))
+    }
+
+    fn statement(&mut self) -> Parsed {
+        self.attributes()?;
+        match self.token.text {
+            "if" => self.conditional(),
+            "while" | "for" | "repeat" => self.any_loop(),
+            "do" => {
+                self.advance();
+                self.block()?;
+                self.expect("end").map(drop)
+            }
+            "function" => self.function_statement(),
+            "local" => self.local(),
+            "return" => {
+                self.advance();
+                if self.at_block_end() || self.at(";") { Ok(()) } else { self.expressions() }
+            }
+            "break" => {
+                self.break_statement();
+                Ok(())
+            }
+            // None of these is reserved, so each may also be a variable.
+            "const" | "type" | "export" | "goto" if self.peek().kind == Kind::Name || self.peek().text == "function" => {
+                match self.token.text {
+                    "const" => self.local(),
+                    "goto" => self.goto(),
+                    _ => self.type_statement(),
+                }
+            }
+            "continue" if !goes_on_as_variable(self.peek()) => {
+                self.advance();
+                Ok(())
+            }
+            _ => self.assignment_or_call(),
+        }
+    }
+
+    fn conditional(&mut self) -> Parsed {
+        self.advance();
+        loop {
+            self.condition()?;
+            self.expect("then")?;
+            self.block()?;
+            if !self.accept("elseif") {
+                break;
+            }
+        }
+        if self.accept("else") {
+            self.block()?;
+        }
+        self.expect("end").map(drop)
+    }
+
+    fn any_loop(&mut self) -> Parsed {
+        let keyword = self.advance();
+        let variables = if keyword.text == "for" { self.for_header()? } else { Vec::new() };
+        let (outer_work, outer_loop) = (std::mem::take(&mut self.work), self.jumps.in_loop.replace(keyword.start));
+        if keyword.text == "while" {
+            self.condition()?;
+        }
+        let opener = if keyword.text == "repeat" { keyword } else { self.expect("do")? };
+        self.scoped(|parser| {
+            variables.iter().for_each(|name| parser.scope.declare(name.text, name.start));
+            parser.statements(true)?;
+            // The body's locals last through the `until`.
+            if keyword.text == "repeat" {
+                parser.expect("until")?;
+                parser.condition()
+            } else {
+                parser.expect("end").map(drop)
+            }
+        })?;
+        self.jumps.in_loop = outer_loop;
+        self.edits.charge(opener, std::mem::replace(&mut self.work, outer_work));
+        Ok(())
+    }
+
+    /// Returns the loop's variables.
+    fn for_header(&mut self) -> Parsed<Vec<Token<'a>>> {
+        let variables = self.bindings()?;
+        if self.accept("=") {
+            return self.expressions().map(|()| variables);
+        }
+        self.expect("in")?;
+        let (first, subject) = (self.token, self.expression()?);
+        let is_ordered = matches!(&subject, Expression::Chain(chain) if chain.calls("ipairs") || chain.calls("pairs"));
+        let has_more = self.accept(",");
+        if has_more {
+            self.expressions()?;
+        }
+        if has_more || !is_ordered {
+            self.edits.order_loop(first, self.previous);
+        }
+        Ok(variables)
+    }
+
+    fn bindings(&mut self) -> Parsed<Vec<Token<'a>>> {
+        let mut names = Vec::new();
+        self.list(|parser| {
+            names.push(parser.name()?);
+            parser.local_attribute()?;
+            parser.annotation()
+        })?;
+        Ok(names)
+    }
+
+    fn local(&mut self) -> Parsed {
+        self.advance();
+        if self.accept("function") {
+            let (keyword, name) = (self.previous, self.name()?);
+            self.scope.declare(name.text, name.start);
+            return self.function_body(keyword, None);
+        }
+        let names = self.bindings()?;
+        if self.accept("=") {
+            let mut unassigned = names.iter();
+            self.list(|parser| {
+                if let (Expression::Chain(value), Some(name)) = (parser.expression()?, unassigned.next()) {
+                    parser.listener.declare(&parser.scope, *name, &value);
+                }
+                Ok(())
+            })?;
+        }
+        names.iter().for_each(|name| self.scope.declare(name.text, name.start));
+        Ok(())
+    }
+
+    fn function_statement(&mut self) -> Parsed {
+        let (keyword, mut path) = (self.advance(), vec![self.name()?]);
+        while self.accept(".") {
+            path.push(self.name()?);
+        }
+        let is_method = self.accept(":");
+        if is_method {
+            path.push(self.name()?);
+        }
+        self.listener.mention(&self.scope, path[0]);
+        if let [name] = path[..] {
+            self.listener.assign(&self.scope, name);
+        }
+        self.function_body(keyword, Some((&path, is_method)))
+    }
+
+    /// From the end of its name. A `function a.b:c` statement gives its path, and whether it has the colon.
+    pub(super) fn function_body(&mut self, keyword: Token<'a>, named: Option<(&[Token<'a>], bool)>) -> Parsed {
+        self.generics()?;
+        self.expect("(")?;
+        let mut parameters = Vec::new();
+        if !self.at(")") {
+            self.list(|parser| {
+                if !parser.accept("...") {
+                    parameters.push(parser.name()?);
+                }
+                parser.annotation()
+            })?;
+        }
+        self.expect(")")?;
+        self.annotation()?;
+        if let Some((path, is_method)) = named {
+            let declaration = Declaration { keyword, path, is_method, first_parameter: parameters.first().copied() };
+            self.listener.function(&self.scope, &declaration);
+        }
+        let (opener, outer_work, outer_jumps) =
+            (self.previous, std::mem::take(&mut self.work), std::mem::take(&mut self.jumps));
+        self.scope.functions.push(keyword.start);
+        self.scoped(|parser| {
+            if named.is_some_and(|(_, is_method)| is_method) {
+                parser.scope.declare("self", keyword.start);
+            }
+            parameters.iter().for_each(|name| parser.scope.declare(name.text, name.start));
+            parser.statements(false)
+        })?;
+        self.expect("end")?;
+        self.listener.function_end(&self.scope);
+        self.scope.functions.pop();
+        self.edits.charge(opener, std::mem::replace(&mut self.work, outer_work));
+        std::mem::replace(&mut self.jumps, outer_jumps).finish()
+    }
+
+    fn assignment_or_call(&mut self) -> Parsed {
+        let first = self.chain()?.0;
+        if matches!(first.steps.last(), Some(Step::Call(_) | Step::Method(..))) {
+            self.report(&first);
+            return Ok(());
+        } else if !is_assignment(self.token.text) {
+            return self.incomplete_statement(first.root);
+        }
+        self.assign(&first);
+        while self.accept(",") {
+            let target = self.chain()?.0;
+            self.assign(&target);
+        }
+        if !is_assignment(self.token.text) {
+            return self.unexpected(self.token);
+        }
+        self.advance();
+        self.expressions()
+    }
+
+    fn assign(&mut self, target: &Chain<'a>) {
+        match (target.root.kind, &target.steps[..]) {
+            (Kind::Name, []) => self.listener.assign(&self.scope, target.root),
+            (Kind::Name, _) => {
+                self.listener.assign_field(&self.scope, target);
+                self.report(target);
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_assignment(symbol: &str) -> bool {
+    matches!(symbol, "," | "=" | "+=" | "-=" | "*=" | "/=" | "//=" | "%=" | "^=" | "..=")
+}
+
+fn goes_on_as_variable(next: Token) -> bool {
+    next.kind == Kind::String || is_assignment(next.text) || matches!(next.text, "." | ":" | "[" | "(" | "{")
+}
