@@ -103,7 +103,7 @@ function damage.deal(target: Actor, blow: Blow): number
 	end
 	blow = table.clone(blow)
 	blow.target, blow.attacker, blow.absorbed = target, damage.responsible(blow.attacker), 0
-	world.guard(blow, checks.dealt_blow)
+	world.guard(blow :: any, checks.dealt_blow)
 	if world.emit("damage", blow).cancelled or not target.alive then
 		return 0
 	end
@@ -125,7 +125,7 @@ end
 
 -- Kills it whatever protects it.
 function damage.kill(target: Actor, kind: string, attacker: Actor?)
-	local blow = { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true }
+	local blow: Blow = { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true }
 	local problem = checks.optional(checks.actor, "the target", target) or checks.blow(blow)
 	if problem then
 		error(problem, 2)

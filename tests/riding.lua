@@ -19,7 +19,10 @@ local RIDERS = {
 	end,
 	grenade = function(_, at)
 		local props = { Projectile = { fuse = 100 } }
-		return world.spawn("projectiles/grenade", { position = at + vec(0, 0, 1), velocity = vec(0, 0, -1), props = props })
+		return world.spawn(
+			"projectiles/grenade",
+			{ position = at + vec(0, 0, 1), velocity = vec(0, 0, -1), props = props }
+		)
 	end,
 	player = function(t, at)
 		return t:add_player { position = at + vec(0, 0, 25) }
@@ -86,7 +89,8 @@ for name, place in RIDERS do
 	end)
 
 	test(`a {name} rides a rigid body along, up and down`, function(t)
-		local props = { PhysicsComponent = { Density = 50, Gravity = 0, RigidBodyTransform = { Scale = vec(200, 200, 16) } } }
+		local props =
+			{ PhysicsComponent = { Density = 50, Gravity = 0, RigidBodyTransform = { Scale = vec(200, 200, 16) } } }
 		local cart = world.spawn("props/crate", { position = vec(0, 0, -8), props = props })
 		local rider = place(t, vector.zero)
 		local function coast(velocity, ticks)
@@ -128,7 +132,10 @@ test("what rests on a floor falls when that is switched off or put elsewhere", f
 end)
 
 test("a player rides a solid that flies", function(t)
-	local props = { PhysicsComponent = { RigidBodyTransform = { Scale = vec(128, 128, 16) } }, MotionComponent = { mask = "none" } }
+	local props = {
+		PhysicsComponent = { RigidBodyTransform = { Scale = vec(128, 128, 16) } },
+		MotionComponent = { mask = "none" },
+	}
 	local raft = world.spawn("props/block", { position = vec(0, 0, -8), props = props })
 	local player = stage.player(t)
 	t:tick(2)
@@ -178,7 +185,10 @@ for _, prop in { "crate", "ball", "barrel" } do
 		for _, flags in { "0", "crusher" } do
 			t:load_map(nil)
 			stage.floor()
-			local body = world.spawn(`props/{prop}`, { position = vec(0, 0, 21), props = { PhysicsComponent = { PhysicsMaterial = "PlayDough" } } })
+			local body = world.spawn(
+				`props/{prop}`,
+				{ position = vec(0, 0, 21), props = { PhysicsComponent = { PhysicsMaterial = "PlayDough" } } }
+			)
 			body:drop("Health")
 			t:wait(3)
 			local rest, top = body.position, body.maxs.z

@@ -76,6 +76,8 @@ declare extern type Actor with
 	--- Calls the hook of this name on each of its behaviours that has one, in the order of its components, and returns the
 	--- first answer that is not nil.
 	function send(self, hook: string, ...: any): ...any
+	--- The same as `send`, to one of its behaviours.
+	function send_to(self, behaviour: string, hook: string, ...: any): ...any
 	--- Calls the same hooks as `send`, and returns a list of every answer that is not nil.
 	function collect(self, hook: string, ...: any): { any }
 	--- Whether it has this component. A name from a mod that is not loaded, such as `"seeker.Homing"`, gives false.
@@ -226,6 +228,8 @@ export type Feature = {
 	kind: string,
 	--- Where it rests, if it may be elsewhere just now.
 	position: vector?,
+	--- How it is turned at rest, if it may be turned otherwise just now.
+	angles: vector?,
 	--- Where a lift goes to, or where a teleporter puts a player.
 	to: vector?,
 	--- What a launch or a teleporter sets a player's velocity to.
@@ -269,6 +273,10 @@ export type Hooks = {
 	tick: (self: Self, dt: number) -> (),
 	--- When the actor is removed, or loses this behaviour.
 	removed: (self: Self) -> (),
+	--- When the actor has gained a behaviour, by an edit or by `add`. Its name is qualified, as in `"base.Hum"`.
+	behaviour_added: (self: Self, behaviour: string) -> (),
+	--- When the actor is about to lose a behaviour, by an edit or by `drop`.
+	behaviour_dropping: (self: Self, behaviour: string) -> (),
 	--- After a reload that changed code or definitions.
 	reloaded: (self: Self) -> (),
 	--- On a trigger, when an actor comes into it. One that goes right through in a tick gets `inside` and `leave` at once.
@@ -454,7 +462,8 @@ declare navigation: {
 	random_place: (from: vector) -> vector?,
 	--- The place, a few strides away, that stands for a point's neighbourhood. Routes to these are quick to find again.
 	landmark: (point: vector) -> vector?,
-	--- Asks for a new `survey`, after the map's features have changed. It is made at most every 5 seconds.
+	--- Asks for a new `survey`, after the map's features have changed. It is made at most every 5 seconds, and its routes
+	--- take over a moment later: up to a few seconds on a large map.
 	resurvey: () -> (),
 }
 

@@ -49,7 +49,7 @@ local Rotating = behaviour("Rotating", {
 Rotating:subscribe("survey")
 
 function Rotating:survey(survey: Survey)
-	table.insert(survey.features, { actor = self.actor, kind = "hazard" } :: Feature)
+	table.insert(survey.features, { actor = self.actor, kind = "hazard", angles = vec(0, 0, 0) } :: Feature)
 end
 
 function Rotating:tick(dt: number)

@@ -20,6 +20,19 @@ function Inventory:spawn()
 	self:revive()
 end
 
+-- An edit may have taken the held weapon away, or brought one back that was in hand when it went.
+function Inventory:reloaded()
+	local held = self.state.held
+	for _, weapon in self.actor:children("Weapon") do
+		if weapon ~= held and weapon.visible then
+			weapon:send("holster", self.actor)
+		end
+	end
+	if held and not held.alive then
+		self:weapon_ready()
+	end
+end
+
 function Inventory:revive()
 	self:disarm()
 	for _, id in world.emit("loadout", { player = self.actor, weapons = weapons.loadout() }).weapons do

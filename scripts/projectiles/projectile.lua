@@ -50,8 +50,7 @@ function Projectile:hit(hit: Hit)
 	if hit.no_impact or hit.sky then
 		self.actor:remove()
 	elseif
-		(not self.props.bounces or target and target:has("Health"))
-		and answers.allow(self.actor, "may_detonate", hit)
+		(not self.props.bounces or target and target:has("Health")) and answers.allow(self.actor, "may_detonate", hit)
 	then
 		self:detonate(hit)
 	elseif vector.magnitude(hit.velocity) > AUDIBLE_BOUNCE then

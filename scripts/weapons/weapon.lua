@@ -140,6 +140,39 @@ function Weapon:holster(holder: Actor)
 	self:update_zoom(holder, false)
 end
 
+-- Its holder, if it is in their hands.
+function Weapon:wielder(): Actor?
+	return if self.actor.visible then self.actor.parent else nil
+end
+
+-- A behaviour that joins or leaves a held weapon hears what it would have, had the weapon been drawn afresh.
+function Weapon:behaviour_added(behaviour: string)
+	local holder, raised = self:wielder(), self.state.raised
+	if holder then
+		self.actor:send_to(behaviour, "equip", holder)
+		if raised then
+			self.actor:send_to(behaviour, "ready")
+		end
+	end
+end
+
+function Weapon:behaviour_dropping(behaviour: string)
+	local holder = self:wielder()
+	if holder then
+		if self.state.raised then
+			self.actor:send_to(behaviour, "lower")
+		end
+		self.actor:send_to(behaviour, "holster", holder)
+	end
+end
+
+function Weapon:reloaded()
+	local holder = self:wielder()
+	if holder then
+		self:update_zoom(holder, holder:holding("zoom"))
+	end
+end
+
 function Weapon:update_zoom(holder: Actor, zoomed: boolean)
 	holder:modify("fov", "zoom", if zoomed then self.props.zoom else nil)
 end

@@ -73,7 +73,7 @@ function Homing:lock() world.spawn('misile') end";
         ("m/scripts/homing.lua:8:15 warning", "no sound `sound/none.wav`"),
         ("m/scripts/homing.lua:10:36 error", "did you mean `missile`?"),
         ("m/scripts/screens/s.lua:1:15 error", "zz"),
-        ("m/scripts/syntax.lua:2:9 error", "got '='"),
+        ("m/scripts/syntax.lua:2:11 error", "got '='"),
         ("m/tests/t.lua:1:23 error", "did you mean `print`?"),
     ];
     assert_found(&ran, &expected);
@@ -110,7 +110,8 @@ fn a_clash_with_an_installed_mod_is_a_warning_for_either() {
 #[test]
 fn the_wrong_letter_case_works_with_a_warning() {
     let shop = Workshop::new();
-    shop.write("m/Mod.xml", "<Mod id='m'/>").write("m/art/Glow.png", "");
+    shop.write("m/Mod.xml", "<Mod id='m'/>")
+        .write("m/art/Glow.png", std::fs::read(format!("{REPOSITORY}/art/gfx/brushfire/bubble.png")).unwrap());
     shop.write("m/actors/x.xml", "<Actor><BoxRenderComponent Texture='glow.png'/></Actor>");
     let expected = [("m/Mod.xml:1:1 warning", "letter case"), ("m/actors/x.xml:1:28 warning", "`art/Glow.png`")];
     assert_found(&shop.succeed(&["check", "m", "--json"]), &expected);

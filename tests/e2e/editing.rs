@@ -99,7 +99,10 @@ fn check_and_a_match_name_the_line_of_each_mistake_in_a_maps_entities() {
     let played = shop.succeed(&["sim", "hall", "--mod", "hall", "--no-content", "--seconds", "0.1"]).err;
     for said in [checked, played] {
         for (place, message) in &expected {
-            assert!(said.lines().any(|line| line.contains(place) && line.contains(message)), "{place} {message}\n{said}");
+            assert!(
+                said.lines().any(|line| line.contains(place) && line.contains(message)),
+                "{place} {message}\n{said}"
+            );
         }
         assert_eq!(said.matches("warning").count(), expected.len(), "{said}");
     }

@@ -5,6 +5,7 @@ mod balance;
 #[cfg(target_os = "linux")]
 mod capped;
 mod checking;
+mod editing;
 #[cfg(target_os = "linux")]
 mod endurance;
 mod fixtures;
@@ -12,6 +13,7 @@ mod fixtures;
 mod interruptions;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod mapping;
 #[cfg(target_os = "linux")]
 mod misuse;

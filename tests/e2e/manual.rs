@@ -26,8 +26,12 @@ fn files(language: &str, code: &str, name: &str) -> Vec<(String, String)> {
         _ if begins("test(") => format!("tests/{name}.lua"),
         // Lines for the console.
         _ if begins("me.") || begins("me:") => {
-            let lines: String = code.lines().map(|line| format!("{}\n", line.replacen("me:", "local _ = me:", 1))).collect();
-            return vec![(format!("tests/{name}.lua"), format!("test('it', function(t)\nlocal me = t:add_player()\n{lines}end)"))];
+            let lines: String =
+                code.lines().map(|line| format!("{}\n", line.replacen("me:", "local _ = me:", 1))).collect();
+            return vec![(
+                format!("tests/{name}.lua"),
+                format!("test('it', function(t)\nlocal me = t:add_player()\n{lines}end)"),
+            )];
         }
         _ if code.contains("= screen(") || code.contains("= widget(") => format!("scripts/screens/{name}.lua"),
         _ => format!("scripts/{name}.lua"),
@@ -53,13 +57,15 @@ fn every_example_in_the_manual_loads() {
         }
         let shop = Workshop::new();
         shop.add_mod("seeker");
-        let named = shown.iter().zip(1..).flat_map(|((language, code), at)| files(language, code, &format!("example{at}")));
+        let named =
+            shown.iter().zip(1..).flat_map(|((language, code), at)| files(language, code, &format!("example{at}")));
         let named: Vec<_> = named.collect();
         named.iter().for_each(|(path, code)| _ = shop.write(&format!("seeker/{path}"), code));
 
         let found = shop.run(&["check", "seeker", "--no-content", "--json"]).json();
         let is_about_art = |it: &&serde_json::Value| {
-            it["severity"] == "warning" && [".md3", ".glb", ".ogg", ".wav", ".png"].iter().any(|art| it["message"].to_string().contains(art))
+            it["severity"] == "warning"
+                && [".md3", ".glb", ".ogg", ".wav", ".png"].iter().any(|art| it["message"].to_string().contains(art))
         };
         assert_eq!(found.iter().find(|it| !is_about_art(it)), None, "{page}");
         for world in named.iter().filter_map(|(path, _)| path.strip_prefix("maps/")?.strip_suffix(".xml")) {

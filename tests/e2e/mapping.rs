@@ -21,7 +21,8 @@ fn a_new_map_passes_its_test_and_lists_its_own_actors_for_the_editor() {
     let header = |class: &str| definitions.lines().find(|line| line.contains(&format!("= {class} :"))).unwrap();
     assert!(header("misc_beacon").starts_with("@PointClass") && header("func_door").starts_with("@SolidClass"));
     assert!(definitions.contains("\tlip(float) : \"lip\" : \"8\""), "{definitions}");
-    let statue = "<PhysicsComponent Shape='Box'><RigidBodyTransform Position='0 0 48' Scale='32 32 96'/></PhysicsComponent>";
+    let statue =
+        "<PhysicsComponent Shape='Box'><RigidBodyTransform Position='0 0 48' Scale='32 32 96'/></PhysicsComponent>";
     workshop.write("hall/actors/statue.xml", format!("<Actor classname='prop_statue'>{statue}</Actor>"));
     workshop.succeed(&["editor", "hall", "--no-content"]);
     let definitions = workshop.read("hall/.brushfire/trenchbroom/brushfire.fgd");

@@ -83,6 +83,7 @@ impl Examination {
             diagnostics.extend(ship::case_slips(&library, subject, &assets));
             diagnostics.extend(ship::refused_names(subject));
             diagnostics.extend(compile::check_maps(&library, subject));
+            diagnostics.extend(compile::check_entities(program, subject));
             diagnostics.extend(media::check(program, subject, &assets, &shaders));
             diagnostics.extend(ship::misplaced_files(subject));
         }
@@ -124,9 +125,8 @@ fn clashes(everything: &Arc<Library>, alone: &Library, subject: &Mod, known: &[D
     if everything.mods.len() == alone.mods.len() {
         return Vec::new();
     }
-    let is_new = |found: &Diagnostic| {
-        known.iter().all(|it| (&it.file, it.line, it.column) != (&found.file, found.line, found.column))
-    };
+    let places: BTreeSet<_> = known.iter().map(|it| (&it.file, it.line, it.column)).collect();
+    let is_new = |found: &Diagnostic| !places.contains(&(&found.file, found.line, found.column));
     let found = Program::examine(everything.clone()).1.into_iter().filter(|it| concerns(subject, it) && is_new(it));
     found.map(|it| Diagnostic { severity: Severity::Warning, ..it }).collect()
 }
@@ -138,10 +138,9 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
     let uncompiled = subject.tests.iter().filter_map(|test| sandbox.compile(test, sandbox.mod_globals(0)).err());
     diagnostics.extend(uncompiled.map(|fault| fault.diagnostic(library, Severity::Error, "")));
     diagnostics.extend(subject.unreadable_tests().cloned());
-    for script in subject.scripts.iter().chain(&subject.tests).filter(|script| !script.outline.parsed) {
-        for error in diagnostics.iter_mut().filter(|it| it.file == *script.file) {
-            error.column = lua::syntax_error_column(&script.text, error.line).unwrap_or(error.column.max(1));
-        }
+    for error in diagnostics.iter_mut() {
+        let syntax = library.script(&error.file).and_then(|(_, script)| script.outline.error.as_ref());
+        error.column = syntax.filter(|it| it.line == error.line).map_or(error.column, |it| it.column);
     }
 
     let names = definitions.schemas().iter().map(|schema| schema.qualified_name());
@@ -157,9 +156,9 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
     };
     let findings = lua::lint(subject, &environment);
     // Where a script failed to load on a line that the linter also faults, the linter knows the column and the cause.
-    diagnostics.retain(|it| {
-        !findings.diagnostics.iter().any(|found| found.is_error() && (&found.file, found.line) == (&it.file, it.line))
-    });
+    let errors = findings.diagnostics.iter().filter(|found| found.is_error());
+    let lines: BTreeSet<_> = errors.map(|found| (&found.file, found.line)).collect();
+    diagnostics.retain(|it| !lines.contains(&(&it.file, it.line)));
     diagnostics.extend(findings.diagnostics);
     Ok(findings.assets)
 }

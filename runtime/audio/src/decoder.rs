@@ -10,6 +10,7 @@ use std::sync::Arc;
 use brushfire_formats::signature;
 use kira::Frame;
 use symphonia::core::codecs::audio::AudioDecoder;
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
@@ -40,7 +41,11 @@ impl Encoded {
             None => file.into(),
         };
         let mut decoder = Decoder::open(bytes.clone())?;
-        let durations = std::iter::from_fn(|| decoder.next_packet()).map(|packet| packet.dur.get());
+        // Symphonia 0.6 counts an MP3's delay and padding in a packet's duration, though the decoder drops them.
+        let is_mp3 = decoder.codec.codec_params().codec == CODEC_ID_MP3;
+        let dropped = |packet: &Packet| if is_mp3 { packet.trim_start.get() + packet.trim_end.get() } else { 0 };
+        let durations =
+            std::iter::from_fn(|| decoder.next_packet()).map(|it| it.dur.get().saturating_sub(dropped(&it)));
         match durations.fold(0, u64::saturating_add) {
             frames @ ..=MOST_FRAMES => Ok(Self { bytes, rate: decoder.rate, frames: frames as usize }),
             _ => Err(format!("this sound is longer than the limit of {MOST_FRAMES} samples; shorten it")),

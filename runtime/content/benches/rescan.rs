@@ -17,7 +17,7 @@ fn main() {
     let scripts = Scanner::new(stock.clone()).scan().mods[0].scripts.clone();
     let bytes: usize = scripts.iter().map(|script| script.text.len()).sum();
     report(&format!("outline base's {} KB of Lua, one thread", bytes / 1000), |_| {
-        timed(|| scripts.iter().filter(|script| lua::Outline::of(&script.text).parsed).count())
+        timed(|| scripts.iter().filter(|script| lua::Outline::of(&script.text).error.is_none()).count())
     });
     let folder = tempfile::tempdir().expect("a temporary folder");
     let mut with_content = Setup { content: find_openarena().into_iter().collect(), ..stock };

@@ -4,6 +4,7 @@
 //! Once the mods' Lua has declared its behaviours, [`Definitions::resolve`] turns their XML into actors. A [`Watcher`]
 //! says when to do it all again. Nothing here runs Lua or knows what a component does.
 
+mod cache;
 mod definitions;
 mod diagnostic;
 mod edit;
@@ -13,6 +14,7 @@ mod home;
 pub mod limits;
 pub mod lua;
 mod mods;
+mod name_index;
 mod nesting;
 mod scalars;
 mod schema;
@@ -24,18 +26,21 @@ mod xml;
 
 pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
+pub use cache::DiskCache;
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
 pub use edit::{PropertyEdit, write_back};
 pub use files::media::Medium;
 pub use files::names::{is_archive, is_level, normalize_path};
-pub use files::{Asset, FileError, Files, MapCompiler, Provider};
+pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
 pub use mods::manifest::{API_VERSION, Action, Manifest, Requirement, mod_id};
 pub use mods::package::Location;
-pub use mods::received::{ReceivedFile, ReceivedMod};
+pub use mods::received::{ReceivedFile, ReceivedMod, RecordedMod, Stored};
+pub use mods::roster::Roster;
 pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;
 pub use mods::{BASE, BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
+pub use name_index::NameIndex;
 pub use nesting::nested;
 pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};

@@ -77,7 +77,9 @@ pub(crate) fn check_commas(item: &Kind, list: &str) -> Result<(), String> {
         };
         if let Some(word) = words.iter().copied().find(is_doubtful) {
             let (word, what) = (quoted(word), if *item == Kind::Duration { "durations" } else { "numbers" });
-            return Err(format!("{word} could be one or two {what}; write decimals with a point, or put a space after the comma"));
+            return Err(format!(
+                "{word} could be one or two {what}; write decimals with a point, or put a space after the comma"
+            ));
         }
     }
     Ok(())
@@ -163,7 +165,8 @@ mod tests {
 
     #[test]
     fn durations() {
-        for (text, seconds) in [("400ms", 0.4), ("2.5s", 2.5), ("600", 0.6), ("2 S", 2.0), ("-1", -1.0), ("2,5s", 2.5)] {
+        for (text, seconds) in [("400ms", 0.4), ("2.5s", 2.5), ("600", 0.6), ("2 S", 2.0), ("-1", -1.0), ("2,5s", 2.5)]
+        {
             assert_eq!(duration(text), Ok(seconds));
         }
         for (text, cause) in
@@ -184,7 +187,9 @@ mod tests {
 
     #[test]
     fn a_colour_counts_to_1_or_to_255() {
-        for text in ["#FF3300", "1 0.2 0", "1 0,2 0", "255 51 0", "255, 51, 0,", "255 51 0 255", "255 51 0 1", "1 0.2 0 255"] {
+        for text in
+            ["#FF3300", "1 0.2 0", "1 0,2 0", "255 51 0", "255, 51, 0,", "255 51 0 255", "255 51 0 1", "1 0.2 0 255"]
+        {
             assert_eq!(color(text), Ok(Vec4::new(1.0, 0.2, 0.0, 1.0)), "{text}");
         }
         assert_eq!(color("255 1 0 0.5"), Ok(Vec4::new(1.0, 1.0 / 255.0, 0.0, 0.5)));

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::{FormatError, numbers};
 use crate::words::Words;
+use crate::{FormatError, numbers};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Entity {

@@ -12,6 +12,7 @@ pub mod image;
 pub mod md3;
 pub mod model;
 pub mod name;
+pub mod numbers;
 pub mod patch;
 mod record;
 pub mod shader;

@@ -52,7 +52,9 @@ mod tests {
 
     #[test]
     fn a_comma_is_a_decimal_one_unless_it_could_mark_thousands() {
-        for (text, value) in [("0,5", 0.5), ("-12,25", -12.25), ("0,125", 0.125), ("1024,125", 1024.125), ("\u{2212}2", -2.0)] {
+        for (text, value) in
+            [("0,5", 0.5), ("-12,25", -12.25), ("0,125", 0.125), ("1024,125", 1024.125), ("\u{2212}2", -2.0)]
+        {
             assert_eq!(number(text), Ok(value), "{text}");
         }
         assert_eq!(number("1,500"), Err(Unreadable::Ambiguous));

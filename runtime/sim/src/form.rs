@@ -9,9 +9,9 @@ use brushfire_content::{ActorDef, ComponentSchema, Value};
 use brushfire_physics::movement::Tuning;
 use serde::{Deserialize, Serialize};
 
-use crate::{Catalog, entity_keys};
 use crate::catalog::unknown;
 use crate::natives::{Look, Motion, Movement, Native, Physics, Rules, Shape};
+use crate::{Catalog, entity_keys};
 
 /// Properties by name, for components by qualified name. None drops the component.
 pub(crate) type Overrides = BTreeMap<String, Option<BTreeMap<String, Value>>>;

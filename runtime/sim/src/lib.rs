@@ -7,6 +7,7 @@ mod api;
 mod catalog;
 mod command;
 mod data;
+pub mod entity_keys;
 mod event;
 mod form;
 mod host;

@@ -2,6 +2,7 @@
 
 mod console;
 mod replication;
+mod salvage;
 
 use std::cell::Ref;
 use std::rc::Rc;
@@ -100,6 +101,7 @@ impl Sim {
     pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
         let (old, new) = (&self.host, program.into_host());
         new.outbox.borrow_mut().has_audience = old.outbox.borrow().has_audience;
+        new.anticipation.set(old.anticipation.get());
         new.clock.set(old.clock.get());
         new.traces.replace(old.traces.borrow().clone());
         new.succeed(old)?;
@@ -151,6 +153,11 @@ impl Sim {
     /// Derives it if no script has yet, which runs the `survey` hooks.
     pub fn navigation(&self) -> Result<Arc<Navigation>, String> {
         self.host.navigation().map_err(|error| Fault::from(error).message)
+    }
+
+    /// For a match in real time: builds each map's navigation on another thread, before any script needs it.
+    pub fn anticipate_navigation(&mut self) {
+        self.host.anticipation.set(Some(crate::host::SETTLING_TICKS));
     }
 
     /// With nobody watching, sounds, effects and emitted events are not built. There is an audience at the start.

@@ -17,6 +17,25 @@ fn padded(bytes: usize) -> String {
     format!("<Actor/>{}", "\n".repeat(bytes - 8))
 }
 
+/// A FLAC file of so many samples of silence, rounded down to whole blocks.
+fn silence(samples: usize) -> Vec<u8> {
+    const BLOCK: usize = 1 << 15;
+    let crc = |bytes: &[u8], bits: u32, polynomial: u32| {
+        let step =
+            |sum: u32, _| (sum << 1 ^ if sum >> (bits - 1) & 1 == 1 { polynomial } else { 0 }) & ((1 << bits) - 1);
+        bytes.iter().fold(0, |sum, byte| (0..8).fold(sum ^ u32::from(*byte) << (bits - 8), step))
+    };
+    // 48 kHz, mono, 16 bits, and no stated length.
+    let mut file = [&b"fLaC\x80\0\0\x22\x80\0\x80\0\0\0\0\0\0\0\x0b\xb8\0\xf0"[..], &[0; 20]].concat();
+    for number in 0..samples / BLOCK {
+        let mut frame = [b"\xff\xf8\xfa\x08", char::from_u32(number as u32).unwrap().to_string().as_bytes()].concat();
+        frame.extend([crc(&frame, 8, 0x07) as u8, 0, 0, 0]);
+        frame.extend((crc(&frame, 16, 0x8005) as u16).to_be_bytes());
+        file.extend(frame);
+    }
+    file
+}
+
 impl Trial {
     /// A file of zeros that takes no room on the disk.
     fn hollow(&self, path: &str, bytes: usize) {
@@ -51,6 +70,13 @@ impl Trial {
 
 pub fn limits() -> Vec<Limit> {
     vec![
+        limit("Samples of a sound", "longer than the limit", |it, samples| {
+            it.write("actors/a.xml", "<Actor><AudioComponent Sound='a.flac'/></Actor>")
+                .write("a.flac", silence(samples));
+            it.run(&["check", "m"])
+        })
+        .within(0.001)
+        .heavy(),
         limit("One XML or Lua file", "limit is 4 MiB", |it, bytes| it.write("actors/a.xml", padded(bytes)).load()),
         limit("One XML or Lua file", "limit is 4 MiB", |it, bytes| it.write("scripts/a.lua", "-".repeat(bytes)).load()),
         limit("All the XML and Lua", "limit is 64 MiB", |it, bytes| {

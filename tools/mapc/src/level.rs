@@ -152,7 +152,8 @@ fn unreadable_keys(source: &SourceEntity) -> impl Iterator<Item = Problem> {
             _ => return None,
         };
         let text = &text[..text.floor_char_boundary(40)];
-        let message = format!("`{key}` should be {wanted}, with a decimal point and no other separator, but is `{text}`");
+        let message =
+            format!("`{key}` should be {wanted}, with a decimal point and no other separator, but is `{text}`");
         (!is_sound).then(|| Problem::new(*line, message))
     })
 }
@@ -179,7 +180,9 @@ pub fn drop_omitted_layers(sources: &mut Vec<SourceEntity>) {
     // The default layer is `worldspawn`, and holds whatever names no other.
     if sources.iter().any(|it| is_a(&it.keys, "worldspawn") && is_omitted(&it.keys)) {
         let is_elsewhere = |keys: &Entity| {
-            is_a(keys, "worldspawn") || keys.get("_tb_type") == Some("_tb_layer") || HOLDERS.iter().any(|it| keys.get(it).is_some())
+            is_a(keys, "worldspawn")
+                || keys.get("_tb_type") == Some("_tb_layer")
+                || HOLDERS.iter().any(|it| keys.get(it).is_some())
         };
         pending.extend((0..sources.len()).filter(|index| !is_elsewhere(&sources[*index].keys)));
     }

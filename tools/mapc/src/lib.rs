@@ -69,7 +69,10 @@ impl Compiler {
         let level = source::parse(&text).and_then(|source| Level::new(source, files, &self.pictures, &mut warnings));
         let level = level.map_err(|problem| problem.in_file(file, Severity::Error).quoting(&text))?;
         let fingerprint = mark::fingerprint(&text);
-        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(format!("{CACHE_REVISION} {:?}", level.materials).as_bytes(), fingerprint);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(
+            format!("{CACHE_REVISION} {:?}", level.materials).as_bytes(),
+            fingerprint,
+        );
         Ok(Prepared { file: file.to_owned(), level, warnings, fingerprint, digest })
     }
 }

@@ -164,7 +164,9 @@ impl Game {
         let level = plan.settings.map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
         let level = level.map(|path| Asset::Map(self.renderer.map(&path)));
         self.renderer.preload(level);
-        self.session = Some(Session::new(Sim::start(program, &plan.settings)?, None));
+        let mut sim = Sim::start(program, &plan.settings)?;
+        sim.anticipate_navigation();
+        self.session = Some(Session::new(sim, None));
         self.enter(plan);
         Ok(())
     }
@@ -172,6 +174,7 @@ impl Game {
     fn open_file(&mut self, program: Program, opening: &Opening) -> Result<(), Diagnostic> {
         let mut session = Session::new(Sim::start(program, &Match::default())?, None);
         session.sim.take_events();
+        session.sim.anticipate_navigation();
         match opening {
             Opening::Save { path, needs_its_mods } => {
                 self.reports.announce(&super::tooling::load(&mut session, path, *needs_its_mods)?, self.time);

@@ -9,12 +9,12 @@ use crate::{Settings, SettingsFile};
 const SCREEN: &str = "base/scripts/screens/meddler.lua";
 const EXTRA: (&str, &str) = ("home/mods/extra/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
 
-/// S changes settings, M opens or closes a menu, Q quits, and O switches a mod off.
+/// K changes settings, M opens or closes a menu, Q quits, and O switches a mod off.
 const MEDDLER: &str = r#"
     screen("menu", { modal = true, z = -1 })
     screen("meddler", { visible = true }).input = function(_, event)
         local key = event.kind == "press" and event.key
-        if key == "S" then
+        if key == "K" then
             app.set("fov", app.setting("fov") + 10)
             app.bind("fire", { "F24" })
         elseif key == "M" then
@@ -48,12 +48,12 @@ fn visit() -> (Trial, Trial) {
 #[test]
 fn what_a_servers_screens_change_lasts_for_the_visit() {
     let (mut host, mut guest) = visit();
-    guest.tap(&["S", "O", "F11"]);
+    guest.tap(&["K", "O", "F11"]);
     assert_eq!((guest.game.settings.fov, guest.game.controls.actions_of("F24").count()), (100.0, 1));
     let own = stored(&mut guest);
     assert!(own.fov == 90.0 && own.bindings.is_empty() && own.fullscreen && question(&guest).is_none());
 
-    host.tap(&["S"]);
+    host.tap(&["K"]);
     assert_eq!(stored(&mut host).fov, 100.0, "a host's screens are their own");
     drop(host);
     guest.until("a match of their own", is_alone);
@@ -66,7 +66,7 @@ fn what_a_servers_screens_change_lasts_for_the_visit() {
 #[test]
 fn what_is_changed_in_a_servers_menu_is_offered_for_keeping_as_it_closes_or_quits() {
     let (_host, mut guest) = visit();
-    guest.tap(&["M", "S"]);
+    guest.tap(&["M", "K"]);
     assert_eq!(question(&guest), None);
     guest.tap(&["M"]);
     // As a script could, while the question shows.
@@ -75,7 +75,7 @@ fn what_is_changed_in_a_servers_menu_is_offered_for_keeping_as_it_closes_or_quit
     let own = stored(&mut guest);
     assert_eq!((own.fov, &*own.name, &*own.bindings["fire"][0]), (100.0, "Player", "F24"));
 
-    guest.tap(&["M", "S", "M", "Escape", "M", "S", "M"]);
+    guest.tap(&["M", "K", "M", "Escape", "M", "K", "M"]);
     assert_eq!(question(&guest), None, "after a no, a menu does not ask again");
     guest.tap(&["M", "Q"]);
     assert!(!guest.game.wants_to_quit());
@@ -93,7 +93,7 @@ fn a_replays_screens_are_a_strangers_and_the_players_own_come_back() {
     trial.save(&[(SCREEN, b"print('today')")]);
     trial.game.enter_line("replay a");
     trial.frames(3);
-    trial.tap(&["S", "O"]);
+    trial.tap(&["K", "O"]);
     assert_eq!((trial.game.settings.fov, stored(&mut trial).fov, question(&trial)), (100.0, 90.0, None));
     fs::write(trial.folder.path().join(SCREEN), "print('later')").unwrap();
     trial.game.session.as_mut().unwrap().clock.paused = true;

@@ -172,6 +172,7 @@ fn to_json(data: &Data) -> Result<Json> {
             };
             fields.iter().map(field).collect()
         }
+        Data::SameTable(_) => refuse("a setting cannot hold one table in two places; store a copy"),
         _ => unfit(),
     }
 }

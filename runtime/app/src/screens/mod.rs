@@ -153,7 +153,12 @@ impl Screens {
         let successor = |layer: &Layer| self.layers.iter().position(|new| new.name == layer.name);
         for (index, layer) in old.layers.iter().enumerate() {
             let Some(heir) = successor(layer) else { continue };
-            let (state, _) = to_data_leniently(&Value::Table(layer.state.clone()), "self.state");
+            let (state, loss) = to_data_leniently(&Value::Table(layer.state.clone()), "self.state");
+            self.errors.borrow_mut().extend(loss.map(|loss| {
+                let message = format!("{loss}; the reload went on without it");
+                let place = Fault { message, ..self.layers[heir].declared_at.clone() };
+                place.diagnostic(self.sandbox.library(), Severity::Warning, "")
+            }));
             if let Value::Table(state) = state.into_lua(self.sandbox.lua())? {
                 state.for_each(|key: Value, value: Value| self.layers[heir].state.raw_set(key, value))?;
             }

@@ -30,7 +30,7 @@ pub const EXTRA: (&str, &str) = ("mod/mod.xml", r#"<Mod id="extra" version="1.2.
 /// A match under the tiny `base`, with no view.
 pub struct Bench {
     pub session: Session,
-    setup: Setup,
+    scanner: Scanner,
     folder: tempfile::TempDir,
 }
 
@@ -54,9 +54,11 @@ impl Bench {
     }
 
     fn start(folder: tempfile::TempDir, setup: Setup, map: &str, bots: usize) -> Self {
-        let mut session = Session::new(Sim::start(build(&setup), &on(map)).unwrap(), None);
+        let mut scanner = Scanner::new(setup);
+        let mut session =
+            Session::new(Sim::start(Program::build(scanner.scan_at_once()).unwrap(), &on(map)).unwrap(), None);
         session.seat("Player", bots).unwrap();
-        Self { session, setup, folder }
+        Self { session, scanner, folder }
     }
 
     pub fn at(&self, name: &str) -> PathBuf {
@@ -66,7 +68,7 @@ impl Bench {
     /// Saves the files, and reloads.
     pub fn edit(&mut self, files: &[(&str, &str)]) {
         write(self.folder.path(), files);
-        self.session.reload(build(&self.setup)).unwrap();
+        self.session.reload(Program::build(self.scanner.scan_at_once()).unwrap()).unwrap();
     }
 
     pub fn wait(&mut self, ticks: u64) {
@@ -98,12 +100,12 @@ impl Bench {
     }
 
     pub fn replay_afresh(&self, path: &Path) -> (Ending, Sim) {
-        run_replay(build(&self.setup), path, |_| {}).unwrap()
+        run_replay(build(self.scanner.setup()), path, |_| {}).unwrap()
     }
 
     /// Plays a replay on the mods that it carries, up to its end.
     pub fn watch(&mut self, path: &Path) -> Ending {
-        let own = Scanner::new(self.setup.clone()).scan_at_once();
+        let own = Scanner::new(self.scanner.setup().clone()).scan_at_once();
         self.session = Session::watching(own, path, Replay::read(path).unwrap()).unwrap();
         self.wait(self.session.timeline.progress().map_or(0, |(_, left)| left));
         let ending = |notice: &Notice| if let Notice::Replayed(ending) = notice { Some(ending.clone()) } else { None };

@@ -222,7 +222,9 @@ impl Binder<'_, '_> {
             let mut scaled: Vec<f32> = channels.iter().map(|channel| **channel).collect();
             match scalars::scale_channels(&mut scaled) {
                 Ok(()) => channels.into_iter().zip(scaled).for_each(|(channel, scaled)| *channel = scaled),
-                Err(why) => self.report.error(at, format!("`{}.{}`: {why}", target.label, target.properties[property].name)),
+                Err(why) => {
+                    self.report.error(at, format!("`{}.{}`: {why}", target.label, target.properties[property].name))
+                }
             }
         }
     }

@@ -125,8 +125,8 @@ impl Names {
                     .map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()))
                     .collect(),
                 schemas: schemas_of(Some(&each.id)),
- actor_spellings: OnceLock::new(),
- schema_spellings: OnceLock::new(),
+                actor_spellings: OnceLock::new(),
+                schema_spellings: OnceLock::new(),
             }
         });
         let manifests = || library.mods.iter().map(|each| &each.manifest);
@@ -150,7 +150,12 @@ impl Names {
     }
 
     pub fn actor(&self, name: &str, viewer: Viewer) -> Result<&Arc<str>, Miss> {
-        let space = Namespace { noun: "actor", separator: ':', table: |each| &each.actors, spellings: |each| &each.actor_spellings };
+        let space = Namespace {
+            noun: "actor",
+            separator: ':',
+            table: |each| &each.actors,
+            spellings: |each| &each.actor_spellings,
+        };
         let (owner, path) = split_id(name, "actors/").unwrap_or_default();
         self.find(&space, owner.as_deref(), &path, viewer).map_err(|miss| {
             miss.unwrap_or_else(|| {
@@ -169,7 +174,12 @@ impl Names {
         if let Some(&native) = self.natives.get(name) {
             return Ok(native);
         }
-        let space = Namespace { noun: "behaviour", separator: '.', table: |each| &each.schemas, spellings: |each| &each.schema_spellings };
+        let space = Namespace {
+            noun: "behaviour",
+            separator: '.',
+            table: |each| &each.schemas,
+            spellings: |each| &each.schema_spellings,
+        };
         let (owner, bare) =
             name.split_once(['.', ':']).map_or((None, name), |(owner, bare)| (Some(owner.to_ascii_lowercase()), bare));
         self.find(&space, owner.as_deref(), bare, viewer).copied().map_err(|miss| {

@@ -101,7 +101,7 @@ fn a_file_keeps_its_encoding_and_loses_no_character() {
     };
     let declare = |name| format!("<?xml version=\"1.0\" encoding=\"{name}\"?>\n");
     let (cyrillic, western, japanese) = (&declare("windows-1251"), &declare("windows-1252"), &declare("Shift_JIS"));
-    let cases: [(&str, &[u8], &str, &str, &[u8]); 5] = [
+    let cases: [(&str, &[u8], _, &str, &[u8]); 5] = [
         (cyrillic, b"\xff", "да é", cyrillic, b"\xe4\xe0 &#233;"),
         (cyrillic, b"plain", "да", cyrillic, b"\xe4\xe0"),
         // Shift JIS would store a yen sign as a backslash.

@@ -6,6 +6,7 @@ mod maps;
 pub(crate) mod media;
 pub(crate) mod names;
 mod sources;
+mod suggestions;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
@@ -19,10 +20,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::maps::MapCache;
 use self::media::Medium;
 use self::names::{has_extension, normalize_path, split_extension};
-pub use self::sources::MapCompiler;
+pub use self::sources::{MapCompiler, MapSource};
+use self::suggestions::Suggestions;
 use self::tree::{Entry, Tree};
 use crate::diagnostic::quoted;
-use crate::{AssetKind, Diagnostic, did_you_mean, fold_name};
+use crate::{AssetKind, Diagnostic, fold_name};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FileError {
@@ -116,6 +118,7 @@ pub struct Files {
     textures_stamp: OnceLock<u64>,
     /// The images above the fallback content, without their extensions.
     own_images: OnceLock<FxHashSet<String>>,
+    suggestions: OnceLock<Suggestions>,
 }
 
 impl Files {
@@ -129,8 +132,8 @@ impl Files {
     }
 
     fn of_layers(layers: Vec<Layer>, maps: Arc<MapCache>, generation: u64) -> Self {
-        let (textures_stamp, own_images) = Default::default();
-        Self { layers: RwLock::new(layers), maps, generation, textures_stamp, own_images }
+        let (textures_stamp, own_images, suggestions) = Default::default();
+        Self { layers: RwLock::new(layers), maps, generation, textures_stamp, own_images, suggestions }
     }
 
     /// The same files, less those of the providers that `keep` turns down.
@@ -234,16 +237,8 @@ impl Files {
 
     /// The existing path that `path` is most likely a slip for.
     pub fn nearest(&self, path: &str) -> Option<String> {
-        let path = normalize_path(path)?;
-        let layers = self.layers();
-        let paths = || layers.iter().flat_map(Layer::entries).map(|(path, _)| path);
-        let file_name = |path: &'_ str| path.rfind('/').map_or(0, |slash| slash + 1);
-        let (folder, name) = path.split_at(file_name(&path));
-        let siblings = paths().filter_map(|other| other.strip_prefix(folder)).filter(|rest| !rest.contains('/'));
-        did_you_mean(name, siblings).map(|sibling| format!("{folder}{sibling}")).or_else(|| {
-            let elsewhere = paths().filter(|other| other[file_name(other)..] == *name);
-            elsewhere.min_by_key(|other| (strsim::osa_distance(other, &path), *other)).map(str::to_owned)
-        })
+        let index = || self.layers().iter().flat_map(Layer::entries).map(|(path, _)| path).collect();
+        self.suggestions.get_or_init(index).nearest(&normalize_path(path)?)
     }
 
     /// Every `scripts/*.shader`, in precedence order: the first definition of a name wins.

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use brushfire_formats::bsp::Bsp;
+use brushfire_formats::entities::Entity;
 
 use super::names::{has_extension, is_level, normalize_path, split_extension};
 use super::tree::{Entry, hash_of, read_file, unreadable_file};
@@ -22,8 +23,20 @@ pub trait MapCompiler: fmt::Debug + Send + Sync {
     /// Whether `compiled` is this compiler's work, and was made from something other than `source`.
     fn is_stale(&self, compiled: &[u8], source: &[u8]) -> bool;
 
+    /// `None` if the source cannot be read.
+    fn entities(&self, file: &str, source: &[u8]) -> Option<MapSource>;
+
     /// Rises whenever [`MapCompiler::level`] has something better than a draft that it gave earlier.
     fn improvements(&self) -> u64;
+}
+
+/// The entities of a `.map`, as they are written.
+pub struct MapSource {
+    /// For messages.
+    pub file: String,
+    pub entities: Vec<Entity>,
+    /// For each entity, the line of each of its keys.
+    pub key_lines: Vec<Vec<u32>>,
 }
 
 /// What was compiled, which outlives a scan.
@@ -130,6 +143,16 @@ impl Files {
             Some(Source::Asset(source, _)) if self.compiled_stamp(&mesh).is_some() => Some(source),
             _ => self.level_file(&mesh),
         }
+    }
+
+    /// What the level at `mesh` is made from, if that is here.
+    pub fn map_source(&self, mesh: &str) -> Option<MapSource> {
+        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let (file, text) = match self.source_of(&mesh)? {
+            Source::Asset(source, _) => (source.origin(), source.read().ok()?),
+            Source::Disk => (mesh.clone(), read_file(Path::new(&mesh), limits::FILE_BYTES).ok()?),
+        };
+        self.maps.sources.compiler.as_ref()?.entities(&file, &text)
     }
 
     /// The file at `path`; for a `.bsp`, its source will do.

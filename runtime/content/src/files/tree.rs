@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::{Archive, Bytes};
 use super::names::{has_extension, is_litter};
-use crate::{Diagnostic, ReceivedFile, fold_name, limits};
+use crate::{Diagnostic, ReceivedFile, Stored, fold_name, limits};
 
 pub(crate) fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = Xxh3Default::new();
@@ -58,7 +58,7 @@ enum Storage {
     Archive(Archive),
     Embedded(Vec<&'static [u8]>),
     /// Files that lie anywhere, under other names.
-    Scattered(Vec<PathBuf>),
+    Scattered(Vec<Stored>),
 }
 
 /// Which of a folder's files count.
@@ -216,7 +216,7 @@ impl Tree {
     }
 
     pub fn of_received(root: PathBuf, files: Vec<ReceivedFile>) -> Self {
-        let mut tree = Self::new(root, Storage::Scattered(files.iter().map(|it| it.stored_at.clone()).collect()));
+        let mut tree = Self::new(root, Storage::Scattered(files.iter().map(|it| it.stored.clone()).collect()));
         for (index, ReceivedFile { name, size, stamp, .. }) in files.into_iter().enumerate() {
             tree.add(Entry { name, size, stamp, recent: false, index });
         }
@@ -296,7 +296,7 @@ impl Tree {
             _ if entry.size > limit => Err(too_large(entry.size, limit)),
             Storage::Folder(folder) => read_file(&folder.join(&entry.name), limit),
             Storage::Archive(archive) => archive.read(entry.index),
-            Storage::Scattered(paths) => read_file(&paths[entry.index], limit),
+            Storage::Scattered(files) => files[entry.index].read(limit),
             Storage::Embedded(files) => Ok(files[entry.index].to_vec()),
         };
         bytes.map_err(|error| unreadable_file(self.describe(&entry.name), &error))

@@ -21,7 +21,7 @@ fn stubs_and_xsd_hold_what_the_mod_can_reach_and_escape_its_text() {
 
     let stubs = stubs(&Api::parse(API), &definitions, "a");
     let own = &stubs[stubs.find("export type ProjectileProps").unwrap()..];
-    assert!(Outline::of(own).parsed, "{own}");
+    assert!(Outline::of(own).error.is_none(), "{own}");
     assert!(
         own.contains("\tGroup: {\n\t\t--- Two\n\t\t--- lines\n\t\tsize: string?,")
             && own.contains("props: HomingProps,\n\t--- Its actor.")

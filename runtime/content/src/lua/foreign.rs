@@ -2,7 +2,8 @@
 
 use super::syntax::Chain;
 
-const NO_FILES: &str = "scripts have no access to files; keep data in a module and `require` it, and use `print` for output";
+const NO_FILES: &str =
+    "scripts have no access to files; keep data in a module and `require` it, and use `print` for output";
 const NO_CODE: &str = "scripts cannot run text as code; put the code in a file under `scripts/` and `require` it";
 const NO_ENVIRONMENTS: &str = "a function's globals are always its mod's; pass a table as an argument instead";
 
@@ -15,7 +16,10 @@ const ADVICE: [(&str, &str); 27] = [
     ("io", NO_FILES),
     ("debug.traceback", "an error is reported with its line and callers as it is; use `pcall` or `error` alone"),
     ("debug", "scripts have no access to the VM; use `print`, and `error(message, 2)` to blame the caller"),
-    ("package", "`require(\"folder.name\")` finds `scripts/folder/name.lua` with no path to set, and runs it only once"),
+    (
+        "package",
+        "`require(\"folder.name\")` finds `scripts/folder/name.lua` with no path to set, and runs it only once",
+    ),
     ("module", "make a module as `local M = {}`, and end the file with `return M`"),
     ("load", NO_CODE),
     ("loadstring", NO_CODE),
@@ -63,6 +67,12 @@ impl Lack {
     pub fn message(&self) -> String {
         format!("there is no `{}`: {}", self.name, self.advice)
     }
+}
+
+/// What to say of `require(name)`, if that asks for a library of another Lua's.
+pub fn lacking_library(name: &str) -> Option<String> {
+    let (_, advice) = ADVICE.iter().find(|(known, _)| *known == name)?;
+    Some(Lack { name: name.to_owned(), advice }.message())
 }
 
 pub(super) fn is_foreign_global(name: &str) -> bool {

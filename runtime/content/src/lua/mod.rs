@@ -8,6 +8,7 @@ mod scopes;
 mod syntax;
 
 pub use api::{Api, Entry, EntryKind};
+pub use foreign::lacking_library;
 pub use lint::{Environment, Findings, lint};
 pub use outline::{LazyOutline, OuterWrite, Outline};
 pub use syntax::SyntaxError;

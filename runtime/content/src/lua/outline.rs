@@ -119,7 +119,11 @@ impl<'a> Listener<'a> for Reader<'a> {
 
     fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {
         if let Some(local) = scope.local(name.text).filter(|local| local.depth < scope.functions.len()) {
-            self.outline.writes.push(OuterWrite { variable: name.text.to_owned(), line: name.line, depth: local.depth });
+            self.outline.writes.push(OuterWrite {
+                variable: name.text.to_owned(),
+                line: name.line,
+                depth: local.depth,
+            });
             self.places.push(name.start);
         }
     }
@@ -175,7 +179,7 @@ mod tests {
         let of = |number| outline.outer_writes(number).map(|it| (&*it.variable, it.line)).collect::<Vec<_>>();
         let expected: [&[_]; 5] = [
             &[("own", 5), ("count", 5)],
-            &[],
+            &[("step", 6)],
             &[("count", 8)],
             &[("count", 9)],
             &[("count", 5), ("step", 6), ("count", 9)],

@@ -14,13 +14,15 @@ pub(crate) mod watcher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxHashMap;
+
 use self::manifest::{Action, Manifest};
 use self::order::Candidate;
 use self::package::{Location, Package, Parsed, Role};
 use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
-use crate::{Diagnostic, Files, Home, MapCompiler, Provider, Severity, Source};
+use crate::{Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
 
 /// The id of the mod that is the stock game.
 pub const BASE: &str = "base";
@@ -198,7 +200,7 @@ pub(crate) struct Surroundings {
     diagnostics: Vec<Diagnostic>,
     disabled: Vec<String>,
     maps: Arc<MapCache>,
-    cache: Option<PathBuf>,
+    cache: DiskCache,
 }
 
 /// Everything that one scan found. It never changes.
@@ -213,12 +215,15 @@ pub struct Library {
     /// Changes when any file does, other than a mod's notes and logs. Saving XML or Lua unchanged leaves it alone.
     pub fingerprint: u64,
     surroundings: Surroundings,
+    /// By their names in messages, each with its mod's place in the load order.
+    scripts: OnceLock<FxHashMap<Arc<str>, (usize, Script)>>,
+    texts: OnceLock<FxHashMap<Arc<str>, Arc<str>>>,
 }
 
 impl Library {
-    /// Where things that are slow to derive from the files may be kept, if there is a home.
-    pub fn cache_folder(&self) -> Option<&Path> {
-        self.surroundings.cache.as_deref()
+    /// For things that are slow to derive from the files.
+    pub fn cache(&self) -> &DiskCache {
+        &self.surroundings.cache
     }
 
     fn assemble(candidates: Vec<Candidate>, mut left_out: Vec<LeftOut>, surroundings: Surroundings) -> Self {
@@ -241,7 +246,8 @@ impl Library {
             surroundings.maps.sources.generation(),
         ));
         let files = Arc::new(Files::new(layers, surroundings.maps.clone()));
-        Self { mods, left_out, files, diagnostics, fingerprint, surroundings }
+        let (scripts, texts) = Default::default();
+        Self { mods, left_out, files, diagnostics, fingerprint, surroundings, scripts, texts }
     }
 
     pub fn get(&self, id: &str) -> Option<&Mod> {
@@ -260,9 +266,17 @@ impl Library {
 
     /// A diagnostic at `source`, with its line as the excerpt.
     pub fn diagnostic(&self, severity: Severity, source: &Source, message: impl Into<String>) -> Diagnostic {
-        let mut texts = self.mods.iter().flat_map(|each| &each.package.texts).map(|(_, text)| text);
-        let text = texts.find(|text| text.file == source.file).map_or("", |text| &text.text);
-        Diagnostic::new(severity, source, message).quoting(text)
+        let texts = self.mods.iter().flat_map(|each| &each.package.texts);
+        let texts = self.texts.get_or_init(|| texts.map(|(_, it)| (it.file.clone(), it.text.clone())).collect());
+        Diagnostic::new(severity, source, message).quoting(texts.get(&source.file).map_or("", |text| text))
+    }
+
+    /// The script or test that messages call `file`, and its mod's place in the load order.
+    pub fn script(&self, file: &str) -> Option<(usize, &Script)> {
+        let all = self.mods.iter().enumerate().flat_map(|(owner, each)| {
+            each.scripts.iter().chain(&each.tests).map(move |script| (script.file.clone(), (owner, script.clone())))
+        });
+        self.scripts.get_or_init(|| all.collect()).get(file).map(|(owner, script)| (*owner, script))
     }
 
     /// The same library, leaving out each mod that `may_go` allows and that has an error among `diagnostics`, and

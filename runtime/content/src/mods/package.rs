@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::manifest::Manifest;
 use crate::files::names::{has_extension, is_inert, is_litter};
 use crate::files::tree::{Entry, Reach, Tree, hash_of, read_file, unreadable_file};
-use crate::lua::{LazyOutline, OutlineCache};
+use crate::lua::{LazyOutline, SyntaxError};
 use crate::xml::Document;
 use crate::{BASE, Diagnostic, decode_text, limits};
 
@@ -98,7 +98,7 @@ pub(crate) struct TextFile {
 }
 
 impl TextFile {
-    fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>, outlines: &OutlineCache) -> Arc<Self> {
+    fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
         let failed = |parsed, hash| {
             Arc::new(Self {
@@ -126,14 +126,12 @@ impl TextFile {
         let parsed = match role {
             Role::Test => Parsed::Lua(LazyOutline::new(text.clone())),
             Role::Script => {
-                let outline = outlines.outline(&text);
-                match outline.too_deep {
-                    None => Parsed::Lua(outline),
-                    Some((line, column)) => {
-                        let why =
-                            format!("blocks, brackets and operators may be nested {} deep at most", limits::LUA_DEPTH);
-                        Parsed::Malformed(Diagnostic::error(&file, why).at(line, column).quoting(&text))
+                let outline = LazyOutline::new(text.clone());
+                match &outline.error {
+                    Some(SyntaxError { line, column, message: Some(why), is_too_deep: true }) => {
+                        Parsed::Malformed(Diagnostic::error(&file, why).at(*line, *column).quoting(&text))
                     }
+                    _ => Parsed::Lua(outline),
                 }
             }
             _ => Document::parse(file.clone(), text.clone())
@@ -172,16 +170,11 @@ impl Package {
             Location::Archive(path) => list_archive(Tree::of_archive_file(path)?)?,
             Location::Embedded => return Err(Diagnostic::error(location, "this mod is part of the program")),
         };
-        crate::workers::run(|| Self::read(location, Arc::new(tree), None, &OutlineCache::default()))
+        crate::workers::run(|| Self::read(location, Arc::new(tree), None))
     }
 
     /// Reads what `tree` lists, keeping all of `earlier` that still holds.
-    pub fn read(
-        location: &Location,
-        tree: Arc<Tree>,
-        earlier: Option<&Arc<Self>>,
-        outlines: &OutlineCache,
-    ) -> Result<Arc<Self>, Diagnostic> {
+    pub fn read(location: &Location, tree: Arc<Tree>, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>, Diagnostic> {
         let earlier = earlier.filter(|earlier| earlier.tree.root == tree.root);
         if let Some(earlier) =
             earlier.filter(|earlier| earlier.tree.signature == tree.signature && earlier.is_settled())
@@ -196,7 +189,7 @@ impl Package {
                 let known = earlier.and_then(|earlier| Some((earlier.tree.entries.get(path)?, earlier.text(path)?)));
                 let text = match known {
                     Some((then, text)) if holds_still(then, text, entry) => text.clone(),
-                    _ => TextFile::read(&tree, Role::of(path), entry, known.map(|(_, text)| text), outlines),
+                    _ => TextFile::read(&tree, Role::of(path), entry, known.map(|(_, text)| text)),
                 };
                 (path.to_owned(), text)
             })

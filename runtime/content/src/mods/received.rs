@@ -12,7 +12,6 @@ use super::{BASE, Library, Mod, Origin, Surroundings};
 use crate::files::names::{has_extension, is_inert, split_extension};
 use crate::files::tree::{Tree, hash_of, read_file};
 use crate::files::{Layer, MapCache};
-use crate::lua::OutlineCache;
 use crate::{Asset, Diagnostic, Provider, normalize_path, printable};
 
 pub struct ReceivedMod {
@@ -124,7 +123,7 @@ impl Library {
                 None => (Location::Embedded, PathBuf::from(source.unwrap_or("<server>")).join(printable(&id))),
             };
             let tree = Arc::new(Tree::of_received(root, files));
-            let package = crate::workers::run(|| Package::read(&location, tree, earlier, &OutlineCache::default()))?;
+            let package = crate::workers::run(|| Package::read(&location, tree, earlier))?;
             let manifest = package.manifest.clone().map_err(|mut problems| problems.remove(0))?;
             Ok(Candidate {
                 origin: if manifest.id == BASE { Origin::Base } else { Origin::Requested },

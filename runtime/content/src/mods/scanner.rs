@@ -14,7 +14,6 @@ use super::{BASE, BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, i
 use crate::files::names::{has_extension, is_inert};
 use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
-use crate::lua::OutlineCache;
 use crate::{Diagnostic, Provider, Severity};
 
 /// How long a file that looks half written must stay so before it is believed.
@@ -131,9 +130,6 @@ impl Scanner {
 
     fn read(&mut self) -> Library {
         let places = self.places();
-        // Later scans have the outlines in `packages`.
-        let outlines =
-            self.setup.home.as_ref().filter(|_| self.last.is_none()).map(OutlineCache::open).unwrap_or_default();
         let open = |(location, origin): &(Location, Origin)| {
             let tree = match (location, &self.embedded) {
                 (Location::Embedded, Some(tree)) => tree.clone(),
@@ -143,7 +139,7 @@ impl Scanner {
                 (Location::Folder(folder), _) => list_folder(folder)?.into(),
                 _ => self.archives.open(location.path().unwrap_or(Path::new("")), true)?,
             };
-            Package::read(location, tree, self.packages.get(location), &outlines)
+            Package::read(location, tree, self.packages.get(location))
         };
         let (packages, (content, mut diagnostics)): (Vec<_>, _) =
             crate::workers::run(|| rayon::join(|| places.par_iter().map(open).collect(), || self.content()));
@@ -175,7 +171,7 @@ impl Scanner {
             }
         }
         diagnostics.extend(drop_duplicates(&mut candidates));
-        let library = Library::assemble(
+        Library::assemble(
             candidates,
             left_out,
             Surroundings {
@@ -183,11 +179,9 @@ impl Scanner {
                 diagnostics,
                 disabled,
                 maps: self.maps.clone(),
-                cache: self.setup.home.as_ref().map(|home| home.cache()),
+                cache: crate::DiskCache::new(self.setup.home.as_ref().map(|home| home.cache())),
             },
-        );
-        outlines.save(library.mods.iter().flat_map(|each| &each.scripts));
-        library
+        )
     }
 
     /// Every place that may hold a mod, each once.
@@ -258,7 +252,9 @@ fn looks_unfinished(before: Option<&Arc<TextFile>>, after: &TextFile) -> bool {
         // Half of a script can be a sound script; half of an XML file never is sound.
         Parsed::Lua(outline) => {
             let shorter = new.len() < old.len();
-            !outline.parsed || new.is_empty() || (shorter && (old.starts_with(new) || new.len() < old.len() / 5 * 4))
+            outline.error.is_some()
+                || new.is_empty()
+                || (shorter && (old.starts_with(new) || new.len() < old.len() / 5 * 4))
         }
         Parsed::Xml(_) => false,
         Parsed::Malformed(_) | Parsed::Unreadable(_) => true,

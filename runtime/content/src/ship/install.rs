@@ -114,7 +114,7 @@ fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
 }
 
 fn set_aside(home: &Home, path: &Path) -> Result<PathBuf, Diagnostic> {
-    let folder = home.root().join("removed");
+    let folder = home.removed();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = name.split_at(name.rfind('.').filter(|_| path.is_file()).unwrap_or(name.len()));
     let target = numbered(&folder, stem, extension, |path| path.symlink_metadata().is_err());

@@ -102,8 +102,10 @@ impl Server {
         let mut transport = Transport::listen(hosting.address).map_err(refusal)?;
         transport.farewell = "the server has stopped";
         let (mods, dictionary) = Default::default();
+        let mut sim = Sim::start(program, settings)?;
+        sim.anticipate_navigation();
         let mut server = Self {
-            sim: Sim::start(program, settings)?,
+            sim,
             guests: BTreeMap::new(),
             guesses: Guesses::default(),
             bots: Vec::new(),

@@ -39,7 +39,7 @@ impl Offer {
     pub fn renew(&mut self, sim: &Sim, briefing: &mut Briefing) -> Vec<Diagnostic> {
         briefing.level = self.describe_level(sim);
         let (library, earlier) = (&sim.catalog().library, std::mem::take(&mut self.kept));
-        let (mut spool, mut problems) = (Spool::new(library.cache_folder()), Vec::new());
+        let (mut spool, mut problems) = (Spool::new(library.cache().folder()), Vec::new());
         self.sources.clear();
         briefing.mods.clear();
         for each in &library.mods {

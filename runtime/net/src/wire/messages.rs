@@ -138,6 +138,8 @@ pub fn is_plain(data: &Data, depth: usize) -> bool {
         Data::Number(number) => !number.is_nan(),
         Data::Vector(vector) => !vector.is_nan(),
         Data::Table(fields) => depth < brushfire_sim::limits::DATA_DEPTH && fields.iter().all(is_field),
+        // Only a snapshot shares strings.
+        Data::SharedText(_) | Data::SameText(_) => false,
         _ => true,
     }
 }

@@ -232,6 +232,7 @@ impl Scene {
         }
         self.world.integration_parameters.dt = dt;
         self.world.step_with_events(&Riders(riders), &());
+        self.world.integration_parameters.contact_recycling = true;
         let ids: Vec<Id> = self.bodies.keys().copied().collect();
         for (body, (_, old)) in self.bodies.values().zip(&before) {
             self.world.keep_outside(body.collider, old, space, &|id| ids.binary_search(&id).is_ok());

@@ -95,6 +95,8 @@ impl Obstacles {
         // What it moved by itself since the last step is still to be followed.
         copy.place = (after.0 + (copy.place.0 - before.0), after.1);
         world.bodies[copy.handle].set_position(world::placement(copy.place.0, copy.place.1), true);
+        // A contact that rapier reuses is anchored in the world, where the obstacle no longer is.
+        world.integration_parameters.contact_recycling = false;
     }
 
     /// Moves each copy after its original, and drops it if that is gone or changed. Returns whether any was dropped.

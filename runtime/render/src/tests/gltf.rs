@@ -97,7 +97,7 @@ fn each_kind_of_material_draws_and_a_save_swaps_it_in() {
         studio.write("square.glb", "{ }");
         let (picture, problems) = studio.draw_with_problems();
         picture.expect(MIDDLE, YELLOW);
-        assert!(problems.len() == 1 && problems[0].contains("square.glb") && problems[0].contains("glTF Binary"));
+        assert!(problems.len() == 1 && problems[0].contains("square.glb") && problems[0].contains("not glTF"));
     });
 }
 

@@ -4,7 +4,7 @@ use mlua::Result;
 
 use super::{Functions, edit, readable};
 use crate::script::{Finite, Name, Vector, charge, refuse};
-use crate::{ActorId, Animation};
+use crate::{ActorId, Animation, Live};
 
 /// What a push costs, for the pusher and for each thing that it moves.
 const PUSH_STEPS: usize = 20;
@@ -25,11 +25,12 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         Ok(found.map(|(_, value)| value.clone()))
     })?;
     methods.add("animate", |host, (id, name): (ActorId, Option<Name>)| {
-        let since = host.world.borrow().tick();
-        edit(host, id, |live| {
-            live.actor.animation = name.map(|name| Animation { name: name.0, since });
-            Ok(())
-        })
+        host.check_text(id, Live::animation_name, name.as_deref())?;
+        let mut world = host.world.borrow_mut();
+        readable(&world, id)?;
+        let animation = name.map(|name| Animation { name: name.0, since: world.tick() });
+        world.edit_texts(id, |live| live.actor.animation = animation);
+        Ok(())
     })?;
     add_relations(methods)?;
     add_physics(methods)
@@ -37,6 +38,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
 
 fn add_relations(methods: &Functions) -> Result<()> {
     methods.add("attach", |host, (id, parent, tag): (ActorId, ActorId, Option<Name>)| {
+        host.check_text(id, Live::tag, tag.as_deref())?;
         let mut world = host.world.borrow_mut();
         readable(&world, id)?;
         world.attach(id, Some(parent), tag.map(|tag| tag.0)).or_else(refuse)

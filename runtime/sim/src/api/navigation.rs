@@ -58,7 +58,9 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
         Ok(navigation.nearest(point.0).map(|node| Vector(navigation.position(navigation.landmark(node)))))
     })?;
     functions.add("resurvey", |host, (): ()| {
-        host.world.borrow_mut().header.chart.iter_mut().for_each(|chart| Arc::make_mut(chart).outdated = true);
+        let header = &mut host.world.borrow_mut().header;
+        let newest = header.next_chart.as_mut().map(|next| &mut next.chart).or(header.chart.as_mut());
+        newest.into_iter().for_each(|chart| Arc::make_mut(chart).outdated = true);
         Ok(())
     })
 }

@@ -11,7 +11,7 @@ use crate::catalog::unknown;
 use crate::host::Host;
 use crate::limits;
 use crate::script::{
-    Fault, Finite, Name, Vector, charge, describe, options, refuse, spend, take, take_name, take_number,
+    Fault, Finite, Name, Vector, charge, describe, options, refuse, short_text, spend, take, take_name, take_number,
 };
 
 const MOST_ITEMS: usize = 4_096;
@@ -176,14 +176,13 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::r
         (Kind::Color, Value::Vector(_)) => Setting::Color(Vector::read(value)?.extend(1.0)),
         (_, Value::Vector(_)) => Setting::Vector(Vector::read(value)?),
         (_, Value::String(text)) => {
-            let text = text.to_str().ok().filter(|text| text.len() <= limits::PRINT_BYTES);
-            let text = text.ok_or_else(|| format!("expected UTF-8 text of at most {} bytes", limits::PRINT_BYTES))?;
+            let text = short_text(text, limits::PRINT_BYTES)?;
             match (kind, host) {
                 (Kind::Actor, Some(host)) => Setting::Text(host.catalog.find(&text, host.running_mod())?.id.clone()),
-                (Kind::Text, _) => Setting::Text((*text).into()),
+                (Kind::Text, _) => Setting::Text(text),
                 (_, Some(host)) => host.catalog.definitions.parse_value(kind, &text, host.running_mod())?,
                 (Kind::Color, None) => Setting::Color(hex_color(&text).ok_or("expected a colour such as \"#ff8000\"")?),
-                (_, None) => Setting::Text((*text).into()),
+                (_, None) => Setting::Text(text),
             }
         }
         (Kind::Color, Value::Table(table)) => {

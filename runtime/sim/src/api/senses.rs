@@ -4,7 +4,7 @@ use brushfire_physics::{Aabb, Contents, Sweep};
 use glam::Vec3;
 use mlua::{Result, Table};
 
-use super::{Functions, edit, readable};
+use super::{Functions, readable};
 use crate::host::Host;
 use crate::script::{Name, charge, options, refuse, take_name, take_number};
 use crate::{ActorId, Live, Query, World, rotation};
@@ -124,9 +124,10 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         Ok(watcher.nearest_first(found.collect(), &scope, |_, _| true))
     })?;
     methods.add("annotate", |host, (id, note): (ActorId, Option<Name>)| {
-        edit(host, id, |live| {
-            live.actor.note = note.map(|note| note.0);
-            Ok(())
-        })
+        host.check_text(id, |live| live.actor.note.as_deref(), note.as_deref())?;
+        let mut world = host.world.borrow_mut();
+        readable(&world, id)?;
+        world.edit_texts(id, |live| live.actor.note = note.map(|note| note.0));
+        Ok(())
     })
 }

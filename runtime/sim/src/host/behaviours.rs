@@ -70,7 +70,21 @@ impl Behaviour {
         meta.set_readonly(true);
         let tick = by_name.get("tick").copied();
         let (work, stopped, state_was_faulted, cost) = Default::default();
-        Ok(Self { name, owner, predicted, audience, hooks, tick, by_name, subscriptions, meta, work, stopped, state_was_faulted, cost })
+        Ok(Self {
+            name,
+            owner,
+            predicted,
+            audience,
+            hooks,
+            tick,
+            by_name,
+            subscriptions,
+            meta,
+            work,
+            stopped,
+            state_was_faulted,
+            cost,
+        })
     }
 
     pub fn hook(&self, name: &str) -> Option<usize> {
@@ -158,7 +172,12 @@ impl Host {
     }
 
     /// The same, as one of many, and why it is not whole.
-    pub fn copy_state_among(&self, binding: &Binding, copier: &mut Copier, copied: &mut Copied) -> (Data, Option<Loss>) {
+    pub fn copy_state_among(
+        &self,
+        binding: &Binding,
+        copier: &mut Copier,
+        copied: &mut Copied,
+    ) -> (Data, Option<Loss>) {
         let values = copied.0.entry(self.catalog.owners[binding.component]).or_default();
         match self.state(binding) {
             Ok(state) => copier.copy(&Value::Table(state), "self.state", values, limits::DATA_VALUES),

@@ -21,7 +21,11 @@ pub(super) enum Fate {
 
 impl Host {
     /// For each of the snapshot's records, the actor as it comes back. What is carried shares its carrier's fate.
-    pub(super) fn fates<'a>(&self, snapshot: &'a Snapshot, plan: &Plan) -> impl Iterator<Item = (Actor, Fate)> + use<'a> {
+    pub(super) fn fates<'a>(
+        &self,
+        snapshot: &'a Snapshot,
+        plan: &Plan,
+    ) -> impl Iterator<Item = (Actor, Fate)> + use<'a> {
         let players: FxHashSet<_> = snapshot.header.players.iter().copied().collect();
         let (mut forms, mut recast) = (FxHashMap::default(), FxHashMap::default());
         for (place, record) in snapshot.all_records().enumerate() {

@@ -110,7 +110,10 @@ fn entity_request(entity: &Entity, definition: &Arc<str>) -> Request {
     let angles = vector("angles").or(entity.number("angle").map(|yaw| Vec3::Y * yaw).filter(|it| is_sane(*it)));
     let mut request = Request::of(definition);
     // A script reads a brush model's `angles` for itself, and need not know about commas.
-    let tidy = |(key, value): &(String, String)| match (key == "angles" && value.contains(',')).then(|| entity.vector(key)).flatten() {
+    let tidy = |(key, value): &(String, String)| match (key == "angles" && value.contains(','))
+        .then(|| entity.vector(key))
+        .flatten()
+    {
         Some(Vec3 { x, y, z }) => (key.clone(), format!("{x} {y} {z}")),
         None => (key.to_lowercase(), value.clone()),
     };

@@ -3,6 +3,7 @@
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
+use super::timers::Firing;
 use super::{Behaviour, Host};
 use crate::script::{Fault, to_data_leniently};
 use crate::{ActorId, Event, limits};
@@ -176,8 +177,8 @@ impl Host {
         let stand_in = || {
             let world = self.world.borrow();
             let (live, behaviour) = (world.get(id)?, self.behaviour(component)?);
-            let (state, _) = self.copy_state(&live.bindings[live.binding(component)?]);
-            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, &state).ok()?))
+            let state = self.lua().convert(&self.copy_state(&live.bindings[live.binding(component)?])).ok();
+            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, state).ok()?))
         };
         let Some((behaviour, binding)) = stand_in() else { return MultiValue::new() };
         self.invoke(behaviour, Frame::new(id, component, hook), binding.this.id(), arguments)
@@ -254,6 +255,9 @@ impl Host {
     #[cold]
     pub(super) fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
         self.report_fault(frame, fault);
+        if let Some(firing) = self.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
+            self.firing.set(Some(Firing { has_failed: true, ..firing }));
+        }
         self.world.borrow_mut().rework(frame.actor, |live| {
             let Some(running) = live.running(frame.component) else { return };
             running.suspended = true;

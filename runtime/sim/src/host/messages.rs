@@ -36,17 +36,19 @@ pub(super) struct Guard {
 }
 
 impl Host {
-    /// A script's message. `answered` is given the results of each hook whose first is not nil.
+    /// A script's message, to an actor or to some of its components. `answered` is given the results of each hook whose first is not nil.
     pub fn deliver(
         &self,
-        id: ActorId,
+        (id, only): (ActorId, Option<&[usize]>),
         hook: &str,
         arguments: &[Value],
         mut answered: impl FnMut(MultiValue),
     ) -> Result<()> {
         let Messages { sent_at_depth, rejection, .. } = &self.messages;
         let outer = (sent_at_depth.replace(Some(self.frames.borrow().len())), rejection.take());
-        for (component, hook) in self.hooks_named(id, hook) {
+        for (component, hook) in
+            self.hooks_named(id, hook).into_iter().filter(|it| only.is_none_or(|only| only.contains(&it.0)))
+        {
             let results = self.call(id, component, hook, arguments);
             if rejection.borrow().is_some() {
                 break;

@@ -6,18 +6,25 @@ mod alone;
 mod autopilot;
 mod behaviours;
 mod containment;
+mod dormancy;
+mod entities;
 mod hindsight;
 mod hooks;
 mod messages;
+mod migration;
 mod motion;
 mod placement;
 mod players;
 mod pursuit;
+mod reload;
+mod renames;
 mod reports;
 mod restore;
+mod snapshots;
 mod spawning;
 mod survey;
 mod tick;
+mod timers;
 mod triggers;
 mod understudy;
 
@@ -32,6 +39,7 @@ pub(crate) use autopilot::{Autopilot, Gaze};
 pub(crate) use behaviours::{Behaviour, Copied};
 pub use hooks::Cost;
 use hooks::Frame;
+pub(crate) use placement::SETTLING_TICKS;
 use reports::Outbox;
 pub(crate) use spawning::Request;
 
@@ -62,8 +70,9 @@ pub(crate) struct Host {
     messages: messages::Messages,
     /// The `survey` event is going round.
     surveying: Cell<bool>,
-    /// When the timer that is firing was due.
-    pub timer_due: Cell<Option<u64>>,
+    /// Ticks until navigation is built unasked, in a match that is played in real time.
+    pub anticipation: Cell<Option<u8>>,
+    pub firing: Cell<Option<timers::Firing>>,
     /// Spawns since the tick began.
     spawns: Cell<usize>,
     /// For clients, since the tick began.
@@ -93,7 +102,8 @@ impl Host {
             chain_broken: Cell::new(false),
             messages: messages::Messages::default(),
             surveying: Cell::new(false),
-            timer_due: Cell::new(None),
+            anticipation: Cell::new(None),
+            firing: Cell::new(None),
             spawns: Cell::new(0),
             portrayed: RefCell::default(),
             outbox: RefCell::default(),

@@ -7,22 +7,30 @@ use std::path::Path;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Value, same_name};
-use brushfire_formats::entities::Entity;
-use glam::Vec3;
-use mlua::Result;
 
-use super::{Host, Request};
+use super::{Host, Request, migration};
 use crate::catalog::unknown;
 use crate::form::Recipe;
 use crate::natives::{Mesh, Native, Physics, Role, Shape};
-use crate::script::{Name, take};
-use crate::world::{Geometry, Header, is_sane};
+use crate::world::{Geometry, Header};
 use crate::{ActorId, Level, Match, World};
 
+/// Entities find their places and targets in their first few ticks.
+pub(crate) const SETTLING_TICKS: u8 = 8;
+
+/// What a match's settings put in the world.
 pub(crate) struct Plan {
-    pub level: Option<Arc<Level>>,
+    level: Option<Arc<Level>>,
     instances: Vec<Request>,
-    rules: Vec<Arc<str>>,
+    rules: Vec<Request>,
+    entities: Vec<Request>,
+    keys: BTreeSet<Arc<str>>,
+}
+
+impl Plan {
+    pub(super) fn has(&self, key: &str) -> bool {
+        self.keys.contains(key)
+    }
 }
 
 impl Host {
@@ -34,6 +42,7 @@ impl Host {
         self.world.replace(World::new(self.catalog.clone(), header, geometry));
         self.lua().expire_registry_values();
         self.place(plan);
+        self.report_entities();
         self.or_report(self.lua().create_table()).inspect(|data| self.emit("started", data));
         Ok(())
     }
@@ -47,21 +56,22 @@ impl Host {
             None => (Vec::new(), None),
         };
         geometry.level = level.clone();
-        Ok(Plan { level, instances, rules })
+        let rules: Vec<_> = rules.iter().map(|id| Request::of(id).placed(format!("rules {id}"))).collect();
+        let entities = level.as_deref().filter(|_| settings.entities).map(|level| self.bound_entities(level));
+        let entities = entities.unwrap_or_default();
+        let keys =
+            instances.iter().chain(&rules).chain(&entities).filter_map(|it| it.recipe.placement.clone()).collect();
+        Ok(Plan { level, instances, rules, entities, keys })
     }
 
-    fn plan_map(
-        &self,
-        map: &str,
-        geometry: &mut Geometry,
-    ) -> Result<(Vec<Request>, Option<Arc<Level>>), Diagnostic> {
+    fn plan_map(&self, map: &str, geometry: &mut Geometry) -> Result<(Vec<Request>, Option<Arc<Level>>), Diagnostic> {
         let (files, path) = (&self.catalog.library.files, Path::new(map));
         let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default();
         let name = if extension == "xml" { path.file_stem().unwrap_or_default().to_string_lossy() } else { map.into() };
         if let Some(world) = self.catalog.definitions.world(&name) {
             let request = |it: &brushfire_content::Instance| Request {
                 name: it.name.as_deref().map(Arc::from),
-                ..placed(Request::of(&it.actor.id), format!("instance {}", it.actor.id))
+                ..Request::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
             };
             let forms = world.instances.iter().filter_map(|it| self.catalog.form(&it.actor.id));
             let maps = forms.filter_map(|form| form.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
@@ -77,7 +87,7 @@ impl Host {
         let physics = BTreeMap::from([mesh.clone(), ("Shape".into(), Value::Text("BSP".into()))]);
         let overrides = [(Physics::NAME.into(), Some(physics)), (Mesh::NAME.into(), Some([mesh].into()))].into();
         let request = Request { recipe: Recipe { overrides, ..Recipe::default() }, ..Request::default() };
-        Ok((vec![placed(request, "map".into())], Some(level)))
+        Ok((vec![request.placed("map".into())], Some(level)))
     }
 
     pub(super) fn mode(&self, settings: &Match) -> Result<Option<Arc<str>>, String> {
@@ -98,7 +108,7 @@ impl Host {
     }
 
     /// Players name rules by id, or by the last part of it.
-    fn find_rules(&self, role: Role, name: &str) -> Result<Arc<str>, String> {
+    pub(super) fn find_rules(&self, role: Role, name: &str) -> Result<Arc<str>, String> {
         let ids: Vec<_> = self.catalog.rules(role).into_iter().map(|it| it.0).collect();
         fn short(id: &str) -> &str {
             id.rsplit(['/', ':']).next().unwrap_or(id)
@@ -109,82 +119,30 @@ impl Host {
     }
 
     pub(super) fn place(&self, plan: Plan) {
-        let with_entities = self.world.borrow().settings().entities;
-        let entities = plan.level.as_deref().filter(|_| with_entities).map(|level| self.bound_entities(level));
-        let entities = entities.unwrap_or_default();
-        let rules: Vec<_> = plan.rules.iter().map(|id| placed(Request::of(id), format!("rules {id}"))).collect();
-        let requests = plan.instances.iter().chain(&rules).chain(&entities);
-        let wanted: BTreeSet<_> = requests.filter_map(|request| request.recipe.placement.clone()).collect();
-
+        let Plan { level, instances, rules, entities, keys } = plan;
+        level.inspect(|level| migration::rekey_entities(&mut self.world.borrow_mut(), level, &entities));
         let is_stale =
-            |live: &&crate::Live| live.actor.recipe.placement.as_ref().is_some_and(|key| !wanted.contains(key));
+            |live: &&crate::Live| live.actor.recipe.placement.as_ref().is_some_and(|key| !keys.contains(key));
         let stale: Vec<_> = self.world.borrow().actors().filter(is_stale).map(|live| live.id).collect();
-        stale.into_iter().for_each(|id| self.remove(id));
+        self.set_aside(&stale);
 
-        let known = std::mem::replace(&mut self.world.borrow_mut().header.placed, wanted);
+        let known = {
+            let mut world = self.world.borrow_mut();
+            // What is dormant comes back as it was, and must not be placed a second time.
+            let dormant: Vec<_> = world.dormant.iter().filter_map(|it| it.actor.recipe.placement.clone()).collect();
+            std::mem::replace(&mut world.header.placed, keys.into_iter().chain(dormant).collect())
+        };
         let is_new = |request: &Request| request.recipe.placement.as_ref().is_some_and(|key| !known.contains(key));
         let create = |request: Request| self.or_report(self.create(request));
         // Everything exists before its hooks run, so that they find their targets. The rules alone start early,
         // to have their say about each entity.
-        let mut waiting: Vec<ActorId> = plan.instances.into_iter().filter(is_new).filter_map(create).collect();
+        let mut waiting: Vec<ActorId> = instances.into_iter().filter(is_new).filter_map(create).collect();
         let rules: Vec<_> = rules.into_iter().filter(is_new).filter_map(create).collect();
         rules.into_iter().for_each(|id| self.start(id));
         let entities = entities.into_iter().filter(is_new).filter_map(|request| self.or_report(self.vet(request))?);
         waiting.extend(entities.filter_map(create));
         waiting.into_iter().for_each(|id| self.start(id));
         self.report_shapes();
-    }
-
-    fn bound_entities(&self, level: &Level) -> Vec<Request> {
-        let mut digest = xxhash_rust::xxh3::Xxh3::new();
-        for (key, value) in level.bsp.entities.iter().flat_map(|entity| &entity.pairs) {
-            digest.update(format!("{key:?}{value:?}").as_bytes());
-        }
-        let request = |entity: &Entity| {
-            let classname = entity.get("classname")?.to_lowercase();
-            let id = &self.catalog.definitions.by_classname(&classname)?.id;
-            Some(placed(entity_request(entity, id), format!("entity {:x} {classname} {id}", digest.digest())))
-        };
-        level.bsp.entities.iter().filter_map(request).collect()
-    }
-
-    /// Lets scripts leave an entity out, or put another actor in its place.
-    fn vet(&self, mut request: Request) -> Result<Option<Request>> {
-        let lua = self.lua();
-        let keys = lua.create_table_from(request.recipe.keys.iter().flat_map(|keys| keys.iter().cloned()))?;
-        let event = lua.create_table()?;
-        event.raw_set("classname", keys.raw_get::<String>("classname")?.to_lowercase())?;
-        event.raw_set("definition", request.recipe.definition.as_deref())?;
-        event.raw_set("keys", keys)?;
-        if !self.poll("map_entity", &event) {
-            return Ok(None);
-        }
-        let name: Name = take(lua, ("definition", event.raw_get("definition")?))?;
-        request.recipe.definition = Some(self.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id.clone());
-        Ok(Some(request))
-    }
-}
-
-fn placed(mut request: Request, key: String) -> Request {
-    request.recipe.placement = Some(key.into());
-    request
-}
-
-fn entity_request(entity: &Entity, definition: &Arc<str>) -> Request {
-    let numbers = |key| -> Option<Vec3> {
-        let mut numbers = entity.get(key)?.split_whitespace().map(|number| number.parse().unwrap_or(0.0));
-        Some(Vec3::from_array(std::array::from_fn(|_| numbers.next().unwrap_or(0.0)))).filter(|it| is_sane(*it))
-    };
-    // On a brush model, the angle is the way that it moves and not how it is turned.
-    let is_brush_model = entity.get("model").is_some_and(|model| model.starts_with('*'));
-    let angles = numbers("angles").or(numbers("angle").map(|angle| Vec3::new(0.0, angle.x, 0.0)));
-    let mut request = Request::of(definition);
-    request.recipe.keys =
-        Some(Arc::new(entity.pairs.iter().map(|(key, value)| (key.to_lowercase(), value.clone())).collect()));
-    Request {
-        position: Some(numbers("origin").unwrap_or_default()),
-        angles: angles.filter(|_| !is_brush_model),
-        name: entity.get("targetname").map(Arc::from),
-        ..request
+        self.anticipation.set(self.anticipation.get().and(Some(SETTLING_TICKS)));
     }
 }

@@ -1,11 +1,13 @@
 //! Players: joining, and obeying commands. It makes no difference who sends them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use mlua::{IntoLua, Result};
 
 use super::{Host, Request};
 use crate::script::refuse;
-use crate::{ActorId, Command, Input, Pilot, limits};
+use crate::{ActorId, Command, Input, Match, Pilot, limits};
 
 /// Orders that one player may have waiting for a tick.
 const MOST_ORDERS: usize = 64;
@@ -17,14 +19,7 @@ impl Host {
         if self.world.borrow().players().len() >= limits::PLAYERS {
             return refuse(format!("a match can have at most {} players", limits::PLAYERS));
         }
-        let Some(mode) = self.mode(&settings).or_else(refuse)? else { return refuse("no mod has a default mode") };
-        let rules = self.catalog.form(&mode).and_then(|form| form.rules());
-        let Some(definition) = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player }) else {
-            return refuse(format!(
-                "the RulesComponent of {mode} names no `{}`",
-                if is_bot { "bot" } else { "player" }
-            ));
-        };
+        let definition = self.player_definition(&settings, is_bot).or_else(refuse)?;
         let (position, angles) = place.unzip();
         let name = Some(name[..name.floor_char_boundary(limits::NAME_BYTES)].into());
         let id = self.create(Request { position, angles, name, ..Request::of(&definition) })?;
@@ -41,6 +36,15 @@ impl Host {
         self.start(id);
         self.announce("joined", id, &[("placed", place.is_some())]);
         Ok(id)
+    }
+
+    /// What the mode makes its players or its bots of.
+    pub(super) fn player_definition(&self, settings: &Match, is_bot: bool) -> std::result::Result<Arc<str>, String> {
+        let mode = self.mode(settings)?.ok_or("no mod has a default mode")?;
+        let rules = self.catalog.form(&mode).and_then(|form| form.rules());
+        let definition = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player });
+        definition
+            .ok_or_else(|| format!("the RulesComponent of {mode} names no `{}`", if is_bot { "bot" } else { "player" }))
     }
 
     /// Has the mode find a place for a player who is in the match already.

@@ -57,7 +57,13 @@ impl Host {
     }
 
     /// A map or terrain that no longer loads would drop everyone into the void.
-    fn keep_ground(&self, old: &Self, live: &Live, next: Option<&Form>, geometry: &mut Geometry) -> Result<(), Diagnostic> {
+    fn keep_ground(
+        &self,
+        old: &Self,
+        live: &Live,
+        next: Option<&Form>,
+        geometry: &mut Geometry,
+    ) -> Result<(), Diagnostic> {
         match next.filter(|_| old.world.borrow().is_ground_plan(live.id.slot)) {
             Some(form) => geometry.load_ground(&self.catalog.library.files, form),
             None => Ok(()),

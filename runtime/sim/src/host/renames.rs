@@ -107,7 +107,9 @@ impl Renames {
         match data {
             Data::Text(text) => self.rename(text),
             Data::SharedText(text) => self.rename_in(text),
-            Data::Table(fields) => fields.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|it| self.rename_in(it)),
+            Data::Table(fields) => {
+                fields.iter_mut().flat_map(|(key, value)| [key, value]).for_each(|it| self.rename_in(it))
+            }
             _ => {}
         }
     }
@@ -123,7 +125,11 @@ impl Renames {
         let used: FxHashSet<_> = snapshot.records.iter().filter_map(|it| it.actor.recipe.definition.as_ref()).collect();
         self.0.iter().filter(move |(_, id)| used.contains(id)).filter_map(|(old, id)| {
             let source = &new.actor(id).filter(|it| !it.is_instance())?.source;
-            Some(Diagnostic::new(Severity::Warning, source, format!("`{old}` is gone, so its actors carry on as `{id}`")))
+            Some(Diagnostic::new(
+                Severity::Warning,
+                source,
+                format!("`{old}` is gone, so its actors carry on as `{id}`"),
+            ))
         })
     }
 }

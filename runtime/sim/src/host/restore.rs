@@ -151,7 +151,8 @@ impl Host {
             running.ticking = !running.resting && behaviour.tick.is_some();
             for timer in running.timers.extract_if(.., |timer| behaviour.hook(&timer.hook).is_none()) {
                 let (name, hook) = (&behaviour.name, &timer.hook);
-                let message = format!("{name} no longer has the hook `{hook}`, so its timers are dropped until it does");
+                let message =
+                    format!("{name} no longer has the hook `{hook}`, so its timers are dropped until it does");
                 self.report_on(component.index, Severity::Warning, hook, message);
                 orphans.push(OrphanedTimer { actor: id, behaviour: name.clone(), timer });
             }
@@ -168,5 +169,7 @@ impl Host {
 fn unstarted_among_started(live: &Live) -> impl Iterator<Item = (ActorId, usize)> {
     let is_under_way = live.actor.behaviours.iter().any(|running| running.started);
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
-    behaviours.filter(move |(it, _)| is_under_way && !it.started && !it.suspended).map(|(_, it)| (live.id, it.component))
+    behaviours
+        .filter(move |(it, _)| is_under_way && !it.started && !it.suspended)
+        .map(|(_, it)| (live.id, it.component))
 }

@@ -11,6 +11,7 @@ use crate::form::{Recipe, native};
 use crate::natives::Transform;
 use crate::orientation::angles_of_axes;
 use crate::script::refuse;
+use crate::world::text_bytes;
 use crate::{Actor, ActorId, Attachment, Form, Live, limits};
 
 #[derive(Default)]
@@ -42,7 +43,8 @@ impl Host {
         let Some(form) = Form::build(&self.catalog, &request.recipe) else {
             return refuse(format!("there is no actor `{}`", request.recipe.definition.unwrap_or_default()));
         };
-        self.check_memory(form.overridden_bytes)?;
+        let tag = request.parent.as_ref().and_then(|parent| parent.tag.as_deref());
+        self.check_memory(form.overridden_bytes + text_bytes(request.name.as_deref()) + text_bytes(tag))?;
         self.check_room(&form)?;
         let mut world = self.world.borrow_mut();
         if let Some(parent) = &request.parent {
@@ -156,7 +158,8 @@ impl Host {
     pub(super) fn finish_dropped(&self, id: ActorId, component: usize) {
         const HOOK: &str = "behaviour_dropping";
         // What hears it may drop the same behaviour again.
-        let is_it = |it: &Frame| self.behaviour(it.component).and_then(|behaviour| behaviour.hook(HOOK)) == Some(it.hook);
+        let is_it =
+            |it: &Frame| self.behaviour(it.component).and_then(|behaviour| behaviour.hook(HOOK)) == Some(it.hook);
         if !self.frames.borrow().iter().any(|frame| frame.actor == id && is_it(frame)) {
             self.announce_change(id, component, HOOK);
         }

@@ -1,4 +1,4 @@
-//! Asks the scripts what navigation should know of, the first time that it is needed.
+//! Asks the scripts what navigation should know of, and has its graph ready before it is needed.
 
 use std::sync::Arc;
 
@@ -8,32 +8,85 @@ use mlua::{Result, Table};
 use super::Host;
 use crate::catalog::unknown;
 use crate::script::{Name, Vector, options, refuse, take, take_vector};
-use crate::world::{Chart, Feature};
-use crate::{ActorId, limits};
+use crate::world::{Chart, Feature, NextChart};
+use crate::{ActorId, limits, rotation};
 
 /// Building takes far longer than a tick, so requests for a new survey wait until the last is this many ticks old.
 const TICKS_BETWEEN_SURVEYS: u64 = 625;
+/// The time that a new graph gets, by the size of the old one. It is several times what a build takes.
+const LEAST_BUILD_TICKS: u64 = 25;
+const NODES_PER_BUILD_TICK: usize = 50;
 const KINDS: [&str; 5] = ["solid", "lift", "hazard", "launch", "teleport"];
 
 impl Host {
     pub fn navigation(&self) -> Result<Arc<Navigation>> {
-        let (kept, subject) = {
-            let world = self.world.borrow();
-            let is_due = |chart: &Chart| chart.outdated && world.tick() >= chart.drawn_at + TICKS_BETWEEN_SURVEYS;
-            let current = world.header.chart.as_ref().filter(|chart| !is_due(chart));
-            if let Some(navigation) = world.navigation().filter(|_| current.is_some()) {
-                return Ok(navigation.clone());
-            }
-            let subject = world.chart_subject();
-            (current.filter(|chart| chart.subject == subject).cloned(), subject)
-        };
-        let chart = match kept {
-            Some(chart) => chart,
-            None => Arc::new(self.survey(subject)?),
-        };
+        let in_use = self.world.borrow().navigation().cloned();
+        let in_use = in_use.map_or_else(|| self.first_navigation(), Ok)?;
         let mut world = self.world.borrow_mut();
-        world.header.chart = Some(chart.clone());
-        Ok(world.derive_navigation(&chart))
+        let tick = world.tick();
+        if let Some(next) = world.header.next_chart.take_if(|next| next.due <= tick) {
+            return Ok(world.use_chart(next.chart));
+        }
+        let is_due = |chart: &Arc<Chart>| chart.outdated && tick >= chart.drawn_at + TICKS_BETWEEN_SURVEYS;
+        if world.header.next_chart.is_none() && world.header.chart.as_ref().is_some_and(is_due) {
+            drop(world);
+            self.start_next_chart(&in_use)?;
+        }
+        Ok(in_use)
+    }
+
+    /// In this world, which may be one that was restored or reloaded.
+    fn first_navigation(&self) -> Result<Arc<Navigation>> {
+        let mut world = self.world.borrow_mut();
+        let (subject, chart) = (world.chart_subject(), world.header.chart.clone());
+        world.header.next_chart.take_if(|next| next.chart.subject != subject);
+        let next = world.header.next_chart.clone();
+        next.as_ref().inspect(|next| world.graph_of(&next.chart).start());
+        if let Some(chart) = chart.clone().filter(|chart| chart.subject == subject) {
+            return Ok(world.use_chart(chart));
+        }
+        let earlier = chart.and_then(|chart| world.keep_using(&chart));
+        drop(world);
+        match (earlier, next) {
+            (Some(earlier), Some(_)) => Ok(earlier),
+            (Some(earlier), None) => self.start_next_chart(&earlier).map(|()| earlier),
+            (None, next) => {
+                let chart = next.map_or_else(|| self.survey(subject).map(Arc::new), |next| Ok(next.chart))?;
+                Ok(self.world.borrow_mut().use_chart(chart))
+            }
+        }
+    }
+
+    fn start_next_chart(&self, in_use: &Navigation) -> Result<()> {
+        let subject = self.world.borrow().chart_subject();
+        let chart = Arc::new(self.survey(subject)?);
+        let mut world = self.world.borrow_mut();
+        world.graph_of(&chart).start();
+        let due = world.tick() + LEAST_BUILD_TICKS + (in_use.node_count() / NODES_PER_BUILD_TICK) as u64;
+        world.header.next_chart = Some(NextChart { chart, due });
+        Ok(())
+    }
+
+    /// Starts to build the graph that a script would get if it asked now. The hooks that it asks run on copies of
+    /// their state, and their writes are dropped, so the match goes on as it would have.
+    pub(super) fn anticipate_navigation(&self) {
+        let (header, subject) = {
+            let mut world = self.world.borrow_mut();
+            if world.header.chart.is_some() {
+                return;
+            }
+            world.alone = Some(ActorId { slot: u32::MAX, generation: 0 });
+            (world.header.clone(), world.chart_subject())
+        };
+        let had_audience = std::mem::take(&mut self.outbox.borrow_mut().has_audience);
+        self.improvising.set(true);
+        let chart = self.or_report(self.survey(subject));
+        self.improvising.set(false);
+        self.outbox.borrow_mut().has_audience = had_audience;
+        let mut world = self.world.borrow_mut();
+        world.sweep();
+        (world.alone, world.header) = (None, header);
+        chart.filter(|chart| !chart.places.is_empty()).inspect(|chart| world.graph_of(chart).start());
     }
 
     fn survey(&self, subject: u64) -> Result<Chart> {
@@ -59,8 +112,8 @@ impl Host {
     /// `None` if the actor has no shape just now.
     fn feature(&self, table: &Table) -> Result<Option<Feature>> {
         let lua = self.lua();
-        let [actor, kind, position, to, velocity] =
-            options(Some(table), ["actor", "kind", "position", "to", "velocity"])?;
+        let [actor, kind, position, angles, to, velocity] =
+            options(Some(table), ["actor", "kind", "position", "angles", "to", "velocity"])?;
         let (actor, kind) = (take::<ActorId>(lua, actor)?, take::<Name>(lua, kind)?);
         let position = take_vector(lua, position)?;
         let world = self.world.borrow();
@@ -76,6 +129,6 @@ impl Host {
             },
             _ => return refuse(unknown("kind of feature", &kind, KINDS)),
         };
-        Ok(Some(Feature::new(collider, position, role)))
+        Ok(Some(Feature::new(collider, position, take_vector(lua, angles)?.map(rotation), role)))
     }
 }

@@ -1,6 +1,6 @@
 //! The order of a tick.
 
-use mlua::{IntoLua, Value};
+use mlua::Value;
 
 use super::{Frame, Host};
 use crate::script::Series;
@@ -10,6 +10,9 @@ use crate::{ActorId, TICK_SECONDS, World, limits};
 impl Host {
     pub fn tick(&self) {
         self.sweep();
+        if self.anticipation.replace(self.anticipation.get().map(|ticks| ticks.saturating_sub(1))) == Some(1) {
+            self.anticipate_navigation();
+        }
         self.spawns.set(0);
         self.portrayed.take();
         self.messages.drop_guards();
@@ -50,30 +53,6 @@ impl Host {
         match world.alone {
             Some(player) => world.family(player).into_iter().filter(|id| set(&world).contains(id.slot)).collect(),
             None => world.members(set(&world)),
-        }
-    }
-
-    fn fire_timers(&self) {
-        let alone = self.world.borrow().alone.is_some();
-        let may_run =
-            |component| self.behaviour(component).is_some_and(|it| !it.stopped.get() && (it.predicted || !alone));
-        loop {
-            let Some((due, id)) = self.world.borrow_mut().next_appointment(may_run) else { break };
-            self.fire_timers_of(id, due, may_run);
-            if self.world.borrow().has_expired(id) {
-                self.remove(id);
-            }
-        }
-    }
-
-    pub(super) fn fire_timers_of(&self, id: ActorId, until: u64, may_run: impl Fn(usize) -> bool) {
-        loop {
-            let Some((component, timer)) = self.world.borrow_mut().take_timer(id, until, &may_run) else { break };
-            let Some(hook) = self.behaviour(component).and_then(|it| it.hook(&timer.hook)) else { continue };
-            let Some(data) = self.or_report(timer.data.data.into_lua(self.lua())) else { continue };
-            self.timer_due.set(Some(timer.due));
-            self.call(id, component, hook, &[data]);
-            self.timer_due.set(None);
         }
     }
 

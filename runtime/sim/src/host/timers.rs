@@ -13,6 +13,8 @@ use crate::world::Timer;
 #[derive(Clone, Copy)]
 pub(crate) struct Firing {
     pub due: u64,
+    /// The actor, the component and the hook.
+    pub hook: (ActorId, usize, usize),
     pub has_failed: bool,
 }
 
@@ -45,14 +47,15 @@ impl Host {
         let identity = |timer: &Timer| (timer.due, Arc::as_ptr(&timer.hook));
         let mut earlier: SmallVec<[_; 4]> = self.world.borrow().timers(id, component).iter().map(identity).collect();
 
-        self.firing.set(Some(Firing { due: timer.due, has_failed: false }));
+        self.firing.set(Some(Firing { due: timer.due, hook: (id, component, hook), has_failed: false }));
         self.call(id, component, hook, &[data]);
         if !self.firing.take().is_some_and(|firing| firing.has_failed) {
             return;
         }
         self.world.borrow_mut().rework(id, |live| {
             let Some(running) = live.running(component).filter(|running| running.started) else { return };
-            let mut take = |timer: &Timer| earlier.iter().position(|it| *it == identity(timer)).map(|at| earlier.remove(at));
+            let mut take =
+                |timer: &Timer| earlier.iter().position(|it| *it == identity(timer)).map(|at| earlier.remove(at));
             running.timers.retain(|timer| take(timer).is_some());
             if timer.period.is_none() {
                 running.timers.insert(0, timer);

@@ -3,7 +3,7 @@
 
 use super::{Autopilot, Host};
 use crate::world::{Binding, Running};
-use crate::{ActorId, Data, Input, Live};
+use crate::{ActorId, Input, Live};
 
 /// What the server's snapshots know nothing of.
 pub(crate) struct Understudy {
@@ -70,11 +70,11 @@ impl Host {
             let live = world.get(player)?;
             (world.settings().clone(), live.form.clone(), Input::facing_as(&live.actor))
         };
-        let bot = self.catalog.form(&self.catalog.form(&self.mode(&settings).ok()??)?.rules()?.bot?)?;
+        let bot = self.catalog.form(&self.player_definition(&settings, true).ok()?)?;
         let extra = bot.components.iter().filter(|component| own_form.component(&[component.index]).is_none());
         let behaviours = extra.filter_map(|component| {
             let behaviour = self.behaviour(component.index)?;
-            Some((behaviour.fresh(), self.or_report(self.bind(player, component, behaviour, &Data::Nil))?))
+            Some((behaviour.fresh(), self.or_report(self.bind(player, component, behaviour, None))?))
         });
         Some(Understudy { behaviours: behaviours.collect(), autopilot: None, input, random: player.slot.into() })
     }

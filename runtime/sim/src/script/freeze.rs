@@ -63,7 +63,9 @@ impl<'a> Freezer<'a> {
         loop {
             match pending.raw_pop()? {
                 Value::Table(table) => {
-                    table.for_each(|key: Value, value: Value| self.reach(key, &pending).and(self.reach(value, &pending)))?;
+                    table.for_each(|key: Value, value: Value| {
+                        self.reach(key, &pending).and(self.reach(value, &pending))
+                    })?;
                     self.reach(table.metatable().map_or(Value::Nil, Value::Table), &pending)?;
                     table.set_readonly(true);
                 }

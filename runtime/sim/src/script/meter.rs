@@ -198,14 +198,17 @@ unsafe extern "C-unwind" fn allocated_in_view(
 #[unsafe(no_mangle)]
 unsafe extern "C" fn brushfire_compare_long(a: *const u8, b: *const u8, length: usize, caller: *const c_char) -> c_int {
     // SAFETY: these are `memcmp`'s arguments, and a function's name.
-    let (a, b, caller) =
-        unsafe { (std::slice::from_raw_parts(a, length), std::slice::from_raw_parts(b, length), CStr::from_ptr(caller)) };
+    let (a, b, caller) = unsafe {
+        (std::slice::from_raw_parts(a, length), std::slice::from_raw_parts(b, length), CStr::from_ptr(caller))
+    };
     let pieces = |text| <[u8]>::chunks(text, BYTES_COMPARED_PER_STEP);
     let difference = pieces(a).zip(pieces(b)).enumerate().find(|(_, (a, b))| a != b);
     // Luau keeps one copy of each string, and whether it still has one depends on the garbage collector. So to find one
     // costs just what it would have cost to make.
     charge(match (caller.to_bytes(), difference) {
-        (b"luaS_newlstr", None) if length + STRING_OVERHEAD > FREE_ALLOCATION => (length + STRING_OVERHEAD) / BYTES_PER_STEP,
+        (b"luaS_newlstr", None) if length + STRING_OVERHEAD > FREE_ALLOCATION => {
+            (length + STRING_OVERHEAD) / BYTES_PER_STEP
+        }
         (b"luaS_newlstr" | b"luaS_buffinish", _) => 0,
         (_, Some((alike, _))) => alike,
         (_, None) => length / BYTES_COMPARED_PER_STEP,

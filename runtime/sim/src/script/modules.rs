@@ -71,7 +71,13 @@ impl Sandbox {
         self.load(&script.file, script.bytecode.wait(), globals)
     }
 
-    pub fn compile_text(&self, file: &Arc<str>, text: &str, outline: &Outline, globals: &Table) -> std::result::Result<Function, Fault> {
+    pub fn compile_text(
+        &self,
+        file: &Arc<str>,
+        text: &str,
+        outline: &Outline,
+        globals: &Table,
+    ) -> std::result::Result<Function, Fault> {
         self.load(file, &bytecode_of(file, text, outline)?, globals)
     }
 
@@ -180,7 +186,8 @@ impl Sandbox {
         let (path, scripts) = (path.strip_suffix(".lua").unwrap_or(&path), &mods[owner].scripts);
         // Plain Lua writes `a.b` for `a/b`, and takes a folder's `init` for the folder.
         let slashed = path.replace('.', "/");
-        let mut files = [path, &slashed].into_iter().flat_map(|it| ["", "/init"].map(|end| format!("scripts/{it}{end}.lua")));
+        let mut files =
+            [path, &slashed].into_iter().flat_map(|it| ["", "/init"].map(|end| format!("scripts/{it}{end}.lua")));
         let Some(index) = files.find_map(|file| scripts.binary_search_by(|script| script.path.cmp(&file)).ok()) else {
             let mut modules = self.modules.borrow_mut();
             let names = modules.names.entry(owner);

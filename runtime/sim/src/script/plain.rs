@@ -10,6 +10,7 @@ use glam::Vec3;
 use mlua::{IntoLua, Lua, Result, Table, Value, WeakLua};
 use rustc_hash::FxHashMap;
 
+use super::standard::has_own_metatable;
 use super::{Vector, describe, refuse};
 use crate::{ActorId, Data, limits};
 
@@ -110,7 +111,9 @@ impl Walk<'_> {
             if !self.has_room(node) {
                 return refuse("");
             }
-            let key = self.scalar(&key).unwrap_or_else(|it| self.leave_out(Some(node), None, &format!("has a key that {it}")));
+            let key = self
+                .scalar(&key)
+                .unwrap_or_else(|it| self.leave_out(Some(node), None, &format!("has a key that {it}")));
             if key != Data::Nil {
                 let value = self.read(value).unwrap_or_else(|it| self.leave_out(Some(node), Some(&key), &it));
                 fields.push((key, value));
@@ -136,7 +139,7 @@ impl Walk<'_> {
     /// A table or a long string comes back as `SameTable` with its place in `found`, for [`Self::number`].
     fn read(&mut self, value: Value) -> std::result::Result<Data, String> {
         match &value {
-            Value::Table(table) if table.has_metatable() => return Err("is a table with a metatable".into()),
+            Value::Table(table) if has_own_metatable(table) => return Err("is a table with a metatable".into()),
             Value::Table(_) => {}
             Value::String(text) if self.copier.texts.is_some() && text.as_bytes().len() >= TEXT_PER_VALUE => {}
             _ => return self.scalar(&value),
@@ -154,7 +157,11 @@ impl Walk<'_> {
             let texts = self.copier.texts.get_or_insert_default();
             let next = texts.len() as u32;
             let number = *texts.entry(value.to_pointer()).or_insert(next);
-            return Ok(if number == next { Data::SharedText(self.scalar(&value)?.into()) } else { Data::SameText(number) });
+            return Ok(if number == next {
+                Data::SharedText(self.scalar(&value)?.into())
+            } else {
+                Data::SameText(number)
+            });
         };
         if let Some(&number) = self.copier.tables.get(&table.to_pointer()) {
             return Ok(Data::SameTable(number));
@@ -219,7 +226,8 @@ impl Walk<'_> {
     /// The start of the way to a table, or to one of its fields.
     fn path(&self, node: Option<usize>, key: Option<&Data>) -> String {
         let holders = std::iter::successors(node.and_then(|it| self.nodes[it].parent), |it| self.nodes[it.0].parent);
-        let keys: Vec<_> = key.into_iter().chain(holders.map(|(node, field)| &self.nodes[node].fields[field].0)).collect();
+        let keys: Vec<_> =
+            key.into_iter().chain(holders.map(|(node, field)| &self.nodes[node].fields[field].0)).collect();
         let step = |key: &Data| if let Data::Text(name) = key { format!(".{name}") } else { format!("[{key}]") };
         std::iter::once(self.name.to_owned()).chain(keys.into_iter().rev().take(8).map(step)).collect()
     }

@@ -15,7 +15,8 @@ impl Sim {
         if let Some(mode) = settings.mode.take_if(|it| lacks(Match { mode: Some(it.clone()), ..Match::default() })) {
             changes.push(format!("the default mode takes the place of `{mode}`"));
         }
-        let lost = settings.mutators.extract_if(.., |it| lacks(Match { mutators: vec![it.clone()], ..Match::default() }));
+        let lost =
+            settings.mutators.extract_if(.., |it| lacks(Match { mutators: vec![it.clone()], ..Match::default() }));
         changes.extend(lost.map(|mutator| format!("the mutator `{mutator}` is off")));
         let lost_map = settings.map.take_if(|it| lacks(Match { map: Some(it.clone()), ..Match::default() }));
         if let Some(map) = &lost_map {

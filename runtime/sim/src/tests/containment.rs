@@ -60,7 +60,7 @@ fn a_thousand_overruns_leave_the_vm_sound() {
 
 #[test]
 fn many_actors_that_each_keep_to_the_budget_cannot_stall_a_tick() {
-    let code = "local BIG = table.create(1e6, 1) function Probe:tick() for _ = 1, 16 do table.find(BIG, 1) end print('ran') end";
+    let code = "local BIG = table.create(1e6, 1) function Probe:tick() for _ = 1, 32 do table.find(BIG, 2) end print('ran') end";
     let mut sim = Mods::probe(code).start();
     sim.lua("for _ = 1, 1000 do world.spawn('a:probe') end");
     sim.run(2);

@@ -88,7 +88,9 @@ fn actors_come_back_with_their_file_and_what_they_carried() {
     let mods = Mods::probe(&format!("{CHAIN} function Probe:removed() print('removed') end"));
     mods.write("a/actors/turret.xml", "<Actor><Probe size='2'/></Actor>");
     let mut sim = mods.start_probe();
-    sim.probe("local it = world.spawn('a:turret') me:state('Probe').turret = it world.spawn('a:probe', { parent = it })");
+    sim.probe(
+        "local it = world.spawn('a:turret') me:state('Probe').turret = it world.spawn('a:probe', { parent = it })",
+    );
     sim.run(25);
     let hash = sim.hash();
 
@@ -187,11 +189,15 @@ fn a_behaviour_that_joins_or_leaves_a_held_weapon_is_equipped_or_holstered() {
     let mut sim = mods.start_on("oa_dm1");
     sim.join("probe").unwrap();
     let humming = "me:child('a:gun'):has('AudioComponent')";
-    for (edit, heard, hums) in [("<Laser/><Hum remove='true'/>", ["equip", "ready"], "false"), ("", ["lower", "holster"], "true")] {
+    for (edit, heard, hums) in
+        [("<Laser/><Hum remove='true'/>", ["equip", "ready"], "false"), ("", ["lower", "holster"], "true")]
+    {
         mods.write("a/actors/gun.xml", &gun(edit));
         mods.reload(&mut sim);
         assert_eq!((sim.printed(), sim.probe(humming)), (heard.map(String::from).into(), hums.into()));
     }
-    sim.probe("me:child('a:gun'):add('Laser') me:child('a:gun'):drop('Laser') me:child('base:weapons/gauntlet'):add('Laser')");
+    sim.probe(
+        "me:child('a:gun'):add('Laser') me:child('a:gun'):drop('Laser') me:child('base:weapons/gauntlet'):add('Laser')",
+    );
     assert_eq!(sim.printed(), ["equip", "ready", "lower", "holster"]);
 }

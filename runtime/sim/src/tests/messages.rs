@@ -58,7 +58,7 @@ fn a_subscriber_that_spoils_a_blow_is_the_one_to_fail() {
         let mut sim = duel(&format!("Probe:subscribe('{event}', 50)\nfunction Probe:{event}(blow) blow.{harm} end"));
         sim.lua("rules:send('deal', two, { amount = 500, attacker = one })");
         assert_one(&sim.problems(), &["probe.lua:3: this hook spoilt", &format!("Probe:{event}")]);
-        assert_eq!(sim.lua("two.movement, one:tally('frags')"), "\"dead\"\t1", "{event}");
+        assert_eq!(sim.lua("two.movement, one:tally('frags')"), "dead\t1", "{event}");
     }
 }
 
@@ -74,7 +74,7 @@ fn one_false_is_a_veto_in_any_order() {
         );
         sim.lua("both(rules) two:send('spectate') two:send('try_respawn')");
         sim.run(5);
-        assert_eq!(sim.lua("rocket.alive, kit.alive, two.movement"), "true\ttrue\t\"noclip\"");
+        assert_eq!(sim.lua("rocket.alive, kit.alive, two.movement"), "true\ttrue\tnoclip");
         // With these, it is one true that counts.
         assert_eq!(sim.lua("both(world.spawn('base:pickups/health/small')):send('hand_to', one)"), "true");
         assert_eq!(sim.problems(), [""; 0]);

@@ -1,6 +1,5 @@
-//! What navigation is derived from, as plain data, and the cache of what it gives.
+//! What navigation is derived from, as plain data.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use brushfire_physics::movement::Tuning;
@@ -10,8 +9,10 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::World;
+use super::graphs::GraphBuild;
 use crate::TICK_SECONDS;
 use crate::natives::Movement;
+use crate::snapshot::digest;
 
 /// The scripts' answers to a `survey`. Navigation depends on nothing else that changes, so a restored world has the
 /// same, however its doors and lifts stand by then.
@@ -26,6 +27,21 @@ pub(crate) struct Chart {
     pub features: Vec<Feature>,
 }
 
+impl Chart {
+    /// The same for two that give the same graph.
+    pub fn key(&self) -> u64 {
+        digest(&(self.subject, &self.places, &self.features))
+    }
+}
+
+/// A chart whose graph is being built, while the last one stays in use.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct NextChart {
+    pub chart: Arc<Chart>,
+    /// The tick in which it takes over. It does not depend on when the build ends, so the match stays repeatable.
+    pub due: u64,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Feature {
     /// A brush model of the level; without one, `bounds` is the shape.
@@ -37,11 +53,12 @@ pub(crate) struct Feature {
 }
 
 impl Feature {
-    pub fn new(collider: &Collider, position: Option<Vec3>, role: Role) -> Self {
+    pub fn new(collider: &Collider, position: Option<Vec3>, rotation: Option<Quat>, role: Role) -> Self {
+        let rotation = rotation.unwrap_or(collider.rotation);
         let (model, rotation) = match collider.shape {
-            Shape::Model(_, model) => (Some(model), collider.rotation),
+            Shape::Model(_, model) => (Some(model), rotation),
             Shape::Box(_) => (None, Quat::IDENTITY),
-            _ => (None, collider.rotation),
+            _ => (None, rotation),
         };
         Self { model, bounds: collider.shape.bounds(), position: position.unwrap_or(collider.position), rotation, role }
     }
@@ -72,8 +89,30 @@ impl World {
         self.bare_layout().fingerprint()
     }
 
-    /// Takes the chart's navigation from memory or from the disk, or else builds it.
-    pub(crate) fn derive_navigation(&mut self, chart: &Chart) -> Arc<Navigation> {
+    /// Puts a chart in use, and waits for its graph if that is not ready.
+    pub(crate) fn use_chart(&mut self, chart: Arc<Chart>) -> Arc<Navigation> {
+        let graph = self.graph_of(&chart).wait();
+        self.header.chart = Some(chart);
+        self.navigation.insert(graph).clone()
+    }
+
+    /// Goes on with the chart's graph although the level has changed, if that graph is still in memory.
+    pub(crate) fn keep_using(&mut self, chart: &Chart) -> Option<Arc<Navigation>> {
+        self.navigation = self.geometry.graphs.get(chart.key()).map(|build| build.wait());
+        self.navigation.clone()
+    }
+
+    pub(crate) fn graph_of(&mut self, chart: &Chart) -> GraphBuild {
+        self.geometry.graphs.get(chart.key()).unwrap_or_else(|| {
+            // One file for each name of a map, so that editing a map does not fill the disk.
+            let file = self.settings().map.as_ref().map(|map| format!("navigation/{:016x}.nav", digest(map)));
+            let build = GraphBuild::new(self.layout(chart), self.catalog.library.cache().clone(), file);
+            self.geometry.graphs.insert(chart.key(), build.clone());
+            build
+        })
+    }
+
+    fn layout(&self, chart: &Chart) -> Layout {
         let mut layout = Layout { seeds: chart.places.clone(), ..self.bare_layout() };
         layout.parts.extend(chart.features.iter().filter_map(|feature| {
             let Feature { model, bounds, position, rotation, role } = *feature;
@@ -83,25 +122,6 @@ impl World {
             };
             Some((Collider { shape, position, rotation, contents }, role))
         }));
-        let remembered = self.geometry.navigation.take().filter(|it| it.fingerprint() == layout.fingerprint());
-        let navigation = remembered.unwrap_or_else(|| Arc::new(load_or_build(&layout, self.cache_file())));
-        self.geometry.navigation = Some(navigation.clone());
-        self.navigation.insert(navigation).clone()
+        layout
     }
-
-    /// One for each name of a map, so that editing a map does not fill the disk.
-    fn cache_file(&self) -> Option<PathBuf> {
-        let name = format!("{:016x}.nav", crate::snapshot::digest(self.settings().map.as_ref()?));
-        Some(self.catalog.library.cache_folder()?.join("navigation").join(name))
-    }
-}
-
-/// The cache only saves time, so a failure to read or write it is no error.
-fn load_or_build(layout: &Layout, file: Option<PathBuf>) -> Navigation {
-    let stored = file.as_ref().and_then(|file| Navigation::from_bytes(&std::fs::read(file).ok()?, layout));
-    stored.unwrap_or_else(|| {
-        let navigation = Navigation::build(layout);
-        file.map(|file| brushfire_content::write_atomically(&file, &navigation.to_bytes()));
-        navigation
-    })
 }

@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files};
+use brushfire_content::{Diagnostic, Files, Severity};
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image::Heightmap;
 use brushfire_physics::bodies::{BodySpec, Pose};
-use brushfire_physics::navigation::Navigation;
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Heightfield, Shape};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::graphs::Graphs;
 use super::{ActorId, Live, World};
 use crate::natives::{self, Blocks, Physics, Terrain};
-use crate::rotation;
+use crate::{Form, rotation};
 
 const MOST_HEIGHTMAP_PIXELS: u32 = Heightfield::LARGEST as u32;
 const CACHED_TERRAINS: usize = 16;
@@ -31,7 +31,7 @@ pub(crate) struct Geometry {
     pub level: Option<Arc<Level>>,
     levels: FxHashMap<Arc<str>, Arc<Level>>,
     terrains: Vec<(Terrain, Option<u64>, Arc<Heightfield>)>,
-    pub(super) navigation: Option<Arc<Navigation>>,
+    pub graphs: Graphs,
     /// Shapes that could not be made, for the host to report.
     pub problems: Vec<(ActorId, String)>,
 }
@@ -84,6 +84,17 @@ impl Geometry {
         self.terrains.truncate(CACHED_TERRAINS - 1);
         self.terrains.insert(0, (terrain.clone(), stamp, field.clone()));
         Ok(Shape::Terrain(field))
+    }
+
+    /// Loads the level or the terrain that an actor of this form is.
+    pub fn load_ground(&mut self, files: &Files, form: &Form) -> Result<(), Diagnostic> {
+        let level = form.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
+        match (&form.look.terrain, level, &form.definition) {
+            (Some(terrain), _, Some(definition)) => (self.terrain(files, terrain).map(drop))
+                .map_err(|problem| Diagnostic::new(Severity::Error, &definition.source, problem)),
+            (_, Some(mesh), _) if !mesh.starts_with('*') => self.load(files, mesh).map(drop),
+            _ => Ok(()),
+        }
     }
 
     /// The actor's shape, and what it is filled with.

@@ -7,6 +7,7 @@ mod crowds;
 mod dormant;
 mod fields;
 mod geometry;
+mod graphs;
 mod huge_pages;
 mod paths;
 mod placing;
@@ -30,8 +31,8 @@ use serde::{Deserialize, Serialize};
 
 pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
 pub(crate) use actor::{Binding, Running, Timer};
-pub(crate) use additions::entry_bytes;
-pub(crate) use chart::{Chart, Feature};
+pub(crate) use additions::{entry_bytes, text_bytes};
+pub(crate) use chart::{Chart, Feature, NextChart};
 pub(crate) use dormant::{Dormant, OrphanedTimer};
 pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
@@ -60,6 +61,8 @@ pub(crate) struct Header {
     pub free: VecDeque<u32>,
     /// Drawn when a script first needs navigation.
     pub chart: Option<Arc<Chart>>,
+    #[serde(default)]
+    pub next_chart: Option<NextChart>,
     #[serde(default)]
     pub orphaned_timers: Vec<OrphanedTimer>,
 }
@@ -280,7 +283,7 @@ impl World {
         let slot = self.header.free.pop_front().unwrap_or_else(|| {
             self.header.generations.push(1);
             huge_pages::lengthen(&mut self.actors, self.header.generations.len());
-            self.actors.len() as u32 - 1
+            self.header.generations.len() as u32 - 1
         });
         ActorId { slot, generation: self.header.generations[slot as usize] }
     }

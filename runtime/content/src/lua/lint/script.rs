@@ -65,19 +65,7 @@ impl<'a> Linter<'a> {
             _ => environment.logic,
         };
         let (classes, locals, hook_starts, reported, findings) = Default::default();
-        Self {
-            environment,
-            api,
-            subject,
-            script,
-            own,
-            overview,
-            classes,
-            locals,
-            hook_starts,
-            reported,
-            findings,
-        }
+        Self { environment, api, subject, script, own, overview, classes, locals, hook_starts, reported, findings }
     }
 
     pub fn finish(mut self) -> Findings {
@@ -314,7 +302,8 @@ impl<'a> Listener<'a> for Linter<'a> {
             }
             Some(local) => drop(self.locals.remove(&local.id)),
             None if self.in_hook(scope) && !self.is_full() => {
-                let hint = did_you_mean(name, scope.names().take(NEAREST_LOCALS)).map(|nearest| format!("did you mean `{nearest}`?"));
+                let hint = did_you_mean(name, scope.names().take(NEAREST_LOCALS))
+                    .map(|nearest| format!("did you mean `{nearest}`?"));
                 let hint = hint.unwrap_or_else(|| "declare it with `local`, or keep it in `self.state`".into());
                 self.error(token, format!("a hook assigns to the global `{name}`, and globals are frozen; {hint}"));
             }

@@ -1,8 +1,8 @@
 //! Splits a script into tokens. It also knows the symbols of other dialects, so that the parser can name them.
 
 const SYMBOLS: [&str; 22] = [
-    "...", "..=", "//=", "..", "//", "==", "~=", "<=", ">=", "::", "->", "+=", "-=", "*=", "/=", "%=", "^=", "!=", "&&",
-    "||", "/*", "++",
+    "...", "..=", "//=", "..", "//", "==", "~=", "<=", ">=", "::", "->", "+=", "-=", "*=", "/=", "%=", "^=", "!=",
+    "&&", "||", "/*", "++",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,10 @@ impl<'a> Token<'a> {
 
 pub(crate) fn is_keyword(word: &str) -> bool {
     matches!(word, "and" | "or" | "not" | "nil" | "true" | "false" | "local" | "function" | "return" | "end")
-        || matches!(word, "if" | "then" | "elseif" | "else" | "for" | "in" | "while" | "do" | "repeat" | "until" | "break")
+        || matches!(
+            word,
+            "if" | "then" | "elseif" | "else" | "for" | "in" | "while" | "do" | "repeat" | "until" | "break"
+        )
 }
 
 /// A copy looks ahead without moving the original.

@@ -22,8 +22,12 @@ impl<'a> Parser<'a, '_> {
                 continue;
             }
             block.last_statement = self.token.start;
+            let is_last = self.at("return");
             self.statement()?;
             self.accept(";");
+            if is_last && !self.at_block_end() {
+                return self.unexpected(self.token);
+            }
         }
         self.jumps.close_block(block);
         Ok(())
@@ -62,7 +66,9 @@ impl<'a> Parser<'a, '_> {
                 Ok(())
             }
             // None of these is reserved, so each may also be a variable.
-            "const" | "type" | "export" | "goto" if self.peek().kind == Kind::Name || self.peek().text == "function" => {
+            "const" | "type" | "export" | "goto"
+                if self.peek().kind == Kind::Name || self.peek().text == "function" =>
+            {
                 match self.token.text {
                     "const" => self.local(),
                     "goto" => self.goto(),

@@ -8,7 +8,14 @@ use crate::lua::Outline;
 fn rewritten(text: &str) -> String {
     let outline = Outline::of(text);
     assert_eq!(outline.error, None, "{text}");
-    outline.rewritten.as_deref().unwrap_or(text).replace("__brushfire_", "").split_whitespace().collect::<Vec<_>>().join(" ")
+    outline
+        .rewritten
+        .as_deref()
+        .unwrap_or(text)
+        .replace("__brushfire_", "")
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
@@ -33,9 +40,15 @@ fn luau_is_read_whole_and_left_as_it_is() {
 fn what_luau_lacks_or_does_otherwise_is_rewritten() {
     for (text, expected) in [
         ("for k in pairs(t) do end", "for k in pairs(t) do end"),
-        ("for k in t[1] do for _ in next, f(x) do end end", "for k in each(t[1]) do for _ in each(next, f(x)) do end end"),
+        (
+            "for k in t[1] do for _ in next, f(x) do end end",
+            "for k in each(t[1]) do for _ in each(next, f(x)) do end end",
+        ),
         ("if t and next(t) then k = next(t) end", "if t and any(next)(t) then k = next(t) end"),
-        ("a, b, c = next(t) == nil, not (next(t)), next(t) or 1", "a, b, c = any(next)(t) == nil, not (any(next)(t)), next(t) or 1"),
+        (
+            "a, b, c = next(t) == nil, not (next(t)), next(t) or 1",
+            "a, b, c = any(next)(t) == nil, not (any(next)(t)), next(t) or 1",
+        ),
         ("#!/usr/bin/lua\nlocal a <const> = 1", "local a = 1"),
         ("x = a | b & ~c << 1 == d", "x = or(a , and(b , left( xor(-1, c) , 1))) == d"),
         ("x = a << b >> c", "x = right( left(a , b) , c)"),
@@ -54,6 +67,7 @@ fn an_error_has_a_place_and_names_what_is_foreign() {
     for (text, place, words) in [
         ("local a = 1\nlocal b = = 2", (2, 11), ""),
         ("x = 'é' é", (1, 9), ""),
+        ("return f() g()", (1, 12), ""),
         ("f(a]", (1, 4), ""),
         ("x = 'a\n'", (1, 5), ""),
         ("::top:: f()\ngoto top", (2, 1), "no `goto`"),
@@ -94,7 +108,8 @@ fn no_kind_of_nesting_overflows_the_stack() {
         ("type T = ", "() -> ", "C", ""),
     ];
     for (start, open, middle, close) in forms {
-        let error = |depth: usize| Outline::of(&format!("{start}{}{middle}{}", open.repeat(depth), close.repeat(depth))).error;
+        let error =
+            |depth: usize| Outline::of(&format!("{start}{}{middle}{}", open.repeat(depth), close.repeat(depth))).error;
         assert_eq!(error(LUA_DEPTH - 1), None, "{open}");
         assert!(error(20_000).is_some_and(|error| error.is_too_deep), "{open}");
     }

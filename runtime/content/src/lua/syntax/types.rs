@@ -62,9 +62,8 @@ impl Parser<'_, '_> {
                 (_, "<") => open += 1,
                 (_, ">") if open > 1 => open -= 1,
                 (_, ">") => {
-                    let starts_operand = |next: super::Token| {
-                        next.line == token.line && matches!(next.kind, Kind::Name | Kind::Number)
-                    };
+                    let starts_operand =
+                        |next: super::Token| next.line == token.line && matches!(next.kind, Kind::Name | Kind::Number);
                     return if tokens.next().is_some_and(starts_operand) { Ok(()) } else { self.group() };
                 }
                 (Kind::Name | Kind::String, _) | (_, "nil" | "true" | "false" | "..." | "->") => {}

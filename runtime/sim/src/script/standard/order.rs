@@ -188,7 +188,9 @@ impl KeyOrder {
             _ if let Some(place) = self.creation.place(value.to_pointer()) => Key::Object(place),
             _ => {
                 let kind = describe(value);
-                return refuse(format!("a table with {kind} as a key has no fixed order to loop in; keep a list instead"));
+                return refuse(format!(
+                    "a table with {kind} as a key has no fixed order to loop in; keep a list instead"
+                ));
             }
         })
     }

@@ -1,10 +1,10 @@
 --!strict
 -- What Lua 5.1 to 5.4 and LuaJIT have in their libraries, and Luau lacks or does otherwise. It returns the new globals.
 
-local library = { table = table :: any, string = string :: any, math = math :: any }
-local raw_rep, raw_gmatch, raw_atan = string.rep, string.gmatch, library.math.atan
+local tables: any, strings: any, maths: any = table :: any, string :: any, math :: any
+local raw_rep, raw_gmatch, raw_atan = string.rep, string.gmatch, maths.atan
 
-function library.table.foreach(t: { [any]: any }, visit: (any, any) -> any): any
+function tables.foreach(t: { [any]: any }, visit: (any, any) -> any): any
 	for key, value in pairs(t) do
 		local result = visit(key, value)
 		if result ~= nil then
@@ -14,7 +14,7 @@ function library.table.foreach(t: { [any]: any }, visit: (any, any) -> any): any
 	return nil
 end
 
-function library.string.rep(text: string, count: number, separator: string?): string
+function strings.rep(text: string, count: number, separator: string?): string
 	if separator == nil or count < 2 then
 		return raw_rep(text, count)
 	end
@@ -22,8 +22,12 @@ function library.string.rep(text: string, count: number, separator: string?): st
 end
 
 -- Luau's own has no `from`, and nothing can weigh its steps as `find` does for a costly pattern.
-function library.string.gmatch(text: string, pattern: string, from: number?): () -> ...any
-	if from == nil and string.len(pattern) < 64 and (string.len(text) < 256 or not string.find(pattern, "%b", 1, true)) then
+function strings.gmatch(text: string, pattern: string, from: number?): () -> ...any
+	if
+		from == nil
+		and string.len(pattern) < 64
+		and (string.len(text) < 256 or not string.find(pattern, "%b", 1, true))
+	then
 		return raw_gmatch(text, pattern)
 	end
 	local unanchored, at = string.gsub(pattern, "^%^", "%%^"), from or 1
@@ -42,30 +46,30 @@ function library.string.gmatch(text: string, pattern: string, from: number?): ()
 	end
 end
 
-library.string.gfind = library.string.gmatch
+strings.gfind = strings.gmatch
 
-function library.math.atan(y: number, x: number?): number
+function maths.atan(y: number, x: number?): number
 	return if x == nil then raw_atan(y) else math.atan2(y, x)
 end
 
-library.math.mod = math.fmod
+maths.mod = math.fmod
 
 -- There is one kind of number, and every whole one in this range is exact.
 local LARGEST = 2 ^ 53 - 1
-library.math.maxinteger, library.math.mininteger = LARGEST, -LARGEST
+maths.maxinteger, maths.mininteger = LARGEST, -LARGEST
 
 local function to_integer(value: any): number?
 	local number = tonumber(value)
 	return if number and number % 1 == 0 and math.abs(number) <= LARGEST then number else nil
 end
 
-library.math.tointeger = to_integer
+maths.tointeger = to_integer
 
-function library.math.type(value: any): string?
+function maths.type(value: any): string?
 	return if type(value) ~= "number" then nil elseif to_integer(value) then "integer" else "float"
 end
 
-function library.math.ult(a: number, b: number): boolean
+function maths.ult(a: number, b: number): boolean
 	return if (a < 0) == (b < 0) then a < b else b < 0
 end
 
@@ -83,13 +87,13 @@ for name, operation in { band = bit32.band, bor = bit32.bor, bxor = bit32.bxor }
 	end
 end
 
-for name, operation in { bnot = bit32.bnot, bswap = bit32.byteswap } do
+for name, operation in { bnot = bit32.bnot, bswap = bit32.byteswap } :: { [string]: any } do
 	bit[name] = function(bits: number): number
 		return signed(operation(bits))
 	end
 end
 
-local SHIFTS =
+local SHIFTS: { [string]: any } =
 	{ lshift = bit32.lshift, rshift = bit32.rshift, arshift = bit32.arshift, rol = bit32.lrotate, ror = bit32.rrotate }
 
 for name, operation in SHIFTS do
@@ -100,7 +104,7 @@ end
 
 function bit.tohex(bits: number, digits: number?): string
 	local count = digits or 8
-	local all = string.format(if count < 0 then "%08X" else "%08x", bit32.bor(bits))
+	local all = if count < 0 then string.format("%08X", bit32.bor(bits)) else string.format("%08x", bit32.bor(bits))
 	return string.sub(all, math.max(9 - math.abs(count), 1))
 end
 

@@ -65,12 +65,10 @@ local function ordered_pairs(t: any): (any, any, any)
 	if not custom then
 		return raw_pairs(t)
 	end
-	local step, subject, start = custom(t)
+	local step, subject, start = (custom :: any)(t)
 	return function(_: any, key: any): ...any
 		return step(subject, key)
-	end,
-		nil,
-		start
+	end, nil, start
 end
 
 -- The loader wraps the expressions of each `for ... in` that is not over `pairs` or `ipairs` in a call of this.
