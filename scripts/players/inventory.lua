@@ -1,5 +1,6 @@
 --!strict
 
+local answers = require("answers")
 local weapons = require("weapons/weapon")
 
 local Inventory = behaviour("Inventory", {
@@ -17,6 +18,19 @@ local TOSS_SPEED, TOSS_LIFT = 150, vec(0, 0, 200)
 
 function Inventory:spawn()
 	self:revive()
+end
+
+-- An edit may have taken the held weapon away, or brought one back that was in hand when it went.
+function Inventory:reloaded()
+	local held = self.state.held
+	for _, weapon in self.actor:children("Weapon") do
+		if weapon ~= held and weapon.visible then
+			weapon:send("holster", self.actor)
+		end
+	end
+	if held and not held.alive then
+		self:weapon_ready()
+	end
 end
 
 function Inventory:revive()
@@ -145,10 +159,12 @@ function Inventory:weapon_ready()
 	if not (state.wanted and state.wanted.alive and state.wanted.parent == self.actor) then
 		state.wanted = self:best()
 	end
-	if state.wanted == state.held or self:time_left("raise") or self:tell_held("is_busy") then
+	if state.wanted == state.held or self:time_left("raise") then
 		return
 	elseif not (state.held and state.held.alive) then
 		return self:raise()
+	elseif answers.any(state.held, "is_busy") then
+		return
 	end
 	self:cancel("raised")
 	self:tell_held("lower")

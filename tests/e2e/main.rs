@@ -1,9 +1,11 @@
 //! Tests of the `brushfire` binary, driven as a user would.
 
+mod assets;
 mod balance;
 #[cfg(target_os = "linux")]
 mod capped;
 mod checking;
+mod editing;
 #[cfg(target_os = "linux")]
 mod endurance;
 mod fixtures;
@@ -11,6 +13,7 @@ mod fixtures;
 mod interruptions;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod mapping;
 #[cfg(target_os = "linux")]
 mod misuse;

@@ -7,6 +7,7 @@ mod api;
 mod catalog;
 mod command;
 mod data;
+pub mod entity_keys;
 mod event;
 mod form;
 mod host;
@@ -25,7 +26,7 @@ mod world;
 mod tests;
 
 pub use catalog::Catalog;
-pub use command::{Actions, Command, Input};
+pub use command::{Actions, Command, Input, Nudges};
 pub use data::Data;
 pub use event::{Cause, Effect, Event, Sound};
 pub use form::{Component, Form};

@@ -8,7 +8,7 @@ use super::{Digest, cannot};
 use crate::mods::installed;
 use crate::mods::package::Package;
 use crate::mods::scanner::same_place;
-use crate::{BASE, Diagnostic, Home, Location, Manifest, Severity, suggestion};
+use crate::{BASE, Diagnostic, Home, Location, Manifest, Severity, same_name, suggestion};
 
 /// A folder or archive in the mods folder.
 #[derive(Clone, Debug)]
@@ -104,8 +104,7 @@ pub fn remove(home: &Home, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
 
 /// At least one.
 fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
-    let (copies, others): (Vec<_>, Vec<_>) =
-        list(home).into_iter().partition(|each| each.name().eq_ignore_ascii_case(name));
+    let (copies, others): (Vec<_>, Vec<_>) = list(home).into_iter().partition(|each| same_name(&each.name(), name));
     if copies.is_empty() {
         let names: Vec<String> = others.iter().map(Installed::name).collect();
         let hint = suggestion(name, names.iter().map(String::as_str));
@@ -115,7 +114,7 @@ fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
 }
 
 fn set_aside(home: &Home, path: &Path) -> Result<PathBuf, Diagnostic> {
-    let folder = home.root().join("removed");
+    let folder = home.removed();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = name.split_at(name.rfind('.').filter(|_| path.is_file()).unwrap_or(name.len()));
     let target = numbered(&folder, stem, extension, |path| path.symlink_metadata().is_err());

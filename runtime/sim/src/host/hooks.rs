@@ -3,6 +3,7 @@
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
+use super::timers::Firing;
 use super::{Behaviour, Host};
 use crate::script::{Fault, to_data_leniently};
 use crate::{ActorId, Event, limits};
@@ -77,7 +78,7 @@ impl Host {
         !self.hooks_named(id, hook).is_empty()
     }
 
-    fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
+    pub(super) fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
         let world = self.world.borrow();
         let components = world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component);
         components.filter_map(|component| Some((component, self.behaviour(component)?.hook(hook)?))).collect()
@@ -176,8 +177,8 @@ impl Host {
         let stand_in = || {
             let world = self.world.borrow();
             let (live, behaviour) = (world.get(id)?, self.behaviour(component)?);
-            let (state, _) = self.copy_state(&live.bindings[live.binding(component)?]);
-            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, &state).ok()?))
+            let state = self.lua().convert(&self.copy_state(&live.bindings[live.binding(component)?])).ok();
+            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, state).ok()?))
         };
         let Some((behaviour, binding)) = stand_in() else { return MultiValue::new() };
         self.invoke(behaviour, Frame::new(id, component, hook), binding.this.id(), arguments)
@@ -186,9 +187,14 @@ impl Host {
     #[inline]
     fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: i32, arguments: &[Value]) -> MultiValue {
         let function = behaviour.hooks[frame.hook].function.id();
-        self.within(behaviour, frame, || {
+        let guard = self.guard_of(arguments);
+        let results = self.within(behaviour, frame, || {
             self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
-        })
+        });
+        if let Some(guard) = guard {
+            self.enforce(guard, behaviour, frame);
+        }
+        results
     }
 
     /// Has `run` call a hook and say how many steps it took, and deals with its cost and its failure.
@@ -247,8 +253,11 @@ impl Host {
     }
 
     #[cold]
-    fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
+    pub(super) fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
         self.report_fault(frame, fault);
+        if let Some(firing) = self.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
+            self.firing.set(Some(Firing { has_failed: true, ..firing }));
+        }
         self.world.borrow_mut().rework(frame.actor, |live| {
             let Some(running) = live.running(frame.component) else { return };
             running.suspended = true;

@@ -1,11 +1,13 @@
 //! Players: joining, and obeying commands. It makes no difference who sends them.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use mlua::{IntoLua, Result};
 
 use super::{Host, Request};
 use crate::script::refuse;
-use crate::{ActorId, Command, Input, Pilot, limits};
+use crate::{ActorId, Command, Input, Match, Pilot, limits};
 
 /// Orders that one player may have waiting for a tick.
 const MOST_ORDERS: usize = 64;
@@ -17,14 +19,7 @@ impl Host {
         if self.world.borrow().players().len() >= limits::PLAYERS {
             return refuse(format!("a match can have at most {} players", limits::PLAYERS));
         }
-        let Some(mode) = self.mode(&settings).or_else(refuse)? else { return refuse("no mod has a default mode") };
-        let rules = self.catalog.form(&mode).and_then(|form| form.rules());
-        let Some(definition) = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player }) else {
-            return refuse(format!(
-                "the RulesComponent of {mode} names no `{}`",
-                if is_bot { "bot" } else { "player" }
-            ));
-        };
+        let definition = self.player_definition(&settings, is_bot).or_else(refuse)?;
         let (position, angles) = place.unzip();
         let name = Some(name[..name.floor_char_boundary(limits::NAME_BYTES)].into());
         let id = self.create(Request { position, angles, name, ..Request::of(&definition) })?;
@@ -32,13 +27,29 @@ impl Host {
             let mut world = self.world.borrow_mut();
             world.header.players.push(id);
             if let Some(live) = world.edit(id) {
-                let input = Input { pitch: live.actor.angles.x, yaw: live.actor.angles.y, ..Input::default() };
-                live.actor.pilot = Some(Box::new(Pilot { is_bot, input, next: input.into(), ..Pilot::default() }));
+                let input = Input::facing_as(&live.actor);
+                let pilot = Pilot { is_bot, input, next: input.into(), ..Pilot::default() };
+                // Commands that were made before there was a player say nothing of where it looks.
+                live.actor.pilot.insert(Box::new(pilot)).teleport();
             }
         }
         self.start(id);
         self.announce("joined", id, &[("placed", place.is_some())]);
         Ok(id)
+    }
+
+    /// What the mode makes its players or its bots of.
+    pub(super) fn player_definition(&self, settings: &Match, is_bot: bool) -> std::result::Result<Arc<str>, String> {
+        let mode = self.mode(settings)?.ok_or("no mod has a default mode")?;
+        let rules = self.catalog.form(&mode).and_then(|form| form.rules());
+        let definition = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player });
+        definition
+            .ok_or_else(|| format!("the RulesComponent of {mode} names no `{}`", if is_bot { "bot" } else { "player" }))
+    }
+
+    /// Has the mode find a place for a player who is in the match already.
+    pub fn rejoin(&self, player: ActorId) {
+        self.announce("joined", player, &[("placed", false)]);
     }
 
     pub(super) fn announce(&self, event: &str, player: ActorId, flags: &[(&str, bool)]) {
@@ -50,12 +61,11 @@ impl Host {
 
     pub fn command(&self, id: ActorId, command: Command) {
         let mut world = self.world.borrow_mut();
-        let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
-        let mut input = command.input.sanitised();
-        if input.turns < pilot.turns {
-            (input.pitch, input.yaw) = (pilot.next.input.pitch, pilot.next.input.yaw);
-        }
-        pilot.next.input = input;
+        let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
+        let Some(pilot) = &mut actor.pilot else { return };
+        pilot.receive(command.input);
+        // At once, so that a nudge from the hook of a player who obeys earlier in the tick adds to it.
+        (actor.angles.x, actor.angles.y) = (pilot.next.input.pitch, pilot.next.input.yaw);
         pilot.next.orders.extend(command.orders);
         pilot.next.orders.truncate(MOST_ORDERS);
     }
@@ -68,6 +78,7 @@ impl Host {
             let Some(pilot) = &mut actor.pilot else { return };
             let input = Input { turns: pilot.turns, ..pilot.next.input };
             (actor.angles.x, actor.angles.y, pilot.next.input) = (input.pitch, input.yaw, input);
+            pilot.handled = Default::default();
             (std::mem::replace(&mut pilot.input, input).actions, input.actions, std::mem::take(&mut pilot.next.orders))
         };
         if before != now {

@@ -5,9 +5,14 @@ mod containment;
 mod errors;
 mod handles;
 mod hooks;
+mod keeping;
+mod language;
+mod messages;
+mod navigation;
 mod physics;
 mod reloading;
 mod snapshots;
+mod triggers;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

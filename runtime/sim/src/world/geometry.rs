@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Files};
+use brushfire_content::{Diagnostic, Files, Severity};
 use brushfire_formats::bsp::Bsp;
+use brushfire_formats::image::Heightmap;
 use brushfire_physics::bodies::{BodySpec, Pose};
-use brushfire_physics::navigation::Navigation;
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Heightfield, Shape};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
+use super::graphs::Graphs;
 use super::{ActorId, Live, World};
 use crate::natives::{self, Blocks, Physics, Terrain};
-use crate::rotation;
+use crate::{Form, rotation};
 
 const MOST_HEIGHTMAP_PIXELS: u32 = Heightfield::LARGEST as u32;
 const CACHED_TERRAINS: usize = 16;
@@ -30,7 +31,7 @@ pub(crate) struct Geometry {
     pub level: Option<Arc<Level>>,
     levels: FxHashMap<Arc<str>, Arc<Level>>,
     terrains: Vec<(Terrain, Option<u64>, Arc<Heightfield>)>,
-    pub(super) navigation: Option<Arc<Navigation>>,
+    pub graphs: Graphs,
     /// Shapes that could not be made, for the host to report.
     pub problems: Vec<(ActorId, String)>,
 }
@@ -85,6 +86,17 @@ impl Geometry {
         Ok(Shape::Terrain(field))
     }
 
+    /// Loads the level or the terrain that an actor of this form is.
+    pub fn load_ground(&mut self, files: &Files, form: &Form) -> Result<(), Diagnostic> {
+        let level = form.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
+        match (&form.look.terrain, level, &form.definition) {
+            (Some(terrain), _, Some(definition)) => (self.terrain(files, terrain).map(drop))
+                .map_err(|problem| Diagnostic::new(Severity::Error, &definition.source, problem)),
+            (_, Some(mesh), _) if !mesh.starts_with('*') => self.load(files, mesh).map(drop),
+            _ => Ok(()),
+        }
+    }
+
     /// The actor's shape, and what it is filled with.
     fn shape(&mut self, files: &Files, live: &Live) -> Result<Option<(Shape, Contents)>, String> {
         let form = &live.form;
@@ -98,13 +110,16 @@ impl Geometry {
         }
         let Some(physics) = &form.physics else { return Ok(None) };
         let bounds = physics.bounds();
-        let moves = form.motion.is_some() || form.walking.is_some() || physics.is_rigid_body();
-        let filling = match physics.blocks {
+        let moves = form.motion.is_some() || form.walking.is_some();
+        let mut filling = match physics.blocks {
+            Blocks::Everything if form.is_rigid_body() => Contents::PROP,
             Blocks::Everything if moves => Contents::BODY,
             Blocks::Everything => Contents::SOLID,
             Blocks::Shots => Contents::CORPSE,
             Blocks::Nothing => Contents::empty(),
         };
+        filling.set(Contents::WALKER, form.walking.is_some());
+        filling.set(Contents::RIGID, form.is_rigid_body());
         Ok(match (physics.shape, &physics.mesh) {
             (natives::Shape::None, _) | (natives::Shape::Bsp, None) => None,
             (natives::Shape::Bsp, Some(mesh)) => Some((self.model(files, mesh)?, Contents::empty())),
@@ -120,22 +135,19 @@ impl Geometry {
 }
 
 fn heightmap(files: &Files, path: &str, terrain: &Terrain) -> Result<Heightfield, String> {
-    let bytes = files.read(path).map_err(|problem| problem.to_string())?;
-    let image = brushfire_formats::image::decode(path, &bytes).map_err(|problem| problem.to_string())?;
-    let (width, height) = (image.width, image.height);
+    let Heightmap { width, height, levels } = files.asset(path).ok_or("there is no such file")?.heightmap()?;
     if ![width, height].iter().all(|side| (2..=MOST_HEIGHTMAP_PIXELS).contains(side)) {
         return Err(format!("a heightmap needs sides of 2 to {MOST_HEIGHTMAP_PIXELS} pixels, not {width}x{height}"));
     }
     // The top of the picture is the far end of y.
-    let rows = image.rgba.chunks_exact(width as usize * 4).rev();
-    let brightness = |pixel: &[u8]| pixel[..3].iter().map(|part| f32::from(*part)).sum::<f32>() / (3.0 * 255.0);
-    let heights = rows.flat_map(|row| row.chunks_exact(4)).map(|pixel| brightness(pixel) * terrain.height).collect();
+    let heights = levels.chunks_exact(width as usize).rev().flatten().map(|level| level * terrain.height).collect();
     Ok(Heightfield::new(width as usize, height as usize, heights, terrain.cell_size))
 }
 
 impl World {
     /// Brings the actor's collider and rigid body into line with its components and state.
     pub(crate) fn reshape(&mut self, id: ActorId) {
+        self.disturb(id.slot);
         let Some(Some(live)) = self.actors.get(id.slot as usize) else { return };
         let actor = &live.actor;
         let wanted = live.form.has_shape && actor.collides && actor.parent.is_none() && !live.removed;

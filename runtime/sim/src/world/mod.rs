@@ -4,13 +4,17 @@ mod actor;
 mod additions;
 mod chart;
 mod crowds;
+mod dormant;
 mod fields;
 mod geometry;
+mod graphs;
 mod huge_pages;
+mod paths;
 mod placing;
 mod pushing;
 mod query;
 mod replica;
+mod riding;
 mod slots;
 mod timers;
 
@@ -27,12 +31,14 @@ use serde::{Deserialize, Serialize};
 
 pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
 pub(crate) use actor::{Binding, Running, Timer};
-pub(crate) use additions::entry_bytes;
-pub(crate) use chart::{Chart, Feature};
+pub(crate) use additions::{entry_bytes, text_bytes};
+pub(crate) use chart::{Chart, Feature, NextChart};
+pub(crate) use dormant::{Dormant, OrphanedTimer};
 pub(crate) use fields::{Field, bounded, insane, is_sane};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
 pub use query::Query;
+pub(crate) use riding::RESTING_SLOPE;
 pub(crate) use slots::Slots;
 
 use crate::natives::Senses;
@@ -55,6 +61,10 @@ pub(crate) struct Header {
     pub free: VecDeque<u32>,
     /// Drawn when a script first needs navigation.
     pub chart: Option<Arc<Chart>>,
+    #[serde(default)]
+    pub next_chart: Option<NextChart>,
+    #[serde(default)]
+    pub orphaned_timers: Vec<OrphanedTimer>,
 }
 
 impl Header {
@@ -79,6 +89,7 @@ pub struct World {
     navigation: Option<Arc<Navigation>>,
     actors: Vec<Option<Live>>,
     population: usize,
+    pub(crate) dormant: Vec<Dormant>,
     /// Removed in this tick, and freed at its end.
     removed: Vec<u32>,
     /// When each slot has something due.
@@ -94,6 +105,8 @@ pub struct World {
     pub(crate) walkers: Slots,
     /// Actors with a `MotionComponent` that are not at rest.
     pub(crate) flying: Slots,
+    resting: riding::Resting,
+    pub(crate) paths: paths::Paths,
     /// Actors that are inside some trigger.
     pub(crate) visitors: Slots,
     /// Triggers that sense more than walkers.
@@ -120,6 +133,7 @@ impl World {
             is_replica: false,
             navigation: None,
             population: 0,
+            dormant: Vec::new(),
             added_bytes: 0,
             removed: Vec::new(),
             agenda: BTreeSet::new(),
@@ -127,6 +141,8 @@ impl World {
             tickers: Slots::default(),
             walkers: Slots::default(),
             flying: Slots::default(),
+            resting: riding::Resting::default(),
+            paths: paths::Paths::default(),
             visitors: Slots::default(),
             keen_triggers: Slots::default(),
             shown: Slots::default(),
@@ -267,7 +283,7 @@ impl World {
         let slot = self.header.free.pop_front().unwrap_or_else(|| {
             self.header.generations.push(1);
             huge_pages::lengthen(&mut self.actors, self.header.generations.len());
-            self.actors.len() as u32 - 1
+            self.header.generations.len() as u32 - 1
         });
         ActorId { slot, generation: self.header.generations[slot as usize] }
     }
@@ -292,7 +308,6 @@ impl World {
         }
         let free = member && live.actor.parent.is_none();
         self.walkers.set(slot, free && form.walking.is_some());
-        self.flying.set(slot, free && form.motion.is_some() && !live.actor.resting);
         self.visitors.set(slot, member && !live.actor.inside.is_empty());
         self.keen_triggers.set(slot, free && form.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
         self.shown.set(slot, member && form.look.shows());
@@ -304,6 +319,7 @@ impl World {
                 self.named.remove(name);
             }
         }
+        self.enlist_motion(slot, member);
         self.enlist_timers(slot, member);
         self.enlist_additions(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
@@ -331,6 +347,7 @@ impl World {
             parent.children.retain(|child| *child != id);
         }
         self.enlist(id, false);
+        self.disturb(id.slot);
         self.space.remove(id.slot);
         self.bodies.remove(id.slot);
         self.header.players.retain(|player| *player != id);

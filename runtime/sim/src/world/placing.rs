@@ -5,6 +5,7 @@ use std::sync::Arc;
 use brushfire_physics::bodies::Pose;
 use glam::Vec3;
 
+use super::riding::Place;
 use super::{ActorId, Attachment, Live, World};
 use crate::limits::{self, ATTACHMENT_DEPTH};
 use crate::rotation;
@@ -29,10 +30,12 @@ impl World {
         let Some(live) = self.edit(id) else { return };
         if live.actor.position.distance_squared(position) > TELEPORT_DISTANCE * TELEPORT_DISTANCE {
             live.actor.teleports = live.actor.teleports.wrapping_add(1);
+            live.actor.pilot.iter_mut().for_each(|pilot| pilot.teleport());
         }
         live.actor.position = position;
         if live.form.has_shape || live.actor.resting {
             self.wake(id, |pose| pose.position = position);
+            self.paths.forget_trigger(id.slot);
             self.replace(id);
         }
     }
@@ -54,10 +57,9 @@ impl World {
 
     pub(crate) fn set_angles(&mut self, id: ActorId, angles: Vec3) {
         let Some(live) = self.edit(id) else { return };
-        live.actor.angles = angles;
+        let before = std::mem::replace(&mut live.actor.angles, angles);
         if let Some(pilot) = &mut live.actor.pilot {
-            pilot.turns = pilot.turns.wrapping_add(1);
-            (pilot.next.input.pitch, pilot.next.input.yaw) = (angles.x, angles.y);
+            pilot.turn(before, angles);
         }
         if live.form.has_shape {
             self.wake(id, |pose| pose.rotation = rotation(angles));
@@ -71,22 +73,26 @@ impl World {
             change(&mut pose);
             self.bodies.set_pose(id.slot, pose);
         }
-        if let Some(live) = self.edit(id).filter(|live| live.actor.resting) {
-            live.actor.resting = false;
-            let flies = live.actor.parent.is_none() && live.form.motion.is_some();
-            self.flying.set(id.slot, flies);
+        self.set_flying(id);
+    }
+
+    /// Moves the collider to where the actor now is. It takes nothing along.
+    pub(crate) fn replace(&mut self, id: ActorId) {
+        if let Some((position, turn)) = self.place_of(id) {
+            self.disturb(id.slot);
+            self.space.place(id.slot, position, turn);
         }
     }
 
-    /// Moves the collider to where the actor now is.
-    pub(crate) fn replace(&mut self, id: ActorId) {
-        let Some(live) = self.get(id).filter(|live| live.form.has_shape) else { return };
+    /// Where its collider belongs, if it may have one.
+    pub(crate) fn place_of(&self, id: ActorId) -> Option<Place> {
+        let live = self.get(id).filter(|live| live.form.has_shape)?;
         let turn = match self.bodies.pose(id.slot) {
             Some(pose) => pose.rotation,
             None if live.actor.walker.is_some() => glam::Quat::IDENTITY,
             None => rotation(live.actor.angles),
         };
-        self.space.place(id.slot, live.actor.position, turn);
+        Some((live.actor.position, turn))
     }
 
     /// Hangs an actor from another, or with None lets it go where its carrier is.
