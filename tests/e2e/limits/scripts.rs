@@ -131,10 +131,10 @@ pub fn limits() -> Vec<Limit> {
         limit("Modifiers,", "at most 1024 others", |it, count| {
             it.once(count, "for _ = 1, N do world.spawn('plain', { parent = me }) end")
         }),
-        limit("Memory of the modifiers", "take over 256 MiB", |it, bytes| it.play(bytes, 1, LABEL).map(drop))
+        limit("Memory of the names", "take over 256 MiB", |it, bytes| it.play(bytes, 1, LABEL).map(drop))
             .within(0.001)
             .heavy(),
-        limit("Memory of the modifiers", "take over 256 MiB", |it, reserve| {
+        limit("Memory of the names", "take over 256 MiB", |it, reserve| {
             it.write("actors/rules.xml", "<Actor><RulesComponent default='true'/><Probe/></Actor>");
             let hooks =
                 format!("{LABEL}\nfunction Probe:spawn() self:set_ticking(self.actor:has('RulesComponent')) end");
