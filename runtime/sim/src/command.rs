@@ -1,11 +1,11 @@
 //! All that a view may tell the logic.
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Actor, Data, Pilot};
+use crate::Data;
 
-const STEEPEST_PITCH: f32 = 90.0;
+pub(crate) const STEEPEST_PITCH: f32 = 90.0;
 
 /// The actions held, as bits numbered by [`crate::Catalog::actions`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,12 +33,12 @@ impl Actions {
 /// The sum of the pitch and yaw that scripts have added to a player's aim. It is in fixed point and wraps, so the
 /// difference of two sums is exact however long they have run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Nudges([i32; 2]);
+pub struct Nudges(pub [i32; 2]);
 
 impl Nudges {
     const STEPS_A_DEGREE: f32 = 65_536.0;
 
-    fn add(&mut self, degrees: Vec2) {
+    pub(crate) fn add(&mut self, degrees: Vec2) {
         let steps = (degrees * Self::STEPS_A_DEGREE).round().as_ivec2();
         self.0 = steps.wrapping_add(self.0.into()).into();
     }
@@ -54,53 +54,8 @@ impl Nudges {
     }
 }
 
-/// What scripts have done to a player since they last obeyed a command.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Handled {
-    pub turned: bool,
-    pub teleported: bool,
-}
-
-impl Pilot {
-    /// A script has set the angles. With a teleport that sets the aim outright. Otherwise it is a nudge, which adds to
-    /// whatever the player's hand does in the commands that are on their way.
-    pub(crate) fn turn(&mut self, from: Vec3, to: Vec3) {
-        (self.next.input.pitch, self.next.input.yaw) = (to.x, to.y);
-        self.handled.turned = true;
-        if self.handled.teleported || self.is_bot {
-            return self.set_aim_outright();
-        }
-        let [from, to] = [from, to].map(|it| Vec2::new(it.x.clamp(-STEEPEST_PITCH, STEEPEST_PITCH), it.y));
-        self.nudges.add(Vec2::new(to.x - from.x, shortest(to.y - from.y)));
-        self.next.input.nudges = self.nudges;
-    }
-
-    pub(crate) fn teleport(&mut self) {
-        self.handled.teleported = true;
-        if self.handled.turned {
-            self.set_aim_outright();
-        }
-    }
-
-    fn set_aim_outright(&mut self) {
-        (self.turns, self.nudges) = (self.turns.wrapping_add(1), Nudges::default());
-        (self.next.input.turns, self.next.input.nudges) = (self.turns, self.nudges);
-    }
-
-    /// Takes a command's input, whose aim lacks whatever scripts have done to it since its view last saw the player.
-    pub(crate) fn receive(&mut self, input: Input) {
-        let mut input = input.sanitised();
-        if input.turns < self.turns {
-            (input.pitch, input.yaw) = (self.next.input.pitch, self.next.input.yaw);
-        } else if input.turns == self.turns {
-            input.add_nudges_up_to(self.nudges);
-        }
-        self.next.input = Input { turns: self.turns, nudges: self.nudges, ..input };
-    }
-}
-
 /// The same turn, of at most half a circle.
-fn shortest(degrees: f32) -> f32 {
+pub(crate) fn shortest(degrees: f32) -> f32 {
     degrees - (degrees / 360.0).round() * 360.0
 }
 
@@ -124,28 +79,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Looks where the actor does, and holds nothing.
-    pub fn facing_as(actor: &Actor) -> Self {
-        let (turns, nudges) = actor.pilot.as_ref().map(|it| (it.turns, it.nudges)).unwrap_or_default();
-        Self { pitch: actor.angles.x, yaw: actor.angles.y, turns, nudges, ..Self::default() }
-    }
-
-    /// Brings a view's aim up to date with what scripts have done to the actor's.
-    pub fn follow(&mut self, actor: &Actor) {
-        const ROUNDING: f32 = 1e-3;
-        let Self { pitch, yaw, turns, nudges, .. } = Self::facing_as(actor);
-        if (self.turns, self.nudges) == (turns, nudges) {
-            return;
-        }
-        self.add_nudges_up_to(nudges);
-        // With a hand that was still, the view looks exactly where the script said.
-        let is_there = (self.pitch - pitch).abs().max(shortest(self.yaw - yaw).abs()) < ROUNDING;
-        if std::mem::replace(&mut self.turns, turns) != turns || is_there {
-            (self.pitch, self.yaw) = (pitch, yaw);
-        }
-    }
-
-    fn add_nudges_up_to(&mut self, nudges: Nudges) {
+    pub(crate) fn add_nudges_up_to(&mut self, nudges: Nudges) {
         let unseen = nudges.since(std::mem::replace(&mut self.nudges, nudges)).degrees();
         self.pitch = (self.pitch + unseen.x).clamp(-STEEPEST_PITCH, STEEPEST_PITCH);
         self.yaw = (self.yaw + unseen.y) % 360.0;

@@ -2,41 +2,51 @@
 //!
 //! A [`Program`] is the mods' definitions and code. A [`Sim`] runs one over a [`World`] of plain data, which a
 //! [`Snapshot`] copies out. Views read the world, take its [`Event`]s and send [`Command`]s.
+//!
+//! Each layer uses only those before it: `catalog`, `world`, `host`, `systems`, `persistence`, `api`, `sim`, `replication`.
 
 mod api;
 mod catalog;
 mod command;
-mod data;
+mod component;
+mod console;
 pub mod entity_keys;
 mod event;
-mod form;
+mod hash;
 mod host;
+mod lag_compensation;
 pub mod limits;
 pub mod natives;
 mod orientation;
-mod portrait;
+mod persistence;
 mod program;
-pub mod script;
+mod properties;
+mod replication;
+mod salvage;
+mod settings;
 mod sim;
-mod snapshot;
-pub mod testing;
-mod world;
+pub mod snapshot;
+mod systems;
+pub mod world;
 
 #[cfg(test)]
 mod tests;
 
-pub use catalog::Catalog;
+pub use brushfire_luau::{ActorId, Data};
+pub use catalog::{Catalog, Form, Recipe, commands};
 pub use command::{Actions, Command, Input, Nudges};
-pub use data::Data;
+pub use component::Component;
+pub use console::Members;
 pub use event::{Cause, Effect, Event, Sound};
-pub use form::{Component, Form};
-pub use host::{Cost, TraceRecord};
+pub use host::{Audience, Cost, TraceRecord};
 pub use orientation::{angles_of, angles_of_rotation, rotation};
-pub use portrait::{Audience, Detail, Portrait, Whereabouts};
 pub use program::{Built, Program};
-pub use sim::{Match, Members, Sim};
-pub use snapshot::{PlayerSnapshot, Snapshot};
-pub use world::{Actor, ActorId, Animation, Attachment, Camera, Level, Live, Pilot, Query, World};
+pub use properties::props_table;
+pub use replication::{Detail, Portrait, Understudy, Whereabouts};
+pub use settings::Match;
+pub use sim::Sim;
+pub use snapshot::Snapshot;
+pub use world::{Actor, Animation, Attachment, Camera, Level, Live, Pilot, Query, World};
 
 /// The Lua API of the logic, as Luau definitions with a description on each entry.
 pub const API_DEFINITIONS: &str = include_str!("../api.d.luau");

@@ -1,17 +1,13 @@
 //! What a mod may use. Each is far above real use, and is listed in `docs/limits.md`.
 
+pub use brushfire_luau::limits::*;
+
 /// Steps (calls and loop passes) for one hook, including the hooks that it calls.
 pub const HOOK_STEPS: i64 = 5_000_000;
-/// Steps for a script's top level, and for a line in the console.
-pub const LOAD_STEPS: i64 = 20_000_000;
 /// Steps for one behaviour in a tick, over all its actors.
 pub const BEHAVIOUR_STEPS_PER_TICK: i64 = 50_000_000;
 /// Hooks calling hooks.
 pub const CHAIN_DEPTH: usize = 32;
-/// Live Lua memory of one mod.
-pub const MOD_MEMORY: usize = 256 << 20;
-/// Lua memory of all mods, garbage included. No allocation passes it.
-pub const VM_MEMORY: usize = 1 << 30;
 pub const ACTORS: usize = 250_000;
 /// Room above [`ACTORS`] and [`SPAWNS_PER_TICK`] that only the rules, players and what they carry may use.
 pub const PLAYER_RESERVE: usize = 4_096;
@@ -31,21 +27,7 @@ pub const ADDED_RESERVE: usize = 16 << 20;
 pub const SURVEYED: usize = 16_384;
 /// Actors hanging one from another.
 pub const ATTACHMENT_DEPTH: usize = 16;
-/// Bytes in a name: of an actor, hook, modifier, tally, tag or animation.
-pub const NAME_BYTES: usize = 1_024;
-/// Sounds, effects and printed lines that wait for a view; further ones are dropped.
-pub const PENDING_EVENTS: usize = 65_536;
-/// Bytes of one printed line; the rest is cut.
-pub const PRINT_BYTES: usize = 16 << 10;
 /// Different errors and warnings reported between two reloads.
 pub const REPORTS: usize = 1_000;
-/// Nesting of tables in `self.state`, and in any other data that leaves Lua.
-pub const DATA_DEPTH: usize = 64;
-/// Values in one piece of data that leaves Lua, and in the state of all of one mod's behaviours.
-pub const DATA_VALUES: usize = 20_000_000;
-/// The size of a coordinate or speed. Single precision has no whole units left past 2^24.
-pub const MAGNITUDE: f32 = 1e7;
-/// The stack of a thread that builds a program. Scripts may nest deeply, and Luau's compiler recurses.
-pub const COMPILER_STACK: usize = 64 << 20;
 /// Actions that all mods together declare.
 pub const ACTIONS: usize = u128::BITS as usize;

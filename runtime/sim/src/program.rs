@@ -1,17 +1,31 @@
 //! The mods' code and definitions, loaded and checked, and not yet running.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{BASE, Definitions, Diagnostic, Library, Mod, Origin, Severity, tidy};
+use brushfire_luau::{Fault, OwnsVm, Realm, Sandbox, Transfer, refuse};
 use mlua::Value;
 
 use crate::api::{self, Declared};
-use crate::host::{Behaviour, Host};
-use crate::script::{Fault, Parcel, Realm, Sandbox};
+use crate::hash::digest;
+use crate::host::{Behaviour, Host, Scripts, subscribers};
 use crate::{Catalog, limits, natives};
 
-pub struct Program(Parcel<Rc<Host>>);
+pub struct Program {
+    host: Transfer<LoadedHost>,
+    library: Arc<Library>,
+    definitions: Arc<Definitions>,
+    hooks: HookNames,
+}
+
+/// Of each behaviour, by its qualified name.
+type HookNames = BTreeMap<String, Vec<Arc<str>>>;
+
+struct LoadedHost(Rc<Host>);
+
+impl OwnsVm for LoadedHost {}
 
 /// The outcome of a build that may go on without some mods.
 pub struct Built {
@@ -54,42 +68,46 @@ impl Program {
     /// Every problem that one pass can find, with as much of a program as could be made. Not for running after an error.
     pub fn examine(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
-        let host = Parcel::pack(|| assemble(&library, &mut diagnostics).map_err(Fault::from));
-        let host = host.map_err(|fault| diagnostics.push(Diagnostic::error("the mods", fault.message)));
+        let made = Transfer::make(|| {
+            let host = assemble(&library, &mut diagnostics).map_err(|error| Fault::from(error).message)?;
+            let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
+            let facts = (host.catalog.definitions.clone(), host.scripts.behaviours.iter().flatten().map(names).collect());
+            Ok((LoadedHost(host), facts))
+        });
+        let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
         tidy(&mut diagnostics);
-        (host.ok().map(Self), diagnostics)
+        (made.ok().map(|(host, (definitions, hooks))| Self { host, library, definitions, hooks }), diagnostics)
     }
 
     pub fn library(&self) -> &Arc<Library> {
-        self.0.peek(|host| &host.catalog.library)
+        &self.library
     }
 
     pub fn definitions(&self) -> &Definitions {
-        self.0.peek(|host| &host.catalog.definitions)
+        &self.definitions
     }
 
-    /// The names of a behaviour's hooks, by its qualified name.
-    pub fn hooks(&self, behaviour: &str) -> Vec<Arc<str>> {
-        self.0.peek(|host| {
-            let behaviour = host.catalog.component(behaviour).and_then(|component| host.behaviour(component));
-            behaviour.iter().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect()
-        })
+    pub fn hooks(&self) -> &HookNames {
+        &self.hooks
     }
 
     pub(crate) fn into_host(self) -> Rc<Host> {
-        self.0.unpack()
+        self.host.unpack().0
     }
 }
 
 fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<Rc<Host>> {
     if library.get(BASE).is_none() {
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
-        return crate::script::refuse("nothing can run without `base`");
+        return refuse("nothing can run without `base`");
     }
     let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
     let link = api::install(&sandbox)?;
-    let mut faults =
-        sandbox.run_scripts(|| link.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect());
+    let mut faults = sandbox.run_scripts(|| {
+        let mut kept: Vec<_> = link.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
+        kept.extend(link.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
+        kept
+    });
 
     let mut schemas = natives::schemas().to_vec();
     let mut behaviours: Vec<_> = schemas.iter().map(|_| None).collect();
@@ -121,15 +139,18 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     diagnostics.extend(problems);
     let scripts: Vec<_> = library.mods.iter().flat_map(|it| &it.scripts).filter(|it| Realm::Logic.runs(it)).collect();
     let scripts: Vec<_> = scripts.iter().map(|script| (&script.path, script.outline.fingerprint)).collect();
-    let catalog = Catalog::new(library.clone(), definitions, schemas);
+    let (described, commands) = link.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
+    let catalog = Catalog::new(library.clone(), definitions, schemas, described);
     if catalog.actions.len() > limits::ACTIONS {
-        return crate::script::refuse(format!(
+        return refuse(format!(
             "together they declare over {} actions, which is the limit",
             limits::ACTIONS
         ));
     }
-    let fingerprint = crate::snapshot::digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
-    let host = Rc::new(Host::new(sandbox, catalog, behaviours, fingerprint));
+    let fingerprint = digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
+    let scripts = Scripts { fingerprint, subscribers: subscribers(&behaviours), behaviours, commands, sandbox };
+    let host = Rc::new(Host::new(scripts, catalog));
+    link.world.get_or_init(|| host.world.clone());
     link.host.get_or_init(|| Rc::downgrade(&host));
     Ok(host)
 }

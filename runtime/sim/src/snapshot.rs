@@ -4,11 +4,13 @@ use brushfire_physics::bodies::Bodies;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::world::{Header, is_sane};
+use crate::hash::digest;
+use crate::world::Header;
+use brushfire_luau::is_sane;
 use crate::{Actor, ActorId, Data, Match, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub struct Record {
     pub id: ActorId,
     pub actor: Actor,
     /// The `self.state` of each of `actor.behaviours`.
@@ -17,7 +19,7 @@ pub(crate) struct Record {
 
 /// Rapier's whole state. Where its bytes cannot be read, the bodies start again from the actors' plain poses.
 #[derive(Clone)]
-pub(crate) enum StoredBodies {
+pub enum StoredBodies {
     Live(Box<Bodies>),
     Bytes(Vec<u8>),
 }
@@ -39,17 +41,17 @@ impl<'de> Deserialize<'de> for StoredBodies {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Snapshot {
-    pub(crate) header: Header,
+    pub header: Header,
     /// In slot order.
-    pub(crate) records: Vec<Record>,
+    pub records: Vec<Record>,
     /// The actors that an edit has set aside.
     #[serde(default)]
-    pub(crate) dormant: Vec<Record>,
-    pub(crate) bodies: StoredBodies,
+    pub dormant: Vec<Record>,
+    pub bodies: StoredBodies,
     /// What the bits of the players' actions meant.
-    pub(crate) actions: Vec<String>,
+    pub actions: Vec<String>,
     /// The fingerprint of the program that it was taken under.
-    pub(crate) program: u64,
+    pub program: u64,
 }
 
 impl Snapshot {
@@ -100,21 +102,3 @@ impl Snapshot {
     }
 }
 
-/// One player and all that they carry.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct PlayerSnapshot {
-    pub(crate) player: ActorId,
-    pub(crate) tick: u64,
-    pub(crate) records: Vec<Record>,
-}
-
-impl PlayerSnapshot {
-    pub fn tick(&self) -> u64 {
-        self.tick
-    }
-}
-
-pub(crate) fn digest(value: &impl Serialize) -> u64 {
-    // Writing plain data to a vector cannot fail.
-    xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(value).unwrap_or_default())
-}

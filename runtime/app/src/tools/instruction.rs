@@ -182,28 +182,6 @@ fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T, S
     found.ok_or_else(|| format!("there is no {what} `{name}`{}", suggestion(name, choices.iter().map(|it| it.0))))
 }
 
-/// The ways to name an actor at the console: its id, and each ending of it that starts a part.
-pub fn spellings(id: &str) -> impl Iterator<Item = &str> {
-    std::iter::once(id).chain(id.match_indices([':', '/']).map(|(at, _)| &id[at + 1..]))
-}
-
-/// The ids that `name` means: exactly one, unless it ends in `*`.
-pub fn find_actors(definitions: &Definitions, name: &str) -> Result<Vec<String>, String> {
-    let name = brushfire_content::fold_name(name).replace('\\', "/");
-    let start = name.strip_suffix('*');
-    let means = |it: &str| start.map_or_else(|| it.eq_ignore_ascii_case(&name), |start| it.starts_with(start));
-    let found = definitions.actors().filter(|it| spellings(&it.id).any(means) && !(it.is_abstract && start.is_some()));
-    let found: Vec<_> = found.map(|it| it.id.to_string()).collect();
-    match (found.len(), start) {
-        (0, _) => {
-            let known = definitions.actors().flat_map(|it| spellings(&it.id));
-            Err(format!("there is no actor `{name}`{}", suggestion(&name, known)))
-        }
-        (2.., None) => Err(format!("`{name}` could be {}", found.join(" or "))),
-        _ => Ok(found),
-    }
-}
-
 /// As a Lua string.
 pub fn quote(text: &str) -> String {
     let escape = |byte: u8| match byte {

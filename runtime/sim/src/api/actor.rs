@@ -3,15 +3,16 @@
 use mlua::Result;
 
 use super::{Functions, edit, readable};
-use crate::script::{Finite, Name, Vector, charge, refuse};
+use brushfire_luau::{Finite, Name, Vector, charge, refuse};
 use crate::{ActorId, Animation, Live};
+use crate::systems::spawning;
 
 /// What a push costs, for the pusher and for each thing that it moves.
 const PUSH_STEPS: usize = 20;
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("remove", |host, id: ActorId| {
-        host.remove(id);
+        spawning::remove(host, id);
         Ok(())
     })?;
     methods.add("is", |host, (id, name): (ActorId, Name)| {

@@ -7,10 +7,12 @@ use mlua::{IntoLua, Result, Table, Value};
 
 use super::props::setting;
 use super::{Functions, readable};
-use crate::form::{Overrides, property_index};
+use crate::catalog::Overrides;
+use crate::component::property_index;
 use crate::host::Host;
-use crate::script::{Name, charge, refuse};
+use brushfire_luau::{Name, charge, refuse};
 use crate::{ActorId, Form};
+use crate::systems::spawning;
 
 /// Changing a component rebuilds the actor's form.
 const REFORM_STEPS: usize = 100;
@@ -26,19 +28,20 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         host.start_behaviour(id, component);
         let world = host.world.borrow();
         let live = readable(&world, id)?;
-        let Some(binding) = live.binding(component).map(|index| &live.bindings[index]) else { return Ok(Value::Nil) };
-        if world.is_outsider(id) {
-            return host.copy_state(binding).into_lua(host.lua());
+        if live.binding(component).is_none() {
+            return Ok(Value::Nil);
+        } else if world.is_read_only(id) {
+            return host.copy_state(id, component).into_lua(host.lua());
         }
         world.touch(id);
-        host.state(binding).map(Value::Table)
+        host.state(id, component).map(Value::Table)
     })?;
     methods.add("set", |host, (id, path, value): (ActorId, Name, Value)| {
         charge(REFORM_STEPS);
         let (schema, property) = split_path(host, id, &path)?;
         let value = (!value.is_nil()).then(|| property_value(host, schema, property, &value)).transpose()?;
         let inherited = is_inherited(host, id, schema);
-        host.reform(id, |recipe| {
+        spawning::reform(host, id, |recipe| {
             let values = recipe.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default();
             match &value {
                 Some(value) => values.insert(property.into(), value.clone()),
@@ -54,7 +57,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let form = readable(&host.world.borrow(), id)?.form.clone();
         let schema = schema_for(host, &form, &name)?;
         let values = property_values(host, schema, values)?;
-        host.reform(id, |recipe| {
+        spawning::reform(host, id, |recipe| {
             recipe.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default().extend(values.clone());
         })
     })?;
@@ -63,7 +66,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let Some(component) = held(host, id, &name)? else { return Ok(()) };
         let schema = &host.catalog.schemas[component];
         let inherited = is_inherited(host, id, schema);
-        host.reform(id, |recipe| {
+        spawning::reform(host, id, |recipe| {
             recipe.overrides.remove(&schema.qualified_name());
             recipe.overrides.extend(inherited.then(|| (schema.qualified_name(), None)));
         })

@@ -7,8 +7,8 @@ use brushfire_content::{ComponentSchema, Source};
 use mlua::{Function, Lua, Result, Table};
 
 use super::{Functions, Link, props, timers};
-use crate::catalog::choose;
-use crate::script::{Fault, Finite, Name, options, refuse, take, take_name};
+use brushfire_luau::choose;
+use brushfire_luau::{Fault, Finite, Name, options, refuse, take, take_name};
 use crate::{Audience, natives};
 
 const AUDIENCES: [(&str, Audience); 3] =
@@ -27,7 +27,7 @@ pub(crate) struct Declared {
 pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>) -> Result<Function> {
     let link = link.clone();
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
-        check_loading(&link, "declare a behaviour")?;
+        link.check_loading("declare a behaviour")?;
         check_name(&link, owner, &name)?;
         let [doc, predicted, sent_to] = options(settings.as_ref(), ["doc", "predicted", "sent_to"])?;
         let here = Fault::here(lua, "");
@@ -54,14 +54,6 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>
     })
 }
 
-fn check_loading(link: &Link, what: &str) -> Result<()> {
-    if link.host.get().is_some() {
-        refuse(format!("a script can {what} only as it loads, outside any hook"))
-    } else {
-        Ok(())
-    }
-}
-
 fn check_name(link: &Link, owner: usize, name: &str) -> Result<()> {
     if !props::is_identifier(name) {
         return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
@@ -86,7 +78,7 @@ fn class(lua: &Lua, link: &Rc<Link>, index: usize) -> Result<Table> {
     timers::add_methods(&inherited, natives::schemas().len() + index)?;
     let link = link.clone();
     let subscribe = move |lua: &Lua, (_, event, priority): (Table, Name, Option<Finite>)| {
-        check_loading(&link, "subscribe")?;
+        link.check_loading("subscribe")?;
         let subscriptions = &mut link.declared.borrow_mut()[index].subscriptions;
         subscriptions.retain(|(known, ..)| **known != *event);
         subscriptions.push((event.0, priority.map_or(0, |it| it.0 as i64), Fault::here(lua, "")));

@@ -4,7 +4,7 @@ use mlua::{Function, MultiValue, Result, Table, Value};
 
 use super::{Functions, readable};
 use crate::ActorId;
-use crate::script::{Name, charge, describe, refuse};
+use brushfire_luau::{Name, charge, describe, refuse};
 
 /// What a message costs beyond its hooks' own steps.
 const MESSAGE_STEPS: usize = 10;

@@ -1,11 +1,12 @@
 //! The functions that the logic's scripts call. `api.d.luau` describes each of them.
 
 mod actor;
+mod commands;
 mod components;
 mod declare;
 mod fields;
-mod figures;
 mod messages;
+mod modifiers;
 mod navigation;
 mod pilot;
 mod props;
@@ -27,17 +28,29 @@ pub(crate) use pilot::updated_input;
 pub(crate) use props::is_identifier;
 
 use crate::host::Host;
-use crate::script::{Sandbox, refuse};
+use brushfire_luau::{Sandbox, refuse};
 use crate::{ActorId, Live, World};
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]
 pub(crate) struct Link {
     pub host: OnceCell<Weak<Host>>,
+    /// The host's, for the fields that are read most.
+    pub world: OnceCell<Rc<RefCell<World>>>,
     pub declared: RefCell<Vec<Declared>>,
+    pub commands: RefCell<Vec<commands::DeclaredCommand>>,
+    method_names: OnceCell<Vec<String>>,
 }
 
 impl Link {
+fn check_loading(&self, what: &str) -> Result<()> {
+    if self.host.get().is_some() {
+        refuse(format!("a script can {what} only as it loads, outside any hook"))
+    } else {
+        Ok(())
+    }
+}
+
     fn host(&self) -> Result<Rc<Host>> {
         match self.host.get().and_then(Weak::upgrade) {
             Some(host) => Ok(host),
@@ -70,7 +83,9 @@ impl<'a> Functions<'a> {
 
 pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     let (lua, link) = (sandbox.lua(), Rc::<Link>::default());
-    fields::install(sandbox, &link, actor_methods(lua, &link)?)?;
+    let methods = actor_methods(lua, &link)?;
+    link.method_names.get_or_init(|| methods.pairs::<String, mlua::Value>().flatten().map(|it| it.0).collect());
+    brushfire_luau::install_fields(sandbox, &link, methods)?;
     random::install(lua, &sandbox.globals().get("math")?, &link)?;
     sandbox.globals().raw_set("prop", props::library(lua, &sandbox.library().mods)?)?;
 
@@ -86,6 +101,7 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
         queries::add_functions(&functions, &id)?;
         show::add_functions(&functions, &id)?;
         sandbox.mod_globals(owner).raw_set("world", functions.table)?;
+        sandbox.mod_globals(owner).raw_set("command", commands::function(lua, &link, owner)?)?;
         sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &link, owner, id)?)?;
     }
     Ok(link)
@@ -95,7 +111,7 @@ pub(crate) fn actor_methods(lua: &Lua, link: &Rc<Link>) -> Result<Table> {
     let methods = Functions::new(lua, link)?;
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
-    figures::add_methods(&methods)?;
+    modifiers::add_methods(&methods)?;
     messages::add_methods(&methods)?;
     pilot::add_methods(&methods)?;
     navigation::add_methods(&methods)?;

@@ -9,8 +9,10 @@ use mlua::{FromLua, Result, Table, Value};
 use super::pilot::steered;
 use super::{Functions, edit, readable};
 use crate::ActorId;
-use crate::host::{Autopilot, Gaze, Host};
-use crate::script::{Vector, charge, options, take_number, take_vector};
+use crate::host::Host;
+use crate::world::{Autopilot, Gaze};
+use crate::systems::navigation;
+use brushfire_luau::{Vector, charge, options, take_number, take_vector};
 
 /// A query may search the whole graph. It pays for that even when the answer is cached, as budgets must be repeatable.
 const NODES_PER_STEP: usize = 8;
@@ -18,7 +20,7 @@ const NODES_PER_STEP: usize = 8;
 const REACH: f32 = 72.0;
 
 fn searched(host: &Host) -> Result<Arc<Navigation>> {
-    let navigation = host.navigation()?;
+    let navigation = navigation::navigation(host)?;
     charge(navigation.node_count() / NODES_PER_STEP);
     Ok(navigation)
 }
@@ -54,7 +56,7 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
         Ok(place.map(|node| Vector(navigation.position(node))))
     })?;
     functions.add("landmark", |host, point: Vector| {
-        let navigation = host.navigation()?;
+        let navigation = navigation::navigation(host)?;
         Ok(navigation.nearest(point.0).map(|node| Vector(navigation.position(navigation.landmark(node)))))
     })?;
     functions.add("resurvey", |host, (): ()| {
@@ -92,7 +94,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         Ok(course.is_some())
     })?;
     methods.add("go_along", |host, (id, direction): (ActorId, Vector)| {
-        let navigation = host.navigation()?;
+        let navigation = navigation::navigation(host)?;
         let course = direction.0.truncate().try_normalize().map_or(Course::Stay, Course::Along);
         with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course))
     })?;

@@ -3,9 +3,9 @@
 use mlua::{FromLua, Result, Table, Value};
 
 use super::{Functions, edit, readable};
-use crate::catalog::unknown;
+use brushfire_luau::unknown;
 use crate::host::Host;
-use crate::script::{Finite, Name, describe, options, refuse, take, take_number, take_vector};
+use brushfire_luau::{Finite, Name, describe, options, refuse, take, take_number, take_vector};
 use crate::{ActorId, Camera, Input, Live, Pilot};
 
 const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];

@@ -7,10 +7,10 @@ use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting
 use glam::Vec4;
 use mlua::{FromLua, Lua, Result, Table, UserData, Value};
 
-use crate::catalog::unknown;
+use brushfire_luau::unknown;
 use crate::host::Host;
 use crate::limits;
-use crate::script::{
+use brushfire_luau::{
     Fault, Finite, Name, Vector, charge, describe, options, refuse, short_text, spend, take, take_name, take_number,
 };
 

@@ -7,10 +7,11 @@ use mlua::{FromLua, Lua, Result, Table, Value};
 use smallvec::SmallVec;
 
 use super::Functions;
-use crate::catalog::choose;
+use brushfire_luau::choose;
 use crate::host::Host;
-use crate::script::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
+use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use crate::{ActorId, Live, Query, TraceRecord, World, limits};
+use crate::systems::motion;
 
 const TRACE_STEPS: usize = 50;
 /// Actors that a search looks at for one step.
@@ -95,11 +96,11 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let Actors(mut ignored) = take(lua, ignore)?;
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
-    let hit = host.trace(&world, &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
-    if let Some(traces) = host.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
+    let hit = host.hindsight.borrow_mut().trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
+    if let Some(traces) = host.probes.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }
-    host.hit_table(&hit)
+    motion::hit_table(host, &hit)
 }
 
 fn search(

@@ -8,7 +8,7 @@ use mlua::{Lua, Result, Table};
 
 use super::Link;
 use crate::host::Host;
-use crate::script::refuse;
+use brushfire_luau::refuse;
 
 /// Whole numbers up to this are exact in Lua.
 const LARGEST_BOUND: f64 = (1u64 << 53) as f64;
@@ -57,7 +57,7 @@ pub(super) fn draw<R>(host: &Host, pick: impl Fn(&mut Rng) -> R) -> R {
     let mut world = host.world.borrow_mut();
     match host.running_actor() {
         Some(id) if let Some(live) = world.edit(id) => advance(&mut live.actor.random),
-        Some(id) if world.alone.is_some() => advance(&mut world.lingering(id).map_or(0, |live| live.actor.random)),
+        Some(id) if !world.is_authoritative() => advance(&mut world.lingering(id).map_or(0, |live| live.actor.random)),
         _ => advance(&mut world.header.random),
     }
 }

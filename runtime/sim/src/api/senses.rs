@@ -6,7 +6,7 @@ use mlua::{Result, Table};
 
 use super::{Functions, readable};
 use crate::host::Host;
-use crate::script::{Name, charge, options, refuse, take_name, take_number};
+use brushfire_luau::{Name, charge, options, refuse, take_name, take_number};
 use crate::{ActorId, Live, Query, World, rotation};
 
 const LOOK_STEPS: usize = 50;

@@ -9,7 +9,7 @@ use mlua::{Result, Table, Value};
 use super::Functions;
 use super::props::setting;
 use crate::host::Host;
-use crate::script::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
+use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use crate::{ActorId, Effect, Event, Sound, limits};
 
 const SHOW_STEPS: usize = 20;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::{Functions, readable};
-use crate::catalog::unknown;
+use brushfire_luau::unknown;
 use crate::host::Host;
-use crate::script::{Finite, Name, refuse, to_data};
+use brushfire_luau::{Finite, Name, refuse, to_data};
 use crate::world::Timer;
 use crate::{ActorId, TICK_MICROS};
 
@@ -81,6 +81,6 @@ fn schedule(
     let mut world = host.world.borrow_mut();
     // A timer set by a timer counts from when that one was due, so a chain keeps its rate between ticks.
     let now = world.now();
-    let start = host.firing.get().map(|firing| firing.due).filter(|due| due + TICK_MICROS > now).unwrap_or(now);
+    let start = host.calls.firing.get().map(|firing| firing.due).filter(|due| due + TICK_MICROS > now).unwrap_or(now);
     world.schedule(id, component, Timer { due: (start + delay).max(now + 1), period, hook, data }).or_else(refuse)
 }

@@ -5,9 +5,11 @@ use std::rc::Rc;
 use mlua::{Result, Table};
 
 use super::{Functions, components};
-use crate::host::{Host, Request};
-use crate::script::{Name, charge, options, refuse, take, take_name, take_vector};
+use crate::host::Host;
+use crate::systems::spawning::Request;
+use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use crate::{ActorId, Attachment, Event};
+use crate::systems::spawning;
 
 const SPAWN_STEPS: usize = 10;
 const EMIT_STEPS: usize = 10;
@@ -22,7 +24,7 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
         Ok(data)
     })?;
     world.add("time", |host, ()| Ok(host.world.borrow().time()))?;
-    world.add("is_predicting", |host, ()| Ok(host.world.borrow().alone.is_some()))?;
+    world.add("is_predicting", |host, ()| Ok(!host.world.borrow().is_authoritative()))?;
     world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
     world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
     world.add("request_map", |host, name: Name| {
@@ -52,10 +54,7 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
 fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Result<ActorId> {
     charge(SPAWN_STEPS);
     let lua = host.lua();
-    let definition = host.catalog.find(name, Some(mod_id)).or_else(refuse)?;
-    let Some(form) = host.catalog.form(&definition.id).filter(|_| !definition.is_abstract) else {
-        return refuse(format!("{} is abstract: it is there to be extended, not spawned", definition.id));
-    };
+    let form = host.catalog.spawnable(name, Some(mod_id)).or_else(refuse)?;
     let [position, angles, velocity, owner, parent, tag, name, props] =
         options(settings.as_ref(), ["position", "angles", "velocity", "owner", "parent", "tag", "name", "props"])?;
     let (vector, text) = (|option| take_vector(lua, option), |option| take_name(lua, option));
@@ -67,10 +66,10 @@ fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Resu
         owner: take(lua, owner)?,
         parent: take::<Option<ActorId>>(lua, parent)?.map(|actor| Attachment { actor, tag }),
         name: text(name)?,
-        ..Request::of(&definition.id)
+        ..Request::like(&form)
     };
     request.recipe.overrides = components::overrides(host, &form, take(lua, props)?)?;
-    let id = host.create(request)?;
+    let id = spawning::create(host, request)?;
     host.start(id);
     Ok(id)
 }

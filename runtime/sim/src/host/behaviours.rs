@@ -1,20 +1,46 @@
-//! A behaviour's code, and the `self` that it gets on each actor.
+//! The code of the behaviours.
 
 use std::cell::Cell;
 use std::cmp::Reverse;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use mlua::{Lua, RegistryKey, Result, Table, Value};
+use brushfire_luau::Sandbox;
+use mlua::{Function, Lua, RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Cost, Host};
-use crate::script::{Copier, Loss, TablePlace, props_table};
-use crate::world::{Binding, Running};
-use crate::{ActorId, Audience, Component, Data, limits};
+use crate::world::Running;
 
-/// How many values of each mod's state have been copied out.
-#[derive(Default)]
-pub(crate) struct Copied(FxHashMap<usize, usize>);
+/// Which players are sent a behaviour's state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Audience {
+    Nobody,
+    /// Those who can see or hear the actor.
+    #[default]
+    Nearby,
+    Everyone,
+}
+
+/// What a behaviour's hooks took, without the hooks that they called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cost {
+    pub calls: u64,
+    pub steps: u64,
+    pub nanos: u64,
+}
+
+/// What the mods' scripts have declared, and the VM that it lives in.
+pub(crate) struct Scripts {
+    /// Tells apart programs that could behave differently: comments and layout do not count.
+    pub fingerprint: u64,
+    /// Parallel to the catalog's schemas; None for a native component.
+    pub behaviours: Vec<Option<Behaviour>>,
+    /// For each event, the components that hear it, in order.
+    pub subscribers: FxHashMap<Box<str>, Vec<usize>>,
+    /// Parallel to the catalog's commands, each with its mod's place in the load order.
+    pub commands: Vec<(usize, Function)>,
+    pub sandbox: Rc<Sandbox>,
+}
 
 pub(crate) struct Hook {
     pub name: Arc<str>,
@@ -35,7 +61,7 @@ pub(crate) struct Behaviour {
     /// Events with their priorities.
     subscriptions: Vec<(Arc<str>, i64)>,
     /// The metatable of each `self`.
-    meta: Table,
+    pub meta: Table,
     /// The tick that it last ran in, and the steps that it took in that tick.
     pub work: Cell<(u64, i64)>,
     /// It ran past a limit that is not any one actor's fault.
@@ -104,7 +130,7 @@ impl Behaviour {
 }
 
 /// Higher priorities hear first, then load order decides.
-pub(super) fn subscribers(behaviours: &[Option<Behaviour>]) -> FxHashMap<Box<str>, Vec<usize>> {
+pub(crate) fn subscribers(behaviours: &[Option<Behaviour>]) -> FxHashMap<Box<str>, Vec<usize>> {
     let mut all = Vec::new();
     for (component, behaviour) in behaviours.iter().enumerate() {
         let subscriptions = behaviour.iter().flat_map(|behaviour| &behaviour.subscriptions);
@@ -116,72 +142,4 @@ pub(super) fn subscribers(behaviours: &[Option<Behaviour>]) -> FxHashMap<Box<str
         subscribers.entry((**event).into()).or_default().push(component);
     }
     subscribers
-}
-
-impl Host {
-    pub fn props(&self, component: &Component) -> Result<Table> {
-        if let Some(props) = component.props.get() {
-            return Ok(props.clone());
-        }
-        let props = props_table(self.lua(), component)?;
-        Ok(component.props.get_or_init(|| props).clone())
-    }
-
-    /// Makes a `self`, with an empty `state` if none is given.
-    pub(super) fn bind(
-        &self,
-        id: ActorId,
-        component: &Component,
-        behaviour: &Behaviour,
-        state: Option<Table>,
-    ) -> Result<Binding> {
-        let lua = self.lua();
-        let props = self.props(component)?;
-        self.sandbox.on_behalf_of(behaviour.owner, || {
-            let this = lua.create_table_with_capacity(0, 3)?;
-            this.raw_set("actor", id)?;
-            this.raw_set("props", props)?;
-            let state = state.map_or_else(|| lua.create_table(), Ok)?;
-            let tables = [&this, &state].map(|table| Cell::new(TablePlace::of(table)));
-            this.raw_set("state", state)?;
-            this.set_metatable(Some(behaviour.meta.clone()))?;
-            this.set_readonly(true);
-            Ok(Binding { component: component.index, this: lua.create_registry_value(this)?, ticks: false, tables })
-        })
-    }
-
-    /// Replaces a field of a `self`, which scripts cannot do.
-    pub(super) fn rebind(&self, binding: &Binding, field: &str, value: Table) -> Result<()> {
-        let this: Table = self.lua().registry_value(&binding.this)?;
-        this.set_readonly(false);
-        let result = this.raw_set(field, &value);
-        this.set_readonly(true);
-        if field == "state" && result.is_ok() {
-            binding.tables[1].set(TablePlace::of(&value));
-        }
-        result
-    }
-
-    pub fn state(&self, binding: &Binding) -> Result<Table> {
-        self.lua().registry_value::<Table>(&binding.this)?.raw_get("state")
-    }
-
-    /// A copy of `self.state`, less any field that is not plain.
-    pub fn copy_state(&self, binding: &Binding) -> Data {
-        self.copy_state_among(binding, &mut Copier::default(), &mut Copied::default()).0
-    }
-
-    /// The same, as one of many, and why it is not whole.
-    pub fn copy_state_among(
-        &self,
-        binding: &Binding,
-        copier: &mut Copier,
-        copied: &mut Copied,
-    ) -> (Data, Option<Loss>) {
-        let values = copied.0.entry(self.catalog.owners[binding.component]).or_default();
-        match self.state(binding) {
-            Ok(state) => copier.copy(&Value::Table(state), "self.state", values, limits::DATA_VALUES),
-            Err(error) => (Data::Nil, Some(Loss { message: error.to_string(), is_cut_short: true })),
-        }
-    }
 }

@@ -4,13 +4,13 @@ use brushfire_content::Severity;
 use mlua::Result;
 
 use super::{Behaviour, Host};
-use crate::script::refuse;
+use brushfire_luau::refuse;
 use crate::world::{Running, text_bytes};
 use crate::{ActorId, Live, limits};
 
 impl Host {
     /// Whether the running hook is one that the match needs: that of the rules, a player or something that they carry.
-    pub(super) fn may_use_reserves(&self) -> bool {
+    pub fn may_use_reserves(&self) -> bool {
         let world = self.world.borrow();
         let carrier = self.running_actor().and_then(|id| world.get(world.root(id)));
         carrier.is_none_or(|it| world.players().contains(&it.id) || it.form.rules().is_some())
@@ -36,7 +36,7 @@ impl Host {
     }
 
     #[cold]
-    pub(super) fn stop_for_work(&self, behaviour: &Behaviour) {
+    pub fn stop_for_work(&self, behaviour: &Behaviour) {
         let Some(component) = self.catalog.component(&behaviour.name) else { return };
         behaviour.stopped.set(true);
         let message = format!(
@@ -48,11 +48,11 @@ impl Host {
     }
 
     /// Stops each mod that holds too much memory, and frees its state. Its behaviours start over at the next reload.
-    pub(super) fn stop_hoarders(&self) {
-        for owner in self.sandbox.mods_over_memory() {
+    pub fn stop_hoarders(&self) {
+        for owner in self.scripts.sandbox.mods_over_memory() {
             let owned =
                 |component: &usize| self.behaviour(*component).is_some_and(|it| it.owner == owner && !it.stopped.get());
-            let components: Vec<_> = (0..self.behaviours.len()).filter(owned).collect();
+            let components: Vec<_> = (0..self.scripts.behaviours.len()).filter(owned).collect();
             let busiest = components.iter().max_by_key(|it| self.behaviour(**it).map(|behaviour| behaviour.work.get()));
             let Some(&busiest) = busiest else { continue };
             let message = format!(
@@ -62,7 +62,7 @@ impl Host {
             );
             self.report_on(busiest, Severity::Error, "memory", message);
             components.into_iter().for_each(|component| self.stop_and_forget(component));
-            self.sandbox.collect_garbage();
+            self.scripts.sandbox.collect_garbage();
         }
     }
 
@@ -75,7 +75,7 @@ impl Host {
                 let Some(index) = live.binding(component) else { return };
                 live.actor.behaviours[index] = Running { suspended: true, ..behaviour.fresh() };
                 // If even an empty table cannot be had, the state stays, and the VM's own limit still holds.
-                let _ = self.lua().create_table().and_then(|empty| self.rebind(&live.bindings[index], "state", empty));
+                let _ = self.lua().create_table().and_then(|empty| self.rebind(id, component, "state", empty));
             });
         }
     }

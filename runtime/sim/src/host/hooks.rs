@@ -1,50 +1,24 @@
 //! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
 
+use brushfire_luau::{Fault, Stored, to_data_leniently};
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
-use super::timers::Firing;
-use super::{Behaviour, Host};
-use crate::script::{Fault, to_data_leniently};
+use super::{Behaviour, Cost, Firing, Frame, Host};
 use crate::{ActorId, Event, limits};
 
 /// Once a chain has been cut, calls deeper than this are dropped too, or one that branches would go on for ever.
 const DEPTH_KEPT_OF_BROKEN_CHAIN: usize = 4;
 
-#[derive(Clone, Copy)]
-pub(super) struct Frame {
-    pub actor: ActorId,
-    pub component: usize,
-    pub hook: usize,
-    /// Taken by the hooks that this one called.
-    inner_steps: i64,
-    inner_nanos: u64,
-}
-
-impl Frame {
-    #[inline]
-    pub fn new(actor: ActorId, component: usize, hook: usize) -> Self {
-        Self { actor, component, hook, inner_steps: 0, inner_nanos: 0 }
-    }
-}
-
-/// What a behaviour's hooks took, without the hooks that they called.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Cost {
-    pub calls: u64,
-    pub steps: u64,
-    pub nanos: u64,
-}
-
 impl Host {
     /// The actor whose hook is running.
     pub fn running_actor(&self) -> Option<ActorId> {
-        self.frames.borrow().last().map(|frame| frame.actor)
+        self.calls.frames.borrow().last().map(|frame| frame.actor)
     }
 
     /// The id of the mod whose hook is running.
     pub fn running_mod(&self) -> Option<&str> {
-        let component = self.frames.borrow().last()?.component;
+        let component = self.calls.frames.borrow().last()?.component;
         self.catalog.schemas[component].owner.as_deref()
     }
 
@@ -61,14 +35,14 @@ impl Host {
     }
 
     /// Sends arguments whose making may have run out of memory.
-    pub(super) fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [mlua::Result<Value>; N]) {
+    pub fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [mlua::Result<Value>; N]) {
         if let Some(arguments) = self.or_report(arguments.into_iter().collect::<mlua::Result<Vec<_>>>()) {
             self.send(id, hook, &arguments);
         }
     }
 
     /// Calls a hook whose one argument is another actor.
-    pub(super) fn tell_of(&self, id: ActorId, hook: &str, other: ActorId) {
+    pub fn tell_of(&self, id: ActorId, hook: &str, other: ActorId) {
         if self.has_hook(id, hook) {
             self.send_plain(id, hook, [other.into_lua(self.lua())]);
         }
@@ -78,7 +52,7 @@ impl Host {
         !self.hooks_named(id, hook).is_empty()
     }
 
-    pub(super) fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
+    pub fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
         let world = self.world.borrow();
         let components = world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component);
         components.filter_map(|component| Some((component, self.behaviour(component)?.hook(hook)?))).collect()
@@ -95,7 +69,7 @@ impl Host {
     /// The behaviours' part of [`Self::emit`]. Returns false if the event was cancelled.
     pub fn poll(&self, name: &str, data: &Table) -> bool {
         let arguments = [Value::Table(data.clone())];
-        for &component in self.subscribers.get(name).into_iter().flatten() {
+        for &component in self.scripts.subscribers.get(name).into_iter().flatten() {
             let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook(name)) else { continue };
             let listeners = {
                 let world = self.world.borrow();
@@ -122,7 +96,7 @@ impl Host {
 
     pub fn start_behaviour(&self, id: ActorId, component: usize) {
         let Some(behaviour) = self.behaviour(component) else { return };
-        if self.frames.borrow().len() >= limits::CHAIN_DEPTH {
+        if self.calls.frames.borrow().len() >= limits::CHAIN_DEPTH {
             return self.break_chain();
         }
         {
@@ -134,6 +108,7 @@ impl Host {
         }
         if let Some(spawn) = behaviour.hook("spawn") {
             self.call(id, component, spawn, &[]);
+            behaviour.tick.inspect(|_| self.locate_state(id, component));
         }
     }
 
@@ -147,15 +122,16 @@ impl Host {
         let Some((live, index)) = world.get(id).and_then(|live| Some((live, live.binding(component)?))) else {
             return MultiValue::new();
         };
-        let (running, this) = (&live.actor.behaviours[index], live.bindings[index].this.id());
-        if running.suspended || world.alone.is_some() && !behaviour.predicted && !self.improvising.get() {
+        let running = &live.actor.behaviours[index];
+        let this = self.instances.borrow().this(id, component);
+        let Some(this) = this.filter(|_| !running.suspended && world.runs_behaviour(behaviour.predicted)) else {
             return MultiValue::new();
-        }
+        };
         world.touch(id);
-        let (started, outsider) = (running.started, world.is_outsider(id));
+        let (started, is_read_only) = (running.started, world.is_read_only(id));
         drop(world);
-        if outsider {
-            return self.call_outsider(id, component, hook, arguments);
+        if is_read_only {
+            return self.call_on_copy(id, component, hook, arguments);
         }
         if !started {
             return self.start_and_call(id, component, hook, arguments);
@@ -171,25 +147,24 @@ impl Host {
         if started { self.call(id, component, hook, arguments) } else { MultiValue::new() }
     }
 
-    /// While a player is stepped alone, another actor's hook runs on a copy of its state.
+    /// The hook of an actor that may not change runs on a copy of its state.
     #[cold]
-    fn call_outsider(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
+    fn call_on_copy(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
         let stand_in = || {
-            let world = self.world.borrow();
-            let (live, behaviour) = (world.get(id)?, self.behaviour(component)?);
-            let state = self.lua().convert(&self.copy_state(&live.bindings[live.binding(component)?])).ok();
-            Some((behaviour, self.bind(id, live.form.component(&[component])?, behaviour, state).ok()?))
+            let (form, behaviour) = (self.world.borrow().get(id)?.form.clone(), self.behaviour(component)?);
+            let state = self.lua().convert(&self.copy_state(id, component)).ok();
+            Some((behaviour, self.instantiate(id, form.component(&[component])?, behaviour, state).ok()?))
         };
-        let Some((behaviour, binding)) = stand_in() else { return MultiValue::new() };
-        self.invoke(behaviour, Frame::new(id, component, hook), binding.this.id(), arguments)
+        let Some((behaviour, instance)) = stand_in() else { return MultiValue::new() };
+        self.invoke(behaviour, Frame::new(id, component, hook), (&instance.this).into(), arguments)
     }
 
     #[inline]
-    fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: i32, arguments: &[Value]) -> MultiValue {
-        let function = behaviour.hooks[frame.hook].function.id();
+    fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: Stored, arguments: &[Value]) -> MultiValue {
+        let function = &behaviour.hooks[frame.hook].function;
         let guard = self.guard_of(arguments);
         let results = self.within(behaviour, frame, || {
-            self.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
+            self.scripts.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
         });
         if let Some(guard) = guard {
             self.enforce(guard, behaviour, frame);
@@ -199,20 +174,20 @@ impl Host {
 
     /// Has `run` call a hook and say how many steps it took, and deals with its cost and its failure.
     #[inline(always)]
-    pub(super) fn within<R: Default>(
+    pub fn within<R: Default>(
         &self,
         behaviour: &Behaviour,
         frame: Frame,
         run: impl FnOnce() -> (Result<R, Box<Fault>>, i64),
     ) -> R {
-        let depth = self.frames.borrow().len();
-        if depth >= limits::CHAIN_DEPTH || depth >= DEPTH_KEPT_OF_BROKEN_CHAIN && self.chain_broken.get() {
+        let depth = self.calls.frames.borrow().len();
+        if depth >= limits::CHAIN_DEPTH || depth >= DEPTH_KEPT_OF_BROKEN_CHAIN && self.calls.chain_broken.get() {
             self.break_chain();
             return R::default();
         }
-        let clock = self.clock.get();
+        let clock = self.probes.clock.get();
         let began = clock.map_or(0, |clock| clock());
-        self.frames.borrow_mut().push(frame);
+        self.calls.frames.borrow_mut().push(frame);
         let (result, steps) = run();
         let results = result.unwrap_or_else(|fault| {
             self.suspend(behaviour, frame, &fault);
@@ -220,14 +195,14 @@ impl Host {
         });
 
         let nanos = clock.map_or(0, |clock| clock().saturating_sub(began));
-        let mut frames = self.frames.borrow_mut();
+        let mut frames = self.calls.frames.borrow_mut();
         let frame = frames.pop().unwrap_or(frame);
         match frames.last_mut() {
             Some(caller) => {
                 caller.inner_steps += steps;
                 caller.inner_nanos += nanos;
             }
-            None => self.chain_broken.set(false),
+            None => self.calls.chain_broken.set(false),
         }
         drop(frames);
         self.account(behaviour, steps - frame.inner_steps, clock.map(|_| nanos.saturating_sub(frame.inner_nanos)));
@@ -253,10 +228,10 @@ impl Host {
     }
 
     #[cold]
-    pub(super) fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
+    pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
         self.report_fault(frame, fault);
-        if let Some(firing) = self.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
-            self.firing.set(Some(Firing { has_failed: true, ..firing }));
+        if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
+            self.calls.firing.set(Some(Firing { has_failed: true, ..firing }));
         }
         self.world.borrow_mut().rework(frame.actor, |live| {
             let Some(running) = live.running(frame.component) else { return };
@@ -271,7 +246,7 @@ impl Host {
 
     #[cold]
     fn break_chain(&self) {
-        if !self.chain_broken.replace(true) {
+        if !self.calls.chain_broken.replace(true) {
             self.report_chain();
         }
     }

@@ -7,13 +7,13 @@ use std::cell::{Cell, RefCell};
 
 use mlua::{Function, MultiValue, Result, Table, Value};
 
-use super::hooks::Frame;
+use super::Frame;
 use super::{Behaviour, Host};
 use crate::ActorId;
-use crate::script::{Fault, charge, refuse};
+use brushfire_luau::{Fault, charge, refuse};
 
 #[derive(Default)]
-pub(super) struct Messages {
+pub(crate) struct Messages {
     /// How many hooks were running when the innermost message was sent.
     sent_at_depth: Cell<Option<usize>>,
     rejection: RefCell<Option<String>>,
@@ -28,7 +28,7 @@ impl Messages {
 }
 
 /// A guarded table that is about to be handed to a hook.
-pub(super) struct Guard {
+pub(crate) struct Guard {
     data: Table,
     check: Function,
     /// A shallow copy of `data`.
@@ -45,7 +45,7 @@ impl Host {
         mut answered: impl FnMut(MultiValue),
     ) -> Result<()> {
         let Messages { sent_at_depth, rejection, .. } = &self.messages;
-        let outer = (sent_at_depth.replace(Some(self.frames.borrow().len())), rejection.take());
+        let outer = (sent_at_depth.replace(Some(self.calls.frames.borrow().len())), rejection.take());
         for (component, hook) in
             self.hooks_named(id, hook).into_iter().filter(|it| only.is_none_or(|only| only.contains(&it.0)))
         {
@@ -63,7 +63,7 @@ impl Host {
 
     /// Fails the message that the running hook is answering, or the hook itself if no script sent one.
     pub fn reject(&self, problem: &str) -> Result<()> {
-        if self.messages.sent_at_depth.get().is_none_or(|depth| depth + 1 != self.frames.borrow().len()) {
+        if self.messages.sent_at_depth.get().is_none_or(|depth| depth + 1 != self.calls.frames.borrow().len()) {
             return refuse(problem);
         }
         self.messages.rejection.replace(Some(problem.into()));
@@ -85,7 +85,7 @@ impl Host {
     }
 
     #[inline]
-    pub(super) fn guard_of(&self, arguments: &[Value]) -> Option<Guard> {
+    pub fn guard_of(&self, arguments: &[Value]) -> Option<Guard> {
         let data = arguments.first()?.as_table()?;
         let check = self.messages.guards.borrow().as_ref()?.raw_get::<Option<Function>>(data).ok()??;
         let before = self.lua().create_table().and_then(|before| copy_entries(data, &before).map(|()| before));
@@ -93,7 +93,7 @@ impl Host {
     }
 
     /// Call after the hook. If it spoilt the table, the hook fails and what it wrote there is undone.
-    pub(super) fn enforce(&self, Guard { data, check, before }: Guard, behaviour: &Behaviour, frame: Frame) {
+    pub fn enforce(&self, Guard { data, check, before }: Guard, behaviour: &Behaviour, frame: Frame) {
         let Some(problem) = self.or_report(check.call::<Option<String>>(&data)).flatten() else { return };
         self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
         let function = self.lua().registry_value::<Function>(&behaviour.hooks[frame.hook].function);

@@ -1,50 +1,27 @@
-//! Runs the scripts' hooks over a world.
+//! Calls the scripts' hooks for the actors of a world, and keeps what Lua holds for them.
 //!
-//! Hooks call back into the host, so everything here takes `&self`, and no borrow of the world is held across a call.
+//! Hooks call back in, so everything here takes `&self`, and no borrow of the world is held across a call.
 
-mod alone;
-mod autopilot;
 mod behaviours;
+mod call_stack;
 mod containment;
-mod dormancy;
-mod entities;
-mod hindsight;
 mod hooks;
+mod instances;
 mod messages;
-mod migration;
-mod motion;
-mod placement;
-mod players;
-mod pursuit;
-mod reload;
-mod renames;
 mod reports;
-mod restore;
-mod snapshots;
-mod spawning;
-mod survey;
-mod tick;
-mod timers;
-mod triggers;
-mod understudy;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::Vec3;
-use mlua::{Lua, Table};
-use rustc_hash::FxHashMap;
+use mlua::Lua;
 
-pub(crate) use autopilot::{Autopilot, Gaze};
-pub(crate) use behaviours::{Behaviour, Copied};
-pub use hooks::Cost;
-use hooks::Frame;
-pub(crate) use placement::SETTLING_TICKS;
-use reports::Outbox;
-pub(crate) use spawning::Request;
-
-use crate::script::Sandbox;
-use crate::world::{Geometry, Header};
+pub use self::behaviours::{Audience, Cost};
+pub(crate) use self::behaviours::{Behaviour, Scripts, subscribers};
+pub(crate) use self::call_stack::{Firing, Frame};
+pub(crate) use self::instances::{Copied, Instance, Instances};
+use crate::lag_compensation::Hindsight;
+use crate::world::{Geometry, Header, Scope};
 use crate::{Catalog, World};
 
 /// A trace that a script made, for an overlay.
@@ -55,73 +32,78 @@ pub struct TraceRecord {
     pub hit: bool,
 }
 
-pub(crate) struct Host {
-    pub world: RefCell<World>,
-    pub catalog: Rc<Catalog>,
-    /// Tells apart programs that could behave differently: comments and layout do not count.
-    pub fingerprint: u64,
-    /// Parallel to the catalog's schemas; None for a native component.
-    pub behaviours: Vec<Option<Behaviour>>,
-    /// For each event, the components that hear it, in order.
-    subscribers: FxHashMap<Box<str>, Vec<usize>>,
-    frames: RefCell<Vec<Frame>>,
-    /// A chain of hooks got too deep, and is being cut short.
-    chain_broken: Cell<bool>,
-    messages: messages::Messages,
-    /// The `survey` event is going round.
-    surveying: Cell<bool>,
-    /// Ticks until navigation is built unasked, in a match that is played in real time.
-    pub anticipation: Cell<Option<u8>>,
-    pub firing: Cell<Option<timers::Firing>>,
-    /// Spawns since the tick began.
-    spawns: Cell<usize>,
-    /// For clients, since the tick began.
-    pub portrayed: RefCell<Copied>,
-    pub outbox: RefCell<Outbox>,
-    /// Nanoseconds, from whoever wants a profile. Nothing that it returns reaches the world.
+/// What the modder's tools measure. None of it reaches the world.
+#[derive(Clone, Default)]
+pub(crate) struct Probes {
+    /// In nanoseconds.
     pub clock: Cell<Option<fn() -> u64>>,
     pub traces: RefCell<Option<Vec<TraceRecord>>>,
-    pub hindsight: RefCell<hindsight::Hindsight>,
-    understudy: RefCell<Option<understudy::Understudy>>,
-    /// The understudy is deciding, and may ask behaviours that are not predicted.
-    improvising: Cell<bool>,
-    pub console: RefCell<Option<Table>>,
-    pub sandbox: Rc<Sandbox>,
+}
+
+#[derive(Default)]
+pub(crate) struct Surveys {
+    pub is_under_way: Cell<bool>,
+    /// Ticks until navigation is built unasked, in a match that is played in real time.
+    pub anticipation: Cell<Option<u8>>,
+}
+
+pub(crate) struct Host {
+    pub world: Rc<RefCell<World>>,
+    pub catalog: Rc<Catalog>,
+    pub scripts: Scripts,
+    pub instances: RefCell<Instances>,
+    pub calls: call_stack::CallStack,
+    pub messages: messages::Messages,
+    pub outbox: RefCell<reports::Outbox>,
+    pub probes: Probes,
+    pub surveys: Surveys,
+    pub hindsight: RefCell<Hindsight>,
 }
 
 impl Host {
-    pub fn new(sandbox: Rc<Sandbox>, catalog: Catalog, behaviours: Vec<Option<Behaviour>>, fingerprint: u64) -> Self {
+    pub fn new(scripts: Scripts, catalog: Catalog) -> Self {
         let catalog = Rc::new(catalog);
-        Self {
-            world: RefCell::new(World::new(catalog.clone(), Header::default(), Geometry::default())),
-            subscribers: behaviours::subscribers(&behaviours),
-            catalog,
-            fingerprint,
-            behaviours,
-            frames: RefCell::default(),
-            chain_broken: Cell::new(false),
-            messages: messages::Messages::default(),
-            surveying: Cell::new(false),
-            anticipation: Cell::new(None),
-            firing: Cell::new(None),
-            spawns: Cell::new(0),
-            portrayed: RefCell::default(),
-            outbox: RefCell::default(),
-            clock: Cell::new(None),
-            traces: RefCell::new(None),
-            hindsight: RefCell::default(),
-            understudy: RefCell::new(None),
-            improvising: Cell::new(false),
-            console: RefCell::new(None),
-            sandbox,
-        }
+        let world = Rc::new(RefCell::new(World::new(catalog.clone(), Header::default(), Geometry::default())));
+        let (instances, calls, messages, outbox, probes, surveys, hindsight) = Default::default();
+        Self { world, catalog, scripts, instances, calls, messages, outbox, probes, surveys, hindsight }
     }
 
     pub fn lua(&self) -> &Lua {
-        self.sandbox.lua()
+        self.scripts.sandbox.lua()
     }
 
     pub fn behaviour(&self, component: usize) -> Option<&Behaviour> {
-        self.behaviours[component].as_ref()
+        self.scripts.behaviours[component].as_ref()
+    }
+
+    pub fn replace_world(&self, world: World, instances: Instances) {
+        self.world.replace(world);
+        self.instances.replace(instances);
+        self.lua().expire_registry_values();
+    }
+
+    /// Frees the actors that have been removed.
+    pub fn sweep(&self) {
+        let freed = self.world.borrow_mut().sweep();
+        if !freed.is_empty() {
+            freed.into_iter().for_each(|slot| self.instances.borrow_mut().clear(slot));
+            self.lua().expire_registry_values();
+        }
+    }
+
+    pub fn in_scope<R>(&self, scope: Scope, work: impl FnOnce() -> R) -> R {
+        let outer = std::mem::replace(&mut self.world.borrow_mut().scope, scope);
+        let result = work();
+        self.sweep();
+        self.world.borrow_mut().scope = outer;
+        result
+    }
+
+    /// The same, for work that nobody is to see or hear.
+    pub fn unseen_in_scope<R>(&self, scope: Scope, work: impl FnOnce() -> R) -> R {
+        let had_audience = std::mem::take(&mut self.outbox.borrow_mut().has_audience);
+        let result = self.in_scope(scope, work);
+        self.outbox.borrow_mut().has_audience = had_audience;
+        result
     }
 }

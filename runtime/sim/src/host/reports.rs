@@ -6,9 +6,9 @@ use brushfire_content::{Diagnostic, Severity};
 use rustc_hash::FxHashSet;
 
 use super::Host;
-use super::hooks::Frame;
-use crate::script::Fault;
-use crate::snapshot::digest;
+use super::Frame;
+use brushfire_luau::Fault;
+use crate::hash::digest;
 use crate::{ActorId, Cause, Event, limits};
 
 #[derive(Default)]
@@ -20,6 +20,8 @@ pub(crate) struct Outbox {
     pub errors: usize,
     /// The place and the kind of each report so far.
     pub reported: FxHashSet<(String, u32, String)>,
+    /// For clients, since the tick began.
+    pub replicated: super::Copied,
     pub sounds_checked: FxHashSet<Arc<str>>,
 }
 
@@ -39,7 +41,7 @@ impl Host {
             Event::Emitted { name, .. } => (&**name, None),
             Event::Printed(_) | Event::MapRequested(_) => return None,
         };
-        let (frames, world) = (self.frames.borrow(), self.world.borrow());
+        let (frames, world) = (self.calls.frames.borrow(), self.world.borrow());
         let is_predicted = |frame: &Frame| self.behaviour(frame.component).is_some_and(|it| it.predicted);
         let last = frames.last().filter(|_| frames.iter().all(is_predicted))?;
         let behaviour = self.behaviour(last.component)?;
@@ -60,7 +62,7 @@ impl Host {
 
     /// A warning at the line of Lua that is running.
     pub fn warn_here(&self, message: &str) {
-        let context = self.frames.borrow().last().map(|frame| self.describe(*frame)).unwrap_or_default();
+        let context = self.calls.frames.borrow().last().map(|frame| self.describe(*frame)).unwrap_or_default();
         let diagnostic =
             Fault::here(self.lua(), message).diagnostic(&self.catalog.library, Severity::Warning, &context);
         self.report(message, diagnostic);
@@ -71,10 +73,10 @@ impl Host {
         self.report(kind, self.diagnostic_on(component, severity, message));
     }
 
-    pub(super) fn diagnostic_on(&self, component: usize, severity: Severity, message: String) -> Diagnostic {
+    pub fn diagnostic_on(&self, component: usize, severity: Severity, message: String) -> Diagnostic {
         let schema = &self.catalog.schemas[component];
         let (file, line) = schema.source.as_ref().map(|source| (source.file.clone(), source.line)).unwrap_or_default();
-        let fault = Fault { message, file, line, callers: Vec::new() };
+        let fault = Fault::at(&file, line, message);
         fault.diagnostic(&self.catalog.library, severity, "")
     }
 
@@ -108,7 +110,7 @@ impl Host {
         format!("mod `{}`, in {}:{hook} on {actor}", schema.owner.as_deref().unwrap_or_default(), schema.name)
     }
 
-    pub(super) fn report_fault(&self, frame: Frame, fault: &Fault) {
+    pub fn report_fault(&self, frame: Frame, fault: &Fault) {
         // Numbers in a message often differ from one actor to the next, while the mistake is the same.
         let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
         if self.outbox.borrow().reported.contains(&(fault.file.to_string(), fault.line, kind.clone())) {
@@ -117,7 +119,7 @@ impl Host {
         let mut context = self.describe(frame);
         let owner = |frame: &Frame| &self.catalog.schemas[frame.component].owner;
         // The outermost hook of another mod is the one that set this off.
-        if let Some(caller) = self.frames.borrow().iter().find(|caller| owner(caller) != owner(&frame)) {
+        if let Some(caller) = self.calls.frames.borrow().iter().find(|caller| owner(caller) != owner(&frame)) {
             context += &format!("; set off by {}", self.hook_name(*caller));
         }
         context += "; suspended until the next reload";
@@ -132,9 +134,9 @@ impl Host {
         self.report(&kind, fault.diagnostic(&self.catalog.library, Severity::Error, &context));
     }
 
-    pub(super) fn report_chain(&self) {
+    pub fn report_chain(&self) {
         let mut names = Vec::new();
-        for name in self.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame)) {
+        for name in self.calls.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame)) {
             if !names.contains(&name) {
                 names.push(name);
             }
@@ -151,7 +153,7 @@ impl Host {
     }
 
     /// For what goes wrong outside any hook, where there is no script to hand the error to.
-    pub(super) fn or_report<T>(&self, result: mlua::Result<T>) -> Option<T> {
+    pub fn or_report<T>(&self, result: mlua::Result<T>) -> Option<T> {
         let report = |error| {
             let message = Fault::from(error).message;
             let map = self.world.borrow().settings().map.clone().unwrap_or_default();

@@ -7,7 +7,7 @@ use brushfire_physics::movement::Tuning;
 use brushfire_physics::{Aabb, Contents};
 use glam::Vec3;
 
-use super::{ANY_NUMBER, Field, MODEL, NO, Native, POSITIVE, UNSET, YES, between, number, text, vector};
+use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, YES, between, number, text, vector};
 
 native! {
     /// Where the actor starts, and the size that it is drawn at.
@@ -155,12 +155,6 @@ native! {
 }
 
 impl Movement {
-    pub(crate) fn standard() -> Self {
-        let schema = super::schemas().iter().find(|schema| schema.name == Self::NAME);
-        let defaults = schema.iter().flat_map(|schema| &schema.properties).map(|property| property.default.clone());
-        Self::read(&defaults.collect::<Vec<_>>())
-    }
-
     pub(crate) fn tuning(&self, bounds: Aabb) -> Tuning {
         let within_box = |top: f32| top.clamp(bounds.mins.z, bounds.maxs.z.max(bounds.mins.z));
         Tuning {

@@ -6,9 +6,8 @@ use brushfire_content::{AssetKind, ComponentSchema, Kind};
 use glam::{Vec3, Vec4};
 
 use super::{ANY_NUMBER, Animator, Fog, MODEL, NO, Native, POSITIVE, Sky, TEXTURE, Terrain, Transform, UNSET};
-use super::{WHITE, Water, between, list, number, text, vector, whole};
+use super::{Material, WHITE, Water, between, list, number, text, vector, whole};
 
-choices! { Material { Solid = "solid" / 0, Transparent = "transparent" / 1, } }
 
 native! {
     /// Draws a model, a map, or a brush model of the map.
@@ -220,7 +219,7 @@ macro_rules! look {
             }
 
             pub(crate) fn read(components: &[std::rc::Rc<crate::Component>]) -> Self {
-                use crate::form::native;
+                use super::native;
                 Self {
                     scale: native::<Transform>(components).map_or(Vec3::ONE, |transform| transform.scale),
                     $($field: native(components).map(Box::new),)*

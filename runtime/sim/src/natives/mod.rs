@@ -1,15 +1,23 @@
 //! The components implemented in Rust. Each is declared once, and gives both its schema and a typed struct.
 
+use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use brushfire_content::{AssetKind, Choice, ComponentSchema, Kind, Value};
 use glam::{Vec3, Vec4};
+
+use crate::Component;
 
 /// A component's struct, read from values in the order of its schema.
 pub(crate) trait Native: Sized {
     const NAME: &'static str;
     fn schema() -> ComponentSchema;
     fn read(values: &[Value]) -> Self;
+}
+
+pub(crate) fn native<T: Native>(components: &[Rc<Component>]) -> Option<T> {
+    let component = components.iter().find(|it| it.schema.owner.is_none() && it.schema.name == T::NAME)?;
+    Some(T::read(&component.values))
 }
 
 /// The Rust type of a property. Values have been checked against the schema, so a mismatch only means "unset".
@@ -95,9 +103,9 @@ mod scenery;
 
 pub use animator::Animator;
 pub use logic::{Blocks, Mask, Motion, Movement, Physics, Role, Rules, Senses, Shape, Surface, Transform};
-pub use look::{Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Material, Mesh, Particles};
+pub use look::{Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Mesh, Particles};
 pub use look::{SphereLook, Trail};
-pub use scenery::{Fog, Sky, Terrain, Water};
+pub use scenery::{Fog, Material, Sky, Terrain, Water};
 
 /// The schemas of all native components.
 pub fn schemas() -> &'static [Arc<ComponentSchema>] {

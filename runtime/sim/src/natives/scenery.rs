@@ -5,7 +5,9 @@ use std::sync::Arc;
 use brushfire_content::{Kind, Value};
 use glam::{Vec3, Vec4};
 
-use super::{Material, POSITIVE, TEXTURE, UNSET, between, number, text, vector, whole};
+use super::{POSITIVE, TEXTURE, UNSET, between, number, text, vector, whole};
+
+choices! { Material { Solid = "solid" / 0, Transparent = "transparent" / 1, } }
 
 native! {
     /// Draws a sky behind everything.

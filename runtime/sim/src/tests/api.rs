@@ -1,7 +1,7 @@
 //! The API as a whole: it is what its definitions say, and no argument makes it panic.
 
 use super::{Mods, assert_one};
-use crate::form::Recipe;
+use crate::catalog::Recipe;
 use crate::world::Field;
 use crate::{API_DEFINITIONS, Form};
 
@@ -100,7 +100,7 @@ fn no_argument_makes_the_api_panic_or_the_world_unsound() {
         let is_field = path.strip_prefix("actor.").is_some_and(|name| Field::NAMES.contains(&name));
         for subject in ["world.spawn('a:box')", "world.players()[1]"] {
             sim.restart(&crate::Match::default()).unwrap();
-            sim.add_bot("Bot").unwrap();
+            sim.join_as("Bot", true, None).unwrap();
             sim.lua("dead = world.spawn('a:probe') dead:remove()");
             sim.tick();
             assert_eq!(

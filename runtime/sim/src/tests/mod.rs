@@ -1,6 +1,7 @@
 //! Tests of the logic, on small mods written to disk.
 
 mod api;
+mod commands;
 mod containment;
 mod errors;
 mod handles;

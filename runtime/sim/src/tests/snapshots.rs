@@ -70,20 +70,24 @@ fn a_firing_player_stepped_alone_ends_in_the_same_state() {
     let player = sim.join("P").unwrap();
     let equip = "me.position = vec(-674, 1558, 26) require('base:weapons/weapon').give(me, 'base:weapons/shotgun')";
     sim.evaluate(equip, Some(player)).unwrap();
-    let start = sim.snapshot_player(player).unwrap();
+    let start = sim.snapshot();
+    let belongings = |sim: &Sim| {
+        let world = sim.world();
+        let own = world.actors().filter(|live| world.root(live.id) == player);
+        own.map(|live| sim.portray(live, crate::Detail::Whole)).collect::<Vec<_>>()
+    };
     let inputs: Vec<_> = (0..400).map(|tick| wild_input(&sim, 3, tick)).collect();
     for input in &inputs {
         sim.command(player, *input);
         sim.tick();
     }
-    let (end, hash) = (sim.snapshot_player(player).unwrap(), sim.hash());
+    let end = belongings(&sim);
     assert_eq!(sim.evaluate("me:state('Inventory').ammo.shells < 9", Some(player)).unwrap(), "true");
 
-    sim.restore_player(&start);
-    assert_eq!(sim.snapshot_player(player).unwrap(), start);
+    sim.restore(&start).unwrap();
+    assert_ne!(belongings(&sim), end);
     inputs.iter().for_each(|input| sim.step_player(player, *input));
-    assert_eq!(sim.snapshot_player(player).unwrap(), end);
-    assert_eq!((sim.hash(), sim.errors()), (hash, 0));
+    assert_eq!((belongings(&sim), sim.errors()), (end, 0));
 }
 
 #[test]
@@ -150,7 +154,7 @@ fn a_snapshot_that_does_not_hold_together_is_refused() {
 #[test]
 fn whatever_changes_in_a_match_is_among_the_touched() {
     let mut sim = Mods::on_real_game(&[]).start_on("oa_dm4");
-    (0..6).for_each(|_| _ = sim.add_bot("Bot").unwrap());
+    (0..6).for_each(|_| _ = sim.join_as("Bot", true, None).unwrap());
     let records = |sim: &Sim| sim.snapshot().records.into_iter().map(|it| (it.id.slot, it)).collect::<BTreeMap<_, _>>();
     assert_eq!(sim.world().take_touched(), None);
     let (mut before, mut untouched) = (records(&sim), 0);

@@ -1,8 +1,6 @@
 //! One actor: the plain data that a snapshot holds, and what is derived from it while it lives.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
-use std::fmt;
 use std::mem::offset_of;
 use std::ops::Range;
 use std::rc::Rc;
@@ -11,30 +9,13 @@ use std::sync::Arc;
 use brushfire_physics::Aabb;
 use brushfire_physics::movement::{Tuning, Walker};
 use glam::Vec3;
-use mlua::RegistryKey;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use crate::command::Handled;
-use crate::data::Weighed;
-use crate::form::Recipe;
-use crate::host::Autopilot;
-use crate::script::TablePlace;
-use crate::{Command, Form, Input, Nudges};
-
-/// A generational handle: a removed actor is never mistaken for a later one in the same slot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ActorId {
-    /// Also the actor's id in the physics.
-    pub slot: u32,
-    pub generation: u32,
-}
-
-impl fmt::Display for ActorId {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "#{}", self.slot)
-    }
-}
+use super::Pilot;
+use crate::catalog::Recipe;
+use crate::command::shortest;
+use crate::{ActorId, Data, Form, Input};
 
 /// What moving it touches comes first: see [`Live`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -71,14 +52,14 @@ pub struct Actor {
     /// What a script says that it is doing, for an overlay.
     pub note: Option<Arc<str>>,
     /// The tick and the volume of the last sound that it, or anything that it carries, made.
-    pub(crate) noise: Option<(u64, f32)>,
+    pub noise: Option<(u64, f32)>,
     /// Distance walked since the last footstep.
-    pub(crate) stride: f32,
+    pub stride: f32,
     /// Its own stream of random numbers, so that it draws the same ones when it is stepped alone.
-    pub(crate) random: u64,
-    pub(crate) recipe: Recipe,
+    pub random: u64,
+    pub recipe: Recipe,
     /// One for each behaviour among its components, in their order.
-    pub(crate) behaviours: Vec<Running>,
+    pub behaviours: Vec<Running>,
 }
 
 impl Actor {
@@ -158,41 +139,9 @@ pub struct Animation {
     pub since: u64,
 }
 
-/// A viewpoint that a script imposes on a player.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Camera {
-    /// With `follow`, an offset from that actor, turned as it is.
-    pub position: Vec3,
-    pub angles: Vec3,
-    pub fov: Option<f32>,
-    pub follow: Option<ActorId>,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pilot {
-    /// The controls that the last tick obeyed.
-    pub input: Input,
-    /// Counts the times that a script set the aim outright. See [`Input::turns`].
-    pub turns: u32,
-    /// Since the last of those.
-    #[serde(default)]
-    pub nudges: Nudges,
-    #[serde(default)]
-    pub(crate) handled: Handled,
-    /// Its commands come from a script's `steer`.
-    pub is_bot: bool,
-    pub camera: Option<Camera>,
-    /// The height of the steps climbed in the last tick, for a camera to smooth over.
-    pub stepped: f32,
-    /// What the next tick will obey.
-    pub(crate) next: Command,
-    /// Writes `next` each tick, while a script has given it somewhere to go or to look.
-    pub(crate) autopilot: Option<Box<Autopilot>>,
-}
-
 /// A behaviour on an actor, less its `self.state`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Running {
+pub struct Running {
     /// Qualified, as in "seeker.Homing".
     pub name: Arc<str>,
     /// Its `spawn` hook has been called.
@@ -207,7 +156,7 @@ pub(crate) struct Running {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Timer {
+pub struct Timer {
     /// Microseconds since the start. Finer than a tick, so that chained timers do not drift.
     pub due: u64,
     pub period: Option<u64>,
@@ -215,32 +164,38 @@ pub(crate) struct Timer {
     pub data: Weighed,
 }
 
-/// The `self` of a running behaviour.
+/// Data that the engine holds for a mod, with its size worked out once. It is stored as the data alone.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Data")]
+pub struct Weighed {
+    pub data: Data,
+    pub bytes: usize,
+}
+
+impl From<Data> for Weighed {
+    fn from(data: Data) -> Self {
+        Self { bytes: data.bytes(), data }
+    }
+}
+
+impl Serialize for Weighed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.data.serialize(serializer)
+    }
+}
+
+/// What a tick needs of a behaviour, close at hand.
+#[derive(Clone, Copy)]
 pub(crate) struct Binding {
     /// The index of its schema in the catalog.
     pub component: usize,
-    pub this: RegistryKey,
     /// It has started, is ticking and is not suspended. A copy, so that a tick need not fetch its [`Running`].
     pub ticks: bool,
-    /// `self` and `self.state`, which `this` keeps alive. `Host::rebind` is the only way to replace the second.
-    pub tables: [Cell<TablePlace>; 2],
 }
 
 impl Binding {
-    #[inline(always)]
-    pub fn prefetch_tables(&self) {
-        for table in &self.tables {
-            table.get().prefetch_header();
-        }
-    }
-
-    #[inline(always)]
-    #[allow(unsafe_code)]
-    pub fn prefetch_fields(&self) {
-        for table in &self.tables {
-            // SAFETY: see `tables`. A world is ticked only by the host whose VM made its bindings.
-            unsafe { table.get().prefetch_fields() };
-        }
+    pub fn new(component: usize) -> Self {
+        Self { component, ticks: false }
     }
 }
 
@@ -302,6 +257,29 @@ impl Live {
         match &self.actor.name {
             Some(name) => format!("{} \"{name}\"", self.form.id()),
             None => format!("{} {}", self.form.id(), self.id),
+        }
+    }
+}
+
+impl Input {
+    /// Looks where the actor does, and holds nothing.
+    pub fn facing_as(actor: &Actor) -> Self {
+        let (turns, nudges) = actor.pilot.as_ref().map(|it| (it.turns, it.nudges)).unwrap_or_default();
+        Self { pitch: actor.angles.x, yaw: actor.angles.y, turns, nudges, ..Self::default() }
+    }
+
+    /// Brings a view's aim up to date with what scripts have done to the actor's.
+    pub fn follow(&mut self, actor: &Actor) {
+        const ROUNDING: f32 = 1e-3;
+        let Self { pitch, yaw, turns, nudges, .. } = Self::facing_as(actor);
+        if (self.turns, self.nudges) == (turns, nudges) {
+            return;
+        }
+        self.add_nudges_up_to(nudges);
+        // With a hand that was still, the view looks exactly where the script said.
+        let is_there = (self.pitch - pitch).abs().max(shortest(self.yaw - yaw).abs()) < ROUNDING;
+        if std::mem::replace(&mut self.turns, turns) != turns || is_there {
+            (self.pitch, self.yaw) = (pitch, yaw);
         }
     }
 }

@@ -11,13 +11,12 @@ use serde::{Deserialize, Serialize};
 use super::World;
 use super::graphs::GraphBuild;
 use crate::TICK_SECONDS;
-use crate::natives::Movement;
-use crate::snapshot::digest;
+use crate::hash::digest;
 
 /// The scripts' answers to a `survey`. Navigation depends on nothing else that changes, so a restored world has the
 /// same, however its doors and lifts stand by then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Chart {
+pub struct Chart {
     /// What it was drawn for: see [`World::chart_subject`].
     pub subject: u64,
     pub drawn_at: u64,
@@ -36,20 +35,20 @@ impl Chart {
 
 /// A chart whose graph is being built, while the last one stays in use.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct NextChart {
+pub struct NextChart {
     pub chart: Arc<Chart>,
     /// The tick in which it takes over. It does not depend on when the build ends, so the match stays repeatable.
     pub due: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Feature {
+pub struct Feature {
     /// A brush model of the level; without one, `bounds` is the shape.
-    model: Option<usize>,
-    bounds: Aabb,
-    position: Vec3,
-    rotation: Quat,
-    role: Role,
+    pub model: Option<usize>,
+    pub bounds: Aabb,
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub role: Role,
 }
 
 impl Feature {
@@ -79,9 +78,10 @@ impl World {
     }
 
     fn bot_tuning(&self) -> Tuning {
-        let bot = self.actors().find_map(|live| live.form.rules()?.bot).and_then(|id| self.catalog.form(&id));
+        let mut rules = self.actors().filter_map(|live| live.form.rules());
+        let bot = rules.find_map(|rules| rules.bot.or(rules.player)).and_then(|id| self.catalog.form(&id));
         let tuning = bot.and_then(|form| Some(form.walking.as_ref()?.tuning));
-        tuning.unwrap_or_else(|| Movement::standard().tuning(Tuning::default().bounds))
+        tuning.unwrap_or_else(|| self.catalog.default_movement().tuning(Aabb::POINT))
     }
 
     /// Changes when a reload brings another map, or other figures for movement.

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use mlua::RegistryKey;
 use serde::{Deserialize, Serialize};
 
-use super::{Actor, ActorId, Live, Timer, World};
+use super::{Live, Running, Timer, World};
+use crate::{ActorId, Data};
 
-/// An actor that nothing defines or places any more. It keeps its slot, so handles to it come back to life with it.
-pub(crate) struct Dormant {
-    pub id: ActorId,
-    pub actor: Actor,
-    /// The `self.state` of each of `actor.behaviours`. They stay in Lua, since living actors may share their tables.
-    pub states: Vec<RegistryKey>,
+/// A behaviour that an edit took from an actor, and that had nothing to clean up.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DormantBehaviour {
+    pub actor: ActorId,
+    pub running: Running,
+    pub state: Data,
 }
 
 /// A timer whose behaviour no longer has its hook.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct OrphanedTimer {
+pub struct OrphanedTimer {
     pub actor: ActorId,
     pub behaviour: Arc<str>,
     pub timer: Timer,

@@ -5,7 +5,7 @@ use brushfire_physics::movement::Mode;
 use glam::Vec3;
 
 use super::{ActorId, Live, World};
-use crate::catalog::{choose, unknown};
+use brushfire_luau::{choose, insane, is_sane, unknown};
 use crate::{Data, TICK_SECONDS, limits, rotation};
 
 macro_rules! fields {
@@ -171,11 +171,6 @@ impl World {
     }
 }
 
-#[inline]
-pub(crate) fn is_sane(vector: Vec3) -> bool {
-    vector.abs().cmple(Vec3::splat(limits::MAGNITUDE)).all()
-}
-
 /// Whatever falls for ever stops at the edge of what a coordinate can hold.
 #[inline]
 pub(crate) fn bounded(vector: Vec3) -> Vec3 {
@@ -186,12 +181,6 @@ pub(crate) fn bounded(vector: Vec3) -> Vec3 {
     } else {
         vector.clamp(Vec3::splat(-limits::MAGNITUDE), Vec3::splat(limits::MAGNITUDE))
     }
-}
-
-#[cold]
-pub(crate) fn insane(vector: Vec3) -> String {
-    let hint = if vector.is_nan() { " (NaN often comes from normalising a vector of length 0)" } else { "" };
-    format!("expected finite parts of at most {:e}, got {}{hint}", limits::MAGNITUDE, Data::Vector(vector))
 }
 
 #[cold]

@@ -168,7 +168,7 @@ impl World {
             spin: actor.spin,
         };
         let mut pose = fresh;
-        match live.form.physics.as_ref().filter(|_| live.form.is_rigid_body() && !self.is_replica) {
+        match live.form.physics.as_ref().filter(|_| live.form.is_rigid_body() && self.is_authoritative()) {
             Some(physics) => {
                 pose = self.bodies.pose(id.slot).unwrap_or(fresh);
                 self.bodies.set(id.slot, &body(physics, shape.clone()), pose);

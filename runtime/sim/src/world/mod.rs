@@ -3,18 +3,19 @@
 mod actor;
 mod additions;
 mod chart;
-mod crowds;
 mod dormant;
 mod fields;
 mod geometry;
 mod graphs;
-mod huge_pages;
 mod paths;
+mod pilot;
 mod placing;
+mod prefetch;
 mod pushing;
 mod query;
 mod replica;
 mod riding;
+mod scope;
 mod slots;
 mod timers;
 
@@ -23,30 +24,33 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use brushfire_luau::memory;
 use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
 use brushfire_physics::navigation::Navigation;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use actor::{Actor, ActorId, Animation, Attachment, Camera, Live, Pilot};
-pub(crate) use actor::{Binding, Running, Timer};
+pub use actor::{Actor, Animation, Attachment, Live, Running, Timer, Weighed};
+pub(crate) use actor::Binding;
 pub(crate) use additions::{entry_bytes, text_bytes};
-pub(crate) use chart::{Chart, Feature, NextChart};
-pub(crate) use dormant::{Dormant, OrphanedTimer};
-pub(crate) use fields::{Field, bounded, insane, is_sane};
+pub use chart::{Chart, Feature, NextChart};
+pub use dormant::{DormantBehaviour, OrphanedTimer};
+pub(crate) use fields::{Field, bounded};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
+pub use pilot::{Autopilot, Camera, Gaze, Handled, Pilot};
 pub use query::Query;
 pub(crate) use riding::RESTING_SLOPE;
+pub(crate) use scope::Scope;
 pub(crate) use slots::Slots;
 
 use crate::natives::Senses;
-use crate::{Catalog, Match, TICK_MICROS};
+use crate::{ActorId, Catalog, Match, TICK_MICROS};
 
 /// The state of a world apart from its actors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Header {
+pub struct Header {
     pub settings: Match,
     pub tick: u64,
     /// For code that runs outside any hook.
@@ -65,6 +69,8 @@ pub(crate) struct Header {
     pub next_chart: Option<NextChart>,
     #[serde(default)]
     pub orphaned_timers: Vec<OrphanedTimer>,
+    #[serde(default)]
+    pub dormant_behaviours: Vec<DormantBehaviour>,
 }
 
 impl Header {
@@ -81,15 +87,15 @@ pub struct World {
     pub(crate) space: Space,
     pub(crate) bodies: Bodies,
     pub(crate) geometry: Geometry,
-    /// While one player is stepped alone, writes to any actor but it and what it carries are dropped.
-    pub(crate) alone: Option<ActorId>,
-    /// Its actors are a server's, and its rigid bodies are only shapes.
-    pub(crate) is_replica: bool,
+    pub(crate) scope: Scope,
     /// Derived from the header's chart.
     navigation: Option<Arc<Navigation>>,
     actors: Vec<Option<Live>>,
     population: usize,
-    pub(crate) dormant: Vec<Dormant>,
+    /// Since the tick began.
+    pub(crate) spawns: usize,
+    /// Actors that nothing defines or places any more. Each keeps its slot, so handles to it come back to life with it.
+    pub(crate) dormant: Vec<(ActorId, Actor)>,
     /// Removed in this tick, and freed at its end.
     removed: Vec<u32>,
     /// When each slot has something due.
@@ -119,7 +125,7 @@ pub struct World {
 impl World {
     pub(crate) fn new(catalog: Rc<Catalog>, header: Header, geometry: Geometry) -> Self {
         let mut actors = Vec::new();
-        huge_pages::lengthen(&mut actors, header.generations.len());
+        memory::lengthen(&mut actors, header.generations.len());
         Self {
             actors,
             holders: vec![Slots::default(); catalog.schemas.len()],
@@ -129,10 +135,10 @@ impl World {
             geometry,
             space: Space::default(),
             bodies: Bodies::default(),
-            alone: None,
-            is_replica: false,
+            scope: Scope::Everything,
             navigation: None,
             population: 0,
+            spawns: 0,
             dormant: Vec::new(),
             added_bytes: 0,
             removed: Vec::new(),
@@ -208,7 +214,7 @@ impl World {
     /// The actor, if writes to it count.
     #[inline]
     pub(crate) fn edit(&mut self, id: ActorId) -> Option<&mut Live> {
-        if self.is_outsider(id) {
+        if self.is_read_only(id) {
             return None;
         }
         let live = self.actors.get_mut(id.slot as usize)?.as_mut().filter(|live| live.id == id && !live.removed)?;
@@ -232,11 +238,6 @@ impl World {
         let mut touched = self.touched.replace(Some(Slots::default()))?;
         touched.add_all(&self.tickers);
         Some(touched.iter().collect())
-    }
-
-    #[inline]
-    pub(crate) fn is_outsider(&self, id: ActorId) -> bool {
-        self.alone.is_some_and(|player| self.root(id) != player)
     }
 
     /// All living actors, in slot order.
@@ -277,12 +278,12 @@ impl World {
     }
 
     pub(crate) fn allocate(&mut self) -> ActorId {
-        if self.is_replica {
+        if !self.is_authoritative() {
             return self.borrow_slot();
         }
         let slot = self.header.free.pop_front().unwrap_or_else(|| {
             self.header.generations.push(1);
-            huge_pages::lengthen(&mut self.actors, self.header.generations.len());
+            memory::lengthen(&mut self.actors, self.header.generations.len());
             self.header.generations.len() as u32 - 1
         });
         ActorId { slot, generation: self.header.generations[slot as usize] }
@@ -325,6 +326,18 @@ impl World {
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 
+    /// Call after changing whether one of an actor's behaviours has started, is ticking or is suspended.
+    pub(crate) fn note_ticking(&mut self, id: ActorId) {
+        let Some(Some(live)) = self.actors.get_mut(id.slot as usize) else { return };
+        let mut any = false;
+        for (binding, running) in live.bindings.iter_mut().zip(&live.actor.behaviours) {
+            let ticks = running.ticking && !running.suspended;
+            binding.ticks = ticks && running.started;
+            any |= ticks;
+        }
+        self.tickers.set(id.slot, any);
+    }
+
     /// Changes what the indexes depend on, and brings them and the actor's shape up to date.
     pub(crate) fn rework(&mut self, id: ActorId, change: impl FnOnce(&mut Live)) {
         if self.edit(id).is_none() {
@@ -354,21 +367,20 @@ impl World {
         self.removed.push(id.slot);
     }
 
-    /// Frees the slots of removed actors, and says whether there were any.
-    pub(crate) fn sweep(&mut self) -> bool {
-        let any = !self.removed.is_empty();
-        for slot in std::mem::take(&mut self.removed) {
-            self.actors[slot as usize] = None;
+    /// Frees the slots of removed actors, and returns them.
+    pub(crate) fn sweep(&mut self) -> Vec<u32> {
+        let removed = std::mem::take(&mut self.removed);
+        for &slot in &removed {
             self.population -= 1;
-            self.release(slot);
+            if self.actors[slot as usize].take().is_some_and(|live| live.id.generation != replica::BORROWED) {
+                self.release(slot);
+            }
         }
-        any
+        removed
     }
 
     pub(crate) fn release(&mut self, slot: u32) {
-        if !self.is_replica {
-            self.header.release(slot);
-        }
+        self.header.release(slot);
     }
 
     /// The header as the next sweep will leave it.

@@ -99,11 +99,11 @@ impl World {
     pub(crate) fn attach(&mut self, id: ActorId, parent: Option<ActorId>, tag: Option<Arc<str>>) -> Result<(), String> {
         if let Some(parent) = parent {
             self.check_carrier(parent, Some(id))?;
-            if self.is_outsider(parent) {
+            if self.is_read_only(parent) {
                 return Ok(());
             }
         }
-        let Some(live) = self.get(id).filter(|_| !self.is_outsider(id)) else { return Ok(()) };
+        let Some(live) = self.get(id).filter(|_| !self.is_read_only(id)) else { return Ok(()) };
         let (position, old) = (self.position(live), live.actor.parent.as_ref().map(|old| old.actor));
         if let Some(old) = old.and_then(|old| self.edit(old)) {
             old.children.retain(|child| *child != id);

@@ -1,21 +1,20 @@
 //! A world whose actors and slots are a server's to decide.
 
+use brushfire_luau::memory;
+
 use super::{ActorId, Live, World};
 use crate::limits;
 
-impl World {
-    /// A handle for a predicted spawn, which no actor of the server's can have.
-    pub(super) fn borrow_slot(&mut self) -> ActorId {
-        let slot = self.actors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
-        self.reach_slot(slot);
-        ActorId { slot: slot as u32, generation: u32::MAX }
-    }
+/// The generation of a handle that lasts only until the next sweep.
+pub(super) const BORROWED: u32 = u32::MAX;
 
-    fn reach_slot(&mut self, slot: usize) {
-        if slot >= self.actors.len() {
-            super::huge_pages::lengthen(&mut self.actors, slot + 1);
-            self.header.generations.resize(slot + 1, 0);
-        }
+impl World {
+    /// A handle for a spawn that does not last, which no actor of the server's can have.
+    pub(super) fn borrow_slot(&mut self) -> ActorId {
+        let after_last = self.actors.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        let slot = after_last.max(self.header.generations.len());
+        memory::lengthen(&mut self.actors, slot + 1);
+        ActorId { slot: slot as u32, generation: BORROWED }
     }
 
     /// Takes out whoever has the slot, at once and with no hooks.
@@ -30,7 +29,9 @@ impl World {
     /// Puts an actor in place of whoever has its slot. [`Self::settle`] must follow.
     pub(crate) fn seat(&mut self, live: Live) {
         let id = live.id;
-        self.reach_slot(id.slot as usize);
+        let slots = self.header.generations.len().max(id.slot as usize + 1);
+        memory::lengthen(&mut self.actors, slots);
+        self.header.generations.resize(slots, 0);
         self.vacate(id.slot);
         self.header.generations[id.slot as usize] = id.generation;
         self.insert(live);
@@ -48,7 +49,8 @@ impl World {
         let carried: Vec<_> = self.actors().filter(|live| live.actor.parent.is_some()).map(|live| live.id).collect();
         carried.into_iter().for_each(|id| self.adopt(id));
         self.header.players = players.iter().copied().filter(|id| self.get(*id).is_some()).collect();
-        // A player who is stepped alone keeps no appointments, so nothing else would empty it.
+        // Prediction takes nothing from these two, so nothing else would empty them.
         self.agenda.clear();
+        self.header.free.clear();
     }
 }

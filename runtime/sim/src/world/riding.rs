@@ -110,7 +110,7 @@ impl World {
         let live = self.at(slot).filter(|live| member && live.actor.parent.is_none());
         let motion = live.and_then(|live| Some((live.flight(live.actor.position, Vec3::ZERO)?, live.actor.resting)));
         self.flying.set(slot, motion.is_some_and(|(_, resting)| !resting));
-        let rest = motion.filter(|(_, resting)| *resting && !self.is_replica);
+        let rest = motion.filter(|(_, resting)| *resting && self.is_authoritative());
         self.resting.doubtful.set(slot, rest.is_some());
         match rest {
             Some((at, _)) => {
@@ -133,7 +133,7 @@ impl World {
 
     /// Sets falling whatever has lost its support.
     pub(crate) fn release_unsupported(&mut self) {
-        if self.alone.is_some() || self.resting.doubtful.is_empty() {
+        if !self.is_authoritative() || self.resting.doubtful.is_empty() {
             return;
         }
         let doubtful = std::mem::take(&mut self.resting.doubtful);

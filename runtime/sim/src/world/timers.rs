@@ -85,8 +85,8 @@ impl World {
 
     /// The next actor with something due, and when that is.
     pub(crate) fn next_appointment(&mut self, may_run: impl Fn(usize) -> bool) -> Option<(u64, ActorId)> {
-        if let Some(player) = self.alone {
-            let family = self.family(player).into_iter().filter_map(|id| self.get(id));
+        if let Some(family) = self.predicted_actors() {
+            let family = family.into_iter().filter_map(|id| self.get(id));
             return family.filter_map(|live| Some((first_timer(live, self.now(), &may_run)?.0, live.id))).min();
         }
         while let Some(&(due, slot)) = self.agenda.first().filter(|(due, _)| *due <= self.now()) {

@@ -1,0 +1,32 @@
+//! A Luau VM that is safe for strangers' scripts. The logic runs in one, and the screens in another.
+//!
+//! Every other crate forbids `unsafe`. Each use of it here says why it is sound, and none shows in the interface.
+
+mod arguments;
+mod copy;
+mod data;
+mod error;
+mod fault;
+mod fields;
+mod handle;
+mod id;
+pub mod limits;
+pub mod memory;
+mod meter;
+mod sandbox;
+mod standard;
+mod table_layout;
+mod transfer;
+
+pub use arguments::{Finite, Name, Vector, insane, is_sane, short_text};
+pub use arguments::{options, take, take_name, take_number, take_vector};
+pub use copy::{Builder, Copier, Loss, spell, spell_line, to_data, to_data_leniently};
+pub use data::Data;
+pub use error::{choose, describe, refuse, unknown};
+pub use fault::Fault;
+pub use fields::{ActorFields, install_fields};
+pub use id::ActorId;
+pub use meter::{Watchdog, charge, metered, spend};
+pub use sandbox::{Realm, Sandbox, Series, Stored};
+pub use table_layout::TableAddresses;
+pub use transfer::{OwnsVm, Transfer};

@@ -1,0 +1,233 @@
+//! Runs the mods' scripts, each once, and lets them `require` one another.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::lua::{Outline, SyntaxError, lacking_library};
+use brushfire_content::{NameIndex, Script, normalize_path};
+use mlua::chunk::ChunkMode;
+use mlua::{Function, Result, Table, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::freeze::{Freezer, Visited};
+use super::{Realm, Sandbox};
+use crate::{Fault, Name, limits, metered, refuse, standard, unknown};
+
+const SCREENS: &str = "scripts/screens/";
+
+/// A mod's place in the load order, and a script's place in the mod.
+type ScriptId = (usize, usize);
+
+#[derive(Default)]
+pub(super) struct Modules {
+    /// None for a script that failed.
+    pub results: FxHashMap<ScriptId, Option<Value>>,
+    running: Vec<ScriptId>,
+    faults: Vec<(usize, Fault)>,
+    /// The scripts that required one that failed. That failure is the one to report.
+    dependents_of_failed: FxHashSet<ScriptId>,
+    sealed: bool,
+    /// Of the modules of each mod in which one was not found.
+    names: FxHashMap<usize, NameIndex>,
+}
+
+impl Realm {
+    /// Whether it runs this script without being asked to by a `require`.
+    pub fn runs(self, script: &Script) -> bool {
+        script.path.starts_with(SCREENS) == (self == Self::Screens)
+    }
+}
+
+impl Sandbox {
+    /// Runs this realm's scripts in load order, then freezes all that they can still reach. `kept` gives the values
+    /// that the API holds on to for them. Each fault comes with the place of its mod in the load order.
+    pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, Fault)> {
+        self.key_order.while_loading(self.lua(), || self.run_and_freeze(kept))
+    }
+
+    fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, Fault)>, Visited) {
+        let mut freezer = Freezer::new(self);
+        freezer.freeze_engine();
+        for (owner, it) in self.library.mods.iter().enumerate() {
+            for (index, script) in it.scripts.iter().enumerate() {
+                if self.realm.runs(script) {
+                    self.run((owner, index));
+                }
+            }
+        }
+        self.modules.borrow_mut().sealed = true;
+        let mut faults = std::mem::take(&mut self.modules.borrow_mut().faults);
+        let (more, frozen) = freezer.freeze_scripts(kept());
+        faults.extend(more);
+        (faults, frozen)
+    }
+
+    /// Compiles a script so that it runs in `globals`.
+    pub fn compile(&self, script: &Script, globals: &Table) -> std::result::Result<Function, Fault> {
+        if script.bytecode.get().is_none() {
+            let _ = script.bytecode.set(bytecode_of(&script.file, &script.text, &script.outline)?);
+        }
+        self.load(&script.file, script.bytecode.wait(), globals)
+    }
+
+    pub fn compile_text(
+        &self,
+        file: &Arc<str>,
+        text: &str,
+        outline: &Outline,
+        globals: &Table,
+    ) -> std::result::Result<Function, Fault> {
+        self.load(file, &bytecode_of(file, text, outline)?, globals)
+    }
+
+    fn load(&self, file: &Arc<str>, bytecode: &[u8], globals: &Table) -> std::result::Result<Function, Fault> {
+        let chunk = self.lua().load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={file}"));
+        chunk.set_environment(globals.clone()).into_function().map_err(|error| Fault::syntax(file, &error))
+    }
+
+    fn run(&self, id @ (owner, index): ScriptId) -> Option<Value> {
+        if let Some(result) = self.modules.borrow().results.get(&id) {
+            return result.clone();
+        }
+        let script = &self.library.mods[owner].scripts[index];
+        self.modules.borrow_mut().running.push(id);
+        let result = (self.compile(script, &self.environments[owner]))
+            .and_then(|chunk| self.call(owner, Some(limits::LOAD_STEPS), &chunk, dotted_name(script)));
+        let mut modules = self.modules.borrow_mut();
+        modules.running.pop();
+        let result = match result {
+            Ok(mut values) => Some(values.pop_front().unwrap_or(Value::Nil)),
+            Err(_) if modules.dependents_of_failed.contains(&id) && !modules.faults.is_empty() => None,
+            Err(fault) if fault.file.is_empty() => {
+                modules.faults.push((owner, Fault { file: script.file.clone(), ..fault }));
+                None
+            }
+            Err(fault) => {
+                modules.faults.push((owner, fault));
+                None
+            }
+        };
+        modules.results.insert(id, result.clone());
+        result
+    }
+
+    pub(super) fn install_require(self: &Rc<Self>) -> Result<()> {
+        for (owner, environment) in self.environments.iter().enumerate() {
+            let sandbox = Rc::downgrade(self);
+            let require = move |_: &mlua::Lua, name: Name| match sandbox.upgrade() {
+                Some(sandbox) => sandbox.require(owner, &name),
+                None => Ok(Value::Nil),
+            };
+            environment.raw_set("require", self.lua().create_function(require)?)?;
+        }
+        Ok(())
+    }
+
+    fn require(&self, from: usize, name: &str) -> Result<Value> {
+        let id = match self.locate(from, &self.made_absolute(name)) {
+            Ok(id) => id,
+            Err(_) if let Ok(library @ Value::Table(_)) = self.globals().raw_get(name) => return Ok(library),
+            Err(problem) => return refuse(lacking_library(name).unwrap_or(problem)),
+        };
+        let modules = self.modules.borrow();
+        if let Some(start) = modules.running.iter().position(|running| *running == id) {
+            let ring = modules.running[start..].iter().chain([&id]).map(|id| self.module_name(*id));
+            return refuse(format!("these modules require each other: {}", ring.collect::<Vec<_>>().join(" -> ")));
+        }
+        if modules.sealed && !modules.results.contains_key(&id) {
+            return refuse(format!(
+                "require `{name}` at the top of the file: no script can start once loading is over"
+            ));
+        }
+        let faults_before = modules.faults.len();
+        drop(modules);
+        match self.run(id) {
+            Some(result) => Ok(result),
+            None if self.realm.runs(&self.library.mods[id.0].scripts[id.1]) => {
+                let modules = &mut *self.modules.borrow_mut();
+                modules.dependents_of_failed.extend(modules.running.last());
+                refuse("a required module has an error")
+            }
+            // The logic loads it without fault, so the mistake is that a screen asked for it.
+            None => {
+                self.modules.borrow_mut().faults.truncate(faults_before);
+                refuse(format!(
+                    "`{name}` cannot load in a screen, which has none of the logic's API, such as `behaviour`"
+                ))
+            }
+        }
+    }
+
+    /// Luau writes `./a` and `../a` for a module by way of the calling script's folder.
+    fn made_absolute(&self, name: &str) -> String {
+        let caller = name.starts_with('.').then(|| Fault::here(self.lua(), "").file);
+        let Some((_, caller)) = caller.and_then(|file| self.library.script(&file)) else { return name.to_owned() };
+        let mut steps: Vec<&str> = caller.path.split('/').collect();
+        steps.pop();
+        for step in name.split('/').filter(|step| *step != ".") {
+            if step != ".." || steps.pop().is_none() {
+                steps.push(step);
+            }
+        }
+        steps.strip_prefix(&["scripts"]).map_or_else(|| name.to_owned(), |steps| steps.join("/"))
+    }
+
+    fn locate(&self, from: usize, name: &str) -> std::result::Result<ScriptId, String> {
+        let mods = &self.library.mods;
+        let requirer = &mods[from];
+        let (owner, path) = name.split_once(':').unwrap_or((&requirer.id, name));
+        if owner != requirer.id && !requirer.dependencies.iter().any(|it| it == owner) {
+            let id = &requirer.id;
+            return Err(match mods.iter().any(|it| it.id == owner) {
+                true => format!("`{id}` uses `{name}` without <Requires mod=\"{owner}\"/> in its mod.xml"),
+                false => format!("`{name}` is in the mod `{owner}`, which is not loaded"),
+            });
+        }
+        let owner =
+            mods.iter().position(|it| it.id == owner).ok_or_else(|| format!("the mod `{owner}` is not loaded"))?;
+        let path = normalize_path(path).unwrap_or_else(|| path.to_owned());
+        let (path, scripts) = (path.strip_suffix(".lua").unwrap_or(&path), &mods[owner].scripts);
+        // Plain Lua writes `a.b` for `a/b`, and takes a folder's `init` for the folder.
+        let slashed = path.replace('.', "/");
+        let mut files =
+            [path, &slashed].into_iter().flat_map(|it| ["", "/init"].map(|end| format!("scripts/{it}{end}.lua")));
+        let Some(index) = files.find_map(|file| scripts.binary_search_by(|script| script.path.cmp(&file)).ok()) else {
+            let mut modules = self.modules.borrow_mut();
+            let names = modules.names.entry(owner);
+            let names = names.or_insert_with(|| scripts.iter().map(|it| module_path(it).to_owned()).collect());
+            return Err(unknown(&format!("module in `{}` named", mods[owner].id), &slashed, names.near(&slashed)));
+        };
+        if self.realm == Realm::Logic && Realm::Screens.runs(&mods[owner].scripts[index]) {
+            return Err(format!("`{name}` belongs to the screens, which run apart from the logic"));
+        }
+        Ok((owner, index))
+    }
+
+    fn module_name(&self, (owner, index): ScriptId) -> String {
+        let owner = &self.library.mods[owner];
+        format!("{}:{}", owner.id, module_path(&owner.scripts[index]))
+    }
+}
+
+fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::Result<Vec<u8>, Fault> {
+    let fault = |line, message: &str| Fault::at(file, line, message);
+    if let Some(SyntaxError { line, message: Some(message), .. }) = &outline.error {
+        return Err(fault(*line, message));
+    }
+    // Only the first VM to load a script compiles it, so that cannot count as work.
+    let (bytecode, _) = metered(None, || standard::compiler().compile(outline.rewritten.as_deref().unwrap_or(text)));
+    let bytecode = bytecode.map_err(|error| Fault::syntax(file, &error))?;
+    // The rest of it has not been rewritten, so its loops would have no fixed order.
+    outline.error.as_ref().map_or(Ok(bytecode), |error| Err(fault(error.line, "the engine cannot read this syntax")))
+}
+
+fn module_path(script: &Script) -> &str {
+    let path = script.path.strip_prefix("scripts/").unwrap_or(&script.path);
+    path.strip_suffix(".lua").unwrap_or(path)
+}
+
+/// What plain Lua would have been asked for, and would pass to the script as `...`.
+fn dotted_name(script: &Script) -> String {
+    let path = module_path(script);
+    path.strip_suffix("/init").unwrap_or(path).replace('/', ".")
+}

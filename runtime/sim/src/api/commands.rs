@@ -1,0 +1,43 @@
+//! `command(name, options, run)`: declares a command of the console.
+
+use std::rc::Rc;
+
+use brushfire_luau::{Fault, Name, choose, options, refuse, take};
+use mlua::{Function, Lua, Result, Table, Value};
+
+use super::{Link, props};
+use crate::commands::{ConsoleCommand, ENGINE_COMMANDS, Takes};
+
+const KINDS: [(&str, &Takes); 3] = [("text", &Takes::Text), ("number", &Takes::Number), ("actors", &Takes::Actors)];
+
+pub(crate) struct DeclaredCommand {
+    pub command: ConsoleCommand,
+    pub owner: usize,
+    pub run: Function,
+    place: Fault,
+}
+
+pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize) -> Result<Function> {
+    let link = link.clone();
+    lua.create_function(move |lua, (name, settings, run): (Name, Table, Function)| {
+        link.check_loading("declare a command")?;
+        let name = name.to_string();
+        if !props::is_identifier(&name) {
+            return refuse(format!("`{name}` cannot name a command: use letters, digits and _"));
+        } else if ENGINE_COMMANDS.contains(&&*name) {
+            return refuse(format!("`{name}` is a command of the engine's; choose another name"));
+        } else if let Some(twin) = link.commands.borrow().iter().find(|it| it.command.name == name) {
+            return refuse(format!("the command `{name}` is already declared at {}:{}", twin.place.file, twin.place.line));
+        }
+        let [takes, doc] = options(Some(&settings), ["takes", "doc"])?;
+        let takes = match takes.1 {
+            Value::Nil => Takes::Nothing,
+            Value::Table(_) => Takes::OneOf(take::<Vec<Name>>(lua, takes)?.iter().map(|it| it.to_string()).collect()),
+            _ => choose("kind of argument", &take::<Name>(lua, takes)?, &KINDS).or_else(refuse)?.clone(),
+        };
+        let doc = take::<Option<Name>>(lua, doc)?.map(|doc| doc.to_string()).unwrap_or_default();
+        let (command, place) = (ConsoleCommand { name, takes, doc }, Fault::here(lua, ""));
+        link.commands.borrow_mut().push(DeclaredCommand { command, owner, run, place });
+        Ok(())
+    })
+}

@@ -1,0 +1,173 @@
+//! What the mods define: components, actors, worlds and actions.
+
+pub mod commands;
+mod form;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use brushfire_content::{ActorDef, ComponentSchema, Definitions, Library, Mod};
+use brushfire_luau::unknown;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::commands::{ConsoleCommand, split_word};
+pub use self::form::{Form, Overrides, Recipe};
+use crate::natives::{Movement, Native, Role, Rules, native};
+
+/// The components that a name may mean: two mods can each define one.
+pub(crate) type Candidates = SmallVec<[usize; 2]>;
+
+pub struct Catalog {
+    pub library: Arc<Library>,
+    pub definitions: Arc<Definitions>,
+    /// The native components, then the behaviours in load order.
+    pub schemas: Vec<Arc<ComponentSchema>>,
+    /// For each schema, the place of its mod in the load order. A native one counts as the first mod's.
+    pub(crate) owners: Vec<usize>,
+    /// The names of the actions, in the order of their bits.
+    pub actions: Vec<String>,
+    pub commands: Vec<ConsoleCommand>,
+    by_name: FxHashMap<String, Candidates>,
+    forms: RefCell<FxHashMap<Arc<str>, Rc<Form>>>,
+    borrowings: RefCell<FxHashMap<(String, Arc<str>), bool>>,
+}
+
+impl Catalog {
+    pub(crate) fn new(library: Arc<Library>, definitions: Definitions, schemas: Vec<Arc<ComponentSchema>>, commands: Vec<ConsoleCommand>) -> Self {
+        let mut by_name = FxHashMap::<String, Candidates>::default();
+        for (index, schema) in schemas.iter().enumerate() {
+            by_name.entry(schema.name.clone()).or_default().push(index);
+            if schema.owner.is_some() {
+                by_name.entry(schema.qualified_name()).or_default().push(index);
+            }
+        }
+        let actions = action_names(&library.mods);
+        let owner =
+            |it: &Arc<ComponentSchema>| library.mods.iter().position(|each| it.owner.as_ref() == Some(&each.id));
+        Self {
+            owners: schemas.iter().map(|schema| owner(schema).unwrap_or(0)).collect(),
+            library,
+            definitions: Arc::new(definitions),
+            schemas,
+            actions,
+            commands,
+            by_name,
+            forms: RefCell::default(),
+            borrowings: RefCell::default(),
+        }
+    }
+
+    /// The definition with this full id, ready to use.
+    pub fn form(&self, id: &str) -> Option<Rc<Form>> {
+        if let Some(form) = self.forms.borrow().get(id) {
+            return Some(form.clone());
+        }
+        let definition = self.definitions.actor(id)?;
+        let form = Rc::new(Form::of(self, definition));
+        self.forms.borrow_mut().insert(definition.id.clone(), form.clone());
+        Some(form)
+    }
+
+    /// The actor that a script of `from_mod` names. A shared behaviour spawns whatever another mod's XML hands it, so a
+    /// full id needs a declared dependency only if the mod's own scripts spell it out.
+    pub fn find(&self, name: &str, from_mod: Option<&str>) -> Result<&Arc<ActorDef>, String> {
+        match self.definitions.actor(name) {
+            Some(found) if !from_mod.is_some_and(|user| self.borrows(user, found)) => Ok(found),
+            _ => self.definitions.find_actor(name, from_mod),
+        }
+    }
+
+    /// The same, unless it is abstract.
+    pub(crate) fn spawnable(&self, name: &str, from_mod: Option<&str>) -> Result<Rc<Form>, String> {
+        let definition = self.find(name, from_mod)?;
+        let form = self.form(&definition.id).filter(|_| !definition.is_abstract);
+        form.ok_or_else(|| format!("{} is abstract: it is there to be extended, not spawned", definition.id))
+    }
+
+    /// Whether a mod's scripts name an actor of a mod that it has not declared.
+    fn borrows(&self, user: &str, actor: &ActorDef) -> bool {
+        let is_stranger = |it: &&Mod| it.id != actor.owner && !it.dependencies.contains(&actor.owner);
+        let Some(user) = self.library.get(user).filter(is_stranger) else { return false };
+        *self.borrowings.borrow_mut().entry((user.id.clone(), actor.id.clone())).or_insert_with(|| {
+            let literals = ['"', '\''].map(|quote| format!("{quote}{}{quote}", actor.id));
+            user.scripts.iter().any(|script| literals.iter().any(|literal| script.text.contains(literal)))
+        })
+    }
+
+    /// Indices into `schemas`. A name from a mod that is not loaded has none; any other unknown name is a mistake.
+    pub fn components(&self, name: &str) -> Result<&[usize], String> {
+        if let Some(found) = self.by_name.get(name) {
+            return Ok(found);
+        }
+        if name.split_once('.').is_some_and(|(owner, _)| !self.library.mods.iter().any(|it| it.id == owner)) {
+            return Ok(&[]);
+        }
+        Err(unknown("component", name, self.schemas.iter().map(|schema| schema.name.as_str())))
+    }
+
+    /// The index of the component with this qualified name.
+    pub(crate) fn component(&self, qualified: &str) -> Option<usize> {
+        let native_or_qualified = |index: &&usize| self.schemas[**index].owner.is_some() == qualified.contains('.');
+        self.by_name.get(qualified)?.iter().find(native_or_qualified).copied()
+    }
+
+    pub fn action(&self, name: &str) -> Result<usize, String> {
+        let names = || self.actions.iter().map(String::as_str);
+        names().position(|action| action == name).ok_or_else(|| unknown("action", name, names()))
+    }
+
+    /// The place of the command that a line of the console starts with. One that assigns to that name is Lua.
+    pub fn command(&self, line: &str) -> Option<usize> {
+        let (word, rest) = split_word(line);
+        self.commands.iter().position(|command| command.name == word).filter(|_| !rest.starts_with('='))
+    }
+
+    /// The modes or the mutators, in load order.
+    pub fn rules(&self, role: Role) -> Vec<(Arc<str>, Rules)> {
+        let has_rules = |it: &&Arc<ActorDef>| it.components.iter().any(|it| it.schema.name == Rules::NAME);
+        let definitions = self.definitions.actors().filter(|it| !it.is_abstract).filter(has_rules);
+        definitions
+            .filter_map(|it| Some((it.id.clone(), native::<Rules>(&self.form(&it.id)?.components)?)))
+            .filter(|(_, rules)| rules.role == role)
+            .collect()
+    }
+
+    /// Of a `Controller` that has no `MovementComponent`.
+    pub(crate) fn default_movement(&self) -> Movement {
+        let properties = self.component(Movement::NAME).into_iter().flat_map(|index| &self.schemas[index].properties);
+        Movement::read(&properties.map(|property| property.default.clone()).collect::<Vec<_>>())
+    }
+
+    /// The names of all worlds and maps, sorted.
+    pub fn maps(&self) -> Vec<String> {
+        let worlds = self.definitions.worlds().map(|world| world.name.as_str());
+        let mut names = self.library.files.map_names();
+        names.extend(worlds.map(String::from));
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Refuses whatever is not among [`Self::maps`], such as a path.
+    pub fn require_map(&self, name: &str) -> Result<(), String> {
+        let maps = self.maps();
+        match maps.iter().any(|map| brushfire_content::same_name(map, name)) {
+            true => Ok(()),
+            false => Err(unknown("map", name, maps.iter().map(String::as_str))),
+        }
+    }
+}
+
+/// Each once, in load order.
+pub(crate) fn action_names(mods: &[Mod]) -> Vec<String> {
+    let mut names = Vec::new();
+    for action in mods.iter().flat_map(|it| &it.actions) {
+        if !names.contains(&action.name) {
+            names.push(action.name.clone());
+        }
+    }
+    names
+}
+

@@ -1,0 +1,202 @@
+//! One actor as a server describes it to a player: where it is, and the rest in parts that seldom change together.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use brushfire_physics::movement::Walker;
+use glam::Vec3;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::catalog::Recipe;
+use crate::snapshot::Record;
+use crate::world::{Running, Timer, bounded};
+use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, Pilot, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Detail {
+    /// For a scoreboard: who it is, but not where or what it is doing.
+    Veiled,
+    /// Enough to show it and to read its state.
+    Outward,
+    /// Enough to step it.
+    Whole,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Whereabouts {
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub angles: Vec3,
+}
+
+impl Whereabouts {
+    pub fn of(actor: &Actor) -> Self {
+        Self { position: actor.position, velocity: actor.velocity, angles: actor.angles }
+    }
+
+    pub(crate) fn give_to(self, actor: &mut Actor) {
+        [actor.position, actor.velocity, actor.angles] = [self.position, self.velocity, self.angles].map(bounded);
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Portrait {
+    pub id: ActorId,
+    pub detail: Detail,
+    pub whereabouts: Whereabouts,
+    pub teleports: u32,
+    /// An `Identity`, a `Condition`, an `Exact` and an `Inner` (both empty unless whole), then each `Conduct`.
+    pub parts: Arc<[Vec<u8>]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Identity {
+    recipe: Recipe,
+    born: u64,
+    owner: Option<ActorId>,
+    parent: Option<Attachment>,
+    name: Option<Arc<str>>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Condition {
+    visible: bool,
+    collides: bool,
+    resting: bool,
+    is_bot: Option<bool>,
+    walker: Option<Box<Walker>>,
+    animation: Option<Animation>,
+    modifiers: BTreeMap<Arc<str>, BTreeMap<Arc<str>, f64>>,
+    tallies: BTreeMap<Arc<str>, f64>,
+}
+
+/// What changes in every tick, unrounded.
+#[derive(Serialize, Deserialize)]
+struct Exact {
+    position: Vec3,
+    velocity: Vec3,
+    angles: Vec3,
+    stride: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Inner {
+    random: u64,
+    inside: Vec<ActorId>,
+    /// The input less its angles, which are the actor's, and with the pilot's own turns and nudges.
+    pilot: Option<(Input, Option<Camera>)>,
+}
+
+/// A behaviour on the actor.
+#[derive(Serialize, Deserialize)]
+struct Conduct {
+    name: Arc<str>,
+    state: Data,
+    suspended: bool,
+    resting: bool,
+    timers: Vec<Timer>,
+}
+
+fn encode(part: &impl Serialize) -> Vec<u8> {
+    // Writing plain data to a vector cannot fail.
+    postcard::to_stdvec(part).unwrap_or_default()
+}
+
+fn decode<T: DeserializeOwned>(part: &[u8]) -> Option<T> {
+    postcard::from_bytes(part).ok()
+}
+
+impl Portrait {
+    /// `behaviours` are those to tell of, each with its state and whether the player will step it.
+    pub(crate) fn of<'a>(
+        id: ActorId,
+        actor: &Actor,
+        detail: Detail,
+        behaviours: impl Iterator<Item = (&'a Running, Data, bool)>,
+    ) -> Self {
+        let (is_veiled, is_whole) = (detail == Detail::Veiled, detail == Detail::Whole);
+        let Actor { born, owner, visible, collides, resting, position, velocity, angles, stride, random, .. } = *actor;
+        let recipe = Recipe { placement: None, ..actor.recipe.clone() };
+        let identity = Identity { recipe, born, owner, parent: actor.parent.clone(), name: actor.name.clone() };
+        let mut condition = Condition {
+            is_bot: actor.pilot.as_ref().map(|pilot| pilot.is_bot),
+            walker: actor.walker.as_deref().map(|walker| Box::new(tell_of(walker, detail))),
+            tallies: actor.tallies.clone(),
+            ..Condition::default()
+        };
+        if !is_veiled {
+            let (animation, modifiers) = (actor.animation.clone(), actor.modifiers.clone());
+            condition = Condition { visible, collides, resting, animation, modifiers, ..condition };
+        }
+        let mut parts = vec![encode(&identity), encode(&condition), Vec::new(), Vec::new()];
+        if is_whole {
+            let input = |it: &Pilot| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
+            let pilot = actor.pilot.as_ref().map(|it| (input(it), it.camera));
+            parts[2] = encode(&Exact { position, velocity, angles, stride });
+            parts[3] = encode(&Inner { random, inside: actor.inside.clone(), pilot });
+        }
+        parts.extend(behaviours.map(|(running, state, is_stepped)| {
+            let Running { suspended, resting, .. } = *running;
+            let timers = if is_stepped { running.timers.clone() } else { Vec::new() };
+            encode(&Conduct { name: running.name.clone(), state, suspended, resting: resting && is_stepped, timers })
+        }));
+        let (whereabouts, teleports) =
+            if is_veiled { Default::default() } else { (Whereabouts::of(actor), actor.teleports) };
+        Self { id, detail, whereabouts, teleports, parts: parts.into() }
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.record().is_some()
+    }
+
+    /// None if it is damaged.
+    pub(crate) fn record(&self) -> Option<Record> {
+        let ([identity, condition, exact, inner], conducts) = self.parts.split_first_chunk()?;
+        let Identity { recipe, born, owner, parent, name } = decode(identity)?;
+        let Condition { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } =
+            decode(condition)?;
+        let mut actor = Actor::new(recipe, born.min(LAST_TICK), 0);
+        (actor.owner, actor.parent, actor.name, actor.teleports) = (owner, parent, name, self.teleports);
+        (actor.visible, actor.collides, actor.resting, actor.walker) = (visible, collides, resting, walker);
+        (actor.animation, actor.modifiers, actor.tallies) = (animation, modifiers, tallies);
+        actor.pilot = is_bot.map(|is_bot| Box::new(Pilot { is_bot, ..Pilot::default() }));
+        self.whereabouts.give_to(&mut actor);
+        if self.detail == Detail::Whole {
+            let (Exact { position, velocity, angles, stride }, inner) = (decode(exact)?, decode::<Inner>(inner)?);
+            Whereabouts { position, velocity, angles }.give_to(&mut actor);
+            (actor.stride, actor.random, actor.inside) = (stride, inner.random, inner.inside);
+            if let Some((pilot, (input, camera))) = actor.pilot.as_mut().zip(inner.pilot) {
+                let input = Input { pitch: angles.x, yaw: angles.y, ..input }.sanitised();
+                (pilot.input, pilot.next, pilot.camera) = (input, input.into(), camera);
+                (pilot.turns, pilot.nudges) = (input.turns, input.nudges);
+            }
+        }
+        let mut states = Vec::new();
+        for conduct in conducts {
+            let Conduct { name, state, suspended, resting, timers } = decode(conduct)?;
+            actor.behaviours.push(Running { name, started: true, suspended, resting, ticking: false, timers });
+            states.push(state);
+        }
+        ((self.id.slot as usize) < MOST_SLOTS).then_some(Record { id: self.id, actor, states })
+    }
+}
+
+/// Small enough that no time in microseconds overflows.
+const LAST_TICK: u64 = u32::MAX as u64;
+/// Slots are taken up only while none is free.
+const MOST_SLOTS: usize = limits::ACTORS + limits::PLAYER_RESERVE + limits::SPAWNS_PER_TICK;
+
+fn tell_of(walker: &Walker, detail: Detail) -> Walker {
+    let mut told = Walker::default();
+    told.mode = walker.mode;
+    match detail {
+        Detail::Whole => return walker.clone(),
+        Detail::Veiled => {}
+        Detail::Outward => {
+            (told.ground, told.crouched) = (walker.ground, walker.crouched);
+            (told.water_level, told.liquid) = (walker.water_level, walker.liquid);
+        }
+    }
+    told
+}

@@ -1,0 +1,98 @@
+//! The AI view: turns where a script wants an actor to go and to look into the commands that a person would send.
+
+use std::sync::Arc;
+
+use brushfire_physics::movement::Mode;
+use brushfire_physics::navigation::{Course, Mover, Navigation, Progress, Steering};
+use glam::{Vec2, Vec3};
+
+use crate::host::Host;
+use super::pursuit::Pursuit;
+use crate::world::{Autopilot, Gaze};
+use crate::{ActorId, Input, Live, TICK_SECONDS, World, angles_of};
+use crate::systems::navigation;
+
+const DT: f32 = TICK_SECONDS as f32;
+/// The share of the remaining turn that is made in a tick, so that the view eases in as a hand's does.
+const EASING: f32 = 0.2;
+/// A point is followed along its velocity for at most this many seconds.
+const LONGEST_GUESS: f32 = 0.5;
+
+impl Autopilot {
+    pub fn follow(&mut self, navigation: &Navigation, course: Course) {
+        self.follower.set_course(navigation, course);
+        (self.driving, self.target) = (true, None);
+    }
+
+    /// Returns whether navigation knows anything near the target.
+    pub fn pursue(&mut self, world: &World, navigation: &Navigation, walker: &Live, target: &Live) -> bool {
+        let point = Pursuit { world, walker, target: world.carrier(target) }.point();
+        if navigation.nearest(point).is_none() {
+            self.follow(navigation, Course::Stay);
+            return false;
+        }
+        self.follower.chase(navigation, walker.actor.position, point);
+        (self.driving, self.target) = (true, Some(target.id));
+        self.keep_up(world, navigation, walker);
+        true
+    }
+
+    fn keep_up(&mut self, world: &World, navigation: &Navigation, walker: &Live) {
+        self.target = self.target.filter(|id| match world.get(*id) {
+            Some(target) => {
+                Pursuit { world, walker, target: world.carrier(target) }.update(&mut self.follower, navigation)
+            }
+            None => {
+                self.follower.finish(navigation, Progress::Blocked);
+                false
+            }
+        });
+    }
+
+    fn command(&mut self, world: &World, live: &Live, navigation: Option<&Navigation>, held: Input) -> Option<Input> {
+        let (actor, tuning) = (&live.actor, live.tuning()?);
+        let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
+        let mover = Mover { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
+        let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &mover, DT));
+        navigation.inspect(|navigation| self.keep_up(world, navigation, live));
+        let Steering { push, must_face, .. } = steering.unwrap_or_default();
+        let facing = match self.gaze {
+            Some(Gaze { point, velocity, since }) if !must_face => {
+                let elapsed = world.tick().saturating_sub(since) as f32 * DT;
+                point + velocity * elapsed.min(LONGEST_GUESS) - actor.position - Vec3::Z * live.eye_height()
+            }
+            _ if must_face || push == Vec3::ZERO => push.with_z(0.0),
+            // The push alone swings about as it corrects a drift.
+            _ => (actor.velocity + push * tuning.speed / 4.0).with_z(0.0),
+        };
+        let mut view = Vec2::new(held.pitch, held.yaw);
+        if facing != Vec3::ZERO {
+            let turn = (angles_of(facing).truncate() - view).map(|it| it - (it / 360.0).round() * 360.0);
+            view += (turn * EASING).clamp_length_max(self.turn_rate * DT);
+        }
+        let mut input = Input { pitch: view.x, yaw: view.y, ..held };
+        if let Some(keys) = steering.map(|steering| steering.input(walker, view.y, view.x)) {
+            (input.forward, input.right, input.up) = (keys.forward, keys.right, keys.up);
+        }
+        Some(input.sanitised())
+    }
+}
+
+/// Writes the actor's next command, if a script has given it somewhere to go or to look.
+pub fn autopilot(host: &Host, id: ActorId) {
+    let driving = {
+        let world = host.world.borrow();
+        let Some(autopilot) = world.get(id).and_then(|live| live.actor.pilot.as_ref()?.autopilot.as_ref()) else {
+            return;
+        };
+        autopilot.driving
+    };
+    let navigation: Option<Arc<Navigation>> = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
+    let mut world = host.world.borrow_mut();
+    let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
+    let (Some(mut autopilot), held) = (pilot.autopilot.take(), pilot.next.input) else { return };
+    let input = world.get(id).and_then(|live| autopilot.command(&world, live, navigation.as_deref(), held));
+    if let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) {
+        (pilot.autopilot, pilot.next.input) = (Some(autopilot), input.unwrap_or(held));
+    }
+}

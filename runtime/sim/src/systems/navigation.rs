@@ -1,0 +1,127 @@
+//! Asks the scripts what navigation should know of, and has its graph ready before it is needed.
+
+use std::sync::Arc;
+
+use brushfire_physics::navigation::{Navigation, Role};
+use mlua::{Result, Table};
+
+use crate::host::Host;
+use brushfire_luau::unknown;
+use brushfire_luau::{Name, Vector, options, refuse, take, take_vector};
+use crate::world::{Chart, Feature, NextChart, Scope};
+use crate::{ActorId, limits, rotation};
+
+/// Building takes far longer than a tick, so requests for a new survey wait until the last is this many ticks old.
+const TICKS_BETWEEN_SURVEYS: u64 = 625;
+/// The time that a new graph gets, by the size of the old one. It is several times what a build takes.
+const LEAST_BUILD_TICKS: u64 = 25;
+const NODES_PER_BUILD_TICK: usize = 50;
+const KINDS: [&str; 5] = ["solid", "lift", "hazard", "launch", "teleport"];
+
+pub fn navigation(host: &Host) -> Result<Arc<Navigation>> {
+    let in_use = host.world.borrow().navigation().cloned();
+    let in_use = in_use.map_or_else(|| first_navigation(host), Ok)?;
+    let mut world = host.world.borrow_mut();
+    let tick = world.tick();
+    if let Some(next) = world.header.next_chart.take_if(|next| next.due <= tick) {
+        return Ok(world.use_chart(next.chart));
+    }
+    let is_due = |chart: &Arc<Chart>| chart.outdated && tick >= chart.drawn_at + TICKS_BETWEEN_SURVEYS;
+    if world.header.next_chart.is_none() && world.header.chart.as_ref().is_some_and(is_due) {
+        drop(world);
+        start_next_chart(host, &in_use)?;
+    }
+    Ok(in_use)
+}
+
+/// In this world, which may be one that was restored or reloaded.
+fn first_navigation(host: &Host) -> Result<Arc<Navigation>> {
+    let mut world = host.world.borrow_mut();
+    let (subject, chart) = (world.chart_subject(), world.header.chart.clone());
+    world.header.next_chart.take_if(|next| next.chart.subject != subject);
+    let next = world.header.next_chart.clone();
+    next.as_ref().inspect(|next| world.graph_of(&next.chart).start());
+    if let Some(chart) = chart.clone().filter(|chart| chart.subject == subject) {
+        return Ok(world.use_chart(chart));
+    }
+    let earlier = chart.and_then(|chart| world.keep_using(&chart));
+    drop(world);
+    match (earlier, next) {
+        (Some(earlier), Some(_)) => Ok(earlier),
+        (Some(earlier), None) => start_next_chart(host, &earlier).map(|()| earlier),
+        (None, next) => {
+            let chart = next.map_or_else(|| survey(host, subject).map(Arc::new), |next| Ok(next.chart))?;
+            Ok(host.world.borrow_mut().use_chart(chart))
+        }
+    }
+}
+
+fn start_next_chart(host: &Host, in_use: &Navigation) -> Result<()> {
+    let subject = host.world.borrow().chart_subject();
+    let chart = Arc::new(survey(host, subject)?);
+    let mut world = host.world.borrow_mut();
+    world.graph_of(&chart).start();
+    let due = world.tick() + LEAST_BUILD_TICKS + (in_use.node_count() / NODES_PER_BUILD_TICK) as u64;
+    world.header.next_chart = Some(NextChart { chart, due });
+    Ok(())
+}
+
+/// Starts to build the graph that a script would get if it asked now. The hooks that it asks run on copies of
+/// their state, and their writes are dropped, so the match goes on as it would have.
+fn anticipate_navigation(host: &Host) {
+    let subject = host.world.borrow().chart_subject();
+    let chart = host.unseen_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
+    chart.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
+}
+
+/// Call in each tick.
+pub fn count_down_to_survey(host: &Host) {
+    let ticks = &host.surveys.anticipation;
+    let is_due = ticks.replace(ticks.get().map(|left| left.saturating_sub(1))) == Some(1);
+    if is_due && host.world.borrow().header.chart.is_none() {
+        anticipate_navigation(host);
+    }
+}
+
+fn survey(host: &Host, subject: u64) -> Result<Chart> {
+    if host.surveys.is_under_way.replace(true) {
+        return refuse("navigation cannot be used during the `survey` that it is derived from");
+    }
+    let chart = ask_for_chart(host, subject);
+    host.surveys.is_under_way.set(false);
+    chart
+}
+
+fn ask_for_chart(host: &Host, subject: u64) -> Result<Chart> {
+    let (places, features) = (host.lua().create_table()?, host.lua().create_table()?);
+    host.poll("survey", &host.lua().create_table_from([("places", &places), ("features", &features)])?);
+    // One mod's mistake must not leave every bot without a map.
+    let places = places.sequence_values().take(limits::SURVEYED).map(|it| take(host.lua(), ("places", it?)));
+    let places = places.filter_map(|place| host.or_report(place)).map(|Vector(place)| place).collect();
+    let features = features.sequence_values().take(limits::SURVEYED).map(|table| feature(host, &table?));
+    let features = features.filter_map(|feature| host.or_report(feature)?).collect();
+    Ok(Chart { subject, drawn_at: host.world.borrow().tick(), outdated: false, places, features })
+}
+
+/// `None` if the actor has no shape just now.
+fn feature(host: &Host, table: &Table) -> Result<Option<Feature>> {
+    let lua = host.lua();
+    let [actor, kind, position, angles, to, velocity] =
+        options(Some(table), ["actor", "kind", "position", "angles", "to", "velocity"])?;
+    let (actor, kind) = (take::<ActorId>(lua, actor)?, take::<Name>(lua, kind)?);
+    let position = take_vector(lua, position)?;
+    let world = host.world.borrow();
+    let Some(collider) = world.get(actor).and_then(|_| world.space.get(actor.slot)) else { return Ok(None) };
+    let role = match &*kind {
+        "solid" => Role::Solid,
+        "lift" => Role::Lift { travel: take::<Vector>(lua, to)?.0 - position.unwrap_or(collider.position) },
+        "hazard" => Role::Hazard,
+        "launch" => Role::Launch { velocity: take::<Vector>(lua, velocity)?.0 },
+        "teleport" => Role::Teleport {
+            to: take::<Vector>(lua, to)?.0,
+            velocity: take_vector(lua, velocity)?.unwrap_or_default(),
+        },
+        _ => return refuse(unknown("kind of feature", &kind, KINDS)),
+    };
+    Ok(Some(Feature::new(collider, position, take_vector(lua, angles)?.map(rotation), role)))
+}

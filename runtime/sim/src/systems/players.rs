@@ -1,0 +1,97 @@
+//! Players: joining, and obeying commands. It makes no difference who sends them.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use mlua::{IntoLua, Result};
+
+use crate::host::Host;
+use crate::systems::spawning::Request;
+use brushfire_luau::refuse;
+use crate::{ActorId, Command, Input, Match, Pilot, limits};
+use crate::systems::placement;
+use crate::systems::spawning;
+
+/// Orders that one player may have waiting for a tick.
+const MOST_ORDERS: usize = 64;
+
+/// Spawns the mode's player or bot, then emits `joined`. Without a `place`, the mode finds one.
+pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId> {
+    let settings = host.world.borrow().settings().clone();
+    if host.world.borrow().players().len() >= limits::PLAYERS {
+        return refuse(format!("a match can have at most {} players", limits::PLAYERS));
+    }
+    let definition = player_definition(host, &settings, is_bot).or_else(refuse)?;
+    let (position, angles) = place.unzip();
+    let name = Some(name[..name.floor_char_boundary(limits::NAME_BYTES)].into());
+    let id = spawning::create(host, Request { position, angles, name, ..Request::of(&definition) })?;
+    {
+        let mut world = host.world.borrow_mut();
+        world.header.players.push(id);
+        if let Some(live) = world.edit(id) {
+            let input = Input::facing_as(&live.actor);
+            let pilot = Pilot { is_bot, input, next: input.into(), ..Pilot::default() };
+            // Commands that were made before there was a player say nothing of where it looks.
+            live.actor.pilot.insert(Box::new(pilot)).teleport();
+        }
+    }
+    host.start(id);
+    announce(host, "joined", id, &[("placed", place.is_some())]);
+    Ok(id)
+}
+
+/// What the mode makes its players or its bots of.
+pub fn player_definition(host: &Host, settings: &Match, is_bot: bool) -> std::result::Result<Arc<str>, String> {
+    let mode = placement::mode(host, settings)?.ok_or("no mod has a default mode")?;
+    let rules = host.catalog.form(&mode).and_then(|form| form.rules());
+    let definition = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player });
+    definition
+        .ok_or_else(|| format!("the RulesComponent of {mode} names no `{}`", if is_bot { "bot" } else { "player" }))
+}
+
+/// Has the mode find a place for a player who is in the match already.
+pub fn rejoin(host: &Host, player: ActorId) {
+    announce(host, "joined", player, &[("placed", false)]);
+}
+
+pub fn announce(host: &Host, event: &str, player: ActorId, flags: &[(&str, bool)]) {
+    let data = host.lua().create_table_from(flags.iter().copied());
+    if let Some(data) = host.or_report(data.and_then(|data| data.raw_set("player", player).map(|()| data))) {
+        host.emit(event, &data);
+    }
+}
+
+pub fn command(host: &Host, id: ActorId, command: Command) {
+    let mut world = host.world.borrow_mut();
+    let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
+    let Some(pilot) = &mut actor.pilot else { return };
+    pilot.receive(command.input);
+    // At once, so that a nudge from the hook of a player who obeys earlier in the tick adds to it.
+    (actor.angles.x, actor.angles.y) = (pilot.next.input.pitch, pilot.next.input.yaw);
+    pilot.next.orders.extend(command.orders);
+    pilot.next.orders.truncate(MOST_ORDERS);
+}
+
+/// Takes up the pilot's next command, and calls the hooks for what changed.
+pub fn obey(host: &Host, id: ActorId) {
+    let (before, now, orders) = {
+        let mut world = host.world.borrow_mut();
+        let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
+        let Some(pilot) = &mut actor.pilot else { return };
+        let input = Input { turns: pilot.turns, ..pilot.next.input };
+        (actor.angles.x, actor.angles.y, pilot.next.input) = (input.pitch, input.yaw, input);
+        pilot.handled = Default::default();
+        (std::mem::replace(&mut pilot.input, input).actions, input.actions, std::mem::take(&mut pilot.next.orders))
+    };
+    if before != now {
+        let changed =
+            host.catalog.actions.iter().enumerate().filter(|(bit, _)| before.holds(*bit) != now.holds(*bit));
+        for (bit, name) in changed {
+            let hook = if now.holds(bit) { "pressed" } else { "released" };
+            host.send_plain(id, hook, [name.as_str().into_lua(host.lua())]);
+        }
+    }
+    for (name, data) in orders {
+        host.send_plain(id, "order", [name.into_lua(host.lua()), data.into_lua(host.lua())]);
+    }
+}

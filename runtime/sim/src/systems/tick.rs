@@ -1,0 +1,84 @@
+//! The order of a tick.
+
+use mlua::Value;
+
+use crate::host::Frame;
+use crate::host::Host;
+use brushfire_luau::Series;
+use crate::{ActorId, TICK_SECONDS, limits};
+use crate::systems::autopilot;
+use crate::systems::motion;
+use crate::systems::navigation;
+use crate::systems::players;
+use crate::systems::timers;
+use crate::systems::triggers;
+
+pub fn tick(host: &Host) {
+    host.sweep();
+    navigation::count_down_to_survey(host);
+    host.world.borrow_mut().spawns = 0;
+    host.outbox.borrow_mut().replicated = Default::default();
+    host.messages.drop_guards();
+    host.world.borrow_mut().header.tick += 1;
+
+    let mut piloted = host.world.borrow().players().to_vec();
+    piloted.retain(|id| {
+        host.world.borrow().get(*id).is_some_and(|live| live.form.walking.is_none() || live.actor.parent.is_some())
+    });
+    piloted.into_iter().for_each(|id| players::obey(host, id));
+    for id in host.world.borrow().in_scope(|world| &world.walkers) {
+        autopilot::autopilot(host, id);
+        players::obey(host, id);
+        motion::walk(host, id);
+    }
+    timers::fire_timers(host);
+    call_tick_hooks(host);
+    host.world.borrow_mut().release_unsupported();
+    let mut moved = host.world.borrow().in_scope(|world| &world.flying);
+    motion::fly(host, &moved);
+    moved.extend(motion::step_bodies(host));
+    triggers::visit_triggers(host, moved);
+
+    host.report_shapes();
+    host.stop_hoarders();
+    host.sweep();
+}
+
+fn call_tick_hooks(host: &Host) {
+    let tickers = host.world.borrow().in_scope(|world| &world.tickers);
+    host.scripts.sandbox.in_series(|series| {
+        for (place, &id) in tickers.iter().enumerate() {
+            host.world.borrow().prefetch_for_ticking(&tickers, place);
+            host.instances.borrow().prefetch(&tickers, place);
+            // By index, as a hook may add or drop behaviours.
+            let mut index = 0;
+            while call_tick_hook(host, series, id, index) {
+                index += 1;
+            }
+        }
+    });
+}
+
+/// Returns whether the actor had behaviours after the one at `index`.
+#[inline(always)]
+fn call_tick_hook(host: &Host, series: &Series, id: ActorId, index: usize) -> bool {
+    let world = host.world.borrow();
+    let Some(live) = world.get(id) else { return false };
+    let Some(binding) = live.bindings.get(index) else { return false };
+    let (component, has_more) = (binding.component, index + 1 < live.bindings.len());
+    let Some((behaviour, hook)) = host.behaviour(component).and_then(|it| Some((it, it.tick?))) else {
+        return has_more;
+    };
+    let this = host.instances.borrow().this(id, component);
+    if let Some(this) = this.filter(|_| binding.ticks && world.is_authoritative() && !behaviour.stopped.get()) {
+        drop(world);
+        let function = &behaviour.hooks[hook].function;
+        host.within(behaviour, Frame::new(id, component, hook), || {
+            series.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
+        });
+    } else if live.actor.behaviours[index].ticking {
+        drop(world);
+        host.call(id, component, hook, &[Value::Number(TICK_SECONDS)]);
+    }
+    has_more
+}

@@ -1,0 +1,55 @@
+//! What may change in a world just now. Nothing else asks whether it is a replica, or is being predicted.
+
+use super::{Slots, World};
+use crate::ActorId;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Scope {
+    /// The match itself.
+    #[default]
+    Everything,
+    /// A replica, as a server's snapshots fill it.
+    Replica,
+    /// One player and what they carry, by their predicted behaviours.
+    Player(ActorId),
+    /// The same by any behaviour, for a bot that plays a client.
+    Bot(ActorId),
+    /// Hooks run on copies of their state, only to be asked something.
+    Nothing,
+}
+
+impl World {
+    /// Whether spawns last and rigid bodies move.
+    #[inline]
+    pub(crate) fn is_authoritative(&self) -> bool {
+        self.scope == Scope::Everything
+    }
+
+    /// Whether writes to an actor are dropped.
+    #[inline]
+    pub(crate) fn is_read_only(&self, id: ActorId) -> bool {
+        match self.scope {
+            Scope::Everything | Scope::Replica => false,
+            Scope::Player(player) | Scope::Bot(player) => self.root(id) != player,
+            Scope::Nothing => true,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn runs_behaviour(&self, is_predicted: bool) -> bool {
+        is_predicted || !matches!(self.scope, Scope::Player(_))
+    }
+
+    /// The actors that a tick concerns, unless that is all of them.
+    pub(super) fn predicted_actors(&self) -> Option<Vec<ActorId>> {
+        if let Scope::Player(player) = self.scope { Some(self.family(player)) } else { None }
+    }
+
+    /// The members of a set that a tick concerns.
+    pub(crate) fn in_scope(&self, set: impl Fn(&Self) -> &Slots) -> Vec<ActorId> {
+        match self.predicted_actors() {
+            Some(family) => family.into_iter().filter(|id| set(self).contains(id.slot)).collect(),
+            None => self.members(set(self)),
+        }
+    }
+}
