@@ -1,21 +1,19 @@
 //! Multiplayer: transport, replication and prediction. No GPU or window, and nothing of any game's rules.
 //!
-//! A [`Server`] runs the one true [`brushfire_sim::Sim`]. A [`Client`] keeps a replica of it in which its own player
-//! is stepped ahead of the server, and everything else trails the server by a jitter buffer.
+//! A [`Server`] serves a [`brushfire_sim::Sim`] that its caller runs. A [`Client`] keeps a replica, in which its player
+//! is stepped ahead of the server, and everything else trails the server by a jitter buffer. Both are given the time.
 
 mod client;
 pub mod fuzz;
 pub mod limits;
 mod password;
+mod rate_limiter;
 mod server;
 #[cfg(test)]
 mod tests;
 mod transport;
 mod wire;
 
-pub use client::{Client, Column, Joining, Loaded, Meter, News, Progress, Shown};
-pub use server::{Attendance, Hosting, Report, Server};
+pub use client::{Client, ClientEvent, ClientFrame, Joining, Loaded, NetStats, Progress, SnapshotSample};
+pub use server::{ClientInfo, Hosting, Report, Server};
 pub use transport::{Conditions, resolve};
-
-/// Where a server listens, and where a client looks for one, unless they are told another.
-const DEFAULT_PORT: u16 = 27_970;

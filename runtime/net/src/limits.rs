@@ -10,7 +10,7 @@ pub const SNAPSHOT_TICKS: u32 = 5;
 pub const LEAD_TICKS: u32 = 320;
 /// The longest that a server may be told to look back.
 pub const REWIND: Duration = Duration::from_secs(1);
-pub const SILENCE: Duration = Duration::from_secs(15);
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(15);
 /// How long a client waits for the next piece of a file.
 pub const DOWNLOAD_STALL: Duration = Duration::from_secs(30);
 /// How long it waits for the next snapshot, from a server that may be compiling a map.
@@ -19,16 +19,16 @@ pub const MATCH_STALL: Duration = Duration::from_secs(60);
 pub const LOADING: Duration = Duration::from_secs(300);
 
 /// Wrong passwords that one address may give in a row, and how long it takes to earn one more try.
-pub const GUESSES: u32 = 5;
-pub const GUESS_INTERVAL: Duration = Duration::from_secs(10);
+pub const PASSWORD_ATTEMPTS: u32 = 5;
+pub const PASSWORD_ATTEMPT_INTERVAL: Duration = Duration::from_secs(10);
 
 /// Connections at once, with those that have not said who they are.
 pub const CONNECTIONS: usize = 320;
 /// Handshakes in a second, which also slows the guessing of a password from many addresses.
-pub const HANDSHAKES_A_SECOND: f64 = 20.0;
+pub const HANDSHAKES_PER_SECOND: u32 = 20;
 /// From one client. Further datagrams are dropped, and further messages end its connection.
-pub const DATAGRAMS_A_SECOND: f64 = 400.0;
-pub const MESSAGES_A_SECOND: f64 = 200.0;
+pub const DATAGRAMS_PER_SECOND: u32 = 400;
+pub const MESSAGES_PER_SECOND: u32 = 200;
 /// A message to a server.
 pub const REQUEST_BYTES: usize = 64 << 10;
 /// The name and data of one `world.order`.
@@ -49,6 +49,6 @@ pub const MODS: usize = 1_024;
 /// The list of one mod's files.
 pub const LISTING_BYTES: u64 = 16 * MIB;
 /// Files that a client asks for at once.
-pub const WANTED: usize = 1_024;
+pub const REQUESTED_FILES: usize = 1_024;
 /// One piece of a file.
 pub const CHUNK_BYTES: usize = 64 << 10;

@@ -11,12 +11,12 @@ use crate::wire::messages::{Blob, Hash};
 pub struct Cache {
     folder: PathBuf,
     /// Found whole since this was opened.
-    sound: FxHashSet<Blob>,
+    verified: FxHashSet<Blob>,
 }
 
 impl Cache {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, sound: FxHashSet::default() }
+        Self { folder, verified: FxHashSet::default() }
     }
 
     pub fn path(&self, hash: Hash) -> PathBuf {
@@ -28,12 +28,12 @@ impl Cache {
         let path = self.path(blob.hash);
         if !fs::metadata(&path).is_ok_and(|file| file.len() == blob.size) {
             return false;
-        } else if !self.sound.contains(&blob) && fs::read(&path).is_ok_and(|bytes| Blob::of(&bytes) == blob) {
+        } else if !self.verified.contains(&blob) && fs::read(&path).is_ok_and(|bytes| Blob::of(&bytes) == blob) {
             // Its time decides only what is evicted first.
             let _ = fs::File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
-            self.sound.insert(blob);
+            self.verified.insert(blob);
         }
-        self.sound.contains(&blob)
+        self.verified.contains(&blob)
     }
 
     /// `bytes` have been checked against `blob`.
@@ -45,12 +45,12 @@ impl Cache {
             let _ = fs::remove_file(&partial);
             format!("cannot write {}: {error}", path.display())
         })?;
-        self.sound.insert(blob);
+        self.verified.insert(blob);
         Ok(())
     }
 
-    /// Removes the least recently used of the files that are not `needed`, until the others come to `most` bytes.
-    pub fn trim(&self, needed: &[Blob], most: u64) -> io::Result<()> {
+    /// Removes the least recently used of the files that are not `needed`, until the others come to `max` bytes.
+    pub fn trim(&self, needed: &[Blob], max: u64) -> io::Result<()> {
         let needed: FxHashSet<_> = needed.iter().map(|blob| self.path(blob.hash)).collect();
         let mut others = Vec::new();
         for entry in fs::read_dir(&self.folder)?.flatten().filter(|entry| !needed.contains(&entry.path())) {
@@ -60,7 +60,7 @@ impl Cache {
         let mut kept = 0;
         for (_, size, path) in others.iter().rev() {
             kept += size;
-            if kept > most {
+            if kept > max {
                 fs::remove_file(path)?;
             }
         }

@@ -7,40 +7,40 @@ use brushfire_sim::Data;
 
 use crate::limits::ORDER_BYTES;
 use crate::wire::encode;
-use crate::wire::messages::Request;
+use crate::wire::messages::ClientMessage;
 
 const INTERVAL: Duration = Duration::from_millis(10);
-const MOST_WAITING: usize = 256;
+const MAX_WAITING: usize = 256;
 
 #[derive(Default)]
-pub struct Orders {
+pub struct OrderQueue {
     /// With the size of each.
     waiting: VecDeque<((String, Data), usize)>,
     last_sent: Option<Instant>,
 }
 
-impl Orders {
+impl OrderQueue {
     pub fn push(&mut self, name: String, data: Data) -> Result<(), String> {
         let size = encode(&(&name, &data)).len();
         if size > ORDER_BYTES {
             return Err(format!("on a server, an order may have at most {ORDER_BYTES} bytes"));
-        } else if self.waiting.len() == MOST_WAITING {
+        } else if self.waiting.len() == MAX_WAITING {
             return Err("orders are being given faster than they can be sent".into());
         }
         self.waiting.push_back(((name, data), size));
         Ok(())
     }
 
-    pub fn take_due(&mut self) -> Option<Request> {
-        if self.waiting.is_empty() || self.last_sent.is_some_and(|last| last.elapsed() < INTERVAL) {
+    pub fn take_due(&mut self, now: Instant) -> Option<ClientMessage> {
+        if self.waiting.is_empty() || self.last_sent.is_some_and(|last| now - last < INTERVAL) {
             return None;
         }
-        self.last_sent = Some(Instant::now());
+        self.last_sent = Some(now);
         let (mut orders, mut room) = (Vec::new(), ORDER_BYTES);
         while let Some((order, size)) = self.waiting.pop_front_if(|(_, size)| *size <= room) {
             orders.push(order);
             room -= size;
         }
-        Some(Request::Orders(orders))
+        Some(ClientMessage::Orders(orders))
     }
 }

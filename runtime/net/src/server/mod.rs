@@ -1,44 +1,39 @@
-//! The authoritative side: it runs the logic on its guests' commands, and tells each what it may know.
+//! The authoritative side: it hands its clients' commands to a match, and tells each what it may know of it.
 
-mod courier;
-mod feed;
-mod guesses;
-mod guest;
-mod happening;
-mod inbox;
-mod offer;
-mod sight;
-mod spool;
-mod survey;
+mod auth;
+mod command_queue;
+mod events;
+mod file_sender;
+mod file_server;
+mod file_store;
+mod relevance;
+mod replicator;
+mod slot;
+mod snapshots;
+mod visibility;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, printable};
-use brushfire_sim::{ActorId, Event, Match, Program, Sim, TICK_SECONDS};
-use flate2::Compression;
+use brushfire_sim::{ActorId, Cause, Event, Sim, TICK_SECONDS};
 
-use self::courier::Courier;
-use self::guesses::Guesses;
-use self::guest::Guest;
-use self::happening::Happening;
-use self::offer::Offer;
-use self::survey::Survey;
-use crate::DEFAULT_PORT;
-use crate::limits::{self, SNAPSHOT_TICKS};
-use crate::transport::{Arrival, Closure, PeerId, Transport};
-use crate::wire::messages::Briefing;
-use crate::wire::snapshot::{Frame, Snapshot};
-use crate::wire::squeeze::Packer;
+use self::auth::Authenticator;
+use self::file_server::FileServer;
+use self::replicator::Replicator;
+use self::slot::ClientSlot;
+use crate::limits;
+use crate::transport::{CloseReason, DEFAULT_PORT, PeerId, Transport, TransportEvent};
+use crate::wire::messages::ServerInfo;
 
 /// How a server runs, whatever it plays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hosting {
     pub address: SocketAddr,
     /// People at once. Bots do not count.
-    pub most_players: usize,
+    pub max_players: usize,
     pub password: Option<String>,
     /// How far back a player's traces may look. Zero turns lag compensation off.
     pub rewind: Duration,
@@ -46,12 +41,12 @@ pub struct Hosting {
 
 impl Hosting {
     /// Every network that this computer is on.
-    pub const USUAL_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
-    pub const USUAL_PLAYERS: usize = 32;
-    pub const USUAL_REWIND: Duration = Duration::from_millis(500);
+    pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
+    pub const DEFAULT_MAX_PLAYERS: usize = 32;
+    pub const DEFAULT_REWIND: Duration = Duration::from_millis(500);
 
     pub fn at(address: SocketAddr) -> Self {
-        Self { address, most_players: Self::USUAL_PLAYERS, password: None, rewind: Self::USUAL_REWIND }
+        Self { address, max_players: Self::DEFAULT_MAX_PLAYERS, password: None, rewind: Self::DEFAULT_REWIND }
     }
 }
 
@@ -59,13 +54,12 @@ impl Hosting {
 #[derive(Clone, Debug)]
 pub enum Report {
     Note(String),
-    Printed(String),
     Diagnostic(Diagnostic),
 }
 
 /// A person who has been let in.
 #[derive(Clone, Debug)]
-pub struct Attendance {
+pub struct ClientInfo {
     pub name: String,
     pub address: SocketAddr,
     /// None while they download or load.
@@ -73,53 +67,32 @@ pub struct Attendance {
     pub round_trip: Duration,
 }
 
+/// Serves a match that its caller runs, between [`Self::before_tick`] and [`Self::after_tick`].
 pub struct Server {
-    pub sim: Sim,
     hosting: Hosting,
-    guests: BTreeMap<PeerId, Guest>,
-    guesses: Guesses,
-    bots: Vec<ActorId>,
-    briefing: Briefing,
-    offer: Offer,
-    survey: Survey,
-    /// Since the last snapshot.
-    happenings: Vec<Happening>,
-    packer: Packer,
+    info: ServerInfo,
+    clients: BTreeMap<PeerId, ClientSlot>,
+    auth: Authenticator,
+    pub(crate) files: FileServer,
+    replicator: Replicator,
     reports: Vec<Report>,
-    courier: Courier,
     transport: Transport,
 }
 
 impl Server {
     /// `content` has the names of the content folders, for a client that lacks one.
-    pub fn start(
-        program: Program,
-        settings: &Match,
-        content: Vec<String>,
-        hosting: Hosting,
-    ) -> Result<Self, Diagnostic> {
-        let refusal = |error| Diagnostic::error(hosting.address, format!("cannot listen here: {error}"));
-        let mut transport = Transport::listen(hosting.address).map_err(refusal)?;
-        transport.farewell = "the server has stopped";
-        let (mods, dictionary) = Default::default();
-        let mut sim = Sim::start(program, settings)?;
-        sim.anticipate_navigation();
-        let mut server = Self {
-            sim,
-            guests: BTreeMap::new(),
-            guesses: Guesses::default(),
-            bots: Vec::new(),
-            briefing: Briefing { epoch: 0, settings: settings.clone(), mods, level: None, content, dictionary },
-            offer: Offer::default(),
-            survey: Survey::default(),
-            happenings: Vec::new(),
-            packer: Packer::new(Compression::default()),
-            reports: Vec::new(),
-            courier: Courier::start().map_err(refusal)?,
-            transport,
-            hosting,
-        };
-        server.begin_epoch();
+    pub fn start(sim: &Sim, content: Vec<String>, hosting: Hosting) -> Result<Self, Diagnostic> {
+        let address = hosting.address;
+        let server = Transport::listen(address).and_then(|transport| Self::new(transport, sim, content, hosting));
+        server.map_err(|error| Diagnostic::error(address, format!("cannot listen here: {error}")))
+    }
+
+    pub(crate) fn new(mut transport: Transport, sim: &Sim, content: Vec<String>, hosting: Hosting) -> io::Result<Self> {
+        transport.close_reason = "the server has stopped";
+        let (info, files) = (ServerInfo { content, ..ServerInfo::default() }, FileServer::start()?);
+        let (clients, auth, replicator, reports) = Default::default();
+        let mut server = Self { hosting, info, clients, auth, files, replicator, reports, transport };
+        server.match_changed(sim);
         Ok(server)
     }
 
@@ -128,162 +101,116 @@ impl Server {
     }
 
     pub fn take_reports(&mut self) -> Vec<Report> {
-        self.reports.extend(self.sim.take_diagnostics().into_iter().map(Report::Diagnostic));
         std::mem::take(&mut self.reports)
     }
 
-    pub fn attendance(&self) -> impl Iterator<Item = Attendance> {
-        self.guests.values().filter_map(|guest| {
-            let (address, round_trip) = (guest.peer.address, guest.peer.round_trip());
-            Some(Attendance { name: guest.name.clone()?, address, player: guest.player, round_trip })
+    pub fn attendance(&self) -> impl Iterator<Item = ClientInfo> {
+        self.clients.values().filter_map(|ClientSlot { peer, name, player, .. }| {
+            let (address, round_trip) = (peer.address, peer.round_trip());
+            Some(ClientInfo { name: name.clone()?, address, player: *player, round_trip })
         })
     }
 
     /// Says whether anyone had that name.
     pub fn kick(&mut self, name: &str) -> bool {
-        let named = self.guests.values().find(|it| it.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
-        named.inspect(|guest| guest.peer.close("the server's owner removed you")).is_some()
+        let named = self.clients.values().find(|it| it.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
+        named.inspect(|client| client.peer.close("the server's owner removed you")).is_some()
     }
 
-    pub fn set_bots(&mut self, count: usize) -> Result<(), String> {
-        self.bots.retain(|bot| self.sim.world().get(*bot).is_some());
-        self.bots.drain(count.min(self.bots.len())..).for_each(|bot| self.sim.leave(bot));
-        while self.bots.len() < count {
-            self.bots.push(self.sim.add_bot(&format!("Bot {}", self.bots.len() + 1))?);
+    /// Call after a restart. The clients load the new match, and enter it.
+    pub fn match_changed(&mut self, sim: &Sim) {
+        self.info.epoch += 1;
+        self.info.settings = sim.world().settings().clone();
+        self.info.dictionary = replicator::dictionary(sim);
+        self.replicator.events.clear();
+        self.clients.values_mut().for_each(ClientSlot::leave_match);
+        self.program_changed(sim);
+    }
+
+    /// Call after a reload. The clients fetch what has changed while they play on.
+    pub fn program_changed(&mut self, sim: &Sim) {
+        self.reports.extend(self.files.update(sim, &mut self.info).into_iter().map(Report::Diagnostic));
+        self.clients.values().filter(|client| client.name.is_some()).for_each(|client| client.send_info(&self.info));
+    }
+
+    /// Takes in what has arrived, drops the clients that have timed out, and gives the players their commands.
+    pub fn before_tick(&mut self, sim: &mut Sim, now: Instant) {
+        while let Some(event) = self.transport.receive() {
+            self.handle(sim, event, now);
         }
+        for client in self.clients.values_mut() {
+            client.check_timeout(now);
+            client.apply_command(sim);
+        }
+    }
+
+    /// Records the tick for lag compensation, and sends the snapshots that are due. Those go by ticks, not by time.
+    pub fn after_tick(&mut self, sim: &mut Sim, events: Vec<(Event, Option<Cause>)>, _now: Instant) {
+        let history = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
+        sim.remember(if self.clients.is_empty() { 0 } else { history as usize });
+        self.replicator.after_tick(sim, events, &self.info, &mut self.clients);
+    }
+
+    /// Anything malformed ends its sender's connection, and the client is told why.
+    fn handle(&mut self, sim: &mut Sim, event: TransportEvent, now: Instant) {
+        let (id, outcome) = match event {
+            TransportEvent::Opened(peer) => return drop(self.clients.insert(peer.id, ClientSlot::new(peer, now))),
+            TransportEvent::Closed { peer, why: CloseReason::Reason(reason) } => (peer, Err(reason)),
+            TransportEvent::Closed { peer, why: CloseReason::TimedOut } => (peer, Err("timed out".into())),
+            TransportEvent::Message { from, bytes } => (from, self.read_message(sim, from, &bytes, now)),
+            TransportEvent::Datagram { from, bytes, .. } => {
+                let client = self.clients.get_mut(&from).filter(|it| !it.peer.is_closed());
+                (from, client.map_or(Ok(()), |client| client.read_commands(sim, self.info.epoch, &bytes)))
+            }
+        };
+        outcome.unwrap_or_else(|reason| self.disconnect(sim, id, &reason));
+    }
+
+    fn read_message(&mut self, sim: &mut Sim, id: PeerId, bytes: &[u8], now: Instant) -> Result<(), String> {
+        let Some(client) = self.clients.get_mut(&id).filter(|it| !it.peer.is_closed()) else { return Ok(()) };
+        if client.name.is_some() {
+            return client.read_message(sim, self.info.epoch, &self.files, bytes);
+        }
+        let password = self.hosting.password.as_deref();
+        let name = self.auth.read_message(&mut client.handshake, &client.peer, password, bytes, now)?;
+        name.map_or(Ok(()), |name| self.admit(sim, id, &name))
+    }
+
+    fn admit(&mut self, sim: &Sim, id: PeerId, name: &str) -> Result<(), String> {
+        if self.attendance().count() >= self.hosting.max_players {
+            return Err(format!("the server is full: it takes {} players", self.hosting.max_players));
+        }
+        let name = self.unique_name(sim, name);
+        self.clients.entry(id).and_modify(|client| {
+            self.reports.push(Report::Note(format!("{name} connected from {}.", client.peer.address)));
+            client.name = Some(name);
+            client.send_info(&self.info);
+        });
         Ok(())
     }
 
-    /// Starts another match with the same people and as many bots. On an error the old one goes on.
-    pub fn change_match(&mut self, settings: &Match) -> Result<(), Diagnostic> {
-        self.sim.restart(settings)?;
-        self.begin_epoch();
-        let bots = std::mem::take(&mut self.bots).len();
-        self.set_bots(bots).map_err(|problem| Diagnostic::error("the match", problem))
+    /// The wanted name as plain text, with a number after it if someone has it already.
+    fn unique_name(&self, sim: &Sim, wanted: &str) -> String {
+        let is_bidi_control = |letter| matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        let letters = wanted.trim().chars().filter(|letter| !letter.is_control() && !is_bidi_control(*letter));
+        let plain: String = letters.take(limits::NAME).collect();
+        let plain = Some(plain.trim()).filter(|plain| !plain.is_empty()).unwrap_or("Player");
+        let world = sim.world();
+        let in_play = world.players().iter().filter_map(|id| Some(world.get(*id)?.actor.name.as_ref()?.to_string()));
+        let taken: Vec<_> = self.attendance().map(|it| it.name).chain(in_play).collect();
+        let numbered = |number: usize| {
+            let room = limits::NAME - format!(" {number}").len();
+            format!("{} {number}", format!("{plain:.room$}").trim_end())
+        };
+        let mut names = std::iter::once(plain.to_owned()).chain((2..).map(numbered));
+        names.find(|name| !taken.iter().any(|taken| taken.eq_ignore_ascii_case(name))).unwrap_or_default()
     }
 
-    /// The clients fetch what has changed while they play on. On an error the old program keeps running.
-    pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
-        self.sim.reload(program)?;
-        self.brief_everyone();
-        Ok(())
-    }
-
-    fn begin_epoch(&mut self) {
-        self.briefing.epoch += 1;
-        self.briefing.settings = self.sim.world().settings().clone();
-        self.briefing.dictionary = offer::dictionary(&self.sim);
-        self.happenings.clear();
-        self.guests.values_mut().for_each(Guest::leave_match);
-        self.brief_everyone();
-    }
-
-    fn brief_everyone(&mut self) {
-        let problems = self.offer.renew(&self.sim, &mut self.briefing);
-        self.reports.extend(problems.into_iter().map(Report::Diagnostic));
-        self.guests.values().filter(|guest| guest.name.is_some()).for_each(|guest| guest.brief(&self.briefing));
-    }
-
-    /// Takes in what has arrived, runs the logic for one tick, and sends the snapshots that are due.
-    pub fn tick(&mut self) {
-        self.receive();
-        self.expire_guests(Instant::now());
-        let tick = self.sim.world().tick() as u32 + 1;
-        self.guests.values_mut().for_each(|guest| guest.take_turn(&mut self.sim, tick));
-        self.sim.tick();
-        let reach = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
-        self.sim.remember(if self.guests.is_empty() { 0 } else { reach as usize });
-
-        let mut next_map = None;
-        for (event, cause) in self.sim.take_events_with_causes() {
-            match event {
-                Event::Printed(line) => self.reports.push(Report::Printed(line)),
-                Event::MapRequested(map) => next_map = Some(map),
-                event => self.happenings.push(Happening::new(tick, event, cause)),
-            }
-        }
-        if tick.is_multiple_of(SNAPSHOT_TICKS) {
-            self.send_snapshots(tick / SNAPSHOT_TICKS);
-        }
-        if let Some(Err(problem)) = next_map.map(|map| self.change_map(map)) {
-            self.reports.push(Report::Diagnostic(problem));
-        }
-    }
-
-    pub(crate) fn expire_guests(&mut self, now: Instant) {
-        self.guests.values_mut().for_each(|guest| guest.expire(now));
-    }
-
-    pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
-        self.change_match(&Match { map: Some(map.clone()), ..self.briefing.settings.clone() })?;
-        self.reports.push(Report::Note(format!("Now playing {map}.")));
-        Ok(())
-    }
-
-    fn send_snapshots(&mut self, sequence: u32) {
-        let happenings = std::mem::take(&mut self.happenings);
-        let is_watched = self.guests.values().any(|guest| guest.feed.is_some());
-        self.sim.set_audience(is_watched);
-        if !is_watched {
-            return;
-        }
-        self.survey.renew(&self.sim, sequence);
-        for Guest { peer, player, feed, inbox, .. } in self.guests.values_mut() {
-            let Some(feed) = feed else { continue };
-            let viewer = self.survey.viewer(&self.sim, *player);
-            feed.note(happenings.iter().filter(|it| it.reaches(&self.sim, &viewer)), *player);
-            if feed.is_ready() {
-                let pack = |snapshot: &Snapshot, baseline: &Frame, frame: &mut Frame| {
-                    snapshot.pack(&mut self.packer, &self.briefing.dictionary, baseline, frame)
-                };
-                match feed.compose(sequence, &viewer, &mut self.survey, &self.sim, inbox.receipt(), pack) {
-                    Some(packed) => feed.send(peer, self.briefing.epoch, sequence, packed),
-                    None => peer.close(format!(
-                        "a player would be told over {} MiB of the world, which is the limit; \
-                        a behaviour with much state can have sent_to = \"nobody\"",
-                        limits::WORLD_BYTES >> 20
-                    )),
-                }
-            }
-        }
-    }
-
-    fn receive(&mut self) {
-        while let Some(arrival) = self.transport.receive() {
-            match arrival {
-                Arrival::Opened(peer) => drop(self.guests.insert(peer.id, Guest::new(peer))),
-                Arrival::Closed { peer, why } => self.see_off(peer, why),
-                Arrival::Datagram { from, bytes, .. } => {
-                    self.hear(from, |server, guest| server.read_commands(guest, &bytes))
-                }
-                Arrival::Message { from, bytes } => self.hear(from, |server, guest| server.read_request(guest, &bytes)),
-            }
-        }
-    }
-
-    /// Whatever `read` objects to ends the connection, and the client is told why.
-    fn hear(&mut self, from: PeerId, read: impl FnOnce(&mut Self, &mut Guest) -> Result<(), String>) {
-        let Some(mut guest) = self.guests.remove(&from) else { return };
-        if !guest.peer.gauges.is_closed.load(Relaxed)
-            && let Err(reason) = read(self, &mut guest)
-        {
-            guest.peer.close(&reason);
-            return self.dismiss(guest, &reason);
-        }
-        self.guests.insert(from, guest);
-    }
-
-    fn see_off(&mut self, peer: PeerId, why: Closure) {
-        let Some(guest) = self.guests.remove(&peer) else { return };
-        match why {
-            Closure::Said(reason) | Closure::Broken(reason) => self.dismiss(guest, &reason),
-            Closure::TimedOut => self.dismiss(guest, "timed out"),
-        }
-    }
-
-    fn dismiss(&mut self, guest: Guest, reason: &str) {
-        guest.player.into_iter().for_each(|player| self.sim.leave(player));
-        let who = guest.name.map_or_else(|| format!("{} was not let in", guest.peer.address), |name| name + " left");
+    fn disconnect(&mut self, sim: &mut Sim, id: PeerId, reason: &str) {
+        let Some(ClientSlot { peer, name, player, .. }) = self.clients.remove(&id) else { return };
+        peer.close(reason);
+        player.into_iter().for_each(|player| sim.leave(player));
+        let who = name.map_or_else(|| format!("{} was not let in", peer.address), |name| name + " left");
         let note = if reason.is_empty() { format!("{who}.") } else { format!("{who}: {:.200}.", printable(reason)) };
         self.reports.push(Report::Note(note));
     }

@@ -1,65 +1,80 @@
-//! A server on loopback that says only what a test has it say, with one client.
+//! A server that says only what a test has it say, with one client.
 
-use std::time::Instant;
+use std::time::Duration;
 
-use brushfire_sim::Match;
-
-use super::{PATIENCE, TICK, Visitor};
+use super::{PATIENCE, TICK, TestClient};
 use crate::Joining;
-use crate::transport::{Arrival, Lane, Peer, Transport};
-use crate::wire::messages::{Blob, Briefing, Notice, Request};
-use crate::wire::{decode, encode};
+use crate::transport::testing::Network;
+use crate::transport::{Peer, Transport, TransportEvent};
+use crate::wire::decode;
+use crate::wire::messages::{Blob, ClientMessage, ServerInfo, ServerMessage};
 
 pub struct MockServer {
-    pub visitor: Visitor,
+    pub network: Network,
+    pub client: TestClient,
     pub peer: Peer,
     transport: Transport,
 }
 
 impl MockServer {
-    pub fn visited(password: Option<&str>) -> Self {
-        let transport = Transport::listen(([127, 0, 0, 1], 0).into()).unwrap();
+    pub fn with_client(password: Option<&str>) -> Self {
+        let mut network = Network::new();
+        let transport = network.listen();
         let joining = Joining { password: password.map(String::from), ..Joining::at(transport.address, "Guest") };
-        let mut visitor = Visitor::new(joining, Vec::new());
-        let Arrival::Opened(peer) = next_arrival(&transport, || visitor.frame()) else { panic!("it did not connect") };
+        let client = TestClient::new(&mut network, joining, Vec::new());
+        let opened = next_event(&transport, || network.advance(TICK));
+        let TransportEvent::Opened(peer) = opened else { panic!("it did not connect") };
+        let mut server = Self { network, client, peer, transport };
         // The client's version.
-        next_arrival(&transport, || visitor.frame());
-        Self { visitor, peer, transport }
+        server.next_event();
+        server
     }
 
-    pub fn hear(&mut self) -> Request {
-        match next_arrival(&self.transport, || self.visitor.frame()) {
-            Arrival::Message { bytes, .. } => decode(&bytes).unwrap(),
-            _ => panic!("the client has gone: {:?}", self.visitor.ended),
+    fn next_event(&mut self) -> TransportEvent {
+        next_event(&self.transport, || {
+            self.network.advance(TICK);
+            self.client.frame(self.network.now);
+        })
+    }
+
+    pub fn receive(&mut self) -> ClientMessage {
+        match self.next_event() {
+            TransportEvent::Message { bytes, .. } => decode(&bytes).unwrap(),
+            _ => panic!("the client has gone: {:?}", self.client.ended),
         }
     }
 
-    pub fn say(&self, notice: &Notice) {
-        self.peer.send(Lane::Control, encode(notice));
+    pub fn send(&self, message: &ServerMessage) {
+        message.send(&self.peer);
     }
 
     /// Of one mod, with this list of files.
-    pub fn brief(&self, listing: &[u8]) {
-        let (mods, (content, dictionary)) = (vec![("base".into(), Blob::of(listing))], Default::default());
-        let briefing = Briefing { epoch: 1, settings: Match::default(), mods, level: None, content, dictionary };
-        self.say(&Notice::Briefing(briefing.into()));
+    pub fn send_info(&self, listing: &[u8]) {
+        let info = ServerInfo { epoch: 1, mods: vec![("base".into(), Blob::of(listing))], ..ServerInfo::default() };
+        self.send(&ServerMessage::Info(info.into()));
+    }
+
+    /// In one piece, and not compressed.
+    pub fn send_file(&self, listed: Blob, bytes: &[u8]) {
+        self.send(&ServerMessage::Chunk { of: listed.hash, packed: [&[0], bytes].concat() });
     }
 
     /// Why the client hangs up, which it must do with no further word.
-    pub fn farewell(mut self) -> String {
-        assert!(matches!(next_arrival(&self.transport, || self.visitor.frame()), Arrival::Closed { .. }));
-        self.visitor.ended.unwrap()
+    pub fn close_reason(&mut self) -> String {
+        assert!(matches!(self.next_event(), TransportEvent::Closed { .. }));
+        self.client.ended.clone().unwrap()
     }
 }
 
-pub fn next_arrival(transport: &Transport, mut meanwhile: impl FnMut()) -> Arrival {
-    let start = Instant::now();
+/// `frame` moves the network on by a tick.
+pub fn next_event(transport: &Transport, mut frame: impl FnMut()) -> TransportEvent {
+    let mut waited = Duration::ZERO;
     loop {
-        assert!(start.elapsed() < PATIENCE, "nothing arrived");
-        if let Some(arrival) = transport.receive() {
-            return arrival;
+        if let Some(event) = transport.receive() {
+            return event;
         }
-        meanwhile();
-        std::thread::sleep(TICK);
+        assert!(waited < PATIENCE, "nothing arrived");
+        frame();
+        waited += TICK;
     }
 }

@@ -1,9 +1,10 @@
-//! A server and its clients over real UDP on loopback, running the repository's `base`.
+//! A server and its clients on a network in memory, stepped by hand, running the repository's `base`.
 
 mod abuse;
 mod aiming;
 mod joining;
 mod limits;
+mod loopback;
 mod mock;
 mod passwords;
 mod playing;
@@ -20,9 +21,12 @@ use brushfire_sim::{ActorId, Event, Input, Match, Program, Sim, TICK_MICROS};
 use glam::Vec3;
 use tempfile::TempDir;
 
-use crate::{Client, Conditions, Hosting, Joining, News, Report, Server};
+use crate::client::Loader;
+use crate::transport::testing::Network;
+use crate::{Client, ClientEvent, Conditions, Hosting, Joining, Report, Server};
 
 const TICK: Duration = Duration::from_micros(TICK_MICROS);
+/// Of the network's time.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A mod with the world `yard`: a wide floor whose top is where a player at the origin stands.
@@ -45,16 +49,17 @@ fn bad_link(lag: u64, loss: f64) -> Conditions {
     Conditions { lag: Duration::from_millis(lag), loss, ..Conditions::default() }
 }
 
-struct Party {
+struct Game {
+    network: Network,
+    sim: Sim,
     server: Server,
-    visitors: Vec<Visitor>,
+    clients: Vec<TestClient>,
     notes: Vec<String>,
     folder: TempDir,
-    last_tick: Instant,
 }
 
-struct Visitor {
-    client: Client<()>,
+struct TestClient {
+    net: Client<()>,
     sim: Option<Sim>,
     player: Option<ActorId>,
     /// Where the player was drawn in the last frame.
@@ -68,7 +73,7 @@ struct Visitor {
     folder: TempDir,
 }
 
-impl Party {
+impl Game {
     /// The mod has these files as well as the yard.
     fn new(map: &str, files: &[(&str, &str)]) -> Self {
         Self::with(map, files, Vec::new(), |_| {})
@@ -88,53 +93,77 @@ impl Party {
         let program = Program::build(library(folder.path(), &["trial"], content)).unwrap();
         let mut hosting = Hosting { rewind: crate::limits::REWIND, ..Hosting::at(([127, 0, 0, 1], 0).into()) };
         adjust(&mut hosting);
-        let server =
-            Server::start(program, &Match { map: Some(map.into()), ..Match::default() }, names, hosting).unwrap();
-        Self { server, visitors: Vec::new(), notes: Vec::new(), folder, last_tick: Instant::now() }
+        let sim = Sim::start(program, &Match { map: Some(map.into()), ..Match::default() }).unwrap();
+        let mut network = Network::new();
+        let server = Server::new(network.listen(), &sim, names, hosting).unwrap();
+        Self { network, sim, server, clients: Vec::new(), notes: Vec::new(), folder }
+    }
+
+    fn change_map(&mut self, map: &str) {
+        let settings = Match { map: Some(map.into()), ..self.sim.world().settings().clone() };
+        self.sim.restart(&settings).unwrap();
+        self.server.match_changed(&self.sim);
     }
 
     /// Saves a file of the mod, and reloads.
     fn edit(&mut self, name: &str, bytes: &[u8]) {
         write(&self.folder.path().join("trial").join(name), bytes);
-        self.server.reload(Program::build(library(self.folder.path(), &["trial"], Vec::new())).unwrap()).unwrap();
+        self.sim.reload(Program::build(library(self.folder.path(), &["trial"], Vec::new())).unwrap()).unwrap();
+        self.server.program_changed(&self.sim);
     }
 
-    /// Returns the visitor's index at once.
-    fn knock(&mut self, adjust: impl FnOnce(&mut Joining)) -> usize {
+    /// Returns the client's index at once.
+    fn connect(&mut self, adjust: impl FnOnce(&mut Joining)) -> usize {
         let mut joining = Joining::at(self.server.address(), "Guest");
         adjust(&mut joining);
-        self.visitors.push(Visitor::new(joining, Vec::new()));
-        self.visitors.len() - 1
+        self.clients.push(TestClient::new(&mut self.network, joining, Vec::new()));
+        self.clients.len() - 1
     }
 
-    /// Returns the visitor's player once they stand in the match, and their clocks have settled to the link.
+    /// Returns the client's player once they stand in the match, and their clocks have settled to the link.
     fn join(&mut self, conditions: Conditions) -> ActorId {
-        let index = self.knock(|_| {});
-        self.until("a player", |party| party.visitors[index].player.is_some());
-        self.visitors[index].client.set_conditions(conditions);
+        let index = self.connect(|_| {});
+        self.until("a player", |game| game.clients[index].player.is_some());
+        self.clients[index].net.set_conditions(conditions);
         self.run(60 + 5 * conditions.lag.as_millis() as u32 / 8);
-        self.visitors[index].player.unwrap()
+        self.clients[index].player.unwrap()
     }
 
-    /// Why the visitor was turned away.
+    /// Why the client was turned away.
     fn refusal(&mut self, adjust: impl FnOnce(&mut Joining)) -> String {
-        let index = self.knock(adjust);
-        self.until("a refusal", |party| party.visitors[index].ended.is_some());
-        self.visitors.remove(index).ended.unwrap()
+        let index = self.connect(adjust);
+        self.until("a refusal", |game| game.clients[index].ended.is_some());
+        self.clients.remove(index).ended.unwrap()
     }
 
-    /// One tick of the server, and one frame of each client. Time that a busy machine loses is not made up.
+    /// One tick of the server, and one frame of each client.
     fn frame(&mut self) {
-        std::thread::sleep(TICK.saturating_sub(self.last_tick.elapsed()));
-        self.last_tick = if self.last_tick.elapsed() < 2 * TICK { self.last_tick + TICK } else { Instant::now() };
-        self.server.tick();
-        for report in self.server.take_reports() {
+        self.network.advance(TICK);
+        self.tick();
+        self.network.flush();
+        self.clients.iter_mut().for_each(|client| client.frame(self.network.now));
+    }
+
+    fn tick(&mut self) {
+        self.server.before_tick(&mut self.sim, self.network.now);
+        self.sim.tick();
+        let mut events = self.sim.take_events_with_causes();
+        events.retain(|(event, _)| match event {
+            Event::Printed(line) => {
+                self.notes.push(line.clone());
+                false
+            }
+            _ => true,
+        });
+        self.server.after_tick(&mut self.sim, events, self.network.now);
+        self.server.files.sender.wait_until_idle();
+        let diagnostics = self.sim.take_diagnostics().into_iter().map(Report::Diagnostic);
+        for report in self.server.take_reports().into_iter().chain(diagnostics) {
             match report {
-                Report::Note(line) | Report::Printed(line) => self.notes.push(line),
+                Report::Note(line) => self.notes.push(line),
                 Report::Diagnostic(diagnostic) => assert!(!diagnostic.is_error(), "{diagnostic}"),
             }
         }
-        self.visitors.iter_mut().for_each(Visitor::frame);
     }
 
     fn run(&mut self, ticks: u32) {
@@ -143,48 +172,55 @@ impl Party {
 
     #[track_caller]
     fn until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) {
-        let start = Instant::now();
+        let start = self.network.now;
         while !holds(self) {
-            let ends: Vec<_> = self.visitors.iter().map(|visitor| &visitor.ended).collect();
-            assert!(start.elapsed() < PATIENCE, "gave up waiting for {what}: {ends:?} {:?}", self.notes);
+            let ends: Vec<_> = self.clients.iter().map(|client| &client.ended).collect();
+            assert!(self.network.now - start < PATIENCE, "gave up waiting for {what}: {ends:?} {:?}", self.notes);
             self.frame();
         }
     }
 
-    /// Runs Lua on the server, with `me` as the first visitor's player.
+    /// Runs Lua on the server, with `me` as the first client's player.
     #[track_caller]
-    fn logic(&mut self, code: &str) -> String {
-        self.server.sim.evaluate(code, self.visitors.first().and_then(|visitor| visitor.player)).unwrap()
+    fn evaluate(&mut self, code: &str) -> String {
+        self.sim.evaluate(code, self.clients.first().and_then(|client| client.player)).unwrap()
     }
 
     fn position(&self, id: ActorId) -> Vec3 {
-        self.server.sim.world().get(id).unwrap().actor.position
+        self.sim.world().get(id).unwrap().actor.position
     }
 }
 
-impl Visitor {
-    fn new(joining: Joining, content: Vec<std::path::PathBuf>) -> Self {
+impl TestClient {
+    fn new(network: &mut Network, joining: Joining, content: Vec<std::path::PathBuf>) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        let client =
-            Client::connect(joining, library(folder.path(), &[], content), folder.path().join("cache"), |_| ());
-        let (sim, player, drawn, input, follows, events, notes, ended) = Default::default();
-        Self { client: client.unwrap(), sim, player, drawn, input, follows, events, notes, ended, folder }
+        Self::with_mods(network, joining, library(folder.path(), &[], content), folder)
     }
 
-    fn frame(&mut self) {
-        while let Some(news) = self.ended.is_none().then(|| self.client.poll()).flatten() {
-            match news {
-                News::Ended(reason) => self.ended = Some(reason),
-                News::Loaded(loaded) => {
+    fn with_mods(network: &mut Network, joining: Joining, own: Arc<Library>, folder: TempDir) -> Self {
+        let loader = Loader::start(joining.clone(), own, folder.path().join("cache"), |_| ()).unwrap();
+        let transport = network.connect(joining.address, joining.conditions);
+        let net = Client::new(joining, transport, loader, network.now);
+        let (sim, player, drawn, input, follows, events, notes, ended) = Default::default();
+        Self { net, sim, player, drawn, input, follows, events, notes, ended, folder }
+    }
+
+    fn frame(&mut self, now: Instant) {
+        while let Some(event) = self.ended.is_none().then(|| self.net.poll(now)).flatten() {
+            match event {
+                ClientEvent::Ended(reason) => self.ended = Some(reason),
+                ClientEvent::Loaded(loaded) => {
                     self.notes.extend(loaded.notes);
                     self.sim = Some(Sim::replica(loaded.program, &loaded.settings, self.sim.as_ref()).unwrap());
-                    self.client.watch(["struck", "count", "chat"].map(String::from).into());
-                    self.client.enter();
+                    self.net.watch(["struck", "count", "chat"].map(String::from).into(), now);
+                    self.net.enter();
                 }
             }
         }
+        // However long loading takes, it takes none of the network's time.
+        self.net.loader.wait_until_idle();
         let Some(sim) = self.sim.as_mut().filter(|_| self.ended.is_none()) else { return };
-        let shown = self.client.advance(sim, |sim, player| {
+        let shown = self.net.advance(sim, now, |sim, player| {
             let world = sim.world();
             match player.and_then(|id| world.get(id)) {
                 Some(live) if self.follows => self.input.follow(&live.actor),

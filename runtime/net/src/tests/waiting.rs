@@ -1,23 +1,33 @@
 //! A join always comes to an end: with the last good version of the mods, or with the reason.
 
 use std::fs;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::mock::MockServer;
-use super::{PATIENCE, Party, TICK, Visitor, write};
+use super::{Game, TICK, TestClient, write};
+use crate::transport::testing::Network;
 use crate::wire::encode;
-use crate::wire::messages::{Blob, Notice};
-use crate::{Conditions, News, Progress, limits};
+use crate::wire::messages::{Blob, ServerMessage};
+use crate::{Conditions, Progress, limits};
 
 const MARGIN: Duration = Duration::from_secs(1);
+/// Short enough for the connection to be kept alive.
+const STEP: Duration = Duration::from_millis(250);
 
-/// Why the visitor gives up once `limit` has passed, having held out until half of it.
-fn after(limit: Duration, visitor: &mut Visitor) -> String {
-    assert!(visitor.client.poll_at(Instant::now() + limit / 2).is_none());
-    match visitor.client.poll_at(Instant::now() + 2 * limit) {
-        Some(News::Ended(reason)) => reason,
-        _ => panic!("it waits on"),
+/// Runs the client's frames and the network, and no server.
+fn wait(time: Duration, network: &mut Network, client: &mut TestClient) {
+    for _ in 0..time.div_duration_f64(STEP) as u32 {
+        network.advance(STEP);
+        client.frame(network.now);
     }
+}
+
+/// Why the client gives up once `limit` has passed, having held out until just before.
+fn after(limit: Duration, network: &mut Network, client: &mut TestClient) -> String {
+    wait(limit - MARGIN, network, client);
+    assert_eq!(client.ended, None);
+    wait(2 * MARGIN, network, client);
+    client.ended.clone().expect("it waits on")
 }
 
 #[test]
@@ -25,16 +35,16 @@ fn a_player_gets_the_version_in_play_whatever_has_become_of_its_files() {
     let long = "long".repeat(5 << 20);
     let files =
         [("scripts/a.lua", "return 1"), ("actors/a.xml", "<Actor/>"), ("sound/a.wav", "short"), ("sound/b.wav", &long)];
-    let mut party = Party::new("yard", &files);
-    let folder = party.folder.path().join("trial");
+    let mut game = Game::new("yard", &files);
+    let folder = game.folder.path().join("trial");
     files.iter().for_each(|(name, _)| write(&folder.join(name), b"function ("));
     for is_gone in [false, true] {
         if is_gone {
             fs::remove_dir_all(&folder).unwrap();
-            party.server.change_map("range".into()).unwrap();
+            game.change_map("range");
         }
-        party.join(Conditions::default());
-        let library = &party.visitors.last().unwrap().sim.as_ref().unwrap().catalog().library;
+        game.join(Conditions::default());
+        let library = &game.clients.last().unwrap().sim.as_ref().unwrap().catalog().library;
         assert!(files.iter().all(|(name, text)| library.files.read(name).unwrap() == text.as_bytes()));
     }
 }
@@ -42,74 +52,71 @@ fn a_player_gets_the_version_in_play_whatever_has_become_of_its_files() {
 #[test]
 fn a_map_that_changed_with_no_reload_is_the_same_for_the_server_and_its_players() {
     let stock = |name| fs::read(format!("{}/../../maps/{name}.bsp", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let mut party = Party::new("yard", &[]);
-    party.edit("maps/pit.bsp", &stock("arena"));
-    let file = party.folder.path().join("trial/maps/pit.bsp");
+    let mut game = Game::new("yard", &[]);
+    game.edit("maps/pit.bsp", &stock("arena"));
+    let file = game.folder.path().join("trial/maps/pit.bsp");
     write(&file, &stock("range"));
-    party.server.change_map("pit".into()).unwrap();
+    game.change_map("pit");
     write(&file, b"broken");
-    party.join(Conditions::default());
-    let files = &party.visitors[0].sim.as_ref().unwrap().catalog().library.files;
+    game.join(Conditions::default());
+    let files = &game.clients[0].sim.as_ref().unwrap().catalog().library.files;
     assert!(files.read("maps/pit.bsp").unwrap() == stock("range"));
 }
 
 #[test]
 fn a_server_that_never_answers_the_greeting_is_given_up() {
-    let mut server = MockServer::visited(None);
-    server.hear();
-    assert!(matches!(server.visitor.client.progress(), Some(Progress::Waiting(_))));
-    assert!(after(limits::SILENCE, &mut server.visitor).ends_with("did not answer the greeting within 15 s"));
+    let mut server = MockServer::with_client(None);
+    server.receive();
+    assert!(matches!(server.client.net.progress(server.network.now), Some(Progress::Waiting(_))));
+    assert!(
+        after(limits::IDLE_TIMEOUT, &mut server.network, &mut server.client)
+            .ends_with("did not answer the greeting within 15 s")
+    );
 }
 
 #[test]
 fn a_file_that_never_comes_or_is_withdrawn_for_good_is_named() {
     for withdraws in [false, true] {
-        let (mut server, file) = (MockServer::visited(None), Blob::of(b"<Mod/>"));
+        let (mut server, file) = (MockServer::with_client(None), Blob::of(b"<Mod/>"));
         let listing = encode(&vec![("mod.xml".to_owned(), file)]);
-        server.hear();
-        server.brief(&listing);
-        server.hear();
-        server.say(&Notice::Chunk { of: Blob::of(&listing).hash, packed: [&[0], &listing[..]].concat() });
-        server.hear();
+        server.receive();
+        server.send_info(&listing);
+        server.receive();
+        server.send_file(Blob::of(&listing), &listing);
+        server.receive();
         if withdraws {
-            server.say(&Notice::Withdrawn(file.hash));
+            server.send(&ServerMessage::Withdrawn(file.hash));
         }
-        let start = Instant::now();
-        while start.elapsed() < MARGIN / 4 || server.visitor.client.progress() == Some(Progress::Loading) {
-            assert!(start.elapsed() < PATIENCE);
-            std::thread::sleep(TICK);
-            server.visitor.frame();
-        }
-        let reason = after(limits::DOWNLOAD_STALL, &mut server.visitor);
+        let reason = after(limits::DOWNLOAD_STALL, &mut server.network, &mut server.client);
         assert_eq!(reason, "the server has sent nothing of `mod.xml` of `base` for 30 s");
     }
 }
 
 #[test]
 fn a_server_that_stops_ticking_is_reported_and_then_given_up() {
-    let mut party = Party::new("yard", &[]);
-    party.join(Conditions::default());
-    let (visitor, start) = (&mut party.visitors[0], Instant::now());
-    while !matches!(visitor.client.progress(), Some(Progress::Waiting(_))) {
-        assert!(start.elapsed() < PATIENCE);
-        std::thread::sleep(TICK);
-        visitor.frame();
-    }
-    assert!(after(limits::MATCH_STALL, visitor).ends_with("has sent nothing of the match for 60 s"));
+    let mut game = Game::new("yard", &[]);
+    game.join(Conditions::default());
+    let (network, client, noticed) = (&mut game.network, &mut game.clients[0], 3 * MARGIN);
+    wait(noticed, network, client);
+    assert!(matches!(client.net.progress(network.now), Some(Progress::Waiting(_))));
+    assert!(after(limits::MATCH_STALL - noticed, network, client).ends_with("has sent nothing of the match for 60 s"));
 }
 
 #[test]
 fn someone_who_never_finishes_loading_loses_their_place_and_a_player_does_not() {
-    let mut party = Party::new("yard", &[]);
-    party.join(Conditions::default());
-    party.knock(|_| {});
-    party.until("a welcome", |party| party.server.attendance().count() == 2);
-    let mut idler = party.visitors.pop().unwrap();
-    party.server.expire_guests(Instant::now() + limits::LOADING + MARGIN);
-    party.until("the end", |party| party.server.attendance().count() == 1);
-    assert_eq!(party.notes.last().unwrap(), "Guest 2 left: the match took over 5 minutes to load.");
-    assert!(party.visitors[0].ended.is_none());
-    while idler.ended.is_none() {
-        idler.frame();
-    }
+    let mut game = Game::new("yard", &[]);
+    game.join(Conditions::default());
+    game.connect(|_| {});
+    game.until("a welcome", |game| game.server.attendance().count() == 2);
+    let mut idler = game.clients.pop().unwrap();
+    game.network.advance(TICK);
+    game.server.before_tick(&mut game.sim, game.network.now + limits::LOADING - MARGIN);
+    game.run(2);
+    assert_eq!(game.server.attendance().count(), 2);
+    game.server.before_tick(&mut game.sim, game.network.now + limits::LOADING + MARGIN);
+    game.until("the end", |game| game.server.attendance().count() == 1);
+    assert_eq!(game.notes.last().unwrap(), "Guest 2 left: the match took over 5 minutes to load.");
+    assert!(game.clients[0].ended.is_none());
+    idler.frame(game.network.now);
+    assert_eq!(idler.ended.as_deref(), Some("the match took over 5 minutes to load"));
 }

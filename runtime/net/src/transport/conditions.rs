@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use bytes::BytesMut;
 
 /// Packets in the air. Further ones are lost.
-const MOST_HELD: usize = 16_384;
+const MAX_HELD: usize = 16_384;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Conditions {
@@ -23,7 +23,7 @@ pub struct Conditions {
 
 impl Conditions {
     /// The most lag, and the most jitter, that may be asked for.
-    pub const LONGEST_MILLIS: u64 = 2_000;
+    pub const MAX_MILLIS: u64 = 2_000;
 }
 
 #[derive(Clone)]
@@ -43,7 +43,7 @@ pub struct DelayLine {
 impl DelayLine {
     pub fn push(&mut self, now: Instant, packet: Packet) {
         let Conditions { lag, jitter, loss, duplicates } = self.conditions;
-        if fastrand::f64() < loss || self.held.len() >= MOST_HELD {
+        if fastrand::f64() < loss || self.held.len() >= MAX_HELD {
             return;
         }
         let copy = (fastrand::f64() < duplicates).then(|| packet.clone());

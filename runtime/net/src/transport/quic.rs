@@ -17,7 +17,7 @@ use crate::limits;
 
 pub const SERVER_NAME: &str = "brushfire";
 /// Bytes that may be in flight however many are lost: a second of play, with room to spare.
-const LEAST_WINDOW: u64 = 64 << 10;
+const MIN_WINDOW: u64 = 64 << 10;
 const DOWNLOAD_WINDOW: u32 = 2 << 20;
 
 /// Under a key that is made now and never stored.
@@ -55,14 +55,16 @@ fn transport(receive_window: u32) -> io::Result<Arc<TransportConfig>> {
         .send_window(DOWNLOAD_WINDOW.into())
         .datagram_receive_buffer_size(Some(64 << 10))
         .datagram_send_buffer_size(16 << 10)
-        .max_idle_timeout(Some(limits::SILENCE.try_into().map_err(io::Error::other)?))
+        .max_idle_timeout(Some(limits::IDLE_TIMEOUT.try_into().map_err(io::Error::other)?))
         .keep_alive_interval(Some(Duration::from_secs(1)))
         .initial_rtt(Duration::from_millis(80))
         .mtu_discovery_config(None)
         .ack_frequency_config(Some(acks))
-        .congestion_controller_factory(Arc::new(FloorFactory));
+        .congestion_controller_factory(Arc::new(MinWindowFactory));
     Ok(Arc::new(config))
 }
+
+type Verified<T = HandshakeSignatureValid> = Result<T, rustls::Error>;
 
 /// A friend's server has no certificate that anyone vouches for. It must only hold the key that it shows.
 #[derive(Debug)]
@@ -76,26 +78,16 @@ impl ServerCertVerifier for AnyServer {
         _: &ServerName,
         _: &[u8],
         _: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
+    ) -> Verified<ServerCertVerified> {
         Ok(ServerCertVerified::assertion())
     }
 
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        rustls::crypto::verify_tls12_signature(message, certificate, signature, &self.0)
+    fn verify_tls12_signature(&self, _: &[u8], _: &CertificateDer, _: &DigitallySignedStruct) -> Verified {
+        Err(rustls::PeerIncompatible::Tls13RequiredForQuic.into())
     }
 
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        certificate: &CertificateDer,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        rustls::crypto::verify_tls13_signature(message, certificate, signature, &self.0)
+    fn verify_tls13_signature(&self, message: &[u8], key: &CertificateDer, signed: &DigitallySignedStruct) -> Verified {
+        rustls::crypto::verify_tls13_signature(message, key, signed, &self.0)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
@@ -103,24 +95,24 @@ impl ServerCertVerifier for AnyServer {
     }
 }
 
-struct FloorFactory;
+struct MinWindowFactory;
 
-impl ControllerFactory for FloorFactory {
+impl ControllerFactory for MinWindowFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floor(Arc::new(CubicConfig::default()).build(now, mtu)))
+        Box::new(MinWindow(Arc::new(CubicConfig::default()).build(now, mtu)))
     }
 }
 
 /// Cubic takes each loss for congestion, and on a lossy link would leave no room even for snapshots.
-struct Floor(Box<dyn Controller>);
+struct MinWindow(Box<dyn Controller>);
 
-impl Controller for Floor {
+impl Controller for MinWindow {
     fn window(&self) -> u64 {
-        self.0.window().max(LEAST_WINDOW)
+        self.0.window().max(MIN_WINDOW)
     }
 
     fn initial_window(&self) -> u64 {
-        LEAST_WINDOW
+        MIN_WINDOW
     }
 
     fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, app_limited: bool, rtt: &RttEstimator) {

@@ -6,13 +6,13 @@ use brushfire_sim::{ActorId, Data, Effect, Event, Sound};
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-const STEPS_A_UNIT: f32 = 8.0;
+const STEPS_PER_UNIT: f32 = 8.0;
 const STEPS_OF_VOLUME: f32 = 50.0;
 
 type Point = [i32; 3];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Told {
+pub enum WireEvent {
     /// It goes only to those who may hear it, so it need not say who they are.
     Sound {
         path: Arc<str>,
@@ -35,10 +35,10 @@ pub enum Told {
     },
 }
 
-impl Told {
+impl WireEvent {
     /// None for what is the server's own business.
     pub fn of(event: &Event) -> Option<Self> {
-        let point = |point: Vec3| (point * STEPS_A_UNIT).round().as_ivec3().to_array();
+        let point = |point: Vec3| (point * STEPS_PER_UNIT).round().as_ivec3().to_array();
         Some(match event.clone() {
             Event::Sound(Sound { path, position, actor, volume, .. }) => Self::Sound {
                 path,
@@ -61,7 +61,7 @@ impl Told {
     }
 
     pub fn into_event(self) -> Event {
-        let point = |point: Point| Vec3::from_array(point.map(|part| part as f32)) / STEPS_A_UNIT;
+        let point = |point: Point| Vec3::from_array(point.map(|part| part as f32)) / STEPS_PER_UNIT;
         match self {
             Self::Sound { path, position, actor, volume } => {
                 let volume = f32::from(volume) / STEPS_OF_VOLUME;

@@ -6,16 +6,16 @@ use super::{encode, take};
 use crate::transport::DATAGRAM_BYTES;
 
 /// One that needs more would seldom arrive whole.
-const MOST_PIECES: usize = 8;
+const MAX_PIECES: usize = 8;
 const PIECE_BYTES: usize = DATAGRAM_BYTES - 12;
 /// Snapshots that have partly arrived.
-const MOST_UNFINISHED: usize = 16;
+const MAX_UNFINISHED: usize = 16;
 
 /// None if it is too large.
-pub fn cut(epoch: u32, sequence: u32, packed: &[u8]) -> Option<Vec<Vec<u8>>> {
+pub fn split(epoch: u32, sequence: u32, packed: &[u8]) -> Option<Vec<Vec<u8>>> {
     let count = packed.len().div_ceil(PIECE_BYTES);
     let datagram = |(index, piece)| [&encode(&(epoch, sequence, (count << 4 | index) as u8))[..], piece].concat();
-    (count <= MOST_PIECES).then(|| packed.chunks(PIECE_BYTES).enumerate().map(datagram).collect())
+    (count <= MAX_PIECES).then(|| packed.chunks(PIECE_BYTES).enumerate().map(datagram).collect())
 }
 
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Assembler {
     /// The sequence number and bytes of the snapshot of this epoch that the datagram completes.
     pub fn add(&mut self, epoch: u32, mut datagram: &[u8]) -> Option<(u32, Vec<u8>)> {
         let (_, sequence, place) = take::<(u32, u32, u8)>(&mut datagram).filter(|header| header.0 == epoch)?;
-        if self.unfinished.len() > MOST_UNFINISHED {
+        if self.unfinished.len() > MAX_UNFINISHED {
             self.unfinished.pop_first();
         }
         let pieces = self.unfinished.entry(sequence).or_insert_with(|| vec![None; usize::from(place >> 4)]);

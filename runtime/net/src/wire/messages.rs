@@ -6,6 +6,11 @@ use brushfire_sim::{Data, Match};
 use ring::digest;
 use serde::{Deserialize, Serialize};
 
+use crate::transport::{Channel, Peer};
+
+pub const BAD_CLIENT_DATA: &str = "a packet made no sense";
+pub const BAD_SERVER_DATA: &str = "the server sent something that makes no sense";
+
 /// A client's first message. Its layout never changes, so that any two versions can tell each other apart.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Version {
@@ -26,9 +31,8 @@ impl fmt::Display for Version {
     }
 }
 
-/// From a client.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Request {
+pub enum ClientMessage {
     /// With a password, `share` starts the [`crate::password::Exchange`].
     Hello {
         name: String,
@@ -36,11 +40,11 @@ pub enum Request {
     },
     /// Of the key that the two shares gave.
     Confirmation(Vec<u8>),
-    Want(Vec<Hash>),
+    Download(Vec<Hash>),
     /// It has the mods, and is ready for snapshots. Its screens have hooks for these events.
     Watch {
         epoch: u32,
-        listens: Vec<String>,
+        subscriptions: Vec<String>,
     },
     /// It has loaded the level, and is ready to play.
     Enter {
@@ -50,20 +54,25 @@ pub enum Request {
     Orders(Vec<(String, Data)>),
 }
 
-/// From a server.
+impl ClientMessage {
+    pub fn send(&self, peer: &Peer) {
+        peer.send(Channel::Control, super::encode(self));
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Notice {
-    /// The answer to the share in a [`Request::Hello`].
+pub enum ServerMessage {
+    /// The answer to the share in a [`ClientMessage::Hello`].
     Share(Vec<u8>),
-    /// The answer to a right [`Request::Confirmation`].
+    /// The answer to a right [`ClientMessage::Confirmation`].
     Confirmation(Vec<u8>),
-    Briefing(Box<Briefing>),
+    Info(Box<ServerInfo>),
     /// The next piece of a file, compressed.
     Chunk {
         of: Hash,
         packed: Vec<u8>,
     },
-    /// A file is no longer on offer, as when a later briefing has another version of it.
+    /// A file is no longer served, as when a later [`ServerInfo`] has another version of it.
     Withdrawn(Hash),
     /// One that is too large for datagrams.
     Snapshot {
@@ -73,13 +82,20 @@ pub enum Notice {
     },
 }
 
+impl ServerMessage {
+    pub fn send(&self, peer: &Peer) {
+        let is_file = matches!(self, Self::Chunk { .. } | Self::Withdrawn(_));
+        peer.send(if is_file { Channel::Files } else { Channel::Control }, super::encode(self));
+    }
+}
+
 /// All that a client needs to follow the match. It is sent again after each reload.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Briefing {
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ServerInfo {
     /// Counts the matches, since each has its own ticks and actors.
     pub epoch: u32,
     pub settings: Match,
-    /// Each mod's id, and its [`Listing`].
+    /// Each mod's id, and its [`FileList`].
     pub mods: Vec<(String, Blob)>,
     pub level: Option<LevelFile>,
     /// The names of the server's content folders.
@@ -89,7 +105,7 @@ pub struct Briefing {
 }
 
 /// A mod's files, by their paths from its root.
-pub type Listing = Vec<(String, Blob)>;
+pub type FileList = Vec<(String, Blob)>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct LevelFile {

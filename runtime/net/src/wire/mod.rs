@@ -1,13 +1,13 @@
 //! What the two sides say to each other, as bytes. Every reader here takes a stranger's input.
 
+pub mod actor_state;
 pub mod commands;
+pub mod compression;
 pub mod events;
 pub mod fragments;
-pub mod image;
 pub mod messages;
 mod patch;
 pub mod snapshot;
-pub mod squeeze;
 #[cfg(test)]
 mod tests;
 

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use brushfire_sim::ActorId;
 use serde::{Deserialize, Serialize};
 
-use super::events::Told;
-use super::image::Image;
-use super::squeeze::{Packer, unpack};
+use super::actor_state::ActorState;
+use super::compression::{Compressor, unpack};
+use super::events::WireEvent;
 use super::{decode, encode, put, take};
 use crate::limits::{SNAPSHOT_TICKS, WORLD_BYTES};
 
@@ -18,7 +18,7 @@ const HISTORY_BYTES: usize = 12 << 10;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
     /// By slot.
-    pub images: BTreeMap<u32, Arc<Image>>,
+    pub states: BTreeMap<u32, Arc<ActorState>>,
     pub players: Vec<ActorId>,
     /// The client's own.
     pub player: Option<ActorId>,
@@ -28,18 +28,18 @@ pub struct Frame {
 
 impl Frame {
     /// What counts toward [`WORLD_BYTES`].
-    pub fn weight(&self) -> usize {
-        self.images.values().map(|image| image.weight()).sum()
+    pub fn memory_size(&self) -> usize {
+        self.states.values().map(|state| state.memory_size()).sum()
     }
 
-    fn remember(&mut self, baseline: &Self, snapshot: &[u8]) {
+    fn extend_history(&mut self, baseline: &Self, snapshot: &[u8]) {
         let all = [&baseline.history, snapshot].concat();
         self.history = all[all.len().saturating_sub(HISTORY_BYTES)..].to_vec();
     }
 }
 
 /// How early a command came: its tick, and the ticks that it had to spare. One that was late has fewer than none.
-pub type Slack = (u32, i32);
+pub type CommandMargin = (u32, i32);
 
 /// Its sequence number, which is its tick over [`SNAPSHOT_TICKS`], travels outside it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -48,15 +48,15 @@ pub struct Snapshot {
     #[serde(skip)]
     pub baseline_age: Option<u32>,
     /// The tick of the newest command that the server has.
-    pub heard: u32,
+    pub last_command: u32,
     /// The least since the last snapshot.
-    pub slack: Option<Slack>,
+    pub margin: Option<CommandMargin>,
     /// [`Frame::players`] and [`Frame::player`], if either has changed.
-    pub roll: Option<(Vec<ActorId>, Option<ActorId>)>,
-    pub emptied: Vec<u32>,
+    pub roster: Option<(Vec<ActorId>, Option<ActorId>)>,
+    pub removed: Vec<u32>,
     /// The steps from slot to slot of the actors that have changed, but whose turn to be sent has not come.
     pub deferred: Vec<u32>,
-    /// For each actor that is sent, its slot and then what [`Image::write`] gives.
+    /// For each actor that is sent, its slot and then what [`ActorState::write`] gives.
     pub changes: Vec<u8>,
     /// No event with a lower number will be sent again.
     pub first_event: u32,
@@ -70,7 +70,7 @@ pub struct NumberedEvent {
     pub tick: u32,
     /// Present if this client may have predicted it.
     pub signature: Option<u32>,
-    pub told: Told,
+    pub event: WireEvent,
 }
 
 impl Snapshot {
@@ -78,10 +78,10 @@ impl Snapshot {
         self.baseline_age.unwrap_or(0).wrapping_mul(SNAPSHOT_TICKS)
     }
 
-    pub fn add_change(&mut self, baseline: &Frame, image: &Image) {
-        let (old, ticks) = (baseline.images.get(&image.id.slot), self.ticks_since_baseline());
-        put(&mut self.changes, &image.id.slot);
-        image.write(old.map(|old| &**old), ticks, &mut self.changes);
+    pub fn add_change(&mut self, baseline: &Frame, state: &ActorState) {
+        let (old, ticks) = (baseline.states.get(&state.id.slot), self.ticks_since_baseline());
+        put(&mut self.changes, &state.id.slot);
+        state.write(old.map(|old| &**old), ticks, &mut self.changes);
     }
 
     pub fn set_deferred(&mut self, mut slots: Vec<u32>) {
@@ -96,44 +96,44 @@ impl Snapshot {
         })
     }
 
-    /// `told` is an encoded [`Told`], which happened `age` ticks before this snapshot.
-    pub fn add_event(&mut self, number: u32, age: u32, signature: Option<u32>, told: &[u8]) {
+    /// `event` is an encoded [`WireEvent`], which happened `age` ticks before this snapshot.
+    pub fn add_event(&mut self, number: u32, age: u32, signature: Option<u32>, event: &[u8]) {
         put(&mut self.events, &(number - self.first_event, age, signature.map(u32::to_le_bytes)));
-        self.events.extend_from_slice(told);
+        self.events.extend_from_slice(event);
     }
 
     pub fn read_events(&self, tick: u32) -> Option<Vec<NumberedEvent>> {
         let (mut bytes, mut events) = (&self.events[..], Vec::new());
         while !bytes.is_empty() {
-            let (later, age, signature, told): (u32, u32, Option<[u8; 4]>, Told) = take(&mut bytes)?;
+            let (later, age, signature, event): (u32, u32, Option<[u8; 4]>, WireEvent) = take(&mut bytes)?;
             let (number, tick) = (self.first_event.checked_add(later)?, tick.checked_sub(age)?);
-            events.push(NumberedEvent { number, tick, signature: signature.map(u32::from_le_bytes), told });
+            events.push(NumberedEvent { number, tick, signature: signature.map(u32::from_le_bytes), event });
         }
         Some(events)
     }
 
     fn apply_to(&self, baseline: &Frame) -> Option<Frame> {
         let (mut frame, mut bytes) = (baseline.clone(), &self.changes[..]);
-        if let Some(roll) = self.roll.clone() {
-            (frame.players, frame.player) = roll;
+        if let Some(roster) = self.roster.clone() {
+            (frame.players, frame.player) = roster;
         }
-        self.emptied.iter().for_each(|slot| drop(frame.images.remove(slot)));
+        self.removed.iter().for_each(|slot| drop(frame.states.remove(slot)));
         let mut made = 0;
         while !bytes.is_empty() {
             let slot = take(&mut bytes)?;
-            let old = baseline.images.get(&slot).map(|old| &**old);
-            let image = Image::read(slot, old, self.ticks_since_baseline(), &mut bytes)?;
-            made = Some(made + image.weight()).filter(|made| *made <= WORLD_BYTES)?;
-            frame.images.insert(slot, Arc::new(image));
+            let old = baseline.states.get(&slot).map(|old| &**old);
+            let state = ActorState::read(slot, old, self.ticks_since_baseline(), &mut bytes)?;
+            made = Some(made + state.memory_size()).filter(|made| *made <= WORLD_BYTES)?;
+            frame.states.insert(slot, Arc::new(state));
         }
-        (frame.weight() <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
+        (frame.memory_size() <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
     }
 
     /// `frame` is what it makes of `baseline`.
-    pub fn pack(&self, packer: &mut Packer, dictionary: &[u8], baseline: &Frame, frame: &mut Frame) -> Vec<u8> {
+    pub fn pack(&self, compressor: &mut Compressor, dictionary: &[u8], baseline: &Frame, frame: &mut Frame) -> Vec<u8> {
         let bytes = encode(self);
-        frame.remember(baseline, &bytes);
-        [encode(&self.baseline_age.unwrap_or(0)), packer.pack(&bytes, &[dictionary, &baseline.history].concat())]
+        frame.extend_history(baseline, &bytes);
+        [encode(&self.baseline_age.unwrap_or(0)), compressor.pack(&bytes, &[dictionary, &baseline.history].concat())]
             .concat()
     }
 
@@ -147,7 +147,7 @@ impl Snapshot {
         let bytes = unpack(packed, &[dictionary, &baseline.history].concat(), WORLD_BYTES)?;
         let snapshot = Self { baseline_age, ..decode(&bytes)? };
         let mut frame = snapshot.apply_to(baseline)?;
-        frame.remember(baseline, &bytes);
+        frame.extend_history(baseline, &bytes);
         Some((snapshot, frame))
     }
 }

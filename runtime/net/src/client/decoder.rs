@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::limits::{self, SNAPSHOT_TICKS};
-use crate::wire::commands::Receipts;
+use crate::wire::commands::Acks;
 use crate::wire::fragments::Assembler;
 use crate::wire::snapshot::{Frame, NumberedEvent, Snapshot};
 
@@ -12,9 +12,9 @@ const FRAMES_KEPT: usize = 72;
 /// Leaves room for any lead to be added to a tick.
 const LAST_TICK: u32 = u32::MAX / 2;
 
-pub struct Reception {
+pub struct SnapshotDecoder {
     pub epoch: u32,
-    pub receipts: Receipts,
+    pub acks: Acks,
     dictionary: Vec<u8>,
     assembler: Assembler,
     frames: BTreeMap<u32, Frame>,
@@ -23,21 +23,21 @@ pub struct Reception {
     events_since: BTreeSet<u32>,
 }
 
-pub struct Received {
+pub struct Decoded {
     pub tick: u32,
     pub frame: Frame,
     pub snapshot: Snapshot,
     pub events: Vec<NumberedEvent>,
 }
 
-/// The server has sent what no sound server would.
+/// The server has sent what no working server would.
 #[derive(Debug)]
 pub struct Damaged;
 
-impl Reception {
+impl SnapshotDecoder {
     pub fn new(epoch: u32, dictionary: Vec<u8>) -> Self {
-        let (receipts, assembler, frames, events_since) = Default::default();
-        Self { epoch, receipts, dictionary, assembler, frames, events_before: 0, events_since }
+        let (acks, assembler, frames, events_since) = Default::default();
+        Self { epoch, acks, dictionary, assembler, frames, events_before: 0, events_since }
     }
 
     pub fn assemble(&mut self, datagram: &[u8]) -> Option<(u32, Vec<u8>)> {
@@ -45,7 +45,7 @@ impl Reception {
     }
 
     /// None for a repeat, or one whose baseline has gone.
-    pub fn read(&mut self, sequence: u32, packed: &[u8]) -> Result<Option<Received>, Damaged> {
+    pub fn read(&mut self, sequence: u32, packed: &[u8]) -> Result<Option<Decoded>, Damaged> {
         let tick = sequence.checked_mul(SNAPSHOT_TICKS).filter(|tick| *tick <= LAST_TICK).ok_or(Damaged)?;
         let (age, blank) = (Snapshot::baseline_age(packed), Frame::default());
         let baseline = age.map_or(Some(&blank), |age| self.frames.get(&sequence.checked_sub(age)?));
@@ -53,7 +53,7 @@ impl Reception {
         let (snapshot, frame) = Snapshot::unpack(packed, &self.dictionary, baseline).ok_or(Damaged)?;
         let mut events = snapshot.read_events(tick).ok_or(Damaged)?;
 
-        self.receipts.add(sequence);
+        self.acks.add(sequence);
         self.frames.insert(sequence, frame.clone());
         if self.frames.len() > FRAMES_KEPT {
             self.frames.pop_first();
@@ -63,7 +63,7 @@ impl Reception {
         events.retain(|event| event.number >= self.events_before && self.events_since.insert(event.number));
         // A server gives up on an event long before this many have followed it.
         (self.events_since.len() <= 64 * limits::EVENTS)
-            .then_some(Some(Received { tick, frame, snapshot, events }))
+            .then_some(Some(Decoded { tick, frame, snapshot, events }))
             .ok_or(Damaged)
     }
 }

@@ -7,11 +7,17 @@ pub const DICTIONARY_BYTES: usize = 16 << 10;
 const AS_IS: u8 = 0;
 const DEFLATED: u8 = 1;
 
-pub struct Packer(Compress);
+pub struct Compressor(Compress);
 
-impl Packer {
-    pub fn new(level: Compression) -> Self {
-        Self(Compress::new(level, false))
+impl Default for Compressor {
+    fn default() -> Self {
+        Self(Compress::new(Compression::default(), false))
+    }
+}
+
+impl Compressor {
+    pub fn fast() -> Self {
+        Self(Compress::new(Compression::fast(), false))
     }
 
     pub fn pack(&mut self, bytes: &[u8], dictionary: &[u8]) -> Vec<u8> {

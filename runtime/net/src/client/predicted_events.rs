@@ -5,12 +5,12 @@ use brushfire_sim::{Cause, Event};
 /// How far apart in ticks the server's event and the predicted one may be, as when a command came late.
 const TOLERANCE: u32 = 40;
 /// A correction may move an event that has been shown into the future, by up to this many ticks.
-const POSTPONEMENT: u32 = 8;
-/// Ticks for which the server's word on a predicted event may still come.
-const MEMORY: u32 = 500;
+const MAX_SHIFT: u32 = 8;
+/// Ticks for which the server's copy of a predicted event may still come.
+const RETENTION: u32 = 500;
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct PredictedEvents {
     /// Predicted and shown, and not yet confirmed.
     entries: Vec<Entry>,
 }
@@ -19,35 +19,36 @@ struct Entry {
     tick: u32,
     signature: u32,
     /// The latest prediction still has it happen.
-    stands: bool,
+    is_predicted: bool,
 }
 
-impl Ledger {
+impl PredictedEvents {
     /// Call as the ticks after this one are about to be predicted again.
-    pub fn reopen(&mut self, tick: u32) {
-        self.entries.retain(|entry| entry.tick + MEMORY > tick);
-        self.entries.iter_mut().filter(|entry| entry.tick > tick).for_each(|entry| entry.stands = false);
+    pub fn rewind(&mut self, tick: u32) {
+        self.entries.retain(|entry| entry.tick + RETENTION > tick);
+        self.entries.iter_mut().filter(|entry| entry.tick > tick).for_each(|entry| entry.is_predicted = false);
     }
 
     /// Says whether it is one that has been shown, in an earlier run over these ticks.
-    pub fn recurs(&mut self, tick: u32, cause: Cause) -> bool {
-        let is_it =
-            |it: &&mut Entry| !it.stands && it.signature == cause.signature && it.tick.abs_diff(tick) <= POSTPONEMENT;
+    pub fn match_replayed(&mut self, tick: u32, cause: Cause) -> bool {
+        let is_it = |it: &&mut Entry| {
+            !it.is_predicted && it.signature == cause.signature && it.tick.abs_diff(tick) <= MAX_SHIFT
+        };
         let entry = self.entries.iter_mut().filter(is_it).min_by_key(|entry| entry.tick.abs_diff(tick));
-        entry.map(|entry| (entry.tick, entry.stands) = (tick, true)).is_some()
+        entry.map(|entry| (entry.tick, entry.is_predicted) = (tick, true)).is_some()
     }
 
     /// The events of a tick that is predicted for the first time, less those that have been shown.
-    pub fn foresee(&mut self, tick: u32, events: Vec<(Event, Option<Cause>)>) -> impl Iterator<Item = Event> {
+    pub fn filter_new(&mut self, tick: u32, events: Vec<(Event, Option<Cause>)>) -> impl Iterator<Item = Event> {
         events.into_iter().filter_map(move |(event, cause)| {
-            let cause = cause.filter(|cause| !self.recurs(tick, *cause))?;
-            self.entries.push(Entry { tick, signature: cause.signature, stands: true });
+            let cause = cause.filter(|cause| !self.match_replayed(tick, *cause))?;
+            self.entries.push(Entry { tick, signature: cause.signature, is_predicted: true });
             Some(event)
         })
     }
 
     /// Says whether an event of the server's has been shown already.
-    pub fn confirms(&mut self, tick: u32, signature: u32) -> bool {
+    pub fn confirm(&mut self, tick: u32, signature: u32) -> bool {
         let distances = self.entries.iter().enumerate().filter(|(_, it)| it.signature == signature);
         let nearest = distances.map(|(index, entry)| (entry.tick.abs_diff(tick), index)).min();
         nearest.filter(|(distance, _)| *distance <= TOLERANCE).map(|(_, index)| self.entries.remove(index)).is_some()
@@ -58,24 +59,24 @@ impl Ledger {
 mod tests {
     use super::*;
 
-    fn shown(ledger: &mut Ledger, tick: u32) -> usize {
+    fn shown(events: &mut PredictedEvents, tick: u32) -> usize {
         let flash = (Event::Printed(String::new()), Some(Cause { player: None, signature: 7 }));
-        ledger.foresee(tick, vec![flash]).count()
+        events.filter_new(tick, vec![flash]).count()
     }
 
     #[test]
     fn each_predicted_event_cancels_one_of_the_servers() {
-        let ledger = &mut Ledger::default();
-        assert_eq!([100, 106].map(|tick| shown(ledger, tick)), [1, 1]);
-        assert!(!ledger.confirms(100, 8) && !ledger.confirms(300, 7));
-        assert_eq!([103, 109, 115].map(|tick| ledger.confirms(tick, 7)), [true, true, false]);
+        let events = &mut PredictedEvents::default();
+        assert_eq!([100, 106].map(|tick| shown(events, tick)), [1, 1]);
+        assert!(!events.confirm(100, 8) && !events.confirm(300, 7));
+        assert_eq!([103, 109, 115].map(|tick| events.confirm(tick, 7)), [true, true, false]);
     }
 
     #[test]
     fn an_event_that_a_correction_postpones_is_not_shown_again() {
-        let ledger = &mut Ledger::default();
-        assert_eq!(shown(ledger, 100), 1);
-        ledger.reopen(90);
-        assert_eq!([103, 109].map(|tick| shown(ledger, tick)), [0, 1]);
+        let events = &mut PredictedEvents::default();
+        assert_eq!(shown(events, 100), 1);
+        events.rewind(90);
+        assert_eq!([103, 109].map(|tick| shown(events, tick)), [0, 1]);
     }
 }

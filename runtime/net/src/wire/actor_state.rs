@@ -7,34 +7,34 @@ use glam::Vec3;
 
 use super::{patch, put, take};
 
-/// Places in [`Image::figures`]. Those that change most come first, so that their flags fit in a byte.
+/// Places in [`ActorState::fields`]. Those that change most come first, so that their flags fit in a byte.
 const POSITION: [usize; 3] = [0, 1, 2];
 const VELOCITY: [usize; 3] = [3, 4, 7];
 const ANGLES: [usize; 3] = [5, 6, 8];
 const TELEPORTS: usize = 9;
-const FIGURES: usize = 10;
+const FIELDS: usize = 10;
 /// Flags above those of the figures.
-const PARTS_DIFFER: u16 = 1 << FIGURES;
+const PARTS_DIFFER: u16 = 1 << FIELDS;
 const KIND_DIFFERS: u16 = PARTS_DIFFER << 1;
 /// Parts of one actor: far more than it can have behaviours.
-const MOST_PARTS: usize = 4_096;
+const MAX_PARTS: usize = 4_096;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Image {
+pub struct ActorState {
     pub id: ActorId,
     pub detail: Detail,
     /// Prediction stands on it or aims by it, so it is rounded finely.
     pub is_fine: bool,
-    figures: [i32; FIGURES],
+    fields: [i32; FIELDS],
     pub parts: Arc<[Vec<u8>]>,
 }
 
 /// What an actor that is new to a client differs from.
-static BLANK: LazyLock<Image> = LazyLock::new(|| Image {
+static BLANK: LazyLock<ActorState> = LazyLock::new(|| ActorState {
     id: ActorId { slot: 0, generation: 0 },
     detail: Detail::Veiled,
     is_fine: false,
-    figures: [0; FIGURES],
+    fields: [0; FIELDS],
     parts: Arc::default(),
 });
 
@@ -43,26 +43,26 @@ fn scales(is_fine: bool) -> (f32, f32) {
     if is_fine { (128.0, 1024.0) } else { (8.0, 8.0) }
 }
 
-impl Image {
+impl ActorState {
     pub fn new(Portrait { id, detail, whereabouts, teleports, parts }: Portrait, is_fine: bool) -> Self {
         let (Whereabouts { position, velocity, angles }, (length, turn)) = (whereabouts, scales(is_fine));
         let angles = angles - (angles / 360.0).round() * 360.0;
-        let mut figures = [0; FIGURES];
+        let mut fields = [0; FIELDS];
         for (places, vector) in [(POSITION, position * length), (VELOCITY, velocity), (ANGLES, angles * turn)] {
-            places.into_iter().zip(vector.to_array()).for_each(|(place, part)| figures[place] = part.round() as i32);
+            places.into_iter().zip(vector.to_array()).for_each(|(place, part)| fields[place] = part.round() as i32);
         }
-        figures[TELEPORTS] = teleports as i32;
-        Self { id, detail, is_fine, figures, parts }
+        fields[TELEPORTS] = teleports as i32;
+        Self { id, detail, is_fine, fields, parts }
     }
 
     pub fn whereabouts(&self) -> Whereabouts {
-        let vector = |places: [usize; 3]| Vec3::from_array(places.map(|place| self.figures[place] as f32));
+        let vector = |places: [usize; 3]| Vec3::from_array(places.map(|place| self.fields[place] as f32));
         let (length, turn) = scales(self.is_fine);
         Whereabouts { position: vector(POSITION) / length, velocity: vector(VELOCITY), angles: vector(ANGLES) / turn }
     }
 
     pub fn teleports(&self) -> u32 {
-        self.figures[TELEPORTS] as u32
+        self.fields[TELEPORTS] as u32
     }
 
     pub fn portrait(&self) -> Portrait {
@@ -71,25 +71,25 @@ impl Image {
     }
 
     pub fn has_moved_from(&self, earlier: &Self) -> bool {
-        self.id != earlier.id || self.figures != earlier.figures
+        self.id != earlier.id || self.fields != earlier.fields
     }
 
     /// Its figures after so many ticks in a straight line.
-    fn foreseen(&self, ticks: u32) -> [i32; FIGURES] {
-        let (mut figures, millis) = (self.figures, i64::from(ticks) * (TICK_MICROS / 1_000) as i64);
+    fn extrapolated(&self, ticks: u32) -> [i32; FIELDS] {
+        let (mut fields, millis) = (self.fields, i64::from(ticks) * (TICK_MICROS / 1_000) as i64);
         for (position, velocity) in POSITION.into_iter().zip(VELOCITY) {
-            let travel = i64::from(figures[velocity]).wrapping_mul(millis).wrapping_mul(scales(self.is_fine).0 as i64);
-            figures[position] = figures[position].wrapping_add((travel / 1_000) as i32);
+            let travel = i64::from(fields[velocity]).wrapping_mul(millis).wrapping_mul(scales(self.is_fine).0 as i64);
+            fields[position] = fields[position].wrapping_add((travel / 1_000) as i32);
         }
-        figures
+        fields
     }
 
     /// `old` is whoever had its slot so many `ticks` ago.
     pub fn write(&self, old: Option<&Self>, ticks: u32, bytes: &mut Vec<u8>) {
         let old = old.unwrap_or(&BLANK);
-        let foreseen = old.foreseen(ticks);
-        let misses: [i32; FIGURES] = std::array::from_fn(|at| self.figures[at].wrapping_sub(foreseen[at]));
-        let kind = |image: &Self| (image.id.generation, image.detail, image.is_fine);
+        let extrapolated = old.extrapolated(ticks);
+        let misses: [i32; FIELDS] = std::array::from_fn(|at| self.fields[at].wrapping_sub(extrapolated[at]));
+        let kind = |state: &Self| (state.id.generation, state.detail, state.is_fine);
         let mut flags = misses.iter().rev().fold(0, |flags, miss| flags << 1 | u16::from(*miss != 0));
         flags |= if self.parts == old.parts { 0 } else { PARTS_DIFFER };
         flags |= if kind(self) == kind(old) { 0 } else { KIND_DIFFERS };
@@ -110,23 +110,23 @@ impl Image {
 
     pub fn read(slot: u32, old: Option<&Self>, ticks: u32, bytes: &mut &[u8]) -> Option<Self> {
         let (old, flags) = (old.unwrap_or(&BLANK), take::<u16>(bytes)?);
-        let mut image = Self { id: ActorId { slot, ..old.id }, figures: old.foreseen(ticks), ..old.clone() };
-        for (_, figure) in image.figures.iter_mut().enumerate().filter(|(at, _)| flags >> at & 1 == 1) {
-            *figure = figure.wrapping_add(take(bytes)?);
+        let mut state = Self { id: ActorId { slot, ..old.id }, fields: old.extrapolated(ticks), ..old.clone() };
+        for (_, field) in state.fields.iter_mut().enumerate().filter(|(at, _)| flags >> at & 1 == 1) {
+            *field = field.wrapping_add(take(bytes)?);
         }
         if flags & KIND_DIFFERS != 0 {
-            (image.id.generation, image.detail, image.is_fine) = take(bytes)?;
+            (state.id.generation, state.detail, state.is_fine) = take(bytes)?;
         }
         if flags & PARTS_DIFFER != 0 {
-            let count = take(bytes).filter(|count| *count <= MOST_PARTS)?;
+            let count = take(bytes).filter(|count| *count <= MAX_PARTS)?;
             let (mut parts, mut last): (Vec<_>, _) = ((0..count).map(|index| old.part(index).to_vec()).collect(), 0);
             while let number @ 1.. = take::<usize>(bytes)? {
                 (std::mem::replace(&mut last, number) < number).then_some(())?;
                 *parts.get_mut(number - 1)? = patch::apply(old.part(number - 1), bytes)?;
             }
-            image.parts = parts.into();
+            state.parts = parts.into();
         }
-        Some(image)
+        Some(state)
     }
 
     fn part(&self, index: usize) -> &[u8] {
@@ -134,7 +134,7 @@ impl Image {
     }
 
     /// About how much memory it takes.
-    pub fn weight(&self) -> usize {
+    pub fn memory_size(&self) -> usize {
         size_of::<Self>() + self.parts.iter().map(|part| size_of_val(part) + part.len()).sum::<usize>()
     }
 }

@@ -7,31 +7,33 @@ use brushfire_physics::Aabb;
 use brushfire_sim::{Cause, Data, Event, Sim};
 use glam::Vec3;
 
-use super::sight::{self, Clusters, OVERHANG, Viewer, is_ambient, reach};
+use super::visibility::{self, BOUNDS_MARGIN, Clusters, Viewer, is_ambient, reach};
 use crate::wire::encode;
-use crate::wire::events::Told;
+use crate::wire::events::WireEvent;
 
-pub struct Happening {
+pub struct TickEvent {
     pub tick: u32,
     pub event: Event,
     pub cause: Option<Cause>,
     clusters: OnceCell<Clusters>,
-    told: OnceCell<Arc<[u8]>>,
+    encoded: OnceCell<Arc<[u8]>>,
 }
 
-impl Happening {
+impl TickEvent {
     pub fn new(tick: u32, event: Event, cause: Option<Cause>) -> Self {
-        Self { tick, event, cause, clusters: OnceCell::new(), told: OnceCell::new() }
+        Self { tick, event, cause, clusters: OnceCell::new(), encoded: OnceCell::new() }
     }
 
-    pub fn told(&self) -> Arc<[u8]> {
-        self.told.get_or_init(|| Told::of(&self.event).map(|told| encode(&told)).unwrap_or_default().into()).clone()
+    pub fn encoded(&self) -> Arc<[u8]> {
+        self.encoded
+            .get_or_init(|| WireEvent::of(&self.event).map(|encoded| encode(&encoded)).unwrap_or_default().into())
+            .clone()
     }
 
-    pub fn reaches(&self, sim: &Sim, viewer: &Viewer) -> bool {
+    pub fn is_relevant(&self, sim: &Sim, viewer: &Viewer) -> bool {
         let is_seen = |from: Vec3, to: Vec3, reach| {
             let bounds = Aabb::new(from.min(to), from.max(to)).expanded(Vec3::splat(reach));
-            viewer.sees(self.clusters.get_or_init(|| sight::clusters(viewer.walls.as_deref(), bounds)))
+            viewer.sees(self.clusters.get_or_init(|| visibility::clusters(viewer.pvs_level.as_deref(), bounds)))
         };
         match &self.event {
             Event::Sound(sound) if sound.only_for.is_some() => sound.only_for == viewer.player,
@@ -45,7 +47,7 @@ impl Happening {
                 if let Some(&Data::Vector(position)) = data.field("position") =>
             {
                 let names_viewer = |(_, value): &(Data, Data)| Some(value) == viewer.player.map(Data::Actor).as_ref();
-                fields.iter().any(names_viewer) || is_seen(position, position, OVERHANG)
+                fields.iter().any(names_viewer) || is_seen(position, position, BOUNDS_MARGIN)
             }
             Event::Emitted { .. } => true,
             Event::Printed(_) | Event::MapRequested(_) => false,

@@ -1,4 +1,4 @@
-//! Copies of the files on offer, so that players get the version in play whatever happens to the originals.
+//! Copies of the files that are served, so that players get the version in play whatever happens to the originals.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -14,7 +14,7 @@ const IN_MEMORY: usize = 16 << 20;
 pub enum Source {
     Memory(Arc<[u8]>),
     /// A range of a file with no name, which the system removes once no source has it or the process ends.
-    Spooled {
+    TempFile {
         file: Arc<Mutex<File>>,
         start: u64,
         length: usize,
@@ -28,7 +28,7 @@ impl Source {
         match self {
             Self::Memory(bytes) => Ok(bytes.clone()),
             Self::Original(asset) => asset.read().map(Arc::from).map_err(io::Error::other),
-            Self::Spooled { file, start, length } => {
+            Self::TempFile { file, start, length } => {
                 let (mut file, mut bytes) = (file.lock().unwrap_or_else(PoisonError::into_inner), vec![0; *length]);
                 file.seek(SeekFrom::Start(*start))?;
                 file.read_exact(&mut bytes)?;
@@ -39,19 +39,19 @@ impl Source {
 }
 
 /// Keeps the files that are new in one version of the mods.
-pub struct Spool<'a> {
+pub struct FileStore<'a> {
     /// Better than the system's temporary folder, which may itself be memory.
     folder: Option<&'a Path>,
     in_memory: usize,
     file: Option<Arc<Mutex<File>>>,
 }
 
-impl<'a> Spool<'a> {
+impl<'a> FileStore<'a> {
     pub fn new(folder: Option<&'a Path>) -> Self {
         Self { folder, in_memory: 0, file: None }
     }
 
-    pub fn keep(&mut self, bytes: Vec<u8>) -> io::Result<Source> {
+    pub fn add(&mut self, bytes: Vec<u8>) -> io::Result<Source> {
         if self.in_memory + bytes.len() <= IN_MEMORY {
             self.in_memory += bytes.len();
             return Ok(Source::Memory(bytes.into()));
@@ -66,6 +66,6 @@ impl<'a> Spool<'a> {
         let mut open = file.lock().unwrap_or_else(PoisonError::into_inner);
         let start = open.seek(SeekFrom::End(0))?;
         open.write_all(&bytes)?;
-        Ok(Source::Spooled { file: file.clone(), start, length: bytes.len() })
+        Ok(Source::TempFile { file: file.clone(), start, length: bytes.len() })
     }
 }

@@ -13,7 +13,7 @@ const PERIOD: Duration = Duration::from_secs(1);
 
 /// One snapshot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Column {
+pub struct SnapshotSample {
     /// None if it never came.
     pub bytes: Option<usize>,
     /// How far it moved the predicted player.
@@ -21,9 +21,9 @@ pub struct Column {
 }
 
 #[derive(Default)]
-pub struct Meter {
+pub struct NetStats {
     /// The last five seconds, oldest first.
-    pub columns: VecDeque<Column>,
+    pub samples: VecDeque<SnapshotSample>,
     pub round_trip: Duration,
     /// Seconds that the player is ahead of the newest snapshot, and that the others are behind it, smoothed.
     pub lead: f64,
@@ -38,39 +38,39 @@ pub struct Meter {
     period: Option<(Instant, [u64; 2])>,
 }
 
-impl Meter {
+impl NetStats {
     /// The most that are kept.
-    pub const COLUMNS: usize = 125;
+    pub const MAX_SAMPLES: usize = 125;
 
     /// The share of the recent snapshots that never came.
     pub fn loss(&self) -> f64 {
-        self.columns.iter().filter(|column| column.bytes.is_none()).count() as f64 / self.columns.len().max(1) as f64
+        self.samples.iter().filter(|sample| sample.bytes.is_none()).count() as f64 / self.samples.len().max(1) as f64
     }
 
-    pub(super) fn read_gauges(&mut self, peer: &Peer) {
-        self.bytes = [&peer.gauges.bytes_received, &peer.gauges.bytes_sent].map(|bytes| bytes.load(Relaxed));
+    pub(super) fn update(&mut self, peer: &Peer, now: Instant) {
+        self.bytes = [&peer.stats.bytes_received, &peer.stats.bytes_sent].map(|bytes| bytes.load(Relaxed));
         self.round_trip = peer.round_trip();
-        if let Some((began, before)) = self.period.take_if(|(began, _)| began.elapsed() >= PERIOD) {
-            self.rates = [0, 1].map(|way| (self.bytes[way] - before[way]) as f64 / began.elapsed().as_secs_f64());
+        if let Some((began, before)) = self.period.take_if(|(began, _)| now - *began >= PERIOD) {
+            self.rates = [0, 1].map(|way| (self.bytes[way] - before[way]) as f64 / (now - began).as_secs_f64());
         }
-        self.period.get_or_insert((Instant::now(), self.bytes));
+        self.period.get_or_insert((now, self.bytes));
     }
 
     pub(super) fn count_snapshot(&mut self, sequence: u32, bytes: usize) {
-        if self.columns.is_empty() || sequence.abs_diff(self.newest) as usize >= Self::COLUMNS {
-            (self.columns, self.newest) = ([Column::default()].into(), sequence);
+        if self.samples.is_empty() || sequence.abs_diff(self.newest) as usize >= Self::MAX_SAMPLES {
+            (self.samples, self.newest) = ([SnapshotSample::default()].into(), sequence);
         }
-        self.columns.extend((self.newest..sequence).map(|_| Column::default()));
-        self.columns.drain(..self.columns.len().saturating_sub(Self::COLUMNS));
+        self.samples.extend((self.newest..sequence).map(|_| SnapshotSample::default()));
+        self.samples.drain(..self.samples.len().saturating_sub(Self::MAX_SAMPLES));
         (self.newest, self.snapshots) = (self.newest.max(sequence), self.snapshots + 1);
         let age = (self.newest - sequence) as usize;
-        self.columns.iter_mut().nth_back(age).into_iter().for_each(|column| column.bytes = Some(bytes));
+        self.samples.iter_mut().nth_back(age).into_iter().for_each(|sample| sample.bytes = Some(bytes));
     }
 
     pub(super) fn count_correction(&mut self, distance: f32) {
         // Rounding on a platform is not worth counting.
         self.corrections += u64::from(distance > 0.1);
-        self.columns.back_mut().into_iter().for_each(|column| column.correction = distance);
+        self.samples.back_mut().into_iter().for_each(|sample| sample.correction = distance);
     }
 
     pub(super) fn set_clocks(&mut self, lead_ticks: f64, buffer_ticks: f64) {

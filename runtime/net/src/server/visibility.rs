@@ -9,22 +9,22 @@ use brushfire_sim::{ActorId, Level, Live, World};
 use glam::{Quat, Vec3};
 
 /// Where the mixer falls silent, and the way that a listener may run while a sound is on its way.
-const EARSHOT: f32 = 1_330.0 + 200.0;
+const HEARING_RANGE: f32 = 1_330.0 + 200.0;
 /// Room around the eye, for a camera behind the player and for turning back.
-const EYE_ROOM: f32 = 100.0;
+const EYE_MARGIN: f32 = 100.0;
 /// A client's own player is ahead of the server's by about this many seconds at most.
-const FORESIGHT: f32 = 0.3;
+const LOOKAHEAD: f32 = 0.3;
 /// A box that touches more leaves than this counts as seen from everywhere.
-const MOST_LEAVES: usize = 256;
+const MAX_LEAVES: usize = 256;
 
 /// How far a model, an effect or a moment's movement may reach past an actor's box.
-pub const OVERHANG: f32 = 48.0;
+pub const BOUNDS_MARGIN: f32 = 48.0;
 
 /// The clusters of a level that something is in. None is all of them.
 pub type Clusters = Option<Vec<i32>>;
 
 /// The level, if it is the only ground and stands where it was built, so that its visibility data holds.
-pub fn walls(world: &World) -> Option<Arc<Level>> {
+pub fn pvs_level(world: &World) -> Option<Arc<Level>> {
     let mut grounds = world.space().colliders().into_iter().filter(|(slot, _)| world.is_ground_plan(*slot));
     let (ground, level) = (grounds.next()?.1, world.level()?);
     let is_level = matches!(&ground.shape, Shape::Model(map, _) if Arc::ptr_eq(map, &level.collision));
@@ -32,11 +32,11 @@ pub fn walls(world: &World) -> Option<Arc<Level>> {
     (is_level && is_in_place && grounds.next().is_none()).then(|| level.clone())
 }
 
-pub fn clusters(walls: Option<&Level>, bounds: Aabb) -> Clusters {
-    let bsp = &walls?.bsp;
-    let leaves = bsp.leaves_touching(bounds.mins, bounds.maxs).take(MOST_LEAVES + 1);
+pub fn clusters(pvs_level: Option<&Level>, bounds: Aabb) -> Clusters {
+    let bsp = &pvs_level?.bsp;
+    let leaves = bsp.leaves_touching(bounds.mins, bounds.maxs).take(MAX_LEAVES + 1);
     let mut clusters: Vec<_> = leaves.map(|leaf| bsp.leafs[leaf].cluster).collect();
-    (clusters.len() <= MOST_LEAVES).then_some(())?;
+    (clusters.len() <= MAX_LEAVES).then_some(())?;
     clusters.retain(|cluster| *cluster >= 0);
     clusters.sort_unstable();
     clusters.dedup();
@@ -52,18 +52,18 @@ pub fn is_ambient(look: &Look) -> bool {
 }
 
 pub fn reach(look: &Look) -> f32 {
-    OVERHANG * look.scale.abs().max_element().max(1.0) + look.light.as_ref().map_or(0.0, |light| light.radius)
+    BOUNDS_MARGIN * look.scale.abs().max_element().max(1.0) + look.light.as_ref().map_or(0.0, |light| light.radius)
 }
 
 pub struct Viewer {
     pub player: Option<ActorId>,
     /// The player's eye, and any camera that a script has given them.
     eyes: Vec<(Vec3, Clusters)>,
-    pub walls: Option<Arc<Level>>,
+    pub pvs_level: Option<Arc<Level>>,
 }
 
 impl Viewer {
-    pub fn new(world: &World, player: Option<ActorId>, walls: Option<Arc<Level>>) -> Self {
+    pub fn new(world: &World, player: Option<ActorId>, pvs_level: Option<Arc<Level>>) -> Self {
         let eye_of = |live: &Live| {
             let carrier = world.get(world.root(live.id)).unwrap_or(live);
             (carrier.actor.position + Vec3::Z * live.eye_height(), carrier.actor.velocity)
@@ -73,14 +73,20 @@ impl Viewer {
         let camera =
             camera.and_then(|it| it.follow.map_or(Some((it.position, Vec3::ZERO)), |id| world.get(id).map(eye_of)));
         let eyes = live.map(eye_of).into_iter().chain(camera).map(|(eye, velocity)| {
-            let soon = eye + velocity * FORESIGHT;
-            (eye, clusters(walls.as_deref(), Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_ROOM))))
+            let soon = eye + velocity * LOOKAHEAD;
+            (
+                eye,
+                clusters(
+                    pvs_level.as_deref(),
+                    Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_MARGIN)),
+                ),
+            )
         });
-        Self { player: live.map(|live| live.id), eyes: eyes.collect(), walls }
+        Self { player: live.map(|live| live.id), eyes: eyes.collect(), pvs_level }
     }
 
     pub fn sees(&self, there: &Clusters) -> bool {
-        self.eyes.iter().any(|(_, here)| match (&self.walls, here, there) {
+        self.eyes.iter().any(|(_, here)| match (&self.pvs_level, here, there) {
             (Some(level), Some(here), Some(there)) => {
                 here.iter().any(|from| there.iter().any(|to| level.bsp.cluster_sees(*from, *to)))
             }
@@ -89,7 +95,7 @@ impl Viewer {
     }
 
     pub fn hears(&self, point: Vec3) -> bool {
-        self.distance(point) <= EARSHOT
+        self.distance(point) <= HEARING_RANGE
     }
 
     pub fn distance(&self, point: Vec3) -> f32 {

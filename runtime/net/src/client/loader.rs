@@ -1,9 +1,10 @@
-//! Turns a server's briefing into a program, on a worker: finds or downloads each file, checks it, and builds.
+//! Turns a [`ServerInfo`] into a program, on a worker: finds or downloads each file, checks it, and builds.
 
-use std::collections::VecDeque;
+use std::io;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
 
 use brushfire_content::limits::{FILE_BYTES, FILES, MOD_BYTES};
 use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod, Stored};
@@ -11,12 +12,13 @@ use brushfire_sim::{Built, Match, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::Cache;
-use super::{Joining, NONSENSE, Progress};
+use super::connection::Joining;
+use super::progress::Progress;
 use crate::limits;
-use crate::transport::{Lane, Peer};
-use crate::wire::messages::{Blob, Briefing, Hash, LevelFile, Listing, Request};
-use crate::wire::squeeze::unpack;
-use crate::wire::{decode, encode};
+use crate::transport::Peer;
+use crate::wire::compression::unpack;
+use crate::wire::decode;
+use crate::wire::messages::{BAD_SERVER_DATA, Blob, ClientMessage, FileList, Hash, LevelFile, ServerInfo};
 
 /// One version of the server's mods, ready to run.
 pub struct Loaded<T> {
@@ -30,14 +32,16 @@ pub struct Loaded<T> {
     pub(super) epoch: u32,
 }
 
-enum Errand {
-    Fetch(Box<Briefing>, Peer),
+enum Job {
+    Load(Box<ServerInfo>, Peer),
     /// None if the server has withdrawn the file.
     Chunk(Hash, Option<Vec<u8>>),
+    #[cfg(test)]
+    IsBusy(Sender<bool>),
 }
 
 enum Failure {
-    /// The server has withdrawn this file, which is in order if another briefing comes.
+    /// The server has withdrawn this file, which is in order if another [`ServerInfo`] comes.
     Outdated(Hash),
     Refused(String),
 }
@@ -55,71 +59,56 @@ struct Status {
     awaited: Option<Arc<str>>,
 }
 
-pub struct Fetcher<T> {
-    errands: Sender<Errand>,
-    outcomes: Receiver<Result<Box<Loaded<T>>, String>>,
+pub struct Loader<T> {
+    jobs: Sender<Job>,
+    outcomes: Receiver<Result<Loaded<T>, String>>,
     status: Arc<Mutex<Status>>,
+    /// Since when the next piece of a file has been waited for.
+    waiting_since: Option<Instant>,
 }
 
 fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
     status.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<T: Send + 'static> Fetcher<T> {
-    pub fn start(
-        joining: Joining,
-        own: Arc<Library>,
-        cache: PathBuf,
-        prepare: fn(&Built) -> T,
-    ) -> std::io::Result<Self> {
-        let ((errands, inbox), (outbox, outcomes), status) = (channel(), channel(), Arc::<Mutex<_>>::default());
+impl<T: Send + 'static> Loader<T> {
+    pub fn start(joining: Joining, own: Arc<Library>, cache: PathBuf, prepare: fn(&Built) -> T) -> io::Result<Self> {
+        let ((jobs, queue), (sender, outcomes), status) = (channel(), channel(), Arc::<Mutex<_>>::default());
         let (latest, cache) = (own.clone(), Cache::new(cache));
         let (next, names, fetched) = Default::default();
-        let mut worker = Worker { joining, own, latest, cache, inbox, next, status: status.clone(), names, fetched };
-        std::thread::Builder::new().name("fetcher".into()).stack_size(brushfire_sim::limits::COMPILER_STACK).spawn(
-            move || {
-                while let Some((briefing, peer)) = worker.next_briefing() {
-                    let outcome = worker.load(*briefing, &peer, prepare);
-                    match outcome {
-                        Err(Failure::Outdated(file)) => worker.await_file(file),
-                        _ => *lock(&worker.status) = Status::default(),
-                    }
-                    // Nobody listens once the client has gone, and then the inbox ends too.
-                    let _ = match outcome {
-                        Ok(loaded) => outbox.send(Ok(Box::new(loaded))),
-                        Err(Failure::Refused(reason)) => return drop(outbox.send(Err(reason))),
-                        Err(Failure::Outdated(_)) => Ok(()),
-                    };
-                }
-            },
-        )?;
-        Ok(Self { errands, outcomes, status })
+        let worker = Worker { joining, own, latest, cache, queue, next, status: status.clone(), names, fetched };
+        let thread =
+            std::thread::Builder::new().name("loader".into()).stack_size(brushfire_sim::limits::COMPILER_STACK);
+        thread.spawn(move || worker.run(prepare, &sender))?;
+        Ok(Self { jobs, outcomes, status, waiting_since: None })
     }
 
     // The worker stops only after it has said why.
-    pub fn fetch(&self, briefing: Briefing, peer: Peer) {
-        let _ = self.errands.send(Errand::Fetch(briefing.into(), peer));
+    pub fn load(&self, info: ServerInfo, peer: Peer) {
+        let _ = self.jobs.send(Job::Load(info.into(), peer));
     }
 
-    pub fn take_chunk(&self, of: Hash, packed: Option<Vec<u8>>) {
-        let _ = self.errands.send(Errand::Chunk(of, packed));
+    pub fn add_chunk(&mut self, of: Hash, packed: Option<Vec<u8>>) {
+        self.waiting_since.take_if(|_| packed.is_some());
+        let _ = self.jobs.send(Job::Chunk(of, packed));
     }
 
-    pub fn poll(&self) -> Result<Option<Box<Loaded<T>>>, String> {
-        match self.outcomes.try_recv() {
-            Ok(first) => self.outcomes.try_iter().last().unwrap_or(first).map(Some),
-            Err(TryRecvError::Empty) => Ok(None),
-            Err(TryRecvError::Disconnected) => Err("the loading of the server's mods has failed".into()),
+    /// The newest version that has been loaded since the last call.
+    pub fn poll(&mut self, now: Instant) -> Result<Option<Loaded<T>>, String> {
+        let (awaited, stall) = (lock(&self.status).awaited.clone(), limits::DOWNLOAD_STALL);
+        self.waiting_since = awaited.as_ref().and(self.waiting_since.or(Some(now)));
+        match (self.outcomes.try_recv(), awaited.zip(self.waiting_since)) {
+            (Ok(first), _) => self.outcomes.try_iter().last().unwrap_or(first).map(Some),
+            (Err(TryRecvError::Disconnected), _) => Err("the loading of the server's mods has failed".into()),
+            (_, Some((file, since))) if now - since > stall => {
+                Err(format!("the server has sent nothing of {file} for {} s", stall.as_secs()))
+            }
+            _ => Ok(None),
         }
     }
 
     pub fn progress(&self) -> Option<Progress> {
         lock(&self.status).progress
-    }
-
-    /// The file that it is waiting for the server to send.
-    pub fn awaited(&self) -> Option<Arc<str>> {
-        lock(&self.status).awaited.clone()
     }
 }
 
@@ -129,38 +118,50 @@ struct Worker {
     /// Whatever of it has not changed is not parsed again.
     latest: Arc<Library>,
     cache: Cache,
-    inbox: Receiver<Errand>,
+    queue: Receiver<Job>,
     /// One that came during a download.
-    next: Option<(Box<Briefing>, Peer)>,
+    next: Option<(Box<ServerInfo>, Peer)>,
     status: Arc<Mutex<Status>>,
-    /// What messages call each file of the briefing.
+    /// What messages call each file.
     names: FxHashMap<Hash, Arc<str>>,
     /// Bytes downloaded so far of the listings, or of the files that they list.
     fetched: u64,
 }
 
 impl Worker {
-    fn report(&self, progress: Progress) {
-        *lock(&self.status) = Status { progress: Some(progress), awaited: None };
-    }
-
-    fn await_file(&self, file: Hash) {
-        lock(&self.status).awaited = self.names.get(&file).cloned();
-    }
-
-    /// The newest. None when the client has gone.
-    fn next_briefing(&mut self) -> Option<(Box<Briefing>, Peer)> {
-        loop {
-            match if self.next.is_none() { Some(self.inbox.recv().ok()?) } else { self.inbox.try_recv().ok() } {
-                Some(Errand::Fetch(briefing, peer)) => self.next = Some((briefing, peer)),
-                Some(Errand::Chunk(..)) => {}
-                None => return self.next.take(),
+    fn run<T>(mut self, prepare: fn(&Built) -> T, outcomes: &Sender<Result<Loaded<T>, String>>) {
+        while let Some((info, peer)) = self.next_info() {
+            // Nobody listens once the client has gone, and then the queue ends too.
+            match self.load(*info, &peer, prepare) {
+                Err(Failure::Outdated(file)) => lock(&self.status).awaited = self.names.get(&file).cloned(),
+                Err(Failure::Refused(reason)) => return drop(outcomes.send(Err(reason))),
+                Ok(loaded) => {
+                    *lock(&self.status) = Status::default();
+                    let _ = outcomes.send(Ok(loaded));
+                }
             }
         }
     }
 
-    fn load<T>(&mut self, briefing: Briefing, peer: &Peer, prepare: fn(&Built) -> T) -> Result<Loaded<T>, Failure> {
-        let Briefing { epoch, settings, mods, level, content, .. } = briefing;
+    fn report(&self, progress: Progress, awaited: Option<&Arc<str>>) {
+        *lock(&self.status) = Status { progress: Some(progress), awaited: awaited.cloned() };
+    }
+
+    /// The newest. None when the client has gone.
+    fn next_info(&mut self) -> Option<(Box<ServerInfo>, Peer)> {
+        while let Some(job) = if self.next.is_none() { self.queue.recv().ok() } else { self.queue.try_recv().ok() } {
+            match job {
+                Job::Load(info, peer) => self.next = Some((info, peer)),
+                Job::Chunk(..) => {}
+                #[cfg(test)]
+                Job::IsBusy(answer) => _ = answer.send(self.next.is_some()),
+            }
+        }
+        self.next.take()
+    }
+
+    fn load<T>(&mut self, info: ServerInfo, peer: &Peer, prepare: fn(&Built) -> T) -> Result<Loaded<T>, Failure> {
+        let ServerInfo { epoch, settings, mods, level, content, .. } = info;
         self.fetched = 0;
         let mods = self.gather(mods, peer)?;
         let unusable = |problem| format!("the server's mods do not load here: {problem}");
@@ -170,18 +171,12 @@ impl Worker {
         level.iter().try_for_each(|level| check_level(&library, level, &lacking))?;
         let built = Program::build_around(library, |_| false);
         let prepared = prepare(&built);
-        let Some(program) = built.program else {
-            return Err(built
-                .diagnostics
-                .into_iter()
-                .find(|it| it.is_error())
-                .map_or(NONSENSE.into(), unusable)
-                .into());
-        };
+        let first_error = built.diagnostics.into_iter().find(|it| it.is_error());
+        let program = built.program.ok_or_else(|| first_error.map_or(BAD_SERVER_DATA.into(), unusable))?;
         // A path would have this side open a file of the server's choosing.
         let is_known = |map: &String| program.definitions().world(map).is_some() || level.is_some() && is_bare(map);
         if !settings.map.iter().all(is_known) {
-            return Err(NONSENSE.into());
+            return Err(BAD_SERVER_DATA.into());
         }
         let downloaded = (self.fetched > 0).then(|| format!("Downloaded {} KiB of mods.", self.fetched.div_ceil(1024)));
         let lacking =
@@ -202,8 +197,9 @@ impl Worker {
         self.fetched = 0;
         let mut received = Vec::new();
         for (id, listing) in mods {
-            let listing = std::fs::read(self.cache.path(listing.hash)).ok().and_then(|bytes| decode::<Listing>(&bytes));
-            let listing = listing.ok_or(NONSENSE)?;
+            let listing =
+                std::fs::read(self.cache.path(listing.hash)).ok().and_then(|bytes| decode::<FileList>(&bytes));
+            let listing = listing.ok_or(BAD_SERVER_DATA)?;
             check_listing(&id, &listing, needed.len())?;
             needed.extend(listing.iter().map(|(_, blob)| *blob));
             self.names
@@ -221,7 +217,7 @@ impl Worker {
     }
 
     fn obtain(&mut self, blobs: &[Blob], peer: &Peer) -> Result<(), Failure> {
-        self.report(Progress::Loading);
+        self.report(Progress::Loading, None);
         let mut missing: FxHashSet<_> = blobs.iter().copied().filter(|blob| !self.cache.has(*blob)).collect();
         let sizes: FxHashSet<_> = missing.iter().map(|blob| blob.size).collect();
         let own = self.own.mods.iter().flat_map(Mod::files_for_players).filter(|file| sizes.contains(&file.size()));
@@ -232,53 +228,53 @@ impl Worker {
         let total = self.fetched + missing.iter().map(|blob| blob.size).sum::<u64>();
         if total > limit {
             let [total, limit] = [total, limit].map(|bytes| bytes.div_ceil(1 << 20));
-            let advice = "--download-limit raises it";
-            return Err(format!(
-                "the server's mods need a download of {total} MiB, over the limit of {limit}; {advice}"
-            )
-            .into());
+            let problem = format!("the server's mods need a download of {total} MiB, over the limit of {limit}");
+            return Err(format!("{problem}; --download-limit raises it").into());
         }
-        missing.chunks(limits::WANTED).try_for_each(|batch| self.download(batch, total, peer))?;
-        self.report(Progress::Loading);
+        missing.chunks(limits::REQUESTED_FILES).try_for_each(|batch| self.download(batch, total, peer))?;
+        self.report(Progress::Loading, None);
         Ok(())
     }
 
     /// It waits for all that it asked for even if some is withdrawn, so that no piece is taken for a later file's.
     fn download(&mut self, blobs: &[Blob], total: u64, peer: &Peer) -> Result<(), Failure> {
-        peer.send(Lane::Control, encode(&Request::Want(blobs.iter().map(|blob| blob.hash).collect())));
-        let (mut due, mut bytes, mut outcome) = (VecDeque::from_iter(blobs.iter().copied()), Vec::new(), Ok(()));
-        while let Some(&blob) = due.front() {
-            self.report(Progress::Downloading { done: self.fetched, total });
-            self.await_file(blob.hash);
-            // The client ends the wait if the server stalls.
-            match self.inbox.recv().map_err(|_| "the connection is over")? {
-                Errand::Fetch(briefing, peer) => self.next = Some((briefing, peer)),
-                Errand::Chunk(of, _) if of != blob.hash => {
-                    return Err("the server sent a file that was not asked for".into());
-                }
-                Errand::Chunk(of, None) => {
-                    (_, bytes, outcome) = (due.pop_front(), Vec::new(), Err(Failure::Outdated(of)));
-                }
-                Errand::Chunk(_, Some(packed)) => {
-                    // Only the last may be short, or a trickle could keep a download going for ever.
-                    let least = (blob.size as usize - bytes.len()).min(limits::CHUNK_BYTES);
-                    let chunk =
-                        unpack(&packed, &[], limits::CHUNK_BYTES).filter(|it| it.len() >= least).ok_or(NONSENSE)?;
-                    self.fetched += chunk.len() as u64;
-                    bytes.extend(chunk);
-                    if bytes.len() as u64 > blob.size {
-                        return Err("the server sent a file that is larger than it said".into());
-                    } else if bytes.len() as u64 == blob.size {
-                        (Hash::of(&bytes) == blob.hash)
-                            .then_some(())
-                            .ok_or("the server sent a file with the wrong hash")?;
-                        self.cache.store(blob, &std::mem::take(&mut bytes))?;
-                        due.pop_front();
-                    }
-                }
+        ClientMessage::Download(blobs.iter().map(|blob| blob.hash).collect()).send(peer);
+        let mut outcome = Ok(());
+        for blob in blobs {
+            match self.receive_file(*blob, total)? {
+                Some(bytes) => self.cache.store(*blob, &bytes)?,
+                None => outcome = Err(Failure::Outdated(blob.hash)),
             }
         }
         outcome
+    }
+
+    /// None if the server has withdrawn it.
+    fn receive_file(&mut self, blob: Blob, total: u64) -> Result<Option<Vec<u8>>, &'static str> {
+        let (mut bytes, size) = (Vec::new(), blob.size as usize);
+        while bytes.len() < size {
+            self.report(Progress::Downloading { done: self.fetched, total }, self.names.get(&blob.hash));
+            // The client ends the wait if the server stalls.
+            match self.queue.recv().map_err(|_| "the connection is over")? {
+                Job::Load(info, peer) => self.next = Some((info, peer)),
+                Job::Chunk(of, _) if of != blob.hash => return Err("the server sent a file that was not asked for"),
+                Job::Chunk(_, None) => return Ok(None),
+                Job::Chunk(_, Some(packed)) => {
+                    // Only the last may be short, or a trickle could keep a download going for ever.
+                    let least = (size - bytes.len()).min(limits::CHUNK_BYTES);
+                    let chunk = unpack(&packed, &[], limits::CHUNK_BYTES).filter(|it| it.len() >= least);
+                    let chunk = chunk.ok_or(BAD_SERVER_DATA)?;
+                    self.fetched += chunk.len() as u64;
+                    bytes.extend(chunk);
+                }
+                #[cfg(test)]
+                Job::IsBusy(answer) => _ = answer.send(false),
+            }
+        }
+        if bytes.len() > size {
+            return Err("the server sent a file that is larger than it said");
+        }
+        (Hash::of(&bytes) == blob.hash).then_some(Some(bytes)).ok_or("the server sent a file with the wrong hash")
     }
 }
 
@@ -287,7 +283,7 @@ fn is_bare(map: &str) -> bool {
 }
 
 /// `earlier` counts the files of the mods before it.
-fn check_listing(id: &str, listing: &Listing, earlier: usize) -> Result<(), String> {
+fn check_listing(id: &str, listing: &FileList, earlier: usize) -> Result<(), String> {
     let too_large =
         |what: &str, limit: u64| Err(format!("the server's {what:.200} is over the limit of {} MiB", limit >> 20));
     match listing.iter().find(|(_, blob)| blob.size > FILE_BYTES) {
@@ -312,5 +308,21 @@ fn check_level(library: &Library, level: &LevelFile, lacking: &[String]) -> Resu
             Err(format!("the server plays {path:.200}{source}, and the one here is different. {advice}"))
         }
         Some(_) => library.files.map(path).map(drop).map_err(|problem| problem.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod testing {
+    use super::*;
+
+    impl<T> Loader<T> {
+        /// Blocks until the worker needs something more from the server, or has stopped.
+        pub fn wait_until_idle(&self) {
+            let is_busy = || {
+                let (answer, answers) = channel();
+                self.jobs.send(Job::IsBusy(answer)).is_ok() && answers.recv() == Ok(true)
+            };
+            while is_busy() {}
+        }
     }
 }

@@ -1,0 +1,116 @@
+//! The connection to a server. With a password, nothing gets past it until the server has shown that it knows it too.
+
+use std::net::SocketAddr;
+use std::time::Instant;
+
+use bytes::Bytes;
+
+use crate::limits;
+use crate::password::{Exchange, SharedKey, Side};
+use crate::transport::{Channel, CloseReason, Conditions, Peer, Transport, TransportEvent};
+use crate::wire::messages::{BAD_SERVER_DATA, ClientMessage, ServerMessage, Version};
+use crate::wire::{decode, encode};
+
+const UNPROVEN: &str = "the server did not prove that it knows the password, so it may not be the one that you mean";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Joining {
+    pub address: SocketAddr,
+    pub name: String,
+    pub password: Option<String>,
+    pub conditions: Conditions,
+    /// The most that is fetched for one version of the server's mods.
+    pub download_limit: u64,
+    /// The names of this side's content folders.
+    pub content: Vec<String>,
+    /// The server runs in this process, on this side's own mods.
+    pub is_host: bool,
+}
+
+impl Joining {
+    pub fn at(address: SocketAddr, name: &str) -> Self {
+        let (password, conditions, content) = Default::default();
+        let download_limit = limits::DOWNLOAD_BYTES;
+        Self { address, name: name.into(), password, conditions, download_limit, content, is_host: false }
+    }
+}
+
+enum Handshake {
+    AwaitingShare(Box<Exchange>),
+    AwaitingConfirmation(Box<SharedKey>),
+    Done,
+    /// Not begun, or failed.
+    Refusing,
+}
+
+pub enum Incoming {
+    /// With when it came.
+    Datagram(Bytes, Instant),
+    Message(ServerMessage),
+}
+
+pub struct ServerConnection {
+    pub joining: Joining,
+    /// Present once the server has answered.
+    pub peer: Option<Peer>,
+    /// When it began to connect, and then when it began the handshake.
+    pub since: Instant,
+    handshake: Handshake,
+    pub transport: Transport,
+}
+
+impl ServerConnection {
+    pub fn new(joining: Joining, transport: Transport, now: Instant) -> Self {
+        Self { joining, peer: None, since: now, handshake: Handshake::Refusing, transport }
+    }
+
+    pub fn send(&self, message: ClientMessage) {
+        self.peer.iter().for_each(|peer| message.send(peer));
+    }
+
+    /// An error is the reason that the connection is over.
+    pub fn receive(&mut self, now: Instant) -> Result<Option<Incoming>, String> {
+        while let Some(event) = self.transport.receive() {
+            match event {
+                TransportEvent::Opened(peer) => self.start_handshake(peer, now),
+                TransportEvent::Datagram { bytes, at, .. } => return Ok(Some(Incoming::Datagram(bytes, at))),
+                TransportEvent::Message { bytes, .. } => match decode(&bytes).ok_or(BAD_SERVER_DATA)? {
+                    message if matches!(self.handshake, Handshake::Done) => {
+                        return Ok(Some(Incoming::Message(message)));
+                    }
+                    message => self.handshake = self.continue_handshake(message).ok_or(UNPROVEN)?,
+                },
+                TransportEvent::Closed { why: CloseReason::Reason(reason), .. } => return Err(reason),
+                TransportEvent::Closed { .. } if self.peer.is_some() => Err("the server stopped answering")?,
+                TransportEvent::Closed { .. } => {
+                    Err("nothing answered; is the server running, and is its UDP port open?")?
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn start_handshake(&mut self, peer: Peer, now: Instant) {
+        let Joining { name, password, .. } = &self.joining;
+        let (exchange, share) = password.as_ref().map(|it| Exchange::start(Side::Client, it, &peer.secret)).unzip();
+        peer.send(Channel::Control, encode(&Version::own()));
+        ClientMessage::Hello { name: name.clone(), share }.send(&peer);
+        self.handshake = exchange.map_or(Handshake::Done, |it| Handshake::AwaitingShare(it.into()));
+        (self.peer, self.since) = (Some(peer), now);
+    }
+
+    /// Returns the next state, unless the server has failed.
+    fn continue_handshake(&mut self, message: ServerMessage) -> Option<Handshake> {
+        match (std::mem::replace(&mut self.handshake, Handshake::Refusing), message) {
+            (Handshake::AwaitingShare(exchange), ServerMessage::Share(share)) => {
+                let key = exchange.finish(&share)?;
+                self.send(ClientMessage::Confirmation(key.confirmation(Side::Client)));
+                Some(Handshake::AwaitingConfirmation(key.into()))
+            }
+            (Handshake::AwaitingConfirmation(key), ServerMessage::Confirmation(theirs)) => {
+                key.is_confirmed(Side::Server, &theirs).then_some(Handshake::Done)
+            }
+            _ => None,
+        }
+    }
+}

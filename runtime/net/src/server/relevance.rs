@@ -1,0 +1,167 @@
+//! Sorts the world by who may know of what. Each actor is looked at and encoded once for all the clients, and again
+//! only when something has touched it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use brushfire_sim::natives::{Look, Shape};
+use brushfire_sim::{ActorId, Detail, Level, Live, Sim, World};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::visibility::{self, Clusters, Viewer, is_ambient, reach};
+use crate::wire::actor_state::ActorState;
+use crate::wire::snapshot::Frame;
+
+/// A script that keeps hold of another actor's state can change it unseen, so each is looked at again after this many
+/// snapshots whatever happens.
+const REFRESH_PERIOD: u32 = 64;
+/// Ticks for which an actor that has made a sound counts as audible.
+const AUDIBLE_TICKS: u64 = 60;
+
+/// An actor that nothing carries, with all that it does.
+struct ActorGroup {
+    id: ActorId,
+    /// With whether each is sent to the other players.
+    actors: Vec<(ActorId, bool)>,
+    /// None if it matters wherever one is.
+    place: Option<Place>,
+    is_player: bool,
+    /// The player who is behind it.
+    owner: Option<ActorId>,
+}
+
+struct Place {
+    position: Vec3,
+    clusters: Clusters,
+    /// The tick from which it is silent.
+    audible_until: u64,
+    /// The map put it there, so its place is no secret.
+    is_static: bool,
+}
+
+#[derive(Default)]
+pub struct Relevance {
+    /// By slot.
+    groups: BTreeMap<u32, ActorGroup>,
+    pub pvs_level: Option<Arc<Level>>,
+    states: StateCache,
+}
+
+/// By slot, a state for each [`Detail`] that has been asked for.
+#[derive(Default)]
+struct StateCache(FxHashMap<u32, [Option<CachedState>; 3]>);
+
+struct CachedState {
+    state: Arc<ActorState>,
+    is_current: bool,
+}
+
+impl StateCache {
+    /// What has not changed stays the same `Arc`, which is quick to compare and is held once by all the frames.
+    fn state(&mut self, sim: &Sim, world: &World, id: ActorId, detail: Detail) -> Option<Arc<ActorState>> {
+        let place = &mut self.0.entry(id.slot).or_default()[detail as usize];
+        if let Some(CachedState { state, is_current: true }) = place {
+            return Some(state.clone());
+        }
+        let live = world.get(id)?;
+        let is_fine = is_brush(live) || !live.form.look.shows() && live.actor.walker.is_none();
+        let mut state = ActorState::new(sim.portray(live, detail), is_fine);
+        let state = match place.take().map(|cached| cached.state) {
+            Some(earlier) if *earlier == state => earlier,
+            earlier => {
+                earlier.filter(|it| it.parts == state.parts).inspect(|it| state.parts = it.parts.clone());
+                Arc::new(state)
+            }
+        };
+        Some(place.insert(CachedState { state, is_current: true }).state.clone())
+    }
+
+    fn invalidate(&mut self, world: &World, slot: u32) {
+        if world.at(slot).is_none() {
+            self.0.remove(&slot);
+        }
+        self.0.get_mut(&slot).into_iter().flatten().flatten().for_each(|cached| cached.is_current = false);
+    }
+}
+
+fn is_brush(live: &Live) -> bool {
+    live.form.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
+}
+
+impl Relevance {
+    pub fn update(&mut self, sim: &Sim, sequence: u32) {
+        let (world, pvs_level) = (sim.world(), visibility::pvs_level(&sim.world()));
+        let same_level = pvs_level.as_ref().map(Arc::as_ptr) == self.pvs_level.as_ref().map(Arc::as_ptr);
+        self.pvs_level = pvs_level;
+        let mut slots = world.take_touched().filter(|_| same_level).unwrap_or_else(|| {
+            self.groups.clear();
+            world.actors().map(|live| live.id.slot).chain(self.states.0.keys().copied()).collect()
+        });
+        slots.extend(self.states.0.keys().filter(|slot| *slot % REFRESH_PERIOD == sequence % REFRESH_PERIOD));
+        let mut roots = BTreeSet::new();
+        for slot in slots {
+            self.states.invalidate(&world, slot);
+            self.groups.remove(&slot);
+            roots.extend(world.at(slot).map(|live| world.root(live.id)));
+        }
+        for root in roots.into_iter().filter_map(|id| world.get(id)) {
+            if !(sim.concerns_nobody(root) && root.children.is_empty()) {
+                self.groups.insert(root.id.slot, self.group(sim, &world, root));
+            }
+        }
+    }
+
+    fn group(&self, sim: &Sim, world: &World, root: &Live) -> ActorGroup {
+        let (mut members, mut next) = (vec![(root, true)], 0);
+        while let Some(&(member, is_sent)) = members.get(next) {
+            let children = member.children.iter().filter_map(|id| world.get(*id));
+            members.extend(children.map(|child| (child, is_sent && child.actor.visible)));
+            next += 1;
+        }
+        let is_player = world.players().contains(&root.id);
+        let looks = || members.iter().filter(|(_, is_sent)| *is_sent).map(|(live, _)| &live.form.look);
+        let has_body = root.actor.walker.is_some() || root.form.motion.is_some() || looks().any(Look::shows);
+        let is_everywhere = is_brush(root) || looks().any(is_ambient) || sim.concerns_everyone(root);
+        let place = (is_player || has_body && !is_everywhere).then(|| {
+            let bounds = world.bounds(root).expanded(Vec3::splat(looks().map(reach).fold(0.0, f32::max)));
+            let noise_ends = root.actor.last_noise().map_or(0, |tick| tick + AUDIBLE_TICKS);
+            Place {
+                position: root.actor.position,
+                clusters: visibility::clusters(self.pvs_level.as_deref(), bounds),
+                audible_until: if looks().any(|look| look.audio.is_some()) { u64::MAX } else { noise_ends },
+                is_static: root.actor.is_placed() && root.actor.walker.is_none(),
+            }
+        });
+        let actors = members.iter().map(|(live, is_sent)| (live.id, *is_sent)).collect();
+        ActorGroup { id: root.id, actors, place, is_player, owner: root.actor.owner.map(|owner| world.root(owner)) }
+    }
+
+    /// What the viewer should know, each with its distance if it may wait for a later snapshot.
+    pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Vec<(Arc<ActorState>, Option<f32>)> {
+        let (world, mut selected) = (sim.world(), Vec::new());
+        let own = viewer.player.map(|player| world.root(player));
+        for ActorGroup { id, actors, place, is_player, owner } in self.groups.values() {
+            let mut state = |id, detail| self.states.state(sim, &world, id, detail);
+            let sent = actors.iter().filter(|(_, is_sent)| *is_sent).map(|(id, _)| *id);
+            let is_noticed =
+                |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
+            if Some(*id) == own {
+                selected.extend(actors.iter().filter_map(|(id, _)| Some((state(*id, Detail::Whole)?, None))));
+            } else if place.as_ref().is_none_or(is_noticed) || own.is_some() && *owner == own {
+                let distance = place.as_ref().map_or(0.0, |place| viewer.distance(place.position));
+                let distance = Some(distance).filter(|_| !is_player);
+                selected.extend(sent.filter_map(|id| Some((state(id, Detail::Outward)?, distance))));
+            } else if *is_player {
+                selected.extend(state(*id, Detail::Veiled).map(|state| (state, None)));
+            } else if let Some(place) = place.as_ref().filter(|place| place.is_static) {
+                // It stays as it was last seen, so that it need not be sent whole each time a corner is turned.
+                for now in sent.filter_map(|id| state(id, Detail::Outward)) {
+                    let remembered = known.states.get(&now.id.slot).filter(|then| !now.has_moved_from(then));
+                    selected.push((remembered.cloned().unwrap_or(now), Some(viewer.distance(place.position))));
+                }
+            }
+        }
+        selected
+    }
+}
