@@ -26,9 +26,12 @@ pub fn from_server(bytes: &[u8]) {
     // The age of its baseline, and that it is not compressed.
     let as_is = |age, bytes: &[u8]| [&[age, 0], bytes].concat();
     let mut decoder = SnapshotDecoder::new(1, Vec::new());
-    let baseline = decoder.read(1, &as_is(0, &encode(&snapshot(None))));
+    let baseline = decoder.read(1, &as_is(0, &encode(&snapshot(0))));
     assert!(matches!(baseline, Ok(Some(_))));
-    let pieced = decoder.assemble(bytes);
+    let pieced = match fragments::Assembler::default().add(bytes) {
+        Some(ServerMessage::Snapshot { sequence, packed, .. }) => Some((sequence, packed)),
+        _ => None,
+    };
     for (sequence, packed) in [(2, as_is(1, bytes)), (3, bytes.to_vec())].into_iter().chain(pieced) {
         let Ok(Some(received)) = decoder.read(sequence, &packed) else { continue };
         received.frame.states.values().for_each(|state| _ = state.portrait().is_sound());
@@ -42,14 +45,14 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let commands =
         (0..9u8).map(|turn| UserCmd::new(Input { yaw: turn.into(), forward: 1.0, ..Input::default() }, 12.5));
     let commands = CommandPacket { epoch: 1, acks: Acks::default(), newest: 40, commands: commands.collect() };
-    let packed = snapshot(None).pack(&mut Compressor::default(), &[], &Frame::default(), &mut Frame::default());
+    let packed = snapshot(0).pack(&mut Compressor::default(), &[], &Frame::default(), &mut Frame::default());
     let mut seeds = vec![
         commands.encode(),
         encode(&Version::own()),
         encode(&ClientMessage::Hello { name: "Player".into(), share: Some(vec![b'A'; 33]) }),
         encode(&ClientMessage::Orders(vec![("say".into(), table())])),
         encode(&ServerMessage::Snapshot { epoch: 1, sequence: 2, packed: packed.clone() }),
-        encode(&snapshot(Some(1))),
+        encode(&snapshot(1)),
     ];
     seeds.extend(fragments::split(1, 2, &packed).into_iter().flatten());
     seeds
@@ -59,7 +62,7 @@ fn table() -> Data {
     Data::Table(vec![(Data::Text("health".into()), Data::Number(100.0)), (Data::Number(1.0), Data::Table(Vec::new()))])
 }
 
-fn snapshot(baseline_age: Option<u32>) -> Snapshot {
+fn snapshot(baseline_age: u32) -> Snapshot {
     let id = ActorId { slot: 3, generation: 1 };
     // An actor with nothing set but one behaviour's state.
     let state = [encode(&("base.Health", table())), vec![0; 3]].concat();

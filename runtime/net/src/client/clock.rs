@@ -47,7 +47,7 @@ impl Clocks {
         (at - self.began).as_secs_f64() / TICK_SECONDS
     }
 
-    /// Until it came, the picture could not go past the `newest` before it. A long gap is an outage: no buffer covers it.
+    /// Until it came, the picture could not go past `newest`. A long gap is an outage, which no buffer covers.
     pub fn on_snapshot(&mut self, tick: u32, newest: Option<u32>, at: Instant) {
         let before = newest.unwrap_or(tick.saturating_sub(2 * SNAPSHOT_TICKS));
         if before < tick || self.delay.samples.is_empty() {

@@ -3,14 +3,14 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
-use bytes::Bytes;
-
 use crate::limits;
 use crate::password::{Exchange, SharedKey, Side};
 use crate::transport::{Channel, CloseReason, Conditions, Peer, Transport, TransportEvent};
+use crate::wire::fragments::Assembler;
 use crate::wire::messages::{BAD_SERVER_DATA, ClientMessage, ServerMessage, Version};
 use crate::wire::{decode, encode};
 
+const NO_ANSWER: &str = "nothing answered; is the server running, and is its UDP port open?";
 const UNPROVEN: &str = "the server did not prove that it knows the password, so it may not be the one that you mean";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -43,12 +43,6 @@ enum Handshake {
     Refusing,
 }
 
-pub enum Incoming {
-    /// With when it came.
-    Datagram(Bytes, Instant),
-    Message(ServerMessage),
-}
-
 pub struct ServerConnection {
     pub joining: Joining,
     /// Present once the server has answered.
@@ -56,35 +50,43 @@ pub struct ServerConnection {
     /// When it began to connect, and then when it began the handshake.
     pub since: Instant,
     handshake: Handshake,
+    assembler: Assembler,
     pub transport: Transport,
 }
 
 impl ServerConnection {
     pub fn new(joining: Joining, transport: Transport, now: Instant) -> Self {
-        Self { joining, peer: None, since: now, handshake: Handshake::Refusing, transport }
+        Self {
+            joining,
+            peer: None,
+            since: now,
+            handshake: Handshake::Refusing,
+            assembler: Assembler::default(),
+            transport,
+        }
     }
 
     pub fn send(&self, message: ClientMessage) {
         self.peer.iter().for_each(|peer| message.send(peer));
     }
 
-    /// An error is the reason that the connection is over.
-    pub fn receive(&mut self, now: Instant) -> Result<Option<Incoming>, String> {
+    /// The next message, and when it came. An error is the reason that the connection is over.
+    pub fn receive(&mut self, now: Instant) -> Result<Option<(ServerMessage, Instant)>, String> {
         while let Some(event) = self.transport.receive() {
+            let is_trusted = matches!(self.handshake, Handshake::Done);
             match event {
                 TransportEvent::Opened(peer) => self.start_handshake(peer, now),
-                TransportEvent::Datagram { bytes, at, .. } => return Ok(Some(Incoming::Datagram(bytes, at))),
+                TransportEvent::Datagram { bytes, at, .. } => match self.assembler.add(&bytes) {
+                    Some(snapshot) if is_trusted => return Ok(Some((snapshot, at))),
+                    _ => {}
+                },
                 TransportEvent::Message { bytes, .. } => match decode(&bytes).ok_or(BAD_SERVER_DATA)? {
-                    message if matches!(self.handshake, Handshake::Done) => {
-                        return Ok(Some(Incoming::Message(message)));
-                    }
+                    message if is_trusted => return Ok(Some((message, now))),
                     message => self.handshake = self.continue_handshake(message).ok_or(UNPROVEN)?,
                 },
                 TransportEvent::Closed { why: CloseReason::Reason(reason), .. } => return Err(reason),
-                TransportEvent::Closed { .. } if self.peer.is_some() => Err("the server stopped answering")?,
-                TransportEvent::Closed { .. } => {
-                    Err("nothing answered; is the server running, and is its UDP port open?")?
-                }
+                TransportEvent::Closed { .. } if self.peer.is_none() => return Err(NO_ANSWER.into()),
+                TransportEvent::Closed { .. } => return Err("the server stopped answering".into()),
             }
         }
         Ok(None)

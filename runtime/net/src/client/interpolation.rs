@@ -15,7 +15,6 @@ const WORLDS_KEPT: usize = 128;
 const MAX_EXTRAPOLATION: u32 = 40;
 
 /// The newest that was known of each actor at one tick.
-#[derive(Default)]
 pub struct WorldState {
     pub tick: u32,
     /// By slot, with the tick that each is from.
@@ -30,8 +29,8 @@ impl WorldState {
     }
 
     fn whereabouts(&self, (state, then): &(Arc<ActorState>, u32)) -> Whereabouts {
-        let (known, seconds) =
-            (state.whereabouts(), (self.tick - then).min(MAX_EXTRAPOLATION) as f32 * TICK_SECONDS as f32);
+        let known = state.whereabouts();
+        let seconds = (self.tick - then).min(MAX_EXTRAPOLATION) as f32 * TICK_SECONDS as f32;
         Whereabouts { position: known.position + known.velocity * seconds, ..known }
     }
 }
@@ -90,8 +89,7 @@ impl ReplicaSync {
         };
         let wanted: BTreeMap<_, _> = part(others, false).into_iter().chain(part(own, true)).collect();
         let is_in_place = |slot, new: &ActorState| {
-            let kind = |state: &ActorState| (state.id, state.detail, state.teleports());
-            let is_same = self.states.get(slot).is_some_and(|old| kind(old) == kind(new) && old.parts == new.parts);
+            let is_same = self.states.get(slot).is_some_and(|old| new.continues(old) && old.parts == new.parts);
             is_same && !(is_own_new && new.detail == Detail::Whole)
         };
         let changed: Vec<_> =
@@ -108,16 +106,12 @@ impl ReplicaSync {
     pub fn interpolate(&self, sim: &mut Sim, earlier: &WorldState, later: Option<&WorldState>, time: f64, all: bool) {
         let is_shown = |state: &ActorState| state.detail == Detail::Outward || all && state.detail == Detail::Whole;
         for (slot, entry @ (state, _)) in earlier.states.iter().filter(|(_, (state, _))| is_shown(state)) {
-            let Some((now, is_walker)) =
-                sim.world().get(state.id).map(|it| (Whereabouts::of(&it.actor), it.actor.walker.is_some()))
-            else {
-                continue;
-            };
+            let actor = sim.world().get(state.id).map(|it| (Whereabouts::of(&it.actor), it.actor.walker.is_some()));
+            let Some((now, is_walker)) = actor else { continue };
             let mut wanted = earlier.whereabouts(entry);
-            let goes_on = |(next, _): &&(Arc<ActorState>, _)| {
-                (next.id, next.detail, next.teleports()) == (state.id, state.detail, state.teleports())
-            };
-            if let Some((later, next)) = later.zip(later.and_then(|later| later.states.get(slot).filter(goes_on))) {
+            if let Some(later) = later
+                && let Some(next) = later.states.get(slot).filter(|(next, _)| next.continues(state))
+            {
                 let share = (time - f64::from(earlier.tick)) / f64::from(later.tick - earlier.tick);
                 wanted = lerp(wanted, later.whereabouts(next), share.clamp(0.0, 1.0) as f32, is_walker);
             }

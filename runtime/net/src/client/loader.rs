@@ -163,7 +163,7 @@ impl Worker {
     fn load<T>(&mut self, info: ServerInfo, peer: &Peer, prepare: fn(&Built) -> T) -> Result<Loaded<T>, Failure> {
         let ServerInfo { epoch, settings, mods, level, content, .. } = info;
         self.fetched = 0;
-        let mods = self.gather(mods, peer)?;
+        let mods = self.fetch_mods(mods, peer)?;
         let unusable = |problem| format!("the server's mods do not load here: {problem}");
         let library = Arc::new(self.latest.with_received(mods, self.joining.is_host).map_err(unusable)?);
         self.latest = library.clone();
@@ -186,20 +186,19 @@ impl Worker {
     }
 
     /// Gets every file of these mods into the cache.
-    fn gather(&mut self, mods: Vec<(String, Blob)>, peer: &Peer) -> Result<Vec<ReceivedMod>, Failure> {
+    fn fetch_mods(&mut self, mods: Vec<(String, Blob)>, peer: &Peer) -> Result<Vec<ReceivedMod>, Failure> {
         if mods.len() > limits::MODS || mods.iter().any(|(_, listing)| listing.size > limits::LISTING_BYTES) {
             return Err("the server's list of mods and files is too large".into());
         }
         self.names =
             mods.iter().map(|(id, it)| (it.hash, format!("the list of the files of `{id:.80}`").into())).collect();
         let mut needed: Vec<_> = mods.iter().map(|(_, listing)| *listing).collect();
-        self.obtain(&needed, peer)?;
+        self.fetch_files(&needed, peer)?;
         self.fetched = 0;
         let mut received = Vec::new();
         for (id, listing) in mods {
-            let listing =
-                std::fs::read(self.cache.path(listing.hash)).ok().and_then(|bytes| decode::<FileList>(&bytes));
-            let listing = listing.ok_or(BAD_SERVER_DATA)?;
+            let bytes = std::fs::read(self.cache.path(listing.hash)).ok();
+            let listing: FileList = bytes.and_then(|bytes| decode(&bytes)).ok_or(BAD_SERVER_DATA)?;
             check_listing(&id, &listing, needed.len())?;
             needed.extend(listing.iter().map(|(_, blob)| *blob));
             self.names
@@ -210,13 +209,13 @@ impl Worker {
             };
             received.push(ReceivedMod { id, files: listing.into_iter().map(file).collect() });
         }
-        self.obtain(&needed, peer)?;
+        self.fetch_files(&needed, peer)?;
         // Copies of this side's own files fill it too. One that cannot be trimmed just now still works.
         let _ = self.cache.trim(&needed, limits::CACHE_BYTES);
         Ok(received)
     }
 
-    fn obtain(&mut self, blobs: &[Blob], peer: &Peer) -> Result<(), Failure> {
+    fn fetch_files(&mut self, blobs: &[Blob], peer: &Peer) -> Result<(), Failure> {
         self.report(Progress::Loading, None);
         let mut missing: FxHashSet<_> = blobs.iter().copied().filter(|blob| !self.cache.has(*blob)).collect();
         let sizes: FxHashSet<_> = missing.iter().map(|blob| blob.size).collect();
@@ -302,13 +301,12 @@ fn check_level(library: &Library, level: &LevelFile, lacking: &[String]) -> Resu
     let places: Vec<_> = archive.iter().chain(lacking).take(4).map(|name| format!("`{name:.80}`")).collect();
     let source = if places.is_empty() { String::new() } else { format!(" from {}", places.join(" in ")) };
     let advice = "Content is never downloaded: install the same, and name its folder with --content";
-    match library.files.find(AssetKind::Model, path).and_then(|file| file.read().ok()) {
-        None => Err(format!("the server plays {path:.200}{source}, which is not here. {advice}")),
-        Some(bytes) if Hash::of(&bytes) != *hash => {
-            Err(format!("the server plays {path:.200}{source}, and the one here is different. {advice}"))
-        }
-        Some(_) => library.files.map(path).map(drop).map_err(|problem| problem.to_string()),
-    }
+    let fault = match library.files.find(AssetKind::Model, path).and_then(|file| file.read().ok()) {
+        None => "which is not here",
+        Some(bytes) if Hash::of(&bytes) != *hash => "and the one here is different",
+        Some(_) => return library.files.map(path).map(drop).map_err(|problem| problem.to_string()),
+    };
+    Err(format!("the server plays {path:.200}{source}, {fault}. {advice}"))
 }
 
 #[cfg(test)]

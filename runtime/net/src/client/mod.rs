@@ -21,7 +21,7 @@ use brushfire_content::{Library, printable};
 use brushfire_sim::{ActorId, Built, Data, Input, Sim};
 
 pub use self::connection::Joining;
-use self::connection::{Incoming, ServerConnection};
+use self::connection::ServerConnection;
 pub use self::loader::Loaded;
 pub(crate) use self::loader::Loader;
 use self::orders::OrderQueue;
@@ -97,37 +97,34 @@ impl<T: Send + 'static> Client<T> {
     }
 
     fn receive(&mut self, now: Instant) -> Result<Option<ClientEvent<T>>, String> {
-        while let Some(incoming) = self.connection.receive(now)? {
-            self.handle(incoming, now).ok_or(BAD_SERVER_DATA)?;
+        while let Some((message, at)) = self.connection.receive(now)? {
+            self.handle(message, at, now)?;
         }
         let loaded = self.loader.poll(now)?.filter(|it| self.info.as_ref().is_some_and(|info| info.epoch == it.epoch));
         self.check_timeouts(now)?;
         Ok(loaded.map(|it| ClientEvent::Loaded(Box::new(Loaded { is_new_match: self.remote.is_none(), ..it }))))
     }
 
-    /// None if it is malformed.
-    fn handle(&mut self, incoming: Incoming, now: Instant) -> Option<()> {
-        match incoming {
-            Incoming::Datagram(bytes, at) => {
-                let Some(remote) = &mut self.remote else { return Some(()) };
-                let Some((sequence, packed)) = remote.decoder.assemble(&bytes) else { return Some(()) };
-                remote.add_snapshot(sequence, &packed, at, now, &mut self.stats)?;
-            }
-            Incoming::Message(ServerMessage::Snapshot { epoch, sequence, packed }) => {
-                if let Some(remote) = self.remote.as_mut().filter(|remote| remote.decoder.epoch == epoch) {
-                    remote.add_snapshot(sequence, &packed, now, now, &mut self.stats)?;
+    fn handle(&mut self, message: ServerMessage, at: Instant, now: Instant) -> Result<(), &'static str> {
+        match message {
+            ServerMessage::Snapshot { epoch, sequence, packed } => {
+                if let Some(remote) = self.remote.as_mut().filter(|remote| remote.decoder.epoch == epoch)
+                    && let Some(decoded) = remote.decoder.read(sequence, &packed)?
+                {
+                    self.stats.count_snapshot(sequence, packed.len());
+                    remote.add_snapshot(decoded, at, now);
                 }
             }
-            Incoming::Message(ServerMessage::Info(info)) => {
+            ServerMessage::Info(info) => {
                 self.remote.take_if(|remote| remote.decoder.epoch != info.epoch);
                 self.info = Some(*info);
                 self.rebuild();
             }
-            Incoming::Message(ServerMessage::Chunk { of, packed }) => self.loader.add_chunk(of, Some(packed)),
-            Incoming::Message(ServerMessage::Withdrawn(of)) => self.loader.add_chunk(of, None),
-            Incoming::Message(ServerMessage::Share(_) | ServerMessage::Confirmation(_)) => return None,
+            ServerMessage::Chunk { of, packed } => self.loader.add_chunk(of, Some(packed)),
+            ServerMessage::Withdrawn(of) => self.loader.add_chunk(of, None),
+            ServerMessage::Share(_) | ServerMessage::Confirmation(_) => return Err(BAD_SERVER_DATA),
         }
-        Some(())
+        Ok(())
     }
 
     /// The transport notices a server that has gone. This is for one that stays connected, and does not do its part.

@@ -7,7 +7,7 @@ use glam::Vec3;
 
 use super::predicted_events::PredictedEvents;
 use crate::limits::LEAD_TICKS;
-use crate::wire::commands::UserCmd;
+use crate::wire::commands::{Acks, CommandPacket, UserCmd};
 
 const COMMANDS_KEPT: usize = 2 * LEAD_TICKS as usize;
 /// Ticks in which most of a correction is made up.
@@ -45,10 +45,10 @@ impl CommandHistory {
         self.commands.iter().nth_back(self.newest.checked_sub(tick)? as usize)
     }
 
-    /// Newest first.
-    pub fn unacknowledged(&self) -> Vec<UserCmd> {
-        let count = self.newest.saturating_sub(self.acknowledged) as usize;
-        self.commands.iter().rev().take(count).map(|(command, _)| *command).collect()
+    /// With every command that the server has not acknowledged.
+    pub fn packet(&self, epoch: u32, acks: Acks) -> CommandPacket {
+        let commands = self.commands.iter().rev().take(self.newest.saturating_sub(self.acknowledged) as usize);
+        CommandPacket { epoch, acks, newest: self.newest, commands: commands.map(|(command, _)| *command).collect() }
     }
 }
 
@@ -74,6 +74,7 @@ impl PlayerPosition {
 
 #[derive(Default)]
 pub struct Predictor {
+    pub history: CommandHistory,
     pub events: PredictedEvents,
     /// As of the last frame.
     pub is_active: bool,
@@ -84,19 +85,12 @@ pub struct Predictor {
 
 impl Predictor {
     /// Runs the commands since the snapshot that the replica has just been put back to. Returns how wrong it had been.
-    pub fn replay(
-        &mut self,
-        sim: &mut Sim,
-        player: ActorId,
-        from: u32,
-        history: &CommandHistory,
-        was: Option<PlayerPosition>,
-    ) -> f32 {
+    pub fn replay(&mut self, sim: &mut Sim, player: ActorId, from: u32, was: Option<PlayerPosition>) -> f32 {
         self.events.rewind(from);
         sim.set_tick(from);
-        for tick in from + 1..=history.newest {
+        for tick in from + 1..=self.history.newest {
             let held = sim.world().get(player).and_then(|live| Some(live.actor.pilot.as_ref()?.input));
-            sim.step_player(player, history.get(tick).map(|(command, _)| command.input()).or(held).unwrap_or_default());
+            sim.step_player(player, self.history.get(tick).map(|it| it.0.input()).or(held).unwrap_or_default());
             for cause in sim.take_events_with_causes().into_iter().filter_map(|(_, cause)| cause) {
                 self.events.match_replayed(tick, cause);
             }

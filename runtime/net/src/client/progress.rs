@@ -13,7 +13,7 @@ pub enum Progress {
     Downloading { done: u64, total: u64 },
     /// This side is building the mods and the map.
     Loading,
-    /// The server is connected, and for so long has not sent what is due: its greeting, or a snapshot.
+    /// The server is connected, and for so long has not sent what is due: its half of the handshake, or a snapshot.
     Waiting(Duration),
 }
 

@@ -9,11 +9,11 @@ use glam::Vec3;
 use super::clock::Clocks;
 use super::decoder::{Decoded, SnapshotDecoder};
 use super::interpolation::{JitterBuffer, ReplicaSync, WorldState};
-use super::prediction::{CommandHistory, PlayerPosition, Predictor, platform};
+use super::prediction::{PlayerPosition, Predictor, platform};
 use super::stats::NetStats;
 use crate::limits;
 use crate::transport::Peer;
-use crate::wire::commands::{CommandPacket, UserCmd};
+use crate::wire::commands::UserCmd;
 
 /// Between two packets of commands, and between two that only acknowledge.
 const COMMAND_INTERVAL: Duration = Duration::from_millis(14);
@@ -41,7 +41,6 @@ pub struct RemoteMatch {
     clocks: Clocks,
     buffer: JitterBuffer,
     replica: ReplicaSync,
-    history: CommandHistory,
     predictor: Predictor,
     /// By tick and number, until the others have been shown at that tick.
     scheduled: BTreeMap<(u32, u32), Event>,
@@ -50,8 +49,8 @@ pub struct RemoteMatch {
 impl RemoteMatch {
     pub fn new(epoch: u32, dictionary: Vec<u8>, now: Instant) -> Self {
         let (decoder, clocks) = (SnapshotDecoder::new(epoch, dictionary), Clocks::new(now));
-        let (buffer, replica, history, predictor, scheduled) = Default::default();
-        Self { decoder, last_snapshot: now, last_sent: now, clocks, buffer, replica, history, predictor, scheduled }
+        let (buffer, replica, predictor, scheduled) = Default::default();
+        Self { decoder, last_snapshot: now, last_sent: now, clocks, buffer, replica, predictor, scheduled }
     }
 
     pub fn has_world(&self) -> bool {
@@ -63,26 +62,16 @@ impl RemoteMatch {
         self.replica = ReplicaSync::default();
     }
 
-    /// It arrived `at`. None if it is damaged.
-    pub fn add_snapshot(
-        &mut self,
-        sequence: u32,
-        packed: &[u8],
-        at: Instant,
-        now: Instant,
-        stats: &mut NetStats,
-    ) -> Option<()> {
-        let Some(Decoded { tick, frame, snapshot, events }) = self.decoder.read(sequence, packed).ok()? else {
-            return Some(());
-        };
+    /// It arrived `at`, which may be a while before `now`.
+    pub fn add_snapshot(&mut self, Decoded { tick, frame, snapshot, events }: Decoded, at: Instant, now: Instant) {
         self.last_snapshot = now;
-        stats.count_snapshot(sequence, packed.len());
         self.clocks.on_snapshot(tick, self.buffer.newest().map(|newest| newest.tick), at);
-        if let Some(((_, lead), margin)) = snapshot.margin.and_then(|it| Some((self.history.get(it.0)?, it.1))) {
+        let history = &mut self.predictor.history;
+        history.acknowledged = history.acknowledged.max(snapshot.last_command);
+        if let Some(((_, lead), margin)) = snapshot.margin.and_then(|it| Some((history.get(it.0)?, it.1))) {
             // The lead under which that command would have come just in time.
             self.clocks.lead.add(lead - f64::from(margin));
         }
-        self.history.acknowledged = self.history.acknowledged.max(snapshot.last_command);
         self.buffer.add(tick, frame, snapshot.deferred_slots());
         for it in events {
             if !it.signature.is_some_and(|signature| self.predictor.events.confirm(it.tick, signature)) {
@@ -92,7 +81,6 @@ impl RemoteMatch {
                 self.scheduled.pop_first();
             }
         }
-        Some(())
     }
 
     /// Acknowledges snapshots while no frames are being run.
@@ -102,8 +90,7 @@ impl RemoteMatch {
 
     fn send_every(&mut self, interval: Duration, peer: &Peer, now: Instant) {
         if now - self.last_sent >= interval {
-            let (epoch, acks, newest) = (self.decoder.epoch, self.decoder.acks, self.history.newest);
-            peer.send_datagram(CommandPacket { epoch, acks, newest, commands: self.history.unacknowledged() }.encode());
+            peer.send_datagram(self.predictor.history.packet(self.decoder.epoch, self.decoder.acks).encode());
             self.last_sent = now;
         }
     }
@@ -127,8 +114,8 @@ impl RemoteMatch {
         }
         let due = self.clocks.ahead as u32;
         let skipped_to = due.saturating_sub(MAX_FRAME_TICKS).max(newest.tick);
-        let was = PlayerPosition::of(sim, predicted).filter(|_| skipped_to <= self.history.newest);
-        self.history.repeat_until(skipped_to, lead);
+        let was = PlayerPosition::of(sim, predicted).filter(|_| skipped_to <= self.predictor.history.newest);
+        self.predictor.history.repeat_until(skipped_to, lead);
         if self.replica.ticks.is_none_or(|(own, _)| predicted.is_some() && own != newest.tick) {
             self.show_others(sim, own)?;
             if let Some(player) = predicted {
@@ -138,14 +125,14 @@ impl RemoteMatch {
                 {
                     sim.carry(player, then.whereabouts(), drawn);
                 }
-                stats.count_correction(self.predictor.replay(sim, player, newest.tick, &self.history, was));
+                stats.count_correction(self.predictor.replay(sim, player, newest.tick, was));
             }
         }
 
         let mut events = Vec::new();
-        for tick in self.history.newest + 1..=due {
+        for tick in self.predictor.history.newest + 1..=due {
             let command = UserCmd::new(input(sim, newest.player), f64::from(tick) - self.clocks.behind);
-            self.history.push(command, lead);
+            self.predictor.history.push(command, lead);
             predicted.into_iter().for_each(|player| self.predictor.step(sim, player, tick, command, &mut events));
         }
         self.send_every(COMMAND_INTERVAL, peer, now);

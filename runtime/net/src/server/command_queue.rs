@@ -54,7 +54,7 @@ impl CommandQueue {
         (input, seen)
     }
 
-    /// The newest tick that has a command, and the least slack since the last call.
+    /// The newest tick that has a command, and the least margin since the last call.
     pub fn take_ack(&mut self) -> (u32, Option<CommandMargin>) {
         (self.last_command, self.margin.take())
     }

@@ -7,7 +7,6 @@ mod file_sender;
 mod file_server;
 mod file_store;
 mod relevance;
-mod replicator;
 mod slot;
 mod snapshots;
 mod visibility;
@@ -21,10 +20,11 @@ use brushfire_content::{Diagnostic, printable};
 use brushfire_sim::{ActorId, Cause, Event, Sim, TICK_SECONDS};
 
 use self::auth::Authenticator;
+use self::events::TickEvent;
 use self::file_server::FileServer;
-use self::replicator::Replicator;
 use self::slot::ClientSlot;
-use crate::limits;
+use self::snapshots::SnapshotContext;
+use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::{CloseReason, DEFAULT_PORT, PeerId, Transport, TransportEvent};
 use crate::wire::messages::ServerInfo;
 
@@ -74,7 +74,7 @@ pub struct Server {
     clients: BTreeMap<PeerId, ClientSlot>,
     auth: Authenticator,
     pub(crate) files: FileServer,
-    replicator: Replicator,
+    snapshots: SnapshotContext,
     reports: Vec<Report>,
     transport: Transport,
 }
@@ -90,8 +90,8 @@ impl Server {
     pub(crate) fn new(mut transport: Transport, sim: &Sim, content: Vec<String>, hosting: Hosting) -> io::Result<Self> {
         transport.close_reason = "the server has stopped";
         let (info, files) = (ServerInfo { content, ..ServerInfo::default() }, FileServer::start()?);
-        let (clients, auth, replicator, reports) = Default::default();
-        let mut server = Self { hosting, info, clients, auth, files, replicator, reports, transport };
+        let (clients, auth, snapshots, reports) = Default::default();
+        let mut server = Self { hosting, info, clients, auth, files, snapshots, reports, transport };
         server.match_changed(sim);
         Ok(server)
     }
@@ -121,8 +121,8 @@ impl Server {
     pub fn match_changed(&mut self, sim: &Sim) {
         self.info.epoch += 1;
         self.info.settings = sim.world().settings().clone();
-        self.info.dictionary = replicator::dictionary(sim);
-        self.replicator.events.clear();
+        self.info.dictionary = snapshots::dictionary(sim);
+        self.snapshots.events.clear();
         self.clients.values_mut().for_each(ClientSlot::leave_match);
         self.program_changed(sim);
     }
@@ -148,7 +148,20 @@ impl Server {
     pub fn after_tick(&mut self, sim: &mut Sim, events: Vec<(Event, Option<Cause>)>, _now: Instant) {
         let history = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
         sim.remember(if self.clients.is_empty() { 0 } else { history as usize });
-        self.replicator.after_tick(sim, events, &self.info, &mut self.clients);
+        let tick = sim.world().tick() as u32;
+        self.snapshots.events.extend(events.into_iter().map(|(event, cause)| TickEvent::new(tick, event, cause)));
+        if !tick.is_multiple_of(SNAPSHOT_TICKS) {
+            return;
+        }
+        let is_watched = self.clients.values().any(|client| client.snapshots.is_some());
+        sim.set_audience(is_watched);
+        if is_watched {
+            self.snapshots.relevance.update(sim, tick / SNAPSHOT_TICKS);
+        }
+        for ClientSlot { peer, player, snapshots, commands, .. } in self.clients.values_mut() {
+            snapshots.iter_mut().for_each(|it| it.send(sim, peer, *player, commands, &self.info, &mut self.snapshots));
+        }
+        self.snapshots.events.clear();
     }
 
     /// Anything malformed ends its sender's connection, and the client is told why.

@@ -19,7 +19,10 @@ const REFRESH_PERIOD: u32 = 64;
 /// Ticks for which an actor that has made a sound counts as audible.
 const AUDIBLE_TICKS: u64 = 60;
 
-/// An actor that nothing carries, with all that it does.
+/// What a viewer should know, each with its distance if it may wait for a later snapshot.
+pub type Selection = Vec<(Arc<ActorState>, Option<f32>)>;
+
+/// An actor that nothing carries, and all that it carries.
 struct ActorGroup {
     id: ActorId,
     /// With whether each is sent to the other players.
@@ -137,8 +140,7 @@ impl Relevance {
         ActorGroup { id: root.id, actors, place, is_player, owner: root.actor.owner.map(|owner| world.root(owner)) }
     }
 
-    /// What the viewer should know, each with its distance if it may wait for a later snapshot.
-    pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Vec<(Arc<ActorState>, Option<f32>)> {
+    pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Selection {
         let (world, mut selected) = (sim.world(), Vec::new());
         let own = viewer.player.map(|player| world.root(player));
         for ActorGroup { id, actors, place, is_player, owner } in self.groups.values() {

@@ -75,21 +75,15 @@ impl ClientSlot {
         Ok(())
     }
 
-    /// For those that follow the handshake. `current` is the epoch of the match.
-    pub fn read_message(
-        &mut self,
-        sim: &mut Sim,
-        current: u32,
-        files: &FileServer,
-        bytes: &[u8],
-    ) -> Result<(), String> {
+    /// For those that follow the handshake. `ours` is the epoch of the match.
+    pub fn read_message(&mut self, sim: &mut Sim, ours: u32, files: &FileServer, bytes: &[u8]) -> Result<(), String> {
         let is_small = bytes.len() <= 2 * limits::ORDER_BYTES;
         match decode(bytes).ok_or(BAD_CLIENT_DATA)? {
             ClientMessage::Download(hashes) if hashes.len() <= limits::REQUESTED_FILES => {
                 files.send(&self.peer, hashes)
             }
             // It was on its way as the match changed.
-            ClientMessage::Watch { epoch, .. } | ClientMessage::Enter { epoch } if epoch != current => {}
+            ClientMessage::Watch { epoch, .. } | ClientMessage::Enter { epoch } if epoch != ours => {}
             ClientMessage::Watch { subscriptions, .. } => {
                 self.snapshots.get_or_insert_default().subscriptions = subscriptions.into_iter().collect();
                 sim.set_audience(true);

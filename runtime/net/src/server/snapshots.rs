@@ -1,31 +1,42 @@
 //! The snapshots of one client: what it has acknowledged, and what it has yet to get.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
+use brushfire_content::AssetKind;
 use brushfire_sim::{ActorId, Event, Sim};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::command_queue::CommandQueue;
 use super::events::TickEvent;
-use super::relevance::Relevance;
+use super::relevance::{Relevance, Selection};
 use super::visibility::Viewer;
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::Peer;
 use crate::wire::commands::Acks;
-use crate::wire::compression::Compressor;
-use crate::wire::fragments;
+use crate::wire::compression::{Compressor, DICTIONARY_BYTES};
 use crate::wire::messages::{ServerInfo, ServerMessage};
-use crate::wire::snapshot::{CommandMargin, Frame, Snapshot};
+use crate::wire::snapshot::{Frame, Snapshot};
+use crate::wire::{encode, fragments};
 
 /// Snapshots that may go unacknowledged before the client is taken to have lost track.
 const MAX_UNACKNOWLEDGED: usize = 60;
 /// Bytes before compression. Past them, further actors and events wait for the next snapshot.
 const ACTOR_BUDGET: usize = 3_000;
 const EVENT_BUDGET: usize = 2_000;
-/// For this many snapshots after a loss, each event goes in two running. It always goes again if it is not acknowledged.
+/// For this many snapshots after a loss, each event goes in two running. It always goes again if no ack comes.
 const REDUNDANCY_PERIOD: u32 = 100;
 /// Anything nearer than about this is equally urgent.
 const NEAR: f32 = 300.0;
+
+/// The work that is done once for the snapshots of all the clients.
+#[derive(Default)]
+pub struct SnapshotContext {
+    /// Since the last snapshot.
+    pub events: Vec<TickEvent>,
+    pub relevance: Relevance,
+    compressor: Compressor,
+}
 
 #[derive(Default)]
 pub struct SnapshotSender {
@@ -49,13 +60,6 @@ struct Sent {
     sequence: u32,
     frame: Arc<Frame>,
     events: Vec<u32>,
-}
-
-/// A snapshot that has yet to be compressed, and the frame that it makes of its baseline.
-pub struct Draft {
-    snapshot: Snapshot,
-    baseline: Arc<Frame>,
-    sent: Sent,
 }
 
 struct PendingEvent {
@@ -86,7 +90,7 @@ impl SnapshotSender {
         });
     }
 
-    pub fn queue_events<'a>(&mut self, events: impl Iterator<Item = &'a TickEvent>, player: Option<ActorId>) {
+    fn queue_events<'a>(&mut self, events: impl Iterator<Item = &'a TickEvent>, player: Option<ActorId>) {
         for it in events {
             if matches!(&it.event, Event::Emitted { name, .. } if !self.subscriptions.contains(&**name)) {
                 continue;
@@ -102,34 +106,59 @@ impl SnapshotSender {
         }
     }
 
-    pub fn is_ready(&self) -> bool {
-        self.streaming.is_none()
-    }
-
-    /// None if it is more than a client takes.
-    pub fn build(
+    /// Call at each tick that is a multiple of [`SNAPSHOT_TICKS`].
+    pub fn send(
         &mut self,
-        sequence: u32,
-        viewer: &Viewer,
-        relevance: &mut Relevance,
         sim: &Sim,
-        (last_command, margin): (u32, Option<CommandMargin>),
-    ) -> Option<Draft> {
+        peer: &Peer,
+        player: Option<ActorId>,
+        commands: &mut CommandQueue,
+        info: &ServerInfo,
+        context: &mut SnapshotContext,
+    ) {
+        let (epoch, sequence) = (info.epoch, sim.world().tick() as u32 / SNAPSHOT_TICKS);
+        let viewer = Viewer::new(&sim.world(), player, context.relevance.pvs_level.clone());
+        self.queue_events(context.events.iter().filter(|it| it.is_relevant(sim, &viewer)), player);
+        if self.streaming.is_some() {
+            return;
+        }
         self.unacknowledged.drain(..self.unacknowledged.len().saturating_sub(MAX_UNACKNOWLEDGED));
-        let is_lost =
-            |(baseline, _): &mut (u32, _)| self.unacknowledged.front().is_some_and(|it| it.sequence > *baseline);
-        self.baseline.take_if(|baseline| self.unacknowledged.len() == MAX_UNACKNOWLEDGED && is_lost(baseline));
-        let (baseline_age, baseline) = self.baseline.clone().map(|(then, frame)| (sequence - then, frame)).unzip();
-        let (mut snapshot, baseline) =
-            (Snapshot { baseline_age, last_command, margin, ..Snapshot::default() }, baseline.unwrap_or_default());
+        let oldest = self.unacknowledged.front().filter(|_| self.unacknowledged.len() == MAX_UNACKNOWLEDGED);
+        self.baseline.take_if(|(baseline, _)| oldest.is_some_and(|oldest| oldest.sequence > *baseline));
+        let (then, baseline) = self.baseline.clone().unwrap_or((sequence, Arc::default()));
+        let (last_command, margin) = commands.take_ack();
+        let mut snapshot = Snapshot { baseline_age: sequence - then, last_command, margin, ..Snapshot::default() };
 
         let mut frame = Frame { players: sim.world().players().to_vec(), player: viewer.player, ..Frame::default() };
-        if (&frame.players, frame.player) != (&baseline.players, baseline.player) {
+        let relevant = context.relevance.select(sim, &viewer, &baseline);
+        self.add_actors(sequence, relevant, &baseline, &mut frame, &mut snapshot);
+        let events = self.add_events(sequence, &mut snapshot);
+        if frame.memory_size() + snapshot.events.len() > limits::WORLD_BYTES {
+            return peer.close(format!(
+                "a player would be told over {} MiB of the world, which is the limit; \
+                a behaviour with much state can have sent_to = \"nobody\"",
+                limits::WORLD_BYTES >> 20
+            ));
+        }
+        let packed = snapshot.pack(&mut context.compressor, &info.dictionary, &baseline, &mut frame);
+        self.unacknowledged.push_back(Sent { sequence, frame: Arc::new(frame), events });
+        // One that stands alone goes on the stream, so that a client that has fallen silent is sent nothing more.
+        match fragments::split(epoch, sequence, &packed).filter(|_| self.baseline.is_some()) {
+            Some(datagrams) => datagrams.into_iter().for_each(|datagram| peer.send_datagram(datagram)),
+            None => {
+                ServerMessage::Snapshot { epoch, sequence, packed }.send(peer);
+                self.streaming = Some(sequence);
+            }
+        }
+    }
+
+    fn add_actors(&mut self, sequence: u32, all: Selection, old: &Frame, frame: &mut Frame, snapshot: &mut Snapshot) {
+        if (&frame.players, frame.player) != (&old.players, old.player) {
             snapshot.roster = Some((frame.players.clone(), frame.player));
         }
         let mut changed = Vec::new();
-        for (state, distance) in relevance.select(sim, viewer, &baseline) {
-            if baseline.states.get(&state.id.slot).is_some_and(|old| Arc::ptr_eq(old, &state) || *old == state) {
+        for (state, distance) in all {
+            if old.states.get(&state.id.slot).is_some_and(|it| Arc::ptr_eq(it, &state) || *it == state) {
                 frame.states.insert(state.id.slot, state);
             } else {
                 let waited = sequence - self.refreshed.get(&state.id.slot).unwrap_or(&0);
@@ -140,28 +169,24 @@ impl SnapshotSender {
         let mut deferred = Vec::new();
         for (priority, state) in changed {
             let slot = state.id.slot;
-            if priority.is_finite() && baseline_age.is_some() && snapshot.changes.len() > ACTOR_BUDGET {
-                frame.states.extend(baseline.states.get(&slot).map(|old| (slot, old.clone())));
+            if priority.is_finite() && self.baseline.is_some() && snapshot.changes.len() > ACTOR_BUDGET {
+                frame.states.extend(old.states.get(&slot).map(|it| (slot, it.clone())));
                 deferred.push(slot);
             } else {
-                snapshot.add_change(&baseline, &state);
+                snapshot.add_change(old, &state);
                 frame.states.insert(slot, state);
                 self.refreshed.insert(slot, sequence);
             }
         }
         snapshot.set_deferred(deferred);
-        snapshot.removed = baseline.states.keys().copied().filter(|slot| !frame.states.contains_key(slot)).collect();
-        let events = self.add_events(sequence, &mut snapshot);
-        let fits = frame.memory_size() + snapshot.events.len() <= limits::WORLD_BYTES;
-        fits.then(|| Draft { snapshot, baseline, sent: Sent { sequence, frame: Arc::new(frame), events } })
+        snapshot.removed = old.states.keys().copied().filter(|slot| !frame.states.contains_key(slot)).collect();
     }
 
     fn add_events(&mut self, sequence: u32, snapshot: &mut Snapshot) -> Vec<u32> {
         snapshot.first_event = self.pending.keys().next().copied().unwrap_or(self.next_event);
         let mut numbers = Vec::new();
         let eager_sends = if sequence < self.redundant_until { 2 } else { 1 };
-        let is_due =
-            |pending: &PendingEvent| pending.sends < eager_sends || sequence > pending.last_sent + self.round_trip + 1;
+        let is_due = |it: &PendingEvent| it.sends < eager_sends || sequence > it.last_sent + self.round_trip + 1;
         for (number, pending) in self.pending.iter_mut().filter(|(_, pending)| is_due(pending)) {
             if snapshot.events.len() > EVENT_BUDGET {
                 break;
@@ -172,19 +197,16 @@ impl SnapshotSender {
         }
         numbers
     }
+}
 
-    /// One that stands alone goes on the stream, so that a client that has fallen silent is sent nothing more.
-    pub fn send(&mut self, peer: &Peer, info: &ServerInfo, compressor: &mut Compressor, draft: Draft) {
-        let Draft { snapshot, baseline, mut sent } = draft;
-        let packed = snapshot.pack(compressor, &info.dictionary, &baseline, Arc::make_mut(&mut sent.frame));
-        let (epoch, sequence) = (info.epoch, sent.sequence);
-        self.unacknowledged.push_back(sent);
-        match fragments::split(epoch, sequence, &packed).filter(|_| self.baseline.is_some()) {
-            Some(datagrams) => datagrams.into_iter().for_each(|datagram| peer.send_datagram(datagram)),
-            None => {
-                ServerMessage::Snapshot { epoch, sequence, packed }.send(peer);
-                self.streaming = Some(sequence);
-            }
-        }
-    }
+/// The names that snapshots are likely to spell out, each as it would be written.
+pub fn dictionary(sim: &Sim) -> Vec<u8> {
+    let catalog = sim.catalog();
+    let sounds =
+        catalog.definitions.asset_uses().into_iter().filter(|it| it.kind == AssetKind::Sound).map(|it| it.path);
+    let behaviours = catalog.schemas.iter().map(|schema| schema.qualified_name());
+    let actors = catalog.definitions.actors().filter(|it| !it.is_abstract).map(|it| it.id.to_string());
+    let names: BTreeSet<_> = sounds.chain(behaviours).chain(actors).collect();
+    let mut dictionary: Vec<u8> = names.iter().flat_map(encode).collect();
+    dictionary.split_off(dictionary.len().saturating_sub(DICTIONARY_BYTES))
 }

@@ -54,7 +54,7 @@ fn what_is_behind_walls_is_not_sent_but_the_scores_are() {
             r#"other.position = world.find({{ with = "SpawnPoint" }})[{point}].position + vec(0, 0, 9)"#
         ));
         game.evaluate(r#"other.movement = "frozen" other:tally("turn", 1)"#);
-        game.until("the news", |game| {
+        game.until("the update", |game| {
             let world = game.clients[0].sim.as_ref().unwrap().world();
             world.get(other).is_some_and(|live| live.actor.tallies.get("turn") == Some(&(point as f64)))
         });
@@ -66,8 +66,8 @@ fn what_is_behind_walls_is_not_sent_but_the_scores_are() {
         hidden += usize::from(is_hidden);
     }
     assert!((1..all[1]).contains(&hidden), "{hidden} of {all:?}");
-    let told: Vec<usize> = game.clients[0].read(counts).split('\t').map(|count| count.parse().unwrap()).collect();
-    assert!(told[0] < all[0] && told[1] == all[1], "{told:?} of {all:?}");
+    let received: Vec<usize> = game.clients[0].read(counts).split('\t').map(|count| count.parse().unwrap()).collect();
+    assert!(received[0] < all[0] && received[1] == all[1], "{received:?} of {all:?}");
 }
 
 #[test]

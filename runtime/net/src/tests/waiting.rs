@@ -64,7 +64,7 @@ fn a_map_that_changed_with_no_reload_is_the_same_for_the_server_and_its_players(
 }
 
 #[test]
-fn a_server_that_never_answers_the_greeting_is_given_up() {
+fn a_server_that_never_answers_the_handshake_is_given_up() {
     let mut server = MockServer::with_client(None);
     server.receive();
     assert!(matches!(server.client.net.progress(server.network.now), Some(Progress::Waiting(_))));

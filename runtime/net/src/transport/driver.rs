@@ -4,7 +4,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use bytes::BytesMut;
@@ -34,26 +34,24 @@ pub struct Driver {
     pub line: DelayLine,
     handshakes: RateLimiter,
     next_id: PeerId,
-    commands: Sender<Command>,
+    pub commands: Sender<Command>,
+    /// Whoever runs the driver waits on it, and passes what comes to [`Self::handle`].
+    pub queue: Receiver<Command>,
     events: EventSender,
     /// Present once it has been told to stop.
     stops_by: Option<Instant>,
 }
 
 impl Driver {
-    pub fn new(
-        server: Option<(SocketAddr, Conditions)>,
-        commands: Sender<Command>,
-        events: EventSender,
-        now: Instant,
-    ) -> io::Result<Self> {
+    /// With no `server` to connect to, it is one.
+    pub fn new(server: Option<(SocketAddr, Conditions)>, events: EventSender, now: Instant) -> io::Result<Self> {
         let mut config = EndpointConfig::default();
         config.max_udp_payload_size(PACKET_BYTES as u16).map_err(io::Error::other)?;
         let serving = server.is_none().then(quic::server).transpose()?;
         let endpoint = Endpoint::new(Arc::new(config), serving.map(Arc::new), false, None);
         let handshakes = RateLimiter::per_second(limits::HANDSHAKES_PER_SECOND, now);
-        let (connections, line) = Default::default();
-        let mut driver = Self { endpoint, connections, line, handshakes, next_id: 0, commands, events, stops_by: None };
+        let ((connections, line, next_id, stops_by), (commands, queue)) = (Default::default(), channel());
+        let mut driver = Self { endpoint, connections, line, handshakes, next_id, commands, queue, events, stops_by };
         if let Some((server, conditions)) = server {
             driver.line.conditions = conditions;
             let connected = driver.endpoint.connect(now, quic::client()?, server, quic::SERVER_NAME);

@@ -60,24 +60,21 @@ impl Transport {
         Self::on_socket(UdpSocket::bind((own, 0))?, Some((server, conditions)))
     }
 
-    /// With no `server` to connect to, it is one. Nothing happens until the driver is given its commands and the time.
-    fn new(
-        address: SocketAddr,
-        server: Option<(SocketAddr, Conditions)>,
-        now: Instant,
-    ) -> io::Result<(Self, Driver, Receiver<Command>)> {
-        let ((commands, queue), (sender, events), backlog) = (channel(), channel(), Arc::<AtomicUsize>::default());
-        let driver = Driver::new(server, commands.clone(), EventSender { sender, backlog: backlog.clone() }, now)?;
-        Ok((Self { address, close_reason: "", commands, events, backlog, threads: Vec::new() }, driver, queue))
+    /// Nothing happens until the driver is run.
+    fn new(address: SocketAddr, server: Option<(SocketAddr, Conditions)>, now: Instant) -> io::Result<(Self, Driver)> {
+        let ((sender, events), backlog) = (channel(), Arc::<AtomicUsize>::default());
+        let driver = Driver::new(server, EventSender { sender, backlog: backlog.clone() }, now)?;
+        let commands = driver.commands.clone();
+        Ok((Self { address, close_reason: "", commands, events, backlog, threads: Vec::new() }, driver))
     }
 
     fn on_socket(socket: UdpSocket, server: Option<(SocketAddr, Conditions)>) -> io::Result<Self> {
         socket.set_read_timeout(Some(READ_TIMEOUT))?;
-        let (mut transport, driver, queue) = Self::new(socket.local_addr()?, server, Instant::now())?;
+        let (mut transport, driver) = Self::new(socket.local_addr()?, server, Instant::now())?;
         let socket = Arc::new(Socket { udp: socket, queued_packets: AtomicUsize::new(0) });
         let (reader, commands) = (Arc::downgrade(&socket), transport.commands.clone());
         let thread = |name: &str| std::thread::Builder::new().name(name.into());
-        transport.threads.push(thread("transport").spawn(move || drive(&socket, driver, &queue))?);
+        transport.threads.push(thread("transport").spawn(move || drive(&socket, driver))?);
         transport.threads.push(thread("socket").spawn(move || read(&reader, &commands))?);
         Ok(transport)
     }
@@ -103,11 +100,11 @@ struct Socket {
     queued_packets: AtomicUsize,
 }
 
-fn drive(socket: &Socket, mut driver: Driver, queue: &Receiver<Command>) {
+fn drive(socket: &Socket, mut driver: Driver) {
     // UDP promises nothing, and QUIC notices what does not arrive.
     while let Some(due) = driver.update(Instant::now(), |to, bytes| drop(socket.udp.send_to(&bytes, to))) {
-        let first = queue.recv_timeout(due.saturating_duration_since(Instant::now()));
-        for command in first.into_iter().chain(queue.try_iter().take(BATCH)) {
+        let first = driver.queue.recv_timeout(due.saturating_duration_since(Instant::now()));
+        for command in Vec::from_iter(first.into_iter().chain(driver.queue.try_iter().take(BATCH))) {
             socket.queued_packets.fetch_sub(matches!(command, Command::Receive(..)).into(), Relaxed);
             driver.handle(Instant::now(), command);
         }

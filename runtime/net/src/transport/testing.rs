@@ -1,7 +1,6 @@
 //! A network in memory, under a clock that tests move by hand.
 
 use std::net::SocketAddr;
-use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::driver::Driver;
@@ -17,7 +16,6 @@ pub struct Datagram {
 struct Host {
     address: SocketAddr,
     driver: Driver,
-    commands: Receiver<Command>,
 }
 
 pub struct Network {
@@ -52,8 +50,8 @@ impl Network {
 
     fn add(&mut self, server: Option<(SocketAddr, Conditions)>) -> Transport {
         let address = self.unused_address();
-        let (transport, driver, commands) = Transport::new(address, server, self.now).unwrap();
-        self.hosts.push(Host { address, driver, commands });
+        let (transport, driver) = Transport::new(address, server, self.now).unwrap();
+        self.hosts.push(Host { address, driver });
         transport
     }
 
@@ -75,8 +73,10 @@ impl Network {
         let now = self.now;
         loop {
             let mut sent = Vec::new();
-            self.hosts.retain_mut(|Host { address, driver, commands }| {
-                commands.try_iter().for_each(|command| driver.handle(now, command));
+            self.hosts.retain_mut(|Host { address, driver }| {
+                while let Ok(command) = driver.queue.try_recv() {
+                    driver.handle(now, command);
+                }
                 driver.update(now, |to, bytes| sent.push(Datagram { from: *address, to, bytes })).is_some()
             });
             sent.iter().for_each(|it| self.deliver(it.from, it.to, &it.bytes));

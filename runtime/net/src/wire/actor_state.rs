@@ -1,4 +1,4 @@
-//! An actor as it travels: its portrait with the whereabouts rounded, and its difference from an earlier one.
+//! An actor as it travels: its [`Portrait`] with the position rounded, and its difference from an earlier one.
 
 use std::sync::{Arc, LazyLock};
 
@@ -13,7 +13,7 @@ const VELOCITY: [usize; 3] = [3, 4, 7];
 const ANGLES: [usize; 3] = [5, 6, 8];
 const TELEPORTS: usize = 9;
 const FIELDS: usize = 10;
-/// Flags above those of the figures.
+/// Flags above those of the fields.
 const PARTS_DIFFER: u16 = 1 << FIELDS;
 const KIND_DIFFERS: u16 = PARTS_DIFFER << 1;
 /// Parts of one actor: far more than it can have behaviours.
@@ -61,20 +61,21 @@ impl ActorState {
         Whereabouts { position: vector(POSITION) / length, velocity: vector(VELOCITY), angles: vector(ANGLES) / turn }
     }
 
-    pub fn teleports(&self) -> u32 {
-        self.fields[TELEPORTS] as u32
+    /// Whether it is the same actor, in the same detail, and has not teleported.
+    pub fn continues(&self, earlier: &Self) -> bool {
+        (self.id, self.detail, self.fields[TELEPORTS]) == (earlier.id, earlier.detail, earlier.fields[TELEPORTS])
     }
 
     pub fn portrait(&self) -> Portrait {
-        let Self { id, detail, .. } = *self;
-        Portrait { id, detail, whereabouts: self.whereabouts(), teleports: self.teleports(), parts: self.parts.clone() }
+        let (id, detail, teleports) = (self.id, self.detail, self.fields[TELEPORTS] as u32);
+        Portrait { id, detail, whereabouts: self.whereabouts(), teleports, parts: self.parts.clone() }
     }
 
     pub fn has_moved_from(&self, earlier: &Self) -> bool {
         self.id != earlier.id || self.fields != earlier.fields
     }
 
-    /// Its figures after so many ticks in a straight line.
+    /// Its fields after so many ticks in a straight line.
     fn extrapolated(&self, ticks: u32) -> [i32; FIELDS] {
         let (mut fields, millis) = (self.fields, i64::from(ticks) * (TICK_MICROS / 1_000) as i64);
         for (position, velocity) in POSITION.into_iter().zip(VELOCITY) {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::messages::ServerMessage;
 use super::{encode, take};
 use crate::transport::DATAGRAM_BYTES;
 
@@ -20,19 +21,21 @@ pub fn split(epoch: u32, sequence: u32, packed: &[u8]) -> Option<Vec<Vec<u8>>> {
 
 #[derive(Default)]
 pub struct Assembler {
-    unfinished: BTreeMap<u32, Vec<Option<Vec<u8>>>>,
+    /// By epoch and sequence number.
+    unfinished: BTreeMap<(u32, u32), Vec<Option<Vec<u8>>>>,
 }
 
 impl Assembler {
-    /// The sequence number and bytes of the snapshot of this epoch that the datagram completes.
-    pub fn add(&mut self, epoch: u32, mut datagram: &[u8]) -> Option<(u32, Vec<u8>)> {
-        let (_, sequence, place) = take::<(u32, u32, u8)>(&mut datagram).filter(|header| header.0 == epoch)?;
+    /// The snapshot that the datagram completes, as it would have come on the stream.
+    pub fn add(&mut self, mut datagram: &[u8]) -> Option<ServerMessage> {
+        let (epoch, sequence, place) = take::<(u32, u32, u8)>(&mut datagram)?;
         if self.unfinished.len() > MAX_UNFINISHED {
             self.unfinished.pop_first();
         }
-        let pieces = self.unfinished.entry(sequence).or_insert_with(|| vec![None; usize::from(place >> 4)]);
+        let pieces = self.unfinished.entry((epoch, sequence)).or_insert_with(|| vec![None; usize::from(place >> 4)]);
         *pieces.get_mut(usize::from(place & 15))? = Some(datagram.to_vec());
         pieces.iter().all(Option::is_some).then_some(())?;
-        Some((sequence, self.unfinished.remove(&sequence)?.into_iter().flatten().flatten().collect()))
+        let packed = self.unfinished.remove(&(epoch, sequence))?.into_iter().flatten().flatten().collect();
+        Some(ServerMessage::Snapshot { epoch, sequence, packed })
     }
 }

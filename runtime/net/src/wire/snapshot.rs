@@ -44,9 +44,9 @@ pub type CommandMargin = (u32, i32);
 /// Its sequence number, which is its tick over [`SNAPSHOT_TICKS`], travels outside it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
-    /// How many snapshots ago its baseline was. With none it stands alone.
+    /// How many snapshots ago its baseline was. With zero it stands alone.
     #[serde(skip)]
-    pub baseline_age: Option<u32>,
+    pub baseline_age: u32,
     /// The tick of the newest command that the server has.
     pub last_command: u32,
     /// The least since the last snapshot.
@@ -74,12 +74,8 @@ pub struct NumberedEvent {
 }
 
 impl Snapshot {
-    fn ticks_since_baseline(&self) -> u32 {
-        self.baseline_age.unwrap_or(0).wrapping_mul(SNAPSHOT_TICKS)
-    }
-
     pub fn add_change(&mut self, baseline: &Frame, state: &ActorState) {
-        let (old, ticks) = (baseline.states.get(&state.id.slot), self.ticks_since_baseline());
+        let (old, ticks) = (baseline.states.get(&state.id.slot), self.baseline_age.wrapping_mul(SNAPSHOT_TICKS));
         put(&mut self.changes, &state.id.slot);
         state.write(old.map(|old| &**old), ticks, &mut self.changes);
     }
@@ -122,7 +118,7 @@ impl Snapshot {
         while !bytes.is_empty() {
             let slot = take(&mut bytes)?;
             let old = baseline.states.get(&slot).map(|old| &**old);
-            let state = ActorState::read(slot, old, self.ticks_since_baseline(), &mut bytes)?;
+            let state = ActorState::read(slot, old, self.baseline_age.wrapping_mul(SNAPSHOT_TICKS), &mut bytes)?;
             made = Some(made + state.memory_size()).filter(|made| *made <= WORLD_BYTES)?;
             frame.states.insert(slot, Arc::new(state));
         }
@@ -133,17 +129,11 @@ impl Snapshot {
     pub fn pack(&self, compressor: &mut Compressor, dictionary: &[u8], baseline: &Frame, frame: &mut Frame) -> Vec<u8> {
         let bytes = encode(self);
         frame.extend_history(baseline, &bytes);
-        [encode(&self.baseline_age.unwrap_or(0)), compressor.pack(&bytes, &[dictionary, &baseline.history].concat())]
-            .concat()
+        [encode(&self.baseline_age), compressor.pack(&bytes, &[dictionary, &baseline.history].concat())].concat()
     }
 
-    /// Which baseline [`Self::unpack`] needs.
-    pub fn baseline_age(mut packed: &[u8]) -> Option<u32> {
-        take(&mut packed).filter(|age| *age > 0)
-    }
-
-    pub fn unpack(mut packed: &[u8], dictionary: &[u8], baseline: &Frame) -> Option<(Self, Frame)> {
-        let baseline_age = Some(take(&mut packed)?).filter(|age| *age > 0);
+    /// `packed` is what follows the age of its baseline in the result of [`Self::pack`].
+    pub fn unpack(baseline_age: u32, packed: &[u8], dictionary: &[u8], baseline: &Frame) -> Option<(Self, Frame)> {
         let bytes = unpack(packed, &[dictionary, &baseline.history].concat(), WORLD_BYTES)?;
         let snapshot = Self { baseline_age, ..decode(&bytes)? };
         let mut frame = snapshot.apply_to(baseline)?;

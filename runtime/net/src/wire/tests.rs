@@ -10,7 +10,7 @@ use super::actor_state::ActorState;
 use super::commands::{Acks, CommandPacket, UserCmd};
 use super::compression::{Compressor, unpack};
 use super::fragments::{Assembler, split};
-use super::messages::ClientMessage;
+use super::messages::{ClientMessage, ServerMessage};
 use super::{decode, patch};
 use crate::fuzz;
 use crate::transport::DATAGRAM_BYTES;
@@ -98,8 +98,10 @@ fn a_straight_flight_costs_one_byte() {
 fn pieces_make_a_snapshot_in_any_order_and_only_for_their_epoch() {
     let packed: Vec<_> = (0..3_000).map(|at| at as u8).collect();
     let (pieces, mut assembler) = (split(2, 9, &packed).unwrap(), Assembler::default());
-    assert!(pieces.iter().all(|piece| piece.len() <= DATAGRAM_BYTES && assembler.add(1, piece).is_none()));
-    assert_eq!([2, 0, 2, 1].map(|index| assembler.add(2, &pieces[index])), [None, None, None, Some((9, packed))]);
+    assert!(pieces.iter().all(|piece| piece.len() <= DATAGRAM_BYTES));
+    assert_eq!(assembler.add(&split(1, 9, &packed).unwrap()[1]), None);
+    let whole = Some(ServerMessage::Snapshot { epoch: 2, sequence: 9, packed });
+    assert_eq!([2, 0, 2, 1].map(|index| assembler.add(&pieces[index])), [None, None, None, whole]);
     assert_eq!(split(2, 9, &[0; 9_000]), None);
 }
 
