@@ -57,6 +57,17 @@ pub struct Diagnostic {
     pub message: String,
     /// The offending line.
     pub excerpt: Option<String>,
+    #[serde(skip)]
+    pub cause: Option<Box<Cause>>,
+}
+
+/// What a diagnostic is about, for code that must tell without reading its message.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    /// No component or behaviour has this name, which is given without its mod.
+    UnknownComponent { name: String },
+    /// The ids of two mods that set or remove the same thing.
+    Clash { mods: [String; 2] },
 }
 
 /// A longer line is machine-made, and showing it would bury the message.
@@ -66,7 +77,7 @@ impl Diagnostic {
     /// An error in a file as a whole.
     pub fn error(file: impl fmt::Display, message: impl Into<String>) -> Self {
         let (file, message) = (file.to_string(), message.into());
-        Self { severity: Severity::Error, file, line: 0, column: 0, message, excerpt: None }
+        Self { severity: Severity::Error, file, line: 0, column: 0, message, excerpt: None, cause: None }
     }
 
     /// A warning about a file as a whole.
@@ -82,6 +93,11 @@ impl Diagnostic {
     #[must_use]
     pub fn at(self, line: u32, column: u32) -> Self {
         Self { line, column, ..self }
+    }
+
+    #[must_use]
+    pub fn caused_by(self, cause: impl Into<Option<Cause>>) -> Self {
+        Self { cause: cause.into().map(Box::new), ..self }
     }
 
     /// Takes the excerpt from `text`, the whole of the file.

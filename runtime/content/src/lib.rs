@@ -28,7 +28,9 @@ pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
 pub use cache::DiskCache;
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
-pub use diagnostic::{Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy};
+pub use diagnostic::{
+    Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy,
+};
 pub use edit::{PropertyEdit, write_back};
 pub use files::media::Medium;
 pub use files::names::{is_archive, is_level, normalize_path};

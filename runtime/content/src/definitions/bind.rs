@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::names::Names;
 use crate::diagnostic::{quoted, suggestion};
 use crate::xml::{Element, Place, Report};
-use crate::{Kind, Property, Value, scalars};
+use crate::{Diagnostic, Kind, Property, Value, scalars};
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Change {
@@ -116,31 +116,43 @@ struct Target<'a> {
 
 impl Binder<'_, '_> {
     /// The edits that the children of `parent` make. Those that name no component go to `unknown`, with the reason.
-    pub fn components(&mut self, parent: &Element, unknown: &mut Vec<(Place, String)>) -> Vec<Edit> {
+    pub fn components(&mut self, parent: &Element, unknown: &mut Vec<Diagnostic>) -> Vec<Edit> {
         let mut edits = Vec::with_capacity(parent.children.len());
         for element in &parent.children {
             if self.report.is_full() || unknown.len() >= crate::limits::DIAGNOSTICS_PER_FILE {
                 break;
             }
-            let schema = match self.names.schema(&element.name, Some(self.owner)) {
-                Ok(schema) => schema,
-                Err(miss) => {
-                    unknown.extend((!miss.absent).then_some((element.at, miss.message)));
-                    continue;
-                }
-            };
-            let (properties, spellings) = (&self.names.properties[schema], &self.spellings[schema]);
-            let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
-            self.report.forbid_text(element);
-            self.group(element, "", &mut target, true);
-            self.scale_channels(&mut target);
-            let remove = self.report.optional(element, "remove", scalars::boolean).unwrap_or(false);
-            if let Some(first) = target.assignments.first().filter(|_| remove) {
-                self.report.error(first.at, "a component that is being removed takes no properties");
+            match self.names.schema(&element.name, Some(self.owner)) {
+                Ok(schema) => edits.push(self.component(element, schema)),
+                Err(miss) if miss.absent => {}
+                Err(miss) => unknown.push(miss.diagnostic(self.report.document, element.at)),
             }
-            edits.push(Edit { schema, at: element.at, remove, assignments: target.assignments });
         }
         edits
+    }
+
+    /// Reads `element` against the schema at this position.
+    pub fn component(&mut self, element: &Element, schema: usize) -> Edit {
+        let assignments = self.assignments(element, &self.names.properties[schema], &self.spellings[schema], true);
+        let remove = self.report.optional(element, "remove", scalars::boolean).unwrap_or(false);
+        if let Some(first) = assignments.first().filter(|_| remove) {
+            self.report.error(first.at, "a component that is being removed takes no properties");
+        }
+        Edit { schema, at: element.at, remove, assignments }
+    }
+
+    fn assignments(
+        &mut self,
+        element: &Element,
+        properties: &[Property],
+        spellings: &Spellings,
+        is_component: bool,
+    ) -> Vec<Assignment> {
+        let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
+        self.report.forbid_text(element);
+        self.group(element, "", &mut target, is_component);
+        self.scale_channels(&mut target);
+        target.assignments
     }
 
     /// Reads the attributes and children of `element`, whose own dotted name is `prefix`.
@@ -231,14 +243,8 @@ impl Binder<'_, '_> {
 
     /// Adds `element` to the list that this layer gives the property at `index`.
     fn record(&mut self, element: &Element, index: usize, fields: &[Property], target: &mut Target) {
-        let spellings = Spellings::of(fields);
-        let mut record =
-            Target { label: &element.name, properties: fields, spellings: &spellings, assignments: Vec::new() };
-        self.report.forbid_text(element);
-        self.group(element, "", &mut record, false);
-        self.scale_channels(&mut record);
         let mut values: Vec<Value> = fields.iter().map(|field| field.default.clone()).collect();
-        for Assignment { property, change, .. } in record.assignments {
+        for Assignment { property, change, .. } in self.assignments(element, fields, &Spellings::of(fields), false) {
             change.apply(&fields[property].kind, &mut values[property]);
         }
         let record = Value::Record(fields.iter().map(|field| field.name.clone()).zip(values).collect());

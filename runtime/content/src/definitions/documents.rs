@@ -35,7 +35,7 @@ pub(super) struct Patch<'a> {
     pub reach: Reach,
     pub layer: Layer<'a>,
     /// Components that do not exist. They are reported during the merge, which can say what the actor has instead.
-    pub unknown: Vec<(Place, String)>,
+    pub unknown: Vec<Diagnostic>,
 }
 
 pub(super) enum Contents<'a> {
@@ -90,7 +90,7 @@ pub(super) fn read<'a>(
 }
 
 impl<'a> Binder<'a, '_> {
-    fn layer(&mut self, element: &Element, rank: Rank, unknown: &mut Vec<(Place, String)>) -> Layer<'a> {
+    fn layer(&mut self, element: &Element, rank: Rank, unknown: &mut Vec<Diagnostic>) -> Layer<'a> {
         Layer { document: self.report.document, owner: self.owner, rank, edits: self.components(element, unknown) }
     }
 
@@ -116,7 +116,7 @@ impl<'a> Binder<'a, '_> {
             Parent::Absent => Layer { document, owner: self.owner, rank, edits: Vec::new() },
             _ => self.layer(element, rank, &mut unknown),
         };
-        unknown.into_iter().for_each(|(at, message)| self.report.error(at, message));
+        unknown.into_iter().for_each(|error| self.report.add(error));
         Declaration { element, parent, is_abstract, layer }
     }
 
@@ -140,7 +140,7 @@ impl<'a> Binder<'a, '_> {
                 Ok(schema) => Some(Reach::With(schema)),
                 Err(miss) if miss.absent => return None,
                 Err(miss) => {
-                    self.report.error(with.at, miss.message);
+                    self.report.add(miss.diagnostic(self.report.document, with.at));
                     None
                 }
             },
@@ -152,7 +152,7 @@ impl<'a> Binder<'a, '_> {
         let mut unknown = Vec::new();
         let layer = self.layer(element, rank, &mut unknown);
         if !matches!(reach, Some(Reach::Actor(_))) {
-            unknown.drain(..).for_each(|(at, message)| self.report.error(at, message));
+            unknown.drain(..).for_each(|error| self.report.add(error));
         }
         Some(Patch { reach: reach?, layer, unknown })
     }

@@ -4,7 +4,7 @@ use super::bind::{Assignment, Edit};
 use super::names::Names;
 use super::{ComponentDef, Setting};
 use crate::xml::{Document, Place};
-use crate::{Diagnostic, Severity};
+use crate::{Diagnostic, DiagnosticCause, Severity};
 
 /// What kind of element a layer is. A patch for all actors gives way to whatever is greater than it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,6 +59,10 @@ impl Context<'_> {
         earlier.is_patch() && !self.names.sees(later.owner, earlier.owner)
     }
 
+    fn clash_between(&self, layers: [&Layer; 2]) -> DiagnosticCause {
+        DiagnosticCause::Clash { mods: layers.map(|layer| self.names.mods[layer.owner].id.clone()) }
+    }
+
     fn clash(&mut self, schema: usize, loser: (&Layer, &Assignment), winner: (&Layer, &Assignment)) {
         if !winner.0.is_patch() || !self.are_strangers(loser.0, winner.0) || loser.1.change == winner.1.change {
             return;
@@ -81,7 +85,8 @@ impl Context<'_> {
             shown(winner),
             self.names.mods[winner.0.owner].id
         );
-        self.diagnostics.push(winner.0.document.diagnostic(Severity::Warning, winner.1.at, message));
+        let cause = self.clash_between([loser.0, winner.0]);
+        self.diagnostics.push(winner.0.document.diagnostic(Severity::Warning, winner.1.at, message).caused_by(cause));
     }
 
     fn use_of_removed(&mut self, (remover, removal): (&Layer, &Edit), user: &Layer, at: Place) {
@@ -91,7 +96,8 @@ impl Context<'_> {
             "`{}` uses the `{component}` of `{}` here, but `{}` removes it at {place}; disable one of the two",
             mods[user.owner].id, self.actor, mods[remover.owner].id
         );
-        self.diagnostics.push(user.document.diagnostic(Severity::Error, at, message));
+        let cause = self.clash_between([remover, user]);
+        self.diagnostics.push(user.document.diagnostic(Severity::Error, at, message).caused_by(cause));
     }
 }
 

@@ -4,9 +4,10 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::quoted;
+use crate::diagnostic::{Cause, quoted};
 use crate::mods::package::{Parsed, Role};
-use crate::{ComponentSchema, Library, NameIndex, Property, did_you_mean, normalize_path};
+use crate::xml::{Document, Place};
+use crate::{ComponentSchema, Diagnostic, Library, NameIndex, Property, Severity, did_you_mean, normalize_path};
 
 /// The position in load order of the mod that uses a name; `None` sees everything.
 pub(super) type Viewer = Option<usize>;
@@ -16,11 +17,18 @@ pub(super) struct Miss {
     pub message: String,
     /// It names something in an optional dependency that is not in play, which is no mistake.
     pub absent: bool,
+    cause: Option<Cause>,
+}
+
+impl Miss {
+    pub fn diagnostic(&self, document: &Document, at: Place) -> Diagnostic {
+        document.diagnostic(Severity::Error, at, &self.message).caused_by(self.cause.clone())
+    }
 }
 
 impl From<String> for Miss {
     fn from(message: String) -> Self {
-        Self { message, absent: false }
+        Self { message, absent: false, cause: None }
     }
 }
 
@@ -186,7 +194,8 @@ impl Names {
             miss.unwrap_or_else(|| {
                 let natives: Vec<&str> = self.natives.keys().map(String::as_str).collect();
                 let hint = self.nearest(&space, owner.as_deref(), bare, viewer, &natives).unwrap_or_default();
-                format!("there is no component or behaviour {}{hint}", quoted(name)).into()
+                let message = format!("there is no component or behaviour {}{hint}", quoted(name));
+                Miss { cause: Some(Cause::UnknownComponent { name: bare.to_owned() }), ..message.into() }
             })
         })
     }
@@ -234,6 +243,7 @@ impl Names {
             Some(owner) if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) => Some(Miss {
                 message: format!("{} is not there: the optional mod `{owner}` is not in play", full(owner)),
                 absent: true,
+                cause: None,
             }),
             Some(owner) if self.in_reach(viewer).any(|each| each.id == owner) => None,
             Some(owner) => Some(Miss::from(match did_you_mean(owner, self.in_reach(viewer).map(|each| &*each.id)) {

@@ -236,13 +236,10 @@ impl<'a> Resolver<'a> {
         lineage.merged.apply(&declaration.layer, context);
         let mut unknown = Vec::new();
         for patch in self.patches.get(id).into_iter().flatten() {
-            for (at, message) in &patch.unknown {
-                let message = format!(
-                    "{message}{} {}",
-                    if message.ends_with('?') { "" } else { ";" },
-                    lineage.merged.inventory(context)
-                );
-                unknown.push(patch.layer.document.diagnostic(Severity::Error, *at, message));
+            for mut error in patch.unknown.iter().cloned() {
+                let separator = if error.message.ends_with('?') { " " } else { "; " };
+                error.message.extend([separator, &lineage.merged.inventory(context)]);
+                unknown.push(error);
             }
             lineage.merged.apply(&patch.layer, context);
         }

@@ -441,3 +441,18 @@ fn a_missing_asset_is_one_warning_and_a_shader_is_not_missing() {
         ["base/actors/x.xml:1:14: warning: there is no image or shader `gfx/sprak.png`; did you mean `gfx/spark.png`?"]
     );
 }
+
+#[test]
+fn diagnostics_name_their_cause() {
+    use crate::DiagnosticCause::{Clash, UnknownComponent};
+    let disk = Disk::new();
+    disk.add_mod("a", "").add_mod("b", "").write("base/actors/x.xml", "<Actor><Health/><Splash/></Actor>");
+    disk.write("a/actors/p.xml", "<Patch actor='x'><Health max='1'/><Splash remove='true'/><base.Gone/></Patch>");
+    disk.write("b/actors/p.xml", "<Patch actor='x'><Health max='2'/><Splash radius='1'/></Patch>");
+    disk.write("b/actors/q.xml", "<Patch with='Lost'/>").write("b/actors/r.xml", "<Actor><Absent/></Actor>");
+    let diagnostics = Definitions::resolve(&disk.scan(&["a", "b"]), &crate::testing::schemas()).1;
+    let causes = Vec::from_iter(diagnostics.into_iter().map(|it| *it.cause.unwrap()));
+    let (unknown, clash) =
+        (|name: &str| UnknownComponent { name: name.into() }, || Clash { mods: ["a".into(), "b".into()] });
+    assert_eq!(causes, [unknown("Gone"), clash(), clash(), unknown("Lost"), unknown("Absent")]);
+}

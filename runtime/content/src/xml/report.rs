@@ -20,8 +20,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn error(&mut self, at: Place, message: impl Into<String>) {
+        self.add(self.document.diagnostic(Severity::Error, at, message));
+    }
+
+    pub fn add(&mut self, diagnostic: Diagnostic) {
         if !self.is_full() {
-            self.diagnostics.push(self.document.diagnostic(Severity::Error, at, message).quoting(&self.document.text));
+            self.diagnostics.push(diagnostic.quoting(&self.document.text));
         }
     }
 

@@ -66,7 +66,7 @@ impl<'a> Linter<'a> {
         let alike = hooks.near(name).into_iter().filter(|hook| hook.len().abs_diff(name.len()) <= 1);
         if let Some(nearest) = did_you_mean(name, alike).filter(|hook| strsim::osa_distance(hook, name) == 1) {
             let text = format!("no behaviour has the hook `{name}`; did you mean `{nearest}`?");
-            self.report(Severity::Warning, &self.source(message), text);
+            self.report(Severity::Warning, message, text);
         }
     }
 
@@ -111,20 +111,20 @@ impl<'a> Linter<'a> {
             }
         }
         for &token in class.hooks.iter().filter(|hook| !on_class(hook.text)) {
-            let (name, at) = (token.text, &self.source(token));
+            let name = token.text;
             let is_reached = self.members_of("Hooks").any(|hook| hook == name)
                 || class.subscribed.contains(name)
                 || self.overview.everyone.mentions(name);
             if let Some(first) = class.selfless.get(name).filter(|_| is_reached) {
                 let text = format!("`{first}` will be the hook's `self`; write `function {}:{name}`", class.variable);
-                self.report(Severity::Warning, at, text);
+                self.report(Severity::Warning, token, text);
             }
             if !is_reached
                 && !self.is_full()
                 && !intended.contains(name)
                 && let Some(hint) = self.why_uncalled(class, name, &hooks)
             {
-                self.report(Severity::Warning, at, format!("nothing calls the hook `{name}`; {hint}"));
+                self.report(Severity::Warning, token, format!("nothing calls the hook `{name}`; {hint}"));
             }
         }
     }

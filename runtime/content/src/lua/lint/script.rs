@@ -11,7 +11,8 @@ use crate::lua::scopes::{Declaration, Listener, Scope};
 use crate::lua::syntax::{Chain, Expression, Step, Token, literal};
 use crate::lua::{Api, Entry};
 use crate::{
-    AssetKind, AssetUse, Choice, Diagnostic, Kind, Mod, Script, Severity, Source, did_you_mean, limits, suggestion,
+    AssetKind, AssetUse, Choice, Diagnostic, DiagnosticCause, Kind, Mod, Script, Severity, Source, did_you_mean,
+    limits, suggestion,
 };
 
 /// Of the locals in scope, so many are candidates for a misspelt name. A function can have no more.
@@ -73,7 +74,7 @@ impl<'a> Linter<'a> {
         self.findings
     }
 
-    pub fn source(&self, token: Token<'a>) -> Source {
+    fn source(&self, token: Token<'a>) -> Source {
         Source { file: self.script.file.clone(), line: token.line, column: token.column }
     }
 
@@ -83,14 +84,18 @@ impl<'a> Linter<'a> {
     }
 
     /// Only the first problem at a place is kept.
-    pub fn report(&mut self, severity: Severity, at: &Source, message: String) {
-        if !self.is_full() && self.reported.insert((at.line, at.column)) {
-            self.findings.diagnostics.push(Diagnostic::new(severity, at, message).quoting(&self.script.text));
+    fn add(&mut self, diagnostic: Diagnostic) {
+        if !self.is_full() && self.reported.insert((diagnostic.line, diagnostic.column)) {
+            self.findings.diagnostics.push(diagnostic.quoting(&self.script.text));
         }
     }
 
-    pub fn error(&mut self, token: Token<'a>, message: String) {
-        self.report(Severity::Error, &self.source(token), message);
+    pub fn report(&mut self, severity: Severity, at: Token<'a>, message: String) {
+        self.add(Diagnostic::new(severity, &self.source(at), message));
+    }
+
+    pub fn error(&mut self, at: Token<'a>, message: String) {
+        self.report(Severity::Error, at, message);
     }
 
     fn in_hook(&self, scope: &Scope<'a>) -> bool {
@@ -200,22 +205,19 @@ impl<'a> Linter<'a> {
                 self.subject.manifest.requires.iter().any(|need| need.id == owner)
                     && self.environment.library.get(owner).is_none()
             };
-            let problem = match (&*function.name, parameter) {
+            match (&*function.name, parameter) {
                 ("sound", _) if !name.starts_with('*') => {
-                    self.findings.assets.push(AssetUse {
-                        kind: AssetKind::Sound,
-                        path: name.to_owned(),
-                        source: self.source(token),
-                    });
-                    None
+                    let source = self.source(token);
+                    self.findings.assets.push(AssetUse { kind: AssetKind::Sound, path: name.to_owned(), source });
                 }
                 ("spawn" | "effect" | "definition", Some("id")) if !name.split_once(':').is_some_and(is_absent) => {
-                    definitions.find_actor(name, Some(&self.subject.id)).err()
+                    if let Err(why) = definitions.find_actor(name, Some(&self.subject.id)) {
+                        self.error(token, why);
+                    }
                 }
-                (_, Some("component" | "behaviour")) => self.unknown_component(name),
-                _ => None,
-            };
-            problem.into_iter().for_each(|problem| self.error(token, problem));
+                (_, Some("component" | "behaviour")) => self.check_component(token),
+                _ => {}
+            }
         }
         if !self.script.path.starts_with("tests/") {
             self.check_options(function, arguments);
@@ -224,10 +226,13 @@ impl<'a> Linter<'a> {
         self.api.type_named(result).map(Known::Api)
     }
 
-    fn unknown_component(&self, name: &str) -> Option<String> {
-        let Overview { components, unparsed, .. } = self.overview;
-        (!name.contains('.') && unparsed.is_empty() && !components.contains(name))
-            .then(|| format!("there is no component `{name}`{}", suggestion(name, components.near(name))))
+    fn check_component(&mut self, token: Token<'a>) {
+        let (name, Overview { components, unparsed, .. }) = (token.word(), self.overview);
+        if !name.contains('.') && unparsed.is_empty() && !components.contains(name) {
+            let message = format!("there is no component `{name}`{}", suggestion(name, components.near(name)));
+            let cause = DiagnosticCause::UnknownComponent { name: name.to_owned() };
+            self.add(Diagnostic::new(Severity::Error, &self.source(token), message).caused_by(cause));
+        }
     }
 
     fn check_options(&mut self, function: &Entry, arguments: &[Expression<'a>]) {
@@ -238,7 +243,7 @@ impl<'a> Linter<'a> {
             if !known.contains(&name) {
                 self.error(key, format!("there is no option `{name}`{}", suggestion(name, known.iter().copied())));
             } else if let ("with", Some(token)) = (name, value) {
-                self.unknown_component(token.word()).into_iter().for_each(|problem| self.error(token, problem));
+                self.check_component(token);
             }
         }
     }
@@ -271,7 +276,7 @@ impl<'a> Linter<'a> {
         }
         let is_sure = !chain.steps.is_empty() && (scope.functions.is_empty() || self.in_hook(scope));
         let severity = if is_sure { Severity::Error } else { Severity::Warning };
-        self.report(severity, &self.source(chain.root), lack.message());
+        self.report(severity, chain.root, lack.message());
     }
 }
 
