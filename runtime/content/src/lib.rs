@@ -36,7 +36,7 @@ pub use files::media::Medium;
 pub use files::names::{is_archive, is_level, normalize_path};
 pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
-pub use mods::manifest::{API_VERSION, Action, Manifest, Requirement, mod_id};
+pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, mod_id};
 pub use mods::package::Location;
 pub use mods::received::{ReceivedFile, ReceivedMod, RecordedMod, Stored};
 pub use mods::roster::Roster;

@@ -10,6 +10,11 @@ use crate::{Choice, Kind, Value};
 
 const NUMBER: Kind = Kind::Number { min: None, max: None };
 
+/// The items of a list that is split at spaces or commas.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
+
 pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     match &*text.to_ascii_lowercase() {
         "true" | "1" | "yes" | "on" => Ok(true),

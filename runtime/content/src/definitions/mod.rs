@@ -2,6 +2,7 @@
 
 mod assets;
 pub(crate) mod bind;
+mod defaults;
 mod documents;
 mod merge;
 mod names;

@@ -261,14 +261,13 @@ impl<'a> Resolver<'a> {
                 merged.to_mut().apply_broadly(&patch.layer, &mut Context { names: self.names, actor: id, diagnostics });
             }
         }
-        let classnames =
-            declaration.element.get("classname").unwrap_or_default().split(|c: char| c == ',' || c.is_whitespace());
+        let classnames = crate::scalars::words(declaration.element.get("classname").unwrap_or_default());
         ActorDef {
             id: id.clone(),
             owner: self.names.mods[declaration.layer.owner].id.clone(),
             tag: lineage.tag.map(str::to_owned),
             is_abstract: declaration.is_abstract,
-            classnames: classnames.filter(|class| !class.is_empty()).map(str::to_ascii_lowercase).collect(),
+            classnames: classnames.map(str::to_ascii_lowercase).collect(),
             ancestors: lineage.ancestors.clone(),
             components: merged.components(self.names),
             source: declaration.layer.document.source(declaration.element.at),

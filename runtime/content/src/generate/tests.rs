@@ -19,6 +19,10 @@ fn stubs_and_xsd_hold_what_the_mod_can_reach_and_escape_its_text() {
             && !xsd.contains("b.Homing")
     );
 
+    assert!(xsd.contains(r#"<xs:element name="Game""#) && xsd.contains(r#"<xs:element name="Defaults""#));
+    let natives = xsd.split(r#"<xs:group name="natives">"#).nth(1).unwrap().split("</xs:group>").next().unwrap();
+    assert!(natives.contains("TransformComponent") && !natives.contains("Homing"));
+
     let stubs = stubs(&Api::parse(API), &definitions, "a");
     let own = &stubs[stubs.find("export type ProjectileProps").unwrap()..];
     assert!(Outline::of(own).error.is_none(), "{own}");

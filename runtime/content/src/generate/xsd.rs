@@ -7,7 +7,7 @@ use crate::{Choice, Definitions, Kind, Library, Property};
 
 /// The schema of what the mod `viewer` may write.
 pub fn xsd(library: &Library, definitions: &Definitions, viewer: &str) -> String {
-    let (mut types, mut elements, mut names) = (String::new(), String::new(), Vec::new());
+    let (mut types, mut elements, mut natives, mut names) = (String::new(), String::new(), String::new(), Vec::new());
     for schema in super::schemas_in_reach(definitions, viewer) {
         let qualified = schema.qualified_name();
         let remove = attribute("remove", "Boolean", "Drops this component from what the actor inherits");
@@ -17,10 +17,10 @@ pub fn xsd(library: &Library, definitions: &Definitions, viewer: &str) -> String
                 && definitions.find_schema(name, Some(viewer)).is_ok_and(|found| found.owner == schema.owner)
         });
         for name in bare.into_iter().chain([&qualified]) {
-            elements += &format!(
-                "<xs:element name=\"{name}\" type=\"component.{qualified}\">{}</xs:element>\n",
-                annotation(&schema.doc)
-            );
+            let doc = annotation(&schema.doc);
+            let element = format!("<xs:element name=\"{name}\" type=\"component.{qualified}\">{doc}</xs:element>\n");
+            elements += &element;
+            natives.extend(schema.owner.is_none().then_some(element));
             names.push(name.clone());
         }
     }
@@ -39,8 +39,9 @@ pub fn xsd(library: &Library, definitions: &Definitions, viewer: &str) -> String
     for (name, body) in suggestions {
         types += &format!("<xs:simpleType name=\"{name}\">{body}</xs:simpleType>\n");
     }
-    let components = format!("<xs:group name=\"components\"><xs:choice>\n{elements}</xs:choice></xs:group>\n");
-    include_str!("dialect.xsd").replace("</xs:schema>", &format!("{components}{types}</xs:schema>"))
+    let group = |name, elements| format!("<xs:group name=\"{name}\"><xs:choice>\n{elements}</xs:choice></xs:group>\n");
+    let groups = group("components", elements) + &group("natives", natives);
+    include_str!("dialect.xsd").replace("</xs:schema>", &format!("{groups}{types}</xs:schema>"))
 }
 
 /// The properties under one dotted prefix.

@@ -46,6 +46,45 @@ impl std::fmt::Display for Requirement {
     }
 }
 
+/// What `<Game>` tells the engine's tools about the game. See [`crate::Library::game`].
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Game {
+    /// The map to open when none is named.
+    pub start: Option<String>,
+    /// The folder of the models' voices, with no slash at its end.
+    pub voices: Option<String>,
+    /// The classes of map entity that `shot` looks from.
+    pub viewpoints: Vec<String>,
+    /// The tallies that reports list even when they are zero.
+    pub tallies: Vec<String>,
+    /// The qualified name of the behaviour that keeps a match's statistics.
+    pub statistics: Option<String>,
+}
+
+impl Game {
+    const ATTRIBUTES: [&str; 5] = ["start", "voices", "viewpoints", "tallies", "statistics"];
+
+    /// Takes each attribute that the manifest gives. An empty one clears what an earlier mod set.
+    pub(super) fn overridden_by(mut self, manifest: &Manifest) -> Self {
+        for (attribute, value) in &manifest.game {
+            let text = Some(value.as_str()).filter(|text| !text.is_empty());
+            let list = || scalars::words(value).map(str::to_owned).collect();
+            let qualified = |name: &str| match name.split_once(['.', ':']) {
+                Some((owner, name)) => format!("{}.{name}", owner.to_ascii_lowercase()),
+                None => format!("{}.{name}", manifest.id),
+            };
+            match *attribute {
+                "start" => self.start = text.map(str::to_owned),
+                "voices" => self.voices = text.map(|folder| folder.trim_end_matches(['/', '\\']).to_owned()),
+                "viewpoints" => self.viewpoints = list(),
+                "tallies" => self.tallies = list(),
+                _ => self.statistics = text.map(qualified),
+            }
+        }
+        self
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Manifest {
     pub id: String,
@@ -63,6 +102,8 @@ pub struct Manifest {
     pub densities: Vec<(String, f64)>,
     /// Names, restitutions and frictions.
     pub materials: Vec<(String, f64, f64)>,
+    /// The attributes of its `<Game>`.
+    game: Vec<(&'static str, String)>,
     pub source: Source,
 }
 
@@ -94,6 +135,7 @@ impl Manifest {
             actions: Vec::new(),
             densities: Vec::new(),
             materials: Vec::new(),
+            game: Vec::new(),
             source: document.source(root.at),
         };
         let mut seen = rustc_hash::FxHashSet::default();
@@ -104,7 +146,8 @@ impl Manifest {
             {
                 report.error(child.at, format!("there is already a `<{}>` for {}", child.name, quoted(key)));
             }
-            for inner in &child.children {
+            // `Library::apply_defaults` checks what is in `<Defaults>`, which takes the schemas.
+            for inner in child.children.iter().filter(|_| &*child.name != "Defaults") {
                 report.unknown_element(inner, &format!("in `<{}>`", child.name), &[]);
             }
         }
@@ -154,10 +197,20 @@ impl Manifest {
                 let friction = report.required(child, "friction", scalars::not_negative);
                 self.materials.push((name?, restitution?, friction?));
             }
+            "Game" => {
+                report.allow_only(child, &Game::ATTRIBUTES);
+                for (name, value) in Game::ATTRIBUTES.into_iter().filter_map(|name| Some((name, child.get(name)?))) {
+                    if self.game.iter().any(|(known, _)| *known == name) {
+                        report.error(child.at, format!("there is already a `<Game>` with `{name}`"));
+                    }
+                    self.game.push((name, value.to_owned()));
+                }
+            }
+            "Defaults" => report.allow_only(child, &[]),
             _ => report.unknown_element(
                 child,
                 "in `<Mod>`",
-                &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial"],
+                &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial", "Game", "Defaults"],
             ),
         }
         Some(())

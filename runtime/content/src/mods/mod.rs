@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use self::manifest::{Action, Manifest};
+use self::manifest::{Action, Game, Manifest};
 use self::order::Candidate;
 use self::package::{Location, Package, Parsed, Role};
 use crate::files::tree::{Tree, hash_of};
@@ -248,6 +248,11 @@ impl Library {
         let files = Arc::new(Files::new(layers, surroundings.maps.clone()));
         let (scripts, texts) = Default::default();
         Self { mods, left_out, files, diagnostics, fingerprint, surroundings, scripts, texts }
+    }
+
+    /// For each attribute of `<Game>`, what the last mod that gives it says.
+    pub fn game(&self) -> Game {
+        self.mods.iter().fold(Game::default(), |game, each| game.overridden_by(&each.manifest))
     }
 
     pub fn get(&self, id: &str) -> Option<&Mod> {

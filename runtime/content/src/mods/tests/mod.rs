@@ -1,4 +1,5 @@
 mod finding;
+mod game;
 mod order;
 mod reloading;
 
