@@ -10,6 +10,9 @@ use brushfire_physics::movement::{Input, Tuning, Walker};
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Shape, Space, Sweep};
 use glam::{Quat, Vec3};
 
+#[path = "../tests/support/tuning.rs"]
+mod tuning;
+
 const ARCHIVE: &str = "/usr/share/games/openarena/baseoa/pak1-maps.pk3";
 const MAP: &str = "maps/oa_dm5.bsp";
 
@@ -31,7 +34,7 @@ fn anywhere(random: &mut fastrand::Rng, reach: f32) -> Vec3 {
 
 fn level(bsp: &Bsp) {
     measure("Preparing a map", 21, 1, |_| drop(black_box(CollisionMap::new(bsp))));
-    let (mut space, mut random, tuning) = (Space::new(), fastrand::Rng::with_seed(1), Tuning::default());
+    let (mut space, mut random, tuning) = (Space::new(), fastrand::Rng::with_seed(1), tuning::QUAKE);
     space.set(0, Collider::new(Shape::Model(Arc::new(CollisionMap::new(bsp)), 0), Vec3::ZERO, Contents::empty()));
     let spawns = bsp.entities.iter().filter(|entity| entity.classname() == Some("info_player_deathmatch"));
     let spawns: Vec<Vec3> = spawns.filter_map(|entity| Some(entity.vector("origin")? + Vec3::Z * 9.0)).collect();

@@ -12,6 +12,10 @@ use glam::{Vec3, vec3};
 use crate::movement::{Input, Outcome, Tuning, Walker};
 use crate::{Aabb, Collider, CollisionMap, Contents, Id, Shape, Space};
 
+#[path = "../tests/support/tuning.rs"]
+mod tuning;
+pub use tuning::QUAKE;
+
 pub const DT: f32 = 0.008;
 pub const LEVEL: Id = 0;
 pub const NOBODY: &dyn Fn(Id) -> bool = &|_| false;
@@ -160,7 +164,7 @@ impl Character {
 
     pub fn step(&mut self, space: &Space, input: Input) -> Outcome {
         let Self { walker, position, velocity } = self;
-        walker.step(position, velocity, &input, &Tuning::default(), space, &|id| id == Self::ID, DT)
+        walker.step(position, velocity, &input, &QUAKE, space, &|id| id == Self::ID, DT)
     }
 
     pub fn run(&mut self, space: &Space, input: Input, ticks: usize) -> Vec<Outcome> {
@@ -168,7 +172,7 @@ impl Character {
     }
 
     pub fn bounds(&self) -> Aabb {
-        self.walker.bounds(&Tuning::default()).translated(self.position)
+        self.walker.bounds(&QUAKE).translated(self.position)
     }
 }
 

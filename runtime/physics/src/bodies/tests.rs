@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::vec3;
 
 use super::*;
-use crate::movement::{Input, Tuning};
+use crate::movement::Input;
 use crate::testing::*;
 use crate::{Aabb, Collider, Contents, Heightfield};
 
@@ -120,7 +120,7 @@ fn a_walking_character_pushes_a_light_box_but_not_a_heavy_one() {
         let mut character = Character::at(vec3(-100.0, 0.0, 24.125));
         for _ in 0..300 {
             character.step(&bench.space, Input { forward: 1.0, ..Input::default() });
-            let shape = Shape::Box(Tuning::default().bounds);
+            let shape = Shape::Box(crate::testing::QUAKE.bounds);
             bench.space.set(Character::ID, Collider::new(shape, character.position, Contents::BODY));
             bench.run(1);
         }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use crate::{Aabb, Contents, Id, Space, SurfaceFlags};
 use motion::Motion;
 
-/// The figures that decide how a character moves. The defaults are Quake III's, which its maps are built around.
+/// The figures that decide how a character moves.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
     /// When standing.
@@ -49,38 +49,6 @@ pub struct Tuning {
     pub water_jump_up: f32,
     /// Rounds the velocity to whole numbers after each step. At 8 ms this weakens gravity, and maps rely on that.
     pub round_velocity: bool,
-}
-
-impl Default for Tuning {
-    fn default() -> Self {
-        Self {
-            bounds: Aabb::new(Vec3::new(-15.0, -15.0, -24.0), Vec3::new(15.0, 15.0, 32.0)),
-            crouch_top: 16.0,
-            dead_top: -8.0,
-            eye_height: 26.0,
-            crouch_eye_height: 12.0,
-            dead_eye_height: -16.0,
-            speed: 320.0,
-            gravity: 800.0,
-            jump_speed: 270.0,
-            crouch_scale: 0.25,
-            swim_scale: 0.5,
-            acceleration: 10.0,
-            air_acceleration: 1.0,
-            water_acceleration: 4.0,
-            fly_acceleration: 8.0,
-            friction: 6.0,
-            water_friction: 1.0,
-            fly_friction: 3.0,
-            stop_speed: 100.0,
-            step_height: 18.0,
-            min_floor_normal: 0.7,
-            sink_speed: 60.0,
-            water_jump_forward: 200.0,
-            water_jump_up: 350.0,
-            round_velocity: true,
-        }
-    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -124,11 +92,11 @@ pub struct Walker {
     /// The liquid at its feet.
     pub liquid: Contents,
     /// Seconds for which hitting things does not change the velocity. The two flags below end with it.
-    momentum_timer: f32,
-    frictionless: bool,
-    leaving_water: bool,
+    pub momentum_timer: f32,
+    pub frictionless: bool,
+    pub leaving_water: bool,
     /// A jump needs the key to be released first.
-    jump_held: bool,
+    pub jump_held: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -132,7 +132,7 @@ fn the_seams_of_a_wall_are_not_ledges() {
 #[test]
 fn a_character_put_into_something_gets_free() {
     let mut crowded = Level::with_floor().space();
-    crowded.set(1, Collider::new(Shape::Box(Tuning::default().bounds), STANDING, Contents::BODY));
+    crowded.set(1, Collider::new(Shape::Box(crate::testing::QUAKE.bounds), STANDING, Contents::BODY));
     for (space, start) in [
         (ledge(512.0).space(), vec3(-15.0, 0.0, 24.0)),
         (ledge(512.0).space(), vec3(-9.0, 0.0, 14.0)),

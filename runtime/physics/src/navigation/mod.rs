@@ -16,7 +16,7 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub use follower::{Course, Follower, Progress};
+pub use follower::{Course, Follower, Leg, Progress};
 pub use graph::{Navigation, NodeId};
 pub use pilot::{Mover, Steering};
 

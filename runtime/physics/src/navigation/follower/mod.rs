@@ -51,7 +51,7 @@ pub enum Progress {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-enum Leg {
+pub enum Leg {
     /// Not on the graph.
     #[default]
     Lost,
@@ -64,24 +64,24 @@ enum Leg {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Follower {
-    course: Course,
-    progress: Progress,
-    leg: Leg,
+    pub course: Course,
+    pub progress: Progress,
+    pub leg: Leg,
     /// Seconds on this leg.
-    elapsed: f32,
+    pub elapsed: f32,
     /// Whether this leg has left the ground.
-    airborne: bool,
+    pub airborne: bool,
     /// Seconds left of jumping aside to get free.
-    shaking: f32,
-    setbacks: u8,
+    pub shaking: f32,
+    pub setbacks: u8,
     /// The lowest cost to the goal so far.
-    best_cost: u16,
-    last_position: Vec3,
-    last_velocity: Vec3,
+    pub best_cost: u16,
+    pub last_position: Vec3,
+    pub last_velocity: Vec3,
     /// The edge after this one leaves the ground, this way.
-    leap_ahead: Option<Vec2>,
+    pub leap_ahead: Option<Vec2>,
     /// Of the navigation that its nodes and edges belong to.
-    fingerprint: u64,
+    pub fingerprint: u64,
 }
 
 impl Follower {

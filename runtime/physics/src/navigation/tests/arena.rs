@@ -6,13 +6,13 @@ use brushfire_formats::bsp::Bsp;
 use brushfire_formats::entities::Entity;
 use glam::{Quat, Vec3};
 
-use crate::movement::{Input, Tuning, heading};
+use crate::movement::{Input, heading};
 use crate::navigation::*;
 use crate::testing::*;
 use crate::{Aabb, Collider, CollisionMap, Contents, Shape, Space, Sweep};
 
 pub fn layout(parts: Vec<(Collider, Role)>, seeds: Vec<Vec3>) -> Layout {
-    Layout { parts, seeds, tuning: Tuning::default(), tick: DT }
+    Layout { parts, seeds, tuning: crate::testing::QUAKE, tick: DT }
 }
 
 /// The seeds are the spawn points and then the items.
