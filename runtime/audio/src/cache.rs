@@ -1,9 +1,8 @@
 //! Sounds read from the file system, within a memory budget.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use brushfire_content::{AssetKind, Files};
+use brushfire_content::{Allocation, AssetCache, AssetKind, Evict, Files, MemoryUsage};
 use kira::sound::static_sound::StaticSoundData;
 
 use crate::decoder::{Decoder, Encoded};
@@ -39,66 +38,56 @@ impl Clip {
 }
 
 struct Entry {
-    /// `None` for a sound that failed, so that it is reported and tried only once.
+    /// `None` for a sound that failed, which replaces the last good one and is reported only once.
     clip: Option<Clip>,
-    stamp: Option<u64>,
-    last_use: u64,
+    _allocation: Allocation,
 }
 
-impl Entry {
-    fn bytes(&self, name: &str) -> usize {
-        size_of::<Self>() + name.len() + self.clip.as_ref().map_or(0, Clip::bytes)
-    }
-}
-
-pub(crate) struct Cache {
+pub(crate) struct SoundCache {
     files: Arc<Files>,
-    entries: HashMap<String, Entry>,
+    /// Stamped with the name that was asked for, and the stamp of the file that it meant.
+    entries: AssetCache<String, Entry, (String, Option<u64>)>,
     uses: u64,
-    pub bytes: usize,
+    pub memory: MemoryUsage,
     pub budget: usize,
     pub warnings: Vec<String>,
 }
 
-impl Cache {
+impl SoundCache {
     pub fn new(files: Arc<Files>) -> Self {
-        Self { files, entries: HashMap::new(), uses: 0, bytes: 0, budget: BUDGET_BYTES, warnings: Vec::new() }
+        let (entries, memory, warnings) = Default::default();
+        Self { files, entries, uses: 0, memory, budget: BUDGET_BYTES, warnings }
     }
 
     pub fn get(&mut self, name: &str) -> Option<Clip> {
         self.uses += 1;
-        if let Some(entry) = self.entries.get_mut(name) {
-            entry.last_use = self.uses;
-            return entry.clip.clone();
-        }
-        let clip = self.load(name).map_err(|why| self.warnings.push(format!("cannot play {name}: {why}"))).ok();
-        let entry = Entry { clip: clip.clone(), stamp: stamp(&self.files, name), last_use: self.uses };
-        self.make_room(entry.bytes(name));
-        self.bytes += entry.bytes(name);
-        self.entries.insert(name.to_owned(), entry);
-        clip
+        let entry = self.entries.get(name, self.uses, || {
+            let clip =
+                load(&self.files, name).map_err(|why| self.warnings.push(format!("cannot play {name}: {why}"))).ok();
+            let bytes = size_of::<Entry>() + 2 * name.len() + clip.as_ref().map_or(0, Clip::bytes);
+            (
+                Some(Entry { clip, _allocation: self.memory.allocate(bytes) }),
+                (name.to_owned(), stamp(&self.files, name)),
+            )
+        });
+        self.memory.evict(&[&self.entries], self.budget, self.uses);
+        entry?.clip.clone()
     }
 
-    /// Moves to a newer picture of the files, and returns the names of the sounds that differ in it.
+    /// Moves to newer files, and returns the names of the sounds that differ in them.
     pub fn set_files(&mut self, files: Arc<Files>) -> Vec<String> {
+        let mut changed = Vec::new();
+        self.entries
+            .invalidate(&mut |(name, old)| (*old != stamp(&files, name)).then(|| changed.push(name.clone())).is_some());
         self.files = files;
-        let changed = self.entries.extract_if(|name, entry| entry.stamp != stamp(&self.files, name));
-        changed.inspect(|(name, entry)| self.bytes -= entry.bytes(name)).map(|(name, _)| name).collect()
-    }
-
-    fn load(&self, name: &str) -> Result<Clip, String> {
-        Clip::decode(&self.files.find(AssetKind::Sound, name).ok_or("there is no such file")?.bytes()?)
-    }
-
-    fn make_room(&mut self, needed: usize) {
-        while self.bytes + needed > self.budget {
-            let Some((name, entry)) = self.entries.iter().min_by_key(|(_, entry)| entry.last_use) else { return };
-            self.bytes -= entry.bytes(name);
-            self.entries.remove(&name.clone());
-        }
+        changed
     }
 }
 
+fn load(files: &Files, name: &str) -> Result<Clip, String> {
+    Clip::decode(&files.find(AssetKind::Sound, name).ok_or("there is no such file")?.bytes()?)
+}
+
 fn stamp(files: &Files, name: &str) -> Option<u64> {
-    files.stamp(&files.find_sound(name)?)
+    files.find(AssetKind::Sound, name).map(|asset| asset.stamp())
 }

@@ -4,10 +4,10 @@
 //! cut file gets wrong, and it gives up at one bad packet.
 
 use std::io::Cursor;
-use std::ops::RangeInclusive;
+
 use std::sync::Arc;
 
-use brushfire_formats::signature;
+use brushfire_formats::{signature, wav};
 use kira::Frame;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
@@ -16,9 +16,6 @@ use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 
-use crate::wav;
-
-const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 /// Three hours at 48 kHz. Silence packs so well that a small file could otherwise take days to decode.
 const MOST_FRAMES: u64 = 1 << 29;
 const CURE: &str = "save it as WAV, Ogg Vorbis, FLAC or MP3";
@@ -62,16 +59,6 @@ fn without_tags(mut file: &[u8]) -> &[u8] {
     file
 }
 
-pub(crate) fn check_layout(rate: u32, channels: usize) -> Result<(), String> {
-    if !SAMPLE_RATES.contains(&rate) {
-        Err(format!("its rate of {rate} samples a second is not one that sound is recorded at; save it at 44100"))
-    } else if !(1..=2).contains(&channels) {
-        Err(format!("it has {channels} channels; save it in mono or stereo"))
-    } else {
-        Ok(())
-    }
-}
-
 /// Decodes a whole file. It is an error if nothing of it can be played, and a warning if only a part can.
 pub fn verify(file: &[u8]) -> Result<Option<String>, String> {
     let sound = Encoded::new(file)?;
@@ -109,7 +96,7 @@ impl Decoder {
             .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
             .ok_or_else(|| format!("this file holds no sound; {CURE}"))?;
         let rate = parameters.sample_rate.unwrap_or_default();
-        check_layout(rate, parameters.channels.as_ref().map_or(0, |channels| channels.count()))?;
+        wav::check_layout(rate, parameters.channels.as_ref().map_or(0, |channels| channels.count()))?;
         let codec = symphonia::default::get_codecs()
             .make_audio_decoder(parameters, &Default::default())
             .map_err(|error| unreadable(&error))?;

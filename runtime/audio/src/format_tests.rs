@@ -1,5 +1,6 @@
 //! Every format gives the same tone: a quarter of a second of 440 Hz at half of full scale, 8,000 samples a second.
 
+use brushfire_formats::wav;
 use std::f32::consts::TAU;
 
 use kira::sound::streaming::Decoder as _;
@@ -9,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::cache::Clip;
 use crate::decoder::{Encoded, Stream};
-use crate::{verify, wav};
+use crate::verify;
 
 const FRAMES: usize = 2000;
 /// Made with `ffmpeg -f lavfi -i sine=440:r=8000:d=0.25 -af volume=4`.

@@ -10,7 +10,6 @@ mod spatial;
 #[cfg(test)]
 mod tests;
 mod voice;
-mod wav;
 
 pub use decoder::verify;
 pub use mixer::{Audio, Loop, Sound};

@@ -10,7 +10,7 @@ use kira::effect::compressor::CompressorBuilder;
 use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
-use crate::cache::Cache;
+use crate::cache::SoundCache;
 use crate::output::{OpenError, Output, Sink};
 use crate::spatial::{Heard, Listener};
 use crate::voice::Voice;
@@ -63,7 +63,7 @@ struct Looping {
 /// The mixer.
 pub struct Audio {
     manager: AudioManager<Sink>,
-    pub(crate) cache: Cache,
+    pub(crate) cache: SoundCache,
     listener: Listener,
     volume: f32,
     music_volume: f32,
@@ -84,7 +84,7 @@ impl Audio {
         })?;
         Ok(Self {
             manager,
-            cache: Cache::new(files),
+            cache: SoundCache::new(files),
             listener: Listener::default(),
             volume: HEADROOM,
             music_volume: 1.0,

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use brushfire_formats::wav;
 use kira::backend::cpal::{self, CpalBackend};
 use kira::backend::{Backend, Renderer};
-
-use crate::wav;
 
 const CAPTURE_RATE: u32 = 44_100;
 const BYTES_A_FRAME: u32 = 4;

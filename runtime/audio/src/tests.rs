@@ -137,7 +137,7 @@ fn every_openarena_sound_loads_within_the_budget_and_music_streams() {
     studio.audio.cache.budget = 16 << 20;
     for sound in &sounds {
         studio.audio.preload(sound);
-        assert!(studio.audio.cache.bytes <= 16 << 20);
+        assert!(studio.audio.cache.memory.bytes() <= 16 << 20);
     }
     assert_eq!(studio.audio.take_warnings(), [""; 0]);
 

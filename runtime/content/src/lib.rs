@@ -4,14 +4,16 @@
 //! Once the mods' Lua has declared its behaviours, [`Definitions::resolve`] turns their XML into actors. A [`Watcher`]
 //! says when to do it all again. Nothing here runs Lua or knows what a component does.
 
-mod cache;
+mod asset_cache;
 mod definitions;
 mod diagnostic;
+mod disk_cache;
 mod edit;
 mod files;
 pub mod generate;
 mod home;
 pub mod limits;
+pub mod lint;
 pub mod lua;
 mod mods;
 mod name_index;
@@ -24,25 +26,35 @@ mod testing;
 mod workers;
 mod xml;
 
+pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
 pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
-pub use cache::DiskCache;
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
     Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy,
 };
+pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
 pub use files::media::Medium;
 pub use files::names::{is_archive, is_level, normalize_path};
+pub use files::tree::{ReceivedFile, Stored};
 pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
 pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, mod_id};
 pub use mods::package::Location;
-pub use mods::received::{ReceivedFile, ReceivedMod, RecordedMod, Stored};
+pub use mods::received::{ReceivedMod, RecordedMod};
 pub use mods::roster::Roster;
 pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;
-pub use mods::{BASE, BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
+pub use mods::{BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
 pub use name_index::NameIndex;
 pub use nesting::nested;
 pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
+
+/// The id of the mod that is the stock game.
+pub const BASE: &str = "base";
+
+/// Nothing that is locked here is left half changed by a panic.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

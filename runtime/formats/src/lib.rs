@@ -19,6 +19,7 @@ pub mod shader;
 pub mod signature;
 pub mod skin;
 pub mod text;
+pub mod wav;
 mod words;
 
 pub use error::FormatError;

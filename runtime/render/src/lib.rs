@@ -4,6 +4,7 @@
 //! when it is first drawn, or earlier if [`Renderer::preload`] asks; a missing one is a warning and a placeholder.
 
 mod assets;
+mod cache;
 mod decals;
 mod frame;
 mod geometry;

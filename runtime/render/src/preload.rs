@@ -9,7 +9,8 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
 use crate::Asset;
-use crate::assets::{Assets, Finish, Names, Usage};
+use crate::assets::{Finish, Names};
+use crate::cache::{Assets, Usage};
 use crate::level::{Level, Look};
 use crate::material::{Material, Output, Variant};
 use crate::task::Task;

@@ -7,7 +7,8 @@ use brushfire_content::{Diagnostic, Files};
 use brushfire_formats::glb::Skeleton;
 use brushfire_formats::image::Image;
 
-use crate::assets::{Assets, Sources};
+use crate::assets::Sources;
+use crate::cache::Assets;
 use crate::frame::{Composer, Destination, DrawList, Submitter};
 use crate::gpu::{Attachments, Drivers, Gpu, Target, Window};
 use crate::preload::{Preloader, Rehearsal};
@@ -241,7 +242,7 @@ impl Renderer {
         let stats = self.list.stats;
         self.list.clear();
         self.assets.end_frame(settings.cache_bytes);
-        Ok(Stats { cached_bytes: gpu.asset_bytes(), ..stats })
+        Ok(Stats { cached_bytes: gpu.memory.bytes(), ..stats })
     }
 
     fn reopen(&mut self) -> Result<(), RenderError> {

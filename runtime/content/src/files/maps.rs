@@ -1,7 +1,7 @@
 //! Finding and parsing levels, once for the logic and the renderer alike.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use brushfire_formats::bsp::Bsp;
 use rustc_hash::FxHashMap;
@@ -10,7 +10,7 @@ use super::Files;
 use super::names::{is_archive, normalize_path, split_extension};
 use super::sources::{MapCompiler, Sources};
 use super::tree::{Entry, Tree, read_file, unreadable_file};
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, limits, lock};
 
 /// Enough for a world of several levels and the one before it.
 const MAPS_KEPT: usize = 4;
@@ -35,13 +35,9 @@ impl MapCache {
         Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: Sources::new(compiler) }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Vec<Parsed>> {
-        self.parsed.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Archives named by a path on disk, which no scan would find.
     pub(super) fn archives(&self) -> Vec<Arc<Tree>> {
-        self.lock().iter().filter_map(|parsed| parsed.archive.clone()).collect()
+        lock(&self.parsed).iter().filter_map(|parsed| parsed.archive.clone()).collect()
     }
 }
 
@@ -49,7 +45,7 @@ impl Files {
     /// Has the name of a level mean another path, or with `None` itself again, through later scans too. A save names
     /// its level as it was typed, in whichever folder that was. Returns the path that it was redirected to before.
     pub fn redirect_map(&self, mesh: &str, to: Option<String>) -> Option<String> {
-        let mut redirections = self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut redirections = lock(&self.maps.redirections);
         match to {
             Some(to) => redirections.insert(mesh.into(), to),
             None => redirections.remove(mesh),
@@ -57,7 +53,7 @@ impl Files {
     }
 
     pub fn redirected_map(&self, mesh: &str) -> Option<String> {
-        self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner).get(mesh).cloned()
+        lock(&self.maps.redirections).get(mesh).cloned()
     }
 
     /// The absolute path of a level that is read from the disk, rather than from a mod or the content.
@@ -86,7 +82,7 @@ impl Files {
             }
         };
         // Held while parsing, so that two threads after the same level parse it once.
-        let mut cache = self.maps.lock();
+        let mut cache = lock(&self.maps.parsed);
         if let Some(parsed) = cache.iter().find(|parsed| parsed.origin == origin && parsed.stamp == stamp) {
             parsed.archive.iter().for_each(|archive| self.mount(archive.clone()));
             return Ok(parsed.bsp.clone());

@@ -4,8 +4,7 @@ use brushfire_formats::image::{self, Heightmap, Image, TgaRows};
 use brushfire_formats::model::Model;
 
 use super::names::{has_extension, normalize_path};
-use super::{Asset, Files, Layer, Provider};
-use crate::Mod;
+use super::{Asset, Files, Provider};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Medium {
@@ -84,18 +83,5 @@ impl Files {
         let shipped = beside(model.spelling())
             .and_then(|path| Some(Asset { entry: model.tree.entries.get(&path)?.clone(), path, ..model.clone() }));
         shipped.or_else(|| self.asset(&beside(&model.path)?))
-    }
-}
-
-impl Mod {
-    /// Every file that it ships, and those inside its pk3s, even where one hides another.
-    pub fn all_files(&self) -> Vec<Asset> {
-        let layer = |tree| Layer::new(tree, Provider::Mod(self.id.as_str().into()));
-        let own = layer(self.package.tree.clone());
-        let mut files = Vec::from_iter(self.package.shipped().into_iter().map(|(path, entry)| own.asset(path, entry)));
-        for archive in self.package.asset_archives().cloned().map(layer) {
-            files.extend(archive.tree.sorted().into_iter().map(|(path, entry)| archive.asset(path, entry)));
-        }
-        files
     }
 }

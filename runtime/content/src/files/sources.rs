@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::entities::Entity;
@@ -11,7 +11,7 @@ use brushfire_formats::entities::Entity;
 use super::names::{has_extension, is_level, normalize_path, split_extension};
 use super::tree::{Entry, hash_of, read_file, unreadable_file};
 use super::{Asset, Files, Layer};
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, limits, lock};
 
 /// Each [`Files`] that is still in use must find its own answer again, and several are while a reload is under way.
 const ANSWERS_KEPT: usize = 6;
@@ -59,10 +59,6 @@ struct Answer {
     stamp: u64,
     /// `None` if the `.bsp` beside the source will do.
     level: Result<Option<Arc<Bsp>>, Diagnostic>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn stamp_on_disk(path: &str) -> Option<u64> {

@@ -4,6 +4,7 @@ use std::collections::hash_map;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use std::{fmt, fs};
 
@@ -13,7 +14,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::{Archive, Bytes};
 use super::names::{has_extension, is_litter};
-use crate::{Diagnostic, ReceivedFile, Stored, fold_name, limits};
+use crate::{Asset, Diagnostic, fold_name, limits};
 
 pub(crate) fn hash_of(value: impl Hash) -> u64 {
     let mut hasher = Xxh3Default::new();
@@ -49,6 +50,34 @@ impl Entry {
         let step = Duration::from_millis(if whole_seconds { 2000 } else { 20 });
         let recent = SystemTime::now().duration_since(modified).is_ok_and(|age| age < step);
         Self { name, size: metadata.len(), stamp: hash_of((metadata.len(), modified, identity)), recent, index: 0 }
+    }
+}
+
+pub struct ReceivedFile {
+    /// From the mod's root.
+    pub name: String,
+    pub size: u64,
+    /// Differs when the bytes do.
+    pub stamp: u64,
+    pub stored: Stored,
+}
+
+/// Where a received file's bytes are.
+#[derive(Clone)]
+pub enum Stored {
+    At(PathBuf),
+    Bytes(Arc<[u8]>),
+    /// In one of the player's own mods.
+    Asset(Box<Asset>),
+}
+
+impl Stored {
+    fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
+        match self {
+            Self::At(path) => read_file(path, limit),
+            Self::Bytes(bytes) => Ok(bytes.to_vec()),
+            Self::Asset(asset) => asset.read().map_err(io::Error::other),
+        }
     }
 }
 

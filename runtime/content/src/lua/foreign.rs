@@ -46,7 +46,7 @@ const STANDARD_LIBRARIES: [&str; 8] = ["string", "table", "math", "utf8", "corou
 
 /// A use of something in [`ADVICE`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Lack {
+pub(crate) struct Lack {
     /// As the script spells it, such as `io.open`.
     pub name: String,
     advice: &'static str,
@@ -75,10 +75,10 @@ pub fn lacking_library(name: &str) -> Option<String> {
     Some(Lack { name: name.to_owned(), advice }.message())
 }
 
-pub(super) fn is_foreign_global(name: &str) -> bool {
+pub(crate) fn is_foreign_global(name: &str) -> bool {
     ADVICE.iter().any(|(known, _)| *known == name)
 }
 
-pub(super) fn is_standard_library(name: &str) -> bool {
+pub(crate) fn is_standard_library(name: &str) -> bool {
     STANDARD_LIBRARIES.contains(&name)
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashSet;
 
 use super::foreign::{Lack, is_standard_library};
-use super::scopes::{Declaration, Listener, Scope};
+use super::syntax::scopes::{Declaration, Listener, Scope};
 use super::syntax::{self, Chain, SyntaxError, Token};
 use crate::files::tree::hash_of;
 

@@ -22,10 +22,7 @@ use self::package::{Location, Package, Parsed, Role};
 use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
-use crate::{Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
-
-/// The id of the mod that is the stock game.
-pub const BASE: &str = "base";
+use crate::{Asset, BASE, Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
 
 #[derive(Clone, Debug)]
 pub enum BaseLocation {
@@ -149,6 +146,17 @@ impl Mod {
     /// Why files under `tests/` are missing from [`Mod::tests`]. They do not keep the mod from being played.
     pub fn unreadable_tests(&self) -> impl Iterator<Item = &Diagnostic> {
         self.package.texts_in(Role::Test).filter_map(|(_, text)| text.problem())
+    }
+
+    /// Every file that it ships, and those inside its pk3s, even where one hides another.
+    pub fn all_files(&self) -> Vec<Asset> {
+        let layer = |tree| Layer::new(tree, Provider::Mod(self.id.as_str().into()));
+        let own = layer(self.package.tree.clone());
+        let mut files = Vec::from_iter(self.package.shipped().into_iter().map(|(path, entry)| own.asset(path, entry)));
+        for archive in self.package.asset_archives().cloned().map(layer) {
+            files.extend(archive.tree.sorted().into_iter().map(|(path, entry)| archive.asset(path, entry)));
+        }
+        files
     }
 
     fn candidate(&self) -> Candidate {

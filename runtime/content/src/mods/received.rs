@@ -1,6 +1,5 @@
 //! Mods that come from a server, or out of a replay. A received file's name is never a path on the player's disk.
 
-use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -8,43 +7,15 @@ use rustc_hash::FxHashSet;
 
 use super::order::Candidate;
 use super::package::{Location, Package, Role};
-use super::{BASE, Library, Mod, Origin, Surroundings};
+use super::{Library, Mod, Origin, Surroundings};
 use crate::files::names::{has_extension, is_inert, split_extension};
-use crate::files::tree::{Tree, hash_of, read_file};
+use crate::files::tree::{ReceivedFile, Stored, Tree, hash_of};
 use crate::files::{Layer, MapCache};
-use crate::{Asset, Diagnostic, Provider, normalize_path, printable};
+use crate::{Asset, BASE, Diagnostic, Provider, normalize_path, printable};
 
 pub struct ReceivedMod {
     pub id: String,
     pub files: Vec<ReceivedFile>,
-}
-
-pub struct ReceivedFile {
-    /// From the mod's root.
-    pub name: String,
-    pub size: u64,
-    /// Differs when the bytes do.
-    pub stamp: u64,
-    pub stored: Stored,
-}
-
-/// Where a received file's bytes are.
-#[derive(Clone)]
-pub enum Stored {
-    At(PathBuf),
-    Bytes(Arc<[u8]>),
-    /// In one of the player's own mods.
-    Asset(Box<Asset>),
-}
-
-impl Stored {
-    pub(crate) fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
-        match self {
-            Self::At(path) => read_file(path, limit),
-            Self::Bytes(bytes) => Ok(bytes.to_vec()),
-            Self::Asset(asset) => asset.read().map_err(io::Error::other),
-        }
-    }
 }
 
 /// A mod's id, and the files of it that a replay carries, by their paths from its root.

@@ -1,7 +1,7 @@
 //! Reads the disk into a [`Library`], doing again only what has changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -10,11 +10,11 @@ use rustc_hash::FxHashMap;
 
 use super::order::{Candidate, drop_duplicates};
 use super::package::{Location, Package, Parsed, Role, TextFile, list_archive, list_folder};
-use super::{BASE, BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, installed};
+use super::{BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, installed};
 use crate::files::names::{has_extension, is_inert};
 use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
-use crate::{Diagnostic, Provider, Severity};
+use crate::{BASE, Diagnostic, Provider, Severity, lock};
 
 /// How long a file that looks half written must stay so before it is believed.
 const UNFINISHED_WAIT: Duration = Duration::from_millis(400);
@@ -274,10 +274,9 @@ struct Listing {
 impl Archives {
     /// With `as_mod`, the listing starts at the archive's `mod.xml`.
     fn open(&self, path: &Path, as_mod: bool) -> Result<Arc<Tree>, Diagnostic> {
-        let listings = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let metadata = fs::metadata(path).map_err(|error| unreadable_file(path.display(), &error))?;
         let (key, stamp) = ((path.to_owned(), as_mod), Entry::on_disk(String::new(), &metadata).stamp);
-        if let Some(listing) = listings().get_mut(&key).filter(|listing| listing.stamp == stamp) {
+        if let Some(listing) = lock(&self.0).get_mut(&key).filter(|listing| listing.stamp == stamp) {
             listing.used = true;
             return Ok(listing.tree.clone());
         }
@@ -286,11 +285,11 @@ impl Archives {
         // The same files in a rewritten archive lie at other offsets, so whoever holds the old listing must drop it.
         tree.signature ^= stamp;
         let tree = Arc::new(tree);
-        listings().insert(key, Listing { stamp, tree: tree.clone(), used: true });
+        lock(&self.0).insert(key, Listing { stamp, tree: tree.clone(), used: true });
         Ok(tree)
     }
 
     fn forget_unused(&mut self) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|_, listing| std::mem::take(&mut listing.used));
+        lock(&self.0).retain(|_, listing| std::mem::take(&mut listing.used));
     }
 }

@@ -3,88 +3,14 @@
 use std::ops::Range;
 
 use glam::{IVec2, Vec3};
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
-use super::routes::Routes;
-use super::{Layout, Travel, survey};
+use super::nodes::{Columns, Edge, Node, NodeId, SPACING, Traits};
+use super::routes::{Routes, UNREACHABLE, group_starts};
+use super::{Layout, Travel, Waypoint, survey};
 use crate::checksum;
 
 /// Of the stored form. Raise it too when the same layout would give another graph.
 pub(super) const VERSION: u32 = 1;
-/// Between neighbouring nodes. It is about a character's width, so no hole fits between two of them.
-pub(super) const SPACING: f32 = 32.0;
-
-pub type NodeId = u32;
-
-bitflags::bitflags! {
-    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub(super) struct Traits: u8 {
-        /// It has a plain walk in all eight directions, so corners can be cut around it.
-        const OPEN = 1;
-        /// Next to a long fall or a hazard.
-        const BRINK = 1 << 1;
-        /// Deep enough to swim.
-        const WET = 1 << 2;
-        /// At the surface, with no floor.
-        const AFLOAT = 1 << 3;
-        /// In a harmful liquid. Routes only lead out of these.
-        const HARMFUL = 1 << 4;
-        /// Where a launch or teleport volume is first touched.
-        const TRIGGER = 1 << 5;
-        const ON_LIFT = 1 << 6;
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Node {
-    /// Of a character who is there.
-    pub position: Vec3,
-    pub traits: Traits,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(super) struct Edge {
-    pub from: NodeId,
-    pub to: NodeId,
-    /// Hundredths of a second, with penalties for risk.
-    pub cost: u16,
-    pub travel: Travel,
-    /// In flight, steering must wait until the character is level with its target.
-    pub steer_late: bool,
-    /// Where a jump or drop leaves the floor, where a ride ends, or a point well inside a volume.
-    pub via: Option<Vec3>,
-}
-
-/// The nodes above each square of the ground plan.
-#[derive(Debug, Default)]
-pub(super) struct Columns(FxHashMap<IVec2, SmallVec<[NodeId; 4]>>);
-
-impl Columns {
-    pub fn cell(point: Vec3) -> IVec2 {
-        // Far enough from the ends of the range that neighbours can be counted off without overflow.
-        (point.truncate() / SPACING).floor().as_ivec2().clamp(IVec2::splat(-1 << 24), IVec2::splat(1 << 24))
-    }
-
-    pub fn center(cell: IVec2) -> glam::Vec2 {
-        (cell.as_vec2() + 0.5) * SPACING
-    }
-
-    pub fn add(&mut self, point: Vec3, node: NodeId) {
-        self.0.entry(Self::cell(point)).or_default().push(node);
-    }
-
-    fn around(&self, point: Vec3, reach: i32) -> impl Iterator<Item = NodeId> {
-        let middle = Self::cell(point);
-        let cells = (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| middle + IVec2::new(x, y)));
-        cells.flat_map(|cell| self.get(cell)).copied()
-    }
-
-    pub fn get(&self, cell: IVec2) -> &[NodeId] {
-        self.0.get(&cell).map_or(&[], |nodes| nodes)
-    }
-}
 
 /// Immutable but for a cache that never changes an answer, so one can be shared by threads and snapshots.
 #[derive(Debug)]
@@ -111,9 +37,10 @@ impl Navigation {
         let mut columns = Columns::default();
         (0..).zip(&nodes).for_each(|(id, node)| columns.add(node.position, id));
         let starts = group_starts(nodes.len(), edges.iter().map(|edge| edge.from));
-        let mut navigation = Self { nodes, edges, starts, columns, routes: Routes::default(), gravity, fingerprint };
-        navigation.routes = Routes::new(&navigation);
-        navigation
+        let routes = Routes::new(&nodes, &edges, |node| {
+            &edges[starts[node as usize] as usize..starts[node as usize + 1] as usize]
+        });
+        Self { nodes, edges, starts, columns, routes, gravity, fingerprint }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -212,10 +139,56 @@ impl Navigation {
     }
 }
 
-/// Where each group starts in a list that is sorted by these keys, and then the list's length.
-pub(super) fn group_starts(groups: usize, keys: impl Iterator<Item = NodeId>) -> Vec<u32> {
-    let mut starts = vec![0; groups + 1];
-    keys.for_each(|key| starts[key as usize + 1] += 1);
-    (0..groups).for_each(|group| starts[group + 1] += starts[group]);
-    starts
+impl Navigation {
+    /// Roughly the seconds from one node to another. The first call for a goal searches the whole graph; later ones,
+    /// from anywhere, are a look-up.
+    pub fn travel_time(&self, from: NodeId, to: NodeId) -> Option<f32> {
+        let cost = self.routes.field(to)[from as usize];
+        (cost != UNREACHABLE).then(|| f32::from(cost) / 100.0)
+    }
+
+    /// Whether `to` is in a small part of the map from which there is no way back.
+    pub fn is_dead_end(&self, from: NodeId, to: NodeId) -> bool {
+        let Routes { region_of, region_sizes, largest_region, .. } = &self.routes;
+        let region = region_of[to as usize];
+        region != region_of[from as usize] && region_sizes[region as usize] < largest_region / 4
+    }
+
+    /// A node a few strides away that stands for its whole neighbourhood. Heading for the landmark of something that
+    /// moves reuses a search, where heading for its own node would need a new one each time.
+    pub fn landmark(&self, node: NodeId) -> NodeId {
+        self.routes.landmark_of[node as usize]
+    }
+
+    /// A safe place that can be reached from `from`, picked by `roll`, which is in 0..1.
+    pub fn random_place(&self, from: NodeId, roll: f32) -> Option<NodeId> {
+        let Routes { landmarks, region_of, region_sizes, largest_region, .. } = &self.routes;
+        let pick = |region: u32| {
+            let within = || landmarks.iter().copied().filter(move |&node| region_of[node as usize] == region);
+            let count = within().count();
+            within().nth(((roll * count as f32) as usize).min(count.saturating_sub(1)))
+        };
+        let largest = region_sizes.iter().position(|size| size == largest_region)? as u32;
+        let in_largest = pick(largest).filter(|&node| self.travel_time(from, node).is_some());
+        in_largest.or_else(|| pick(region_of[from as usize]))
+    }
+
+    /// The index of the edge that leads on toward the field's goal.
+    pub(super) fn next_edge(&self, from: NodeId, field: &[u16]) -> Option<usize> {
+        let onward = self.edge_range(from).filter(|&edge| field[self.edges[edge].to as usize] < field[from as usize]);
+        onward.min_by_key(|&edge| u32::from(field[self.edges[edge].to as usize]) + u32::from(self.edges[edge].cost))
+    }
+
+    /// From the node nearest to one point to the node nearest to another.
+    pub fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
+        let (mut node, goal) = (self.nearest(from)?, self.nearest(to)?);
+        let field = self.routes.field(goal);
+        let mut route = vec![Waypoint { position: self.position(node), travel: Travel::Walk }];
+        while node != goal {
+            let edge = &self.edges[self.next_edge(node, &field)?];
+            route.push(Waypoint { position: self.position(edge.to), travel: edge.travel });
+            node = edge.to;
+        }
+        Some(route)
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::graph::{Columns, SPACING, Traits};
+use super::nodes::{Columns, SPACING, Traits};
 use super::pilot::{fall_time, glide};
 use super::probe::{Flight, Place};
 use super::survey::{DIRECTIONS, Rim, SHORT_DROP, Survey, jolt, opposite};

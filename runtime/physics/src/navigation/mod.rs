@@ -4,6 +4,7 @@
 mod follower;
 mod graph;
 mod leaps;
+mod nodes;
 mod pilot;
 mod probe;
 mod routes;
@@ -17,7 +18,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use follower::{Course, Follower, Leg, Progress};
-pub use graph::{Navigation, NodeId};
+pub use graph::Navigation;
+pub use nodes::NodeId;
 pub use pilot::{Mover, Steering};
 
 use crate::Collider;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::graph::Traits;
+use super::nodes::Traits;
 use super::pilot::Steering;
 use super::{Layout, Role};
 use crate::movement::{Tuning, Walker};
@@ -74,7 +74,7 @@ impl<'a> Probe<'a> {
 
     /// A cheap test that rules most walls out as having a gap: whether even a ray gets past the next node.
     pub fn has_opening(&self, position: Vec3, ahead: Vec2) -> bool {
-        let ray = Sweep::ray(position, position + (ahead * 1.5 * super::graph::SPACING).extend(0.0), OBSTACLES);
+        let ray = Sweep::ray(position, position + (ahead * 1.5 * super::nodes::SPACING).extend(0.0), OBSTACLES);
         !self.solids.trace(&ray, NOBODY).is_blocked()
     }
 

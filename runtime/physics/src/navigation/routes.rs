@@ -3,11 +3,10 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::graph::{Traits, group_starts};
-use super::{Navigation, NodeId, Travel, Waypoint};
+use super::Travel;
+use super::nodes::{Edge, Node, NodeId, Traits};
 
 pub(super) const UNREACHABLE: u16 = u16::MAX;
 /// The dearest edge. The search keeps a ring of this many buckets.
@@ -25,25 +24,25 @@ pub(super) struct Routes {
     arrivals: Vec<(NodeId, u16)>,
     arrival_starts: Vec<u32>,
     /// Nodes that can all reach each other share a region.
-    region_of: Vec<u32>,
-    region_sizes: Vec<u32>,
-    largest_region: u32,
-    landmark_of: Vec<NodeId>,
-    landmarks: Vec<NodeId>,
+    pub region_of: Vec<u32>,
+    pub region_sizes: Vec<u32>,
+    pub largest_region: u32,
+    pub landmark_of: Vec<NodeId>,
+    pub landmarks: Vec<NodeId>,
     fields: Mutex<(FxHashMap<NodeId, Field>, VecDeque<NodeId>)>,
 }
 
 impl Routes {
-    pub fn new(graph: &Navigation) -> Self {
-        let arrival_starts = group_starts(graph.nodes.len(), graph.edges.iter().map(|edge| edge.to));
-        let (mut arrivals, mut next) = (vec![(0, 0); graph.edges.len()], arrival_starts.clone());
-        for edge in &graph.edges {
+    pub fn new<'a>(nodes: &[Node], edges: &[Edge], edges_from: impl Fn(NodeId) -> &'a [Edge]) -> Self {
+        let arrival_starts = group_starts(nodes.len(), edges.iter().map(|edge| edge.to));
+        let (mut arrivals, mut next) = (vec![(0, 0); edges.len()], arrival_starts.clone());
+        for edge in edges {
             arrivals[next[edge.to as usize] as usize] = (edge.from, edge.cost.min(MOST_COST));
             next[edge.to as usize] += 1;
         }
         let mut routes = Self { arrivals, arrival_starts, ..Self::default() };
-        routes.find_regions(graph);
-        routes.place_landmarks(graph);
+        routes.find_regions(nodes, &edges_from);
+        routes.place_landmarks(nodes, &edges_from);
         routes
     }
 
@@ -52,16 +51,16 @@ impl Routes {
     }
 
     /// Kosaraju's strongly connected components.
-    fn find_regions(&mut self, graph: &Navigation) {
-        let count = graph.nodes.len();
+    fn find_regions<'a>(&mut self, nodes: &[Node], edges_from: impl Fn(NodeId) -> &'a [Edge]) {
+        let count = nodes.len();
         let (mut seen, mut finished, mut path) = (vec![false; count], Vec::with_capacity(count), Vec::new());
         for root in 0..count as NodeId {
             if !std::mem::replace(&mut seen[root as usize], true) {
-                path.push((root, graph.edges_from(root).iter()));
+                path.push((root, edges_from(root).iter()));
             }
             while let Some((node, edges)) = path.last_mut() {
                 match edges.find(|edge| !std::mem::replace(&mut seen[edge.to as usize], true)) {
-                    Some(edge) => path.push((edge.to, graph.edges_from(edge.to).iter())),
+                    Some(edge) => path.push((edge.to, edges_from(edge.to).iter())),
                     None => {
                         finished.push(*node);
                         path.pop();
@@ -85,23 +84,22 @@ impl Routes {
     }
 
     /// Open ground gets the first pick, so that landmarks are good places to head for.
-    fn place_landmarks(&mut self, graph: &Navigation) {
-        self.landmark_of = vec![NONE; graph.nodes.len()];
+    fn place_landmarks<'a>(&mut self, nodes: &[Node], edges_from: impl Fn(NodeId) -> &'a [Edge]) {
+        self.landmark_of = vec![NONE; nodes.len()];
         let (open, others): (Vec<NodeId>, Vec<NodeId>) =
-            (0..graph.nodes.len() as NodeId).partition(|&node| graph.node(node).traits == Traits::OPEN);
+            (0..nodes.len() as NodeId).partition(|&node| nodes[node as usize].traits == Traits::OPEN);
         let mut pending = VecDeque::new();
         for landmark in open.into_iter().chain(others) {
             if self.landmark_of[landmark as usize] != NONE {
                 continue;
             }
-            if (graph.node(landmark).traits - Traits::OPEN - Traits::BRINK).is_empty() {
+            if (nodes[landmark as usize].traits - Traits::OPEN - Traits::BRINK).is_empty() {
                 self.landmarks.push(landmark);
             }
             self.landmark_of[landmark as usize] = landmark;
             pending.push_back((landmark, 0));
             while let Some((node, strides)) = pending.pop_front() {
-                for edge in graph.edges_from(node).iter().filter(|it| matches!(it.travel, Travel::Walk | Travel::Swim))
-                {
+                for edge in edges_from(node).iter().filter(|it| matches!(it.travel, Travel::Walk | Travel::Swim)) {
                     if strides < LANDMARK_REACH && self.landmark_of[edge.to as usize] == NONE {
                         self.landmark_of[edge.to as usize] = landmark;
                         pending.push_back((edge.to, strides + 1));
@@ -154,56 +152,10 @@ impl Routes {
     }
 }
 
-impl Navigation {
-    /// Roughly the seconds from one node to another. The first call for a goal searches the whole graph; later ones,
-    /// from anywhere, are a look-up.
-    pub fn travel_time(&self, from: NodeId, to: NodeId) -> Option<f32> {
-        let cost = self.routes.field(to)[from as usize];
-        (cost != UNREACHABLE).then(|| f32::from(cost) / 100.0)
-    }
-
-    /// Whether `to` is in a small part of the map from which there is no way back.
-    pub fn is_dead_end(&self, from: NodeId, to: NodeId) -> bool {
-        let Routes { region_of, region_sizes, largest_region, .. } = &self.routes;
-        let region = region_of[to as usize];
-        region != region_of[from as usize] && region_sizes[region as usize] < largest_region / 4
-    }
-
-    /// A node a few strides away that stands for its whole neighbourhood. Heading for the landmark of something that
-    /// moves reuses a search, where heading for its own node would need a new one each time.
-    pub fn landmark(&self, node: NodeId) -> NodeId {
-        self.routes.landmark_of[node as usize]
-    }
-
-    /// A safe place that can be reached from `from`, picked by `roll`, which is in 0..1.
-    pub fn random_place(&self, from: NodeId, roll: f32) -> Option<NodeId> {
-        let Routes { landmarks, region_of, region_sizes, largest_region, .. } = &self.routes;
-        let pick = |region: u32| {
-            let within = || landmarks.iter().copied().filter(move |&node| region_of[node as usize] == region);
-            let count = within().count();
-            within().nth(((roll * count as f32) as usize).min(count.saturating_sub(1)))
-        };
-        let largest = region_sizes.iter().position(|size| size == largest_region)? as u32;
-        let in_largest = pick(largest).filter(|&node| self.travel_time(from, node).is_some());
-        in_largest.or_else(|| pick(region_of[from as usize]))
-    }
-
-    /// The index of the edge that leads on toward the field's goal.
-    pub(super) fn next_edge(&self, from: NodeId, field: &[u16]) -> Option<usize> {
-        let onward = self.edge_range(from).filter(|&edge| field[self.edges[edge].to as usize] < field[from as usize]);
-        onward.min_by_key(|&edge| u32::from(field[self.edges[edge].to as usize]) + u32::from(self.edges[edge].cost))
-    }
-
-    /// From the node nearest to one point to the node nearest to another.
-    pub fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
-        let (mut node, goal) = (self.nearest(from)?, self.nearest(to)?);
-        let field = self.routes.field(goal);
-        let mut route = vec![Waypoint { position: self.position(node), travel: Travel::Walk }];
-        while node != goal {
-            let edge = &self.edges[self.next_edge(node, &field)?];
-            route.push(Waypoint { position: self.position(edge.to), travel: edge.travel });
-            node = edge.to;
-        }
-        Some(route)
-    }
+/// Where each group starts in a list that is sorted by these keys, and then the list's length.
+pub(super) fn group_starts(groups: usize, keys: impl Iterator<Item = NodeId>) -> Vec<u32> {
+    let mut starts = vec![0; groups + 1];
+    keys.for_each(|key| starts[key as usize + 1] += 1);
+    (0..groups).for_each(|group| starts[group + 1] += starts[group]);
+    starts
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::{IVec2, Vec2, Vec3, ivec2};
 
-use super::graph::{Columns, Edge, Node, SPACING, Traits};
+use super::nodes::{Columns, Edge, Node, SPACING, Traits};
 use super::probe::{DRAUGHT, Place, Probe};
 use super::routes::MOST_COST;
 use super::{Layout, NodeId, Travel};

@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sources::{Edition, Inputs, Kind};
-use super::{Assets, Sources, builtin};
+use super::{Sources, builtin};
 use crate::gpu::{Gpu, Mipmaps, Texture};
 use crate::material::{Material, Programs, Role};
 
@@ -34,8 +34,7 @@ pub struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(assets: &'a Assets) -> Self {
-        let Assets { gpu, sources, programs, textures, .. } = assets;
+    pub fn new(gpu: &'a Gpu, sources: &'a Sources, programs: &'a Programs, textures: &'a Textures) -> Self {
         Self { gpu, sources, programs, textures, edition: sources.edition(), inputs: FxHashSet::default() }
     }
 

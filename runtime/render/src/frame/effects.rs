@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::Geometry;
 use super::painter::Painter;
-use crate::assets::{Names, Usage};
+use crate::assets::Names;
+use crate::cache::Usage;
 use crate::decals::Ground;
 use crate::geometry::{Bounds, Triangles, Vertex};
 use crate::material::{Material, Variant};

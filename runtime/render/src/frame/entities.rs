@@ -4,7 +4,8 @@ use glam::{Vec3, Vec4};
 
 use super::Geometry;
 use super::painter::{HELD_DEPTH, Painter, Setting};
-use crate::assets::{Finish, Model, Names, Posed, Primitive};
+use crate::assets::{Finish, Model, Names, Posed};
+use crate::cache::Primitive;
 use crate::geometry::Bounds;
 use crate::level::Illumination;
 use crate::shapes::prepare_facing;

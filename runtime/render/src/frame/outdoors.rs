@@ -8,7 +8,8 @@ use glam::{Affine3A, Quat, Vec3, Vec4};
 
 use super::painter::Painter;
 use super::view::Rect;
-use crate::assets::{Names, Primitive, SkyMesh, Usage};
+use crate::assets::{Names, SkyMesh};
+use crate::cache::{Primitive, Usage};
 use crate::geometry::Bounds;
 use crate::level::Illumination;
 use crate::terrain::Block;

@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3, Vec4};
 
 use super::view::{Rect, View};
 use super::{Draw, DrawList, Geometry, Instance, LIGHTS_IN_A_DRAW, Region};
-use crate::assets::Assets;
+use crate::cache::Assets;
 use crate::decals::Decals;
 use crate::geometry::{Bounds, Triangles, height_above};
 use crate::level::{Illumination, Level, Visibility};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::painter::Painter;
 use super::view::{Rect, View};
-use crate::assets::Usage;
+use crate::cache::Usage;
 use crate::geometry::{Bounds, height_above};
 use crate::level::{Level, Look};
 

@@ -3,12 +3,13 @@
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use brushfire_content::MemoryUsage;
+use parking_lot::Mutex;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use super::Charge;
 use crate::RenderError;
 use crate::task::Task;
 
@@ -52,7 +53,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     lost: Arc<AtomicBool>,
     errors: Arc<Mutex<Vec<String>>>,
-    asset_bytes: Arc<AtomicUsize>,
+    /// Of the assets on it.
+    pub memory: MemoryUsage,
 }
 
 /// Linux shows every graphics card as one of these: an open driver's, NVIDIA's, or that of Windows under WSL.
@@ -100,9 +102,9 @@ impl Gpu {
         let (lost_flag, error_list) = (lost.clone(), errors.clone());
         device.set_device_lost_callback(move |_, _| lost_flag.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            error_list.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
+            error_list.lock().push(error.to_string());
         }));
-        Ok((Self { instance, adapter, device, queue, lost, errors, asset_bytes: Arc::default() }, surface))
+        Ok((Self { instance, adapter, device, queue, lost, errors, memory: MemoryUsage::default() }, surface))
     }
 
     pub fn is_lost(&self) -> bool {
@@ -132,15 +134,7 @@ impl Gpu {
 
     /// What the device has refused since the last call. A lost device refuses everything, which is not news.
     pub fn take_errors(&self) -> Vec<String> {
-        let errors = std::mem::take(&mut *self.errors.lock().unwrap_or_else(PoisonError::into_inner));
+        let errors = std::mem::take(&mut *self.errors.lock());
         if self.is_lost() { Vec::new() } else { errors }
-    }
-
-    pub fn charge(&self, bytes: usize) -> Charge {
-        Charge::new(&self.asset_bytes, bytes)
-    }
-
-    pub fn asset_bytes(&self) -> usize {
-        self.asset_bytes.load(Ordering::Relaxed)
     }
 }

@@ -6,8 +6,7 @@ mod device;
 mod target;
 mod texture;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use brushfire_content::Allocation;
 
 pub use attachments::{Attachments, DEPTH_FORMAT};
 pub use device::{Drivers, Gpu, Window};
@@ -16,31 +15,11 @@ pub use texture::{Mipmaps, Texture};
 
 use crate::geometry::Triangles;
 
-/// Counts an asset's bytes toward the cache's total for as long as the asset lives.
-#[derive(Debug)]
-pub struct Charge {
-    total: Arc<AtomicUsize>,
-    bytes: usize,
-}
-
-impl Charge {
-    fn new(total: &Arc<AtomicUsize>, bytes: usize) -> Self {
-        total.fetch_add(bytes, Ordering::Relaxed);
-        Self { total: total.clone(), bytes }
-    }
-}
-
-impl Drop for Charge {
-    fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
-}
-
 /// Data that is uploaded once.
 #[derive(Debug)]
 pub struct StaticBuffer {
     pub buffer: wgpu::Buffer,
-    _charge: Charge,
+    _allocation: Allocation,
 }
 
 impl StaticBuffer {
@@ -48,7 +27,7 @@ impl StaticBuffer {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         let buffer = writable_buffer(gpu, usage, bytes.len());
         gpu.queue.write_buffer(&buffer, 0, bytes);
-        Self { buffer, _charge: gpu.charge(bytes.len()) }
+        Self { buffer, _allocation: gpu.memory.allocate(bytes.len()) }
     }
 }
 

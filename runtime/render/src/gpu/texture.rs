@@ -1,8 +1,9 @@
 //! Images on the device, with their mipmaps.
 
+use brushfire_content::Allocation;
 use brushfire_formats::image::Image;
 
-use super::{Charge, Gpu};
+use super::Gpu;
 
 /// An image, and then each half of it down to one pixel.
 pub struct Mipmaps(Vec<Image>);
@@ -57,7 +58,7 @@ pub struct Texture {
     pub view: wgpu::TextureView,
     pub has_mipmaps: bool,
     pub has_transparency: bool,
-    _charge: Charge,
+    _allocation: Allocation,
 }
 
 impl Texture {
@@ -106,7 +107,7 @@ impl Texture {
             view: texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }),
             has_mipmaps: levels.len() > 1,
             has_transparency: false,
-            _charge: gpu.charge(layers.len() * levels.iter().map(|level| level.rgba.len()).sum::<usize>()),
+            _allocation: gpu.memory.allocate(layers.len() * levels.iter().map(|level| level.rgba.len()).sum::<usize>()),
         }
     }
 }

@@ -11,6 +11,7 @@ mod visibility;
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_content::Allocation;
 use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
 use brushfire_formats::shader::Cull;
 pub use fog::FogVolume;
@@ -23,7 +24,7 @@ pub use visibility::Visibility;
 
 use crate::assets::Loader;
 use crate::geometry::{Bounds, Triangles, Vertex, plane_through};
-use crate::gpu::{Charge, StaticBuffer};
+use crate::gpu::StaticBuffer;
 use crate::shapes::prepare_facing;
 
 /// Sky, no impact and no marks.
@@ -43,7 +44,7 @@ pub struct Level {
     pub fogs: Vec<FogVolume>,
     pub portals: Vec<Portal>,
     pub light_grid: Option<LightGrid>,
-    _charge: Charge,
+    _allocation: Allocation,
 }
 
 pub struct Surface {
@@ -87,7 +88,7 @@ impl Level {
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
         let mut level = Self {
             vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
-            _charge: loader.gpu.charge(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
+            _allocation: loader.gpu.memory.allocate(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
             positions,
             indices: all.indices,
             surfaces,

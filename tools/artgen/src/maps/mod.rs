@@ -7,7 +7,6 @@ mod materials;
 mod range;
 mod rooms;
 mod source;
-mod wings;
 
 use crate::output::Output;
 

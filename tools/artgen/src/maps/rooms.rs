@@ -5,17 +5,10 @@ use std::collections::BTreeMap;
 use glam::{IVec3, ivec3};
 
 use super::materials::{CAULK, Finish, Material};
-use super::source::{Map, Span, brush, corners};
+use super::source::{Map, Room, Span, brush, corners};
 
 const THICKNESS: i32 = 16;
 const WAYS: [IVec3; 6] = [IVec3::X, IVec3::Y, IVec3::Z, IVec3::NEG_X, IVec3::NEG_Y, IVec3::NEG_Z];
-
-/// A box of air.
-pub struct Room {
-    low: IVec3,
-    high: IVec3,
-    finish: Finish,
-}
 
 /// What shows on each side of a piece of wall, in the order of [`WAYS`].
 type Sides = [Option<Material>; 6];

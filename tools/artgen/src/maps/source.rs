@@ -3,7 +3,6 @@
 use glam::{I64Vec3, IVec2, IVec3, Vec2, Vec3, ivec3, vec2};
 
 use super::materials::{Finish, Fit, Material};
-use super::rooms::Room;
 
 /// Map units in a pixel of a texture.
 const TEXEL: f32 = 0.25;
@@ -12,6 +11,13 @@ const DETAIL: u32 = 0x0800_0000;
 pub type Point = (i32, i32, i32);
 pub type Span = (i32, i32);
 pub type Keys<'a> = &'a [(&'a str, &'a str)];
+
+/// A box of air.
+pub struct Room {
+    pub low: IVec3,
+    pub high: IVec3,
+    pub finish: Finish,
+}
 
 #[derive(Default)]
 pub struct Map {

@@ -4,6 +4,8 @@ use std::f32::consts::{PI, TAU};
 use std::iter::Sum;
 use std::ops::{Add, Mul};
 
+use brushfire_formats::wav;
+
 pub const RATE: usize = 22050;
 /// Seconds over which a sound's ends are faded, so that it never clicks.
 const FADE: f32 = 0.004;
@@ -147,13 +149,9 @@ impl Sound {
     /// A 16-bit mono file whose loudest sample is `peak`.
     pub fn wav(&self, peak: f32) -> Vec<u8> {
         let gain = peak * 32767.0 / self.0.iter().fold(0.0, |loudest: f32, sample| loudest.max(sample.abs()));
-        let (size, rate) = (2 * self.0.len() as u32, RATE as u32);
-        let tag = |name: &[u8; 4]| u32::from_le_bytes(*name);
-        let (pcm_mono, two_bytes_of_16_bits) = (1 | 1 << 16, 2 | 16 << 16);
-        let format = [tag(b"fmt "), 16, pcm_mono, rate, 2 * rate, two_bytes_of_16_bits];
-        let header = [tag(b"RIFF"), 36 + size, tag(b"WAVE")].into_iter().chain(format).chain([tag(b"data"), size]);
+        let header = wav::header(&wav::pcm_format(1, 16, RATE as u32), 2 * self.0.len() as u32);
         let data = self.0.iter().flat_map(|sample| ((sample * gain).round() as i16).to_le_bytes());
-        header.flat_map(u32::to_le_bytes).chain(data).collect()
+        header.into_iter().chain(data).collect()
     }
 }
 

@@ -7,6 +7,7 @@ mod dialect;
 mod expressions;
 mod lexer;
 mod rewrite;
+pub(crate) mod scopes;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -17,13 +18,13 @@ use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use self::dialect::Jumps;
-pub(super) use self::expressions::{Chain, Expression, Step, literal};
+pub(crate) use self::expressions::{Chain, Expression, Step, literal};
 use self::lexer::Lexer;
 pub(crate) use self::lexer::is_keyword;
-pub(super) use self::lexer::{Kind, Token};
-pub(super) use self::rewrite::Edits;
+pub(crate) use self::lexer::{Kind, Token};
+pub(crate) use self::rewrite::Edits;
 use self::rewrite::Work;
-use super::scopes::{Listener, Scope};
+use self::scopes::{Listener, Scope};
 use crate::limits;
 
 /// Why a script does not parse.
@@ -36,7 +37,7 @@ pub struct SyntaxError {
     pub is_too_deep: bool,
 }
 
-pub(super) struct Reading {
+pub(crate) struct Reading {
     /// A hash of the tokens, without comments and white space.
     pub fingerprint: u64,
     /// Up to the error, if there is one.
@@ -44,7 +45,7 @@ pub(super) struct Reading {
     pub error: Option<SyntaxError>,
 }
 
-pub(super) fn parse<'a>(text: &'a str, listener: &mut (impl Listener<'a> + Send)) -> Reading {
+pub(crate) fn parse<'a>(text: &'a str, listener: &mut (impl Listener<'a> + Send)) -> Reading {
     // The parser recurses, and those threads have the stack for it.
     crate::workers::run(|| {
         let mut lexer = Lexer::new(text);

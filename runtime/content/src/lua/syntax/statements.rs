@@ -1,7 +1,7 @@
 //! Blocks, statements and functions.
 
+use super::scopes::Declaration;
 use super::{Chain, Expression, Kind, Parsed, Parser, Step, Token};
-use crate::lua::scopes::Declaration;
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn chunk(&mut self) -> Parsed {

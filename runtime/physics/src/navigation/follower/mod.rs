@@ -8,7 +8,7 @@ mod moves;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::graph::{Edge, SPACING, Traits};
+use super::nodes::{Edge, SPACING, Traits};
 use super::pilot::{self, Mover, Steering};
 use super::routes::UNREACHABLE;
 use super::{Navigation, NodeId, Travel};

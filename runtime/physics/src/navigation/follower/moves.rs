@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::{CLOSE_REACH, Follower};
-use crate::navigation::graph::{Edge, SPACING, Traits};
+use crate::navigation::nodes::{Edge, SPACING, Traits};
 use crate::navigation::pilot::{self, Mover, Steering, fall_time, glide};
 use crate::navigation::{Navigation, NodeId, Travel};
 

@@ -1,6 +1,9 @@
 //! The WAV container. Recorders and old editors leave wrong lengths and stray chunks in it, which players never look
 //! at and a strict decoder refuses.
 
+use std::ops::RangeInclusive;
+
+const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 const PCM: u16 = 1;
 const MP3: u16 = 0x55;
 /// PCM, Microsoft's ADPCM, floats, A-law, µ-law, IMA's ADPCM, and the extensible form of these.
@@ -53,7 +56,7 @@ pub fn repair(file: &[u8]) -> Result<Vec<u8>, String> {
     let field = |at: usize| u16::from_le_bytes([format[at], format[at + 1]]);
     let (encoding, channels, bits) = (field(0), field(2), field(14));
     let rate = u32::from(field(4)) | u32::from(field(6)) << 16;
-    crate::decoder::check_layout(rate, channels.into())?;
+    check_layout(rate, channels.into())?;
     let format = match encoding {
         MP3 => return Ok(samples.to_vec()),
         // Its other fields follow from these, and are often wrong.
@@ -90,4 +93,15 @@ fn after(body: &[u8], length: usize) -> &[u8] {
 fn ends_at(body: &[u8], length: usize) -> bool {
     let rest = after(body, length);
     is_chunk(rest) || rest.starts_with(b"ID3") || length > 0 && rest.len() < LONGEST_PADDING
+}
+
+/// Refuses a rate or a number of channels that cannot be played, in a file of any format.
+pub fn check_layout(rate: u32, channels: usize) -> Result<(), String> {
+    if !SAMPLE_RATES.contains(&rate) {
+        Err(format!("its rate of {rate} samples a second is not one that sound is recorded at; save it at 44100"))
+    } else if !(1..=2).contains(&channels) {
+        Err(format!("it has {channels} channels; save it in mono or stereo"))
+    } else {
+        Ok(())
+    }
 }

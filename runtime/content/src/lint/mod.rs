@@ -3,6 +3,7 @@
 //! It follows only what it is sure of, such as `self` in a behaviour's methods, and says nothing about the rest.
 
 mod census;
+mod class;
 mod hooks;
 mod overview;
 mod script;
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 use self::census::Census;
 use self::overview::Overview;
-use super::{Api, syntax};
+use crate::lua::{Api, syntax};
 use crate::{AssetUse, Definitions, Diagnostic, Library, Mod, Script};
 
 /// What the scripts will find when they run.

@@ -3,11 +3,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::census::Census;
-use super::hooks::Class;
+use super::class::Class;
 use super::overview::Overview;
 use super::{Environment, Findings};
 use crate::lua::foreign::{Lack, is_foreign_global};
-use crate::lua::scopes::{Declaration, Listener, Scope};
+use crate::lua::syntax::scopes::{Declaration, Listener, Scope};
 use crate::lua::syntax::{Chain, Expression, Step, Token, literal};
 use crate::lua::{Api, Entry};
 use crate::{

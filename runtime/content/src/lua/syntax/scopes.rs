@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::syntax::{Chain, Token};
+use super::{Chain, Token};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Local {
+pub(crate) struct Local {
     /// How many functions enclose its declaration.
     pub depth: usize,
     /// The byte at which it is declared, which tells it from all others. For a method's `self`, that of `function`.
@@ -13,7 +13,7 @@ pub(super) struct Local {
 }
 
 #[derive(Default)]
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     locals: FxHashMap<&'a str, Local>,
     /// In order, each with the local that it hides.
     declared: Vec<(&'a str, Option<Local>)>,
@@ -51,7 +51,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The head of a statement such as `function Gun:fire(shot)`.
-pub(super) struct Declaration<'a, 'p> {
+pub(crate) struct Declaration<'a, 'p> {
     pub keyword: Token<'a>,
     pub path: &'p [Token<'a>],
     pub is_method: bool,
@@ -60,7 +60,7 @@ pub(super) struct Declaration<'a, 'p> {
 
 /// Is told of the parts of a script as each ends, so of a call's arguments before the call.
 #[allow(unused_variables)]
-pub(super) trait Listener<'a> {
+pub(crate) trait Listener<'a> {
     /// A name is read or assigned to.
     fn mention(&mut self, scope: &Scope<'a>, name: Token<'a>) {}
     /// A name is assigned to, or declared with `function name()`.

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lua::scopes::{Listener, Scope};
+use crate::lua::syntax::scopes::{Listener, Scope};
 use crate::lua::syntax::{self, Chain, Expression, Step, Token, literal};
 
 #[derive(Default)]

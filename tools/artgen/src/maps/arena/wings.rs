@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::arena::{GALLERY, OUTER, SOFFIT};
-use super::curves::Curve;
-use super::fittings::{AMBER, Accent, CYAN, WARM_WHITE};
-use super::materials::*;
-use super::source::{Map, Span};
+use super::{GALLERY, OUTER, SOFFIT};
+use crate::maps::curves::Curve;
+use crate::maps::fittings::{AMBER, Accent, CYAN, WARM_WHITE};
+use crate::maps::materials::*;
+use crate::maps::source::{Map, Span};
 
 const NEAR: i32 = OUTER + 32;
 const FAR: i32 = 1536;

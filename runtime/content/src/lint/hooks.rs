@@ -1,45 +1,16 @@
 //! The names of a behaviour's hooks, against the names that call them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::class::Class;
 use super::script::Linter;
 use crate::lua::Entry;
 use crate::lua::syntax::{Expression, Token, literal};
-use crate::{ComponentSchema, Kind, NameIndex, Severity, did_you_mean, suggestion};
+use crate::{NameIndex, Severity, did_you_mean, suggestion};
 
 /// What other engines call a hook, and what this one does.
 const FOREIGN_HOOKS: [(&str, &str); 5] =
     [("update", "tick"), ("think", "tick"), ("init", "spawn"), ("start", "spawn"), ("destroy", "removed")];
-
-/// A behaviour, as one script shows it.
-#[derive(Default)]
-pub(super) struct Class<'a> {
-    name: &'a str,
-    /// The local that holds it.
-    variable: &'a str,
-    /// `None` for a screen, or if the script failed before declaring it.
-    pub schema: Option<&'a ComponentSchema>,
-    /// By their dotted names. A group of them has no kind.
-    pub properties: FxHashMap<&'a str, Option<&'a Kind>>,
-    pub hooks: Vec<Token<'a>>,
-    /// The hooks declared with a dot whose first parameter is not `self`, each with that parameter.
-    pub selfless: FxHashMap<&'a str, &'a str>,
-    /// From `self`, other than what the engine puts there.
-    pub fields_read: Vec<Token<'a>>,
-    /// As methods, or by a timer.
-    called: Vec<Token<'a>>,
-    subscribed: FxHashSet<&'a str>,
-}
-
-impl<'a> Class<'a> {
-    pub fn new(name: &'a str, variable: &'a str, schema: Option<&'a ComponentSchema>) -> Self {
-        let properties = schema.into_iter().flat_map(|schema| &schema.properties).flat_map(|property| {
-            let groups = property.name.match_indices('.').map(|(dot, _)| (&property.name[..dot], None));
-            groups.chain([(&*property.name, Some(&property.kind))])
-        });
-        Self { name, variable, schema, properties: properties.collect(), ..Self::default() }
-    }
-}
 
 impl<'a> Linter<'a> {
     /// Notes a method call on a behaviour or on its `self`.

@@ -2,22 +2,23 @@
 //!
 //! x is east. Each part is described once, on the east or the north, and turned into place.
 
+mod wings;
+
 use glam::{Vec2, Vec3, vec3};
 
 use super::curves::Curve;
 use super::fittings::{AMBER, Accent, CYAN, WARM_WHITE};
 use super::materials::*;
 use super::source::Map;
-use super::wings;
 
-pub const GALLERY: i32 = 208;
+const GALLERY: i32 = 208;
 /// The underside of the gallery.
-pub const SOFFIT: i32 = GALLERY - 16;
+const SOFFIT: i32 = GALLERY - 16;
 const PERCH: i32 = 416;
 const ROOF: i32 = 512;
 const ZENITH: i32 = 1152;
 /// From the middle to the outer wall, and to the line of the arcade's columns.
-pub const OUTER: i32 = 768;
+const OUTER: i32 = 768;
 const ARCADE: i32 = 560;
 
 pub fn build() -> Map {

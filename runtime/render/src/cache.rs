@@ -1,0 +1,171 @@
+//! Everything that is loaded by name: kept within a budget, and loaded again when what it was made from changes.
+
+use std::hash::Hash;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use brushfire_content::{AssetCache, Evict, Files, decode_leniently};
+use brushfire_formats::shader::{RgbGen, Texture};
+use brushfire_formats::skin::Skin;
+
+use crate::assets::{Finish, Inputs, Loader, Model, SkyMesh, Sources, Textures};
+use crate::gpu::{Gpu, Mesh};
+use crate::level::Level;
+use crate::material::{Material, Programs, Role, recipe};
+use crate::terrain::TerrainMesh;
+use crate::{Blend, MapId, MaterialId, ModelId, SkinId, Sky, Terrain, shapes};
+
+type Cache<K, T> = AssetCache<K, T, Inputs>;
+
+/// What a material is made as.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Usage {
+    Surface(MaterialId),
+    Water(MaterialId),
+    Lines,
+    Depth,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Primitive {
+    Box,
+    Sphere,
+    WaterSheet,
+}
+
+/// A skin's surfaces, and their materials.
+pub type SkinMaterials = Vec<(String, MaterialId)>;
+
+/// The assets on one device. Any thread may ask for them.
+pub struct Assets {
+    pub gpu: Gpu,
+    pub sources: Arc<Sources>,
+    pub programs: Programs,
+    textures: Textures,
+    frame: AtomicU64,
+    levels: Cache<MapId, Level>,
+    models: Cache<ModelId, Model>,
+    skins: Cache<SkinId, SkinMaterials>,
+    materials: Cache<Usage, Material>,
+    skies: Cache<Sky, SkyMesh>,
+    /// By the address of the heights, which the mesh keeps alive, and the bits of the tile length.
+    terrains: Cache<(usize, u32), TerrainMesh>,
+    primitives: Cache<Primitive, Mesh>,
+}
+
+impl Assets {
+    pub fn new(gpu: Gpu, sources: Arc<Sources>) -> Self {
+        let (textures, frame, levels, models, skins, materials, skies, terrains, primitives) = Default::default();
+        let programs = Programs::new(&gpu);
+        Self { gpu, sources, programs, textures, frame, levels, models, skins, materials, skies, terrains, primitives }
+    }
+
+    fn get<K: Copy + Eq + Hash, T>(
+        &self,
+        cache: &Cache<K, T>,
+        key: K,
+        load: impl FnOnce(&mut Loader) -> Option<T>,
+    ) -> Option<Arc<T>> {
+        cache.get(&key, self.frame.load(Ordering::Relaxed), || {
+            let mut loader = Loader::new(&self.gpu, &self.sources, &self.programs, &self.textures);
+            (load(&mut loader), loader.into_inputs())
+        })
+    }
+
+    /// For assets that have a placeholder.
+    fn make<K: Copy + Eq + Hash, T>(&self, cache: &Cache<K, T>, key: K, load: impl FnOnce(&mut Loader) -> T) -> Arc<T> {
+        self.get(cache, key, |loader| Some(load(loader))).expect("loading cannot fail")
+    }
+
+    pub fn level(&self, id: MapId) -> Option<Arc<Level>> {
+        self.get(&self.levels, id, |loader| Level::load(loader, &loader.name(id.0)))
+    }
+
+    pub fn model(&self, id: ModelId) -> Option<Arc<Model>> {
+        self.get(&self.models, id, |loader| Model::load(loader, &loader.name(id.0)))
+    }
+
+    pub fn skin(&self, id: SkinId) -> Option<Arc<SkinMaterials>> {
+        self.get(&self.skins, id, |loader| {
+            let path = loader.name(id.0);
+            let Skin { surfaces, problems } = Skin::parse(&decode_leniently(&loader.read(&path, "skin")?));
+            problems.iter().for_each(|problem| loader.warn(&path, problem));
+            let material = |name: String| loader.sources.names.material(&name, Blend::Opaque);
+            Some(surfaces.into_iter().map(|(surface, name)| (surface, material(name))).collect())
+        })
+    }
+
+    pub fn material(&self, usage: Usage) -> Arc<Material> {
+        self.make(&self.materials, usage, |loader| match usage {
+            Usage::Surface(MaterialId(name, blend)) => {
+                let name = loader.name(name);
+                let Some(mut shader) = loader.script(&name) else {
+                    let image = loader.image(&name);
+                    // Held, so that the material does not decode it again.
+                    let texture = loader.textures(&recipe::stage(image.clone(), RgbGen::Identity), true);
+                    let has_transparency = texture.iter().any(|texture| texture.has_transparency);
+                    return loader.material(&recipe::for_entity(image, blend, has_transparency), Role::Surface, &[]);
+                };
+                recipe::drop_lightmap(&mut shader, RgbGen::Diffuse);
+                loader.material(&shader, Role::Surface, &[])
+            }
+            Usage::Water(MaterialId(name, _)) => {
+                let name = loader.name(name);
+                let image = match loader.script(&name) {
+                    Some(shader) => shader.main_image().map_or(Texture::White, Texture::image),
+                    None => loader.image(&name),
+                };
+                loader.material(&recipe::for_water(image), Role::Water, &[])
+            }
+            Usage::Depth => loader.material(&recipe::for_depth(), Role::Depth, &[]),
+            Usage::Lines => loader.material(&recipe::for_lines(), Role::Lines, &[]),
+        })
+    }
+
+    pub fn surface(&self, id: MaterialId) -> Arc<Material> {
+        self.material(Usage::Surface(id))
+    }
+
+    pub fn finish(&self, finish: Finish) -> Arc<Material> {
+        match finish {
+            Finish::Named(id) => self.surface(id),
+            Finish::Own(material) => material,
+        }
+    }
+
+    pub fn sky(&self, sky: Sky) -> Arc<SkyMesh> {
+        self.make(&self.skies, sky, |loader| SkyMesh::load(loader, sky))
+    }
+
+    pub fn terrain(&self, terrain: &Terrain) -> Option<Arc<TerrainMesh>> {
+        let key = (Arc::as_ptr(&terrain.heights).addr(), terrain.tile_length.to_bits());
+        let is_whole = terrain.heights.is_whole();
+        is_whole.then(|| self.make(&self.terrains, key, |loader| TerrainMesh::new(loader.gpu, terrain)))
+    }
+
+    pub fn primitive(&self, primitive: Primitive) -> Arc<Mesh> {
+        self.make(&self.primitives, primitive, |loader| {
+            let triangles = match primitive {
+                Primitive::Box => shapes::cube(),
+                Primitive::Sphere => shapes::sphere(),
+                Primitive::WaterSheet => shapes::sheet(),
+            };
+            Mesh::new(loader.gpu, &triangles)
+        })
+    }
+
+    fn caches(&self) -> [&dyn Evict<Inputs>; 7] {
+        [&self.levels, &self.models, &self.skins, &self.materials, &self.skies, &self.terrains, &self.primitives]
+    }
+
+    /// Marks what `files` no longer match, to be loaded again when it is next used.
+    pub fn set_files(&self, files: Arc<Files>) {
+        let edition = self.sources.update(Some(files));
+        self.caches().into_iter().for_each(|cache| cache.invalidate(&mut |inputs| inputs.have_changed(&edition)));
+    }
+
+    /// Drops what has gone unused for longest until the rest fits `budget`, but nothing that this frame used.
+    pub fn end_frame(&self, budget: usize) {
+        self.gpu.memory.evict(&self.caches(), budget, self.frame.fetch_add(1, Ordering::Relaxed));
+    }
+}
