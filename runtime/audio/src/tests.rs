@@ -4,12 +4,13 @@ use std::fs;
 use std::path::PathBuf;
 
 use brushfire_content::{BaseLocation, Scanner, Setup, find_openarena};
+use brushfire_formats::wav;
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::cache::Clip;
-use crate::{Audio, Loop, Output, Sound, wav};
+use crate::{Audio, Loop, Output, Sound};
 
 fn tone(amplitude: f32, seconds: f32) -> Vec<u8> {
     let sample = |n: usize| ((n as f32 * 0.2).sin() * amplitude * 32767.0) as i16;

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use brushfire_formats::numbers::{self as typed, Unreadable};
 use glam::Vec4;
 
-use crate::diagnostic::{quoted, suggestion};
+use crate::diagnostic::quoted;
+use crate::schema::no_such_choice;
 use crate::{Choice, Kind, Value};
 
 const NUMBER: Kind = Kind::Number { min: None, max: None };
@@ -124,13 +125,8 @@ pub(crate) fn scale_channels(channels: &mut [f32]) -> Result<(), &'static str> {
 
 pub(crate) fn choice<'a>(choices: &'a [Choice], text: &str) -> Result<&'a Choice, String> {
     let by_code = || text.parse().ok().and_then(|code| choices.iter().find(|choice| choice.code == Some(code)));
-    choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(text)).or_else(by_code).ok_or_else(|| {
-        format!(
-            "{} is not one of the choices{}",
-            quoted(text),
-            suggestion(text, choices.iter().map(|choice| &*choice.name))
-        )
-    })
+    let by_name = choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(text));
+    by_name.or_else(by_code).ok_or_else(|| no_such_choice(choices, text))
 }
 
 /// The names of the flags that are set, in the schema's order.

@@ -224,11 +224,11 @@ impl Kind {
 }
 
 fn check_choice(choices: &[Choice], name: &str) -> Result<(), String> {
-    let names = || choices.iter().map(|choice| &*choice.name);
-    if names().any(|known| known == name) {
-        return Ok(());
-    }
-    Err(format!("{} is not one of the choices{}", quoted(name), suggestion(name, names())))
+    if choices.iter().any(|choice| choice.name == name) { Ok(()) } else { Err(no_such_choice(choices, name)) }
+}
+
+pub(crate) fn no_such_choice(choices: &[Choice], name: &str) -> String {
+    format!("{} is not one of the choices{}", quoted(name), suggestion(name, choices.iter().map(|it| &*it.name)))
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 //! Every reader takes untrusted bytes. It returns a [`FormatError`] or data whose indices are all in range, and never
 //! allocates much more than the size of its input.
 
+mod aabb;
 pub mod animation;
 pub mod bsp;
 pub mod entities;
@@ -22,6 +23,7 @@ pub mod text;
 pub mod wav;
 mod words;
 
+pub use aabb::Aabb;
 pub use error::FormatError;
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use crate::FormatError;
 use crate::glb::{Glb, SideFiles};
 use crate::md3::Md3;
+use crate::name::has_extension;
 
 /// What Blender opens. Only the first two can be read; the others are told how to become one.
 const FROM_BLENDER: [&str; 10] = ["glb", "gltf", "blend", "fbx", "obj", "dae", "stl", "ply", "usdz", "3ds"];
@@ -29,8 +30,4 @@ impl Model {
             }),
         }
     }
-}
-
-fn has_extension(name: &str, known: &[&str]) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, extension)| known.iter().any(|it| it.eq_ignore_ascii_case(extension)))
 }

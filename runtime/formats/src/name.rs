@@ -18,6 +18,16 @@ pub fn same_letters(a: &str, b: &str) -> bool {
     a.nfc().eq(b.nfc())
 }
 
+/// The path's extension without its dot, and what comes before.
+pub fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((path, ""))
+}
+
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    let (_, extension) = split_extension(path);
+    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

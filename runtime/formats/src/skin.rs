@@ -1,7 +1,7 @@
 //! `.skin` files, which give a model's surfaces their shaders.
 
 use crate::FormatError;
-use crate::name::{fold_name, same_name};
+use crate::name::fold_name;
 
 /// From one file. More would only bury the first.
 const MOST_PROBLEMS: usize = 20;
@@ -39,10 +39,6 @@ impl Skin {
         }
         skin
     }
-
-    pub fn shader(&self, surface: &str) -> Option<&str> {
-        self.surfaces.iter().find(|(name, _)| same_name(name, surface)).map(|(_, shader)| shader.as_str())
-    }
 }
 
 #[cfg(test)]
@@ -50,6 +46,15 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    impl Skin {
+        fn shader(&self, surface: &str) -> Option<&str> {
+            self.surfaces
+                .iter()
+                .find(|(name, _)| crate::name::same_name(name, surface))
+                .map(|(_, shader)| shader.as_str())
+        }
+    }
 
     #[test]
     fn tags_comments_and_quotes_are_left_out() {

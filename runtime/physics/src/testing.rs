@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
 use brushfire_formats::bsp::{self, Bsp};
-use glam::{Vec3, vec3};
+use glam::{Vec2, Vec3, vec3};
 
 use crate::movement::{Input, Outcome, Tuning, Walker};
 use crate::{Aabb, Collider, CollisionMap, Contents, Id, Shape, Space};
@@ -183,4 +183,24 @@ pub fn random_vector(random: &mut fastrand::Rng, reach: f32) -> Vec3 {
 #[track_caller]
 pub fn assert_near(found: f32, wanted: f32, tolerance: f32) {
     assert!((found - wanted).abs() <= tolerance, "{found} is not within {tolerance} of {wanted}");
+}
+
+impl Space {
+    /// Fills `out` with the colliders whose shape touches the box, by ascending id.
+    pub fn overlapping(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>) {
+        self.nearby(bounds, mask, out);
+        out.retain(|&id| self.get(id).unwrap().overlaps(bounds, mask));
+    }
+}
+
+impl crate::Heightfield {
+    /// Relative to the terrain's position. Beyond the edge it is the edge's height.
+    pub fn height_at(&self, x: f32, y: f32) -> f32 {
+        let last = Vec2::new((self.columns() - 1) as f32, (self.rows() - 1) as f32);
+        let place = ((Vec2::new(x, y) - self.bounds().mins.truncate()) / self.cell_size()).max(Vec2::ZERO).min(last);
+        let (column, row) = ((place.x as usize).min(self.columns() - 2), (place.y as usize).min(self.rows() - 2));
+        let (u, v) = (place.x - column as f32, place.y - row as f32);
+        let [near, side, far] = self.triangle((row * self.columns() + column) * 2 + usize::from(v > u)).map(|it| it.z);
+        near + (side - near) * u.max(v) + (far - side) * u.min(v)
+    }
 }

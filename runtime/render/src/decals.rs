@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::Bsp;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use crate::geometry::{Bounds, Triangles, Vertex, height_above, plane_through};
+use crate::geometry::{Triangles, Vertex, height_above, plane_through};
 use crate::level::Level;
 use crate::{BlobShadow, Decal, MapId, Scene, Terrain};
 
@@ -26,10 +27,10 @@ pub struct Ground<'a> {
 }
 
 impl Ground<'_> {
-    fn triangles_near(self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+    fn triangles_near(self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let level = self.level.into_iter().flat_map(move |level| level.triangles_near(bounds));
         let terrains = self.terrains.iter().flat_map(move |terrain| terrain.triangles_near(bounds));
-        level.chain(terrains).filter(move |&corners| Bounds::of(corners).touches(&bounds))
+        level.chain(terrains).filter(move |&corners| Aabb::of_points(corners).intersects(bounds))
     }
 
     /// The pieces of the ground inside the decal's box, with its texture's coordinates.
@@ -43,7 +44,7 @@ impl Ground<'_> {
         let sides =
             extents.map(|(axis, reach)| [axis, -axis].map(|inward| plane_through(position - inward * reach, inward)));
         let reach: Vec3 = extents.iter().map(|(axis, reach)| axis.abs() * reach).sum();
-        for corners @ [a, b, c] in self.triangles_near(Bounds { mins: position - reach, maxs: position + reach }) {
+        for corners @ [a, b, c] in self.triangles_near(Aabb::around(position, reach)) {
             let facing = (c - a).cross(b - a).normalize_or_zero();
             if facing.dot(normal) >= LEAST_FACING && pieces.vertices.len() < MOST_VERTICES {
                 let polygon = sides.as_flattened().iter().fold(corners.to_vec(), |polygon, &side| cut(&polygon, side));
@@ -57,7 +58,7 @@ impl Ground<'_> {
     /// The shadow on the first floor below, and how dark it is.
     pub fn shadow(self, shadow: &BlobShadow) -> Option<(Triangles, f32)> {
         let top = shadow.position + Vec3::Z;
-        let column = Bounds { mins: top - Vec3::Z * (shadow.reach + 1.0), maxs: top }.grown(0.1);
+        let column = Aabb { mins: top - Vec3::Z * (shadow.reach + 1.0), maxs: top }.grown(0.1);
         let floors = self.triangles_near(column).filter_map(|corners| height_at(corners, top.xy()));
         let floor = floors.filter(|height| (column.mins.z..=top.z).contains(height)).max_by(f32::total_cmp)?;
         let nearness = (1.0 - (shadow.position.z - floor) / shadow.reach).clamp(0.0, 1.0);

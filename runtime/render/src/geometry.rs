@@ -1,7 +1,7 @@
-//! Vertices, boxes and planes, as the rest of the crate shares them.
+//! Vertices and planes, as the rest of the crate shares them.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 /// The vertex of everything but models. Front faces wind clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -68,63 +68,6 @@ impl Triangles {
         let first = self.vertices.len() as u32;
         self.vertices.extend(vertices);
         self.indices.extend(indices.iter().map(|index| first + index));
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub mins: Vec3,
-    pub maxs: Vec3,
-}
-
-impl Bounds {
-    pub const EMPTY: Self = Self { mins: Vec3::MAX, maxs: Vec3::MIN };
-
-    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { mins: point, maxs: point }))
-    }
-
-    pub fn around(center: Vec3, reach: f32) -> Self {
-        Self { mins: center - reach, maxs: center + reach }
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
-    }
-
-    pub fn grown(self, margin: f32) -> Self {
-        Self { mins: self.mins - margin, maxs: self.maxs + margin }
-    }
-
-    pub fn center(&self) -> Vec3 {
-        self.mins * 0.5 + self.maxs * 0.5
-    }
-
-    pub fn half_size(&self) -> Vec3 {
-        self.maxs * 0.5 - self.mins * 0.5
-    }
-
-    pub fn touches(&self, other: &Self) -> bool {
-        self.mins.cmple(other.maxs).all() && other.mins.cmple(self.maxs).all()
-    }
-
-    pub fn distance_to(&self, point: Vec3) -> f32 {
-        point.max(self.mins).min(self.maxs).distance(point)
-    }
-
-    /// Bit 0 of `index` picks the higher x, bit 1 y and bit 2 z.
-    pub fn corner(&self, index: usize) -> Vec3 {
-        Vec3::select(glam::BVec3::new(index & 1 != 0, index & 2 != 0, index & 4 != 0), self.maxs, self.mins)
-    }
-
-    pub fn transformed(&self, transform: &Affine3A) -> Self {
-        let (center, half) = (transform.transform_point3(self.center()), transform.matrix3.abs() * self.half_size());
-        Self { mins: center - half, maxs: center + half }
-    }
-
-    /// Whether any of it is on the plane's positive side.
-    pub fn reaches(&self, plane: Vec4) -> bool {
-        height_above(plane, self.center()) + plane.truncate().abs().dot(self.half_size()) >= 0.0
     }
 }
 

@@ -102,8 +102,8 @@ impl ShaderIndex {
 
     fn find(&self, name: &str) -> Option<(&Arc<str>, &Script, &Definition)> {
         let name = fold_name(name).replace('\\', "/");
-        let stem = name.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map(|(stem, _)| stem);
-        let &(file, index) = self.names.get(stem.unwrap_or(&name))?;
+
+        let &(file, index) = self.names.get(brushfire_formats::name::split_extension(&name).0)?;
         let file = &self.scripts[file];
         file.script.as_ref().map(|script| (&file.origin, script, &script.definitions[index]))
     }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_formats::Aabb;
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::geometry::{Triangles, Vertex};
 use crate::gpu::{Gpu, Mesh};
 use crate::{Heights, Terrain};
 
@@ -44,7 +45,7 @@ fn triangles(cells: Range<UVec2>) -> impl Iterator<Item = [UVec2; 3]> {
 
 impl Terrain {
     /// The triangles that lie over or under `bounds`.
-    pub(crate) fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+    pub(crate) fn triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let heights = &*self.heights;
         let cell = |point: Vec3| (point - self.position).xy() / heights.cell_size + heights.cells().as_vec2() / 2.0;
         let clamp = |cell: Vec2| cell.as_uvec2().min(heights.cells());
@@ -60,7 +61,7 @@ pub struct TerrainMesh {
 }
 
 pub struct Block {
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// Its children's lie one after another, so that visible neighbours are one draw.
     pub indices: Range<u32>,
     pub children: Vec<Block>,
@@ -84,7 +85,7 @@ impl Block {
         let (first, Range { start, end }) = (indices.len() as u32, cells.clone());
         if (end - start).max_element() <= LEAF_CELLS {
             indices.extend(triangles(cells.clone()).flatten().map(|at| heights.index(at)));
-            let bounds = Bounds::of(triangles(cells).flatten().map(|at| heights.point(at)));
+            let bounds = Aabb::of_points(triangles(cells).flatten().map(|at| heights.point(at)));
             return Self { bounds, indices: first..indices.len() as u32, children: Vec::new() };
         }
         let middle = (start + end) / 2;
@@ -93,7 +94,7 @@ impl Block {
         });
         let quarters = quarters.filter(|cells| cells.start.cmplt(cells.end).all());
         let children: Vec<_> = quarters.map(|cells| Self::new(heights, cells, indices)).collect();
-        let bounds = children.iter().fold(Bounds::EMPTY, |bounds, child| bounds.union(child.bounds));
+        let bounds = children.iter().fold(Aabb::EMPTY, |bounds, child| bounds.union(child.bounds));
         Self { bounds, indices: first..indices.len() as u32, children }
     }
 }

@@ -90,13 +90,8 @@ impl Assembly<'_> {
             Shape::Face(face) => {
                 for triangles in face.triangles.chunks(MOST_FACE_VERTICES / 3) {
                     let vertices: Vec<Vertex> = triangles.iter().flatten().map(|&it| surface.vertices[it]).collect();
-                    self.add_record(
-                        surface,
-                        SurfaceKind::Planar,
-                        &vertices,
-                        &Vec::from_iter(0..vertices.len()),
-                        origin,
-                    );
+                    let indices = Vec::from_iter(0..vertices.len());
+                    self.add_record(surface, SurfaceKind::Planar, &vertices, &indices, origin);
                 }
             }
         }

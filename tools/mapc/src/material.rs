@@ -23,7 +23,7 @@ pub mod contents {
 /// The map format's surface flags.
 pub mod flags {
     pub const SKY: u32 = 0x4;
-    pub const NO_DRAW: u32 = 0x80;
+    pub const NO_DRAW: u32 = brushfire_formats::bsp::SURFACE_NO_DRAW;
     pub const HINT: u32 = 0x100;
     pub const SKIP: u32 = 0x200;
     pub const NO_LIGHTMAP: u32 = 0x400;

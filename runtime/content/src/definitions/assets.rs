@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Definitions;
 use crate::diagnostic::Quota;
 use crate::files::names::split_extension;
-use crate::{AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
+use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
 
 /// A reference to an asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +17,17 @@ pub struct AssetUse {
     pub path: String,
     /// The value in XML or, for a default, the behaviour that declares it.
     pub source: Source,
+}
+
+impl Files {
+    /// Finds the file, or the shader's script, behind a reference.
+    pub(crate) fn finder(&self) -> impl Fn(&AssetUse) -> Option<Asset> {
+        let shaders = LazyCell::new(|| self.shader_names());
+        move |used| {
+            let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();
+            self.find(used.kind, &used.path).or_else(|| (used.kind == AssetKind::Texture).then(shader)?)
+        }
+    }
 }
 
 impl Definitions {
@@ -38,17 +49,13 @@ impl Definitions {
 
     /// A warning for each reference that `files` cannot satisfy.
     pub fn missing_assets(&self, files: &Files) -> Vec<Diagnostic> {
-        let shaders = LazyCell::new(|| files.shader_names());
-        let is_shader =
-            |name: &str| normalize_path(split_extension(name).0).is_some_and(|name| shaders.contains_key(&name));
-        let is_missing = |used: &AssetUse| {
-            files.find(used.kind, &used.path).is_none() && !(used.kind == AssetKind::Texture && is_shader(&used.path))
-        };
+        let find = files.finder();
         let warning = |used: AssetUse| {
             let message = files.explain_missing(used.kind, &used.path);
             self.with_excerpt(Diagnostic::new(Severity::Warning, &used.source, message))
         };
-        let (missing, mut quota) = (self.asset_uses().into_iter().filter(is_missing), Quota::default());
+        let (missing, mut quota) =
+            (self.asset_uses().into_iter().filter(|used| find(used).is_none()), Quota::default());
         missing.filter(|used| quota.admits(&used.source.file)).map(warning).collect()
     }
 }

@@ -90,7 +90,7 @@ fn patchable<'a>(
     actor: &'a ActorDef,
     set_at: Option<&Source>,
 ) -> Result<&'a ActorDef, String> {
-    if !actor.id.contains('#') {
+    if !actor.is_instance() {
         return Ok(actor);
     }
     let placed = actor

@@ -56,9 +56,13 @@ impl Files {
         lock(&self.maps.redirections).get(mesh).cloned()
     }
 
+    pub(super) fn map_path(&self, mesh: &str) -> String {
+        self.redirected_map(mesh).unwrap_or_else(|| mesh.into())
+    }
+
     /// The absolute path of a level that is read from the disk, rather than from a mod or the content.
     pub fn map_on_disk(&self, mesh: &str) -> Option<PathBuf> {
-        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = self.map_path(mesh);
         let disk = Path::new(&mesh);
         let is_from_disk = (disk.is_absolute() || self.level_file(&mesh).is_none()) && disk.is_file();
         is_from_disk.then(|| std::path::absolute(disk).ok())?
@@ -67,7 +71,7 @@ impl Files {
     /// The level at `mesh`: a `.bsp`, a `.map`, or a `.pk3` that holds one, as an asset path or a path on disk.
     /// An archive's other files become readable too.
     pub fn map(&self, mesh: &str) -> Result<Arc<Bsp>, Diagnostic> {
-        let mesh = &*self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = &*self.map_path(mesh);
         if let Some(level) = self.compiled(mesh)? {
             return Ok(level);
         }

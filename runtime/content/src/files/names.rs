@@ -1,6 +1,7 @@
 //! Rules for the names of files.
 
-use crate::fold_name;
+use brushfire_formats::name::fold_name;
+pub(crate) use brushfire_formats::name::{has_extension, split_extension};
 
 /// The form in which paths are compared: [folded](fold_name), with forward slashes and no empty or `.` steps.
 /// `None` if the path climbs out of its root.
@@ -20,16 +21,6 @@ pub fn normalize_path(path: &str) -> Option<String> {
         }
     }
     Some(fold_name(normal))
-}
-
-/// The path's extension without its dot, and what comes before.
-pub(crate) fn split_extension(path: &str) -> (&str, &str) {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((path, ""))
-}
-
-pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    let (_, extension) = split_extension(path);
-    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
 }
 
 /// Whether the name is that of a zip archive.

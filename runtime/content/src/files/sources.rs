@@ -128,13 +128,13 @@ impl Files {
 
     /// Changes when the level that is compiled for `mesh` does.
     pub fn compiled_stamp(&self, mesh: &str) -> Option<usize> {
-        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = self.map_path(mesh);
         self.compiled(&mesh).ok().flatten().map(|level| Arc::as_ptr(&level).addr())
     }
 
     /// The one file of a mod or of the content that the level is made from: its source, if that is what is played.
     pub fn map_asset(&self, mesh: &str) -> Option<Asset> {
-        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = self.map_path(mesh);
         match self.source_of(&mesh) {
             Some(Source::Asset(source, _)) if self.compiled_stamp(&mesh).is_some() => Some(source),
             _ => self.level_file(&mesh),
@@ -143,7 +143,7 @@ impl Files {
 
     /// What the level at `mesh` is made from, if that is here.
     pub fn map_source(&self, mesh: &str) -> Option<MapSource> {
-        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = self.map_path(mesh);
         let (file, text) = match self.source_of(&mesh)? {
             Source::Asset(source, _) => (source.origin(), source.read().ok()?),
             Source::Disk => (mesh.clone(), read_file(Path::new(&mesh), limits::FILE_BYTES).ok()?),

@@ -100,16 +100,10 @@ pub(crate) struct TextFile {
 impl TextFile {
     fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
-        let failed = |parsed, hash| {
-            Arc::new(Self {
-                file: file.clone(),
-                text: "".into(),
-                bytes: Arc::default(),
-                hash,
-                parsed,
-                bytecode: Arc::default(),
-            })
+        let new = |text, bytes, hash, parsed| {
+            Arc::new(Self { file: file.clone(), text, bytes, hash, parsed, bytecode: Arc::default() })
         };
+        let failed = |parsed, hash| new(Arc::default(), Arc::default(), hash, parsed);
         let bytes = match tree.read_up_to(entry, limits::TEXT_FILE_BYTES) {
             Ok(bytes) => bytes,
             Err(error) if entry.size > limits::TEXT_FILE_BYTES => return failed(Parsed::Malformed(error), entry.stamp),
@@ -137,7 +131,7 @@ impl TextFile {
             _ => Document::parse(file.clone(), text.clone())
                 .map_or_else(Parsed::Malformed, |document| Parsed::Xml(document.into())),
         };
-        Arc::new(Self { file, text, bytes: bytes.into(), hash, parsed, bytecode: Arc::default() })
+        new(text, bytes.into(), hash, parsed)
     }
 
     pub fn problem(&self) -> Option<&Diagnostic> {

@@ -43,14 +43,8 @@ impl Scanner {
             BaseLocation::Embedded(files) => Some(Arc::new(Tree::of_embedded(files))),
             BaseLocation::Folder(_) => None,
         };
-        Self {
-            maps: Arc::new(MapCache::new(setup.compiler.clone())),
-            setup,
-            packages: FxHashMap::default(),
-            archives: Archives::default(),
-            embedded,
-            last: None,
-        }
+        let maps = Arc::new(MapCache::new(setup.compiler.clone()));
+        Self { setup, packages: Packages::default(), archives: Archives::default(), embedded, maps, last: None }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -171,17 +165,9 @@ impl Scanner {
             }
         }
         diagnostics.extend(drop_duplicates(&mut candidates));
-        Library::assemble(
-            candidates,
-            left_out,
-            Surroundings {
-                content,
-                diagnostics,
-                disabled,
-                maps: self.maps.clone(),
-                cache: crate::DiskCache::new(self.setup.home.as_ref().map(|home| home.cache())),
-            },
-        )
+        let (maps, cache) =
+            (self.maps.clone(), crate::DiskCache::new(self.setup.home.as_ref().map(crate::Home::cache)));
+        Library::assemble(candidates, left_out, Surroundings { content, diagnostics, disabled, maps, cache })
     }
 
     /// Every place that may hold a mod, each once.

@@ -1,16 +1,11 @@
 //! Mistakes in how a mod's files are named and placed, and in whose files it relies on.
 
-use std::cell::LazyCell;
-
 use brushfire_formats::name::{same_letters, same_name};
 
 use crate::files::names::{has_extension, split_extension, windows_objection};
 use crate::mods::package::{Package, Role};
 use crate::xml::Document;
-use crate::{
-    Asset, AssetKind, AssetUse, BASE, Diagnostic, Files, Library, Mod, Provider, Severity, decode_text, limits,
-    normalize_path,
-};
+use crate::{AssetUse, BASE, Diagnostic, Library, Mod, Provider, Severity, decode_text, limits, normalize_path};
 
 /// An error for each of the mod's files that Windows would refuse to unpack.
 pub fn refused_names(subject: &Mod) -> Vec<Diagnostic> {
@@ -82,7 +77,7 @@ pub fn borrowed_assets(library: &Library, subject: &Mod, uses: &[AssetUse]) -> V
         Provider::Content(_) => !subject.manifest.content.is_empty(),
         Provider::Map => false,
     });
-    let (in_declared, anywhere) = (finder(&declared), finder(&library.files));
+    let (in_declared, anywhere) = (declared.finder(), library.files.finder());
     let (own, others): (Vec<_>, Vec<_>) = uses.iter().partition(|used| subject.owns(&used.source.file));
     // Whatever a dependency shows for a path, on any machine, this mod shows too.
     let shared_with_dependency = |used: &AssetUse| {
@@ -101,13 +96,4 @@ pub fn borrowed_assets(library: &Library, subject: &Mod, uses: &[AssetUse]) -> V
         Some(library.diagnostic(Severity::Error, &used.source, message))
     };
     own.into_iter().filter_map(error).collect()
-}
-
-/// Finds the file, or the shader's script, behind a reference.
-fn finder(files: &Files) -> impl Fn(&AssetUse) -> Option<Asset> {
-    let shaders = LazyCell::new(|| files.shader_names());
-    move |used| {
-        let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();
-        files.find(used.kind, &used.path).or_else(|| (used.kind == AssetKind::Texture).then(shader)?)
-    }
 }

@@ -180,6 +180,12 @@ impl LightCell {
     }
 }
 
+/// A unit vector as [`LightCell::angles`] and MD3 normals store it.
+pub fn pack_direction(direction: Vec3) -> [u8; 2] {
+    let angles = [direction.z.clamp(-1.0, 1.0).acos(), direction.y.atan2(direction.x)];
+    angles.map(|angle| (angle * 256.0 / std::f32::consts::TAU).round() as i32 as u8)
+}
+
 pub(crate) fn unpack_direction(angles: [u8; 2]) -> Vec3 {
     let [(rise, z), (y, x)] = angles.map(|angle| (f32::from(angle) * (std::f32::consts::TAU / 256.0)).sin_cos());
     Vec3::new(x * rise, y * rise, z)

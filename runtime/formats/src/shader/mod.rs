@@ -17,6 +17,16 @@ use crate::words::Words;
 /// Further stages are skipped.
 pub const MOST_STAGES: usize = 8;
 
+/// Of a sky box: each side's image, its middle, and the ways that the image's right and top point.
+pub const SKY_SIDES: [(&str, Vec3, Vec3, Vec3); 6] = [
+    ("rt", Vec3::X, Vec3::NEG_Y, Vec3::Z),
+    ("lf", Vec3::NEG_X, Vec3::Y, Vec3::Z),
+    ("bk", Vec3::Y, Vec3::X, Vec3::Z),
+    ("ft", Vec3::NEG_Y, Vec3::NEG_X, Vec3::Z),
+    ("up", Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X),
+    ("dn", Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X),
+];
+
 /// The places in the draw order that have names. Any number is allowed, and lower is drawn first.
 pub mod sort {
     pub const PORTAL: f32 = 1.0;

@@ -21,7 +21,7 @@ pub fn penetrations(body: &Collider, other: &Collider, margin: f32) -> Vec<Penet
     let pose = placement(body.position, body.orientation()) * shape.position;
     let frame = placement(other.position, other.orientation());
     let mut pieces = Vec::new();
-    other.pieces_near(body.bounds().expanded(Vec3::splat(margin)), |piece| pieces.push(piece));
+    other.pieces_near(body.bounds().grown(margin), |piece| pieces.push(piece));
     pieces.sort_unstable();
     let penetration = |piece| {
         let piece = piece_collider(&other.shape, piece)?;

@@ -131,11 +131,6 @@ impl Bodies {
         self.body(id).is_some()
     }
 
-    /// In ascending order.
-    pub fn ids(&self) -> impl Iterator<Item = Id> {
-        self.0.iter().flat_map(|scene| scene.bodies.keys().copied())
-    }
-
     /// Whether it is a body that has been set aside until there is room for it among those that it is inside.
     pub fn is_waiting(&self, id: Id) -> bool {
         self.body(id).is_some_and(|body| !body.is_enabled())
@@ -181,11 +176,6 @@ impl Bodies {
     /// In kilograms.
     pub fn mass(&self, id: Id) -> Option<f32> {
         self.body(id).map(rapier::RigidBody::mass)
-    }
-
-    #[cfg(test)]
-    fn is_asleep(&self, id: Id) -> bool {
-        self.body(id).is_some_and(rapier::RigidBody::is_sleeping)
     }
 
     /// Takes note that an obstacle has gone from one place to another, and that the caller has dealt with the bodies on it

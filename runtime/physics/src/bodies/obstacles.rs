@@ -59,7 +59,7 @@ impl Obstacles {
             let extent = shape.shape().compute_aabb(&(*state.position() * offset));
             let bounds = Aabb::new(extent.mins, extent.maxs);
             let speed = state.linvel().length().min(world.integration_parameters.max_linear_velocity());
-            let reach = bounds.expanded(Vec3::splat(LOOKOUT + speed * dt));
+            let reach = bounds.grown(LOOKOUT + speed * dt);
             let resting = state.is_sleeping() && !lost_any && !clearing;
             space.nearby(reach, SOLID, &mut nearby);
             for &id in nearby.iter().filter(|id| !bodies.contains_key(id)) {
@@ -74,7 +74,7 @@ impl Obstacles {
                         needed.insert((id, piece));
                     }
                 });
-                if copy.moving && collider.overlaps(bounds.expanded(Vec3::splat(2.0)), SOLID) {
+                if copy.moving && collider.overlaps(bounds.grown(2.0), SOLID) {
                     world.bodies[body.handle].wake_up(true);
                 }
                 if collider.contents.contains(Contents::BODY)

@@ -196,3 +196,9 @@ fn bodies_that_start_in_one_spot_all_come_out_and_a_saved_copy_does_the_same() {
         assert!((1..id).all(|other| bench.position(id).distance(bench.position(other)) > 30.0));
     }
 }
+
+impl Bodies {
+    fn is_asleep(&self, id: Id) -> bool {
+        self.body(id).is_some_and(rapier::RigidBody::is_sleeping)
+    }
+}

@@ -58,7 +58,7 @@ impl DynamicTree {
             let [a, b] = self.node(sibling).children;
             let cost = |child: u32| {
                 let child = self.node(child).bounds;
-                let growth = child.union(bounds).exposure() - child.exposure();
+                let growth = child.union(bounds).half_area() - child.half_area();
                 (growth, child.center().distance_squared(bounds.center()))
             };
             sibling = if cost(a) <= cost(b) { a } else { b };
@@ -131,7 +131,7 @@ impl DynamicTree {
                 if height(inner) > height(lowered) + MOST_LEAN && height(raised) >= height(kept) {
                     return Some([lowered, inner, raised, kept]);
                 }
-                let saving = self.bounds(inner).exposure() - self.bounds(lowered).union(self.bounds(kept)).exposure();
+                let saving = self.bounds(inner).half_area() - self.bounds(lowered).union(self.bounds(kept)).half_area();
                 if saving > best_saving && height(lowered).max(height(kept)) < height(raised) + MOST_LEAN {
                     (best, best_saving) = (Some([lowered, inner, raised, kept]), saving);
                 }

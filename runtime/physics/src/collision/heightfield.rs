@@ -105,16 +105,6 @@ impl Heightfield {
         place.extend(self.heights[row * self.columns + column])
     }
 
-    /// Relative to the terrain's position. Beyond the edge it is the edge's height.
-    pub fn height_at(&self, x: f32, y: f32) -> f32 {
-        let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
-        let place = ((Vec2::new(x, y) - self.bounds.mins.truncate()) / self.cell_size).max(Vec2::ZERO).min(last);
-        let (column, row) = ((place.x as usize).min(self.columns - 2), (place.y as usize).min(self.rows - 2));
-        let (u, v) = (place.x - column as f32, place.y - row as f32);
-        let [near, side, far] = self.triangle((row * self.columns + column) * 2 + usize::from(v > u)).map(|it| it.z);
-        near + (side - near) * u.max(v) + (far - side) * u.min(v)
-    }
-
     /// A piece is twice the index of its cell's first point, plus one for the half toward y.
     pub(crate) fn triangle(&self, piece: usize) -> [Vec3; 3] {
         let (column, row, toward_y) = (piece / 2 % self.columns, piece / 2 / self.columns, piece % 2);

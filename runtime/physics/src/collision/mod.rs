@@ -1,6 +1,5 @@
 //! Sweeps of rays and axis-aligned boxes through everything that has a shape.
 
-mod aabb;
 mod collider;
 mod convex;
 mod dynamic_tree;
@@ -14,7 +13,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
-pub use aabb::Aabb;
+pub use brushfire_formats::Aabb;
 pub use collider::{Collider, Shape};
 pub use flags::{Contents, SurfaceFlags};
 pub use free_place::offsets_around;

@@ -44,14 +44,6 @@ impl Space {
         Self::default()
     }
 
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.slots.is_empty()
-    }
-
     /// Adds a collider, or replaces the one with that id.
     pub fn set(&mut self, id: Id, collider: Collider) {
         if self.get(id).is_some_and(|old| old.contents == collider.contents && old.shape == collider.shape) {
@@ -85,7 +77,7 @@ impl Space {
         let tree = &mut self.trees[entry.layer as usize];
         if !tree.bounds(entry.leaf).encloses(entry.bounds) {
             let lead = entry.bounds.translated((step * MOVES_AHEAD).clamp_length_max(MOST_LEAD));
-            let roomy = entry.bounds.union(lead).expanded(Vec3::splat(ROOM));
+            let roomy = entry.bounds.union(lead).grown(ROOM);
             tree.remove(entry.leaf);
             entry.leaf = tree.insert(slot, roomy, entry.collider.all_contents());
         }
@@ -167,20 +159,11 @@ impl Space {
         found
     }
 
-    /// Fills `out` with the colliders whose shape touches the box, by ascending id.
-    pub fn overlapping(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>) {
-        self.collect(bounds, mask, out, |entry| entry.collider.overlaps(bounds, mask));
-    }
-
     /// Fills `out` with the colliders whose bounds touch the box, by ascending id.
     pub fn nearby(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>) {
-        self.collect(bounds, mask, out, |entry| entry.bounds.intersects(bounds));
-    }
-
-    fn collect(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>, wanted: impl Fn(&Entry) -> bool) {
         out.clear();
         self.walk(&Cast::still(bounds, mask), |entry, limit| {
-            if wanted(entry) {
+            if entry.bounds.intersects(bounds) {
                 out.push(entry.id);
             }
             limit

@@ -141,7 +141,7 @@ fn split(items: &mut [Item]) -> [&mut [Item]; 2] {
     for step in 1..BINS {
         for (side, bin, cut) in [(&mut below, step - 1, step), (&mut above, BINS - step, BINS - step)] {
             *side = (side.0.union(bins[bin].0), side.1 + bins[bin].1);
-            costs[cut] += if side.1 == 0 { f32::INFINITY } else { side.0.exposure() * side.1 as f32 };
+            costs[cut] += if side.1 == 0 { f32::INFINITY } else { side.0.half_area() * side.1 as f32 };
         }
     }
     let mut middle = items.len() / 2;

@@ -80,11 +80,6 @@ impl Navigation {
         self.nodes.iter().map(|node| node.position)
     }
 
-    /// Every edge's ends and kind.
-    pub fn edges(&self) -> impl Iterator<Item = (Vec3, Vec3, Travel)> {
-        self.edges.iter().map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel))
-    }
-
     /// The edges that start near a point, for drawing. Of plain strides it keeps those that lead east or north.
     pub fn edges_near(&self, point: Vec3, range: f32) -> impl Iterator<Item = (Vec3, Vec3, Travel)> {
         const FARTHEST: f32 = 2048.0;

@@ -189,7 +189,7 @@ impl<'a> Probe<'a> {
             walker.step(&mut position, &mut velocity, &input, &self.tuning, &self.solids, NOBODY, dt);
             seconds += dt;
             if let Some((_, volume)) = within {
-                let reach = self.tuning.bounds.translated(position).expanded(Vec3::splat(0.25));
+                let reach = self.tuning.bounds.translated(position).grown(0.25);
                 if volume.overlaps(reach, Contents::all()) {
                     velocity = launch;
                 } else {

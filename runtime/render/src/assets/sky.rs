@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use brushfire_formats::shader::{Cull, RgbGen, Shader, Stage, TcGen, Texture};
+use brushfire_formats::shader::{Cull, RgbGen, SKY_SIDES, Shader, Stage, TcGen, Texture};
 use glam::{Vec2, Vec3};
 
 use super::Loader;
@@ -12,15 +12,6 @@ use crate::gpu::Mesh;
 use crate::material::{Material, Role, recipe};
 use crate::{MaterialId, Sky, shapes};
 
-/// Each side's image, its middle, and the ways that the image's right and top point. The floor comes last.
-const SIDES: [(&str, Vec3, Vec3, Vec3); 6] = [
-    ("rt", Vec3::X, Vec3::NEG_Y, Vec3::Z),
-    ("lf", Vec3::NEG_X, Vec3::Y, Vec3::Z),
-    ("bk", Vec3::Y, Vec3::X, Vec3::Z),
-    ("ft", Vec3::NEG_Y, Vec3::NEG_X, Vec3::Z),
-    ("up", Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X),
-    ("dn", Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X),
-];
 /// Along each edge of a side.
 const CELLS: u32 = 8;
 /// Clouds lie on a sphere whose middle is this far below the eye.
@@ -49,17 +40,11 @@ impl SkyMesh {
                 let stages = script.map_or_else(|| image(loader), |shader| shader.stages);
                 let mesh = Mesh::new(loader.gpu, &shapes::dome());
                 let material = loader.material(&over(black(), &stages), Role::Sky, &[]);
-                Self {
-                    parts: vec![SkyPart {
-                        material: Arc::new(material),
-                        indices: 0..mesh.index_count,
-                        side_size: None,
-                    }],
-                    mesh,
-                }
+                let part = SkyPart { material: Arc::new(material), indices: 0..mesh.index_count, side_size: None };
+                Self { parts: vec![part], mesh }
             }
             (_, Sky::Box(_)) => {
-                let sides = SIDES.map(|(side, ..)| match loader.find_image(&format!("{name}_{side}")) {
+                let sides = SKY_SIDES.map(|(side, ..)| match loader.find_image(&format!("{name}_{side}")) {
                     Some(path) => Some(Texture::image(path)),
                     None => Some(loader.image(&name)),
                 });
@@ -70,13 +55,14 @@ impl SkyMesh {
 
     pub fn of_shader(loader: &mut Loader, shader: &Shader) -> Self {
         let far_box = shader.sky.as_ref().and_then(|sky| sky.far_box.as_ref());
-        let sides = SIDES.map(|(side, ..)| Some(Texture::image(loader.find_image(&format!("{}_{side}", far_box?))?)));
+        let sides =
+            SKY_SIDES.map(|(side, ..)| Some(Texture::image(loader.find_image(&format!("{}_{side}", far_box?))?)));
         Self::of_sides(loader, sides, &shader.stages, shader.sky.as_ref().map_or(1.0, |sky| sky.cloud_height))
     }
 
     fn of_sides(loader: &mut Loader, images: [Option<Texture>; 6], clouds: &[Stage], cloud_height: f32) -> Self {
         let (mut triangles, mut parts) = (Triangles::default(), Vec::<(Shader, Range<u32>)>::new());
-        for ((_, middle, right, up), image) in SIDES.into_iter().zip(images) {
+        for ((_, middle, right, up), image) in SKY_SIDES.into_iter().zip(images) {
             let first = triangles.indices.len() as u32;
             triangles.grid(CELLS, CELLS, |uv| {
                 let direction = middle + right * (uv.x * 2.0 - 1.0) - up * (uv.y * 2.0 - 1.0);

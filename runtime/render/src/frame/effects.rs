@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use brushfire_formats::Aabb;
 use brushfire_formats::shader::{Deform, sort};
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use super::painter::Painter;
 use crate::assets::Names;
 use crate::cache::Usage;
 use crate::decals::Ground;
-use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::geometry::{Triangles, Vertex};
 use crate::material::{Material, Variant};
 use crate::shapes::{CORNERS, prepare_facing};
 use crate::{MaterialId, Sprite, TrailPoint};
@@ -67,7 +68,7 @@ impl Painter<'_> {
         &mut self,
         batches: &'b mut Batches,
         (id, time_origin): (MaterialId, f64),
-        bounds: Bounds,
+        bounds: Aabb,
         is_decal: bool,
     ) -> Option<&'b mut Triangles> {
         if !self.in_view(&bounds) {
@@ -94,12 +95,13 @@ impl Painter<'_> {
         };
         for mark in &self.decals.marks {
             let (decal, opacity) = (&mark.decal, mark.opacity(scene.time));
-            let (bounds, color) = (Bounds::around(decal.position, decal.radius * 1.5), decal.color);
+            let (bounds, color) = (Aabb::around(decal.position, Vec3::splat(decal.radius * 1.5)), decal.color);
             add(self, (decal.material, mark.birth), bounds, &mark.pieces, color.with_w(color.w * opacity));
         }
         let ground = Ground { level: self.level, terrains: &scene.terrains };
         for shadow in &scene.shadows {
-            let bounds = Bounds::of([shadow.position, shadow.position - Vec3::Z * shadow.reach]).grown(shadow.radius);
+            let bounds =
+                Aabb::of_points([shadow.position, shadow.position - Vec3::Z * shadow.reach]).grown(shadow.radius);
             if self.may_see(&bounds)
                 && let Some((pieces, opacity)) = ground.shadow(shadow)
             {
@@ -115,7 +117,7 @@ impl Painter<'_> {
         // The bits of a positive float sort as it does.
         sprites.sort_by_cached_key(|sprite| std::cmp::Reverse(sprite.position.distance_squared(eye).to_bits()));
         for sprite in sprites {
-            let bounds = Bounds::around(sprite.position, sprite.size.length() / 2.0);
+            let bounds = Aabb::around(sprite.position, Vec3::splat(sprite.size.length() / 2.0));
             let Some(batch) = self.batch(batches, (sprite.material, sprite.time_origin), bounds, false) else {
                 continue;
             };
@@ -142,7 +144,7 @@ impl Painter<'_> {
 
     fn ribbon(&mut self, batches: &mut Batches, material: (MaterialId, f64), points: &[TrailPoint], repeats: f32) {
         let widest = points.iter().map(|point| point.width).fold(0.0, f32::max);
-        let bounds = Bounds::of(points.iter().map(|point| point.position)).grown(widest / 2.0);
+        let bounds = Aabb::of_points(points.iter().map(|point| point.position)).grown(widest / 2.0);
         let (view, last) = (self.view, points.len() - 1);
         let Some(batch) = self.batch(batches, material, bounds, false) else { return };
         let handedness = if view.is_mirrored() { -1.0 } else { 1.0 };

@@ -1,12 +1,12 @@
 //! Models, boxes and spheres.
 
+use brushfire_formats::Aabb;
 use glam::{Vec3, Vec4};
 
 use super::Geometry;
 use super::painter::{HELD_DEPTH, Painter, Setting};
 use crate::assets::{Finish, Model, Names, Posed};
 use crate::cache::Primitive;
-use crate::geometry::Bounds;
 use crate::level::Illumination;
 use crate::shapes::prepare_facing;
 use crate::{Lighting, ModelInstance, Shape, ShapeInstance, Transform, Visibility};
@@ -25,7 +25,7 @@ impl Painter<'_> {
         }
     }
 
-    fn solid_setting(&self, transform: &Transform, bounds: &Bounds, lighting: Lighting, tint: Vec4) -> Setting {
+    fn solid_setting(&self, transform: &Transform, bounds: &Aabb, lighting: Lighting, tint: Vec4) -> Setting {
         let light_at = |point: Vec3| {
             let grid = self.level.and_then(|level| level.light_grid.as_ref());
             grid.map_or(Illumination::of_sun(&self.scene.sun), |grid| grid.sample(point)).with(self.lights, point)
@@ -71,8 +71,7 @@ impl Painter<'_> {
         if is_held {
             setting.region.depths = [HELD_DEPTH, 1.0];
         }
-        let (vertices, indices) = (Some(model.vertices.buffer.clone()), Some(model.indices.buffer.clone()));
-        let mut geometry = Geometry { vertices, indices, ..Geometry::default() };
+        let mut geometry = Geometry::from(&model.mesh);
         match &posed {
             Posed::Keyframed(_, frames) => setting.instance.frame_blend = frames.blend,
             Posed::Jointed(_, matrices) => {
@@ -109,7 +108,7 @@ impl Painter<'_> {
     }
 
     fn shape(&mut self, shape: &ShapeInstance) {
-        let bounds = Bounds::around(Vec3::ZERO, 0.5).transformed(&shape.transform.affine());
+        let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(0.5)).transformed(&shape.transform.affine());
         if self.may_see(&bounds) {
             let material = self.assets.surface(shape.material.unwrap_or(Names::WHITE));
             let mesh =

@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 use std::ops::Range;
 
+use brushfire_formats::Aabb;
 use brushfire_formats::shader::sort;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
@@ -10,7 +11,6 @@ use super::painter::Painter;
 use super::view::Rect;
 use crate::assets::{Names, SkyMesh};
 use crate::cache::{Primitive, Usage};
-use crate::geometry::Bounds;
 use crate::level::Illumination;
 use crate::terrain::Block;
 
@@ -73,7 +73,7 @@ impl Painter<'_> {
     pub fn waters(&mut self) {
         for water in &self.scene.waters {
             let reach = (water.size.abs() / 2.0).extend(water.wave_height.abs());
-            if !self.in_view(&Bounds { mins: water.center - reach, maxs: water.center + reach }) {
+            if !self.in_view(&Aabb::around(water.center, reach)) {
                 continue;
             }
             let material = self.assets.material(Usage::Water(water.material.unwrap_or(Names::WHITE)));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_formats::Aabb;
 use brushfire_formats::shader::sort;
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec3, Vec4};
@@ -11,7 +12,7 @@ use super::view::{Rect, View};
 use super::{Draw, DrawList, Geometry, Instance, LIGHTS_IN_A_DRAW, Region};
 use crate::cache::Assets;
 use crate::decals::Decals;
-use crate::geometry::{Bounds, Triangles, height_above};
+use crate::geometry::{Triangles, height_above};
 use crate::level::{Illumination, Level, Visibility};
 use crate::material::{Material, Variant};
 use crate::{Camera, Culling, Light, Scene};
@@ -76,7 +77,7 @@ impl Composer {
 fn nearest_lights(scene: &Scene, view: &View) -> Vec<Light> {
     let mut lights: Vec<_> = scene.lights.iter().copied().filter(|light| light.radius > 0.0).collect();
     let remoteness = |light: &Light| {
-        let is_unseen = !view.sees(&Bounds::around(light.position, light.radius));
+        let is_unseen = !view.sees(&Aabb::around(light.position, Vec3::splat(light.radius)));
         light.position.distance(view.eye) / light.radius + if is_unseen { 1e6 } else { 0.0 }
     };
     lights.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
@@ -143,12 +144,12 @@ impl Painter<'_> {
         self.list.stats.views += 1;
     }
 
-    pub fn in_view(&self, bounds: &Bounds) -> bool {
+    pub fn in_view(&self, bounds: &Aabb) -> bool {
         self.culler.is_none_or(|culler| culler.sees(bounds))
     }
 
     /// Also asks the map's visibility data.
-    pub fn may_see(&self, bounds: &Bounds) -> bool {
+    pub fn may_see(&self, bounds: &Aabb) -> bool {
         let behind_walls = |level: &Level| !self.visibility.may_see(&level.bsp, *bounds);
         self.in_view(bounds) && !(self.culler.is_some() && self.level.is_some_and(behind_walls))
     }
@@ -184,7 +185,7 @@ impl Painter<'_> {
     }
 
     /// The same for something that moves: in whatever fog volume it touches, and sorted by its distance.
-    pub fn setting_at(&self, transform: &Affine3A, bounds: &Bounds) -> Setting {
+    pub fn setting_at(&self, transform: &Affine3A, bounds: &Aabb) -> Setting {
         let mut setting = self.setting(transform);
         setting.distance = Some(bounds.center().distance(self.view.eye));
         self.add_fog(&mut setting, self.fog_at(bounds));
@@ -195,7 +196,7 @@ impl Painter<'_> {
         Region { rect, depths: self.depths }
     }
 
-    pub fn fog_at(&self, bounds: &Bounds) -> Option<usize> {
+    pub fn fog_at(&self, bounds: &Aabb) -> Option<usize> {
         self.level?.fog_at(bounds)
     }
 
@@ -208,7 +209,7 @@ impl Painter<'_> {
     }
 
     /// A bit for each of the first few lights that reach `bounds`.
-    pub fn lights_on(&self, bounds: &Bounds) -> u16 {
+    pub fn lights_on(&self, bounds: &Aabb) -> u16 {
         let near =
             self.lights.iter().enumerate().filter(|(_, light)| bounds.distance_to(light.position) < light.radius);
         near.take(LIGHTS_IN_A_DRAW).map(|(index, _)| 1 << index).sum()

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::{BONE_ROWS, DrawList, Geometry, Instance, Region};
-use crate::gpu::{Attachments, Gpu, Stream};
+use crate::gpu::{Attachments, Gpu, Stream, bind_group};
 use crate::material::{Output, Programs, Samplers};
 
 pub struct Submitter {
@@ -37,8 +37,7 @@ impl Uniforms {
         let create = || {
             let (buffer, size) = (&self.stream.buffer, wgpu::BufferSize::new(self.stretch_bytes as u64));
             let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
-            let (layout, entries) = (&programs.instance_layout, &[wgpu::BindGroupEntry { binding: 0, resource }]);
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+            bind_group(gpu, &programs.instance_layout, [resource])
         };
         self.group.get_or_insert_with(create).clone()
     }

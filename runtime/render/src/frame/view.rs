@@ -1,9 +1,10 @@
 //! A camera as matrices and planes: the main one, or the one behind a mirror or a portal.
 
+use brushfire_formats::Aabb;
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Camera;
-use crate::geometry::{Bounds, height_above};
+use crate::geometry::height_above;
 use crate::level::Passage;
 
 /// The near plane's distance. There is no far plane: depth is this over the distance.
@@ -99,8 +100,9 @@ impl View {
         self.axes.determinant() < 0.0
     }
 
-    pub fn sees(&self, bounds: &Bounds) -> bool {
-        self.planes.iter().all(|&plane| bounds.reaches(plane))
+    pub fn sees(&self, bounds: &Aabb) -> bool {
+        let (center, half) = (bounds.center(), bounds.half_size());
+        self.planes.iter().all(|&plane| height_above(plane, center) + plane.xyz().abs().dot(half) >= 0.0)
     }
 
     pub fn offset_from(&self, transform: &Affine3A) -> Mat4 {
@@ -108,10 +110,10 @@ impl View {
     }
 
     /// The part of this view that a box may cover.
-    pub fn cover(&self, bounds: &Bounds) -> Rect {
+    pub fn cover(&self, bounds: &Aabb) -> Rect {
         const NEAREST: f32 = 0.01;
-        let corners: [Vec4; 8] =
-            std::array::from_fn(|at| self.clip_from_offset * (bounds.corner(at) - self.eye).extend(1.0));
+        let corner = |at: usize| Vec3::select([1, 2, 4].map(|axis| at & axis != 0).into(), bounds.maxs, bounds.mins);
+        let corners: [Vec4; 8] = std::array::from_fn(|at| self.clip_from_offset * (corner(at) - self.eye).extend(1.0));
         let mut cover = Rect::EMPTY;
         for (index, &corner) in corners.iter().enumerate().filter(|(_, corner)| corner.w >= NEAREST) {
             let behind = [1, 2, 4].into_iter().map(|axis| corners[index ^ axis]).filter(|other| other.w < NEAREST);

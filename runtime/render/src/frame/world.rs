@@ -1,5 +1,6 @@
 //! The level's part of a view: its walls, portals, skies and inline models.
 
+use brushfire_formats::Aabb;
 use brushfire_formats::shader::sort;
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
@@ -7,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::painter::Painter;
 use super::view::{Rect, View};
 use crate::cache::Usage;
-use crate::geometry::{Bounds, height_above};
+use crate::geometry::height_above;
 use crate::level::{Level, Look};
 
 /// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
@@ -47,7 +48,7 @@ impl Painter<'_> {
     /// Takes the surfaces of the nearest portals out of `surfaces`.
     pub fn open_portals(&self, surfaces: &mut Vec<usize>, most: usize) -> Vec<Opening> {
         let Some(level) = self.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
-        let (eye, mut found) = (self.view.eye, Vec::<(usize, Bounds, Vec<usize>)>::new());
+        let (eye, mut found) = (self.view.eye, Vec::<(usize, Aabb, Vec<usize>)>::new());
         for (index, surface) in surfaces.iter().filter_map(|&index| Some((index, level.surfaces[index].as_ref()?))) {
             let (Some(number), Look::Material { portal_range, .. }) = (surface.portal, &level.looks[surface.look])
             else {
@@ -100,7 +101,7 @@ impl Painter<'_> {
             let Some(level) = self.assets.level(instance.map) else { continue };
             let Some(model) = level.bsp.models.get(instance.model) else { continue };
             let transform = instance.transform.affine();
-            let bounds = Bounds { mins: model.mins, maxs: model.maxs }.transformed(&transform);
+            let bounds = Aabb { mins: model.mins, maxs: model.maxs }.transformed(&transform);
             if self.may_see(&bounds) {
                 self.batches(&level, model.surfaces.clone(), Some((transform, bounds)));
             }
@@ -108,7 +109,7 @@ impl Painter<'_> {
     }
 
     /// One draw for each material, fog volume and set of lights. `placement` is an inline model's.
-    fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Bounds)>) {
+    fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Aabb)>) {
         let (mut batches, mut numbers) = (Vec::new(), FxHashMap::default());
         for (index, surface) in surfaces.filter_map(|index| Some((index, level.surfaces[index].as_ref()?))) {
             let Look::Material { material, .. } = &level.looks[surface.look] else { continue };

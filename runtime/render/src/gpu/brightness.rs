@@ -2,8 +2,8 @@
 
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::Gpu;
 use super::attachments::{attachment, color_attachment};
+use super::{Gpu, bind_group, plain_pipeline};
 
 pub struct Brightness {
     pub scene: wgpu::TextureView,
@@ -18,32 +18,9 @@ impl Brightness {
         let source = format!("const EXPONENT = {exponent:?};\n{}", include_str!("brightness.wgsl"));
         let source = wgpu::ShaderSource::Wgsl(source.into());
         let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("brightness"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[],
-            },
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(format.into())],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
-        let bind_group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&scene) }],
-        });
+        let pipeline = gpu.device.create_render_pipeline(&plain_pipeline(module, &[], &[Some(format.into())]));
+        let bind_group =
+            bind_group(gpu, &pipeline.get_bind_group_layout(0), [wgpu::BindingResource::TextureView(&scene)]);
         Self { scene, pipeline, bind_group }
     }
 

@@ -40,10 +40,14 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(gpu: &Gpu, triangles: &Triangles) -> Self {
+        Self::of(gpu, &triangles.vertices, &triangles.indices)
+    }
+
+    pub fn of<V: bytemuck::Pod>(gpu: &Gpu, vertices: &[V], indices: &[u32]) -> Self {
         Self {
-            vertices: StaticBuffer::new(gpu, wgpu::BufferUsages::VERTEX, &triangles.vertices),
-            indices: StaticBuffer::new(gpu, wgpu::BufferUsages::INDEX, &triangles.indices),
-            index_count: triangles.indices.len() as u32,
+            vertices: StaticBuffer::new(gpu, wgpu::BufferUsages::VERTEX, vertices),
+            indices: StaticBuffer::new(gpu, wgpu::BufferUsages::INDEX, indices),
+            index_count: indices.len() as u32,
         }
     }
 }
@@ -71,6 +75,37 @@ impl Stream {
             gpu.queue.write_buffer(&self.buffer, 0, bytes);
         }
         grows
+    }
+}
+
+/// Binds `resources` in order from 0.
+pub fn bind_group<'a>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries =
+        Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// With no layout, depth or multisampling.
+pub fn plain_pipeline<'a>(
+    module: &'a wgpu::ShaderModule,
+    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    targets: &'a [Option<wgpu::ColorTargetState>],
+) -> wgpu::RenderPipelineDescriptor<'a> {
+    let options = Default::default;
+    wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+        multiview_mask: None,
+        cache: None,
     }
 }
 

@@ -1,13 +1,13 @@
 //! A map's fog volumes.
 
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::{self, Bsp};
 use glam::{Vec3, Vec4};
 
 use crate::assets::Loader;
-use crate::geometry::Bounds;
 
 pub struct FogVolume {
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     pub color: Vec3,
     /// One over the distance at which it is opaque.
     pub density: f32,
@@ -18,7 +18,7 @@ pub struct FogVolume {
 impl FogVolume {
     pub fn new(loader: &mut Loader, bsp: &Bsp, fog: &bsp::Fog) -> Self {
         let plane = |side: usize| bsp.planes[bsp.brush_sides[side].plane];
-        let mut bounds = Bounds { mins: Vec3::MIN, maxs: Vec3::MAX };
+        let mut bounds = Aabb { mins: Vec3::MIN, maxs: Vec3::MAX };
         for plane in fog.brush.into_iter().flat_map(|brush| bsp.brushes[brush].sides.clone()).map(plane) {
             bounds.maxs = Vec3::select(plane.normal.cmpeq(Vec3::ONE), Vec3::splat(plane.distance), bounds.maxs);
             bounds.mins = Vec3::select(plane.normal.cmpeq(Vec3::NEG_ONE), Vec3::splat(-plane.distance), bounds.mins);

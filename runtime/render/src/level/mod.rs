@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use brushfire_content::Allocation;
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
 use brushfire_formats::shader::Cull;
 pub use fog::FogVolume;
@@ -23,7 +24,7 @@ pub use portals::{Passage, Portal};
 pub use visibility::Visibility;
 
 use crate::assets::Loader;
-use crate::geometry::{Bounds, Triangles, Vertex, plane_through};
+use crate::geometry::{Triangles, Vertex, plane_through};
 use crate::gpu::StaticBuffer;
 use crate::shapes::prepare_facing;
 
@@ -49,7 +50,7 @@ pub struct Level {
 
 pub struct Surface {
     /// Includes wherever its material may move it.
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// If it is flat and has one drawn side: positive on that side.
     pub drawn_side: Option<Vec4>,
     /// The mean area of its triangles if they hide what is behind them, and otherwise 0.
@@ -111,15 +112,15 @@ impl Level {
     }
 
     /// The triangles around `bounds` that decals and shadows fall on.
-    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+    pub fn triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let surfaces = visibility::surfaces_near(&self.bsp, bounds).into_iter();
         let surfaces = surfaces.filter_map(|index| self.surfaces[index as usize].as_ref());
-        surfaces.filter(move |it| it.takes_marks && it.bounds.touches(&bounds)).flat_map(|it| self.triangles(it))
+        surfaces.filter(move |it| it.takes_marks && it.bounds.intersects(bounds)).flat_map(|it| self.triangles(it))
     }
 
     /// The fog volume that something with these bounds is in.
-    pub fn fog_at(&self, bounds: &Bounds) -> Option<usize> {
-        self.fogs.iter().position(|fog| fog.bounds.touches(bounds))
+    pub fn fog_at(&self, bounds: &Aabb) -> Option<usize> {
+        self.fogs.iter().position(|fog| fog.bounds.intersects(*bounds))
     }
 }
 
@@ -131,7 +132,7 @@ impl Surface {
         look: (usize, &Look),
         all: &mut Triangles,
     ) -> Self {
-        let mut bounds = Bounds::of(triangles.vertices.iter().map(|vertex| vertex.position));
+        let mut bounds = Aabb::of_points(triangles.vertices.iter().map(|vertex| vertex.position));
         let (mut drawn_side, mut is_rigid, mut occluding_area) = (None, true, 0.0);
         if let Look::Material { material, .. } = look.1 {
             is_rigid = material.reach == 0.0 && material.facing.is_none();
@@ -140,7 +141,7 @@ impl Surface {
             }
             if let Some(facing) = material.facing {
                 prepare_facing(&mut triangles, facing);
-                bounds = Bounds::around(bounds.center(), bounds.half_size().length());
+                bounds = Aabb::around(bounds.center(), Vec3::splat(bounds.half_size().length()));
             }
             bounds = bounds.grown(material.reach);
             if is_rigid && source.kind == SurfaceKind::Planar && material.cull != Cull::DrawBoth {

@@ -2,10 +2,9 @@
 
 use std::sync::{Arc, Weak};
 
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::{Bsp, Child};
 use glam::Vec3;
-
-use crate::geometry::Bounds;
 
 /// What is kept from one walk to the next.
 #[derive(Default)]
@@ -23,7 +22,7 @@ impl Visibility {
         &mut self,
         bsp: &Arc<Bsp>,
         vantage: Vec3,
-        in_view: impl Fn(&Bounds) -> bool,
+        in_view: impl Fn(&Aabb) -> bool,
         mut visit: impl FnMut(usize),
     ) {
         let cluster = bsp.leafs[bsp.leaf_at(vantage)].cluster;
@@ -38,7 +37,7 @@ impl Visibility {
             match child {
                 Child::Node(index) => {
                     let node = &bsp.nodes[index];
-                    if self.open_nodes[index] && in_view(&Bounds { mins: node.mins, maxs: node.maxs }) {
+                    if self.open_nodes[index] && in_view(&Aabb { mins: node.mins, maxs: node.maxs }) {
                         let [front, back] = node.children;
                         let is_in_front = bsp.planes[node.plane].distance_to(vantage) >= 0.0;
                         pending.extend(if is_in_front { [back, front] } else { [front, back] });
@@ -46,8 +45,7 @@ impl Visibility {
                 }
                 Child::Leaf(index) => {
                     let leaf = &bsp.leafs[index];
-                    if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Bounds { mins: leaf.mins, maxs: leaf.maxs })
-                    {
+                    if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Aabb { mins: leaf.mins, maxs: leaf.maxs }) {
                         let surfaces = bsp.leaf_surfaces[leaf.surfaces.clone()].iter().map(|&surface| surface as usize);
                         surfaces
                             .filter(|&surface| !std::mem::replace(&mut self.found[surface], true))
@@ -59,7 +57,7 @@ impl Visibility {
     }
 
     /// Whether the last walk's vantage may see anything inside `bounds`.
-    pub fn may_see(&self, bsp: &Bsp, bounds: Bounds) -> bool {
+    pub fn may_see(&self, bsp: &Bsp, bounds: Aabb) -> bool {
         self.cluster < 0
             || bsp
                 .leaves_touching(bounds.mins, bounds.maxs)
@@ -87,7 +85,7 @@ fn open_nodes(bsp: &Bsp, cluster: i32) -> Vec<bool> {
 }
 
 /// The surfaces of the leaves that `bounds` touches, each once.
-pub fn surfaces_near(bsp: &Bsp, bounds: Bounds) -> Vec<u32> {
+pub fn surfaces_near(bsp: &Bsp, bounds: Aabb) -> Vec<u32> {
     let lists =
         bsp.leaves_touching(bounds.mins, bounds.maxs).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
     let mut surfaces: Vec<_> = lists.flatten().copied().collect();

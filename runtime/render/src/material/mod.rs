@@ -20,7 +20,7 @@ use program::Writer;
 use rustc_hash::FxHashMap;
 pub use variant::Variant;
 
-use crate::gpu::{Gpu, StaticBuffer, Texture};
+use crate::gpu::{Gpu, StaticBuffer, Texture, bind_group};
 
 pub struct Material {
     pub passes: Vec<Pass>,
@@ -154,10 +154,7 @@ impl Pass {
                 [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)]
             });
             let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
-            let entries: Vec<_> =
-                (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }).collect();
-            let layout = &self.pipelines.material_layout;
-            gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+            bind_group(gpu, &self.pipelines.material_layout, resources)
         };
         bind_groups.entry((samplers.anisotropy, is_magnified, frames)).or_insert_with(create).clone()
     }

@@ -10,7 +10,7 @@ use super::fold::Combine;
 use super::program::{Program, Role};
 use super::variant::{Variant, wgsl};
 use crate::geometry::Vertex;
-use crate::gpu::{DEPTH_FORMAT, Gpu};
+use crate::gpu::{DEPTH_FORMAT, Gpu, plain_pipeline};
 
 /// The format of the colour attachment, and its samples.
 pub type Output = (wgpu::TextureFormat, u32);
@@ -105,18 +105,11 @@ impl Pipelines {
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("material"),
             layout: Some(&layout),
-            vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
+
             primitive: primitive_state(program, variant),
             depth_stencil: Some(depth_state(program, variant)),
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: None,
+            ..plain_pipeline(module, buffers, &[Some(target)])
         })
     }
 }

@@ -1,20 +1,12 @@
 //! A dusk sky, with a ringed planet.
 
+use brushfire_formats::shader::SKY_SIDES;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::canvas::{Canvas, clouds, ramp, rgb, scatter};
 use crate::output::Output;
 
 const SIDE: usize = 768;
-/// Each side's name, its middle, and the ways that its right and its top point.
-const SIDES: [(&str, Vec3, Vec3, Vec3); 6] = [
-    ("rt", Vec3::X, Vec3::NEG_Y, Vec3::Z),
-    ("lf", Vec3::NEG_X, Vec3::Y, Vec3::Z),
-    ("bk", Vec3::Y, Vec3::X, Vec3::Z),
-    ("ft", Vec3::NEG_Y, Vec3::NEG_X, Vec3::Z),
-    ("up", Vec3::Z, Vec3::NEG_Y, Vec3::NEG_X),
-    ("dn", Vec3::NEG_Z, Vec3::NEG_Y, Vec3::X),
-];
 /// It agrees with the `q3map_sun` of the sky's shader.
 const SUN: Vec3 = vec3(-0.4096, 0.7094, 0.5736);
 const PLANET: Vec3 = vec3(0.88, 0.16, 0.447);
@@ -22,7 +14,7 @@ const PLANET: Vec3 = vec3(0.88, 0.16, 0.447);
 const PLANET_RADIUS: f32 = 0.19;
 
 pub fn make(output: &mut Output) {
-    for (name, middle, right, up) in SIDES {
+    for (name, middle, right, up) in SKY_SIDES {
         let side = Canvas::centred(SIDE, |at| color((middle + right * at.x - up * at.y).normalize()).extend(1.0));
         output.asset(&format!("env/brushfire/dusk_{name}.jpg"), side.jpeg());
     }

@@ -1,7 +1,6 @@
 //! Writes MD3 files.
 
-use std::f32::consts::TAU;
-
+use brushfire_formats::bsp::pack_direction;
 use glam::{Affine3A, Vec3};
 
 use super::mesh::{Mesh, Vertex};
@@ -67,9 +66,7 @@ fn chunk<const H: usize, const S: usize>(header: [Vec<u8>; H], sections: [Vec<u8
 
 fn packed(vertex: &Vertex) -> Vec<u8> {
     let steps = vertex.position.to_array().map(|part| ((part * 64.0).round() as i16).to_le_bytes());
-    let normal = vertex.normal;
-    let angles = [normal.z.clamp(-1.0, 1.0).acos(), normal.y.atan2(normal.x)];
-    [steps.as_flattened(), &angles.map(|angle| (angle / TAU * 256.0).round() as i32 as u8)].concat()
+    [steps.as_flattened(), &pack_direction(vertex.normal)].concat()
 }
 
 fn name(text: &str, size: usize) -> Vec<u8> {

@@ -1,8 +1,6 @@
 //! The light grid, which lights whatever moves through the map.
 
-use std::f32::consts::TAU;
-
-use brushfire_formats::bsp::LightCell;
+use brushfire_formats::bsp::{LightCell, pack_direction};
 use glam::{DVec3, Vec3};
 use smallvec::smallvec;
 
@@ -78,12 +76,12 @@ impl Layout {
             // A quarter is what a sphere gets of a lamp, on average. Some of the main light fills in the shade, too.
             ambient += light * (0.25 - 0.125 * aligned);
         }
-        let angles = [direction.z.clamp(-1.0, 1.0).acos(), direction.y.atan2(direction.x)];
+
         Some(LightCell {
             // Black would mean a wall.
             ambient: to_bytes(ambient.max(baker.settings.floor).max(Vec3::ONE)),
             directed: to_bytes(directed),
-            angles: angles.map(|angle| (angle * 256.0 / TAU).round() as i32 as u8),
+            angles: pack_direction(direction),
         })
     }
 }

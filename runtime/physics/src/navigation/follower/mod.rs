@@ -85,14 +85,6 @@ pub struct Follower {
 }
 
 impl Follower {
-    pub fn course(&self) -> Course {
-        self.course
-    }
-
-    pub fn progress(&self) -> Progress {
-        self.progress
-    }
-
     /// The current edge is finished first, so a change of mind in the middle of a jump is safe.
     pub fn set_course(&mut self, navigation: &Navigation, course: Course) {
         self.adopt(navigation);
@@ -135,11 +127,6 @@ impl Follower {
         }
     }
 
-    /// How it is travelling now.
-    pub fn travel(&self, navigation: &Navigation) -> Option<Travel> {
-        self.edge(navigation).filter(|_| self.fingerprint == navigation.fingerprint()).map(|edge| edge.travel)
-    }
-
     /// Forgets nodes and edges that are not this navigation's, and finds its goal again in this one.
     fn adopt(&mut self, navigation: &Navigation) {
         let known = |node: NodeId| (node as usize) < navigation.node_count();
@@ -158,7 +145,7 @@ impl Follower {
         }
     }
 
-    fn edge<'a>(&self, navigation: &'a Navigation) -> Option<&'a Edge> {
+    pub(super) fn edge<'a>(&self, navigation: &'a Navigation) -> Option<&'a Edge> {
         if let Leg::Edge(edge) = self.leg { navigation.edges.get(edge as usize) } else { None }
     }
 

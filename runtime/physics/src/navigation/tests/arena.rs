@@ -106,7 +106,8 @@ pub fn travel(layout: &Layout, navigation: &Navigation, from: Vec3, to: Vec3) ->
         let yaw = if steering.must_face { steering.push.truncate().to_angle().to_degrees() } else { tick as f32 };
         let input: Input = steering.input(walker, yaw, 10.0);
         character.step(&space, input);
-        travels.extend(follower.travel(navigation).filter(|travel| travels.last() != Some(travel)));
+        travels
+            .extend(follower.edge(navigation).map(|edge| edge.travel).filter(|travel| travels.last() != Some(travel)));
         carry(layout, &mut space, &mut character, &mut lift);
         space.overlapping(character.bounds(), Contents::TRIGGER, &mut touched);
         let mut harmed = character.walker.liquid.contains(Contents::LAVA);
@@ -120,7 +121,7 @@ pub fn travel(layout: &Layout, navigation: &Navigation, from: Vec3, to: Vec3) ->
                 role => harmed |= role == Role::Hazard,
             }
         }
-        ending = match follower.progress() {
+        ending = match follower.progress {
             _ if harmed => Ending::Harmed,
             Progress::Moving => continue,
             Progress::Arrived if character.position.distance(navigation.position(goal)) < 80.0 => Ending::Arrived,

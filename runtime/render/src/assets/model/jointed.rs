@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use brushfire_content::fold_name;
+use brushfire_formats::Aabb;
 use brushfire_formats::glb::{self, Glb, Layer, Skeleton};
 use brushfire_formats::shader::{self, Stage};
 use glam::Affine3A;
 use rayon::prelude::*;
 
 use super::{Finish, Loader, Parts, rotation};
-use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::geometry::{Triangles, Vertex};
 use crate::gpu::{Mipmaps, Texture};
 use crate::material::{Material, Role, recipe};
 use crate::{Blend, Transform};
@@ -20,7 +21,7 @@ pub struct Jointed {
     surfaces: Vec<glb::Surface>,
     at_rest: Vec<Affine3A>,
     /// Of the vertices that each bone pulls on, before it moves them.
-    reaches: Vec<Bounds>,
+    reaches: Vec<Aabb>,
 }
 
 impl Jointed {
@@ -29,7 +30,7 @@ impl Jointed {
         let gpu = loader.gpu;
         let textures: Vec<_> =
             images.into_par_iter().map(|it| Arc::new(Texture::new(gpu, &Mipmaps::new(it)))).collect();
-        let mut reaches = vec![Bounds::EMPTY; skeleton.bones.len()];
+        let mut reaches = vec![Aabb::EMPTY; skeleton.bones.len()];
         for surface in &surfaces {
             let first = (parts.vertices.len() / size_of::<glb::Vertex>()) as u32;
             parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.vertices));
@@ -39,7 +40,7 @@ impl Jointed {
             for vertex in &surface.vertices {
                 for (bone, _) in vertex.bones.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0) {
                     let reach = &mut reaches[usize::from(bone)];
-                    *reach = reach.union(Bounds::around(vertex.position, 0.0));
+                    *reach = reach.union(Aabb::of_points([vertex.position]));
                 }
             }
         }
@@ -54,9 +55,9 @@ impl Jointed {
     }
 
     /// A vertex lies between the places that its bones would each take it to, so this holds it.
-    pub fn bounds(&self, matrices: &[Affine3A]) -> Bounds {
-        let used = self.reaches.iter().zip(matrices).filter(|(reach, _)| **reach != Bounds::EMPTY);
-        used.fold(Bounds::EMPTY, |bounds, (reach, matrix)| bounds.union(reach.transformed(matrix)))
+    pub fn bounds(&self, matrices: &[Affine3A]) -> Aabb {
+        let used = self.reaches.iter().zip(matrices).filter(|(reach, _)| **reach != Aabb::EMPTY);
+        used.fold(Aabb::EMPTY, |bounds, (reach, matrix)| bounds.union(reach.transformed(matrix)))
     }
 
     pub fn tag(&self, name: &str, layers: &[Layer]) -> Option<Transform> {

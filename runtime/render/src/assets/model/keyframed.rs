@@ -1,9 +1,10 @@
 //! MD3 models. Every frame is uploaded as it is stored, and the vertex shader blends two of them.
 
+use brushfire_formats::Aabb;
 use brushfire_formats::md3::{self, Md3};
 
 use super::{Finish, Loader, Parts, rotation};
-use crate::geometry::{Bounds, Triangles, Vertex};
+use crate::geometry::{Triangles, Vertex};
 use crate::{Blend, Frames, Transform};
 
 /// Of a stored vertex, and of a pair of texture coordinates.
@@ -12,7 +13,7 @@ const STRIDE: usize = 8;
 pub struct Keyframed {
     md3: Md3,
     /// Of each frame. Those in the file are often wrong.
-    bounds: Vec<Bounds>,
+    bounds: Vec<Aabb>,
     /// Where each surface starts in the model's vertices: its texture coordinates, and then its frames.
     starts: Vec<usize>,
 }
@@ -29,7 +30,8 @@ impl Keyframed {
             let finish = Finish::Named(loader.sources.names.material(shader, Blend::Opaque));
             parts.add_surface(surface.name.clone(), finish, surface.triangles.iter().flatten().copied());
         }
-        let bounds = |frame| Bounds::of(md3.surfaces.iter().flat_map(|it| it.frame(frame)).map(md3::Vertex::position));
+        let bounds =
+            |frame| Aabb::of_points(md3.surfaces.iter().flat_map(|it| it.frame(frame)).map(md3::Vertex::position));
         Self { bounds: (0..md3.frames.len()).map(bounds).collect(), starts, md3 }
     }
 
@@ -49,7 +51,7 @@ impl Keyframed {
         [frames.from + 1, frames.to + 1, 0].map(|block| (self.starts[surface] + block * frame_bytes) as u64)
     }
 
-    pub fn bounds(&self, frames: Frames) -> Bounds {
+    pub fn bounds(&self, frames: Frames) -> Aabb {
         self.bounds[frames.from].union(self.bounds[frames.to])
     }
 

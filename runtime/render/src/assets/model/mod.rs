@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_formats::Aabb;
 use brushfire_formats::glb::Skeleton;
 use brushfire_formats::model::Model as File;
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -14,16 +15,15 @@ use jointed::Jointed;
 use keyframed::Keyframed;
 
 use super::Loader;
-use crate::geometry::{Bounds, Triangles};
-use crate::gpu::StaticBuffer;
+use crate::geometry::Triangles;
+use crate::gpu::Mesh;
 use crate::material::Material;
 use crate::{MaterialId, Pose, Transform};
 
 pub struct Model {
     body: Body,
     pub surfaces: Vec<ModelSurface>,
-    pub vertices: StaticBuffer,
-    pub indices: StaticBuffer,
+    pub mesh: Mesh,
 }
 
 enum Body {
@@ -79,12 +79,7 @@ impl Model {
                 Body::Jointed(Jointed::load(loader, glb, &mut parts))
             }
         };
-        Some(Self {
-            body,
-            surfaces: parts.surfaces,
-            vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &parts.vertices),
-            indices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::INDEX, &parts.indices),
-        })
+        Some(Self { body, surfaces: parts.surfaces, mesh: Mesh::of(loader.gpu, &parts.vertices, &parts.indices) })
     }
 
     pub fn frame_count(&self) -> usize {
@@ -117,13 +112,13 @@ impl Model {
 }
 
 impl Posed<'_> {
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         let bounds = match self {
             Self::Keyframed(body, frames) => body.bounds(*frames),
             Self::Jointed(body, matrices) => body.bounds(matrices),
         };
-        let is_usable = bounds != Bounds::EMPTY && bounds.half_size().is_finite();
-        if is_usable { bounds } else { Bounds::around(Vec3::ZERO, 0.0) }
+        let is_usable = bounds != Aabb::EMPTY && bounds.half_size().is_finite();
+        if is_usable { bounds } else { Aabb::POINT }
     }
 
     /// One surface, posed on the processor.

@@ -1,4 +1,4 @@
-use glam::{Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 /// An axis-aligned box. Its faces belong to it.
@@ -62,6 +62,21 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn transformed(self, transform: &Affine3A) -> Self {
+        Self::around(transform.transform_point3(self.center()), transform.matrix3.abs() * self.half_size())
+    }
+
+    #[inline]
+    pub fn grown(self, margin: f32) -> Self {
+        self.expanded(Vec3::splat(margin))
+    }
+
+    #[inline]
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        self.nearest_point(point).distance(point)
+    }
+
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self::new(self.mins.min(other.mins), self.maxs.max(other.maxs))
     }
@@ -88,7 +103,7 @@ impl Aabb {
 
     /// Half the surface area: how likely a ray is to meet it.
     #[inline]
-    pub(crate) fn exposure(self) -> f32 {
+    pub fn half_area(self) -> f32 {
         let size = self.size();
         size.x * size.y + size.y * size.z + size.z * size.x
     }
