@@ -18,7 +18,7 @@ use symphonia::core::packet::Packet;
 
 /// Three hours at 48 kHz. Silence packs so well that a small file could otherwise take days to decode.
 const MOST_FRAMES: u64 = 1 << 29;
-const CURE: &str = "save it as WAV, Ogg Vorbis, FLAC or MP3";
+const ADVICE: &str = "save it as WAV, Ogg Vorbis, FLAC or MP3";
 
 /// A file that can be played.
 #[derive(Clone)]
@@ -34,7 +34,7 @@ impl Encoded {
         let file = without_tags(file);
         let bytes: Arc<[u8]> = match signature::unsupported(file) {
             _ if wav::is_wav(file) => wav::repair(file)?.into(),
-            Some(found) => return Err(format!("this is {found}, and cannot be played; {CURE}")),
+            Some(found) => return Err(format!("this is {found}, and cannot be played; {ADVICE}")),
             None => file.into(),
         };
         let mut decoder = Decoder::open(bytes.clone())?;
@@ -73,7 +73,7 @@ pub fn verify(file: &[u8]) -> Result<Option<String>, String> {
 }
 
 fn unreadable(error: &Error) -> String {
-    format!("this is damaged, or no kind of sound that can be played ({error}); {CURE}")
+    format!("this is damaged, or no kind of sound that can be played ({error}); {ADVICE}")
 }
 
 /// Gives a file's frames, a packet at a time.
@@ -94,7 +94,7 @@ impl Decoder {
             .map_err(|error| unreadable(&error))?;
         let (track, parameters) = (reader.first_track_known_codec(TrackType::Audio))
             .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
-            .ok_or_else(|| format!("this file holds no sound; {CURE}"))?;
+            .ok_or_else(|| format!("this file holds no sound; {ADVICE}"))?;
         let rate = parameters.sample_rate.unwrap_or_default();
         wav::check_layout(rate, parameters.channels.as_ref().map_or(0, |channels| channels.count()))?;
         let codec = symphonia::default::get_codecs()

@@ -41,10 +41,10 @@ fn samples(file: &[u8]) -> Vec<f32> {
 
 #[track_caller]
 fn assert_is_tone(file: &[u8]) {
-    let heard = samples(file);
-    let error = heard.iter().zip(tone()).map(|(a, b)| (a - b).abs()).sum::<f32>() / FRAMES as f32;
+    let mix = samples(file);
+    let error = mix.iter().zip(tone()).map(|(a, b)| (a - b).abs()).sum::<f32>() / FRAMES as f32;
     // ADPCM fills its last block.
-    assert!((FRAMES..FRAMES + 256).contains(&heard.len()) && error < 0.03, "{} samples, off by {error}", heard.len());
+    assert!((FRAMES..FRAMES + 256).contains(&mix.len()) && error < 0.03, "{} samples, off by {error}", mix.len());
     assert_eq!(verify(file), Ok(None));
 }
 
@@ -99,11 +99,11 @@ fn what_cannot_be_played_is_named_with_the_cure() {
 fn a_cut_file_is_as_long_as_what_is_left_and_loops() {
     let whole = fixture("tone.mp3");
     let cut = &whole[..whole.len() * 3 / 4];
-    let (heard, mut stream) = (samples(cut), Stream::new(Encoded::new(cut).unwrap()).unwrap());
-    assert!((1..FRAMES).contains(&heard.len()) && stream.num_frames() == heard.len());
+    let (mix, mut stream) = (samples(cut), Stream::new(Encoded::new(cut).unwrap()).unwrap());
+    assert!((1..FRAMES).contains(&mix.len()) && stream.num_frames() == mix.len());
     for _ in 0..2 {
         let streamed = (0..20).flat_map(|_| stream.decode().unwrap()).map(|frame| frame.left);
-        assert_eq!(Vec::from_iter(streamed.take(heard.len())), heard);
+        assert_eq!(Vec::from_iter(streamed.take(mix.len())), mix);
         assert_eq!(stream.seek(0), Ok(0));
     }
 }

@@ -12,6 +12,6 @@ mod tests;
 mod voice;
 
 pub use decoder::verify;
-pub use mixer::{Audio, Loop, Sound};
-pub use output::{OpenError, Output};
+pub use mixer::{Audio, Loop, OneShot};
+pub use output::{AudioOutput, OpenError};
 pub use spatial::Listener;

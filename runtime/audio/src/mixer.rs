@@ -11,8 +11,8 @@ use kira::track::MainTrackBuilder;
 use kira::{AudioManager, AudioManagerSettings};
 
 use crate::cache::SoundCache;
-use crate::output::{OpenError, Output, Sink};
-use crate::spatial::{Heard, Listener};
+use crate::output::{AudioOutput, OpenError, Sink};
+use crate::spatial::{Listener, VoiceMix};
 use crate::voice::Voice;
 
 /// Past these counts the quietest sounds give way.
@@ -23,7 +23,7 @@ const HEADROOM: f32 = 0.5;
 
 /// A sound that plays once.
 #[derive(Clone, Copy, Debug)]
-pub struct Sound<'a> {
+pub struct OneShot<'a> {
     pub file: &'a str,
     /// `None` is heard the same everywhere.
     pub position: Option<Vec3>,
@@ -72,7 +72,7 @@ pub struct Audio {
 }
 
 impl Audio {
-    pub fn open(output: Output, files: Arc<Files>) -> Result<Self, OpenError> {
+    pub fn open(output: AudioOutput, files: Arc<Files>) -> Result<Self, OpenError> {
         let limiter = CompressorBuilder::new().threshold(-4.0).ratio(12.0).attack_duration(Duration::from_millis(1));
         let manager = AudioManager::new(AudioManagerSettings {
             backend_settings: output,
@@ -109,20 +109,20 @@ impl Audio {
         self.cache.get(file);
     }
 
-    pub fn play(&mut self, sound: Sound) {
-        let heard = self.listener.hear(sound.position, sound.volume * self.volume);
-        if heard.gain <= 0.0 {
+    pub fn play(&mut self, sound: OneShot) {
+        let mix = self.listener.spatialize(sound.position, sound.volume * self.volume);
+        if mix.gain <= 0.0 {
             return;
         }
         let Some(clip) = self.cache.get(sound.file) else { return };
         if self.sounds.len() >= MOST_SOUNDS {
-            let gains = self.sounds.iter().map(|playing| playing.voice.heard.gain).enumerate();
+            let gains = self.sounds.iter().map(|playing| playing.voice.mix.gain).enumerate();
             match gains.min_by(|a, b| a.1.total_cmp(&b.1)) {
-                Some((quietest, gain)) if gain <= heard.gain => drop(self.sounds.remove(quietest)),
+                Some((quietest, gain)) if gain <= mix.gain => drop(self.sounds.remove(quietest)),
                 _ => return,
             }
         }
-        if let Some(voice) = Voice::start(&mut self.manager, &clip, heard, false) {
+        if let Some(voice) = Voice::start(&mut self.manager, &clip, mix, false) {
             self.sounds.push(Playing { voice, position: sound.position, source: sound.source, volume: sound.volume });
         }
     }
@@ -142,7 +142,7 @@ impl Audio {
     pub fn update(&mut self, loops: &[Loop], seconds: f32) {
         self.sounds.retain(|playing| !playing.voice.is_finished());
         for playing in &mut self.sounds {
-            playing.voice.set(self.listener.hear(playing.position, playing.volume * self.volume));
+            playing.voice.set(self.listener.spatialize(playing.position, playing.volume * self.volume));
         }
         self.update_loops(loops, seconds);
         if let Sink::Capture(capture) = self.manager.backend_mut()
@@ -163,20 +163,20 @@ impl Audio {
     }
 
     fn update_loops(&mut self, loops: &[Loop], seconds: f32) {
-        let hear = |wanted: &Loop| {
+        let spatialize = |wanted: &Loop| {
             let volume = wanted.volume * self.volume * if wanted.music { self.music_volume } else { 1.0 };
-            self.listener.hear(wanted.position, volume)
+            self.listener.spatialize(wanted.position, volume)
         };
-        let mut audible: Vec<(&Loop, Heard)> =
-            loops.iter().map(|wanted| (wanted, hear(wanted))).filter(|(_, heard)| heard.gain > 0.0).collect();
+        let mut audible: Vec<(&Loop, VoiceMix)> =
+            loops.iter().map(|wanted| (wanted, spatialize(wanted))).filter(|(_, mix)| mix.gain > 0.0).collect();
         audible.sort_by(|a, b| b.1.gain.total_cmp(&a.1.gain));
         audible.truncate(MOST_LOOPS);
 
         let mut before = std::mem::take(&mut self.loops);
-        for (wanted, heard) in audible {
-            let faded = |age: f32| Heard {
-                gain: heard.gain * if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 },
-                ..heard
+        for (wanted, mix) in audible {
+            let faded = |age: f32| VoiceMix {
+                gain: mix.gain * if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 },
+                ..mix
             };
             let looping = before.remove(&wanted.source).filter(|looping| looping.file == wanted.file).or_else(|| {
                 let voice = Voice::start(&mut self.manager, &self.cache.get(&wanted.file)?, faded(0.0), true)?;

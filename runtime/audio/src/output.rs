@@ -14,7 +14,7 @@ const HEADER_BYTES: u32 = 44;
 
 /// Where the mix goes.
 #[derive(Clone, Debug, Default)]
-pub enum Output {
+pub enum AudioOutput {
     /// The system's default sound device.
     #[default]
     Device,
@@ -36,19 +36,19 @@ pub(crate) enum Sink {
 }
 
 impl Backend for Sink {
-    type Settings = Output;
+    type Settings = AudioOutput;
     type Error = OpenError;
 
-    fn setup(output: Output, buffer_size: usize) -> Result<(Self, u32), OpenError> {
+    fn setup(output: AudioOutput, buffer_size: usize) -> Result<(Self, u32), OpenError> {
         match output {
-            Output::Device => {
+            AudioOutput::Device => {
                 // ALSA prints a dozen lines when there is no card; this sends them to a buffer instead.
                 #[cfg(target_os = "linux")]
                 let _unread = alsa::Output::local_error_handler();
                 let (device, rate) = CpalBackend::setup(Default::default(), buffer_size)?;
                 Ok((Self::Device(Box::new(device)), rate))
             }
-            Output::Capture(path) => match Capture::create(&path) {
+            AudioOutput::Capture(path) => match Capture::create(&path) {
                 Ok(capture) => Ok((Self::Capture(Box::new(capture)), CAPTURE_RATE)),
                 Err(error) => Err(OpenError::Capture(path, error)),
             },

@@ -27,7 +27,7 @@ impl Default for Listener {
 
 /// A sound as it reaches the ears.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Heard {
+pub(crate) struct VoiceMix {
     /// A factor on the amplitude.
     pub gain: f32,
     /// From -1, left, to 1, right.
@@ -35,15 +35,15 @@ pub(crate) struct Heard {
 }
 
 impl Listener {
-    pub(crate) fn hear(&self, position: Option<Vec3>, volume: f32) -> Heard {
-        let Some(position) = position else { return Heard { gain: volume, pan: 0.0 } };
+    pub(crate) fn spatialize(&self, position: Option<Vec3>, volume: f32) -> VoiceMix {
+        let Some(position) = position else { return VoiceMix { gain: volume, pan: 0.0 } };
         let offset = position - self.position;
         let distance = offset.length();
         if !distance.is_finite() {
-            return Heard { gain: 0.0, pan: 0.0 };
+            return VoiceMix { gain: 0.0, pan: 0.0 };
         }
         let falloff = (SILENT_DISTANCE - distance) / (SILENT_DISTANCE - FULL_VOLUME_DISTANCE);
-        Heard {
+        VoiceMix {
             gain: volume * falloff.clamp(0.0, 1.0),
             pan: WIDEST_PAN * offset.dot(self.right) / distance.max(CENTRED_DISTANCE),
         }

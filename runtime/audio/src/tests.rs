@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::cache::Clip;
-use crate::{Audio, Loop, Output, Sound};
+use crate::{Audio, AudioOutput, Loop, OneShot};
 
 fn tone(amplitude: f32, seconds: f32) -> Vec<u8> {
     let sample = |n: usize| ((n as f32 * 0.2).sin() * amplitude * 32767.0) as i16;
@@ -33,7 +33,8 @@ impl Studio {
         fs::write(base.join("mod.xml"), r#"<Mod id="base" name="Base" version="1.0.0"/>"#).unwrap();
         fs::write(base.join("art/tone.wav"), tone(0.5, 0.2)).unwrap();
         let mut scanner = Scanner::new(Setup { content, ..Setup::new(BaseLocation::Folder(base)) });
-        let audio = Audio::open(Output::Capture(folder.path().join("mix.wav")), scanner.scan().files.clone()).unwrap();
+        let audio =
+            Audio::open(AudioOutput::Capture(folder.path().join("mix.wav")), scanner.scan().files.clone()).unwrap();
         Self { folder, scanner, audio, bytes_heard: 44 }
     }
 
@@ -57,7 +58,7 @@ impl Studio {
     }
 
     fn once(&mut self, file: &str, position: Vec3) -> [f32; 2] {
-        self.audio.play(Sound { file, position: Some(position), source: None, volume: 1.0 });
+        self.audio.play(OneShot { file, position: Some(position), source: None, volume: 1.0 });
         self.listen(&[])
     }
 }
@@ -81,7 +82,7 @@ fn a_sound_is_louder_on_its_own_side_and_quieter_with_distance() {
 #[test]
 fn a_sound_moves_with_its_source() {
     let mut studio = Studio::new(vec![]);
-    studio.audio.play(Sound { file: "tone.wav", position: Some(Vec3::Y * 100.0), source: Some(7), volume: 1.0 });
+    studio.audio.play(OneShot { file: "tone.wav", position: Some(Vec3::Y * 100.0), source: Some(7), volume: 1.0 });
     studio.audio.follow(|source| (source == 7).then_some(Vec3::Y * -100.0));
     let [left, right] = studio.listen(&[]);
     assert!(right > 2.0 * left, "{left} {right}");

@@ -10,10 +10,10 @@ use kira::{AudioManager, Decibels, Panning, Tween};
 use crate::cache::Clip;
 use crate::decoder::Stream;
 use crate::output::Sink;
-use crate::spatial::Heard;
+use crate::spatial::VoiceMix;
 
 /// Changes take this long, so that they do not click.
-const GLIDE: Duration = Duration::from_millis(20);
+const RAMP: Duration = Duration::from_millis(20);
 
 enum Handle {
     Decoded(StaticSoundHandle),
@@ -33,13 +33,13 @@ macro_rules! either {
 /// Stops when it is dropped.
 pub(crate) struct Voice {
     handle: Handle,
-    pub heard: Heard,
+    pub mix: VoiceMix,
 }
 
 impl Voice {
-    pub fn start(manager: &mut AudioManager<Sink>, clip: &Clip, heard: Heard, looping: bool) -> Option<Self> {
+    pub fn start(manager: &mut AudioManager<Sink>, clip: &Clip, mix: VoiceMix, looping: bool) -> Option<Self> {
         let region = looping.then(|| Region::from(..));
-        let (volume, pan) = (decibels(heard.gain), Panning(heard.pan));
+        let (volume, pan) = (decibels(mix.gain), Panning(mix.pan));
         let handle = match clip {
             Clip::Decoded(sound) if sound.frames.is_empty() => return None,
             Clip::Decoded(sound) => {
@@ -50,15 +50,15 @@ impl Voice {
                 Handle::Streamed(manager.play(sound.volume(volume).panning(pan).loop_region(region)).ok()?)
             }
         };
-        Some(Self { handle, heard })
+        Some(Self { handle, mix })
     }
 
-    pub fn set(&mut self, heard: Heard) {
-        if heard != self.heard {
-            self.heard = heard;
+    pub fn set(&mut self, mix: VoiceMix) {
+        if mix != self.mix {
+            self.mix = mix;
             either!(&mut self.handle, handle => {
-                handle.set_volume(decibels(heard.gain), glide());
-                handle.set_panning(Panning(heard.pan), glide());
+                handle.set_volume(decibels(mix.gain), ramp());
+                handle.set_panning(Panning(mix.pan), ramp());
             });
         }
     }
@@ -70,12 +70,12 @@ impl Voice {
 
 impl Drop for Voice {
     fn drop(&mut self) {
-        either!(&mut self.handle, handle => handle.stop(glide()));
+        either!(&mut self.handle, handle => handle.stop(ramp()));
     }
 }
 
-fn glide() -> Tween {
-    Tween { duration: GLIDE, ..Tween::default() }
+fn ramp() -> Tween {
+    Tween { duration: RAMP, ..Tween::default() }
 }
 
 fn decibels(gain: f32) -> Decibels {

@@ -136,16 +136,16 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Puts diagnostics in file and line order, each once.
-pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+pub fn sort_diagnostics(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by(|a, b| (&a.file, a.line, a.column, &a.message).cmp(&(&b.file, b.line, b.column, &b.message)));
     diagnostics.dedup();
 }
 
 /// Counts the mistakes of each file, to keep to the limit on those reported.
 #[derive(Default)]
-pub(crate) struct Quota(FxHashMap<String, usize>);
+pub(crate) struct DiagnosticLimit(FxHashMap<String, usize>);
 
-impl Quota {
+impl DiagnosticLimit {
     pub fn admits(&mut self, file: &str) -> bool {
         let count = self.0.entry(file.to_owned()).or_default();
         *count += 1;
@@ -153,18 +153,18 @@ impl Quota {
     }
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate that `word` is most likely a typo of, if any is close.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // A longer word is no slip of the hand, and comparing two takes the square of their length.
+    // A longer word is no typo, and comparing two takes the square of their length.
     const LONGEST: usize = 128;
     let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
     let allowed = (word.len() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
         let lower = candidate.to_lowercase();
-        let slips = (lower.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(&word, &lower));
-        // A name with its start or end left off, such as `Transform` for `TransformComponent`, ranks after any slip.
+        let typos = (lower.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(&word, &lower));
+        // A name with its start or end left off, such as `Transform` for `TransformComponent`, ranks after any typo.
         let shortened = word.len() >= 4 && (lower.starts_with(&word) || lower.ends_with(&word));
-        slips.filter(|&slips| slips <= allowed).or_else(|| shortened.then(|| allowed + lower.len() - word.len()))
+        typos.filter(|&typos| typos <= allowed).or_else(|| shortened.then(|| allowed + lower.len() - word.len()))
     };
     let ranked = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
     ranked.min().map(|(_, candidate)| candidate)

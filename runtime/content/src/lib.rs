@@ -31,19 +31,19 @@ pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
-    Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, printable, suggestion, tidy,
+    Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, printable, sort_diagnostics, suggestion,
 };
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
-pub use files::media::Medium;
+pub use files::media::MediaType;
 pub use files::names::{is_archive, is_level, normalize_path};
-pub use files::tree::{ReceivedFile, Stored};
+pub use files::tree::{FileSource, ReceivedFile};
 pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
+pub use mods::active::ActiveMods;
 pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, mod_id};
 pub use mods::package::Location;
 pub use mods::received::{ReceivedMod, RecordedMod};
-pub use mods::roster::Roster;
 pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;
 pub use mods::{BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};

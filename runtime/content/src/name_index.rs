@@ -37,7 +37,7 @@ impl<T: AsRef<str>> NameIndex<T> {
         names.take_while(move |name| folded(name).take(start.len()).eq(folded(start)))
     }
 
-    /// The candidates to give [`crate::did_you_mean`]. A slip leaves a name's start or its end as it was.
+    /// The candidates to give [`crate::did_you_mean`]. A typo leaves a name's start or its end as it was.
     pub fn near(&self, word: &str) -> Vec<&str> {
         let name = |index: usize| self.names[index].as_ref();
         if self.names.len() <= FEW {

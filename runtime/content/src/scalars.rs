@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use brushfire_formats::numbers::{self as typed, Unreadable};
+use brushfire_formats::numbers::{self as typed, NumberError};
 use glam::Vec4;
 
 use crate::diagnostic::quoted;
@@ -67,7 +67,7 @@ pub(crate) fn duration(text: &str) -> Result<f64, String> {
 pub(crate) fn numbers(kind: &Kind, text: &str, count: RangeInclusive<usize>) -> Result<Vec<f32>, String> {
     match typed::numbers(text, count).map(|parts| Vec::from_iter(parts.into_iter().map(|part| part as f32))) {
         Ok(parts) if parts.iter().all(|part| part.is_finite()) => Ok(parts),
-        Err(Unreadable::Ambiguous) => Err(separators(kind, text)),
+        Err(NumberError::Ambiguous) => Err(separators(kind, text)),
         _ => Err(kind.mismatch(text)),
     }
 }
@@ -78,7 +78,7 @@ pub(crate) fn check_commas(item: &Kind, list: &str) -> Result<(), String> {
         let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_matches(',')).collect();
         let is_doubtful = |word: &&str| {
             let figure = word.trim_end_matches(char::is_alphabetic);
-            let is_one_number = figure.contains(',') && typed::number(figure) != Err(Unreadable::Malformed);
+            let is_one_number = figure.contains(',') && typed::number(figure) != Err(NumberError::Malformed);
             is_one_number && (words.len() > 1 || figure.len() < word.len())
         };
         if let Some(word) = words.iter().copied().find(is_doubtful) {

@@ -160,10 +160,10 @@ impl Kind {
             }
             (Self::List(kind), Value::List(items)) => items.iter().try_for_each(|item| kind.check(item)),
             (Self::Material, Value::Record(fields)) => {
-                let sound = |name| {
+                let is_valid = |name| {
                     fields.get(name).is_some_and(|value: &Value| value.is_finite() && value.as_number() >= Some(0.0))
                 };
-                (sound("restitution") && sound("friction"))
+                (is_valid("restitution") && is_valid("friction"))
                     .then_some(())
                     .ok_or_else(|| self.mismatch(&value.to_string()))
             }

@@ -2,7 +2,7 @@
 
 use crate::FormatError;
 use crate::entities::leading_number;
-use crate::words::{Word, Words};
+use crate::tokenizer::{Token, Tokenizer};
 
 /// In file order. The names are the format's own.
 #[rustfmt::skip]
@@ -64,7 +64,7 @@ pub struct Animations {
 
 impl Animations {
     pub fn parse(source: &str) -> Result<Self, FormatError> {
-        let mut words = Words::new(source).peekable();
+        let mut words = Tokenizer::new(source).peekable();
         let mut parsed = Self::default();
         while let Some(first) = words.next()
             && let Some(name) = NAMES.get(parsed.list.len())
@@ -112,7 +112,7 @@ impl Animations {
     }
 }
 
-fn number(word: Word) -> Option<f32> {
+fn number(word: Token) -> Option<f32> {
     Some(leading_number(word.text)?.clamp(-MOST_FRAMES, MOST_FRAMES))
 }
 

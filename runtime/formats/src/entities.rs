@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::words::Words;
+use crate::tokenizer::Tokenizer;
 use crate::{FormatError, numbers};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -49,7 +49,7 @@ pub fn leading_number(text: &str) -> Option<f32> {
 }
 
 pub fn parse(source: &str) -> Result<Vec<Entity>, FormatError> {
-    let mut words = Words::new(source);
+    let mut words = Tokenizer::new(source);
     let mut entities = Vec::new();
     while let Some(opening) = words.next() {
         if !opening.is("{") {

@@ -20,8 +20,8 @@ pub mod shader;
 pub mod signature;
 pub mod skin;
 pub mod text;
+mod tokenizer;
 pub mod wav;
-mod words;
 
 pub use aabb::Aabb;
 pub use error::FormatError;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use brushfire_formats::bsp::Bsp;
-use brushfire_physics::movement::{Input, Tuning, Walker};
+use brushfire_physics::movement::{MoveInput, Tuning, Walker};
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Shape, Space, Sweep};
 use glam::{Quat, Vec3};
 
@@ -44,7 +44,7 @@ fn level(bsp: &Bsp) {
     });
     let (mut walker, mut position, mut velocity) = (Walker::default(), spawns[0], Vec3::ZERO);
     measure("A step of a running player", 200, 100, |call| {
-        let input = Input { forward: 1.0, yaw: (call / 100 * 77) as f32, ..Input::default() };
+        let input = MoveInput { forward: 1.0, yaw: (call / 100 * 77) as f32, ..MoveInput::default() };
         walker.step(&mut position, &mut velocity, &input, &tuning, &space, &|_| false, 0.008);
     });
 }

@@ -9,7 +9,7 @@ use std::sync::{Arc, LazyLock};
 use brushfire_formats::bsp::{self, Bsp};
 use glam::{Vec2, Vec3, vec3};
 
-use crate::movement::{Input, Outcome, Tuning, Walker};
+use crate::movement::{MoveInput, MoveResult, Tuning, Walker};
 use crate::{Aabb, Collider, CollisionMap, Contents, Id, Shape, Space};
 
 #[path = "../tests/support/tuning.rs"]
@@ -162,12 +162,12 @@ impl Character {
         Self { position, ..Self::default() }
     }
 
-    pub fn step(&mut self, space: &Space, input: Input) -> Outcome {
+    pub fn step(&mut self, space: &Space, input: MoveInput) -> MoveResult {
         let Self { walker, position, velocity } = self;
         walker.step(position, velocity, &input, &QUAKE, space, &|id| id == Self::ID, DT)
     }
 
-    pub fn run(&mut self, space: &Space, input: Input, ticks: usize) -> Vec<Outcome> {
+    pub fn run(&mut self, space: &Space, input: MoveInput, ticks: usize) -> Vec<MoveResult> {
         (0..ticks).map(|_| self.step(space, input)).collect()
     }
 

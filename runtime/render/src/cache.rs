@@ -8,18 +8,18 @@ use brushfire_content::{AssetCache, Evict, Files, decode_leniently};
 use brushfire_formats::shader::{RgbGen, Texture};
 use brushfire_formats::skin::Skin;
 
-use crate::assets::{Finish, Inputs, Loader, Model, SkyMesh, Sources, Textures};
+use crate::assets::{AssetSources, Dependencies, Loader, MaterialRef, Model, SkyMesh, Textures};
 use crate::gpu::{Gpu, Mesh};
 use crate::level::Level;
-use crate::material::{Material, Programs, Role, recipe};
+use crate::material::{Material, PassRole, PipelineCache, implicit};
 use crate::terrain::TerrainMesh;
 use crate::{Blend, MapId, MaterialId, ModelId, SkinId, Sky, Terrain, shapes};
 
-type Cache<K, T> = AssetCache<K, T, Inputs>;
+type Cache<K, T> = AssetCache<K, T, Dependencies>;
 
 /// What a material is made as.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Usage {
+pub enum MaterialKey {
     Surface(MaterialId),
     Water(MaterialId),
     Lines,
@@ -39,14 +39,14 @@ pub type SkinMaterials = Vec<(String, MaterialId)>;
 /// The assets on one device. Any thread may ask for them.
 pub struct Assets {
     pub gpu: Gpu,
-    pub sources: Arc<Sources>,
-    pub programs: Programs,
+    pub sources: Arc<AssetSources>,
+    pub pipeline_cache: PipelineCache,
     textures: Textures,
     frame: AtomicU64,
     levels: Cache<MapId, Level>,
     models: Cache<ModelId, Model>,
     skins: Cache<SkinId, SkinMaterials>,
-    materials: Cache<Usage, Material>,
+    materials: Cache<MaterialKey, Material>,
     skies: Cache<Sky, SkyMesh>,
     /// By the address of the heights, which the mesh keeps alive, and the bits of the tile length.
     terrains: Cache<(usize, u32), TerrainMesh>,
@@ -54,10 +54,23 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub fn new(gpu: Gpu, sources: Arc<Sources>) -> Self {
+    pub fn new(gpu: Gpu, sources: Arc<AssetSources>) -> Self {
         let (textures, frame, levels, models, skins, materials, skies, terrains, primitives) = Default::default();
-        let programs = Programs::new(&gpu);
-        Self { gpu, sources, programs, textures, frame, levels, models, skins, materials, skies, terrains, primitives }
+        let pipeline_cache = PipelineCache::new(&gpu);
+        Self {
+            gpu,
+            sources,
+            pipeline_cache,
+            textures,
+            frame,
+            levels,
+            models,
+            skins,
+            materials,
+            skies,
+            terrains,
+            primitives,
+        }
     }
 
     fn get<K: Copy + Eq + Hash, T>(
@@ -67,8 +80,8 @@ impl Assets {
         load: impl FnOnce(&mut Loader) -> Option<T>,
     ) -> Option<Arc<T>> {
         cache.get(&key, self.frame.load(Ordering::Relaxed), || {
-            let mut loader = Loader::new(&self.gpu, &self.sources, &self.programs, &self.textures);
-            (load(&mut loader), loader.into_inputs())
+            let mut loader = Loader::new(&self.gpu, &self.sources, &self.pipeline_cache, &self.textures);
+            (load(&mut loader), loader.into_dependencies())
         })
     }
 
@@ -95,41 +108,45 @@ impl Assets {
         })
     }
 
-    pub fn material(&self, usage: Usage) -> Arc<Material> {
+    pub fn material(&self, usage: MaterialKey) -> Arc<Material> {
         self.make(&self.materials, usage, |loader| match usage {
-            Usage::Surface(MaterialId(name, blend)) => {
+            MaterialKey::Surface(MaterialId(name, blend)) => {
                 let name = loader.name(name);
                 let Some(mut shader) = loader.script(&name) else {
                     let image = loader.image(&name);
                     // Held, so that the material does not decode it again.
-                    let texture = loader.textures(&recipe::stage(image.clone(), RgbGen::Identity), true);
+                    let texture = loader.textures(&implicit::stage(image.clone(), RgbGen::Identity), true);
                     let has_transparency = texture.iter().any(|texture| texture.has_transparency);
-                    return loader.material(&recipe::for_entity(image, blend, has_transparency), Role::Surface, &[]);
+                    return loader.material(
+                        &implicit::for_entity(image, blend, has_transparency),
+                        PassRole::Surface,
+                        &[],
+                    );
                 };
-                recipe::drop_lightmap(&mut shader, RgbGen::Diffuse);
-                loader.material(&shader, Role::Surface, &[])
+                implicit::drop_lightmap(&mut shader, RgbGen::Diffuse);
+                loader.material(&shader, PassRole::Surface, &[])
             }
-            Usage::Water(MaterialId(name, _)) => {
+            MaterialKey::Water(MaterialId(name, _)) => {
                 let name = loader.name(name);
                 let image = match loader.script(&name) {
                     Some(shader) => shader.main_image().map_or(Texture::White, Texture::image),
                     None => loader.image(&name),
                 };
-                loader.material(&recipe::for_water(image), Role::Water, &[])
+                loader.material(&implicit::for_water(image), PassRole::Water, &[])
             }
-            Usage::Depth => loader.material(&recipe::for_depth(), Role::Depth, &[]),
-            Usage::Lines => loader.material(&recipe::for_lines(), Role::Lines, &[]),
+            MaterialKey::Depth => loader.material(&implicit::for_depth(), PassRole::Depth, &[]),
+            MaterialKey::Lines => loader.material(&implicit::for_lines(), PassRole::Lines, &[]),
         })
     }
 
     pub fn surface(&self, id: MaterialId) -> Arc<Material> {
-        self.material(Usage::Surface(id))
+        self.material(MaterialKey::Surface(id))
     }
 
-    pub fn finish(&self, finish: Finish) -> Arc<Material> {
-        match finish {
-            Finish::Named(id) => self.surface(id),
-            Finish::Own(material) => material,
+    pub fn material_ref(&self, material_ref: MaterialRef) -> Arc<Material> {
+        match material_ref {
+            MaterialRef::Named(id) => self.surface(id),
+            MaterialRef::Own(material) => material,
         }
     }
 
@@ -154,14 +171,16 @@ impl Assets {
         })
     }
 
-    fn caches(&self) -> [&dyn Evict<Inputs>; 7] {
+    fn caches(&self) -> [&dyn Evict<Dependencies>; 7] {
         [&self.levels, &self.models, &self.skins, &self.materials, &self.skies, &self.terrains, &self.primitives]
     }
 
     /// Marks what `files` no longer match, to be loaded again when it is next used.
     pub fn set_files(&self, files: Arc<Files>) {
-        let edition = self.sources.update(Some(files));
-        self.caches().into_iter().for_each(|cache| cache.invalidate(&mut |inputs| inputs.have_changed(&edition)));
+        let snapshot = self.sources.update(Some(files));
+        self.caches()
+            .into_iter()
+            .for_each(|cache| cache.invalidate(&mut |dependencies| dependencies.have_changed(&snapshot)));
     }
 
     /// Drops what has gone unused for longest until the rest fits `budget`, but nothing that this frame used.

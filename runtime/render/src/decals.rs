@@ -21,12 +21,12 @@ const HURRIED_FADE: f32 = 0.5;
 
 /// What decals fall on.
 #[derive(Clone, Copy)]
-pub struct Ground<'a> {
+pub struct DecalReceivers<'a> {
     pub level: Option<&'a Level>,
     pub terrains: &'a [Terrain],
 }
 
-impl Ground<'_> {
+impl DecalReceivers<'_> {
     fn triangles_near(self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let level = self.level.into_iter().flat_map(move |level| level.triangles_near(bounds));
         let terrains = self.terrains.iter().flat_map(move |terrain| terrain.triangles_near(bounds));
@@ -113,7 +113,7 @@ pub struct Decals {
 
 impl Decals {
     pub fn update(&mut self, scene: &Scene, level: Option<&Level>, cap: usize) {
-        let (ground, time) = (Ground { level, terrains: &scene.terrains }, scene.time);
+        let (ground, time) = (DecalReceivers { level, terrains: &scene.terrains }, scene.time);
         let clip = |decal: &Decal| ground.clip(decal.position, decal.normal, decal.radius, decal.roll);
         if std::mem::replace(&mut self.map, scene.map) != scene.map {
             self.marks.clear();

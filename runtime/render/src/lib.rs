@@ -23,7 +23,7 @@ mod tests;
 
 pub use brushfire_formats::image::Image;
 use glam::Vec3;
-pub use gpu::{Drivers, Window};
+pub use gpu::{GpuInstance, Window};
 pub use renderer::Renderer;
 pub use scene::*;
 pub use scripts::ShaderIndex;
@@ -32,7 +32,7 @@ pub use scripts::ShaderIndex;
 const NO_SUCH_MATERIAL: &str = "there is no such shader or image, so a placeholder is drawn";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Settings {
+pub struct RenderSettings {
     /// From 1, which is off, to 16. The default, 0, is 8 on a graphics card and off on a software driver.
     pub anisotropy: u16,
     /// 1 is off, and anything more is 4.
@@ -45,13 +45,13 @@ pub struct Settings {
     pub cache_bytes: usize,
 }
 
-impl Default for Settings {
+impl Default for RenderSettings {
     fn default() -> Self {
         Self { anisotropy: 0, samples: 1, brightness: 1.0, vsync: true, max_decals: 256, cache_bytes: 512 << 20 }
     }
 }
 
-impl Settings {
+impl RenderSettings {
     fn within_limits(self) -> Self {
         let brightness = if self.brightness.is_nan() { 1.0 } else { self.brightness.clamp(0.5, 3.0) };
         Self { brightness, anisotropy: self.anisotropy.min(16), ..self }

@@ -7,21 +7,21 @@ use brushfire_content::{Diagnostic, Files};
 use brushfire_formats::glb::Skeleton;
 use brushfire_formats::image::Image;
 
-use crate::assets::Sources;
+use crate::assets::AssetSources;
 use crate::cache::Assets;
-use crate::frame::{Composer, Destination, DrawList, Submitter};
-use crate::gpu::{Attachments, Drivers, Gpu, Target, Window};
-use crate::preload::{Preloader, Rehearsal};
+use crate::frame::{Destination, DrawList, FrameBuilder, Submitter};
+use crate::gpu::{Attachments, Gpu, GpuInstance, Target, Window};
+use crate::preload::{Preloader, WarmUp};
 use crate::{
-    Asset, Blend, Decal, MapId, MaterialId, ModelId, ModelInfo, Overlay, Pose, RenderError, Scene, Settings, SkinId,
-    Stats, Transform,
+    AssetId, Blend, Decal, MapId, MaterialId, ModelId, ModelInfo, ModelPose, Overlay, RenderError, RenderSettings,
+    Scene, SkinId, Stats, Transform,
 };
 
 pub struct Renderer {
     backends: wgpu::Backends,
     window: Option<Arc<dyn Window>>,
     size: [u32; 2],
-    settings: Settings,
+    settings: RenderSettings,
     generation: u64,
     /// `None` from when a device is lost until another opens.
     target: Option<Target>,
@@ -29,37 +29,37 @@ pub struct Renderer {
     assets: Arc<Assets>,
     /// Made when it is first needed.
     preloader: Option<Preloader>,
-    composer: Composer,
+    frame_builder: FrameBuilder,
     list: DrawList,
 }
 
 impl Renderer {
     /// Sizes are in physical pixels.
     pub fn for_window(
-        drivers: Drivers,
+        drivers: GpuInstance,
         window: Arc<impl Window>,
         size: [u32; 2],
         files: Arc<Files>,
-        settings: Settings,
+        settings: RenderSettings,
     ) -> Result<Self, RenderError> {
         Self::new(drivers, Some(window), size, files, settings)
     }
 
     /// Draws to an image, for [`Renderer::read_pixels`]. It needs no display.
-    pub fn offscreen(size: [u32; 2], files: Arc<Files>, settings: Settings) -> Result<Self, RenderError> {
-        Self::new(Drivers::load(), None, size, files, settings)
+    pub fn offscreen(size: [u32; 2], files: Arc<Files>, settings: RenderSettings) -> Result<Self, RenderError> {
+        Self::new(GpuInstance::load(), None, size, files, settings)
     }
 
     pub(crate) fn new(
-        drivers: Drivers,
+        drivers: GpuInstance,
         window: Option<Arc<dyn Window>>,
         size: [u32; 2],
         files: Arc<Files>,
-        settings: Settings,
+        settings: RenderSettings,
     ) -> Result<Self, RenderError> {
         let backends = drivers.backends;
         let (opened, sources) = std::thread::scope(|threads| {
-            let sources = threads.spawn(|| Sources::new(files));
+            let sources = threads.spawn(|| AssetSources::new(files));
             (open(drivers, &window), sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (gpu, target) = opened?;
@@ -73,7 +73,7 @@ impl Renderer {
             submitter: Submitter::new(&gpu),
             assets: Arc::new(Assets::new(gpu, Arc::new(sources))),
             preloader: None,
-            composer: Composer::default(),
+            frame_builder: FrameBuilder::default(),
             list: DrawList::default(),
         })
     }
@@ -82,7 +82,7 @@ impl Renderer {
         &self.assets.gpu
     }
 
-    fn sources(&self) -> &Sources {
+    fn sources(&self) -> &AssetSources {
         &self.assets.sources
     }
 
@@ -95,7 +95,7 @@ impl Renderer {
         self.size = size;
     }
 
-    pub fn set_settings(&mut self, settings: Settings) {
+    pub fn set_settings(&mut self, settings: RenderSettings) {
         self.settings = settings.within_limits();
     }
 
@@ -124,7 +124,7 @@ impl Renderer {
 
     /// Has other threads load these, in order, after any that were asked for before. One of the next two methods has to
     /// be called until none is left.
-    pub fn preload(&mut self, assets: impl IntoIterator<Item = Asset>) {
+    pub fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>) {
         let Some(output) = self.target.as_ref().map(|target| target.output(self.gpu(), &self.settings)) else { return };
         for asset in assets {
             self.preloader.get_or_insert_with(|| Preloader::new(&self.assets)).add(asset, output);
@@ -133,27 +133,27 @@ impl Renderer {
 
     /// Spends at most about `budget` on finishing what those threads have ready. Returns how many assets are left.
     pub fn continue_preloading(&mut self, budget: Duration) -> usize {
-        self.rehearse_for(budget, Duration::ZERO)
+        self.warm_up_for(budget, Duration::ZERO)
     }
 
     /// The same, but waits for the threads rather than return early.
     pub fn await_preloading(&mut self, budget: Duration) -> usize {
-        self.rehearse_for(budget, budget)
+        self.warm_up_for(budget, budget)
     }
 
-    fn rehearse_for(&mut self, budget: Duration, patience: Duration) -> usize {
+    fn warm_up_for(&mut self, budget: Duration, timeout: Duration) -> usize {
         let start = Instant::now();
         while start.elapsed() < budget
-            && let Some(next) = self.preloader.as_mut().and_then(|it| it.next(patience.saturating_sub(start.elapsed())))
+            && let Some(next) = self.preloader.as_mut().and_then(|it| it.next(timeout.saturating_sub(start.elapsed())))
         {
             let gpu = self.gpu().clone();
-            gpu.unless_lost(|| self.rehearse(&gpu, next));
+            gpu.unless_lost(|| self.warm_up(&gpu, next));
         }
         self.preloader.as_ref().map_or(0, |preloader| preloader.left)
     }
 
     /// Draws into a pixel that nobody sees. Drivers finish compiling a pipeline only when it is first drawn with.
-    fn rehearse(&mut self, gpu: &Gpu, (material, variant): Rehearsal) {
+    fn warm_up(&mut self, gpu: &Gpu, (material, variant): WarmUp) {
         let Some(target) = &self.target else { return };
         let (size, output @ (format, samples)) = ([1, 1], target.output(gpu, &self.settings));
         let (attachments, view) =
@@ -161,8 +161,8 @@ impl Renderer {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
         let destination = Destination { attachments, view, output, size };
-        let list = &mut DrawList::rehearsal(material, variant);
-        self.submitter.record(list, &self.assets.programs, &mut encoder, destination);
+        let list = &mut DrawList::warm_up(material, variant);
+        self.submitter.record(list, &self.assets.pipeline_cache, &mut encoder, destination);
         gpu.queue.submit([encoder.finish()]);
         // A software driver compiles on the thread that draws frames, so that time has to count.
         if gpu.is_software() {
@@ -173,12 +173,12 @@ impl Renderer {
     /// `None` if the model is missing.
     pub fn model_info(&mut self, model: ModelId) -> Option<ModelInfo> {
         let model = self.assets.model(model)?;
-        let bounds = model.posed(&Pose::default()).bounds();
+        let bounds = model.posed(&ModelPose::default()).bounds();
         Some(ModelInfo { frames: model.frame_count(), mins: bounds.mins, maxs: bounds.maxs })
     }
 
     /// In the model's own space: what hangs from it goes at `instance.transform.then(&tag)`.
-    pub fn tag(&mut self, model: ModelId, name: &str, pose: &Pose) -> Option<Transform> {
+    pub fn tag(&mut self, model: ModelId, name: &str, pose: &ModelPose) -> Option<Transform> {
         self.assets.model(model)?.tag(name, pose)
     }
 
@@ -189,17 +189,17 @@ impl Renderer {
 
     /// An image, or a shader's main image. It is read anew each time.
     pub fn picture(&mut self, name: &str) -> Option<Image> {
-        let edition = self.sources().edition();
-        edition.scripts.picture(&edition.files, name)
+        let snapshot = self.sources().snapshot();
+        snapshot.scripts.picture(&snapshot.files, name)
     }
 
     /// It appears in the next frame, and goes with the map, or when the scene's time goes back to before it.
     pub fn add_decal(&mut self, decal: Decal) {
-        self.composer.decals.added.push(decal);
+        self.frame_builder.decals.added.push(decal);
     }
 
     pub fn clear_decals(&mut self) {
-        self.composer.decals = Default::default();
+        self.frame_builder.decals = Default::default();
     }
 
     /// Draws a frame, lets `overlay` draw over it, and presents it. A lost device or surface is rebuilt here.
@@ -207,7 +207,7 @@ impl Renderer {
     pub fn draw(&mut self, scene: &Scene, overlay: impl FnOnce(Overlay<'_>)) -> Result<Stats, RenderError> {
         if self.size.contains(&0) {
             // Nothing ages decals while nothing is drawn, so they would pile up.
-            self.composer.decals.added.clear();
+            self.frame_builder.decals.added.clear();
             return Ok(Stats::default());
         }
         let gpu = self.gpu().clone();
@@ -226,18 +226,18 @@ impl Renderer {
     fn draw_on(&mut self, gpu: &Gpu, scene: &Scene, overlay: impl FnOnce(Overlay<'_>)) -> Result<Stats, RenderError> {
         let (size, settings) = (self.size, &self.settings);
         let Some(target) = &mut self.target else { return Ok(Stats::default()) };
-        self.composer.compose(scene, size, settings.max_decals, &self.assets, &mut self.list);
+        self.frame_builder.build(scene, size, settings.max_decals, &self.assets, &mut self.list);
         let (format, output) = (target.format, target.output(gpu, settings));
-        if let Some(canvas) = target.begin(gpu, size, settings)? {
+        if let Some(frame) = target.begin(gpu, size, settings)? {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let destination = Destination { attachments: canvas.attachments, view: canvas.scene_view(), output, size };
+            let destination = Destination { attachments: frame.attachments, view: frame.scene_view(), output, size };
             self.submitter.set_anisotropy(settings.anisotropy_on(gpu));
-            self.submitter.record(&mut self.list, &self.assets.programs, &mut encoder, destination);
-            canvas.develop(&mut encoder);
-            let (device, queue, view, generation) = (&gpu.device, &gpu.queue, &canvas.view, self.generation);
+            self.submitter.record(&mut self.list, &self.assets.pipeline_cache, &mut encoder, destination);
+            frame.post_process(&mut encoder);
+            let (device, queue, view, generation) = (&gpu.device, &gpu.queue, &frame.view, self.generation);
             overlay(Overlay { device, queue, encoder: &mut encoder, view, format, size, generation });
             gpu.queue.submit([encoder.finish()]);
-            canvas.present(gpu);
+            frame.present(gpu);
         }
         let stats = self.list.stats;
         self.list.clear();
@@ -248,7 +248,7 @@ impl Renderer {
     fn reopen(&mut self) -> Result<(), RenderError> {
         // A window can have only one surface at a time.
         (self.target, self.preloader) = (None, None);
-        let (gpu, target) = open(Drivers::of(self.backends), &self.window)?;
+        let (gpu, target) = open(GpuInstance::of(self.backends), &self.window)?;
         (self.target, self.submitter) = (Some(target), Submitter::new(&gpu));
         self.assets = Arc::new(Assets::new(gpu, self.assets.sources.clone()));
         self.generation += 1;
@@ -282,11 +282,11 @@ impl Renderer {
 
     /// The errors that shader scripts have now. Until one is fixed, its file's last good version goes on drawing.
     pub fn script_errors(&self) -> Vec<Diagnostic> {
-        self.sources().edition().scripts.errors().to_vec()
+        self.sources().snapshot().scripts.errors().to_vec()
     }
 }
 
-fn open(drivers: Drivers, window: &Option<Arc<dyn Window>>) -> Result<(Gpu, Target), RenderError> {
+fn open(drivers: GpuInstance, window: &Option<Arc<dyn Window>>) -> Result<(Gpu, Target), RenderError> {
     let (gpu, surface) = Gpu::open(drivers, window.as_ref())?;
     let target = Target::new(&gpu, window.clone().zip(surface));
     Ok((gpu, target))

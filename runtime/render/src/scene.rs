@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use brushfire_formats::glb::Layer;
+use brushfire_formats::glb::AnimationLayer;
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 /// A map's name, from [`crate::Renderer::map`]. Like the other ids, it outlives reloads, evictions and lost devices.
@@ -24,7 +24,7 @@ pub struct MaterialId(pub(crate) u32, pub(crate) Blend);
 
 /// Anything that can be loaded ahead of its first use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Asset {
+pub enum AssetId {
     Map(MapId),
     Model(ModelId),
     Skin(SkinId),
@@ -172,13 +172,13 @@ pub struct Frames {
 
 /// A model reads the half that is for its format. The default is its first frame, or its rest pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Pose {
+pub struct ModelPose {
     pub frames: Frames,
     /// Of a glTF model's clips.
-    pub layers: [Layer; 4],
+    pub layers: [AnimationLayer; 4],
 }
 
-impl From<Frames> for Pose {
+impl From<Frames> for ModelPose {
     fn from(frames: Frames) -> Self {
         Self { frames, ..Self::default() }
     }
@@ -209,7 +209,7 @@ pub enum Visibility {
 pub struct ModelInstance {
     pub model: ModelId,
     pub transform: Transform,
-    pub pose: Pose,
+    pub pose: ModelPose,
     pub skin: Option<SkinId>,
     /// Replaces the material of every surface, and the skin.
     pub material: Option<MaterialId>,
@@ -228,7 +228,7 @@ impl ModelInstance {
         Self {
             model,
             transform,
-            pose: Pose::default(),
+            pose: ModelPose::default(),
             skin: None,
             material: None,
             shell: None,
@@ -292,14 +292,14 @@ pub struct TrailPoint {
 
 /// Both are one unit across and centred, so the transform's scale is their full size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shape {
+pub enum PrimitiveShape {
     Box,
     Sphere,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShapeInstance {
-    pub shape: Shape,
+    pub shape: PrimitiveShape,
     pub transform: Transform,
     /// `None` is plain white.
     pub material: Option<MaterialId>,

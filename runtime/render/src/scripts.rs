@@ -8,7 +8,7 @@ use brushfire_content::{
 use brushfire_formats::FormatError;
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image::Image;
-use brushfire_formats::shader::{Definition, Problem, Script, Shader};
+use brushfire_formats::shader::{Definition, Problem, Shader, ShaderScript};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -25,7 +25,7 @@ struct ScriptFile {
     origin: Arc<str>,
     stamp: u64,
     /// The last version that had no errors, if there was one.
-    script: Option<Script>,
+    script: Option<ShaderScript>,
     problems: Vec<Diagnostic>,
 }
 
@@ -100,7 +100,7 @@ impl ShaderIndex {
         self.find(name).map(|(_, script, definition)| script.source(definition))
     }
 
-    fn find(&self, name: &str) -> Option<(&Arc<str>, &Script, &Definition)> {
+    fn find(&self, name: &str) -> Option<(&Arc<str>, &ShaderScript, &Definition)> {
         let name = fold_name(name).replace('\\', "/");
 
         let &(file, index) = self.names.get(brushfire_formats::name::split_extension(&name).0)?;
@@ -110,13 +110,13 @@ impl ShaderIndex {
 }
 
 impl ScriptFile {
-    fn read(asset: &brushfire_content::Asset, earlier: Option<&Script>) -> Self {
+    fn read(asset: &brushfire_content::Asset, earlier: Option<&ShaderScript>) -> Self {
         let origin: Arc<str> = asset.origin().into();
         let bytes = asset.bytes();
         let text = bytes.as_deref().map(decode_leniently);
         // If it is not text at all, that is the better explanation.
         let cause = |error| bytes.iter().find_map(|bytes| decode_text(bytes).err()).map_or(error, FormatError::new);
-        let script = text.as_deref().map_err(|why| FormatError::new(*why)).and_then(Script::parse).map_err(cause);
+        let script = text.as_deref().map_err(|why| FormatError::new(*why)).and_then(ShaderScript::parse).map_err(cause);
         let is_loose = std::path::Path::new(&*origin).is_file();
         let found = match &script {
             _ if !is_loose && !matches!(asset.provider, Provider::Mod(_)) => Vec::new(),

@@ -56,15 +56,15 @@ impl Terrain {
 
 pub struct TerrainMesh {
     pub mesh: Mesh,
-    pub root: Block,
+    pub root: TerrainNode,
     _heights: Arc<Heights>,
 }
 
-pub struct Block {
+pub struct TerrainNode {
     pub bounds: Aabb,
     /// Its children's lie one after another, so that visible neighbours are one draw.
     pub indices: Range<u32>,
-    pub children: Vec<Block>,
+    pub children: Vec<TerrainNode>,
 }
 
 impl TerrainMesh {
@@ -75,12 +75,12 @@ impl TerrainMesh {
         let vertices =
             points.map(|at| Vertex::new(heights.point(at), heights.normal(at), heights.point(at).xy() * tiling));
         let mut mesh = Triangles { vertices: vertices.collect(), indices: Vec::new() };
-        let root = Block::new(heights, UVec2::ZERO..heights.cells(), &mut mesh.indices);
+        let root = TerrainNode::new(heights, UVec2::ZERO..heights.cells(), &mut mesh.indices);
         Self { mesh: Mesh::new(gpu, &mesh), root, _heights: terrain.heights.clone() }
     }
 }
 
-impl Block {
+impl TerrainNode {
     fn new(heights: &Heights, cells: Range<UVec2>, indices: &mut Vec<u32>) -> Self {
         let (first, Range { start, end }) = (indices.len() as u32, cells.clone());
         if (end - start).max_element() <= LEAF_CELLS {

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use brushfire_formats::animation::{Animations, NAMES};
 use brushfire_formats::md3::Md3;
-use brushfire_formats::shader::{Script, Texture};
+use brushfire_formats::shader::{ShaderScript, Texture};
 
 use crate::output::Output;
 use crate::{PARTS, checkout};
@@ -48,7 +48,7 @@ fn every_material_is_a_sound_shader_or_an_image() {
     };
     let mut shaders = BTreeSet::new();
     for file in files_under("art/scripts") {
-        let script = Script::parse(&fs::read_to_string(checkout().join(&file)).unwrap()).unwrap();
+        let script = ShaderScript::parse(&fs::read_to_string(checkout().join(&file)).unwrap()).unwrap();
         for definition in &script.definitions {
             let (shader, problems) = script.shader(definition);
             assert!(problems.is_empty(), "{file}: {}", problems[0].message);

@@ -18,7 +18,7 @@ const MOST_FACE_VERTICES: usize = 64;
 const VERTEX_LIT: i32 = -3;
 
 pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Surface], lighting: Lighting) -> Bsp {
-    let mut assembly = Assembly {
+    let mut builder = BspBuilder {
         level,
         bsp: Bsp { lightmaps: lighting.pages, light_grid: lighting.grid, vis: vis(sees), ..Bsp::default() },
         planes: PlaneTable::default(),
@@ -26,17 +26,17 @@ pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Su
         leaf_surfaces: vec![Vec::new(); tree.leaves.len()],
     };
     for (index, model) in level.models.iter().enumerate() {
-        let (first_surface, first_brush) = (assembly.bsp.surfaces.len(), assembly.bsp.brushes.len());
-        surfaces.iter().filter(|it| it.model == index).for_each(|it| assembly.add_surface(it, model.origin.as_vec3()));
-        model.brushes.iter().for_each(|brush| assembly.add_brush(brush, model.origin));
-        let (Bounds { mins, maxs }, bsp) = (model.stored_bounds(), &mut assembly.bsp);
+        let (first_surface, first_brush) = (builder.bsp.surfaces.len(), builder.bsp.brushes.len());
+        surfaces.iter().filter(|it| it.model == index).for_each(|it| builder.add_surface(it, model.origin.as_vec3()));
+        model.brushes.iter().for_each(|brush| builder.add_brush(brush, model.origin));
+        let (Bounds { mins, maxs }, bsp) = (model.stored_bounds(), &mut builder.bsp);
         let (surfaces, brushes) = (first_surface..bsp.surfaces.len(), first_brush..bsp.brushes.len());
         bsp.models.push(bsp::Model { mins: mins.as_vec3(), maxs: maxs.as_vec3(), surfaces, brushes });
     }
-    assembly.add_tree(tree);
-    assembly.add_fogs(tree);
+    builder.add_tree(tree);
+    builder.add_fogs(tree);
 
-    let Assembly { mut bsp, planes, .. } = assembly;
+    let BspBuilder { mut bsp, planes, .. } = builder;
     let stored = |plane: &Plane| bsp::Plane { normal: plane.normal.as_vec3() + 0.0, distance: plane.distance as f32 };
     bsp.planes = planes.planes.iter().map(stored).collect();
     let keep_lights = level.entities[0].number("_keeplights").is_some_and(|keep| keep != 0.0);
@@ -46,7 +46,7 @@ pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Su
     bsp
 }
 
-struct Assembly<'a> {
+struct BspBuilder<'a> {
     level: &'a Level,
     bsp: Bsp,
     planes: PlaneTable,
@@ -55,7 +55,7 @@ struct Assembly<'a> {
     leaf_surfaces: Vec<Vec<u32>>,
 }
 
-impl Assembly<'_> {
+impl BspBuilder<'_> {
     /// With the material's own contents, unless others are given.
     fn shader(&mut self, index: usize, contents: Option<u32>) -> usize {
         let material = &self.level.materials[index];

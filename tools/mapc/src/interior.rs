@@ -16,11 +16,11 @@ use crate::tree::{Tree, Wall};
 const CLEARANCE: f64 = 0.1;
 const MOST_CLUSTERS: usize = 16384;
 
-/// A tree whose clusters are the space that the entities are in. On a leak, `way_out` gets a path to the void.
-pub fn partition(level: &Level, way_out: &mut Vec<DVec3>) -> Result<Tree, Problem> {
+/// A tree whose clusters are the space that the entities are in. On a leak, `leak_path` gets a path to the void.
+pub fn partition(level: &Level, leak_path: &mut Vec<DVec3>) -> Result<Tree, Problem> {
     let (walls, bounds) = (walls(level), level.models[0].bounds().grown(32.0));
     let mut first = Tree::new(walls.iter().filter(|wall| !wall.hint).cloned().collect(), bounds)?;
-    flood(&mut first, level, way_out)?;
+    flood(&mut first, level, leak_path)?;
 
     // The outsides of the walls only made needless cuts, so the tree is built again without them.
     let inward = walls.into_par_iter().flat_map_iter(|Wall { plane, polygon, hint }| {
@@ -67,7 +67,7 @@ fn walls(level: &Level) -> Vec<Wall> {
     (0..world.brushes.len()).into_par_iter().flat_map_iter(of_brush).collect()
 }
 
-fn flood(tree: &mut Tree, level: &Level, way_out: &mut Vec<DVec3>) -> Result<(), Problem> {
+fn flood(tree: &mut Tree, level: &Level, leak_path: &mut Vec<DVec3>) -> Result<(), Problem> {
     let is_open = |center| !level.models[0].brushes_at(center, ON_PLANE).any(|brush| brush.seals);
     let open: Vec<bool> = tree.leaves.par_iter().map(|leaf| leaf.center.is_some_and(is_open)).collect();
     let void = spread(tree, &open, (0..open.len()).filter(|&leaf| tree.leaves[leaf].at_edge));
@@ -77,13 +77,13 @@ fn flood(tree: &mut Tree, level: &Level, way_out: &mut Vec<DVec3>) -> Result<(),
     let points = level.entities[1..].iter().filter(|entity| !entity.get("model").is_some_and(|it| it.starts_with('*')));
     let occupants: Vec<_> = points.filter_map(|it| place(it).map(|point| (it, point, tree.leaf_at(point)))).collect();
     if let Some(&(entity, point, mut leaf)) = occupants.iter().find(|(.., leaf)| void[*leaf].is_some()) {
-        way_out.push(point);
+        leak_path.push(point);
         while let Some(Arrival::Through(portal)) = void[leaf] {
             let portal = &tree.portals[portal];
-            way_out.push(portal.polygon.center());
+            leak_path.push(portal.polygon.center());
             leaf = portal.leaves[usize::from(portal.leaves[0] == leaf)];
         }
-        way_out.extend(tree.leaves[leaf].center);
+        leak_path.extend(tree.leaves[leaf].center);
         let class = entity.classname().unwrap_or("entity");
         let message = format!("the map leaks: no structural brush stands between this `{class}` and the void");
         return Err(Problem::new(entity.line, message));

@@ -13,12 +13,12 @@ pub enum Quality {
 }
 
 /// Hears which step is running and how much of it is done, from 0 to 1. Any thread may call it.
-pub type Progress<'a> = &'a (dyn Fn(&'static str, f32) + Sync);
+pub type ProgressFn<'a> = &'a (dyn Fn(&'static str, f32) + Sync);
 
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub quality: Quality,
-    pub progress: Progress<'a>,
+    pub progress: ProgressFn<'a>,
     /// Once this is set, the compile soon ends with an error.
     pub cancel: Option<&'a AtomicBool>,
 }

@@ -12,7 +12,7 @@ use crate::brush::Brush;
 use crate::bvh::Bvh;
 use crate::geometry::Bounds;
 use crate::job::Problem;
-use crate::material::{Material, Pictures, contents};
+use crate::material::{Material, TextureCache, contents};
 use crate::source::SourceEntity;
 
 /// Quake III's limit, the level included.
@@ -68,13 +68,13 @@ impl Level {
     pub fn new(
         mut sources: Vec<SourceEntity>,
         files: &Files,
-        pictures: &Pictures,
+        textures: &TextureCache,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
         drop_omitted_layers(&mut sources);
         let world = sources.iter().position(|source| is_a(&source.keys, "worldspawn"));
         sources[..=world.ok_or_else(|| Problem::new(0, "this map has no `worldspawn` entity"))?].rotate_right(1);
-        let (materials, numbers) = find_materials(&sources, files, pictures, warnings);
+        let (materials, numbers) = find_materials(&sources, files, textures, warnings);
         let world_scale = texel_scale(&sources[0].keys).unwrap_or(1.0);
 
         let (mut entities, mut models) = (Vec::new(), Vec::new());
@@ -200,7 +200,7 @@ pub fn drop_omitted_layers(sources: &mut Vec<SourceEntity>) {
 fn find_materials<'a>(
     sources: &'a [SourceEntity],
     files: &Files,
-    pictures: &Pictures,
+    textures: &TextureCache,
     warnings: &mut Vec<Problem>,
 ) -> (Vec<Material>, FxHashMap<&'a str, usize>) {
     let (mut names, mut lines, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
@@ -214,7 +214,7 @@ fn find_materials<'a>(
             });
         }
     }
-    let materials = pictures.materials(files, &names);
+    let materials = textures.materials(files, &names);
     let missing =
         materials.iter().zip(lines).filter(|(material, _)| material.missing).take(limits::DIAGNOSTICS_PER_FILE);
     warnings.extend(missing.map(|(it, line)| Problem::new(line, files.explain_missing(AssetKind::Texture, &it.name))));

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use brushfire_content::{Asset, Files, decode_leniently, fold_name};
 use brushfire_formats::entities::leading_number;
-use brushfire_formats::shader::{BlendFunc, Cull, Deform, Script, Shader, Texture};
+use brushfire_formats::shader::{BlendFunc, Cull, Deform, Shader, ShaderScript, Texture};
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -153,33 +153,33 @@ impl Material {
 }
 
 #[derive(Clone, Copy)]
-struct Picture {
+struct TextureInfo {
     pixels: DVec2,
     average: Vec3,
 }
 
 /// Remembers images between compiles, since decoding them takes longer than a small map does.
 #[derive(Default)]
-pub struct Pictures(Mutex<FxHashMap<String, (u64, Picture)>>);
+pub struct TextureCache(Mutex<FxHashMap<String, (u64, TextureInfo)>>);
 
-impl Pictures {
-    fn get(&self, files: &Files, name: &str) -> Option<Picture> {
+impl TextureCache {
+    fn get(&self, files: &Files, name: &str) -> Option<TextureInfo> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let asset = files.asset(&files.find_image(name)?)?;
-        if let Some(&(_, picture)) = known().get(&asset.origin()).filter(|(stamp, _)| *stamp == asset.stamp()) {
-            return Some(picture);
+        if let Some(&(_, info)) = known().get(&asset.origin()).filter(|(stamp, _)| *stamp == asset.stamp()) {
+            return Some(info);
         }
         let image = asset.image().ok()?;
         let sum = |part: usize| image.pixels().iter().map(|pixel| u64::from(pixel[part])).sum::<u64>() as f32;
         let average = Vec3::from([0, 1, 2].map(sum)) / (255.0 * image.pixels().len().max(1) as f32);
-        let picture = Picture { pixels: DVec2::new(image.width.into(), image.height.into()), average };
-        known().insert(asset.origin(), (asset.stamp(), picture));
-        Some(picture)
+        let info = TextureInfo { pixels: DVec2::new(image.width.into(), image.height.into()), average };
+        known().insert(asset.origin(), (asset.stamp(), info));
+        Some(info)
     }
 
     /// The material of each name.
     pub fn materials(&self, files: &Files, names: &[&str]) -> Vec<Material> {
-        let read = |asset: Asset| Some((Script::parse(&decode_leniently(&asset.read().ok()?)).ok()?, asset));
+        let read = |asset: Asset| Some((ShaderScript::parse(&decode_leniently(&asset.read().ok()?)).ok()?, asset));
         let scripts: Vec<_> = files.shader_scripts().into_par_iter().filter_map(read).collect();
         let mut definitions = FxHashMap::default();
         for (script, asset) in &scripts {
@@ -233,11 +233,11 @@ impl Pictures {
         }
         if material.is_drawn() {
             let stage_image = script.as_ref().and_then(|(_, shader)| shader.main_image());
-            let picture = [editor_image, Some(name), light_image, stage_image].into_iter().flatten();
-            let picture = picture.filter_map(|name| self.get(files, name)).next();
-            material.missing = script.is_none() && picture.is_none();
-            material.pixels = picture.map_or(DVec2::splat(64.0), |picture| picture.pixels);
-            material.albedo = picture.map_or(Vec3::splat(0.5), |picture| picture.average);
+            let info = [editor_image, Some(name), light_image, stage_image].into_iter().flatten();
+            let info = info.filter_map(|name| self.get(files, name)).next();
+            material.missing = script.is_none() && info.is_none();
+            material.pixels = info.map_or(DVec2::splat(64.0), |info| info.pixels);
+            material.albedo = info.map_or(Vec3::splat(0.5), |info| info.average);
         }
         if glow > 0.0 {
             let tint = tint.or_else(|| Some(self.get(files, light_image?)?.average));

@@ -120,7 +120,7 @@ pub fn find(level: &Level, tree: &Tree) -> Vec<Surface> {
     let fog_tree = Bvh::new(fogs.iter().map(|fog| fog.bounds));
     let mut surfaces = Vec::new();
     for (index, model) in level.models.iter().enumerate() {
-        let finder = Finder { level, tree, fogs: &fogs, fog_tree: &fog_tree, model, index };
+        let finder = SurfaceFinder { level, tree, fogs: &fogs, fog_tree: &fog_tree, model, index };
         let of_brush = |brush: usize| model.brushes[brush].sides.iter().flat_map(move |it| finder.faces(brush, it));
         surfaces.par_extend((0..model.brushes.len()).into_par_iter().flat_map_iter(of_brush));
         surfaces.par_extend(model.patches.par_iter().filter_map(|patch| finder.patch(patch)));
@@ -129,7 +129,7 @@ pub fn find(level: &Level, tree: &Tree) -> Vec<Surface> {
 }
 
 #[derive(Clone, Copy)]
-struct Finder<'a> {
+struct SurfaceFinder<'a> {
     level: &'a Level,
     tree: &'a Tree,
     fogs: &'a [&'a Brush],
@@ -138,7 +138,7 @@ struct Finder<'a> {
     index: usize,
 }
 
-impl Finder<'_> {
+impl SurfaceFinder<'_> {
     fn faces(&self, owner: usize, side: &Side) -> Vec<Surface> {
         let (brush, material) = (&self.model.brushes[owner], &self.level.materials[side.material]);
         if !material.is_drawn() && !brush.opaque {

@@ -22,7 +22,7 @@ const MOST_QUICK_CLUSTERS: usize = 1024;
 const BATCH: usize = 64;
 
 /// A portal, looked through one way.
-struct Opening {
+struct DirectedPortal {
     /// Facing the way of the look.
     plane: Plane,
     polygon: Polygon,
@@ -31,7 +31,7 @@ struct Opening {
     into: usize,
 }
 
-impl Opening {
+impl DirectedPortal {
     fn reaches_past(&self, plane: &Plane) -> bool {
         let distance = plane.distance_to(self.center);
         distance > GRAZE || (distance > -self.radius && plane.span(&self.polygon.0).1 > GRAZE)
@@ -39,7 +39,7 @@ impl Opening {
 }
 
 struct Graph {
-    openings: Vec<Opening>,
+    openings: Vec<DirectedPortal>,
     /// The openings out of each cluster.
     exits: Vec<Vec<usize>>,
 }
@@ -93,7 +93,7 @@ impl Graph {
             let radius = portal.polygon.0.iter().map(|point| point.distance(center)).fold(0.0, f64::max);
             for (from, into, plane) in [(back, front, portal.plane), (front, back, portal.plane.flipped())] {
                 graph.exits[from].push(graph.openings.len());
-                graph.openings.push(Opening { plane, polygon: portal.polygon.clone(), center, radius, into });
+                graph.openings.push(DirectedPortal { plane, polygon: portal.polygon.clone(), center, radius, into });
             }
         }
         graph
@@ -137,7 +137,7 @@ impl Graph {
 struct Search<'a> {
     graph: &'a Graph,
     beyond: &'a [FixedBitSet],
-    first: &'a Opening,
+    first: &'a DirectedPortal,
     seen: FixedBitSet,
     steps: usize,
     chain: Vec<usize>,
@@ -146,9 +146,15 @@ struct Search<'a> {
 impl Search<'_> {
     /// Follows the lines from `source`, a part of the first opening, through `gap`, a part of `last`.
     /// `None` if that is too much work.
-    fn look(&mut self, last: &Opening, source: &Polygon, gap: Option<&Polygon>, possible: &FixedBitSet) -> Option<()> {
+    fn look(
+        &mut self,
+        last: &DirectedPortal,
+        source: &Polygon,
+        gap: Option<&Polygon>,
+        possible: &FixedBitSet,
+    ) -> Option<()> {
         self.chain.push(last.into);
-        let mut fence = None;
+        let mut clip_planes = None;
         let mut still_possible = FixedBitSet::new();
         for &exit in &self.graph.exits[last.into] {
             let next = &self.graph.openings[exit];
@@ -164,8 +170,9 @@ impl Search<'_> {
             if self.steps > MOST_STEPS || self.chain.len() > LONGEST_CHAIN {
                 return None;
             }
-            let fence = fence.get_or_insert_with(|| gap.map(|gap| separators(source, gap)).unwrap_or_default());
-            let mut planes = fence.iter().chain([&self.first.plane]);
+            let clip_planes =
+                clip_planes.get_or_insert_with(|| gap.map(|gap| separators(source, gap)).unwrap_or_default());
+            let mut planes = clip_planes.iter().chain([&self.first.plane]);
             let Some(target) = planes.try_fold(next.polygon.clone(), |it, plane| it.in_front(plane, GRAZE)) else {
                 continue;
             };
@@ -187,8 +194,8 @@ struct View<'a> {
 }
 
 impl View<'_> {
-    /// Follows the lines from the eye that cross `cluster` in front of all of `fence`. `None` if that is too much work.
-    fn look(&mut self, cluster: usize, fence: &[Plane]) -> Option<()> {
+    /// Follows the lines from the eye that cross `cluster` in front of all of `clip_planes`. `None` if that is too much work.
+    fn look(&mut self, cluster: usize, clip_planes: &[Plane]) -> Option<()> {
         self.chain.push(cluster);
         for next in self.graph.exits[cluster].iter().map(|&exit| &self.graph.openings[exit]) {
             let ahead = -next.plane.distance_to(self.eye);
@@ -199,12 +206,13 @@ impl View<'_> {
             if self.steps > MOST_STEPS || self.chain.len() > LONGEST_CHAIN {
                 return None;
             }
-            let Some(gap) = fence.iter().try_fold(next.polygon.clone(), |it, plane| it.in_front(plane, GRAZE)) else {
+            let Some(gap) = clip_planes.iter().try_fold(next.polygon.clone(), |it, plane| it.in_front(plane, GRAZE))
+            else {
                 continue;
             };
             self.seen.insert(next.into);
             if ahead < EDGE_ON {
-                self.look(next.into, fence)?;
+                self.look(next.into, clip_planes)?;
             } else {
                 self.look(next.into, &pyramid(self.eye, &gap))?;
             }

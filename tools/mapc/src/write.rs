@@ -5,7 +5,7 @@ use std::ops::Range;
 use brushfire_formats::bsp::{Bsp, Child, Surface, SurfaceKind};
 use glam::Vec3;
 
-use crate::mark::HEADER_BYTES;
+use crate::provenance::HEADER_BYTES;
 
 #[derive(Default)]
 struct Lump(Vec<u8>);
@@ -77,8 +77,8 @@ impl Lump {
     }
 }
 
-/// `mark` follows the header.
-pub fn to_bytes(bsp: &Bsp, mark: &str) -> Vec<u8> {
+/// `provenance` follows the header.
+pub fn to_bytes(bsp: &Bsp, provenance: &str) -> Vec<u8> {
     let mut entities = Lump::of(&bsp.entities, |lump, entity| {
         let pairs: String = entity.pairs.iter().map(|(key, value)| format!("\"{key}\" \"{value}\"\n")).collect();
         lump.bytes(format!("{{\n{pairs}}}\n").as_bytes())
@@ -115,12 +115,12 @@ pub fn to_bytes(bsp: &Bsp, mark: &str) -> Vec<u8> {
     ];
     let mut file = Lump::default();
     file.bytes(b"IBSP").int(46);
-    let mut offset = HEADER_BYTES + mark.len().next_multiple_of(4);
+    let mut offset = HEADER_BYTES + provenance.len().next_multiple_of(4);
     for Lump(bytes) in &lumps {
         file.index(offset).index(bytes.len());
         offset += bytes.len().next_multiple_of(4);
     }
-    for bytes in [mark.as_bytes()].into_iter().chain(lumps.iter().map(|lump| &lump.0[..])) {
+    for bytes in [provenance.as_bytes()].into_iter().chain(lumps.iter().map(|lump| &lump.0[..])) {
         file.bytes(bytes).bytes(&[0; 3][..bytes.len().next_multiple_of(4) - bytes.len()]);
     }
     file.0

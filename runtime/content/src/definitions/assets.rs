@@ -5,7 +5,7 @@ use std::cell::LazyCell;
 use rustc_hash::FxHashSet;
 
 use super::Definitions;
-use crate::diagnostic::Quota;
+use crate::diagnostic::DiagnosticLimit;
 use crate::files::names::split_extension;
 use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
 
@@ -54,9 +54,9 @@ impl Definitions {
             let message = files.explain_missing(used.kind, &used.path);
             self.with_excerpt(Diagnostic::new(Severity::Warning, &used.source, message))
         };
-        let (missing, mut quota) =
-            (self.asset_uses().into_iter().filter(|used| find(used).is_none()), Quota::default());
-        missing.filter(|used| quota.admits(&used.source.file)).map(warning).collect()
+        let (missing, mut limit) =
+            (self.asset_uses().into_iter().filter(|used| find(used).is_none()), DiagnosticLimit::default());
+        missing.filter(|used| limit.admits(&used.source.file)).map(warning).collect()
     }
 }
 

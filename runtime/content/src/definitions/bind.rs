@@ -3,19 +3,19 @@
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::names::Names;
+use super::names::NameResolver;
 use crate::diagnostic::{quoted, suggestion};
-use crate::xml::{Element, Place, Report};
+use crate::xml::{Element, LineColumn, Report};
 use crate::{Diagnostic, Kind, Property, Value, scalars};
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Change {
+pub(super) enum ValueChange {
     Whole(Value),
     /// One part of a vector or colour.
     Axis(usize, f32),
 }
 
-impl Change {
+impl ValueChange {
     pub fn apply(&self, kind: &Kind, value: &mut Value) {
         match (self, &mut *value) {
             (Self::Whole(whole), _) => *value = whole.clone(),
@@ -31,27 +31,27 @@ impl Change {
 
 pub(super) struct Assignment {
     pub property: usize,
-    pub change: Change,
-    pub at: Place,
+    pub change: ValueChange,
+    pub at: LineColumn,
 }
 
 impl Assignment {
     /// Whether applying this leaves no trace of `earlier`.
     pub fn hides(&self, earlier: &Self) -> bool {
         self.overlaps(earlier)
-            && (matches!(self.change, Change::Whole(_)) || matches!(earlier.change, Change::Axis(..)))
+            && (matches!(self.change, ValueChange::Whole(_)) || matches!(earlier.change, ValueChange::Axis(..)))
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {
         self.property == other.property
-            && !matches!((&self.change, &other.change), (Change::Axis(a, _), Change::Axis(b, _)) if a != b)
+            && !matches!((&self.change, &other.change), (ValueChange::Axis(a, _), ValueChange::Axis(b, _)) if a != b)
     }
 }
 
 /// One component element.
-pub(super) struct Edit {
+pub(super) struct ComponentEdit {
     pub schema: usize,
-    pub at: Place,
+    pub at: LineColumn,
     pub remove: bool,
     pub assignments: Vec<Assignment>,
 }
@@ -67,18 +67,18 @@ pub(crate) fn axes(kind: &Kind) -> &'static [&'static str] {
 
 /// What a dotted name stands for. It can be both: `Texture` may be a property and hold the alias `Texture.file`.
 #[derive(Clone, Copy, Default)]
-struct Meaning {
+struct PathTarget {
     /// A property's position, and which axis if not all of it.
     target: Option<(usize, Option<usize>)>,
     is_group: bool,
 }
 
 /// Every spelling of a schema's properties, in lower case.
-pub(super) struct Spellings(FxHashMap<String, Meaning>);
+pub(super) struct PropertyPaths(FxHashMap<String, PathTarget>);
 
-impl Spellings {
+impl PropertyPaths {
     pub fn of(properties: &[Property]) -> Self {
-        let mut meanings = FxHashMap::<String, Meaning>::default();
+        let mut meanings = FxHashMap::<String, PathTarget>::default();
         for (index, property) in properties.iter().enumerate() {
             for spelling in property.spellings() {
                 let parts = axes(&property.kind)
@@ -98,9 +98,9 @@ impl Spellings {
 }
 
 pub(super) struct Binder<'a, 'b> {
-    pub names: &'a Names,
+    pub names: &'a NameResolver,
     /// One for each of the schemas.
-    pub spellings: &'a [Spellings],
+    pub spellings: &'a [PropertyPaths],
     /// The position in load order of the mod whose file this is.
     pub owner: usize,
     pub report: &'b mut Report<'a>,
@@ -110,13 +110,13 @@ pub(super) struct Binder<'a, 'b> {
 struct Target<'a> {
     label: &'a str,
     properties: &'a [Property],
-    spellings: &'a Spellings,
+    spellings: &'a PropertyPaths,
     assignments: Vec<Assignment>,
 }
 
 impl Binder<'_, '_> {
     /// The edits that the children of `parent` make. Those that name no component go to `unknown`, with the reason.
-    pub fn components(&mut self, parent: &Element, unknown: &mut Vec<Diagnostic>) -> Vec<Edit> {
+    pub fn components(&mut self, parent: &Element, unknown: &mut Vec<Diagnostic>) -> Vec<ComponentEdit> {
         let mut edits = Vec::with_capacity(parent.children.len());
         for element in &parent.children {
             if self.report.is_full() || unknown.len() >= crate::limits::DIAGNOSTICS_PER_FILE {
@@ -124,28 +124,28 @@ impl Binder<'_, '_> {
             }
             match self.names.schema(&element.name, Some(self.owner)) {
                 Ok(schema) => edits.push(self.component(element, schema)),
-                Err(miss) if miss.absent => {}
-                Err(miss) => unknown.push(miss.diagnostic(self.report.document, element.at)),
+                Err(error) if error.absent => {}
+                Err(error) => unknown.push(error.diagnostic(self.report.document, element.at)),
             }
         }
         edits
     }
 
     /// Reads `element` against the schema at this position.
-    pub fn component(&mut self, element: &Element, schema: usize) -> Edit {
+    pub fn component(&mut self, element: &Element, schema: usize) -> ComponentEdit {
         let assignments = self.assignments(element, &self.names.properties[schema], &self.spellings[schema], true);
         let remove = self.report.optional(element, "remove", scalars::boolean).unwrap_or(false);
         if let Some(first) = assignments.first().filter(|_| remove) {
             self.report.error(first.at, "a component that is being removed takes no properties");
         }
-        Edit { schema, at: element.at, remove, assignments }
+        ComponentEdit { schema, at: element.at, remove, assignments }
     }
 
     fn assignments(
         &mut self,
         element: &Element,
         properties: &[Property],
-        spellings: &Spellings,
+        spellings: &PropertyPaths,
         is_component: bool,
     ) -> Vec<Assignment> {
         let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
@@ -174,12 +174,12 @@ impl Binder<'_, '_> {
             match target.spellings.0.get(&path).copied() {
                 _ if self.report.is_full() => return,
                 None => self.unknown(target, prefix, &child.name, child.at),
-                Some(Meaning { target: Some((index, _)), .. })
+                Some(PathTarget { target: Some((index, _)), .. })
                     if let Kind::Records(fields) = &target.properties[index].kind =>
                 {
                     self.record(child, index, fields, target);
                 }
-                Some(Meaning { target: Some((index, _)), is_group: false }) if has_parts => {
+                Some(PathTarget { target: Some((index, _)), is_group: false }) if has_parts => {
                     let (name, at) = (&child.name, child.attributes.first().map_or(child.at, |attribute| attribute.at));
                     let property = &target.properties[index].name;
                     self.report.error(
@@ -189,7 +189,7 @@ impl Binder<'_, '_> {
                         ),
                     );
                 }
-                Some(Meaning { target: property, is_group }) => {
+                Some(PathTarget { target: property, is_group }) => {
                     match property {
                         Some(property) if !child.text.is_empty() || !is_group => {
                             self.assign(target, property, &child.text, child.at)
@@ -202,13 +202,13 @@ impl Binder<'_, '_> {
         }
     }
 
-    fn assign(&mut self, target: &mut Target, (index, axis): (usize, Option<usize>), text: &str, at: Place) {
+    fn assign(&mut self, target: &mut Target, (index, axis): (usize, Option<usize>), text: &str, at: LineColumn) {
         let property = &target.properties[index];
         let change = match axis {
-            Some(axis) => scalars::number(text.trim()).map(|number| Change::Axis(axis, number as f32)),
+            Some(axis) => scalars::number(text.trim()).map(|number| ValueChange::Axis(axis, number as f32)),
             None => flat_size(property, text)
                 .map_or_else(|| self.names.parse(&property.kind, text, Some(self.owner)), Ok)
-                .map(Change::Whole),
+                .map(ValueChange::Whole),
         };
         let name = || format!("`{}.{}`", target.label, property.name);
         match change.map(|change| Assignment { property: index, change, at }) {
@@ -224,9 +224,9 @@ impl Binder<'_, '_> {
 
     /// A colour's channels that were set one by one count to 1 or to 255 together.
     fn scale_channels(&mut self, target: &mut Target) {
-        let mut groups = FxHashMap::<_, (Place, Vec<&mut f32>)>::default();
+        let mut groups = FxHashMap::<_, (LineColumn, Vec<&mut f32>)>::default();
         for Assignment { property, change, at } in &mut target.assignments {
-            if let (Kind::Color, Change::Axis(axis, channel)) = (&target.properties[*property].kind, change) {
+            if let (Kind::Color, ValueChange::Axis(axis, channel)) = (&target.properties[*property].kind, change) {
                 groups.entry((*property, *axis == 3)).or_insert((*at, Vec::new())).1.push(channel);
             }
         }
@@ -244,21 +244,22 @@ impl Binder<'_, '_> {
     /// Adds `element` to the list that this layer gives the property at `index`.
     fn record(&mut self, element: &Element, index: usize, fields: &[Property], target: &mut Target) {
         let mut values: Vec<Value> = fields.iter().map(|field| field.default.clone()).collect();
-        for Assignment { property, change, .. } in self.assignments(element, fields, &Spellings::of(fields), false) {
+        for Assignment { property, change, .. } in self.assignments(element, fields, &PropertyPaths::of(fields), false)
+        {
             change.apply(&fields[property].kind, &mut values[property]);
         }
         let record = Value::Record(fields.iter().map(|field| field.name.clone()).zip(values).collect());
         match target.assignments.iter_mut().find(|earlier| earlier.property == index) {
-            Some(Assignment { change: Change::Whole(Value::List(records)), .. }) => records.push(record),
+            Some(Assignment { change: ValueChange::Whole(Value::List(records)), .. }) => records.push(record),
             _ => target.assignments.push(Assignment {
                 property: index,
-                change: Change::Whole(Value::List(vec![record])),
+                change: ValueChange::Whole(Value::List(vec![record])),
                 at: element.at,
             }),
         }
     }
 
-    fn unknown(&mut self, target: &Target, prefix: &str, name: &str, at: Place) {
+    fn unknown(&mut self, target: &Target, prefix: &str, name: &str, at: LineColumn) {
         let mut spellings: Vec<String> = Vec::new();
         for property in target.properties {
             spellings.extend(property.spellings().map(str::to_owned));

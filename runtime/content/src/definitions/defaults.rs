@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::bind::{Assignment, Binder, Spellings};
-use super::names::Names;
+use super::bind::{Assignment, Binder, PropertyPaths};
+use super::names::NameResolver;
 use crate::diagnostic::quoted;
 use crate::mods::package::Parsed;
 use crate::xml::Report;
@@ -13,9 +13,9 @@ impl Library {
     /// Replaces the defaults of the native components among `schemas`, mod by mod in load order.
     pub fn apply_defaults(&self, schemas: &mut [Arc<ComponentSchema>]) -> Vec<Diagnostic> {
         let mut natives = Vec::from_iter(schemas.iter_mut().filter(|schema| schema.owner.is_none()));
-        let mut names = Names::new(self, &[]);
+        let mut names = NameResolver::new(self, &[]);
         names.properties = natives.iter().map(|schema| schema.properties.clone()).collect();
-        let spellings = Vec::from_iter(natives.iter().map(|schema| Spellings::of(&schema.properties)));
+        let spellings = Vec::from_iter(natives.iter().map(|schema| PropertyPaths::of(&schema.properties)));
         let mut diagnostics = Vec::new();
         for (owner, each) in self.mods.iter().enumerate() {
             let Some(Parsed::Xml(document)) = each.package.text("mod.xml").map(|text| &text.parsed) else { continue };

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::bind::{Binder, Spellings};
-use super::merge::{Layer, Rank};
-use super::names::Names;
-use crate::xml::{Document, Element, Place, Report};
+use super::bind::{Binder, PropertyPaths};
+use super::merge::{MergeLayer, Rank};
+use super::names::NameResolver;
+use crate::xml::{Document, Element, LineColumn, Report};
 use crate::{Diagnostic, scalars};
 
 pub(super) enum Parent {
     None,
-    Actor(Arc<str>, Place),
+    Actor(Arc<str>, LineColumn),
     /// It is in an optional dependency that is not in play, so its children are not either.
     Absent,
     /// It names no actor, which has been reported.
@@ -18,34 +18,34 @@ pub(super) enum Parent {
 }
 
 /// An `<Actor>`, in a file of its own or in a world.
-pub(super) struct Declaration<'a> {
+pub(super) struct ActorElement<'a> {
     pub element: &'a Element,
     pub parent: Parent,
     pub is_abstract: bool,
-    pub layer: Layer<'a>,
+    pub layer: MergeLayer<'a>,
 }
 
-pub(super) enum Reach {
+pub(super) enum PatchTarget {
     Actor(Arc<str>),
     /// Every actor with the component at this position among the schemas.
     With(usize),
 }
 
 pub(super) struct Patch<'a> {
-    pub reach: Reach,
-    pub layer: Layer<'a>,
+    pub target: PatchTarget,
+    pub layer: MergeLayer<'a>,
     /// Components that do not exist. They are reported during the merge, which can say what the actor has instead.
     pub unknown: Vec<Diagnostic>,
 }
 
-pub(super) enum Contents<'a> {
-    Actor(Declaration<'a>),
+pub(super) enum FileContents<'a> {
+    Actor(ActorElement<'a>),
     Patches(Vec<Patch<'a>>),
-    World(Vec<Declaration<'a>>),
+    World(Vec<ActorElement<'a>>),
 }
 
 /// An XML file of a mod.
-pub(super) struct File<'a> {
+pub(super) struct XmlFile<'a> {
     /// The mod's position in load order.
     pub owner: usize,
     /// The file's position in the mod.
@@ -57,26 +57,26 @@ pub(super) struct File<'a> {
 }
 
 pub(super) fn read<'a>(
-    file: &File<'a>,
-    names: &'a Names,
-    spellings: &'a [Spellings],
-) -> (Option<Contents<'a>>, Vec<Diagnostic>) {
+    file: &XmlFile<'a>,
+    names: &'a NameResolver,
+    spellings: &'a [PropertyPaths],
+) -> (Option<FileContents<'a>>, Vec<Diagnostic>) {
     let mut report = Report::new(file.document);
     let mut binder = Binder { names, spellings, owner: file.owner, report: &mut report };
     let root = &file.document.root;
     let rank = |index| Rank::Patch(file.owner, file.position, index);
     let contents = match (&*root.name, file.is_world) {
-        ("Actor", false) => Some(Contents::Actor(binder.actor(root))),
-        ("Patch", false) => Some(Contents::Patches(binder.patch(root, rank(0)).into_iter().collect())),
+        ("Actor", false) => Some(FileContents::Actor(binder.actor(root))),
+        ("Patch", false) => Some(FileContents::Patches(binder.patch(root, rank(0)).into_iter().collect())),
         ("Patches", false) => {
             binder.report.allow_only(root, &[]);
             let (patches, others): (Vec<_>, Vec<_>) = root.children.iter().partition(|child| &*child.name == "Patch");
             others.iter().for_each(|other| binder.report.unknown_element(other, "in `<Patches>`", &["Patch"]));
-            Some(Contents::Patches(
+            Some(FileContents::Patches(
                 patches.iter().enumerate().filter_map(|(index, patch)| binder.patch(patch, rank(index))).collect(),
             ))
         }
-        ("World", true) => Some(Contents::World(binder.world(root))),
+        ("World", true) => Some(FileContents::World(binder.world(root))),
         (_, true) => {
             binder.report.unknown_element(root, "at the top of a file under maps/", &["World"]);
             None
@@ -90,8 +90,8 @@ pub(super) fn read<'a>(
 }
 
 impl<'a> Binder<'a, '_> {
-    fn layer(&mut self, element: &Element, rank: Rank, unknown: &mut Vec<Diagnostic>) -> Layer<'a> {
-        Layer { document: self.report.document, owner: self.owner, rank, edits: self.components(element, unknown) }
+    fn layer(&mut self, element: &Element, rank: Rank, unknown: &mut Vec<Diagnostic>) -> MergeLayer<'a> {
+        MergeLayer { document: self.report.document, owner: self.owner, rank, edits: self.components(element, unknown) }
     }
 
     /// The actor that an attribute names.
@@ -99,28 +99,28 @@ impl<'a> Binder<'a, '_> {
         let Some(attribute) = element.attribute(attribute) else { return Parent::None };
         match self.names.actor(&attribute.value, Some(self.owner)) {
             Ok(id) => Parent::Actor(id.clone(), attribute.at),
-            Err(miss) if miss.absent => Parent::Absent,
-            Err(miss) => {
-                self.report.error(attribute.at, miss.message);
+            Err(error) if error.absent => Parent::Absent,
+            Err(error) => {
+                self.report.error(attribute.at, error.message);
                 Parent::Unknown
             }
         }
     }
 
-    fn declaration(&mut self, element: &'a Element, parent_attribute: &str, rank: Rank) -> Declaration<'a> {
+    fn declaration(&mut self, element: &'a Element, parent_attribute: &str, rank: Rank) -> ActorElement<'a> {
         let parent = self.reference(element, parent_attribute);
         let is_abstract = self.report.optional(element, "abstract", scalars::boolean).unwrap_or(false);
         let (mut unknown, document) = (Vec::new(), self.report.document);
         let layer = match parent {
             // It may use the absent mod's behaviours by their bare names.
-            Parent::Absent => Layer { document, owner: self.owner, rank, edits: Vec::new() },
+            Parent::Absent => MergeLayer { document, owner: self.owner, rank, edits: Vec::new() },
             _ => self.layer(element, rank, &mut unknown),
         };
         unknown.into_iter().for_each(|error| self.report.add(error));
-        Declaration { element, parent, is_abstract, layer }
+        ActorElement { element, parent, is_abstract, layer }
     }
 
-    fn actor(&mut self, element: &'a Element) -> Declaration<'a> {
+    fn actor(&mut self, element: &'a Element) -> ActorElement<'a> {
         self.report.allow_only(element, &["extends", "type", "classname", "abstract", "resource"]);
         self.declaration(element, "extends", Rank::Definition)
     }
@@ -130,17 +130,17 @@ impl<'a> Binder<'a, '_> {
             return None;
         }
         self.report.allow_only(element, &["actor", "with"]);
-        let reach = match (element.attribute("actor"), element.attribute("with")) {
+        let target = match (element.attribute("actor"), element.attribute("with")) {
             (Some(_), None) => match self.reference(element, "actor") {
-                Parent::Actor(id, _) => Some(Reach::Actor(id)),
+                Parent::Actor(id, _) => Some(PatchTarget::Actor(id)),
                 Parent::None | Parent::Unknown => None,
                 Parent::Absent => return None,
             },
             (None, Some(with)) => match self.names.schema(with.value.trim(), Some(self.owner)) {
-                Ok(schema) => Some(Reach::With(schema)),
-                Err(miss) if miss.absent => return None,
-                Err(miss) => {
-                    self.report.add(miss.diagnostic(self.report.document, with.at));
+                Ok(schema) => Some(PatchTarget::With(schema)),
+                Err(error) if error.absent => return None,
+                Err(error) => {
+                    self.report.add(error.diagnostic(self.report.document, with.at));
                     None
                 }
             },
@@ -151,13 +151,13 @@ impl<'a> Binder<'a, '_> {
         };
         let mut unknown = Vec::new();
         let layer = self.layer(element, rank, &mut unknown);
-        if !matches!(reach, Some(Reach::Actor(_))) {
+        if !matches!(target, Some(PatchTarget::Actor(_))) {
             unknown.drain(..).for_each(|error| self.report.add(error));
         }
-        Some(Patch { reach: reach?, layer, unknown })
+        Some(Patch { target: target?, layer, unknown })
     }
 
-    fn world(&mut self, root: &'a Element) -> Vec<Declaration<'a>> {
+    fn world(&mut self, root: &'a Element) -> Vec<ActorElement<'a>> {
         const GROUPS: [&str; 2] = ["StaticActors", "DynamicActors"];
         self.report.allow_only(root, &["name"]);
         let mut instances = Vec::new();

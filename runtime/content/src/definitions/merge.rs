@@ -1,9 +1,9 @@
 //! The one merge rule: components merge by name, properties by name, and the later layer wins.
 
-use super::bind::{Assignment, Edit};
-use super::names::Names;
+use super::bind::{Assignment, ComponentEdit};
+use super::names::NameResolver;
 use super::{ComponentDef, Setting};
-use crate::xml::{Document, Place};
+use crate::xml::{Document, LineColumn};
 use crate::{Diagnostic, DiagnosticCause, Severity};
 
 /// What kind of element a layer is. A patch for all actors gives way to whatever is greater than it.
@@ -16,15 +16,15 @@ pub(super) enum Rank {
 }
 
 /// One `<Actor>` or `<Patch>`.
-pub(super) struct Layer<'a> {
+pub(super) struct MergeLayer<'a> {
     pub document: &'a Document,
     /// Its mod's position in load order.
     pub owner: usize,
     pub rank: Rank,
-    pub edits: Vec<Edit>,
+    pub edits: Vec<ComponentEdit>,
 }
 
-impl Layer<'_> {
+impl MergeLayer<'_> {
     fn is_patch(&self) -> bool {
         matches!(self.rank, Rank::Patch(..))
     }
@@ -34,7 +34,7 @@ impl Layer<'_> {
 struct Part<'a> {
     schema: usize,
     /// In the order in which they apply, without those that a later one hides.
-    assignments: Vec<(&'a Layer<'a>, &'a Assignment)>,
+    assignments: Vec<(&'a MergeLayer<'a>, &'a Assignment)>,
 }
 
 /// An actor part of the way through its layers.
@@ -42,37 +42,37 @@ struct Part<'a> {
 pub(super) struct Merged<'a> {
     parts: Vec<Part<'a>>,
     /// The components that have been removed, and by whom.
-    removals: Vec<(&'a Layer<'a>, &'a Edit)>,
+    removals: Vec<(&'a MergeLayer<'a>, &'a ComponentEdit)>,
 }
 
 /// What is needed to say what went wrong in a merge.
-pub(super) struct Context<'a> {
-    pub names: &'a Names,
+pub(super) struct MergeContext<'a> {
+    pub names: &'a NameResolver,
     /// The id of the actor being merged.
     pub actor: &'a str,
     pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
-impl Context<'_> {
+impl MergeContext<'_> {
     /// Whether `later` comes from a mod that knows nothing of the patch `earlier`, so cannot mean to override it.
-    fn are_strangers(&self, earlier: &Layer, later: &Layer) -> bool {
+    fn are_unrelated(&self, earlier: &MergeLayer, later: &MergeLayer) -> bool {
         earlier.is_patch() && !self.names.sees(later.owner, earlier.owner)
     }
 
-    fn clash_between(&self, layers: [&Layer; 2]) -> DiagnosticCause {
+    fn clash_between(&self, layers: [&MergeLayer; 2]) -> DiagnosticCause {
         DiagnosticCause::Clash { mods: layers.map(|layer| self.names.mods[layer.owner].id.clone()) }
     }
 
-    fn clash(&mut self, schema: usize, loser: (&Layer, &Assignment), winner: (&Layer, &Assignment)) {
-        if !winner.0.is_patch() || !self.are_strangers(loser.0, winner.0) || loser.1.change == winner.1.change {
+    fn clash(&mut self, schema: usize, loser: (&MergeLayer, &Assignment), winner: (&MergeLayer, &Assignment)) {
+        if !winner.0.is_patch() || !self.are_unrelated(loser.0, winner.0) || loser.1.change == winner.1.change {
             return;
         }
         let schema = &self.names.schemas[schema];
         let property = &schema.properties[winner.1.property];
-        let shown = |(layer, assignment): (&Layer, &Assignment)| {
+        let shown = |(layer, assignment): (&MergeLayer, &Assignment)| {
             let value = match &assignment.change {
-                super::bind::Change::Whole(value) => property.kind.spell(value),
-                super::bind::Change::Axis(_, number) => number.to_string(),
+                super::bind::ValueChange::Whole(value) => property.kind.spell(value),
+                super::bind::ValueChange::Axis(_, number) => number.to_string(),
             };
             format!("`{}` sets {value} at {}", self.names.mods[layer.owner].id, layer.document.source(assignment.at))
         };
@@ -89,7 +89,7 @@ impl Context<'_> {
         self.diagnostics.push(winner.0.document.diagnostic(Severity::Warning, winner.1.at, message).caused_by(cause));
     }
 
-    fn use_of_removed(&mut self, (remover, removal): (&Layer, &Edit), user: &Layer, at: Place) {
+    fn use_of_removed(&mut self, (remover, removal): (&MergeLayer, &ComponentEdit), user: &MergeLayer, at: LineColumn) {
         let mods = &self.names.mods;
         let (component, place) = (&self.names.schemas[removal.schema].name, remover.document.source(removal.at));
         let message = format!(
@@ -107,18 +107,18 @@ impl<'a> Merged<'a> {
     }
 
     /// The end of a message about a component that is not there.
-    pub fn inventory(&self, context: &Context) -> String {
+    pub fn list_components(&self, context: &MergeContext) -> String {
         let names: Vec<&str> = self.parts.iter().map(|part| &*context.names.schemas[part.schema].name).collect();
         format!("`{}` has {}", context.actor, if names.is_empty() { "no components".into() } else { names.join(", ") })
     }
 
     /// Applies a layer that was written for this actor or an ancestor.
-    pub fn apply(&mut self, layer: &'a Layer<'a>, context: &mut Context) {
+    pub fn apply(&mut self, layer: &'a MergeLayer<'a>, context: &mut MergeContext) {
         for edit in &layer.edits {
             let removed = self.removals.iter().any(|(_, removal)| removal.schema == edit.schema);
             if edit.remove && !removed && !self.has(edit.schema) {
                 let name = &context.names.schemas[edit.schema].name;
-                let message = format!("there is no `{name}` to remove: {}", self.inventory(context));
+                let message = format!("there is no `{name}` to remove: {}", self.list_components(context));
                 context.diagnostics.push(layer.document.diagnostic(Severity::Error, edit.at, message));
             }
             self.edit(layer, edit, false, context);
@@ -126,7 +126,7 @@ impl<'a> Merged<'a> {
     }
 
     /// Applies a `<Patch with>`. It overrides any definition, but not a later patch or an instance.
-    pub fn apply_broadly(&mut self, layer: &'a Layer<'a>, context: &mut Context) {
+    pub fn apply_to_all(&mut self, layer: &'a MergeLayer<'a>, context: &mut MergeContext) {
         for edit in &layer.edits {
             // An actor that dropped the component, whoever did it, is not given it back.
             if !self
@@ -139,12 +139,12 @@ impl<'a> Merged<'a> {
         }
     }
 
-    fn edit(&mut self, layer: &'a Layer<'a>, edit: &'a Edit, broadly: bool, context: &mut Context) {
+    fn edit(&mut self, layer: &'a MergeLayer<'a>, edit: &'a ComponentEdit, broadly: bool, context: &mut MergeContext) {
         let position = self.parts.iter().position(|part| part.schema == edit.schema);
         if edit.remove {
             let users = position.map(|position| self.parts.remove(position).assignments).unwrap_or_default();
             let mut users = users.into_iter().filter(|(user, _)| {
-                layer.is_patch() && context.are_strangers(user, layer) && context.are_strangers(layer, user)
+                layer.is_patch() && context.are_unrelated(user, layer) && context.are_unrelated(layer, user)
             });
             if let Some((user, assignment)) = users.next() {
                 context.use_of_removed((layer, edit), user, assignment.at);
@@ -154,7 +154,7 @@ impl<'a> Merged<'a> {
             return;
         }
         for removal in self.removals.extract_if(.., |(_, removal)| removal.schema == edit.schema) {
-            if context.are_strangers(removal.0, layer) {
+            if context.are_unrelated(removal.0, layer) {
                 context.use_of_removed(removal, layer, edit.at);
             }
         }
@@ -169,8 +169,9 @@ impl<'a> Merged<'a> {
                 assignments.push(new);
                 continue;
             };
-            let outranks =
-                |(other, set): &(&Layer, &Assignment)| broadly && other.rank > layer.rank && set.overlaps(assignment);
+            let outranks = |(other, set): &(&MergeLayer, &Assignment)| {
+                broadly && other.rank > layer.rank && set.overlaps(assignment)
+            };
             if outranks(&rival) {
                 context.clash(edit.schema, new, rival);
                 // It still gives the axes that the later layer leaves out.
@@ -185,12 +186,12 @@ impl<'a> Merged<'a> {
     }
 
     /// How many properties its components have.
-    pub fn size(&self, names: &Names) -> usize {
+    pub fn size(&self, names: &NameResolver) -> usize {
         self.parts.iter().map(|part| names.properties[part.schema].len() + 1).sum()
     }
 
     /// Every value, with defaults filled in.
-    pub fn components(&self, names: &Names) -> Vec<ComponentDef> {
+    pub fn components(&self, names: &NameResolver) -> Vec<ComponentDef> {
         let component = |part: &Part| {
             let schema = names.schemas[part.schema].clone();
             let mut values: Vec<Setting> = names.properties[part.schema]

@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::assets::AssetUse;
-use self::names::Names;
+use self::names::NameResolver;
 use crate::{ComponentSchema, Diagnostic, Kind, Library, Source, Value};
 
 /// A value, and where it was set.
@@ -109,7 +109,7 @@ pub struct Instance {
 }
 
 pub struct Definitions {
-    names: Names,
+    names: NameResolver,
     /// In load order, then by id.
     actors: Vec<Arc<ActorDef>>,
     /// Actors and instances.
@@ -144,7 +144,7 @@ impl Definitions {
         if let Some(instance) = self.by_id.get(name).filter(|_| name.contains('#')) {
             return Ok(instance);
         }
-        let id = self.names.actor(name, self.names.viewer(from_mod)).map_err(|miss| miss.message)?;
+        let id = self.names.actor(name, self.names.referrer(from_mod)).map_err(|error| error.message)?;
         self.by_id
             .get(id)
             .ok_or_else(|| format!("`{id}` is not in play: it has an error, or extends an absent mod's actor"))
@@ -152,7 +152,7 @@ impl Definitions {
 
     /// The component that `from_mod` means by `name`.
     pub fn find_schema(&self, name: &str, from_mod: Option<&str>) -> Result<&Arc<ComponentSchema>, String> {
-        let index = self.names.schema(name, self.names.viewer(from_mod)).map_err(|miss| miss.message)?;
+        let index = self.names.schema(name, self.names.referrer(from_mod)).map_err(|error| error.message)?;
         Ok(&self.names.schemas[index])
     }
 
@@ -181,7 +181,7 @@ impl Definitions {
 
     /// Reads `text` as XML would in `from_mod`.
     pub fn parse_value(&self, kind: &Kind, text: &str, from_mod: Option<&str>) -> Result<Value, String> {
-        self.names.parse(kind, text, self.names.viewer(from_mod))
+        self.names.parse(kind, text, self.names.referrer(from_mod))
     }
 
     /// Changes when a resolved value does, but not when it only moves to another line.

@@ -5,28 +5,28 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Cause, quoted};
-use crate::mods::package::{Parsed, Role};
-use crate::xml::{Document, Place};
+use crate::mods::package::{FileRole, Parsed};
+use crate::xml::{Document, LineColumn};
 use crate::{ComponentSchema, Diagnostic, Library, NameIndex, Property, Severity, did_you_mean, normalize_path};
 
 /// The position in load order of the mod that uses a name; `None` sees everything.
-pub(super) type Viewer = Option<usize>;
+pub(super) type Referrer = Option<usize>;
 
 /// Why a name means nothing.
-pub(super) struct Miss {
+pub(super) struct LookupError {
     pub message: String,
     /// It names something in an optional dependency that is not in play, which is no mistake.
     pub absent: bool,
     cause: Option<Cause>,
 }
 
-impl Miss {
-    pub fn diagnostic(&self, document: &Document, at: Place) -> Diagnostic {
+impl LookupError {
+    pub fn diagnostic(&self, document: &Document, at: LineColumn) -> Diagnostic {
         document.diagnostic(Severity::Error, at, &self.message).caused_by(self.cause.clone())
     }
 }
 
-impl From<String> for Miss {
+impl From<String> for LookupError {
     fn from(message: String) -> Self {
         Self { message, absent: false, cause: None }
     }
@@ -39,15 +39,15 @@ pub(super) struct ModNames {
     absent: Vec<String>,
     /// Ids by their path.
     pub actors: FxHashMap<String, Arc<str>>,
-    /// Positions in [`Names::schemas`] by name.
+    /// Positions in [`NameResolver::schemas`] by name.
     schemas: FxHashMap<String, usize>,
     /// These are made at the first mistake.
-    actor_spellings: OnceLock<Spellings>,
-    schema_spellings: OnceLock<Spellings>,
+    actor_spellings: OnceLock<SpellingIndex>,
+    schema_spellings: OnceLock<SpellingIndex>,
 }
 
 /// One mod's names of one kind, to find a misspelt one among.
-struct Spellings {
+struct SpellingIndex {
     paths: NameIndex,
     /// Their last steps.
     files: NameIndex,
@@ -55,7 +55,7 @@ struct Spellings {
     first_paths: FxHashMap<String, String>,
 }
 
-impl Spellings {
+impl SpellingIndex {
     fn of<T>(table: &FxHashMap<String, T>) -> Self {
         let paths: NameIndex = table.keys().cloned().collect();
         let mut first_paths = FxHashMap::default();
@@ -70,7 +70,7 @@ fn last_step(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, file)| file)
 }
 
-pub(super) struct Names {
+pub(super) struct NameResolver {
     pub mods: Vec<ModNames>,
     pub schemas: Vec<Arc<ComponentSchema>>,
     /// Each schema's properties, with the actors in their defaults qualified.
@@ -100,16 +100,16 @@ struct Namespace<'a, T> {
     /// Between the mod and the name.
     separator: char,
     table: fn(&'a ModNames) -> &'a FxHashMap<String, T>,
-    spellings: fn(&'a ModNames) -> &'a OnceLock<Spellings>,
+    spellings: fn(&'a ModNames) -> &'a OnceLock<SpellingIndex>,
 }
 
 impl<'a, T: 'a> Namespace<'a, T> {
-    fn spellings_in(&self, holder: &'a ModNames) -> &'a Spellings {
-        (self.spellings)(holder).get_or_init(|| Spellings::of((self.table)(holder)))
+    fn spellings_in(&self, holder: &'a ModNames) -> &'a SpellingIndex {
+        (self.spellings)(holder).get_or_init(|| SpellingIndex::of((self.table)(holder)))
     }
 }
 
-impl Names {
+impl NameResolver {
     pub fn new(library: &Library, schemas: &[Arc<ComponentSchema>]) -> Self {
         let schemas_of = |owner: Option<&str>| {
             let own = schemas.iter().enumerate().filter(|(_, schema)| schema.owner.as_deref() == owner);
@@ -117,7 +117,7 @@ impl Names {
         };
         let mods = library.mods.iter().map(|each| {
             // A file that does not parse keeps its name, so that its one error is not followed by many.
-            let actors = (each.package.texts_in(Role::Actor)).filter(
+            let actors = (each.package.texts_in(FileRole::Actor)).filter(
                 |(_, text)| !matches!(&text.parsed, Parsed::Xml(document) if document.root.name.starts_with("Patch")),
             );
             let declared = each.manifest.requires.iter().map(|need| &need.id);
@@ -148,16 +148,16 @@ impl Names {
         }
     }
 
-    pub fn viewer(&self, id: Option<&str>) -> Viewer {
+    pub fn referrer(&self, id: Option<&str>) -> Referrer {
         id.and_then(|id| self.mods.iter().position(|each| each.id == id))
     }
 
-    /// Whether the mod at `viewer` is the one at `other`, or declares it as a dependency.
-    pub fn sees(&self, viewer: usize, other: usize) -> bool {
-        viewer == other || self.mods[viewer].dependencies.contains(&other)
+    /// Whether the mod at `referrer` is the one at `other`, or declares it as a dependency.
+    pub fn sees(&self, referrer: usize, other: usize) -> bool {
+        referrer == other || self.mods[referrer].dependencies.contains(&other)
     }
 
-    pub fn actor(&self, name: &str, viewer: Viewer) -> Result<&Arc<str>, Miss> {
+    pub fn actor(&self, name: &str, referrer: Referrer) -> Result<&Arc<str>, LookupError> {
         let space = Namespace {
             noun: "actor",
             separator: ':',
@@ -165,9 +165,9 @@ impl Names {
             spellings: |each| &each.actor_spellings,
         };
         let (owner, path) = split_id(name, "actors/").unwrap_or_default();
-        self.find(&space, owner.as_deref(), &path, viewer).map_err(|miss| {
-            miss.unwrap_or_else(|| {
-                let hint = self.nearest(&space, owner.as_deref(), &path, viewer, &[]);
+        self.find(&space, owner.as_deref(), &path, referrer).map_err(|error| {
+            error.unwrap_or_else(|| {
+                let hint = self.nearest(&space, owner.as_deref(), &path, referrer, &[]);
                 format!(
                     "there is no actor {}{}",
                     quoted(name),
@@ -178,7 +178,7 @@ impl Names {
         })
     }
 
-    pub fn schema(&self, name: &str, viewer: Viewer) -> Result<usize, Miss> {
+    pub fn schema(&self, name: &str, referrer: Referrer) -> Result<usize, LookupError> {
         if let Some(&native) = self.natives.get(name) {
             return Ok(native);
         }
@@ -190,21 +190,21 @@ impl Names {
         };
         let (owner, bare) =
             name.split_once(['.', ':']).map_or((None, name), |(owner, bare)| (Some(owner.to_ascii_lowercase()), bare));
-        self.find(&space, owner.as_deref(), bare, viewer).copied().map_err(|miss| {
-            miss.unwrap_or_else(|| {
+        self.find(&space, owner.as_deref(), bare, referrer).copied().map_err(|error| {
+            error.unwrap_or_else(|| {
                 let natives: Vec<&str> = self.natives.keys().map(String::as_str).collect();
-                let hint = self.nearest(&space, owner.as_deref(), bare, viewer, &natives).unwrap_or_default();
+                let hint = self.nearest(&space, owner.as_deref(), bare, referrer, &natives).unwrap_or_default();
                 let message = format!("there is no component or behaviour {}{hint}", quoted(name));
-                Miss { cause: Some(Cause::UnknownComponent { name: bare.to_owned() }), ..message.into() }
+                LookupError { cause: Some(Cause::UnknownComponent { name: bare.to_owned() }), ..message.into() }
             })
         })
     }
 
-    fn in_reach(&self, viewer: Viewer) -> impl Iterator<Item = &ModNames> {
+    fn in_reach(&self, referrer: Referrer) -> impl Iterator<Item = &ModNames> {
         self.mods
             .iter()
             .enumerate()
-            .filter(move |(index, _)| viewer.is_none_or(|viewer| self.sees(viewer, *index)))
+            .filter(move |(index, _)| referrer.is_none_or(|referrer| self.sees(referrer, *index)))
             .map(|(_, each)| each)
     }
 
@@ -214,16 +214,16 @@ impl Names {
         space: &Namespace<'a, T>,
         owner: Option<&str>,
         name: &str,
-        viewer: Viewer,
-    ) -> Result<&'a T, Option<Miss>> {
-        let own = viewer.map(|viewer| &self.mods[viewer]);
+        referrer: Referrer,
+    ) -> Result<&'a T, Option<LookupError>> {
+        let own = referrer.map(|referrer| &self.mods[referrer]);
         if let Some(found) = own.filter(|_| owner.is_none()).and_then(|own| (space.table)(own).get(name)) {
             return Ok(found);
         }
         let has_it =
             |each: &&'a ModNames| owner.is_none_or(|owner| each.id == owner) && (space.table)(each).contains_key(name);
         let full = |owner: &str| format!("`{owner}{}{name}`", space.separator);
-        let mut holders = self.in_reach(viewer).filter(has_it);
+        let mut holders = self.in_reach(referrer).filter(has_it);
         match (holders.next(), holders.next()) {
             (Some(only), None) => return Ok(&(space.table)(only)[name]),
             (Some(first), Some(second)) => {
@@ -240,19 +240,23 @@ impl Names {
             )
         };
         Err(match owner {
-            Some(owner) if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) => Some(Miss {
-                message: format!("{} is not there: the optional mod `{owner}` is not in play", full(owner)),
-                absent: true,
-                cause: None,
-            }),
-            Some(owner) if self.in_reach(viewer).any(|each| each.id == owner) => None,
-            Some(owner) => Some(Miss::from(match did_you_mean(owner, self.in_reach(viewer).map(|each| &*each.id)) {
-                Some(nearest) if self.viewer(Some(owner)).is_none() => {
-                    format!("there is no mod `{owner}`; did you mean {}?", full(nearest))
-                }
-                _ if own.is_none() => format!("there is no mod `{owner}` in play"),
-                _ => undeclared(owner),
-            })),
+            Some(owner) if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) => {
+                Some(LookupError {
+                    message: format!("{} is not there: the optional mod `{owner}` is not in play", full(owner)),
+                    absent: true,
+                    cause: None,
+                })
+            }
+            Some(owner) if self.in_reach(referrer).any(|each| each.id == owner) => None,
+            Some(owner) => {
+                Some(LookupError::from(match did_you_mean(owner, self.in_reach(referrer).map(|each| &*each.id)) {
+                    Some(nearest) if self.referrer(Some(owner)).is_none() => {
+                        format!("there is no mod `{owner}`; did you mean {}?", full(nearest))
+                    }
+                    _ if own.is_none() => format!("there is no mod `{owner}` in play"),
+                    _ => undeclared(owner),
+                }))
+            }
             None => self.mods.iter().find(has_it).map(|holder| undeclared(&holder.id).into()),
         })
     }
@@ -263,17 +267,17 @@ impl Names {
         space: &Namespace<'a, T>,
         owner: Option<&str>,
         name: &str,
-        viewer: Viewer,
+        referrer: Referrer,
         extra: &[&str],
     ) -> Option<String> {
-        let spellings = || self.in_reach(viewer).map(|each| space.spellings_in(each));
+        let spellings = || self.in_reach(referrer).map(|each| space.spellings_in(each));
         let paths = spellings().flat_map(|each| each.paths.near(name));
         let nearest = did_you_mean(name, paths.chain(extra.iter().copied())).or_else(|| {
             // The right file, in a folder that was mistaken or left off.
             let file = did_you_mean(last_step(name), spellings().flat_map(|each| each.files.near(last_step(name))))?;
             spellings().filter_map(|each| each.first_paths.get(file)).min().map(String::as_str)
         })?;
-        let holders = self.in_reach(viewer).filter(|each| (space.table)(each).contains_key(nearest));
+        let holders = self.in_reach(referrer).filter(|each| (space.table)(each).contains_key(nearest));
         let holders = holders.map(|each| &*each.id);
         Some(match holders.min_by_key(|holder| Some(*holder) != owner).filter(|_| owner.is_some()) {
             Some(holder) => format!("; did you mean `{holder}{}{nearest}`?", space.separator),
@@ -284,7 +288,7 @@ impl Names {
     /// What a mod has in the folder where an actor was sought.
     fn neighbours<'a>(&'a self, space: &Namespace<'a, Arc<str>>, owner: Option<&str>, path: &str) -> String {
         const MOST: usize = 12;
-        let Some(holder) = self.viewer(owner).map(|index| &self.mods[index]) else { return String::new() };
+        let Some(holder) = self.referrer(owner).map(|index| &self.mods[index]) else { return String::new() };
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let paths = &space.spellings_in(holder).paths;
         let folder = if paths.starting_with(folder).next().is_some() { folder } else { "" };

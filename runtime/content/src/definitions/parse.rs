@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::names::{Names, Viewer};
+use super::names::{NameResolver, Referrer};
 use crate::diagnostic::{quoted, suggestion};
 use crate::{INFINITE_DENSITY, Kind, Property, Value, scalars};
 
-impl Names {
-    pub(super) fn parse(&self, kind: &Kind, text: &str, viewer: Viewer) -> Result<Value, String> {
+impl NameResolver {
+    pub(super) fn parse(&self, kind: &Kind, text: &str, referrer: Referrer) -> Result<Value, String> {
         let text = text.trim();
         Ok(match kind {
             Kind::Bool => Value::Bool(scalars::boolean(text)?),
@@ -19,10 +19,10 @@ impl Names {
             Kind::Color => Value::Color(scalars::color(text)?),
             Kind::Choice(choices) => Value::Text(scalars::choice(choices, text)?.name.as_str().into()),
             Kind::Flags(choices) => Value::List(scalars::flags(choices, text)?),
-            Kind::Actor => match self.actor(text, viewer) {
+            Kind::Actor => match self.actor(text, referrer) {
                 Ok(id) => Value::Text(id.clone()),
-                Err(miss) if miss.absent => Value::None,
-                Err(miss) => return Err(miss.message),
+                Err(error) if error.absent => Value::None,
+                Err(error) => return Err(error.message),
             },
             Kind::Density => Value::Number(self.density(text)?),
             Kind::Material => self.material(text)?,
@@ -33,7 +33,7 @@ impl Names {
                 // Where an item can hold a space, only commas and line ends split the list.
                 let spaced = matches!(**item, Kind::Number { .. } | Kind::Integer { .. } | Kind::Bool | Kind::Actor);
                 let items = text.split(|c: char| c == ',' || c == '\n' || (spaced && c.is_whitespace()));
-                let items = items.filter(|text| !text.trim().is_empty()).map(|text| self.parse(item, text, viewer));
+                let items = items.filter(|text| !text.trim().is_empty()).map(|text| self.parse(item, text, referrer));
                 Value::List(items.filter(|item| *item != Ok(Value::None)).collect::<Result<_, _>>()?)
             }
             Kind::Records(_) if text.is_empty() => Value::List(Vec::new()),
@@ -42,16 +42,16 @@ impl Names {
     }
 
     /// Gives the actors in a behaviour's defaults their full ids, so that they mean the same in any mod.
-    pub(super) fn qualify_defaults(&self, property: &mut Property, viewer: Viewer) -> Result<(), String> {
+    pub(super) fn qualify_defaults(&self, property: &mut Property, referrer: Referrer) -> Result<(), String> {
         match &mut property.kind {
             Kind::Records(fields) => {
-                return fields.iter_mut().try_for_each(|field| self.qualify_defaults(field, viewer));
+                return fields.iter_mut().try_for_each(|field| self.qualify_defaults(field, referrer));
             }
             Kind::Actor => {}
             Kind::List(item) if **item == Kind::Actor => {}
             _ => return Ok(()),
         }
-        let qualified = self.parse(&property.kind, &property.default.to_string(), viewer);
+        let qualified = self.parse(&property.kind, &property.default.to_string(), referrer);
         property.default = qualified.map_err(|why| format!("the default of `{}`: {why}", property.name))?;
         Ok(())
     }

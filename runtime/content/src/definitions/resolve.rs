@@ -9,29 +9,30 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::bind::Spellings;
-use super::documents::{self, Contents, Declaration, File, Parent, Patch, Reach};
-use super::merge::{Context, Merged};
-use super::names::{Names, stem};
+use super::bind::PropertyPaths;
+use super::documents::{self, ActorElement, FileContents, Parent, Patch, PatchTarget, XmlFile};
+use super::merge::{MergeContext, Merged};
+use super::names::{NameResolver, stem};
 use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
-use crate::diagnostic::Quota;
-use crate::mods::package::{Parsed, Role};
-use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, tidy};
+use crate::diagnostic::DiagnosticLimit;
+use crate::mods::package::{FileRole, Parsed};
+use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, sort_diagnostics};
 
 pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (Definitions, Vec<Diagnostic>) {
-    let (mut names, mut diagnostics) = (Names::new(library, schemas), Vec::new());
+    let (mut names, mut diagnostics) = (NameResolver::new(library, schemas), Vec::new());
     for schema in schemas {
         let mut properties = schema.properties.clone();
         for property in properties.iter_mut().filter(|property| property.default != Value::None) {
             if let (Err(why), Some(source)) =
-                (names.qualify_defaults(property, names.viewer(schema.owner.as_deref())), &schema.source)
+                (names.qualify_defaults(property, names.referrer(schema.owner.as_deref())), &schema.source)
             {
                 diagnostics.push(library.diagnostic(Severity::Error, source, why));
             }
         }
         names.properties.push(properties);
     }
-    let spellings: Vec<Spellings> = schemas.par_iter().map(|schema| Spellings::of(&schema.properties)).collect();
+    let spellings: Vec<PropertyPaths> =
+        schemas.par_iter().map(|schema| PropertyPaths::of(&schema.properties)).collect();
     let files = xml_files(library);
     let (contents, found): (Vec<_>, Vec<_>) =
         files.par_iter().map(|file| documents::read(file, &names, &spellings)).unzip();
@@ -49,16 +50,16 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     let (mut ids, mut worlds) = (Vec::new(), Vec::new());
     for (file, contents) in files.iter().zip(&contents) {
         match contents {
-            Some(Contents::Actor(declaration)) => {
+            Some(FileContents::Actor(declaration)) => {
                 let id = &names.mods[file.owner].actors[file.stem];
                 resolver.declared.insert(id, declaration);
                 ids.push((file.owner, id));
             }
-            Some(Contents::Patches(patches)) => patches.iter().for_each(|patch| match &patch.reach {
-                Reach::Actor(id) => resolver.patches.entry(id).or_default().push(patch),
-                Reach::With(schema) => resolver.broad.push((*schema, patch)),
+            Some(FileContents::Patches(patches)) => patches.iter().for_each(|patch| match &patch.target {
+                PatchTarget::Actor(id) => resolver.patches.entry(id).or_default().push(patch),
+                PatchTarget::With(schema) => resolver.broad.push((*schema, patch)),
             }),
-            Some(Contents::World(instances)) => worlds.push((file, instances)),
+            Some(FileContents::World(instances)) => worlds.push((file, instances)),
             None => {}
         }
     }
@@ -92,20 +93,22 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
 fn worth_showing(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     // Warnings must not crowd an error out.
     diagnostics.sort_by_key(|found| found.severity);
-    let (mut places, mut quota) = (FxHashSet::default(), Quota::default());
+    let (mut places, mut limit) = (FxHashSet::default(), DiagnosticLimit::default());
     // One line of a patch for all actors goes wrong in the same way for each of them.
     diagnostics
-        .retain(|it| places.insert((it.file.clone(), it.line, it.column, it.severity)) && quota.admits(&it.file));
-    tidy(&mut diagnostics);
+        .retain(|it| places.insert((it.file.clone(), it.line, it.column, it.severity)) && limit.admits(&it.file));
+    sort_diagnostics(&mut diagnostics);
     diagnostics
 }
 
-fn xml_files(library: &Library) -> Vec<File<'_>> {
+fn xml_files(library: &Library) -> Vec<XmlFile<'_>> {
     let mut files = Vec::new();
     for (owner, each) in library.mods.iter().enumerate() {
         for (position, (path, text)) in each.package.texts.iter().enumerate() {
-            if let (role @ (Role::Actor | Role::World), Parsed::Xml(document)) = (Role::of(path), &text.parsed) {
-                files.push(File { owner, position, stem: stem(path), is_world: role == Role::World, document });
+            if let (role @ (FileRole::Actor | FileRole::World), Parsed::Xml(document)) =
+                (FileRole::of(path), &text.parsed)
+            {
+                files.push(XmlFile { owner, position, stem: stem(path), is_world: role == FileRole::World, document });
             }
         }
     }
@@ -114,7 +117,7 @@ fn xml_files(library: &Library) -> Vec<File<'_>> {
 
 /// What an actor hands down: its layers and its ancestors', with the patches that name any of them.
 #[derive(Clone, Default)]
-struct Lineage<'a> {
+struct Inherited<'a> {
     merged: Merged<'a>,
     tag: Option<&'a str>,
     ancestors: Vec<Arc<str>>,
@@ -123,14 +126,14 @@ struct Lineage<'a> {
 }
 
 struct Resolver<'a> {
-    names: &'a Names,
-    declared: FxHashMap<&'a Arc<str>, &'a Declaration<'a>>,
+    names: &'a NameResolver,
+    declared: FxHashMap<&'a Arc<str>, &'a ActorElement<'a>>,
     /// In load order, by the actor that they name.
     patches: FxHashMap<&'a Arc<str>, Vec<&'a Patch<'a>>>,
     /// In load order, each with the component that it looks for.
     broad: Vec<(usize, &'a Patch<'a>)>,
     /// `None` for an actor that descends from an absent mod's, or is past its mod's limit.
-    lineages: FxHashMap<&'a Arc<str>, Option<Lineage<'a>>>,
+    lineages: FxHashMap<&'a Arc<str>, Option<Inherited<'a>>>,
     /// The most properties that the patches for all actors can add to one.
     broad_size: usize,
     /// For each mod, the properties in its actors so far.
@@ -156,10 +159,10 @@ impl<'a> Resolver<'a> {
     /// Counts an actor toward its mod's limit. `None` once that is passed.
     fn admit(
         &self,
-        declaration: &Declaration,
-        lineage: Lineage<'a>,
+        declaration: &ActorElement,
+        lineage: Inherited<'a>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Lineage<'a>> {
+    ) -> Option<Inherited<'a>> {
         /// What an actor with no properties takes up, in properties.
         const OVERHEAD: usize = 8;
         let size = OVERHEAD + self.broad_size + lineage.merged.size(self.names);
@@ -201,15 +204,15 @@ impl<'a> Resolver<'a> {
     fn descend(
         &self,
         id: &Arc<str>,
-        declaration: &'a Declaration<'a>,
+        declaration: &'a ActorElement<'a>,
         diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Lineage<'a>> {
-        let broken = || Lineage { incomplete: true, ..Lineage::default() };
+    ) -> Option<Inherited<'a>> {
+        let broken = || Inherited { incomplete: true, ..Inherited::default() };
         let mut lineage = match &declaration.parent {
             _ if self.sizes[declaration.layer.owner].load(Relaxed) > limits::MOD_VALUES => return None,
             Parent::Absent => return None,
             Parent::Unknown => broken(),
-            Parent::None => Lineage::default(),
+            Parent::None => Inherited::default(),
             Parent::Actor(parent, at) => match self.lineages.get(parent) {
                 Some(None) => return None,
                 Some(Some(inherited)) if inherited.ancestors.len() + 1 >= limits::INHERITANCE_DEPTH => {
@@ -228,7 +231,7 @@ impl<'a> Resolver<'a> {
         };
         lineage.tag = declaration.element.get("type").or(lineage.tag);
         let mut ignored = Vec::new();
-        let context = &mut Context {
+        let context = &mut MergeContext {
             names: self.names,
             actor: id,
             diagnostics: if lineage.incomplete { &mut ignored } else { diagnostics },
@@ -238,7 +241,7 @@ impl<'a> Resolver<'a> {
         for patch in self.patches.get(id).into_iter().flatten() {
             for mut error in patch.unknown.iter().cloned() {
                 let separator = if error.message.ends_with('?') { " " } else { "; " };
-                error.message.extend([separator, &lineage.merged.inventory(context)]);
+                error.message.extend([separator, &lineage.merged.list_components(context)]);
                 unknown.push(error);
             }
             lineage.merged.apply(&patch.layer, context);
@@ -251,14 +254,16 @@ impl<'a> Resolver<'a> {
     fn finish(
         &self,
         id: &Arc<str>,
-        declaration: &Declaration,
-        lineage: &Lineage<'a>,
+        declaration: &ActorElement,
+        lineage: &Inherited<'a>,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> ActorDef {
         let mut merged = std::borrow::Cow::Borrowed(&lineage.merged);
         for (schema, patch) in &self.broad {
             if merged.has(*schema) {
-                merged.to_mut().apply_broadly(&patch.layer, &mut Context { names: self.names, actor: id, diagnostics });
+                merged
+                    .to_mut()
+                    .apply_to_all(&patch.layer, &mut MergeContext { names: self.names, actor: id, diagnostics });
             }
         }
         let classnames = crate::scalars::words(declaration.element.get("classname").unwrap_or_default());
@@ -274,7 +279,12 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn world(&self, file: &File, declarations: &'a [Declaration<'a>], diagnostics: &mut Vec<Diagnostic>) -> WorldDef {
+    fn world(
+        &self,
+        file: &XmlFile,
+        declarations: &'a [ActorElement<'a>],
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> WorldDef {
         let owner = &self.names.mods[file.owner].id;
         let label = format!("{owner}:maps/{}", file.stem);
         let mut counts = FxHashMap::<String, usize>::default();
@@ -313,7 +323,7 @@ impl<'a> Resolver<'a> {
 }
 
 /// Tells an unnamed instance from the others: what it places, and a hash of the starting values that it sets.
-fn placement(actor: &ActorDef, declaration: &Declaration, names: &Names) -> String {
+fn placement(actor: &ActorDef, declaration: &ActorElement, names: &NameResolver) -> String {
     let mut hasher = Xxh3Default::new();
     for edit in &declaration.layer.edits {
         let schema = &names.schemas[edit.schema];

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use self::property::Change;
 use self::splice::{OpenFile, escape};
-use crate::mods::package::{Parsed, Role};
+use crate::mods::package::{FileRole, Parsed};
 use crate::xml::{Document, Element};
 use crate::{ActorDef, ComponentSchema, Definitions, Kind, Library, Mod, Origin, Source, suggestion};
 
@@ -164,7 +164,7 @@ fn layers(element: &Element) -> Vec<(Vec<usize>, &Element)> {
 }
 
 fn documents(owner: &Mod) -> impl Iterator<Item = &Document> {
-    let texts = owner.package.texts.iter().filter(|(path, _)| Role::of(path) != Role::Manifest);
+    let texts = owner.package.texts.iter().filter(|(path, _)| FileRole::of(path) != FileRole::Manifest);
     texts.filter_map(|(_, text)| if let Parsed::Xml(document) = &text.parsed { Some(&**document) } else { None })
 }
 

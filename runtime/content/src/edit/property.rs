@@ -14,25 +14,25 @@ pub(super) struct Change<'a> {
 }
 
 /// A place where a value is written.
-enum Spot<'a> {
+enum ValueSite<'a> {
     /// With the element that has it.
     Attribute(&'a Element, &'a Attribute),
     Text(&'a Element),
 }
 
 /// Every value under `element`, with its dotted name.
-fn spots<'a>(element: &'a Element, prefix: &str, found: &mut Vec<(String, Spot<'a>)>) {
+fn value_sites<'a>(element: &'a Element, prefix: &str, found: &mut Vec<(String, ValueSite<'a>)>) {
     found.extend(
         element
             .attributes
             .iter()
-            .map(|attribute| (format!("{prefix}{}", attribute.name), Spot::Attribute(element, attribute))),
+            .map(|attribute| (format!("{prefix}{}", attribute.name), ValueSite::Attribute(element, attribute))),
     );
     for child in &element.children {
         if !child.text.is_empty() || (child.attributes.is_empty() && child.children.is_empty()) {
-            found.push((format!("{prefix}{}", child.name), Spot::Text(child)));
+            found.push((format!("{prefix}{}", child.name), ValueSite::Text(child)));
         }
-        spots(child, &format!("{prefix}{}.", child.name), found);
+        value_sites(child, &format!("{prefix}{}.", child.name), found);
     }
 }
 
@@ -48,19 +48,19 @@ impl Change<'_> {
     /// The splices that change the value where `component` sets it; none if it does not.
     pub fn replace(&self, file: &OpenFile, component: &Element) -> Option<Vec<Splice>> {
         let mut found = Vec::new();
-        spots(component, "", &mut found);
+        value_sites(component, "", &mut found);
         let find = |suffix: &str| {
             let is_it = |name: &str| {
                 self.property.spellings().any(|spelling| name.eq_ignore_ascii_case(&[spelling, suffix].concat()))
             };
             found.iter().find(|(name, _)| is_it(name)).map(|(_, spot)| spot)
         };
-        let set = |spot: &Spot, text: &str| match spot {
-            Spot::Attribute(_, attribute) => vec![set_attribute(attribute, text)],
-            Spot::Text(element) => file.set_text(element, text),
+        let set = |spot: &ValueSite, text: &str| match spot {
+            ValueSite::Attribute(_, attribute) => vec![set_attribute(attribute, text)],
+            ValueSite::Text(element) => file.set_text(element, text),
         };
         let names = axes(&self.property.kind);
-        let written: Vec<Option<&Spot>> = names.iter().map(|axis| find(&format!(".{axis}"))).collect();
+        let written: Vec<Option<&ValueSite>> = names.iter().map(|axis| find(&format!(".{axis}"))).collect();
         let Some(neighbour) = written.iter().flatten().last() else {
             return find("").map(|whole| set(whole, self.text));
         };
@@ -69,14 +69,14 @@ impl Change<'_> {
             let text = number.to_string();
             match (written[axis], neighbour) {
                 // `1.0` stays `1.0`.
-                (Some(Spot::Attribute(_, attribute)), _) if attribute.value.trim().parse() == Ok(number) => {}
+                (Some(ValueSite::Attribute(_, attribute)), _) if attribute.value.trim().parse() == Ok(number) => {}
                 (Some(spot), _) => splices.extend(set(spot, &text)),
                 (None, _) if old.get(axis) == Some(&number) => {}
-                (None, Spot::Attribute(element, beside)) => {
+                (None, ValueSite::Attribute(element, beside)) => {
                     let group = &beside.name[..beside.name.len() - 1];
                     splices.push(file.add_attribute(element, &[group, names[axis]].concat(), &text));
                 }
-                (None, Spot::Text(_)) => splices.push(file.add_attribute(
+                (None, ValueSite::Text(_)) => splices.push(file.add_attribute(
                     component,
                     &format!("{}.{}", self.property.name, names[axis]),
                     &text,

@@ -1,7 +1,7 @@
 //! Content that was found by itself, such as an installed OpenArena, changes nothing that `base` and the mods have.
 //! It lies under them, and these rules close the other ways in.
 
-use super::media::Medium;
+use super::media::MediaType;
 use super::names::split_extension;
 use super::{Asset, Files, Layer, Provider};
 
@@ -12,7 +12,7 @@ impl Files {
             let layers = self.layers();
             let own = layers.iter().filter(|layer| !layer.is_fallback && layer.provider != Provider::Map);
             let paths = own.flat_map(Layer::entries).map(|(path, _)| path);
-            let images = paths.filter(|path| Medium::Image.reads(path));
+            let images = paths.filter(|path| MediaType::Image.reads(path));
             images.map(|path| split_extension(path).0.to_owned()).collect()
         };
         script.is_fallback && self.own_images.get_or_init(own_images).contains(split_extension(name).0)

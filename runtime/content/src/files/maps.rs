@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Files;
 use super::names::{is_archive, normalize_path, split_extension};
-use super::sources::{MapCompiler, Sources};
+use super::sources::{MapCompiler, MapSources};
 use super::tree::{Entry, Tree, read_file, unreadable_file};
 use crate::{Diagnostic, limits, lock};
 
@@ -20,7 +20,7 @@ pub(crate) struct MapCache {
     parsed: Mutex<Vec<Parsed>>,
     /// See [`Files::redirect_map`].
     redirections: Mutex<FxHashMap<String, String>>,
-    pub sources: Sources,
+    pub sources: MapSources,
 }
 
 struct Parsed {
@@ -32,7 +32,7 @@ struct Parsed {
 
 impl MapCache {
     pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
-        Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: Sources::new(compiler) }
+        Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: MapSources::new(compiler) }
     }
 
     /// Archives named by a path on disk, which no scan would find.

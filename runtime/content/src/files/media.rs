@@ -7,13 +7,13 @@ use super::names::{has_extension, normalize_path};
 use super::{Asset, Files, Provider};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
+pub enum MediaType {
     Image,
     Sound,
     Model,
 }
 
-impl Medium {
+impl MediaType {
     /// What a file of this name is meant as, whether or not its format can be read.
     pub fn of(path: &str) -> Option<Self> {
         let claims = |it: &Self| it.reads(path) || has_extension(path, it.unreadable_extensions());

@@ -18,7 +18,7 @@ use brushfire_formats::shader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
-use self::media::Medium;
+use self::media::MediaType;
 use self::names::{has_extension, normalize_path, split_extension};
 pub use self::sources::{MapCompiler, MapSource};
 use self::suggestions::Suggestions;
@@ -212,30 +212,30 @@ impl Files {
 
     /// The path of the image that `name` means. Its extension is only a hint: a higher layer wins with any.
     pub fn find_image(&self, name: &str) -> Option<String> {
-        self.find_with_any_extension(name, Medium::Image).map(|asset| asset.path)
+        self.find_with_any_extension(name, MediaType::Image).map(|asset| asset.path)
     }
 
     /// As [`Files::find_image`], for a sound.
     pub fn find_sound(&self, name: &str) -> Option<String> {
-        self.find_with_any_extension(name, Medium::Sound).map(|asset| asset.path)
+        self.find_with_any_extension(name, MediaType::Sound).map(|asset| asset.path)
     }
 
     /// A file in a format that cannot be read is found last of all, so that reading it says what is wrong.
-    fn find_with_any_extension(&self, name: &str, medium: Medium) -> Option<Asset> {
+    fn find_with_any_extension(&self, name: &str, media_type: MediaType) -> Option<Asset> {
         let name = normalize_path(name)?;
         let (stem, extension) = split_extension(&name);
-        let is_readable = medium.extensions().contains(&extension);
+        let is_readable = media_type.extensions().contains(&extension);
         // The dot may be part of the name.
         let stems = [(!extension.is_empty() && !is_readable).then_some(&*name), Some(stem)];
         let paths = |exact: bool, extensions: &[&str]| {
             let each = stems.iter().flatten().flat_map(|stem| extensions.iter().map(move |it| format!("{stem}.{it}")));
             exact.then(|| name.clone()).into_iter().chain(each).collect::<Vec<_>>()
         };
-        self.first_of(&paths(is_readable, medium.extensions()))
-            .or_else(|| self.first_of(&paths(true, medium.unreadable_extensions())))
+        self.first_of(&paths(is_readable, media_type.extensions()))
+            .or_else(|| self.first_of(&paths(true, media_type.unreadable_extensions())))
     }
 
-    /// The existing path that `path` is most likely a slip for.
+    /// The existing path that `path` is most likely a typo of.
     pub fn nearest(&self, path: &str) -> Option<String> {
         let index = || self.layers().iter().flat_map(Layer::entries).map(|(path, _)| path).collect();
         self.suggestions.get_or_init(index).nearest(&normalize_path(path)?)
@@ -275,7 +275,7 @@ impl Files {
         let mut names = FxHashMap::default();
         for asset in self.shader_scripts() {
             let Ok(bytes) = asset.read() else { continue };
-            for definition in shader::Script::parse(&crate::decode_leniently(&bytes))
+            for definition in shader::ShaderScript::parse(&crate::decode_leniently(&bytes))
                 .into_iter()
                 .flat_map(|script| script.definitions)
             {
@@ -290,8 +290,8 @@ impl Files {
     /// The file behind a reference of the given kind, if there is one.
     pub fn find(&self, kind: AssetKind, name: &str) -> Option<Asset> {
         match kind {
-            AssetKind::Texture => self.find_with_any_extension(name, Medium::Image),
-            AssetKind::Sound => self.find_with_any_extension(name, Medium::Sound),
+            AssetKind::Texture => self.find_with_any_extension(name, MediaType::Image),
+            AssetKind::Sound => self.find_with_any_extension(name, MediaType::Sound),
             AssetKind::Model => self.level_file(name),
             AssetKind::Any => self.asset(name),
         }

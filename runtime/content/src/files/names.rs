@@ -34,13 +34,13 @@ pub fn is_level(path: &str) -> bool {
 }
 
 /// Whether a file or folder of this name was left by an editor, a file manager or version control.
-pub(crate) fn is_litter(name: &str) -> bool {
+pub(crate) fn is_junk(name: &str) -> bool {
     // Vim writes `4913` to see whether it may; JetBrains editors end their temporary names in underscores.
     const NAMES: [&str; 5] = ["__MACOSX", "Thumbs.db", "desktop.ini", "4913", "Icon\r"];
     name.starts_with(['.', '~'])
         || name.ends_with(['~', '#'])
         || name.ends_with("___")
-        || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+        || NAMES.iter().any(|junk| junk.eq_ignore_ascii_case(name))
         || has_extension(
             name,
             &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1", "lin"],
@@ -49,12 +49,12 @@ pub(crate) fn is_litter(name: &str) -> bool {
 
 /// Whether a file ships with its mod but means nothing to the game, so that changing it need not reload anything.
 /// A game whose output goes to such a file in its own mod would otherwise reload for ever.
-pub(crate) fn is_inert(path: &str) -> bool {
+pub(crate) fn is_notes_or_log(path: &str) -> bool {
     has_extension(path, &["txt", "md", "log", "out", "csv", "json", "jsonl"])
 }
 
 /// Why Windows would refuse to create a file or folder of this name.
-pub(crate) fn windows_objection(name: &str) -> Option<String> {
+pub(crate) fn windows_name_error(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
     if let Some(forbidden) = name.chars().find(|&c| c.is_control() || r#"<>:"|?*\"#.contains(c)) {
@@ -83,10 +83,10 @@ mod tests {
     #[test]
     fn names_that_windows_refuses() {
         for name in ["aux.xml", "COM1", "what?.wav", "a:b", "dots.", "nul .lua"] {
-            assert!(windows_objection(name).is_some(), "{name}");
+            assert!(windows_name_error(name).is_some(), "{name}");
         }
         for name in ["auxiliary.xml", "com10.lua", "con_tent", "a b.png"] {
-            assert_eq!(windows_objection(name), None);
+            assert_eq!(windows_name_error(name), None);
         }
     }
 }

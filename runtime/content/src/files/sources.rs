@@ -13,8 +13,8 @@ use super::tree::{Entry, hash_of, read_file, unreadable_file};
 use super::{Asset, Files, Layer};
 use crate::{Diagnostic, limits, lock};
 
-/// Each [`Files`] that is still in use must find its own answer again, and several are while a reload is under way.
-const ANSWERS_KEPT: usize = 6;
+/// Each [`Files`] that is still in use must find its own result again, and several are while a reload is under way.
+const COMPILES_KEPT: usize = 6;
 
 pub trait MapCompiler: fmt::Debug + Send + Sync {
     /// The level that `source` describes. It may be a draft: see [`MapCompiler::improvements`].
@@ -41,19 +41,19 @@ pub struct MapSource {
 
 /// What was compiled, which outlives a scan.
 #[derive(Default)]
-pub(crate) struct Sources {
+pub(crate) struct MapSources {
     pub compiler: Option<Arc<dyn MapCompiler>>,
     /// The last one asked for is last.
-    answers: Mutex<Vec<Answer>>,
+    compiles: Mutex<Vec<CachedCompile>>,
     /// Rises with each change that no scan would see.
     generation: AtomicU64,
-    /// The compiler's count at the last [`Sources::poll`].
+    /// The compiler's count at the last [`MapSources::poll`].
     improvements: AtomicU64,
     /// The last source that was named by a path on disk, with its stamp then.
     outside: Mutex<Option<(String, Option<u64>)>>,
 }
 
-struct Answer {
+struct CachedCompile {
     mesh: String,
     /// Of everything that it depends on.
     stamp: u64,
@@ -65,7 +65,7 @@ fn stamp_on_disk(path: &str) -> Option<u64> {
     Some(Entry::on_disk(String::new(), &Path::new(path).metadata().ok()?).stamp)
 }
 
-impl Sources {
+impl MapSources {
     pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
         Self { compiler, ..Self::default() }
     }
@@ -120,7 +120,7 @@ impl Files {
 
     /// Compiles the source that is being played, if it has changed, so that whoever asks next need not wait.
     pub fn prepare_map(&self) {
-        let last = lock(&self.maps.sources.answers).last().map(|answer| answer.mesh.clone());
+        let last = lock(&self.maps.sources.compiles).last().map(|compile| compile.mesh.clone());
         if let Some(mesh) = last {
             self.compiled_stamp(&mesh);
         }
@@ -187,22 +187,22 @@ impl Files {
             }
         };
         let stamp = hash_of((stamps, self.generation, self.textures_stamp()));
-        let known = |answers: &mut Vec<Answer>| {
-            let index = answers.iter().position(|answer| answer.mesh == mesh && answer.stamp == stamp)?;
-            answers[index..].rotate_left(1);
-            answers.last().map(|answer| answer.level.clone())
+        let known = |compiles: &mut Vec<CachedCompile>| {
+            let index = compiles.iter().position(|compile| compile.mesh == mesh && compile.stamp == stamp)?;
+            compiles[index..].rotate_left(1);
+            compiles.last().map(|compile| compile.level.clone())
         };
-        if let Some(level) = known(&mut lock(&sources.answers)) {
+        if let Some(level) = known(&mut lock(&sources.compiles)) {
             return level;
         }
         // Not under the lock: the game goes on asking for the old level meanwhile.
         let level = self.compile(&**compiler, mesh, source);
-        let mut answers = lock(&sources.answers);
-        known(&mut answers).unwrap_or_else(|| {
-            if answers.len() == ANSWERS_KEPT {
-                answers.remove(0);
+        let mut compiles = lock(&sources.compiles);
+        known(&mut compiles).unwrap_or_else(|| {
+            if compiles.len() == COMPILES_KEPT {
+                compiles.remove(0);
             }
-            answers.push(Answer { mesh: mesh.to_owned(), stamp, level: level.clone() });
+            compiles.push(CachedCompile { mesh: mesh.to_owned(), stamp, level: level.clone() });
             level
         })
     }

@@ -1,4 +1,4 @@
-//! Finds the file that a missing path is most likely a slip for, without going through every file each time.
+//! Finds the file that a missing path is most likely a typo of, without going through every file each time.
 
 use rustc_hash::FxHashMap;
 

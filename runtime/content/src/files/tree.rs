@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::archive::{Archive, Bytes};
-use super::names::{has_extension, is_litter};
+use super::names::{has_extension, is_junk};
 use crate::{Asset, Diagnostic, fold_name, limits};
 
 pub(crate) fn hash_of(value: impl Hash) -> u64 {
@@ -59,19 +59,19 @@ pub struct ReceivedFile {
     pub size: u64,
     /// Differs when the bytes do.
     pub stamp: u64,
-    pub stored: Stored,
+    pub stored: FileSource,
 }
 
 /// Where a received file's bytes are.
 #[derive(Clone)]
-pub enum Stored {
+pub enum FileSource {
     At(PathBuf),
     Bytes(Arc<[u8]>),
     /// In one of the player's own mods.
     Asset(Box<Asset>),
 }
 
-impl Stored {
+impl FileSource {
     fn read(&self, limit: u64) -> io::Result<Vec<u8>> {
         match self {
             Self::At(path) => read_file(path, limit),
@@ -87,12 +87,12 @@ enum Storage {
     Archive(Archive),
     Embedded(Vec<&'static [u8]>),
     /// Files that lie anywhere, under other names.
-    Scattered(Vec<Stored>),
+    Scattered(Vec<FileSource>),
 }
 
 /// Which of a folder's files count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Reach {
+pub(crate) enum FileFilter {
     /// The user's own content: everything, following links anywhere.
     Content,
     /// A mod: everything, but no link may lead outside.
@@ -104,11 +104,11 @@ pub(crate) enum Reach {
 /// The folders of the repository that belong to the base mod.
 pub(crate) const BASE_FOLDERS: [&str; 5] = ["actors", "scripts", "maps", "art", "tests"];
 
-impl Reach {
+impl FileFilter {
     /// Whether the file or folder at `path`, relative to the root, counts.
     pub fn admits(self, path: &str) -> bool {
         // TrenchBroom keeps its backups in `maps/autosave`.
-        !path.split('/').any(is_litter)
+        !path.split('/').any(is_junk)
             && !path.split('/').take(2).eq(["maps", "autosave"])
             && (self != Self::Base
                 || match path.split_once('/') {
@@ -137,7 +137,7 @@ impl Tree {
         Self { root, storage, entries: FxHashMap::default(), problems: Vec::new(), signature: 0, has_level: false }
     }
 
-    pub fn of_folder(folder: &Path, reach: Reach) -> Result<Self, Diagnostic> {
+    pub fn of_folder(folder: &Path, filter: FileFilter) -> Result<Self, Diagnostic> {
         let unreadable = |error| Diagnostic::error(folder.display(), format!("cannot read this folder: {error}"));
         let real_root = fs::canonicalize(folder).map_err(unreadable)?;
         let mut tree = Self::new(folder.to_owned(), Storage::Folder(folder.to_owned()));
@@ -154,7 +154,7 @@ impl Tree {
             };
             for item in listing.flatten() {
                 let name = format!("{prefix}{}", item.file_name().to_string_lossy());
-                if !reach.admits(&name) {
+                if !filter.admits(&name) {
                     continue;
                 }
                 seen += 1;
@@ -165,7 +165,7 @@ impl Tree {
                 let Ok(mut metadata) = item.metadata() else { continue };
                 let mut target = None;
                 if metadata.is_symlink() {
-                    match follow_link(&item.path(), (reach != Reach::Content).then_some(&real_root)) {
+                    match follow_link(&item.path(), (filter != FileFilter::Content).then_some(&real_root)) {
                         Ok(followed) => (target, metadata) = (Some(followed.0), followed.1),
                         Err(why) => {
                             tree.skip(&name, why);
@@ -218,7 +218,7 @@ impl Tree {
             if escapes {
                 let why = format!("the entry `{name}` reaches outside the archive");
                 tree.problems.push(Diagnostic::error(tree.root.display(), why));
-            } else if name.is_empty() || name.ends_with('/') || !Reach::Mod.admits(name) {
+            } else if name.is_empty() || name.ends_with('/') || !FileFilter::Mod.admits(name) {
                 continue;
             } else if name.matches('/').count() > limits::FOLDER_DEPTH {
                 tree.skip(name, too_deep());
@@ -236,7 +236,7 @@ impl Tree {
         let mut tree = Self::new("<base>".into(), Storage::Embedded(files.iter().map(|file| file.1).collect()));
         for (index, (name, bytes)) in files.iter().enumerate() {
             let name = name.replace('\\', "/");
-            if Reach::Base.admits(&name) {
+            if FileFilter::Base.admits(&name) {
                 // Embedded bytes never change, so the name is stamp enough.
                 tree.add(Entry { stamp: hash_of(&name), name, size: bytes.len() as u64, recent: false, index });
             }

@@ -16,15 +16,15 @@ pub use xsd::xsd;
 
 use crate::{AssetKind, Choice, ComponentSchema, Definitions, Kind, Property, Value};
 
-/// The components that the mod `viewer` may name.
+/// The components that the mod `referrer` may name.
 fn schemas_in_reach<'a>(
     definitions: &'a Definitions,
-    viewer: &'a str,
+    referrer: &'a str,
 ) -> impl Iterator<Item = &'a Arc<ComponentSchema>> {
     definitions
         .schemas()
         .iter()
-        .filter(move |schema| definitions.find_schema(&schema.qualified_name(), Some(viewer)).is_ok())
+        .filter(move |schema| definitions.find_schema(&schema.qualified_name(), Some(referrer)).is_ok())
 }
 
 /// As XML spells it; `None` if it is unset or empty.

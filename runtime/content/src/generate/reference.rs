@@ -1,6 +1,6 @@
 //! Reference pages in Markdown.
 
-use crate::lua::{Api, Entry, EntryKind};
+use crate::lua::{Api, ApiEntry, ApiEntryKind};
 use crate::{ComponentSchema, Kind, Property};
 
 const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
@@ -8,11 +8,11 @@ const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, chang
 /// A page with every global and type of `api`.
 pub fn api_page(title: &str, api: &Api) -> String {
     let mut page = format!("{NOTICE}\n# {title}\n\n{}\n", prose(&api.introduction));
-    let is_function = |entry: &&Entry| entry.kind == EntryKind::Global && entry.members.is_empty();
+    let is_function = |entry: &&ApiEntry| entry.kind == ApiEntryKind::Global && entry.members.is_empty();
     if api.entries.iter().any(|entry| is_function(&entry)) {
         page += &format!("\n## Globals\n\n{}", entry_table(api.entries.iter().filter(is_function)));
     }
-    for kind in [EntryKind::Global, EntryKind::Type] {
+    for kind in [ApiEntryKind::Global, ApiEntryKind::Type] {
         for entry in api.entries.iter().filter(|entry| entry.kind == kind && !is_function(entry)) {
             let body = if entry.members.is_empty() {
                 code(&entry.signature) + "\n"
@@ -25,9 +25,9 @@ pub fn api_page(title: &str, api: &Api) -> String {
     page
 }
 
-fn entry_table<'a>(entries: impl Iterator<Item = &'a Entry>) -> String {
+fn entry_table<'a>(entries: impl Iterator<Item = &'a ApiEntry>) -> String {
     let row =
-        |entry: &Entry| format!("| {} | {} | {} |\n", code(&entry.name), code(&entry.signature), prose(&entry.doc));
+        |entry: &ApiEntry| format!("| {} | {} | {} |\n", code(&entry.name), code(&entry.signature), prose(&entry.doc));
     format!("| Name | Type | Description |\n|---|---|---|\n{}", entries.map(row).collect::<String>())
 }
 

@@ -3,15 +3,15 @@
 use crate::lua::Api;
 use crate::{Definitions, Kind, Property, Value};
 
-/// For each behaviour `Name` that the mod `viewer` can use, this adds `NameProps`, and `NameSelf` for its hooks.
-pub fn stubs(api: &Api, definitions: &Definitions, viewer: &str) -> String {
+/// For each behaviour `Name` that the mod `referrer` can use, this adds `NameProps`, and `NameSelf` for its hooks.
+pub fn stubs(api: &Api, definitions: &Definitions, referrer: &str) -> String {
     let mut text = String::from("-- `brushfire check` writes this file again when the mod's behaviours change.\n");
     api.entries.iter().for_each(|entry| text += &format!("\n{}", entry.text));
     let this = api.type_named("Self").into_iter().flat_map(|this| &this.members);
     let shared: String = this.filter(|member| member.name != "props").map(|member| &*member.text).collect();
-    for schema in super::schemas_in_reach(definitions, viewer).filter(|schema| schema.owner.is_some()) {
+    for schema in super::schemas_in_reach(definitions, referrer).filter(|schema| schema.owner.is_some()) {
         let name = &schema.name;
-        let is_meant = definitions.find_schema(name, Some(viewer)).is_ok_and(|found| found.owner == schema.owner);
+        let is_meant = definitions.find_schema(name, Some(referrer)).is_ok_and(|found| found.owner == schema.owner);
         if is_meant && ["Props", "Self"].iter().all(|suffix| api.type_named(&format!("{name}{suffix}")).is_none()) {
             text += &format!(
                 "\n{}export type {name}Props = {}\n",

@@ -5,16 +5,16 @@ use quick_xml::escape::escape;
 use crate::definitions::bind::axes;
 use crate::{Choice, Definitions, Kind, Library, Property};
 
-/// The schema of what the mod `viewer` may write.
-pub fn xsd(library: &Library, definitions: &Definitions, viewer: &str) -> String {
+/// The schema of what the mod `referrer` may write.
+pub fn xsd(library: &Library, definitions: &Definitions, referrer: &str) -> String {
     let (mut types, mut elements, mut natives, mut names) = (String::new(), String::new(), String::new(), Vec::new());
-    for schema in super::schemas_in_reach(definitions, viewer) {
+    for schema in super::schemas_in_reach(definitions, referrer) {
         let qualified = schema.qualified_name();
         let remove = attribute("remove", "Boolean", "Drops this component from what the actor inherits");
         types += &complex_type(Some(&format!("component.{qualified}")), &Group::of(&schema.properties), &remove);
         let bare = Some(&schema.name).filter(|name| {
             schema.owner.is_some()
-                && definitions.find_schema(name, Some(viewer)).is_ok_and(|found| found.owner == schema.owner)
+                && definitions.find_schema(name, Some(referrer)).is_ok_and(|found| found.owner == schema.owner)
         });
         for name in bare.into_iter().chain([&qualified]) {
             let doc = annotation(&schema.doc);
@@ -28,7 +28,7 @@ pub fn xsd(library: &Library, definitions: &Definitions, viewer: &str) -> String
     let densities = manifests().flat_map(|manifest| &manifest.densities).map(|(name, _)| name.as_str());
     let materials = manifests().flat_map(|manifest| &manifest.materials).map(|(name, ..)| name.as_str());
     let actors =
-        definitions.actors().map(|actor| &*actor.id).filter(|id| definitions.find_actor(id, Some(viewer)).is_ok());
+        definitions.actors().map(|actor| &*actor.id).filter(|id| definitions.find_actor(id, Some(referrer)).is_ok());
     let suggestions = [
         ("ActorId", suggested(actors)),
         ("ComponentName", suggested(names.iter().map(String::as_str))),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::class::Class;
 use super::script::Linter;
-use crate::lua::Entry;
+use crate::lua::ApiEntry;
 use crate::lua::syntax::{Expression, Token, literal};
 use crate::{NameIndex, Severity, did_you_mean, suggestion};
 
@@ -28,10 +28,10 @@ impl<'a> Linter<'a> {
         self.classes[class].called.extend(hook);
     }
 
-    /// A message that no behaviour answers may be there for other mods, so only a slip of one letter is reported.
+    /// A message that no behaviour answers may be there for other mods, so only a typo of one letter is reported.
     pub fn check_message(&mut self, message: Token<'a>) {
-        let (name, hooks) = (message.word(), &self.overview.hooks);
-        if self.is_full() || hooks.contains(name) || !self.overview.unparsed.is_empty() {
+        let (name, hooks) = (message.word(), &self.mod_symbols.hooks);
+        if self.is_full() || hooks.contains(name) || !self.mod_symbols.unparsed.is_empty() {
             return;
         }
         let alike = hooks.near(name).into_iter().filter(|hook| hook.len().abs_diff(name.len()) <= 1);
@@ -42,11 +42,11 @@ impl<'a> Linter<'a> {
     }
 
     fn members_of(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.api.type_named(name).into_iter().flat_map(Entry::member_names)
+        self.api.type_named(name).into_iter().flat_map(ApiEntry::member_names)
     }
 
     /// Reports what can be judged only once the whole script has been read.
-    pub fn judge(&mut self, class: &Class<'a>) {
+    pub fn check_class(&mut self, class: &Class<'a>) {
         let (own, environment) = (self.own, self.environment);
         let loaded = class.schema.and_then(|schema| environment.hooks.get(&schema.qualified_name()));
         let declared = class.hooks.iter().map(|hook| hook.text);
@@ -85,7 +85,7 @@ impl<'a> Linter<'a> {
             let name = token.text;
             let is_reached = self.members_of("Hooks").any(|hook| hook == name)
                 || class.subscribed.contains(name)
-                || self.overview.everyone.mentions(name);
+                || self.mod_symbols.everyone.mentions(name);
             if let Some(first) = class.selfless.get(name).filter(|_| is_reached) {
                 let text = format!("`{first}` will be the hook's `self`; write `function {}:{name}`", class.variable);
                 self.report(Severity::Warning, token, text);
@@ -102,12 +102,12 @@ impl<'a> Linter<'a> {
 
     /// A hook that nothing calls may be there for other mods, so it is reported only when there is a likely cause.
     fn why_uncalled(&self, class: &Class, name: &str, defined: &NameIndex<&str>) -> Option<String> {
-        if self.overview.everyone.emitted.contains(name) || self.members_of("Events").any(|event| event == name) {
+        if self.mod_symbols.everyone.emitted.contains(name) || self.members_of("Events").any(|event| event == name) {
             // A screen hears every event without asking.
             return class.schema.map(|_| format!("add `{}:subscribe(\"{name}\")` to hear that event", class.variable));
         }
         let callable = |word: &str| {
-            self.members_of("Hooks").chain(self.overview.messages.near(word)).filter(|hook| !defined.contains(hook))
+            self.members_of("Hooks").chain(self.mod_symbols.messages.near(word)).filter(|hook| !defined.contains(hook))
         };
         let lower = name.to_lowercase();
         let bare = lower.strip_prefix("on").map_or(&*lower, |rest| rest.trim_start_matches('_'));

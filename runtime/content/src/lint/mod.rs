@@ -2,11 +2,11 @@
 //!
 //! It follows only what it is sure of, such as `self` in a behaviour's methods, and says nothing about the rest.
 
-mod census;
 mod class;
 mod hooks;
-mod overview;
+mod mod_symbols;
 mod script;
+mod symbols;
 #[cfg(test)]
 mod tests;
 
@@ -15,8 +15,8 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use self::census::Census;
-use self::overview::Overview;
+use self::mod_symbols::ModSymbols;
+use self::symbols::Symbols;
 use crate::lua::{Api, syntax};
 use crate::{AssetUse, Definitions, Diagnostic, Library, Mod, Script};
 
@@ -46,10 +46,10 @@ pub struct Findings {
 pub fn lint(subject: &Mod, environment: &Environment) -> Findings {
     crate::workers::run(|| {
         let scripts: Vec<&Script> = subject.scripts.iter().chain(&subject.tests).collect();
-        let own: Vec<Option<Census>> = scripts.par_iter().map(|script| Census::of(&script.text)).collect();
-        let overview = Overview::new(environment, subject, &own);
-        let check = |(script, own): (&&Script, &Option<Census>)| {
-            let mut linter = script::Linter::new(environment, subject, script, own.as_ref()?, &overview);
+        let own: Vec<Option<Symbols>> = scripts.par_iter().map(|script| Symbols::of(&script.text)).collect();
+        let mod_symbols = ModSymbols::new(environment, subject, &own);
+        let check = |(script, own): (&&Script, &Option<Symbols>)| {
+            let mut linter = script::Linter::new(environment, subject, script, own.as_ref()?, &mod_symbols);
             syntax::parse(&script.text, &mut linter);
             Some(linter.finish())
         };

@@ -2,14 +2,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::census::Census;
 use super::class::Class;
-use super::overview::Overview;
+use super::mod_symbols::ModSymbols;
+use super::symbols::Symbols;
 use super::{Environment, Findings};
-use crate::lua::foreign::{Lack, is_foreign_global};
-use crate::lua::syntax::scopes::{Declaration, Listener, Scope};
+use crate::lua::foreign::{Unsupported, is_foreign_global};
+use crate::lua::syntax::scopes::{FunctionHeader, Scope, Visitor};
 use crate::lua::syntax::{Chain, Expression, Step, Token, literal};
-use crate::lua::{Api, Entry};
+use crate::lua::{Api, ApiEntry};
 use crate::{
     AssetKind, AssetUse, Choice, Diagnostic, DiagnosticCause, Kind, Mod, Script, Severity, Source, did_you_mean,
     limits, suggestion,
@@ -21,7 +21,7 @@ const KEEP_IN_STATE: &str = "reloads and saves would lose that; keep it in `self
 
 /// What an expression is known to be.
 #[derive(Clone)]
-enum Known<'a> {
+enum KnownType<'a> {
     /// The table that `behaviour` returned, by its position in [`Linter::classes`].
     Class(usize),
     /// The `self` of one of its hooks.
@@ -31,7 +31,7 @@ enum Known<'a> {
     /// The value of a `prop.flags`.
     Flags(&'a [Choice]),
     /// A table or type of the API, or a member of one.
-    Api(&'a Entry),
+    Api(&'a ApiEntry),
     /// A table of the standard library.
     Standard(&'a str),
 }
@@ -41,11 +41,11 @@ pub(super) struct Linter<'a> {
     pub api: &'a Api,
     subject: &'a Mod,
     script: &'a Script,
-    pub own: &'a Census<'a>,
-    pub overview: &'a Overview<'a>,
+    pub own: &'a Symbols<'a>,
+    pub mod_symbols: &'a ModSymbols<'a>,
     pub classes: Vec<Class<'a>>,
     /// By the id of a local.
-    locals: FxHashMap<u32, Known<'a>>,
+    locals: FxHashMap<u32, KnownType<'a>>,
     /// The bytes at which hooks start.
     hook_starts: FxHashSet<u32>,
     reported: FxHashSet<(u32, u32)>,
@@ -57,8 +57,8 @@ impl<'a> Linter<'a> {
         environment: &'a Environment<'a>,
         subject: &'a Mod,
         script: &'a Script,
-        own: &'a Census<'a>,
-        overview: &'a Overview<'a>,
+        own: &'a Symbols<'a>,
+        mod_symbols: &'a ModSymbols<'a>,
     ) -> Self {
         let api = match &script.path {
             path if path.starts_with("tests/") => environment.tests,
@@ -66,11 +66,11 @@ impl<'a> Linter<'a> {
             _ => environment.logic,
         };
         let (classes, locals, hook_starts, reported, findings) = Default::default();
-        Self { environment, api, subject, script, own, overview, classes, locals, hook_starts, reported, findings }
+        Self { environment, api, subject, script, own, mod_symbols, classes, locals, hook_starts, reported, findings }
     }
 
     pub fn finish(mut self) -> Findings {
-        std::mem::take(&mut self.classes).iter().for_each(|class| self.judge(class));
+        std::mem::take(&mut self.classes).iter().for_each(|class| self.check_class(class));
         self.findings
     }
 
@@ -103,25 +103,25 @@ impl<'a> Linter<'a> {
     }
 
     fn is_mods_global(&self, name: &str) -> bool {
-        self.overview.everyone.globals.contains(name) || self.own.globals.contains(name)
+        self.mod_symbols.everyone.globals.contains(name) || self.own.globals.contains(name)
     }
 
-    fn root(&self, scope: &Scope<'a>, name: &str) -> Option<Known<'a>> {
+    fn root(&self, scope: &Scope<'a>, name: &str) -> Option<KnownType<'a>> {
         match scope.local(name) {
             Some(local) => self.locals.get(&local.id).cloned(),
             None if self.is_mods_global(name) => None,
-            None => (self.api.global(name).map(Known::Api))
-                .or_else(|| self.environment.standard.get_key_value(name).map(|(name, _)| Known::Standard(name))),
+            None => (self.api.global(name).map(KnownType::Api))
+                .or_else(|| self.environment.standard.get_key_value(name).map(|(name, _)| KnownType::Standard(name))),
         }
     }
 
     /// Checks each step for as long as its type is known, and returns the type at the end.
-    fn follow(&mut self, scope: &Scope<'a>, root: Token<'a>, steps: &[Step<'a>]) -> Option<Known<'a>> {
+    fn follow(&mut self, scope: &Scope<'a>, root: Token<'a>, steps: &[Step<'a>]) -> Option<KnownType<'a>> {
         let mut known = self.root(scope, root.word()).filter(|_| !self.is_full())?;
         for step in steps {
             known = match (step, known) {
                 (Step::Field(name), known) => self.field(known, *name)?,
-                (Step::Method(name, arguments), Known::This(class) | Known::Class(class)) => {
+                (Step::Method(name, arguments), KnownType::This(class) | KnownType::Class(class)) => {
                     self.behaviour_call(class, *name, arguments);
                     return None;
                 }
@@ -136,24 +136,24 @@ impl<'a> Linter<'a> {
         Some(known)
     }
 
-    fn field(&mut self, of: Known<'a>, token: Token<'a>) -> Option<Known<'a>> {
+    fn field(&mut self, of: KnownType<'a>, token: Token<'a>) -> Option<KnownType<'a>> {
         let name = token.word();
         match of {
-            Known::This(class) if name == "props" => Some(Known::Props(class, String::new())),
-            Known::This(class) => {
+            KnownType::This(class) if name == "props" => Some(KnownType::Props(class, String::new())),
+            KnownType::This(class) => {
                 let member = self.api.type_named("Self")?.member(name);
                 if member.is_none() {
                     self.classes[class].fields_read.push(token);
                 }
-                self.api.type_named(&member?.signature).map(Known::Api)
+                self.api.type_named(&member?.signature).map(KnownType::Api)
             }
-            Known::Props(class, prefix) => {
+            KnownType::Props(class, prefix) => {
                 let (Class { schema, properties, .. }, path) = (&self.classes[class], format!("{prefix}{name}"));
                 let schema = (*schema)?;
                 match properties.get(&*path) {
-                    Some(Some(Kind::Flags(flags))) => return Some(Known::Flags(flags)),
+                    Some(Some(Kind::Flags(flags))) => return Some(KnownType::Flags(flags)),
                     Some(Some(_)) => return None,
-                    Some(None) => return Some(Known::Props(class, path + ".")),
+                    Some(None) => return Some(KnownType::Props(class, path + ".")),
                     None => {}
                 }
                 let inside = schema.properties.iter().filter_map(|property| property.name.strip_prefix(&prefix));
@@ -162,15 +162,15 @@ impl<'a> Linter<'a> {
                 self.error(token, format!("`{}` has no property `{path}`{}", schema.name, suggestion(name, here)));
                 None
             }
-            Known::Flags(flags) => {
+            KnownType::Flags(flags) => {
                 let names = || flags.iter().map(|flag| flag.name.as_str());
                 if names().all(|known| known != name) {
                     self.error(token, format!("there is no flag `{name}`{}", suggestion(name, names())));
                 }
                 None
             }
-            Known::Api(entry) if entry.members.is_empty() || entry.is_open => None,
-            Known::Api(entry) => {
+            KnownType::Api(entry) if entry.members.is_empty() || entry.is_open => None,
+            KnownType::Api(entry) => {
                 let Some(member) = entry.member(name) else {
                     self.error(
                         token,
@@ -178,9 +178,9 @@ impl<'a> Linter<'a> {
                     );
                     return None;
                 };
-                Some(Known::Api(self.api.type_named(&member.signature).unwrap_or(member)))
+                Some(KnownType::Api(self.api.type_named(&member.signature).unwrap_or(member)))
             }
-            Known::Standard(table) => {
+            KnownType::Standard(table) => {
                 let members = &self.environment.standard[table];
                 if !members.is_empty() && !members.contains(name) && !self.own.tests_for(table, Some(name)) {
                     self.error(
@@ -190,13 +190,13 @@ impl<'a> Linter<'a> {
                 }
                 None
             }
-            Known::Class(_) => None,
+            KnownType::Class(_) => None,
         }
     }
 
     /// Checks a literal first argument, whose meaning its parameter's name gives, and returns the result's type.
-    fn api_call(&mut self, function: Known<'a>, arguments: &[Expression<'a>]) -> Option<Known<'a>> {
-        let Known::Api(function) = function else { return None };
+    fn api_call(&mut self, function: KnownType<'a>, arguments: &[Expression<'a>]) -> Option<KnownType<'a>> {
+        let KnownType::Api(function) = function else { return None };
         // A test may well pass something wrong on purpose.
         if let Some(token) = literal(arguments, 0).filter(|_| !self.script.path.starts_with("tests/")) {
             let (name, definitions) = (token.word(), self.environment.definitions);
@@ -223,11 +223,11 @@ impl<'a> Linter<'a> {
             self.check_options(function, arguments);
         }
         let result = function.signature.rsplit_once(") -> ").or_else(|| function.signature.rsplit_once("): "))?.1;
-        self.api.type_named(result).map(Known::Api)
+        self.api.type_named(result).map(KnownType::Api)
     }
 
     fn check_component(&mut self, token: Token<'a>) {
-        let (name, Overview { components, unparsed, .. }) = (token.word(), self.overview);
+        let (name, ModSymbols { components, unparsed, .. }) = (token.word(), self.mod_symbols);
         if !name.contains('.') && unparsed.is_empty() && !components.contains(name) {
             let message = format!("there is no component `{name}`{}", suggestion(name, components.near(name)));
             let cause = DiagnosticCause::UnknownComponent { name: name.to_owned() };
@@ -235,7 +235,7 @@ impl<'a> Linter<'a> {
         }
     }
 
-    fn check_options(&mut self, function: &Entry, arguments: &[Expression<'a>]) {
+    fn check_options(&mut self, function: &ApiEntry, arguments: &[Expression<'a>]) {
         let Some((position, known)) = self.api.options(function) else { return };
         let Some(Expression::Table(options)) = arguments.get(position) else { return };
         for &(key, value) in options {
@@ -249,38 +249,38 @@ impl<'a> Linter<'a> {
     }
 
     /// The class that `chain` declares, if it is a call of `behaviour`, `screen` or `widget`.
-    fn declared_class(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, variable: &'a str) -> Option<Known<'a>> {
+    fn declared_class(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, variable: &'a str) -> Option<KnownType<'a>> {
         let (declarer @ ("behaviour" | "screen" | "widget"), None, [Step::Call(arguments)]) =
             (chain.root.word(), scope.local(chain.root.word()), &chain.steps[..])
         else {
             return None;
         };
         let name = literal(arguments, 0)?.word();
-        let schema = self.overview.behaviours.get(name).copied().filter(|_| declarer == "behaviour");
+        let schema = self.mod_symbols.behaviours.get(name).copied().filter(|_| declarer == "behaviour");
         self.classes.push(Class::new(name, variable, schema));
-        Some(Known::Class(self.classes.len() - 1))
+        Some(KnownType::Class(self.classes.len() - 1))
     }
 
     fn is_defined(&self, scope: &Scope<'a>, name: &str) -> bool {
         scope.local(name).is_some()
             || self.is_mods_global(name)
             || self.root(scope, name).is_some()
-            || self.overview.unparsed.contains(name)
+            || self.mod_symbols.unparsed.contains(name)
     }
 
     /// A library that was written for other Luas has functions that the mod never calls, so those only get a warning.
-    fn report_lack(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, lack: &Lack) {
+    fn report_unsupported(&mut self, scope: &Scope<'a>, chain: &Chain<'a>, usage: &Unsupported) {
         let name = chain.root.text;
         if self.own.tests_for(name, None) || self.own.tests_for(name, chain.member()) && !is_foreign_global(name) {
             return;
         }
         let is_sure = !chain.steps.is_empty() && (scope.functions.is_empty() || self.in_hook(scope));
         let severity = if is_sure { Severity::Error } else { Severity::Warning };
-        self.report(severity, chain.root, lack.message());
+        self.report(severity, chain.root, usage.message());
     }
 }
 
-impl<'a> Listener<'a> for Linter<'a> {
+impl<'a> Visitor<'a> for Linter<'a> {
     fn mention(&mut self, scope: &Scope<'a>, token: Token<'a>) {
         let name = token.word();
         if self.is_full() || self.is_defined(scope, name) || is_foreign_global(name) {
@@ -288,7 +288,7 @@ impl<'a> Listener<'a> for Linter<'a> {
         }
         let globals = self.api.globals().map(|entry| &*entry.name);
         let standard = self.environment.standard.keys().map(String::as_str).filter(|name| !name.starts_with("__"));
-        let globals = globals.chain(standard).chain(self.overview.globals.near(name));
+        let globals = globals.chain(standard).chain(self.mod_symbols.globals.near(name));
         let hint = if name == "self" {
             "; declare the function with a colon, as in `function Name:hook()`".into()
         } else if let Some(nearest) = did_you_mean(name, scope.names().take(NEAREST_LOCALS).chain(globals)) {
@@ -322,14 +322,14 @@ impl<'a> Listener<'a> for Linter<'a> {
         let is_shared = scope.local(root.word()).map_or(self.is_mods_global(root.word()), |local| local.depth == 0);
         let is_plain = path.iter().all(|step| matches!(step, Step::Field(_) | Step::Computed));
         match self.follow(scope, root, path) {
-            Some(Known::This(_)) if name == "state" => {
+            Some(KnownType::This(_)) if name == "state" => {
                 self.error(token, "`self.state` cannot be replaced; assign to its fields".into())
             }
-            Some(Known::This(_)) => self.error(
+            Some(KnownType::This(_)) => self.error(
                 token,
                 format!("a hook assigns to `self.{name}`, and `self` is frozen; write `self.state.{name}`"),
             ),
-            Some(Known::Props(..)) => self
+            Some(KnownType::Props(..)) => self
                 .error(token, "`self.props` is frozen; keep what changes in `self.state`, or use `actor:set`".into()),
             _ if is_shared && is_plain && self.in_hook(scope) => {
                 self.error(root, format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", root.word()));
@@ -339,7 +339,7 @@ impl<'a> Listener<'a> for Linter<'a> {
     }
 
     fn declare(&mut self, scope: &Scope<'a>, name: Token<'a>, value: &Chain<'a>) {
-        if Lack::of(value).is_some() && scope.local(value.root.text).is_none() {
+        if Unsupported::of(value).is_some() && scope.local(value.root.text).is_none() {
             return;
         }
         let known =
@@ -347,9 +347,9 @@ impl<'a> Listener<'a> for Linter<'a> {
         self.locals.extend(known.map(|known| (name.start, known)));
     }
 
-    fn function(&mut self, scope: &Scope<'a>, declaration: &Declaration<'a, '_>) {
+    fn function(&mut self, scope: &Scope<'a>, declaration: &FunctionHeader<'a, '_>) {
         let [table, hook] = *declaration.path else { return };
-        let Some(Known::Class(class)) = self.root(scope, table.text) else { return };
+        let Some(KnownType::Class(class)) = self.root(scope, table.text) else { return };
         let receiver = match declaration.first_parameter {
             _ if declaration.is_method => Some(declaration.keyword.start),
             Some(first) if first.text == "self" => Some(first.start),
@@ -361,7 +361,7 @@ impl<'a> Listener<'a> for Linter<'a> {
         };
         self.classes[class].hooks.push(hook);
         if let Some(receiver) = receiver {
-            self.locals.insert(receiver, Known::This(class));
+            self.locals.insert(receiver, KnownType::This(class));
             self.hook_starts.insert(declaration.keyword.start);
         }
     }
@@ -369,10 +369,10 @@ impl<'a> Listener<'a> for Linter<'a> {
     fn chain(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) {
         let name = chain.root.text;
         if scope.local(name).is_none()
-            && let Some(lack) = Lack::of(chain)
+            && let Some(usage) = Unsupported::of(chain)
             && !(is_foreign_global(name) && self.is_defined(scope, name))
         {
-            return self.report_lack(scope, chain, &lack);
+            return self.report_unsupported(scope, chain, &usage);
         }
         self.follow(scope, chain.root, &chain.steps);
         if let Some(Step::Method(method, arguments)) = chain.steps.last()

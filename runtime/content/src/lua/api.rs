@@ -4,7 +4,7 @@
 //! `---` comment above it. The `--` comment at the top introduces the file.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EntryKind {
+pub enum ApiEntryKind {
     /// A function or table that scripts can name.
     Global,
     Type,
@@ -12,8 +12,8 @@ pub enum EntryKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    pub kind: EntryKind,
+pub struct ApiEntry {
+    pub kind: ApiEntryKind,
     pub name: String,
     /// The `---` comment, on one line.
     pub doc: String,
@@ -21,12 +21,12 @@ pub struct Entry {
     pub signature: String,
     /// As written, with its comment and members.
     pub text: String,
-    pub members: Vec<Entry>,
+    pub members: Vec<ApiEntry>,
     /// It has an indexer, so other members exist too.
     pub is_open: bool,
 }
 
-impl Entry {
+impl ApiEntry {
     pub fn member(&self, name: &str) -> Option<&Self> {
         self.members.iter().find(|member| member.name == name)
     }
@@ -36,7 +36,7 @@ impl Entry {
     }
 
     /// `line` is trimmed, and starts the entry.
-    fn start(kind: EntryKind, line: &str, comment: &[&str]) -> Self {
+    fn start(kind: ApiEntryKind, line: &str, comment: &[&str]) -> Self {
         let keywords = ["declare ", "export ", "extern ", "type ", "class ", "function ", "read "];
         let rest = keywords.iter().fold(line, |rest, keyword| rest.strip_prefix(keyword).unwrap_or(rest));
         let (name, rest) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len()));
@@ -66,7 +66,7 @@ impl Entry {
 #[derive(Clone, Debug, Default)]
 pub struct Api {
     pub introduction: String,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ApiEntry>,
 }
 
 impl Api {
@@ -87,8 +87,8 @@ impl Api {
             let comment = std::mem::take(&mut comment);
             if depth == 0 && !closes {
                 let is_type = line.split_whitespace().take(3).any(|word| word == "type" || word == "class");
-                api.entries.push(Entry::start(
-                    if is_type { EntryKind::Type } else { EntryKind::Global },
+                api.entries.push(ApiEntry::start(
+                    if is_type { ApiEntryKind::Type } else { ApiEntryKind::Global },
                     trimmed,
                     &comment,
                 ));
@@ -100,7 +100,7 @@ impl Api {
                     (false, ..) => entry.signature += &format!(" {trimmed}"),
                     (true, 0, _) => {}
                     (true, 1, false) if trimmed.starts_with('[') => entry.is_open = true,
-                    (true, 1, false) => entry.members.push(Entry::start(EntryKind::Member, trimmed, &comment)),
+                    (true, 1, false) => entry.members.push(ApiEntry::start(ApiEntryKind::Member, trimmed, &comment)),
                     _ => entry
                         .members
                         .last_mut()
@@ -115,25 +115,25 @@ impl Api {
                 member.text += &format!("{line}\n");
             }
         }
-        api.entries.iter_mut().for_each(Entry::finish);
+        api.entries.iter_mut().for_each(ApiEntry::finish);
         api
     }
 
-    pub fn global(&self, name: &str) -> Option<&Entry> {
+    pub fn global(&self, name: &str) -> Option<&ApiEntry> {
         self.globals().find(|entry| entry.name == name)
     }
 
-    pub fn globals(&self) -> impl Iterator<Item = &Entry> {
-        self.entries.iter().filter(|entry| entry.kind == EntryKind::Global)
+    pub fn globals(&self) -> impl Iterator<Item = &ApiEntry> {
+        self.entries.iter().filter(|entry| entry.kind == ApiEntryKind::Global)
     }
 
     /// The type of this name, which may end in `?`.
-    pub fn type_named(&self, name: &str) -> Option<&Entry> {
-        self.entries.iter().find(|entry| entry.kind == EntryKind::Type && entry.name == name.trim_end_matches('?'))
+    pub fn type_named(&self, name: &str) -> Option<&ApiEntry> {
+        self.entries.iter().find(|entry| entry.kind == ApiEntryKind::Type && entry.name == name.trim_end_matches('?'))
     }
 
     /// The place among a function's arguments of its table of `options` or `query`, and the names that this takes.
-    pub fn options<'a>(&'a self, function: &'a Entry) -> Option<(usize, Vec<&'a str>)> {
+    pub fn options<'a>(&'a self, function: &'a ApiEntry) -> Option<(usize, Vec<&'a str>)> {
         let signature = function.signature.trim_start_matches('(').trim_start_matches("self, ");
         let (before, rest) = signature.split_once("options: ").or_else(|| signature.split_once("query: "))?;
         let table = rest.split(')').next()?.trim();
@@ -148,8 +148,8 @@ impl Api {
     #[must_use]
     pub fn joined(mut self, other: &Self) -> Self {
         let is_new =
-            |entry: &&Entry| self.entries.iter().all(|known| (known.kind, &known.name) != (entry.kind, &entry.name));
-        let new: Vec<Entry> = other.entries.iter().filter(is_new).cloned().collect();
+            |entry: &&ApiEntry| self.entries.iter().all(|known| (known.kind, &known.name) != (entry.kind, &entry.name));
+        let new: Vec<ApiEntry> = other.entries.iter().filter(is_new).cloned().collect();
         self.entries.extend(new);
         self
     }

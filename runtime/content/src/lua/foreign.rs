@@ -46,13 +46,13 @@ const STANDARD_LIBRARIES: [&str; 8] = ["string", "table", "math", "utf8", "corou
 
 /// A use of something in [`ADVICE`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Lack {
+pub(crate) struct Unsupported {
     /// As the script spells it, such as `io.open`.
     pub name: String,
     advice: &'static str,
 }
 
-impl Lack {
+impl Unsupported {
     /// Whether or not the chain's first name is a local.
     pub fn of(chain: &Chain) -> Option<Self> {
         let (global, member) = (chain.root.text, chain.member());
@@ -70,9 +70,9 @@ impl Lack {
 }
 
 /// What to say of `require(name)`, if that asks for a library of another Lua's.
-pub fn lacking_library(name: &str) -> Option<String> {
+pub fn unsupported_library(name: &str) -> Option<String> {
     let (_, advice) = ADVICE.iter().find(|(known, _)| *known == name)?;
-    Some(Lack { name: name.to_owned(), advice }.message())
+    Some(Unsupported { name: name.to_owned(), advice }.message())
 }
 
 pub(crate) fn is_foreign_global(name: &str) -> bool {

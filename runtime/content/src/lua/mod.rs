@@ -7,8 +7,8 @@ mod outline;
 
 pub(crate) mod syntax;
 
-pub use api::{Api, Entry, EntryKind};
-pub use foreign::lacking_library;
+pub use api::{Api, ApiEntry, ApiEntryKind};
+pub use foreign::unsupported_library;
 
 pub use outline::{LazyOutline, OuterWrite, Outline};
 pub use syntax::SyntaxError;

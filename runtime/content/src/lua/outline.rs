@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::foreign::{Lack, is_standard_library};
-use super::syntax::scopes::{Declaration, Listener, Scope};
+use super::foreign::{Unsupported, is_standard_library};
+use super::syntax::scopes::{FunctionHeader, Scope, Visitor};
 use super::syntax::{self, Chain, SyntaxError, Token};
 use crate::files::tree::hash_of;
 
@@ -21,7 +21,7 @@ pub struct Outline {
     /// Those that have any of `writes` in them, by their numbers.
     functions: Vec<Function>,
     /// Each with its line.
-    lacks: Vec<(u32, Lack)>,
+    unsupported_uses: Vec<(u32, Unsupported)>,
     /// The lines that assign to a member of `string`, `table` or the like.
     library_writes: Vec<u32>,
 }
@@ -62,12 +62,12 @@ impl Outline {
             return Some(format!("the standard library is frozen, since all mods share it; {advice}"));
         }
         let member = error.strip_prefix("attempt to index nil with '").map(|rest| rest.trim_end_matches('\''));
-        let is_cause = |lack: &Lack| match member {
-            Some(member) => lack.name.split_once('.').is_some_and(|(_, name)| name == member),
+        let is_cause = |usage: &Unsupported| match member {
+            Some(member) => usage.name.split_once('.').is_some_and(|(_, name)| name == member),
             None => error.contains("nil"),
         };
-        let (_, lack) = self.lacks.iter().rfind(|(at, lack)| *at == line && is_cause(lack))?;
-        Some(if member.is_some() { lack.message() } else { format!("{error}; {}", lack.message()) })
+        let (_, usage) = self.unsupported_uses.iter().rfind(|(at, usage)| *at == line && is_cause(usage))?;
+        Some(if member.is_some() { usage.message() } else { format!("{error}; {}", usage.message()) })
     }
 
     /// The assignments in a function, or in any nested in it, to locals outside it. Functions are numbered from 0 in
@@ -87,7 +87,7 @@ struct Reader<'a> {
     places: Vec<u32>,
     functions_ended: usize,
     /// The missing globals that have been read. A local of the same name is likely a copy, as in `local os = os`.
-    lacking: FxHashSet<&'a str>,
+    missing_globals: FxHashSet<&'a str>,
 }
 
 impl Reader<'_> {
@@ -98,14 +98,14 @@ impl Reader<'_> {
     }
 }
 
-impl<'a> Listener<'a> for Reader<'a> {
+impl<'a> Visitor<'a> for Reader<'a> {
     fn chain(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) {
         let Token { text, line, .. } = chain.root;
-        if (scope.local(text).is_none() || self.lacking.contains(text))
-            && let Some(lack) = Lack::of(chain)
+        if (scope.local(text).is_none() || self.missing_globals.contains(text))
+            && let Some(usage) = Unsupported::of(chain)
         {
-            self.lacking.insert(text);
-            self.outline.lacks.push((line, lack));
+            self.missing_globals.insert(text);
+            self.outline.unsupported_uses.push((line, usage));
         }
     }
 
@@ -113,7 +113,7 @@ impl<'a> Listener<'a> for Reader<'a> {
         self.write_member(target.root);
     }
 
-    fn function(&mut self, _: &Scope<'a>, declaration: &Declaration<'a, '_>) {
+    fn function(&mut self, _: &Scope<'a>, declaration: &FunctionHeader<'a, '_>) {
         self.write_member(declaration.path[0]);
     }
 

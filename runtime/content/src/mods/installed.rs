@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::package::Location;
-use crate::files::names::{is_archive, is_litter};
+use crate::files::names::{is_archive, is_junk};
 use crate::files::tree::{read_file, unreadable_file};
 use crate::xml::{Document, Report};
 use crate::{Diagnostic, Home, decode_text, limits, mod_id, write_atomically};
@@ -16,7 +16,7 @@ const FORMAT: &str = "1";
 pub(crate) fn locations_in(folder: &Path) -> Vec<Location> {
     let items = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =
-        items.filter(|item| !is_litter(&item.file_name().to_string_lossy())).map(|item| item.path()).collect();
+        items.filter(|item| !is_junk(&item.file_name().to_string_lossy())).map(|item| item.path()).collect();
     paths.retain(|path| path.is_dir() || is_archive(&path.to_string_lossy()));
     paths.sort();
     paths.iter().map(|path| Location::of(path)).collect()
@@ -45,7 +45,7 @@ pub(crate) fn disabled(home: &Home) -> Result<Vec<String>, Diagnostic> {
     report.diagnostics.into_iter().next().map_or(Ok(ids), Err)
 }
 
-/// Switches a mod on or off. `id` is a sound mod id.
+/// Switches a mod on or off. `id` is a valid mod id.
 pub(crate) fn set_disabled(home: &Home, id: &str, off: bool) -> Result<(), Diagnostic> {
     let mut ids = disabled(home)?;
     if ids.iter().any(|known| known == id) == off {

@@ -3,7 +3,7 @@
 use semver::{Version, VersionReq};
 
 use crate::diagnostic::quoted;
-use crate::files::names::windows_objection;
+use crate::files::names::windows_name_error;
 use crate::xml::{Document, Element, Report};
 use crate::{Diagnostic, Source, scalars};
 
@@ -225,12 +225,14 @@ pub fn mod_id(text: &str) -> Result<String, String> {
         let rule = format!("up to {LONGEST} letters, digits, `_` and `-`, starting with a letter or digit");
         return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
     }
-    windows_objection(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
+    windows_name_error(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
 }
 
 fn identifier(text: &str) -> Result<String, String> {
-    let sound = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
-    sound.then(|| text.to_owned()).ok_or_else(|| format!("{} is not a name of letters, digits and `_`", quoted(text)))
+    let is_valid = text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_');
+    is_valid
+        .then(|| text.to_owned())
+        .ok_or_else(|| format!("{} is not a name of letters, digits and `_`", quoted(text)))
 }
 
 fn api(text: &str) -> Result<u32, String> {

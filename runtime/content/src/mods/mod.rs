@@ -1,11 +1,11 @@
 //! The mods in play, as one consistent picture of the disk.
 
+pub(crate) mod active;
 pub(crate) mod installed;
 pub(crate) mod manifest;
 mod order;
 pub(crate) mod package;
 pub(crate) mod received;
-pub(crate) mod roster;
 pub(crate) mod scanner;
 #[cfg(test)]
 mod tests;
@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 use self::manifest::{Action, Game, Manifest};
 use self::order::Candidate;
-use self::package::{Location, Package, Parsed, Role};
+use self::package::{FileRole, Location, Package, Parsed};
 use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
@@ -124,8 +124,8 @@ impl Mod {
                 .cloned()
                 .collect(),
             actions: manifest.actions.clone(),
-            scripts: scripts(Role::Script),
-            tests: scripts(Role::Test),
+            scripts: scripts(FileRole::Script),
+            tests: scripts(FileRole::Test),
             manifest,
             package,
         }
@@ -145,7 +145,7 @@ impl Mod {
 
     /// Why files under `tests/` are missing from [`Mod::tests`]. They do not keep the mod from being played.
     pub fn unreadable_tests(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.package.texts_in(Role::Test).filter_map(|(_, text)| text.problem())
+        self.package.texts_in(FileRole::Test).filter_map(|(_, text)| text.problem())
     }
 
     /// Every file that it ships, and those inside its pk3s, even where one hides another.
@@ -201,7 +201,7 @@ impl LeftOut {
 
 /// The parts of a scan that do not depend on which mods are in play.
 #[derive(Clone)]
-pub(crate) struct Surroundings {
+pub(crate) struct ScanContext {
     /// Lowest first.
     content: Vec<Layer>,
     /// Problems that belong to no mod in play.
@@ -222,7 +222,7 @@ pub struct Library {
     pub diagnostics: Vec<Diagnostic>,
     /// Changes when any file does, other than a mod's notes and logs. Saving XML or Lua unchanged leaves it alone.
     pub fingerprint: u64,
-    surroundings: Surroundings,
+    context: ScanContext,
     /// By their names in messages, each with its mod's place in the load order.
     scripts: OnceLock<FxHashMap<Arc<str>, (usize, Script)>>,
     texts: OnceLock<FxHashMap<Arc<str>, Arc<str>>>,
@@ -231,31 +231,31 @@ pub struct Library {
 impl Library {
     /// For things that are slow to derive from the files.
     pub fn cache(&self) -> &DiskCache {
-        &self.surroundings.cache
+        &self.context.cache
     }
 
-    fn assemble(candidates: Vec<Candidate>, mut left_out: Vec<LeftOut>, surroundings: Surroundings) -> Self {
-        let arranged = order::arrange(candidates, &surroundings.disabled, &mut left_out);
+    fn assemble(candidates: Vec<Candidate>, mut left_out: Vec<LeftOut>, context: ScanContext) -> Self {
+        let arranged = order::arrange(candidates, &context.disabled, &mut left_out);
         let ids: Vec<String> = arranged.iter().map(|candidate| candidate.manifest.id.clone()).collect();
         let mods: Vec<Mod> = arranged.into_iter().map(|candidate| Mod::new(candidate, &ids)).collect();
 
         let (base, others): (Vec<&Mod>, Vec<&Mod>) = mods.iter().partition(|each| each.id == BASE);
-        let below = base.into_iter().flat_map(Mod::layers).chain(surroundings.content.iter().cloned());
+        let below = base.into_iter().flat_map(Mod::layers).chain(context.content.iter().cloned());
         let mut layers: Vec<Layer> = below.chain(others.into_iter().flat_map(Mod::layers)).collect();
         layers.sort_by_key(|layer| !layer.is_fallback);
 
         let in_mods = mods.iter().flat_map(|each| &each.package.diagnostics);
-        let diagnostics: Vec<Diagnostic> = surroundings.diagnostics.iter().chain(in_mods).cloned().collect();
+        let diagnostics: Vec<Diagnostic> = context.diagnostics.iter().chain(in_mods).cloned().collect();
         let fingerprint = hash_of((
             mods.iter().map(|each| each.package.fingerprint).collect::<Vec<_>>(),
-            surroundings.content.iter().map(|layer| layer.tree.signature).collect::<Vec<_>>(),
+            context.content.iter().map(|layer| layer.tree.signature).collect::<Vec<_>>(),
             left_out.iter().map(|each| &each.diagnostics).collect::<Vec<_>>(),
-            &surroundings.diagnostics,
-            surroundings.maps.sources.generation(),
+            &context.diagnostics,
+            context.maps.sources.generation(),
         ));
-        let files = Arc::new(Files::new(layers, surroundings.maps.clone()));
+        let files = Arc::new(Files::new(layers, context.maps.clone()));
         let (scripts, texts) = Default::default();
-        Self { mods, left_out, files, diagnostics, fingerprint, surroundings, scripts, texts }
+        Self { mods, left_out, files, diagnostics, fingerprint, context, scripts, texts }
     }
 
     /// For each attribute of `<Game>`, what the last mod that gives it says.
@@ -305,12 +305,12 @@ impl Library {
                 errors => left_out.push(each.candidate().left_out(errors)),
             }
         }
-        (kept.len() < self.mods.len()).then(|| Self::assemble(kept, left_out, self.surroundings.clone()))
+        (kept.len() < self.mods.len()).then(|| Self::assemble(kept, left_out, self.context.clone()))
     }
 
     /// The same library with only `base`, the requested mods, and what they depend on.
     #[must_use]
-    pub fn without_bystanders(&self) -> Self {
+    pub fn requested_only(&self) -> Self {
         let mut wanted: Vec<&Mod> = self.mods.iter().filter(|each| each.origin != Origin::Installed).collect();
         let mut next = 0;
         while let Some(each) = wanted.get(next) {
@@ -319,6 +319,6 @@ impl Library {
             next += 1;
         }
         let left_out = self.left_out.iter().filter(|each| each.origin != Origin::Installed).cloned().collect();
-        Self::assemble(wanted.into_iter().map(Mod::candidate).collect(), left_out, self.surroundings.clone())
+        Self::assemble(wanted.into_iter().map(Mod::candidate).collect(), left_out, self.context.clone())
     }
 }

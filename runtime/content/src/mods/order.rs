@@ -8,7 +8,7 @@ use super::package::{Location, Package};
 use super::{LeftOut, Origin};
 use crate::{BASE, Diagnostic, Severity, did_you_mean};
 
-/// A mod with a sound manifest.
+/// A mod with a valid manifest.
 #[derive(Clone)]
 pub(crate) struct Candidate {
     pub manifest: Manifest,
@@ -65,7 +65,7 @@ pub(crate) fn arrange(candidates: Vec<Candidate>, disabled: &[String], left_out:
     // Leaving one out may strand others, or end a conflict, so look again after each.
     loop {
         let unmet = || mods.values().find_map(|candidate| unmet_needs(candidate, &mods, disabled, left_out));
-        let Some(failures) = unmet().or_else(|| ring(&mods)).or_else(|| conflict(&mods)) else { break };
+        let Some(failures) = unmet().or_else(|| cycle(&mods)).or_else(|| conflict(&mods)) else { break };
         for (id, diagnostics) in failures {
             left_out.extend(mods.remove(&id).map(|candidate| candidate.left_out(diagnostics)));
         }
@@ -101,11 +101,11 @@ fn unmet_needs(candidate: &Candidate, mods: &Mods, disabled: &[String], left_out
 /// For each mod, those that must load before it.
 type Edges<'a> = BTreeMap<&'a str, Vec<&'a str>>;
 
-fn firm_edges(mods: &Mods) -> Edges<'_> {
-    fn firm(candidate: &Candidate) -> Vec<&str> {
+fn required_edges(mods: &Mods) -> Edges<'_> {
+    fn required(candidate: &Candidate) -> Vec<&str> {
         candidate.manifest.requires.iter().filter(|need| !need.optional).map(|need| &*need.id).collect()
     }
-    mods.iter().map(|(id, candidate)| (&**id, firm(candidate))).collect()
+    mods.iter().map(|(id, candidate)| (&**id, required(candidate))).collect()
 }
 
 /// The shortest way of one step or more from `from` to `to`, starting with `from` and without `to`.
@@ -128,10 +128,10 @@ fn path<'a>(edges: &Edges<'a>, from: &'a str, to: &str) -> Option<Vec<&'a str>> 
     None
 }
 
-fn ring(mods: &Mods) -> Option<Failures> {
-    let edges = firm_edges(mods);
-    let ring = mods.keys().find_map(|id| path(&edges, id, id))?;
-    let shown = format!("{} -> {}", ring.join(" -> "), ring[0]);
+fn cycle(mods: &Mods) -> Option<Failures> {
+    let edges = required_edges(mods);
+    let cycle = mods.keys().find_map(|id| path(&edges, id, id))?;
+    let shown = format!("{} -> {}", cycle.join(" -> "), cycle[0]);
     let failure = |(&id, &next): (&&str, &&str)| {
         let candidate = &mods[id];
         let need = candidate.manifest.requires.iter().filter(|need| need.id == next);
@@ -139,7 +139,7 @@ fn ring(mods: &Mods) -> Option<Failures> {
             format!("these mods require each other in a ring: {shown}; drop one, or make it optional=\"true\"");
         (id.to_owned(), need.map(|need| candidate.diagnostic(Severity::Error, &need.source, message.clone())).collect())
     };
-    Some(ring.iter().zip(ring.iter().cycle().skip(1)).map(failure).collect())
+    Some(cycle.iter().zip(cycle.iter().cycle().skip(1)).map(failure).collect())
 }
 
 /// The mod that declares a conflict gives way, unless it was asked for and the other is merely installed.
@@ -160,9 +160,9 @@ fn conflict(mods: &Mods) -> Option<Failures> {
 }
 
 /// Dependencies first; otherwise `base`, then by id. Optional dependencies are taken in order of the id that declares
-/// them, and one that would close a ring does not count.
+/// them, and one that would close a cycle does not count.
 fn load_order(mods: &Mods) -> Vec<&str> {
-    let mut edges = firm_edges(mods);
+    let mut edges = required_edges(mods);
     for (id, candidate) in mods {
         for need in candidate.manifest.requires.iter().filter(|need| need.optional && mods.contains_key(&need.id)) {
             if path(&edges, &need.id, id).is_none() {

@@ -9,8 +9,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::manifest::Manifest;
-use crate::files::names::{has_extension, is_inert, is_litter};
-use crate::files::tree::{Entry, Reach, Tree, hash_of, read_file, unreadable_file};
+use crate::files::names::{has_extension, is_junk, is_notes_or_log};
+use crate::files::tree::{Entry, FileFilter, Tree, hash_of, read_file, unreadable_file};
 use crate::lua::{LazyOutline, SyntaxError};
 use crate::xml::Document;
 use crate::{BASE, Diagnostic, decode_text, limits};
@@ -54,7 +54,7 @@ impl fmt::Display for Location {
 
 /// What a path inside a mod is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
+pub(crate) enum FileRole {
     Manifest,
     Actor,
     World,
@@ -63,7 +63,7 @@ pub(crate) enum Role {
     Asset,
 }
 
-impl Role {
+impl FileRole {
     /// `path` is normalized.
     pub fn of(path: &str) -> Self {
         match path.split_once('/') {
@@ -98,7 +98,7 @@ pub(crate) struct TextFile {
 }
 
 impl TextFile {
-    fn read(tree: &Tree, role: Role, entry: &Entry, earlier: Option<&Arc<Self>>) -> Arc<Self> {
+    fn read(tree: &Tree, role: FileRole, entry: &Entry, earlier: Option<&Arc<Self>>) -> Arc<Self> {
         let file: Arc<str> = tree.describe(&entry.name).into();
         let new = |text, bytes, hash, parsed| {
             Arc::new(Self { file: file.clone(), text, bytes, hash, parsed, bytecode: Arc::default() })
@@ -118,8 +118,8 @@ impl TextFile {
             Err(why) => return failed(Parsed::Malformed(Diagnostic::error(&file, why).at(1, 1)), hash),
         };
         let parsed = match role {
-            Role::Test => Parsed::Lua(LazyOutline::new(text.clone())),
-            Role::Script => {
+            FileRole::Test => Parsed::Lua(LazyOutline::new(text.clone())),
+            FileRole::Script => {
                 let outline = LazyOutline::new(text.clone());
                 match &outline.error {
                     Some(SyntaxError { line, column, message: Some(why), is_too_deep: true }) => {
@@ -178,19 +178,20 @@ impl Package {
         check_size(&tree)?;
         let entries = tree.sorted();
         let texts: Vec<(String, Arc<TextFile>)> = (entries.par_iter())
-            .filter(|(path, _)| Role::of(path) != Role::Asset)
+            .filter(|(path, _)| FileRole::of(path) != FileRole::Asset)
             .map(|&(path, entry)| {
                 let known = earlier.and_then(|earlier| Some((earlier.tree.entries.get(path)?, earlier.text(path)?)));
                 let text = match known {
-                    Some((then, text)) if holds_still(then, text, entry) => text.clone(),
-                    _ => TextFile::read(&tree, Role::of(path), entry, known.map(|(_, text)| text)),
+                    Some((then, text)) if is_unchanged(then, text, entry) => text.clone(),
+                    _ => TextFile::read(&tree, FileRole::of(path), entry, known.map(|(_, text)| text)),
                 };
                 (path.to_owned(), text)
             })
             .collect();
 
         let mut diagnostics = tree.problems.clone();
-        let in_game = texts.iter().filter(|(path, _)| !matches!(Role::of(path), Role::Manifest | Role::Test));
+        let in_game =
+            texts.iter().filter(|(path, _)| !matches!(FileRole::of(path), FileRole::Manifest | FileRole::Test));
         diagnostics.extend(in_game.filter_map(|(_, text)| text.problem()).cloned());
         let manifest = match texts.iter().find(|(path, _)| path == MANIFEST).map(|(_, text)| &text.parsed) {
             Some(Parsed::Xml(document)) => Manifest::read(document),
@@ -212,7 +213,7 @@ impl Package {
 
         let assets = entries
             .iter()
-            .filter(|(path, _)| Role::of(path) == Role::Asset && !is_inert(path))
+            .filter(|(path, _)| FileRole::of(path) == FileRole::Asset && !is_notes_or_log(path))
             .map(|(path, entry)| (*path, entry.stamp));
         let stamps: Vec<_> = texts.iter().map(|(path, text)| (path.as_str(), text.hash)).chain(assets).collect();
         let archive = matches!(location, Location::Archive(_)).then_some(tree.signature);
@@ -230,8 +231,8 @@ impl Package {
         self.texts.binary_search_by(|(known, _)| known.as_str().cmp(path)).ok().map(|index| &self.texts[index].1)
     }
 
-    pub fn texts_in(&self, role: Role) -> impl Iterator<Item = &(String, Arc<TextFile>)> {
-        self.texts.iter().filter(move |(path, _)| Role::of(path) == role)
+    pub fn texts_in(&self, role: FileRole) -> impl Iterator<Item = &(String, Arc<TextFile>)> {
+        self.texts.iter().filter(move |(path, _)| FileRole::of(path) == role)
     }
 
     /// The pk3s of assets, without any packed copy of a mod that lies among them.
@@ -249,7 +250,7 @@ impl Package {
     }
 }
 
-fn holds_still(then: &Entry, text: &TextFile, now: &Entry) -> bool {
+fn is_unchanged(then: &Entry, text: &TextFile, now: &Entry) -> bool {
     then.stamp == now.stamp && then.name == now.name && !then.recent && !matches!(text.parsed, Parsed::Unreadable(_))
 }
 
@@ -259,7 +260,7 @@ fn check_size(tree: &Tree) -> Result<(), Diagnostic> {
         entries.fold(0, |total: u64, (_, entry)| total.saturating_add(entry.size))
     };
     // A text file over its own limit is never read, and gets an error of its own.
-    let text = total(|path, entry| Role::of(path) != Role::Asset && entry.size <= limits::TEXT_FILE_BYTES);
+    let text = total(|path, entry| FileRole::of(path) != FileRole::Asset && entry.size <= limits::TEXT_FILE_BYTES);
     for (what, size, limit) in
         [("files", total(|_, _| true), limits::MOD_BYTES), ("XML and Lua", text, limits::MOD_TEXT_BYTES)]
     {
@@ -306,8 +307,7 @@ fn find_manifest(folder: &Path) -> Result<PathBuf, Diagnostic> {
         for item in items.take(limits::FILES) {
             if item.file_name().eq_ignore_ascii_case(MANIFEST) {
                 manifests.insert(item.path().parent().map(Path::to_owned), item.path());
-            } else if item.file_type().is_ok_and(|kind| kind.is_dir())
-                && !is_litter(&item.file_name().to_string_lossy())
+            } else if item.file_type().is_ok_and(|kind| kind.is_dir()) && !is_junk(&item.file_name().to_string_lossy())
             {
                 below.push(item.path());
             }
@@ -331,7 +331,7 @@ pub(crate) fn list_folder(folder: &Path) -> Result<Tree, Diagnostic> {
         let document = decode_text(&bytes).ok().and_then(|text| Document::parse("".into(), text.into()).ok());
         document.is_none_or(|document| document.root.get("id") == Some(BASE))
     };
-    Tree::of_folder(root, if is_repository { Reach::Base } else { Reach::Mod })
+    Tree::of_folder(root, if is_repository { FileFilter::Base } else { FileFilter::Mod })
 }
 
 /// Finds the mod in an archive's listing.

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::order::Candidate;
-use super::package::{Location, Package, Role};
-use super::{Library, Mod, Origin, Surroundings};
-use crate::files::names::{has_extension, is_inert, split_extension};
-use crate::files::tree::{ReceivedFile, Stored, Tree, hash_of};
+use super::package::{FileRole, Location, Package};
+use super::{Library, Mod, Origin, ScanContext};
+use crate::files::names::{has_extension, is_notes_or_log, split_extension};
+use crate::files::tree::{FileSource, ReceivedFile, Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::{Asset, BASE, Diagnostic, Provider, normalize_path, printable};
 
@@ -35,7 +35,8 @@ impl Mod {
 
 fn files_for_players(id: &str, package: &Package) -> Vec<Asset> {
     let layer = Layer::new(package.tree.clone(), Provider::Mod(id.into()));
-    let needed = package.shipped().into_iter().filter(|it| Role::of(it.0) != Role::Test && !is_inert(it.0));
+    let needed =
+        package.shipped().into_iter().filter(|it| FileRole::of(it.0) != FileRole::Test && !is_notes_or_log(it.0));
     needed.map(|(path, entry)| layer.asset(path, entry)).collect()
 }
 
@@ -48,7 +49,7 @@ impl Library {
     /// The same content, under these mods in place of its own. With `from_here`, the server plays this library's very
     /// folders, so messages name them and the inspector edits them.
     pub fn with_received(&self, mods: Vec<ReceivedMod>, from_here: bool) -> Result<Self, Diagnostic> {
-        self.with_others(mods, (!from_here).then_some("<server>"), self.surroundings.maps.clone())
+        self.with_others(mods, (!from_here).then_some("<server>"), self.context.maps.clone())
     }
 
     /// The same content, under the mods of a replay. The assets that it does not carry come from the mods of the same
@@ -57,20 +58,20 @@ impl Library {
         let complete = |(id, carried): RecordedMod| {
             let known: FxHashSet<_> = carried.iter().filter_map(|it| Some(identity(&normalize_path(it.0)?))).collect();
             let carried = carried.into_iter().map(|(name, bytes)| {
-                let (size, stamp, stored) = (bytes.len() as u64, hash_of(bytes), Stored::Bytes(bytes.clone()));
+                let (size, stamp, stored) = (bytes.len() as u64, hash_of(bytes), FileSource::Bytes(bytes.clone()));
                 ReceivedFile { name: name.into(), size, stamp, stored }
             });
             let mut assets = self.package_of(id).map_or(Vec::new(), |package| files_for_players(id, &package));
-            assets.retain(|it| Role::of(&it.path) == Role::Asset && !known.contains(&identity(&it.path)));
+            assets.retain(|it| FileRole::of(&it.path) == FileRole::Asset && !known.contains(&identity(&it.path)));
             let assets = assets.into_iter().map(|asset| {
                 let (name, size, stamp) = (asset.spelling().into(), asset.size(), asset.stamp());
-                ReceivedFile { name, size, stamp, stored: Stored::Asset(asset.into()) }
+                ReceivedFile { name, size, stamp, stored: FileSource::Asset(asset.into()) }
             });
             ReceivedMod { id: id.into(), files: carried.chain(assets).collect() }
         };
         // Of its own, so that the replay's levels take the place of none of the player's.
-        let fresh = || Arc::new(MapCache::new(self.surroundings.maps.sources.compiler.clone()));
-        let maps = earlier.map_or_else(fresh, |earlier| earlier.surroundings.maps.clone());
+        let fresh = || Arc::new(MapCache::new(self.context.maps.sources.compiler.clone()));
+        let maps = earlier.map_or_else(fresh, |earlier| earlier.context.maps.clone());
         earlier.unwrap_or(self).with_others(mods.into_iter().map(complete).collect(), Some("<replay>"), maps)
     }
 
@@ -103,8 +104,7 @@ impl Library {
             })
         };
         let candidates = mods.into_iter().map(candidate).collect::<Result<_, Diagnostic>>()?;
-        let surroundings =
-            Surroundings { diagnostics: Vec::new(), disabled: Vec::new(), maps, ..self.surroundings.clone() };
-        Ok(Self::assemble(candidates, Vec::new(), surroundings))
+        let context = ScanContext { diagnostics: Vec::new(), disabled: Vec::new(), maps, ..self.context.clone() };
+        Ok(Self::assemble(candidates, Vec::new(), context))
     }
 }

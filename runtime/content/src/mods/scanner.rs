@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::order::{Candidate, drop_duplicates};
-use super::package::{Location, Package, Parsed, Role, TextFile, list_archive, list_folder};
-use super::{BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, installed};
-use crate::files::names::{has_extension, is_inert};
-use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
+use super::package::{FileRole, Location, Package, Parsed, TextFile, list_archive, list_folder};
+use super::{BaseLocation, LeftOut, Library, Origin, ScanContext, Setup, installed};
+use crate::files::names::{has_extension, is_notes_or_log};
+use crate::files::tree::{Entry, FileFilter, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
 use crate::{BASE, Diagnostic, Provider, Severity, lock};
 
@@ -64,7 +64,7 @@ impl Scanner {
     pub fn scan(&mut self) -> Arc<Library> {
         let start = Instant::now();
         let (mut library, mut still_since) = (self.read(), start);
-        while still_since.elapsed() < self.patience() && start.elapsed() < LONGEST_WAIT {
+        while still_since.elapsed() < self.settle_time() && start.elapsed() < LONGEST_WAIT {
             thread::sleep(RETRY);
             let again = self.read();
             if again.fingerprint != library.fingerprint {
@@ -81,9 +81,9 @@ impl Scanner {
     }
 
     /// What is on disk now, unless [`Scanner::scan`] would wait. It does not count as a scan unless it is accepted.
-    pub fn glance(&mut self) -> Option<Arc<Library>> {
+    pub fn try_scan(&mut self) -> Option<Arc<Library>> {
         let library = self.read();
-        self.patience().is_zero().then(|| library.into())
+        self.settle_time().is_zero().then(|| library.into())
     }
 
     /// Takes what was last read as what later scans compare with.
@@ -95,7 +95,7 @@ impl Scanner {
     }
 
     /// How long the disk must be still before the change since the last scan counts as whole.
-    fn patience(&self) -> Duration {
+    fn settle_time(&self) -> Duration {
         let Some((_, before)) = &self.last else { return Duration::ZERO };
         let mut changes = 0;
         for (location, then) in before {
@@ -105,11 +105,13 @@ impl Scanner {
             } else if then.tree.entries.keys().any(|path| !now.tree.entries.contains_key(path)) {
                 return UNFINISHED_WAIT;
             }
-            for (path, entry) in now.tree.entries.iter().filter(|(path, _)| !is_inert(path)) {
+            for (path, entry) in now.tree.entries.iter().filter(|(path, _)| !is_notes_or_log(path)) {
                 let earlier = then.tree.entries.get(path);
                 let (changed, unfinished) = match (then.text(path), now.text(path)) {
                     (Some(before), Some(after)) if before.hash == after.hash => (false, false),
-                    (before, Some(after)) => (true, Role::of(path) != Role::Test && looks_unfinished(before, after)),
+                    (before, Some(after)) => {
+                        (true, FileRole::of(path) != FileRole::Test && looks_unfinished(before, after))
+                    }
                     _ => (earlier.is_none_or(|earlier| earlier.stamp != entry.stamp), entry.size == 0),
                 };
                 if changed && unfinished {
@@ -128,7 +130,7 @@ impl Scanner {
             let tree = match (location, &self.embedded) {
                 (Location::Embedded, Some(tree)) => tree.clone(),
                 (Location::Folder(folder), _) if *origin == Origin::Base => {
-                    Tree::of_folder(folder, Reach::Base)?.into()
+                    Tree::of_folder(folder, FileFilter::Base)?.into()
                 }
                 (Location::Folder(folder), _) => list_folder(folder)?.into(),
                 _ => self.archives.open(location.path().unwrap_or(Path::new("")), true)?,
@@ -167,7 +169,7 @@ impl Scanner {
         diagnostics.extend(drop_duplicates(&mut candidates));
         let (maps, cache) =
             (self.maps.clone(), crate::DiskCache::new(self.setup.home.as_ref().map(crate::Home::cache)));
-        Library::assemble(candidates, left_out, Surroundings { content, diagnostics, disabled, maps, cache })
+        Library::assemble(candidates, left_out, ScanContext { content, diagnostics, disabled, maps, cache })
     }
 
     /// Every place that may hold a mod, each once.
@@ -194,7 +196,7 @@ impl Scanner {
             let top = if folder.is_file() {
                 self.archives.open(folder, false)
             } else {
-                Tree::of_folder(folder, Reach::Content).map(Arc::new)
+                Tree::of_folder(folder, FileFilter::Content).map(Arc::new)
             };
             let top = match top {
                 Ok(top) => top,
@@ -235,7 +237,7 @@ pub(crate) fn same_place(a: &Location, b: &Location) -> bool {
 fn looks_unfinished(before: Option<&Arc<TextFile>>, after: &TextFile) -> bool {
     let (old, new) = (before.map_or("", |before| before.text.trim_end()), after.text.trim_end());
     match &after.parsed {
-        // Half of a script can be a sound script; half of an XML file never is sound.
+        // Half of a script can be a valid script; half of an XML file never is.
         Parsed::Lua(outline) => {
             let shorter = new.len() < old.len();
             outline.error.is_some()

@@ -11,17 +11,17 @@ use rustc_hash::FxHashSet;
 
 use super::package::Location;
 use super::{BaseLocation, Setup, installed};
-use crate::files::names::is_inert;
-use crate::files::tree::{BASE_FOLDERS, Entry, Reach, Tree, hash_of};
+use crate::files::names::is_notes_or_log;
+use crate::files::tree::{BASE_FOLDERS, Entry, FileFilter, Tree, hash_of};
 
 /// The silence after an event that ends a save. Editors take well under this between their steps.
 const QUIET: Duration = Duration::from_millis(10);
 /// The silence after which it is worth starting on a save. One step of an editor comes as several events.
-const LULL: Duration = Duration::from_millis(1);
+const SHORT_QUIET: Duration = Duration::from_millis(1);
 /// The longest that events, or a file held open for writing, put a hint off.
 const LONGEST_SETTLE: Duration = Duration::from_secs(1);
 /// Events can fail silently, as on network shares, so the disk is also compared this often.
-const AUDIT: Duration = Duration::from_secs(1);
+const RECHECK: Duration = Duration::from_secs(1);
 /// How often the disk is compared once events have failed.
 const POLL: Duration = Duration::from_millis(100);
 
@@ -29,29 +29,29 @@ const POLL: Duration = Duration::from_millis(100);
 struct Root {
     /// Absolute, as events name it.
     path: PathBuf,
-    reach: Reach,
+    filter: FileFilter,
     signature: Option<u64>,
     /// Whether an event has come since `signature` was taken.
-    heard: bool,
+    had_event: bool,
 }
 
 impl Root {
-    fn sign(&self) -> Option<u64> {
+    fn current_signature(&self) -> Option<u64> {
         let metadata = fs::metadata(&self.path).ok()?;
         if metadata.is_file() {
             return Some(Entry::on_disk(String::new(), &metadata).stamp);
         }
-        Some(Tree::of_folder(&self.path, self.reach).map_or_else(hash_of, |tree| tree.signature))
+        Some(Tree::of_folder(&self.path, self.filter).map_or_else(hash_of, |tree| tree.signature))
     }
 
     fn covers(&self, path: &Path) -> bool {
         path.strip_prefix(&self.path).is_ok_and(|inner| {
-            inner.as_os_str().is_empty() || self.reach.admits(&inner.to_string_lossy().replace('\\', "/"))
+            inner.as_os_str().is_empty() || self.filter.admits(&inner.to_string_lossy().replace('\\', "/"))
         })
     }
 
     fn watch(&self, watcher: &mut RecommendedWatcher) -> notify::Result<()> {
-        if self.reach == Reach::Base {
+        if self.filter == FileFilter::Base {
             // The rest of the repository, with its build folder, is none of base's.
             watcher.watch(&self.path, RecursiveMode::NonRecursive)?;
             let mut folders = BASE_FOLDERS.iter().map(|name| self.path.join(name)).filter(|folder| folder.is_dir());
@@ -76,7 +76,7 @@ pub struct Watcher {
     next_comparison: Instant,
     /// Of the latest change: when its first and its last event came.
     began: Instant,
-    last_heard: Instant,
+    last_event_at: Instant,
     /// Whether the last comparison found a change that no event told of.
     missed: bool,
 }
@@ -91,23 +91,23 @@ impl Watcher {
     /// A watcher that uses no file events.
     pub fn polling(setup: &Setup) -> Self {
         let base = match &setup.base {
-            BaseLocation::Folder(folder) => Some((folder.clone(), Reach::Base)),
+            BaseLocation::Folder(folder) => Some((folder.clone(), FileFilter::Base)),
             BaseLocation::Embedded(_) => None,
         };
         let mods = setup.mods.iter().filter_map(|path| Location::of(path).path().map(Path::to_owned)).map(|path| {
             let is_repository = path.join("Cargo.toml").is_file() && path.join("runtime").is_dir();
-            (path, if is_repository { Reach::Base } else { Reach::Mod })
+            (path, if is_repository { FileFilter::Base } else { FileFilter::Mod })
         });
         let home = setup.home.iter().flat_map(|home| {
             let linked =
                 installed::locations_in(&home.mods()).into_iter().filter_map(|mod_| mod_.path().map(Path::to_owned));
             linked.filter(|path| path.is_symlink()).chain([home.mods()])
         });
-        let others = setup.content.iter().cloned().chain(home).map(|folder| (folder, Reach::Content));
-        let root = |(path, reach): (PathBuf, Reach)| {
+        let others = setup.content.iter().cloned().chain(home).map(|folder| (folder, FileFilter::Content));
+        let root = |(path, filter): (PathBuf, FileFilter)| {
             let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path);
-            let root = Root { path, reach, signature: None, heard: false };
-            Root { signature: root.sign(), ..root }
+            let root = Root { path, filter, signature: None, had_event: false };
+            Root { signature: root.current_signature(), ..root }
         };
         let roots = base.into_iter().chain(mods).chain(others).map(root).collect();
         let (sender, events) = mpsc::channel();
@@ -119,7 +119,7 @@ impl Watcher {
             events,
             next_comparison: now + POLL,
             began: now,
-            last_heard: now,
+            last_event_at: now,
             missed: false,
         }
     }
@@ -152,7 +152,7 @@ impl Watcher {
             if let Ok(event) = self.events.recv_timeout(until_comparison.min(timeout.saturating_sub(start.elapsed())))
                 && self.note(event, &mut writing)
             {
-                self.await_lull(writing);
+                self.await_short_quiet(writing);
                 return true;
             } else if Instant::now() >= self.next_comparison && self.compare() {
                 return true;
@@ -167,22 +167,22 @@ impl Watcher {
         self.await_silence(QUIET, FxHashSet::default())
     }
 
-    fn await_lull(&mut self, writing: FxHashSet<PathBuf>) {
-        (self.began, self.last_heard) = (Instant::now(), Instant::now());
-        self.await_silence(LULL, writing);
+    fn await_short_quiet(&mut self, writing: FxHashSet<PathBuf>) {
+        (self.began, self.last_event_at) = (Instant::now(), Instant::now());
+        self.await_silence(SHORT_QUIET, writing);
     }
 
     /// Whether any event that matters came first.
     fn await_silence(&mut self, length: Duration, mut writing: FxHashSet<PathBuf>) -> bool {
-        let (limit, mut has_heard) = (self.began + LONGEST_SETTLE, false);
+        let (limit, mut had_event) = (self.began + LONGEST_SETTLE, false);
         while Instant::now() < limit {
-            let end = if writing.is_empty() { limit.min(self.last_heard + length) } else { limit };
+            let end = if writing.is_empty() { limit.min(self.last_event_at + length) } else { limit };
             let Ok(event) = self.events.recv_timeout(end.saturating_duration_since(Instant::now())) else { break };
             if self.note(event, &mut writing) {
-                (self.last_heard, has_heard) = (Instant::now(), true);
+                (self.last_event_at, had_event) = (Instant::now(), true);
             }
         }
-        has_heard
+        had_event
     }
 
     /// Whether `event` matters. Keeps `writing` as the files that have been written to and not yet closed.
@@ -195,12 +195,13 @@ impl Watcher {
         for path in &event.paths {
             let mut relisten = false;
             for root in self.roots.iter_mut().filter(|root| root.covers(path)) {
-                root.heard = true;
-                if is_inert(&path.to_string_lossy()) && !path.is_dir() {
+                root.had_event = true;
+                if is_notes_or_log(&path.to_string_lossy()) && !path.is_dir() {
                     continue;
                 }
                 matters = true;
-                let is_top = *path == root.path || (root.reach == Reach::Base && path.parent() == Some(&root.path));
+                let is_top =
+                    *path == root.path || (root.filter == FileFilter::Base && path.parent() == Some(&root.path));
                 relisten |= is_top
                     && path.is_dir()
                     && matches!(event.kind, EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(_)));
@@ -224,11 +225,11 @@ impl Watcher {
 
     /// Whether anything has changed that no event told of.
     fn compare(&mut self) -> bool {
-        let (mut missed, mut heard) = (false, false);
+        let (mut missed, mut had_event) = (false, false);
         for root in &mut self.roots {
-            let signature = root.sign();
-            missed |= signature != root.signature && (!root.heard || self.notifier.is_none());
-            heard |= std::mem::take(&mut root.heard);
+            let signature = root.current_signature();
+            missed |= signature != root.signature && (!root.had_event || self.notifier.is_none());
+            had_event |= std::mem::take(&mut root.had_event);
             root.signature = signature;
         }
         if missed && !self.is_polling() {
@@ -236,16 +237,16 @@ impl Watcher {
             if let Ok(event) = self.events.recv_timeout(QUIET) {
                 let mut writing = FxHashSet::default();
                 self.note(event, &mut writing);
-                self.await_lull(writing);
+                self.await_short_quiet(writing);
             } else if std::mem::replace(&mut self.missed, true) {
                 self.notifier = None;
             } else {
                 self.listen();
             }
-        } else if heard {
+        } else if had_event {
             self.missed = false;
         }
-        self.next_comparison = Instant::now() + if self.is_polling() { POLL } else { AUDIT };
+        self.next_comparison = Instant::now() + if self.is_polling() { POLL } else { RECHECK };
         missed
     }
 }

@@ -2,19 +2,19 @@
 
 use brushfire_formats::name::{same_letters, same_name};
 
-use crate::files::names::{has_extension, split_extension, windows_objection};
-use crate::mods::package::{Package, Role};
+use crate::files::names::{has_extension, split_extension, windows_name_error};
+use crate::mods::package::{FileRole, Package};
 use crate::xml::Document;
 use crate::{AssetUse, BASE, Diagnostic, Library, Mod, Provider, Severity, decode_text, limits, normalize_path};
 
 /// An error for each of the mod's files that Windows would refuse to unpack.
-pub fn refused_names(subject: &Mod) -> Vec<Diagnostic> {
-    refused_names_in(&subject.package)
+pub fn invalid_names(subject: &Mod) -> Vec<Diagnostic> {
+    invalid_names_in(&subject.package)
 }
 
-pub(super) fn refused_names_in(package: &Package) -> Vec<Diagnostic> {
+pub(super) fn invalid_names_in(package: &Package) -> Vec<Diagnostic> {
     let refusal = |name: &str| {
-        let why = name.split('/').find_map(windows_objection)?;
+        let why = name.split('/').find_map(windows_name_error)?;
         Some(Diagnostic::error(package.tree.describe(name), format!("{why}; rename it")))
     };
     package.shipped().into_iter().filter_map(|(_, entry)| refusal(&entry.name)).collect()
@@ -29,7 +29,7 @@ pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
     };
     let warning = |(path, entry): (&str, _)| {
         let fix = match split_extension(path) {
-            _ if Role::of(path) != Role::Asset => return None,
+            _ if FileRole::of(path) != FileRole::Asset => return None,
             (_, "lua") => "scripts go under scripts/, and tests directly in tests/",
             (stem, "luau") if !stem.ends_with(".d") => "a script's name ends in .lua",
             (stem, "txt") if has_extension(stem, &["lua", "xml"]) => "take the .txt off its name",
@@ -46,7 +46,7 @@ pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
 }
 
 /// A warning for each name whose letter case is not its file's. Brushfire does not mind, but other tools do.
-pub fn case_slips(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
+pub fn case_mismatches(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     if let Some(manifest) = subject.package.tree.entries.get("mod.xml").filter(|entry| entry.name != "mod.xml") {
         let message = format!("`{}` is in the wrong letter case; rename it to `mod.xml`", manifest.name);

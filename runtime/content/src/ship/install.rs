@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::pack::{open_sound, write_archive};
+use super::pack::{open_valid, write_archive};
 use super::{Digest, cannot};
 use crate::mods::installed;
 use crate::mods::package::Package;
@@ -21,14 +21,14 @@ pub struct Installed {
 }
 
 impl Installed {
-    /// What the user calls it: its id or, if it has no sound manifest, its file name.
+    /// What the user calls it: its id or, if it has no valid manifest, its file name.
     pub fn name(&self) -> String {
         let file_name = || self.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
         self.manifest.as_ref().map_or_else(|_| file_name(), |manifest| manifest.id.clone())
     }
 }
 
-/// Every installed mod, sound or not, by name.
+/// Every installed mod, valid or not, by name.
 pub fn list(home: &Home) -> Vec<Installed> {
     let disabled = installed::disabled(home).unwrap_or_default();
     let describe = |location: Location| {
@@ -56,7 +56,7 @@ pub struct Installation {
 ///
 /// It becomes one archive, put in place by one rename, so an interruption leaves the earlier version whole.
 pub fn install(home: &Home, source: &Path) -> Result<Installation, Vec<Diagnostic>> {
-    let (package, manifest) = open_sound(source)?;
+    let (package, manifest) = open_valid(source)?;
     if manifest.id == BASE {
         let why = "`base` is part of Brushfire and cannot be installed; give this mod another id";
         return Err(vec![Diagnostic::new(Severity::Error, &manifest.source, why)]);
@@ -79,7 +79,7 @@ fn put_in_place(home: &Home, package: &Package, manifest: Manifest) -> Result<In
         (path, digest)
     };
     for earlier in replaced.iter_mut().filter(|earlier| earlier.path != path) {
-        earlier.path = set_aside(home, &earlier.path)?;
+        earlier.path = move_to_removed(home, &earlier.path)?;
     }
     installed::set_disabled(home, &id, false)?;
     Ok(Installation { manifest, digest, path, replaced })
@@ -97,7 +97,7 @@ pub fn set_enabled(home: &Home, name: &str, enabled: bool) -> Result<(), Diagnos
 /// rather than deleted, since one may be its author's only copy.
 pub fn remove(home: &Home, name: &str) -> Result<Vec<PathBuf>, Diagnostic> {
     let copies = named(home, name)?;
-    let moved = copies.iter().map(|copy| set_aside(home, &copy.path)).collect::<Result<_, _>>()?;
+    let moved = copies.iter().map(|copy| move_to_removed(home, &copy.path)).collect::<Result<_, _>>()?;
     installed::set_disabled(home, &copies[0].name(), false)?;
     Ok(moved)
 }
@@ -113,7 +113,7 @@ fn named(home: &Home, name: &str) -> Result<Vec<Installed>, Diagnostic> {
     Ok(copies)
 }
 
-fn set_aside(home: &Home, path: &Path) -> Result<PathBuf, Diagnostic> {
+fn move_to_removed(home: &Home, path: &Path) -> Result<PathBuf, Diagnostic> {
     let folder = home.removed();
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (stem, extension) = name.split_at(name.rfind('.').filter(|_| path.is_file()).unwrap_or(name.len()));

@@ -1,13 +1,13 @@
 //! From a mod's folder to a player's machine: packing, installing, and managing what is installed.
 
 mod audit;
+mod deferred_errors;
 mod install;
-mod lenient;
 mod pack;
 #[cfg(test)]
 mod tests;
 
-pub use audit::{borrowed_assets, case_slips, misplaced_files, refused_names};
+pub use audit::{borrowed_assets, case_mismatches, invalid_names, misplaced_files};
 pub use install::{Installation, Installed, install, list, remove, set_enabled};
 pub use pack::{Digest, Packed, pack};
 

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::lenient::Lenient;
+use super::deferred_errors::DeferredErrors;
 use super::{audit, cannot};
 use crate::files::names::{has_extension, normalize_path};
 use crate::home::replace_file;
@@ -65,8 +65,8 @@ pub struct Packed {
 ///
 /// This refuses what is wrong with the files themselves. Checking their meaning needs the Lua host.
 pub fn pack(source: &Path, output: &Path, made: &[(String, Vec<u8>)]) -> Result<Packed, Vec<Diagnostic>> {
-    let (package, manifest) = open_sound(source)?;
-    let refused = audit::refused_names_in(&package);
+    let (package, manifest) = open_valid(source)?;
+    let refused = audit::invalid_names_in(&package);
     if !refused.is_empty() {
         return Err(refused);
     } else if !crate::is_archive(&output.to_string_lossy()) {
@@ -88,7 +88,7 @@ pub fn pack(source: &Path, output: &Path, made: &[(String, Vec<u8>)]) -> Result<
 }
 
 /// The mod at `source`, if its manifest and files have no errors.
-pub(super) fn open_sound(source: &Path) -> Result<(Arc<Package>, Manifest), Vec<Diagnostic>> {
+pub(super) fn open_valid(source: &Path) -> Result<(Arc<Package>, Manifest), Vec<Diagnostic>> {
     let package = Package::open(&Location::of(source)).map_err(|problem| vec![problem])?;
     let manifest = package.manifest.clone()?;
     let errors: Vec<Diagnostic> = package.diagnostics.iter().filter(|found| found.is_error()).cloned().collect();
@@ -106,7 +106,7 @@ pub(super) fn write_archive(
     let options =
         SimpleFileOptions::default().last_modified_time(DateTime::DEFAULT).system(System::Unix).unix_permissions(0o644);
     let written = replace_file(output, |file| {
-        let mut archive = ZipWriter::new(BufWriter::new(Lenient::new(file)));
+        let mut archive = ZipWriter::new(BufWriter::new(DeferredErrors::new(file)));
         for (_, entry) in &entries {
             let compressed =
                 has_extension(&entry.name, &["jpg", "jpeg", "png", "webp", "ogg", "flac", "mp3", "pk3", "zip"]);
@@ -118,7 +118,7 @@ pub(super) fn write_archive(
             archive.start_file(name, options.compression_method(CompressionMethod::Deflated))?;
             archive.write_all(bytes)?;
         }
-        archive.finish()?.into_inner()?.verdict()
+        archive.finish()?.into_inner()?.finish()
     });
     written.map_err(|error| error.downcast().unwrap_or_else(|error| cannot("write", output, error)))?;
     Ok(Packed { manifest, digest, files: entries.len() + made.len() })

@@ -124,9 +124,9 @@ fn borrowed_assets_and_slips_of_case_are_caught() {
     let found = |declarations| {
         let library = disk.write("m/MOD.xml", manifest("m", "1", declarations)).scan(&["m", "other"]);
         let (subject, uses) = (library.get("m").unwrap(), Definitions::resolve(&library, &schemas()).0.asset_uses());
-        (disk.lines(&borrowed_assets(&library, subject, &uses)), disk.lines(&case_slips(&library, subject, &uses)))
+        (disk.lines(&borrowed_assets(&library, subject, &uses)), disk.lines(&case_mismatches(&library, subject, &uses)))
     };
-    let (borrowed, slips) = found("");
+    let (borrowed, typos) = found("");
     assert!(
         borrowed.len() == 2 && borrowed[0].contains("`game.png` is borrowed from content/game.png"),
         "{borrowed:?}"
@@ -136,6 +136,6 @@ fn borrowed_assets_and_slips_of_case_are_caught() {
         "m/MOD.xml:1:1: warning: `MOD.xml` is in the wrong letter case; rename it to `mod.xml`",
         "m/actors/x.xml:1:14: warning: `own.png` differs in letter case from the file `art/Own.png`",
     ];
-    assert_eq!(slips, expected);
+    assert_eq!(typos, expected);
     assert_eq!(found("<Requires mod='other'/><Content name='A game'/>").0, [""; 0]);
 }

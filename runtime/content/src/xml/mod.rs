@@ -10,7 +10,7 @@ pub(crate) use self::report::Report;
 use crate::{Diagnostic, Severity, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct LineColumn {
     pub line: u32,
     pub column: u32,
 }
@@ -20,7 +20,7 @@ pub(crate) struct Attribute {
     pub name: Box<str>,
     /// Unescaped.
     pub value: Box<str>,
-    pub at: Place,
+    pub at: LineColumn,
     /// The bytes between the quotes.
     pub span: Range<usize>,
 }
@@ -29,12 +29,12 @@ pub(crate) struct Attribute {
 pub(crate) struct Element {
     pub name: Box<str>,
     /// Of the name.
-    pub at: Place,
+    pub at: LineColumn,
     pub attributes: Vec<Attribute>,
     pub children: Vec<Element>,
     /// Unescaped and trimmed, without comments.
     pub text: String,
-    pub text_at: Place,
+    pub text_at: LineColumn,
     /// The bytes of each piece of the text: a comment splits it.
     pub text_spans: Vec<Range<usize>>,
     /// The bytes of the start tag.
@@ -70,12 +70,12 @@ impl Document {
         }
     }
 
-    pub fn source(&self, at: Place) -> Source {
+    pub fn source(&self, at: LineColumn) -> Source {
         Source { file: self.file.clone(), line: at.line, column: at.column }
     }
 
     /// It has no excerpt yet: finding one reads the file, which only those that will be shown are worth.
-    pub fn diagnostic(&self, severity: Severity, at: Place, message: impl Into<String>) -> Diagnostic {
+    pub fn diagnostic(&self, severity: Severity, at: LineColumn, message: impl Into<String>) -> Diagnostic {
         Diagnostic::new(severity, &self.source(at), message)
     }
 }

@@ -7,32 +7,32 @@ use quick_xml::escape::{EscapeError, unescape};
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Attribute, Element, Place};
+use super::{Attribute, Element, LineColumn};
 use crate::diagnostic::quoted;
 use crate::limits;
 
-type Failure = (Place, String);
+type Failure = (LineColumn, String);
 
 pub(super) fn root_of(text: &str) -> Result<Element, Failure> {
-    Parser { text, offset: 0, place: Place { line: 1, column: 1 } }.parse()
+    Parser { text, offset: 0, place: LineColumn { line: 1, column: 1 } }.parse()
 }
 
 struct Parser<'a> {
     text: &'a str,
     /// The last byte whose place was asked for. Places are asked for in order, so counting them takes one pass.
     offset: usize,
-    place: Place,
+    place: LineColumn,
 }
 
 impl Parser<'_> {
-    fn place(&mut self, offset: usize) -> Place {
+    fn place(&mut self, offset: usize) -> LineColumn {
         let offset = offset.min(self.text.len());
         if offset < self.offset {
-            (self.offset, self.place) = (0, Place { line: 1, column: 1 });
+            (self.offset, self.place) = (0, LineColumn { line: 1, column: 1 });
         }
         for &byte in &self.text.as_bytes()[self.offset..offset] {
             match byte {
-                b'\n' => self.place = Place { line: self.place.line + 1, column: 1 },
+                b'\n' => self.place = LineColumn { line: self.place.line + 1, column: 1 },
                 0x80..0xc0 => {}
                 _ => self.place.column += 1,
             }
@@ -232,8 +232,8 @@ mod tests {
         let root = parse(text).unwrap().root;
         let (first, second, child) = (&root.attributes[0], &root.attributes[1], &root.children[0]);
         assert_eq!((&*first.value, &text[first.span.clone()]), ("1 & 2", "1 &amp; 2"));
-        assert_eq!(second.at, Place { line: 3, column: 18 });
-        assert_eq!((&*child.text, child.text_at), ("x<&", Place { line: 4, column: 7 }));
+        assert_eq!(second.at, LineColumn { line: 3, column: 18 });
+        assert_eq!((&*child.text, child.text_at), ("x<&", LineColumn { line: 4, column: 7 }));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! Checks elements and attributes against what a format allows.
 
-use super::{Attribute, Document, Element, Place};
+use super::{Attribute, Document, Element, LineColumn};
 use crate::diagnostic::{quoted, suggestion};
 use crate::{Diagnostic, Severity, limits};
 
@@ -19,7 +19,7 @@ impl<'a> Report<'a> {
         self.diagnostics.len() >= limits::DIAGNOSTICS_PER_FILE
     }
 
-    pub fn error(&mut self, at: Place, message: impl Into<String>) {
+    pub fn error(&mut self, at: LineColumn, message: impl Into<String>) {
         self.add(self.document.diagnostic(Severity::Error, at, message));
     }
 

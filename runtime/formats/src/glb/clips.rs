@@ -4,18 +4,18 @@ use glam::Vec4;
 use gltf::json::animation::{self, Animation, Interpolation};
 use gltf::json::validation::Checked::Valid;
 
-use super::nodes::{Tree, to_game};
+use super::nodes::{NodeTree, to_game};
 use super::skeleton::{Channel, Clip, Curve, Property};
 use super::{Reader, damaged, find, label, limits};
 use crate::FormatError;
 
-pub fn read(reader: &mut Reader, tree: &Tree) -> Result<Vec<Clip>, FormatError> {
+pub fn read(reader: &mut Reader, tree: &NodeTree) -> Result<Vec<Clip>, FormatError> {
     let root = reader.root.clone();
     limits::CLIPS.check(root.animations.len())?;
     root.animations.iter().enumerate().map(|(number, animation)| clip(reader, tree, animation, number)).collect()
 }
 
-fn clip(reader: &mut Reader, tree: &Tree, animation: &Animation, number: usize) -> Result<Clip, FormatError> {
+fn clip(reader: &mut Reader, tree: &NodeTree, animation: &Animation, number: usize) -> Result<Clip, FormatError> {
     let fault = |problem: &str| damaged(format!("{} {problem}", label("clip", &animation.name, number)));
     let mut channels = Vec::new();
     for channel in &animation.channels {

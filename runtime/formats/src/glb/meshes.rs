@@ -10,15 +10,15 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
 use super::materials::{self, Images, Mapping};
-use super::nodes::{Tree, matrix_to_game};
+use super::nodes::{NodeTree, matrix_to_game};
 use super::{Bone, Reader, Surface, UNITS_PER_METRE, Vertex, damaged, find, label, limits, to_game_axes, to_srgb};
 use crate::FormatError;
 
 const STILL: Bone = Bone { node: None, bind: Affine3A::IDENTITY };
 
-struct Gatherer<'a, 'file> {
+struct MeshReader<'a, 'file> {
     reader: &'a mut Reader<'file>,
-    tree: &'a mut Tree,
+    tree: &'a mut NodeTree,
     images: &'a mut Images,
     /// Of each node, at rest.
     places: Vec<Affine3A>,
@@ -30,27 +30,27 @@ struct Gatherer<'a, 'file> {
     triangles: usize,
 }
 
-pub fn read(reader: &mut Reader, tree: &mut Tree, images: &mut Images) -> Result<Vec<Surface>, FormatError> {
+pub fn read(reader: &mut Reader, tree: &mut NodeTree, images: &mut Images) -> Result<Vec<Surface>, FormatError> {
     let (root, places, mounts) = (reader.root.clone(), tree.skeleton.places(&[]), mounts(tree));
     tree.skeleton.bones.push(STILL);
     let (surfaces, skins) = Default::default();
-    let mut gatherer =
-        Gatherer { reader, tree, images, places, surfaces, skins, primitives: 0, vertices: 0, triangles: 0 };
+    let mut mesh_reader =
+        MeshReader { reader, tree, images, places, surfaces, skins, primitives: 0, vertices: 0, triangles: 0 };
     for (number, mount) in mounts.into_iter().enumerate() {
-        let node = &root.nodes[gatherer.tree.sources[number]];
+        let node = &root.nodes[mesh_reader.tree.sources[number]];
         let Some(index) = node.mesh else { continue };
         let mesh = find(&root.meshes, index, "mesh")?;
         let label = label("mesh", &mesh.name, index.value());
         for primitive in &mesh.primitives {
-            gatherer.add(primitive, node.skin, mount, &label)?;
+            mesh_reader.add(primitive, node.skin, mount, &label)?;
         }
     }
-    let surfaces = gatherer.surfaces.into_values().map(|(surface, _)| surface);
+    let surfaces = mesh_reader.surfaces.into_values().map(|(surface, _)| surface);
     Ok(surfaces.filter(|surface| !surface.triangles.is_empty()).collect())
 }
 
 /// For each node, the nearest of it and its ancestors that a clip moves, and its place within that.
-fn mounts(tree: &Tree) -> Vec<Bone> {
+fn mounts(tree: &NodeTree) -> Vec<Bone> {
     let skeleton = &tree.skeleton;
     let mut moves = vec![false; skeleton.nodes.len()];
     skeleton.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| moves[channel.node] = true);
@@ -65,7 +65,7 @@ fn mounts(tree: &Tree) -> Vec<Bone> {
     mounts
 }
 
-impl Gatherer<'_, '_> {
+impl MeshReader<'_, '_> {
     fn add(
         &mut self,
         primitive: &Primitive,

@@ -21,7 +21,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use gltf::json::{Index, Root};
 pub use materials::{Alpha, Material, Sampling};
 pub use serde_json::json;
-pub use skeleton::{Bone, Clip, Layer, Skeleton};
+pub use skeleton::{AnimationLayer, Bone, Clip, Skeleton};
 pub use writer::Writer;
 
 use crate::FormatError;

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use glam::{Affine3A, Mat4, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::{self, Index, Root};
 
-use super::skeleton::{Node, Placement, Property, Skeleton, rotation_of};
+use super::skeleton::{LocalTransform, Node, Property, Skeleton, rotation_of};
 use super::{UNITS_PER_METRE, damaged, find, label, limits, to_game_axes};
 use crate::FormatError;
 
-pub struct Tree {
+pub struct NodeTree {
     pub skeleton: Skeleton,
     /// For each of the skeleton's nodes, its number in the file.
     pub sources: Vec<usize>,
@@ -17,15 +17,16 @@ pub struct Tree {
     numbers: Vec<Option<usize>>,
 }
 
-impl Tree {
+impl NodeTree {
     pub fn number(&self, node: Index<json::Node>) -> Option<usize> {
         *self.numbers.get(node.value())?
     }
 }
 
-pub fn read(root: &Root) -> Result<Tree, FormatError> {
+pub fn read(root: &Root) -> Result<NodeTree, FormatError> {
     limits::NODES.check(root.nodes.len())?;
-    let mut tree = Tree { skeleton: Skeleton::default(), sources: Vec::new(), numbers: vec![None; root.nodes.len()] };
+    let mut tree =
+        NodeTree { skeleton: Skeleton::default(), sources: Vec::new(), numbers: vec![None; root.nodes.len()] };
     let mut waiting: Vec<_> = top_nodes(root)?.into_iter().rev().map(|index| (index, None)).collect();
     while let Some((index, parent)) = waiting.pop() {
         let (node, number) = (find(&root.nodes, index, "node")?, tree.sources.len());
@@ -34,7 +35,12 @@ pub fn read(root: &Root) -> Result<Tree, FormatError> {
             return Err(damaged(format!("{label} has two parents, or is its own ancestor")));
         }
         let name = node.name.clone().unwrap_or_default();
-        tree.skeleton.nodes.push(Node { name, parent, family: number..number + 1, rest: placement(node, &label)? });
+        tree.skeleton.nodes.push(Node {
+            name,
+            parent,
+            family: number..number + 1,
+            rest: local_transform(node, &label)?,
+        });
         tree.sources.push(index.value());
         waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(number))));
     }
@@ -61,7 +67,7 @@ fn top_nodes(root: &Root) -> Result<Vec<Index<json::Node>>, FormatError> {
     Ok(scene.map_or(Vec::new(), |scene| scene.nodes.clone()))
 }
 
-fn placement(node: &json::Node, label: &str) -> Result<Placement, FormatError> {
+fn local_transform(node: &json::Node, label: &str) -> Result<LocalTransform, FormatError> {
     let (scale, rotation, position) = match &node.matrix {
         Some(matrix) => {
             limits::check_numbers(matrix, label)?;
@@ -75,7 +81,7 @@ fn placement(node: &json::Node, label: &str) -> Result<Placement, FormatError> {
             node.translation.map_or(Vec3::ZERO, Vec3::from),
         ),
     };
-    Ok(Placement {
+    Ok(LocalTransform {
         position: to_game(Property::Position, position.extend(0.0)).xyz(),
         rotation: rotation_of(to_game(Property::Rotation, rotation)),
         scale: to_game_axes(scale),

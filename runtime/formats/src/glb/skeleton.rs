@@ -21,7 +21,7 @@ pub(super) struct Node {
     pub parent: Option<usize>,
     /// Itself and its descendants.
     pub family: Range<usize>,
-    pub rest: Placement,
+    pub rest: LocalTransform,
 }
 
 /// Something that carries vertices.
@@ -35,7 +35,7 @@ pub struct Bone {
 
 /// Of a node, within its parent.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct LocalTransform {
     pub position: Vec3,
     pub rotation: Quat,
     pub scale: Vec3,
@@ -77,7 +77,7 @@ pub(super) enum Curve {
 
 /// One moment of a clip, laid over the pose that the layers before it give. The first is laid over the rest pose.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Layer {
+pub struct AnimationLayer {
     /// One that the model lacks is the rest pose.
     pub clip: usize,
     /// Past either end, the clip holds still.
@@ -103,27 +103,27 @@ impl Skeleton {
     }
 
     /// Where a node is in the model's space.
-    pub fn place(&self, node: usize, layers: &[Layer]) -> Affine3A {
+    pub fn place(&self, node: usize, layers: &[AnimationLayer]) -> Affine3A {
         let lineage = std::iter::successors(Some(node), |&node| self.nodes[node].parent);
-        lineage.fold(Affine3A::IDENTITY, |below, node| self.placement(node, layers).matrix() * below)
+        lineage.fold(Affine3A::IDENTITY, |below, node| self.local_transform(node, layers).matrix() * below)
     }
 
     /// For each bone, from its vertices' space to the model's.
-    pub fn matrices(&self, layers: &[Layer]) -> Vec<Affine3A> {
+    pub fn matrices(&self, layers: &[AnimationLayer]) -> Vec<Affine3A> {
         let places = self.places(layers);
         self.bones.iter().map(|bone| bone.node.map_or(bone.bind, |node| places[node] * bone.bind)).collect()
     }
 
-    pub(super) fn places(&self, layers: &[Layer]) -> Vec<Affine3A> {
+    pub(super) fn places(&self, layers: &[AnimationLayer]) -> Vec<Affine3A> {
         let mut places = Vec::<Affine3A>::with_capacity(self.nodes.len());
         for (index, node) in self.nodes.iter().enumerate() {
-            let own = self.placement(index, layers).matrix();
+            let own = self.local_transform(index, layers).matrix();
             places.push(node.parent.map_or(own, |parent| places[parent] * own));
         }
         places
     }
 
-    fn placement(&self, node: usize, layers: &[Layer]) -> Placement {
+    fn local_transform(&self, node: usize, layers: &[AnimationLayer]) -> LocalTransform {
         let rest = self.nodes[node].rest;
         let holds_node = |top: usize| self.nodes.get(top).is_some_and(|top| top.family.contains(&node));
         let reaching = layers.iter().filter(|layer| layer.weight > 0.0 && layer.within.is_none_or(holds_node));
@@ -134,7 +134,7 @@ impl Skeleton {
     }
 }
 
-impl Placement {
+impl LocalTransform {
     pub fn matrix(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
@@ -149,17 +149,17 @@ impl Placement {
 }
 
 impl Clip {
-    fn sample(&self, node: usize, mut placement: Placement, seconds: f32) -> Placement {
+    fn sample(&self, node: usize, mut local_transform: LocalTransform, seconds: f32) -> LocalTransform {
         let first = self.channels.partition_point(|channel| channel.node < node);
         for channel in self.channels[first..].iter().take_while(|channel| channel.node == node) {
             let value = channel.sample(seconds);
             match channel.property {
-                Property::Position => placement.position = value.xyz(),
-                Property::Rotation => placement.rotation = rotation_of(value),
-                Property::Scale => placement.scale = value.xyz(),
+                Property::Position => local_transform.position = value.xyz(),
+                Property::Rotation => local_transform.rotation = rotation_of(value),
+                Property::Scale => local_transform.scale = value.xyz(),
             }
         }
-        placement
+        local_transform
     }
 }
 

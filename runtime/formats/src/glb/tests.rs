@@ -76,17 +76,17 @@ pub fn with(edits: &[(&str, Value)]) -> Result<Glb, FormatError> {
     edited(&writer, parts, edits)
 }
 
-fn at(seconds: f32) -> Layer {
-    Layer { clip: 0, seconds, weight: 1.0, within: None }
+fn at(seconds: f32) -> AnimationLayer {
+    AnimationLayer { clip: 0, seconds, weight: 1.0, within: None }
 }
 
 /// The first triangle's corners in their order.
-fn corners(model: &Glb, layers: &[Layer]) -> [Vec3; 3] {
+fn corners(model: &Glb, layers: &[AnimationLayer]) -> [Vec3; 3] {
     let (surface, matrices) = (&model.surfaces[0], model.skeleton.matrices(layers));
     surface.triangles[0].map(|corner| surface.vertices[corner as usize].posed(&matrices))
 }
 
-fn tag(model: &Glb, layers: &[Layer]) -> Vec3 {
+fn tag(model: &Glb, layers: &[AnimationLayer]) -> Vec3 {
     model.skeleton.place(model.skeleton.node("TAG_TOP").unwrap(), layers).translation.into()
 }
 
@@ -116,10 +116,10 @@ fn a_clip_starts_at_its_first_key_and_pulls_vertices_by_their_weights() {
     for (layers, share) in [
         (vec![at(-1.0)], 0.0),
         (vec![at(0.5)], 0.25),
-        (vec![at(1.0), Layer { weight: 0.5, ..at(2.0) }], 0.75),
-        (vec![at(1.0), Layer { within: body, ..at(2.0) }], 0.5),
-        (vec![at(1.0), Layer { within: root, ..at(2.0) }], 1.0),
-        (vec![at(1.0), Layer { clip: 7, ..at(2.0) }], 0.0),
+        (vec![at(1.0), AnimationLayer { weight: 0.5, ..at(2.0) }], 0.75),
+        (vec![at(1.0), AnimationLayer { within: body, ..at(2.0) }], 0.5),
+        (vec![at(1.0), AnimationLayer { within: root, ..at(2.0) }], 1.0),
+        (vec![at(1.0), AnimationLayer { clip: 7, ..at(2.0) }], 0.0),
     ] {
         assert_near(tag(&model, &layers), tilted(share));
     }
@@ -374,7 +374,7 @@ proptest! {
     #[test]
     fn whatever_loads_can_be_posed(file in prop_oneof![rewritten(), fuzz::damaged(sample_file())], seconds in -1f32..3.0) {
         let Ok(model) = Glb::parse(&file) else { return Ok(()) };
-        let matrices = model.skeleton.matrices(&[at(0.5), Layer { weight: 0.5, within: Some(1), ..at(seconds) }]);
+        let matrices = model.skeleton.matrices(&[at(0.5), AnimationLayer { weight: 0.5, within: Some(1), ..at(seconds) }]);
         for surface in &model.surfaces {
             prop_assert!(surface.triangles.iter().flatten().all(|&corner| (corner as usize) < surface.vertices.len()));
             prop_assert!(surface.vertices.iter().all(|it| it.posed(&matrices).is_finite() && it.normal.is_normalized()));

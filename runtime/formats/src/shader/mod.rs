@@ -1,7 +1,7 @@
 //! Shader scripts: Quake III's descriptions of materials.
 //!
-//! [`Script::parse`] only finds where each definition starts, since a map uses a few dozen of the thousands there are.
-//! [`Script::shader`] reads one. It skips whatever it cannot read, and says what that was.
+//! [`ShaderScript::parse`] only finds where each definition starts, since a map uses a few dozen of the thousands there are.
+//! [`ShaderScript::shader`] reads one. It skips whatever it cannot read, and says what that was.
 
 mod parse;
 #[cfg(test)]
@@ -12,7 +12,7 @@ use std::ops::Range;
 use glam::{Mat2, Vec2, Vec3};
 
 use crate::FormatError;
-use crate::words::Words;
+use crate::tokenizer::Tokenizer;
 
 /// Further stages are skipped.
 pub const MOST_STAGES: usize = 8;
@@ -44,7 +44,7 @@ pub mod sort {
 
 /// One `.shader` file.
 #[derive(Debug, Clone)]
-pub struct Script {
+pub struct ShaderScript {
     /// Without comments, on the same lines as in the file.
     text: String,
     pub definitions: Vec<Definition>,
@@ -77,19 +77,19 @@ pub struct Shader {
     pub sort: Option<f32>,
     pub polygon_offset: bool,
     pub no_mipmaps: bool,
-    pub sky: Option<Sky>,
-    pub fog: Option<Fog>,
+    pub sky: Option<SkyParms>,
+    pub fog: Option<FogParms>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub struct Sky {
+pub struct SkyParms {
     /// What the six images' names start with.
     pub far_box: Option<String>,
     pub cloud_height: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Fog {
+pub struct FogParms {
     pub color: Vec3,
     pub opaque_distance: f32,
 }
@@ -283,7 +283,7 @@ pub enum Waveform {
     Noise,
 }
 
-impl Script {
+impl ShaderScript {
     /// Fails if the braces do not pair up. Such a file defines nothing.
     pub fn parse(source: &str) -> Result<Self, FormatError> {
         let source = source.split('\0').next().unwrap_or_default();
@@ -295,7 +295,7 @@ impl Script {
 
     /// Reads one of this script's own definitions.
     pub fn shader(&self, definition: &Definition) -> (Shader, Vec<Problem>) {
-        parse::shader(Words::new(self.source(definition)), definition.line - 1)
+        parse::shader(Tokenizer::new(self.source(definition)), definition.line - 1)
     }
 
     /// A definition's text without its comments, to tell whether it has changed.

@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::*;
 use crate::entities::leading_number;
 use crate::name::fold_name;
-use crate::words::Word;
+use crate::tokenizer::Token;
 
 /// Limits on the lists in one shader. Quake III's are 3, 4 and 8.
 const MOST_DEFORMS: usize = 4;
@@ -15,7 +15,7 @@ const MOST_FRAMES: usize = 64;
 /// Keywords that only tools and other engines act on.
 const IGNORED: &[&str] = &["surfaceparm", "tesssize", "nopicmip", "entitymergable", "light", "clamptime", "detail"];
 
-/// Unlike in [`Words`], a comment may start inside a word. Line breaks stay.
+/// Unlike in [`Tokenizer`], a comment may start inside a word. Line breaks stay.
 pub(super) fn without_comments(source: &str) -> String {
     let (mut text, mut rest) = (String::with_capacity(source.len()), source);
     while let Some(at) = rest.bytes().position(|byte| byte == b'/' || byte == b'"') {
@@ -36,8 +36,8 @@ pub(super) fn without_comments(source: &str) -> String {
 }
 
 pub(super) fn definitions(text: &str) -> Result<Vec<Definition>, FormatError> {
-    let offset = |word: &Word| word.text.as_ptr().addr() - text.as_ptr().addr() - usize::from(word.quoted);
-    let (mut words, mut found) = (Words::new(text), Vec::new());
+    let offset = |word: &Token| word.text.as_ptr().addr() - text.as_ptr().addr() - usize::from(word.quoted);
+    let (mut words, mut found) = (Tokenizer::new(text), Vec::new());
     while let Some(name) = words.next() {
         if !words.next().is_some_and(|word| word.is("{")) {
             let message = match name.text {
@@ -58,7 +58,7 @@ pub(super) fn definitions(text: &str) -> Result<Vec<Definition>, FormatError> {
     Ok(found)
 }
 
-pub(super) fn shader(mut words: Words, lines_before: u32) -> (Shader, Vec<Problem>) {
+pub(super) fn shader(mut words: Tokenizer, lines_before: u32) -> (Shader, Vec<Problem>) {
     words.nth(1);
     let mut parser = Parser { words: words.peekable(), line: 0, lines_before, problems: Vec::new() };
     let mut shader = Shader::default();
@@ -81,7 +81,7 @@ type Reader<T> = fn(&mut Parser, &mut T) -> Parsed<()>;
 type Variant<T> = fn(&mut Parser) -> Parsed<T>;
 
 struct Parser<'a> {
-    words: Peekable<Words<'a>>,
+    words: Peekable<Tokenizer<'a>>,
     /// Of the statement being read, counted from the definition's first.
     line: u32,
     lines_before: u32,
@@ -95,7 +95,7 @@ fn set<T>(field: &mut T, value: T) -> Parsed<()> {
 
 impl<'a> Parser<'a> {
     /// `None` at the end of the block.
-    fn next_statement(&mut self) -> Option<Word<'a>> {
+    fn next_statement(&mut self) -> Option<Token<'a>> {
         let word = self.words.next()?;
         self.line = word.line;
         (!word.is("}")).then_some(word)
@@ -194,7 +194,7 @@ impl<'a> Parser<'a> {
             ("noMipmaps", |_, shader| set(&mut shader.no_mipmaps, true)),
             ("skyParms", |it, shader| set(&mut shader.sky, Some(it.sky()?))),
             ("fogParms", |it, shader| {
-                shader.fog = Some(Fog { color: it.vector()?, opaque_distance: it.number()?.max(1.0) });
+                shader.fog = Some(FogParms { color: it.vector()?, opaque_distance: it.number()?.max(1.0) });
                 it.skip_line();
                 Ok(())
             }),
@@ -229,11 +229,11 @@ impl<'a> Parser<'a> {
         self.as_number(word).or_else(|_| self.look_up(word, "a place in the draw order", &table))
     }
 
-    fn sky(&mut self) -> Parsed<Sky> {
+    fn sky(&mut self) -> Parsed<SkyParms> {
         let far_box = Some(self.word("a sky box, or `-`,")?).filter(|&name| name != "-").map(str::to_owned);
         let height = self.optional().and_then(leading_number).filter(|&height| height > 0.0);
         self.skip_line();
-        Ok(Sky { far_box, cloud_height: height.unwrap_or(512.0) })
+        Ok(SkyParms { far_box, cloud_height: height.unwrap_or(512.0) })
     }
 
     fn deform(&mut self) -> Parsed<Deform> {

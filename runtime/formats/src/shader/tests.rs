@@ -20,13 +20,13 @@ Textures\\Base/Lamp\r
 ";
 
 fn first(source: &str) -> (Shader, Vec<Problem>) {
-    let script = Script::parse(source).unwrap();
+    let script = ShaderScript::parse(source).unwrap();
     script.shader(&script.definitions[0])
 }
 
 #[test]
 fn a_script_reads_as_people_save_it() {
-    let script = Script::parse(LAMP).unwrap();
+    let script = ShaderScript::parse(LAMP).unwrap();
     assert_eq!((script.definitions[0].name.as_str(), script.definitions[0].line), ("textures/base/lamp", 2));
     let (shader, problems) = first(LAMP);
     assert_eq!(problems, []);
@@ -61,7 +61,10 @@ fn a_bad_line_is_reported_and_the_rest_is_kept() {
 #[test]
 fn unpaired_braces_name_their_line() {
     for (source, wanted) in [("a { }\nb {\n{ map x }", 2), ("a { }\n\n}", 3), ("a\nb { }", 1)] {
-        assert!(matches!(Script::parse(source), Err(FormatError::Syntax { line, .. }) if line == wanted), "{source}");
+        assert!(
+            matches!(ShaderScript::parse(source), Err(FormatError::Syntax { line, .. }) if line == wanted),
+            "{source}"
+        );
     }
 }
 
@@ -88,7 +91,7 @@ proptest! {
     fn any_mix_of_words_gives_usable_stages(words in prop::collection::vec(prop::sample::select(vec![
         "{", "}", "{ map x", "\n", "animMap", "tcMod", "turb", "rgbGen", "wave", "sin", "1", "(", "é", "\"", "/*", "//",
     ]), 0..40)) {
-        if let Ok(script) = Script::parse(&format!("a {{ {} }}", words.join(" "))) {
+        if let Ok(script) = ShaderScript::parse(&format!("a {{ {} }}", words.join(" "))) {
             for stage in script.definitions.iter().flat_map(|definition| script.shader(definition).0.stages) {
                 let has_no_image = matches!(stage.texture, Texture::Images { names, .. } if names.is_empty());
                 prop_assert!(!has_no_image);

@@ -10,7 +10,7 @@ use rapier3d::prelude as rapier;
 use rustc_hash::FxHashMap;
 
 use super::Body;
-use super::world::World;
+use super::world::RapierWorld;
 use crate::Id;
 
 /// Bodies of about one thickness in a cell so small that no more could be there without overlapping.
@@ -24,7 +24,7 @@ const CELL: f32 = 0.7;
 type Cell = (u32, IVec3);
 
 /// Sets aside the bodies that have no room, and brings back those that have. Those in play go first, then the lowest ids.
-pub(super) fn admit(world: &mut World, bodies: &BTreeMap<Id, Body>) {
+pub(super) fn admit(world: &mut RapierWorld, bodies: &BTreeMap<Id, Body>) {
     let is_asleep = |body: &Body| world.bodies[body.handle].is_sleeping() && world.bodies[body.handle].is_enabled();
     if bodies.values().all(is_asleep) {
         return;

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Id, Shape, Space, checksum};
 pub use contacts::{Penetration, penetrations};
 use obstacles::{Obstacles, Riders};
-use world::World;
+use world::RapierWorld;
 
 /// Leads the bytes of [`Bodies::to_bytes`], whose layout is rapier's.
 const FORMAT: (u32, &str) = (1, rapier3d::VERSION);
@@ -38,7 +38,7 @@ pub struct BodySpec {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Pose {
+pub struct BodyState {
     pub position: Vec3,
     pub rotation: Quat,
     pub velocity: Vec3,
@@ -62,7 +62,7 @@ pub struct Contact {
 /// Both lists are in ascending order of ids.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct StepReport {
-    pub moved: Vec<(Id, Pose)>,
+    pub moved: Vec<(Id, BodyState)>,
     pub contacts: Vec<Contact>,
 }
 
@@ -77,18 +77,18 @@ struct Body {
 
 /// A clone continues bit for bit as the original does. It holds nothing while there is no loose body.
 #[derive(Clone, Default)]
-pub struct Bodies(Option<Box<Scene>>);
+pub struct Bodies(Option<Box<Simulation>>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-struct Scene {
-    world: World,
+struct Simulation {
+    world: RapierWorld,
     bodies: BTreeMap<Id, Body>,
     obstacles: Obstacles,
 }
 
 impl Bodies {
     /// Adds a body or changes one. With the same spec and pose as it has, a sleeping body sleeps on.
-    pub fn set(&mut self, id: Id, spec: &BodySpec, pose: Pose) {
+    pub fn set(&mut self, id: Id, spec: &BodySpec, pose: BodyState) {
         let built_from = (spec.shape.fingerprint(), [spec.density, spec.restitution, spec.friction, spec.gravity]);
         if self.0.as_ref().and_then(|scene| scene.bodies.get(&id)).is_some_and(|body| body.built_from == built_from) {
             return self.set_pose(id, pose);
@@ -150,11 +150,11 @@ impl Bodies {
         scene.world.bodies.get_mut(scene.bodies.get(&id)?.handle)
     }
 
-    pub fn pose(&self, id: Id) -> Option<Pose> {
+    pub fn pose(&self, id: Id) -> Option<BodyState> {
         self.body(id).map(pose_of)
     }
 
-    pub fn set_pose(&mut self, id: Id, pose: Pose) {
+    pub fn set_pose(&mut self, id: Id, pose: BodyState) {
         if self.pose(id) != Some(pose)
             && let Some(body) = self.body_mut(id)
         {
@@ -207,7 +207,7 @@ impl Bodies {
     }
 }
 
-impl Scene {
+impl Simulation {
     fn step(&mut self, space: &Space, riders: &[(Id, Id)], dt: f32) -> StepReport {
         crowding::admit(&mut self.world, &self.bodies);
         self.obstacles.mirror(&mut self.world, &self.bodies, space, dt);
@@ -240,7 +240,7 @@ impl Scene {
             }
             let touches = self.world.touches(body.collider);
             for touch in touches.iter().filter(|touch| !body.touching.contains(&touch.other)) {
-                let velocity = |it: Pose| it.velocity + it.spin.cross(touch.position - it.position);
+                let velocity = |it: BodyState| it.velocity + it.spin.cross(touch.position - it.position);
                 let loose = pose_before(touch.other);
                 if loose.is_none() || id < touch.other {
                     let speed = (loose.map_or(touch.velocity, velocity) - velocity(old)).dot(touch.normal).max(0.0);
@@ -254,6 +254,6 @@ impl Scene {
     }
 }
 
-fn pose_of(body: &rapier::RigidBody) -> Pose {
-    Pose { position: body.translation(), rotation: *body.rotation(), velocity: body.linvel(), spin: body.angvel() }
+fn pose_of(body: &rapier::RigidBody) -> BodyState {
+    BodyState { position: body.translation(), rotation: *body.rotation(), velocity: body.linvel(), spin: body.angvel() }
 }

@@ -10,13 +10,13 @@ use rapier3d::prelude as rapier;
 use serde::{Deserialize, Serialize};
 
 use super::Body;
-use super::world::{self, World};
+use super::world::{self, RapierWorld};
 use crate::{Aabb, Collider, Contents, Id, Shape, Space, Sweep};
 
 /// Leaves out other bodies, of which a pile has many in one place.
 const SOLID: Contents = Contents::SOLID.union(Contents::BODY);
 /// How far beyond a body's next move obstacles are copied.
-const LOOKOUT: f32 = 12.0;
+const COPY_MARGIN: f32 = 12.0;
 /// A longer move in one step is a jump to another place, which pushes nothing.
 const LONGEST_MOVE: f32 = 48.0;
 /// Steps between clearing out the pieces that no body is near.
@@ -44,7 +44,7 @@ pub(super) struct Obstacles {
 }
 
 impl Obstacles {
-    pub fn mirror(&mut self, world: &mut World, bodies: &BTreeMap<Id, Body>, space: &Space, dt: f32) {
+    pub fn mirror(&mut self, world: &mut RapierWorld, bodies: &BTreeMap<Id, Body>, space: &Space, dt: f32) {
         let lost_any = self.follow(world, bodies, space, dt);
         self.steps = (self.steps + 1) % CLEARING_PERIOD;
         let clearing = self.steps == 0;
@@ -59,7 +59,7 @@ impl Obstacles {
             let extent = shape.shape().compute_aabb(&(*state.position() * offset));
             let bounds = Aabb::new(extent.mins, extent.maxs);
             let speed = state.linvel().length().min(world.integration_parameters.max_linear_velocity());
-            let reach = bounds.grown(LOOKOUT + speed * dt);
+            let reach = bounds.grown(COPY_MARGIN + speed * dt);
             let resting = state.is_sleeping() && !lost_any && !clearing;
             space.nearby(reach, SOLID, &mut nearby);
             for &id in nearby.iter().filter(|id| !bodies.contains_key(id)) {
@@ -90,7 +90,7 @@ impl Obstacles {
     }
 
     /// Moves a copy at once, so that it has no speed to pass on.
-    pub fn shift(&mut self, world: &mut World, id: Id, before: (Vec3, Quat), after: (Vec3, Quat)) {
+    pub fn shift(&mut self, world: &mut RapierWorld, id: Id, before: (Vec3, Quat), after: (Vec3, Quat)) {
         let Some(copy) = self.copies.get_mut(&id).filter(|_| before != after) else { return };
         // What it moved by itself since the last step is still to be followed.
         copy.place = (after.0 + (copy.place.0 - before.0), after.1);
@@ -100,7 +100,7 @@ impl Obstacles {
     }
 
     /// Moves each copy after its original, and drops it if that is gone or changed. Returns whether any was dropped.
-    fn follow(&mut self, world: &mut World, bodies: &BTreeMap<Id, Body>, space: &Space, dt: f32) -> bool {
+    fn follow(&mut self, world: &mut RapierWorld, bodies: &BTreeMap<Id, Body>, space: &Space, dt: f32) -> bool {
         let count = self.copies.len();
         self.copies.retain(|id, copy| {
             let original = space.get(*id).filter(|collider| {
@@ -118,7 +118,7 @@ impl Obstacles {
         self.copies.len() < count
     }
 
-    fn keep_only(&mut self, world: &mut World, needed: &BTreeSet<(Id, usize)>) {
+    fn keep_only(&mut self, world: &mut RapierWorld, needed: &BTreeSet<(Id, usize)>) {
         self.copies.retain(|&id, copy| {
             for (_, handle) in copy.pieces.extract_if(.., |&piece, _| !needed.contains(&(id, piece))) {
                 handle.map(|handle| world.remove_collider(handle));
@@ -132,7 +132,7 @@ impl Obstacles {
 }
 
 impl Obstacle {
-    fn new(world: &mut World, collider: &Collider) -> Self {
+    fn new(world: &mut RapierWorld, collider: &Collider) -> Self {
         let place = (collider.position, collider.orientation());
         let handle = world.insert_body(rapier::RigidBodyBuilder::fixed().pose(world::placement(place.0, place.1)));
         let fingerprint = collider.shape.fingerprint();
@@ -140,7 +140,7 @@ impl Obstacle {
     }
 
     /// An obstacle is fixed until it first moves.
-    fn move_to(&mut self, world: &mut World, place: (Vec3, Quat), dt: f32) {
+    fn move_to(&mut self, world: &mut RapierWorld, place: (Vec3, Quat), dt: f32) {
         self.moving = place != self.place;
         if !self.moving {
             return;
@@ -155,7 +155,7 @@ impl Obstacle {
         body.set_next_kinematic_position(world::placement(place.0, place.1));
     }
 
-    fn add_piece(&mut self, world: &mut World, id: Id, collider: &Collider, piece: usize) {
+    fn add_piece(&mut self, world: &mut RapierWorld, id: Id, collider: &Collider, piece: usize) {
         self.pieces.entry(piece).or_insert_with(|| {
             // Multiplying by one leaves the loose body's material to decide.
             let rule = rapier::CoefficientCombineRule::Multiply;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use glam::vec3;
 
 use super::*;
-use crate::movement::Input;
+use crate::movement::MoveInput;
 use crate::testing::*;
 use crate::{Aabb, Collider, Contents, Heightfield};
 
@@ -31,7 +31,7 @@ impl Bench {
     }
 
     fn add(&mut self, id: Id, spec: BodySpec, position: Vec3, velocity: Vec3) {
-        self.bodies.set(id, &spec, Pose { position, velocity, ..Pose::default() });
+        self.bodies.set(id, &spec, BodyState { position, velocity, ..BodyState::default() });
         self.space.set(id, Collider::new(spec.shape, position, Contents::PROP));
     }
 
@@ -119,7 +119,7 @@ fn a_walking_character_pushes_a_light_box_but_not_a_heavy_one() {
         bench.run(150);
         let mut character = Character::at(vec3(-100.0, 0.0, 24.125));
         for _ in 0..300 {
-            character.step(&bench.space, Input { forward: 1.0, ..Input::default() });
+            character.step(&bench.space, MoveInput { forward: 1.0, ..MoveInput::default() });
             let shape = Shape::Box(crate::testing::QUAKE.bounds);
             bench.space.set(Character::ID, Collider::new(shape, character.position, Contents::BODY));
             bench.run(1);

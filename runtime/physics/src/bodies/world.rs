@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use rapier3d::prelude::{self as rapier, ColliderBuilder, PhysicsWorld};
 use serde::{Deserialize, Serialize};
 
-use super::Pose;
+use super::BodyState;
 use crate::{Contents, Id, Shape, Space, Sweep};
 
 const UNITS_PER_METRE: f32 = 39.37;
@@ -14,9 +14,9 @@ const UNITS_PER_METRE: f32 = 39.37;
 const ALLOWED_OVERLAP: f32 = 0.05;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct World(PhysicsWorld);
+pub(super) struct RapierWorld(PhysicsWorld);
 
-impl Default for World {
+impl Default for RapierWorld {
     fn default() -> Self {
         // Each body scales this by its own gravity.
         let mut world = PhysicsWorld { gravity: Vec3::NEG_Z, ..PhysicsWorld::default() };
@@ -26,7 +26,7 @@ impl Default for World {
     }
 }
 
-impl Clone for World {
+impl Clone for RapierWorld {
     /// The pipelines are only scratch space.
     fn clone(&self) -> Self {
         Self(PhysicsWorld {
@@ -42,7 +42,7 @@ impl Clone for World {
     }
 }
 
-impl Deref for World {
+impl Deref for RapierWorld {
     type Target = PhysicsWorld;
 
     fn deref(&self) -> &PhysicsWorld {
@@ -50,7 +50,7 @@ impl Deref for World {
     }
 }
 
-impl DerefMut for World {
+impl DerefMut for RapierWorld {
     fn deref_mut(&mut self) -> &mut PhysicsWorld {
         &mut self.0
     }
@@ -65,13 +65,13 @@ pub(super) struct Touch {
     pub velocity: Vec3,
 }
 
-impl World {
+impl RapierWorld {
     /// rapier's contacts are soft, so a very fast body can be pressed right through what it has just hit. This bounces
     /// back any body whose centre has crossed a surface since it had the pose `old`.
     pub fn keep_outside(
         &mut self,
         collider: rapier::ColliderHandle,
-        old: &Pose,
+        old: &BodyState,
         space: &Space,
         loose: &dyn Fn(Id) -> bool,
     ) {

@@ -150,7 +150,7 @@ impl Collider {
             Shape::Model(map, model) => {
                 map.hulls_near(*model, local, if self.contents.is_empty() { Contents::SOLID } else { ANYTHING }, visit);
             }
-            Shape::Terrain(field) => field.walk(&Cast::still(local, ANYTHING).probe(), 1.0, |piece, _| {
+            Shape::Terrain(field) => field.walk(&Cast::still(local, ANYTHING).slab_test(), 1.0, |piece, _| {
                 visit(piece);
                 1.0
             }),

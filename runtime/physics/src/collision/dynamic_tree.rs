@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::sweep::Probe;
+use super::sweep::SlabTest;
 use super::{Aabb, Contents};
 
 const NONE: u32 = u32::MAX;
@@ -140,14 +140,14 @@ impl DynamicTree {
         best
     }
 
-    /// Calls `visit` for each item that the probe may reach by the fraction `limit`. `visit` returns the new limit.
+    /// Calls `visit` for each item that the cast may reach by the fraction `limit`. `visit` returns the new limit.
     #[inline]
-    pub fn walk(&self, probe: &Probe, mask: Contents, mut limit: f32, mut visit: impl FnMut(u32) -> f32) {
+    pub fn walk(&self, slab_test: &SlabTest, mask: Contents, mut limit: f32, mut visit: impl FnMut(u32) -> f32) {
         let Some(mut next) = self.root else { return };
         let mut pending = SmallVec::<[u32; 48]>::new();
         loop {
             let node = self.node(next);
-            if node.contents.intersects(mask) && probe.reaches(node.bounds, limit) {
+            if node.contents.intersects(mask) && slab_test.reaches(node.bounds, limit) {
                 if node.height > 0 {
                     pending.push(node.children[1]);
                     next = node.children[0];

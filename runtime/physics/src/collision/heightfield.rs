@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 use super::convex::{self, Side, box_sides};
 use super::static_tree::{ANYTHING, Item, StaticTree};
-use super::sweep::{Cast, Probe};
+use super::sweep::{Cast, SlabTest};
 use super::{Aabb, Contents, Hit};
 
 /// The side, in cells, of the squares that the tree holds.
@@ -122,12 +122,12 @@ impl Heightfield {
         Aabb::new(a.with_z(self.bounds.mins.z), c.with_z(a.z.max(b.z).max(c.z)))
     }
 
-    /// Calls `visit` with each piece that the probe may reach by the fraction `limit`. It returns the new limit.
-    pub(crate) fn walk(&self, probe: &Probe, mut limit: f32, mut visit: impl FnMut(usize, &[Vec3; 3]) -> f32) {
-        self.tree.walk(probe, ANYTHING, limit, |block| {
+    /// Calls `visit` with each piece that the cast may reach by the fraction `limit`. It returns the new limit.
+    pub(crate) fn walk(&self, slab_test: &SlabTest, mut limit: f32, mut visit: impl FnMut(usize, &[Vec3; 3]) -> f32) {
+        self.tree.walk(slab_test, ANYTHING, limit, |block| {
             for piece in self.pieces_in(block) {
                 let triangle = self.triangle(piece);
-                if probe.reaches(self.column(&triangle), limit) {
+                if slab_test.reaches(self.column(&triangle), limit) {
                     limit = limit.min(visit(piece, &triangle));
                 }
             }
@@ -138,7 +138,7 @@ impl Heightfield {
     pub(crate) fn cast(&self, cast: &Cast, contents: Contents, limit: f32, hit: &mut Hit) {
         // The halves of a cell overlap by this much, so that no ray slips between them.
         const OVERLAP: f32 = 0.01;
-        self.walk(&cast.probe(), limit, |piece, triangle @ &[a, b, c]| {
+        self.walk(&cast.slab_test(), limit, |piece, triangle @ &[a, b, c]| {
             let turn = if piece % 2 == 0 { 1.0 } else { -1.0 };
             let top = Side::touching(((b - a).cross(c - a) * turn).normalize_or(Vec3::Z), triangle);
             let mut diagonal = Side::touching(Vec3::new(-turn, turn, 0.0) * std::f32::consts::FRAC_1_SQRT_2, triangle);

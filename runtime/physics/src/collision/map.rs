@@ -194,7 +194,7 @@ impl CollisionMap {
         let mask = if filling.is_empty() { cast.mask } else { ANYTHING };
         let contents = |hull: &Hull| if filling.is_empty() { hull.contents } else { filling };
         if rotation == Quat::IDENTITY {
-            return tree.walk(&cast.probe(), mask, limit, |index| {
+            return tree.walk(&cast.slab_test(), mask, limit, |index| {
                 let hull = &self.hulls[index];
                 cast_hull(cast, self.sides_of(hull), hull.corners.len(), contents(hull), hit);
                 hit.fraction
@@ -205,7 +205,7 @@ impl CollisionMap {
         let half = Aabb::around(Vec3::ZERO, cast.half).rotated(back).maxs;
         let local = Cast { start: back * cast.start, end: back * cast.end, half, mask };
         let mut sides = smallvec::SmallVec::<[Side; 32]>::new();
-        tree.walk(&local.probe(), mask, limit, |index| {
+        tree.walk(&local.slab_test(), mask, limit, |index| {
             let hull = &self.hulls[index];
             sides.clear();
             sides.extend(self.sides_of(hull).iter().map(|side| side.rotated(rotation)));
@@ -230,7 +230,7 @@ impl CollisionMap {
 
     pub(crate) fn hulls_near(&self, model: usize, bounds: Aabb, mask: Contents, mut visit: impl FnMut(usize)) {
         let Some(Model { tree, .. }) = self.models.get(model) else { return };
-        tree.walk(&Cast::still(bounds, mask).probe(), mask, 1.0, |index| {
+        tree.walk(&Cast::still(bounds, mask).slab_test(), mask, 1.0, |index| {
             visit(index);
             1.0
         });

@@ -44,6 +44,10 @@ impl Space {
         Self::default()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.slots.is_empty()
+    }
+
     /// Adds a collider, or replaces the one with that id.
     pub fn set(&mut self, id: Id, collider: Collider) {
         if self.get(id).is_some_and(|old| old.contents == collider.contents && old.shape == collider.shape) {
@@ -113,11 +117,11 @@ impl Space {
     /// Visits the entries that the cast may reach, in no fixed order. `visit` is given the limit and returns the new one.
     #[inline]
     fn walk(&self, cast: &Cast, mut visit: impl FnMut(&Entry, f32) -> f32) {
-        let (probe, mut limit) = (cast.probe(), 1.0);
+        let (slab_test, mut limit) = (cast.slab_test(), 1.0);
         for tree in &self.trees {
-            tree.walk(&probe, cast.mask, limit, |slot| {
+            tree.walk(&slab_test, cast.mask, limit, |slot| {
                 if let Some(entry) = &self.entries[slot as usize]
-                    && probe.reaches(entry.bounds, limit)
+                    && slab_test.reaches(entry.bounds, limit)
                 {
                     limit = visit(entry, limit);
                 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::sweep::Probe;
+use super::sweep::SlabTest;
 use super::{Aabb, Contents};
 
 const WIDTH: usize = 4;
@@ -64,10 +64,10 @@ impl StaticTree {
         index as u32
     }
 
-    /// Calls `visit` for each item that the probe may reach by the fraction `limit`, roughly nearest first.
+    /// Calls `visit` for each item that the cast may reach by the fraction `limit`, roughly nearest first.
     /// `visit` returns the new limit.
     #[inline]
-    pub fn walk(&self, probe: &Probe, mask: Contents, mut limit: f32, mut visit: impl FnMut(usize) -> f32) {
+    pub fn walk(&self, slab_test: &SlabTest, mask: Contents, mut limit: f32, mut visit: impl FnMut(usize) -> f32) {
         let mut pending = SmallVec::<[(u32, f32); 48]>::new();
         let mut next = 0;
         loop {
@@ -75,7 +75,7 @@ impl StaticTree {
                 limit = limit.min(visit((next ^ ITEM) as usize));
             } else {
                 let node = &self.nodes[next as usize];
-                let (enter, mut reached) = node.entries(probe, mask.bits(), limit);
+                let (enter, mut reached) = node.entries(slab_test, mask.bits(), limit);
                 let mut nearest: Option<(u32, f32)> = None;
                 while reached != 0 {
                     let slot = reached.trailing_zeros() as usize % WIDTH;
@@ -106,11 +106,12 @@ impl StaticTree {
 impl Node {
     /// When the probe enters each child, and a bit for each that it does. Written so that it compiles to SIMD.
     #[inline]
-    fn entries(&self, probe: &Probe, mask: u32, limit: f32) -> ([f32; WIDTH], u32) {
+    fn entries(&self, slab_test: &SlabTest, mask: u32, limit: f32) -> ([f32; WIDTH], u32) {
         let least = |a: f32, b: f32| if a < b { a } else { b };
         let most = |a: f32, b: f32| if a > b { a } else { b };
         let (mut enter, mut leave) = ([0.0; WIDTH], [limit; WIDTH]);
-        let (ahead, behind, inverse) = (probe.ahead.to_array(), probe.behind.to_array(), probe.inverse.to_array());
+        let (ahead, behind, inverse) =
+            (slab_test.ahead.to_array(), slab_test.behind.to_array(), slab_test.inverse.to_array());
         for axis in 0..3 {
             for slot in 0..WIDTH {
                 let low = (self.mins[axis][slot] - ahead[axis]) * inverse[axis];

@@ -111,22 +111,22 @@ impl Cast {
     }
 
     #[inline]
-    pub fn probe(&self) -> Probe {
+    pub fn slab_test(&self) -> SlabTest {
         // A tiny stand-in for zero keeps the products finite.
         let inverse = (self.end - self.start).map(|part| if part.abs() < 1e-12 { 1e12 } else { 1.0 / part });
         let reach = self.half + 2.0 * SURFACE_GAP;
-        Probe { ahead: self.start + reach, behind: self.start - reach, inverse }
+        SlabTest { ahead: self.start + reach, behind: self.start - reach, inverse }
     }
 }
 
 /// A cast made ready for many tests against bounding boxes. It errs toward a hit.
-pub(crate) struct Probe {
+pub(crate) struct SlabTest {
     pub ahead: Vec3,
     pub behind: Vec3,
     pub inverse: Vec3,
 }
 
-impl Probe {
+impl SlabTest {
     /// Whether the cast may touch `bounds` no later than the fraction `limit`.
     #[inline]
     pub fn reaches(&self, bounds: Aabb, limit: f32) -> bool {

@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use super::motion::{JUMP_THRESHOLD, Motion};
-use super::slide::{Gravity, deflect};
-use super::{Input, Mode, heading};
+use super::motion::{JUMP_THRESHOLD, PlayerMove};
+use super::slide::{Gravity, clip_velocity};
+use super::{Mode, MoveInput, heading};
 use crate::{Contents, SurfaceFlags};
 
 /// Speed that a dead character loses in a second on the ground, on top of friction.
@@ -12,7 +12,7 @@ const DEAD_DRAG: f32 = 2500.0;
 /// The longest that a leap out of liquid lasts, in seconds.
 const WATER_JUMP_TIME: f32 = 2.0;
 
-impl Motion<'_> {
+impl PlayerMove<'_> {
     pub fn travel(&mut self) {
         let floor = self.walker.ground.and(self.surface);
         if self.walker.mode == Mode::Dead && floor.is_some() {
@@ -41,7 +41,7 @@ impl Motion<'_> {
     /// The velocity that the input asks for along these axes. Pressing two keys is no faster than one, and `up` takes
     /// its share even where it does nothing.
     fn wish(&self, [forward_axis, right_axis]: [Vec3; 2], up_axis: Vec3) -> Vec3 {
-        let Input { forward, right, up, .. } = self.input;
+        let MoveInput { forward, right, up, .. } = self.input;
         let keys = Vec3::new(forward, right, up);
         if keys.length_squared() < 1e-12 {
             return Vec3::ZERO;
@@ -85,7 +85,7 @@ impl Motion<'_> {
 
     /// Turns the velocity onto a plane without losing speed.
     fn follow(&mut self, normal: Vec3) {
-        self.velocity = deflect(self.velocity, normal).normalize_or_zero() * self.velocity.length();
+        self.velocity = clip_velocity(self.velocity, normal).normalize_or_zero() * self.velocity.length();
     }
 
     fn jump(&mut self) -> bool {
@@ -105,7 +105,7 @@ impl Motion<'_> {
     fn walk(&mut self, floor: Vec3) {
         let tuning = self.tuning;
         self.apply_friction();
-        let wish = self.wish(self.level_axes().map(|axis| deflect(axis, floor).normalize_or_zero()), Vec3::ZERO);
+        let wish = self.wish(self.level_axes().map(|axis| clip_velocity(axis, floor).normalize_or_zero()), Vec3::ZERO);
         let wading = 1.0 - (1.0 - tuning.swim_scale) * f32::from(self.walker.water_level) / 3.0;
         let mut top_speed = if self.walker.water_level > 0 { tuning.speed * wading } else { f32::INFINITY };
         if self.walker.crouched {
@@ -130,7 +130,7 @@ impl Motion<'_> {
         self.apply_friction();
         self.accelerate(self.wish(self.level_axes(), Vec3::ZERO), f32::INFINITY, self.tuning.air_acceleration);
         if let Some(steep) = self.surface {
-            self.velocity = deflect(self.velocity, steep);
+            self.velocity = clip_velocity(self.velocity, steep);
         }
         let (start, velocity) = (self.position, self.velocity);
         self.slide_and_step(Gravity::On);

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Aabb, Contents, Id, Space, SurfaceFlags};
-use motion::Motion;
+use motion::PlayerMove;
 
 /// The figures that decide how a character moves.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -64,7 +64,7 @@ pub enum Mode {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Input {
+pub struct MoveInput {
     /// These three run from -1 to 1. A positive `up` jumps and a negative one crouches.
     pub forward: f32,
     pub right: f32,
@@ -100,7 +100,7 @@ pub struct Walker {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Outcome {
+pub struct MoveResult {
     pub jumped: bool,
     /// The downward speed at which it met the ground.
     pub landed: Option<f32>,
@@ -153,16 +153,16 @@ impl Walker {
         &mut self,
         position: &mut Vec3,
         velocity: &mut Vec3,
-        input: &Input,
+        input: &MoveInput,
         tuning: &Tuning,
         space: &Space,
         ignore: &dyn Fn(Id) -> bool,
         dt: f32,
-    ) -> Outcome {
+    ) -> MoveResult {
         if self.mode == Mode::Frozen {
-            return Outcome::default();
+            return MoveResult::default();
         }
-        let mut motion = Motion {
+        let mut motion = PlayerMove {
             bounds: self.bounds(tuning),
             walker: self,
             position: *position,
@@ -173,7 +173,7 @@ impl Walker {
             ignore,
             dt,
             surface: None,
-            outcome: Outcome::default(),
+            outcome: MoveResult::default(),
         };
         motion.advance();
         (*position, *velocity) = (motion.position, motion.velocity);

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Input, Mode, Outcome, Tuning, Walker};
+use super::{Mode, MoveInput, MoveResult, Tuning, Walker};
 use crate::{Aabb, Contents, Hit, Id, SURFACE_GAP, Space, SurfaceFlags, Sweep, offsets_around};
 
 const GROUND_REACH: f32 = 0.25;
@@ -14,11 +14,11 @@ const LANDING_TIME: f32 = 0.25;
 /// The least `up` that counts as pressing jump.
 pub(super) const JUMP_THRESHOLD: f32 = 0.075;
 
-pub(super) struct Motion<'a> {
+pub(super) struct PlayerMove<'a> {
     pub walker: &'a mut Walker,
     pub position: Vec3,
     pub velocity: Vec3,
-    pub input: Input,
+    pub input: MoveInput,
     pub tuning: &'a Tuning,
     pub space: &'a Space,
     pub ignore: &'a dyn Fn(Id) -> bool,
@@ -26,13 +26,13 @@ pub(super) struct Motion<'a> {
     pub bounds: Aabb,
     /// The normal of what is underfoot, even if that is too steep to be ground.
     pub surface: Option<Vec3>,
-    pub outcome: Outcome,
+    pub outcome: MoveResult,
 }
 
-impl Motion<'_> {
+impl PlayerMove<'_> {
     pub fn advance(&mut self) {
         let limit = if self.walker.mode == Mode::Dead { 0.0 } else { 1.0 };
-        let Input { forward, right, up, .. } = &mut self.input;
+        let MoveInput { forward, right, up, .. } = &mut self.input;
         for axis in [forward, right, up] {
             *axis = axis.clamp(-limit, limit);
         }

@@ -3,10 +3,10 @@
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use super::motion::Motion;
+use super::motion::PlayerMove;
 
 /// Deflections overshoot a little, so that the next sweep leads away from the plane despite rounding.
-const OVERSHOOT: f32 = 1.001;
+const OVERCLIP: f32 = 1.001;
 const MOST_SWEEPS: usize = 4;
 /// A velocity presses on a plane unless it leaves it at this speed.
 const LEAVING_SPEED: f32 = 0.1;
@@ -21,9 +21,9 @@ pub(super) enum Gravity {
 }
 
 /// Removes the part of `velocity` along `normal`.
-pub(super) fn deflect(velocity: Vec3, normal: Vec3) -> Vec3 {
+pub(super) fn clip_velocity(velocity: Vec3, normal: Vec3) -> Vec3 {
     let along = velocity.dot(normal);
-    velocity - normal * if along < 0.0 { along * OVERSHOOT } else { along / OVERSHOOT }
+    velocity - normal * if along < 0.0 { along * OVERCLIP } else { along / OVERCLIP }
 }
 
 /// The velocity to move by, which is the mean over the step, and the one to end the step with. They turn together.
@@ -46,12 +46,12 @@ impl Velocities {
     fn confined(self, planes: &[Vec3]) -> Option<Self> {
         let Some(first) = planes.iter().position(|&plane| self.presses_on(plane)) else { return Some(self) };
         let others = || (0..planes.len()).filter(move |&index| index != first);
-        let mut left = self.map(|velocity| deflect(velocity, planes[first]));
+        let mut left = self.map(|velocity| clip_velocity(velocity, planes[first]));
         for second in others() {
             if !left.presses_on(planes[second]) {
                 continue;
             }
-            left = left.map(|velocity| deflect(velocity, planes[second]));
+            left = left.map(|velocity| clip_velocity(velocity, planes[second]));
             if left.mean.dot(planes[first]) < 0.0 {
                 let crease = planes[first].cross(planes[second]).normalize_or_zero();
                 left = self.map(|velocity| crease * crease.dot(velocity));
@@ -64,7 +64,7 @@ impl Velocities {
     }
 }
 
-impl Motion<'_> {
+impl PlayerMove<'_> {
     /// Returns whether anything was in the way.
     pub fn slide(&mut self, gravity: Gravity) -> bool {
         self.slide_among(gravity, SAME_PLANE)
@@ -81,7 +81,7 @@ impl Motion<'_> {
             velocities.last.z -= self.tuning.gravity * self.dt;
             velocities.mean.z = (velocities.mean.z + velocities.last.z) * 0.5;
             if let Some(surface) = self.surface {
-                velocities.mean = deflect(velocities.mean, surface);
+                velocities.mean = clip_velocity(velocities.mean, surface);
             }
         }
         let unhindered = velocities.last;
@@ -140,7 +140,7 @@ impl Motion<'_> {
         let lowered = self.sweep(self.position, self.position - Vec3::Z * (raised.position.z - start.z));
         self.position = lowered.position;
         if lowered.is_blocked() {
-            self.velocity = deflect(self.velocity, lowered.normal);
+            self.velocity = clip_velocity(self.velocity, lowered.normal);
         }
         // Less than this is a slope or rounding.
         const LEAST_STEP: f32 = 2.0;

@@ -7,9 +7,9 @@ use crate::testing::*;
 use crate::{Collider, Heightfield, Shape, Sweep};
 
 const STANDING: Vec3 = vec3(-100.0, 0.0, 24.125);
-const IDLE: Input = Input { forward: 0.0, right: 0.0, up: 0.0, yaw: 0.0, pitch: 0.0 };
-const FORWARD: Input = Input { forward: 1.0, ..IDLE };
-const JUMP: Input = Input { up: 1.0, ..IDLE };
+const IDLE: MoveInput = MoveInput { forward: 0.0, right: 0.0, up: 0.0, yaw: 0.0, pitch: 0.0 };
+const FORWARD: MoveInput = MoveInput { forward: 1.0, ..IDLE };
+const JUMP: MoveInput = MoveInput { up: 1.0, ..IDLE };
 
 fn ledge(height: f32) -> Level {
     Level::with_floor().solid(block([0.0, -512.0, 0.0], [1024.0, 512.0, height]))
@@ -18,9 +18,12 @@ fn ledge(height: f32) -> Level {
 #[test]
 fn it_runs_crouches_and_stops_at_the_tuned_speeds() {
     let (space, mut character) = (Level::with_floor().space(), Character::at(STANDING));
-    for (input, speed) in
-        [(FORWARD, 320.0), (Input { right: 1.0, ..FORWARD }, 320.0), (Input { up: -1.0, ..FORWARD }, 80.0), (IDLE, 0.0)]
-    {
+    for (input, speed) in [
+        (FORWARD, 320.0),
+        (MoveInput { right: 1.0, ..FORWARD }, 320.0),
+        (MoveInput { up: -1.0, ..FORWARD }, 80.0),
+        (IDLE, 0.0),
+    ] {
         character.run(&space, input, 150);
         assert_near(character.velocity.length(), speed, 4.0);
     }
@@ -53,7 +56,7 @@ fn strafe_jumping_gains_speed() {
     for _ in 0..270 {
         let (along, speed) = (character.velocity.truncate(), character.velocity.truncate().length());
         let yaw = (along.to_angle() + (315.0 / speed).min(1.0).acos()).to_degrees();
-        character.step(&space, Input { yaw, up: f32::from(character.walker.ground.is_some()), ..FORWARD });
+        character.step(&space, MoveInput { yaw, up: f32::from(character.walker.ground.is_some()), ..FORWARD });
     }
     assert!(character.velocity.truncate().length() > 500.0, "{character:?}");
 }
@@ -72,7 +75,7 @@ fn it_climbs_steps_and_slopes_up_to_their_limits() {
 fn standing_up_needs_room() {
     let space = Level::with_floor().solid(block([-90.0, -64.0, 44.0], [0.0, 64.0, 64.0])).space();
     let mut character = Character::at(STANDING - Vec3::X * 20.0);
-    character.run(&space, Input { up: -1.0, ..FORWARD }, 60);
+    character.run(&space, MoveInput { up: -1.0, ..FORWARD }, 60);
     character.run(&space, IDLE, 20);
     assert!(character.walker.crouched);
     character.run(&space, FORWARD, 250);
@@ -86,7 +89,7 @@ fn a_swimmer_sinks_and_can_leap_onto_the_bank() {
     character.run(&space, IDLE, 100);
     assert_eq!((character.walker.water_level, character.walker.liquid), (3, Contents::WATER));
     assert!((-60.0..-30.0).contains(&character.velocity.z));
-    character.run(&space, Input { pitch: -45.0, ..FORWARD }, 300);
+    character.run(&space, MoveInput { pitch: -45.0, ..FORWARD }, 300);
     assert_near(character.position.z, 232.125, 0.25);
 }
 
@@ -124,7 +127,7 @@ fn the_seams_of_a_wall_are_not_ledges() {
     let space = courses.fold(Level::with_floor(), Level::solid).space();
     for yaw in [0.0, 17.0, -45.0] {
         let mut character = Character::at(vec3(-16.0, 0.0, 400.0));
-        while character.step(&space, Input { yaw, ..FORWARD }).landed.is_none() {}
+        while character.step(&space, MoveInput { yaw, ..FORWARD }).landed.is_none() {}
         assert_near(character.position.z, STANDING.z, 0.25);
     }
 }
@@ -139,7 +142,7 @@ fn a_character_put_into_something_gets_free() {
         (crowded, STANDING),
     ] {
         let mut character = Character::at(start);
-        character.run(&space, Input { yaw: 135.0, ..FORWARD }, 100);
+        character.run(&space, MoveInput { yaw: 135.0, ..FORWARD }, 100);
         assert!(character.position.distance(start) > 150.0 && character.walker.ground.is_some(), "{character:?}");
     }
 }
@@ -167,7 +170,7 @@ fn roam(space: &Space, start: Vec3, seed: u64) {
     let (mut character, mut random) = (Character::at(start), fastrand::Rng::with_seed(seed));
     character.run(space, IDLE, 2);
     for _ in 0..30 {
-        let input = Input { yaw: random.f32() * 360.0, up: [0.0, 0.0, 1.0, -1.0][random.usize(0..4)], ..FORWARD };
+        let input = MoveInput { yaw: random.f32() * 360.0, up: [0.0, 0.0, 1.0, -1.0][random.usize(0..4)], ..FORWARD };
         for _ in 0..50 {
             let before = character.position;
             character.step(space, input);
@@ -179,7 +182,7 @@ fn roam(space: &Space, start: Vec3, seed: u64) {
         }
         let can_move = (0..8).any(|turn| {
             let mut trial = character.clone();
-            trial.run(space, Input { yaw: turn as f32 * 45.0, ..FORWARD }, 20);
+            trial.run(space, MoveInput { yaw: turn as f32 * 45.0, ..FORWARD }, 20);
             trial.position.distance(character.position) > 2.0
         });
         assert!(can_move, "seed {seed}: stuck: {character:?}");

@@ -4,37 +4,37 @@ use std::ops::Range;
 
 use glam::{IVec2, Vec3};
 
-use super::nodes::{Columns, Edge, Node, NodeId, SPACING, Traits};
+use super::nodes::{Edge, Node, NodeFlags, NodeGrid, NodeId, SPACING};
 use super::routes::{Routes, UNREACHABLE, group_starts};
-use super::{Layout, Travel, Waypoint, survey};
+use super::{NavGeometry, TravelType, Waypoint, builder};
 use crate::checksum;
 
-/// Of the stored form. Raise it too when the same layout would give another graph.
+/// Of the stored form. Raise it too when the same geometry would give another graph.
 pub(super) const VERSION: u32 = 1;
 
 /// Immutable but for a cache that never changes an answer, so one can be shared by threads and snapshots.
 #[derive(Debug)]
-pub struct Navigation {
+pub struct NavGraph {
     pub(super) nodes: Vec<Node>,
     /// Sorted by `from`.
     pub(super) edges: Vec<Edge>,
     /// Where each node's edges start, and then their count.
     starts: Vec<u32>,
-    columns: Columns,
+    columns: NodeGrid,
     pub(super) routes: Routes,
     /// As it acts after rounding.
     pub(super) gravity: f32,
     fingerprint: u64,
 }
 
-impl Navigation {
-    pub fn build(layout: &Layout) -> Self {
-        let (nodes, edges, gravity) = survey::survey(layout);
-        Self::assemble(nodes, edges, gravity, layout.fingerprint())
+impl NavGraph {
+    pub fn build(geometry: &NavGeometry) -> Self {
+        let (nodes, edges, gravity) = builder::build(geometry);
+        Self::assemble(nodes, edges, gravity, geometry.fingerprint())
     }
 
     fn assemble(nodes: Vec<Node>, edges: Vec<Edge>, gravity: f32, fingerprint: u64) -> Self {
-        let mut columns = Columns::default();
+        let mut columns = NodeGrid::default();
         (0..).zip(&nodes).for_each(|(id, node)| columns.add(node.position, id));
         let starts = group_starts(nodes.len(), edges.iter().map(|edge| edge.from));
         let routes = Routes::new(&nodes, &edges, |node| {
@@ -50,10 +50,10 @@ impl Navigation {
         [header.expect("numbers can be serialised"), payload].concat()
     }
 
-    /// `None` if the bytes are damaged, of another version, or were made from another layout.
-    pub fn from_bytes(bytes: &[u8], layout: &Layout) -> Option<Self> {
+    /// `None` if the bytes are damaged, of another version, or were made from another geometry.
+    pub fn from_bytes(bytes: &[u8], geometry: &NavGeometry) -> Option<Self> {
         let (header, payload): ((u32, u64, u64), _) = postcard::take_from_bytes(bytes).ok()?;
-        if header != (VERSION, layout.fingerprint(), checksum(payload)) {
+        if header != (VERSION, geometry.fingerprint(), checksum(payload)) {
             return None;
         }
         let (nodes, edges, gravity): (Vec<Node>, Vec<Edge>, f32) = postcard::from_bytes(payload).ok()?;
@@ -62,7 +62,7 @@ impl Navigation {
             .then(|| Self::assemble(nodes, edges, gravity, header.1))
     }
 
-    /// That of the layout it was built from.
+    /// That of the geometry it was built from.
     pub fn fingerprint(&self) -> u64 {
         self.fingerprint
     }
@@ -81,7 +81,7 @@ impl Navigation {
     }
 
     /// The edges that start near a point, for drawing. Of plain strides it keeps those that lead east or north.
-    pub fn edges_near(&self, point: Vec3, range: f32) -> impl Iterator<Item = (Vec3, Vec3, Travel)> {
+    pub fn edges_near(&self, point: Vec3, range: f32) -> impl Iterator<Item = (Vec3, Vec3, TravelType)> {
         const FARTHEST: f32 = 2048.0;
         let nodes = self.columns.around(point, (range.min(FARTHEST) / SPACING) as i32);
         // Floors above and below would only clutter the picture.
@@ -90,8 +90,9 @@ impl Navigation {
         let edges = near.flat_map(|node| self.edges_from(node));
         edges.map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel)).filter(
             |&(from, to, travel)| {
-                let step = Columns::cell(to) - Columns::cell(from);
-                !matches!(travel, Travel::Walk | Travel::Swim) || [IVec2::X, IVec2::Y, IVec2::ZERO].contains(&step)
+                let step = NodeGrid::cell(to) - NodeGrid::cell(from);
+                !matches!(travel, TravelType::Walk | TravelType::Swim)
+                    || [IVec2::X, IVec2::Y, IVec2::ZERO].contains(&step)
             },
         )
     }
@@ -118,7 +119,8 @@ impl Navigation {
 
     /// The nearest place where a launch volume is entered, if one is within a stride or so.
     pub(super) fn launch_near(&self, point: Vec3) -> Option<NodeId> {
-        let launches = |&node: &NodeId| self.edges_from(node).first().is_some_and(|edge| edge.travel == Travel::Launch);
+        let launches =
+            |&node: &NodeId| self.edges_from(node).first().is_some_and(|edge| edge.travel == TravelType::Launch);
         let pads =
             self.columns.around(point, 1).filter(launches).map(|node| (self.position(node).distance(point), node));
         pads.filter(|pad| pad.0 < 1.5 * SPACING).min_by(|a, b| a.0.total_cmp(&b.0)).map(|pad| pad.1)
@@ -127,14 +129,14 @@ impl Navigation {
     /// The nodes within `reach` cells, each with how far off it seems. One overhead seems further than one below.
     pub(super) fn around(&self, point: Vec3, reach: i32) -> impl Iterator<Item = (f32, NodeId)> {
         let nodes = self.columns.around(point, reach);
-        nodes.filter(|&node| !self.node(node).traits.contains(Traits::TRIGGER)).map(move |node| {
+        nodes.filter(|&node| !self.node(node).traits.contains(NodeFlags::TRIGGER)).map(move |node| {
             let offset = self.position(node) - point;
             (offset.truncate().length() + (offset.z * 2.0).max(-offset.z * 0.75), node)
         })
     }
 }
 
-impl Navigation {
+impl NavGraph {
     /// Roughly the seconds from one node to another. The first call for a goal searches the whole graph; later ones,
     /// from anywhere, are a look-up.
     pub fn travel_time(&self, from: NodeId, to: NodeId) -> Option<f32> {
@@ -178,7 +180,7 @@ impl Navigation {
     pub fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
         let (mut node, goal) = (self.nearest(from)?, self.nearest(to)?);
         let field = self.routes.field(goal);
-        let mut route = vec![Waypoint { position: self.position(node), travel: Travel::Walk }];
+        let mut route = vec![Waypoint { position: self.position(node), travel: TravelType::Walk }];
         while node != goal {
             let edge = &self.edges[self.next_edge(node, &field)?];
             route.push(Waypoint { position: self.position(edge.to), travel: edge.travel });

@@ -1,14 +1,14 @@
 //! Where a character can go, found by trying: a graph of places about a stride apart, flooded outward from a few seeds
 //! with the same sweeps and movement code that characters use.
 
+mod air_links;
+mod builder;
 mod follower;
 mod graph;
-mod leaps;
+mod move_tester;
 mod nodes;
-mod pilot;
-mod probe;
 mod routes;
-mod survey;
+mod steering;
 #[cfg(test)]
 mod tests;
 
@@ -17,17 +17,17 @@ use std::hash::{Hash, Hasher};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-pub use follower::{Course, Follower, Leg, Progress};
-pub use graph::Navigation;
+pub use follower::{PathFollower, PathGoal, PathSegment, PathStatus};
+pub use graph::NavGraph;
 pub use nodes::NodeId;
-pub use pilot::{Mover, Steering};
+pub use steering::{NavAgent, Steering};
 
 use crate::Collider;
 use crate::movement::Tuning;
 
 /// How to get from one place to the next.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Travel {
+pub enum TravelType {
     Walk,
     Jump,
     Drop,
@@ -37,7 +37,7 @@ pub enum Travel {
     Ride,
 }
 
-impl Travel {
+impl TravelType {
     pub fn name(self) -> &'static str {
         ["walk", "jump", "drop", "swim", "launch", "teleport", "ride"][self as usize]
     }
@@ -47,12 +47,12 @@ impl Travel {
 pub struct Waypoint {
     pub position: Vec3,
     /// From the waypoint before.
-    pub travel: Travel,
+    pub travel: TravelType,
 }
 
-/// The part that a collider plays. Whatever opens by itself, such as a door, is simply left out of the [`Layout`].
+/// The part that a collider plays. Whatever opens by itself, such as a door, is simply left out of the [`NavGeometry`].
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub enum Role {
+pub enum NavRole {
     Solid,
     /// Solid, and carries whoever stands on it by `travel`.
     Lift {
@@ -71,11 +71,11 @@ pub enum Role {
     },
 }
 
-/// All that navigation is derived from.
+/// All that a graph is derived from.
 #[derive(Debug, Clone)]
-pub struct Layout {
+pub struct NavGeometry {
     /// The level and everything else that matters.
-    pub parts: Vec<(Collider, Role)>,
+    pub parts: Vec<(Collider, NavRole)>,
     /// Places where characters appear or want to go. Only what can be reached from one of them is mapped.
     pub seeds: Vec<Vec3>,
     pub tuning: Tuning,
@@ -83,8 +83,8 @@ pub struct Layout {
     pub tick: f32,
 }
 
-impl Layout {
-    /// Equal for layouts that give the same navigation: a key for a cache.
+impl NavGeometry {
+    /// Equal for geometry that gives the same graph: a key for a cache.
     pub fn fingerprint(&self) -> u64 {
         let parts =
             self.parts.iter().map(|(it, role)| (it.shape.fingerprint(), it.position, it.rotation, it.contents, role));

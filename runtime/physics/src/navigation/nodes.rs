@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::Travel;
+use super::TravelType;
 
 /// Between neighbouring nodes. It is about a character's width, so no hole fits between two of them.
 pub(super) const SPACING: f32 = 32.0;
@@ -14,7 +14,7 @@ pub type NodeId = u32;
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-    pub(super) struct Traits: u8 {
+    pub(super) struct NodeFlags: u8 {
         /// It has a plain walk in all eight directions, so corners can be cut around it.
         const OPEN = 1;
         /// Next to a long fall or a hazard.
@@ -35,7 +35,7 @@ bitflags::bitflags! {
 pub(super) struct Node {
     /// Of a character who is there.
     pub position: Vec3,
-    pub traits: Traits,
+    pub traits: NodeFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -44,7 +44,7 @@ pub(super) struct Edge {
     pub to: NodeId,
     /// Hundredths of a second, with penalties for risk.
     pub cost: u16,
-    pub travel: Travel,
+    pub travel: TravelType,
     /// In flight, steering must wait until the character is level with its target.
     pub steer_late: bool,
     /// Where a jump or drop leaves the floor, where a ride ends, or a point well inside a volume.
@@ -53,9 +53,9 @@ pub(super) struct Edge {
 
 /// The nodes above each square of the ground plan.
 #[derive(Debug, Default)]
-pub(super) struct Columns(FxHashMap<IVec2, SmallVec<[NodeId; 4]>>);
+pub(super) struct NodeGrid(FxHashMap<IVec2, SmallVec<[NodeId; 4]>>);
 
-impl Columns {
+impl NodeGrid {
     pub fn cell(point: Vec3) -> IVec2 {
         // Far enough from the ends of the range that neighbours can be counted off without overflow.
         (point.truncate() / SPACING).floor().as_ivec2().clamp(IVec2::splat(-1 << 24), IVec2::splat(1 << 24))

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Travel;
-use super::nodes::{Edge, Node, NodeId, Traits};
+use super::TravelType;
+use super::nodes::{Edge, Node, NodeFlags, NodeId};
 
 pub(super) const UNREACHABLE: u16 = u16::MAX;
 /// The dearest edge. The search keeps a ring of this many buckets.
@@ -16,7 +16,7 @@ const CACHE_BYTES: usize = 48 << 20;
 const LANDMARK_REACH: u32 = 7;
 const NONE: u32 = u32::MAX;
 
-type Field = Arc<[u16]>;
+type CostField = Arc<[u16]>;
 
 #[derive(Debug, Default)]
 pub(super) struct Routes {
@@ -29,7 +29,7 @@ pub(super) struct Routes {
     pub largest_region: u32,
     pub landmark_of: Vec<NodeId>,
     pub landmarks: Vec<NodeId>,
-    fields: Mutex<(FxHashMap<NodeId, Field>, VecDeque<NodeId>)>,
+    fields: Mutex<(FxHashMap<NodeId, CostField>, VecDeque<NodeId>)>,
 }
 
 impl Routes {
@@ -87,19 +87,21 @@ impl Routes {
     fn place_landmarks<'a>(&mut self, nodes: &[Node], edges_from: impl Fn(NodeId) -> &'a [Edge]) {
         self.landmark_of = vec![NONE; nodes.len()];
         let (open, others): (Vec<NodeId>, Vec<NodeId>) =
-            (0..nodes.len() as NodeId).partition(|&node| nodes[node as usize].traits == Traits::OPEN);
+            (0..nodes.len() as NodeId).partition(|&node| nodes[node as usize].traits == NodeFlags::OPEN);
         let mut pending = VecDeque::new();
         for landmark in open.into_iter().chain(others) {
             if self.landmark_of[landmark as usize] != NONE {
                 continue;
             }
-            if (nodes[landmark as usize].traits - Traits::OPEN - Traits::BRINK).is_empty() {
+            if (nodes[landmark as usize].traits - NodeFlags::OPEN - NodeFlags::BRINK).is_empty() {
                 self.landmarks.push(landmark);
             }
             self.landmark_of[landmark as usize] = landmark;
             pending.push_back((landmark, 0));
             while let Some((node, strides)) = pending.pop_front() {
-                for edge in edges_from(node).iter().filter(|it| matches!(it.travel, Travel::Walk | Travel::Swim)) {
+                for edge in
+                    edges_from(node).iter().filter(|it| matches!(it.travel, TravelType::Walk | TravelType::Swim))
+                {
                     if strides < LANDMARK_REACH && self.landmark_of[edge.to as usize] == NONE {
                         self.landmark_of[edge.to as usize] = landmark;
                         pending.push_back((edge.to, strides + 1));
@@ -110,7 +112,7 @@ impl Routes {
     }
 
     /// Dijkstra's search backward from the goal, with a ring of buckets for its queue.
-    fn search(&self, goal: NodeId) -> Field {
+    fn search(&self, goal: NodeId) -> CostField {
         const RING: usize = MOST_COST as usize + 1;
         let mut costs = vec![UNREACHABLE; self.region_of.len()];
         // Each bucket is a list threaded through `queued`.
@@ -139,7 +141,7 @@ impl Routes {
         costs.into()
     }
 
-    pub fn field(&self, goal: NodeId) -> Field {
+    pub fn field(&self, goal: NodeId) -> CostField {
         let (fields, order) = &mut *self.fields.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(field) = fields.get(&goal) {
             return field.clone();

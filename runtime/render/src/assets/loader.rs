@@ -12,10 +12,10 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sources::{Edition, Inputs, Kind};
-use super::{Sources, builtin};
+use super::sources::{Dependencies, DependencyKind, FileSnapshot};
+use super::{AssetSources, builtin};
 use crate::gpu::{Gpu, Mipmaps, Texture};
-use crate::material::{Material, Programs, Role};
+use crate::material::{Material, PassRole, PipelineCache};
 
 /// An image's path and stamp, and whether it has mipmaps.
 type TextureKey = (String, Option<u64>, bool);
@@ -26,39 +26,51 @@ pub type Textures = Mutex<FxHashMap<TextureKey, Weak<Texture>>>;
 /// Loads one asset.
 pub struct Loader<'a> {
     pub gpu: &'a Gpu,
-    pub sources: &'a Sources,
-    pub programs: &'a Programs,
+    pub sources: &'a AssetSources,
+    pub pipeline_cache: &'a PipelineCache,
     textures: &'a Textures,
-    edition: Edition,
-    inputs: FxHashSet<(Kind, String)>,
+    snapshot: FileSnapshot,
+    dependencies: FxHashSet<(DependencyKind, String)>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(gpu: &'a Gpu, sources: &'a Sources, programs: &'a Programs, textures: &'a Textures) -> Self {
-        Self { gpu, sources, programs, textures, edition: sources.edition(), inputs: FxHashSet::default() }
+    pub fn new(
+        gpu: &'a Gpu,
+        sources: &'a AssetSources,
+        pipeline_cache: &'a PipelineCache,
+        textures: &'a Textures,
+    ) -> Self {
+        Self {
+            gpu,
+            sources,
+            pipeline_cache,
+            textures,
+            snapshot: sources.snapshot(),
+            dependencies: FxHashSet::default(),
+        }
     }
 
     pub fn name(&self, number: u32) -> Arc<str> {
         self.sources.names.name(number)
     }
 
-    pub fn into_inputs(self) -> Inputs {
-        Inputs::new(&self.edition, self.inputs)
+    pub fn into_dependencies(self) -> Dependencies {
+        Dependencies::new(&self.snapshot, self.dependencies)
     }
 
-    fn note(&mut self, kind: Kind, name: &str) {
-        self.inputs.insert((kind, name.to_owned()));
+    fn note(&mut self, kind: DependencyKind, name: &str) {
+        self.dependencies.insert((kind, name.to_owned()));
     }
 
     pub fn warn(&mut self, path: &str, message: impl ToString) {
-        let file = self.edition.files.origin(path).unwrap_or_else(|| path.to_owned());
+        let file = self.snapshot.files.origin(path).unwrap_or_else(|| path.to_owned());
         self.sources.report(Diagnostic::warning(file, message.to_string()));
     }
 
     /// `what` names the kind of file for the warning that there is none.
     fn find(&mut self, path: &str, what: &str) -> Option<Asset> {
-        self.note(Kind::File, path);
-        let asset = self.edition.files.asset(path);
+        self.note(DependencyKind::File, path);
+        let asset = self.snapshot.files.asset(path);
         if asset.is_none() {
             self.warn(path, format!("there is no such {what}"));
         }
@@ -71,23 +83,24 @@ impl<'a> Loader<'a> {
 
     pub fn model(&mut self, path: &str) -> Option<Model> {
         let (asset, sought) = (self.find(path, "model")?, RefCell::new(Vec::new()));
-        let model = self.edition.files.model(&asset, &|name| sought.borrow_mut().push(name.to_owned()));
-        self.inputs.extend(sought.into_inner().into_iter().map(|name| (Kind::Beside(path.to_owned()), name)));
+        let model = self.snapshot.files.model(&asset, &|name| sought.borrow_mut().push(name.to_owned()));
+        self.dependencies
+            .extend(sought.into_inner().into_iter().map(|name| (DependencyKind::Beside(path.to_owned()), name)));
         model.map_err(|why| self.warn(path, why)).ok()
     }
 
     pub fn map(&mut self, name: &str) -> Option<Arc<Bsp>> {
-        self.note(Kind::Map, name);
-        let map = self.edition.files.map(name).map_err(|error| self.sources.report(error)).ok();
+        self.note(DependencyKind::Map, name);
+        let map = self.snapshot.files.map(name).map_err(|error| self.sources.report(error)).ok();
         // An archive that is named as a map brings its scripts with it.
-        self.edition.scripts = self.sources.update(None).scripts;
-        self.edition = self.edition.for_level(name);
+        self.snapshot.scripts = self.sources.update(None).scripts;
+        self.snapshot = self.snapshot.for_level(name);
         map
     }
 
     pub fn find_image(&mut self, name: &str) -> Option<String> {
-        self.note(Kind::Image, name);
-        if builtin::exists(name) { Some(name.to_owned()) } else { self.edition.files.find_image(name) }
+        self.note(DependencyKind::Image, name);
+        if builtin::exists(name) { Some(name.to_owned()) } else { self.snapshot.files.find_image(name) }
     }
 
     /// The image that stands in for a shader without a script, or else the placeholder.
@@ -102,14 +115,14 @@ impl<'a> Loader<'a> {
     }
 
     pub fn has_script(&mut self, name: &str) -> bool {
-        self.note(Kind::Script, name);
-        self.edition.scripts.text(name).is_some()
+        self.note(DependencyKind::Script, name);
+        self.snapshot.scripts.text(name).is_some()
     }
 
     /// A shader's script, with its images' real paths. What it can do without a missing one, it does.
     pub fn script(&mut self, name: &str) -> Option<Shader> {
-        self.note(Kind::Script, name);
-        let (mut shader, source) = (self.edition.scripts.shader(name)?, self.edition.scripts.source(name)?);
+        self.note(DependencyKind::Script, name);
+        let (mut shader, source) = (self.snapshot.scripts.shader(name)?, self.snapshot.scripts.source(name)?);
         shader.sort = Some(shader.draw_order());
         shader.stages.retain_mut(|stage| {
             let shader::Texture::Images { names, .. } = &mut stage.texture else { return true };
@@ -133,7 +146,7 @@ impl<'a> Loader<'a> {
 
     /// Decodes images in parallel and hands each to `finish`. One that cannot be read is replaced by the placeholder.
     pub fn decode<T: Send>(&mut self, paths: &[&str], finish: impl Fn(usize, image::Image) -> T + Sync) -> Vec<T> {
-        let files = &self.edition.files;
+        let files = &self.snapshot.files;
         let decode = |path: &str| match builtin::exists(path) {
             true => Ok(builtin::image(path)),
             false => files.asset(path).ok_or("there is no such image")?.image(),
@@ -150,7 +163,7 @@ impl<'a> Loader<'a> {
     /// The textures of these paths, with or without mipmaps. Those that are not loaded yet load in parallel.
     fn load<'s>(&mut self, wanted: impl Iterator<Item = (&'s String, bool)>) -> Vec<Arc<Texture>> {
         let keys: Vec<_> =
-            wanted.map(|(path, mipmaps)| (path.clone(), self.edition.files.stamp(path), mipmaps)).collect();
+            wanted.map(|(path, mipmaps)| (path.clone(), self.snapshot.files.stamp(path), mipmaps)).collect();
         let loaded = |key| Some((key, self.textures.lock().get(key)?.upgrade()?));
         let mut held: FxHashMap<&TextureKey, _> = keys.iter().filter_map(loaded).collect();
         let missing = Vec::from_iter(keys.iter().filter(|key| !held.contains_key(key)).collect::<FxHashSet<_>>());
@@ -181,10 +194,10 @@ impl<'a> Loader<'a> {
 
     /// The shader's images are named by their real paths. `from_map` is the lightmap atlas, if a stage needs that, and
     /// then the array that a stage with no images draws from.
-    pub fn material(&mut self, shader: &Shader, role: Role, from_map: &[&Arc<Texture>]) -> Material {
+    pub fn material(&mut self, shader: &Shader, role: PassRole, from_map: &[&Arc<Texture>]) -> Material {
         let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
         let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
-        Material::new(self.gpu, self.programs, shader, role, |stage| match stage.texture {
+        Material::new(self.gpu, self.pipeline_cache, shader, role, |stage| match stage.texture {
             shader::Texture::Lightmap => vec![from_map[0].clone()],
             _ if paths(stage).is_empty() => vec![from_map[1].clone()],
             _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),

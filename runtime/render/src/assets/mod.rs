@@ -8,7 +8,7 @@ mod sky;
 mod sources;
 
 pub use loader::{Loader, Textures};
-pub use model::{Finish, Model, Posed};
-pub use names::Names;
+pub use model::{MaterialRef, Model, Posed};
+pub use names::NameTable;
 pub use sky::SkyMesh;
-pub use sources::{Inputs, Sources};
+pub use sources::{AssetSources, Dependencies};

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::builtin;
 use crate::{Blend, MaterialId};
 
-pub struct Names(Mutex<Table>);
+pub struct NameTable(Mutex<Table>);
 
 #[derive(Default)]
 struct Table {
@@ -16,7 +16,7 @@ struct Table {
     numbers: FxHashMap<Arc<str>, u32>,
 }
 
-impl Default for Names {
+impl Default for NameTable {
     fn default() -> Self {
         let names = Self(Mutex::default());
         for name in [builtin::WHITE, builtin::PLACEHOLDER, builtin::SHADOW, builtin::DOT] {
@@ -26,7 +26,7 @@ impl Default for Names {
     }
 }
 
-impl Names {
+impl NameTable {
     pub const WHITE: MaterialId = MaterialId(0, Blend::Opaque);
     pub const PLACEHOLDER: MaterialId = MaterialId(1, Blend::Opaque);
     pub const SHADOW: MaterialId = MaterialId(2, Blend::Alpha);

@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use super::Loader;
 use crate::geometry::{Triangles, Vertex};
 use crate::gpu::Mesh;
-use crate::material::{Material, Role, recipe};
+use crate::material::{Material, PassRole, implicit};
 use crate::{MaterialId, Sky, shapes};
 
 /// Along each edge of a side.
@@ -36,10 +36,10 @@ impl SkyMesh {
         match (loader.script(&name), sky) {
             (Some(shader), _) if shader.sky.is_some() => Self::of_shader(loader, &shader),
             (script, Sky::Dome(_)) => {
-                let image = |loader: &mut Loader| vec![recipe::stage(loader.image(&name), RgbGen::Identity)];
+                let image = |loader: &mut Loader| vec![implicit::stage(loader.image(&name), RgbGen::Identity)];
                 let stages = script.map_or_else(|| image(loader), |shader| shader.stages);
                 let mesh = Mesh::new(loader.gpu, &shapes::dome());
-                let material = loader.material(&over(black(), &stages), Role::Sky, &[]);
+                let material = loader.material(&over(black(), &stages), PassRole::Sky, &[]);
                 let part = SkyPart { material: Arc::new(material), indices: 0..mesh.index_count, side_size: None };
                 Self { parts: vec![part], mesh }
             }
@@ -68,7 +68,8 @@ impl SkyMesh {
                 let direction = middle + right * (uv.x * 2.0 - 1.0) - up * (uv.y * 2.0 - 1.0);
                 Vertex { lightmap_uv: uv, ..Vertex::new(direction, -middle, cloud_uv(direction, cloud_height)) }
             });
-            let side = |image| Stage { clamp: true, tc_gen: TcGen::Lightmap, ..recipe::stage(image, RgbGen::Identity) };
+            let side =
+                |image| Stage { clamp: true, tc_gen: TcGen::Lightmap, ..implicit::stage(image, RgbGen::Identity) };
             let shader = over(image.map_or_else(black, side), if middle == Vec3::NEG_Z { &[] } else { clouds });
             match parts.last_mut() {
                 Some((last, indices)) if *last == shader => indices.end = triangles.indices.len() as u32,
@@ -77,7 +78,7 @@ impl SkyMesh {
         }
         let _held = loader.prefetch(parts.iter().map(|(shader, _)| shader));
         let parts = parts.into_iter().map(|(shader, indices)| {
-            let material = Arc::new(loader.material(&shader, Role::Sky, &[]));
+            let material = Arc::new(loader.material(&shader, PassRole::Sky, &[]));
             let is_side = shader.stages[0].tc_gen == TcGen::Lightmap;
             SkyPart { side_size: material.passes[0].first_image_size().filter(|_| is_side), material, indices }
         });
@@ -86,12 +87,12 @@ impl SkyMesh {
 }
 
 fn black() -> Stage {
-    recipe::stage(Texture::White, RgbGen::Constant(Vec3::ZERO))
+    implicit::stage(Texture::White, RgbGen::Constant(Vec3::ZERO))
 }
 
 fn over(background: Stage, layers: &[Stage]) -> Shader {
-    let mut shader = Shader { cull: Cull::DrawBoth, ..recipe::of_stages([&[background], layers].concat()) };
-    recipe::drop_lightmap(&mut shader, RgbGen::Identity);
+    let mut shader = Shader { cull: Cull::DrawBoth, ..implicit::of_stages([&[background], layers].concat()) };
+    implicit::drop_lightmap(&mut shader, RgbGen::Identity);
     crate::material::simplify(&mut shader.stages);
     shader
 }

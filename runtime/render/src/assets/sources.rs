@@ -7,18 +7,18 @@ use brushfire_content::{Diagnostic, Files};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::Names;
+use super::NameTable;
 use crate::ShaderIndex;
 
-pub struct Sources {
-    pub names: Names,
-    edition: Mutex<Edition>,
+pub struct AssetSources {
+    pub names: NameTable,
+    snapshot: Mutex<FileSnapshot>,
     reports: Mutex<Reports>,
 }
 
 /// The files as they were at one moment, and the shader scripts among them.
 #[derive(Clone)]
-pub struct Edition {
+pub struct FileSnapshot {
     pub files: Arc<Files>,
     pub scripts: Arc<ShaderIndex>,
 }
@@ -29,25 +29,25 @@ struct Reports {
     unread: Vec<Diagnostic>,
 }
 
-impl Sources {
+impl AssetSources {
     pub fn new(files: Arc<Files>) -> Self {
-        let edition = Mutex::new(Edition { files, scripts: Arc::default() });
-        let sources = Self { names: Names::default(), edition, reports: Mutex::default() };
+        let snapshot = Mutex::new(FileSnapshot { files, scripts: Arc::default() });
+        let sources = Self { names: NameTable::default(), snapshot, reports: Mutex::default() };
         sources.update(None);
         sources
     }
 
-    pub fn edition(&self) -> Edition {
-        self.edition.lock().clone()
+    pub fn snapshot(&self) -> FileSnapshot {
+        self.snapshot.lock().clone()
     }
 
     /// Moves on to `files`, if there are newer ones, and reads the scripts that have come or changed.
-    pub fn update(&self, files: Option<Arc<Files>>) -> Edition {
-        let mut edition = self.edition.lock();
-        let files = files.unwrap_or_else(|| edition.files.clone());
-        *edition = Edition { scripts: Arc::new(edition.scripts.updated(&files)), files };
-        edition.scripts.warnings().for_each(|warning| self.report(warning.clone()));
-        edition.clone()
+    pub fn update(&self, files: Option<Arc<Files>>) -> FileSnapshot {
+        let mut snapshot = self.snapshot.lock();
+        let files = files.unwrap_or_else(|| snapshot.files.clone());
+        *snapshot = FileSnapshot { scripts: Arc::new(snapshot.scripts.updated(&files)), files };
+        snapshot.scripts.warnings().for_each(|warning| self.report(warning.clone()));
+        snapshot.clone()
     }
 
     /// Says each thing once.
@@ -63,24 +63,24 @@ impl Sources {
     }
 }
 
-impl Edition {
+impl FileSnapshot {
     /// What the level at `mesh` is drawn with.
     pub fn for_level(&self, mesh: &str) -> Self {
-        let edition = |files| Self { scripts: Arc::new(self.scripts.updated(&files)), files: Arc::new(files) };
-        self.files.for_level(mesh).map_or_else(|| self.clone(), edition)
+        let snapshot = |files| Self { scripts: Arc::new(self.scripts.updated(&files)), files: Arc::new(files) };
+        self.files.for_level(mesh).map_or_else(|| self.clone(), snapshot)
     }
 
     /// Changes when what `name` means does.
-    fn version(&self, kind: &Kind, name: &str) -> u64 {
+    fn version(&self, kind: &DependencyKind, name: &str) -> u64 {
         let (files, hasher) = (&self.files, FxBuildHasher);
         match kind {
-            Kind::File => hasher.hash_one(files.stamp(name)),
-            Kind::Beside(model) => {
+            DependencyKind::File => hasher.hash_one(files.stamp(name)),
+            DependencyKind::Beside(model) => {
                 hasher.hash_one(files.asset(model).and_then(|model| files.side_file(&model, name)).map(|it| it.stamp()))
             }
-            Kind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
-            Kind::Script => hasher.hash_one(self.scripts.text(name)),
-            Kind::Map => {
+            DependencyKind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
+            DependencyKind::Script => hasher.hash_one(self.scripts.text(name)),
+            DependencyKind::Map => {
                 let on_disk = std::fs::metadata(name).ok().map(|file| (file.len(), file.modified().ok()));
                 hasher.hash_one((files.stamp(name), on_disk, files.compiled_stamp(name)))
             }
@@ -89,7 +89,7 @@ impl Edition {
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum DependencyKind {
     File,
     /// A file that this model names.
     Beside(String),
@@ -99,20 +99,21 @@ pub enum Kind {
 }
 
 /// All that an asset looked up, whether or not it was there, each with its version then.
-pub struct Inputs(Vec<(Kind, String, u64)>);
+pub struct Dependencies(Vec<(DependencyKind, String, u64)>);
 
-impl Inputs {
-    pub fn new(edition: &Edition, sought: impl IntoIterator<Item = (Kind, String)>) -> Self {
-        let versioned = |(kind, name): (Kind, String)| {
-            let version = edition.version(&kind, &name);
+impl Dependencies {
+    pub fn new(snapshot: &FileSnapshot, sought: impl IntoIterator<Item = (DependencyKind, String)>) -> Self {
+        let versioned = |(kind, name): (DependencyKind, String)| {
+            let version = snapshot.version(&kind, &name);
             (kind, name, version)
         };
         Self(sought.into_iter().map(versioned).collect())
     }
 
-    pub fn have_changed(&self, edition: &Edition) -> bool {
-        let level = self.0.iter().find(|(kind, ..)| *kind == Kind::Map).map(|(_, mesh, _)| edition.for_level(mesh));
-        let edition = level.as_ref().unwrap_or(edition);
-        self.0.iter().any(|(kind, name, version)| edition.version(kind, name) != *version)
+    pub fn have_changed(&self, snapshot: &FileSnapshot) -> bool {
+        let level =
+            self.0.iter().find(|(kind, ..)| *kind == DependencyKind::Map).map(|(_, mesh, _)| snapshot.for_level(mesh));
+        let snapshot = level.as_ref().unwrap_or(snapshot);
+        self.0.iter().any(|(kind, name, version)| snapshot.version(kind, name) != *version)
     }
 }

@@ -8,10 +8,10 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Geometry;
-use super::painter::Painter;
-use crate::assets::Names;
-use crate::cache::Usage;
-use crate::decals::Ground;
+use super::view_builder::ViewBuilder;
+use crate::assets::NameTable;
+use crate::cache::MaterialKey;
+use crate::decals::DecalReceivers;
 use crate::geometry::{Triangles, Vertex};
 use crate::material::{Material, Variant};
 use crate::shapes::{CORNERS, prepare_facing};
@@ -34,31 +34,31 @@ struct Batches {
     numbers: FxHashMap<(MaterialId, u32, Option<usize>, bool), usize>,
 }
 
-impl Painter<'_> {
+impl ViewBuilder<'_> {
     pub fn effects(&mut self) {
         let mut batches = Batches::default();
         self.marks(&mut batches);
         self.sprites(&mut batches);
         self.ribbons(&mut batches);
         for Batch { material, time, fog, is_decal, distance, mut triangles } in batches.list {
-            let mut setting = self.setting(&Affine3A::IDENTITY);
-            self.add_fog(&mut setting, fog);
-            setting.instance.time = time;
-            setting.variant |= Variant::TINTED;
+            let mut state = self.state(&Affine3A::IDENTITY);
+            self.add_fog(&mut state, fog);
+            state.instance.time = time;
+            state.variant |= Variant::TINTED;
             if is_decal {
-                setting.variant |= Variant::DECAL;
-                setting.order = Some(sort::DECAL);
+                state.variant |= Variant::DECAL;
+                state.order = Some(sort::DECAL);
             } else {
                 // They are wound to face whichever view they were made for.
-                setting.variant -= Variant::MIRRORED;
-                setting.distance = Some(distance);
+                state.variant -= Variant::MIRRORED;
+                state.distance = Some(distance);
             }
             if let Some(facing) = material.facing {
-                setting.variant.set(Variant::MIRRORED, self.view.is_mirrored() && facing == Deform::AxialSprite);
+                state.variant.set(Variant::MIRRORED, self.view.is_mirrored() && facing == Deform::AxialSprite);
                 prepare_facing(&mut triangles, facing);
             }
             let indices = self.streamed(|stream| stream.append(triangles.vertices, &triangles.indices));
-            self.push(&material, Geometry::default(), indices, &setting);
+            self.push(&material, Geometry::default(), indices, &state);
         }
         self.lines();
     }
@@ -88,8 +88,8 @@ impl Painter<'_> {
 
     fn marks(&mut self, batches: &mut Batches) {
         let scene = self.scene;
-        let mut add = |painter: &mut Self, material, bounds, pieces: &Triangles, color: Vec4| {
-            if let Some(batch) = painter.batch(batches, material, bounds, true) {
+        let mut add = |builder: &mut Self, material, bounds, pieces: &Triangles, color: Vec4| {
+            if let Some(batch) = builder.batch(batches, material, bounds, true) {
                 batch.append(pieces.vertices.iter().map(|vertex| vertex.colored(color)), &pieces.indices);
             }
         };
@@ -98,14 +98,14 @@ impl Painter<'_> {
             let (bounds, color) = (Aabb::around(decal.position, Vec3::splat(decal.radius * 1.5)), decal.color);
             add(self, (decal.material, mark.birth), bounds, &mark.pieces, color.with_w(color.w * opacity));
         }
-        let ground = Ground { level: self.level, terrains: &scene.terrains };
+        let ground = DecalReceivers { level: self.level, terrains: &scene.terrains };
         for shadow in &scene.shadows {
             let bounds =
                 Aabb::of_points([shadow.position, shadow.position - Vec3::Z * shadow.reach]).grown(shadow.radius);
             if self.may_see(&bounds)
                 && let Some((pieces, opacity)) = ground.shadow(shadow)
             {
-                add(self, (Names::SHADOW, 0.0), bounds, &pieces, Vec4::W * opacity);
+                add(self, (NameTable::SHADOW, 0.0), bounds, &pieces, Vec4::W * opacity);
             }
         }
     }
@@ -155,7 +155,7 @@ impl Painter<'_> {
             let toward_eye = (view.eye - point.position).normalize_or(-view.axes.x_axis);
             let up = toward_eye.cross(along).normalize_or(view.axes.z_axis) * handedness;
             // The dot's middle is drawn all along, or the ribbon would fade out at both ends.
-            let uv = Vec2::new(if Names::is_dot(material.0) { 0.5 } else { place.x * repeats }, place.y);
+            let uv = Vec2::new(if NameTable::is_dot(material.0) { 0.5 } else { place.x * repeats }, place.y);
             Vertex::new(point.position + up * point.width * (0.5 - place.y), toward_eye, uv).colored(point.color)
         });
     }
@@ -173,8 +173,8 @@ impl Painter<'_> {
                 );
             }
         });
-        let (material, mut setting) = (self.assets.material(Usage::Lines), self.setting(&Affine3A::IDENTITY));
-        setting.variant = Variant::empty();
-        self.push(&material, Geometry::default(), indices, &setting);
+        let (material, mut state) = (self.assets.material(MaterialKey::Lines), self.state(&Affine3A::IDENTITY));
+        state.variant = Variant::empty();
+        self.push(&material, Geometry::default(), indices, &state);
     }
 }

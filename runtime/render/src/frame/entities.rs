@@ -4,19 +4,19 @@ use brushfire_formats::Aabb;
 use glam::{Vec3, Vec4};
 
 use super::Geometry;
-use super::painter::{HELD_DEPTH, Painter, Setting};
-use crate::assets::{Finish, Model, Names, Posed};
+use super::view_builder::{DrawState, HELD_DEPTH, ViewBuilder};
+use crate::assets::{MaterialRef, Model, NameTable, Posed};
 use crate::cache::Primitive;
-use crate::level::Illumination;
+use crate::level::LightSample;
 use crate::shapes::prepare_facing;
-use crate::{Lighting, ModelInstance, Shape, ShapeInstance, Transform, Visibility};
+use crate::{Lighting, ModelInstance, PrimitiveShape, ShapeInstance, Transform, Visibility};
 
 /// The side of the box that stands in for a missing model.
 const PLACEHOLDER_SIZE: f32 = 16.0;
 /// Shells and other deformations reach outside a model's own bounds.
 const CULLING_MARGIN: f32 = 8.0;
 
-impl Painter<'_> {
+impl ViewBuilder<'_> {
     pub fn shows(&self, visibility: Visibility) -> bool {
         match visibility {
             Visibility::Everywhere => true,
@@ -25,20 +25,20 @@ impl Painter<'_> {
         }
     }
 
-    fn solid_setting(&self, transform: &Transform, bounds: &Aabb, lighting: Lighting, tint: Vec4) -> Setting {
+    fn solid_state(&self, transform: &Transform, bounds: &Aabb, lighting: Lighting, tint: Vec4) -> DrawState {
         let light_at = |point: Vec3| {
             let grid = self.level.and_then(|level| level.light_grid.as_ref());
-            grid.map_or(Illumination::of_sun(&self.scene.sun), |grid| grid.sample(point)).with(self.lights, point)
+            grid.map_or(LightSample::of_sun(&self.scene.sun), |grid| grid.sample(point)).with(self.lights, point)
         };
         let light = match lighting {
             Lighting::Here => light_at(transform.position),
             Lighting::At(point) => light_at(point),
-            Lighting::Unlit => Illumination::UNLIT,
+            Lighting::Unlit => LightSample::UNLIT,
         };
-        let mut setting = self.setting_at(&transform.affine(), bounds);
-        setting.illuminate(light, transform.rotation);
-        setting.tint(tint);
-        setting
+        let mut state = self.state_at(&transform.affine(), bounds);
+        state.illuminate(light, transform.rotation);
+        state.tint(tint);
+        state
     }
 
     pub fn models(&mut self) {
@@ -50,9 +50,9 @@ impl Painter<'_> {
                 Some(model) => self.model(&model, instance),
                 None if instance.visibility == Visibility::FirstPerson => {}
                 None => self.shape(&ShapeInstance {
-                    shape: Shape::Box,
+                    shape: PrimitiveShape::Box,
                     transform: Transform { scale: Vec3::splat(PLACEHOLDER_SIZE), ..instance.transform },
-                    material: Some(Names::PLACEHOLDER),
+                    material: Some(NameTable::PLACEHOLDER),
                     tint: Vec4::ONE,
                     lighting: Lighting::Unlit,
                 }),
@@ -66,14 +66,14 @@ impl Painter<'_> {
         if !is_held && !self.may_see(&bounds.grown(CULLING_MARGIN)) {
             return;
         }
-        let mut setting = self.solid_setting(&instance.transform, &bounds, instance.lighting, instance.tint);
-        setting.instance.time = self.clock(instance.time_origin);
+        let mut state = self.solid_state(&instance.transform, &bounds, instance.lighting, instance.tint);
+        state.instance.time = self.clock(instance.time_origin);
         if is_held {
-            setting.region.depths = [HELD_DEPTH, 1.0];
+            state.region.depths = [HELD_DEPTH, 1.0];
         }
         let mut geometry = Geometry::from(&model.mesh);
         match &posed {
-            Posed::Keyframed(_, frames) => setting.instance.frame_blend = frames.blend,
+            Posed::Keyframed(_, frames) => state.instance.frame_blend = frames.blend,
             Posed::Jointed(_, matrices) => {
                 let Some(offset) = self.list.add_bones(matrices) else { return };
                 geometry.bones = Some(offset);
@@ -86,9 +86,10 @@ impl Painter<'_> {
             }
             let from_skin =
                 || skin.as_ref()?.iter().find(|(name, _)| *name == surface.name).map(|&(_, material)| material);
-            let finish = instance.material.or_else(from_skin).map_or_else(|| surface.finish.clone(), Finish::Named);
-            for finish in std::iter::once(finish).chain(instance.shell.map(Finish::Named)) {
-                let material = self.assets.finish(finish);
+            let material_ref =
+                instance.material.or_else(from_skin).map_or_else(|| surface.material_ref.clone(), MaterialRef::Named);
+            for material_ref in std::iter::once(material_ref).chain(instance.shell.map(MaterialRef::Named)) {
+                let material = self.assets.material_ref(material_ref);
                 self.list.stats.surfaces += 1;
                 let (geometry, indices) = match material.facing {
                     Some(facing) => {
@@ -98,7 +99,7 @@ impl Painter<'_> {
                     }
                     None => (geometry.clone(), surface.indices.clone()),
                 };
-                self.push(&material, geometry, indices, &setting);
+                self.push(&material, geometry, indices, &state);
             }
         }
     }
@@ -110,11 +111,14 @@ impl Painter<'_> {
     fn shape(&mut self, shape: &ShapeInstance) {
         let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(0.5)).transformed(&shape.transform.affine());
         if self.may_see(&bounds) {
-            let material = self.assets.surface(shape.material.unwrap_or(Names::WHITE));
-            let mesh =
-                self.assets.primitive(if shape.shape == Shape::Box { Primitive::Box } else { Primitive::Sphere });
-            let setting = self.solid_setting(&shape.transform, &bounds, shape.lighting, shape.tint);
-            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &setting);
+            let material = self.assets.surface(shape.material.unwrap_or(NameTable::WHITE));
+            let mesh = self.assets.primitive(if shape.shape == PrimitiveShape::Box {
+                Primitive::Box
+            } else {
+                Primitive::Sphere
+            });
+            let state = self.solid_state(&shape.transform, &bounds, shape.lighting, shape.tint);
+            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &state);
             self.list.stats.surfaces += 1;
         }
     }

@@ -3,9 +3,9 @@
 mod effects;
 mod entities;
 mod outdoors;
-mod painter;
 mod submit;
 mod view;
+mod view_builder;
 mod world;
 
 use std::ops::Range;
@@ -14,9 +14,9 @@ use std::sync::Arc;
 use brushfire_formats::glb::limits;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
-pub use painter::Composer;
 pub use submit::{Destination, Submitter};
 use view::Rect;
+pub use view_builder::FrameBuilder;
 
 use crate::Stats;
 use crate::geometry::{Triangles, Vertex};
@@ -145,7 +145,7 @@ impl DrawList {
     }
 
     /// One draw that covers no pixel.
-    pub fn rehearsal(material: Arc<Material>, variant: Variant) -> Self {
+    pub fn warm_up(material: Arc<Material>, variant: Variant) -> Self {
         let mut list = Self { instances: vec![Instance::zeroed()], ..Self::default() };
         list.stream.fan([Vertex::default(); 3]);
         let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);

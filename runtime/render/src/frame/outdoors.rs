@@ -7,50 +7,50 @@ use brushfire_formats::Aabb;
 use brushfire_formats::shader::sort;
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use super::painter::Painter;
 use super::view::Rect;
-use crate::assets::{Names, SkyMesh};
-use crate::cache::{Primitive, Usage};
-use crate::level::Illumination;
-use crate::terrain::Block;
+use super::view_builder::ViewBuilder;
+use crate::assets::{NameTable, SkyMesh};
+use crate::cache::{MaterialKey, Primitive};
+use crate::level::LightSample;
+use crate::terrain::TerrainNode;
 
 /// After everything solid, so that only the pixels that show the sky pay for it.
 const SKY_ORDER: f32 = sort::OPAQUE + 0.5;
 /// The depth of a sky's mesh at a distance of 1. It is that of a wall millions of units away.
 const SKY_DEPTH: f32 = 1e-6;
 
-impl Painter<'_> {
+impl ViewBuilder<'_> {
     pub fn sky(&mut self, sky: &SkyMesh, rect: Rect) {
-        let mut setting = self.setting(&Affine3A::from_translation(self.view.eye));
-        let clip = &mut setting.instance.clip_from_local;
+        let mut state = self.state(&Affine3A::from_translation(self.view.eye));
+        let clip = &mut state.instance.clip_from_local;
         (clip.x_axis.z, clip.y_axis.z, clip.z_axis.z, clip.w_axis.z) = (0.0, 0.0, 0.0, SKY_DEPTH);
-        (setting.region, setting.order) = (self.region(rect), Some(SKY_ORDER));
+        (state.region, state.order) = (self.region(rect), Some(SKY_ORDER));
         for part in &sky.parts {
-            setting.is_magnified = part.side_size.is_some_and(|texels| texels as f32 <= self.view.resolution);
-            self.push(&part.material, (&sky.mesh).into(), part.indices.clone(), &setting);
+            state.is_magnified = part.side_size.is_some_and(|texels| texels as f32 <= self.view.resolution);
+            self.push(&part.material, (&sky.mesh).into(), part.indices.clone(), &state);
         }
     }
 
     pub fn terrains(&mut self) {
         for terrain in &self.scene.terrains {
             let Some(mesh) = self.assets.terrain(terrain) else { continue };
-            let material = self.assets.surface(terrain.material.unwrap_or(Names::WHITE));
+            let material = self.assets.surface(terrain.material.unwrap_or(NameTable::WHITE));
             let transform = Affine3A::from_translation(terrain.position);
             let mut runs = Vec::new();
             self.visible_blocks(&mesh.root, &transform, &mut runs);
-            let mut base = self.setting(&transform);
-            base.illuminate(Illumination::of_sun(&self.scene.sun), Quat::IDENTITY);
+            let mut base = self.state(&transform);
+            base.illuminate(LightSample::of_sun(&self.scene.sun), Quat::IDENTITY);
             base.tint(terrain.tint);
             for (indices, lights) in runs {
-                let mut setting = base;
-                self.add_lights(&mut setting, lights);
-                self.push(&material, (&mesh.mesh).into(), indices, &setting);
+                let mut state = base;
+                self.add_lights(&mut state, lights);
+                self.push(&material, (&mesh.mesh).into(), indices, &state);
             }
         }
     }
 
     /// Runs of indices, nearest first, each with the lights that reach it.
-    fn visible_blocks(&mut self, block: &Block, transform: &Affine3A, runs: &mut Vec<(Range<u32>, u16)>) {
+    fn visible_blocks(&mut self, block: &TerrainNode, transform: &Affine3A, runs: &mut Vec<(Range<u32>, u16)>) {
         let bounds = block.bounds.transformed(transform);
         if !self.in_view(&bounds) {
             return;
@@ -76,16 +76,16 @@ impl Painter<'_> {
             if !self.in_view(&Aabb::around(water.center, reach)) {
                 continue;
             }
-            let material = self.assets.material(Usage::Water(water.material.unwrap_or(Names::WHITE)));
+            let material = self.assets.material(MaterialKey::Water(water.material.unwrap_or(NameTable::WHITE)));
             let mesh = self.assets.primitive(Primitive::WaterSheet);
             let transform =
                 Affine3A::from_scale_rotation_translation(water.size.extend(1.0), Quat::IDENTITY, water.center);
-            let mut setting = self.setting(&transform);
-            setting.illuminate(Illumination::of_sun(&self.scene.sun), Quat::IDENTITY);
+            let mut state = self.state(&transform);
+            state.illuminate(LightSample::of_sun(&self.scene.sun), Quat::IDENTITY);
             let wavenumber = TAU / water.wave_length.max(1.0);
-            setting.instance.ripple = Vec4::new(water.wave_height, wavenumber, wavenumber * water.wave_speed, 0.0);
-            setting.instance.tint = water.color;
-            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &setting);
+            state.instance.ripple = Vec4::new(water.wave_height, wavenumber, wavenumber * water.wave_speed, 0.0);
+            state.instance.tint = water.color;
+            self.push(&material, (&*mesh).into(), 0..mesh.index_count, &state);
             self.list.stats.surfaces += 1;
         }
     }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
 use super::{BONE_ROWS, DrawList, Geometry, Instance, Region};
-use crate::gpu::{Attachments, Gpu, Stream, bind_group};
-use crate::material::{Output, Programs, Samplers};
+use crate::gpu::{Attachments, DynamicBuffer, Gpu, bind_group};
+use crate::material::{PipelineCache, Samplers, TargetFormat};
 
 pub struct Submitter {
     gpu: Gpu,
-    vertices: Stream,
-    indices: Stream,
+    vertices: DynamicBuffer,
+    indices: DynamicBuffer,
     instances: Uniforms,
     bones: Uniforms,
     samplers: Samplers,
@@ -20,24 +20,24 @@ pub struct Submitter {
 
 /// A stream of which each draw sees one stretch.
 struct Uniforms {
-    stream: Stream,
+    stream: DynamicBuffer,
     stretch_bytes: usize,
     group: Option<wgpu::BindGroup>,
 }
 
 impl Uniforms {
     fn new(gpu: &Gpu, stretch_bytes: usize) -> Self {
-        Self { stream: Stream::new(gpu, BufferUsages::UNIFORM), stretch_bytes, group: None }
+        Self { stream: DynamicBuffer::new(gpu, BufferUsages::UNIFORM), stretch_bytes, group: None }
     }
 
-    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, programs: &Programs, data: &[T]) -> wgpu::BindGroup {
+    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, pipeline_cache: &PipelineCache, data: &[T]) -> wgpu::BindGroup {
         if self.stream.write(gpu, data) {
             self.group = None;
         }
         let create = || {
             let (buffer, size) = (&self.stream.buffer, wgpu::BufferSize::new(self.stretch_bytes as u64));
             let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
-            bind_group(gpu, &programs.instance_layout, [resource])
+            bind_group(gpu, &pipeline_cache.instance_layout, [resource])
         };
         self.group.get_or_insert_with(create).clone()
     }
@@ -47,7 +47,7 @@ impl Uniforms {
 pub struct Destination<'a> {
     pub attachments: &'a Attachments,
     pub view: &'a wgpu::TextureView,
-    pub output: Output,
+    pub output: TargetFormat,
     pub size: [u32; 2],
 }
 
@@ -55,8 +55,8 @@ impl Submitter {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
-            vertices: Stream::new(gpu, BufferUsages::VERTEX),
-            indices: Stream::new(gpu, BufferUsages::INDEX),
+            vertices: DynamicBuffer::new(gpu, BufferUsages::VERTEX),
+            indices: DynamicBuffer::new(gpu, BufferUsages::INDEX),
             instances: Uniforms::new(gpu, size_of::<Instance>()),
             bones: Uniforms::new(gpu, BONE_ROWS * size_of::<Vec4>()),
             samplers: Samplers::new(gpu, 1),
@@ -73,11 +73,11 @@ impl Submitter {
     pub fn record(
         &mut self,
         list: &mut DrawList,
-        programs: &Programs,
+        pipeline_cache: &PipelineCache,
         encoder: &mut wgpu::CommandEncoder,
         to: Destination,
     ) {
-        let [instance_group, bone_group] = self.upload(list, programs);
+        let [instance_group, bone_group] = self.upload(list, pipeline_cache);
         let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
         let calls: Vec<_> = passes
             .filter_map(|(draw, pass)| Some((draw, pass, pass.pipelines.pick(draw.variant, to.output)?)))
@@ -112,15 +112,15 @@ impl Submitter {
         }
     }
 
-    fn upload(&mut self, list: &mut DrawList, programs: &Programs) -> [wgpu::BindGroup; 2] {
+    fn upload(&mut self, list: &mut DrawList, pipeline_cache: &PipelineCache) -> [wgpu::BindGroup; 2] {
         self.vertices.write(&self.gpu, &list.stream.vertices);
         self.indices.write(&self.gpu, &list.stream.indices);
         if !list.bone_rows.is_empty() {
             // The last model sees as long a stretch as any other.
             list.bone_rows.extend([Vec4::ZERO; BONE_ROWS]);
         }
-        let instances = self.instances.upload(&self.gpu, programs, &list.instances);
-        [instances, self.bones.upload(&self.gpu, programs, &list.bone_rows)]
+        let instances = self.instances.upload(&self.gpu, pipeline_cache, &list.instances);
+        [instances, self.bones.upload(&self.gpu, pipeline_cache, &list.bone_rows)]
     }
 
     fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {

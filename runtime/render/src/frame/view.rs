@@ -5,7 +5,7 @@ use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Camera;
 use crate::geometry::height_above;
-use crate::level::Passage;
+use crate::level::PortalView;
 
 /// The near plane's distance. There is no far plane: depth is this over the distance.
 const NEAR: f32 = 4.0;
@@ -54,7 +54,7 @@ pub struct View {
     /// In the world, positive inside.
     planes: [Vec4; 5],
     /// Where the map's visibility data is looked up.
-    pub vantage: Vec3,
+    pub pvs_origin: Vec3,
     pub is_through_portal: bool,
 }
 
@@ -67,14 +67,15 @@ impl View {
     }
 
     /// What is seen through a portal that covers `rect`.
-    pub fn through(&self, passage: &Passage, rect: Rect) -> Self {
-        let eye = passage.transform.transform_point3(self.eye);
-        let axes = Mat3::from(passage.transform.matrix3) * self.axes;
+    pub fn through(&self, portal_view: &PortalView, rect: Rect) -> Self {
+        let eye = portal_view.transform.transform_point3(self.eye);
+        let axes = Mat3::from(portal_view.transform.matrix3) * self.axes;
         // The near plane is tilted onto the portal's. This scale keeps the far plane out of even the view's corners.
-        let near_plane = passage.near_plane.xyz().extend(height_above(passage.near_plane, eye).min(-NEAR / 2.0));
+        let near_plane =
+            portal_view.near_plane.xyz().extend(height_above(portal_view.near_plane, eye).min(-NEAR / 2.0));
         let depth = axes.x_axis.extend(0.0) - near_plane / self.spread.extend(1.0).length();
         Self {
-            vantage: passage.vantage,
+            pvs_origin: portal_view.pvs_origin,
             is_through_portal: true,
             ..Self::build(eye, axes, (self.spread, self.resolution), rect, depth)
         }
@@ -91,7 +92,7 @@ impl View {
             clip_from_offset: Mat4::from_cols(x, y, z, w).transpose(),
             rect,
             planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),
-            vantage: eye,
+            pvs_origin: eye,
             is_through_portal: false,
         }
     }

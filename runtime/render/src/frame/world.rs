@@ -5,11 +5,11 @@ use brushfire_formats::shader::sort;
 use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
-use super::painter::Painter;
 use super::view::{Rect, View};
-use crate::cache::Usage;
+use super::view_builder::ViewBuilder;
+use crate::cache::MaterialKey;
 use crate::geometry::height_above;
-use crate::level::{Level, Look};
+use crate::level::{Level, Shading};
 
 /// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
 const BACKFACE_MARGIN: f32 = 8.0;
@@ -18,12 +18,12 @@ const BACKFACE_MARGIN: f32 = 8.0;
 const LEAST_OCCLUDER: f32 = 0.004;
 
 /// A portal that is in sight.
-pub struct Opening {
+pub struct VisiblePortal {
     pub view: View,
     pub surfaces: Vec<usize>,
 }
 
-impl Painter<'_> {
+impl ViewBuilder<'_> {
     /// Nearest first.
     pub fn visible_surfaces(&mut self) -> Vec<usize> {
         let Some(level) = self.level else { return Vec::new() };
@@ -31,7 +31,7 @@ impl Painter<'_> {
         let mut visible = Vec::new();
         self.visibility.walk(
             &level.bsp,
-            culler.vantage,
+            culler.pvs_origin,
             |bounds| culler.sees(bounds),
             |index| {
                 if let Some(surface) = &level.surfaces[index]
@@ -46,11 +46,12 @@ impl Painter<'_> {
     }
 
     /// Takes the surfaces of the nearest portals out of `surfaces`.
-    pub fn open_portals(&self, surfaces: &mut Vec<usize>, most: usize) -> Vec<Opening> {
+    pub fn open_portals(&self, surfaces: &mut Vec<usize>, most: usize) -> Vec<VisiblePortal> {
         let Some(level) = self.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
         let (eye, mut found) = (self.view.eye, Vec::<(usize, Aabb, Vec<usize>)>::new());
         for (index, surface) in surfaces.iter().filter_map(|&index| Some((index, level.surfaces[index].as_ref()?))) {
-            let (Some(number), Look::Material { portal_range, .. }) = (surface.portal, &level.looks[surface.look])
+            let (Some(number), Shading::Material { portal_range, .. }) =
+                (surface.portal, &level.shadings[surface.shading])
             else {
                 continue;
             };
@@ -68,12 +69,12 @@ impl Painter<'_> {
             }
         }
         found.sort_by(|a, b| a.1.distance_to(eye).total_cmp(&b.1.distance_to(eye)));
-        let openings = found.into_iter().take(most).map(|(number, bounds, members)| {
+        let portals = found.into_iter().take(most).map(|(number, bounds, members)| {
             surfaces.retain(|index| !members.contains(index));
-            let passage = level.portals[number].passage(bounds.center(), self.clock(0.0));
-            Opening { view: self.view.through(&passage, self.view.cover(&bounds)), surfaces: members }
+            let portal_view = level.portals[number].portal_view(bounds.center(), self.clock(0.0));
+            VisiblePortal { view: self.view.through(&portal_view, self.view.cover(&bounds)), surfaces: members }
         });
-        openings.collect()
+        portals.collect()
     }
 
     pub fn walls(&mut self, surfaces: &[usize]) {
@@ -92,8 +93,8 @@ impl Painter<'_> {
                 }
             }
         });
-        let (material, setting) = (self.assets.material(Usage::Depth), self.setting(&Affine3A::IDENTITY));
-        self.push(&material, level.into(), indices, &setting);
+        let (material, state) = (self.assets.material(MaterialKey::Depth), self.state(&Affine3A::IDENTITY));
+        self.push(&material, level.into(), indices, &state);
     }
 
     pub fn brush_models(&mut self) {
@@ -112,12 +113,12 @@ impl Painter<'_> {
     fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Aabb)>) {
         let (mut batches, mut numbers) = (Vec::new(), FxHashMap::default());
         for (index, surface) in surfaces.filter_map(|index| Some((index, level.surfaces[index].as_ref()?))) {
-            let Look::Material { material, .. } = &level.looks[surface.look] else { continue };
+            let Shading::Material { material, .. } = &level.shadings[surface.shading] else { continue };
             let (bounds, fog) = match &placement {
                 Some((transform, _)) => (surface.bounds.transformed(transform), None),
                 None => (surface.bounds, surface.fog),
             };
-            let key = (surface.look, fog, if material.takes_light { self.lights_on(&bounds) } else { 0 });
+            let key = (surface.shading, fog, if material.takes_light { self.lights_on(&bounds) } else { 0 });
             let number = *numbers.entry(key).or_insert_with(|| {
                 batches.push((key, material, Vec::new()));
                 batches.len() - 1
@@ -125,22 +126,22 @@ impl Painter<'_> {
             batches[number].2.push((index, surface));
         }
         // Blended surfaces keep one order wherever the eye is, so that overlapping ones do not swap as it moves.
-        batches.sort_by_key(|((look, ..), material, _)| (material.order > sort::OPAQUE).then_some(*look));
+        batches.sort_by_key(|((shading, ..), material, _)| (material.order > sort::OPAQUE).then_some(*shading));
         let base = match &placement {
-            Some((transform, bounds)) => self.setting_at(transform, bounds),
-            None => self.setting(&Affine3A::IDENTITY),
+            Some((transform, bounds)) => self.state_at(transform, bounds),
+            None => self.state(&Affine3A::IDENTITY),
         };
         for ((_, fog, lights), material, mut members) in batches {
             if material.order > sort::OPAQUE {
                 members.sort_unstable_by_key(|&(index, _)| index);
             }
-            let mut setting = base;
-            self.add_fog(&mut setting, fog);
-            self.add_lights(&mut setting, lights);
+            let mut state = base;
+            self.add_fog(&mut state, fog);
+            self.add_lights(&mut state, lights);
             let indices = self.streamed(|stream| {
                 members.iter().for_each(|(_, surface)| stream.indices.extend_from_slice(level.indices(surface)));
             });
-            self.push(material, level.into(), indices, &setting);
+            self.push(material, level.into(), indices, &state);
             self.list.stats.surfaces += members.len() as u32;
         }
     }
@@ -152,17 +153,17 @@ impl Painter<'_> {
             return self.sky(&sky, self.view.rect);
         }
         let Some(level) = self.level else { return };
-        let mut covers = vec![Rect::EMPTY; level.looks.len()];
+        let mut covers = vec![Rect::EMPTY; level.shadings.len()];
         for surface in surfaces.iter().filter_map(|&index| level.surfaces[index].as_ref()) {
-            if matches!(level.looks[surface.look], Look::Sky(_)) {
+            if matches!(level.shadings[surface.shading], Shading::Sky(_)) {
                 let cover = self.view.cover(&surface.bounds);
                 if !cover.is_empty() {
-                    covers[surface.look] = covers[surface.look].union(cover);
+                    covers[surface.shading] = covers[surface.shading].union(cover);
                 }
             }
         }
-        for (look, cover) in level.looks.iter().zip(covers).filter(|(_, cover)| !cover.is_empty()) {
-            if let Look::Sky(sky) = look {
+        for (shading, cover) in level.shadings.iter().zip(covers).filter(|(_, cover)| !cover.is_empty()) {
+            if let Shading::Sky(sky) = shading {
                 self.sky(sky, cover);
             }
         }

@@ -18,13 +18,13 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'st
 impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
 
 /// The system's graphics drivers, which load on a thread while the caller opens a window and reads its content.
-pub struct Drivers {
+pub struct GpuInstance {
     pub(crate) backends: wgpu::Backends,
     /// All but GL, which needs the window and is seldom wanted.
     modern: Task<wgpu::Instance>,
 }
 
-impl Drivers {
+impl GpuInstance {
     /// `WGPU_BACKEND` (`vulkan`, `gl`, `dx12` or `metal`) picks the backend.
     pub fn load() -> Self {
         Self::of(wgpu::Backends::all().with_env())
@@ -65,7 +65,7 @@ fn may_have_card() -> bool {
 impl Gpu {
     /// Tries the modern backends before GL. That is started only if it is tried, since it takes a while.
     pub fn open(
-        drivers: Drivers,
+        drivers: GpuInstance,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
         let (mut reasons, mut software) = (Vec::new(), None);

@@ -9,7 +9,7 @@ mod texture;
 use brushfire_content::Allocation;
 
 pub use attachments::{Attachments, DEPTH_FORMAT};
-pub use device::{Drivers, Gpu, Window};
+pub use device::{Gpu, GpuInstance, Window};
 pub use target::Target;
 pub use texture::{Mipmaps, Texture};
 
@@ -53,11 +53,11 @@ impl Mesh {
 }
 
 /// Data that is replaced every frame. The buffer grows to fit.
-pub struct Stream {
+pub struct DynamicBuffer {
     pub buffer: wgpu::Buffer,
 }
 
-impl Stream {
+impl DynamicBuffer {
     const FIRST_SIZE: usize = 1 << 16;
 
     pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {

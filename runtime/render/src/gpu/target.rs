@@ -8,7 +8,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::attachments::{Attachments, DEPTH_FORMAT, attachment};
 use super::brightness::Brightness;
 use super::{Gpu, Window};
-use crate::{RenderError, Settings};
+use crate::{RenderError, RenderSettings};
 
 /// What a surface that only comes in sRGB does to the values written to it, near enough.
 const SRGB_GAMMA: f32 = 2.2;
@@ -38,7 +38,7 @@ struct SetupKey {
 }
 
 /// A frame in the making.
-pub struct Canvas<'a> {
+pub struct TargetFrame<'a> {
     pub attachments: &'a Attachments,
     pub view: wgpu::TextureView,
     brightness: Option<&'a Brightness>,
@@ -55,7 +55,7 @@ impl Target {
     }
 
     /// The format that a scene is drawn in, and its samples.
-    pub fn output(&self, gpu: &Gpu, settings: &Settings) -> (TextureFormat, u32) {
+    pub fn output(&self, gpu: &Gpu, settings: &RenderSettings) -> (TextureFormat, u32) {
         (self.scene_format(), self.samples(gpu, settings))
     }
 
@@ -65,13 +65,18 @@ impl Target {
     }
 
     /// Four, if any multisampling is asked for and can be had. Every adapter that has some has that.
-    fn samples(&self, gpu: &Gpu, settings: &Settings) -> u32 {
+    fn samples(&self, gpu: &Gpu, settings: &RenderSettings) -> u32 {
         let has_four = |format| gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
         if settings.samples > 1 && has_four(self.scene_format()) && has_four(DEPTH_FORMAT) { 4 } else { 1 }
     }
 
     /// `None` if the window cannot be drawn to just now.
-    pub fn begin(&mut self, gpu: &Gpu, size: [u32; 2], settings: &Settings) -> Result<Option<Canvas<'_>>, RenderError> {
+    pub fn begin(
+        &mut self,
+        gpu: &Gpu,
+        size: [u32; 2],
+        settings: &RenderSettings,
+    ) -> Result<Option<TargetFrame<'_>>, RenderError> {
         let exponent = if self.format.is_srgb() { SRGB_GAMMA } else { 1.0 } / settings.brightness;
         let key = SetupKey { size, samples: self.samples(gpu, settings), exponent, vsync: settings.vsync };
         if self.setup.as_ref().is_none_or(|setup| setup.key != key) {
@@ -82,7 +87,7 @@ impl Target {
         let texture = surface_texture.as_ref().map(|frame| &frame.texture).or(setup.image.as_ref());
         let view = texture.map(|texture| texture.create_view(&Default::default()));
         let (attachments, brightness) = (&setup.attachments, setup.brightness.as_ref());
-        Ok(view.map(|view| Canvas { attachments, view, brightness, surface_texture }))
+        Ok(view.map(|view| TargetFrame { attachments, view, brightness, surface_texture }))
     }
 
     fn set_up(&self, gpu: &Gpu, key: SetupKey) -> Setup {
@@ -149,14 +154,14 @@ impl Target {
     }
 }
 
-impl Canvas<'_> {
+impl TargetFrame<'_> {
     /// Where the scene is to be drawn.
     pub fn scene_view(&self) -> &wgpu::TextureView {
         self.brightness.map_or(&self.view, |brightness| &brightness.scene)
     }
 
     /// Brings the drawn scene to `view`.
-    pub fn develop(&self, encoder: &mut wgpu::CommandEncoder) {
+    pub fn post_process(&self, encoder: &mut wgpu::CommandEncoder) {
         if let Some(brightness) = self.brightness {
             brightness.apply(encoder, &self.view);
         }

@@ -13,14 +13,14 @@ const AMBIENT_SHARE: f32 = 0.6;
 const AMBIENT_FLOOR: f32 = 0.125;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Illumination {
+pub struct LightSample {
     pub ambient: Vec3,
     pub directed: Vec3,
     /// Toward the light.
     pub direction: Vec3,
 }
 
-impl Illumination {
+impl LightSample {
     pub const UNLIT: Self = Self { ambient: Vec3::ONE, directed: Vec3::ZERO, direction: Vec3::Z };
 
     pub fn of_sun(sun: &Sun) -> Self {
@@ -52,7 +52,7 @@ impl LightGrid {
     }
 
     /// Blends the eight cells around `point`, leaving out those inside walls, which are black.
-    pub fn sample(&self, point: Vec3) -> Illumination {
+    pub fn sample(&self, point: Vec3) -> LightSample {
         let counts = UVec3::from(self.layout.counts.map(|count| count as u32));
         let place = ((point - self.layout.origin) / self.layout.cell_size).max(Vec3::ZERO).min((counts - 1).as_vec3());
         let color =
@@ -70,7 +70,7 @@ impl LightGrid {
             }
         }
         let scale = if total > 0.0 { total.recip() } else { 0.0 };
-        Illumination {
+        LightSample {
             ambient: ambient * scale * AMBIENT_SHARE + AMBIENT_FLOOR,
             directed: directed * scale,
             direction: direction.normalize_or(Vec3::Z),

@@ -3,9 +3,9 @@
 mod fog;
 mod light_grid;
 mod lightmaps;
-mod looks;
 mod patches;
 mod portals;
+mod shading;
 mod visibility;
 
 use std::ops::Range;
@@ -17,11 +17,11 @@ use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
 use brushfire_formats::shader::Cull;
 pub use fog::FogVolume;
 use glam::{Vec3, Vec4};
-pub use light_grid::{Illumination, LightGrid};
+pub use light_grid::{LightGrid, LightSample};
 use lightmaps::Lightmaps;
-pub use looks::Look;
-pub use portals::{Passage, Portal};
-pub use visibility::Visibility;
+pub use portals::{Portal, PortalView};
+pub use shading::Shading;
+pub use visibility::PvsCuller;
 
 use crate::assets::Loader;
 use crate::geometry::{Triangles, Vertex, plane_through};
@@ -41,7 +41,7 @@ pub struct Level {
     indices: Vec<u32>,
     /// One for each of the map's. `None` is never drawn.
     pub surfaces: Vec<Option<Surface>>,
-    pub looks: Vec<Look>,
+    pub shadings: Vec<Shading>,
     pub fogs: Vec<FogVolume>,
     pub portals: Vec<Portal>,
     pub light_grid: Option<LightGrid>,
@@ -56,7 +56,7 @@ pub struct Surface {
     /// The mean area of its triangles if they hide what is behind them, and otherwise 0.
     pub occluding_area: f32,
     indices: Range<usize>,
-    pub look: usize,
+    pub shading: usize,
     pub fog: Option<usize>,
     pub portal: Option<usize>,
     takes_marks: bool,
@@ -66,7 +66,7 @@ impl Level {
     pub fn load(loader: &mut Loader, name: &str) -> Option<Self> {
         let bsp = loader.map(name)?;
         let lightmaps = Lightmaps::load(loader, &bsp, name);
-        let (looks, assignments) = looks::load(loader, &bsp, &lightmaps);
+        let (shadings, assignments) = shading::load(loader, &bsp, &lightmaps);
         let mut patches = patches::tessellate(&bsp);
         let (mut all, mut surfaces) = (Triangles::default(), Vec::new());
         for (index, (source, assignment)) in bsp.surfaces.iter().zip(assignments).enumerate() {
@@ -83,7 +83,7 @@ impl Level {
                     color: lightmaps::brighten(vertex.color),
                 });
                 let triangles = Triangles { vertices: vertices.collect(), indices };
-                Surface::new(&bsp, source, triangles, (assignment.look, &looks[assignment.look]), &mut all)
+                Surface::new(&bsp, source, triangles, (assignment.shading, &shadings[assignment.shading]), &mut all)
             }));
         }
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
@@ -93,7 +93,7 @@ impl Level {
             positions,
             indices: all.indices,
             surfaces,
-            looks,
+            shadings,
             fogs: bsp.fogs.iter().map(|fog| FogVolume::new(loader, &bsp, fog)).collect(),
             portals: Vec::new(),
             light_grid: LightGrid::new(&bsp),
@@ -129,12 +129,12 @@ impl Surface {
         bsp: &Bsp,
         source: &bsp::Surface,
         mut triangles: Triangles,
-        look: (usize, &Look),
+        shading: (usize, &Shading),
         all: &mut Triangles,
     ) -> Self {
         let mut bounds = Aabb::of_points(triangles.vertices.iter().map(|vertex| vertex.position));
         let (mut drawn_side, mut is_rigid, mut occluding_area) = (None, true, 0.0);
-        if let Look::Material { material, .. } = look.1 {
+        if let Shading::Material { material, .. } = shading.1 {
             is_rigid = material.reach == 0.0 && material.facing.is_none();
             if material.is_occluder {
                 occluding_area = triangles.mean_area();
@@ -157,7 +157,7 @@ impl Surface {
             drawn_side,
             occluding_area,
             indices: first..all.indices.len(),
-            look: look.0,
+            shading: shading.0,
             fog: source.fog,
             portal: None,
             takes_marks: is_rigid

@@ -7,7 +7,7 @@ use brushfire_formats::entities::Entity;
 use brushfire_formats::shader::sort;
 use glam::{Affine3A, Mat3, Vec3, Vec4};
 
-use super::{Level, Look};
+use super::{Level, Shading};
 use crate::Camera;
 use crate::geometry::{height_above, plane_through};
 
@@ -36,13 +36,13 @@ struct RemoteCamera {
 }
 
 /// What is seen through a portal.
-pub struct Passage {
+pub struct PortalView {
     /// Takes the viewer to where the view is from.
     pub transform: Affine3A,
     /// Only what is on its positive side is seen.
     pub near_plane: Vec4,
     /// A point in the open, to look up what may be visible from.
-    pub vantage: Vec3,
+    pub pvs_origin: Vec3,
 }
 
 impl Portal {
@@ -51,13 +51,13 @@ impl Portal {
     }
 
     /// `middle` is that of the visible surface.
-    pub fn passage(&self, middle: Vec3, time: f32) -> Passage {
+    pub fn portal_view(&self, middle: Vec3, time: f32) -> PortalView {
         let normal = self.plane.truncate();
         let Some(camera) = &self.camera else {
             let flip = Mat3::IDENTITY - Mat3::from_cols(normal * normal.x, normal * normal.y, normal * normal.z) * 2.0;
             let transform = Affine3A::from_mat3_translation(flip, normal * -2.0 * self.plane.w);
-            let vantage = middle + normal * (1.0 - height_above(self.plane, middle));
-            return Passage { transform, near_plane: self.plane, vantage };
+            let pvs_origin = middle + normal * (1.0 - height_above(self.plane, middle));
+            return PortalView { transform, near_plane: self.plane, pvs_origin };
         };
         let roll = match camera.flags {
             flags if flags & NO_SWAY != 0 => camera.roll,
@@ -69,11 +69,11 @@ impl Portal {
             Affine3A::from_mat3_translation(Mat3::from_cols(first, second, first.cross(second)), origin)
         };
         let side = Mat3::from_axis_angle(-camera.forward, roll.to_radians()) * perpendicular(camera.forward);
-        Passage {
+        PortalView {
             transform: frame(-camera.forward, side, camera.position)
                 * frame(normal, perpendicular(normal), self.origin).inverse(),
             near_plane: plane_through(camera.position, camera.forward),
-            vantage: camera.position,
+            pvs_origin: camera.position,
         }
     }
 }
@@ -85,7 +85,8 @@ pub fn attach(level: &mut Level) {
     let markers: Vec<_> = markers.filter_map(|marker| Some((marker, marker.vector("origin")?))).collect();
     for index in bsp.models[0].surfaces.clone() {
         let Some(surface) = &level.surfaces[index] else { continue };
-        if !matches!(&level.looks[surface.look], Look::Material { material, .. } if material.order == sort::PORTAL) {
+        if !matches!(&level.shadings[surface.shading], Shading::Material { material, .. } if material.order == sort::PORTAL)
+        {
             continue;
         }
         let plane = |[a, b, c]: [Vec3; 3]| Some(plane_through(a, (c - a).cross(b - a).try_normalize()?));

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 /// What is kept from one walk to the next.
 #[derive(Default)]
-pub struct Visibility {
+pub struct PvsCuller {
     map: Weak<Bsp>,
     cluster: i32,
     /// Whether `cluster` sees any leaf under each node.
@@ -16,16 +16,16 @@ pub struct Visibility {
     found: Vec<bool>,
 }
 
-impl Visibility {
-    /// Calls `visit` once for each surface of the leaves that `vantage` sees and that are `in_view`, nearest first.
+impl PvsCuller {
+    /// Calls `visit` once for each surface of the leaves that `pvs_origin` sees and that are `in_view`, nearest first.
     pub fn walk(
         &mut self,
         bsp: &Arc<Bsp>,
-        vantage: Vec3,
+        pvs_origin: Vec3,
         in_view: impl Fn(&Aabb) -> bool,
         mut visit: impl FnMut(usize),
     ) {
-        let cluster = bsp.leafs[bsp.leaf_at(vantage)].cluster;
+        let cluster = bsp.leafs[bsp.leaf_at(pvs_origin)].cluster;
         if self.map.as_ptr() != Arc::as_ptr(bsp) || self.cluster != cluster {
             (self.map, self.cluster) = (Arc::downgrade(bsp), cluster);
             self.open_nodes = open_nodes(bsp, cluster);
@@ -39,7 +39,7 @@ impl Visibility {
                     let node = &bsp.nodes[index];
                     if self.open_nodes[index] && in_view(&Aabb { mins: node.mins, maxs: node.maxs }) {
                         let [front, back] = node.children;
-                        let is_in_front = bsp.planes[node.plane].distance_to(vantage) >= 0.0;
+                        let is_in_front = bsp.planes[node.plane].distance_to(pvs_origin) >= 0.0;
                         pending.extend(if is_in_front { [back, front] } else { [front, back] });
                     }
                 }

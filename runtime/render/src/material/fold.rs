@@ -13,7 +13,7 @@ fn varyings(stage: &Stage) -> usize {
 
 /// What a pass does to the colour that is already in the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Combine {
+pub enum PassBlend {
     /// Hides it, so that any later stage can be blended inside the shader.
     Replace,
     /// Dims it evenly and adds to it.
@@ -26,7 +26,7 @@ pub enum Combine {
     Other(BlendFunc),
 }
 
-impl Combine {
+impl PassBlend {
     fn of(blend: BlendFunc) -> Self {
         use Factor::*;
         match (blend.source, blend.destination) {
@@ -50,13 +50,13 @@ impl Combine {
 
 /// Stages that are drawn together. The first one's alpha and depth tests hold for all of them.
 #[derive(Debug)]
-pub struct Fold<'a> {
+pub struct StageGroup<'a> {
     pub stages: &'a [Stage],
-    pub combine: Combine,
+    pub combine: PassBlend,
     pub writes_depth: bool,
 }
 
-impl Fold<'_> {
+impl StageGroup<'_> {
     /// Whether `next` reaches exactly the pixels that this does, its own alpha test aside.
     fn shares_pixels_with(&self, next: &Stage) -> bool {
         let first = &self.stages[0];
@@ -70,10 +70,10 @@ impl Fold<'_> {
     }
 }
 
-pub fn fold(stages: &[Stage]) -> Vec<Fold<'_>> {
-    let mut folds: Vec<Fold> = Vec::new();
+pub fn fold(stages: &[Stage]) -> Vec<StageGroup<'_>> {
+    let mut folds: Vec<StageGroup> = Vec::new();
     for (index, stage) in stages.iter().enumerate() {
-        let combine = Combine::of(stage.blend);
+        let combine = PassBlend::of(stage.blend);
         if let Some(last) = folds.last_mut()
             && last.stages.iter().chain([stage]).map(varyings).sum::<usize>() <= MOST_VARYINGS
             && last.shares_pixels_with(stage)
@@ -83,7 +83,7 @@ pub fn fold(stages: &[Stage]) -> Vec<Fold<'_>> {
             last.combine = combined;
             last.writes_depth |= stage.writes_depth();
         } else {
-            folds.push(Fold { stages: &stages[index..=index], combine, writes_depth: stage.writes_depth() });
+            folds.push(StageGroup { stages: &stages[index..=index], combine, writes_depth: stage.writes_depth() });
         }
     }
     folds
@@ -121,16 +121,16 @@ pub fn simplify(stages: &mut Vec<Stage>) {
 
 #[cfg(test)]
 mod tests {
-    use brushfire_formats::shader::Script;
+    use brushfire_formats::shader::ShaderScript;
 
-    use super::Combine::*;
+    use super::PassBlend::*;
     use super::*;
 
     /// `stages` are split by `|`, and their lines by `;`.
-    fn passes(stages: &str) -> Vec<(Combine, usize)> {
+    fn passes(stages: &str) -> Vec<(PassBlend, usize)> {
         let body: String =
             stages.split('|').map(|stage| format!("{{ map x\n{} }} ", stage.replace(';', "\n"))).collect();
-        let script = Script::parse(&format!("a {{ {body} }}")).unwrap();
+        let script = ShaderScript::parse(&format!("a {{ {body} }}")).unwrap();
         let (mut shader, problems) = script.shader(&script.definitions[0]);
         assert_eq!(problems, []);
         simplify(&mut shader.stages);

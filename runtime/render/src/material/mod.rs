@@ -1,9 +1,9 @@
 //! Shaders, ready to draw with.
 
 mod fold;
+pub mod implicit;
 mod pipelines;
 mod program;
-pub mod recipe;
 mod variant;
 mod varyings;
 
@@ -11,12 +11,12 @@ use std::sync::Arc;
 
 use brushfire_formats::shader::{self, Cull, Deform, Shader, Stage};
 pub use fold::simplify;
-use fold::{Combine, Fold};
+use fold::{PassBlend, StageGroup};
 use parking_lot::Mutex;
 use pipelines::Pipelines;
-pub use pipelines::{Output, Programs};
-pub use program::Role;
-use program::Writer;
+pub use pipelines::{PipelineCache, TargetFormat};
+pub use program::PassRole;
+use program::ProgramWriter;
 use rustc_hash::FxHashMap;
 pub use variant::Variant;
 
@@ -61,24 +61,27 @@ impl Material {
     /// `textures` gives at least one frame for any stage that is not plain white.
     pub fn new(
         gpu: &Gpu,
-        programs: &Programs,
+        pipeline_cache: &PipelineCache,
         shader: &Shader,
-        role: Role,
+        role: PassRole,
         mut textures: impl FnMut(&Stage) -> Vec<Arc<Texture>>,
     ) -> Self {
         let order = shader.draw_order();
         let mut shader = shader.clone();
         simplify(&mut shader.stages);
-        let roles =
-            std::iter::once(role).chain(std::iter::repeat(if role == Role::Layered { Role::Surface } else { role }));
+        let roles = std::iter::once(role).chain(std::iter::repeat(if role == PassRole::Layered {
+            PassRole::Surface
+        } else {
+            role
+        }));
         let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().zip(roles).collect();
         let is_solid = shader.stages.first().is_some_and(fold::hides_all) && order == shader::sort::OPAQUE;
         if shader.fog.is_some() && order > shader::sort::OPAQUE {
-            folds.push((Fold { stages: &[], combine: Combine::Over, writes_depth: false }, Role::FogFace));
+            folds.push((StageGroup { stages: &[], combine: PassBlend::Over, writes_depth: false }, PassRole::FogFace));
         }
         let (mut takes_light, mut reads_clock) = (false, false);
         let passes = folds.iter().map(|(fold, role)| {
-            let (program, constants) = Writer::write(&shader, fold, *role);
+            let (program, constants) = ProgramWriter::write(&shader, fold, *role);
             takes_light |= program.takes_light;
             let slots = fold.stages.iter().filter_map(|stage| {
                 let (rate, clamp) = match stage.texture {
@@ -91,7 +94,7 @@ impl Material {
             let slots: Vec<_> = slots.collect();
             reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
             let constants = StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &constants);
-            Pass { pipelines: programs.register(program), constants, slots, bind_groups: Mutex::default() }
+            Pass { pipelines: pipeline_cache.register(program), constants, slots, bind_groups: Mutex::default() }
         });
         Self {
             passes: passes.collect(),

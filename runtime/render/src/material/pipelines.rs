@@ -6,24 +6,24 @@ use brushfire_formats::shader::{BlendFunc, Cull, Factor};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use super::fold::Combine;
-use super::program::{Program, Role};
+use super::fold::PassBlend;
+use super::program::{PassRole, Program};
 use super::variant::{Variant, wgsl};
 use crate::geometry::Vertex;
 use crate::gpu::{DEPTH_FORMAT, Gpu, plain_pipeline};
 
 /// The format of the colour attachment, and its samples.
-pub type Output = (wgpu::TextureFormat, u32);
+pub type TargetFormat = (wgpu::TextureFormat, u32);
 
 /// Every program that a material on this device has had.
-pub struct Programs {
+pub struct PipelineCache {
     device: wgpu::Device,
     /// Of the instance, and of the bones.
     pub instance_layout: wgpu::BindGroupLayout,
     known: Mutex<FxHashMap<Arc<Program>, Arc<Pipelines>>>,
 }
 
-impl Programs {
+impl PipelineCache {
     pub fn new(gpu: &Gpu) -> Self {
         let (device, instance_layout) = (gpu.device.clone(), layout(&gpu.device, vec![uniform(true)]));
         Self { device, instance_layout, known: Mutex::default() }
@@ -52,14 +52,14 @@ pub struct Pipelines {
     program: Arc<Program>,
     instance_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
-    variants: Mutex<FxHashMap<(Variant, Output), Built>>,
+    variants: Mutex<FxHashMap<(Variant, TargetFormat), Built>>,
 }
 
 /// One that may be yet to build.
 pub struct Pipeline<'a> {
     of: &'a Pipelines,
     variant: Variant,
-    output: Output,
+    output: TargetFormat,
     built: Built,
 }
 
@@ -77,15 +77,15 @@ impl Pipeline<'_> {
 
 impl Pipelines {
     /// `None` if the pass would draw nothing.
-    pub fn pick(&self, variant: Variant, output: Output) -> Option<Pipeline<'_>> {
-        (self.program.role != Role::FogFace || variant.contains(Variant::FOG)).then(|| {
+    pub fn pick(&self, variant: Variant, output: TargetFormat) -> Option<Pipeline<'_>> {
+        (self.program.role != PassRole::FogFace || variant.contains(Variant::FOG)).then(|| {
             let variant = variant.fitted_to(&self.program);
             let built = self.variants.lock().entry((variant, output)).or_default().clone();
             Pipeline { of: self, variant, output, built }
         })
     }
 
-    fn build(&self, variant: Variant, (format, samples): Output) -> wgpu::RenderPipeline {
+    fn build(&self, variant: Variant, (format, samples): TargetFormat) -> wgpu::RenderPipeline {
         let Self { program, material_layout, .. } = self;
         let source = wgpu::ShaderSource::Wgsl(wgsl(program, variant).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
@@ -94,8 +94,9 @@ impl Pipelines {
             bind_group_layouts: if variant.contains(Variant::JOINTED) { &groups } else { &groups[..2] },
             ..Default::default()
         });
-        let combine = if variant.contains(Variant::FADED) { Combine::Over } else { program.combine };
-        let write_mask = if program.role == Role::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
+        let combine = if variant.contains(Variant::FADED) { PassBlend::Over } else { program.combine };
+        let write_mask =
+            if program.role == PassRole::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
         let target = wgpu::ColorTargetState { format, blend: blend_state(combine), write_mask };
         let buffers = match variant {
             _ if variant.contains(Variant::JOINTED) => JOINTED_BUFFERS,
@@ -144,7 +145,7 @@ fn material_layout(device: &wgpu::Device, program: &Program) -> wgpu::BindGroupL
         use wgpu::TextureViewDimension::{D2, D2Array};
         bindings.push(wgpu::BindingType::Texture {
             sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: if program.role == Role::Layered && slot == 0 { D2Array } else { D2 },
+            view_dimension: if program.role == PassRole::Layered && slot == 0 { D2Array } else { D2 },
             multisampled: false,
         });
         bindings.push(wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
@@ -165,7 +166,7 @@ fn layout(device: &wgpu::Device, bindings: Vec<wgpu::BindingType>) -> wgpu::Bind
 fn primitive_state(program: &Program, variant: Variant) -> wgpu::PrimitiveState {
     use wgpu::PrimitiveTopology::{LineList, TriangleList};
     wgpu::PrimitiveState {
-        topology: if program.role == Role::Lines { LineList } else { TriangleList },
+        topology: if program.role == PassRole::Lines { LineList } else { TriangleList },
         front_face: if variant.contains(Variant::MIRRORED) { wgpu::FrontFace::Ccw } else { wgpu::FrontFace::Cw },
         cull_mode: match program.cull {
             Cull::DrawFront => Some(wgpu::Face::Back),
@@ -178,7 +179,7 @@ fn primitive_state(program: &Program, variant: Variant) -> wgpu::PrimitiveState 
 
 fn depth_state(program: &Program, variant: Variant) -> wgpu::DepthStencilState {
     let compare = match (program.role, program.depth_equal) {
-        (Role::Lines, _) => wgpu::CompareFunction::Always,
+        (PassRole::Lines, _) => wgpu::CompareFunction::Always,
         (_, true) => wgpu::CompareFunction::Equal,
         (_, false) => wgpu::CompareFunction::GreaterEqual,
     };
@@ -188,17 +189,21 @@ fn depth_state(program: &Program, variant: Variant) -> wgpu::DepthStencilState {
         depth_write_enabled: Some(program.writes_depth),
         depth_compare: Some(compare),
         stencil: Default::default(),
-        bias: if variant.contains(Variant::DECAL) && program.role != Role::Lines { lift } else { Default::default() },
+        bias: if variant.contains(Variant::DECAL) && program.role != PassRole::Lines {
+            lift
+        } else {
+            Default::default()
+        },
     }
 }
 
-fn blend_state(combine: Combine) -> Option<wgpu::BlendState> {
+fn blend_state(combine: PassBlend) -> Option<wgpu::BlendState> {
     let (source, destination) = match combine {
-        Combine::Replace => return None,
-        Combine::Over => (Factor::One, Factor::OneMinusSourceAlpha),
-        Combine::Darken => (Factor::DestinationColor, Factor::Zero),
-        Combine::Scale => (Factor::DestinationColor, Factor::SourceColor),
-        Combine::Other(BlendFunc { source, destination }) => (source, destination),
+        PassBlend::Replace => return None,
+        PassBlend::Over => (Factor::One, Factor::OneMinusSourceAlpha),
+        PassBlend::Darken => (Factor::DestinationColor, Factor::Zero),
+        PassBlend::Scale => (Factor::DestinationColor, Factor::SourceColor),
+        PassBlend::Other(BlendFunc { source, destination }) => (source, destination),
     };
     let component = |source, destination| wgpu::BlendComponent {
         src_factor: blend_factor(source),

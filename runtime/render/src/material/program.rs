@@ -8,12 +8,12 @@ use brushfire_formats::shader::{
 };
 use glam::{Mat2, Vec2, Vec4};
 
-use super::fold::{Combine, Fold};
+use super::fold::{PassBlend, StageGroup};
 use super::varyings::Varying;
 
 /// What a program is for, where that changes more than its stages do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Role {
+pub enum PassRole {
     Surface,
     /// A surface whose image is a layer of an array.
     Layered,
@@ -29,8 +29,8 @@ pub enum Role {
 /// One pass of a material, short of the [`super::Variant`] that completes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Program {
-    pub role: Role,
-    pub combine: Combine,
+    pub role: PassRole,
+    pub combine: PassBlend,
     pub cull: Cull,
     pub writes_depth: bool,
     pub depth_equal: bool,
@@ -51,7 +51,7 @@ pub struct Program {
 }
 
 /// Builds a program and its constants together.
-pub struct Writer<'a> {
+pub struct ProgramWriter<'a> {
     shader: &'a Shader,
     program: Program,
     constants: Vec<Vec4>,
@@ -62,9 +62,9 @@ macro_rules! emit {
     ($code:expr, $($format:tt)*) => { writeln!($code, $($format)*).expect("a string takes any text") };
 }
 
-impl<'a> Writer<'a> {
+impl<'a> ProgramWriter<'a> {
     /// The stages that have a texture bind theirs in order.
-    pub fn write(shader: &'a Shader, fold: &Fold, role: Role) -> (Program, Vec<Vec4>) {
+    pub fn write(shader: &'a Shader, fold: &StageGroup, role: PassRole) -> (Program, Vec<Vec4>) {
         let reads = |test: fn(&Stage) -> bool| shader.stages.iter().any(test);
         let reads_rgb = reads(|it| {
             matches!(it.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex | RgbGen::Entity | RgbGen::OneMinusEntity)
@@ -79,11 +79,11 @@ impl<'a> Writer<'a> {
             role,
             combine: fold.combine,
             cull: shader.cull,
-            writes_depth: fold.writes_depth && !matches!(role, Role::Sky | Role::Lines),
+            writes_depth: fold.writes_depth && !matches!(role, PassRole::Sky | PassRole::Lines),
             depth_equal: fold.stages.first().is_some_and(|stage| stage.depth_equal),
             polygon_offset: shader.polygon_offset,
             takes_light: false,
-            needs_tint: [!reads_rgb && matches!(fold.combine, Combine::Replace | Combine::Over), !reads_alpha],
+            needs_tint: [!reads_rgb && matches!(fold.combine, PassBlend::Replace | PassBlend::Over), !reads_alpha],
             textures: 0,
             constants: 0,
             varyings: Vec::new(),
@@ -234,7 +234,7 @@ impl<'a> Writer<'a> {
         let mut texel = "vec4f(1.0)".to_owned();
         if stage.texture != Texture::White {
             let (slot, mut place) = (self.program.textures, self.coordinates(stage));
-            if self.program.role == Role::Layered && slot == 0 {
+            if self.program.role == PassRole::Layered && slot == 0 {
                 place = format!("{place}, i32({} + 0.5)", self.varying(1, "v.layer"));
             }
             self.program.textures += 1;
@@ -261,10 +261,10 @@ impl<'a> Writer<'a> {
         let BlendFunc { source: taken, destination: kept } = stage.blend;
         let sum = format!("source.rgb * {} + color * {}", factor(taken), factor(kept));
         let blend = match self.program.combine {
-            Combine::Other(_) => "color = source.rgb; behind = 1.0 - source.a;".to_owned(),
-            Combine::Over => format!("color = min({sum}, vec3f(1.0)); behind *= {};", factor(kept)),
-            Combine::Replace if kept != Factor::Zero => format!("color = min({sum}, vec3f(1.0));"),
-            Combine::Replace | Combine::Darken | Combine::Scale => format!("color = {sum};"),
+            PassBlend::Other(_) => "color = source.rgb; behind = 1.0 - source.a;".to_owned(),
+            PassBlend::Over => format!("color = min({sum}, vec3f(1.0)); behind *= {};", factor(kept)),
+            PassBlend::Replace if kept != Factor::Zero => format!("color = min({sum}, vec3f(1.0));"),
+            PassBlend::Replace | PassBlend::Darken | PassBlend::Scale => format!("color = {sum};"),
         };
         let test = stage.alpha_test.map(|test| match test {
             AlphaTest::AboveZero => "source.a > 0.0",

@@ -3,8 +3,8 @@
 
 use brushfire_formats::shader::Cull;
 
-use super::fold::Combine;
-use super::program::{Program, Role};
+use super::fold::PassBlend;
+use super::program::{PassRole, Program};
 use super::varyings::{self, Varying};
 
 bitflags::bitflags! {
@@ -35,9 +35,9 @@ impl Variant {
     /// Drops the flags that make no difference to `program`, and adds those that it always has.
     pub fn fitted_to(mut self, program: &Program) -> Self {
         self.set(Self::LIT, self.contains(Self::LIT) && program.takes_light);
-        self.set(Self::FADED, self.contains(Self::FADED) && program.combine == Combine::Replace);
+        self.set(Self::FADED, self.contains(Self::FADED) && program.combine == PassBlend::Replace);
         self.set(Self::MIRRORED, self.contains(Self::MIRRORED) && program.cull != Cull::DrawBoth);
-        self.set(Self::HAZE, self.contains(Self::HAZE) && program.role != Role::Depth);
+        self.set(Self::HAZE, self.contains(Self::HAZE) && program.role != PassRole::Depth);
         self.set(Self::DECAL, self.contains(Self::DECAL) || program.polygon_offset);
         self
     }
@@ -59,17 +59,17 @@ impl Source {
     }
 
     /// Weakens the pass, until at an `amount` of 0 it leaves the frame as it is.
-    fn fade(&mut self, combine: Combine, amount: &str) {
+    fn fade(&mut self, combine: PassBlend, amount: &str) {
         self.fragment += &match combine {
-            Combine::Darken | Combine::Scale => format!("color = mix(vec3f(1.0), color, {amount});\n"),
+            PassBlend::Darken | PassBlend::Scale => format!("color = mix(vec3f(1.0), color, {amount});\n"),
             _ => format!("color *= {amount}; behind = mix(1.0, behind, {amount});\n"),
         };
     }
 
     /// What hides the frame takes the fog's colour. What only changes it fades, since the frame has its fog already.
-    fn veil(&mut self, combine: Combine, color: &str, cover: &str) {
+    fn apply_fog(&mut self, combine: PassBlend, color: &str, cover: &str) {
         match combine {
-            Combine::Replace | Combine::Over => {
+            PassBlend::Replace | PassBlend::Over => {
                 self.fragment += &format!("color = mix(color, {color} * (1.0 - behind), {cover});\n");
             }
             _ => self.fade(combine, &format!("1.0 - {cover}")),
@@ -88,13 +88,13 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     let mut deform = program.deform.clone();
     let mut libraries = vec![include_str!("common.wgsl")];
 
-    if has(Variant::LIT | Variant::HAZE) || role == Role::Water {
+    if has(Variant::LIT | Variant::HAZE) || role == PassRole::Water {
         source.varying("offset", 3, "offset");
     }
     if has(Variant::LIT) {
         source.varying("normal", 3, "normalize((instance.offset_from_local * vec4f(v.normal, 0.0)).xyz)");
     }
-    if role == Role::Water {
+    if role == PassRole::Water {
         libraries.push(include_str!("water.wgsl"));
         deform += "v = raise_waves(v);\n";
         source.varying("point", 2, "v.lightmap_uv");
@@ -107,20 +107,20 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
             source.fragment += "color *= in.tint.rgb;\n";
         }
     }
-    if has(Variant::TINTED) && (has(Variant::FADED) || program.needs_tint[1] && combine != Combine::Replace) {
+    if has(Variant::TINTED) && (has(Variant::FADED) || program.needs_tint[1] && combine != PassBlend::Replace) {
         source.fade(combine, if program.needs_tint.contains(&true) { "in.tint.a" } else { "instance.tint.a" });
     }
     if has(Variant::FOG) {
         source.varying("fog", 2, "fog_path(offset, out.clip.w)");
-        if role == Role::FogFace {
+        if role == PassRole::FogFace {
             source.fragment += "behind = 1.0 - fog_cover(in.fog); color = instance.fog_color * (1.0 - behind);\n";
         } else {
-            source.veil(combine, "instance.fog_color", "fog_cover(in.fog)");
+            source.apply_fog(combine, "instance.fog_color", "fog_cover(in.fog)");
         }
     }
     if has(Variant::HAZE) {
-        let cover = if role == Role::Sky { "horizon_haze(in.offset)" } else { "distance_haze(in.offset)" };
-        source.veil(combine, "instance.haze_color", cover);
+        let cover = if role == PassRole::Sky { "horizon_haze(in.offset)" } else { "distance_haze(in.offset)" };
+        source.apply_fog(combine, "instance.haze_color", cover);
     }
     if has(Variant::DECAL) {
         source.vertex += &format!("out.clip.z *= {DECAL_LIFT};\n");
@@ -141,11 +141,11 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     };
     let glow = if has(Variant::LIT) { "dynamic_glow(in.offset, in.normal)" } else { "vec3f(0.0)" };
     let (first_color, first_behind, gain) = match combine {
-        Combine::Replace => ("0.0", "0.0", "1.0"),
-        Combine::Over | Combine::Other(_) => ("0.0", "1.0", "1.0"),
-        Combine::Darken => ("1.0", "1.0", "1.0"),
+        PassBlend::Replace => ("0.0", "0.0", "1.0"),
+        PassBlend::Over | PassBlend::Other(_) => ("0.0", "1.0", "1.0"),
+        PassBlend::Darken => ("1.0", "1.0", "1.0"),
         // The device doubles it again, which is how a colour above 1 gets through.
-        Combine::Scale => ("1.0", "1.0", "0.5"),
+        PassBlend::Scale => ("1.0", "1.0", "0.5"),
     };
     // The discard comes last, since textures can only be sampled while a pixel's neighbours still run.
     let discard = if program.fragment.contains("is_hole") { "if is_hole { discard; }" } else { "" };
@@ -196,7 +196,7 @@ fn link(mut code: String, library: &str) -> String {
 fn bindings(program: &Program) -> String {
     let constants = format!("@group(1) @binding(0) var<uniform> constants: array<vec4f, {}>;\n", program.constants);
     (0..program.textures).fold(constants, |code, slot| {
-        let kind = if program.role == Role::Layered && slot == 0 { "texture_2d_array" } else { "texture_2d" };
+        let kind = if program.role == PassRole::Layered && slot == 0 { "texture_2d_array" } else { "texture_2d" };
         let (texture, sampler) = (1 + 2 * slot, 2 + 2 * slot);
         code + &format!("@group(1) @binding({texture}) var texture{slot}: {kind}<f32>;\n")
             + &format!("@group(1) @binding({sampler}) var sampler{slot}: sampler;\n")

@@ -97,7 +97,7 @@ fn a_decal_follows_a_curve() {
 #[test]
 fn the_oldest_decals_fade_as_the_cap_nears() {
     on_each_backend(|studio| {
-        studio.settings(Settings { max_decals: 8, ..Settings::default() });
+        studio.settings(RenderSettings { max_decals: 8, ..RenderSettings::default() });
         studio.show(&Map::with_backdrop());
         let (old, new) = (red_decal(studio, ahead(200.0), 20.0), red_decal(studio, ahead(200.0).with_y(100.0), 20.0));
         [old].into_iter().chain([new; 7]).for_each(|decal| studio.renderer.add_decal(decal));

@@ -1,6 +1,6 @@
 //! glTF models.
 
-use brushfire_formats::glb::{Layer, Writer, json};
+use brushfire_formats::glb::{AnimationLayer, Writer, json};
 use glam::{Quat, Vec4};
 
 use super::map::Map;
@@ -54,10 +54,10 @@ fn place_square(studio: &mut Studio, material: &str) -> ModelId {
 fn bones_move_vertices_tags_and_bounds() {
     on_each_backend(|studio| {
         let model = place_square(studio, "");
-        studio.preload([Asset::Model(model)]);
+        studio.preload([AssetId::Model(model)]);
         studio.draw().expect(MIDDLE, YELLOW).expect([32, 20], BLACK);
         let mut lifted = studio.scene.models[0];
-        lifted.pose.layers[0] = Layer { clip: 0, seconds: 1.0, weight: 1.0, within: None };
+        lifted.pose.layers[0] = AnimationLayer { clip: 0, seconds: 1.0, weight: 1.0, within: None };
         lifted.transform.position.y = 60.0;
         studio.scene.models.push(lifted);
         studio.draw().expect([32, 20], BLACK).expect([12, 17], YELLOW).expect([12, 13], BLACK).expect([12, 37], YELLOW);

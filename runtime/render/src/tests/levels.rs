@@ -147,13 +147,13 @@ fn a_fog_volume_covers_by_the_distance_through_it() {
         map.floor("mist", 0.0).fog = Some(0);
         map.floor("green", 300.0);
         studio.show(&map);
-        let mut look = |height: f32, pitch: f32| {
+        let mut shading = |height: f32, pitch: f32| {
             studio.scene.camera = Camera::from_angles(Vec3::Z * height, pitch, 0.0, 90.0);
             studio.draw()
         };
-        look(200.0, 90.0).expect(MIDDLE, [128, 0, 127]);
-        look(-75.0, 90.0).expect(MIDDLE, [64, 0, 191]);
-        look(-25.0, -90.0).expect(MIDDLE, [64, 0, 0]);
+        shading(200.0, 90.0).expect(MIDDLE, [128, 0, 127]);
+        shading(-75.0, 90.0).expect(MIDDLE, [64, 0, 191]);
+        shading(-25.0, -90.0).expect(MIDDLE, [64, 0, 0]);
     });
 }
 
@@ -243,7 +243,7 @@ fn far_textures_are_filtered() {
         let contrast = |picture: &Picture, y| (29..35).map(|x| picture.at([x, y])[0].abs_diff(128)).max().unwrap();
         let mipmapped = studio.draw();
         assert!(contrast(&mipmapped, 30) < 8);
-        studio.settings(Settings { anisotropy: 16, ..Settings::default() });
+        studio.settings(RenderSettings { anisotropy: 16, ..RenderSettings::default() });
         assert!(contrast(&studio.draw(), 40) > contrast(&mipmapped, 40) + 20);
     });
 }
@@ -256,9 +256,9 @@ fn multisampling_softens_edges_and_brightness_lifts_midtones() {
         studio.show(&map);
         let in_between = |[red, ..]: Color| (10..90).contains(&red);
         assert_eq!(studio.draw().count(in_between), 0);
-        studio.settings(Settings { samples: 4, ..Settings::default() });
+        studio.settings(RenderSettings { samples: 4, ..RenderSettings::default() });
         assert!(studio.draw().count(in_between) > 40);
-        studio.settings(Settings { samples: 4, brightness: 2.0, ..Settings::default() });
+        studio.settings(RenderSettings { samples: 4, brightness: 2.0, ..RenderSettings::default() });
         studio.draw().expect(MIDDLE, [160; 3]).expect([1, 1], BLACK);
     });
 }

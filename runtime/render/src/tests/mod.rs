@@ -39,7 +39,7 @@ fn scanner(content: PathBuf) -> Scanner {
 }
 
 fn renderer(backend: wgpu::Backends, files: Arc<Files>) -> Renderer {
-    Renderer::new(Drivers::of(backend), None, [SIDE; 2], files, Settings::default())
+    Renderer::new(GpuInstance::of(backend), None, [SIDE; 2], files, RenderSettings::default())
         .unwrap_or_else(|error| panic!("{error}"))
 }
 
@@ -93,12 +93,12 @@ impl Studio {
         self.renderer.material(name, Blend::Opaque)
     }
 
-    fn preload(&mut self, assets: impl IntoIterator<Item = Asset>) {
+    fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>) {
         self.renderer.preload(assets);
         assert_eq!(self.renderer.await_preloading(std::time::Duration::MAX), 0);
     }
 
-    fn settings(&mut self, settings: Settings) {
+    fn settings(&mut self, settings: RenderSettings) {
         self.renderer.set_settings(settings);
     }
 

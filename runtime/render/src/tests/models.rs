@@ -121,15 +121,19 @@ fn boxes_have_corners_and_spheres_are_shaded() {
         let transform = Transform { scale: Vec3::splat(100.0), ..Transform::at(ahead(150.0)) };
         let material = Some(studio.material("quarters"));
         studio.scene.shapes.push(ShapeInstance {
-            shape: Shape::Box,
+            shape: PrimitiveShape::Box,
             transform,
             material,
             tint: Vec4::ONE,
             lighting: Lighting::Unlit,
         });
         studio.draw().expect([19, 19], RED).expect([44, 19], GREEN);
-        studio.scene.shapes[0] =
-            ShapeInstance { shape: Shape::Sphere, material: None, lighting: Lighting::Here, ..studio.scene.shapes[0] };
+        studio.scene.shapes[0] = ShapeInstance {
+            shape: PrimitiveShape::Sphere,
+            material: None,
+            lighting: Lighting::Here,
+            ..studio.scene.shapes[0]
+        };
         let picture = studio.draw();
         picture.expect([22, 22], BLACK).expect([38, 38], [97; 3]);
         assert!(picture.at([27, 26])[0] > 240);

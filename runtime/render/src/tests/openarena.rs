@@ -60,9 +60,10 @@ fn every_shader_compiles() {
     let mut renderer = renderer(BACKENDS[0], files.clone());
     for script in files.shader_scripts() {
         let text = String::from_utf8_lossy(&script.read().unwrap()).into_owned();
-        let definitions = brushfire_formats::shader::Script::parse(&text).into_iter().flat_map(|it| it.definitions);
+        let definitions =
+            brushfire_formats::shader::ShaderScript::parse(&text).into_iter().flat_map(|it| it.definitions);
         let assets: Vec<_> =
-            definitions.map(|it| Asset::Material(renderer.material(&it.name, Blend::Opaque))).collect();
+            definitions.map(|it| AssetId::Material(renderer.material(&it.name, Blend::Opaque))).collect();
         renderer.preload(assets);
         renderer.await_preloading(std::time::Duration::MAX);
         assert_eq!(renderer.take_diagnostics().iter().find(|it| it.is_error()), None, "{}", script.path);

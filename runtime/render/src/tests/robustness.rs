@@ -78,7 +78,7 @@ fn what_is_missing_or_damaged_is_one_warning_and_a_placeholder_until_it_arrives(
 fn the_cache_keeps_to_its_budget_and_loads_again_what_it_dropped() {
     on_each_backend(|studio| {
         let budget = 200_000;
-        studio.settings(Settings { cache_bytes: budget, ..Settings::default() });
+        studio.settings(RenderSettings { cache_bytes: budget, ..RenderSettings::default() });
         for shade in 0..6 {
             studio.image(&format!("big{shade}"), &Image::from_fn(128, 128, |_, _| [shade * 40, 0, 0, 255]));
         }
@@ -95,7 +95,7 @@ fn what_was_preloaded_needs_no_file() {
     on_each_backend(|studio| {
         studio.show(&Map::with_backdrop());
         place_sprite(studio, "red");
-        let assets = [Asset::Map(studio.scene.map.unwrap()), Asset::Material(studio.scene.sprites[0].material)];
+        let assets = [AssetId::Map(studio.scene.map.unwrap()), AssetId::Material(studio.scene.sprites[0].material)];
         studio.renderer.preload(assets);
         assert_eq!(studio.renderer.continue_preloading(Duration::ZERO), 2);
         assert_eq!(studio.renderer.await_preloading(Duration::MAX), 0);
@@ -109,7 +109,7 @@ fn frames_edits_and_a_lost_device_may_come_while_assets_preload() {
     on_each_backend(|studio| {
         let names = Vec::from_iter((0..24).map(|number| format!("tile{number}")));
         let script = |image| names.iter().map(|name| format!("{name} {{ {{ map {image} }} }};")).collect::<String>();
-        let assets = Vec::from_iter(names.iter().map(|name| Asset::Material(studio.material(name))));
+        let assets = Vec::from_iter(names.iter().map(|name| AssetId::Material(studio.material(name))));
         studio.script(&script("grey"));
         for (image, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
             studio.renderer.preload(assets.clone());
@@ -149,7 +149,7 @@ fn the_frames_after_a_lost_device_are_the_same() {
 
         studio.renderer.lose_device();
         let green = studio.material("green");
-        studio.preload([Asset::Material(green)]);
+        studio.preload([AssetId::Material(green)]);
         assert!(studio.draw() == before);
         studio.renderer.draw(&studio.scene, |overlay| overlay.device.destroy()).unwrap();
         assert!(studio.draw() == before);
@@ -180,8 +180,9 @@ fn minimising_is_harmless_and_a_wide_picture_shows_more() {
 fn without_an_adapter_the_message_says_what_to_install() {
     let folder = tempfile::tempdir().unwrap();
     let files = scanner(folder.path().to_owned()).scan().files.clone();
-    let error = Renderer::new(Drivers::of(wgpu::Backends::BROWSER_WEBGPU), None, [1, 1], files, Settings::default())
-        .err()
-        .unwrap();
+    let error =
+        Renderer::new(GpuInstance::of(wgpu::Backends::BROWSER_WEBGPU), None, [1, 1], files, RenderSettings::default())
+            .err()
+            .unwrap();
     assert!(error.to_string().starts_with("there is no usable graphics adapter. Install"), "{error}");
 }

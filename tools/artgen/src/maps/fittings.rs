@@ -35,14 +35,14 @@ impl Map {
 
     /// Set into a ceiling at `z`.
     pub fn ceiling_lamp(&mut self, (x, y, z): Point, strength: i32, accent: Accent) {
-        self.block((x - 12, x + 12), (y - 32, y + 32), (z - 4, z), finish(CAULK, METAL, accent.lamp));
+        self.block((x - 12, x + 12), (y - 32, y + 32), (z - 4, z), faces(CAULK, METAL, accent.lamp));
         self.light((x, y, z - 56), strength, accent.color);
     }
 
     /// Throws a player in an arc that peaks at `apex`.
     pub fn jump_pad(&mut self, (x, y, z): Point, apex: Point) {
         let target = self.name("apex");
-        self.drum((x, y), 48, (z, z + 8), finish(PAD, METAL, CAULK));
+        self.drum((x, y), 48, (z, z + 8), faces(PAD, METAL, CAULK));
         self.brush_entity("trigger_push", &[("target", &target)], |map| map.drum((x, y), 36, (z + 8, z + 24), TRIGGER));
         self.entity("target_position", apex, &[("targetname", &target)]);
         self.light((x, y, z + 56), 30, CYAN.color);
@@ -61,7 +61,7 @@ impl Map {
     /// An arched way through a wall that is 32 thick from `x`.
     pub fn gateway(&mut self, x: i32, y: i32, (low, high): Span, accent: Accent) {
         const RADIUS: i32 = 96;
-        self.room((x, x + 32), (y - RADIUS, y + RADIUS), (low, high), finish(DECK, CAULK, CAULK));
+        self.room((x, x + 32), (y - RADIUS, y + RADIUS), (low, high), faces(DECK, CAULK, CAULK));
         self.arch_in(METAL, (x + 16, y - RADIUS), (x + 16, y + RADIUS), high, accent);
         for side in [1, -1] {
             let jamb = (y + (RADIUS - 12) * side, y + (RADIUS + 8) * side);

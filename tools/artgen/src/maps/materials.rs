@@ -59,23 +59,23 @@ pub const ORIGIN: Material = tiled("common/origin", 16.0);
 
 /// The materials of a brush or a room, by the way that each surface faces.
 #[derive(Clone, Copy)]
-pub struct Finish {
+pub struct FaceMaterials {
     pub up: Material,
     pub sideways: Material,
     pub down: Material,
 }
 
-pub const fn finish(up: Material, sideways: Material, down: Material) -> Finish {
-    Finish { up, sideways, down }
+pub const fn faces(up: Material, sideways: Material, down: Material) -> FaceMaterials {
+    FaceMaterials { up, sideways, down }
 }
 
-impl From<Material> for Finish {
+impl From<Material> for FaceMaterials {
     fn from(material: Material) -> Self {
-        finish(material, material, material)
+        faces(material, material, material)
     }
 }
 
-impl Finish {
+impl FaceMaterials {
     /// `rise` is the z of the surface's normal.
     pub fn facing(&self, rise: f32) -> Material {
         match rise {

@@ -23,7 +23,7 @@ const WEAPONS: [(&str, &str); 8] = [
 pub fn build() -> Map {
     let mut map = Map::new(&[("message", "Firing Range"), ("_color", "0.6 0.65 1"), ("_ambient", "16")]);
     let (length, width) = ((BACK, END), (-SIDE, SIDE));
-    map.room(length, width, (0, 64), finish(FLOOR, RIBS, CAULK));
+    map.room(length, width, (0, 64), faces(FLOOR, RIBS, CAULK));
     map.room(length, width, (64, TOP), WALL);
     map.room(length, width, (TOP, 1024), SKY);
     porch(&mut map);
@@ -33,8 +33,8 @@ pub fn build() -> Map {
 }
 
 fn porch(map: &mut Map) {
-    map.block((BACK, -192), (-SIDE, SIDE), (PORCH, PORCH + 16), finish(DECK, AMBER_BAND, PLAIN));
-    map.block((-8, 8), (-SIDE, SIDE), (0, 1), finish(HAZARD, METAL, CAULK));
+    map.block((BACK, -192), (-SIDE, SIDE), (PORCH, PORCH + 16), faces(DECK, AMBER_BAND, PLAIN));
+    map.block((-8, 8), (-SIDE, SIDE), (0, 1), faces(HAZARD, METAL, CAULK));
     for y in [-384, -192, 0, 192, 384] {
         map.arch((-216, y - 78), (-216, y + 78), PORCH, AMBER);
         map.ceiling_lamp((-304, y, PORCH), 50, AMBER);
@@ -43,7 +43,7 @@ fn porch(map: &mut Map) {
         map.column((-216, y), (0, PORCH));
     }
     for ((weapon, ammo), y) in WEAPONS.into_iter().zip([392, 296, 200, 104, -104, -200, -296, -392]) {
-        map.drum((-80, y), 30, (0, 12), finish(METAL, CYAN_BAND, CAULK));
+        map.drum((-80, y), 30, (0, 12), faces(METAL, CYAN_BAND, CAULK));
         map.entity(&format!("weapon_{weapon}"), (-80, y, 36), &[("wait", "1")]);
         map.entity(&format!("ammo_{ammo}"), (-340, y, 24), &[("wait", "1")]);
     }
@@ -58,7 +58,7 @@ fn porch(map: &mut Map) {
 
 fn yard(map: &mut Map) {
     for x in [256, 512, 768, 1024] {
-        map.block((x - 4, x + 4), (-SIDE, SIDE), (0, 1), finish(CYAN_BAND, METAL, CAULK));
+        map.block((x - 4, x + 4), (-SIDE, SIDE), (0, 1), faces(CYAN_BAND, METAL, CAULK));
         map.turned([1], |map| map.buttress(SIDE, -x, (0, TOP), CYAN));
         map.turned([3], |map| map.buttress(SIDE, x, (0, TOP), CYAN));
     }

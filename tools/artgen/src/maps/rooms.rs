@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec3, ivec3};
 
-use super::materials::{CAULK, Finish, Material};
+use super::materials::{CAULK, FaceMaterials, Material};
 use super::source::{Map, Room, Span, brush, corners};
 
 const THICKNESS: i32 = 16;
@@ -14,9 +14,9 @@ const WAYS: [IVec3; 6] = [IVec3::X, IVec3::Y, IVec3::Z, IVec3::NEG_X, IVec3::NEG
 type Sides = [Option<Material>; 6];
 
 impl Map {
-    pub fn room(&mut self, x: Span, y: Span, z: Span, finish: impl Into<Finish>) {
+    pub fn room(&mut self, x: Span, y: Span, z: Span, faces: impl Into<FaceMaterials>) {
         let (a, b) = (self.place_point((x.0, y.0, z.0)), self.place_point((x.1, y.1, z.1)));
-        self.rooms.push(Room { low: a.min(b), high: a.max(b), finish: finish.into() });
+        self.rooms.push(Room { low: a.min(b), high: a.max(b), faces: faces.into() });
     }
 
     /// Cuts space along every room's sides, and joins the cells that lie around the air into structural brushes.
@@ -39,7 +39,7 @@ impl Map {
         };
         let mut walls: BTreeMap<[i32; 3], Sides> = cells(IVec3::ZERO, cuts.each_ref().map(|it| it.len() as i32).into())
             .filter(|cell| room(*cell, 0).is_none() && room(*cell, THICKNESS).is_some())
-            .map(|cell| (cell.into(), WAYS.map(|way| Some(room(cell + way, 0)?.finish.facing(way.z as f32)))))
+            .map(|cell| (cell.into(), WAYS.map(|way| Some(room(cell + way, 0)?.faces.facing(way.z as f32)))))
             .collect();
         while let Some((&first, &(mut sides))) = walls.first_key_value() {
             let (low, mut high) = (IVec3::from(first), IVec3::from(first) + 1);

@@ -2,7 +2,7 @@
 
 use glam::{I64Vec3, IVec2, IVec3, Vec2, Vec3, ivec3, vec2};
 
-use super::materials::{Finish, Fit, Material};
+use super::materials::{FaceMaterials, Fit, Material};
 
 /// Map units in a pixel of a texture.
 const TEXEL: f32 = 0.25;
@@ -16,7 +16,7 @@ pub type Keys<'a> = &'a [(&'a str, &'a str)];
 pub struct Room {
     pub low: IVec3,
     pub high: IVec3,
-    pub finish: Finish,
+    pub faces: FaceMaterials,
 }
 
 #[derive(Default)]
@@ -88,17 +88,17 @@ impl Map {
     }
 
     /// A detail brush: the convex hull of some points.
-    pub fn solid(&mut self, points: impl IntoIterator<Item = Point>, finish: impl Into<Finish>) {
-        let (points, finish) = (Vec::from_iter(points.into_iter().map(|it| self.place_point(it))), finish.into());
-        self.shapes.push(brush(&points, DETAIL, |normal| finish.facing(normal.z)));
+    pub fn solid(&mut self, points: impl IntoIterator<Item = Point>, faces: impl Into<FaceMaterials>) {
+        let (points, faces) = (Vec::from_iter(points.into_iter().map(|it| self.place_point(it))), faces.into());
+        self.shapes.push(brush(&points, DETAIL, |normal| faces.facing(normal.z)));
     }
 
-    pub fn prism(&mut self, outline: &[(i32, i32)], (low, high): Span, finish: impl Into<Finish>) {
-        self.solid(outline.iter().flat_map(|&(x, y)| [(x, y, low), (x, y, high)]), finish);
+    pub fn prism(&mut self, outline: &[(i32, i32)], (low, high): Span, faces: impl Into<FaceMaterials>) {
+        self.solid(outline.iter().flat_map(|&(x, y)| [(x, y, low), (x, y, high)]), faces);
     }
 
-    pub fn block(&mut self, x: Span, y: Span, z: Span, finish: impl Into<Finish>) {
-        self.prism(&[(x.0, y.0), (x.1, y.0), (x.1, y.1), (x.0, y.1)], z, finish);
+    pub fn block(&mut self, x: Span, y: Span, z: Span, faces: impl Into<FaceMaterials>) {
+        self.prism(&[(x.0, y.0), (x.1, y.0), (x.1, y.1), (x.0, y.1)], z, faces);
     }
 
     /// A block with `front` on its face toward -x, and `rest` on the others.
@@ -110,13 +110,13 @@ impl Map {
 
     /// Eight-sided, and `radii` from its middle to its sides at the bottom and at the top. Its corners are exact, and so
     /// its sides flat, when the radii are equal or multiples of 12.
-    pub fn taper(&mut self, middle: (i32, i32), radii: Span, z: Span, finish: impl Into<Finish>) {
+    pub fn taper(&mut self, middle: (i32, i32), radii: Span, z: Span, faces: impl Into<FaceMaterials>) {
         let end = |radius, z| octagon(middle, radius).map(|(x, y)| (x, y, z));
-        self.solid([end(radii.0, z.0), end(radii.1, z.1)].concat(), finish);
+        self.solid([end(radii.0, z.0), end(radii.1, z.1)].concat(), faces);
     }
 
-    pub fn drum(&mut self, middle: (i32, i32), radius: i32, z: Span, finish: impl Into<Finish>) {
-        self.taper(middle, (radius, radius), z, finish);
+    pub fn drum(&mut self, middle: (i32, i32), radius: i32, z: Span, faces: impl Into<FaceMaterials>) {
+        self.taper(middle, (radius, radius), z, faces);
     }
 }
 

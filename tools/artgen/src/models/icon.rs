@@ -1,4 +1,4 @@
-//! Icons are portraits of the models, so the two always match.
+//! Icons are renders of the models, so the two always match.
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3};
 
@@ -12,7 +12,7 @@ const FINE: usize = SIDE * OVERSAMPLING;
 const OUTLINE: f32 = 6.0;
 
 /// A PNG of the mesh seen from its right side, filling the picture.
-pub fn portrait(mesh: &Mesh) -> Vec<u8> {
+pub fn render_icon(mesh: &Mesh) -> Vec<u8> {
     let (low, high) = mesh.bounds();
     let (middle, size) = ((low + high) / 2.0, high - low);
     let scale = (FINE as f32 - 3.0 * OUTLINE) / size.x.max(size.z);

@@ -37,6 +37,6 @@ impl Output {
     }
 
     fn icon(&mut self, name: &str, mesh: &Mesh) {
-        self.asset(&format!("icons/{name}.png"), icon::portrait(mesh));
+        self.asset(&format!("icons/{name}.png"), icon::render_icon(mesh));
     }
 }

@@ -36,7 +36,7 @@ pub fn make(output: &mut Output) {
     let tags = vec![("tag_head", Affine3A::IDENTITY)];
     output.model(&format!("{FOLDER}/head"), &[Frame { surfaces: vec![(PAINTED, head())], tags }]);
     output.asset(&format!("models/{FOLDER}/animation.cfg"), config);
-    output.asset(&format!("models/{FOLDER}/icon_default.png"), icon::portrait(&head().turned(Vec3::Z, -60.0)));
+    output.asset(&format!("models/{FOLDER}/icon_default.png"), icon::render_icon(&head().turned(Vec3::Z, -60.0)));
     for (skin, _) in SKINS {
         for part in ["lower", "upper", "head"] {
             let line = format!("{},models/brushfire/{skin}\n", surface_name(0));

@@ -4,10 +4,10 @@ use glam::{Vec2, Vec3};
 
 use super::chart::{Chart, Receiver, mean};
 use super::lamp_list::LampList;
-use super::lamps::{Aim, Lamp};
-use super::rays::{Blockers, Suspect};
+use super::lamps::{Lamp, ShadowTarget};
+use super::rays::{Occluders, ShadowCache};
 use super::sampling::{scramble, spread};
-use super::settings::{MIDDLE, Settings};
+use super::settings::{BakeSettings, MIDDLE};
 use crate::geometry::Bounds;
 use crate::level::Level;
 use crate::material::{Material, flags};
@@ -22,12 +22,12 @@ const BRIGHTEST_BOUNCE: f32 = 192.0;
 const CORNER_REACH: f32 = 48.0;
 
 pub struct Baker<'a> {
-    pub settings: Settings,
+    pub settings: BakeSettings,
     pub level: &'a Level,
     pub tree: &'a Tree,
     pub surfaces: &'a [Surface],
     pub charts: &'a [Chart],
-    pub blockers: &'a Blockers,
+    pub occluders: &'a Occluders,
     pub lamps: &'a LampList,
     /// Each chart's light from the lamps, once that is known.
     pub direct: Vec<Direct>,
@@ -37,18 +37,18 @@ pub struct Baker<'a> {
 pub struct Direct {
     light: Vec<Vec3>,
     /// Kept for the bounce, if the light was measured there.
-    middles: Option<Vec<Option<Middle>>>,
+    middles: Option<Vec<Option<TexelCenter>>>,
 }
 
 /// Where a texel gathers bounced light.
 #[derive(Clone, Copy)]
-struct Middle {
+struct TexelCenter {
     spot: Vec3,
     normal: Vec3,
 }
 
-fn middles(receivers: &[Option<Receiver>]) -> Vec<Option<Middle>> {
-    let middle = |receiver: &Receiver| Some(Middle { spot: receiver.spots[0], normal: receiver.normal? });
+fn middles(receivers: &[Option<Receiver>]) -> Vec<Option<TexelCenter>> {
+    let middle = |receiver: &Receiver| Some(TexelCenter { spot: receiver.spots[0], normal: receiver.normal? });
     receivers.iter().map(|receiver| middle(receiver.as_ref()?)).collect()
 }
 
@@ -58,7 +58,7 @@ impl<'a> Baker<'a> {
     }
 
     fn receivers(&self, surface: usize, offsets: &[Vec2]) -> Vec<Option<Receiver>> {
-        self.charts[surface].receivers(&self.surfaces[surface], &self.level.models[0], self.blockers, offsets)
+        self.charts[surface].receivers(&self.surfaces[surface], &self.level.models[0], self.occluders, offsets)
     }
 
     fn is_lit(&self, surface: usize) -> bool {
@@ -75,19 +75,24 @@ impl<'a> Baker<'a> {
     }
 
     /// Those that matter within `bounds`, which is in `clusters` if any are given.
-    pub fn lamps_for(&self, bounds: Bounds, clusters: &[usize]) -> Vec<(&'a Lamp, Suspect<'a>)> {
+    pub fn lamps_for(&self, bounds: Bounds, clusters: &[usize]) -> Vec<(&'a Lamp, ShadowCache<'a>)> {
         let (mins, maxs, least) = (bounds.mins.as_vec3(), bounds.maxs.as_vec3(), self.settings.faint / 64.0);
         let lamps = self.lamps.shining_into(clusters).filter(|lamp| lamp.most_within(mins, maxs) > least);
-        lamps.map(|lamp| (lamp, Suspect::default())).collect()
+        lamps.map(|lamp| (lamp, ShadowCache::default())).collect()
     }
 
     /// Calls `arrive` with each lamp that reaches `receiver`, and with how much of its light does.
-    pub fn shine(&self, lamps: &mut [(&Lamp, Suspect<'a>)], receiver: &Receiver, mut arrive: impl FnMut(&Lamp, f32)) {
-        let Settings { shadow_rays, faint, .. } = self.settings;
+    pub fn shine(
+        &self,
+        lamps: &mut [(&Lamp, ShadowCache<'a>)],
+        receiver: &Receiver,
+        mut arrive: impl FnMut(&Lamp, f32),
+    ) {
+        let BakeSettings { shadow_rays, faint, .. } = self.settings;
         let center = mean(receiver.spots.iter().copied()).unwrap_or_default();
         let start = scramble(center);
         let mut owed = start.x * faint;
-        for (number, (lamp, suspect)) in lamps.iter_mut().enumerate() {
+        for (number, (lamp, last_occluder)) in lamps.iter_mut().enumerate() {
             let mut strength = lamp.strength(center, receiver.normal);
             if strength <= 0.0 {
                 continue;
@@ -106,8 +111,8 @@ impl<'a> Baker<'a> {
                 let from = receiver.spots[(number + cast) % receiver.spots.len()];
                 let choice = (!self.settings.has_hard_shadows()).then(|| spread(cast, start));
                 clear += usize::from(match lamp.aim(from, choice) {
-                    Aim::Point(to) => self.blockers.is_clear_of(suspect, from, to),
-                    Aim::Sky(toward) => (self.blockers.first_hit(from, toward))
+                    ShadowTarget::Point(to) => self.occluders.is_clear_of(last_occluder, from, to),
+                    ShadowTarget::Sky(toward) => (self.occluders.first_hit(from, toward))
                         .is_some_and(|hit| self.material(hit.surface).has(flags::SKY)),
                 });
                 cast += 1;
@@ -139,7 +144,7 @@ impl<'a> Baker<'a> {
     /// The light that comes back along a ray.
     pub fn seen(&self, from: Vec3, toward: Vec3) -> Vec3 {
         let ambient = self.settings.ambient;
-        let Some(hit) = self.blockers.first_hit(from, toward) else { return ambient };
+        let Some(hit) = self.occluders.first_hit(from, toward) else { return ambient };
         let (material, direct) = (self.material(hit.surface), &self.direct[hit.surface].light);
         let sent = if material.has(flags::SKY) {
             material.glow
@@ -162,7 +167,7 @@ impl<'a> Baker<'a> {
         let direct = &self.direct[surface];
         let receivers = direct.middles.clone().unwrap_or_else(|| middles(&self.receivers(surface, MIDDLE)));
         let gather = |index: usize| {
-            let Middle { spot, normal } = receivers[index]?;
+            let TexelCenter { spot, normal } = receivers[index]?;
             let (right, up) = normal.any_orthonormal_pair();
             let turn = index % width % across + index / width % down * across;
             let share = self.settings.bounces.iter().skip(turn).step_by(across * down);
@@ -173,7 +178,7 @@ impl<'a> Baker<'a> {
         // A wall may stand on a face that is exposed in several pieces, and nothing is pooled across it.
         let divided = matches!(&self.surfaces[surface].shape, Shape::Face(face) if face.exposed.len() > 1);
         let joined = |a: usize, b: usize| match (&receivers[a], &receivers[b]) {
-            (Some(a), Some(b)) => !divided || self.blockers.is_clear(a.spot, b.spot),
+            (Some(a), Some(b)) => !divided || self.occluders.is_clear(a.spot, b.spot),
             _ => false,
         };
         let by_row = Vec::from_iter(0..width * height);

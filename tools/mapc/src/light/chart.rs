@@ -4,7 +4,7 @@ use brushfire_formats::bsp::LIGHTMAP_SIZE;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
-use super::rays::Blockers;
+use super::rays::Occluders;
 use crate::curve;
 use crate::geometry::{Bounds, ON_PLANE, Polygon};
 use crate::level::Model;
@@ -86,7 +86,7 @@ impl Chart {
         &self,
         surface: &Surface,
         world: &Model,
-        blockers: &Blockers,
+        occluders: &Occluders,
         offsets: &[Vec2],
     ) -> Vec<Option<Receiver>> {
         let boxes: Vec<Bounds> = match &surface.shape {
@@ -100,7 +100,7 @@ impl Chart {
                 (&Mapping::Flat { corner, steps }, Shape::Face(face)) => {
                     let points = places.map(|at| corner + steps[0] * f64::from(at.x) + steps[1] * f64::from(at.y));
                     let reach = steps[0].length() + steps[1].length();
-                    let spots = points.filter_map(|point| spot_on_face(face, &boxes, point, reach, blockers));
+                    let spots = points.filter_map(|point| spot_on_face(face, &boxes, point, reach, occluders));
                     (spots.collect(), face.plane.normal.as_vec3())
                 }
                 (Mapping::Curved(starts), &Shape::Patch { width, .. }) => {
@@ -164,7 +164,7 @@ fn control_place(starts: &[f32], texel: f32) -> f32 {
 /// A point beyond the face's edge is lit where it is, as the next face will light it, unless a wall is in the way.
 /// Then the nearest point on this side stands in, so that neither light nor darkness seeps under the wall.
 /// `boxes` has the bounds of each exposed piece.
-fn spot_on_face(face: &Face, boxes: &[Bounds], point: DVec3, reach: f64, blockers: &Blockers) -> Option<Vec3> {
+fn spot_on_face(face: &Face, boxes: &[Bounds], point: DVec3, reach: f64, occluders: &Occluders) -> Option<Vec3> {
     let (normal, here) = (face.plane.normal, Bounds { mins: point, maxs: point });
     let lifted = |point: DVec3| (point + normal * FACE_LIFT).as_vec3();
     let pieces_within = |reach: f64| {
@@ -181,5 +181,5 @@ fn spot_on_face(face: &Face, boxes: &[Bounds], point: DVec3, reach: f64, blocker
     }
     let inside = edge.move_towards(piece.center(), (edge.distance(piece.center()) * 0.05).clamp(1.0, 4.0));
     let just_past = point + (point - inside).normalize_or_zero();
-    Some(lifted(if blockers.is_clear(lifted(inside), lifted(just_past)) { point } else { inside }))
+    Some(lifted(if occluders.is_clear(lifted(inside), lifted(just_past)) { point } else { inside }))
 }

@@ -17,13 +17,13 @@ const MOST_CELLS: f64 = 131_072.0;
 const BLOCK: usize = 8;
 
 /// Engines work the layout out again from the level's bounds and `gridsize`, so this must follow their rule.
-pub struct Layout {
+pub struct GridLayout {
     pub cell: DVec3,
     first: DVec3,
     counts: DVec3,
 }
 
-impl Layout {
+impl GridLayout {
     pub fn new(level: &Level) -> Self {
         let asked = level.entities[0].vector("gridsize").filter(|size| size.min_element() >= 8.0);
         let (bounds, mut cell) = (level.models[0].stored_bounds(), asked.map_or(USUAL_CELL, |it| it.round().into()));

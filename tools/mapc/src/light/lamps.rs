@@ -7,7 +7,7 @@ use brushfire_formats::entities::Entity;
 use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::rays::Blockers;
+use super::rays::Occluders;
 use super::sampling::on_sphere;
 use crate::geometry::Polygon;
 use crate::job::Problem;
@@ -47,7 +47,7 @@ enum Kind {
 }
 
 /// Where a shadow ray goes.
-pub enum Aim {
+pub enum ShadowTarget {
     Point(Vec3),
     Sky(Vec3),
 }
@@ -117,19 +117,21 @@ impl Lamp {
     }
 
     /// A point of the lamp for each `choice` in the unit square, or its middle.
-    pub fn aim(&self, from: Vec3, choice: Option<Vec2>) -> Aim {
+    pub fn aim(&self, from: Vec3, choice: Option<Vec2>) -> ShadowTarget {
         let scatter = |radius: f32| choice.map_or(Vec3::ZERO, |choice| on_sphere(choice) * radius);
         match self.kind {
-            Kind::Sun(sun) => Aim::Sky(sun.toward + scatter(sun.spread)),
+            Kind::Sun(sun) => ShadowTarget::Sky(sun.toward + scatter(sun.spread)),
             // A lamp that sits on a wall is not shadowed by it.
-            Kind::Point { radius, .. } => Aim::Point((self.position + scatter(radius)).move_towards(from, 0.5)),
+            Kind::Point { radius, .. } => {
+                ShadowTarget::Point((self.position + scatter(radius)).move_towards(from, 0.5))
+            }
             Kind::Panel { ref corners, normal, .. } => {
                 let point = choice.map_or(self.position, |choice| {
                     let around = choice.x * corners.len() as f32;
                     let [from, to] = [0, 1].map(|step| corners[(around as usize + step) % corners.len()]);
                     self.position.lerp(from.lerp(to, around.fract()), choice.y.sqrt() * 0.95)
                 });
-                Aim::Point(point + normal * PANEL_LIFT.copysign(normal.dot(from - point)))
+                ShadowTarget::Point(point + normal * PANEL_LIFT.copysign(normal.dot(from - point)))
             }
         }
     }
@@ -151,13 +153,13 @@ fn share_of_view(corners: &[Vec3], point: Vec3, normal: Vec3) -> f32 {
     (0..above.len()).map(edge).sum::<f32>().abs() / TAU
 }
 
-pub struct Finder<'a> {
+pub struct LampFinder<'a> {
     pub level: &'a Level,
     pub tree: &'a Tree,
-    pub blockers: &'a Blockers,
+    pub occluders: &'a Occluders,
 }
 
-impl Finder<'_> {
+impl LampFinder<'_> {
     pub fn lamps(&self, surfaces: &[Surface], warnings: &mut Vec<Problem>) -> Vec<Lamp> {
         // Of two entities with one name, the first is meant.
         let named = self.level.entities.iter().rev().filter_map(|entity| Some((entity.get("targetname")?, entity)));
@@ -206,7 +208,7 @@ impl Finder<'_> {
         });
         // The bulb shrinks to stay out of the walls.
         let probes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let room = probes.filter_map(|axis| self.blockers.first_hit(position, axis)).map(|hit| hit.distance * 0.7);
+        let room = probes.filter_map(|axis| self.occluders.first_hit(position, axis)).map(|hit| hit.distance * 0.7);
         let radius = room.fold(positive("_deviance").unwrap_or(BULB), f32::min);
         let fade = (spawnflags & 1 != 0).then(|| positive("fade").unwrap_or(1.0));
         Some(Lamp {

@@ -2,13 +2,13 @@
 
 mod baker;
 mod chart;
-mod districts;
 mod grid;
 mod lamp_list;
 mod lamps;
 mod rays;
 mod sampling;
 mod settings;
+mod uniform_grid;
 
 use std::cmp::Reverse;
 
@@ -18,8 +18,8 @@ use glam::{DVec3, Vec2, Vec3};
 use self::baker::{Baker, to_bytes};
 use self::chart::Chart;
 use self::lamp_list::LampList;
-use self::rays::Blockers;
-use self::settings::Settings;
+use self::rays::Occluders;
+use self::settings::BakeSettings;
 use crate::job::{Job, Problem};
 use crate::level::Level;
 use crate::material::flags;
@@ -47,10 +47,10 @@ pub fn bake(
     job: &Job,
     warnings: &mut Vec<Problem>,
 ) -> Result<Lighting, Problem> {
-    let settings = Settings::of(job.quality, &level.entities[0]);
+    let settings = BakeSettings::of(job.quality, &level.entities[0]);
     let charts = charts(level, surfaces, settings.texel_size);
-    let blockers = Blockers::new(surfaces);
-    let lamps = lamps::Finder { level, tree, blockers: &blockers }.lamps(surfaces, warnings);
+    let occluders = Occluders::new(surfaces);
+    let lamps = lamps::LampFinder { level, tree, occluders: &occluders }.lamps(surfaces, warnings);
     let lamps = LampList::new(lamps, tree, visibility, settings.has_hard_shadows(), job)?;
     let mut baker = Baker {
         settings,
@@ -58,17 +58,17 @@ pub fn bake(
         tree,
         surfaces,
         charts: &charts,
-        blockers: &blockers,
+        occluders: &occluders,
         lamps: &lamps,
         direct: Vec::new(),
     };
     baker.direct = job.each("direct light", charts.len(), |surface| baker.direct_light(surface))?;
     let mut light = job.each("bounced light", charts.len(), |surface| baker.all_light(surface))?;
-    let layout = grid::Layout::new(level);
+    let layout = grid::GridLayout::new(level);
     let mut grid = layout.bake(&baker, job)?;
 
     let glowing_sky = |surface: &Surface| level.materials[surface.material].glow != Vec3::ZERO;
-    let Settings { ambient, floor, .. } = baker.settings;
+    let BakeSettings { ambient, floor, .. } = baker.settings;
     if lamps.is_empty() && ambient.max(floor) == Vec3::ZERO && !surfaces.iter().any(glowing_sky) {
         const PLAIN: u8 = 48;
         warnings.push(Problem::new(level.entities[0].line, "nothing gives light, so the map is lit evenly"));

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
-use super::districts::Districts;
+use super::uniform_grid::UniformGrid;
 use crate::bvh::Bvh;
 use crate::geometry::Bounds;
 use crate::surfaces::Surface;
@@ -17,16 +17,16 @@ const OVERLAP: f32 = 1e-4;
 type Wide = [Vec4; 3];
 
 /// The triangles of one leaf of the tree, as a corner and two edges.
-struct Pack {
+struct TrianglePacket {
     parts: [Wide; 3],
-    /// Into [`Blockers::triangles`].
+    /// Into [`Occluders::triangles`].
     triangles: [u32; 4],
 }
 
-/// The triangles in one district.
-struct District {
+/// The triangles in one cell.
+struct GridCell {
     tree: Bvh,
-    packs: Vec<Pack>,
+    packets: Vec<TrianglePacket>,
 }
 
 struct Triangle {
@@ -35,7 +35,7 @@ struct Triangle {
     lightmap_uvs: [Vec2; 3],
 }
 
-pub struct Hit {
+pub struct RayHit {
     pub surface: usize,
     pub distance: f32,
     pub from_front: bool,
@@ -44,15 +44,15 @@ pub struct Hit {
 
 /// What blocked the last ray toward a lamp, and so is likely to block the next.
 #[derive(Clone, Copy, Default)]
-pub struct Suspect<'a>(Option<&'a Pack>);
+pub struct ShadowCache<'a>(Option<&'a TrianglePacket>);
 
-pub struct Blockers {
-    layout: Districts,
-    districts: Vec<District>,
+pub struct Occluders {
+    layout: UniformGrid,
+    cells: Vec<GridCell>,
     triangles: Vec<Triangle>,
 }
 
-impl Blockers {
+impl Occluders {
     pub fn new(surfaces: &[Surface]) -> Self {
         let (mut corners, mut triangles) = (Vec::new(), Vec::new());
         for (surface, casting) in surfaces.iter().enumerate().filter(|(_, surface)| surface.casts_shadow) {
@@ -66,52 +66,61 @@ impl Blockers {
             }
         }
         let boxes: Vec<Bounds> = corners.iter().map(|it| Bounds::of(it.map(|corner| corner.as_dvec3()))).collect();
-        let district = |members: Vec<usize>| {
+        let cell = |members: Vec<usize>| {
             let tree = Bvh::new(members.iter().map(|&triangle| boxes[triangle]));
             let lanes = |leaf: &[u32]| [0, 1, 2, 3].map(|lane| members[leaf[lane % leaf.len()] as usize]);
-            District { packs: tree.leaves.iter().map(|leaf| Pack::new(lanes(leaf), &corners)).collect(), tree }
+            GridCell {
+                packets: tree.leaves.iter().map(|leaf| TrianglePacket::new(lanes(leaf), &corners)).collect(),
+                tree,
+            }
         };
-        let (layout, members) = Districts::new(&boxes);
-        Self { layout, districts: members.into_par_iter().map(district).collect(), triangles }
+        let (layout, members) = UniformGrid::new(&boxes);
+        Self { layout, cells: members.into_par_iter().map(cell).collect(), triangles }
     }
 
-    /// Visits the packs on a ray up to `reach` times its direction. `visit` returns the new reach; zero ends the walk.
+    /// Visits the packets on a ray up to `reach` times its direction. `visit` returns the new reach; zero ends the walk.
     #[inline]
-    fn along<'a>(&'a self, start: Vec3, direction: Vec3, reach: f32, mut visit: impl FnMut(&'a Pack, f32) -> f32) {
-        self.layout.along(start, direction, reach, |district, reach| {
-            let District { tree, packs } = &self.districts[district];
-            tree.along(start, direction, reach, |leaf, reach| visit(&packs[leaf], reach))
+    fn along<'a>(
+        &'a self,
+        start: Vec3,
+        direction: Vec3,
+        reach: f32,
+        mut visit: impl FnMut(&'a TrianglePacket, f32) -> f32,
+    ) {
+        self.layout.along(start, direction, reach, |cell, reach| {
+            let GridCell { tree, packets } = &self.cells[cell];
+            tree.along(start, direction, reach, |leaf, reach| visit(&packets[leaf], reach))
         });
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.is_clear_of(&mut Suspect::default(), from, to)
+        self.is_clear_of(&mut ShadowCache::default(), from, to)
     }
 
-    /// The same answer, sooner if `suspect` is what blocked a ray like this one.
-    pub fn is_clear_of<'a>(&'a self, suspect: &mut Suspect<'a>, from: Vec3, to: Vec3) -> bool {
+    /// The same answer, sooner if `last_occluder` is what blocked a ray like this one.
+    pub fn is_clear_of<'a>(&'a self, last_occluder: &mut ShadowCache<'a>, from: Vec3, to: Vec3) -> bool {
         let (start, direction) = (widen(from), widen(to - from));
-        let blocks = |pack: &Pack| pack.meet(&start, &direction, 1.0).0 != 0;
-        if suspect.0.is_some_and(blocks) {
+        let blocks = |packet: &TrianglePacket| packet.meet(&start, &direction, 1.0).0 != 0;
+        if last_occluder.0.is_some_and(blocks) {
             return false;
         }
-        suspect.0 = None;
-        self.along(from, to - from, 1.0, |pack, reach| {
-            suspect.0 = blocks(pack).then_some(pack);
-            if suspect.0.is_none() { reach } else { 0.0 }
+        last_occluder.0 = None;
+        self.along(from, to - from, 1.0, |packet, reach| {
+            last_occluder.0 = blocks(packet).then_some(packet);
+            if last_occluder.0.is_none() { reach } else { 0.0 }
         });
-        suspect.0.is_none()
+        last_occluder.0.is_none()
     }
 
-    pub fn first_hit(&self, from: Vec3, toward: Vec3) -> Option<Hit> {
+    pub fn first_hit(&self, from: Vec3, toward: Vec3) -> Option<RayHit> {
         let (start, direction, mut nearest) = (widen(from), widen(toward), None);
-        self.along(from, toward, 1e6, |pack, mut reach| {
-            let (mut lanes, [distances, u, v]) = pack.meet(&start, &direction, reach);
+        self.along(from, toward, 1e6, |packet, mut reach| {
+            let (mut lanes, [distances, u, v]) = packet.meet(&start, &direction, reach);
             while lanes != 0 {
                 let lane = lanes.trailing_zeros() as usize;
                 if distances[lane] < reach {
                     reach = distances[lane];
-                    nearest = Some((pack.triangles[lane], reach, u[lane], v[lane]));
+                    nearest = Some((packet.triangles[lane], reach, u[lane], v[lane]));
                 }
                 lanes &= lanes - 1;
             }
@@ -119,7 +128,7 @@ impl Blockers {
         });
         let (triangle, distance, u, v) = nearest?;
         let Triangle { surface, normal, lightmap_uvs: [a, b, c] } = self.triangles[triangle as usize];
-        Some(Hit {
+        Some(RayHit {
             surface,
             distance,
             from_front: normal.dot(toward) < 0.0,
@@ -128,7 +137,7 @@ impl Blockers {
     }
 }
 
-impl Pack {
+impl TrianglePacket {
     fn new(triangles: [usize; 4], corners: &[[Vec3; 3]]) -> Self {
         let lanes = triangles.map(|triangle| corners[triangle]).map(|[a, b, c]| [a, b - a, c - a]);
         let parts = [0, 1, 2].map(|part| [0, 1, 2].map(|axis| lanes.map(|lane| lane[part][axis]).into()));

@@ -9,7 +9,7 @@ use crate::material::hue;
 
 pub const MIDDLE: &[Vec2] = &[Vec2::ZERO];
 
-pub struct Settings {
+pub struct BakeSettings {
     pub texel_size: f64,
     /// Where in a texel its light is measured.
     pub offsets: &'static [Vec2],
@@ -24,7 +24,7 @@ pub struct Settings {
     pub floor: Vec3,
 }
 
-impl Settings {
+impl BakeSettings {
     pub fn of(quality: Quality, world: &Entity) -> Self {
         const ROTATED_SQUARE: [Vec2; 4] =
             [Vec2::new(-0.15, -0.45), Vec2::new(0.15, 0.45), Vec2::new(0.45, -0.15), Vec2::new(-0.45, 0.15)];

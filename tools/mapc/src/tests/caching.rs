@@ -7,7 +7,7 @@ use std::time::Duration;
 use brushfire_content::MapCompiler;
 
 use super::*;
-use crate::{Baking, Foundry, is_baked_from};
+use crate::{BakeMode, CachingCompiler, is_baked_from};
 
 fn source(blocks: i32) -> String {
     let blocks: String =
@@ -16,11 +16,11 @@ fn source(blocks: i32) -> String {
 }
 
 /// Over a mod in `folder` that has `maps/a.map`.
-fn scanner(folder: &Path, baking: Baking) -> Scanner {
+fn scanner(folder: &Path, baking: BakeMode) -> Scanner {
     fs::create_dir_all(folder.join("m/maps")).unwrap();
     fs::write(folder.join("m/mod.xml"), "<Mod id='m'/>").unwrap();
     fs::write(folder.join("m/maps/a.map"), source(0)).unwrap();
-    let compiler: Arc<dyn MapCompiler> = Arc::new(Foundry::new(folder.join("cache"), baking));
+    let compiler: Arc<dyn MapCompiler> = Arc::new(CachingCompiler::new(folder.join("cache"), baking));
     Scanner::new(Setup { mods: vec![folder.join("m")], compiler: Some(compiler), ..setup() })
 }
 
@@ -32,7 +32,7 @@ fn level(scanner: &mut Scanner) -> Arc<Bsp> {
 #[test]
 fn a_draft_comes_at_once_and_the_bake_follows_and_is_kept() {
     let folder = tempfile::tempdir().unwrap();
-    let mut game = scanner(folder.path(), Baking::Background);
+    let mut game = scanner(folder.path(), BakeMode::Background);
     let draft = level(&mut game);
     let finished = (0..6000).any(|_| {
         std::thread::sleep(Duration::from_millis(10));
@@ -41,13 +41,13 @@ fn a_draft_comes_at_once_and_the_bake_follows_and_is_kept() {
     let baked = level(&mut game);
     assert!(finished && baked.lightmaps != draft.lightmaps);
     assert_eq!((&baked.entities, &baked.planes), (&draft.entities, &draft.planes));
-    assert!(level(&mut scanner(folder.path(), Baking::Skip)).lightmaps == baked.lightmaps);
+    assert!(level(&mut scanner(folder.path(), BakeMode::Skip)).lightmaps == baked.lightmaps);
 }
 
 #[test]
 fn only_a_change_to_the_source_or_its_textures_makes_a_new_level() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut game, path) = (scanner(folder.path(), Baking::Skip), |name: &str| folder.path().join("m").join(name));
+    let (mut game, path) = (scanner(folder.path(), BakeMode::Skip), |name: &str| folder.path().join("m").join(name));
     let first = level(&mut game);
     fs::create_dir_all(path("textures/t")).unwrap();
     fs::write(path("textures/t/unused.png"), "").unwrap();
@@ -68,11 +68,11 @@ fn only_a_change_to_the_source_or_its_textures_makes_a_new_level() {
 #[test]
 fn a_compiled_map_beside_the_source_is_used_unless_it_is_a_stale_one_of_ours() {
     let mut foreign = outcome(source(1), Quality::Quick).bsp.unwrap();
-    foreign[crate::mark::HEADER_BYTES] = 0;
+    foreign[crate::provenance::HEADER_BYTES] = 0;
     let [fresh, stale] = [0, 1].map(|blocks| outcome(source(blocks), Quality::Full).bsp.unwrap());
     for (compiled, brushes, compiles) in [(fresh, 6, false), (stale, 6, true), (foreign, 7, false)] {
         let folder = tempfile::tempdir().unwrap();
-        let mut game = scanner(folder.path(), Baking::Skip);
+        let mut game = scanner(folder.path(), BakeMode::Skip);
         fs::write(folder.path().join("m/maps/a.bsp"), compiled).unwrap();
         assert_eq!((level(&mut game).brushes.len(), folder.path().join("cache").exists()), (brushes, compiles));
     }
@@ -81,7 +81,7 @@ fn a_compiled_map_beside_the_source_is_used_unless_it_is_a_stale_one_of_ours() {
 #[test]
 fn a_source_outside_every_mod_is_watched_too() {
     let folder = tempfile::tempdir().unwrap();
-    let (mut game, path) = (scanner(folder.path(), Baking::Skip), folder.path().join("loose.map"));
+    let (mut game, path) = (scanner(folder.path(), BakeMode::Skip), folder.path().join("loose.map"));
     for blocks in [1, 2] {
         fs::write(&path, source(blocks)).unwrap();
         assert_eq!(game.maps_changed(), blocks == 2);

@@ -14,7 +14,7 @@ use brushfire_formats::bsp::{Bsp, Surface, SurfaceKind, Vertex};
 use brushfire_formats::image::Image;
 use glam::{DVec3, Vec3};
 
-use crate::{Compiler, Job, Outcome, Quality};
+use crate::{CompileResult, Compiler, Job, Quality};
 
 const SHADERS: &str = "
 textures/t/lamp { q3map_surfacelight 100 \n q3map_lightRGB 0 1 0 \n { map $lightmap } }
@@ -40,10 +40,10 @@ fn setup() -> Setup {
 
 static FILES: LazyLock<Arc<Files>> = LazyLock::new(|| Scanner::new(setup()).scan_at_once().files.clone());
 
-fn outcome(source: impl AsRef<[u8]>, quality: Quality) -> Outcome {
+fn outcome(source: impl AsRef<[u8]>, quality: Quality) -> CompileResult {
     match Compiler::default().prepare("a.map", source.as_ref(), &FILES) {
         Ok(map) => map.compile(&Job::new(quality)),
-        Err(error) => Outcome { bsp: Err(error), warnings: Vec::new(), point_file: None },
+        Err(error) => CompileResult { bsp: Err(error), warnings: Vec::new(), point_file: None },
     }
 }
 

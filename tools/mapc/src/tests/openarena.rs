@@ -5,15 +5,15 @@ use brushfire_physics::{Aabb, CollisionMap, Contents, Sweep};
 
 use super::*;
 use crate::light::Lighting;
-use crate::{Prepared, assemble, interior, seams, surfaces};
+use crate::{PreparedMap, assemble, interior, surfaces, t_junctions};
 
 const TRACES: usize = 4000;
 
 /// Light and visibility take most of the time, and change no trace.
-fn unlit(Prepared { level, file, .. }: &Prepared) -> Bsp {
+fn unlit(PreparedMap { level, file, .. }: &PreparedMap) -> Bsp {
     let tree = interior::partition(level, &mut Vec::new()).unwrap_or_else(|problem| panic!("{file}: {problem:?}"));
     let mut surfaces = surfaces::find(level, &tree);
-    seams::triangulate(&mut surfaces, &level.materials);
+    t_junctions::triangulate(&mut surfaces, &level.materials);
     let lighting = Lighting { pages: Vec::new(), grid: Vec::new(), grid_cell: DVec3::ONE };
     Bsp::parse(&crate::write::to_bytes(&assemble::assemble(level, &tree, &[], &surfaces, lighting), "")).unwrap()
 }

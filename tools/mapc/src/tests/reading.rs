@@ -92,7 +92,7 @@ fn bad_brushes_and_missing_textures_are_warned_of_at_their_lines() {
     let open = Solid(Solid::cuboid([5, 6, 7], [64, 64, 64]).0[..5].to_vec()).brush("t/wall");
     let lined = "{\n( 0 0 0 ) ( 1 1 1 ) ( 2 2 2 ) t/wall 0 0 0 1 1\n}\n";
     let text = room(&[&flat, &open, lined, &Solid::cuboid([0; 3], [8; 3]).brush("t/wal")].concat()) + &light();
-    let Outcome { bsp, warnings, .. } = outcome(&text, Quality::Quick);
+    let CompileResult { bsp, warnings, .. } = outcome(&text, Quality::Quick);
     let expected = [
         (line_of(&text, &flat), "enclose no volume"),
         (line_of(&text, &open), "do not close"),
@@ -118,7 +118,7 @@ fn a_leak_names_the_entity_and_draws_a_line_through_the_hole() {
     let mut walls = shell();
     walls[3] = Solid::cuboid([256, -272, 0], [272, 272, 255]);
     let text = entity("worldspawn", &[], &walls.map(|wall| wall.brush("t/wall")).concat()) + &light();
-    let Outcome { bsp, point_file, .. } = outcome(&text, Quality::Quick);
+    let CompileResult { bsp, point_file, .. } = outcome(&text, Quality::Quick);
     let error = bsp.unwrap_err();
     assert!(error.line == line_of(&text, &light()) && error.message.contains("leaks"), "{error}");
     let point = |line: &str| Vec3::from_slice(&Vec::from_iter(line.split(' ').map(|part| part.parse().unwrap())));

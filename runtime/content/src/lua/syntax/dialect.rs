@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Kind, Parsed, Parser, Token, refuse};
+use super::{Parsed, Parser, Token, TokenKind, refuse};
 
 const NO_GOTO: &str = "Luau has no `goto`, other than to the end of the loop that it is in or to just after that loop; \
                        write `continue`, `break`, a `while` loop, or a function with an early `return`";
@@ -153,7 +153,8 @@ impl<'a> Parser<'a, '_> {
     /// Tells `::name::` from the `::` of a type assertion.
     pub(super) fn at_label(&self) -> bool {
         let mut ahead = self.ahead();
-        ahead.next().is_some_and(|name| name.kind == Kind::Name) && ahead.next().is_some_and(|end| end.text == "::")
+        ahead.next().is_some_and(|name| name.kind == TokenKind::Name)
+            && ahead.next().is_some_and(|end| end.text == "::")
     }
 
     /// A run of labels and empty statements.

@@ -1,6 +1,6 @@
-//! Expressions, of which only what the listeners ask about is kept.
+//! Expressions, of which only what the visitors ask about is kept.
 
-use super::{Kind, Parsed, Parser, Token, refuse};
+use super::{Parsed, Parser, Token, TokenKind, refuse};
 
 /// No function of the API has its name or options later than this, or takes more options.
 const ARGUMENTS_KEPT: usize = 4;
@@ -100,7 +100,7 @@ impl<'a> Parser<'a, '_> {
     /// Notes that all that matters of a value is whether there is one.
     fn test(&mut self, value: Expression<'a>) {
         for chain in value.into_chains() {
-            self.listener.test(&chain);
+            self.visitor.test(&chain);
             if chain.calls("next") {
                 self.edits.test_emptiness(chain.root);
             }
@@ -138,7 +138,7 @@ impl<'a> Parser<'a, '_> {
             }
             ("or", left, right) => {
                 let mut chains = left.into_chains();
-                chains.last().into_iter().for_each(|chain| self.listener.test(chain));
+                chains.last().into_iter().for_each(|chain| self.visitor.test(chain));
                 chains.extend(right.into_chains());
                 Expression::OneOf(chains)
             }
@@ -164,9 +164,9 @@ impl<'a> Parser<'a, '_> {
     fn operand(&mut self) -> Parsed<Expression<'a>> {
         self.attributes()?;
         let value = match (self.token.kind, self.token.text) {
-            (Kind::Number, _) => self.number().map(|()| Expression::Other)?,
-            (Kind::String, _) => Expression::String(self.string()),
-            (Kind::Template, _) => self.template().map(|()| Expression::Other)?,
+            (TokenKind::Number, _) => self.number().map(|()| Expression::Other)?,
+            (TokenKind::String, _) => Expression::String(self.string()),
+            (TokenKind::Template, _) => self.template().map(|()| Expression::Other)?,
             (_, "nil" | "true" | "false" | "...") => {
                 self.work.spreads |= self.at("...");
                 if self.advance().text == "nil" { Expression::Nil } else { Expression::Other }
@@ -195,7 +195,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn string(&mut self) -> Token<'a> {
-        self.listener.word(self.token.word());
+        self.visitor.word(self.token.word());
         self.advance()
     }
 
@@ -211,7 +211,7 @@ impl<'a> Parser<'a, '_> {
         if self.at("}") {
             self.token = self.lexer.resume_template();
         }
-        if self.token.kind == Kind::Template && self.token.text.starts_with('}') {
+        if self.token.kind == TokenKind::Template && self.token.text.starts_with('}') {
             Ok(())
         } else {
             self.unexpected(self.token)
@@ -240,7 +240,7 @@ impl<'a> Parser<'a, '_> {
         self.deepen()?;
         let mut fields = Vec::new();
         while !self.at("}") {
-            let key = (self.token.kind == Kind::Name && self.peek().text == "=").then(|| self.advance());
+            let key = (self.token.kind == TokenKind::Name && self.peek().text == "=").then(|| self.advance());
             if key.is_some() {
                 self.advance();
             } else if self.at("[") {
@@ -270,7 +270,7 @@ impl<'a> Parser<'a, '_> {
             Some(self.bracketed(")")?)
         } else {
             self.name()?;
-            self.listener.mention(&self.scope, root);
+            self.visitor.mention(&self.scope, root);
             None
         };
         while steps.len() < MOST_STEPS {
@@ -287,11 +287,13 @@ impl<'a> Parser<'a, '_> {
                 ":" => {
                     self.advance();
                     let name = self.name()?;
-                    self.listener.word(name.text);
+                    self.visitor.word(name.text);
                     self.type_arguments()?;
                     Step::Method(name, self.arguments()?)
                 }
-                text if matches!(text, "(" | "{") || self.token.kind == Kind::String => Step::Call(self.arguments()?),
+                text if matches!(text, "(" | "{") || self.token.kind == TokenKind::String => {
+                    Step::Call(self.arguments()?)
+                }
                 _ => return Ok((Chain { root, steps }, inner)),
             });
         }
@@ -299,13 +301,13 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn report(&mut self, chain: &Chain<'a>) {
-        if chain.root.kind == Kind::Name {
-            self.listener.chain(&self.scope, chain);
+        if chain.root.kind == TokenKind::Name {
+            self.visitor.chain(&self.scope, chain);
         }
     }
 
     fn arguments(&mut self) -> Parsed<Vec<Expression<'a>>> {
-        if self.token.kind == Kind::String {
+        if self.token.kind == TokenKind::String {
             return Ok(vec![Expression::String(self.string())]);
         } else if self.at("{") {
             return Ok(vec![self.table()?]);

@@ -6,7 +6,7 @@ const SYMBOLS: [&str; 22] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TokenKind {
     Name,
     /// Punctuation, or a keyword.
     Symbol,
@@ -21,7 +21,7 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub text: &'a str,
     /// Its first byte, which tells it from all others.
     pub start: u32,
@@ -37,7 +37,7 @@ impl<'a> Token<'a> {
     /// What a name spells, or what is between a string's quotes.
     pub fn word(&self) -> &'a str {
         let quote = match self.kind {
-            Kind::String => long_bracket(self.text.as_bytes()).unwrap_or(1),
+            TokenKind::String => long_bracket(self.text.as_bytes()).unwrap_or(1),
             _ => 0,
         };
         &self.text[quote..self.text.len() - quote]
@@ -70,7 +70,7 @@ impl<'a> Lexer<'a> {
         loop {
             let rest = self.rest();
             let (kind, length) = match *rest {
-                [] => (Kind::End, 0),
+                [] => (TokenKind::End, 0),
                 [first, ..] if is_space(first) => {
                     self.skip(run(rest, is_space));
                     continue;
@@ -80,25 +80,28 @@ impl<'a> Lexer<'a> {
                         Some(bracket) => long_string(&rest[2..], bracket).map(|length| length + 2),
                         None => Some(line_length(rest)),
                     };
-                    let Some(length) = length else { return self.take(Kind::Unfinished, rest.len()) };
+                    let Some(length) = length else { return self.take(TokenKind::Unfinished, rest.len()) };
                     self.skip(length);
                     continue;
                 }
-                [b'#', b'!', ..] if self.at == 0 => (Kind::Symbol, line_length(rest)),
-                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (Kind::Number, number(rest)),
+                [b'#', b'!', ..] if self.at == 0 => (TokenKind::Symbol, line_length(rest)),
+                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number(rest)),
                 [first, ..] if is_word(first) => {
                     let length = run(rest, is_word);
-                    (if is_keyword(&self.text[self.at..][..length]) { Kind::Symbol } else { Kind::Name }, length)
+                    (
+                        if is_keyword(&self.text[self.at..][..length]) { TokenKind::Symbol } else { TokenKind::Name },
+                        length,
+                    )
                 }
-                [quote @ (b'"' | b'\''), ..] => finished(Kind::String, quoted(rest, &[quote]), rest),
+                [quote @ (b'"' | b'\''), ..] => finished(TokenKind::String, quoted(rest, &[quote]), rest),
                 [b'`', ..] => return self.template(),
                 [b'[', ..] if let Some(bracket) = long_bracket(rest) => {
-                    finished(Kind::String, long_string(rest, bracket), rest)
+                    finished(TokenKind::String, long_string(rest, bracket), rest)
                 }
-                [b',' | b'(' | b')' | b'{' | b'}' | b'[' | b']', ..] => (Kind::Symbol, 1),
+                [b',' | b'(' | b')' | b'{' | b'}' | b'[' | b']', ..] => (TokenKind::Symbol, 1),
                 _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(symbol.as_bytes())) {
-                    Some(symbol) => (Kind::Symbol, symbol.len()),
-                    None => (Kind::Symbol, self.text.ceil_char_boundary(self.at + 1) - self.at),
+                    Some(symbol) => (TokenKind::Symbol, symbol.len()),
+                    None => (TokenKind::Symbol, self.text.ceil_char_boundary(self.at + 1) - self.at),
                 },
             };
             return self.take(kind, length);
@@ -112,7 +115,7 @@ impl<'a> Lexer<'a> {
     }
 
     fn template(&mut self) -> Token<'a> {
-        let (kind, length) = finished(Kind::Template, quoted(self.rest(), b"`{"), self.rest());
+        let (kind, length) = finished(TokenKind::Template, quoted(self.rest(), b"`{"), self.rest());
         self.take(kind, length)
     }
 
@@ -120,7 +123,7 @@ impl<'a> Lexer<'a> {
         &self.text.as_bytes()[self.at..]
     }
 
-    fn take(&mut self, kind: Kind, length: usize) -> Token<'a> {
+    fn take(&mut self, kind: TokenKind, length: usize) -> Token<'a> {
         let Self { text, at, line, column } = *self;
         self.skip(length);
         Token { kind, text: &text[at..self.at], start: at as u32, line, column }
@@ -154,8 +157,8 @@ fn line_length(bytes: &[u8]) -> usize {
     run(bytes, |byte| byte != b'\n' && byte != b'\r')
 }
 
-fn finished(kind: Kind, length: Option<usize>, rest: &[u8]) -> (Kind, usize) {
-    length.map_or((Kind::Unfinished, rest.len()), |length| (kind, length))
+fn finished(kind: TokenKind, length: Option<usize>, rest: &[u8]) -> (TokenKind, usize) {
+    length.map_or((TokenKind::Unfinished, rest.len()), |length| (kind, length))
 }
 
 fn number(bytes: &[u8]) -> usize {

@@ -1,4 +1,4 @@
-//! Reads a script in one pass, and tells a [`Listener`] what it finds.
+//! Reads a script in one pass, and tells a [`Visitor`] what it finds.
 //!
 //! No tree is built: a lossless one takes a kilobyte for each token, and a script may be megabytes of data. The grammar
 //! is Luau's and plain Lua's together. Judging a script is left to Luau's compiler, so this accepts more than either.
@@ -21,10 +21,10 @@ use self::dialect::Jumps;
 pub(crate) use self::expressions::{Chain, Expression, Step, literal};
 use self::lexer::Lexer;
 pub(crate) use self::lexer::is_keyword;
-pub(crate) use self::lexer::{Kind, Token};
+pub(crate) use self::lexer::{Token, TokenKind};
 pub(crate) use self::rewrite::Edits;
 use self::rewrite::Work;
-use self::scopes::{Listener, Scope};
+use self::scopes::{Scope, Visitor};
 use crate::limits;
 
 /// Why a script does not parse.
@@ -37,7 +37,7 @@ pub struct SyntaxError {
     pub is_too_deep: bool,
 }
 
-pub(crate) struct Reading {
+pub(crate) struct ParseResult {
     /// A hash of the tokens, without comments and white space.
     pub fingerprint: u64,
     /// Up to the error, if there is one.
@@ -45,16 +45,16 @@ pub(crate) struct Reading {
     pub error: Option<SyntaxError>,
 }
 
-pub(crate) fn parse<'a>(text: &'a str, listener: &mut (impl Listener<'a> + Send)) -> Reading {
+pub(crate) fn parse<'a>(text: &'a str, visitor: &mut (impl Visitor<'a> + Send)) -> ParseResult {
     // The parser recurses, and those threads have the stack for it.
     crate::workers::run(|| {
         let mut lexer = Lexer::new(text);
         let token = lexer.token();
         let (scope, edits, work, jumps, hasher, depth, last_division) = Default::default();
         let mut parser =
-            Parser { lexer, token, previous: token, listener, scope, edits, work, jumps, hasher, depth, last_division };
+            Parser { lexer, token, previous: token, visitor, scope, edits, work, jumps, hasher, depth, last_division };
         let error = parser.chunk().err().map(|error| *error);
-        Reading { fingerprint: parser.hasher.finish(), edits: parser.edits, error }
+        ParseResult { fingerprint: parser.hasher.finish(), edits: parser.edits, error }
     })
 }
 
@@ -65,7 +65,7 @@ struct Parser<'a, 'l> {
     /// The next to be taken.
     token: Token<'a>,
     previous: Token<'a>,
-    listener: &'l mut dyn Listener<'a>,
+    visitor: &'l mut dyn Visitor<'a>,
     scope: Scope<'a>,
     edits: Edits,
     /// Of the innermost loop or function.
@@ -114,7 +114,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn name(&mut self) -> Parsed<Token<'a>> {
-        if self.token.kind == Kind::Name { Ok(self.advance()) } else { self.unexpected(self.token) }
+        if self.token.kind == TokenKind::Name { Ok(self.advance()) } else { self.unexpected(self.token) }
     }
 
     /// One or more, with commas between.

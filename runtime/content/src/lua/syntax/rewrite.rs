@@ -5,7 +5,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::{Kind, Token};
+use super::{Token, TokenKind};
 
 /// A body with more work in it than this pays for its length.
 const FREE_WORK: usize = 400;
@@ -21,7 +21,7 @@ pub(super) struct Work {
 
 impl Work {
     pub fn add(&mut self, token: &Token) {
-        let makes_text = token.kind == Kind::Template || matches!(token.text, ".." | "..=" | "tostring");
+        let makes_text = token.kind == TokenKind::Template || matches!(token.text, ".." | "..=" | "tostring");
         self.amount += if makes_text { 16 } else { 1 };
     }
 }

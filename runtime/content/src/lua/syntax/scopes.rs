@@ -51,7 +51,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The head of a statement such as `function Gun:fire(shot)`.
-pub(crate) struct Declaration<'a, 'p> {
+pub(crate) struct FunctionHeader<'a, 'p> {
     pub keyword: Token<'a>,
     pub path: &'p [Token<'a>],
     pub is_method: bool,
@@ -60,7 +60,7 @@ pub(crate) struct Declaration<'a, 'p> {
 
 /// Is told of the parts of a script as each ends, so of a call's arguments before the call.
 #[allow(unused_variables)]
-pub(crate) trait Listener<'a> {
+pub(crate) trait Visitor<'a> {
     /// A name is read or assigned to.
     fn mention(&mut self, scope: &Scope<'a>, name: Token<'a>) {}
     /// A name is assigned to, or declared with `function name()`.
@@ -69,7 +69,7 @@ pub(crate) trait Listener<'a> {
     /// A local gets its first value, before it comes into scope.
     fn declare(&mut self, scope: &Scope<'a>, name: Token<'a>, value: &Chain<'a>) {}
     /// Before its body.
-    fn function(&mut self, scope: &Scope<'a>, declaration: &Declaration<'a, '_>) {}
+    fn function(&mut self, scope: &Scope<'a>, declaration: &FunctionHeader<'a, '_>) {}
     /// Of any function, which is still the last in `scope`.
     fn function_end(&mut self, scope: &Scope<'a>) {}
     /// A name is read, with any fields and calls after it.
@@ -80,4 +80,4 @@ pub(crate) trait Listener<'a> {
     fn word(&mut self, word: &'a str) {}
 }
 
-impl Listener<'_> for () {}
+impl Visitor<'_> for () {}

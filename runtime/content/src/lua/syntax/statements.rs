@@ -1,17 +1,17 @@
 //! Blocks, statements and functions.
 
-use super::scopes::Declaration;
-use super::{Chain, Expression, Kind, Parsed, Parser, Step, Token};
+use super::scopes::FunctionHeader;
+use super::{Chain, Expression, Parsed, Parser, Step, Token, TokenKind};
 
 impl<'a> Parser<'a, '_> {
     pub(super) fn chunk(&mut self) -> Parsed {
         self.shebang();
         self.statements(false)?;
-        if self.token.kind == Kind::End { self.jumps.finish() } else { self.unexpected(self.token) }
+        if self.token.kind == TokenKind::End { self.jumps.finish() } else { self.unexpected(self.token) }
     }
 
     pub(super) fn at_block_end(&self) -> bool {
-        self.token.kind == Kind::End || matches!(self.token.text, "end" | "else" | "elseif" | "until")
+        self.token.kind == TokenKind::End || matches!(self.token.text, "end" | "else" | "elseif" | "until")
     }
 
     fn statements(&mut self, is_loop_body: bool) -> Parsed {
@@ -67,7 +67,7 @@ impl<'a> Parser<'a, '_> {
             }
             // None of these is reserved, so each may also be a variable.
             "const" | "type" | "export" | "goto"
-                if self.peek().kind == Kind::Name || self.peek().text == "function" =>
+                if self.peek().kind == TokenKind::Name || self.peek().text == "function" =>
             {
                 match self.token.text {
                     "const" => self.local(),
@@ -164,7 +164,7 @@ impl<'a> Parser<'a, '_> {
             let mut unassigned = names.iter();
             self.list(|parser| {
                 if let (Expression::Chain(value), Some(name)) = (parser.expression()?, unassigned.next()) {
-                    parser.listener.declare(&parser.scope, *name, &value);
+                    parser.visitor.declare(&parser.scope, *name, &value);
                 }
                 Ok(())
             })?;
@@ -182,9 +182,9 @@ impl<'a> Parser<'a, '_> {
         if is_method {
             path.push(self.name()?);
         }
-        self.listener.mention(&self.scope, path[0]);
+        self.visitor.mention(&self.scope, path[0]);
         if let [name] = path[..] {
-            self.listener.assign(&self.scope, name);
+            self.visitor.assign(&self.scope, name);
         }
         self.function_body(keyword, Some((&path, is_method)))
     }
@@ -205,8 +205,8 @@ impl<'a> Parser<'a, '_> {
         self.expect(")")?;
         self.annotation()?;
         if let Some((path, is_method)) = named {
-            let declaration = Declaration { keyword, path, is_method, first_parameter: parameters.first().copied() };
-            self.listener.function(&self.scope, &declaration);
+            let declaration = FunctionHeader { keyword, path, is_method, first_parameter: parameters.first().copied() };
+            self.visitor.function(&self.scope, &declaration);
         }
         let (opener, outer_work, outer_jumps) =
             (self.previous, std::mem::take(&mut self.work), std::mem::take(&mut self.jumps));
@@ -219,7 +219,7 @@ impl<'a> Parser<'a, '_> {
             parser.statements(false)
         })?;
         self.expect("end")?;
-        self.listener.function_end(&self.scope);
+        self.visitor.function_end(&self.scope);
         self.scope.functions.pop();
         self.edits.charge(opener, std::mem::replace(&mut self.work, outer_work));
         std::mem::replace(&mut self.jumps, outer_jumps).finish()
@@ -247,9 +247,9 @@ impl<'a> Parser<'a, '_> {
 
     fn assign(&mut self, target: &Chain<'a>) {
         match (target.root.kind, &target.steps[..]) {
-            (Kind::Name, []) => self.listener.assign(&self.scope, target.root),
-            (Kind::Name, _) => {
-                self.listener.assign_field(&self.scope, target);
+            (TokenKind::Name, []) => self.visitor.assign(&self.scope, target.root),
+            (TokenKind::Name, _) => {
+                self.visitor.assign_field(&self.scope, target);
                 self.report(target);
             }
             _ => {}
@@ -262,5 +262,5 @@ fn is_assignment(symbol: &str) -> bool {
 }
 
 fn goes_on_as_variable(next: Token) -> bool {
-    next.kind == Kind::String || is_assignment(next.text) || matches!(next.text, "." | ":" | "[" | "(" | "{")
+    next.kind == TokenKind::String || is_assignment(next.text) || matches!(next.text, "." | ":" | "[" | "(" | "{")
 }

@@ -1,6 +1,6 @@
 //! Passes over Luau's types and attributes, which have no bearing on what a script does.
 
-use super::{Kind, Parsed, Parser};
+use super::{Parsed, Parser, TokenKind};
 
 /// How far ahead the end of a `<<` is looked for.
 const LONGEST_TYPE_ARGUMENTS: usize = 200;
@@ -19,11 +19,11 @@ impl Parser<'_, '_> {
         self.any_type()
     }
 
-    /// Only the analyser runs it, so the listener hears nothing of it.
+    /// Only the analyser runs it, so the visitor hears nothing of it.
     fn type_function(&mut self) -> Parsed {
-        let mut deaf = ();
+        let mut no_visitor = ();
         let mut inner = Parser {
-            listener: &mut deaf,
+            visitor: &mut no_visitor,
             scope: Default::default(),
             edits: Default::default(),
             work: Default::default(),
@@ -62,12 +62,13 @@ impl Parser<'_, '_> {
                 (_, "<") => open += 1,
                 (_, ">") if open > 1 => open -= 1,
                 (_, ">") => {
-                    let starts_operand =
-                        |next: super::Token| next.line == token.line && matches!(next.kind, Kind::Name | Kind::Number);
+                    let starts_operand = |next: super::Token| {
+                        next.line == token.line && matches!(next.kind, TokenKind::Name | TokenKind::Number)
+                    };
                     return if tokens.next().is_some_and(starts_operand) { Ok(()) } else { self.group() };
                 }
-                (Kind::Name | Kind::String, _) | (_, "nil" | "true" | "false" | "..." | "->") => {}
-                (Kind::Symbol, symbol) if "(){}[],.:?|&".contains(symbol) => {}
+                (TokenKind::Name | TokenKind::String, _) | (_, "nil" | "true" | "false" | "..." | "->") => {}
+                (TokenKind::Symbol, symbol) if "(){}[],.:?|&".contains(symbol) => {}
                 _ => break,
             }
         }
@@ -89,7 +90,7 @@ impl Parser<'_, '_> {
     fn simple_type(&mut self) -> Parsed {
         self.accept("...");
         match (self.token.kind, self.token.text) {
-            (Kind::String, _) | (_, "nil" | "true" | "false") => _ = self.advance(),
+            (TokenKind::String, _) | (_, "nil" | "true" | "false") => _ = self.advance(),
             (_, "{") => self.group()?,
             (_, "(" | "<") => {
                 self.generics()?;
@@ -129,11 +130,13 @@ impl Parser<'_, '_> {
         self.deepen()?;
         while !self.at(closer) {
             match (self.token.kind, self.token.text) {
-                (Kind::End | Kind::Unfinished, _) | (_, ")" | "]" | "}") => return self.unexpected(self.token),
+                (TokenKind::End | TokenKind::Unfinished, _) | (_, ")" | "]" | "}") => {
+                    return self.unexpected(self.token);
+                }
                 (_, "(" | "[" | "{") => self.group()?,
                 // Elsewhere it may be a comparison, inside a `typeof`.
                 (_, "<") if closer == ">" => self.group()?,
-                (Kind::Template, text) if text.ends_with('{') => {
+                (TokenKind::Template, text) if text.ends_with('{') => {
                     self.advance();
                     self.up_to("}")?;
                     self.resume_template()?;

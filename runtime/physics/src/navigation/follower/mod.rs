@@ -8,10 +8,10 @@ mod moves;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::nodes::{Edge, SPACING, Traits};
-use super::pilot::{self, Mover, Steering};
+use super::nodes::{Edge, NodeFlags, SPACING};
 use super::routes::UNREACHABLE;
-use super::{Navigation, NodeId, Travel};
+use super::steering::{self, NavAgent, Steering};
+use super::{NavGraph, NodeId, TravelType};
 use crate::{Contents, Space, Sweep};
 
 /// A node in the open counts as reached from this far, which rounds off the grid's corners.
@@ -22,8 +22,8 @@ const LONGEST_MOVE: f32 = 64.0;
 /// A sudden change of velocity of this much may be the work of a launch volume.
 const LEAST_LAUNCH: f32 = 150.0;
 /// Seconds without reaching a node before trying something else.
-const PATIENCE: f32 = 0.8;
-const SHAKE_TIME: f32 = 0.3;
+const STUCK_AFTER: f32 = 0.8;
+const UNSTICK_TIME: f32 = 0.3;
 /// Setbacks without getting any nearer before it gives up.
 const MOST_SETBACKS: u8 = 4;
 /// The last stretch, which is off the graph, is at most this long.
@@ -32,7 +32,7 @@ const LAST_STRETCH: f32 = 2.5 * SPACING;
 const CLOSE_CHASE: f32 = 2.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Course {
+pub enum PathGoal {
     #[default]
     Stay,
     /// To a point, by way of the node that stands for it.
@@ -42,7 +42,7 @@ pub enum Course {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Progress {
+pub enum PathStatus {
     Moving,
     #[default]
     Arrived,
@@ -51,7 +51,7 @@ pub enum Progress {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub enum Leg {
+pub enum PathSegment {
     /// Not on the graph.
     #[default]
     Lost,
@@ -63,10 +63,10 @@ pub enum Leg {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Follower {
-    pub course: Course,
-    pub progress: Progress,
-    pub leg: Leg,
+pub struct PathFollower {
+    pub course: PathGoal,
+    pub progress: PathStatus,
+    pub leg: PathSegment,
     /// Seconds on this leg.
     pub elapsed: f32,
     /// Whether this leg has left the ground.
@@ -80,241 +80,240 @@ pub struct Follower {
     pub last_velocity: Vec3,
     /// The edge after this one leaves the ground, this way.
     pub leap_ahead: Option<Vec2>,
-    /// Of the navigation that its nodes and edges belong to.
+    /// Of the graph that its nodes and edges belong to.
     pub fingerprint: u64,
 }
 
-impl Follower {
+impl PathFollower {
     /// The current edge is finished first, so a change of mind in the middle of a jump is safe.
-    pub fn set_course(&mut self, navigation: &Navigation, course: Course) {
-        self.adopt(navigation);
-        if course != self.course || self.progress != Progress::Moving {
+    pub fn set_course(&mut self, graph: &NavGraph, course: PathGoal) {
+        self.adopt(graph);
+        if course != self.course || self.progress != PathStatus::Moving {
             (self.course, self.setbacks, self.best_cost) = (course, 0, UNREACHABLE);
-            self.progress = if course == Course::Stay { Progress::Arrived } else { Progress::Moving };
-            if self.leg == Leg::Closing {
-                self.begin(Leg::Lost);
+            self.progress = if course == PathGoal::Stay { PathStatus::Arrived } else { PathStatus::Moving };
+            if self.leg == PathSegment::Closing {
+                self.begin(PathSegment::Lost);
             }
         }
     }
 
     /// Heads for a point that moves, and is to be called again as it does. From afar it makes for the point's landmark,
     /// which spares a search for each node that the point passes.
-    pub fn chase(&mut self, navigation: &Navigation, from: Vec3, point: Vec3) {
-        self.adopt(navigation);
-        let Some(node) = navigation.nearest(point) else { return self.finish(navigation, Progress::Blocked) };
-        let landmark = navigation.landmark(node);
-        let goal = if let Course::To { node, .. } = self.course { Some(node) } else { None };
-        let time = navigation.nearest(from).and_then(|from| navigation.travel_time(from, landmark));
+    pub fn chase(&mut self, graph: &NavGraph, from: Vec3, point: Vec3) {
+        self.adopt(graph);
+        let Some(node) = graph.nearest(point) else { return self.finish(graph, PathStatus::Blocked) };
+        let landmark = graph.landmark(node);
+        let goal = if let PathGoal::To { node, .. } = self.course { Some(node) } else { None };
+        let time = graph.nearest(from).and_then(|from| graph.travel_time(from, landmark));
         let is_close = time.is_none_or(|time| time < CLOSE_CHASE)
-            || goal.is_some_and(|goal| goal != landmark && navigation.landmark(goal) == landmark);
-        let (node, point) = if is_close { (node, point) } else { (landmark, navigation.position(landmark)) };
-        let is_closing = self.leg == Leg::Closing && from.distance(point) < LAST_STRETCH;
-        if self.progress != Progress::Moving || goal != Some(node) && !is_closing {
-            return self.set_course(navigation, Course::To { node, point });
+            || goal.is_some_and(|goal| goal != landmark && graph.landmark(goal) == landmark);
+        let (node, point) = if is_close { (node, point) } else { (landmark, graph.position(landmark)) };
+        let is_closing = self.leg == PathSegment::Closing && from.distance(point) < LAST_STRETCH;
+        if self.progress != PathStatus::Moving || goal != Some(node) && !is_closing {
+            return self.set_course(graph, PathGoal::To { node, point });
         }
         if goal != Some(node) {
-            self.begin(Leg::Closing);
+            self.begin(PathSegment::Closing);
         }
-        self.course = Course::To { node, point };
+        self.course = PathGoal::To { node, point };
     }
 
     /// Ends its course. A leap that it is in the middle of is still finished.
-    pub fn finish(&mut self, navigation: &Navigation, progress: Progress) {
-        self.set_course(navigation, Course::Stay);
+    pub fn finish(&mut self, graph: &NavGraph, progress: PathStatus) {
+        self.set_course(graph, PathGoal::Stay);
         self.progress = progress;
-        if self.edge(navigation).is_none_or(|edge| edge.travel == Travel::Walk) {
-            self.begin(Leg::Lost);
+        if self.edge(graph).is_none_or(|edge| edge.travel == TravelType::Walk) {
+            self.begin(PathSegment::Lost);
         }
     }
 
-    /// Forgets nodes and edges that are not this navigation's, and finds its goal again in this one.
-    fn adopt(&mut self, navigation: &Navigation) {
-        let known = |node: NodeId| (node as usize) < navigation.node_count();
-        let sound = !matches!(self.course, Course::To { node, .. } if !known(node))
-            && !matches!(self.leg, Leg::Joining(node) if !known(node));
-        if self.fingerprint != navigation.fingerprint() || !sound {
+    /// Forgets nodes and edges that are not this graph's, and finds its goal again in this one.
+    fn adopt(&mut self, graph: &NavGraph) {
+        let known = |node: NodeId| (node as usize) < graph.node_count();
+        let sound = !matches!(self.course, PathGoal::To { node, .. } if !known(node))
+            && !matches!(self.leg, PathSegment::Joining(node) if !known(node));
+        if self.fingerprint != graph.fingerprint() || !sound {
             let course = match self.course {
-                _ if self.progress != Progress::Moving => None,
-                Course::To { point, .. } => navigation.nearest(point).map(|node| Course::To { node, point }),
+                _ if self.progress != PathStatus::Moving => None,
+                PathGoal::To { point, .. } => graph.nearest(point).map(|node| PathGoal::To { node, point }),
                 other => Some(other),
             };
-            let is_lost = course.is_none() && self.progress == Progress::Moving;
-            let progress = if is_lost { Progress::Blocked } else { self.progress };
-            let (course, fingerprint) = (course.unwrap_or_default(), navigation.fingerprint());
+            let is_lost = course.is_none() && self.progress == PathStatus::Moving;
+            let progress = if is_lost { PathStatus::Blocked } else { self.progress };
+            let (course, fingerprint) = (course.unwrap_or_default(), graph.fingerprint());
             *self = Self { course, progress, fingerprint, best_cost: UNREACHABLE, ..Self::default() };
         }
     }
 
-    pub(super) fn edge<'a>(&self, navigation: &'a Navigation) -> Option<&'a Edge> {
-        if let Leg::Edge(edge) = self.leg { navigation.edges.get(edge as usize) } else { None }
+    pub(super) fn edge<'a>(&self, graph: &'a NavGraph) -> Option<&'a Edge> {
+        if let PathSegment::Edge(edge) = self.leg { graph.edges.get(edge as usize) } else { None }
     }
 
-    fn begin(&mut self, leg: Leg) {
+    fn begin(&mut self, leg: PathSegment) {
         (self.leg, self.elapsed, self.airborne, self.leap_ahead) = (leg, 0.0, false, None);
     }
 
     /// Call it once a tick, `dt` seconds apart.
-    pub fn steer(&mut self, navigation: &Navigation, space: &Space, mover: &Mover, dt: f32) -> Steering {
-        self.adopt(navigation);
+    pub fn steer(&mut self, graph: &NavGraph, space: &Space, agent: &NavAgent, dt: f32) -> Steering {
+        self.adopt(graph);
         let teleported =
-            std::mem::replace(&mut self.last_position, mover.position).distance(mover.position) > LONGEST_MOVE;
-        let supported = mover.is_supported();
+            std::mem::replace(&mut self.last_position, agent.position).distance(agent.position) > LONGEST_MOVE;
+        let supported = agent.is_supported();
         self.elapsed += dt;
         self.airborne |= !supported;
         if teleported {
-            self.begin(Leg::Lost);
+            self.begin(PathSegment::Lost);
         }
-        let kick = std::mem::replace(&mut self.last_velocity, mover.velocity).distance(mover.velocity);
+        let kick = std::mem::replace(&mut self.last_velocity, agent.velocity).distance(agent.velocity);
         if kick > LEAST_LAUNCH
-            && mover.velocity.length() > LEAST_LAUNCH
-            && !mover.is_jumping()
-            && let Some(pad) = navigation.launch_near(mover.position)
+            && agent.velocity.length() > LEAST_LAUNCH
+            && !agent.is_jumping()
+            && let Some(pad) = graph.launch_near(agent.position)
         {
             self.shaking = 0.0;
-            self.choose_edge(navigation, pad);
+            self.choose_edge(graph, pad);
         }
         if self.shaking > 0.0 {
             self.shaking -= dt;
-            return self.shake(navigation, mover);
+            return self.unstick(graph, agent);
         }
         // Several nodes may be passed at once.
         for _ in 0..8 {
-            let settled = supported || (self.elapsed > PATIENCE && mover.velocity.length() < 50.0);
-            if self.leg == Leg::Lost && settled && self.progress == Progress::Moving {
-                self.rejoin(navigation, space, mover);
+            let settled = supported || (self.elapsed > STUCK_AFTER && agent.velocity.length() < 50.0);
+            if self.leg == PathSegment::Lost && settled && self.progress == PathStatus::Moving {
+                self.rejoin(graph, space, agent);
             }
-            let (target, travel) = match (self.leg, self.edge(navigation)) {
+            let (target, travel) = match (self.leg, self.edge(graph)) {
                 (_, Some(edge)) => (edge.to, edge.travel),
-                (Leg::Joining(node), _) => (node, Travel::Walk),
-                (Leg::Closing, _) => return self.close_in(navigation, mover),
+                (PathSegment::Joining(node), _) => (node, TravelType::Walk),
+                (PathSegment::Closing, _) => return self.close_in(graph, agent),
                 _ => {
                     return if supported {
-                        Steering::level(pilot::run(mover, Vec2::ZERO))
+                        Steering::level(steering::run(agent, Vec2::ZERO))
                     } else {
                         Steering::default()
                     };
                 }
             };
-            if self.has_reached(navigation, mover, target, travel) {
-                self.choose_edge(navigation, target);
-            } else if self.has_failed(navigation, mover, target, travel) {
-                self.begin(Leg::Lost);
+            if self.has_reached(graph, agent, target, travel) {
+                self.choose_edge(graph, target);
+            } else if self.has_failed(graph, agent, target, travel) {
+                self.begin(PathSegment::Lost);
             } else {
-                return self.head_for(navigation, mover, target);
+                return self.head_for(graph, agent, target);
             }
         }
-        self.set_back(true);
+        self.count_setback(true);
         Steering::default()
     }
 
     /// Picks the nearest node that the character can get straight to, and from which the goal can be reached.
-    fn rejoin(&mut self, navigation: &Navigation, space: &Space, mover: &Mover) {
+    fn rejoin(&mut self, graph: &NavGraph, space: &Space, agent: &NavAgent) {
         const MOST_TRIES: usize = 10;
         let field = match self.course {
-            Course::To { node, .. } => Some(navigation.routes.field(node)),
+            PathGoal::To { node, .. } => Some(graph.routes.field(node)),
             _ => None,
         };
         let leads_there = |node: NodeId| field.as_ref().is_none_or(|field| field[node as usize] != UNREACHABLE);
-        let mut bounds = mover.walker.bounds(mover.tuning);
-        bounds.mins.z = (bounds.mins.z + mover.tuning.step_height).min(bounds.maxs.z);
+        let mut bounds = agent.walker.bounds(agent.tuning);
+        bounds.mins.z = (bounds.mins.z + agent.tuning.step_height).min(bounds.maxs.z);
         let is_clear = |node: NodeId| {
             let sweep = Sweep {
-                from: mover.position,
-                to: navigation.position(node),
+                from: agent.position,
+                to: graph.position(node),
                 bounds,
                 mask: Contents::SOLID | Contents::PLAYER_CLIP,
             };
             !space.trace(&sweep, &|_| false).is_blocked()
         };
         let is_too_high = |node: NodeId| {
-            mover.walker.water_level < 2 && navigation.position(node).z > mover.position.z + mover.tuning.step_height
+            agent.walker.water_level < 2 && graph.position(node).z > agent.position.z + agent.tuning.step_height
         };
         let mut fallback = None;
         for reach in [1, 4] {
-            let mut nodes: Vec<_> =
-                navigation.around(mover.position, reach).filter(|near| leads_there(near.1)).collect();
+            let mut nodes: Vec<_> = graph.around(agent.position, reach).filter(|near| leads_there(near.1)).collect();
             nodes.retain(|near| near.0 < (reach + 2) as f32 * SPACING);
             nodes.sort_by(|a, b| a.0.total_cmp(&b.0));
             if let Some(&(_, node)) =
                 nodes.iter().filter(|near| !is_too_high(near.1)).take(MOST_TRIES).find(|near| is_clear(near.1))
             {
-                return self.join(navigation, node);
+                return self.join(graph, node);
             }
             fallback = fallback.or(nodes.first().map(|near| near.1));
         }
-        match fallback.or_else(|| navigation.nearest(mover.position).filter(|&node| leads_there(node))) {
-            Some(node) => self.join(navigation, node),
-            None => self.progress = Progress::Blocked,
+        match fallback.or_else(|| graph.nearest(agent.position).filter(|&node| leads_there(node))) {
+            Some(node) => self.join(graph, node),
+            None => self.progress = PathStatus::Blocked,
         }
     }
 
-    fn join(&mut self, navigation: &Navigation, node: NodeId) {
-        self.begin(Leg::Joining(node));
-        self.look_beyond(navigation, node);
+    fn join(&mut self, graph: &NavGraph, node: NodeId) {
+        self.begin(PathSegment::Joining(node));
+        self.look_beyond(graph, node);
     }
 
-    fn look_beyond(&mut self, navigation: &Navigation, node: NodeId) {
-        let Course::To { node: goal, .. } = self.course else { return };
-        let next = navigation.next_edge(node, &navigation.routes.field(goal)).map(|edge| &navigation.edges[edge]);
-        let leap = next.filter(|edge| matches!(edge.travel, Travel::Jump | Travel::Drop));
+    fn look_beyond(&mut self, graph: &NavGraph, node: NodeId) {
+        let PathGoal::To { node: goal, .. } = self.course else { return };
+        let next = graph.next_edge(node, &graph.routes.field(goal)).map(|edge| &graph.edges[edge]);
+        let leap = next.filter(|edge| matches!(edge.travel, TravelType::Jump | TravelType::Drop));
         self.leap_ahead =
-            leap.map(|edge| (navigation.position(edge.to) - navigation.position(node)).truncate().normalize_or_zero());
+            leap.map(|edge| (graph.position(edge.to) - graph.position(node)).truncate().normalize_or_zero());
     }
 
-    fn choose_edge(&mut self, navigation: &Navigation, node: NodeId) {
+    fn choose_edge(&mut self, graph: &NavGraph, node: NodeId) {
         let edge = match self.course {
-            Course::To { node: goal, .. } if goal == node => return self.begin(Leg::Closing),
-            Course::To { node: goal, .. } => {
-                let field = navigation.routes.field(goal);
+            PathGoal::To { node: goal, .. } if goal == node => return self.begin(PathSegment::Closing),
+            PathGoal::To { node: goal, .. } => {
+                let field = graph.routes.field(goal);
                 if field[node as usize] < self.best_cost {
                     (self.best_cost, self.setbacks) = (field[node as usize], 0);
                 }
-                navigation.next_edge(node, &field)
+                graph.next_edge(node, &field)
             }
-            Course::Along(direction) => {
+            PathGoal::Along(direction) => {
                 let alignment = |edge: usize| {
-                    let (Edge { to, travel, .. }, from) = (navigation.edges[edge], navigation.position(node));
-                    let offset = navigation.position(to) - from;
-                    let risky = navigation.node(to).traits.intersects(Traits::BRINK | Traits::TRIGGER);
-                    let plain = matches!(travel, Travel::Walk | Travel::Swim) && !risky;
+                    let (Edge { to, travel, .. }, from) = (graph.edges[edge], graph.position(node));
+                    let offset = graph.position(to) - from;
+                    let risky = graph.node(to).traits.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER);
+                    let plain = matches!(travel, TravelType::Walk | TravelType::Swim) && !risky;
                     if plain { offset.truncate().normalize_or_zero().dot(direction) } else { 0.0 }
                 };
-                let best = navigation.edge_range(node).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)));
+                let best = graph.edge_range(node).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)));
                 best.filter(|&edge| alignment(edge) > 0.3)
             }
-            Course::Stay => return self.begin(Leg::Lost),
+            PathGoal::Stay => return self.begin(PathSegment::Lost),
         };
         // A volume sends the character somewhere whether it helps or not.
-        let forced = navigation.node(node).traits.contains(Traits::TRIGGER);
-        let surest = || navigation.edge_range(node).min_by_key(|&edge| navigation.edges[edge].cost).filter(|_| forced);
+        let forced = graph.node(node).traits.contains(NodeFlags::TRIGGER);
+        let surest = || graph.edge_range(node).min_by_key(|&edge| graph.edges[edge].cost).filter(|_| forced);
         if edge.is_none() {
-            self.progress = Progress::Blocked;
+            self.progress = PathStatus::Blocked;
         }
-        self.begin(edge.or_else(surest).map_or(Leg::Lost, |edge| Leg::Edge(edge as u32)));
-        if let Some(edge) = self.edge(navigation) {
-            self.look_beyond(navigation, edge.to);
+        self.begin(edge.or_else(surest).map_or(PathSegment::Lost, |edge| PathSegment::Edge(edge as u32)));
+        if let Some(edge) = self.edge(graph) {
+            self.look_beyond(graph, edge.to);
         }
     }
 
-    fn has_reached(&self, navigation: &Navigation, mover: &Mover, target: NodeId, travel: Travel) -> bool {
-        let node = navigation.node(target);
-        let offset = node.position - mover.position;
+    fn has_reached(&self, graph: &NavGraph, agent: &NavAgent, target: NodeId, travel: TravelType) -> bool {
+        let node = graph.node(target);
+        let offset = node.position - agent.position;
         let distance = offset.truncate().length();
-        if node.traits.contains(Traits::TRIGGER) {
+        if node.traits.contains(NodeFlags::TRIGGER) {
             return offset.length() < CLOSE_REACH / 2.0;
         }
-        let supported = mover.is_supported();
-        let level = (-1.5 * SPACING..mover.tuning.step_height).contains(&offset.z)
-            || (node.traits.contains(Traits::ON_LIFT) && supported);
-        if node.traits.contains(Traits::WET) {
+        let supported = agent.is_supported();
+        let level = (-1.5 * SPACING..agent.tuning.step_height).contains(&offset.z)
+            || (node.traits.contains(NodeFlags::ON_LIFT) && supported);
+        if node.traits.contains(NodeFlags::WET) {
             return offset.z < 16.0 && offset.length() < SPACING;
         }
         match travel {
-            Travel::Walk if node.traits.contains(Traits::OPEN) && self.leap_ahead.is_none() => {
+            TravelType::Walk if node.traits.contains(NodeFlags::OPEN) && self.leap_ahead.is_none() => {
                 level && distance < WIDE_REACH
             }
-            Travel::Walk => {
-                let from = self.edge(navigation).map_or(mover.position, |edge| navigation.position(edge.from));
+            TravelType::Walk => {
+                let from = self.edge(graph).map_or(agent.position, |edge| graph.position(edge.from));
                 let passed = (node.position - from).truncate().dot(offset.truncate()) < 0.0;
                 level && distance < if passed { 2.0 * CLOSE_REACH } else { CLOSE_REACH }
             }
@@ -323,41 +322,41 @@ impl Follower {
     }
 
     /// Also counts setbacks.
-    fn has_failed(&mut self, navigation: &Navigation, mover: &Mover, target: NodeId, travel: Travel) -> bool {
-        let offset = navigation.position(target) - mover.position;
-        let (patience, astray) = match travel {
-            Travel::Walk if self.edge(navigation).is_none() => (2.0 * PATIENCE, false),
-            Travel::Walk => (PATIENCE, offset.length() > 4.0 * SPACING),
-            Travel::Swim => (2.0 + offset.length() / 50.0, offset.truncate().length() > 5.0 * SPACING),
-            Travel::Ride => (8.0, offset.truncate().length() > 7.0 * SPACING),
-            Travel::Teleport => (PATIENCE, false),
+    fn has_failed(&mut self, graph: &NavGraph, agent: &NavAgent, target: NodeId, travel: TravelType) -> bool {
+        let offset = graph.position(target) - agent.position;
+        let (timeout, astray) = match travel {
+            TravelType::Walk if self.edge(graph).is_none() => (2.0 * STUCK_AFTER, false),
+            TravelType::Walk => (STUCK_AFTER, offset.length() > 4.0 * SPACING),
+            TravelType::Swim => (2.0 + offset.length() / 50.0, offset.truncate().length() > 5.0 * SPACING),
+            TravelType::Ride => (8.0, offset.truncate().length() > 7.0 * SPACING),
+            TravelType::Teleport => (STUCK_AFTER, false),
             // A flight is over when it comes down, wherever that is.
-            _ if !mover.is_supported() => (12.0, false),
+            _ if !agent.is_supported() => (12.0, false),
             _ if self.airborne && self.elapsed > 0.25 => (f32::INFINITY, true),
-            _ => (2.0 * PATIENCE, false),
+            _ => (2.0 * STUCK_AFTER, false),
         };
-        let flew_badly = astray && travel != Travel::Walk && offset.z > SPACING;
-        if self.elapsed > patience || flew_badly {
-            self.set_back(!flew_badly);
+        let flew_badly = astray && travel != TravelType::Walk && offset.z > SPACING;
+        if self.elapsed > timeout || flew_badly {
+            self.count_setback(!flew_badly);
         }
-        self.elapsed > patience || astray
+        self.elapsed > timeout || astray
     }
 
-    fn close_in(&mut self, navigation: &Navigation, mover: &Mover) -> Steering {
-        let point = if let Course::To { point, .. } = self.course { point } else { mover.position };
-        let offset = point - mover.position;
+    fn close_in(&mut self, graph: &NavGraph, agent: &NavAgent) -> Steering {
+        let point = if let PathGoal::To { point, .. } = self.course { point } else { agent.position };
+        let offset = point - agent.position;
         let distance = offset.truncate().length();
-        if (distance < CLOSE_REACH && offset.z < SPACING) || distance > LAST_STRETCH || self.elapsed > PATIENCE {
-            self.progress = Progress::Arrived;
-            self.begin(Leg::Lost);
+        if (distance < CLOSE_REACH && offset.z < SPACING) || distance > LAST_STRETCH || self.elapsed > STUCK_AFTER {
+            self.progress = PathStatus::Arrived;
+            self.begin(PathSegment::Lost);
         }
-        moves::approach(navigation, mover, point)
+        moves::approach(graph, agent, point)
     }
 
-    fn set_back(&mut self, shake: bool) {
-        (self.setbacks, self.shaking) = (self.setbacks.saturating_add(1), if shake { SHAKE_TIME } else { 0.0 });
+    fn count_setback(&mut self, unstick: bool) {
+        (self.setbacks, self.shaking) = (self.setbacks.saturating_add(1), if unstick { UNSTICK_TIME } else { 0.0 });
         if self.setbacks >= MOST_SETBACKS {
-            (self.progress, self.setbacks) = (Progress::Blocked, 0);
+            (self.progress, self.setbacks) = (PathStatus::Blocked, 0);
         }
     }
 }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use brushfire_content::fold_name;
 use brushfire_formats::Aabb;
-use brushfire_formats::glb::{self, Glb, Layer, Skeleton};
+use brushfire_formats::glb::{self, AnimationLayer, Glb, Skeleton};
 use brushfire_formats::shader::{self, Stage};
 use glam::Affine3A;
 use rayon::prelude::*;
 
-use super::{Finish, Loader, Parts, rotation};
+use super::{Loader, MaterialRef, Parts, rotation};
 use crate::geometry::{Triangles, Vertex};
 use crate::gpu::{Mipmaps, Texture};
-use crate::material::{Material, Role, recipe};
+use crate::material::{Material, PassRole, implicit};
 use crate::{Blend, Transform};
 
 pub struct Jointed {
@@ -35,8 +35,8 @@ impl Jointed {
             let first = (parts.vertices.len() / size_of::<glb::Vertex>()) as u32;
             parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.vertices));
             let indices = surface.triangles.iter().flatten().map(|corner| first + corner);
-            let finish = finish(loader, &surface.material, &textures);
-            parts.add_surface(fold_name(&surface.material.name), finish, indices);
+            let material_ref = material_ref(loader, &surface.material, &textures);
+            parts.add_surface(fold_name(&surface.material.name), material_ref, indices);
             for vertex in &surface.vertices {
                 for (bone, _) in vertex.bones.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0) {
                     let reach = &mut reaches[usize::from(bone)];
@@ -47,7 +47,7 @@ impl Jointed {
         Self { at_rest: skeleton.matrices(&[]), skeleton: Arc::new(skeleton), surfaces, reaches }
     }
 
-    pub fn matrices(&self, layers: &[Layer]) -> Cow<'_, [Affine3A]> {
+    pub fn matrices(&self, layers: &[AnimationLayer]) -> Cow<'_, [Affine3A]> {
         match layers.iter().any(|layer| layer.weight > 0.0) {
             true => self.skeleton.matrices(layers).into(),
             false => self.at_rest.as_slice().into(),
@@ -60,7 +60,7 @@ impl Jointed {
         used.fold(Aabb::EMPTY, |bounds, (reach, matrix)| bounds.union(reach.transformed(matrix)))
     }
 
-    pub fn tag(&self, name: &str, layers: &[Layer]) -> Option<Transform> {
+    pub fn tag(&self, name: &str, layers: &[AnimationLayer]) -> Option<Transform> {
         let place = self.skeleton.place(self.skeleton.node(name)?, layers);
         place.is_finite().then(|| Transform::new(place.translation.into(), rotation(place.matrix3.into())))
     }
@@ -72,16 +72,16 @@ impl Jointed {
     }
 }
 
-fn finish(loader: &mut Loader, material: &glb::Material, textures: &[Arc<Texture>]) -> Finish {
+fn material_ref(loader: &mut Loader, material: &glb::Material, textures: &[Arc<Texture>]) -> MaterialRef {
     // Without the slash, a material called `white` would change with whatever content is mounted.
     if material.name.contains('/') && loader.has_script(&material.name) {
-        return Finish::Named(loader.sources.names.material(&material.name, Blend::Opaque));
+        return MaterialRef::Named(loader.sources.names.material(&material.name, Blend::Opaque));
     }
     // Only the glow has the second set of coordinates.
     let frames = |stage: &Stage| {
         let sampling = if stage.tc_gen == shader::TcGen::Base { material.image } else { material.glow_image };
         Vec::from_iter(sampling.map(|sampling| textures[sampling.image].clone()))
     };
-    let shader = recipe::for_gltf(material);
-    Finish::Own(Arc::new(Material::new(loader.gpu, loader.programs, &shader, Role::Surface, frames)))
+    let shader = implicit::for_gltf(material);
+    MaterialRef::Own(Arc::new(Material::new(loader.gpu, loader.pipeline_cache, &shader, PassRole::Surface, frames)))
 }

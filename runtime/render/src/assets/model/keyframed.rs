@@ -3,7 +3,7 @@
 use brushfire_formats::Aabb;
 use brushfire_formats::md3::{self, Md3};
 
-use super::{Finish, Loader, Parts, rotation};
+use super::{Loader, MaterialRef, Parts, rotation};
 use crate::geometry::{Triangles, Vertex};
 use crate::{Blend, Frames, Transform};
 
@@ -27,8 +27,8 @@ impl Keyframed {
             parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.uvs));
             parts.vertices.extend(bytemuck::cast_slice::<_, u8>(&surface.vertices));
             let shader = surface.shaders.first().filter(|name| !name.is_empty()).unwrap_or(&surface.name);
-            let finish = Finish::Named(loader.sources.names.material(shader, Blend::Opaque));
-            parts.add_surface(surface.name.clone(), finish, surface.triangles.iter().flatten().copied());
+            let material_ref = MaterialRef::Named(loader.sources.names.material(shader, Blend::Opaque));
+            parts.add_surface(surface.name.clone(), material_ref, surface.triangles.iter().flatten().copied());
         }
         let bounds =
             |frame| Aabb::of_points(md3.surfaces.iter().flat_map(|it| it.frame(frame)).map(md3::Vertex::position));

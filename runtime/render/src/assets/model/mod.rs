@@ -18,7 +18,7 @@ use super::Loader;
 use crate::geometry::Triangles;
 use crate::gpu::Mesh;
 use crate::material::Material;
-use crate::{MaterialId, Pose, Transform};
+use crate::{MaterialId, ModelPose, Transform};
 
 pub struct Model {
     body: Body,
@@ -34,12 +34,12 @@ enum Body {
 pub struct ModelSurface {
     /// As skins know it.
     pub name: String,
-    pub finish: Finish,
+    pub material_ref: MaterialRef,
     pub indices: Range<u32>,
 }
 
 #[derive(Clone)]
-pub enum Finish {
+pub enum MaterialRef {
     Named(MaterialId),
     /// Described by the model's own file.
     Own(Arc<Material>),
@@ -54,10 +54,10 @@ struct Parts {
 }
 
 impl Parts {
-    fn add_surface(&mut self, name: String, finish: Finish, indices: impl Iterator<Item = u32>) {
+    fn add_surface(&mut self, name: String, material_ref: MaterialRef, indices: impl Iterator<Item = u32>) {
         let first = self.indices.len() as u32;
         self.indices.extend(indices);
-        self.surfaces.push(ModelSurface { name, finish, indices: first..self.indices.len() as u32 });
+        self.surfaces.push(ModelSurface { name, material_ref, indices: first..self.indices.len() as u32 });
     }
 }
 
@@ -96,14 +96,14 @@ impl Model {
         }
     }
 
-    pub fn posed(&self, pose: &Pose) -> Posed<'_> {
+    pub fn posed(&self, pose: &ModelPose) -> Posed<'_> {
         match &self.body {
             Body::Keyframed(body) => Posed::Keyframed(body, body.clamp(pose.frames)),
             Body::Jointed(body) => Posed::Jointed(body, body.matrices(&pose.layers)),
         }
     }
 
-    pub fn tag(&self, name: &str, pose: &Pose) -> Option<Transform> {
+    pub fn tag(&self, name: &str, pose: &ModelPose) -> Option<Transform> {
         match &self.body {
             Body::Keyframed(body) => body.tag(name, body.clamp(pose.frames)),
             Body::Jointed(body) => body.tag(name, &pose.layers),

@@ -29,9 +29,9 @@ pub fn build() -> Map {
         ("_ambient", "10"),
     ]);
     let (court, sky) = ((-OUTER, OUTER), (-1056, 1056));
-    map.room(court, court, (0, SOFFIT), finish(FLOOR, SLATE, CAULK));
+    map.room(court, court, (0, SOFFIT), faces(FLOOR, SLATE, CAULK));
     map.room(court, court, (SOFFIT, ROOF), WALL);
-    map.room(sky, sky, (ROOF, ZENITH), finish(METAL, SKY, SKY));
+    map.room(sky, sky, (ROOF, ZENITH), faces(METAL, SKY, SKY));
     map.turned([0, 1, 2, 3], |map| {
         arcade(map);
         walls(map);
@@ -55,7 +55,7 @@ pub fn build() -> Map {
 }
 
 fn arcade(map: &mut Map) {
-    let (edge, deck) = (ARCADE - 24, finish(DECK, AMBER_BAND, PLAIN));
+    let (edge, deck) = (ARCADE - 24, faces(DECK, AMBER_BAND, PLAIN));
     map.block((edge, OUTER), (-280, 280), (SOFFIT, GALLERY), deck);
     map.prism(&[(edge, 280), (OUTER, 280), (OUTER, OUTER), (280, OUTER), (280, edge)], (SOFFIT, GALLERY), deck);
     for (x, y) in [(ARCADE, -288), (ARCADE, -96), (ARCADE, 96), (ARCADE, 288), (424, 424)] {
@@ -117,7 +117,7 @@ fn tower(map: &mut Map) {
 fn stairs(map: &mut Map) {
     const STEPS: i32 = GALLERY / 16;
     let back = OUTER + 32;
-    map.room((-320, 320), (back, back + 320), (0, 448), finish(CAULK, SLATE, PLAIN));
+    map.room((-320, 320), (back, back + 320), (0, 448), faces(CAULK, SLATE, PLAIN));
     map.turned([1], |map| {
         map.gateway(OUTER, 208, (0, 176), AMBER);
         map.gateway(OUTER, -208, (GALLERY, GALLERY + 176), AMBER);
@@ -129,7 +129,7 @@ fn stairs(map: &mut Map) {
     for step in 0..STEPS {
         let (from, top) = (step as f32, 16 * (step + 1));
         let outline = [at(from, 96.0), at(from, 320.0), at(from + 1.0, 320.0), at(from + 1.0, 96.0)];
-        map.prism(&outline, (top - 16, top), finish(if step % 2 == 0 { DECK } else { FLOOR }, CYAN_BAND, CAULK));
+        map.prism(&outline, (top - 16, top), faces(if step % 2 == 0 { DECK } else { FLOOR }, CYAN_BAND, CAULK));
         let (x, y) = at(from + 0.5, 208.0);
         if step % 4 == 2 {
             map.item(if step == 6 { "item_armor_combat" } else { "item_armor_shard" }, (x, y, top));
@@ -145,7 +145,7 @@ fn stairs(map: &mut Map) {
 
 fn perch(map: &mut Map) {
     let outline = [(-192, OUTER), (-192, 656), (-112, 576), (112, 576), (192, 656), (192, OUTER)];
-    map.prism(&outline, (PERCH - 16, PERCH), finish(DECK, CYAN_BAND, PLAIN));
+    map.prism(&outline, (PERCH - 16, PERCH), faces(DECK, CYAN_BAND, PLAIN));
     let bracket = [(OUTER, 304), (OUTER, PERCH - 16), (608, PERCH - 16)];
     map.solid(bracket.into_iter().flat_map(|(y, z)| [(-24, y, z), (24, y, z)]), EMBER);
     map.light((0, 640, 300), 40, WARM_WHITE);
@@ -154,19 +154,19 @@ fn perch(map: &mut Map) {
 /// A wading pool, and over it a platform on the bridge from east to west.
 fn middle(map: &mut Map) {
     let pool = (-264, 264);
-    map.room(pool, pool, (-16, 0), finish(SLATE, CYAN_BAND, CAULK));
+    map.room(pool, pool, (-16, 0), faces(SLATE, CYAN_BAND, CAULK));
     map.drum((0, 0), 264, (-16, -4), WATER);
-    map.drum((0, 0), 132, (-16, 0), finish(DECK, CYAN_BAND, CAULK));
-    map.taper((0, 0), (132, 168), (SOFFIT - 24, SOFFIT), finish(CAULK, EMBER, PLAIN));
-    map.drum((0, 0), 168, (SOFFIT, GALLERY), finish(FLOOR, AMBER_BAND, CAULK));
+    map.drum((0, 0), 132, (-16, 0), faces(DECK, CYAN_BAND, CAULK));
+    map.taper((0, 0), (132, 168), (SOFFIT - 24, SOFFIT), faces(CAULK, EMBER, PLAIN));
+    map.drum((0, 0), 168, (SOFFIT, GALLERY), faces(FLOOR, AMBER_BAND, CAULK));
     map.ceiling_lamp((0, 0, SOFFIT - 24), 60, CYAN);
     map.turned([0, 1, 2, 3], |map| {
-        map.prism(&[(264, 110), (264, 264), (110, 264)], (-16, 0), finish(FLOOR, CYAN_BAND, CAULK));
+        map.prism(&[(264, 110), (264, 264), (110, 264)], (-16, 0), faces(FLOOR, CYAN_BAND, CAULK));
         map.column((68, 68), (0, SOFFIT - 24));
         map.light((200, 0, 40), 22, CYAN.color);
     });
     map.turned([0, 2], |map| {
-        map.block((168, ARCADE - 24), (-64, 64), (SOFFIT, GALLERY), finish(DECK, AMBER_BAND, PLAIN));
+        map.block((168, ARCADE - 24), (-64, 64), (SOFFIT, GALLERY), faces(DECK, AMBER_BAND, PLAIN));
         gable(map, if map.place(Vec3::X).x > 0.0 { AMBER } else { CYAN });
     });
     map.jump_pad((0, -116, GALLERY), (0, -470, 580));
@@ -175,7 +175,7 @@ fn middle(map: &mut Map) {
 /// Over the way into a wing, in that wing's colour.
 fn gable(map: &mut Map, accent: Accent) {
     let outline = [(-320, ROOF), (320, ROOF), (160, 672), (-160, 672)];
-    map.solid(outline.into_iter().flat_map(|(y, z)| [(OUTER, y, z), (OUTER + 96, y, z)]), finish(EMBER, WALL, CAULK));
+    map.solid(outline.into_iter().flat_map(|(y, z)| [(OUTER, y, z), (OUTER + 96, y, z)]), faces(EMBER, WALL, CAULK));
     map.hoop(Curve::new((OUTER, 0, 592), Vec3::Y, Vec3::Z, 8), (40.0, 60.0), 24.0, [METAL, accent.band, METAL]);
 }
 

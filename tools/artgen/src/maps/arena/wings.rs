@@ -35,7 +35,7 @@ pub fn forge(map: &mut Map) {
         }
     }
     map.brush_entity("func_plat", &[("height", "200"), ("speed", "300")], |map| {
-        map.block((BALCONY, BALCONY + 120), (SIDE - 128, SIDE), (SOFFIT, GALLERY), finish(DECK, HAZARD, CAULK));
+        map.block((BALCONY, BALCONY + 120), (SIDE - 128, SIDE), (SOFFIT, GALLERY), faces(DECK, HAZARD, CAULK));
         map.block((BALCONY, BALCONY + 120), (SIDE - 128, SIDE), (0, SOFFIT), RIBS);
     });
     map.item("item_armor_body", (ISLAND, 0, 0));
@@ -65,14 +65,14 @@ pub fn cistern(map: &mut Map, destination: &str) {
 }
 
 fn hall(map: &mut Map, accent: Accent, upper_wall: Material, rim: Material) {
-    let (length, width, lining) = ((NEAR, FAR), (-SIDE, SIDE), finish(DECK, METAL, METAL));
-    map.room(length, width, (0, SOFFIT), finish(FLOOR, SLATE, CAULK));
-    map.room(length, width, (SOFFIT, CEILING), finish(CAULK, upper_wall, RIBS));
-    map.room((1184, 1440), (-128, 128), (CEILING, CEILING + 32), finish(CAULK, PLAIN, SKY));
+    let (length, width, lining) = ((NEAR, FAR), (-SIDE, SIDE), faces(DECK, METAL, METAL));
+    map.room(length, width, (0, SOFFIT), faces(FLOOR, SLATE, CAULK));
+    map.room(length, width, (SOFFIT, CEILING), faces(CAULK, upper_wall, RIBS));
+    map.room((1184, 1440), (-128, 128), (CEILING, CEILING + 32), faces(CAULK, PLAIN, SKY));
     map.room(PIT.0, PIT.1, (-16, 0), rim);
     map.room(PIT.0, PIT.1, (-48, -16), SLATE);
-    map.block(PIT.0, (-48, 48), (-16, 0), finish(DECK, rim, METAL));
-    map.drum((ISLAND, 0), 84, (-48, 0), finish(DECK, RIBS, CAULK));
+    map.block(PIT.0, (-48, 48), (-16, 0), faces(DECK, rim, METAL));
+    map.drum((ISLAND, 0), 84, (-48, 0), faces(DECK, RIBS, CAULK));
 
     map.gateway(OUTER, 0, (GALLERY, GALLERY + 192), accent);
     for y in DOORWAYS {
@@ -80,11 +80,11 @@ fn hall(map: &mut Map, accent: Accent, upper_wall: Material, rim: Material) {
         map.panel((OUTER - 4, OUTER), (y - 64, y + 64), (132, 148), accent.band, METAL);
         map.ceiling_lamp((896, y / 2, SOFFIT), 70, accent);
     }
-    map.block((NEAR, BALCONY), width, (SOFFIT, GALLERY), finish(DECK, accent.band, PLAIN));
+    map.block((NEAR, BALCONY), width, (SOFFIT, GALLERY), faces(DECK, accent.band, PLAIN));
     map.arch((BALCONY - 24, -78), (BALCONY - 24, 78), SOFFIT, accent);
     for side in [1, -1] {
         map.column((BALCONY - 24, 96 * side), (0, SOFFIT));
-        map.block((1136, FAR), ((SIDE - 8) * side, SIDE * side), (SOFFIT, GALLERY), finish(METAL, accent.band, METAL));
+        map.block((1136, FAR), ((SIDE - 8) * side, SIDE * side), (SOFFIT, GALLERY), faces(METAL, accent.band, METAL));
         map.light((ISLAND, 140 * side, 72), 110, accent.color);
         map.light((920, 250 * side, 370), 110, WARM_WHITE);
         map.light((1310, 290 * side, 250), 110, WARM_WHITE);

@@ -8,30 +8,30 @@ use std::{fmt, fs, thread};
 use brushfire_content::{Diagnostic, Files, MapCompiler, MapSource, write_atomically};
 use brushfire_formats::bsp::Bsp;
 
-use crate::{Compiler, Job, Prepared, Quality, mark};
+use crate::{Compiler, Job, PreparedMap, Quality, provenance};
 
 /// The cache forgets the oldest maps beyond this many.
 const CACHED_MAPS: usize = 32;
 
 /// What to do about a map that has not had its full bake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Baking {
+pub enum BakeMode {
     /// A draft will do. It plays exactly as the finished map does.
     Skip,
     Background,
     Wait,
 }
 
-pub struct Foundry {
-    baking: Baking,
+pub struct CachingCompiler {
+    baking: BakeMode,
     compiler: Compiler,
-    shelf: Arc<Shelf>,
+    cache: Arc<BakeCache>,
     /// Hears the warnings, and the progress of a bake that is waited for.
     pub warn: fn(&Diagnostic),
     pub progress: fn(&'static str, f32),
 }
 
-struct Shelf {
+struct BakeCache {
     folder: PathBuf,
     latest: Mutex<Option<Latest>>,
     improvements: AtomicU64,
@@ -44,27 +44,27 @@ struct Latest {
     cancel: Arc<AtomicBool>,
 }
 
-impl fmt::Debug for Foundry {
+impl fmt::Debug for CachingCompiler {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "Foundry({:?})", self.baking)
+        write!(f, "CachingCompiler({:?})", self.baking)
     }
 }
 
-impl Foundry {
+impl CachingCompiler {
     /// `cache` is a folder of its own.
-    pub fn new(cache: PathBuf, baking: Baking) -> Self {
-        let shelf = Arc::new(Shelf { folder: cache, latest: Mutex::default(), improvements: AtomicU64::new(0) });
-        Self { baking, compiler: Compiler::default(), shelf, warn: |_| {}, progress: |_, _| {} }
+    pub fn new(cache: PathBuf, baking: BakeMode) -> Self {
+        let cache = Arc::new(BakeCache { folder: cache, latest: Mutex::default(), improvements: AtomicU64::new(0) });
+        Self { baking, compiler: Compiler::default(), cache, warn: |_| {}, progress: |_, _| {} }
     }
 
     /// The compiled file of a source, and whether it has had the full bake.
-    fn fetch(&self, map: &Prepared) -> Result<(Vec<u8>, bool), Diagnostic> {
+    fn fetch(&self, map: &PreparedMap) -> Result<(Vec<u8>, bool), Diagnostic> {
         let (quality, progress) = match self.baking {
-            Baking::Wait => (Quality::Full, self.progress),
-            Baking::Skip | Baking::Background => (Quality::Quick, (|_, _| {}) as _),
+            BakeMode::Wait => (Quality::Full, self.progress),
+            BakeMode::Skip | BakeMode::Background => (Quality::Quick, (|_, _| {}) as _),
         };
         for quality in [Quality::Full, quality] {
-            if let Some(bytes) = self.shelf.take(map, quality) {
+            if let Some(bytes) = self.cache.take(map, quality) {
                 map.warnings().iter().for_each(self.warn);
                 return Ok((bytes, quality == Quality::Full));
             }
@@ -75,7 +75,7 @@ impl Foundry {
         }
         outcome.warnings.iter().for_each(self.warn);
         let bytes = outcome.bsp?;
-        self.shelf.store(map, quality, &bytes);
+        self.cache.store(map, quality, &bytes);
         Ok((bytes, quality == Quality::Full))
     }
 
@@ -86,7 +86,7 @@ impl Foundry {
 
     fn level_now(&self, file: &str, source: &[u8], files: &Files) -> Result<Arc<Bsp>, Diagnostic> {
         let map = self.compiler.prepare(file, source, files)?;
-        let latest = || self.shelf.latest.lock().unwrap_or_else(PoisonError::into_inner);
+        let latest = || self.cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(latest) = latest().as_ref().filter(|latest| latest.digest == map.digest) {
             return Ok(latest.level.clone());
         }
@@ -97,23 +97,23 @@ impl Foundry {
         let level = Arc::new(Bsp::parse(&bytes).map_err(|error| Diagnostic::error(file, error.to_string()))?);
         let cancel = Arc::new(AtomicBool::new(false));
         *latest() = Some(Latest { digest: map.digest, level: level.clone(), cancel: cancel.clone() });
-        if !finished && self.baking == Baking::Background {
-            let shelf = self.shelf.clone();
+        if !finished && self.baking == BakeMode::Background {
+            let cache = self.cache.clone();
             // One core is left to the game.
             let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
-            thread::spawn(move || on_own_threads(threads, || shelf.bake(&map, &cancel)));
+            thread::spawn(move || on_own_threads(threads, || cache.bake(&map, &cancel)));
         }
         Ok(level)
     }
 }
 
-impl MapCompiler for Foundry {
+impl MapCompiler for CachingCompiler {
     fn level(&self, file: &str, source: &[u8], files: &Files) -> Result<Arc<Bsp>, Diagnostic> {
         on_own_threads(0, || self.level_now(file, source, files))
     }
 
     fn is_stale(&self, compiled: &[u8], source: &[u8]) -> bool {
-        mark::is_ours(compiled) && !mark::is_baked_from(compiled, source)
+        provenance::is_ours(compiled) && !provenance::is_baked_from(compiled, source)
     }
 
     fn entities(&self, file: &str, source: &[u8]) -> Option<MapSource> {
@@ -121,21 +121,21 @@ impl MapCompiler for Foundry {
     }
 
     fn improvements(&self) -> u64 {
-        self.shelf.improvements.load(Ordering::Relaxed)
+        self.cache.improvements.load(Ordering::Relaxed)
     }
 }
 
-impl Shelf {
-    fn path(&self, map: &Prepared, quality: Quality) -> PathBuf {
+impl BakeCache {
+    fn path(&self, map: &PreparedMap, quality: Quality) -> PathBuf {
         self.folder.join(format!("{:016x}{}.bsp", map.digest, if quality == Quality::Full { "" } else { "-draft" }))
     }
 
-    fn take(&self, map: &Prepared, quality: Quality) -> Option<Vec<u8>> {
+    fn take(&self, map: &PreparedMap, quality: Quality) -> Option<Vec<u8>> {
         fs::read(self.path(map, quality)).ok().filter(|bytes| Bsp::parse(bytes).is_ok())
     }
 
     /// A cache that cannot be written only costs time, so failures pass in silence.
-    fn store(&self, map: &Prepared, quality: Quality, bytes: &[u8]) {
+    fn store(&self, map: &PreparedMap, quality: Quality, bytes: &[u8]) {
         let _ = write_atomically(&self.path(map, quality), bytes);
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut maps: Vec<_> = files.filter_map(|it| Some((it.metadata().ok()?.modified().ok()?, it.path()))).collect();
@@ -144,7 +144,7 @@ impl Shelf {
         maps.iter().rev().skip(CACHED_MAPS).for_each(|(_, path)| drop(fs::remove_file(path)));
     }
 
-    fn bake(&self, map: &Prepared, cancel: &AtomicBool) {
+    fn bake(&self, map: &PreparedMap, cancel: &AtomicBool) {
         let Ok(bytes) = map.compile(&Job { cancel: Some(cancel), ..Job::new(Quality::Full) }).bsp else { return };
         self.store(map, Quality::Full, &bytes);
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);

@@ -2,11 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::lua::syntax::scopes::{Listener, Scope};
+use crate::lua::syntax::scopes::{Scope, Visitor};
 use crate::lua::syntax::{self, Chain, Expression, Step, Token, literal};
 
 #[derive(Default)]
-pub(super) struct Census<'a> {
+pub(super) struct Symbols<'a> {
     /// The globals that are assigned to.
     pub globals: FxHashSet<&'a str>,
     /// How often each string literal and method call occurs, other than as an event's name. Any of them may be how
@@ -22,11 +22,11 @@ pub(super) struct Census<'a> {
     tested: FxHashSet<(&'a str, Option<&'a str>)>,
 }
 
-impl<'a> Census<'a> {
+impl<'a> Symbols<'a> {
     /// `None` if it does not parse.
     pub fn of(text: &'a str) -> Option<Self> {
-        let mut census = Self::default();
-        syntax::parse(text, &mut census).error.is_none().then_some(census)
+        let mut symbols = Self::default();
+        syntax::parse(text, &mut symbols).error.is_none().then_some(symbols)
     }
 
     pub fn add(&mut self, other: &Self) {
@@ -50,7 +50,7 @@ impl<'a> Census<'a> {
     }
 }
 
-impl<'a> Listener<'a> for Census<'a> {
+impl<'a> Visitor<'a> for Symbols<'a> {
     fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {
         if scope.local(name.text).is_none() {
             self.globals.insert(name.text);

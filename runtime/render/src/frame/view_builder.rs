@@ -13,7 +13,7 @@ use super::{Draw, DrawList, Geometry, Instance, LIGHTS_IN_A_DRAW, Region};
 use crate::cache::Assets;
 use crate::decals::Decals;
 use crate::geometry::{Triangles, height_above};
-use crate::level::{Illumination, Level, Visibility};
+use crate::level::{Level, LightSample, PvsCuller};
 use crate::material::{Material, Variant};
 use crate::{Camera, Culling, Light, Scene};
 
@@ -33,15 +33,15 @@ const GLOW_STRENGTH: f32 = 0.6;
 
 /// What is kept from frame to frame.
 #[derive(Default)]
-pub struct Composer {
+pub struct FrameBuilder {
     pub decals: Decals,
     frozen: Option<Camera>,
     /// For the main view, and then for each portal's.
-    visibility: [Visibility; MOST_PORTALS + 1],
+    visibility: [PvsCuller; MOST_PORTALS + 1],
 }
 
-impl Composer {
-    pub fn compose(&mut self, scene: &Scene, size: [u32; 2], max_decals: usize, assets: &Assets, list: &mut DrawList) {
+impl FrameBuilder {
+    pub fn build(&mut self, scene: &Scene, size: [u32; 2], max_decals: usize, assets: &Assets, list: &mut DrawList) {
         let level = scene.map.and_then(|map| assets.level(map));
         let level = level.as_deref();
         self.decals.update(scene, level, max_decals);
@@ -56,21 +56,22 @@ impl Composer {
         let culler =
             (scene.culling != Culling::Off).then(|| self.frozen.map_or(view, |camera| View::new(&camera, size)));
         let (decals, depths) = (&self.decals, [0.0, HELD_DEPTH]);
-        let mut main = Painter { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
+        let mut main = ViewBuilder { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
         let mut surfaces = main.visible_surfaces();
-        let openings = main.open_portals(&mut surfaces, MOST_PORTALS);
-        main.depths[0] = PORTAL_DEPTHS[openings.len()];
+        let portals = main.open_portals(&mut surfaces, MOST_PORTALS);
+        main.depths[0] = PORTAL_DEPTHS[portals.len()];
 
-        for ((opening, visibility), depths) in openings.iter().zip(portal_visibility).zip(PORTAL_DEPTHS.windows(2)) {
-            let (view, depths) = (opening.view, [depths[0], depths[1]]);
+        for ((portal, visibility), depths) in portals.iter().zip(portal_visibility).zip(PORTAL_DEPTHS.windows(2)) {
+            let (view, depths) = (portal.view, [depths[0], depths[1]]);
             let (list, culler) = (&mut *main.list, culler.map(|_| view));
-            let mut beyond = Painter { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
+            let mut beyond =
+                ViewBuilder { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
             let seen = beyond.visible_surfaces();
-            beyond.paint(&seen);
+            beyond.add_draws(&seen);
             // The surface's own depth now shields its view from the views that follow.
-            main.walls(&opening.surfaces);
+            main.walls(&portal.surfaces);
         }
-        main.paint(&surfaces);
+        main.add_draws(&surfaces);
     }
 }
 
@@ -86,7 +87,7 @@ fn nearest_lights(scene: &Scene, view: &View) -> Vec<Light> {
 }
 
 /// Adds one view's draws to the list.
-pub struct Painter<'a> {
+pub struct ViewBuilder<'a> {
     pub scene: &'a Scene,
     pub level: Option<&'a Level>,
     pub decals: &'a Decals,
@@ -95,14 +96,14 @@ pub struct Painter<'a> {
     /// The view that decides what is left out.
     pub culler: Option<View>,
     pub depths: [f32; 2],
-    pub visibility: &'a mut Visibility,
+    pub visibility: &'a mut PvsCuller,
     pub assets: &'a Assets,
     pub list: &'a mut DrawList,
 }
 
 /// The circumstances of some draws.
 #[derive(Clone, Copy)]
-pub struct Setting {
+pub struct DrawState {
     pub instance: Instance,
     pub variant: Variant,
     pub region: Region,
@@ -113,8 +114,8 @@ pub struct Setting {
     pub is_magnified: bool,
 }
 
-impl Setting {
-    pub fn illuminate(&mut self, light: Illumination, rotation: glam::Quat) {
+impl DrawState {
+    pub fn illuminate(&mut self, light: LightSample, rotation: glam::Quat) {
         self.instance.ambient = light.ambient.extend(0.0);
         self.instance.directed = light.directed.extend(0.0);
         self.instance.light_direction = (rotation.inverse() * light.direction).extend(0.0);
@@ -127,8 +128,8 @@ impl Setting {
     }
 }
 
-impl Painter<'_> {
-    fn paint(&mut self, surfaces: &[usize]) {
+impl ViewBuilder<'_> {
+    fn add_draws(&mut self, surfaces: &[usize]) {
         let first = self.list.draws.len();
         self.occluders(surfaces);
         self.walls(surfaces);
@@ -159,7 +160,7 @@ impl Painter<'_> {
     }
 
     /// Unlit, untinted and in no fog volume.
-    pub fn setting(&self, transform: &Affine3A) -> Setting {
+    pub fn state(&self, transform: &Affine3A) -> DrawState {
         let (view, inverse) = (&self.view, transform.inverse());
         let offset_from_local = view.offset_from(transform);
         let toward = |axis: Vec3| inverse.transform_vector3(axis).normalize_or_zero();
@@ -181,15 +182,22 @@ impl Painter<'_> {
             instance.haze_scale = (fog.end - fog.start).max(1.0).recip();
             variant |= Variant::HAZE;
         }
-        Setting { instance, variant, region: self.region(view.rect), distance: None, order: None, is_magnified: false }
+        DrawState {
+            instance,
+            variant,
+            region: self.region(view.rect),
+            distance: None,
+            order: None,
+            is_magnified: false,
+        }
     }
 
     /// The same for something that moves: in whatever fog volume it touches, and sorted by its distance.
-    pub fn setting_at(&self, transform: &Affine3A, bounds: &Aabb) -> Setting {
-        let mut setting = self.setting(transform);
-        setting.distance = Some(bounds.center().distance(self.view.eye));
-        self.add_fog(&mut setting, self.fog_at(bounds));
-        setting
+    pub fn state_at(&self, transform: &Affine3A, bounds: &Aabb) -> DrawState {
+        let mut state = self.state(transform);
+        state.distance = Some(bounds.center().distance(self.view.eye));
+        self.add_fog(&mut state, self.fog_at(bounds));
+        state
     }
 
     pub fn region(&self, rect: Rect) -> Region {
@@ -200,11 +208,11 @@ impl Painter<'_> {
         self.level?.fog_at(bounds)
     }
 
-    pub fn add_fog(&self, setting: &mut Setting, fog: Option<usize>) {
+    pub fn add_fog(&self, state: &mut DrawState, fog: Option<usize>) {
         if let Some(fog) = self.level.zip(fog).map(|(level, fog)| &level.fogs[fog]) {
-            (setting.instance.fog_color, setting.instance.fog_scale) = (fog.color, fog.density);
-            setting.instance.fog_plane = fog.depth.with_w(height_above(fog.depth, self.view.eye));
-            setting.variant |= Variant::FOG;
+            (state.instance.fog_color, state.instance.fog_scale) = (fog.color, fog.density);
+            state.instance.fog_plane = fog.depth.with_w(height_above(fog.depth, self.view.eye));
+            state.variant |= Variant::FOG;
         }
     }
 
@@ -215,38 +223,38 @@ impl Painter<'_> {
         near.take(LIGHTS_IN_A_DRAW).map(|(index, _)| 1 << index).sum()
     }
 
-    pub fn add_lights(&self, setting: &mut Setting, bits: u16) {
+    pub fn add_lights(&self, state: &mut DrawState, bits: u16) {
         let lights = self.lights.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
-        for (slot, (_, light)) in setting.instance.lights.iter_mut().zip(lights) {
+        for (slot, (_, light)) in state.instance.lights.iter_mut().zip(lights) {
             *slot = [
                 (light.position - self.view.eye).extend(light.radius.powi(-2)),
                 (light.color * GLOW_STRENGTH).extend(0.0),
             ];
-            setting.variant |= Variant::LIT;
+            state.variant |= Variant::LIT;
         }
     }
 
-    pub fn push(&mut self, material: &Arc<Material>, geometry: Geometry, indices: Range<u32>, setting: &Setting) {
+    pub fn push(&mut self, material: &Arc<Material>, geometry: Geometry, indices: Range<u32>, state: &DrawState) {
         if indices.is_empty() {
             return;
         }
-        if self.list.instances.last() != Some(&setting.instance) {
-            self.list.instances.push(setting.instance);
+        if self.list.instances.last() != Some(&state.instance) {
+            self.list.instances.push(state.instance);
         }
-        let mut order = setting.order.unwrap_or(material.order);
-        if setting.variant.contains(Variant::FADED) {
+        let mut order = state.order.unwrap_or(material.order);
+        if state.variant.contains(Variant::FADED) {
             order = order.max(sort::BLENDED);
         }
         // What hides is drawn nearest first, so that the depth test saves pixels; what blends, farthest first.
-        let among_equals = match setting.distance {
+        let among_equals = match state.distance {
             Some(distance) if order <= sort::OPAQUE => -1.0 / (1.0 + distance),
             Some(distance) => 1.0 / (1.0 + distance),
             None => 0.0,
         };
-        let mut variant = setting.variant;
+        let mut variant = state.variant;
         variant.set(Variant::KEYFRAMES, geometry.keyframes.is_some());
         variant.set(Variant::JOINTED, geometry.bones.is_some());
-        let (material, instance, region) = (material.clone(), self.list.instances.len() as u32 - 1, setting.region);
+        let (material, instance, region) = (material.clone(), self.list.instances.len() as u32 - 1, state.region);
         self.list.draws.push(Draw {
             material,
             geometry,
@@ -254,7 +262,7 @@ impl Painter<'_> {
             instance,
             variant,
             region,
-            is_magnified: setting.is_magnified,
+            is_magnified: state.is_magnified,
             order: [order, among_equals],
         });
     }

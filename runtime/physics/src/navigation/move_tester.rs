@@ -2,9 +2,9 @@
 
 use glam::{Vec2, Vec3};
 
-use super::nodes::Traits;
-use super::pilot::Steering;
-use super::{Layout, Role};
+use super::nodes::NodeFlags;
+use super::steering::Steering;
+use super::{NavGeometry, NavRole};
 use crate::movement::{Tuning, Walker};
 use crate::{Collider, Contents, Hit, Id, Space, Sweep};
 
@@ -12,29 +12,29 @@ const OBSTACLES: Contents = Contents::SOLID.union(Contents::PLAYER_CLIP);
 const NOBODY: &dyn Fn(Id) -> bool = &|_| false;
 const LONGEST_FALL: f32 = 2048.0;
 /// A swimmer's position is this far under the surface.
-pub(super) const DRAUGHT: f32 = 12.0;
+pub(super) const SWIM_DEPTH: f32 = 12.0;
 /// Flights are tried in steps of this many seconds.
 const FLIGHT_STEP: f32 = 0.04;
 const LONGEST_FLIGHT: f32 = 8.0;
 
 /// Where a move ends.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct NavPoint {
     pub position: Vec3,
-    pub traits: Traits,
+    pub traits: NodeFlags,
     /// The volume that it touches, or else what it stands on.
     pub part: Option<Id>,
 }
 
 pub(super) struct Flight {
-    pub place: Place,
+    pub place: NavPoint,
     pub seconds: f32,
     pub landing_speed: f32,
 }
 
-/// The ids in both spaces are indices into the layout's parts.
-pub(super) struct Probe<'a> {
-    pub layout: &'a Layout,
+/// The ids in both spaces are indices into the geometry's parts.
+pub(super) struct MoveTester<'a> {
+    pub geometry: &'a NavGeometry,
     /// With the gravity that rounding gives, so that longer steps follow the same arcs.
     pub tuning: Tuning,
     solids: Space,
@@ -42,26 +42,26 @@ pub(super) struct Probe<'a> {
     lowest: f32,
 }
 
-impl<'a> Probe<'a> {
-    pub fn new(layout: &'a Layout) -> Self {
+impl<'a> MoveTester<'a> {
+    pub fn new(geometry: &'a NavGeometry) -> Self {
         let (mut solids, mut volumes, mut lowest) = (Space::new(), Space::new(), f32::MAX);
-        for (id, (collider, role)) in (0..).zip(&layout.parts) {
+        for (id, (collider, role)) in (0..).zip(&geometry.parts) {
             lowest = lowest.min(collider.bounds().mins.z);
             match role {
-                Role::Solid | Role::Lift { .. } => solids.set(id, collider.clone()),
+                NavRole::Solid | NavRole::Lift { .. } => solids.set(id, collider.clone()),
                 _ => volumes.set(id, Collider { contents: Contents::TRIGGER, ..collider.clone() }),
             }
         }
-        let mut tuning = Tuning { round_velocity: false, ..layout.tuning };
-        if layout.tuning.round_velocity {
-            tuning.gravity = (tuning.gravity * layout.tick).round() / layout.tick;
+        let mut tuning = Tuning { round_velocity: false, ..geometry.tuning };
+        if geometry.tuning.round_velocity {
+            tuning.gravity = (tuning.gravity * geometry.tick).round() / geometry.tick;
         }
         tuning.gravity = tuning.gravity.max(1.0);
-        Self { layout, tuning, solids, volumes, lowest }
+        Self { geometry, tuning, solids, volumes, lowest }
     }
 
-    pub fn role(&self, part: Id) -> Role {
-        self.layout.parts[part as usize].1
+    pub fn role(&self, part: Id) -> NavRole {
+        self.geometry.parts[part as usize].1
     }
 
     pub fn sweep(&self, from: Vec3, to: Vec3) -> Hit {
@@ -97,8 +97,12 @@ impl<'a> Probe<'a> {
     }
 
     /// `None` for a hazard.
-    pub fn place_in(&self, (volume, position): (Id, Vec3)) -> Option<Place> {
-        (self.role(volume) != Role::Hazard).then_some(Place { position, traits: Traits::TRIGGER, part: Some(volume) })
+    pub fn place_in(&self, (volume, position): (Id, Vec3)) -> Option<NavPoint> {
+        (self.role(volume) != NavRole::Hazard).then_some(NavPoint {
+            position,
+            traits: NodeFlags::TRIGGER,
+            part: Some(volume),
+        })
     }
 
     /// Moves toward a point of the ground plan, climbing steps and slopes but not falling. Returns how far it got, and
@@ -127,7 +131,7 @@ impl<'a> Probe<'a> {
     }
 
     /// Where a character comes to rest if it is let go here. A submerged one sinks; any other floats.
-    pub fn settle(&self, from: Vec3) -> Option<Place> {
+    pub fn settle(&self, from: Vec3) -> Option<NavPoint> {
         let mut position = from;
         // A short sweep is much cheaper, and usually enough. Further ones slide down steep slopes.
         for depth in [64.0, LONGEST_FALL, LONGEST_FALL, LONGEST_FALL, LONGEST_FALL] {
@@ -152,23 +156,23 @@ impl<'a> Probe<'a> {
         None
     }
 
-    fn standing(&self, position: Vec3, ground: Option<Id>) -> Place {
+    fn standing(&self, position: Vec3, ground: Option<Id>) -> NavPoint {
         let liquid = self.liquid_at(position + Vec3::Z * (self.tuning.bounds.mins.z + 1.0));
-        let mut traits = Traits::empty();
-        traits.set(Traits::HARMFUL, liquid.intersects(Contents::LAVA | Contents::SLIME));
-        traits.set(Traits::WET, !liquid.is_empty() && !self.liquid_at(position + Vec3::Z).is_empty());
-        traits.set(Traits::ON_LIFT, ground.is_some_and(|part| matches!(self.role(part), Role::Lift { .. })));
-        Place { position, traits, part: ground }
+        let mut traits = NodeFlags::empty();
+        traits.set(NodeFlags::HARMFUL, liquid.intersects(Contents::LAVA | Contents::SLIME));
+        traits.set(NodeFlags::WET, !liquid.is_empty() && !self.liquid_at(position + Vec3::Z).is_empty());
+        traits.set(NodeFlags::ON_LIFT, ground.is_some_and(|part| matches!(self.role(part), NavRole::Lift { .. })));
+        NavPoint { position, traits, part: ground }
     }
 
     /// Where a swimmer floats, if the clear way from `top` down to `bottom` goes well under a liquid's surface.
-    pub fn surface_between(&self, top: Vec3, bottom: Vec3) -> Option<Place> {
+    pub fn surface_between(&self, top: Vec3, bottom: Vec3) -> Option<NavPoint> {
         let eye = Vec3::Z * self.tuning.eye_height;
         let surface = self.solids.trace(&Sweep::ray(top + eye, bottom + eye, Contents::LIQUID), NOBODY);
-        let mut traits = Traits::WET | Traits::AFLOAT;
-        traits.set(Traits::HARMFUL, surface.contents.intersects(Contents::LAVA | Contents::SLIME));
-        let position = top.with_z((surface.position.z - DRAUGHT).min(top.z));
-        (surface.is_blocked() && !surface.start_solid).then_some(Place { position, traits, part: None })
+        let mut traits = NodeFlags::WET | NodeFlags::AFLOAT;
+        traits.set(NodeFlags::HARMFUL, surface.contents.intersects(Contents::LAVA | Contents::SLIME));
+        let position = top.with_z((surface.position.z - SWIM_DEPTH).min(top.z));
+        (surface.is_blocked() && !surface.start_solid).then_some(NavPoint { position, traits, part: None })
     }
 
     /// Follows a character through the air until it lands, swims or touches a volume. `within` is the launch volume
@@ -181,11 +185,11 @@ impl<'a> Probe<'a> {
         steer: impl Fn(Vec3, Vec3) -> Vec2,
     ) -> Option<Flight> {
         let (mut walker, mut seconds, launch) = (Walker::default(), 0.0, velocity);
-        let mut within = within.map(|part| (part, &self.layout.parts[part as usize].0));
+        let mut within = within.map(|part| (part, &self.geometry.parts[part as usize].0));
         while seconds < LONGEST_FLIGHT && position.z > floor.max(self.lowest) {
             let (before, falling) = (position, -velocity.z);
             let input = Steering::level(steer(position, velocity)).input(&walker, 0.0, 0.0);
-            let dt = if within.is_some() { self.layout.tick } else { FLIGHT_STEP };
+            let dt = if within.is_some() { self.geometry.tick } else { FLIGHT_STEP };
             walker.step(&mut position, &mut velocity, &input, &self.tuning, &self.solids, NOBODY, dt);
             seconds += dt;
             if let Some((_, volume)) = within {

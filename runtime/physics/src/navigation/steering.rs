@@ -2,18 +2,18 @@
 
 use glam::{Vec2, Vec3};
 
-use crate::movement::{Input, Tuning, Walker, heading};
+use crate::movement::{MoveInput, Tuning, Walker, heading};
 
 /// The character being steered.
 #[derive(Clone, Copy)]
-pub struct Mover<'a> {
+pub struct NavAgent<'a> {
     pub position: Vec3,
     pub velocity: Vec3,
     pub walker: &'a Walker,
     pub tuning: &'a Tuning,
 }
 
-impl Mover<'_> {
+impl NavAgent<'_> {
     /// By the ground, or by water deep enough to swim in.
     pub(super) fn is_supported(&self) -> bool {
         self.walker.ground.is_some() || self.walker.water_level > 1
@@ -40,7 +40,7 @@ impl Steering {
     }
 
     /// The keys that push this way for a character who looks along `yaw` and `pitch`.
-    pub fn input(&self, walker: &Walker, yaw: f32, pitch: f32) -> Input {
+    pub fn input(&self, walker: &Walker, yaw: f32, pitch: f32) -> MoveInput {
         let (ahead, level) = (heading(yaw), self.push.truncate());
         let mut keys = Vec3::new(level.dot(ahead), -level.dot(ahead.perp()), 0.0);
         let swimming = walker.water_level > 1 || walker.mode == crate::movement::Mode::Fly;
@@ -53,19 +53,19 @@ impl Steering {
         // Speed follows the largest key.
         keys *= self.push.length().min(1.0) / keys.abs().max_element().max(1e-6);
         let up = if self.jump && !swimming { f32::from(walker.can_jump()) } else { keys.z };
-        Input { forward: keys.x, right: keys.y, up, yaw, pitch }
+        MoveInput { forward: keys.x, right: keys.y, up, yaw, pitch }
     }
 }
 
 /// The push that brings a character on the ground to this velocity, leaning against any sideways drift.
-pub(super) fn run(mover: &Mover, wanted: Vec2) -> Vec2 {
+pub(super) fn run(agent: &NavAgent, wanted: Vec2) -> Vec2 {
     let (direction, speed) = wanted.normalize_and_length();
-    let velocity = mover.velocity.truncate();
+    let velocity = agent.velocity.truncate();
     if speed < 1.0 || velocity.dot(direction) > speed + 60.0 {
         return ((wanted - velocity) / 100.0).clamp_length_max(1.0);
     }
     let drift = velocity.reject_from_normalized(direction);
-    (wanted - drift * 1.5).normalize_or_zero() * (speed / mover.tuning.speed).min(1.0)
+    (wanted - drift * 1.5).normalize_or_zero() * (speed / agent.tuning.speed).min(1.0)
 }
 
 /// Seconds until something that rises at `speed` comes down to `height` above its start. `None` if it never gets there.
@@ -75,7 +75,7 @@ pub(super) fn fall_time(speed: f32, height: f32, gravity: f32) -> Option<f32> {
 }
 
 /// The push that makes a character in the air come down on `target`.
-pub(super) fn glide(position: Vec3, velocity: Vec3, target: Vec3, gravity: f32, late: bool) -> Vec2 {
+pub(super) fn air_steer(position: Vec3, velocity: Vec3, target: Vec3, gravity: f32, late: bool) -> Vec2 {
     const CLOSE_ENOUGH: f32 = 5.0;
     const ALMOST_LEVEL: f32 = 48.0;
     let offset = target - position;

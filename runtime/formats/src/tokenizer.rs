@@ -1,13 +1,13 @@
 //! Splits Quake III's text formats into words and quoted strings.
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Word<'a> {
+pub(crate) struct Token<'a> {
     pub text: &'a str,
     pub quoted: bool,
     pub line: u32,
 }
 
-impl Word<'_> {
+impl Token<'_> {
     /// Quotes make a brace plain text.
     pub fn is(&self, symbol: &str) -> bool {
         !self.quoted && self.text == symbol
@@ -15,12 +15,12 @@ impl Word<'_> {
 }
 
 /// Only white space ends a bare word, and a comment can only start between words.
-pub(crate) struct Words<'a> {
+pub(crate) struct Tokenizer<'a> {
     rest: &'a str,
     line: u32,
 }
 
-impl<'a> Words<'a> {
+impl<'a> Tokenizer<'a> {
     pub fn new(source: &'a str) -> Self {
         Self { rest: source.trim_start_matches('\u{feff}'), line: 1 }
     }
@@ -34,10 +34,10 @@ impl<'a> Words<'a> {
     }
 }
 
-impl<'a> Iterator for Words<'a> {
-    type Item = Word<'a>;
+impl<'a> Iterator for Tokenizer<'a> {
+    type Item = Token<'a>;
 
-    fn next(&mut self) -> Option<Word<'a>> {
+    fn next(&mut self) -> Option<Token<'a>> {
         loop {
             self.take(self.rest.find(|c| c > ' '), 0);
             let line = self.line;
@@ -50,9 +50,9 @@ impl<'a> Iterator for Words<'a> {
                 self.take(comment.find("*/"), 2);
             } else if let Some(string) = self.rest.strip_prefix('"') {
                 self.rest = string;
-                return Some(Word { text: self.take(string.find('"'), 1), quoted: true, line });
+                return Some(Token { text: self.take(string.find('"'), 1), quoted: true, line });
             } else {
-                return Some(Word { text: self.take(self.rest.find(|c| c <= ' '), 0), quoted: false, line });
+                return Some(Token { text: self.take(self.rest.find(|c| c <= ' '), 0), quoted: false, line });
             }
         }
     }

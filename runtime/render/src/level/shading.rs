@@ -12,12 +12,12 @@ use rustc_hash::FxHashMap;
 use super::lightmaps::Lightmaps;
 use crate::assets::{Loader, SkyMesh};
 use crate::gpu::{Mipmaps, Texture};
-use crate::material::{Material, Role, recipe, simplify};
+use crate::material::{Material, PassRole, implicit, simplify};
 
 /// Every device has 256 layers, and GL may need a spare.
 const MOST_LAYERS: usize = 255;
 
-pub enum Look {
+pub enum Shading {
     Material {
         material: Arc<Material>,
         /// From farther than this, the surface hides the view through it.
@@ -27,13 +27,13 @@ pub enum Look {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Assignment {
-    pub look: usize,
+pub struct SurfaceShading {
+    pub shading: usize,
     pub layer: usize,
 }
 
-/// The looks, and each drawn surface's.
-pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Look>, Vec<Option<Assignment>>) {
+/// The shadings, and each drawn surface's.
+pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Shading>, Vec<Option<SurfaceShading>>) {
     let (mut shaders, mut numbers) = (Vec::new(), FxHashMap::default());
     let shader_of_surface = bsp.surfaces.iter().map(|surface| {
         let (named, has_lightmap) = (&bsp.shaders[surface.shader], lightmaps.lights(surface));
@@ -46,38 +46,38 @@ pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Look>
     });
     let shader_of_surface: Vec<_> = shader_of_surface.collect();
 
-    let (mut looks, mut assignments) = (Vec::new(), vec![Assignment::default(); shaders.len()]);
+    let (mut shadings, mut assignments) = (Vec::new(), vec![SurfaceShading::default(); shaders.len()]);
     let layers: Vec<_> = shaders.iter_mut().map(take_first_image).collect();
     let places = load_arrays(loader, layers.iter().flatten().map(String::as_str).collect());
     let _held = loader.prefetch(shaders.iter().filter(|shader| shader.sky.is_none()));
     let mut shared = Vec::new();
     for ((shader, layer), assignment) in shaders.iter().zip(&layers).zip(&mut assignments) {
-        assignment.look = looks.len();
+        assignment.shading = shadings.len();
         if let Some((array, layer)) = layer.as_deref().map(|path| &places[path]) {
             assignment.layer = *layer;
             let key = (Arc::as_ptr(array), shader);
-            if let Some(&(_, look)) = shared.iter().find(|(other, _)| *other == key) {
-                assignment.look = look;
+            if let Some(&(_, shading)) = shared.iter().find(|(other, _)| *other == key) {
+                assignment.shading = shading;
             } else {
-                shared.push((key, assignment.look));
-                let material = Arc::new(loader.material(shader, Role::Layered, &[&lightmaps.atlas, array]));
-                looks.push(Look::Material { material, portal_range: None });
+                shared.push((key, assignment.shading));
+                let material = Arc::new(loader.material(shader, PassRole::Layered, &[&lightmaps.atlas, array]));
+                shadings.push(Shading::Material { material, portal_range: None });
             }
         } else if shader.sky.is_some() {
-            looks.push(Look::Sky(Arc::new(SkyMesh::of_shader(loader, shader))));
+            shadings.push(Shading::Sky(Arc::new(SkyMesh::of_shader(loader, shader))));
         } else {
             let range = |stage: &Stage| if let AlphaGen::Portal(range) = stage.alpha { Some(range) } else { None };
-            let material = Arc::new(loader.material(shader, Role::Surface, &[&lightmaps.atlas]));
-            looks.push(Look::Material { material, portal_range: shader.stages.iter().find_map(range) });
+            let material = Arc::new(loader.material(shader, PassRole::Surface, &[&lightmaps.atlas]));
+            shadings.push(Shading::Material { material, portal_range: shader.stages.iter().find_map(range) });
         }
     }
-    (looks, shader_of_surface.into_iter().map(|shader| Some(assignments[shader?])).collect())
+    (shadings, shader_of_surface.into_iter().map(|shader| Some(assignments[shader?])).collect())
 }
 
 fn resolve(loader: &mut Loader, name: &str, has_lightmap: bool) -> Shader {
-    let Some(mut shader) = loader.script(name) else { return recipe::for_level(loader.image(name), has_lightmap) };
+    let Some(mut shader) = loader.script(name) else { return implicit::for_level(loader.image(name), has_lightmap) };
     if !has_lightmap {
-        recipe::drop_lightmap(&mut shader, RgbGen::Identity);
+        implicit::drop_lightmap(&mut shader, RgbGen::Identity);
     }
     // The light grid is for things that move. A wall's vertices hold the same light.
     shader.stages.iter_mut().filter(|stage| stage.rgb == RgbGen::Diffuse).for_each(|stage| stage.rgb = RgbGen::Vertex);

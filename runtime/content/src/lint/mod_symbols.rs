@@ -4,12 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Environment;
-use super::census::Census;
+use super::symbols::Symbols;
 use crate::{ComponentSchema, Mod, NameIndex};
 
-pub(super) struct Overview<'a> {
+pub(super) struct ModSymbols<'a> {
     /// Of the subject's scripts and every other mod's. The globals are the subject's alone.
-    pub everyone: Census<'a>,
+    pub everyone: Symbols<'a>,
     /// Every word in the subject's scripts that do not parse. They may define any global that they name.
     pub unparsed: FxHashSet<&'a str>,
     /// The subject's, by name.
@@ -21,17 +21,17 @@ pub(super) struct Overview<'a> {
     pub messages: NameIndex<&'a str>,
 }
 
-impl<'a> Overview<'a> {
+impl<'a> ModSymbols<'a> {
     /// `own` is for each of the subject's scripts, and then its tests.
-    pub fn new(environment: &Environment<'a>, subject: &'a Mod, own: &[Option<Census<'a>>]) -> Self {
+    pub fn new(environment: &Environment<'a>, subject: &'a Mod, own: &[Option<Symbols<'a>>]) -> Self {
         let others = environment.library.mods.iter().filter(|each| each.id != subject.id);
         let others: Vec<&str> = others.flat_map(|each| &each.scripts).map(|script| &*script.text).collect();
-        let mut everyone = Census::default();
-        others.into_par_iter().filter_map(Census::of).collect::<Vec<_>>().iter().for_each(|other| everyone.add(other));
+        let mut everyone = Symbols::default();
+        others.into_par_iter().filter_map(Symbols::of).collect::<Vec<_>>().iter().for_each(|other| everyone.add(other));
         everyone.globals.clear();
         own[..subject.scripts.len()].iter().flatten().for_each(|script| everyone.add(script));
 
-        let unparsed = subject.scripts.iter().chain(&subject.tests).zip(own).filter(|(_, census)| census.is_none());
+        let unparsed = subject.scripts.iter().chain(&subject.tests).zip(own).filter(|(_, symbols)| symbols.is_none());
         let is_gap = |it: char| !it.is_ascii_alphanumeric() && it != '_';
         let schemas = || environment.definitions.schemas().iter().map(|schema| (&*schema.name, &**schema));
         Self {

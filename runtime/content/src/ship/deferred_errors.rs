@@ -4,22 +4,22 @@ use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 
 /// Passes over what cannot be written, and keeps the first error for the end.
-pub struct Lenient<'a> {
+pub struct DeferredErrors<'a> {
     file: &'a File,
     failure: Option<io::Error>,
 }
 
-impl<'a> Lenient<'a> {
+impl<'a> DeferredErrors<'a> {
     pub fn new(file: &'a File) -> Self {
         Self { file, failure: None }
     }
 
-    pub fn verdict(self) -> io::Result<()> {
+    pub fn finish(self) -> io::Result<()> {
         self.failure.map_or(Ok(()), Err)
     }
 }
 
-impl Write for Lenient<'_> {
+impl Write for DeferredErrors<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self.file.write(bytes) {
             Err(error) if error.kind() != io::ErrorKind::Interrupted => {
@@ -35,7 +35,7 @@ impl Write for Lenient<'_> {
     }
 }
 
-impl Seek for Lenient<'_> {
+impl Seek for DeferredErrors<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.file.seek(to)
     }

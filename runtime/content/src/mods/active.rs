@@ -8,14 +8,14 @@ use crate::{Diagnostic, Home};
 
 /// The mods that a match is running. Going on without one would lose its state, so only the player may decide that.
 #[derive(Default)]
-pub struct Roster {
+pub struct ActiveMods {
     mods: Vec<(String, Location, Origin)>,
     home: Option<Home>,
     /// How many mods had been uninstalled by then.
     removed: usize,
 }
 
-impl Roster {
+impl ActiveMods {
     pub fn of(library: &Library, home: Option<&Home>) -> Self {
         let mods = library.mods.iter().map(|it| (it.id.clone(), it.location.clone(), it.origin)).collect();
         Self { mods, home: home.cloned(), removed: count_removed(home) }
@@ -27,25 +27,25 @@ impl Roster {
     }
 
     /// Why a match cannot go on with `library`. Empty if it can.
-    pub fn objections(&self, library: &Library) -> Vec<Diagnostic> {
-        let mut objections = Vec::new();
+    pub fn reload_errors(&self, library: &Library) -> Vec<Diagnostic> {
+        let mut reload_errors = Vec::new();
         for (id, location, origin) in &self.mods {
             let is_it = |it: &&super::LeftOut| it.id() == Some(id) || it.location.path() == location.path();
             let reasons = library.left_out.iter().filter(is_it).flat_map(|it| &it.diagnostics);
-            let before = objections.len();
-            objections.extend(reasons.filter(|it| it.is_error()).cloned());
+            let before = reload_errors.len();
+            reload_errors.extend(reasons.filter(|it| it.is_error()).cloned());
             let is_taken_out = || {
                 *origin == Origin::Installed
-                    && (library.surroundings.disabled.contains(id) || count_removed(self.home.as_ref()) > self.removed)
+                    && (library.context.disabled.contains(id) || count_removed(self.home.as_ref()) > self.removed)
             };
-            if objections.len() == before && library.get(id).is_none() && !is_taken_out() {
+            if reload_errors.len() == before && library.get(id).is_none() && !is_taken_out() {
                 let message = format!(
                     "the mod `{id}` is no longer here, and runs on as it was; put it back, or start again without it"
                 );
-                objections.push(Diagnostic::error(location, message));
+                reload_errors.push(Diagnostic::error(location, message));
             }
         }
-        objections
+        reload_errors
     }
 }
 

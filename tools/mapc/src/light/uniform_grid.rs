@@ -6,19 +6,19 @@ use crate::geometry::Bounds;
 
 /// Most rays end within one.
 const USUAL_SIZE: f32 = 1024.0;
-/// Districts grow until an item is in no more than this many, on average.
+/// Cells grow until an item is in no more than this many, on average.
 const MOST_COPIES: usize = 2;
-/// An item is also in the districts that it comes this near to, which covers the rounding of a ray's way.
+/// An item is also in the cells that it comes this near to, which covers the rounding of a ray's way.
 const MARGIN: f64 = 1.0;
 
 /// The outermost have no outer walls, so every point is in one.
-pub struct Districts {
+pub struct UniformGrid {
     corner: Vec3,
     size: f32,
     counts: IVec3,
 }
 
-impl Districts {
+impl UniformGrid {
     /// Also returns the indices of the `items` in each.
     pub fn new(items: &[Bounds]) -> (Self, Vec<Vec<usize>>) {
         let all = items.iter().copied().reduce(Bounds::union).unwrap_or(Bounds::of([Default::default()]));
@@ -26,20 +26,20 @@ impl Districts {
             let counts = (all.size().as_vec3() / size).round().as_ivec3().max(IVec3::ONE);
             Self { corner: all.center().as_vec3() - counts.as_vec3() * size / 2.0, size, counts }
         };
-        let mut districts = sized(USUAL_SIZE);
-        while districts.count() > items.len().max(1) || districts.copies(items) > MOST_COPIES * items.len() {
-            districts = sized(districts.size * 2.0);
+        let mut grid = sized(USUAL_SIZE);
+        while grid.count() > items.len().max(1) || grid.copies(items) > MOST_COPIES * items.len() {
+            grid = sized(grid.size * 2.0);
         }
-        let mut members = vec![Vec::new(); districts.count()];
+        let mut members = vec![Vec::new(); grid.count()];
         for (index, &item) in items.iter().enumerate() {
-            let [first, last] = districts.span(item);
+            let [first, last] = grid.span(item);
             for z in first.z..=last.z {
                 for y in first.y..=last.y {
-                    (first.x..=last.x).for_each(|x| members[districts.index(IVec3::new(x, y, z))].push(index));
+                    (first.x..=last.x).for_each(|x| members[grid.index(IVec3::new(x, y, z))].push(index));
                 }
             }
         }
-        (districts, members)
+        (grid, members)
     }
 
     fn count(&self) -> usize {
@@ -66,7 +66,7 @@ impl Districts {
         (place.x + self.counts.x * (place.y + self.counts.y * place.z)) as usize
     }
 
-    /// Visits the districts on a ray in order, up to `reach` times its direction. `visit` returns the new reach; zero
+    /// Visits the cells on a ray in order, up to `reach` times its direction. `visit` returns the new reach; zero
     /// ends the walk.
     #[inline]
     pub fn along(&self, start: Vec3, direction: Vec3, mut reach: f32, mut visit: impl FnMut(usize, f32) -> f32) {
@@ -100,14 +100,14 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(7);
         let mut point = |extent: f32| (Vec3::from([(); 3].map(|()| random.f32())) - 0.5) * extent;
         let items: Vec<Bounds> = (0..2000).map(|_| Bounds::of([point(6000.0).into()]).grown(100.0)).collect();
-        let (districts, members) = Districts::new(&items);
+        let (grid, members) = UniformGrid::new(&items);
         assert_eq!(members.len(), 6 * 6 * 6);
         for number in 0..200 {
             // Some start outside, and some run along an axis.
             let (start, mut direction, mut met) = (point(8000.0), point(8000.0), vec![false; items.len()]);
             direction[number % 3] *= f32::from(number % 2 == 0);
-            districts.along(start, direction, 1.0, |district, reach| {
-                members[district].iter().for_each(|&item| met[item] = true);
+            grid.along(start, direction, 1.0, |cell, reach| {
+                members[cell].iter().for_each(|&item| met[item] = true);
                 reach
             });
             for share in 0..=100 {
@@ -120,6 +120,6 @@ mod tests {
     #[test]
     fn large_items_are_not_copied_without_limit() {
         let items = vec![Bounds::of([DVec3::ZERO]).grown(60_000.0); 1000];
-        assert_eq!(Districts::new(&items).1.concat().len(), items.len());
+        assert_eq!(UniformGrid::new(&items).1.concat().len(), items.len());
     }
 }
