@@ -10,9 +10,8 @@ mod spatial;
 #[cfg(test)]
 mod tests;
 mod voice;
-mod wav;
 
 pub use decoder::verify;
-pub use mixer::{Audio, Loop, Sound};
-pub use output::{OpenError, Output};
+pub use mixer::{Audio, Loop, OneShot};
+pub use output::{AudioOutput, OpenError};
 pub use spatial::Listener;

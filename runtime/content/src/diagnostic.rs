@@ -57,6 +57,17 @@ pub struct Diagnostic {
     pub message: String,
     /// The offending line.
     pub excerpt: Option<String>,
+    #[serde(skip)]
+    pub cause: Option<Box<Cause>>,
+}
+
+/// What a diagnostic is about, for code that must tell without reading its message.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Cause {
+    /// No component or behaviour has this name, which is given without its mod.
+    UnknownComponent { name: String },
+    /// The ids of two mods that set or remove the same thing.
+    Clash { mods: [String; 2] },
 }
 
 /// A longer line is machine-made, and showing it would bury the message.
@@ -66,7 +77,7 @@ impl Diagnostic {
     /// An error in a file as a whole.
     pub fn error(file: impl fmt::Display, message: impl Into<String>) -> Self {
         let (file, message) = (file.to_string(), message.into());
-        Self { severity: Severity::Error, file, line: 0, column: 0, message, excerpt: None }
+        Self { severity: Severity::Error, file, line: 0, column: 0, message, excerpt: None, cause: None }
     }
 
     /// A warning about a file as a whole.
@@ -82,6 +93,11 @@ impl Diagnostic {
     #[must_use]
     pub fn at(self, line: u32, column: u32) -> Self {
         Self { line, column, ..self }
+    }
+
+    #[must_use]
+    pub fn caused_by(self, cause: impl Into<Option<Cause>>) -> Self {
+        Self { cause: cause.into().map(Box::new), ..self }
     }
 
     /// Takes the excerpt from `text`, the whole of the file.
@@ -120,16 +136,16 @@ pub fn printable(text: &str) -> String {
 }
 
 /// Puts diagnostics in file and line order, each once.
-pub fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+pub fn sort_diagnostics(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by(|a, b| (&a.file, a.line, a.column, &a.message).cmp(&(&b.file, b.line, b.column, &b.message)));
     diagnostics.dedup();
 }
 
 /// Counts the mistakes of each file, to keep to the limit on those reported.
 #[derive(Default)]
-pub(crate) struct Quota(FxHashMap<String, usize>);
+pub(crate) struct DiagnosticLimit(FxHashMap<String, usize>);
 
-impl Quota {
+impl DiagnosticLimit {
     pub fn admits(&mut self, file: &str) -> bool {
         let count = self.0.entry(file.to_owned()).or_default();
         *count += 1;
@@ -137,18 +153,18 @@ impl Quota {
     }
 }
 
-/// The candidate that `word` is most likely a slip for, if any is close.
+/// The candidate that `word` is most likely a typo of, if any is close.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // A longer word is no slip of the hand, and comparing two takes the square of their length.
+    // A longer word is no typo, and comparing two takes the square of their length.
     const LONGEST: usize = 128;
     let word = Some(word).filter(|word| word.len() <= LONGEST)?.to_lowercase();
     let allowed = (word.len() / 3).clamp(1, 4);
     let distance = |candidate: &str| {
         let lower = candidate.to_lowercase();
-        let slips = (lower.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(&word, &lower));
-        // A name with its start or end left off, such as `Transform` for `TransformComponent`, ranks after any slip.
+        let typos = (lower.len().abs_diff(word.len()) <= allowed).then(|| strsim::osa_distance(&word, &lower));
+        // A name with its start or end left off, such as `Transform` for `TransformComponent`, ranks after any typo.
         let shortened = word.len() >= 4 && (lower.starts_with(&word) || lower.ends_with(&word));
-        slips.filter(|&slips| slips <= allowed).or_else(|| shortened.then(|| allowed + lower.len() - word.len()))
+        typos.filter(|&typos| typos <= allowed).or_else(|| shortened.then(|| allowed + lower.len() - word.len()))
     };
     let ranked = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
     ranked.min().map(|(_, candidate)| candidate)

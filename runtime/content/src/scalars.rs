@@ -2,13 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use brushfire_formats::numbers::{self as typed, Unreadable};
+use brushfire_formats::numbers::{self as typed, NumberError};
 use glam::Vec4;
 
-use crate::diagnostic::{quoted, suggestion};
+use crate::diagnostic::quoted;
+use crate::schema::no_such_choice;
 use crate::{Choice, Kind, Value};
 
 const NUMBER: Kind = Kind::Number { min: None, max: None };
+
+/// The items of a list that is split at spaces or commas.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty())
+}
 
 pub(crate) fn boolean(text: &str) -> Result<bool, String> {
     match &*text.to_ascii_lowercase() {
@@ -61,7 +67,7 @@ pub(crate) fn duration(text: &str) -> Result<f64, String> {
 pub(crate) fn numbers(kind: &Kind, text: &str, count: RangeInclusive<usize>) -> Result<Vec<f32>, String> {
     match typed::numbers(text, count).map(|parts| Vec::from_iter(parts.into_iter().map(|part| part as f32))) {
         Ok(parts) if parts.iter().all(|part| part.is_finite()) => Ok(parts),
-        Err(Unreadable::Ambiguous) => Err(separators(kind, text)),
+        Err(NumberError::Ambiguous) => Err(separators(kind, text)),
         _ => Err(kind.mismatch(text)),
     }
 }
@@ -72,7 +78,7 @@ pub(crate) fn check_commas(item: &Kind, list: &str) -> Result<(), String> {
         let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_matches(',')).collect();
         let is_doubtful = |word: &&str| {
             let figure = word.trim_end_matches(char::is_alphabetic);
-            let is_one_number = figure.contains(',') && typed::number(figure) != Err(Unreadable::Malformed);
+            let is_one_number = figure.contains(',') && typed::number(figure) != Err(NumberError::Malformed);
             is_one_number && (words.len() > 1 || figure.len() < word.len())
         };
         if let Some(word) = words.iter().copied().find(is_doubtful) {
@@ -119,13 +125,8 @@ pub(crate) fn scale_channels(channels: &mut [f32]) -> Result<(), &'static str> {
 
 pub(crate) fn choice<'a>(choices: &'a [Choice], text: &str) -> Result<&'a Choice, String> {
     let by_code = || text.parse().ok().and_then(|code| choices.iter().find(|choice| choice.code == Some(code)));
-    choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(text)).or_else(by_code).ok_or_else(|| {
-        format!(
-            "{} is not one of the choices{}",
-            quoted(text),
-            suggestion(text, choices.iter().map(|choice| &*choice.name))
-        )
-    })
+    let by_name = choices.iter().find(|choice| choice.name.eq_ignore_ascii_case(text));
+    by_name.or_else(by_code).ok_or_else(|| no_such_choice(choices, text))
 }
 
 /// The names of the flags that are set, in the schema's order.

@@ -160,10 +160,10 @@ impl Kind {
             }
             (Self::List(kind), Value::List(items)) => items.iter().try_for_each(|item| kind.check(item)),
             (Self::Material, Value::Record(fields)) => {
-                let sound = |name| {
+                let is_valid = |name| {
                     fields.get(name).is_some_and(|value: &Value| value.is_finite() && value.as_number() >= Some(0.0))
                 };
-                (sound("restitution") && sound("friction"))
+                (is_valid("restitution") && is_valid("friction"))
                     .then_some(())
                     .ok_or_else(|| self.mismatch(&value.to_string()))
             }
@@ -224,11 +224,11 @@ impl Kind {
 }
 
 fn check_choice(choices: &[Choice], name: &str) -> Result<(), String> {
-    let names = || choices.iter().map(|choice| &*choice.name);
-    if names().any(|known| known == name) {
-        return Ok(());
-    }
-    Err(format!("{} is not one of the choices{}", quoted(name), suggestion(name, names())))
+    if choices.iter().any(|choice| choice.name == name) { Ok(()) } else { Err(no_such_choice(choices, name)) }
+}
+
+pub(crate) fn no_such_choice(choices: &[Choice], name: &str) -> String {
+    format!("{} is not one of the choices{}", quoted(name), suggestion(name, choices.iter().map(|it| &*it.name)))
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -3,6 +3,7 @@
 //! Every reader takes untrusted bytes. It returns a [`FormatError`] or data whose indices are all in range, and never
 //! allocates much more than the size of its input.
 
+mod aabb;
 pub mod animation;
 pub mod bsp;
 pub mod entities;
@@ -19,8 +20,10 @@ pub mod shader;
 pub mod signature;
 pub mod skin;
 pub mod text;
-mod words;
+mod tokenizer;
+pub mod wav;
 
+pub use aabb::Aabb;
 pub use error::FormatError;
 
 #[cfg(test)]

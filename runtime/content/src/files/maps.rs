@@ -1,16 +1,16 @@
 //! Finding and parsing levels, once for the logic and the renderer alike.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use brushfire_formats::bsp::Bsp;
 use rustc_hash::FxHashMap;
 
 use super::Files;
 use super::names::{is_archive, normalize_path, split_extension};
-use super::sources::{MapCompiler, Sources};
+use super::sources::{MapCompiler, MapSources};
 use super::tree::{Entry, Tree, read_file, unreadable_file};
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, limits, lock};
 
 /// Enough for a world of several levels and the one before it.
 const MAPS_KEPT: usize = 4;
@@ -20,7 +20,7 @@ pub(crate) struct MapCache {
     parsed: Mutex<Vec<Parsed>>,
     /// See [`Files::redirect_map`].
     redirections: Mutex<FxHashMap<String, String>>,
-    pub sources: Sources,
+    pub sources: MapSources,
 }
 
 struct Parsed {
@@ -32,16 +32,12 @@ struct Parsed {
 
 impl MapCache {
     pub fn new(compiler: Option<Arc<dyn MapCompiler>>) -> Self {
-        Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: Sources::new(compiler) }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Vec<Parsed>> {
-        self.parsed.lock().unwrap_or_else(PoisonError::into_inner)
+        Self { parsed: Mutex::default(), redirections: Mutex::default(), sources: MapSources::new(compiler) }
     }
 
     /// Archives named by a path on disk, which no scan would find.
     pub(super) fn archives(&self) -> Vec<Arc<Tree>> {
-        self.lock().iter().filter_map(|parsed| parsed.archive.clone()).collect()
+        lock(&self.parsed).iter().filter_map(|parsed| parsed.archive.clone()).collect()
     }
 }
 
@@ -49,7 +45,7 @@ impl Files {
     /// Has the name of a level mean another path, or with `None` itself again, through later scans too. A save names
     /// its level as it was typed, in whichever folder that was. Returns the path that it was redirected to before.
     pub fn redirect_map(&self, mesh: &str, to: Option<String>) -> Option<String> {
-        let mut redirections = self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut redirections = lock(&self.maps.redirections);
         match to {
             Some(to) => redirections.insert(mesh.into(), to),
             None => redirections.remove(mesh),
@@ -57,12 +53,16 @@ impl Files {
     }
 
     pub fn redirected_map(&self, mesh: &str) -> Option<String> {
-        self.maps.redirections.lock().unwrap_or_else(PoisonError::into_inner).get(mesh).cloned()
+        lock(&self.maps.redirections).get(mesh).cloned()
+    }
+
+    pub(super) fn map_path(&self, mesh: &str) -> String {
+        self.redirected_map(mesh).unwrap_or_else(|| mesh.into())
     }
 
     /// The absolute path of a level that is read from the disk, rather than from a mod or the content.
     pub fn map_on_disk(&self, mesh: &str) -> Option<PathBuf> {
-        let mesh = self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = self.map_path(mesh);
         let disk = Path::new(&mesh);
         let is_from_disk = (disk.is_absolute() || self.level_file(&mesh).is_none()) && disk.is_file();
         is_from_disk.then(|| std::path::absolute(disk).ok())?
@@ -71,7 +71,7 @@ impl Files {
     /// The level at `mesh`: a `.bsp`, a `.map`, or a `.pk3` that holds one, as an asset path or a path on disk.
     /// An archive's other files become readable too.
     pub fn map(&self, mesh: &str) -> Result<Arc<Bsp>, Diagnostic> {
-        let mesh = &*self.redirected_map(mesh).unwrap_or_else(|| mesh.into());
+        let mesh = &*self.map_path(mesh);
         if let Some(level) = self.compiled(mesh)? {
             return Ok(level);
         }
@@ -86,7 +86,7 @@ impl Files {
             }
         };
         // Held while parsing, so that two threads after the same level parse it once.
-        let mut cache = self.maps.lock();
+        let mut cache = lock(&self.maps.parsed);
         if let Some(parsed) = cache.iter().find(|parsed| parsed.origin == origin && parsed.stamp == stamp) {
             parsed.archive.iter().for_each(|archive| self.mount(archive.clone()));
             return Ok(parsed.bsp.clone());

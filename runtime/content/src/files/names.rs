@@ -1,6 +1,7 @@
 //! Rules for the names of files.
 
-use crate::fold_name;
+use brushfire_formats::name::fold_name;
+pub(crate) use brushfire_formats::name::{has_extension, split_extension};
 
 /// The form in which paths are compared: [folded](fold_name), with forward slashes and no empty or `.` steps.
 /// `None` if the path climbs out of its root.
@@ -22,16 +23,6 @@ pub fn normalize_path(path: &str) -> Option<String> {
     Some(fold_name(normal))
 }
 
-/// The path's extension without its dot, and what comes before.
-pub(crate) fn split_extension(path: &str) -> (&str, &str) {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((path, ""))
-}
-
-pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    let (_, extension) = split_extension(path);
-    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-}
-
 /// Whether the name is that of a zip archive.
 pub fn is_archive(path: &str) -> bool {
     has_extension(path, &["pk3", "zip"])
@@ -43,13 +34,13 @@ pub fn is_level(path: &str) -> bool {
 }
 
 /// Whether a file or folder of this name was left by an editor, a file manager or version control.
-pub(crate) fn is_litter(name: &str) -> bool {
+pub(crate) fn is_junk(name: &str) -> bool {
     // Vim writes `4913` to see whether it may; JetBrains editors end their temporary names in underscores.
     const NAMES: [&str; 5] = ["__MACOSX", "Thumbs.db", "desktop.ini", "4913", "Icon\r"];
     name.starts_with(['.', '~'])
         || name.ends_with(['~', '#'])
         || name.ends_with("___")
-        || NAMES.iter().any(|litter| litter.eq_ignore_ascii_case(name))
+        || NAMES.iter().any(|junk| junk.eq_ignore_ascii_case(name))
         || has_extension(
             name,
             &["swp", "swo", "swx", "tmp", "bak", "orig", "rej", "part", "crdownload", "blend1", "lin"],
@@ -58,12 +49,12 @@ pub(crate) fn is_litter(name: &str) -> bool {
 
 /// Whether a file ships with its mod but means nothing to the game, so that changing it need not reload anything.
 /// A game whose output goes to such a file in its own mod would otherwise reload for ever.
-pub(crate) fn is_inert(path: &str) -> bool {
+pub(crate) fn is_notes_or_log(path: &str) -> bool {
     has_extension(path, &["txt", "md", "log", "out", "csv", "json", "jsonl"])
 }
 
 /// Why Windows would refuse to create a file or folder of this name.
-pub(crate) fn windows_objection(name: &str) -> Option<String> {
+pub(crate) fn windows_name_error(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
     if let Some(forbidden) = name.chars().find(|&c| c.is_control() || r#"<>:"|?*\"#.contains(c)) {
@@ -92,10 +83,10 @@ mod tests {
     #[test]
     fn names_that_windows_refuses() {
         for name in ["aux.xml", "COM1", "what?.wav", "a:b", "dots.", "nul .lua"] {
-            assert!(windows_objection(name).is_some(), "{name}");
+            assert!(windows_name_error(name).is_some(), "{name}");
         }
         for name in ["auxiliary.xml", "com10.lua", "con_tent", "a b.png"] {
-            assert_eq!(windows_objection(name), None);
+            assert_eq!(windows_name_error(name), None);
         }
     }
 }

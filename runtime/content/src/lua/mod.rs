@@ -1,15 +1,15 @@
 //! Facts about Lua scripts that need no VM.
 
 mod api;
-mod foreign;
-mod lint;
-mod outline;
-mod scopes;
-mod syntax;
+pub(crate) mod foreign;
 
-pub use api::{Api, Entry, EntryKind};
-pub use foreign::lacking_library;
-pub use lint::{Environment, Findings, lint};
+mod outline;
+
+pub(crate) mod syntax;
+
+pub use api::{Api, ApiEntry, ApiEntryKind};
+pub use foreign::unsupported_library;
+
 pub use outline::{LazyOutline, OuterWrite, Outline};
 pub use syntax::SyntaxError;
 pub(crate) use syntax::is_keyword;

@@ -1,7 +1,7 @@
 //! Reads the disk into a [`Library`], doing again only what has changed.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
@@ -9,12 +9,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::order::{Candidate, drop_duplicates};
-use super::package::{Location, Package, Parsed, Role, TextFile, list_archive, list_folder};
-use super::{BASE, BaseLocation, LeftOut, Library, Origin, Setup, Surroundings, installed};
-use crate::files::names::{has_extension, is_inert};
-use crate::files::tree::{Entry, Reach, Tree, unreadable_file};
+use super::package::{FileRole, Location, Package, Parsed, TextFile, list_archive, list_folder};
+use super::{BaseLocation, LeftOut, Library, Origin, ScanContext, Setup, installed};
+use crate::files::names::{has_extension, is_notes_or_log};
+use crate::files::tree::{Entry, FileFilter, Tree, unreadable_file};
 use crate::files::{Layer, MapCache};
-use crate::{Diagnostic, Provider, Severity};
+use crate::{BASE, Diagnostic, Provider, Severity, lock};
 
 /// How long a file that looks half written must stay so before it is believed.
 const UNFINISHED_WAIT: Duration = Duration::from_millis(400);
@@ -43,14 +43,8 @@ impl Scanner {
             BaseLocation::Embedded(files) => Some(Arc::new(Tree::of_embedded(files))),
             BaseLocation::Folder(_) => None,
         };
-        Self {
-            maps: Arc::new(MapCache::new(setup.compiler.clone())),
-            setup,
-            packages: FxHashMap::default(),
-            archives: Archives::default(),
-            embedded,
-            last: None,
-        }
+        let maps = Arc::new(MapCache::new(setup.compiler.clone()));
+        Self { setup, packages: Packages::default(), archives: Archives::default(), embedded, maps, last: None }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -70,7 +64,7 @@ impl Scanner {
     pub fn scan(&mut self) -> Arc<Library> {
         let start = Instant::now();
         let (mut library, mut still_since) = (self.read(), start);
-        while still_since.elapsed() < self.patience() && start.elapsed() < LONGEST_WAIT {
+        while still_since.elapsed() < self.settle_time() && start.elapsed() < LONGEST_WAIT {
             thread::sleep(RETRY);
             let again = self.read();
             if again.fingerprint != library.fingerprint {
@@ -87,9 +81,9 @@ impl Scanner {
     }
 
     /// What is on disk now, unless [`Scanner::scan`] would wait. It does not count as a scan unless it is accepted.
-    pub fn glance(&mut self) -> Option<Arc<Library>> {
+    pub fn try_scan(&mut self) -> Option<Arc<Library>> {
         let library = self.read();
-        self.patience().is_zero().then(|| library.into())
+        self.settle_time().is_zero().then(|| library.into())
     }
 
     /// Takes what was last read as what later scans compare with.
@@ -101,7 +95,7 @@ impl Scanner {
     }
 
     /// How long the disk must be still before the change since the last scan counts as whole.
-    fn patience(&self) -> Duration {
+    fn settle_time(&self) -> Duration {
         let Some((_, before)) = &self.last else { return Duration::ZERO };
         let mut changes = 0;
         for (location, then) in before {
@@ -111,11 +105,13 @@ impl Scanner {
             } else if then.tree.entries.keys().any(|path| !now.tree.entries.contains_key(path)) {
                 return UNFINISHED_WAIT;
             }
-            for (path, entry) in now.tree.entries.iter().filter(|(path, _)| !is_inert(path)) {
+            for (path, entry) in now.tree.entries.iter().filter(|(path, _)| !is_notes_or_log(path)) {
                 let earlier = then.tree.entries.get(path);
                 let (changed, unfinished) = match (then.text(path), now.text(path)) {
                     (Some(before), Some(after)) if before.hash == after.hash => (false, false),
-                    (before, Some(after)) => (true, Role::of(path) != Role::Test && looks_unfinished(before, after)),
+                    (before, Some(after)) => {
+                        (true, FileRole::of(path) != FileRole::Test && looks_unfinished(before, after))
+                    }
                     _ => (earlier.is_none_or(|earlier| earlier.stamp != entry.stamp), entry.size == 0),
                 };
                 if changed && unfinished {
@@ -134,7 +130,7 @@ impl Scanner {
             let tree = match (location, &self.embedded) {
                 (Location::Embedded, Some(tree)) => tree.clone(),
                 (Location::Folder(folder), _) if *origin == Origin::Base => {
-                    Tree::of_folder(folder, Reach::Base)?.into()
+                    Tree::of_folder(folder, FileFilter::Base)?.into()
                 }
                 (Location::Folder(folder), _) => list_folder(folder)?.into(),
                 _ => self.archives.open(location.path().unwrap_or(Path::new("")), true)?,
@@ -171,17 +167,9 @@ impl Scanner {
             }
         }
         diagnostics.extend(drop_duplicates(&mut candidates));
-        Library::assemble(
-            candidates,
-            left_out,
-            Surroundings {
-                content,
-                diagnostics,
-                disabled,
-                maps: self.maps.clone(),
-                cache: crate::DiskCache::new(self.setup.home.as_ref().map(|home| home.cache())),
-            },
-        )
+        let (maps, cache) =
+            (self.maps.clone(), crate::DiskCache::new(self.setup.home.as_ref().map(crate::Home::cache)));
+        Library::assemble(candidates, left_out, ScanContext { content, diagnostics, disabled, maps, cache })
     }
 
     /// Every place that may hold a mod, each once.
@@ -208,7 +196,7 @@ impl Scanner {
             let top = if folder.is_file() {
                 self.archives.open(folder, false)
             } else {
-                Tree::of_folder(folder, Reach::Content).map(Arc::new)
+                Tree::of_folder(folder, FileFilter::Content).map(Arc::new)
             };
             let top = match top {
                 Ok(top) => top,
@@ -249,7 +237,7 @@ pub(crate) fn same_place(a: &Location, b: &Location) -> bool {
 fn looks_unfinished(before: Option<&Arc<TextFile>>, after: &TextFile) -> bool {
     let (old, new) = (before.map_or("", |before| before.text.trim_end()), after.text.trim_end());
     match &after.parsed {
-        // Half of a script can be a sound script; half of an XML file never is sound.
+        // Half of a script can be a valid script; half of an XML file never is.
         Parsed::Lua(outline) => {
             let shorter = new.len() < old.len();
             outline.error.is_some()
@@ -274,10 +262,9 @@ struct Listing {
 impl Archives {
     /// With `as_mod`, the listing starts at the archive's `mod.xml`.
     fn open(&self, path: &Path, as_mod: bool) -> Result<Arc<Tree>, Diagnostic> {
-        let listings = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let metadata = fs::metadata(path).map_err(|error| unreadable_file(path.display(), &error))?;
         let (key, stamp) = ((path.to_owned(), as_mod), Entry::on_disk(String::new(), &metadata).stamp);
-        if let Some(listing) = listings().get_mut(&key).filter(|listing| listing.stamp == stamp) {
+        if let Some(listing) = lock(&self.0).get_mut(&key).filter(|listing| listing.stamp == stamp) {
             listing.used = true;
             return Ok(listing.tree.clone());
         }
@@ -286,11 +273,11 @@ impl Archives {
         // The same files in a rewritten archive lie at other offsets, so whoever holds the old listing must drop it.
         tree.signature ^= stamp;
         let tree = Arc::new(tree);
-        listings().insert(key, Listing { stamp, tree: tree.clone(), used: true });
+        lock(&self.0).insert(key, Listing { stamp, tree: tree.clone(), used: true });
         Ok(tree)
     }
 
     fn forget_unused(&mut self) {
-        self.0.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|_, listing| std::mem::take(&mut listing.used));
+        lock(&self.0).retain(|_, listing| std::mem::take(&mut listing.used));
     }
 }

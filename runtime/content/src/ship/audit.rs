@@ -1,25 +1,20 @@
 //! Mistakes in how a mod's files are named and placed, and in whose files it relies on.
 
-use std::cell::LazyCell;
-
 use brushfire_formats::name::{same_letters, same_name};
 
-use crate::files::names::{has_extension, split_extension, windows_objection};
-use crate::mods::package::{Package, Role};
+use crate::files::names::{has_extension, split_extension, windows_name_error};
+use crate::mods::package::{FileRole, Package};
 use crate::xml::Document;
-use crate::{
-    Asset, AssetKind, AssetUse, BASE, Diagnostic, Files, Library, Mod, Provider, Severity, decode_text, limits,
-    normalize_path,
-};
+use crate::{AssetUse, BASE, Diagnostic, Library, Mod, Provider, Severity, decode_text, limits, normalize_path};
 
 /// An error for each of the mod's files that Windows would refuse to unpack.
-pub fn refused_names(subject: &Mod) -> Vec<Diagnostic> {
-    refused_names_in(&subject.package)
+pub fn invalid_names(subject: &Mod) -> Vec<Diagnostic> {
+    invalid_names_in(&subject.package)
 }
 
-pub(super) fn refused_names_in(package: &Package) -> Vec<Diagnostic> {
+pub(super) fn invalid_names_in(package: &Package) -> Vec<Diagnostic> {
     let refusal = |name: &str| {
-        let why = name.split('/').find_map(windows_objection)?;
+        let why = name.split('/').find_map(windows_name_error)?;
         Some(Diagnostic::error(package.tree.describe(name), format!("{why}; rename it")))
     };
     package.shipped().into_iter().filter_map(|(_, entry)| refusal(&entry.name)).collect()
@@ -34,7 +29,7 @@ pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
     };
     let warning = |(path, entry): (&str, _)| {
         let fix = match split_extension(path) {
-            _ if Role::of(path) != Role::Asset => return None,
+            _ if FileRole::of(path) != FileRole::Asset => return None,
             (_, "lua") => "scripts go under scripts/, and tests directly in tests/",
             (stem, "luau") if !stem.ends_with(".d") => "a script's name ends in .lua",
             (stem, "txt") if has_extension(stem, &["lua", "xml"]) => "take the .txt off its name",
@@ -51,7 +46,7 @@ pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
 }
 
 /// A warning for each name whose letter case is not its file's. Brushfire does not mind, but other tools do.
-pub fn case_slips(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
+pub fn case_mismatches(library: &Library, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     if let Some(manifest) = subject.package.tree.entries.get("mod.xml").filter(|entry| entry.name != "mod.xml") {
         let message = format!("`{}` is in the wrong letter case; rename it to `mod.xml`", manifest.name);
@@ -82,7 +77,7 @@ pub fn borrowed_assets(library: &Library, subject: &Mod, uses: &[AssetUse]) -> V
         Provider::Content(_) => !subject.manifest.content.is_empty(),
         Provider::Map => false,
     });
-    let (in_declared, anywhere) = (finder(&declared), finder(&library.files));
+    let (in_declared, anywhere) = (declared.finder(), library.files.finder());
     let (own, others): (Vec<_>, Vec<_>) = uses.iter().partition(|used| subject.owns(&used.source.file));
     // Whatever a dependency shows for a path, on any machine, this mod shows too.
     let shared_with_dependency = |used: &AssetUse| {
@@ -101,13 +96,4 @@ pub fn borrowed_assets(library: &Library, subject: &Mod, uses: &[AssetUse]) -> V
         Some(library.diagnostic(Severity::Error, &used.source, message))
     };
     own.into_iter().filter_map(error).collect()
-}
-
-/// Finds the file, or the shader's script, behind a reference.
-fn finder(files: &Files) -> impl Fn(&AssetUse) -> Option<Asset> {
-    let shaders = LazyCell::new(|| files.shader_names());
-    move |used| {
-        let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();
-        files.find(used.kind, &used.path).or_else(|| (used.kind == AssetKind::Texture).then(shader)?)
-    }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 
 use super::convex::{self, Side, box_sides};
 use super::static_tree::{ANYTHING, Item, StaticTree};
-use super::sweep::{Cast, Probe};
+use super::sweep::{Cast, SlabTest};
 use super::{Aabb, Contents, Hit};
 
 /// The side, in cells, of the squares that the tree holds.
@@ -105,16 +105,6 @@ impl Heightfield {
         place.extend(self.heights[row * self.columns + column])
     }
 
-    /// Relative to the terrain's position. Beyond the edge it is the edge's height.
-    pub fn height_at(&self, x: f32, y: f32) -> f32 {
-        let last = Vec2::new((self.columns - 1) as f32, (self.rows - 1) as f32);
-        let place = ((Vec2::new(x, y) - self.bounds.mins.truncate()) / self.cell_size).max(Vec2::ZERO).min(last);
-        let (column, row) = ((place.x as usize).min(self.columns - 2), (place.y as usize).min(self.rows - 2));
-        let (u, v) = (place.x - column as f32, place.y - row as f32);
-        let [near, side, far] = self.triangle((row * self.columns + column) * 2 + usize::from(v > u)).map(|it| it.z);
-        near + (side - near) * u.max(v) + (far - side) * u.min(v)
-    }
-
     /// A piece is twice the index of its cell's first point, plus one for the half toward y.
     pub(crate) fn triangle(&self, piece: usize) -> [Vec3; 3] {
         let (column, row, toward_y) = (piece / 2 % self.columns, piece / 2 / self.columns, piece % 2);
@@ -132,12 +122,12 @@ impl Heightfield {
         Aabb::new(a.with_z(self.bounds.mins.z), c.with_z(a.z.max(b.z).max(c.z)))
     }
 
-    /// Calls `visit` with each piece that the probe may reach by the fraction `limit`. It returns the new limit.
-    pub(crate) fn walk(&self, probe: &Probe, mut limit: f32, mut visit: impl FnMut(usize, &[Vec3; 3]) -> f32) {
-        self.tree.walk(probe, ANYTHING, limit, |block| {
+    /// Calls `visit` with each piece that the cast may reach by the fraction `limit`. It returns the new limit.
+    pub(crate) fn walk(&self, slab_test: &SlabTest, mut limit: f32, mut visit: impl FnMut(usize, &[Vec3; 3]) -> f32) {
+        self.tree.walk(slab_test, ANYTHING, limit, |block| {
             for piece in self.pieces_in(block) {
                 let triangle = self.triangle(piece);
-                if probe.reaches(self.column(&triangle), limit) {
+                if slab_test.reaches(self.column(&triangle), limit) {
                     limit = limit.min(visit(piece, &triangle));
                 }
             }
@@ -148,7 +138,7 @@ impl Heightfield {
     pub(crate) fn cast(&self, cast: &Cast, contents: Contents, limit: f32, hit: &mut Hit) {
         // The halves of a cell overlap by this much, so that no ray slips between them.
         const OVERLAP: f32 = 0.01;
-        self.walk(&cast.probe(), limit, |piece, triangle @ &[a, b, c]| {
+        self.walk(&cast.slab_test(), limit, |piece, triangle @ &[a, b, c]| {
             let turn = if piece % 2 == 0 { 1.0 } else { -1.0 };
             let top = Side::touching(((b - a).cross(c - a) * turn).normalize_or(Vec3::Z), triangle);
             let mut diagonal = Side::touching(Vec3::new(-turn, turn, 0.0) * std::f32::consts::FRAC_1_SQRT_2, triangle);

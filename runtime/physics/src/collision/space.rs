@@ -44,10 +44,6 @@ impl Space {
         Self::default()
     }
 
-    pub fn len(&self) -> usize {
-        self.slots.len()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.slots.is_empty()
     }
@@ -85,7 +81,7 @@ impl Space {
         let tree = &mut self.trees[entry.layer as usize];
         if !tree.bounds(entry.leaf).encloses(entry.bounds) {
             let lead = entry.bounds.translated((step * MOVES_AHEAD).clamp_length_max(MOST_LEAD));
-            let roomy = entry.bounds.union(lead).expanded(Vec3::splat(ROOM));
+            let roomy = entry.bounds.union(lead).grown(ROOM);
             tree.remove(entry.leaf);
             entry.leaf = tree.insert(slot, roomy, entry.collider.all_contents());
         }
@@ -121,11 +117,11 @@ impl Space {
     /// Visits the entries that the cast may reach, in no fixed order. `visit` is given the limit and returns the new one.
     #[inline]
     fn walk(&self, cast: &Cast, mut visit: impl FnMut(&Entry, f32) -> f32) {
-        let (probe, mut limit) = (cast.probe(), 1.0);
+        let (slab_test, mut limit) = (cast.slab_test(), 1.0);
         for tree in &self.trees {
-            tree.walk(&probe, cast.mask, limit, |slot| {
+            tree.walk(&slab_test, cast.mask, limit, |slot| {
                 if let Some(entry) = &self.entries[slot as usize]
-                    && probe.reaches(entry.bounds, limit)
+                    && slab_test.reaches(entry.bounds, limit)
                 {
                     limit = visit(entry, limit);
                 }
@@ -167,20 +163,11 @@ impl Space {
         found
     }
 
-    /// Fills `out` with the colliders whose shape touches the box, by ascending id.
-    pub fn overlapping(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>) {
-        self.collect(bounds, mask, out, |entry| entry.collider.overlaps(bounds, mask));
-    }
-
     /// Fills `out` with the colliders whose bounds touch the box, by ascending id.
     pub fn nearby(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>) {
-        self.collect(bounds, mask, out, |entry| entry.bounds.intersects(bounds));
-    }
-
-    fn collect(&self, bounds: Aabb, mask: Contents, out: &mut Vec<Id>, wanted: impl Fn(&Entry) -> bool) {
         out.clear();
         self.walk(&Cast::still(bounds, mask), |entry, limit| {
-            if wanted(entry) {
+            if entry.bounds.intersects(bounds) {
                 out.push(entry.id);
             }
             limit

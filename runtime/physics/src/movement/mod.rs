@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Aabb, Contents, Id, Space, SurfaceFlags};
-use motion::Motion;
+use motion::PlayerMove;
 
-/// The figures that decide how a character moves. The defaults are Quake III's, which its maps are built around.
+/// The figures that decide how a character moves.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Tuning {
     /// When standing.
@@ -51,38 +51,6 @@ pub struct Tuning {
     pub round_velocity: bool,
 }
 
-impl Default for Tuning {
-    fn default() -> Self {
-        Self {
-            bounds: Aabb::new(Vec3::new(-15.0, -15.0, -24.0), Vec3::new(15.0, 15.0, 32.0)),
-            crouch_top: 16.0,
-            dead_top: -8.0,
-            eye_height: 26.0,
-            crouch_eye_height: 12.0,
-            dead_eye_height: -16.0,
-            speed: 320.0,
-            gravity: 800.0,
-            jump_speed: 270.0,
-            crouch_scale: 0.25,
-            swim_scale: 0.5,
-            acceleration: 10.0,
-            air_acceleration: 1.0,
-            water_acceleration: 4.0,
-            fly_acceleration: 8.0,
-            friction: 6.0,
-            water_friction: 1.0,
-            fly_friction: 3.0,
-            stop_speed: 100.0,
-            step_height: 18.0,
-            min_floor_normal: 0.7,
-            sink_speed: 60.0,
-            water_jump_forward: 200.0,
-            water_jump_up: 350.0,
-            round_velocity: true,
-        }
-    }
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Mode {
     #[default]
@@ -96,7 +64,7 @@ pub enum Mode {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub struct Input {
+pub struct MoveInput {
     /// These three run from -1 to 1. A positive `up` jumps and a negative one crouches.
     pub forward: f32,
     pub right: f32,
@@ -124,15 +92,15 @@ pub struct Walker {
     /// The liquid at its feet.
     pub liquid: Contents,
     /// Seconds for which hitting things does not change the velocity. The two flags below end with it.
-    momentum_timer: f32,
-    frictionless: bool,
-    leaving_water: bool,
+    pub momentum_timer: f32,
+    pub frictionless: bool,
+    pub leaving_water: bool,
     /// A jump needs the key to be released first.
-    jump_held: bool,
+    pub jump_held: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Outcome {
+pub struct MoveResult {
     pub jumped: bool,
     /// The downward speed at which it met the ground.
     pub landed: Option<f32>,
@@ -185,16 +153,16 @@ impl Walker {
         &mut self,
         position: &mut Vec3,
         velocity: &mut Vec3,
-        input: &Input,
+        input: &MoveInput,
         tuning: &Tuning,
         space: &Space,
         ignore: &dyn Fn(Id) -> bool,
         dt: f32,
-    ) -> Outcome {
+    ) -> MoveResult {
         if self.mode == Mode::Frozen {
-            return Outcome::default();
+            return MoveResult::default();
         }
-        let mut motion = Motion {
+        let mut motion = PlayerMove {
             bounds: self.bounds(tuning),
             walker: self,
             position: *position,
@@ -205,7 +173,7 @@ impl Walker {
             ignore,
             dt,
             surface: None,
-            outcome: Outcome::default(),
+            outcome: MoveResult::default(),
         };
         motion.advance();
         (*position, *velocity) = (motion.position, motion.velocity);

@@ -1,10 +1,11 @@
 //! A camera as matrices and planes: the main one, or the one behind a mirror or a portal.
 
+use brushfire_formats::Aabb;
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Camera;
-use crate::geometry::{Bounds, height_above};
-use crate::level::Passage;
+use crate::geometry::height_above;
+use crate::level::PortalView;
 
 /// The near plane's distance. There is no far plane: depth is this over the distance.
 const NEAR: f32 = 4.0;
@@ -53,7 +54,7 @@ pub struct View {
     /// In the world, positive inside.
     planes: [Vec4; 5],
     /// Where the map's visibility data is looked up.
-    pub vantage: Vec3,
+    pub pvs_origin: Vec3,
     pub is_through_portal: bool,
 }
 
@@ -66,14 +67,15 @@ impl View {
     }
 
     /// What is seen through a portal that covers `rect`.
-    pub fn through(&self, passage: &Passage, rect: Rect) -> Self {
-        let eye = passage.transform.transform_point3(self.eye);
-        let axes = Mat3::from(passage.transform.matrix3) * self.axes;
+    pub fn through(&self, portal_view: &PortalView, rect: Rect) -> Self {
+        let eye = portal_view.transform.transform_point3(self.eye);
+        let axes = Mat3::from(portal_view.transform.matrix3) * self.axes;
         // The near plane is tilted onto the portal's. This scale keeps the far plane out of even the view's corners.
-        let near_plane = passage.near_plane.xyz().extend(height_above(passage.near_plane, eye).min(-NEAR / 2.0));
+        let near_plane =
+            portal_view.near_plane.xyz().extend(height_above(portal_view.near_plane, eye).min(-NEAR / 2.0));
         let depth = axes.x_axis.extend(0.0) - near_plane / self.spread.extend(1.0).length();
         Self {
-            vantage: passage.vantage,
+            pvs_origin: portal_view.pvs_origin,
             is_through_portal: true,
             ..Self::build(eye, axes, (self.spread, self.resolution), rect, depth)
         }
@@ -90,7 +92,7 @@ impl View {
             clip_from_offset: Mat4::from_cols(x, y, z, w).transpose(),
             rect,
             planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),
-            vantage: eye,
+            pvs_origin: eye,
             is_through_portal: false,
         }
     }
@@ -99,8 +101,9 @@ impl View {
         self.axes.determinant() < 0.0
     }
 
-    pub fn sees(&self, bounds: &Bounds) -> bool {
-        self.planes.iter().all(|&plane| bounds.reaches(plane))
+    pub fn sees(&self, bounds: &Aabb) -> bool {
+        let (center, half) = (bounds.center(), bounds.half_size());
+        self.planes.iter().all(|&plane| height_above(plane, center) + plane.xyz().abs().dot(half) >= 0.0)
     }
 
     pub fn offset_from(&self, transform: &Affine3A) -> Mat4 {
@@ -108,10 +111,10 @@ impl View {
     }
 
     /// The part of this view that a box may cover.
-    pub fn cover(&self, bounds: &Bounds) -> Rect {
+    pub fn cover(&self, bounds: &Aabb) -> Rect {
         const NEAREST: f32 = 0.01;
-        let corners: [Vec4; 8] =
-            std::array::from_fn(|at| self.clip_from_offset * (bounds.corner(at) - self.eye).extend(1.0));
+        let corner = |at: usize| Vec3::select([1, 2, 4].map(|axis| at & axis != 0).into(), bounds.maxs, bounds.mins);
+        let corners: [Vec4; 8] = std::array::from_fn(|at| self.clip_from_offset * (corner(at) - self.eye).extend(1.0));
         let mut cover = Rect::EMPTY;
         for (index, &corner) in corners.iter().enumerate().filter(|(_, corner)| corner.w >= NEAREST) {
             let behind = [1, 2, 4].into_iter().map(|axis| corners[index ^ axis]).filter(|other| other.w < NEAREST);

@@ -3,12 +3,13 @@
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+use brushfire_content::MemoryUsage;
+use parking_lot::Mutex;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use super::Charge;
 use crate::RenderError;
 use crate::task::Task;
 
@@ -17,13 +18,13 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'st
 impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
 
 /// The system's graphics drivers, which load on a thread while the caller opens a window and reads its content.
-pub struct Drivers {
+pub struct GpuInstance {
     pub(crate) backends: wgpu::Backends,
     /// All but GL, which needs the window and is seldom wanted.
     modern: Task<wgpu::Instance>,
 }
 
-impl Drivers {
+impl GpuInstance {
     /// `WGPU_BACKEND` (`vulkan`, `gl`, `dx12` or `metal`) picks the backend.
     pub fn load() -> Self {
         Self::of(wgpu::Backends::all().with_env())
@@ -52,7 +53,8 @@ pub struct Gpu {
     pub queue: wgpu::Queue,
     lost: Arc<AtomicBool>,
     errors: Arc<Mutex<Vec<String>>>,
-    asset_bytes: Arc<AtomicUsize>,
+    /// Of the assets on it.
+    pub memory: MemoryUsage,
 }
 
 /// Linux shows every graphics card as one of these: an open driver's, NVIDIA's, or that of Windows under WSL.
@@ -63,7 +65,7 @@ fn may_have_card() -> bool {
 impl Gpu {
     /// Tries the modern backends before GL. That is started only if it is tried, since it takes a while.
     pub fn open(
-        drivers: Drivers,
+        drivers: GpuInstance,
         window: Option<&Arc<dyn Window>>,
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
         let (mut reasons, mut software) = (Vec::new(), None);
@@ -100,9 +102,9 @@ impl Gpu {
         let (lost_flag, error_list) = (lost.clone(), errors.clone());
         device.set_device_lost_callback(move |_, _| lost_flag.store(true, Ordering::Relaxed));
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            error_list.lock().unwrap_or_else(PoisonError::into_inner).push(error.to_string());
+            error_list.lock().push(error.to_string());
         }));
-        Ok((Self { instance, adapter, device, queue, lost, errors, asset_bytes: Arc::default() }, surface))
+        Ok((Self { instance, adapter, device, queue, lost, errors, memory: MemoryUsage::default() }, surface))
     }
 
     pub fn is_lost(&self) -> bool {
@@ -132,15 +134,7 @@ impl Gpu {
 
     /// What the device has refused since the last call. A lost device refuses everything, which is not news.
     pub fn take_errors(&self) -> Vec<String> {
-        let errors = std::mem::take(&mut *self.errors.lock().unwrap_or_else(PoisonError::into_inner));
+        let errors = std::mem::take(&mut *self.errors.lock());
         if self.is_lost() { Vec::new() } else { errors }
-    }
-
-    pub fn charge(&self, bytes: usize) -> Charge {
-        Charge::new(&self.asset_bytes, bytes)
-    }
-
-    pub fn asset_bytes(&self) -> usize {
-        self.asset_bytes.load(Ordering::Relaxed)
     }
 }

@@ -6,41 +6,20 @@ mod device;
 mod target;
 mod texture;
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use brushfire_content::Allocation;
 
 pub use attachments::{Attachments, DEPTH_FORMAT};
-pub use device::{Drivers, Gpu, Window};
+pub use device::{Gpu, GpuInstance, Window};
 pub use target::Target;
 pub use texture::{Mipmaps, Texture};
 
 use crate::geometry::Triangles;
 
-/// Counts an asset's bytes toward the cache's total for as long as the asset lives.
-#[derive(Debug)]
-pub struct Charge {
-    total: Arc<AtomicUsize>,
-    bytes: usize,
-}
-
-impl Charge {
-    fn new(total: &Arc<AtomicUsize>, bytes: usize) -> Self {
-        total.fetch_add(bytes, Ordering::Relaxed);
-        Self { total: total.clone(), bytes }
-    }
-}
-
-impl Drop for Charge {
-    fn drop(&mut self) {
-        self.total.fetch_sub(self.bytes, Ordering::Relaxed);
-    }
-}
-
 /// Data that is uploaded once.
 #[derive(Debug)]
 pub struct StaticBuffer {
     pub buffer: wgpu::Buffer,
-    _charge: Charge,
+    _allocation: Allocation,
 }
 
 impl StaticBuffer {
@@ -48,7 +27,7 @@ impl StaticBuffer {
         let bytes: &[u8] = bytemuck::cast_slice(data);
         let buffer = writable_buffer(gpu, usage, bytes.len());
         gpu.queue.write_buffer(&buffer, 0, bytes);
-        Self { buffer, _charge: gpu.charge(bytes.len()) }
+        Self { buffer, _allocation: gpu.memory.allocate(bytes.len()) }
     }
 }
 
@@ -61,20 +40,24 @@ pub struct Mesh {
 
 impl Mesh {
     pub fn new(gpu: &Gpu, triangles: &Triangles) -> Self {
+        Self::of(gpu, &triangles.vertices, &triangles.indices)
+    }
+
+    pub fn of<V: bytemuck::Pod>(gpu: &Gpu, vertices: &[V], indices: &[u32]) -> Self {
         Self {
-            vertices: StaticBuffer::new(gpu, wgpu::BufferUsages::VERTEX, &triangles.vertices),
-            indices: StaticBuffer::new(gpu, wgpu::BufferUsages::INDEX, &triangles.indices),
-            index_count: triangles.indices.len() as u32,
+            vertices: StaticBuffer::new(gpu, wgpu::BufferUsages::VERTEX, vertices),
+            indices: StaticBuffer::new(gpu, wgpu::BufferUsages::INDEX, indices),
+            index_count: indices.len() as u32,
         }
     }
 }
 
 /// Data that is replaced every frame. The buffer grows to fit.
-pub struct Stream {
+pub struct DynamicBuffer {
     pub buffer: wgpu::Buffer,
 }
 
-impl Stream {
+impl DynamicBuffer {
     const FIRST_SIZE: usize = 1 << 16;
 
     pub fn new(gpu: &Gpu, usage: wgpu::BufferUsages) -> Self {
@@ -92,6 +75,37 @@ impl Stream {
             gpu.queue.write_buffer(&self.buffer, 0, bytes);
         }
         grows
+    }
+}
+
+/// Binds `resources` in order from 0.
+pub fn bind_group<'a>(
+    gpu: &Gpu,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries =
+        Vec::from_iter((0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource }));
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+/// With no layout, depth or multisampling.
+pub fn plain_pipeline<'a>(
+    module: &'a wgpu::ShaderModule,
+    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    targets: &'a [Option<wgpu::ColorTargetState>],
+) -> wgpu::RenderPipelineDescriptor<'a> {
+    let options = Default::default;
+    wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options(), targets }),
+        multiview_mask: None,
+        cache: None,
     }
 }
 

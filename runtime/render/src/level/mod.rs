@@ -3,27 +3,29 @@
 mod fog;
 mod light_grid;
 mod lightmaps;
-mod looks;
 mod patches;
 mod portals;
+mod shading;
 mod visibility;
 
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_content::Allocation;
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
 use brushfire_formats::shader::Cull;
 pub use fog::FogVolume;
 use glam::{Vec3, Vec4};
-pub use light_grid::{Illumination, LightGrid};
+pub use light_grid::{LightGrid, LightSample};
 use lightmaps::Lightmaps;
-pub use looks::Look;
-pub use portals::{Passage, Portal};
-pub use visibility::Visibility;
+pub use portals::{Portal, PortalView};
+pub use shading::Shading;
+pub use visibility::PvsCuller;
 
 use crate::assets::Loader;
-use crate::geometry::{Bounds, Triangles, Vertex, plane_through};
-use crate::gpu::{Charge, StaticBuffer};
+use crate::geometry::{Triangles, Vertex, plane_through};
+use crate::gpu::StaticBuffer;
 use crate::shapes::prepare_facing;
 
 /// Sky, no impact and no marks.
@@ -39,22 +41,22 @@ pub struct Level {
     indices: Vec<u32>,
     /// One for each of the map's. `None` is never drawn.
     pub surfaces: Vec<Option<Surface>>,
-    pub looks: Vec<Look>,
+    pub shadings: Vec<Shading>,
     pub fogs: Vec<FogVolume>,
     pub portals: Vec<Portal>,
     pub light_grid: Option<LightGrid>,
-    _charge: Charge,
+    _allocation: Allocation,
 }
 
 pub struct Surface {
     /// Includes wherever its material may move it.
-    pub bounds: Bounds,
+    pub bounds: Aabb,
     /// If it is flat and has one drawn side: positive on that side.
     pub drawn_side: Option<Vec4>,
     /// The mean area of its triangles if they hide what is behind them, and otherwise 0.
     pub occluding_area: f32,
     indices: Range<usize>,
-    pub look: usize,
+    pub shading: usize,
     pub fog: Option<usize>,
     pub portal: Option<usize>,
     takes_marks: bool,
@@ -64,7 +66,7 @@ impl Level {
     pub fn load(loader: &mut Loader, name: &str) -> Option<Self> {
         let bsp = loader.map(name)?;
         let lightmaps = Lightmaps::load(loader, &bsp, name);
-        let (looks, assignments) = looks::load(loader, &bsp, &lightmaps);
+        let (shadings, assignments) = shading::load(loader, &bsp, &lightmaps);
         let mut patches = patches::tessellate(&bsp);
         let (mut all, mut surfaces) = (Triangles::default(), Vec::new());
         for (index, (source, assignment)) in bsp.surfaces.iter().zip(assignments).enumerate() {
@@ -81,17 +83,17 @@ impl Level {
                     color: lightmaps::brighten(vertex.color),
                 });
                 let triangles = Triangles { vertices: vertices.collect(), indices };
-                Surface::new(&bsp, source, triangles, (assignment.look, &looks[assignment.look]), &mut all)
+                Surface::new(&bsp, source, triangles, (assignment.shading, &shadings[assignment.shading]), &mut all)
             }));
         }
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
         let mut level = Self {
             vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
-            _charge: loader.gpu.charge(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
+            _allocation: loader.gpu.memory.allocate(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
             positions,
             indices: all.indices,
             surfaces,
-            looks,
+            shadings,
             fogs: bsp.fogs.iter().map(|fog| FogVolume::new(loader, &bsp, fog)).collect(),
             portals: Vec::new(),
             light_grid: LightGrid::new(&bsp),
@@ -110,15 +112,15 @@ impl Level {
     }
 
     /// The triangles around `bounds` that decals and shadows fall on.
-    pub fn triangles_near(&self, bounds: Bounds) -> impl Iterator<Item = [Vec3; 3]> {
+    pub fn triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
         let surfaces = visibility::surfaces_near(&self.bsp, bounds).into_iter();
         let surfaces = surfaces.filter_map(|index| self.surfaces[index as usize].as_ref());
-        surfaces.filter(move |it| it.takes_marks && it.bounds.touches(&bounds)).flat_map(|it| self.triangles(it))
+        surfaces.filter(move |it| it.takes_marks && it.bounds.intersects(bounds)).flat_map(|it| self.triangles(it))
     }
 
     /// The fog volume that something with these bounds is in.
-    pub fn fog_at(&self, bounds: &Bounds) -> Option<usize> {
-        self.fogs.iter().position(|fog| fog.bounds.touches(bounds))
+    pub fn fog_at(&self, bounds: &Aabb) -> Option<usize> {
+        self.fogs.iter().position(|fog| fog.bounds.intersects(*bounds))
     }
 }
 
@@ -127,19 +129,19 @@ impl Surface {
         bsp: &Bsp,
         source: &bsp::Surface,
         mut triangles: Triangles,
-        look: (usize, &Look),
+        shading: (usize, &Shading),
         all: &mut Triangles,
     ) -> Self {
-        let mut bounds = Bounds::of(triangles.vertices.iter().map(|vertex| vertex.position));
+        let mut bounds = Aabb::of_points(triangles.vertices.iter().map(|vertex| vertex.position));
         let (mut drawn_side, mut is_rigid, mut occluding_area) = (None, true, 0.0);
-        if let Look::Material { material, .. } = look.1 {
+        if let Shading::Material { material, .. } = shading.1 {
             is_rigid = material.reach == 0.0 && material.facing.is_none();
             if material.is_occluder {
                 occluding_area = triangles.mean_area();
             }
             if let Some(facing) = material.facing {
                 prepare_facing(&mut triangles, facing);
-                bounds = Bounds::around(bounds.center(), bounds.half_size().length());
+                bounds = Aabb::around(bounds.center(), Vec3::splat(bounds.half_size().length()));
             }
             bounds = bounds.grown(material.reach);
             if is_rigid && source.kind == SurfaceKind::Planar && material.cull != Cull::DrawBoth {
@@ -155,7 +157,7 @@ impl Surface {
             drawn_side,
             occluding_area,
             indices: first..all.indices.len(),
-            look: look.0,
+            shading: shading.0,
             fog: source.fog,
             portal: None,
             takes_marks: is_rigid

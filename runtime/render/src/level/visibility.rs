@@ -2,14 +2,13 @@
 
 use std::sync::{Arc, Weak};
 
+use brushfire_formats::Aabb;
 use brushfire_formats::bsp::{Bsp, Child};
 use glam::Vec3;
 
-use crate::geometry::Bounds;
-
 /// What is kept from one walk to the next.
 #[derive(Default)]
-pub struct Visibility {
+pub struct PvsCuller {
     map: Weak<Bsp>,
     cluster: i32,
     /// Whether `cluster` sees any leaf under each node.
@@ -17,16 +16,16 @@ pub struct Visibility {
     found: Vec<bool>,
 }
 
-impl Visibility {
-    /// Calls `visit` once for each surface of the leaves that `vantage` sees and that are `in_view`, nearest first.
+impl PvsCuller {
+    /// Calls `visit` once for each surface of the leaves that `pvs_origin` sees and that are `in_view`, nearest first.
     pub fn walk(
         &mut self,
         bsp: &Arc<Bsp>,
-        vantage: Vec3,
-        in_view: impl Fn(&Bounds) -> bool,
+        pvs_origin: Vec3,
+        in_view: impl Fn(&Aabb) -> bool,
         mut visit: impl FnMut(usize),
     ) {
-        let cluster = bsp.leafs[bsp.leaf_at(vantage)].cluster;
+        let cluster = bsp.leafs[bsp.leaf_at(pvs_origin)].cluster;
         if self.map.as_ptr() != Arc::as_ptr(bsp) || self.cluster != cluster {
             (self.map, self.cluster) = (Arc::downgrade(bsp), cluster);
             self.open_nodes = open_nodes(bsp, cluster);
@@ -38,16 +37,15 @@ impl Visibility {
             match child {
                 Child::Node(index) => {
                     let node = &bsp.nodes[index];
-                    if self.open_nodes[index] && in_view(&Bounds { mins: node.mins, maxs: node.maxs }) {
+                    if self.open_nodes[index] && in_view(&Aabb { mins: node.mins, maxs: node.maxs }) {
                         let [front, back] = node.children;
-                        let is_in_front = bsp.planes[node.plane].distance_to(vantage) >= 0.0;
+                        let is_in_front = bsp.planes[node.plane].distance_to(pvs_origin) >= 0.0;
                         pending.extend(if is_in_front { [back, front] } else { [front, back] });
                     }
                 }
                 Child::Leaf(index) => {
                     let leaf = &bsp.leafs[index];
-                    if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Bounds { mins: leaf.mins, maxs: leaf.maxs })
-                    {
+                    if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Aabb { mins: leaf.mins, maxs: leaf.maxs }) {
                         let surfaces = bsp.leaf_surfaces[leaf.surfaces.clone()].iter().map(|&surface| surface as usize);
                         surfaces
                             .filter(|&surface| !std::mem::replace(&mut self.found[surface], true))
@@ -59,7 +57,7 @@ impl Visibility {
     }
 
     /// Whether the last walk's vantage may see anything inside `bounds`.
-    pub fn may_see(&self, bsp: &Bsp, bounds: Bounds) -> bool {
+    pub fn may_see(&self, bsp: &Bsp, bounds: Aabb) -> bool {
         self.cluster < 0
             || bsp
                 .leaves_touching(bounds.mins, bounds.maxs)
@@ -87,7 +85,7 @@ fn open_nodes(bsp: &Bsp, cluster: i32) -> Vec<bool> {
 }
 
 /// The surfaces of the leaves that `bounds` touches, each once.
-pub fn surfaces_near(bsp: &Bsp, bounds: Bounds) -> Vec<u32> {
+pub fn surfaces_near(bsp: &Bsp, bounds: Aabb) -> Vec<u32> {
     let lists =
         bsp.leaves_touching(bounds.mins, bounds.maxs).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
     let mut surfaces: Vec<_> = lists.flatten().copied().collect();

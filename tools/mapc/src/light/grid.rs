@@ -1,8 +1,6 @@
 //! The light grid, which lights whatever moves through the map.
 
-use std::f32::consts::TAU;
-
-use brushfire_formats::bsp::LightCell;
+use brushfire_formats::bsp::{LightCell, pack_direction};
 use glam::{DVec3, Vec3};
 use smallvec::smallvec;
 
@@ -19,13 +17,13 @@ const MOST_CELLS: f64 = 131_072.0;
 const BLOCK: usize = 8;
 
 /// Engines work the layout out again from the level's bounds and `gridsize`, so this must follow their rule.
-pub struct Layout {
+pub struct GridLayout {
     pub cell: DVec3,
     first: DVec3,
     counts: DVec3,
 }
 
-impl Layout {
+impl GridLayout {
     pub fn new(level: &Level) -> Self {
         let asked = level.entities[0].vector("gridsize").filter(|size| size.min_element() >= 8.0);
         let (bounds, mut cell) = (level.models[0].stored_bounds(), asked.map_or(USUAL_CELL, |it| it.round().into()));
@@ -78,12 +76,12 @@ impl Layout {
             // A quarter is what a sphere gets of a lamp, on average. Some of the main light fills in the shade, too.
             ambient += light * (0.25 - 0.125 * aligned);
         }
-        let angles = [direction.z.clamp(-1.0, 1.0).acos(), direction.y.atan2(direction.x)];
+
         Some(LightCell {
             // Black would mean a wall.
             ambient: to_bytes(ambient.max(baker.settings.floor).max(Vec3::ONE)),
             directed: to_bytes(directed),
-            angles: angles.map(|angle| (angle * 256.0 / TAU).round() as i32 as u8),
+            angles: pack_direction(direction),
         })
     }
 }

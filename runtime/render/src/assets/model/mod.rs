@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use brushfire_formats::Aabb;
 use brushfire_formats::glb::Skeleton;
 use brushfire_formats::model::Model as File;
 use glam::{Affine3A, Mat3, Quat, Vec3};
@@ -14,16 +15,15 @@ use jointed::Jointed;
 use keyframed::Keyframed;
 
 use super::Loader;
-use crate::geometry::{Bounds, Triangles};
-use crate::gpu::StaticBuffer;
+use crate::geometry::Triangles;
+use crate::gpu::Mesh;
 use crate::material::Material;
-use crate::{MaterialId, Pose, Transform};
+use crate::{MaterialId, ModelPose, Transform};
 
 pub struct Model {
     body: Body,
     pub surfaces: Vec<ModelSurface>,
-    pub vertices: StaticBuffer,
-    pub indices: StaticBuffer,
+    pub mesh: Mesh,
 }
 
 enum Body {
@@ -34,12 +34,12 @@ enum Body {
 pub struct ModelSurface {
     /// As skins know it.
     pub name: String,
-    pub finish: Finish,
+    pub material_ref: MaterialRef,
     pub indices: Range<u32>,
 }
 
 #[derive(Clone)]
-pub enum Finish {
+pub enum MaterialRef {
     Named(MaterialId),
     /// Described by the model's own file.
     Own(Arc<Material>),
@@ -54,10 +54,10 @@ struct Parts {
 }
 
 impl Parts {
-    fn add_surface(&mut self, name: String, finish: Finish, indices: impl Iterator<Item = u32>) {
+    fn add_surface(&mut self, name: String, material_ref: MaterialRef, indices: impl Iterator<Item = u32>) {
         let first = self.indices.len() as u32;
         self.indices.extend(indices);
-        self.surfaces.push(ModelSurface { name, finish, indices: first..self.indices.len() as u32 });
+        self.surfaces.push(ModelSurface { name, material_ref, indices: first..self.indices.len() as u32 });
     }
 }
 
@@ -79,12 +79,7 @@ impl Model {
                 Body::Jointed(Jointed::load(loader, glb, &mut parts))
             }
         };
-        Some(Self {
-            body,
-            surfaces: parts.surfaces,
-            vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &parts.vertices),
-            indices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::INDEX, &parts.indices),
-        })
+        Some(Self { body, surfaces: parts.surfaces, mesh: Mesh::of(loader.gpu, &parts.vertices, &parts.indices) })
     }
 
     pub fn frame_count(&self) -> usize {
@@ -101,14 +96,14 @@ impl Model {
         }
     }
 
-    pub fn posed(&self, pose: &Pose) -> Posed<'_> {
+    pub fn posed(&self, pose: &ModelPose) -> Posed<'_> {
         match &self.body {
             Body::Keyframed(body) => Posed::Keyframed(body, body.clamp(pose.frames)),
             Body::Jointed(body) => Posed::Jointed(body, body.matrices(&pose.layers)),
         }
     }
 
-    pub fn tag(&self, name: &str, pose: &Pose) -> Option<Transform> {
+    pub fn tag(&self, name: &str, pose: &ModelPose) -> Option<Transform> {
         match &self.body {
             Body::Keyframed(body) => body.tag(name, body.clamp(pose.frames)),
             Body::Jointed(body) => body.tag(name, &pose.layers),
@@ -117,13 +112,13 @@ impl Model {
 }
 
 impl Posed<'_> {
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> Aabb {
         let bounds = match self {
             Self::Keyframed(body, frames) => body.bounds(*frames),
             Self::Jointed(body, matrices) => body.bounds(matrices),
         };
-        let is_usable = bounds != Bounds::EMPTY && bounds.half_size().is_finite();
-        if is_usable { bounds } else { Bounds::around(Vec3::ZERO, 0.0) }
+        let is_usable = bounds != Aabb::EMPTY && bounds.half_size().is_finite();
+        if is_usable { bounds } else { Aabb::POINT }
     }
 
     /// One surface, posed on the processor.

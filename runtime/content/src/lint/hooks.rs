@@ -1,45 +1,16 @@
 //! The names of a behaviour's hooks, against the names that call them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::class::Class;
 use super::script::Linter;
-use crate::lua::Entry;
+use crate::lua::ApiEntry;
 use crate::lua::syntax::{Expression, Token, literal};
-use crate::{ComponentSchema, Kind, NameIndex, Severity, did_you_mean, suggestion};
+use crate::{NameIndex, Severity, did_you_mean, suggestion};
 
 /// What other engines call a hook, and what this one does.
 const FOREIGN_HOOKS: [(&str, &str); 5] =
     [("update", "tick"), ("think", "tick"), ("init", "spawn"), ("start", "spawn"), ("destroy", "removed")];
-
-/// A behaviour, as one script shows it.
-#[derive(Default)]
-pub(super) struct Class<'a> {
-    name: &'a str,
-    /// The local that holds it.
-    variable: &'a str,
-    /// `None` for a screen, or if the script failed before declaring it.
-    pub schema: Option<&'a ComponentSchema>,
-    /// By their dotted names. A group of them has no kind.
-    pub properties: FxHashMap<&'a str, Option<&'a Kind>>,
-    pub hooks: Vec<Token<'a>>,
-    /// The hooks declared with a dot whose first parameter is not `self`, each with that parameter.
-    pub selfless: FxHashMap<&'a str, &'a str>,
-    /// From `self`, other than what the engine puts there.
-    pub fields_read: Vec<Token<'a>>,
-    /// As methods, or by a timer.
-    called: Vec<Token<'a>>,
-    subscribed: FxHashSet<&'a str>,
-}
-
-impl<'a> Class<'a> {
-    pub fn new(name: &'a str, variable: &'a str, schema: Option<&'a ComponentSchema>) -> Self {
-        let properties = schema.into_iter().flat_map(|schema| &schema.properties).flat_map(|property| {
-            let groups = property.name.match_indices('.').map(|(dot, _)| (&property.name[..dot], None));
-            groups.chain([(&*property.name, Some(&property.kind))])
-        });
-        Self { name, variable, schema, properties: properties.collect(), ..Self::default() }
-    }
-}
 
 impl<'a> Linter<'a> {
     /// Notes a method call on a behaviour or on its `self`.
@@ -57,25 +28,25 @@ impl<'a> Linter<'a> {
         self.classes[class].called.extend(hook);
     }
 
-    /// A message that no behaviour answers may be there for other mods, so only a slip of one letter is reported.
+    /// A message that no behaviour answers may be there for other mods, so only a typo of one letter is reported.
     pub fn check_message(&mut self, message: Token<'a>) {
-        let (name, hooks) = (message.word(), &self.overview.hooks);
-        if self.is_full() || hooks.contains(name) || !self.overview.unparsed.is_empty() {
+        let (name, hooks) = (message.word(), &self.mod_symbols.hooks);
+        if self.is_full() || hooks.contains(name) || !self.mod_symbols.unparsed.is_empty() {
             return;
         }
         let alike = hooks.near(name).into_iter().filter(|hook| hook.len().abs_diff(name.len()) <= 1);
         if let Some(nearest) = did_you_mean(name, alike).filter(|hook| strsim::osa_distance(hook, name) == 1) {
             let text = format!("no behaviour has the hook `{name}`; did you mean `{nearest}`?");
-            self.report(Severity::Warning, &self.source(message), text);
+            self.report(Severity::Warning, message, text);
         }
     }
 
     fn members_of(&self, name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.api.type_named(name).into_iter().flat_map(Entry::member_names)
+        self.api.type_named(name).into_iter().flat_map(ApiEntry::member_names)
     }
 
     /// Reports what can be judged only once the whole script has been read.
-    pub fn judge(&mut self, class: &Class<'a>) {
+    pub fn check_class(&mut self, class: &Class<'a>) {
         let (own, environment) = (self.own, self.environment);
         let loaded = class.schema.and_then(|schema| environment.hooks.get(&schema.qualified_name()));
         let declared = class.hooks.iter().map(|hook| hook.text);
@@ -111,32 +82,32 @@ impl<'a> Linter<'a> {
             }
         }
         for &token in class.hooks.iter().filter(|hook| !on_class(hook.text)) {
-            let (name, at) = (token.text, &self.source(token));
+            let name = token.text;
             let is_reached = self.members_of("Hooks").any(|hook| hook == name)
                 || class.subscribed.contains(name)
-                || self.overview.everyone.mentions(name);
+                || self.mod_symbols.everyone.mentions(name);
             if let Some(first) = class.selfless.get(name).filter(|_| is_reached) {
                 let text = format!("`{first}` will be the hook's `self`; write `function {}:{name}`", class.variable);
-                self.report(Severity::Warning, at, text);
+                self.report(Severity::Warning, token, text);
             }
             if !is_reached
                 && !self.is_full()
                 && !intended.contains(name)
                 && let Some(hint) = self.why_uncalled(class, name, &hooks)
             {
-                self.report(Severity::Warning, at, format!("nothing calls the hook `{name}`; {hint}"));
+                self.report(Severity::Warning, token, format!("nothing calls the hook `{name}`; {hint}"));
             }
         }
     }
 
     /// A hook that nothing calls may be there for other mods, so it is reported only when there is a likely cause.
     fn why_uncalled(&self, class: &Class, name: &str, defined: &NameIndex<&str>) -> Option<String> {
-        if self.overview.everyone.emitted.contains(name) || self.members_of("Events").any(|event| event == name) {
+        if self.mod_symbols.everyone.emitted.contains(name) || self.members_of("Events").any(|event| event == name) {
             // A screen hears every event without asking.
             return class.schema.map(|_| format!("add `{}:subscribe(\"{name}\")` to hear that event", class.variable));
         }
         let callable = |word: &str| {
-            self.members_of("Hooks").chain(self.overview.messages.near(word)).filter(|hook| !defined.contains(hook))
+            self.members_of("Hooks").chain(self.mod_symbols.messages.near(word)).filter(|hook| !defined.contains(hook))
         };
         let lower = name.to_lowercase();
         let bare = lower.strip_prefix("on").map_or(&*lower, |rest| rest.trim_start_matches('_'));
