@@ -1,4 +1,20 @@
 <Mod id="base" name="Brushfire" version="1.0.0" api="1" description="The arena game that other mods build on">
+  <Game
+    start="arena" voices="sound/player" tallies="frags deaths" statistics="Statistics"
+    viewpoints="info_player_deathmatch info_player_start info_player_dd info_player_dd_red info_player_dd_blue
+      team_CTF_redplayer team_CTF_blueplayer info_player_intermission"/>
+
+  <!-- Quake III's figures, which its maps are built for. -->
+  <Defaults>
+    <MovementComponent
+      speed="320" gravity="800" jump_speed="270" crouch_scale="0.25" swim_scale="0.5"
+      acceleration="10" air_acceleration="1" water_acceleration="4" fly_acceleration="8"
+      friction="6" water_friction="1" fly_friction="3" stop_speed="100"
+      step_height="18" min_floor_normal="0.7" round_velocity="true" stride="100"
+      sink_speed="60" water_jump_forward="200" water_jump_up="350"
+      crouch_top="16" dead_top="-8" eye_height="26" crouch_eye_height="12" dead_eye_height="-16"/>
+  </Defaults>
+
   <Action name="fire" key="Mouse1, Ctrl" title="Fire"/>
   <Action name="alt_fire" key="Mouse2" title="Alternate fire"/>
   <Action name="reload" key="R" title="Reload"/>

@@ -2,13 +2,7 @@
   <PhysicsComponent Shape="Controller">
     <RigidBodyTransform Position="0 0 4" Scale="30 30 56"/>
   </PhysicsComponent>
-  <MovementComponent
-    speed="320" gravity="800" jump_speed="270" crouch_scale="0.25" swim_scale="0.5"
-    acceleration="10" air_acceleration="1" water_acceleration="4" fly_acceleration="8"
-    friction="6" water_friction="1" fly_friction="3" stop_speed="100"
-    step_height="18" min_floor_normal="0.7" round_velocity="true"
-    sink_speed="60" water_jump_forward="200" water_jump_up="350"
-    crouch_top="16" dead_top="-8" eye_height="26" crouch_eye_height="12" dead_eye_height="-16"/>
+  <MovementComponent/>
   <MeshRenderComponent Mesh="models/players/sarge/lower.md3" Shadow="true"/>
 
   <Health initial="125" maximum="100" decay="1" keep_body="true" wound_effect="effects/blood"/>

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use brushfire_content::{ComponentSchema, Definitions, Diagnostic};
 use brushfire_fuzz::{exercise, files, library, library_with, seed};
-use brushfire_sim::{Match, Program, Sim};
+use brushfire_sim::{MatchSettings, Program, Sim};
 
 static SCHEMAS: LazyLock<Vec<Arc<ComponentSchema>>> =
     LazyLock::new(|| Program::build(library("", Vec::new())).ok().unwrap().definitions().schemas().to_vec());
@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(init: seed("actor", files(&["actors", "examples", "f
     let is_input = |diagnostic: &Diagnostic| library.mods[1].owns(&diagnostic.file);
     if !diagnostics.iter().any(|it| it.is_error() && is_input(it))
         && let Ok(program) = Program::build(library.clone())
-        && let Ok(mut sim) = Sim::start(program, &Match { map: Some("here".into()), ..Match::default() })
+        && let Ok(mut sim) = Sim::start(program, &MatchSettings { map: Some("here".into()), ..MatchSettings::default() })
     {
         exercise(&mut sim);
     }

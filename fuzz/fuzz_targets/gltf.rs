@@ -1,7 +1,7 @@
 //! A binary glTF model, posed by each of its clips.
 #![no_main]
 
-use brushfire_formats::glb::{Glb, Layer, Writer, json};
+use brushfire_formats::glb::{Glb, AnimationLayer, Writer, json};
 use brushfire_fuzz::{files, seed};
 
 /// A skinned triangle with a clip. In a real model nearly every mutation would land among the vertices.
@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(init: seed("gltf", [files(&["examples"], ".glb"), ve
     let Ok(model) = Glb::parse(file) else { return };
     model.bounds();
     for clip in 0..model.skeleton.clips.len() {
-        model.skeleton.matrices(&[Layer { clip, seconds: 0.3, weight: 1.0, within: None }]);
+        model.skeleton.matrices(&[AnimationLayer { clip, seconds: 0.3, weight: 1.0, within: None }]);
     }
     for surface in &model.surfaces {
         assert!(surface.triangles.as_flattened().iter().all(|&corner| (corner as usize) < surface.vertices.len()));

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use brushfire_content::{BaseLocation, Library, Scanner, Setup};
-use brushfire_sim::{Match, Program, Sim};
+use brushfire_sim::{MatchSettings, Program, Sim};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -78,7 +78,7 @@ pub fn belfry() -> Arc<Library> {
 /// Empty space under the tiny `base`.
 pub fn tiny_match() -> Sim {
     static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| library("fixtures/base", Vec::new()));
-    Sim::start(Program::build(LIBRARY.clone()).ok().unwrap(), &Match::default()).unwrap()
+    Sim::start(Program::build(LIBRARY.clone()).ok().unwrap(), &MatchSettings::default()).unwrap()
 }
 
 /// Whatever has loaded must also run, and come through a snapshot.

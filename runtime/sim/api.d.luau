@@ -352,6 +352,15 @@ declare function behaviour(
 	options: { doc: string?, predicted: boolean?, sent_to: string? }?
 ): Behaviour
 
+--- Declares a command of the console, which `help` lists and Tab completes. It `takes` nothing, `"text"`, a `"number"`,
+--- `"actors"` (a name, which arrives as a list of ids) or one of a list of words. `run` also gets the player who typed
+--- it, which at a server's console is nil, and what it returns is shown.
+declare function command(
+	name: string,
+	options: { takes: (string | { string })?, doc: string? },
+	run: (argument: any, player: Actor?) -> ...any
+): ()
+
 --- Declares properties. A nil default leaves a property unset.
 declare prop: {
 	--- A number.

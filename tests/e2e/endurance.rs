@@ -4,7 +4,7 @@
 use brushfire_app::Session;
 use brushfire_content::{BaseLocation, Home, Scanner, Setup, find_openarena};
 use brushfire_physics::{Contents, Sweep};
-use brushfire_sim::{Command, Match, Program, Sim, TICK_MICROS, World};
+use brushfire_sim::{Command, MatchSettings, Program, Sim, TICK_MICROS, World};
 use glam::Vec3;
 
 use crate::workshop::{REPOSITORY, Workshop};
@@ -65,11 +65,11 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
         Program::build(scanner.scan_at_once()).unwrap_or_else(|errors| panic!("{errors:#?}"))
     };
 
-    let mut session = Session::new(Sim::start(edited(), &Match::default()).unwrap(), None);
+    let mut session = Session::new(Sim::start(edited(), &MatchSettings::default()).unwrap(), None);
     let (mut memory, mut stuck, mut looks, mut died) = (Vec::new(), Vec::new(), 0, 0.0);
     for round in 1..=ROUNDS {
         for map in MAPS {
-            session.sim.restart(&Match { map: Some(map.into()), seed: round, ..Match::default() }).unwrap();
+            session.sim.restart(&MatchSettings { map: Some(map.into()), seed: round, ..MatchSettings::default() }).unwrap();
             session.seat("Player", BOTS).unwrap();
             for _ in 0..RELOADS_PER_MAP {
                 for _ in 0..TICKS_BETWEEN_RELOADS {
@@ -99,7 +99,7 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
 fn a_player_in_a_wall_is_noticed() {
     let base = BaseLocation::Folder(REPOSITORY.into());
     let library = Scanner::new(Setup::new(base)).scan_at_once();
-    let arena = Match { map: Some("arena".into()), ..Match::default() };
+    let arena = MatchSettings { map: Some("arena".into()), ..MatchSettings::default() };
     let mut sim = Sim::start(Program::build(library).ok().unwrap(), &arena).unwrap();
     let player = sim.join("Player").unwrap();
     assert!(matches!(places(&sim.world())[..], [(_, false)]));

@@ -11,7 +11,7 @@ use std::{env, fs};
 
 use brushfire_app::{Save, Session, SettingsFile};
 use brushfire_content::{BaseLocation, Diagnostic, Scanner, Setup};
-use brushfire_sim::{Match, Program, Sim};
+use brushfire_sim::{MatchSettings, Program, Sim};
 
 use crate::capped::after;
 use crate::workshop::{Ran, Workshop, fixture};
@@ -80,7 +80,7 @@ fn an_interrupted_save_leaves_the_earlier_one() {
         let base = BaseLocation::Folder(fixture("base").into());
         let setup = Setup::new(base);
         let program = Program::build(Scanner::new(setup).scan_at_once()).ok().unwrap();
-        let mut session = Session::new(Sim::start(program, &Match::default())?, None);
+        let mut session = Session::new(Sim::start(program, &MatchSettings::default())?, None);
         session.load(file, true)?;
         session.run(10, |_| Default::default());
         session.save(file)

@@ -4,7 +4,7 @@
 use std::fs;
 use std::path::Path;
 
-use brushfire_content::lua::{Api, Entry, EntryKind};
+use brushfire_content::lua::{Api, ApiEntry, ApiEntryKind};
 
 use crate::capped::{Caps, tail};
 use crate::workshop::{Ran, Workshop, fixture};
@@ -27,11 +27,11 @@ fn spelt_out(api: &Api, signature: &str) -> String {
 /// As a Lua list: each function, and each field of an actor.
 fn listed(definitions: &str) -> String {
     let api = Api::parse(definitions);
-    let line = |owner: &str, entry: &Entry| {
+    let line = |owner: &str, entry: &ApiEntry| {
         let (name, signature) = (&entry.name, spelt_out(&api, &entry.signature));
         format!("{{ owner = {owner:?}, name = {name:?}, signature = {signature:?}, doc = {:?} }},\n", entry.doc)
     };
-    let is_callable = |it: &&Entry| it.kind == EntryKind::Global || ["Actor", "Self", "Behaviour"].contains(&&*it.name);
+    let is_callable = |it: &&ApiEntry| it.kind == ApiEntryKind::Global || ["Actor", "Self", "Behaviour"].contains(&&*it.name);
     let lines = api.entries.iter().filter(is_callable).flat_map(|entry| match &entry.members[..] {
         [] => vec![line("", entry)],
         members => {

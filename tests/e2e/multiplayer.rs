@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::running::Running;
+use crate::running::BehaviourRecord;
 use crate::workshop::{REPOSITORY, Ran, Workshop};
 
 /// Arms everyone with the homing launcher alone, and says who fires it.
@@ -27,8 +27,8 @@ const PROBE: [(&str, &str); 5] = [
 ];
 
 /// With the address that it listens on.
-fn serve(shop: &Workshop, arguments: &[&str]) -> (Running, String) {
-    let server = Running::start(
+fn serve(shop: &Workshop, arguments: &[&str]) -> (BehaviourRecord, String) {
+    let server = BehaviourRecord::start(
         shop.command(&[&["serve", "--no-content", "--json", "--bind", "127.0.0.1:0"], arguments].concat()),
     );
     let address = last_json(&server, "address")["address"].as_str().unwrap().into();
@@ -36,12 +36,12 @@ fn serve(shop: &Workshop, arguments: &[&str]) -> (Running, String) {
 }
 
 #[track_caller]
-fn last_json(running: &Running, key: &str) -> Value {
+fn last_json(running: &BehaviourRecord, key: &str) -> Value {
     serde_json::from_str(&running.until(&format!("\"{key}\"")).pop().unwrap()).unwrap()
 }
 
-fn join(shop: &Workshop, address: &str, arguments: &[&str]) -> Running {
-    Running::start(shop.command(&[&["join", address, "--no-content", "--headless"], arguments].concat()))
+fn join(shop: &Workshop, address: &str, arguments: &[&str]) -> BehaviourRecord {
+    BehaviourRecord::start(shop.command(&[&["join", address, "--no-content", "--headless"], arguments].concat()))
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_map_named_by_its_path_is_sent_and_a_timed_visit_ends_with_its_figures() {
     assert!(refused.code == Some(1) && refused.err.contains("the server needs a password"), "{refused:?}");
 
     let visit =
-        guest.succeed(&["join", &address, "--headless", "--seconds", "1", "--password", "sesame", "--json"]).json();
+        guest.take_over(&["join", &address, "--headless", "--seconds", "1", "--password", "sesame", "--json"]).json();
     assert_eq!((&visit[0]["name"], &visit[0]["players"][0]["name"]), (&"Player".into(), &"Player".into()));
     assert!(visit[0]["snapshots"].as_u64() > Some(0) && visit[0]["bytes_a_second"]["down"].as_u64() > Some(0));
     server.until("Player left.");
@@ -98,7 +98,7 @@ fn a_map_named_by_its_path_is_sent_and_a_timed_visit_ends_with_its_figures() {
     let taken = host.run(&["serve", "range", "--bind", &address]);
     assert!(taken.code == Some(1) && taken.err.contains("cannot listen here"), "{taken:?}");
     assert_eq!(
-        host.succeed(&["serve", "range", "--bind", "127.0.0.1:0", "--seconds", "0.2", "--json"]).json()[1]["ticks"],
+        host.take_over(&["serve", "range", "--bind", "127.0.0.1:0", "--seconds", "0.2", "--json"]).json()[1]["ticks"],
         25
     );
 }
@@ -121,7 +121,7 @@ fn a_map_in_a_mod_or_an_archive_can_be_served_by_its_path() {
     std::fs::copy(shop.path("download.pk3"), shop.path("download.ZIP")).unwrap();
     for name in ["download.pk3", "download.ZIP"] {
         assert!(status(&[name]).starts_with("deep on "));
-        shop.succeed(&["sim", name, "--seconds", "0.1"]);
+        shop.take_over(&["sim", name, "--seconds", "0.1"]);
     }
 }
 
@@ -163,7 +163,7 @@ fn a_client_that_is_killed_during_a_download_gets_the_whole_mod_at_its_next_join
     assert!(kept < sounds.len(), "it was killed too late");
 
     guest.write("home/settings.json", r#"{ "name": "Phoenix" }"#);
-    let visit = guest.succeed(&["join", &address, "--no-content", "--headless", "--seconds", "0.2", "--json"]);
+    let visit = guest.take_over(&["join", &address, "--no-content", "--headless", "--seconds", "0.2", "--json"]);
     let fetched: usize = visit.err.split("Downloaded ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!(fetched < sounds.len() * 512, "whole files are not fetched again: {}", visit.err);
     assert_eq!((cached(), &visit.json()[0]["name"]), (sounds.len(), &"Phoenix".into()));

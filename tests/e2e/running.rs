@@ -6,9 +6,9 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 /// It is killed when dropped.
-pub struct Running(pub Child, Receiver<String>);
+pub struct BehaviourRecord(pub Child, Receiver<String>);
 
-impl Running {
+impl BehaviourRecord {
     pub fn start(mut command: Command) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
         let child = command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
@@ -37,7 +37,7 @@ impl Running {
     }
 }
 
-impl Drop for Running {
+impl Drop for BehaviourRecord {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

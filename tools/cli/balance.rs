@@ -18,10 +18,11 @@ const BACKGROUND: Vec3 = Vec3::new(0.06, 0.07, 0.09);
 const FLOORS: [Vec3; 2] = [Vec3::new(0.17, 0.20, 0.26), Vec3::new(0.55, 0.60, 0.68)];
 const HEAT: [Vec3; 3] = [Vec3::new(0.75, 0.08, 0.10), Vec3::new(1.0, 0.55, 0.05), Vec3::new(1.0, 1.0, 0.7)];
 
-/// The entries of a table in the state of the mode's `Statistics`, if it has that behaviour.
+/// The entries of a table in the state of the behaviour that the game names as its `statistics`.
 fn statistics(sim: &Sim, table: &str) -> Vec<(Data, Data)> {
+    let behaviour = sim.catalog().library.game().statistics;
     let actors: Vec<_> = sim.world().actors().map(|live| live.id).collect();
-    let state = actors.into_iter().find_map(|id| sim.state(id, "base.Statistics").ok()?);
+    let state = actors.into_iter().find_map(|id| sim.state(id, behaviour.as_ref()?).ok()?);
     match state.as_ref().and_then(|state| state.field(table)) {
         Some(Data::Table(entries)) => entries.clone(),
         _ => Vec::new(),

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use brushfire_content::lua::{self, Api, Environment};
-use brushfire_content::{AssetUse, Diagnostic, Kind, Library, Mod, Property, Scanner, Setting, Severity, ship, tidy};
+use brushfire_content::lint::Environment;
+use brushfire_content::lua::{Api, };
+use brushfire_content::{AssetUse, Diagnostic, DiagnosticCause, Kind, Library, Mod, Property, Scanner, Setting, Severity, ship, sort_diagnostics};
 use brushfire_render::ShaderIndex;
-use brushfire_sim::script::{Realm, Sandbox};
+use brushfire_luau::{Realm, Sandbox};
 use brushfire_sim::{Program, TICK_SECONDS};
 use clap::Args;
 use serde_json::json;
@@ -58,9 +59,9 @@ impl Examination {
         let mut setup = common.setup()?;
         setup.mods.push(path.into());
         let everything = Scanner::new(setup).scan_at_once();
-        let library = Arc::new(everything.without_bystanders());
+        let library = Arc::new(everything.requested_only());
         let (program, mut diagnostics) = Program::examine(library.clone());
-        diagnostics.extend(brushfire_app::check_screens(library.clone()));
+        diagnostics.extend(brushfire_view::check_screens(library.clone()));
         let mut assets = Vec::new();
         let subject = library.at(path);
         if let Some((program, subject)) = program.as_ref().zip(subject) {
@@ -80,15 +81,15 @@ impl Examination {
             diagnostics
                 .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
             diagnostics.extend(fleeting_durations(program, subject));
-            diagnostics.extend(ship::case_slips(&library, subject, &assets));
-            diagnostics.extend(ship::refused_names(subject));
+            diagnostics.extend(ship::case_mismatches(&library, subject, &assets));
+            diagnostics.extend(ship::invalid_names(subject));
             diagnostics.extend(compile::check_maps(&library, subject));
             diagnostics.extend(compile::check_entities(program, subject));
             diagnostics.extend(media::check(program, subject, &assets, &shaders));
             diagnostics.extend(ship::misplaced_files(subject));
         }
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
-        tidy(&mut diagnostics);
+        sort_diagnostics(&mut diagnostics);
         Ok(Self { everything, program, id: subject.map(|it| it.id.clone()), diagnostics, assets })
     }
 
@@ -116,8 +117,7 @@ fn fleeting_durations(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
 /// Whether a problem lies in the mod, or between it and another.
 fn concerns(subject: &Mod, diagnostic: &Diagnostic) -> bool {
     subject.owns(&diagnostic.file)
-        || diagnostic.message.contains(&format!("`{}` sets ", subject.id))
-        || diagnostic.message.contains(&format!("`{}` removes ", subject.id))
+        || matches!(diagnostic.cause.as_deref(), Some(DiagnosticCause::Clash { mods }) if mods.contains(&subject.id))
 }
 
 /// What goes wrong only beside the other installed mods. That is no fault of the mod's alone, so it only warns.
@@ -143,7 +143,6 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
         error.column = syntax.filter(|it| it.line == error.line).map_or(error.column, |it| it.column);
     }
 
-    let names = definitions.schemas().iter().map(|schema| schema.qualified_name());
     let [logic, tests, screens] = apis();
     let environment = Environment {
         library,
@@ -152,9 +151,9 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
         tests: &logic.clone().joined(&tests),
         logic: &logic,
         screens: &screens,
-        hooks: &names.map(|name| (name.clone(), program.hooks(&name))).collect(),
+        hooks: program.hooks(),
     };
-    let findings = lua::lint(subject, &environment);
+    let findings = brushfire_content::lint::lint(subject, &environment);
     // Where a script failed to load on a line that the linter also faults, the linter knows the column and the cause.
     let errors = findings.diagnostics.iter().filter(|found| found.is_error());
     let lines: BTreeSet<_> = errors.map(|found| (&found.file, found.line)).collect();
@@ -167,8 +166,8 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
 pub fn apis() -> [Api; 3] {
     let definitions = [
         brushfire_sim::API_DEFINITIONS,
-        brushfire_sim::testing::TEST_DEFINITIONS,
-        brushfire_app::SCREENS_API_DEFINITIONS,
+        brushfire_session::testing::TEST_DEFINITIONS,
+        brushfire_view::SCREENS_API_DEFINITIONS,
     ];
     definitions.map(Api::parse)
 }

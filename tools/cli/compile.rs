@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, ensure};
 use brushfire_content::{Asset, Diagnostic, Home, Library, MapCompiler, Mod, Provider, limits, write_atomically};
 use brushfire_formats::bsp::Bsp;
-use brushfire_mapc::{Baking, Compiler, Foundry, Job, Quality};
+use brushfire_mapc::{BakeMode, Compiler, CachingCompiler, Job, Quality};
 use brushfire_sim::{Program, entity_keys};
 use clap::Args;
 use serde_json::{Map, json};
@@ -92,8 +92,8 @@ fn show_progress(step: &'static str, share: f32) {
     *shown = (step, percent);
 }
 
-pub fn foundry(baking: Baking) -> Foundry {
-    let mut foundry = Foundry::new(Home::locate().cache().join("maps"), baking);
+pub fn foundry(baking: BakeMode) -> CachingCompiler {
+    let mut foundry = CachingCompiler::new(Home::locate().cache().join("maps"), baking);
     (foundry.warn, foundry.progress) = (output::diagnostic, show_progress);
     foundry
 }
@@ -104,7 +104,7 @@ fn uncompiled(library: &Library, subject: &Mod) -> Vec<(Asset, Vec<u8>)> {
     let source = |path: String| {
         let (asset, compiled) = (own.asset(&path)?, own.read(&format!("{}.bsp", path.strip_suffix(".map")?)));
         let text = asset.read().ok()?;
-        let is_stale = |compiled: Vec<u8>| foundry(Baking::Skip).is_stale(&compiled, &text);
+        let is_stale = |compiled: Vec<u8>| foundry(BakeMode::Skip).is_stale(&compiled, &text);
         compiled.map_or(true, is_stale).then_some((asset, text))
     };
     own.list("maps/", "map").into_iter().filter_map(source).collect()
@@ -141,7 +141,7 @@ pub fn check_entities(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
 
 /// The full bake of each of a mod's map sources that lacks one, by the path that it is shipped at.
 pub fn bake_maps(library: &Library, subject: &Mod) -> Result<Vec<(String, Vec<u8>)>, Diagnostic> {
-    let mut foundry = foundry(Baking::Wait);
+    let mut foundry = foundry(BakeMode::Wait);
     // Checking the mod has shown them.
     foundry.warn = |_| {};
     let bake = |(asset, text): (Asset, Vec<u8>)| {

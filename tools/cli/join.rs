@@ -3,8 +3,11 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
-use brushfire_app::{Launch, Plan, Purpose, Visit, play_headless};
-use brushfire_mapc::Baking;
+use brushfire_app::{Launch, Purpose, SettingsFile};
+use brushfire_content::Home;
+use brushfire_session::{HeadlessReport, MatchSetup, Reports, play_headless};
+use brushfire_view::screen_subscriptions;
+use brushfire_mapc::BakeMode;
 use brushfire_net::{Conditions, Joining, limits, resolve};
 use clap::{Args, value_parser};
 use serde_json::json;
@@ -24,10 +27,10 @@ pub struct Arguments {
     #[arg(long, value_name = "WORD")]
     password: Option<String>,
     /// Adds to the round trip
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::LONGEST_MILLIS))]
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::MAX_MILLIS))]
     lag: u64,
     /// Delays each packet by up to this much more, which also reorders them
-    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::LONGEST_MILLIS))]
+    #[arg(long, value_name = "MS", default_value_t = 0, value_parser = value_parser!(u64).range(..=Conditions::MAX_MILLIS))]
     jitter: u64,
     /// Loses packets, each way
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
@@ -55,33 +58,36 @@ fn share(text: &str) -> Result<f64, String> {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Arguments { address, name, password, lag, jitter, loss, duplicates, headless, window, .. } = arguments;
-    let setup = common.setup_baking(if *headless { Baking::Skip } else { Baking::Background })?;
+    let setup = common.setup_baking(if *headless { BakeMode::Skip } else { BakeMode::Background })?;
     let [lag, jitter] = [*lag, *jitter].map(Duration::from_millis);
+    let name = name.clone().filter(|name| !name.is_empty());
+    let name = name.unwrap_or_else(|| SettingsFile::open(Home::locate().settings()).1.name);
     let joining = Joining {
         password: password.clone().filter(|word| !word.is_empty()),
         conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates },
         download_limit: u64::from(arguments.download_limit) << 20,
-        ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, name.as_deref().unwrap_or_default())
+        ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, &name)
     };
     let stop = play::interruption()?;
     if !headless {
         let purpose = Purpose::Join(window.sound(), joining.into());
-        let launch = Launch { setup, plan: Plan::default(), purpose, terminal: play::terminal };
+        let launch = Launch { setup, match_setup: MatchSetup::default(), purpose, terminal: output::message };
         return brushfire_app::play(launch, window.size, window.lines.clone(), stop).map(|()| true);
     }
-    let visit = play_headless(setup, joining, arguments.seconds.map(Duration::from_secs_f64), stop, play::terminal)?;
-    report(common.json, &visit);
-    Ok(visit.errors == 0)
+    let (length, reports) = (arguments.seconds.map(Duration::from_secs_f64), Reports::new(output::message));
+    let outcome = play_headless(&setup, joining, screen_subscriptions, length, stop, reports)?;
+    report(common.json, &outcome);
+    Ok(outcome.errors == 0)
 }
 
-fn report(json: bool, Visit { replica, player, meter, played, bytes_in_play, reloads, errors }: &Visit) {
+fn report(json: bool, HeadlessReport { replica, player, stats, played, bytes_in_play, reloads, errors }: &HeadlessReport) {
     let name = replica.as_ref().zip(*player).and_then(|(sim, player)| sim.world().get(player)?.actor.name.clone());
-    let (seconds, round_trip) = (played.as_secs_f64(), meter.round_trip.as_millis() as u64);
+    let (seconds, round_trip) = (played.as_secs_f64(), stats.round_trip.as_millis() as u64);
     let [down, up] = bytes_in_play.map(|bytes| (bytes as f64 / seconds.max(0.001)).round() as u64);
     match json {
         true => output::line(json!({
             "name": name, "seconds": seconds, "round_trip_ms": round_trip, "bytes_a_second": { "down": down, "up": up },
-            "snapshots": meter.snapshots, "corrections": meter.corrections, "reloads": reloads, "errors": errors,
+            "snapshots": stats.snapshots, "corrections": stats.corrections, "reloads": reloads, "errors": errors,
             "players": replica.as_ref().map(sim::players).unwrap_or_default(),
         })),
         false => output::line(format_args!(

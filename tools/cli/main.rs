@@ -123,9 +123,12 @@ impl Command {
 }
 
 fn main() -> ExitCode {
-    skip_wayland_probe();
     let Arguments { common, command } = Arguments::parse();
     let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
+    #[cfg(target_os = "linux")]
+    if command.opens_a_window() || matches!(command, Command::Shot(_)) {
+        skip_wayland_probe();
+    }
     // macOS gives windows only to the main thread.
     let verdict = match cfg!(target_os = "macos") && command.opens_a_window() {
         true => command.run(common),
@@ -141,13 +144,14 @@ fn main() -> ExitCode {
 
 /// Mesa's Vulkan layer asks Wayland which card to prefer, and with no `XDG_RUNTIME_DIR` libwayland prints an error.
 /// There is then no Wayland to ask, so the layer is left out, unless the user picks a card through it.
-#[expect(unsafe_code)]
+/// A program cannot safely change its own environment, so this one starts again with the setting.
+#[cfg(target_os = "linux")]
 fn skip_wayland_probe() {
-    let is_unset = |name| std::env::var_os(name).is_none();
-    if cfg!(target_os = "linux") && ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME"].into_iter().all(is_unset)
-    {
-        // SAFETY: `main` calls this before it starts any thread that could read the environment.
-        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    use std::os::unix::process::CommandExt;
+    let settings = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME", "NODEVICE_SELECT"];
+    if let Some(program) = std::env::current_exe().ok().filter(|_| settings.iter().all(|it| std::env::var_os(it).is_none())) {
+        // It returns only if that fails, which costs no more than the message.
+        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
     }
 }
 

@@ -7,14 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use brushfire_content::{
-    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, Medium, Mod, Provider, Severity, Value, decode_leniently,
+    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, MediaType, Mod, Provider, Severity, Value, decode_leniently,
     decode_text, limits, same_name, suggestion,
 };
 use brushfire_formats::FormatError;
 use brushfire_formats::animation::Animations;
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::model::Model;
-use brushfire_formats::shader::{Script, Texture};
+use brushfire_formats::shader::{ShaderScript, Texture};
 use brushfire_formats::skin::Skin;
 use brushfire_formats::text::Encoding;
 use brushfire_render::ShaderIndex;
@@ -70,11 +70,11 @@ fn is_own(subject: &Mod, asset: &Asset) -> bool {
     matches!(&asset.provider, Provider::Mod(id) if **id == subject.id)
 }
 
-fn medium_of(used: &AssetUse) -> Option<Medium> {
+fn medium_of(used: &AssetUse) -> Option<MediaType> {
     match used.kind {
-        AssetKind::Texture => Some(Medium::Image),
-        AssetKind::Sound => Some(Medium::Sound),
-        AssetKind::Model => (!brushfire_content::is_level(&used.path)).then_some(Medium::Model),
+        AssetKind::Texture => Some(MediaType::Image),
+        AssetKind::Sound => Some(MediaType::Sound),
+        AssetKind::Model => (!brushfire_content::is_level(&used.path)).then_some(MediaType::Model),
         AssetKind::Any => None,
     }
 }
@@ -88,7 +88,7 @@ fn split_extension(path: &str) -> (&str, &str) {
 }
 
 fn readable_stems(files: &[Asset]) -> BTreeSet<&str> {
-    let readable = files.iter().filter(|file| Medium::of(&file.path).is_some_and(|medium| medium.reads(&file.path)));
+    let readable = files.iter().filter(|file| MediaType::of(&file.path).is_some_and(|medium| medium.reads(&file.path)));
     readable.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect()
 }
 
@@ -124,15 +124,15 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// `named_as` is what the mod takes the file for, whatever its extension.
-    fn read(&self, asset: &Asset, named_as: Option<Medium>) -> Report {
+    fn read(&self, asset: &Asset, named_as: Option<MediaType>) -> Report {
         let mut report = Report { file: asset.origin(), ..Report::default() };
         let (stem, extension) = split_extension(asset.path.rsplit('/').next().unwrap_or_default());
         // Packs of art come in several formats at once.
-        let is_spare = |medium: &Medium| !medium.reads(&asset.path) && self.stems.contains(stem);
-        let outcome = match (named_as.or(Medium::of(&asset.path).filter(|it| !is_spare(it))), extension) {
-            (Some(Medium::Image), _) => asset.image().map(drop),
-            (Some(Medium::Sound), _) => sound(asset, &mut report),
-            (Some(Medium::Model), _) => self.model(asset, &mut report),
+        let is_spare = |medium: &MediaType| !medium.reads(&asset.path) && self.stems.contains(stem);
+        let outcome = match (named_as.or(MediaType::of(&asset.path).filter(|it| !is_spare(it))), extension) {
+            (Some(MediaType::Image), _) => asset.image().map(drop),
+            (Some(MediaType::Sound), _) => sound(asset, &mut report),
+            (Some(MediaType::Model), _) => self.model(asset, &mut report),
             (None, "bsp") => self.level(asset, &mut report),
             (None, "skin") => self.skin(asset, &mut report),
             (None, "shader") => self.shader_script(asset, &mut report),
@@ -181,7 +181,7 @@ impl Reader<'_> {
         if Path::new(asset.path.trim_start_matches("art/")).parent() != Some(Path::new("scripts")) {
             return Err("this file is never loaded; shader scripts go directly in scripts/".into());
         }
-        let Ok(script) = Script::parse(&decode_leniently(&asset.bytes()?)) else { return Ok(()) };
+        let Ok(script) = ShaderScript::parse(&decode_leniently(&asset.bytes()?)) else { return Ok(()) };
         let stages = script.definitions.iter().flat_map(|definition| script.shader(definition).0.stages);
         let images = stages.flat_map(|stage| match stage.texture {
             Texture::Images { names, .. } => names.into_iter().map(|name| (stage.line, name)).collect(),

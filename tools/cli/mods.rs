@@ -3,7 +3,7 @@
 use anyhow::Result;
 use brushfire_content::ship::{self, Installed};
 use brushfire_content::{Diagnostic, Home, Library, Location, Origin, printable};
-use brushfire_sim::{Built, Program};
+use brushfire_sim::{Build, Program};
 use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
@@ -47,7 +47,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 }
 
 /// The mods as the next game would load them.
-fn next_game(common: &Common) -> Result<Built> {
+fn next_game(common: &Common) -> Result<Build> {
     Ok(Program::build_around(common.library()?, |_| true))
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 use brushfire_content::{Home, Library, Provider, Scanner, Setup, find_openarena, is_archive};
-use brushfire_mapc::Baking;
-use brushfire_sim::{Built, Match, Program, limits};
+use brushfire_mapc::BakeMode;
+use brushfire_sim::{Build, MatchSettings, Program, limits};
 use clap::Args;
 
 use crate::{base, compile, output};
@@ -32,10 +32,10 @@ pub struct Common {
 impl Common {
     /// For commands that draw nothing, and so need no map baked.
     pub fn setup(&self) -> Result<Setup> {
-        self.setup_baking(Baking::Skip)
+        self.setup_baking(BakeMode::Skip)
     }
 
-    pub fn setup_baking(&self, baking: Baking) -> Result<Setup> {
+    pub fn setup_baking(&self, baking: BakeMode) -> Result<Setup> {
         for folder in &self.content {
             ensure!(folder.is_dir(), "--content {}: there is no such folder", folder.display());
         }
@@ -88,14 +88,14 @@ impl Common {
     pub fn library_around(&self, path: &Path) -> Result<(Arc<Library>, Option<String>)> {
         let mut setup = self.setup()?;
         setup.mods.push(path.into());
-        let library = Scanner::new(setup).scan_at_once().without_bystanders();
+        let library = Scanner::new(setup).scan_at_once().requested_only();
         let id = library.at(path).map(|it| it.id.clone());
         Ok((Arc::new(library), id))
     }
 }
 
 /// Shows a build's diagnostics. Returns its program, and how many errors there were in mods that it left out.
-pub fn usable(built: Built) -> Result<(Program, usize)> {
+pub fn usable(built: Build) -> Result<(Program, usize)> {
     built.diagnostics.iter().for_each(output::diagnostic);
     let errors = built.diagnostics.iter().filter(|it| it.is_error()).count();
     match built.program {
@@ -125,14 +125,14 @@ pub struct MatchOptions {
 }
 
 impl MatchOptions {
-    pub fn on(&self, map: Option<&str>) -> Match {
-        Match {
+    pub fn on(&self, map: Option<&str>) -> MatchSettings {
+        MatchSettings {
             map: map.map(String::from),
             mode: self.mode.clone(),
             mutators: self.mutators.clone(),
             default_mutators: !self.no_default_mutators,
             seed: self.seed,
-            ..Match::default()
+            ..MatchSettings::default()
         }
     }
 }

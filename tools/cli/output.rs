@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io::Write;
 
 use brushfire_content::{Diagnostic, printable};
+use brushfire_session::Message;
 use serde_json::{Map, Value, json};
 
 /// A flushed line on standard output.
@@ -42,4 +43,12 @@ pub fn number(value: f64) -> Value {
 /// A JSON object as one line for people.
 pub fn pairs(object: &Map<String, Value>) -> String {
     object.iter().map(|(key, value)| format!("{} {value}", printable(key))).collect::<Vec<_>>().join(", ")
+}
+
+pub fn message(message: Message) {
+    match message {
+        Message::Printed(line) => printed(&line),
+        Message::Diagnostic(diagnostic) => diagnostic(&diagnostic),
+        Message::Note(note) => remark(printable(&note)),
+    }
 }

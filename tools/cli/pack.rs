@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
-use brushfire_content::{BASE, Diagnostic, ship, tidy};
+use brushfire_content::{BASE, Diagnostic, ship, sort_diagnostics};
 use clap::Args;
 use serde_json::json;
 
@@ -33,7 +33,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         diagnostics.retain(|it| it.is_error() || place(it) != place(&borrowed));
         diagnostics.push(borrowed);
     }
-    tidy(&mut diagnostics);
+    sort_diagnostics(&mut diagnostics);
     let is_sound = report(common, &diagnostics);
     let Some(subject) = subject.filter(|_| is_sound) else { bail!("nothing was packed: fix the errors first") };
 

@@ -4,9 +4,12 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::Context;
-use brushfire_app::{Instruction, Launch, Message, Opening, Plan, Purpose, Replay, Save, SoundOutput, StoredKind};
+use brushfire_app::{Launch, Opening, Purpose};
+use brushfire_audio::AudioOutput;
+use brushfire_devtools::{Instruction, TimeInstruction};
+use brushfire_session::{MatchSetup, Replay, Save, StoredKind};
 use brushfire_content::Home;
-use brushfire_mapc::Baking;
+use brushfire_mapc::BakeMode;
 use clap::{Args, Parser};
 
 use crate::options::{Common, MatchOptions};
@@ -51,8 +54,8 @@ pub struct WindowOptions {
 }
 
 impl WindowOptions {
-    pub fn sound(&self) -> SoundOutput {
-        self.capture_sound.clone().map_or(SoundOutput::Device, SoundOutput::Capture)
+    pub fn sound(&self) -> AudioOutput {
+        self.capture_sound.clone().map_or(AudioOutput::Device, AudioOutput::Capture)
     }
 }
 
@@ -66,10 +69,10 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let bots = arguments.game.bots.unwrap_or(if arguments.map.is_none() { USUAL_BOTS } else { 0 });
     let mut launch = Launch {
-        setup: common.setup_baking(Baking::Background)?,
-        plan: Plan { settings: arguments.game.on(arguments.map.as_deref()), bots: bots.into() },
+        setup: common.setup_baking(BakeMode::Background)?,
+        match_setup: MatchSetup { settings: arguments.game.on(arguments.map.as_deref()), bots: bots.into() },
         purpose: Purpose::Play(arguments.window.sound()),
-        terminal,
+        terminal: output::message,
     };
     // A file that cannot be used is refused before a window opens.
     if let Some(name) = &arguments.load {
@@ -91,7 +94,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         }
         launch.purpose = Purpose::Open(arguments.window.sound(), Opening::Replay(path));
     }
-    let lines = arguments.record.clone().map(Instruction::Record).into_iter().chain(arguments.window.lines.clone());
+    let lines = arguments.record.clone().map(TimeInstruction::Record).map(Instruction::Time);
+    let lines = lines.into_iter().chain(arguments.window.lines.clone());
     brushfire_app::play(launch, arguments.window.size, lines.collect(), interruption()?)?;
     Ok(true)
 }
@@ -108,12 +112,4 @@ pub fn interruption() -> anyhow::Result<&'static AtomicBool> {
     };
     ctrlc::set_handler(handler).context("cannot listen for Ctrl+C")?;
     Ok(&STOP)
-}
-
-pub fn terminal(message: Message) {
-    match message {
-        Message::Printed(line) => output::printed(&line),
-        Message::Diagnostic(diagnostic) => output::diagnostic(&diagnostic),
-        Message::Note(note) => output::remark(brushfire_content::printable(&note)),
-    }
 }

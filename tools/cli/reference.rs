@@ -19,7 +19,7 @@ pub struct Arguments {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let (program, errors) = usable(Program::build_around(Arc::new(common.library()?.without_bystanders()), |_| false))?;
+    let (program, errors) = usable(Program::build_around(Arc::new(common.library()?.requested_only()), |_| false))?;
     for (name, page) in pages(&program) {
         let file = arguments.output.join(name);
         editor::write_if_changed(&file, &page)?;
@@ -35,7 +35,7 @@ fn pages(program: &Program) -> Vec<(String, String)> {
     let components = |owner: Option<&str>, title: &str, introduction: &str| {
         let owned = program.definitions().schemas().iter().filter(|schema| schema.owner.as_deref() == owner);
         let hooks = |name: String| {
-            let mut hooks: Vec<String> = program.hooks(&name).iter().map(|hook| hook.to_string()).collect();
+            let mut hooks: Vec<String> = program.hooks().get(&name).into_iter().flatten().map(|hook| hook.to_string()).collect();
             hooks.sort();
             hooks
         };

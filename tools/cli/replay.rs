@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use brushfire_app::{ReplayEnd, StoredKind, run_replay};
+use brushfire_session::{ReplayEnd, StoredKind, run_replay};
 use brushfire_content::Home;
 use brushfire_sim::Program;
 use clap::Args;
@@ -20,8 +20,8 @@ pub struct Arguments {
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let path = StoredKind::Replay.locate(&Home::locate(), &arguments.replay);
     let (program, file_errors) = usable(Program::build_around(common.library()?, |_| true))?;
-    let (ending, sim) = run_replay(program, &path, sim::relay)?;
-    let errors = sim.errors() + file_errors;
+    let (ending, runner) = run_replay(program, &path, sim::relay)?;
+    let errors = runner.sim.errors() + file_errors;
     ending.note().filter(|_| common.json).into_iter().for_each(output::remark);
     match common.json {
         true => output::line(json!({
@@ -31,7 +31,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
             "end": match ending.end { ReplayEnd::Whole => "whole", ReplayEnd::Cut => "cut", ReplayEnd::Damaged => "damaged" },
             "differences": ending.differences,
             "errors": errors,
-            "players": sim::players(&sim),
+            "players": sim::players(&runner.sim),
         })),
         false => output::printed(&ending.to_string()),
     }

@@ -6,34 +6,35 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::Context;
-use brushfire_app::{Dedicated, Order, Pace, Plan, Reports};
+use brushfire_session::{DedicatedServer, ServerCommand, TickStats, MatchSetup, Reports, ServerEvent};
 use brushfire_net::{Hosting, resolve};
 use brushfire_sim::{TICK_SECONDS, limits};
+use brushfire_view::screen_errors;
 use clap::{Args, value_parser};
 use serde_json::json;
 
 use crate::options::{Common, MatchOptions};
-use crate::{Verdict, output, play, sim};
+use crate::{Verdict, output, sim};
 
 #[derive(Args)]
 pub struct Arguments {
     /// The name of a world or map, or a path
     pub map: String,
     /// The address and UDP port to listen on. Port 0 takes any that is free
-    #[arg(long, value_name = "ADDR", value_parser = resolve, default_value_t = Hosting::USUAL_ADDRESS)]
+    #[arg(long, value_name = "ADDR", value_parser = resolve, default_value_t = Hosting::DEFAULT_ADDRESS)]
     bind: SocketAddr,
     /// Stops after this much game time
     #[arg(long, value_name = "S", value_parser = sim::seconds)]
     seconds: Option<f64>,
     /// How many people may be connected. Bots do not count
-    #[arg(long, value_name = "N", default_value_t = Hosting::USUAL_PLAYERS as u16)]
+    #[arg(long, value_name = "N", default_value_t = Hosting::DEFAULT_MAX_PLAYERS as u16)]
     #[arg(value_parser = value_parser!(u16).range(1..=limits::PLAYERS as i64))]
     max_players: u16,
     /// Lets in only those who give it
     #[arg(long, value_name = "WORD", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     password: Option<String>,
     /// How far back a player's traces may look. 0 turns lag compensation off
-    #[arg(long, value_name = "MS", default_value_t = Hosting::USUAL_REWIND.as_millis() as u64)]
+    #[arg(long, value_name = "MS", default_value_t = Hosting::DEFAULT_REWIND.as_millis() as u64)]
     #[arg(value_parser = value_parser!(u64).range(..=brushfire_net::limits::REWIND.as_millis() as u64))]
     rewind: u64,
     #[command(flatten)]
@@ -42,38 +43,39 @@ pub struct Arguments {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Arguments { map, bind, seconds, max_players, password, rewind, game } = arguments;
-    let (most_players, rewind) = (usize::from(*max_players), Duration::from_millis(*rewind));
-    let hosting = Hosting { address: *bind, most_players, password: password.clone(), rewind };
-    let plan = Plan { settings: game.on(Some(map)), bots: game.bots.unwrap_or(0).into() };
-    let mut reports = Reports::new(play::terminal);
-    let mut dedicated = Dedicated::open(common.setup()?, plan, hosting, Box::new(move |word| word.tell(&mut reports)))?;
+    let (max_players, rewind) = (usize::from(*max_players), Duration::from_millis(*rewind));
+    let hosting = Hosting { address: *bind, max_players, password: password.clone(), rewind };
+    let match_setup = MatchSetup { settings: game.on(Some(map)), bots: game.bots.unwrap_or(0).into() };
+    let mut reports = Reports::new(output::message);
+    let tell = Box::new(move |event: ServerEvent| event.report(&mut reports));
+    let mut dedicated = DedicatedServer::open(common.setup()?, match_setup, hosting, screen_errors, tell)?;
 
-    let (orders, inbox) = channel();
-    take_orders(orders)?;
-    let address = dedicated.server.address();
+    let (commands, inbox) = channel();
+    take_commands(commands)?;
+    let address = dedicated.address();
     match common.json {
         true => output::line(json!({ "address": address.to_string() })),
         false => output::line(format_args!("Listening on {address}. Type `help` for the commands; Ctrl+C stops.")),
     }
-    let pace = dedicated.run(&inbox, seconds.map(|seconds| (seconds / TICK_SECONDS).round() as u64));
-    let errors = dedicated.server.sim.errors() + dedicated.file_errors;
-    report(common.json, &pace, errors, &dedicated);
+    let stats = dedicated.run(&inbox, seconds.map(|seconds| (seconds / TICK_SECONDS).round() as u64));
+    let errors = dedicated.runner.sim.errors() + dedicated.file_errors;
+    report(common.json, &stats, errors, &dedicated);
     Ok(errors == 0)
 }
 
 /// A server whose standard input ends, as a service's does at once, runs on.
-fn take_orders(orders: Sender<Order>) -> anyhow::Result<()> {
-    let typed = orders.clone();
+fn take_commands(commands: Sender<ServerCommand>) -> anyhow::Result<()> {
+    let typed = commands.clone();
     if reads_freely() {
         std::thread::spawn(move || {
             // One line in another encoding must not end the console.
             let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
             lines.try_for_each(|line| {
-                typed.send(Order::Line(brushfire_content::decode_leniently(&line).trim_end().into()))
+                typed.send(ServerCommand::Line(brushfire_content::decode_leniently(&line).trim_end().into()))
             })
         });
     }
-    ctrlc::set_handler(move || drop(orders.send(Order::Stop))).context("cannot listen for Ctrl+C")
+    ctrlc::set_handler(move || drop(commands.send(ServerCommand::Stop))).context("cannot listen for Ctrl+C")
 }
 
 /// A shell stops a job in the background that reads from the terminal. Only Linux tells without more ado.
@@ -84,13 +86,13 @@ fn reads_freely() -> bool {
     !(is_in_background && std::io::IsTerminal::is_terminal(&std::io::stdin()))
 }
 
-fn report(json: bool, pace: &Pace, errors: usize, dedicated: &Dedicated) {
-    let [median, slowest] = [0.5, 0.99].map(|share| pace.tick_time(share).as_secs_f64() * 1e3);
-    let (ticks, seconds) = (pace.ticks, pace.elapsed.as_secs_f64());
+fn report(json: bool, stats: &TickStats, errors: usize, dedicated: &DedicatedServer) {
+    let [median, slowest] = [0.5, 0.99].map(|share| stats.tick_time(share).as_secs_f64() * 1e3);
+    let (ticks, seconds) = (stats.ticks, stats.elapsed.as_secs_f64());
     match json {
         true => output::line(json!({
             "ticks": ticks, "seconds": seconds, "tick_ms": { "median": median, "p99": slowest }, "errors": errors,
-            "players": sim::players(&dedicated.server.sim),
+            "players": sim::players(&dedicated.runner.sim),
         })),
         false => output::line(format_args!(
             "Stopped after {ticks} ticks in {seconds:.1} s, with {errors} errors. 99% of the ticks took under {slowest:.2} ms."

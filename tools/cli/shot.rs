@@ -2,14 +2,13 @@
 
 use std::path::PathBuf;
 
-use std::time::Duration;
-
 use anyhow::{Context, Result};
-use brushfire_app::{Framing, Game, Launch, Plan, Purpose, take_picture};
+use brushfire_app::{Framing, Game, Launch, Purpose, take_picture};
+use brushfire_session::{FRAME, MatchSetup};
 use brushfire_content::{Diagnostic, Files, Scanner, write_atomically};
 use brushfire_formats::bsp::Bsp;
-use brushfire_mapc::Baking;
-use brushfire_render::{Camera, Image, Renderer, Scene, Settings};
+use brushfire_mapc::BakeMode;
+use brushfire_render::{Camera, Image, Renderer, Scene, RenderSettings};
 use clap::Args;
 use glam::{Vec2, Vec3};
 use serde_json::json;
@@ -17,7 +16,6 @@ use serde_json::json;
 use crate::options::{Common, MatchOptions};
 use crate::{Verdict, output, play};
 
-const FRAME: Duration = Duration::from_millis(16);
 const DEFAULT_FOV: f32 = 90.0;
 /// Above the origin of a map's starting points.
 const EYE_HEIGHT: f32 = 26.0;
@@ -80,24 +78,25 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 }
 
 fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
-    let plan =
-        Plan { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
-    Ok(Launch { setup: common.setup_baking(Baking::Wait)?, plan, purpose: Purpose::Picture, terminal: play::terminal })
+    let match_setup =
+        MatchSetup { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
+    Ok(Launch { setup: common.setup_baking(BakeMode::Wait)?, match_setup, purpose: Purpose::Picture, terminal: output::message })
 }
 
 /// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.
 fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> {
-    let files = Scanner::new(common.setup_baking(Baking::Wait)?).scan_at_once().files.clone();
+    let library = Scanner::new(common.setup_baking(BakeMode::Wait)?).scan_at_once();
+    let files = library.files.clone();
     let Some(mesh) = bare_map(&files, &arguments.map) else {
         let mut game = Game::offscreen(launch(common, arguments)?, arguments.size)?;
         game.step(FRAME)?;
-        let Scene { camera, map, sky, fog, sun, terrains, waters, .. } = std::mem::take(&mut game.view.scene);
+        let Scene { camera, map, sky, fog, sun, terrains, waters, .. } = std::mem::take(&mut game.view.world.scene);
         let scene = Scene { camera, map, sky, fog, sun, terrains, waters, ..Scene::default() };
-        let image = draw(&mut game.renderer, scene, arguments)?;
-        return Ok((image, game.reports.errors().count() + report(game.renderer.take_diagnostics())));
+        let image = draw(&mut game.view.renderer, scene, arguments)?;
+        return Ok((image, game.reports.errors().count() + report(game.view.renderer.take_diagnostics())));
     };
-    let camera = starting_point(&*files.map(&mesh)?);
-    let mut renderer = Renderer::offscreen(arguments.size, files, Settings::default())?;
+    let camera = starting_point(&*files.map(&mesh)?, &library.game().viewpoints);
+    let mut renderer = Renderer::offscreen(arguments.size, files, RenderSettings::default())?;
     let scene = Scene { camera, map: Some(renderer.map(&mesh)), ..Scene::default() };
     let image = draw(&mut renderer, scene, arguments)?;
     Ok((image, report(renderer.script_errors()) + report(renderer.take_diagnostics())))
@@ -108,11 +107,13 @@ fn bare_map(files: &Files, name: &str) -> Option<String> {
     files.find_map(name).filter(|_| !files.exists(&format!("maps/{name}.xml")))
 }
 
-fn starting_point(map: &Bsp) -> Camera {
-    let is_start =
-        |class: &str| class.starts_with("info_player_") || class.starts_with("team_CTF_") && class.ends_with("player");
-    let starts = map.entities.iter().filter(|entity| entity.classname().is_some_and(is_start));
-    let start = starts.min_by_key(|start| start.classname() == Some("info_player_intermission"));
+/// The first entity of one of these classes. One of the last class is taken only if there is no other.
+fn starting_point(map: &Bsp, classes: &[String]) -> Camera {
+    let among = |classes: &[String]| {
+        let is_listed = |class: &str| classes.iter().any(|it| it.eq_ignore_ascii_case(class));
+        map.entities.iter().find(|entity| entity.classname().is_some_and(is_listed))
+    };
+    let start = classes.split_last().and_then(|(_, preferred)| among(preferred).or_else(|| among(classes)));
     start.map_or(Camera::default(), |start| {
         let eye = start.vector("origin").unwrap_or_default() + Vec3::Z * EYE_HEIGHT;
         Camera::from_angles(eye, 0.0, start.number("angle").unwrap_or(0.0), DEFAULT_FOV)

@@ -4,18 +4,16 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use brushfire_app::{Reload, Reloader, Reports};
+use brushfire_session::{Reload, Reloader, Reports, Runner};
 use brushfire_content::write_atomically;
 use brushfire_sim::{Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
 use crate::options::{Common, MatchOptions, usable};
-use crate::{Verdict, balance, output, play};
+use crate::{Verdict, balance, output};
 
 const LONGEST_RUN: f64 = 1e7;
-/// The tallies that every player's line has, whether or not the mode keeps them.
-const CONTRACT_TALLIES: [&str; 2] = ["frags", "deaths"];
 
 #[derive(Args)]
 pub struct Arguments {
@@ -46,51 +44,49 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     };
     // Errors in files count only while they stand.
     let (program, mut file_errors) = usable(built)?;
-    let mut sim = Sim::start(program, &arguments.game.on(Some(&arguments.map)))?;
-    sim.set_audience(false);
-    for number in 1..=arguments.game.bots.unwrap_or(0) {
-        sim.add_bot(&format!("Bot {number}")).map_err(|problem| anyhow!(problem))?;
-    }
+    let mut runner = Runner::start(program, &arguments.game.on(Some(&arguments.map)))?;
+    runner.sim.set_audience(false);
+    runner.set_bots(arguments.game.bots.unwrap_or(0).into()).map_err(|problem| anyhow!(problem))?;
 
-    let mut reports = Reports::new(play::terminal);
+    let mut reports = Reports::new(output::message);
     let (began, ticks) = (Instant::now(), (arguments.seconds / TICK_SECONDS).round() as u64);
     for tick in 1..=ticks {
-        relay(&mut sim);
+        relay(&mut runner);
         let due = began + Duration::from_micros(tick * TICK_MICROS);
         while let Some((built, ())) =
             reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
         {
-            let reload = Reload::of(built, |program| sim.reload(program));
+            let reload = Reload::of(built, |program| runner.reload(program));
             file_errors = reload.errors();
             reports.reloaded(reload.diagnostics, reload.swapped);
         }
-        sim.tick();
+        runner.tick();
     }
-    let hash = sim.hash();
-    relay(&mut sim);
-    let errors = sim.errors() + file_errors;
-    report(common.json, ticks, hash, errors, &sim);
+    let hash = runner.sim.hash();
+    relay(&mut runner);
+    let errors = runner.sim.errors() + file_errors;
+    report(common.json, ticks, hash, errors, &runner.sim);
     if let Some(file) = &arguments.heatmap {
-        let picture = balance::heatmap(&sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
+        let picture = balance::heatmap(&runner.sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
         write_atomically(file, &picture.to_png()).with_context(|| format!("cannot write {}", file.display()))?;
     }
     Ok(errors == 0)
 }
 
-pub fn relay(sim: &mut Sim) {
-    for event in sim.take_events() {
+pub fn relay(runner: &mut Runner) {
+    for event in runner.take_events() {
         if let Event::Printed(line) = event {
             output::printed(&line);
         }
     }
-    sim.take_diagnostics().iter().for_each(output::diagnostic);
+    runner.sim.take_diagnostics().iter().for_each(output::diagnostic);
 }
 
 pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
-    let world = sim.world();
+    let (world, usual) = (sim.world(), sim.catalog().library.game().tallies);
     let describe = |actor: &brushfire_sim::Actor| {
         let mut line = Map::from_iter([("name".into(), json!(actor.name))]);
-        line.extend(CONTRACT_TALLIES.map(|name| (name.into(), json!(0))));
+        line.extend(usual.iter().map(|name| (name.clone(), json!(0))));
         let tallies = actor.tallies.iter().filter(|(name, _)| ***name != *"name");
         line.extend(tallies.map(|(name, count)| (name.to_string(), output::number(*count))));
         line
@@ -101,8 +97,9 @@ pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
 fn report(as_json: bool, ticks: u64, hash: u64, errors: usize, sim: &Sim) {
     let (hash, players, weapons) = (format!("{hash:016x}"), players(sim), balance::weapons(sim));
     if as_json {
+        let map = sim.world().settings().map.clone();
         return output::line(
-            json!({ "ticks": ticks, "hash": hash, "errors": errors, "players": players, "weapons": weapons }),
+            json!({ "ticks": ticks, "hash": hash, "errors": errors, "map": map, "players": players, "weapons": weapons }),
         );
     }
     players.iter().chain(&weapons).for_each(|line| output::line(output::pairs(line)));

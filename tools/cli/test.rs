@@ -4,13 +4,15 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use brushfire_app::Rehearsal;
+use brushfire_view::HeadlessScreens;
 use brushfire_content::{Diagnostic, Home, printable};
-use brushfire_sim::Program;
-use brushfire_sim::testing::{self, Drawing, Glimpse, Outcome, Runner};
+use brushfire_session::MatchFrame;
+use brushfire_session::testing::{self, Drawing, Outcome, TestHost};
+use brushfire_sim::{Data, Program};
 use clap::Args;
 use serde_json::json;
 
@@ -41,10 +43,10 @@ struct Terminal {
     warned: RefCell<HashSet<Diagnostic>>,
     home: Home,
     /// Loaded when a test first draws.
-    screens: RefCell<Option<Result<Rehearsal, Diagnostic>>>,
+    screens: RefCell<Option<Result<HeadlessScreens, Diagnostic>>>,
 }
 
-impl Runner for Terminal {
+impl TestHost for Terminal {
     fn begin(&self) {
         self.screens.take();
         self.began.set(Instant::now());
@@ -62,10 +64,10 @@ impl Runner for Terminal {
         output::printed(line);
     }
 
-    fn draw(&self, glimpse: Glimpse) -> Drawing {
-        let library = glimpse.sim.catalog().library.clone();
-        match self.screens.borrow_mut().get_or_insert_with(|| Rehearsal::new(library, self.home.clone())) {
-            Ok(screens) => screens.draw(glimpse),
+    fn draw(&self, frame: MatchFrame, events: &[(Arc<str>, Data)]) -> Drawing {
+        let library = frame.sim.catalog().library.clone();
+        match self.screens.borrow_mut().get_or_insert_with(|| HeadlessScreens::new(library, self.home.clone())) {
+            Ok(screens) => screens.draw(frame, events),
             Err(problem) => Drawing { diagnostics: vec![problem.clone()], ..Drawing::default() },
         }
     }
@@ -104,7 +106,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     for problem in tested.unreadable_tests() {
         terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });
     }
-    testing::run(program, &tested.id, terminal.clone());
+    testing::run(program, &tested.id, terminal.clone())?;
 
     let (passed, failed) = (terminal.passed.get(), terminal.failed.get());
     if let Some(only) = arguments.only.as_ref().filter(|_| passed + failed == 0 && !tested.tests.is_empty()) {

@@ -28,35 +28,10 @@ pub fn of_button(button: MouseButton) -> String {
     format!("Mouse{number}")
 }
 
-/// Other names that people write for a key.
-const SPELLINGS: [(&str, &str); 17] = [
-    ("Control", "Ctrl"),
-    ("Esc", "Escape"),
-    ("Return", "Enter"),
-    ("MWheelUp", "WheelUp"),
-    ("MWheelDown", "WheelDown"),
-    ("Del", "Delete"),
-    ("`", "Backquote"),
-    ("-", "Minus"),
-    ("=", "Equal"),
-    ("[", "BracketLeft"),
-    ("]", "BracketRight"),
-    ("\\", "Backslash"),
-    (";", "Semicolon"),
-    ("'", "Quote"),
-    (",", "Comma"),
-    (".", "Period"),
-    ("/", "Slash"),
-];
-
-/// Whether `written`, from a file, means the key that this module calls `name`.
-pub fn matches(written: &str, name: &str) -> bool {
-    let usual = SPELLINGS.iter().find(|(other, _)| other.eq_ignore_ascii_case(written));
-    usual.map_or(written, |(_, usual)| usual).eq_ignore_ascii_case(name)
-}
-
 #[cfg(test)]
 mod tests {
+    use brushfire_view::key_matches;
+
     use super::*;
 
     #[test]
@@ -69,8 +44,8 @@ mod tests {
             (KeyCode::BracketLeft, "["),
             (KeyCode::F5, "f5"),
         ] {
-            assert!(matches(written, &of_key(code)), "{written}");
-            assert!(!matches(written, &of_key(KeyCode::Space)));
+            assert!(key_matches(written, &of_key(code)), "{written}");
+            assert!(!key_matches(written, &of_key(KeyCode::Space)));
         }
     }
 }

@@ -4,14 +4,9 @@
 use brushfire_content::Diagnostic;
 use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, Ui, vec2};
 
-use crate::gui::bold;
+use brushfire_view::theme::{ACCENT, ALARM, FAINT, PANEL, TEXT, bold};
 
 const ERRORS_SHOWN: usize = 4;
-pub const PANEL: Color32 = Color32::from_rgb(16, 18, 24);
-pub const ACCENT: Color32 = Color32::from_rgb(255, 138, 42);
-pub const ALARM: Color32 = Color32::from_rgb(255, 110, 96);
-pub const TEXT: Color32 = Color32::from_rgb(235, 238, 244);
-pub const FAINT: Color32 = Color32::from_rgb(150, 158, 172);
 
 /// A box that lets clicks through unless it is `interactive`.
 fn panel(
@@ -70,14 +65,6 @@ pub fn status(gui: &Context, text: &str) {
     panel(gui, "status", Align2::CENTER_CENTER, 320.0, ACCENT, false, |ui| {
         ui.label(RichText::new(text).size(15.0).color(TEXT));
     });
-}
-
-/// A stranger's text as it can stand in a question: it starts no line of its own, and hides none.
-pub fn one_line(text: &str, most: usize) -> String {
-    let is_layout =
-        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let letters = text.chars().map(|letter| if is_layout(letter) { char::REPLACEMENT_CHARACTER } else { letter });
-    letters.take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
 }
 
 pub struct Wording {

@@ -6,11 +6,11 @@ use anyhow::Result;
 use brushfire_render::{Camera, Image, Renderer};
 use glam::{Vec2, Vec3};
 
-use crate::game::{Game, Launch};
-use crate::view::Viewpoint;
+use brushfire_session::FRAME;
+use brushfire_view::{Preload, Viewpoint};
 
-/// The time from one frame to the next.
-pub const FRAME: Duration = Duration::from_millis(16);
+use crate::{Game, Launch};
+
 /// Game time before the first frame, in which a player who has just spawned lands and raises their hands.
 const SETTLING: Duration = Duration::from_millis(640);
 
@@ -31,37 +31,37 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)>
     let mut game = Game::offscreen(launch, framing.size)?;
     game.step(SETTLING)?;
     if let Some(angles) = framing.angles {
-        (game.controls.pitch, game.controls.yaw) = (angles.x, angles.y);
+        (game.view.controls.pitch, game.view.controls.yaw) = (angles.x, angles.y);
     }
     if let Some(position) = framing.eye {
-        game.viewpoint = Viewpoint::Free { position, pitch: game.controls.pitch, yaw: game.controls.yaw };
+        game.view.viewpoint = Viewpoint::Free { position, pitch: game.view.controls.pitch, yaw: game.view.controls.yaw };
     }
     if let Some(fov) = framing.fov {
         // The setting is for 4:3, and the view widens it by this factor.
         let half_width = |fov: f32| (fov.to_radians() / 2.0).tan();
         let widening = half_width(Camera::widen(90.0, framing.size[0] as f32 / framing.size[1] as f32));
-        game.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
+        game.preferences.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
     }
     for _ in 0..framing.frames.max(1) {
         game.step(FRAME)?;
-        game.draw()?;
-        game.renderer.finish();
+        game.view.draw()?;
+        game.view.renderer.finish();
     }
     game.collect_reports();
-    Ok((game.renderer.read_pixels()?, game.reports.errors().count()))
+    Ok((game.view.renderer.read_pixels()?, game.reports.errors().count()))
 }
 
 impl Game {
     /// A game that draws to an image. It loads assets as it first draws them, rather than all up front.
     pub fn offscreen(launch: Launch, size: [u32; 2]) -> Result<Self> {
         let mut game = Self::new(launch, |files, settings| Renderer::offscreen(size, files, settings))?;
-        game.skip_preloading();
+        game.view.preload = Preload::default();
         Ok(game)
     }
 
     /// Lets time pass, in frames of at most [`FRAME`] that are not drawn.
     pub fn step(&mut self, mut time: Duration) -> Result<()> {
-        let [width, height] = self.renderer.size().map(|pixels| pixels as f32);
+        let [width, height] = self.view.renderer.size().map(|pixels| pixels as f32);
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width, height)));
         while !time.is_zero() {
             let frame = time.min(FRAME);

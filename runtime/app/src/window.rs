@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use brushfire_render::{Drivers, Renderer};
+use brushfire_render::{GpuInstance, Renderer};
 use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -15,10 +15,10 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use crate::echo::EchoFilter;
-use crate::game::{Game, Launch};
+use crate::{Game, Launch};
 use crate::keys;
-use crate::screens::Input;
-use crate::tools::Instruction;
+use brushfire_view::InputEvent;
+use brushfire_devtools::Instruction;
 
 /// How often a window that cannot be seen runs a frame, since no display paces it.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
@@ -28,7 +28,7 @@ const PIXELS_A_NOTCH: f32 = 40.0;
 /// Opens a window of this logical size, and plays until it is closed or `stop` is set. `opening` is done once the match
 /// is there.
 pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>, stop: &'static AtomicBool) -> Result<()> {
-    let drivers = Drivers::load();
+    let drivers = GpuInstance::load();
     let mut events = EventLoop::builder();
     // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
     #[cfg(target_os = "linux")]
@@ -60,7 +60,7 @@ fn cause(error: &dyn std::error::Error) -> String {
 }
 
 struct Application {
-    start: Option<(Launch, Drivers)>,
+    start: Option<(Launch, GpuInstance)>,
     size: [u32; 2],
     opening: Vec<Instruction>,
     stop: &'static AtomicBool,
@@ -140,14 +140,14 @@ impl ApplicationHandler for Application {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface has to go before the connection to the display does.
         if let Some(mut open) = self.open.take() {
-            open.game.save_settings();
+            open.game.reports.diagnose(open.game.preferences.save());
             open.game.finish_recording();
         }
     }
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, launch: Launch, drivers: Drivers, [width, height]: [u32; 2]) -> Result<Self> {
+    fn new(events: &ActiveEventLoop, launch: Launch, drivers: GpuInstance, [width, height]: [u32; 2]) -> Result<Self> {
         let attributes = Window::default_attributes()
             .with_title("Brushfire")
             .with_inner_size(LogicalSize::new(width, height))
@@ -159,7 +159,7 @@ impl Open {
         let game =
             Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
         let scale = Some(window.scale_factor() as f32);
-        let gui = egui_winit::State::new(game.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
+        let gui = egui_winit::State::new(game.view.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         Ok(Self {
             game,
             gui,
@@ -175,7 +175,7 @@ impl Open {
     }
 
     fn is_hidden(&self) -> bool {
-        self.occluded || self.game.renderer.size().contains(&0)
+        self.occluded || self.game.view.renderer.size().contains(&0)
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -183,11 +183,11 @@ impl Open {
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
         let output = self.game.update(elapsed, self.gui.take_egui_input(&self.window))?;
         if !self.is_hidden() {
-            self.game.draw()?;
+            self.game.view.draw()?;
         }
         self.gui.handle_platform_output(&self.window, output);
 
-        let fullscreen = self.game.settings.fullscreen;
+        let fullscreen = self.game.preferences.settings.fullscreen;
         if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
             self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
         }
@@ -220,11 +220,11 @@ impl Open {
             let _ = self.gui.on_window_event(&self.window, &event);
         }
         match event {
-            WindowEvent::Resized(size) => self.game.renderer.resize(size.into()),
+            WindowEvent::Resized(size) => self.game.view.renderer.resize(size.into()),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => {
                 self.game.unfocused = !focused;
-                self.game.controls.release_all();
+                self.game.view.controls.release_all();
             }
             WindowEvent::DroppedFile(path) => self.game.offer_mod(&path),
             WindowEvent::CursorMoved { position, .. } => self.game.point(position.x as f32, position.y as f32),
@@ -244,7 +244,7 @@ impl Open {
     }
 
     fn button(&mut self, key: &str, state: ElementState, text: Option<&str>, repeated: bool) {
-        self.game.input(if state.is_pressed() { Input::Press { key, text, repeated } } else { Input::Release { key } });
+        self.game.input(if state.is_pressed() { InputEvent::Press { key, text, repeated } } else { InputEvent::Release { key } });
     }
 
     fn scroll(&mut self, notches: f32) {

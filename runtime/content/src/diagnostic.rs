@@ -190,6 +190,14 @@ pub(crate) fn quoted(text: &str) -> String {
     }
 }
 
+/// A stranger's text as it can stand in a question: it starts no line of its own, and hides none.
+pub fn one_line(text: &str, most: usize) -> String {
+    let is_layout =
+        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let letters = text.chars().map(|letter| if is_layout(letter) { char::REPLACEMENT_CHARACTER } else { letter });
+    letters.take(most).chain(text.chars().nth(most).map(|_| '…')).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_sim::{ActorId, Data, Detail, Input, Portrait, Whereabouts};
+use brushfire_sim::{ActorId, Data, Detail, Input, ReplicatedActor, Kinematics};
 
 use crate::client::decoder::SnapshotDecoder;
 use crate::wire::actor_state::ActorState;
@@ -34,7 +34,7 @@ pub fn from_server(bytes: &[u8]) {
     };
     for (sequence, packed) in [(2, as_is(1, bytes)), (3, bytes.to_vec())].into_iter().chain(pieced) {
         let Ok(Some(received)) = decoder.read(sequence, &packed) else { continue };
-        received.frame.states.values().for_each(|state| _ = state.portrait().is_sound());
+        received.frame.states.values().for_each(|state| _ = state.replicated().is_sound());
         received.snapshot.deferred_slots().for_each(drop);
         received.events.into_iter().for_each(|it| drop(it.event.into_event()));
     }
@@ -67,10 +67,10 @@ fn snapshot(baseline_age: u32) -> Snapshot {
     // An actor with nothing set but one behaviour's state.
     let state = [encode(&("base.Health", table())), vec![0; 3]].concat();
     let parts: Arc<[_]> = [vec![0; 8], vec![0; 8], Vec::new(), Vec::new(), state].into();
-    let whereabouts = Whereabouts { position: glam::vec3(10.0, 20.0, 30.0), ..Whereabouts::default() };
+    let kinematics = Kinematics { position: glam::vec3(10.0, 20.0, 30.0), ..Kinematics::default() };
     let mut snapshot = Snapshot { baseline_age, roster: Some((vec![id], Some(id))), ..Snapshot::default() };
-    let portrait = Portrait { id, detail: Detail::Outward, whereabouts, teleports: 0, parts };
-    snapshot.add_change(&Frame::default(), &ActorState::new(portrait, false));
+    let replicated = ReplicatedActor { id, detail: Detail::Visible, kinematics, teleports: 0, parts };
+    snapshot.add_change(&Frame::default(), &ActorState::new(replicated, false));
     snapshot.add_event(0, 1, Some(9), &encode(&WireEvent::Emitted { name: "damaged".into(), data: table() }));
     snapshot
 }

@@ -69,11 +69,10 @@ pub struct Input {
     /// Where the player looks, in degrees.
     pub yaw: f32,
     pub pitch: f32,
-    /// The last [`Pilot::turns`] that the view has seen. While it lags, `yaw` and `pitch` predate a teleport, and are
+    /// The last [`PlayerController::turns`] that the view has seen. While it lags, `yaw` and `pitch` predate a teleport, and are
     /// ignored.
     pub turns: u32,
-    /// The last [`Pilot::nudges`] that the view has seen. Later ones are added to `yaw` and `pitch`.
-    #[serde(default)]
+    /// The last [`PlayerController::nudges`] that the view has seen. Later ones are added to `yaw` and `pitch`.
     pub nudges: Nudges,
     pub actions: Actions,
 }

@@ -2,7 +2,7 @@
 
 use brushfire_content::lua::Outline;
 use brushfire_formats::numbers;
-use brushfire_luau::{Fault, spell_line};
+use brushfire_luau::{ScriptError, spell_line};
 use mlua::{IntoLua, Table, Value};
 
 use crate::commands::{Takes, find_actors, split_word};
@@ -38,7 +38,7 @@ impl Sim {
             Takes::OneOf(_) | Takes::Text => text.into_lua(lua),
         };
         let answer = || Ok(spell_line(&sandbox.call(*owner, Some(limits::LOAD_STEPS), run, (argument?, me))?)?);
-        answer().map_err(|fault: Fault| fault.message)
+        answer().map_err(|fault: ScriptError| fault.message)
     }
 
     /// Drops the variables that lines from the console have set.
@@ -76,7 +76,7 @@ impl Sim {
         self.console.clone().map_or_else(|| self.sandbox().scratch_globals(self.last_mod()), Ok)
     }
 
-    fn run_lua(&mut self, code: &str, me: Option<ActorId>) -> Result<String, Fault> {
+    fn run_lua(&mut self, code: &str, me: Option<ActorId>) -> Result<String, ScriptError> {
         let globals = self.console_globals()?;
         self.console = Some(globals.clone());
         let sandbox = self.sandbox();
@@ -93,7 +93,7 @@ impl Sim {
         let chunk = sandbox.compile_text(&file, text, outline, &globals)?;
         let results = sandbox.call(self.last_mod(), Some(limits::LOAD_STEPS), &chunk, ()).map_err(|fault| {
             let script = sandbox.library().script(&fault.file);
-            Fault { message: fault.explained_by(script.map_or(outline, |(_, script)| &script.outline)), ..fault }
+            ScriptError { message: fault.explained_by(script.map_or(outline, |(_, script)| &script.outline)), ..fault }
         })?;
         Ok(spell_line(&results)?)
     }

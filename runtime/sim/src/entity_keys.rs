@@ -4,7 +4,7 @@ use brushfire_content::{
     ActorDef, ComponentSchema, Definitions, Diagnostic, Kind, MapSource, Property, Value, did_you_mean, limits,
 };
 use brushfire_formats::entities::Entity;
-use brushfire_formats::numbers::{self, Unreadable};
+use brushfire_formats::numbers::{self, NumberError};
 use rustc_hash::FxHashSet;
 
 use crate::limits::MAGNITUDE;
@@ -156,8 +156,8 @@ fn placement_problem(key: &str, text: &str) -> Option<String> {
     match read {
         Ok(parts) if parts.iter().all(|part| part.abs() <= f64::from(MAGNITUDE)) => comma_note(key, text, &parts),
         Ok(_) => Some(format!("the key `{key}` is ignored: {} is too large", quoted(text))),
-        Err(Unreadable::Ambiguous) => Some(format!("the commas in `{key}` are ambiguous; write decimals with a point")),
-        Err(Unreadable::Malformed) => Some(format!("the key `{key}` should be {wanted}, but is {}", quoted(text))),
+        Err(NumberError::Ambiguous) => Some(format!("the commas in `{key}` are ambiguous; write decimals with a point")),
+        Err(NumberError::Malformed) => Some(format!("the key `{key}` should be {wanted}, but is {}", quoted(text))),
     }
 }
 

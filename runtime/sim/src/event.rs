@@ -45,7 +45,7 @@ pub struct Sound {
 /// An actor definition for the view to show by itself, until its [`crate::natives::Look::lifetime`] is over.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Effect {
-    /// For [`crate::Catalog::form`].
+    /// For [`crate::Catalog::archetype`].
     pub definition: Arc<str>,
     pub position: Vec3,
     /// A unit vector: the normal of the surface that was hit, or the way that particles fly.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::{ActorId, World};
 
 #[derive(Default)]
-pub(crate) struct Hindsight {
+pub(crate) struct LagCompensation {
     /// One for each tick up to `latest`, with its sightings in slot order.
     moments: VecDeque<Vec<Sighting>>,
     latest: u64,
@@ -24,14 +24,14 @@ struct Sighting {
     collider: Collider,
 }
 
-impl Hindsight {
-    pub fn remember(&mut self, world: &World, ticks: usize) {
+impl LagCompensation {
+    pub fn record_history(&mut self, world: &World, ticks: usize) {
         if std::mem::replace(&mut self.latest, world.tick()) + 1 != world.tick() {
             self.moments.clear();
         }
         let sighting = |(slot, collider): (Id, &Collider)| {
             let live =
-                world.at(slot).filter(|_| collider.contents != Contents::TRIGGER && !world.is_ground_plan(slot))?;
+                world.at(slot).filter(|_| collider.contents != Contents::TRIGGER && !world.is_level_geometry(slot))?;
             Some(Sighting { id: live.id, teleports: live.actor.teleports, collider: collider.clone() })
         };
         self.moments.extend((ticks > 0).then(|| world.space.colliders().into_iter().filter_map(sighting).collect()));
@@ -40,7 +40,7 @@ impl Hindsight {
         self.rebuilt = None;
     }
 
-    pub fn look_back(&mut self, player: ActorId, tick: f64) {
+    pub fn set_view_tick(&mut self, player: ActorId, tick: f64) {
         self.views.insert(player, tick);
     }
 

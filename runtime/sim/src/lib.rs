@@ -33,20 +33,20 @@ pub mod world;
 mod tests;
 
 pub use brushfire_luau::{ActorId, Data};
-pub use catalog::{Catalog, Form, Recipe, commands};
+pub use catalog::{Catalog, Archetype, SpawnArgs, commands};
 pub use command::{Actions, Command, Input, Nudges};
 pub use component::Component;
 pub use console::Members;
 pub use event::{Cause, Effect, Event, Sound};
 pub use host::{Audience, Cost, TraceRecord};
 pub use orientation::{angles_of, angles_of_rotation, rotation};
-pub use program::{Built, Program};
+pub use program::{Build, Program};
 pub use properties::props_table;
-pub use replication::{Detail, Portrait, Understudy, Whereabouts};
-pub use settings::Match;
+pub use replication::{Detail, ReplicatedActor, ClientBot, Kinematics};
+pub use settings::MatchSettings;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
-pub use world::{Actor, Animation, Attachment, Camera, Level, Live, Pilot, Query, World};
+pub use world::{Actor, Animation, Attachment, Camera, Level, LiveActor, PlayerController, Query, World};
 
 /// The Lua API of the logic, as Luau definitions with a description on each entry.
 pub const API_DEFINITIONS: &str = include_str!("../api.d.luau");

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{BASE, Definitions, Diagnostic, Library, Mod, Origin, Severity, tidy};
-use brushfire_luau::{Fault, OwnsVm, Realm, Sandbox, Transfer, refuse};
+use brushfire_content::{BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Library, Mod, Origin, Severity, sort_diagnostics};
+use brushfire_luau::{ScriptError, OwnsVm, Realm, Sandbox, Transfer, refuse};
 use mlua::Value;
 
 use crate::api::{self, Declared};
 use crate::hash::digest;
 use crate::host::{Behaviour, Host, Scripts, subscribers};
+use crate::natives::{Movement, Native, Physics};
 use crate::{Catalog, limits, natives};
 
 pub struct Program {
@@ -28,7 +29,7 @@ struct LoadedHost(Rc<Host>);
 impl OwnsVm for LoadedHost {}
 
 /// The outcome of a build that may go on without some mods.
-pub struct Built {
+pub struct Build {
     /// None if a mod that had to stay has an error.
     pub program: Option<Program>,
     /// The program's, or else the one that failed.
@@ -47,7 +48,7 @@ impl Program {
     }
 
     /// Leaves out each broken mod for which `may_go` holds, with whatever needs it, so that the others still run.
-    pub fn build_around(mut library: Arc<Library>, may_go: impl Fn(&Mod) -> bool) -> Built {
+    pub fn build_around(mut library: Arc<Library>, may_go: impl Fn(&Mod) -> bool) -> Build {
         loop {
             let (program, mut diagnostics) = Self::examine(library.clone());
             let failed = diagnostics.iter().any(Diagnostic::is_error);
@@ -61,7 +62,7 @@ impl Program {
                     _ => diagnostics.extend(left_out.diagnostics.iter().cloned()),
                 }
             }
-            return Built { program: program.filter(|_| !failed), library, diagnostics };
+            return Build { program: program.filter(|_| !failed), library, diagnostics };
         }
     }
 
@@ -69,13 +70,13 @@ impl Program {
     pub fn examine(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
         let made = Transfer::make(|| {
-            let host = assemble(&library, &mut diagnostics).map_err(|error| Fault::from(error).message)?;
+            let host = assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
             let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
             let facts = (host.catalog.definitions.clone(), host.scripts.behaviours.iter().flatten().map(names).collect());
             Ok((LoadedHost(host), facts))
         });
         let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
-        tidy(&mut diagnostics);
+        sort_diagnostics(&mut diagnostics);
         (made.ok().map(|(host, (definitions, hooks))| Self { host, library, definitions, hooks }), diagnostics)
     }
 
@@ -110,18 +111,19 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     });
 
     let mut schemas = natives::schemas().to_vec();
+    diagnostics.extend(library.apply_defaults(&mut schemas));
     let mut behaviours: Vec<_> = schemas.iter().map(|_| None).collect();
     for Declared { schema, owner, predicted, audience, class, subscriptions } in link.declared.take() {
         let events = subscriptions.iter().map(|(event, priority, _)| (event.clone(), *priority)).collect();
         let behaviour =
             Behaviour::new(sandbox.lua(), schema.qualified_name().into(), owner, predicted, audience, &class, events)?;
-        let is_whole = |place: &Fault| faults.iter().all(|(_, fault)| fault.file != place.file);
+        let is_whole = |place: &ScriptError| faults.iter().all(|(_, fault)| fault.file != place.file);
         let unheard =
             subscriptions.into_iter().filter(|(event, _, place)| behaviour.hook(event).is_none() && is_whole(place));
         let unheard = unheard.map(|(event, _, place)| {
             (
                 owner,
-                Fault {
+                ScriptError {
                     message: format!("{} subscribes to `{event}`, but has no hook of that name", schema.name),
                     ..place
                 },
@@ -137,6 +139,7 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     // A script that failed may be the one that declares the component, and then the XML is not at fault.
     problems.retain(|problem| !follows_from(problem, &faults, library));
     diagnostics.extend(problems);
+    diagnostics.extend(unset_movement(&schemas, &definitions));
     let scripts: Vec<_> = library.mods.iter().flat_map(|it| &it.scripts).filter(|it| Realm::Logic.runs(it)).collect();
     let scripts: Vec<_> = scripts.iter().map(|script| (&script.path, script.outline.fingerprint)).collect();
     let (described, commands) = link.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
@@ -155,12 +158,20 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     Ok(host)
 }
 
+/// The engine has no figures of its own for walking, so a game that gives none would stand still without a word.
+fn unset_movement(schemas: &[Arc<ComponentSchema>], definitions: &Definitions) -> Option<Diagnostic> {
+    let movement = schemas.iter().find(|it| it.owner.is_none() && it.name == Movement::NAME)?;
+    let unset = movement.properties.iter().find(|it| it.default == brushfire_content::Value::None)?;
+    let settings = definitions.actors().flat_map(|actor| &actor.components).filter(|it| it.schema.name == Physics::NAME);
+    let shape = settings.flat_map(|it| &it.values).find(|it| it.value.as_text() == Some("Controller"))?;
+    let message = format!("no `mod.xml` gives walkers a `{}`; add it to `<Defaults><{}>`", unset.name, Movement::NAME);
+    Some(Diagnostic::new(Severity::Warning, shape.source.as_ref()?, message))
+}
+
 /// Whether `problem` is about a component that one of the failed scripts would have declared.
-fn follows_from(problem: &Diagnostic, faults: &[(usize, Fault)], library: &Library) -> bool {
-    let Some(name) = problem.message.split('`').nth(1).and_then(|name| name.rsplit('.').next()) else { return false };
-    let failed =
-        faults.iter().flat_map(|(owner, fault)| library.mods[*owner].scripts.iter().filter(|it| it.file == fault.file));
+fn follows_from(problem: &Diagnostic, faults: &[(usize, ScriptError)], library: &Library) -> bool {
+    let Some(DiagnosticCause::UnknownComponent { name }) = problem.cause.as_deref() else { return false };
+    let mut failed = faults.iter().filter_map(|(_, fault)| library.script(&fault.file));
     let declarations = [format!("behaviour(\"{name}\""), format!("behaviour('{name}'")];
-    problem.message.contains("no component")
-        && failed.into_iter().any(|it| declarations.iter().any(|call| it.text.contains(call)))
+    failed.any(|(_, script)| declarations.iter().any(|call| script.text.contains(call)))
 }

@@ -2,7 +2,7 @@
 
 use brushfire_content::Diagnostic;
 
-use crate::{Match, Sim, Snapshot};
+use crate::{MatchSettings, Sim, Snapshot};
 use crate::systems::placement;
 use crate::systems::players;
 
@@ -12,14 +12,14 @@ impl Sim {
     pub fn restore_anyway(&mut self, snapshot: &Snapshot, other_map: Option<&str>) -> Result<Vec<String>, Diagnostic> {
         let (mut snapshot, mut changes) = (snapshot.clone(), Vec::new());
         let (settings, mut geometry) = (&mut snapshot.header.settings, self.world().geometry.clone());
-        let mut lacks = |part: Match| placement::plan(&self.host, &part, &mut geometry).is_err();
-        if let Some(mode) = settings.mode.take_if(|it| lacks(Match { mode: Some(it.clone()), ..Match::default() })) {
+        let mut lacks = |part: MatchSettings| placement::plan(&self.host, &part, &mut geometry).is_err();
+        if let Some(mode) = settings.mode.take_if(|it| lacks(MatchSettings { mode: Some(it.clone()), ..MatchSettings::default() })) {
             changes.push(format!("the default mode takes the place of `{mode}`"));
         }
         let lost =
-            settings.mutators.extract_if(.., |it| lacks(Match { mutators: vec![it.clone()], ..Match::default() }));
+            settings.mutators.extract_if(.., |it| lacks(MatchSettings { mutators: vec![it.clone()], ..MatchSettings::default() }));
         changes.extend(lost.map(|mutator| format!("the mutator `{mutator}` is off")));
-        let lost_map = settings.map.take_if(|it| lacks(Match { map: Some(it.clone()), ..Match::default() }));
+        let lost_map = settings.map.take_if(|it| lacks(MatchSettings { map: Some(it.clone()), ..MatchSettings::default() }));
         if let Some(map) = &lost_map {
             settings.map = other_map.map(String::from);
             changes.push(format!("`{}` takes the place of the map `{map}`", other_map.unwrap_or("empty space")));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Match {
+pub struct MatchSettings {
     /// The name of a world or map, or a path. None is empty space.
     pub map: Option<String>,
     /// An id, or the last part of one. None is the mods' default.
@@ -16,7 +16,7 @@ pub struct Match {
     pub seed: u64,
 }
 
-impl Default for Match {
+impl Default for MatchSettings {
     fn default() -> Self {
         Self { map: None, mode: None, mutators: Vec::new(), default_mutators: true, entities: true, seed: 0 }
     }

@@ -5,13 +5,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
-use brushfire_luau::{Fault, Sandbox};
-use brushfire_physics::navigation::Navigation;
+use brushfire_luau::{ScriptError, Sandbox};
+use brushfire_physics::navigation::NavGraph;
 use glam::Vec3;
 
 use crate::host::Host;
-use crate::systems::spawning::Request;
-use crate::{ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, Match, Program, Snapshot, TraceRecord, World};
+use crate::systems::spawning::SpawnRequest;
+use crate::{ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World};
 use crate::persistence::capture;
 use crate::persistence::reload;
 use crate::persistence::restore;
@@ -32,7 +32,7 @@ impl Sim {
         Self { host, console: None }
     }
 
-    pub fn start(program: Program, settings: &Match) -> Result<Self, Diagnostic> {
+    pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
         let sim = Self::of(program.into_host());
         sim.host.outbox.borrow_mut().has_audience = true;
         placement::begin(&sim.host, settings)?;
@@ -40,7 +40,7 @@ impl Sim {
     }
 
     /// Starts another match under the same program, with no players. On an error the old one goes on.
-    pub fn restart(&mut self, settings: &Match) -> Result<(), Diagnostic> {
+    pub fn restart(&mut self, settings: &MatchSettings) -> Result<(), Diagnostic> {
         placement::begin(&self.host, settings)
     }
 
@@ -59,7 +59,7 @@ impl Sim {
 
     /// A bot's commands come from its own scripts. Without a position and angles, the mode finds a place.
     pub fn join_as(&mut self, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId, String> {
-        players::join(&self.host, name, is_bot, place).map_err(|error| Fault::from(error).message)
+        players::join(&self.host, name, is_bot, place).map_err(|error| ScriptError::from(error).message)
     }
 
     pub fn join(&mut self, name: &str) -> Result<ActorId, String> {
@@ -69,8 +69,8 @@ impl Sim {
     /// By its full id.
     pub fn spawn(&mut self, definition: &str, position: Vec3, angles: Vec3) -> Result<ActorId, String> {
         let definition = self.catalog().spawnable(definition, None)?;
-        let request = Request { position: Some(position), angles: Some(angles), ..Request::like(&definition) };
-        let id = spawning::create(&self.host, request).map_err(|error| Fault::from(error).message)?;
+        let request = SpawnRequest { position: Some(position), angles: Some(angles), ..SpawnRequest::like(&definition) };
+        let id = spawning::create(&self.host, request).map_err(|error| ScriptError::from(error).message)?;
         self.host.start(id);
         Ok(id)
     }
@@ -93,9 +93,9 @@ impl Sim {
         let (old, new) = (&self.host, program.into_host());
         new.outbox.borrow_mut().has_audience = old.outbox.borrow().has_audience;
         new.surveys.anticipation.set(old.surveys.anticipation.get());
-        new.probes.clock.set(old.probes.clock.get());
-        new.probes.traces.replace(old.probes.traces.borrow().clone());
-        reload::succeed(&new, old)?;
+        new.instruments.clock.set(old.instruments.clock.get());
+        new.instruments.traces.replace(old.instruments.traces.borrow().clone());
+        reload::take_over(&new, old)?;
 
         let (mut earlier, mut outbox) = (old.outbox.take(), new.outbox.borrow_mut());
         earlier.events.extend(old.scripts.sandbox.take_printed().into_iter().map(|line| (Event::Printed(line), None)));
@@ -103,7 +103,7 @@ impl Sim {
         outbox.diagnostics.splice(..0, earlier.diagnostics);
         outbox.errors += earlier.errors;
         drop(outbox);
-        new.hindsight.swap(&old.hindsight);
+        new.lag_compensation.swap(&old.lag_compensation);
         *self = Self::of(new);
         Ok(())
     }
@@ -129,8 +129,8 @@ impl Sim {
     }
 
     /// Derives it if no script has yet, which runs the `survey` hooks.
-    pub fn navigation(&self) -> Result<Arc<Navigation>, String> {
-        navigation::navigation(&self.host).map_err(|error| Fault::from(error).message)
+    pub fn navigation(&self) -> Result<Arc<NavGraph>, String> {
+        navigation::navigation(&self.host).map_err(|error| ScriptError::from(error).message)
     }
 
     /// For a match in real time: builds each map's navigation on another thread, before any script needs it.
@@ -158,6 +158,11 @@ impl Sim {
         std::mem::take(&mut self.host.outbox.borrow_mut().diagnostics)
     }
 
+    /// Adds a problem from outside the logic to those.
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.host.report(&diagnostic.message.clone(), diagnostic);
+    }
+
     /// How many errors there have been, over all reloads.
     pub fn errors(&self) -> usize {
         self.host.outbox.borrow().errors
@@ -169,6 +174,10 @@ impl Sim {
         self.host.lua().used_memory()
     }
 
+    pub fn is_in_hook(&self) -> bool {
+        self.host.running_actor().is_some()
+    }
+
     /// The VM of the logic, for a mod's tests to run in.
     pub fn sandbox(&self) -> &Rc<Sandbox> {
         &self.host.scripts.sandbox
@@ -177,8 +186,8 @@ impl Sim {
     /// A player's controls as they stand, changed by a table such as `steer` takes.
     pub fn input_with(&self, player: ActorId, changes: Option<&mlua::Table>) -> mlua::Result<Input> {
         let world = self.world();
-        let pilot = world.get(player).and_then(|live| live.actor.pilot.as_ref());
-        let held = pilot.map(|it| Input { turns: it.turns, ..it.next.input });
+        let controller = world.get(player).and_then(|live| live.actor.controller.as_ref());
+        let held = controller.map(|it| Input { turns: it.turns, ..it.next.input });
         let held = held.ok_or_else(|| mlua::Error::runtime("expected a player who is still there"))?;
         changes.map_or(Ok(held), |changes| crate::api::updated_input(&self.host, held, changes))
     }
@@ -191,7 +200,7 @@ impl Sim {
 
     /// Times the hooks by a clock in nanoseconds, or with None stops that.
     pub fn profile(&mut self, clock: Option<fn() -> u64>) {
-        self.host.probes.clock.set(clock);
+        self.host.instruments.clock.set(clock);
     }
 
     /// What each behaviour has taken since the last call, by its qualified name.
@@ -203,6 +212,6 @@ impl Sim {
 
     /// The traces that scripts made since the last call. They are recorded only while `keep_recording` was last true.
     pub fn take_traces(&mut self, keep_recording: bool) -> Vec<TraceRecord> {
-        self.host.probes.traces.replace(keep_recording.then(Vec::new)).unwrap_or_default()
+        self.host.instruments.traces.replace(keep_recording.then(Vec::new)).unwrap_or_default()
     }
 }

@@ -2,14 +2,14 @@
 
 use brushfire_physics::bodies::Bodies;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::Serialize;
 
 use crate::hash::digest;
 use crate::world::Header;
 use brushfire_luau::is_sane;
-use crate::{Actor, ActorId, Data, Match, limits};
+use crate::{Actor, ActorId, Data, MatchSettings, limits};
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Record {
     pub id: ActorId,
     pub actor: Actor,
@@ -24,28 +24,21 @@ pub enum StoredBodies {
     Bytes(Vec<u8>),
 }
 
-impl Serialize for StoredBodies {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+impl StoredBodies {
+    pub fn to_bytes(&self) -> Vec<u8> {
         match self {
-            Self::Live(bodies) => bodies.to_bytes().serialize(serializer),
-            Self::Bytes(bytes) => bytes.serialize(serializer),
+            Self::Live(bodies) => bodies.to_bytes(),
+            Self::Bytes(bytes) => bytes.clone(),
         }
     }
 }
 
-impl<'de> Deserialize<'de> for StoredBodies {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Vec::deserialize(deserializer).map(Self::Bytes)
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone)]
 pub struct Snapshot {
     pub header: Header,
     /// In slot order.
     pub records: Vec<Record>,
     /// The actors that an edit has set aside.
-    #[serde(default)]
     pub dormant: Vec<Record>,
     pub bodies: StoredBodies,
     /// What the bits of the players' actions meant.
@@ -59,7 +52,7 @@ impl Snapshot {
         self.header.tick
     }
 
-    pub fn settings(&self) -> &Match {
+    pub fn settings(&self) -> &MatchSettings {
         &self.header.settings
     }
 

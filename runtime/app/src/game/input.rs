@@ -2,14 +2,12 @@
 
 use std::time::Duration;
 
+use brushfire_devtools::{Instruction, NetInstruction, Overlay, Selection};
+use brushfire_session::Session;
+use brushfire_view::{Controls, FREE_CAMERA, FULLSCREEN, InputEvent, THIRD_PERSON, TOOL_ACTIONS, Viewpoint};
 use glam::Vec2;
 
 use super::Game;
-use crate::controls::{Controls, FREE_CAMERA, FULLSCREEN, THIRD_PERSON, TOOL_ACTIONS};
-use crate::screens::Input;
-use crate::tools::instruction::NetInstruction;
-use crate::tools::{Instruction, Overlay, Subject};
-use crate::view::Viewpoint;
 
 const SHORT_LAG: Duration = Duration::from_millis(80);
 const LONG_LAG: Duration = Duration::from_millis(500);
@@ -20,17 +18,17 @@ impl Game {
         self.pointer_freed
             || self.tools.is_open()
             || self.session.is_none()
-            || self.awaited().is_some()
+            || self.joining_progress().is_some()
             || self.questions.showing().is_some()
-            || self.screens.is_modal()
+            || self.view.screens.is_modal()
     }
 
     /// The mouse moved by this many counts.
     pub fn look(&mut self, counts: Vec2) {
-        let turn = Controls::turn_of(counts, &self.settings);
-        match self.viewpoint {
-            Viewpoint::Free { .. } => self.viewpoint.fly(&Default::default(), turn, 0.0),
-            _ => self.controls.turn(turn * self.view.zoom().min(1.0)),
+        let turn = Controls::turn_of(counts, &self.preferences.settings);
+        match self.view.viewpoint {
+            Viewpoint::Free { .. } => self.view.viewpoint.fly(&Default::default(), turn, 0.0),
+            _ => self.view.controls.turn(turn * self.view.world.zoom().min(1.0)),
         }
     }
 
@@ -38,23 +36,25 @@ impl Game {
     pub fn point(&mut self, x: f32, y: f32) {
         // The system also reports a pointer that has only been let go, which must not move a menu's selection.
         let pointer = egui::vec2(x, y);
-        if std::mem::replace(&mut self.canvas.pointer_pixels, pointer) != pointer && self.wants_pointer() {
-            self.input(Input::Move);
+        if std::mem::replace(&mut self.view.canvas.pointer_pixels, pointer) != pointer && self.wants_pointer() {
+            self.input(InputEvent::Move);
         }
     }
 
-    pub fn input(&mut self, input: Input) {
-        if let Input::Release { key } = input {
-            self.controls.release(key);
+    pub fn input(&mut self, input: InputEvent) {
+        if let InputEvent::Release { key } = input {
+            self.view.controls.release(key);
         }
         if self.questions.showing().is_some() {
-            if let Input::Press { key, text, repeated: false } = input {
-                self.answer_with(key, text);
+            if let InputEvent::Press { key, text, repeated: false } = input
+                && let Some(answer) = self.questions.press(key, text, self.clock.time)
+            {
+                self.answer(answer);
             }
             return;
         }
-        if self.awaited().is_some() {
-            if let Input::Press { key: "Escape", .. } = input {
+        if self.joining_progress().is_some() {
+            if let InputEvent::Press { key: "Escape", .. } = input {
                 self.leave_server();
             }
             return;
@@ -64,34 +64,37 @@ impl Game {
         }
         let consumed = self.session.is_some()
             && !self.is_loading()
-            && self.with_screens(|screens, desk| screens.input(desk, input));
+            && self.with_screens(|screens, app| screens.input(app, input));
         match input {
-            Input::Press { key, repeated: false, .. } if !consumed => self.press(key),
+            InputEvent::Press { key, repeated: false, .. } if !consumed => self.press(key),
             _ => {}
         }
     }
 
     /// Says whether the tools took the input, which they do with all of it while a panel is open.
-    fn tool_input(&mut self, input: Input) -> bool {
-        let (is_typing, is_in_menu) = (self.tools.is_open(), self.screens.is_modal());
-        let Input::Press { key, text, repeated } = input else { return is_typing };
+    fn tool_input(&mut self, input: InputEvent) -> bool {
+        let (is_typing, is_in_menu) = (self.tools.is_open(), self.view.screens.is_modal());
+        let InputEvent::Press { key, text, repeated } = input else { return is_typing };
         let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
             || ["Home", "End", "Insert"].contains(&key);
         // The tools' actions are listed last, so a mod that wants one of their keys gets it.
-        let action = self.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
+        let action = self.view.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
         let action = action.and_then(|action| action.strip_prefix("tool_"));
         // A menu may be waiting for a key to bind, so only the console opens over one.
         let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
         let action = action.filter(|_| !(is_text && (is_typing || is_in_menu)));
-        let (lens, tools) = (self.lens(), &mut self.tools);
-        let Some(session) = &mut self.session else { return false };
+        if let Some(local) = self.session.as_mut().and_then(Session::local).filter(|_| action == Some("step")) {
+            local.clock.step(1);
+            return true;
+        }
+        let (picker, tools) = (self.picker(), &mut self.tools);
+        let Some(frame) = self.session.as_ref().and_then(Session::frame) else { return false };
         match action {
-            Some("step") if session.remote.is_none() => session.clock.step(1),
-            _ if repeated => {}
+                        _ if repeated => {}
             Some("console") => tools.toggle_console(),
-            Some("inspector") if is_typing && tools.inspector.subject.is_some() => tools.closing = true,
+            Some("inspector") if is_typing && tools.inspector.selection.is_some() => tools.closing = true,
             // At once, so that the very next key is the inspector's.
-            Some("inspector") => Subject::named("", &session.sim.world(), session.player, &lens)
+            Some("inspector") => Selection::named("", &frame.sim.world(), frame.player, &picker)
                 .into_iter()
                 .for_each(|it| tools.inspect(it)),
             Some("stats") => tools.toggle(Overlay::Stats),
@@ -117,17 +120,17 @@ impl Game {
             self.pointer_freed = !self.pointer_freed;
             return;
         }
-        for action in self.controls.actions_of(key).map(String::from).collect::<Vec<_>>() {
-            match (&*action, self.viewpoint) {
-                (FULLSCREEN, _) => self.toggle_fullscreen(),
+        for action in self.view.controls.actions_of(key).map(String::from).collect::<Vec<_>>() {
+            match (&*action, self.view.viewpoint) {
+                (FULLSCREEN, _) => self.preferences.toggle_fullscreen(),
                 (THIRD_PERSON, Viewpoint::ThirdPerson) | (FREE_CAMERA, Viewpoint::Free { .. }) => {
-                    self.viewpoint = Viewpoint::FirstPerson
+                    self.view.viewpoint = Viewpoint::FirstPerson
                 }
-                (THIRD_PERSON, _) => self.viewpoint = Viewpoint::ThirdPerson,
-                (FREE_CAMERA, _) => self.viewpoint = Viewpoint::free_at(&self.view.scene.camera),
+                (THIRD_PERSON, _) => self.view.viewpoint = Viewpoint::ThirdPerson,
+                (FREE_CAMERA, _) => self.view.viewpoint = Viewpoint::free_at(&self.view.world.scene.camera),
                 _ => {}
             }
         }
-        self.controls.press(key);
+        self.view.controls.press(key);
     }
 }

@@ -1,37 +1,26 @@
-//! Starting a match, and swapping in what the reloader has built.
+//! Starting a match of one's own, swapping in what the reloader has built, and keeping the view in step with both.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use brushfire_content::{Diagnostic, Library};
-use brushfire_render::Asset;
-use brushfire_sim::{Built, Match, Program, Sim};
+use brushfire_render::AssetId;
+use brushfire_session::{LocalMatch, MatchSetup, Notice, Reloader, Replay, Runner, ServerCommand, Session, default_map};
+use brushfire_sim::{Build, Program};
+use brushfire_view::{LoadedScreens, Viewpoint};
 
-use super::{Game, Opening};
-use crate::online::Order;
-use crate::screens::{Screens, Unstarted};
-use crate::session::{ONLY_THE_HOST, Plan, Session, usual_map};
-use crate::stored::Replay;
-use crate::view::Viewpoint;
-
-pub fn screens(library: &Arc<Library>) -> Result<Screens> {
-    Unstarted::load(library.clone()).start()
-}
-
-/// Runs on the reloader's worker.
-pub fn screens_for(built: &Built) -> Option<Unstarted> {
-    built.program.is_some().then(|| Unstarted::load(built.library.clone()))
-}
+use super::Game;
+use crate::Opening;
 
 impl Game {
-    pub(super) fn load_first(&mut self, Built { program, mut diagnostics, .. }: Built) -> Result<()> {
-        let may_be_fixed = self.reloader.is_some() && diagnostics.iter().any(Diagnostic::is_error);
+    pub(super) fn load_first(&mut self, Build { program, mut diagnostics, .. }: Build) -> Result<()> {
+        let may_be_fixed = self.launcher.reloader.is_some() && diagnostics.iter().any(Diagnostic::is_error);
         // A replay that carries its mods plays whatever is wrong with the player's own.
-        if let Some(Opening::Replay(path)) = self.opening.clone()
+        if let Some(Opening::Replay(path)) = self.launcher.opening.clone()
             && self.watch(&path)?
         {
-            self.opening = None;
+            self.launcher.opening = None;
             self.reports.built(diagnostics, true);
             return Ok(());
         }
@@ -46,179 +35,207 @@ impl Game {
     }
 
     /// All of a build applies, screens and assets included, or none of it does.
-    pub(super) fn reload(
-        &mut self,
-        Built { program, library, mut diagnostics }: Built,
-        screens: Option<Unstarted>,
-    ) -> Result<()> {
-        let Some((program, screens)) = program.zip(screens) else {
-            self.mods.set_library(library);
-            self.reports.reloaded(diagnostics, false);
-            return Ok(());
-        };
-        if let Some(session) = self.session.as_mut().filter(|it| it.timeline.own_mods().is_some()) {
-            let failure = session.reload(program).err();
-            match (failure, session.timeline.own_mods()) {
-                (None, Some(_)) => {
-                    self.reports.built(diagnostics, true);
-                    self.reports.note("Your edit applies when the replay ends.");
-                }
-                (None, None) => self.reports.reloaded(diagnostics, true),
-                (failure, _) => self.reports.reloaded(diagnostics.into_iter().chain(failure).collect(), false),
+    pub(super) fn poll_reloader(&mut self) -> Result<()> {
+        let Some((built, screens)) = self.launcher.reloader.as_ref().and_then(Reloader::poll) else { return Ok(()) };
+        let Build { program, library, mut diagnostics } = built;
+        match (&mut self.session, program.zip(screens)) {
+            // The server's mods are in play, but their map's lighting may have been baked.
+            (Some(Session::Remote(remote)), _) => remote.client.rebuild(),
+            (_, None) => {
+                self.mods.set_library(library);
+                self.reports.reloaded(diagnostics, false);
             }
-            self.heed_timeline();
-            return Ok(());
-        }
-        let (screens, goes_on) = (screens.start()?, self.session.is_some());
-        // A screen that never worked, as in a mod just installed, must not hold up everyone else's edits.
-        let errors = screens.take_errors();
-        let worked = |error: &Diagnostic| self.screens.has_loaded(&error.file);
-        let mut swapped = self.session.is_none() || !errors.iter().any(worked);
-        diagnostics.extend(errors);
-        if swapped {
-            let failure = match &mut self.session {
-                Some(session) => session.reload(program).err(),
-                None => {
-                    self.adopt(&library);
-                    self.open(program).err()
+            (Some(Session::Local(local)), Some((program, _))) if local.timeline.own_mods().is_some() => {
+                match (local.reload(program), local.timeline.own_mods()) {
+                    (Ok(()), Some(_)) => {
+                        self.reports.built(diagnostics, true);
+                        self.reports.note("Your edit applies when the replay ends.");
+                    }
+                    (Ok(()), None) => self.reports.reloaded(diagnostics, true),
+                    (Err(failure), _) => self.reports.reloaded([diagnostics, vec![failure]].concat(), false),
                 }
-            };
-            swapped = failure.is_none();
-            diagnostics.extend(failure);
-        }
-        if swapped {
-            // Otherwise they may be a server's, whose state is not to be trusted.
-            if goes_on {
-                screens.inherit(&self.screens).map_err(|error| anyhow!("cannot reload the screens: {error}"))?;
+                self.handle_notices();
             }
-            self.screens = screens;
-            self.adopt(&library);
+            (_, Some((program, screens))) => {
+                let swapped = self.reload(program, screens, &mut diagnostics)?;
+                self.reports.reloaded(diagnostics, swapped);
+            }
         }
-        self.reports.reloaded(diagnostics, swapped);
         Ok(())
     }
 
-    /// Starts a replay on the mods that it carries. False if it is one that carries none.
-    pub(super) fn watch(&mut self, path: &Path) -> Result<bool, Diagnostic> {
-        self.session.iter_mut().try_for_each(|session| session.stop_recording().map(drop))?;
-        self.heed_timeline();
-        let replay = Replay::read(path)?;
-        if replay.files.is_none() {
+    /// Says whether it applied.
+    fn reload(&mut self, program: Program, screens: LoadedScreens, diagnostics: &mut Vec<Diagnostic>) -> Result<bool> {
+        let (screens, library, goes_on) = (screens.start()?, program.library().clone(), self.session.is_some());
+        // A screen that never worked, as in a mod just installed, must not hold up everyone else's edits.
+        let errors = screens.take_errors();
+        let breaks_a_screen = goes_on && errors.iter().any(|error| self.view.screens.has_loaded(&error.file));
+        diagnostics.extend(errors);
+        let outcome = match self.local() {
+            _ if breaks_a_screen => return Ok(false),
+            Some(local) => local.reload(program),
+            None => {
+                self.set_library(&library);
+                self.open(program)
+            }
+        };
+        if let Err(failure) = outcome {
+            diagnostics.push(failure);
             return Ok(false);
         }
-        let own = self.session.as_ref().and_then(|it| it.timeline.own_mods()).unwrap_or(&self.library);
-        let mut session = Session::watching(own.clone(), path, replay)?;
-        session.clock.speed = self.session.as_ref().map_or(session.clock.speed, |earlier| earlier.clock.speed);
-        self.session = Some(session);
-        self.heed_timeline();
+        // Otherwise they may be a server's, whose state is not to be trusted.
+        if goes_on {
+            screens.inherit(&self.view.screens)?;
+        }
+        self.view.screens = screens;
+        self.set_library(&library);
         Ok(true)
     }
 
-    /// Brings the screens and the assets in line with the logic, which has moved to a replay's mods or back.
-    pub(super) fn follow_mods(&mut self) -> Result<()> {
-        let Some(session) = &self.session else { return Ok(()) };
-        let (library, is_replay) = (session.sim.catalog().library.clone(), session.timeline.own_mods().is_some());
-        let screens = screens(&library)?;
-        match (is_replay, &self.visit) {
-            (true, Some(_)) => screens.inherit(&self.screens).map_err(|error| anyhow!("{error}"))?,
-            (true, None) => self.begin_visit(),
-            (false, _) => self.end_visit(),
-        }
-        self.screens = screens;
-        self.reports.forget_hooks();
-        self.adopt(&library);
-        Ok(())
-    }
-
-    /// Goes back to the player's own mods, if a replay's are in play.
-    pub(super) fn stop_watching(&mut self) {
-        if let Some(session) = self.session.as_mut().filter(|it| it.timeline.own_mods().is_some()) {
-            session.stop_playback();
-            self.heed_timeline();
-        }
-    }
-
-    pub(super) fn adopt(&mut self, library: &Arc<Library>) {
-        if Arc::ptr_eq(&self.library, library) {
-            return;
-        }
-        self.library = library.clone();
-        self.mods.set_library(library.clone());
-        self.renderer.set_files(library.files.clone());
-        self.view.set_files(library.files.clone());
-        self.canvas.forget_pictures();
-        if let Some(audio) = &mut self.audio {
-            audio.set_files(library.files.clone());
+    pub(super) fn set_library(&mut self, library: &Arc<Library>) {
+        if !Arc::ptr_eq(self.view.library(), library) {
+            self.mods.set_library(library.clone());
+            self.view.set_library(library.clone());
         }
     }
 
     /// Starts the first match.
     fn open(&mut self, program: Program) -> Result<(), Diagnostic> {
-        if let Some(opening) = self.opening.clone() {
-            return self.open_file(program, &opening);
-        }
-        let mut plan = self.plan.clone();
-        plan.settings.map = plan.settings.map.or_else(|| usual_map(program.definitions(), program.library()));
-        // The map's images take longer than anything else, so they load while the logic starts.
-        let files = &self.library.files;
-        let level = plan.settings.map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
-        let level = level.map(|path| Asset::Map(self.renderer.map(&path)));
-        self.renderer.preload(level);
-        let mut sim = Sim::start(program, &plan.settings)?;
-        sim.anticipate_navigation();
-        self.session = Some(Session::new(sim, None));
-        self.enter(plan);
+        let local = match self.launcher.opening.clone() {
+            Some(opening) => self.open_file(program, &opening)?,
+            None => {
+                let mut setup = self.launcher.match_setup.clone();
+                let (map, files) = (&mut setup.settings.map, &program.library().files);
+                *map = map.take().or_else(|| default_map(program.definitions(), program.library()));
+                // The map's images take longer than anything else, so they load while the logic starts.
+                let level = map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
+                let level = level.map(|path| AssetId::Map(self.view.renderer.map(&path)));
+                self.view.renderer.preload(level);
+                LocalMatch::start(program, &setup, &self.preferences.settings.name)?
+            }
+        };
+        (self.session, self.launcher.opening) = (Some(Session::Local(local.into())), None);
+        self.handle_notices();
         Ok(())
     }
 
-    fn open_file(&mut self, program: Program, opening: &Opening) -> Result<(), Diagnostic> {
-        let mut session = Session::new(Sim::start(program, &Match::default())?, None);
-        session.sim.take_events();
-        session.sim.anticipate_navigation();
+    fn open_file(&mut self, program: Program, opening: &Opening) -> Result<LocalMatch, Diagnostic> {
+        let mut local = LocalMatch::new(Runner::empty(program)?);
+        local.runner.sim.anticipate_navigation();
         match opening {
-            Opening::Save { path, needs_its_mods } => {
-                self.reports.announce(&super::tooling::load(&mut session, path, *needs_its_mods)?, self.time);
-            }
-            Opening::Replay(path) => session.replay(path)?,
+            Opening::Save { path, needs_its_mods } => self.reports.announce(&load(&mut local, path, *needs_its_mods)?),
+            Opening::Replay(path) => local.replay(path)?,
         }
-        (self.session, self.opening) = (Some(session), None);
-        self.heed_timeline();
-        Ok(())
+        Ok(local)
     }
 
     /// Starts another match under the mods that are running. On an error the old one goes on.
-    pub fn start(&mut self, plan: Plan) -> Result<(), Diagnostic> {
-        if let Some(online) = &self.online {
-            let server = online.own_server.as_ref().ok_or_else(|| Diagnostic::error("a new match", ONLY_THE_HOST))?;
-            server.order(Order::Start(plan));
-            return Ok(());
-        }
+    pub fn start(&mut self, setup: MatchSetup) -> Result<(), Diagnostic> {
         self.stop_watching();
-        if let Some(session) = &mut self.session {
-            session.sim.restart(&plan.settings)?;
+        match &mut self.session {
+            Some(Session::Remote(remote)) => {
+                remote.own_server().map_err(|it| Diagnostic::error("a new match", it))?.send(ServerCommand::Start(setup));
+            }
+            Some(Session::Local(local)) => {
+                local.runner.people = vec![self.preferences.settings.name.clone()];
+                local.restart(&setup)?;
+            }
+            None => self.launcher.match_setup = setup,
         }
-        self.enter(plan);
+        self.handle_notices();
         Ok(())
     }
 
-    /// Seats the players in a match that has just started, and has its assets loaded.
-    fn enter(&mut self, plan: Plan) {
-        if let Some(session) = &mut self.session {
-            self.reports.stand(session.seat(&self.settings.name, plan.bots).err());
-            self.preload = self.view.preload(&session.sim.world(), &mut self.renderer);
+    /// Starts a replay on the mods that it carries. False if it is one that carries none.
+    pub(super) fn watch(&mut self, path: &Path) -> Result<bool, Diagnostic> {
+        self.local().map(LocalMatch::stop_recording).transpose()?;
+        self.handle_notices();
+        let replay = Replay::read(path)?;
+        if replay.files.is_none() {
+            return Ok(false);
         }
-        self.plan = plan;
-        self.viewpoint = Viewpoint::FirstPerson;
-        self.time_jumped();
-        self.renderer.clear_decals();
+        let own = self.local().and_then(|local| local.timeline.own_mods().cloned());
+        let mut local = LocalMatch::watching(own.unwrap_or_else(|| self.view.library().clone()), path, replay)?;
+        self.local().into_iter().for_each(|earlier| local.clock.speed = earlier.clock.speed);
+        self.session = Some(Session::Local(local.into()));
+        self.handle_notices();
+        Ok(true)
     }
 
-    /// Call after the world was replaced or restored, so that nothing of the old one lingers in the view.
-    pub fn time_jumped(&mut self) {
-        self.session.iter_mut().for_each(Session::forget_poses);
-        self.audio.iter_mut().for_each(brushfire_audio::Audio::stop_all);
+    /// Goes back to the player's own mods, if a replay's are in play.
+    pub(super) fn stop_watching(&mut self) {
+        if let Some(local) = self.local().filter(|it| it.timeline.own_mods().is_some()) {
+            local.stop_playback();
+            self.handle_notices();
+        }
+    }
+
+    /// Writes the recording that is under way, if any. Call before quitting.
+    pub fn finish_recording(&mut self) {
+        let failure = self.local().and_then(|local| local.stop_recording().err());
+        self.reports.diagnose(failure);
+        self.handle_notices();
+    }
+
+    pub(super) fn handle_notices(&mut self) {
+        for notice in self.local().map_or(Vec::new(), |local| std::mem::take(&mut local.timeline.notices)) {
+            match notice {
+                Notice::Started => {
+                    self.view.viewpoint = Viewpoint::FirstPerson;
+                    self.follow_world(true);
+                }
+                Notice::Jumped => {
+                    // This frame's scene is still to be drawn.
+                    let scene = self.view.world.scene.clone();
+                    self.follow_world(false);
+                    self.view.world.scene = scene;
+                }
+                Notice::ChangedMods => {
+                    let failure = self.follow_mods().err();
+                    self.reports.stand(failure);
+                }
+                Notice::Note(note) => self.reports.announce(&note),
+                Notice::Replayed(ending) => self.reports.announce(&ending.to_string()),
+                Notice::Recorded(path) => self.reports.announce(&format!("Recorded {}.", path.display())),
+                Notice::Failed(problem) => self.reports.refuse(&[problem]),
+            }
+        }
+    }
+
+    fn follow_world(&mut self, is_new_match: bool) {
+        if let Some(world) = self.session.as_ref().and_then(Session::frame).map(|frame| frame.sim.world()) {
+            let before = std::mem::replace(&mut self.launcher.match_setup, MatchSetup::of(&world));
+            if is_new_match || before.settings.map != world.settings().map {
+                self.view.start_preloading(&world);
+            }
+        }
+        self.reset_view();
+    }
+
+    pub(crate) fn reset_view(&mut self) {
         self.view.reset();
-        self.controls.forget_angles();
         self.orders.clear();
     }
+
+    /// Brings the screens and the assets in line with the logic, which has moved to a replay's mods or back.
+    fn follow_mods(&mut self) -> Result<(), Diagnostic> {
+        let Some(local) = self.local() else { return Ok(()) };
+        let (library, is_replay) = (local.runner.sim.catalog().library.clone(), local.timeline.own_mods().is_some());
+        let screens = LoadedScreens::load(library.clone()).start()?;
+        match (is_replay, self.preferences.is_visiting()) {
+            (true, true) => screens.inherit(&self.view.screens)?,
+            (true, false) => self.preferences.begin_visit(),
+            (false, _) => self.end_visit(),
+        }
+        self.view.screens = screens;
+        self.reports.forget_hooks();
+        self.set_library(&library);
+        Ok(())
+    }
+}
+
+/// Returns what to tell the player.
+pub(super) fn load(local: &mut LocalMatch, path: &Path, needs_its_mods: bool) -> Result<String, Diagnostic> {
+    let remarks = local.load(path, needs_its_mods)?;
+    Ok([vec![format!("Loaded {}.", path.display())], remarks].concat().join(" "))
 }

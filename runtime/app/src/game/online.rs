@@ -2,242 +2,145 @@
 
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, bail};
-use brushfire_content::{Diagnostic, printable};
-use brushfire_net::{Client, Joining, Loaded, News, Progress};
-use brushfire_sim::{Event, Sim};
+use anyhow::{Result, bail};
+use brushfire_content::Diagnostic;
+use brushfire_net::{Joining, Loaded, Progress};
+use brushfire_session::{ConnectRequest, JoinStage, ListenServer, PendingConnection, Reloader, RemoteMatch, Session};
+use brushfire_sim::Event;
+use brushfire_view::{LoadedScreens, Preload, Viewpoint, screen_errors};
 
-use super::dialling::Dialling;
-use super::hosting::OwnServer;
-use super::{Game, loading};
-use crate::online::{ENTERING, ProgressLog, introduced};
-use crate::screens::Unstarted;
-use crate::session::{Plan, Remote, Session};
-use crate::view::{Preload, Viewpoint};
-
-/// A use of the network. One that a script asks for waits for the player's own yes.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Errand {
-    Join {
-        address: String,
-        password: Option<String>,
-    },
-    /// With no address, it listens on the usual one.
-    Host {
-        plan: Plan,
-        address: Option<String>,
-        password: Option<String>,
-        most_players: usize,
-    },
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Stage {
-    AwaitingWorld,
-    Preloading,
-    Entering(Instant),
-    Playing,
-}
-
-pub struct Online {
-    /// Before the client, so that the others hear that the server has stopped, not that its owner has left.
-    pub own_server: Option<OwnServer>,
-    pub client: Client<Option<Unstarted>>,
-    stage: Stage,
-    log: ProgressLog,
-    /// It is what the program was started for, and has not worked yet.
-    pub is_vital: bool,
-}
-
-impl Online {
-    /// The title and the share of a progress bar.
-    fn progress(&self) -> (String, f32) {
-        match self.client.progress() {
-            Some(progress @ Progress::Downloading { done, total }) => {
-                (progress.to_string(), done as f32 / total.max(1) as f32)
-            }
-            Some(progress) => (progress.to_string(), 0.0),
-            None => ("Joining".into(), 1.0),
-        }
-    }
-
-    /// Why a match that is on screen stands still.
-    pub fn status(&self) -> Option<String> {
-        self.client.progress().filter(|it| matches!(it, Progress::Waiting(_))).map(|it| it.to_string())
-    }
-}
+use super::Game;
 
 impl Game {
-    pub(super) fn run_errand(&mut self, mut errand: Errand) -> Result<(), String> {
-        if self.online.is_some() || self.dialling.is_some() {
+    pub(super) fn start_connecting(&mut self, mut request: ConnectRequest) -> Result<(), String> {
+        if self.remote().is_some() || self.launcher.connection.is_some() {
             return Err("leave this server first".into());
         }
         self.stop_watching();
-        if let Errand::Host { plan, .. } = &mut errand {
+        if let ConnectRequest::Host { match_setup, .. } = &mut request {
             // The server has files of its own, which know nothing of where a save's map was found.
-            let map = &mut plan.settings.map;
-            *map = map.as_ref().and_then(|name| self.library.files.redirected_map(name)).or(map.take());
+            let map = &mut match_setup.settings.map;
+            *map = map.as_ref().and_then(|name| self.view.library().files.redirected_map(name)).or(map.take());
         }
-        self.dialling = Some(Dialling::start(errand, self.setup.clone()).map_err(|error| error.to_string())?);
+        let pending = PendingConnection::start(request, self.launcher.setup.clone(), screen_errors);
+        self.launcher.connection = Some(pending.map_err(|error| error.to_string())?);
         Ok(())
     }
 
-    fn finish_dialling(&mut self) {
-        let Some(outcome) = self.dialling.as_ref().and_then(Dialling::poll) else { return };
-        self.dialling = None;
-        let connected = outcome.and_then(|(joining, own_server)| {
-            own_server.iter().for_each(|server| self.reports.note(&format!("Listening on {}.", server.address)));
-            self.connect(joining, own_server)
-        });
-        if let Err(problem) = connected {
-            self.reports.refuse(&[Diagnostic::error("the network", problem)], self.time);
+    pub(super) fn connect(&mut self, mut joining: Joining, server: Option<ListenServer>) -> Result<(), String> {
+        server.iter().for_each(|server| self.reports.note(&format!("Listening on {}.", server.address)));
+        if joining.name.is_empty() {
+            joining.name.clone_from(&self.preferences.settings.name);
         }
-    }
-
-    pub(super) fn connect(&mut self, joining: Joining, own_server: Option<OwnServer>) -> Result<(), String> {
-        let joining = Joining { is_host: own_server.is_some(), ..introduced(joining, &self.setup, &self.settings) };
-        let client = Client::connect(joining, self.library.clone(), self.mods.home.downloads(), loading::screens_for)?;
+        let (setup, own) = (&self.launcher.setup, self.view.library().clone());
+        let remote = RemoteMatch::connect(joining, server, setup, own, LoadedScreens::of)?;
         self.drop_match();
-        if own_server.is_none() {
-            self.begin_visit();
+        if remote.listen_server.is_none() {
+            self.preferences.begin_visit();
         }
-        self.online = Some(Online {
-            own_server,
-            client,
-            stage: Stage::AwaitingWorld,
-            log: ProgressLog::default(),
-            is_vital: false,
-        });
+        self.session = Some(Session::Remote(remote.into()));
         Ok(())
     }
 
     /// Goes back to the player's own mods, and a match of their own.
     pub(super) fn leave_server(&mut self) {
-        self.dialling = None;
-        if self.online.take().is_some() {
+        (self.launcher.connection, self.launcher.must_join) = (None, false);
+        if self.remote().is_some() {
             self.drop_match();
             self.end_visit();
-            self.reloader.iter().for_each(crate::Reloader::rebuild);
+            self.launcher.reloader.iter().for_each(Reloader::rebuild);
         }
     }
 
     fn drop_match(&mut self) {
         self.finish_recording();
-        (self.session, self.preload, self.viewpoint) = (None, Preload::default(), Viewpoint::FirstPerson);
+        (self.session, self.view.preload, self.view.viewpoint) = (None, Preload::default(), Viewpoint::FirstPerson);
         self.tools.closing = true;
         // The errors of mods that are no longer in play would stay on screen, with no save to clear them.
-        self.screens.take_errors();
+        self.view.screens.take_errors();
         self.reports.built(Vec::new(), true);
-        self.time_jumped();
+        self.reset_view();
     }
 
     /// Call once a frame.
-    pub(super) fn heed_server(&mut self) -> Result<()> {
-        self.finish_dialling();
-        while let Some(online) = &mut self.online {
-            online.log.follow(online.client.progress(), &mut self.reports);
-            let words = online.own_server.iter().flat_map(|server| server.words.try_iter());
-            words.for_each(|word| word.tell(&mut self.reports));
-            let (address, is_vital) = (online.client.joining().address, online.is_vital);
-            let verb = if online.stage == Stage::Playing { "Disconnected from" } else { "Cannot join" };
-            let reason = match online.client.poll() {
-                Some(News::Loaded(loaded)) => self.take_on_mods(*loaded).err().map(|problem| format!("{problem:#}")),
-                Some(News::Ended(reason)) => Some(reason),
-                None => break,
-            };
-            match reason {
-                Some(reason) if is_vital => bail!("cannot join {address}: {reason}"),
-                Some(reason) => {
+    pub(super) fn poll_server(&mut self) -> Result<()> {
+        if let Some(outcome) = self.launcher.connection.as_ref().and_then(PendingConnection::poll) {
+            self.launcher.connection = None;
+            if let Err(problem) = outcome.and_then(|(joining, server)| self.connect(joining, server)) {
+                self.reports.refuse(&[Diagnostic::error("the network", problem)]);
+            }
+        }
+        while let Some(Session::Remote(remote)) = &mut self.session {
+            let address = remote.client.joining().address;
+            let verb = if remote.stage == JoinStage::Playing { "Disconnected from" } else { "Cannot join" };
+            let Some(polled) = remote.poll(&mut self.reports).transpose() else { break };
+            match polled.and_then(|loaded| self.take_on_mods(*loaded).map_err(|problem| problem.to_string())) {
+                Err(reason) if self.launcher.must_join => bail!("cannot join {address}: {reason}"),
+                Err(reason) => {
                     self.leave_server();
-                    self.reports.announce(&format!("{verb} {address}: {reason}."), self.time);
+                    self.reports.announce(&format!("{verb} {address}: {reason}."));
                 }
-                None => {}
+                Ok(()) => {}
             }
         }
-        self.move_toward_play();
+        self.continue_joining();
         Ok(())
     }
 
-    fn take_on_mods(&mut self, loaded: Loaded<Option<Unstarted>>) -> Result<()> {
-        let Loaded { program, prepared, settings, is_new_match, notes, .. } = loaded;
-        let library = program.library().clone();
-        if !is_new_match && library.fingerprint == self.library.fingerprint {
-            return Ok(());
-        }
-        let screens = prepared.ok_or_else(|| anyhow!("the server's screens were not loaded"))?.start()?;
-        let sim = Sim::replica(program, &settings, self.session.as_ref().map(|session| &session.sim))?;
-        if !is_new_match {
-            screens.inherit(&self.screens).map_err(|error| anyhow!("cannot reload the screens: {error}"))?;
-        }
-        self.screens = screens;
-        self.adopt(&library);
-        let Some(online) = &mut self.online else { return Ok(()) };
-        notes.iter().filter(|_| online.own_server.is_none()).for_each(|note| self.reports.note(&printable(note)));
-        online.client.watch(self.screens.events());
-        match self.session.as_mut().filter(|_| !is_new_match) {
-            Some(session) => session.sim = sim,
-            None => {
-                let own_server = online.own_server.as_ref().map(|server| server.orders.clone());
-                self.session = Some(Session::of_server(sim, Remote { own_server, ..Remote::default() }));
-                online.stage = Stage::AwaitingWorld;
+    fn take_on_mods(&mut self, loaded: Loaded<Option<LoadedScreens>>) -> Result<(), Diagnostic> {
+        let Some(Session::Remote(remote)) = &mut self.session else { return Ok(()) };
+        let (library, is_new_match) = (loaded.program.library().clone(), loaded.is_new_match);
+        remote.adopt(loaded, &mut self.reports, |prepared| {
+            let screens = prepared.unwrap_or_else(|| LoadedScreens::load(library.clone())).start()?;
+            if !is_new_match {
+                screens.inherit(&self.view.screens)?;
             }
-        }
-        // A host has heard it from the server.
-        if !is_new_match && online.own_server.is_none() {
-            self.reports.reloaded(Vec::new(), true);
-        }
+            self.view.screens = screens;
+            Ok(self.view.screens.events())
+        })?;
+        self.set_library(&library);
         Ok(())
     }
 
-    fn move_toward_play(&mut self) {
-        let Some((stage, has_world)) = self.online.as_ref().map(|it| (it.stage, it.client.has_world())) else { return };
-        if has_world && stage != Stage::Playing {
+    fn continue_joining(&mut self) {
+        if self.remote().is_some_and(|remote| remote.client.has_world() && remote.stage != JoinStage::Playing) {
             self.follow_server(true);
         }
-        let (Some(online), Some(session)) = (&mut self.online, &self.session) else { return };
-        match stage {
-            Stage::AwaitingWorld if !has_world => {}
-            _ if !has_world => {
-                online.stage = Stage::AwaitingWorld;
-                self.time_jumped();
+        let Some(Session::Remote(remote)) = &mut self.session else { return };
+        match remote.continue_joining(self.view.preload.left() == 0, &mut self.reports) {
+            Some(JoinStage::AwaitingWorld) => self.reset_view(),
+            Some(JoinStage::Preloading) => remote.replica.iter().for_each(|sim| self.view.start_preloading(&sim.world())),
+            Some(JoinStage::Playing) => {
+                (self.launcher.must_join, self.view.viewpoint) = (false, Viewpoint::FirstPerson);
+                self.reset_view();
             }
-            Stage::AwaitingWorld => {
-                self.preload = self.view.preload(&session.sim.world(), &mut self.renderer);
-                online.stage = Stage::Preloading;
-            }
-            Stage::Preloading if self.preload.left() == 0 => {
-                online.client.enter();
-                online.stage = Stage::Entering(Instant::now());
-            }
-            Stage::Entering(since) if session.player.is_some() || since.elapsed() > ENTERING => {
-                (online.stage, online.is_vital) = (Stage::Playing, false);
-                self.reports.note(&format!("Joined {}.", online.client.joining().address));
-                self.viewpoint = Viewpoint::FirstPerson;
-                self.time_jumped();
-                self.renderer.clear_decals();
-            }
-            _ => {}
+            Some(JoinStage::Entering(_)) | None => {}
         }
     }
 
     /// The title and the share of a progress bar, while a server has no match to show and there are no assets to load.
-    pub(super) fn awaited(&self) -> Option<(String, f32)> {
-        let online = self.online.as_ref().filter(|it| it.stage != Stage::Playing && self.preload.left() == 0);
-        online.map(Online::progress).or_else(|| Some((self.dialling.as_ref()?.title().into(), 0.0)))
+    pub(super) fn joining_progress(&self) -> Option<(String, f32)> {
+        let remote = self.remote().filter(|it| it.stage != JoinStage::Playing && self.view.preload.left() == 0);
+        Some(match remote.map(|remote| remote.client.progress(Instant::now())) {
+            Some(Some(it @ Progress::Downloading { done, total })) => (it.to_string(), done as f32 / total.max(1) as f32),
+            Some(Some(progress)) => (progress.to_string(), 0.0),
+            Some(None) => ("Joining".into(), 1.0),
+            None => (self.launcher.connection.as_ref()?.title().into(), 0.0),
+        })
+    }
+
+    /// Why a match that is on screen stands still.
+    pub(super) fn server_status(&self) -> Option<String> {
+        let progress = self.remote()?.client.progress(Instant::now());
+        progress.filter(|it| matches!(it, Progress::Waiting(_))).map(|it| it.to_string())
     }
 
     /// Brings the replica up to this frame, and returns what has happened.
     pub(super) fn follow_server(&mut self, is_idle: bool) -> Vec<Event> {
-        let (Some(online), Some(session), controls) = (&mut self.online, &mut self.session, &mut self.controls) else {
-            return Vec::new();
-        };
+        let Some(Session::Remote(remote)) = &mut self.session else { return Vec::new() };
         for (name, data) in self.orders.drain(..) {
-            self.reports.diagnose(online.client.order(name, data).err().map(|it| Diagnostic::error("world.order", it)));
+            self.reports.diagnose(remote.client.order(name, data).err().map(|it| Diagnostic::error("world.order", it)));
         }
-        let shown =
-            online.client.advance(&mut session.sim, |sim, player| controls.steer(&sim.world(), player, is_idle));
-        let Some((shown, remote)) = shown.zip(session.remote.as_mut()) else { return Vec::new() };
-        (session.player, remote.time, remote.offset) = (shown.player, shown.time, shown.offset);
-        shown.events
+        remote.advance(|sim, player| self.view.controls.steer(&sim.world(), player, is_idle))
     }
 }

@@ -1,66 +1,117 @@
-//! Serves what the screens ask of the application.
+//! Serves what the screens ask of the application, some of it only with the player's yes.
 
-use brushfire_audio::Sound;
+use brushfire_audio::OneShot;
 use brushfire_content::Diagnostic;
+use brushfire_view::{MOST_REQUESTS, ModChange, Request};
 
 use super::Game;
-use super::question::Question;
-use crate::mods::Change;
-use crate::screens::Request;
+use crate::questions::Question;
 
 impl Game {
     pub(super) fn serve_requests(&mut self) {
-        let (mut last_start, is_guest) = (None, self.visit.is_some());
-        let wait = if self.online.is_some() { "Leave the server first." } else { "Stop the replay first." };
+        let (mut last_start, is_guest) = (None, self.preferences.is_visiting());
+        let wait = if self.remote().is_some() { "Leave the server first." } else { "Stop the replay first." };
         for request in std::mem::take(&mut self.requests) {
             match request {
-                Request::Start(plan) => last_start = Some(plan),
-                Request::Order(name, data) if self.orders.len() < crate::screens::MOST_REQUESTS => {
+                Request::Start(setup) => last_start = Some(setup),
+                Request::Order(name, data) if self.orders.len() < MOST_REQUESTS => {
                     self.orders.push((name, data))
                 }
                 Request::Order(..) => {}
                 // The screens are a stranger's, and the mods are the player's.
-                Request::EnableMod(..) | Request::RemoveMod(_) | Request::InstallMod(_) | Request::Network(_)
+                Request::EnableMod(..) | Request::RemoveMod(_) | Request::InstallMod(_) | Request::Connect(_)
                     if is_guest =>
                 {
-                    self.reports.announce(wait, self.time)
+                    self.reports.announce(wait)
                 }
-                Request::Network(errand) => self.ask(Question::Network(errand)),
-                Request::Leave if self.online.is_some() => self.leave_server(),
+                Request::Connect(request) => self.ask(Question::Connect(request)),
+                Request::Leave if self.remote().is_some() => self.leave_server(),
                 Request::Leave => {}
                 Request::EnableMod(id, on) => match self.mods.is_enabled(&id) {
                     Some(is_on) if is_on == on => {}
-                    Some(_) => self.ask(Question::Mods(Change::Switch(id, on))),
+                    Some(_) => self.ask(Question::Mods(ModChange::Switch(id, on))),
                     None => {
                         let problem = Diagnostic::error("app.enable_mod", format!("no mod `{id:.80}` is installed"));
-                        self.reports.refuse(&[problem], self.time);
+                        self.reports.refuse(&[problem]);
                     }
                 },
-                Request::RemoveMod(id) => self.ask(Question::Mods(Change::Remove(id))),
+                Request::RemoveMod(id) => self.ask(Question::Mods(ModChange::Remove(id))),
                 Request::InstallMod(path) => self.offer_mod(&path),
                 Request::Sound(file, volume) => {
-                    let sound = Sound { file: &file, position: None, source: None, volume };
-                    self.audio.iter_mut().for_each(|audio| audio.play(sound));
+                    let sound = OneShot { file: &file, position: None, source: None, volume };
+                    self.view.audio.iter_mut().for_each(|audio| audio.play(sound));
                 }
                 // From a menu, so someone is there to be asked.
-                Request::Quit if self.screens.is_modal() && self.questions.showing().is_none() => {
-                    self.quitting |= !self.offer_to_keep(true);
+                Request::Quit if self.view.screens.is_modal() && self.questions.showing().is_none() => {
+                    self.quitting |= !self.offer_to_keep_settings(true);
                 }
                 Request::Quit => self.quitting = true,
             }
         }
-        if let Some(Err(problem)) = last_start.map(|plan| self.start(plan)) {
-            self.reports.refuse(&[problem], self.time);
+        if let Some(Err(problem)) = last_start.map(|setup| self.start(setup)) {
+            self.reports.refuse(&[problem]);
         }
         match self.mods.take_outcome() {
-            Some(Ok(done)) => self.reports.announce(&done, self.time),
-            Some(Err(problems)) => self.reports.refuse(&problems, self.time),
+            Some(Ok(done)) => self.reports.announce(&done),
+            Some(Err(problems)) => self.reports.refuse(&problems),
             None => {}
         }
     }
 
     /// Asks the player whether to install the mod at `path`.
     pub fn offer_mod(&mut self, path: &std::path::Path) {
-        self.ask(Question::Mods(Change::Install(path.into())));
+        self.ask(Question::Mods(ModChange::Install(path.into())));
+    }
+
+    /// Says whether a visit had changed anything to ask about.
+    pub(super) fn offer_to_keep_settings(&mut self, then_quit: bool) -> bool {
+        let changes = self.preferences.take_changes();
+        let has_changes = !changes.is_empty();
+        if has_changes {
+            self.ask(Question::Keep { changes, then_quit });
+        }
+        has_changes
+    }
+
+    /// Call once a stranger's screens can no longer run.
+    pub(super) fn end_visit(&mut self) {
+        if self.preferences.is_visiting() {
+            self.offer_to_keep_settings(false);
+            self.preferences.end_visit();
+            // What they asked for last must not pass for the wish of the player's own screens.
+            self.requests.clear();
+        }
+    }
+
+    fn ask(&mut self, question: Question) {
+        let (title, is_busy) = (question.wording().title, matches!(question, Question::Mods(_)) && self.mods.is_changing());
+        if !is_busy && self.questions.ask(question) {
+            self.reports.note(&format!("Asking in the window: {title}"));
+        }
+    }
+
+    pub(super) fn answer(&mut self, yes: bool) {
+        match self.questions.close() {
+            Some(Question::Keep { changes, then_quit }) => {
+                if !yes {
+                    self.preferences.decline();
+                } else if let Err(problem) = self.preferences.keep(&changes) {
+                    self.reports.refuse(&[Diagnostic::error("the settings", problem)]);
+                }
+                self.quitting |= then_quit;
+            }
+            Some(Question::Mods(change)) if yes => self.mods.change(change),
+            Some(Question::Connect(request)) if yes => {
+                if let Err(problem) = self.start_connecting(request) {
+                    self.reports.refuse(&[Diagnostic::error("the network", problem)]);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// No script can write there, which tells the application's questions from any picture of one.
+    pub fn window_title(&self) -> String {
+        self.questions.showing().map_or("Brushfire".into(), |it| format!("Brushfire asks: {}", it.wording().title))
     }
 }

@@ -6,16 +6,16 @@ use std::ffi::c_int;
 use mlua::{Function, IntoLuaMulti, MultiValue, RegistryKey, Value, ffi};
 
 use super::{Sandbox, category};
-use crate::{Fault, meter};
+use crate::{ScriptError, meter};
 
 /// Values that one call may return; the rest are dropped.
 const MOST_RESULTS: c_int = 32;
 
 /// A place in the registry. It keeps nothing alive, so it is for a call that is about to be made.
 #[derive(Clone, Copy)]
-pub struct Stored(c_int);
+pub struct RegistryRef(c_int);
 
-impl From<&RegistryKey> for Stored {
+impl From<&RegistryKey> for RegistryRef {
     #[inline]
     fn from(key: &RegistryKey) -> Self {
         Self(key.id())
@@ -30,7 +30,7 @@ impl Sandbox {
         steps: Option<i64>,
         function: &Function,
         arguments: impl IntoLuaMulti,
-    ) -> Result<MultiValue, Fault> {
+    ) -> Result<MultiValue, ScriptError> {
         let function = self.lua().create_registry_value(function)?;
         let arguments = arguments.into_lua_multi(self.lua())?.into_vec();
         let (result, _) = self.call_stored(owner, steps, &function, None, &arguments);
@@ -47,9 +47,9 @@ impl Sandbox {
         owner: usize,
         steps: Option<i64>,
         function: &RegistryKey,
-        this: Option<Stored>,
+        this: Option<RegistryRef>,
         arguments: &[Value],
-    ) -> (Result<MultiValue, Box<Fault>>, i64) {
+    ) -> (Result<MultiValue, Box<ScriptError>>, i64) {
         let call = || {
             self.lua().exec_raw_lua(|raw| {
                 let state = raw.state();
@@ -58,11 +58,11 @@ impl Sandbox {
                 unsafe {
                     let base = ffi::lua_gettop(state);
                     if ffi::lua_checkstack(state, arguments.len() as c_int + 8) == 0 {
-                        return Err(Fault { message: "too many arguments".into(), ..Fault::default() }.into());
+                        return Err(ScriptError { message: "too many arguments".into(), ..ScriptError::default() }.into());
                     }
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function.id());
-                    if let Some(Stored(this)) = this {
+                    if let Some(RegistryRef(this)) = this {
                         ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, this);
                     }
                     for argument in arguments {
@@ -98,7 +98,7 @@ impl Sandbox {
 
     /// Sets up once for the many calls that `work` makes. No hook may be running.
     #[inline]
-    pub fn in_series(&self, work: impl FnOnce(&Series)) {
+    pub fn in_batch(&self, work: impl FnOnce(&CallBatch)) {
         let (state, outer) = (self.lua().state(), self.category.get());
         // SAFETY: between mlua's calls the stack has its guaranteed spare room, and the pushes do not allocate.
         let handler = unsafe {
@@ -106,7 +106,7 @@ impl Sandbox {
             ffi::lua_pushnil(state);
             ffi::lua_gettop(state) - 1
         };
-        work(&Series { sandbox: self, state, handler, function: Cell::new(ffi::LUA_REFNIL) });
+        work(&CallBatch { sandbox: self, state, handler, function: Cell::new(ffi::LUA_REFNIL) });
         self.category.set(outer);
         // SAFETY: this leaves the stack as it was found.
         unsafe {
@@ -116,14 +116,14 @@ impl Sandbox {
     }
 
     #[cold]
-    fn take_fault(&self) -> Box<Fault> {
+    fn take_fault(&self) -> Box<ScriptError> {
         // The handler cannot run when there is no memory left for it.
-        Box::new(self.fault.take().unwrap_or_else(|| Fault { message: "not enough memory".into(), ..Fault::default() }))
+        Box::new(self.fault.take().unwrap_or_else(|| ScriptError { message: "not enough memory".into(), ..ScriptError::default() }))
     }
 }
 
 /// Calls of one shape, `function(self, number)` with no results, that share an error handler on the stack.
-pub struct Series<'a> {
+pub struct CallBatch<'a> {
     sandbox: &'a Sandbox,
     state: *mut ffi::lua_State,
     handler: c_int,
@@ -131,7 +131,7 @@ pub struct Series<'a> {
     function: Cell<c_int>,
 }
 
-impl Series<'_> {
+impl CallBatch<'_> {
     /// As [`Sandbox::call_stored`].
     #[inline(always)]
     pub fn call(
@@ -139,9 +139,9 @@ impl Series<'_> {
         owner: usize,
         steps: i64,
         function: &RegistryKey,
-        Stored(this): Stored,
+        RegistryRef(this): RegistryRef,
         number: f64,
-    ) -> (Result<(), Box<Fault>>, i64) {
+    ) -> (Result<(), Box<ScriptError>>, i64) {
         let (&Self { sandbox, state, handler, .. }, function) = (self, function.id());
         // SAFETY: there is room for three values, none of them allocates, the call is protected, and the function is
         // on top of the stack again afterwards.

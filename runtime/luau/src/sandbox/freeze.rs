@@ -7,7 +7,7 @@ use mlua::{Function, LuaString, MultiValue, Result, Table, Value, ffi};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sandbox;
-use crate::Fault;
+use crate::ScriptError;
 
 pub(super) type Visited = FxHashSet<*const c_void>;
 
@@ -16,7 +16,7 @@ pub(super) struct Freezer<'a> {
     visited: Visited,
     /// The numbers of the functions that have been judged, and how many faults they had, by file.
     judged: FxHashMap<&'a str, (FxHashSet<usize>, usize)>,
-    faults: Vec<(usize, Fault)>,
+    faults: Vec<(usize, ScriptError)>,
 }
 
 impl<'a> Freezer<'a> {
@@ -41,7 +41,7 @@ impl<'a> Freezer<'a> {
     }
 
     /// Also returns all that is frozen. Each fault comes with the place of its mod in the load order.
-    pub fn freeze_scripts(mut self, mut roots: Vec<Value>) -> (Vec<(usize, Fault)>, Visited) {
+    pub fn freeze_scripts(mut self, mut roots: Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
         roots.extend(self.sandbox.environments.iter().cloned().map(Value::Table));
         roots.extend(self.sandbox.modules.borrow().results.values().flatten().cloned());
         self.freeze(roots);
@@ -106,7 +106,7 @@ impl<'a> Freezer<'a> {
             (info.line_defined.unwrap_or(0) as u32, message.to_owned())
         });
         for (line, message) in writes.chain(coroutine).take(DIAGNOSTICS_PER_FILE - *count) {
-            self.faults.push((owner, Fault::at(&script.file, line, message)));
+            self.faults.push((owner, ScriptError::at(&script.file, line, message)));
             *count += 1;
         }
         Ok(upvalues)

@@ -12,10 +12,10 @@ use std::sync::Arc;
 use brushfire_content::Library;
 use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
 
-pub use self::calls::{Series, Stored};
+pub use self::calls::{CallBatch, RegistryRef};
 use self::modules::Modules;
 use crate::standard::{self, KeyOrder};
-use crate::{Fault, Name, handle, limits, meter, spell_line};
+use crate::{ScriptError, Name, handle, limits, meter, spell_line};
 
 /// Which of a mod's scripts a VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +36,7 @@ pub struct Sandbox {
     shared: Table,
     actor_metatable: Table,
     handler: RegistryKey,
-    fault: Rc<Cell<Option<Fault>>>,
+    fault: Rc<Cell<Option<ScriptError>>>,
     printed: Rc<RefCell<Vec<String>>>,
     /// The memory category that allocations are counted under.
     category: Cell<c_int>,
@@ -70,7 +70,7 @@ impl Sandbox {
         let fault = Rc::new(Cell::new(None));
         let caught = fault.clone();
         let handler = lua.create_function(move |lua, error: Value| {
-            caught.set(Some(Fault::raised(lua, &error)));
+            caught.set(Some(ScriptError::raised(lua, &error)));
             Ok(())
         })?;
         let handler = lua.create_registry_value(handler)?;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::lua::{Outline, SyntaxError, lacking_library};
+use brushfire_content::lua::{Outline, SyntaxError, unsupported_library};
 use brushfire_content::{NameIndex, Script, normalize_path};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Result, Table, Value};
@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::freeze::{Freezer, Visited};
 use super::{Realm, Sandbox};
-use crate::{Fault, Name, limits, metered, refuse, standard, unknown};
+use crate::{ScriptError, Name, limits, metered, refuse, standard, unknown};
 
 const SCREENS: &str = "scripts/screens/";
 
@@ -23,7 +23,7 @@ pub(super) struct Modules {
     /// None for a script that failed.
     pub results: FxHashMap<ScriptId, Option<Value>>,
     running: Vec<ScriptId>,
-    faults: Vec<(usize, Fault)>,
+    faults: Vec<(usize, ScriptError)>,
     /// The scripts that required one that failed. That failure is the one to report.
     dependents_of_failed: FxHashSet<ScriptId>,
     sealed: bool,
@@ -41,11 +41,11 @@ impl Realm {
 impl Sandbox {
     /// Runs this realm's scripts in load order, then freezes all that they can still reach. `kept` gives the values
     /// that the API holds on to for them. Each fault comes with the place of its mod in the load order.
-    pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, Fault)> {
+    pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, ScriptError)> {
         self.key_order.while_loading(self.lua(), || self.run_and_freeze(kept))
     }
 
-    fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, Fault)>, Visited) {
+    fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
         let mut freezer = Freezer::new(self);
         freezer.freeze_engine();
         for (owner, it) in self.library.mods.iter().enumerate() {
@@ -63,7 +63,7 @@ impl Sandbox {
     }
 
     /// Compiles a script so that it runs in `globals`.
-    pub fn compile(&self, script: &Script, globals: &Table) -> std::result::Result<Function, Fault> {
+    pub fn compile(&self, script: &Script, globals: &Table) -> std::result::Result<Function, ScriptError> {
         if script.bytecode.get().is_none() {
             let _ = script.bytecode.set(bytecode_of(&script.file, &script.text, &script.outline)?);
         }
@@ -76,13 +76,13 @@ impl Sandbox {
         text: &str,
         outline: &Outline,
         globals: &Table,
-    ) -> std::result::Result<Function, Fault> {
+    ) -> std::result::Result<Function, ScriptError> {
         self.load(file, &bytecode_of(file, text, outline)?, globals)
     }
 
-    fn load(&self, file: &Arc<str>, bytecode: &[u8], globals: &Table) -> std::result::Result<Function, Fault> {
+    fn load(&self, file: &Arc<str>, bytecode: &[u8], globals: &Table) -> std::result::Result<Function, ScriptError> {
         let chunk = self.lua().load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={file}"));
-        chunk.set_environment(globals.clone()).into_function().map_err(|error| Fault::syntax(file, &error))
+        chunk.set_environment(globals.clone()).into_function().map_err(|error| ScriptError::syntax(file, &error))
     }
 
     fn run(&self, id @ (owner, index): ScriptId) -> Option<Value> {
@@ -99,7 +99,7 @@ impl Sandbox {
             Ok(mut values) => Some(values.pop_front().unwrap_or(Value::Nil)),
             Err(_) if modules.dependents_of_failed.contains(&id) && !modules.faults.is_empty() => None,
             Err(fault) if fault.file.is_empty() => {
-                modules.faults.push((owner, Fault { file: script.file.clone(), ..fault }));
+                modules.faults.push((owner, ScriptError { file: script.file.clone(), ..fault }));
                 None
             }
             Err(fault) => {
@@ -127,7 +127,7 @@ impl Sandbox {
         let id = match self.locate(from, &self.made_absolute(name)) {
             Ok(id) => id,
             Err(_) if let Ok(library @ Value::Table(_)) = self.globals().raw_get(name) => return Ok(library),
-            Err(problem) => return refuse(lacking_library(name).unwrap_or(problem)),
+            Err(problem) => return refuse(unsupported_library(name).unwrap_or(problem)),
         };
         let modules = self.modules.borrow();
         if let Some(start) = modules.running.iter().position(|running| *running == id) {
@@ -160,7 +160,7 @@ impl Sandbox {
 
     /// Luau writes `./a` and `../a` for a module by way of the calling script's folder.
     fn made_absolute(&self, name: &str) -> String {
-        let caller = name.starts_with('.').then(|| Fault::here(self.lua(), "").file);
+        let caller = name.starts_with('.').then(|| ScriptError::here(self.lua(), "").file);
         let Some((_, caller)) = caller.and_then(|file| self.library.script(&file)) else { return name.to_owned() };
         let mut steps: Vec<&str> = caller.path.split('/').collect();
         steps.pop();
@@ -209,14 +209,14 @@ impl Sandbox {
     }
 }
 
-fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::Result<Vec<u8>, Fault> {
-    let fault = |line, message: &str| Fault::at(file, line, message);
+fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::Result<Vec<u8>, ScriptError> {
+    let fault = |line, message: &str| ScriptError::at(file, line, message);
     if let Some(SyntaxError { line, message: Some(message), .. }) = &outline.error {
         return Err(fault(*line, message));
     }
     // Only the first VM to load a script compiles it, so that cannot count as work.
     let (bytecode, _) = metered(None, || standard::compiler().compile(outline.rewritten.as_deref().unwrap_or(text)));
-    let bytecode = bytecode.map_err(|error| Fault::syntax(file, &error))?;
+    let bytecode = bytecode.map_err(|error| ScriptError::syntax(file, &error))?;
     // The rest of it has not been rewritten, so its loops would have no fixed order.
     outline.error.as_ref().map_or(Ok(bytecode), |error| Err(fault(error.line, "the engine cannot read this syntax")))
 }

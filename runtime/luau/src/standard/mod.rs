@@ -12,7 +12,7 @@ use mlua::chunk::Compiler;
 use mlua::{Lua, Result, Table, Value};
 
 pub use self::order::{KeyOrder, has_own_metatable};
-use crate::fault::ENGINE_CHUNK;
+use crate::script_error::ENGINE_CHUNK;
 
 /// Ways out of the sandbox, or to results that depend on the garbage collector or on a table's history.
 const WITHHELD: [&str; 7] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "require"];

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use brushfire_sim::{ActorId, Detail, Sim, TICK_SECONDS, Whereabouts, angles_of_rotation, rotation};
+use brushfire_sim::{ActorId, Detail, Sim, TICK_SECONDS, Kinematics, angles_of_rotation, rotation};
 use glam::Vec3;
 
 use crate::wire::actor_state::ActorState;
@@ -28,10 +28,10 @@ impl WorldState {
         self.states.get(&slot).map(|(state, _)| &**state)
     }
 
-    fn whereabouts(&self, (state, then): &(Arc<ActorState>, u32)) -> Whereabouts {
-        let known = state.whereabouts();
+    fn kinematics(&self, (state, then): &(Arc<ActorState>, u32)) -> Kinematics {
+        let known = state.kinematics();
         let seconds = (self.tick - then).min(MAX_EXTRAPOLATION) as f32 * TICK_SECONDS as f32;
-        Whereabouts { position: known.position + known.velocity * seconds, ..known }
+        Kinematics { position: known.position + known.velocity * seconds, ..known }
     }
 }
 
@@ -84,45 +84,45 @@ impl ReplicaSync {
         }
         let is_own_new = before.is_none_or(|(tick, _)| tick != own.tick);
         let part = |world: &WorldState, whole| {
-            let states = world.states.iter().filter(move |(_, (state, _))| (state.detail == Detail::Whole) == whole);
+            let states = world.states.iter().filter(move |(_, (state, _))| (state.detail == Detail::Predicted) == whole);
             states.map(|(slot, (state, _))| (*slot, state.clone())).collect::<Vec<_>>()
         };
         let wanted: BTreeMap<_, _> = part(others, false).into_iter().chain(part(own, true)).collect();
         let is_in_place = |slot, new: &ActorState| {
             let is_same = self.states.get(slot).is_some_and(|old| new.continues(old) && old.parts == new.parts);
-            is_same && !(is_own_new && new.detail == Detail::Whole)
+            is_same && !(is_own_new && new.detail == Detail::Predicted)
         };
         let changed: Vec<_> =
-            wanted.iter().filter(|(slot, new)| !is_in_place(slot, new)).map(|it| it.1.portrait()).collect();
+            wanted.iter().filter(|(slot, new)| !is_in_place(slot, new)).map(|it| it.1.replicated()).collect();
         let removed: Vec<_> = self.states.keys().copied().filter(|slot| !wanted.contains_key(slot)).collect();
         // The player has joined by `own`, though perhaps not by `others`.
         let mut players = others.players.clone();
         players.extend(own.player.filter(|player| !others.players.contains(player)));
-        sim.mirror(&removed, &changed, &players, lead);
+        sim.apply_snapshot(&removed, &changed, &players, lead);
         self.states = wanted;
     }
 
     /// Puts the actors where they were at a time from `earlier` to `later`. `all` includes the player.
     pub fn interpolate(&self, sim: &mut Sim, earlier: &WorldState, later: Option<&WorldState>, time: f64, all: bool) {
-        let is_shown = |state: &ActorState| state.detail == Detail::Outward || all && state.detail == Detail::Whole;
+        let is_shown = |state: &ActorState| state.detail == Detail::Visible || all && state.detail == Detail::Predicted;
         for (slot, entry @ (state, _)) in earlier.states.iter().filter(|(_, (state, _))| is_shown(state)) {
-            let actor = sim.world().get(state.id).map(|it| (Whereabouts::of(&it.actor), it.actor.walker.is_some()));
+            let actor = sim.world().get(state.id).map(|it| (Kinematics::of(&it.actor), it.actor.walker.is_some()));
             let Some((now, is_walker)) = actor else { continue };
-            let mut wanted = earlier.whereabouts(entry);
+            let mut wanted = earlier.kinematics(entry);
             if let Some(later) = later
                 && let Some(next) = later.states.get(slot).filter(|(next, _)| next.continues(state))
             {
                 let share = (time - f64::from(earlier.tick)) / f64::from(later.tick - earlier.tick);
-                wanted = lerp(wanted, later.whereabouts(next), share.clamp(0.0, 1.0) as f32, is_walker);
+                wanted = lerp(wanted, later.kinematics(next), share.clamp(0.0, 1.0) as f32, is_walker);
             }
             if wanted != now && self.states.get(slot).is_some_and(|it| it.detail == state.detail) {
-                sim.set_whereabouts(state.id, wanted);
+                sim.set_kinematics(state.id, wanted);
             }
         }
     }
 }
 
-fn lerp(from: Whereabouts, to: Whereabouts, share: f32, is_walker: bool) -> Whereabouts {
+fn lerp(from: Kinematics, to: Kinematics, share: f32, is_walker: bool) -> Kinematics {
     let turn: Vec3 = (to.angles - from.angles).map(|degrees| degrees - (degrees / 360.0).round() * 360.0);
     // A walker's pitch and yaw mean something apart. A tumbling thing's angles can flip while it barely turns.
     let angles = match is_walker || turn == Vec3::ZERO {
@@ -130,5 +130,5 @@ fn lerp(from: Whereabouts, to: Whereabouts, share: f32, is_walker: bool) -> Wher
         false => angles_of_rotation(rotation(from.angles).slerp(rotation(to.angles), share)),
     };
     let position = from.position + (to.position - from.position) * share;
-    Whereabouts { position, velocity: from.velocity + (to.velocity - from.velocity) * share, angles }
+    Kinematics { position, velocity: from.velocity + (to.velocity - from.velocity) * share, angles }
 }

@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use brushfire_content::limits::{FILE_BYTES, FILES, MOD_BYTES};
-use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod, Stored};
-use brushfire_sim::{Built, Match, Program};
+use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod, FileSource};
+use brushfire_sim::{Build, MatchSettings, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::Cache;
@@ -24,7 +24,7 @@ use crate::wire::messages::{BAD_SERVER_DATA, Blob, ClientMessage, FileList, Hash
 pub struct Loaded<T> {
     pub program: Program,
     pub prepared: T,
-    pub settings: Match,
+    pub settings: MatchSettings,
     /// Otherwise it is a reload of the match that is being followed.
     pub is_new_match: bool,
     /// What was downloaded and what content is missing, for the player.
@@ -72,7 +72,7 @@ fn lock(status: &Mutex<Status>) -> MutexGuard<'_, Status> {
 }
 
 impl<T: Send + 'static> Loader<T> {
-    pub fn start(joining: Joining, own: Arc<Library>, cache: PathBuf, prepare: fn(&Built) -> T) -> io::Result<Self> {
+    pub fn start(joining: Joining, own: Arc<Library>, cache: PathBuf, prepare: fn(&Build) -> T) -> io::Result<Self> {
         let ((jobs, queue), (sender, outcomes), status) = (channel(), channel(), Arc::<Mutex<_>>::default());
         let (latest, cache) = (own.clone(), Cache::new(cache));
         let (next, names, fetched) = Default::default();
@@ -129,7 +129,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn run<T>(mut self, prepare: fn(&Built) -> T, outcomes: &Sender<Result<Loaded<T>, String>>) {
+    fn run<T>(mut self, prepare: fn(&Build) -> T, outcomes: &Sender<Result<Loaded<T>, String>>) {
         while let Some((info, peer)) = self.next_info() {
             // Nobody listens once the client has gone, and then the queue ends too.
             match self.load(*info, &peer, prepare) {
@@ -160,7 +160,7 @@ impl Worker {
         self.next.take()
     }
 
-    fn load<T>(&mut self, info: ServerInfo, peer: &Peer, prepare: fn(&Built) -> T) -> Result<Loaded<T>, Failure> {
+    fn load<T>(&mut self, info: ServerInfo, peer: &Peer, prepare: fn(&Build) -> T) -> Result<Loaded<T>, Failure> {
         let ServerInfo { epoch, settings, mods, level, content, .. } = info;
         self.fetched = 0;
         let mods = self.fetch_mods(mods, peer)?;
@@ -205,7 +205,7 @@ impl Worker {
                 .extend(listing.iter().map(|(name, it)| (it.hash, format!("`{name:.120}` of `{id:.80}`").into())));
             let file = |(name, Blob { hash, size })| {
                 let stamp = hash.0.iter().take(8).fold(0, |stamp, byte| stamp << 8 | u64::from(*byte));
-                ReceivedFile { name, size, stamp, stored: Stored::At(self.cache.path(hash)) }
+                ReceivedFile { name, size, stamp, stored: FileSource::At(self.cache.path(hash)) }
             };
             received.push(ReceivedMod { id, files: listing.into_iter().map(file).collect() });
         }

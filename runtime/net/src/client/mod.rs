@@ -10,7 +10,7 @@ mod orders;
 mod predicted_events;
 mod prediction;
 mod progress;
-mod remote_match;
+mod replica;
 mod stats;
 
 use std::path::PathBuf;
@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Library, printable};
-use brushfire_sim::{ActorId, Built, Data, Input, Sim};
+use brushfire_sim::{ActorId, Build, Data, Input, Sim};
 
 pub use self::connection::Joining;
 use self::connection::ServerConnection;
@@ -26,8 +26,8 @@ pub use self::loader::Loaded;
 pub(crate) use self::loader::Loader;
 use self::orders::OrderQueue;
 pub use self::progress::Progress;
-pub use self::remote_match::ClientFrame;
-use self::remote_match::RemoteMatch;
+pub use self::replica::ClientFrame;
+use self::replica::Replica;
 pub use self::stats::{NetStats, SnapshotSample};
 use crate::limits::{IDLE_TIMEOUT, MATCH_STALL};
 use crate::transport::{Conditions, Transport};
@@ -49,7 +49,7 @@ pub struct Client<T> {
     pub predicts: bool,
     pub stats: NetStats,
     info: Option<ServerInfo>,
-    remote: Option<RemoteMatch>,
+    replica: Option<Replica>,
     orders: OrderQueue,
     pub(crate) loader: Loader<T>,
     connection: ServerConnection,
@@ -61,7 +61,7 @@ impl<T: Send + 'static> Client<T> {
         joining: Joining,
         own: Arc<Library>,
         cache: PathBuf,
-        prepare: fn(&Built) -> T,
+        prepare: fn(&Build) -> T,
     ) -> Result<Self, String> {
         let failure = |error| format!("cannot open a connection: {error}");
         let loader = Loader::start(joining.clone(), own, cache, prepare).map_err(failure)?;
@@ -71,7 +71,7 @@ impl<T: Send + 'static> Client<T> {
 
     pub(crate) fn new(joining: Joining, transport: Transport, loader: Loader<T>, now: Instant) -> Self {
         let ((stats, orders), connection) = (Default::default(), ServerConnection::new(joining, transport, now));
-        Self { predicts: true, stats, info: None, remote: None, orders, loader, connection }
+        Self { predicts: true, stats, info: None, replica: None, orders, loader, connection }
     }
 
     pub fn joining(&self) -> &Joining {
@@ -88,7 +88,7 @@ impl<T: Send + 'static> Client<T> {
         let event = self.receive(now).unwrap_or_else(|reason| Some(ClientEvent::Ended(printable(&reason))));
         if let Some(peer) = &self.connection.peer {
             self.stats.update(peer, now);
-            self.remote.iter_mut().for_each(|remote| remote.send_acks(peer, now));
+            self.replica.iter_mut().for_each(|replica| replica.send_acks(peer, now));
             if let Some(ClientEvent::Ended(reason)) = &event {
                 peer.close(format!("{reason:.200}"));
             }
@@ -102,21 +102,21 @@ impl<T: Send + 'static> Client<T> {
         }
         let loaded = self.loader.poll(now)?.filter(|it| self.info.as_ref().is_some_and(|info| info.epoch == it.epoch));
         self.check_timeouts(now)?;
-        Ok(loaded.map(|it| ClientEvent::Loaded(Box::new(Loaded { is_new_match: self.remote.is_none(), ..it }))))
+        Ok(loaded.map(|it| ClientEvent::Loaded(Box::new(Loaded { is_new_match: self.replica.is_none(), ..it }))))
     }
 
     fn handle(&mut self, message: ServerMessage, at: Instant, now: Instant) -> Result<(), &'static str> {
         match message {
             ServerMessage::Snapshot { epoch, sequence, packed } => {
-                if let Some(remote) = self.remote.as_mut().filter(|remote| remote.decoder.epoch == epoch)
-                    && let Some(decoded) = remote.decoder.read(sequence, &packed)?
+                if let Some(replica) = self.replica.as_mut().filter(|replica| replica.decoder.epoch == epoch)
+                    && let Some(decoded) = replica.decoder.read(sequence, &packed)?
                 {
                     self.stats.count_snapshot(sequence, packed.len());
-                    remote.add_snapshot(decoded, at, now);
+                    replica.add_snapshot(decoded, at, now);
                 }
             }
             ServerMessage::Info(info) => {
-                self.remote.take_if(|remote| remote.decoder.epoch != info.epoch);
+                self.replica.take_if(|replica| replica.decoder.epoch != info.epoch);
                 self.info = Some(*info);
                 self.rebuild();
             }
@@ -132,7 +132,7 @@ impl<T: Send + 'static> Client<T> {
         if self.connection.peer.is_some() && self.info.is_none() && now - self.connection.since > IDLE_TIMEOUT {
             let seconds = IDLE_TIMEOUT.as_secs();
             return Err(format!("the server took the connection, but did not answer the greeting within {seconds} s"));
-        } else if self.remote.as_ref().is_some_and(|remote| now - remote.last_snapshot > MATCH_STALL) {
+        } else if self.replica.as_ref().is_some_and(|replica| now - replica.last_snapshot > MATCH_STALL) {
             let seconds = MATCH_STALL.as_secs();
             return Err(format!("the server is still connected, but has sent nothing of the match for {seconds} s"));
         }
@@ -148,12 +148,12 @@ impl<T: Send + 'static> Client<T> {
 
     /// What it is doing while it has no match to show, is fetching a change, or has not heard of the match for a while.
     pub fn progress(&self, now: Instant) -> Option<Progress> {
-        match (&self.connection.peer, &self.info, &self.remote) {
+        match (&self.connection.peer, &self.info, &self.replica) {
             (None, ..) => Some(Progress::Connecting(now - self.connection.since)),
             (_, None, _) => Some(Progress::Waiting(now - self.connection.since)),
             (.., None) => self.loader.progress().or(Some(Progress::Loading)),
-            (.., Some(remote)) => match now - remote.last_snapshot {
-                gap if gap > NOTICEABLE_GAP || !remote.has_world() => Some(Progress::Waiting(gap)),
+            (.., Some(replica)) => match now - replica.last_snapshot {
+                gap if gap > NOTICEABLE_GAP || !replica.has_world() => Some(Progress::Waiting(gap)),
                 _ => self.loader.progress(),
             },
         }
@@ -162,18 +162,18 @@ impl<T: Send + 'static> Client<T> {
     /// Call with each new replica. `subscriptions` are the emitted events that this side has a use for.
     pub fn watch(&mut self, subscriptions: Vec<String>, now: Instant) {
         let Some(ServerInfo { epoch, dictionary, .. }) = &self.info else { return };
-        self.remote.get_or_insert_with(|| RemoteMatch::new(*epoch, dictionary.clone(), now)).forget_replica();
+        self.replica.get_or_insert_with(|| Replica::new(*epoch, dictionary.clone(), now)).forget_replica();
         self.connection.send(ClientMessage::Watch { epoch: *epoch, subscriptions });
     }
 
     /// Whether [`Self::advance`] has anything to show.
     pub fn has_world(&self) -> bool {
-        self.remote.as_ref().is_some_and(RemoteMatch::has_world)
+        self.replica.as_ref().is_some_and(Replica::has_world)
     }
 
     /// Asks for a player. Until then it only watches, so that nobody is shot while their game loads.
     pub fn enter(&self) {
-        self.remote.iter().for_each(|it| self.connection.send(ClientMessage::Enter { epoch: it.decoder.epoch }));
+        self.replica.iter().for_each(|it| self.connection.send(ClientMessage::Enter { epoch: it.decoder.epoch }));
     }
 
     /// The server calls the hook `order(name, data)` on the player.
@@ -189,6 +189,6 @@ impl<T: Send + 'static> Client<T> {
         input: impl FnMut(&mut Sim, Option<ActorId>) -> Input,
     ) -> Option<ClientFrame> {
         self.orders.take_due(now).into_iter().for_each(|orders| self.connection.send(orders));
-        self.remote.as_mut()?.advance(sim, self.connection.peer.as_ref()?, self.predicts, input, now, &mut self.stats)
+        self.replica.as_mut()?.advance(sim, self.connection.peer.as_ref()?, self.predicts, input, now, &mut self.stats)
     }
 }

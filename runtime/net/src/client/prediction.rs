@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use brushfire_sim::{ActorId, Event, Sim, Whereabouts};
+use brushfire_sim::{ActorId, Event, Sim, Kinematics};
 use glam::Vec3;
 
 use super::predicted_events::PredictedEvents;
@@ -89,7 +89,7 @@ impl Predictor {
         self.events.rewind(from);
         sim.set_tick(from);
         for tick in from + 1..=self.history.newest {
-            let held = sim.world().get(player).and_then(|live| Some(live.actor.pilot.as_ref()?.input));
+            let held = sim.world().get(player).and_then(|live| Some(live.actor.controller.as_ref()?.input));
             sim.step_player(player, self.history.get(tick).map(|it| it.0.input()).or(held).unwrap_or_default());
             for cause in sim.take_events_with_causes().into_iter().filter_map(|(_, cause)| cause) {
                 self.events.match_replayed(tick, cause);
@@ -118,9 +118,9 @@ impl Predictor {
 }
 
 /// The lift or other moving part of the level that the player stands on, and where it is in the replica.
-pub fn platform(sim: &Sim, player: Option<ActorId>) -> Option<(ActorId, Whereabouts)> {
+pub fn platform(sim: &Sim, player: Option<ActorId>) -> Option<(ActorId, Kinematics)> {
     let world = sim.world();
-    let ground = world.get(world.thing_at(world.get(player?)?.actor.walker.as_ref()?.ground?)?)?;
-    let is_brush = ground.form.physics.as_ref()?.shape == brushfire_sim::natives::Shape::Bsp;
-    is_brush.then(|| (ground.id, Whereabouts::of(&ground.actor)))
+    let ground = world.get(world.actor_of_collider(world.get(player?)?.actor.walker.as_ref()?.ground?)?)?;
+    let is_brush = ground.archetype.physics.as_ref()?.shape == brushfire_sim::natives::Shape::Bsp;
+    is_brush.then(|| (ground.id, Kinematics::of(&ground.actor)))
 }

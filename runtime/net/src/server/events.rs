@@ -38,10 +38,10 @@ impl TickEvent {
         match &self.event {
             Event::Sound(sound) if sound.only_for.is_some() => sound.only_for == viewer.player,
             Event::Sound(sound) => sound.position.is_none_or(|position| viewer.hears(position)),
-            Event::Effect(effect) => sim.catalog().form(&effect.definition).is_some_and(|form| {
-                is_ambient(&form.look)
-                    || form.look.audio.is_some() && viewer.hears(effect.position)
-                    || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&form.look))
+            Event::Effect(effect) => sim.catalog().archetype(&effect.definition).is_some_and(|archetype| {
+                is_ambient(&archetype.look)
+                    || archetype.look.audio.is_some() && viewer.hears(effect.position)
+                    || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&archetype.look))
             }),
             Event::Emitted { data: data @ Data::Table(fields), .. }
                 if let Some(&Data::Vector(position)) = data.field("position") =>

@@ -104,7 +104,7 @@ impl Server {
         std::mem::take(&mut self.reports)
     }
 
-    pub fn attendance(&self) -> impl Iterator<Item = ClientInfo> {
+    pub fn clients(&self) -> impl Iterator<Item = ClientInfo> {
         self.clients.values().filter_map(|ClientSlot { peer, name, player, .. }| {
             let (address, round_trip) = (peer.address, peer.round_trip());
             Some(ClientInfo { name: name.clone()?, address, player: *player, round_trip })
@@ -145,9 +145,9 @@ impl Server {
     }
 
     /// Records the tick for lag compensation, and sends the snapshots that are due. Those go by ticks, not by time.
-    pub fn after_tick(&mut self, sim: &mut Sim, events: Vec<(Event, Option<Cause>)>, _now: Instant) {
+    pub fn after_tick(&mut self, sim: &mut Sim, events: Vec<(Event, Option<Cause>)>) {
         let history = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
-        sim.remember(if self.clients.is_empty() { 0 } else { history as usize });
+        sim.record_history(if self.clients.is_empty() { 0 } else { history as usize });
         let tick = sim.world().tick() as u32;
         self.snapshots.events.extend(events.into_iter().map(|(event, cause)| TickEvent::new(tick, event, cause)));
         if !tick.is_multiple_of(SNAPSHOT_TICKS) {
@@ -190,7 +190,7 @@ impl Server {
     }
 
     fn admit(&mut self, sim: &Sim, id: PeerId, name: &str) -> Result<(), String> {
-        if self.attendance().count() >= self.hosting.max_players {
+        if self.clients().count() >= self.hosting.max_players {
             return Err(format!("the server is full: it takes {} players", self.hosting.max_players));
         }
         let name = self.unique_name(sim, name);
@@ -210,7 +210,7 @@ impl Server {
         let plain = Some(plain.trim()).filter(|plain| !plain.is_empty()).unwrap_or("Player");
         let world = sim.world();
         let in_play = world.players().iter().filter_map(|id| Some(world.get(*id)?.actor.name.as_ref()?.to_string()));
-        let taken: Vec<_> = self.attendance().map(|it| it.name).chain(in_play).collect();
+        let taken: Vec<_> = self.clients().map(|it| it.name).chain(in_play).collect();
         let numbered = |number: usize| {
             let room = limits::NAME - format!(" {number}").len();
             format!("{} {number}", format!("{plain:.room$}").trim_end())

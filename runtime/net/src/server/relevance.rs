@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use brushfire_sim::natives::{Look, Shape};
-use brushfire_sim::{ActorId, Detail, Level, Live, Sim, World};
+use brushfire_sim::{ActorId, Detail, Level, LiveActor, Sim, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -68,8 +68,8 @@ impl StateCache {
             return Some(state.clone());
         }
         let live = world.get(id)?;
-        let is_fine = is_brush(live) || !live.form.look.shows() && live.actor.walker.is_none();
-        let mut state = ActorState::new(sim.portray(live, detail), is_fine);
+        let is_fine = is_brush(live) || !live.archetype.look.shows() && live.actor.walker.is_none();
+        let mut state = ActorState::new(sim.replicate(live, detail), is_fine);
         let state = match place.take().map(|cached| cached.state) {
             Some(earlier) if *earlier == state => earlier,
             earlier => {
@@ -88,8 +88,8 @@ impl StateCache {
     }
 }
 
-fn is_brush(live: &Live) -> bool {
-    live.form.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
+fn is_brush(live: &LiveActor) -> bool {
+    live.archetype.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
 }
 
 impl Relevance {
@@ -115,7 +115,7 @@ impl Relevance {
         }
     }
 
-    fn group(&self, sim: &Sim, world: &World, root: &Live) -> ActorGroup {
+    fn group(&self, sim: &Sim, world: &World, root: &LiveActor) -> ActorGroup {
         let (mut members, mut next) = (vec![(root, true)], 0);
         while let Some(&(member, is_sent)) = members.get(next) {
             let children = member.children.iter().filter_map(|id| world.get(*id));
@@ -123,8 +123,8 @@ impl Relevance {
             next += 1;
         }
         let is_player = world.players().contains(&root.id);
-        let looks = || members.iter().filter(|(_, is_sent)| *is_sent).map(|(live, _)| &live.form.look);
-        let has_body = root.actor.walker.is_some() || root.form.motion.is_some() || looks().any(Look::shows);
+        let looks = || members.iter().filter(|(_, is_sent)| *is_sent).map(|(live, _)| &live.archetype.look);
+        let has_body = root.actor.walker.is_some() || root.archetype.motion.is_some() || looks().any(Look::shows);
         let is_everywhere = is_brush(root) || looks().any(is_ambient) || sim.concerns_everyone(root);
         let place = (is_player || has_body && !is_everywhere).then(|| {
             let bounds = world.bounds(root).expanded(Vec3::splat(looks().map(reach).fold(0.0, f32::max)));
@@ -149,16 +149,16 @@ impl Relevance {
             let is_noticed =
                 |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
             if Some(*id) == own {
-                selected.extend(actors.iter().filter_map(|(id, _)| Some((state(*id, Detail::Whole)?, None))));
+                selected.extend(actors.iter().filter_map(|(id, _)| Some((state(*id, Detail::Predicted)?, None))));
             } else if place.as_ref().is_none_or(is_noticed) || own.is_some() && *owner == own {
                 let distance = place.as_ref().map_or(0.0, |place| viewer.distance(place.position));
                 let distance = Some(distance).filter(|_| !is_player);
-                selected.extend(sent.filter_map(|id| Some((state(id, Detail::Outward)?, distance))));
+                selected.extend(sent.filter_map(|id| Some((state(id, Detail::Visible)?, distance))));
             } else if *is_player {
-                selected.extend(state(*id, Detail::Veiled).map(|state| (state, None)));
+                selected.extend(state(*id, Detail::Scoreboard).map(|state| (state, None)));
             } else if let Some(place) = place.as_ref().filter(|place| place.is_static) {
                 // It stays as it was last seen, so that it need not be sent whole each time a corner is turned.
-                for now in sent.filter_map(|id| state(id, Detail::Outward)) {
+                for now in sent.filter_map(|id| state(id, Detail::Visible)) {
                     let remembered = known.states.get(&now.id.slot).filter(|then| !now.has_moved_from(then));
                     selected.push((remembered.cloned().unwrap_or(now), Some(viewer.distance(place.position))));
                 }

@@ -62,7 +62,7 @@ impl ClientSlot {
         let ((input, seen), orders) = (self.commands.take(next_tick(sim)), std::mem::take(&mut self.orders));
         if let Some(player) = self.player {
             sim.command(player, Command { input, orders });
-            sim.look_back(player, seen);
+            sim.set_view_tick(player, seen);
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use brushfire_content::is_level;
 use brushfire_physics::{Aabb, Shape};
 use brushfire_sim::natives::Look;
-use brushfire_sim::{ActorId, Level, Live, World};
+use brushfire_sim::{ActorId, Level, LiveActor, World};
 use glam::{Quat, Vec3};
 
 /// Where the mixer falls silent, and the way that a listener may run while a sound is on its way.
@@ -25,7 +25,7 @@ pub type Clusters = Option<Vec<i32>>;
 
 /// The level, if it is the only ground and stands where it was built, so that its visibility data holds.
 pub fn pvs_level(world: &World) -> Option<Arc<Level>> {
-    let mut grounds = world.space().colliders().into_iter().filter(|(slot, _)| world.is_ground_plan(*slot));
+    let mut grounds = world.space().colliders().into_iter().filter(|(slot, _)| world.is_level_geometry(*slot));
     let (ground, level) = (grounds.next()?.1, world.level()?);
     let is_level = matches!(&ground.shape, Shape::Model(map, _) if Arc::ptr_eq(map, &level.collision));
     let is_in_place = ground.position == Vec3::ZERO && ground.rotation == Quat::IDENTITY;
@@ -64,12 +64,12 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(world: &World, player: Option<ActorId>, pvs_level: Option<Arc<Level>>) -> Self {
-        let eye_of = |live: &Live| {
+        let eye_of = |live: &LiveActor| {
             let carrier = world.get(world.root(live.id)).unwrap_or(live);
             (carrier.actor.position + Vec3::Z * live.eye_height(), carrier.actor.velocity)
         };
         let live = player.and_then(|id| world.get(id));
-        let camera = live.and_then(|live| live.actor.pilot.as_ref()?.camera);
+        let camera = live.and_then(|live| live.actor.controller.as_ref()?.camera);
         let camera =
             camera.and_then(|it| it.follow.map_or(Some((it.position, Vec3::ZERO)), |id| world.get(id).map(eye_of)));
         let eyes = live.map(eye_of).into_iter().chain(camera).map(|(eye, velocity)| {

@@ -68,7 +68,7 @@ fn truncated_oversized_replayed_and_random_packets_harm_nobody() {
     }
     assert!(game.position(game.clients[0].player.unwrap()).x > 100.0);
     assert_eq!(game.notes.iter().filter(|note| note.ends_with("once")).count(), 1);
-    assert_eq!(game.server.attendance().count(), 1);
+    assert_eq!(game.server.clients().count(), 1);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn a_client_that_talks_nonsense_is_dropped_and_the_others_play_on() {
     let expected = format!("the server runs {}, and the player Brushfire 9.0.0 (protocol 9)", Version::own());
     assert_eq!(close_reason_for(&mut game, newer), expected);
     still_plays(&mut game);
-    assert_eq!(game.server.attendance().count(), 1);
+    assert_eq!(game.server.clients().count(), 1);
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn a_client_that_vanishes_in_the_middle_of_a_download_times_out_alone() {
     });
     game.clients[1].net.set_conditions(bad_link(0, 1.0));
     still_plays(&mut game);
-    game.until("both time-outs", |game| game.server.attendance().count() == 1 && game.clients[1].ended.is_some());
+    game.until("both time-outs", |game| game.server.clients().count() == 1 && game.clients[1].ended.is_some());
     assert_eq!(game.notes.last().unwrap(), "Guest 2 left: timed out.");
     assert_eq!(game.clients[1].ended.as_deref(), Some("the server stopped answering"));
     assert!(game.clients[0].sim.as_ref().unwrap().catalog().library.files.exists("sound/noise.wav"));

@@ -14,7 +14,7 @@ fn a_server_takes_a_password_and_has_a_limit() {
         let index = game.connect(|it| (it.password, it.name) = (Some("sesame".into()), name.into()));
         game.until("a player", |game| game.clients[index].player.is_some());
     }
-    assert_eq!(game.server.attendance().map(|it| it.name).collect::<Vec<_>>(), ["Twin", "twin 2"]);
+    assert_eq!(game.server.clients().map(|it| it.name).collect::<Vec<_>>(), ["Twin", "twin 2"]);
     assert_eq!(game.refusal(|it| it.password = Some("sesame".into())), "the server is full: it takes 2 players");
 
     assert!(game.server.kick("TWIN 2") && !game.server.kick("nobody"));
@@ -35,7 +35,7 @@ fn a_client_downloads_only_what_it_lacks_and_follows_edits_and_map_changes() {
         ("sound/empty.wav", ""),
     ];
     let mut game = Game::new("yard", &files);
-    ["Bot 1", "Bot 2"].into_iter().for_each(|name| _ = game.sim.add_bot(name).unwrap());
+    ["Bot 1", "Bot 2"].into_iter().for_each(|name| _ = game.sim.join_as(name, true, None).unwrap());
     game.join(Conditions::default());
     let speed = r#"me:props("MovementComponent").speed"#;
     assert_eq!(game.clients[0].read(speed), "100");
@@ -50,7 +50,7 @@ fn a_client_downloads_only_what_it_lacks_and_follows_edits_and_map_changes() {
     assert_eq!(game.clients[0].read(speed), "150");
 
     game.change_map("range");
-    ["Bot 1", "Bot 2"].into_iter().for_each(|name| _ = game.sim.add_bot(name).unwrap());
+    ["Bot 1", "Bot 2"].into_iter().for_each(|name| _ = game.sim.join_as(name, true, None).unwrap());
     game.until("the next map", |game| {
         let client = &game.clients[0];
         client.player.is_some() && client.sim.as_ref().unwrap().world().settings().map.as_deref() == Some("range")

@@ -12,9 +12,9 @@ fn a_name_has_at_most_32_characters_even_with_its_number() {
     let mut game = Game::new("yard", &[]);
     for (letter, length) in [("é", 32), ("ü", 33), ("é", 32)] {
         let index = game.connect(|joining| joining.name = letter.repeat(length));
-        game.until("a welcome", |game| game.server.attendance().count() > index);
+        game.until("a welcome", |game| game.server.clients().count() > index);
     }
-    let names: Vec<_> = game.server.attendance().map(|it| it.name).collect();
+    let names: Vec<_> = game.server.clients().map(|it| it.name).collect();
     assert_eq!(names, ["é".repeat(32), "ü".repeat(32), "é".repeat(30) + " 2"]);
 }
 
@@ -73,13 +73,13 @@ fn a_world_of_16_mib_is_sent_and_both_sides_hear_why_a_larger_one_is_not() {
     game.join(Conditions::default());
     game.evaluate(&hoard(limits::WORLD_BYTES - SPARE));
     game.until("the hoard", |game| {
-        game.clients[0].sim.as_ref().unwrap().world().actors().any(|live| &*live.form.id() == "trial:hoard")
+        game.clients[0].sim.as_ref().unwrap().world().actors().any(|live| &*live.archetype.id() == "trial:hoard")
     });
     let length = game.clients[0].read(r#"#world.find({ with = "Hoard" })[1]:state("Hoard").text"#);
     assert_eq!(length, (limits::WORLD_BYTES - SPARE).to_string());
 
     game.evaluate(&hoard(SPARE));
-    game.until("the end", |game| game.clients[0].ended.is_some() && game.server.attendance().count() == 0);
+    game.until("the end", |game| game.clients[0].ended.is_some() && game.server.clients().count() == 0);
     let reason = game.clients[0].ended.clone().unwrap();
     assert!(reason.contains("over 16 MiB of the world"), "{reason}");
     assert!(game.notes.contains(&format!("Guest left: {reason}.")), "{:?}", game.notes);
@@ -101,7 +101,7 @@ fn a_trace_looks_back_as_far_as_the_server_allows_and_never_over_a_second() {
     for (millis, furthest) in [(500, 61), (1_000, 124), (1_008, 124)] {
         let mut game = Game::with("yard", &files, Vec::new(), |it| it.rewind = Duration::from_millis(millis));
         game.connect(|_| {});
-        game.until("someone to remember for", |game| game.server.attendance().count() == 1);
+        game.until("someone to remember for", |game| game.server.clients().count() == 1);
         let shooter = game.sim.join("Shooter").unwrap();
         game.evaluate(r#"runner = world.spawn("base:players/player", { position = vec(0, 500, 0) }) runner:steer { forward = 1 }"#);
         (0..250).for_each(|_| game.tick());
@@ -109,7 +109,7 @@ fn a_trace_looks_back_as_far_as_the_server_allows_and_never_over_a_second() {
             game.tick();
             let sim = &mut game.sim;
             let now = sim.world().tick();
-            sim.look_back(shooter, (now - ticks) as f64);
+            sim.set_view_tick(shooter, (now - ticks) as f64);
             sim.evaluate(r#"me:send("ticks_behind", runner)"#, Some(shooter)).unwrap().parse::<u64>().unwrap()
         });
         assert_eq!(seen, [furthest - 1, furthest, furthest], "with {millis} ms");

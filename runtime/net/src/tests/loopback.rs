@@ -26,5 +26,5 @@ fn a_client_gets_the_mods_over_a_real_socket() {
         }
     };
     assert_eq!(loaded.program.library().mods.len(), 2);
-    assert_eq!(server.attendance().map(|it| it.name).collect::<Vec<_>>(), ["Guest"]);
+    assert_eq!(server.clients().map(|it| it.name).collect::<Vec<_>>(), ["Guest"]);
 }

@@ -17,7 +17,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup};
-use brushfire_sim::{ActorId, Event, Input, Match, Program, Sim, TICK_MICROS};
+use brushfire_sim::{ActorId, Event, Input, MatchSettings, Program, Sim, TICK_MICROS};
 use glam::Vec3;
 use tempfile::TempDir;
 
@@ -93,14 +93,14 @@ impl Game {
         let program = Program::build(library(folder.path(), &["trial"], content)).unwrap();
         let mut hosting = Hosting { rewind: crate::limits::REWIND, ..Hosting::at(([127, 0, 0, 1], 0).into()) };
         adjust(&mut hosting);
-        let sim = Sim::start(program, &Match { map: Some(map.into()), ..Match::default() }).unwrap();
+        let sim = Sim::start(program, &MatchSettings { map: Some(map.into()), ..MatchSettings::default() }).unwrap();
         let mut network = Network::new();
         let server = Server::new(network.listen(), &sim, names, hosting).unwrap();
         Self { network, sim, server, clients: Vec::new(), notes: Vec::new(), folder }
     }
 
     fn change_map(&mut self, map: &str) {
-        let settings = Match { map: Some(map.into()), ..self.sim.world().settings().clone() };
+        let settings = MatchSettings { map: Some(map.into()), ..self.sim.world().settings().clone() };
         self.sim.restart(&settings).unwrap();
         self.server.match_changed(&self.sim);
     }
@@ -155,7 +155,7 @@ impl Game {
             }
             _ => true,
         });
-        self.server.after_tick(&mut self.sim, events, self.network.now);
+        self.server.after_tick(&mut self.sim, events);
         self.server.files.sender.wait_until_idle();
         let diagnostics = self.sim.take_diagnostics().into_iter().map(Report::Diagnostic);
         for report in self.server.take_reports().into_iter().chain(diagnostics) {

@@ -82,7 +82,7 @@ fn a_crowd_too_large_for_one_snapshot_takes_turns() {
         r#"for _, it in world.find { is = "trial:mote" } do it:drop("MotionComponent") it.velocity = vector.zero end"#,
     );
     game.until("each to be where it is", |game| {
-        let is_right = |live: &brushfire_sim::Live| {
+        let is_right = |live: &brushfire_sim::LiveActor| {
             game.clients[0].position(live.id).is_some_and(|it| it.distance(live.actor.position) < 0.2)
         };
         game.sim.world().actors().all(is_right)
@@ -112,7 +112,7 @@ fn an_actor_of_nothing_but_secrets_is_not_sent_until_it_has_more() {
     game.join(Conditions::default());
     let hermits = |game: &Game| {
         let world = game.clients[0].sim.as_ref().unwrap().world();
-        world.actors().filter(|live| live.form.is("trial:hermit")).count()
+        world.actors().filter(|live| live.archetype.is("trial:hermit")).count()
     };
     game.evaluate(r#"for _ = 1, 50 do last = world.spawn("trial:hermit") end last:add("Open")"#);
     game.until("the one", |game| hermits(game) > 0);

@@ -107,14 +107,14 @@ fn someone_who_never_finishes_loading_loses_their_place_and_a_player_does_not() 
     let mut game = Game::new("yard", &[]);
     game.join(Conditions::default());
     game.connect(|_| {});
-    game.until("a welcome", |game| game.server.attendance().count() == 2);
+    game.until("a welcome", |game| game.server.clients().count() == 2);
     let mut idler = game.clients.pop().unwrap();
     game.network.advance(TICK);
     game.server.before_tick(&mut game.sim, game.network.now + limits::LOADING - MARGIN);
     game.run(2);
-    assert_eq!(game.server.attendance().count(), 2);
+    assert_eq!(game.server.clients().count(), 2);
     game.server.before_tick(&mut game.sim, game.network.now + limits::LOADING + MARGIN);
-    game.until("the end", |game| game.server.attendance().count() == 1);
+    game.until("the end", |game| game.server.clients().count() == 1);
     assert_eq!(game.notes.last().unwrap(), "Guest 2 left: the match took over 5 minutes to load.");
     assert!(game.clients[0].ended.is_none());
     idler.frame(game.network.now);

@@ -1,8 +1,8 @@
-//! An actor as it travels: its [`Portrait`] with the position rounded, and its difference from an earlier one.
+//! An actor as it travels: its [`ReplicatedActor`] with the position rounded, and its difference from an earlier one.
 
 use std::sync::{Arc, LazyLock};
 
-use brushfire_sim::{ActorId, Detail, Portrait, TICK_MICROS, Whereabouts};
+use brushfire_sim::{ActorId, Detail, ReplicatedActor, TICK_MICROS, Kinematics};
 use glam::Vec3;
 
 use super::{patch, put, take};
@@ -32,7 +32,7 @@ pub struct ActorState {
 /// What an actor that is new to a client differs from.
 static BLANK: LazyLock<ActorState> = LazyLock::new(|| ActorState {
     id: ActorId { slot: 0, generation: 0 },
-    detail: Detail::Veiled,
+    detail: Detail::Scoreboard,
     is_fine: false,
     fields: [0; FIELDS],
     parts: Arc::default(),
@@ -44,8 +44,8 @@ fn scales(is_fine: bool) -> (f32, f32) {
 }
 
 impl ActorState {
-    pub fn new(Portrait { id, detail, whereabouts, teleports, parts }: Portrait, is_fine: bool) -> Self {
-        let (Whereabouts { position, velocity, angles }, (length, turn)) = (whereabouts, scales(is_fine));
+    pub fn new(ReplicatedActor { id, detail, kinematics, teleports, parts }: ReplicatedActor, is_fine: bool) -> Self {
+        let (Kinematics { position, velocity, angles }, (length, turn)) = (kinematics, scales(is_fine));
         let angles = angles - (angles / 360.0).round() * 360.0;
         let mut fields = [0; FIELDS];
         for (places, vector) in [(POSITION, position * length), (VELOCITY, velocity), (ANGLES, angles * turn)] {
@@ -55,10 +55,10 @@ impl ActorState {
         Self { id, detail, is_fine, fields, parts }
     }
 
-    pub fn whereabouts(&self) -> Whereabouts {
+    pub fn kinematics(&self) -> Kinematics {
         let vector = |places: [usize; 3]| Vec3::from_array(places.map(|place| self.fields[place] as f32));
         let (length, turn) = scales(self.is_fine);
-        Whereabouts { position: vector(POSITION) / length, velocity: vector(VELOCITY), angles: vector(ANGLES) / turn }
+        Kinematics { position: vector(POSITION) / length, velocity: vector(VELOCITY), angles: vector(ANGLES) / turn }
     }
 
     /// Whether it is the same actor, in the same detail, and has not teleported.
@@ -66,9 +66,9 @@ impl ActorState {
         (self.id, self.detail, self.fields[TELEPORTS]) == (earlier.id, earlier.detail, earlier.fields[TELEPORTS])
     }
 
-    pub fn portrait(&self) -> Portrait {
+    pub fn replicated(&self) -> ReplicatedActor {
         let (id, detail, teleports) = (self.id, self.detail, self.fields[TELEPORTS] as u32);
-        Portrait { id, detail, whereabouts: self.whereabouts(), teleports, parts: self.parts.clone() }
+        ReplicatedActor { id, detail, kinematics: self.kinematics(), teleports, parts: self.parts.clone() }
     }
 
     pub fn has_moved_from(&self, earlier: &Self) -> bool {

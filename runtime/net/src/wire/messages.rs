@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use brushfire_sim::{Data, Match};
+use brushfire_sim::{Data, MatchSettings};
 use ring::digest;
 use serde::{Deserialize, Serialize};
 
@@ -94,7 +94,7 @@ impl ServerMessage {
 pub struct ServerInfo {
     /// Counts the matches, since each has its own ticks and actors.
     pub epoch: u32,
-    pub settings: Match,
+    pub settings: MatchSettings,
     /// Each mod's id, and its [`FileList`].
     pub mods: Vec<(String, Blob)>,
     pub level: Option<LevelFile>,

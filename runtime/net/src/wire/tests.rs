@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use brushfire_sim::{Actions, ActorId, Data, Detail, Input, Portrait, Whereabouts};
+use brushfire_sim::{Actions, ActorId, Data, Detail, Input, ReplicatedActor, Kinematics};
 use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -19,9 +19,9 @@ fn state() -> impl Strategy<Value = ActorState> {
     let vector = |most: f32| [-most..most, -most..most, -most..most].prop_map(Vec3::from_array);
     let fields = (vector(1e7), vector(1e7), vector(720.0), 0..3u32, any::<bool>(), vec(vec(0..3u8, 0..24), 0..6));
     fields.prop_map(|(position, velocity, angles, generation, is_fine, parts)| {
-        let (id, whereabouts) = (ActorId { slot: 5, generation }, Whereabouts { position, velocity, angles });
+        let (id, kinematics) = (ActorId { slot: 5, generation }, Kinematics { position, velocity, angles });
         ActorState::new(
-            Portrait { id, detail: Detail::Outward, whereabouts, teleports: generation, parts: Arc::from(parts) },
+            ReplicatedActor { id, detail: Detail::Visible, kinematics, teleports: generation, parts: Arc::from(parts) },
             is_fine,
         )
     })
@@ -82,10 +82,10 @@ proptest! {
 #[test]
 fn a_straight_flight_costs_one_byte() {
     let at = |x| {
-        let whereabouts = Whereabouts { position: Vec3::X * x, velocity: Vec3::X * 900.0, angles: Vec3::ZERO };
+        let kinematics = Kinematics { position: Vec3::X * x, velocity: Vec3::X * 900.0, angles: Vec3::ZERO };
         let id = ActorId { slot: 0, generation: 1 };
         ActorState::new(
-            Portrait { id, detail: Detail::Outward, whereabouts, teleports: 0, parts: Arc::default() },
+            ReplicatedActor { id, detail: Detail::Visible, kinematics, teleports: 0, parts: Arc::default() },
             false,
         )
     };

@@ -4,7 +4,7 @@ use mlua::Result;
 
 use super::{Functions, edit, readable};
 use brushfire_luau::{Finite, Name, Vector, charge, refuse};
-use crate::{ActorId, Animation, Live};
+use crate::{ActorId, Animation, LiveActor};
 use crate::systems::spawning;
 
 /// What a push costs, for the pusher and for each thing that it moves.
@@ -17,7 +17,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     })?;
     methods.add("is", |host, (id, name): (ActorId, Name)| {
         let definition = host.catalog.find(&name, host.running_mod()).or_else(refuse)?;
-        Ok(readable(&host.world.borrow(), id)?.form.is(&definition.id))
+        Ok(readable(&host.world.borrow(), id)?.archetype.is(&definition.id))
     })?;
     methods.add("key", |host, (id, key): (ActorId, Name)| {
         let world = host.world.borrow();
@@ -26,7 +26,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         Ok(found.map(|(_, value)| value.clone()))
     })?;
     methods.add("animate", |host, (id, name): (ActorId, Option<Name>)| {
-        host.check_text(id, Live::animation_name, name.as_deref())?;
+        host.check_text(id, LiveActor::animation_name, name.as_deref())?;
         let mut world = host.world.borrow_mut();
         readable(&world, id)?;
         let animation = name.map(|name| Animation { name: name.0, since: world.tick() });
@@ -39,7 +39,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
 
 fn add_relations(methods: &Functions) -> Result<()> {
     methods.add("attach", |host, (id, parent, tag): (ActorId, ActorId, Option<Name>)| {
-        host.check_text(id, Live::tag, tag.as_deref())?;
+        host.check_text(id, LiveActor::tag, tag.as_deref())?;
         let mut world = host.world.borrow_mut();
         readable(&world, id)?;
         world.attach(id, Some(parent), tag.map(|tag| tag.0)).or_else(refuse)
@@ -53,14 +53,14 @@ fn add_relations(methods: &Functions) -> Result<()> {
         let with = with.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?;
         let world = host.world.borrow();
         let children = readable(&world, id)?.children.iter().filter_map(|child| world.get(*child));
-        let chosen = children.filter(|child| with.is_none_or(|with| child.form.component(with).is_some()));
+        let chosen = children.filter(|child| with.is_none_or(|with| child.archetype.component(with).is_some()));
         Ok(chosen.map(|child| child.id).collect::<Vec<_>>())
     })?;
     methods.add("child", |host, (id, name): (ActorId, Name)| {
         let wanted = &host.catalog.find(&name, host.running_mod()).or_else(refuse)?.id;
         let world = host.world.borrow();
         let mut children = readable(&world, id)?.children.iter().filter_map(|child| world.get(*child));
-        Ok(children.find(|child| child.form.id() == *wanted).map(|child| child.id))
+        Ok(children.find(|child| child.archetype.id() == *wanted).map(|child| child.id))
     })?;
     methods.add("occupants", |host, id: ActorId| {
         let world = host.world.borrow();
@@ -76,7 +76,7 @@ fn add_physics(methods: &Functions) -> Result<()> {
     methods.add("impulse", |host, (id, impulse, at): (ActorId, Vector, Option<Vector>)| {
         let mut world = host.world.borrow_mut();
         let live = readable(&world, id)?;
-        if !live.form.is_rigid_body() {
+        if !live.archetype.is_rigid_body() {
             return refuse(format!("{} is not a rigid body; change its `velocity` instead", live.describe()));
         }
         if world.edit(id).is_some() {

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use brushfire_luau::{Fault, Name, choose, options, refuse, take};
+use brushfire_luau::{ScriptError, Name, choose, options, refuse, take};
 use mlua::{Function, Lua, Result, Table, Value};
 
-use super::{Link, props};
+use super::{HostRef, props};
 use crate::commands::{ConsoleCommand, ENGINE_COMMANDS, Takes};
 
 const KINDS: [(&str, &Takes); 3] = [("text", &Takes::Text), ("number", &Takes::Number), ("actors", &Takes::Actors)];
@@ -14,10 +14,10 @@ pub(crate) struct DeclaredCommand {
     pub command: ConsoleCommand,
     pub owner: usize,
     pub run: Function,
-    place: Fault,
+    place: ScriptError,
 }
 
-pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize) -> Result<Function> {
+pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize) -> Result<Function> {
     let link = link.clone();
     lua.create_function(move |lua, (name, settings, run): (Name, Table, Function)| {
         link.check_loading("declare a command")?;
@@ -36,7 +36,7 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize) -> Result<Funct
             _ => choose("kind of argument", &take::<Name>(lua, takes)?, &KINDS).or_else(refuse)?.clone(),
         };
         let doc = take::<Option<Name>>(lua, doc)?.map(|doc| doc.to_string()).unwrap_or_default();
-        let (command, place) = (ConsoleCommand { name, takes, doc }, Fault::here(lua, ""));
+        let (command, place) = (ConsoleCommand { name, takes, doc }, ScriptError::here(lua, ""));
         link.commands.borrow_mut().push(DeclaredCommand { command, owner, run, place });
         Ok(())
     })

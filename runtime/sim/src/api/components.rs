@@ -11,17 +11,17 @@ use crate::catalog::Overrides;
 use crate::component::property_index;
 use crate::host::Host;
 use brushfire_luau::{Name, charge, refuse};
-use crate::{ActorId, Form};
+use crate::{ActorId, Archetype};
 use crate::systems::spawning;
 
-/// Changing a component rebuilds the actor's form.
+/// Changing a component rebuilds the actor's archetype.
 const REFORM_STEPS: usize = 100;
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("has", |host, (id, name): (ActorId, Name)| Ok(held(host, id, &name)?.is_some()))?;
     methods.add("props", |host, (id, name): (ActorId, Name)| {
-        let form = readable(&host.world.borrow(), id)?.form.clone();
-        form.component(host.catalog.components(&name).or_else(refuse)?).map(|it| host.props(it)).transpose()
+        let archetype = readable(&host.world.borrow(), id)?.archetype.clone();
+        archetype.component(host.catalog.components(&name).or_else(refuse)?).map(|it| host.props(it)).transpose()
     })?;
     methods.add("state", |host, (id, name): (ActorId, Name)| {
         let Some(component) = held(host, id, &name)? else { return Ok(Value::Nil) };
@@ -41,24 +41,24 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let (schema, property) = split_path(host, id, &path)?;
         let value = (!value.is_nil()).then(|| property_value(host, schema, property, &value)).transpose()?;
         let inherited = is_inherited(host, id, schema);
-        spawning::reform(host, id, |recipe| {
-            let values = recipe.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default();
+        spawning::rebuild_archetype(host, id, |spawn_args| {
+            let values = spawn_args.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default();
             match &value {
                 Some(value) => values.insert(property.into(), value.clone()),
                 None => values.remove(property),
             };
             if values.is_empty() && inherited {
-                recipe.overrides.remove(&schema.qualified_name());
+                spawn_args.overrides.remove(&schema.qualified_name());
             }
         })
     })?;
     methods.add("add", |host, (id, name, values): (ActorId, Name, Option<Table>)| {
         charge(REFORM_STEPS);
-        let form = readable(&host.world.borrow(), id)?.form.clone();
-        let schema = schema_for(host, &form, &name)?;
+        let archetype = readable(&host.world.borrow(), id)?.archetype.clone();
+        let schema = schema_for(host, &archetype, &name)?;
         let values = property_values(host, schema, values)?;
-        spawning::reform(host, id, |recipe| {
-            recipe.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default().extend(values.clone());
+        spawning::rebuild_archetype(host, id, |spawn_args| {
+            spawn_args.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default().extend(values.clone());
         })
     })?;
     methods.add("drop", |host, (id, name): (ActorId, Name)| {
@@ -66,9 +66,9 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let Some(component) = held(host, id, &name)? else { return Ok(()) };
         let schema = &host.catalog.schemas[component];
         let inherited = is_inherited(host, id, schema);
-        spawning::reform(host, id, |recipe| {
-            recipe.overrides.remove(&schema.qualified_name());
-            recipe.overrides.extend(inherited.then(|| (schema.qualified_name(), None)));
+        spawning::rebuild_archetype(host, id, |spawn_args| {
+            spawn_args.overrides.remove(&schema.qualified_name());
+            spawn_args.overrides.extend(inherited.then(|| (schema.qualified_name(), None)));
         })
     })
 }
@@ -76,11 +76,11 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
 /// The actor's component of this name.
 fn held(host: &Host, id: ActorId, name: &str) -> Result<Option<usize>> {
     let candidates = host.catalog.components(name).or_else(refuse)?;
-    Ok(readable(&host.world.borrow(), id)?.form.component(candidates).map(|component| component.index))
+    Ok(readable(&host.world.borrow(), id)?.archetype.component(candidates).map(|component| component.index))
 }
 
 fn is_inherited(host: &Host, id: ActorId, schema: &ComponentSchema) -> bool {
-    let definition = host.world.borrow().lingering(id).and_then(|live| live.form.definition.clone());
+    let definition = host.world.borrow().lingering(id).and_then(|live| live.archetype.definition.clone());
     definition.is_some_and(|it| it.components.iter().any(|component| std::ptr::eq(&*component.schema, schema)))
 }
 
@@ -98,10 +98,10 @@ fn split_path<'a>(host: &'a Host, id: ActorId, path: &'a str) -> Result<(&'a Com
     Ok((schema, &schema.properties[property_index(schema, property).or_else(refuse)?].name))
 }
 
-/// The component that the form has under this name, or else the one that the running mod means by it.
-fn schema_for<'a>(host: &'a Host, form: &Form, name: &str) -> Result<&'a ComponentSchema> {
+/// The component that the archetype has under this name, or else the one that the running mod means by it.
+fn schema_for<'a>(host: &'a Host, archetype: &Archetype, name: &str) -> Result<&'a ComponentSchema> {
     let candidates = host.catalog.components(name).or_else(refuse)?;
-    match (form.component(candidates), candidates) {
+    match (archetype.component(candidates), candidates) {
         (Some(component), _) => Ok(&host.catalog.schemas[component.index]),
         (None, [only]) => Ok(&host.catalog.schemas[*only]),
         _ => host.catalog.definitions.find_schema(name, host.running_mod()).map(|it| &**it).or_else(refuse),
@@ -136,11 +136,11 @@ fn property_values(host: &Host, schema: &ComponentSchema, table: Option<Table>) 
 }
 
 /// Reads the `props` of a spawn: `{ Component = { property = value } }`.
-pub(super) fn overrides(host: &Host, form: &Form, table: Option<Table>) -> Result<Overrides> {
+pub(super) fn overrides(host: &Host, archetype: &Archetype, table: Option<Table>) -> Result<Overrides> {
     let mut overrides = Overrides::new();
     for pair in table.iter().flat_map(|table| table.pairs::<Name, Table>()) {
         let (name, values) = pair?;
-        let schema = schema_for(host, form, &name)?;
+        let schema = schema_for(host, archetype, &name)?;
         overrides.insert(schema.qualified_name(), Some(property_values(host, schema, Some(values))?));
     }
     Ok(overrides)

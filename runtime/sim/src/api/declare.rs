@@ -6,9 +6,9 @@ use std::sync::Arc;
 use brushfire_content::{ComponentSchema, Source};
 use mlua::{Function, Lua, Result, Table};
 
-use super::{Functions, Link, props, timers};
+use super::{Functions, HostRef, props, timers};
 use brushfire_luau::choose;
-use brushfire_luau::{Fault, Finite, Name, options, refuse, take, take_name};
+use brushfire_luau::{ScriptError, Finite, Name, options, refuse, take, take_name};
 use crate::{Audience, natives};
 
 const AUDIENCES: [(&str, Audience); 3] =
@@ -21,16 +21,16 @@ pub(crate) struct Declared {
     pub audience: Audience,
     pub class: Table,
     /// Each event with its priority, and the line that asked for it.
-    pub subscriptions: Vec<(Arc<str>, i64, Fault)>,
+    pub subscriptions: Vec<(Arc<str>, i64, ScriptError)>,
 }
 
-pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>) -> Result<Function> {
+pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize, mod_id: Rc<str>) -> Result<Function> {
     let link = link.clone();
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
         link.check_loading("declare a behaviour")?;
         check_name(&link, owner, &name)?;
         let [doc, predicted, sent_to] = options(settings.as_ref(), ["doc", "predicted", "sent_to"])?;
-        let here = Fault::here(lua, "");
+        let here = ScriptError::here(lua, "");
         let schema = ComponentSchema {
             name: name.to_string(),
             owner: Some(mod_id.to_string()),
@@ -54,7 +54,7 @@ pub(super) fn function(lua: &Lua, link: &Rc<Link>, owner: usize, mod_id: Rc<str>
     })
 }
 
-fn check_name(link: &Link, owner: usize, name: &str) -> Result<()> {
+fn check_name(link: &HostRef, owner: usize, name: &str) -> Result<()> {
     if !props::is_identifier(name) {
         return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
     }
@@ -73,7 +73,7 @@ fn check_name(link: &Link, owner: usize, name: &str) -> Result<()> {
 }
 
 /// An empty table for the script's hooks, which inherits the engine's methods.
-fn class(lua: &Lua, link: &Rc<Link>, index: usize) -> Result<Table> {
+fn class(lua: &Lua, link: &Rc<HostRef>, index: usize) -> Result<Table> {
     let inherited = Functions::new(lua, link)?;
     timers::add_methods(&inherited, natives::schemas().len() + index)?;
     let link = link.clone();
@@ -81,7 +81,7 @@ fn class(lua: &Lua, link: &Rc<Link>, index: usize) -> Result<Table> {
         link.check_loading("subscribe")?;
         let subscriptions = &mut link.declared.borrow_mut()[index].subscriptions;
         subscriptions.retain(|(known, ..)| **known != *event);
-        subscriptions.push((event.0, priority.map_or(0, |it| it.0 as i64), Fault::here(lua, "")));
+        subscriptions.push((event.0, priority.map_or(0, |it| it.0 as i64), ScriptError::here(lua, "")));
         Ok(())
     };
     inherited.table.raw_set("subscribe", lua.create_function(subscribe)?)?;

@@ -4,11 +4,11 @@ use brushfire_luau::{ActorFields, ActorId, Data, describe, refuse, short_text, t
 use glam::Vec3;
 use mlua::{Result, Value};
 
-use super::Link;
+use super::HostRef;
 use crate::limits;
 use crate::world::Field;
 
-impl Link {
+impl HostRef {
     fn field(&self, name: &str) -> Result<Field> {
         if let Some(field) = Field::named(name) {
             return Ok(field);
@@ -20,7 +20,7 @@ impl Link {
     }
 }
 
-impl ActorFields for Link {
+impl ActorFields for HostRef {
     const NAMES: &[&str] = Field::NAMES;
 
     #[inline(always)]

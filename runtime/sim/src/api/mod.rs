@@ -8,7 +8,7 @@ mod fields;
 mod messages;
 mod modifiers;
 mod navigation;
-mod pilot;
+mod controller;
 mod props;
 mod queries;
 mod random;
@@ -23,17 +23,17 @@ use std::rc::{Rc, Weak};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
 pub(crate) use declare::Declared;
-pub(crate) use pilot::updated_input;
+pub(crate) use controller::updated_input;
 #[cfg(test)]
 pub(crate) use props::is_identifier;
 
 use crate::host::Host;
 use brushfire_luau::{Sandbox, refuse};
-use crate::{ActorId, Live, World};
+use crate::{ActorId, LiveActor, World};
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]
-pub(crate) struct Link {
+pub(crate) struct HostRef {
     pub host: OnceCell<Weak<Host>>,
     /// The host's, for the fields that are read most.
     pub world: OnceCell<Rc<RefCell<World>>>,
@@ -42,7 +42,7 @@ pub(crate) struct Link {
     method_names: OnceCell<Vec<String>>,
 }
 
-impl Link {
+impl HostRef {
 fn check_loading(&self, what: &str) -> Result<()> {
     if self.host.get().is_some() {
         refuse(format!("a script can {what} only as it loads, outside any hook"))
@@ -62,12 +62,12 @@ fn check_loading(&self, what: &str) -> Result<()> {
 /// A table that functions of the API are added to.
 pub(crate) struct Functions<'a> {
     lua: &'a Lua,
-    link: &'a Rc<Link>,
+    link: &'a Rc<HostRef>,
     pub table: Table,
 }
 
 impl<'a> Functions<'a> {
-    pub fn new(lua: &'a Lua, link: &'a Rc<Link>) -> Result<Self> {
+    pub fn new(lua: &'a Lua, link: &'a Rc<HostRef>) -> Result<Self> {
         Ok(Self { lua, link, table: lua.create_table()? })
     }
 
@@ -81,8 +81,8 @@ impl<'a> Functions<'a> {
     }
 }
 
-pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
-    let (lua, link) = (sandbox.lua(), Rc::<Link>::default());
+pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<HostRef>> {
+    let (lua, link) = (sandbox.lua(), Rc::<HostRef>::default());
     let methods = actor_methods(lua, &link)?;
     link.method_names.get_or_init(|| methods.pairs::<String, mlua::Value>().flatten().map(|it| it.0).collect());
     brushfire_luau::install_fields(sandbox, &link, methods)?;
@@ -107,25 +107,25 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<Link>> {
     Ok(link)
 }
 
-pub(crate) fn actor_methods(lua: &Lua, link: &Rc<Link>) -> Result<Table> {
+pub(crate) fn actor_methods(lua: &Lua, link: &Rc<HostRef>) -> Result<Table> {
     let methods = Functions::new(lua, link)?;
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
     modifiers::add_methods(&methods)?;
     messages::add_methods(&methods)?;
-    pilot::add_methods(&methods)?;
+    controller::add_methods(&methods)?;
     navigation::add_methods(&methods)?;
     senses::add_methods(&methods)?;
     Ok(methods.table)
 }
 
 /// The actor behind a handle. One that was removed in this tick still answers, so that loops over actors finish.
-fn readable(world: &World, id: ActorId) -> Result<&Live> {
+fn readable(world: &World, id: ActorId) -> Result<&LiveActor> {
     world.lingering(id).map_or_else(|| refuse("this actor has been removed; test `.alive` first"), Ok)
 }
 
 /// Changes an actor, unless it was removed in this tick or writes to it are being dropped.
-fn edit(host: &Host, id: ActorId, change: impl FnOnce(&mut Live) -> Result<()>) -> Result<()> {
+fn edit(host: &Host, id: ActorId, change: impl FnOnce(&mut LiveActor) -> Result<()>) -> Result<()> {
     let mut world = host.world.borrow_mut();
     readable(&world, id)?;
     world.edit(id).map_or(Ok(()), change)

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use brushfire_physics::navigation::{Course, Navigation, NodeId, Progress};
+use brushfire_physics::navigation::{PathGoal, NavGraph, NodeId, PathStatus};
 use glam::Vec3;
 use mlua::{FromLua, Result, Table, Value};
 
-use super::pilot::steered;
+use super::controller::steered;
 use super::{Functions, edit, readable};
 use crate::ActorId;
 use crate::host::Host;
@@ -19,13 +19,13 @@ const NODES_PER_STEP: usize = 8;
 /// A point that is farther than this from its node, sideways or upward, cannot be reached from there.
 const REACH: f32 = 72.0;
 
-fn searched(host: &Host) -> Result<Arc<Navigation>> {
+fn searched(host: &Host) -> Result<Arc<NavGraph>> {
     let navigation = navigation::navigation(host)?;
     charge(navigation.node_count() / NODES_PER_STEP);
     Ok(navigation)
 }
 
-fn goal(navigation: &Navigation, point: Vec3) -> Option<NodeId> {
+fn goal(navigation: &NavGraph, point: Vec3) -> Option<NodeId> {
     navigation.nearest(point).filter(|&node| {
         let offset = point - navigation.position(node);
         offset.truncate().length().max(offset.z) < REACH
@@ -61,17 +61,17 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
     })?;
     functions.add("resurvey", |host, (): ()| {
         let header = &mut host.world.borrow_mut().header;
-        let newest = header.next_chart.as_mut().map(|next| &mut next.chart).or(header.chart.as_mut());
-        newest.into_iter().for_each(|chart| Arc::make_mut(chart).outdated = true);
+        let newest = header.pending_nav_source.as_mut().map(|next| &mut next.nav_source).or(header.nav_source.as_mut());
+        newest.into_iter().for_each(|nav_source| Arc::make_mut(nav_source).outdated = true);
         Ok(())
     })
 }
 
 fn with_autopilot(host: &Host, id: ActorId, change: impl FnOnce(&mut Autopilot)) -> Result<()> {
-    edit(host, id, |live| steered(live).map(|pilot| change(pilot.autopilot.get_or_insert_default())))
+    edit(host, id, |live| steered(live).map(|controller| change(controller.autopilot.get_or_insert_default())))
 }
 
-fn go_to_actor(host: &Host, navigation: &Navigation, id: ActorId, target: ActorId) -> Result<bool> {
+fn go_to_actor(host: &Host, navigation: &NavGraph, id: ActorId, target: ActorId) -> Result<bool> {
     // It is worked on apart from its actor, as it reads the world meanwhile.
     let mut changed = Autopilot::default();
     with_autopilot(host, id, |autopilot| changed.clone_from(autopilot))?;
@@ -89,30 +89,30 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
             return go_to_actor(host, &navigation, id, other);
         }
         let Vector(point) = Vector::from_lua(target, host.lua())?;
-        let course = navigation.nearest(point).map(|node| Course::To { node, point });
-        with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course.unwrap_or(Course::Stay)))?;
+        let course = navigation.nearest(point).map(|node| PathGoal::To { node, point });
+        with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course.unwrap_or(PathGoal::Stay)))?;
         Ok(course.is_some())
     })?;
     methods.add("go_along", |host, (id, direction): (ActorId, Vector)| {
         let navigation = navigation::navigation(host)?;
-        let course = direction.0.truncate().try_normalize().map_or(Course::Stay, Course::Along);
+        let course = direction.0.truncate().try_normalize().map_or(PathGoal::Stay, PathGoal::Along);
         with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course))
     })?;
     methods.add("halt", |host, id: ActorId| {
         edit(host, id, |live| {
-            let pilot = steered(live)?;
-            let input = &mut pilot.next.input;
-            (pilot.autopilot, input.forward, input.right, input.up) = (None, 0.0, 0.0, 0.0);
+            let controller = steered(live)?;
+            let input = &mut controller.next.input;
+            (controller.autopilot, input.forward, input.right, input.up) = (None, 0.0, 0.0, 0.0);
             Ok(())
         })
     })?;
     methods.add("progress", |host, id: ActorId| {
         let world = host.world.borrow();
-        let follower = readable(&world, id)?.actor.pilot.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
-        Ok(match follower.map(|follower| follower.progress()).unwrap_or_default() {
-            Progress::Moving => "moving",
-            Progress::Arrived => "arrived",
-            Progress::Blocked => "blocked",
+        let follower = readable(&world, id)?.actor.controller.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
+        Ok(match follower.map(|follower| follower.progress).unwrap_or_default() {
+            PathStatus::Moving => "moving",
+            PathStatus::Arrived => "arrived",
+            PathStatus::Blocked => "blocked",
         })
     })?;
     methods.add("look_at", |host, (id, point, settings): (ActorId, Option<Vector>, Option<Table>)| {

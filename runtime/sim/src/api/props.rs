@@ -11,7 +11,7 @@ use brushfire_luau::unknown;
 use crate::host::Host;
 use crate::limits;
 use brushfire_luau::{
-    Fault, Finite, Name, Vector, charge, describe, options, refuse, short_text, spend, take, take_name, take_number,
+    ScriptError, Finite, Name, Vector, charge, describe, options, refuse, short_text, spend, take, take_name, take_number,
 };
 
 const MOST_ITEMS: usize = 4_096;
@@ -141,7 +141,7 @@ pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
             return refuse(format!("`{}` cannot name a property: use letters, digits and _, and not `remove`", &*name));
         }
         let (order, properties) =
-            members(&value).or_else(|error| refuse(format!("`{}`: {}", &*name, Fault::from(error).message)))?;
+            members(&value).or_else(|error| refuse(format!("`{}`: {}", &*name, ScriptError::from(error).message)))?;
         entries.push((order, name.0, properties));
     }
     entries.sort_by(|a, b| (a.0, &a.1).cmp(&(b.0, &b.1)));
@@ -188,7 +188,7 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::r
         (Kind::Color, Value::Table(table)) => {
             let part = |name| table.raw_get::<Option<Finite>>(name).map(|it| it.map_or(1.0, |it| it.0 as f32));
             let parts = ["r", "g", "b", "a"].map(part).into_iter().collect::<Result<Vec<_>>>();
-            Setting::Color(Vec4::from_slice(&parts.map_err(|error| Fault::from(error).message)?))
+            Setting::Color(Vec4::from_slice(&parts.map_err(|error| ScriptError::from(error).message)?))
         }
         (Kind::List(item), Value::Table(table)) => items(table, |value| setting(item, value, host))?,
         (Kind::Records(fields), Value::Table(table)) => items(table, |value| record(fields, value, host))?,
@@ -215,7 +215,7 @@ fn items(
         .map(Setting::List)
 }
 
-/// Reads `{ name = true }`, the form that scripts see flags in.
+/// Reads `{ name = true }`, the archetype that scripts see flags in.
 fn flags(choices: &[Choice], table: &Table) -> std::result::Result<Setting, String> {
     let names = || choices.iter().map(|choice| choice.name.as_str());
     let mut set = Vec::new();

@@ -10,7 +10,7 @@ use super::Functions;
 use brushfire_luau::choose;
 use crate::host::Host;
 use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
-use crate::{ActorId, Live, Query, TraceRecord, World, limits};
+use crate::{ActorId, LiveActor, Query, TraceRecord, World, limits};
 use crate::systems::motion;
 
 const TRACE_STEPS: usize = 50;
@@ -96,8 +96,8 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let Actors(mut ignored) = take(lua, ignore)?;
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
-    let hit = host.hindsight.borrow_mut().trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
-    if let Some(traces) = host.probes.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
+    let hit = host.lag_compensation.borrow_mut().trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
+    if let Some(traces) = host.instruments.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }
     motion::hit_table(host, &hit)
@@ -107,7 +107,7 @@ fn search(
     host: &Host,
     mod_id: &str,
     settings: Option<Table>,
-    mut found: impl FnMut(&World, &Query, &Live),
+    mut found: impl FnMut(&World, &Query, &LiveActor),
 ) -> Result<()> {
     let lua = host.lua();
     let [with, name, tag, is, owner, from, radius, except] =

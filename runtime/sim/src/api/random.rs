@@ -6,14 +6,14 @@ use std::rc::Rc;
 use fastrand::Rng;
 use mlua::{Lua, Result, Table};
 
-use super::Link;
+use super::HostRef;
 use crate::host::Host;
 use brushfire_luau::refuse;
 
 /// Whole numbers up to this are exact in Lua.
 const LARGEST_BOUND: f64 = (1u64 << 53) as f64;
 
-pub(super) fn install(lua: &Lua, math: &Table, link: &Rc<Link>) -> Result<()> {
+pub(super) fn install(lua: &Lua, math: &Table, link: &Rc<HostRef>) -> Result<()> {
     let (link, while_loading) = (link.clone(), Rc::new(RefCell::new(Rng::with_seed(0))));
     let (seeding_link, seeding_while_loading) = (link.clone(), while_loading.clone());
     let randomseed = move |_: &Lua, (first, second): (Option<f64>, Option<f64>)| {

@@ -7,7 +7,7 @@ use mlua::{Result, Table};
 use super::{Functions, readable};
 use crate::host::Host;
 use brushfire_luau::{Name, charge, options, refuse, take_name, take_number};
-use crate::{ActorId, Live, Query, World, rotation};
+use crate::{ActorId, LiveActor, Query, World, rotation};
 
 const LOOK_STEPS: usize = 50;
 /// A sound can be heard for this many ticks.
@@ -52,7 +52,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// The distance to another actor, if it is within the scope's range and cone.
-    fn distance(&self, other: &Live, scope: &Scope) -> Option<f32> {
+    fn distance(&self, other: &LiveActor, scope: &Scope) -> Option<f32> {
         let offset = self.world.bounds(other).center() - self.eye;
         let distance = offset.length();
         let in_cone = scope.cone < -0.9999 || offset.dot(self.forward) >= scope.cone * distance;
@@ -60,7 +60,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// Whether the middle or the top of the other is in plain sight. Only what is solid hides things.
-    fn has_line_to(&self, other: &Live) -> bool {
+    fn has_line_to(&self, other: &LiveActor) -> bool {
         let bounds = self.world.bounds(other);
         let is_clear = |point: Vec3| {
             charge(LOOK_STEPS);
@@ -71,7 +71,7 @@ impl<'a> Watcher<'a> {
     }
 
     /// The actors in scope that `wanted` lets through, given their distance, nearest first.
-    fn search(&self, scope: &Scope, wanted: impl Fn(&Live, f32) -> bool) -> Vec<ActorId> {
+    fn search(&self, scope: &Scope, wanted: impl Fn(&LiveActor, f32) -> bool) -> Vec<ActorId> {
         let mut found = Vec::new();
         let query = Query { with: scope.with, ..Query::default() };
         charge(self.world.search(&query, |live| found.extend(self.distance(live, scope).map(|it| (it, live.id)))));
@@ -82,7 +82,7 @@ impl<'a> Watcher<'a> {
         &self,
         mut found: Vec<(f32, ActorId)>,
         scope: &Scope,
-        wanted: impl Fn(&Live, f32) -> bool,
+        wanted: impl Fn(&LiveActor, f32) -> bool,
     ) -> Vec<ActorId> {
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let kept =
@@ -119,7 +119,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         world.space.nearby(Aabb::around(watcher.eye, Vec3::splat(scope.range)), Contents::MASK_SHOT, &mut slots);
         charge(LOOK_STEPS + slots.len());
         let others = slots.into_iter().filter_map(|slot| world.at(slot));
-        let others = others.filter(|other| scope.with.is_none_or(|with| other.form.component(with).is_some()));
+        let others = others.filter(|other| scope.with.is_none_or(|with| other.archetype.component(with).is_some()));
         let found = others.filter_map(|other| Some((watcher.distance(other, &scope)?, other.id)));
         Ok(watcher.nearest_first(found.collect(), &scope, |_, _| true))
     })?;

@@ -6,7 +6,7 @@ use mlua::{Result, Table};
 
 use super::{Functions, components};
 use crate::host::Host;
-use crate::systems::spawning::Request;
+use crate::systems::spawning::SpawnRequest;
 use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use crate::{ActorId, Attachment, Event};
 use crate::systems::spawning;
@@ -36,9 +36,9 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
 
     let id = mod_id.clone();
     world.add("definition", move |host, (name, component): (Name, Name)| {
-        let form = host.catalog.form(&host.catalog.find(&name, Some(&id)).or_else(refuse)?.id);
+        let archetype = host.catalog.archetype(&host.catalog.find(&name, Some(&id)).or_else(refuse)?.id);
         let candidates = host.catalog.components(&component).or_else(refuse)?;
-        form.as_ref().and_then(|form| form.component(candidates)).map(|it| host.props(it)).transpose()
+        archetype.as_ref().and_then(|archetype| archetype.component(candidates)).map(|it| host.props(it)).transpose()
     })?;
     world.add("definitions", |host, component: Name| {
         let schemas: Vec<_> =
@@ -54,21 +54,21 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
 fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Result<ActorId> {
     charge(SPAWN_STEPS);
     let lua = host.lua();
-    let form = host.catalog.spawnable(name, Some(mod_id)).or_else(refuse)?;
+    let archetype = host.catalog.spawnable(name, Some(mod_id)).or_else(refuse)?;
     let [position, angles, velocity, owner, parent, tag, name, props] =
         options(settings.as_ref(), ["position", "angles", "velocity", "owner", "parent", "tag", "name", "props"])?;
     let (vector, text) = (|option| take_vector(lua, option), |option| take_name(lua, option));
     let tag = text(tag)?;
-    let mut request = Request {
+    let mut request = SpawnRequest {
         position: vector(position)?,
         angles: vector(angles)?,
         velocity: vector(velocity)?.unwrap_or_default(),
         owner: take(lua, owner)?,
         parent: take::<Option<ActorId>>(lua, parent)?.map(|actor| Attachment { actor, tag }),
         name: text(name)?,
-        ..Request::like(&form)
+        ..SpawnRequest::like(&archetype)
     };
-    request.recipe.overrides = components::overrides(host, &form, take(lua, props)?)?;
+    request.spawn_args.overrides = components::overrides(host, &archetype, take(lua, props)?)?;
     let id = spawning::create(host, request)?;
     host.start(id);
     Ok(id)

@@ -1,7 +1,7 @@
 //! What the mods define: components, actors, worlds and actions.
 
 pub mod commands;
-mod form;
+mod archetype;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::commands::{ConsoleCommand, split_word};
-pub use self::form::{Form, Overrides, Recipe};
+pub use self::archetype::{Archetype, Overrides, SpawnArgs};
 use crate::natives::{Movement, Native, Role, Rules, native};
 
 /// The components that a name may mean: two mods can each define one.
@@ -30,7 +30,7 @@ pub struct Catalog {
     pub actions: Vec<String>,
     pub commands: Vec<ConsoleCommand>,
     by_name: FxHashMap<String, Candidates>,
-    forms: RefCell<FxHashMap<Arc<str>, Rc<Form>>>,
+    archetypes: RefCell<FxHashMap<Arc<str>, Rc<Archetype>>>,
     borrowings: RefCell<FxHashMap<(String, Arc<str>), bool>>,
 }
 
@@ -54,20 +54,20 @@ impl Catalog {
             actions,
             commands,
             by_name,
-            forms: RefCell::default(),
+            archetypes: RefCell::default(),
             borrowings: RefCell::default(),
         }
     }
 
     /// The definition with this full id, ready to use.
-    pub fn form(&self, id: &str) -> Option<Rc<Form>> {
-        if let Some(form) = self.forms.borrow().get(id) {
-            return Some(form.clone());
+    pub fn archetype(&self, id: &str) -> Option<Rc<Archetype>> {
+        if let Some(archetype) = self.archetypes.borrow().get(id) {
+            return Some(archetype.clone());
         }
         let definition = self.definitions.actor(id)?;
-        let form = Rc::new(Form::of(self, definition));
-        self.forms.borrow_mut().insert(definition.id.clone(), form.clone());
-        Some(form)
+        let archetype = Rc::new(Archetype::of(self, definition));
+        self.archetypes.borrow_mut().insert(definition.id.clone(), archetype.clone());
+        Some(archetype)
     }
 
     /// The actor that a script of `from_mod` names. A shared behaviour spawns whatever another mod's XML hands it, so a
@@ -80,10 +80,10 @@ impl Catalog {
     }
 
     /// The same, unless it is abstract.
-    pub(crate) fn spawnable(&self, name: &str, from_mod: Option<&str>) -> Result<Rc<Form>, String> {
+    pub(crate) fn spawnable(&self, name: &str, from_mod: Option<&str>) -> Result<Rc<Archetype>, String> {
         let definition = self.find(name, from_mod)?;
-        let form = self.form(&definition.id).filter(|_| !definition.is_abstract);
-        form.ok_or_else(|| format!("{} is abstract: it is there to be extended, not spawned", definition.id))
+        let archetype = self.archetype(&definition.id).filter(|_| !definition.is_abstract);
+        archetype.ok_or_else(|| format!("{} is abstract: it is there to be extended, not spawned", definition.id))
     }
 
     /// Whether a mod's scripts name an actor of a mod that it has not declared.
@@ -129,7 +129,7 @@ impl Catalog {
         let has_rules = |it: &&Arc<ActorDef>| it.components.iter().any(|it| it.schema.name == Rules::NAME);
         let definitions = self.definitions.actors().filter(|it| !it.is_abstract).filter(has_rules);
         definitions
-            .filter_map(|it| Some((it.id.clone(), native::<Rules>(&self.form(&it.id)?.components)?)))
+            .filter_map(|it| Some((it.id.clone(), native::<Rules>(&self.archetype(&it.id)?.components)?)))
             .filter(|(_, rules)| rules.role == role)
             .collect()
     }

@@ -9,7 +9,7 @@ use brushfire_luau::Sandbox;
 use mlua::{Function, Lua, RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 
-use crate::world::Running;
+use crate::world::BehaviourRecord;
 
 /// Which players are sent a behaviour's state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -117,8 +117,8 @@ impl Behaviour {
         self.by_name.get(name).copied()
     }
 
-    pub fn fresh(&self) -> Running {
-        Running {
+    pub fn fresh(&self) -> BehaviourRecord {
+        BehaviourRecord {
             name: self.name.clone(),
             started: false,
             suspended: false,

@@ -23,7 +23,7 @@ impl Frame {
 
 /// The timer whose hook is running.
 #[derive(Clone, Copy)]
-pub(crate) struct Firing {
+pub(crate) struct FiringTimer {
     pub due: u64,
     /// The actor, the component and the hook.
     pub hook: (ActorId, usize, usize),
@@ -33,7 +33,7 @@ pub(crate) struct Firing {
 #[derive(Default)]
 pub(crate) struct CallStack {
     pub frames: RefCell<Vec<Frame>>,
-    pub firing: Cell<Option<Firing>>,
+    pub firing: Cell<Option<FiringTimer>>,
     /// A chain of hooks got too deep, and is being cut short.
     pub chain_broken: Cell<bool>,
 }

@@ -5,15 +5,15 @@ use mlua::Result;
 
 use super::{Behaviour, Host};
 use brushfire_luau::refuse;
-use crate::world::{Running, text_bytes};
-use crate::{ActorId, Live, limits};
+use crate::world::{BehaviourRecord, text_bytes};
+use crate::{ActorId, LiveActor, limits};
 
 impl Host {
     /// Whether the running hook is one that the match needs: that of the rules, a player or something that they carry.
     pub fn may_use_reserves(&self) -> bool {
         let world = self.world.borrow();
         let carrier = self.running_actor().and_then(|id| world.get(world.root(id)));
-        carrier.is_none_or(|it| world.players().contains(&it.id) || it.form.rules().is_some())
+        carrier.is_none_or(|it| world.players().contains(&it.id) || it.archetype.rules().is_some())
     }
 
     /// Refuses to let so many more bytes be added to actors, if there is no room.
@@ -30,7 +30,7 @@ impl Host {
     }
 
     /// The same for giving an actor `new` in place of one of its texts.
-    pub fn check_text(&self, id: ActorId, old: fn(&Live) -> Option<&str>, new: Option<&str>) -> Result<()> {
+    pub fn check_text(&self, id: ActorId, old: fn(&LiveActor) -> Option<&str>, new: Option<&str>) -> Result<()> {
         let old = text_bytes(self.world.borrow().get(id).and_then(old));
         self.check_memory(text_bytes(new).saturating_sub(old))
     }
@@ -48,7 +48,7 @@ impl Host {
     }
 
     /// Stops each mod that holds too much memory, and frees its state. Its behaviours start over at the next reload.
-    pub fn stop_hoarders(&self) {
+    pub fn stop_mods_over_memory(&self) {
         for owner in self.scripts.sandbox.mods_over_memory() {
             let owned =
                 |component: &usize| self.behaviour(*component).is_some_and(|it| it.owner == owner && !it.stopped.get());
@@ -71,9 +71,9 @@ impl Host {
         behaviour.stopped.set(true);
         let mut world = self.world.borrow_mut();
         for id in world.members(&world.holders[component]) {
-            world.rework(id, |live| {
+            world.edit_and_reindex(id, |live| {
                 let Some(index) = live.binding(component) else { return };
-                live.actor.behaviours[index] = Running { suspended: true, ..behaviour.fresh() };
+                live.actor.behaviours[index] = BehaviourRecord { suspended: true, ..behaviour.fresh() };
                 // If even an empty table cannot be had, the state stays, and the VM's own limit still holds.
                 let _ = self.lua().create_table().and_then(|empty| self.rebind(id, component, "state", empty));
             });

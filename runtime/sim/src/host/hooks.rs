@@ -1,10 +1,10 @@
 //! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
 
-use brushfire_luau::{Fault, Stored, to_data_leniently};
+use brushfire_luau::{ScriptError, RegistryRef, to_data_leniently};
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
-use super::{Behaviour, Cost, Firing, Frame, Host};
+use super::{Behaviour, Cost, FiringTimer, Frame, Host};
 use crate::{ActorId, Event, limits};
 
 /// Once a chain has been cut, calls deeper than this are dropped too, or one that branches would go on for ever.
@@ -151,16 +151,16 @@ impl Host {
     #[cold]
     fn call_on_copy(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
         let stand_in = || {
-            let (form, behaviour) = (self.world.borrow().get(id)?.form.clone(), self.behaviour(component)?);
+            let (archetype, behaviour) = (self.world.borrow().get(id)?.archetype.clone(), self.behaviour(component)?);
             let state = self.lua().convert(&self.copy_state(id, component)).ok();
-            Some((behaviour, self.instantiate(id, form.component(&[component])?, behaviour, state).ok()?))
+            Some((behaviour, self.instantiate(id, archetype.component(&[component])?, behaviour, state).ok()?))
         };
         let Some((behaviour, instance)) = stand_in() else { return MultiValue::new() };
         self.invoke(behaviour, Frame::new(id, component, hook), (&instance.this).into(), arguments)
     }
 
     #[inline]
-    fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: Stored, arguments: &[Value]) -> MultiValue {
+    fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: RegistryRef, arguments: &[Value]) -> MultiValue {
         let function = &behaviour.hooks[frame.hook].function;
         let guard = self.guard_of(arguments);
         let results = self.within(behaviour, frame, || {
@@ -178,14 +178,14 @@ impl Host {
         &self,
         behaviour: &Behaviour,
         frame: Frame,
-        run: impl FnOnce() -> (Result<R, Box<Fault>>, i64),
+        run: impl FnOnce() -> (Result<R, Box<ScriptError>>, i64),
     ) -> R {
         let depth = self.calls.frames.borrow().len();
         if depth >= limits::CHAIN_DEPTH || depth >= DEPTH_KEPT_OF_BROKEN_CHAIN && self.calls.chain_broken.get() {
             self.break_chain();
             return R::default();
         }
-        let clock = self.probes.clock.get();
+        let clock = self.instruments.clock.get();
         let began = clock.map_or(0, |clock| clock());
         self.calls.frames.borrow_mut().push(frame);
         let (result, steps) = run();
@@ -228,12 +228,12 @@ impl Host {
     }
 
     #[cold]
-    pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &Fault) {
+    pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &ScriptError) {
         self.report_fault(frame, fault);
         if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
-            self.calls.firing.set(Some(Firing { has_failed: true, ..firing }));
+            self.calls.firing.set(Some(FiringTimer { has_failed: true, ..firing }));
         }
-        self.world.borrow_mut().rework(frame.actor, |live| {
+        self.world.borrow_mut().edit_and_reindex(frame.actor, |live| {
             let Some(running) = live.running(frame.component) else { return };
             running.suspended = true;
             // Its state is half made, so it starts over when it resumes.

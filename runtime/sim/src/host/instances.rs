@@ -2,7 +2,7 @@
 
 use std::rc::{Rc, Weak};
 
-use brushfire_luau::{Copier, Loss, Stored, TableAddresses};
+use brushfire_luau::{Copier, Loss, RegistryRef, TableAddresses};
 use mlua::{RegistryKey, Result, Table, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -55,8 +55,8 @@ impl Instances {
     }
 
     #[inline]
-    pub fn this(&self, id: ActorId, component: usize) -> Option<Stored> {
-        self.get(id, component).map(|it| Stored::from(&it.this))
+    pub fn this(&self, id: ActorId, component: usize) -> Option<RegistryRef> {
+        self.get(id, component).map(|it| RegistryRef::from(&it.this))
     }
 
     /// Call at each place of a loop that calls the `tick` hooks of `ids`.

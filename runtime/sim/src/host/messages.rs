@@ -10,7 +10,7 @@ use mlua::{Function, MultiValue, Result, Table, Value};
 use super::Frame;
 use super::{Behaviour, Host};
 use crate::ActorId;
-use brushfire_luau::{Fault, charge, refuse};
+use brushfire_luau::{ScriptError, charge, refuse};
 
 #[derive(Default)]
 pub(crate) struct Messages {
@@ -98,7 +98,7 @@ impl Host {
         self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
         let function = self.lua().registry_value::<Function>(&behaviour.hooks[frame.hook].function);
         let Some(info) = self.or_report(function).map(|function| function.info()) else { return };
-        let fault = Fault {
+        let fault = ScriptError {
             message: format!("this hook spoilt the table that it was given, so its changes are undone: {problem}"),
             file: info.source.as_deref().unwrap_or_default().trim_start_matches('=').into(),
             line: info.line_defined.unwrap_or_default() as u32,

@@ -18,9 +18,9 @@ use mlua::Lua;
 
 pub use self::behaviours::{Audience, Cost};
 pub(crate) use self::behaviours::{Behaviour, Scripts, subscribers};
-pub(crate) use self::call_stack::{Firing, Frame};
+pub(crate) use self::call_stack::{FiringTimer, Frame};
 pub(crate) use self::instances::{Copied, Instance, Instances};
-use crate::lag_compensation::Hindsight;
+use crate::lag_compensation::LagCompensation;
 use crate::world::{Geometry, Header, Scope};
 use crate::{Catalog, World};
 
@@ -34,7 +34,7 @@ pub struct TraceRecord {
 
 /// What the modder's tools measure. None of it reaches the world.
 #[derive(Clone, Default)]
-pub(crate) struct Probes {
+pub(crate) struct Instruments {
     /// In nanoseconds.
     pub clock: Cell<Option<fn() -> u64>>,
     pub traces: RefCell<Option<Vec<TraceRecord>>>,
@@ -55,17 +55,17 @@ pub(crate) struct Host {
     pub calls: call_stack::CallStack,
     pub messages: messages::Messages,
     pub outbox: RefCell<reports::Outbox>,
-    pub probes: Probes,
+    pub instruments: Instruments,
     pub surveys: Surveys,
-    pub hindsight: RefCell<Hindsight>,
+    pub lag_compensation: RefCell<LagCompensation>,
 }
 
 impl Host {
     pub fn new(scripts: Scripts, catalog: Catalog) -> Self {
         let catalog = Rc::new(catalog);
         let world = Rc::new(RefCell::new(World::new(catalog.clone(), Header::default(), Geometry::default())));
-        let (instances, calls, messages, outbox, probes, surveys, hindsight) = Default::default();
-        Self { world, catalog, scripts, instances, calls, messages, outbox, probes, surveys, hindsight }
+        let (instances, calls, messages, outbox, instruments, surveys, lag_compensation) = Default::default();
+        Self { world, catalog, scripts, instances, calls, messages, outbox, instruments, surveys, lag_compensation }
     }
 
     pub fn lua(&self) -> &Lua {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::Host;
 use super::Frame;
-use brushfire_luau::Fault;
+use brushfire_luau::ScriptError;
 use crate::hash::digest;
 use crate::{ActorId, Cause, Event, limits};
 
@@ -64,7 +64,7 @@ impl Host {
     pub fn warn_here(&self, message: &str) {
         let context = self.calls.frames.borrow().last().map(|frame| self.describe(*frame)).unwrap_or_default();
         let diagnostic =
-            Fault::here(self.lua(), message).diagnostic(&self.catalog.library, Severity::Warning, &context);
+            ScriptError::here(self.lua(), message).diagnostic(&self.catalog.library, Severity::Warning, &context);
         self.report(message, diagnostic);
     }
 
@@ -76,7 +76,7 @@ impl Host {
     pub fn diagnostic_on(&self, component: usize, severity: Severity, message: String) -> Diagnostic {
         let schema = &self.catalog.schemas[component];
         let (file, line) = schema.source.as_ref().map(|source| (source.file.clone(), source.line)).unwrap_or_default();
-        let fault = Fault::at(&file, line, message);
+        let fault = ScriptError::at(&file, line, message);
         fault.diagnostic(&self.catalog.library, severity, "")
     }
 
@@ -85,7 +85,7 @@ impl Host {
         let world = self.world.borrow();
         let Some(live) = world.get(id) else { return };
         let text = format!("{}: {message}", live.describe());
-        let diagnostic = match &live.form.definition {
+        let diagnostic = match &live.archetype.definition {
             Some(definition) => Diagnostic::new(Severity::Warning, &definition.source, text),
             None => Diagnostic::warning(world.settings().map.as_deref().unwrap_or_default(), text),
         };
@@ -110,7 +110,7 @@ impl Host {
         format!("mod `{}`, in {}:{hook} on {actor}", schema.owner.as_deref().unwrap_or_default(), schema.name)
     }
 
-    pub fn report_fault(&self, frame: Frame, fault: &Fault) {
+    pub fn report_fault(&self, frame: Frame, fault: &ScriptError) {
         // Numbers in a message often differ from one actor to the next, while the mistake is the same.
         let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
         if self.outbox.borrow().reported.contains(&(fault.file.to_string(), fault.line, kind.clone())) {
@@ -143,7 +143,7 @@ impl Host {
         }
         let ring = names.iter().chain(names.first()).cloned().collect::<Vec<_>>().join(" -> ");
         let message = format!("hooks called each other {} deep, and were cut short: {ring}", limits::CHAIN_DEPTH);
-        let fault = Fault { callers: Vec::new(), ..Fault::here(self.lua(), &message) };
+        let fault = ScriptError { callers: Vec::new(), ..ScriptError::here(self.lua(), &message) };
         // The same ring may be cut at any of its links.
         names.sort();
         let key = (String::new(), 0, names.concat());
@@ -155,7 +155,7 @@ impl Host {
     /// For what goes wrong outside any hook, where there is no script to hand the error to.
     pub fn or_report<T>(&self, result: mlua::Result<T>) -> Option<T> {
         let report = |error| {
-            let message = Fault::from(error).message;
+            let message = ScriptError::from(error).message;
             let map = self.world.borrow().settings().map.clone().unwrap_or_default();
             self.report(&message, Diagnostic::error(map, &message));
         };

@@ -7,7 +7,7 @@ use brushfire_physics::movement::Tuning;
 use brushfire_physics::{Aabb, Contents};
 use glam::Vec3;
 
-use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, YES, between, number, text, vector};
+use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, between, number, text, vector};
 
 native! {
     /// Where the actor starts, and the size that it is drawn at.
@@ -65,7 +65,7 @@ native! {
         density: f32 = ("Density", Kind::Density, number(-1.0)),
         /// How a rigid body bounces and slides
         surface: Surface = ("PhysicsMaterial", Kind::Material, UNSET),
-        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its form
+        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its archetype
         mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
         /// The shape's centre, relative to the actor
         offset: Vec3 = ("RigidBodyTransform.Position", Kind::Vector, vector(0.0, 0.0, 0.0)),
@@ -102,55 +102,55 @@ native! {
     /// How a `Controller` walks, jumps and swims. The modifiers `speed`, `gravity` and `jump` scale their figures.
     Movement = "MovementComponent" {
         /// Running speed, in units a second
-        speed: f32 = ("speed", POSITIVE, number(320.0)),
+        speed: f32 = ("speed", POSITIVE, UNSET),
         /// In units a second squared
-        gravity: f32 = ("gravity", ANY_NUMBER, number(800.0)),
+        gravity: f32 = ("gravity", ANY_NUMBER, UNSET),
         /// The upward speed of a jump
-        jump_speed: f32 = ("jump_speed", POSITIVE, number(270.0)),
+        jump_speed: f32 = ("jump_speed", POSITIVE, UNSET),
         /// The share of running speed left when crouched
-        crouch_scale: f32 = ("crouch_scale", POSITIVE, number(0.25)),
+        crouch_scale: f32 = ("crouch_scale", POSITIVE, UNSET),
         /// The share of running speed left when swimming
-        swim_scale: f32 = ("swim_scale", POSITIVE, number(0.5)),
+        swim_scale: f32 = ("swim_scale", POSITIVE, UNSET),
         /// On the ground, in wished speeds a second
-        acceleration: f32 = ("acceleration", POSITIVE, number(10.0)),
+        acceleration: f32 = ("acceleration", POSITIVE, UNSET),
         /// In the air, on slick ground and while knocked back
-        air_acceleration: f32 = ("air_acceleration", POSITIVE, number(1.0)),
+        air_acceleration: f32 = ("air_acceleration", POSITIVE, UNSET),
         /// While swimming
-        water_acceleration: f32 = ("water_acceleration", POSITIVE, number(4.0)),
+        water_acceleration: f32 = ("water_acceleration", POSITIVE, UNSET),
         /// While flying
-        fly_acceleration: f32 = ("fly_acceleration", POSITIVE, number(8.0)),
+        fly_acceleration: f32 = ("fly_acceleration", POSITIVE, UNSET),
         /// On the ground, as the share of speed lost in a second
-        friction: f32 = ("friction", POSITIVE, number(6.0)),
+        friction: f32 = ("friction", POSITIVE, UNSET),
         /// For each water level
-        water_friction: f32 = ("water_friction", POSITIVE, number(1.0)),
+        water_friction: f32 = ("water_friction", POSITIVE, UNSET),
         /// While flying
-        fly_friction: f32 = ("fly_friction", POSITIVE, number(3.0)),
+        fly_friction: f32 = ("fly_friction", POSITIVE, UNSET),
         /// Below this speed, friction bites as hard as at it
-        stop_speed: f32 = ("stop_speed", POSITIVE, number(100.0)),
+        stop_speed: f32 = ("stop_speed", POSITIVE, UNSET),
         /// The highest step that it walks up
-        step_height: f32 = ("step_height", POSITIVE, number(18.0)),
+        step_height: f32 = ("step_height", POSITIVE, UNSET),
         /// The least z of a normal that still counts as floor
-        min_floor_normal: f32 = ("min_floor_normal", between(0.0, 1.0), number(0.7)),
+        min_floor_normal: f32 = ("min_floor_normal", between(0.0, 1.0), UNSET),
         /// How fast it wishes to sink when it does not swim
-        sink_speed: f32 = ("sink_speed", ANY_NUMBER, number(60.0)),
+        sink_speed: f32 = ("sink_speed", ANY_NUMBER, UNSET),
         /// The forward speed of the leap out of water
-        water_jump_forward: f32 = ("water_jump_forward", POSITIVE, number(200.0)),
+        water_jump_forward: f32 = ("water_jump_forward", POSITIVE, UNSET),
         /// The upward speed of the leap out of water
-        water_jump_up: f32 = ("water_jump_up", POSITIVE, number(350.0)),
+        water_jump_up: f32 = ("water_jump_up", POSITIVE, UNSET),
         /// The top of the box when crouched, above the origin
-        crouch_top: f32 = ("crouch_top", ANY_NUMBER, number(16.0)),
+        crouch_top: f32 = ("crouch_top", ANY_NUMBER, UNSET),
         /// The top of the box when dead
-        dead_top: f32 = ("dead_top", ANY_NUMBER, number(-8.0)),
+        dead_top: f32 = ("dead_top", ANY_NUMBER, UNSET),
         /// The eye above the origin
-        eye_height: f32 = ("eye_height", ANY_NUMBER, number(26.0)),
+        eye_height: f32 = ("eye_height", ANY_NUMBER, UNSET),
         /// The eye when crouched
-        crouch_eye_height: f32 = ("crouch_eye_height", ANY_NUMBER, number(12.0)),
+        crouch_eye_height: f32 = ("crouch_eye_height", ANY_NUMBER, UNSET),
         /// The eye when dead
-        dead_eye_height: f32 = ("dead_eye_height", ANY_NUMBER, number(-16.0)),
+        dead_eye_height: f32 = ("dead_eye_height", ANY_NUMBER, UNSET),
         /// Rounds the velocity to whole numbers each tick. This lengthens jumps, and Quake III maps rely on it
-        round_velocity: bool = ("round_velocity", Kind::Bool, YES),
+        round_velocity: bool = ("round_velocity", Kind::Bool, UNSET),
         /// The distance on the ground between two calls of the `footstep` hook
-        stride: f32 = ("stride", between(1.0, 1e6), number(100.0)),
+        stride: f32 = ("stride", between(1.0, 1e6), UNSET),
     }
 }
 

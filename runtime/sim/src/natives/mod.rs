@@ -171,7 +171,6 @@ const TEXTURE: Kind = Kind::Asset(AssetKind::Texture);
 const UNSET: Value = Value::None;
 const WHITE: Value = Value::Color(Vec4::ONE);
 const NO: Value = Value::Bool(false);
-const YES: Value = Value::Bool(true);
 
 const fn between(min: f64, max: f64) -> Kind {
     Kind::Number { min: Some(min), max: Some(max) }

@@ -7,7 +7,7 @@ use crate::host::Copied;
 use crate::host::Host;
 use brushfire_luau::{Copier, Loss};
 use crate::snapshot::{Record, StoredBodies};
-use crate::{Actor, ActorId, Live, Snapshot, limits};
+use crate::{Actor, ActorId, LiveActor, Snapshot, limits};
 
 /// State that a snapshot lacks.
 pub(super) struct Omission {
@@ -37,7 +37,7 @@ pub(super) fn copy_world(host: &Host) -> (Snapshot, Vec<Omission>) {
 
 fn report_omissions(host: &Host, omissions: Vec<Omission>) {
     for Omission { actor, component, loss } in omissions {
-        let actor = host.world.borrow().get(actor).map(Live::describe).unwrap_or_default();
+        let actor = host.world.borrow().get(actor).map(LiveActor::describe).unwrap_or_default();
         let message = format!("{}; it is left out (on {actor})", loss.message);
         host.report_on(component, Severity::Error, &loss.message, message);
         host.behaviour(component).into_iter().for_each(|it| it.state_was_faulted.set(true));
@@ -57,7 +57,7 @@ impl<'a> Recorder<'a> {
         Self { host, copier: Copier::sharing_text(), copied: Copied::default(), omissions: Vec::new() }
     }
 
-    fn living(&mut self, live: &Live) -> Record {
+    fn living(&mut self, live: &LiveActor) -> Record {
         let states = live.bindings.iter().map(|binding| {
             let (state, loss) = self.host.copy_state_among(live.id, binding.component, &mut self.copier, &mut self.copied);
             self.omissions.extend(loss.map(|loss| Omission { actor: live.id, component: binding.component, loss }));

@@ -7,8 +7,8 @@ use brushfire_content::{Diagnostic, Severity};
 use crate::host::Host;
 use super::renames::Renames;
 use super::capture::Omission;
-use crate::world::{Geometry, Running};
-use crate::{ActorId, Form, Live};
+use crate::world::{Geometry, BehaviourRecord};
+use crate::{ActorId, Archetype, LiveActor};
 use crate::persistence::capture;
 use crate::persistence::restore;
 use crate::systems::dormancy;
@@ -24,7 +24,7 @@ enum Departure {
 }
 
 /// Takes over the world of the program that ran before. On an error that one is left as it was.
-pub fn succeed(host: &Host, old: &Host) -> Result<(), Diagnostic> {
+pub fn take_over(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     let mut geometry = old.world.borrow().geometry.clone();
     let renames = Renames::between(&old.catalog.definitions, &host.catalog.definitions);
     let mut settings = old.world.borrow().settings().clone();
@@ -32,9 +32,9 @@ pub fn succeed(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     let plan = placement::plan(host, &settings, &mut geometry)?;
     let mut departures = Vec::new();
     for live in old.world.borrow().actors() {
-        let form = Form::build(&host.catalog, &renames.applied_to(&live.actor.recipe));
-        keep_ground(host, old, live, form.as_deref(), &mut geometry)?;
-        departures.extend(departures_of(host, old, live, form).into_iter().map(|departure| (live.id, departure)));
+        let archetype = Archetype::build(&host.catalog, &renames.applied_to(&live.actor.spawn_args));
+        keep_ground(host, old, live, archetype.as_deref(), &mut geometry)?;
+        departures.extend(departures_of(host, old, live, archetype).into_iter().map(|departure| (live.id, departure)));
     }
 
     let (mut snapshot, omissions) = capture::copy_world(old);
@@ -72,27 +72,27 @@ pub fn succeed(host: &Host, old: &Host) -> Result<(), Diagnostic> {
 fn keep_ground(
     host: &Host,
     old: &Host,
-    live: &Live,
-    next: Option<&Form>,
+    live: &LiveActor,
+    next: Option<&Archetype>,
     geometry: &mut Geometry,
 ) -> Result<(), Diagnostic> {
-    match next.filter(|_| old.world.borrow().is_ground_plan(live.id.slot)) {
-        Some(form) => geometry.load_ground(&host.catalog.library.files, form),
+    match next.filter(|_| old.world.borrow().is_level_geometry(live.id.slot)) {
+        Some(archetype) => geometry.load_ground(&host.catalog.library.files, archetype),
         None => Ok(()),
     }
 }
 
 /// An actor whose file is merely gone gets no hooks, so that it can come back exactly as it was.
-fn departures_of(host: &Host, old: &Host, live: &Live, next: Option<Rc<Form>>) -> Vec<Departure> {
+fn departures_of(host: &Host, old: &Host, live: &LiveActor, next: Option<Rc<Archetype>>) -> Vec<Departure> {
     let Some(next) = next else {
-        let is_on_purpose = live.form.definition.as_ref().is_some_and(|definition| {
+        let is_on_purpose = live.archetype.definition.as_ref().is_some_and(|definition| {
             definition.is_instance() || host.catalog.library.get(&definition.owner).is_none()
         });
         let is_player = old.world.borrow().players().contains(&live.id);
         return Vec::from_iter((is_on_purpose && !is_player).then_some(Departure::Actor));
     };
     let is_kept =
-        |running: &Running| host.catalog.component(&running.name).is_some_and(|it| next.component(&[it]).is_some());
+        |running: &BehaviourRecord| host.catalog.component(&running.name).is_some_and(|it| next.component(&[it]).is_some());
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
     behaviours.filter(|it| !is_kept(it.0)).map(|(_, binding)| Departure::Behaviour(binding.component)).collect()
 }
@@ -130,7 +130,7 @@ fn refuse_losses(
             continue;
         }
         let owner = &old.catalog.library.mods[behaviour.owner].id;
-        let actor = old.world.borrow().get(*actor).map(Live::describe).unwrap_or_default();
+        let actor = old.world.borrow().get(*actor).map(LiveActor::describe).unwrap_or_default();
         let was_told = behaviour.state_was_faulted.replace(true);
         let sequel = if loss.is_cut_short {
             "make it smaller from the console, or start another match"

@@ -9,9 +9,9 @@ use brushfire_content::{ActorDef, Definitions, Diagnostic, Severity, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::host::Host;
-use crate::catalog::Recipe;
+use crate::catalog::SpawnArgs;
 use crate::natives::Role;
-use crate::{Data, Match, Snapshot};
+use crate::{Data, MatchSettings, Snapshot};
 use crate::systems::placement;
 
 type Defined<'a> = Vec<&'a Arc<ActorDef>>;
@@ -49,15 +49,15 @@ impl Renames {
         come.retain(|it| !taken.contains(&it.id));
     }
 
-    pub fn applied_to<'a>(&self, recipe: &'a Recipe) -> Cow<'a, Recipe> {
-        match recipe.definition.as_ref().and_then(|id| self.0.get(id)) {
-            Some(id) => Cow::Owned(Recipe { definition: Some(id.clone()), ..recipe.clone() }),
-            None => Cow::Borrowed(recipe),
+    pub fn applied_to<'a>(&self, spawn_args: &'a SpawnArgs) -> Cow<'a, SpawnArgs> {
+        match spawn_args.definition.as_ref().and_then(|id| self.0.get(id)) {
+            Some(id) => Cow::Owned(SpawnArgs { definition: Some(id.clone()), ..spawn_args.clone() }),
+            None => Cow::Borrowed(spawn_args),
         }
     }
 
     /// Rules go by an id, or by the last part of one.
-    pub fn apply_to_settings(&self, settings: &mut Match, old: &Host) {
+    pub fn apply_to_settings(&self, settings: &mut MatchSettings, old: &Host) {
         let mode = settings.mode.iter_mut().map(|name| (Role::Mode, name));
         for (role, name) in mode.chain(settings.mutators.iter_mut().map(|name| (Role::Mutator, name))) {
             if let Some(id) = placement::find_rules(old, role, name).ok().and_then(|id| self.0.get(&id)) {
@@ -75,16 +75,16 @@ impl Renames {
         snapshot.header.placed = placed.map(|key| self.placement(&key).unwrap_or(key)).collect();
         for record in snapshot.records.iter_mut().chain(&mut snapshot.dormant) {
             let (actor, states) = (&mut record.actor, &mut record.states);
-            let recipe = &mut actor.recipe;
+            let spawn_args = &mut actor.spawn_args;
             let instance_name = |id: &Arc<str>| id.split_once('#').map(|(_, name)| Arc::<str>::from(name));
-            if let Some((old, new)) = recipe.definition.as_ref().and_then(|id| self.0.get_key_value(id)) {
+            if let Some((old, new)) = spawn_args.definition.as_ref().and_then(|id| self.0.get_key_value(id)) {
                 if actor.name.is_some() && actor.name == instance_name(old) {
                     actor.name = instance_name(new);
                 }
-                recipe.definition = Some(new.clone());
+                spawn_args.definition = Some(new.clone());
             }
-            recipe.placement = recipe.placement.take().map(|key| self.placement(&key).unwrap_or(key));
-            for value in recipe.overrides.values_mut().flatten().flat_map(|values| values.values_mut()) {
+            spawn_args.placement = spawn_args.placement.take().map(|key| self.placement(&key).unwrap_or(key));
+            for value in spawn_args.overrides.values_mut().flatten().flat_map(|values| values.values_mut()) {
                 if let Value::Text(text) = value {
                     self.rename(text);
                 }
@@ -123,7 +123,7 @@ impl Renames {
 
     /// One for each renamed file that has actors in the world.
     pub fn warnings(&self, new: &Definitions, snapshot: &Snapshot) -> impl Iterator<Item = Diagnostic> {
-        let used: FxHashSet<_> = snapshot.records.iter().filter_map(|it| it.actor.recipe.definition.as_ref()).collect();
+        let used: FxHashSet<_> = snapshot.records.iter().filter_map(|it| it.actor.spawn_args.definition.as_ref()).collect();
         self.0.iter().filter(move |(_, id)| used.contains(id)).filter_map(|(old, id)| {
             let source = &new.actor(id).filter(|it| !it.is_instance())?.source;
             Some(Diagnostic::new(

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use brushfire_content::{Diagnostic, Severity};
-use brushfire_luau::{Builder, Fault, to_data_leniently};
+use brushfire_luau::{Builder, ScriptError, to_data_leniently};
 use mlua::{IntoLua, Result, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -11,16 +11,16 @@ use smallvec::SmallVec;
 use super::undo::Fate;
 use crate::host::{Host, Instance, Instances};
 use crate::snapshot::{Record, StoredBodies};
-use crate::systems::placement::Plan;
+use crate::systems::placement::Placements;
 use crate::systems::spawning::fit_walker;
 use crate::world::{Binding, DormantBehaviour, Geometry, OrphanedTimer};
-use crate::{Actor, ActorId, Form, Live, Snapshot, World, limits};
+use crate::{Actor, ActorId, Archetype, LiveActor, Snapshot, World, limits};
 use crate::persistence::undo;
 use crate::systems::placement;
 use crate::systems::spawning;
 
 /// An actor, with the `self` of each of its behaviours.
-type Revived = (Live, SmallVec<[Instance; 1]>);
+type Revived = (LiveActor, SmallVec<[Instance; 1]>);
 
 /// What edits have taken from actors that live on.
 #[derive(Default)]
@@ -56,11 +56,11 @@ pub fn restore(host: &Host, snapshot: &Snapshot) -> std::result::Result<(), Diag
 pub(super) fn revive_world(
     host: &Host,
     snapshot: &Snapshot,
-    plan: &Plan,
+    plan: &Placements,
     geometry: Geometry,
     resume: bool,
 ) -> std::result::Result<RevivedWorld, Diagnostic> {
-    let failed = |error| Diagnostic::error("the snapshot", Fault::from(error).message);
+    let failed = |error| Diagnostic::error("the snapshot", ScriptError::from(error).message);
     let mut world = World::new(host.catalog.clone(), snapshot.header.clone(), geometry);
     if let StoredBodies::Live(bodies) = &snapshot.bodies {
         world.bodies = (**bodies).clone();
@@ -73,8 +73,8 @@ pub(super) fn revive_world(
         let (id, actor) = (record.id, with_actions_of(host, &snapshot.actions, actor));
         let states = build_states(host, record, &mut builder).map_err(failed)?;
         match fate {
-            Fate::Lives(form) => {
-                let (live, own) = revive_as(host, form, id, actor, states, resume, &mut leftovers).map_err(failed)?;
+            Fate::Lives(archetype) => {
+                let (live, own) = revive_as(host, archetype, id, actor, states, resume, &mut leftovers).map_err(failed)?;
                 world.insert(live);
                 *instances.of(id.slot) = own;
             }
@@ -93,7 +93,7 @@ pub(super) fn revive_world(
 
     let ids: Vec<_> = world.actors().map(|live| live.id).collect();
     for &id in &ids {
-        world.enlist(id, true);
+        world.set_indexed(id, true);
         world.adopt(id);
         world.reshape(id);
     }
@@ -121,7 +121,7 @@ pub fn check_state_fits(host: &Host) -> std::result::Result<(), Diagnostic> {
 }
 
 /// Plays on in a world that was revived from `snapshot`, and lets scripts catch up with what has changed.
-pub(super) fn resume(host: &Host, RevivedWorld { world, instances, added }: RevivedWorld, snapshot: &Snapshot, plan: Plan) {
+pub(super) fn resume(host: &Host, RevivedWorld { world, instances, added }: RevivedWorld, snapshot: &Snapshot, plan: Placements) {
     let ids: Vec<_> = world.actors().map(|live| live.id).collect();
     let undefined = snapshot.records.iter().filter(|record| world.get(record.id).is_none());
     undo::report_undefined(host, undefined.map(|record| &record.actor).collect());
@@ -139,9 +139,9 @@ pub(super) fn resume(host: &Host, RevivedWorld { world, instances, added }: Revi
 /// None if the actor's definition is gone. `builder` must be given every record that was copied along with this.
 pub fn revive(host: &Host, record: &Record, builder: &mut Builder) -> Result<Option<Revived>> {
     let states = build_states(host, record, builder)?;
-    let form = Form::build(&host.catalog, &record.actor.recipe);
-    let revive = |form| revive_as(host, form, record.id, record.actor.clone(), states, false, &mut Leftovers::default());
-    form.map(revive).transpose()
+    let archetype = Archetype::build(&host.catalog, &record.actor.spawn_args);
+    let revive = |archetype| revive_as(host, archetype, record.id, record.actor.clone(), states, false, &mut Leftovers::default());
+    archetype.map(revive).transpose()
 }
 
 fn build_states(host: &Host, record: &Record, builder: &mut Builder) -> Result<Vec<Value>> {
@@ -156,8 +156,8 @@ fn build_states(host: &Host, record: &Record, builder: &mut Builder) -> Result<V
 
 /// Actions go by name, so their bits may have moved since they were `actions`.
 fn with_actions_of(host: &Host, actions: &[String], mut actor: Actor) -> Actor {
-    if let Some(pilot) = actor.pilot.as_mut().filter(|_| actions != host.catalog.actions) {
-        for input in [&mut pilot.input, &mut pilot.next.input] {
+    if let Some(controller) = actor.controller.as_mut().filter(|_| actions != host.catalog.actions) {
+        for input in [&mut controller.input, &mut controller.next.input] {
             input.actions = input.actions.renumbered(actions, &host.catalog.actions);
         }
     }
@@ -167,7 +167,7 @@ fn with_actions_of(host: &Host, actions: &[String], mut actor: Actor) -> Actor {
 /// Behaviours are matched by name, so they may come, go and change places.
 fn revive_as(
     host: &Host,
-    form: Rc<Form>,
+    archetype: Rc<Archetype>,
     id: ActorId,
     mut actor: Actor,
     states: Vec<Value>,
@@ -176,7 +176,7 @@ fn revive_as(
 ) -> Result<Revived> {
     let mut stored: Vec<_> = actor.behaviours.drain(..).zip(states).collect();
     let (mut waiting, mut instances) = (leftovers.waiting.remove(&id).unwrap_or_default(), SmallVec::<[_; 1]>::new());
-    for component in &form.components {
+    for component in &archetype.components {
         let Some(behaviour) = host.behaviour(component.index) else { continue };
         let known = stored.iter().position(|(running, _)| running.name == behaviour.name);
         let dormant = waiting.iter().position(|it| it.running.name == behaviour.name).map(|it| waiting.remove(it));
@@ -201,16 +201,16 @@ fn revive_as(
         instances.push(host.instantiate(id, component, behaviour, state)?);
         actor.behaviours.push(running);
     }
-    fit_walker(&mut actor, &form);
+    fit_walker(&mut actor, &archetype);
     let taken = stored.into_iter().filter(|(running, _)| running.started);
     let taken = taken.map(|(running, state)| DormantBehaviour { actor: id, running, state: to_data_leniently(&state, "").0 });
     leftovers.behaviours.extend(waiting.into_iter().chain(taken));
     let bindings = instances.iter().map(|it| Binding::new(it.component)).collect();
-    Ok((Live { id, removed: false, form, bindings, children: Vec::new(), actor }, instances))
+    Ok((LiveActor { id, removed: false, archetype, bindings, children: Vec::new(), actor }, instances))
 }
 
 /// The behaviours that join an actor which is already under way.
-fn unstarted_among_started(live: &Live) -> impl Iterator<Item = (ActorId, usize)> {
+fn unstarted_among_started(live: &LiveActor) -> impl Iterator<Item = (ActorId, usize)> {
     let is_under_way = live.actor.behaviours.iter().any(|running| running.started);
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
     behaviours

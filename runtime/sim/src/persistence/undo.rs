@@ -7,14 +7,14 @@ use brushfire_content::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::host::Host;
-use crate::systems::placement::Plan;
+use crate::systems::placement::Placements;
 use crate::world::OrphanedTimer;
-use crate::{Actor, Form, Snapshot, World, limits};
+use crate::{Actor, Archetype, Snapshot, World, limits};
 use crate::systems::players;
 
 /// What becomes of an actor in a snapshot.
 pub(super) enum Fate {
-    Lives(Rc<Form>),
+    Lives(Rc<Archetype>),
     Dormant,
     /// It was dormant, and what carried it has been removed since.
     Gone,
@@ -24,31 +24,31 @@ pub(super) enum Fate {
 pub fn fates<'a>(
     host: &Host,
     snapshot: &'a Snapshot,
-    plan: &Plan,
+    plan: &Placements,
 ) -> impl Iterator<Item = (Actor, Fate)> + use<'a> {
     let players: FxHashSet<_> = snapshot.header.players.iter().copied().collect();
-    let (mut forms, mut recast) = (FxHashMap::default(), FxHashMap::default());
+    let (mut archetypes, mut recast) = (FxHashMap::default(), FxHashMap::default());
     for (place, record) in snapshot.all_records().enumerate() {
-        let recipe = &record.actor.recipe;
-        let is_wanted = place < snapshot.records.len() || recipe.placement.as_ref().is_none_or(|it| plan.has(it));
-        let mut form = is_wanted.then(|| Form::build(&host.catalog, recipe)).flatten();
+        let spawn_args = &record.actor.spawn_args;
+        let is_wanted = place < snapshot.records.len() || spawn_args.placement.as_ref().is_none_or(|it| plan.has(it));
+        let mut archetype = is_wanted.then(|| Archetype::build(&host.catalog, spawn_args)).flatten();
         // A player cannot wait, so they go on as the mode's kind of player.
-        if form.is_none() && players.contains(&record.id) {
-            let is_bot = record.actor.pilot.as_ref().is_some_and(|pilot| pilot.is_bot);
-            let mut recipe = recipe.clone();
-            recipe.definition = players::player_definition(host, &snapshot.header.settings, is_bot).ok();
-            form = recipe.definition.as_ref().and_then(|_| Form::build(&host.catalog, &recipe));
-            recast.extend(form.is_some().then_some((record.id, recipe)));
+        if archetype.is_none() && players.contains(&record.id) {
+            let is_bot = record.actor.controller.as_ref().is_some_and(|controller| controller.is_bot);
+            let mut spawn_args = spawn_args.clone();
+            spawn_args.definition = players::player_definition(host, &snapshot.header.settings, is_bot).ok();
+            archetype = spawn_args.definition.as_ref().and_then(|_| Archetype::build(&host.catalog, &spawn_args));
+            recast.extend(archetype.is_some().then_some((record.id, spawn_args)));
         }
-        forms.insert(record.id, (&record.actor, form));
+        archetypes.insert(record.id, (&record.actor, archetype));
     }
     snapshot.all_records().map(move |record| {
         let mut actor = record.actor.clone();
-        actor.recipe = recast.remove(&record.id).unwrap_or(actor.recipe);
+        actor.spawn_args = recast.remove(&record.id).unwrap_or(actor.spawn_args);
         let (mut id, mut is_dormant) = (record.id, false);
         for _ in 0..=limits::ATTACHMENT_DEPTH {
-            let Some((holder, form)) = forms.get(&id) else { break };
-            is_dormant |= form.is_none();
+            let Some((holder, archetype)) = archetypes.get(&id) else { break };
+            is_dormant |= archetype.is_none();
             match &holder.parent {
                 Some(parent) if !players.contains(&id) || id == record.id => id = parent.actor,
                 _ => {
@@ -57,8 +57,8 @@ pub fn fates<'a>(
                     if is_dormant && is_player {
                         (actor.parent, actor.position) = (None, holder.position);
                     }
-                    let form = forms[&record.id].1.clone().filter(|_| !is_dormant || is_player);
-                    return (actor, form.map_or(Fate::Dormant, Fate::Lives));
+                    let archetype = archetypes[&record.id].1.clone().filter(|_| !is_dormant || is_player);
+                    return (actor, archetype.map_or(Fate::Dormant, Fate::Lives));
                 }
             }
         }
@@ -69,8 +69,8 @@ pub fn fates<'a>(
 /// Warns of actors that went dormant in a restore. What they carry needs no warning of its own.
 pub fn report_undefined(host: &Host, actors: Vec<&Actor>) {
     let mut counts = BTreeMap::<_, usize>::new();
-    for definition in actors.into_iter().filter_map(|actor| actor.recipe.definition.as_ref()) {
-        *counts.entry(definition).or_default() += usize::from(host.catalog.form(definition).is_none());
+    for definition in actors.into_iter().filter_map(|actor| actor.spawn_args.definition.as_ref()) {
+        *counts.entry(definition).or_default() += usize::from(host.catalog.archetype(definition).is_none());
     }
     for (definition, count) in counts.into_iter().filter(|(_, count)| *count > 0) {
         let actors = if count == 1 { "its actor is".into() } else { format!("its {count} actors are") };

@@ -8,29 +8,29 @@ use glam::Vec3;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::Recipe;
+use crate::catalog::SpawnArgs;
 use crate::snapshot::Record;
-use crate::world::{Running, Timer, bounded};
-use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, Pilot, limits};
+use crate::world::{BehaviourRecord, Timer, bounded};
+use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, PlayerController, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Detail {
     /// For a scoreboard: who it is, but not where or what it is doing.
-    Veiled,
+    Scoreboard,
     /// Enough to show it and to read its state.
-    Outward,
+    Visible,
     /// Enough to step it.
-    Whole,
+    Predicted,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Whereabouts {
+pub struct Kinematics {
     pub position: Vec3,
     pub velocity: Vec3,
     pub angles: Vec3,
 }
 
-impl Whereabouts {
+impl Kinematics {
     pub fn of(actor: &Actor) -> Self {
         Self { position: actor.position, velocity: actor.velocity, angles: actor.angles }
     }
@@ -41,18 +41,18 @@ impl Whereabouts {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Portrait {
+pub struct ReplicatedActor {
     pub id: ActorId,
     pub detail: Detail,
-    pub whereabouts: Whereabouts,
+    pub kinematics: Kinematics,
     pub teleports: u32,
-    /// An `Identity`, a `Condition`, an `Exact` and an `Inner` (both empty unless whole), then each `Conduct`.
+    /// An `Identity`, a `Status`, an `ExactMotion` and an `PredictionState` (both empty unless whole), then each `ReplicatedBehaviour`.
     pub parts: Arc<[Vec<u8>]>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct Identity {
-    recipe: Recipe,
+    spawn_args: SpawnArgs,
     born: u64,
     owner: Option<ActorId>,
     parent: Option<Attachment>,
@@ -60,7 +60,7 @@ struct Identity {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Condition {
+struct Status {
     visible: bool,
     collides: bool,
     resting: bool,
@@ -73,7 +73,7 @@ struct Condition {
 
 /// What changes in every tick, unrounded.
 #[derive(Serialize, Deserialize)]
-struct Exact {
+struct ExactMotion {
     position: Vec3,
     velocity: Vec3,
     angles: Vec3,
@@ -81,16 +81,16 @@ struct Exact {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Inner {
+struct PredictionState {
     random: u64,
     inside: Vec<ActorId>,
-    /// The input less its angles, which are the actor's, and with the pilot's own turns and nudges.
-    pilot: Option<(Input, Option<Camera>)>,
+    /// The input less its angles, which are the actor's, and with the controller's own turns and nudges.
+    controller: Option<(Input, Option<Camera>)>,
 }
 
 /// A behaviour on the actor.
 #[derive(Serialize, Deserialize)]
-struct Conduct {
+struct ReplicatedBehaviour {
     name: Arc<str>,
     state: Data,
     suspended: bool,
@@ -107,43 +107,43 @@ fn decode<T: DeserializeOwned>(part: &[u8]) -> Option<T> {
     postcard::from_bytes(part).ok()
 }
 
-impl Portrait {
+impl ReplicatedActor {
     /// `behaviours` are those to tell of, each with its state and whether the player will step it.
     pub(crate) fn of<'a>(
         id: ActorId,
         actor: &Actor,
         detail: Detail,
-        behaviours: impl Iterator<Item = (&'a Running, Data, bool)>,
+        behaviours: impl Iterator<Item = (&'a BehaviourRecord, Data, bool)>,
     ) -> Self {
-        let (is_veiled, is_whole) = (detail == Detail::Veiled, detail == Detail::Whole);
+        let (is_veiled, is_whole) = (detail == Detail::Scoreboard, detail == Detail::Predicted);
         let Actor { born, owner, visible, collides, resting, position, velocity, angles, stride, random, .. } = *actor;
-        let recipe = Recipe { placement: None, ..actor.recipe.clone() };
-        let identity = Identity { recipe, born, owner, parent: actor.parent.clone(), name: actor.name.clone() };
-        let mut condition = Condition {
-            is_bot: actor.pilot.as_ref().map(|pilot| pilot.is_bot),
+        let spawn_args = SpawnArgs { placement: None, ..actor.spawn_args.clone() };
+        let identity = Identity { spawn_args, born, owner, parent: actor.parent.clone(), name: actor.name.clone() };
+        let mut condition = Status {
+            is_bot: actor.controller.as_ref().map(|controller| controller.is_bot),
             walker: actor.walker.as_deref().map(|walker| Box::new(tell_of(walker, detail))),
             tallies: actor.tallies.clone(),
-            ..Condition::default()
+            ..Status::default()
         };
         if !is_veiled {
             let (animation, modifiers) = (actor.animation.clone(), actor.modifiers.clone());
-            condition = Condition { visible, collides, resting, animation, modifiers, ..condition };
+            condition = Status { visible, collides, resting, animation, modifiers, ..condition };
         }
         let mut parts = vec![encode(&identity), encode(&condition), Vec::new(), Vec::new()];
         if is_whole {
-            let input = |it: &Pilot| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
-            let pilot = actor.pilot.as_ref().map(|it| (input(it), it.camera));
-            parts[2] = encode(&Exact { position, velocity, angles, stride });
-            parts[3] = encode(&Inner { random, inside: actor.inside.clone(), pilot });
+            let input = |it: &PlayerController| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
+            let controller = actor.controller.as_ref().map(|it| (input(it), it.camera));
+            parts[2] = encode(&ExactMotion { position, velocity, angles, stride });
+            parts[3] = encode(&PredictionState { random, inside: actor.inside.clone(), controller });
         }
         parts.extend(behaviours.map(|(running, state, is_stepped)| {
-            let Running { suspended, resting, .. } = *running;
+            let BehaviourRecord { suspended, resting, .. } = *running;
             let timers = if is_stepped { running.timers.clone() } else { Vec::new() };
-            encode(&Conduct { name: running.name.clone(), state, suspended, resting: resting && is_stepped, timers })
+            encode(&ReplicatedBehaviour { name: running.name.clone(), state, suspended, resting: resting && is_stepped, timers })
         }));
-        let (whereabouts, teleports) =
-            if is_veiled { Default::default() } else { (Whereabouts::of(actor), actor.teleports) };
-        Self { id, detail, whereabouts, teleports, parts: parts.into() }
+        let (kinematics, teleports) =
+            if is_veiled { Default::default() } else { (Kinematics::of(actor), actor.teleports) };
+        Self { id, detail, kinematics, teleports, parts: parts.into() }
     }
 
     pub fn is_sound(&self) -> bool {
@@ -153,29 +153,29 @@ impl Portrait {
     /// None if it is damaged.
     pub(crate) fn record(&self) -> Option<Record> {
         let ([identity, condition, exact, inner], conducts) = self.parts.split_first_chunk()?;
-        let Identity { recipe, born, owner, parent, name } = decode(identity)?;
-        let Condition { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } =
+        let Identity { spawn_args, born, owner, parent, name } = decode(identity)?;
+        let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } =
             decode(condition)?;
-        let mut actor = Actor::new(recipe, born.min(LAST_TICK), 0);
+        let mut actor = Actor::new(spawn_args, born.min(LAST_TICK), 0);
         (actor.owner, actor.parent, actor.name, actor.teleports) = (owner, parent, name, self.teleports);
         (actor.visible, actor.collides, actor.resting, actor.walker) = (visible, collides, resting, walker);
         (actor.animation, actor.modifiers, actor.tallies) = (animation, modifiers, tallies);
-        actor.pilot = is_bot.map(|is_bot| Box::new(Pilot { is_bot, ..Pilot::default() }));
-        self.whereabouts.give_to(&mut actor);
-        if self.detail == Detail::Whole {
-            let (Exact { position, velocity, angles, stride }, inner) = (decode(exact)?, decode::<Inner>(inner)?);
-            Whereabouts { position, velocity, angles }.give_to(&mut actor);
+        actor.controller = is_bot.map(|is_bot| Box::new(PlayerController { is_bot, ..PlayerController::default() }));
+        self.kinematics.give_to(&mut actor);
+        if self.detail == Detail::Predicted {
+            let (ExactMotion { position, velocity, angles, stride }, inner) = (decode(exact)?, decode::<PredictionState>(inner)?);
+            Kinematics { position, velocity, angles }.give_to(&mut actor);
             (actor.stride, actor.random, actor.inside) = (stride, inner.random, inner.inside);
-            if let Some((pilot, (input, camera))) = actor.pilot.as_mut().zip(inner.pilot) {
+            if let Some((controller, (input, camera))) = actor.controller.as_mut().zip(inner.controller) {
                 let input = Input { pitch: angles.x, yaw: angles.y, ..input }.sanitised();
-                (pilot.input, pilot.next, pilot.camera) = (input, input.into(), camera);
-                (pilot.turns, pilot.nudges) = (input.turns, input.nudges);
+                (controller.input, controller.next, controller.camera) = (input, input.into(), camera);
+                (controller.turns, controller.nudges) = (input.turns, input.nudges);
             }
         }
         let mut states = Vec::new();
         for conduct in conducts {
-            let Conduct { name, state, suspended, resting, timers } = decode(conduct)?;
-            actor.behaviours.push(Running { name, started: true, suspended, resting, ticking: false, timers });
+            let ReplicatedBehaviour { name, state, suspended, resting, timers } = decode(conduct)?;
+            actor.behaviours.push(BehaviourRecord { name, started: true, suspended, resting, ticking: false, timers });
             states.push(state);
         }
         ((self.id.slot as usize) < MOST_SLOTS).then_some(Record { id: self.id, actor, states })
@@ -188,12 +188,11 @@ const LAST_TICK: u64 = u32::MAX as u64;
 const MOST_SLOTS: usize = limits::ACTORS + limits::PLAYER_RESERVE + limits::SPAWNS_PER_TICK;
 
 fn tell_of(walker: &Walker, detail: Detail) -> Walker {
-    let mut told = Walker::default();
-    told.mode = walker.mode;
+    let mut told = Walker { mode: walker.mode, ..Walker::default() };
     match detail {
-        Detail::Whole => return walker.clone(),
-        Detail::Veiled => {}
-        Detail::Outward => {
+        Detail::Predicted => return walker.clone(),
+        Detail::Scoreboard => {}
+        Detail::Visible => {
             (told.ground, told.crouched) = (walker.ground, walker.crouched);
             (told.water_level, told.liquid) = (walker.water_level, walker.liquid);
         }

@@ -4,23 +4,23 @@
 use std::rc::{Rc, Weak};
 
 use crate::host::{Host, Instance};
-use crate::world::{Autopilot, Binding, Running, Scope};
-use crate::{ActorId, Input, Live, Sim, TICK_SECONDS};
+use crate::world::{Autopilot, Binding, BehaviourRecord, Scope};
+use crate::{ActorId, Input, LiveActor, Sim, TICK_SECONDS};
 use crate::systems::autopilot;
 use crate::systems::players;
 use crate::systems::timers;
 
 /// Holds what the server's snapshots know nothing of. It starts afresh with each replica.
 #[derive(Default)]
-pub struct Understudy {
+pub struct ClientBot {
     host: Weak<Host>,
-    behaviours: Vec<(Running, Instance)>,
+    behaviours: Vec<(BehaviourRecord, Instance)>,
     autopilot: Option<Box<Autopilot>>,
     input: Input,
     random: u64,
 }
 
-impl Understudy {
+impl ClientBot {
     /// What the bot would have this player do in the next tick.
     pub fn input(&mut self, sim: &mut Sim, player: ActorId) -> Input {
         if self.host.as_ptr() != Rc::as_ptr(&sim.host) {
@@ -30,13 +30,13 @@ impl Understudy {
     }
 
     fn new(host: &Rc<Host>, player: ActorId) -> Option<Self> {
-        let (settings, own_form, input) = {
+        let (settings, own_archetype, input) = {
             let world = host.world.borrow();
             let live = world.get(player)?;
-            (world.settings().clone(), live.form.clone(), Input::facing_as(&live.actor))
+            (world.settings().clone(), live.archetype.clone(), Input::facing_as(&live.actor))
         };
-        let bot = host.catalog.form(&players::player_definition(host, &settings, true).ok()?)?;
-        let extra = bot.components.iter().filter(|component| own_form.component(&[component.index]).is_none());
+        let bot = host.catalog.archetype(&players::player_definition(host, &settings, true).ok()?)?;
+        let extra = bot.components.iter().filter(|component| own_archetype.component(&[component.index]).is_none());
         let behaviours = extra.filter_map(|component| {
             let behaviour = host.behaviour(component.index)?;
             Some((behaviour.fresh(), host.or_report(host.instantiate(player, component, behaviour, None))?))
@@ -74,12 +74,12 @@ impl Understudy {
     }
 
     /// Lends the player its own controls and random numbers, or takes them back.
-    fn swap_controls(&mut self, live: &mut Live) {
+    fn swap_controls(&mut self, live: &mut LiveActor) {
         std::mem::swap(&mut self.random, &mut live.actor.random);
-        if let Some(pilot) = &mut live.actor.pilot {
-            pilot.is_bot = !pilot.is_bot;
-            std::mem::swap(&mut self.autopilot, &mut pilot.autopilot);
-            std::mem::swap(&mut self.input, &mut pilot.next.input);
+        if let Some(controller) = &mut live.actor.controller {
+            controller.is_bot = !controller.is_bot;
+            std::mem::swap(&mut self.autopilot, &mut controller.autopilot);
+            std::mem::swap(&mut self.input, &mut controller.next.input);
         }
     }
 }

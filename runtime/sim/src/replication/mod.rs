@@ -10,11 +10,11 @@ use brushfire_luau::{Builder, Copier};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-pub use self::actor::{Detail, Portrait, Whereabouts};
-pub use self::client_bot::Understudy;
+pub use self::actor::{Detail, ReplicatedActor, Kinematics};
+pub use self::client_bot::ClientBot;
 use crate::host::{Host, Instance};
 use crate::world::{Geometry, Header, Scope};
-use crate::{ActorId, Audience, Command, Component, Live, Match, Program, Sim, World, rotation};
+use crate::{ActorId, Audience, Command, Component, LiveActor, MatchSettings, Program, Sim, World, rotation};
 use crate::persistence::restore;
 use crate::systems::placement;
 use crate::systems::players;
@@ -24,46 +24,46 @@ use crate::systems::tick;
 const DRIFT: u64 = 2;
 
 impl Sim {
-    pub fn portray(&self, live: &Live, detail: Detail) -> Portrait {
+    pub fn replicate(&self, live: &LiveActor, detail: Detail) -> ReplicatedActor {
         let (copier, copied) = (&mut Copier::sharing_text(), &mut self.host.outbox.borrow_mut().replicated);
         let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(running, binding)| {
             let behaviour = self.host.behaviour(binding.component)?;
-            let is_stepped = detail == Detail::Whole && behaviour.predicted;
+            let is_stepped = detail == Detail::Predicted && behaviour.predicted;
             let is_told = match behaviour.audience {
                 Audience::Nobody => is_stepped,
-                Audience::Nearby => detail != Detail::Veiled,
+                Audience::Nearby => detail != Detail::Scoreboard,
                 Audience::Everyone => true,
             };
             is_told.then(|| (running, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
         });
-        Portrait::of(live.id, &live.actor, detail, behaviours)
+        ReplicatedActor::of(live.id, &live.actor, detail, behaviours)
     }
 
     /// Whether the actor has a behaviour whose state goes to every player.
-    pub fn concerns_everyone(&self, live: &Live) -> bool {
+    pub fn concerns_everyone(&self, live: &LiveActor) -> bool {
         let mut behaviours = live.bindings.iter().filter_map(|binding| self.host.behaviour(binding.component));
         behaviours.any(|behaviour| behaviour.audience == Audience::Everyone)
     }
 
     /// Whether it is nothing but behaviours whose state goes to nobody.
-    pub fn concerns_nobody(&self, live: &Live) -> bool {
+    pub fn concerns_nobody(&self, live: &LiveActor) -> bool {
         let is_secret =
             |it: &Rc<Component>| self.host.behaviour(it.index).is_some_and(|it| it.audience == Audience::Nobody);
-        !live.form.components.is_empty() && live.form.components.iter().all(is_secret)
+        !live.archetype.components.is_empty() && live.archetype.components.iter().all(is_secret)
     }
 
     /// Call after each tick, to keep where things were for so many ticks.
-    pub fn remember(&mut self, ticks: usize) {
-        self.host.hindsight.borrow_mut().remember(&self.world(), ticks);
+    pub fn record_history(&mut self, ticks: usize) {
+        self.host.lag_compensation.borrow_mut().record_history(&self.world(), ticks);
     }
 
     /// From now on, traces for this player and what they carry meet the others where they were at this tick.
-    pub fn look_back(&mut self, player: ActorId, tick: f64) {
-        self.host.hindsight.borrow_mut().look_back(player, tick);
+    pub fn set_view_tick(&mut self, player: ActorId, tick: f64) {
+        self.host.lag_compensation.borrow_mut().set_view_tick(player, tick);
     }
 
     /// A world with its level and no actors yet. Only [`Self::step_player`] may run it. `earlier` lends its geometry.
-    pub fn replica(program: Program, settings: &Match, earlier: Option<&Self>) -> Result<Self, Diagnostic> {
+    pub fn replica(program: Program, settings: &MatchSettings, earlier: Option<&Self>) -> Result<Self, Diagnostic> {
         let host = program.into_host();
         let mut geometry = earlier.map_or_else(Geometry::default, |it| it.world().geometry.clone());
         placement::plan(&host, settings, &mut geometry)?;
@@ -78,23 +78,23 @@ impl Sim {
     /// Empties some slots of a replica, and fills others. An actor that this program cannot make is left out.
     ///
     /// The replica's clock is `lead` ticks ahead of the actors that it only shows, so their ages are put back by that.
-    pub fn mirror(&mut self, emptied: &[u32], portraits: &[Portrait], players: &[ActorId], lead: u64) {
+    pub fn apply_snapshot(&mut self, emptied: &[u32], replicated_actors: &[ReplicatedActor], players: &[ActorId], lead: u64) {
         let host = &self.host;
-        let vacate = |slot| {
-            host.world.borrow_mut().vacate(slot);
+        let clear_slot = |slot| {
+            host.world.borrow_mut().clear_slot(slot);
             host.instances.borrow_mut().clear(slot);
         };
-        emptied.iter().copied().for_each(vacate);
-        for portrait in portraits {
-            match revive_portrait(host, portrait, lead) {
+        emptied.iter().copied().for_each(clear_slot);
+        for replicated in replicated_actors {
+            match revive_replicated(host, replicated, lead) {
                 Some((live, instances)) => {
                     *host.instances.borrow_mut().of(live.id.slot) = instances;
-                    host.world.borrow_mut().seat(live);
+                    host.world.borrow_mut().put_in_slot(live);
                 }
-                None => vacate(portrait.id.slot),
+                None => clear_slot(replicated.id.slot),
             }
         }
-        self.host.world.borrow_mut().settle(players);
+        self.host.world.borrow_mut().relink(players);
         self.host.lua().expire_registry_values();
         self.host.report_shapes();
     }
@@ -103,22 +103,22 @@ impl Sim {
         self.host.world.borrow_mut().header.tick = tick.into();
     }
 
-    pub fn set_whereabouts(&mut self, id: ActorId, whereabouts: Whereabouts) {
+    pub fn set_kinematics(&mut self, id: ActorId, kinematics: Kinematics) {
         let mut world = self.host.world.borrow_mut();
-        world.edit(id).into_iter().for_each(|live| whereabouts.give_to(&mut live.actor));
+        world.edit(id).into_iter().for_each(|live| kinematics.give_to(&mut live.actor));
         world.replace(id);
     }
 
     /// Moves a rider as what it stands on has moved, and returns how far that is.
-    pub fn carry(&mut self, rider: ActorId, from: Whereabouts, to: Whereabouts) -> Vec3 {
-        let Some(before) = self.world().get(rider).map(|live| Whereabouts::of(&live.actor)) else { return Vec3::ZERO };
+    pub fn carry(&mut self, rider: ActorId, from: Kinematics, to: Kinematics) -> Vec3 {
+        let Some(before) = self.world().get(rider).map(|live| Kinematics::of(&live.actor)) else { return Vec3::ZERO };
         let position = match from.angles == to.angles {
             true => before.position + (to.position - from.position),
             false => {
                 to.position + rotation(to.angles) * rotation(from.angles).inverse() * (before.position - from.position)
             }
         };
-        self.set_whereabouts(rider, Whereabouts { position, ..before });
+        self.set_kinematics(rider, Kinematics { position, ..before });
         position - before.position
     }
 
@@ -131,12 +131,12 @@ impl Sim {
     }
 }
 
-fn revive_portrait(host: &Host, portrait: &Portrait, lead: u64) -> Option<(Live, SmallVec<[Instance; 1]>)> {
-    let (mut live, instances) = restore::revive(host, &portrait.record()?, &mut Builder::new(host.lua())).ok()??;
+fn revive_replicated(host: &Host, replicated: &ReplicatedActor, lead: u64) -> Option<(LiveActor, SmallVec<[Instance; 1]>)> {
+    let (mut live, instances) = restore::revive(host, &replicated.record()?, &mut Builder::new(host.lua())).ok()??;
     let (world, actor) = (host.world.borrow(), &mut live.actor);
     // A behaviour that the server kept to itself has no state here, and must not make one up.
     actor.behaviours.iter_mut().filter(|it| !it.started).for_each(|it| (it.started, it.suspended) = (true, true));
-    if portrait.detail == Detail::Whole {
+    if replicated.detail == Detail::Predicted {
         return Some((live, instances));
     }
     let shown = world.get(live.id).map(|shown| &shown.actor);
@@ -147,7 +147,7 @@ fn revive_portrait(host: &Host, portrait: &Portrait, lead: u64) -> Option<(Live,
         animation.since = playing.filter(|it| it.abs_diff(since) <= DRIFT).unwrap_or(since);
     }
     // Its last sounds go on from where it was last seen.
-    if let Some(shown) = shown.filter(|_| portrait.detail == Detail::Veiled) {
+    if let Some(shown) = shown.filter(|_| replicated.detail == Detail::Scoreboard) {
         actor.position = shown.position;
     }
     Some((live, instances))

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 
 use brushfire_physics::movement::Mode;
-use brushfire_physics::navigation::{Course, Mover, Navigation, Progress, Steering};
+use brushfire_physics::navigation::{PathGoal, NavAgent, NavGraph, PathStatus, Steering};
 use glam::{Vec2, Vec3};
 
 use crate::host::Host;
 use super::pursuit::Pursuit;
 use crate::world::{Autopilot, Gaze};
-use crate::{ActorId, Input, Live, TICK_SECONDS, World, angles_of};
+use crate::{ActorId, Input, LiveActor, TICK_SECONDS, World, angles_of};
 use crate::systems::navigation;
 
 const DT: f32 = TICK_SECONDS as f32;
@@ -19,16 +19,16 @@ const EASING: f32 = 0.2;
 const LONGEST_GUESS: f32 = 0.5;
 
 impl Autopilot {
-    pub fn follow(&mut self, navigation: &Navigation, course: Course) {
+    pub fn follow(&mut self, navigation: &NavGraph, course: PathGoal) {
         self.follower.set_course(navigation, course);
         (self.driving, self.target) = (true, None);
     }
 
     /// Returns whether navigation knows anything near the target.
-    pub fn pursue(&mut self, world: &World, navigation: &Navigation, walker: &Live, target: &Live) -> bool {
+    pub fn pursue(&mut self, world: &World, navigation: &NavGraph, walker: &LiveActor, target: &LiveActor) -> bool {
         let point = Pursuit { world, walker, target: world.carrier(target) }.point();
         if navigation.nearest(point).is_none() {
-            self.follow(navigation, Course::Stay);
+            self.follow(navigation, PathGoal::Stay);
             return false;
         }
         self.follower.chase(navigation, walker.actor.position, point);
@@ -37,22 +37,22 @@ impl Autopilot {
         true
     }
 
-    fn keep_up(&mut self, world: &World, navigation: &Navigation, walker: &Live) {
+    fn keep_up(&mut self, world: &World, navigation: &NavGraph, walker: &LiveActor) {
         self.target = self.target.filter(|id| match world.get(*id) {
             Some(target) => {
                 Pursuit { world, walker, target: world.carrier(target) }.update(&mut self.follower, navigation)
             }
             None => {
-                self.follower.finish(navigation, Progress::Blocked);
+                self.follower.finish(navigation, PathStatus::Blocked);
                 false
             }
         });
     }
 
-    fn command(&mut self, world: &World, live: &Live, navigation: Option<&Navigation>, held: Input) -> Option<Input> {
+    fn command(&mut self, world: &World, live: &LiveActor, navigation: Option<&NavGraph>, held: Input) -> Option<Input> {
         let (actor, tuning) = (&live.actor, live.tuning()?);
         let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
-        let mover = Mover { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
+        let mover = NavAgent { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
         let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &mover, DT));
         navigation.inspect(|navigation| self.keep_up(world, navigation, live));
         let Steering { push, must_face, .. } = steering.unwrap_or_default();
@@ -82,17 +82,17 @@ impl Autopilot {
 pub fn autopilot(host: &Host, id: ActorId) {
     let driving = {
         let world = host.world.borrow();
-        let Some(autopilot) = world.get(id).and_then(|live| live.actor.pilot.as_ref()?.autopilot.as_ref()) else {
+        let Some(autopilot) = world.get(id).and_then(|live| live.actor.controller.as_ref()?.autopilot.as_ref()) else {
             return;
         };
         autopilot.driving
     };
-    let navigation: Option<Arc<Navigation>> = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
+    let navigation: Option<Arc<NavGraph>> = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
     let mut world = host.world.borrow_mut();
-    let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) else { return };
-    let (Some(mut autopilot), held) = (pilot.autopilot.take(), pilot.next.input) else { return };
+    let Some(controller) = world.edit(id).and_then(|live| live.actor.controller.as_mut()) else { return };
+    let (Some(mut autopilot), held) = (controller.autopilot.take(), controller.next.input) else { return };
     let input = world.get(id).and_then(|live| autopilot.command(&world, live, navigation.as_deref(), held));
-    if let Some(pilot) = world.edit(id).and_then(|live| live.actor.pilot.as_mut()) {
-        (pilot.autopilot, pilot.next.input) = (Some(autopilot), input.unwrap_or(held));
+    if let Some(controller) = world.edit(id).and_then(|live| live.actor.controller.as_mut()) {
+        (controller.autopilot, controller.next.input) = (Some(autopilot), input.unwrap_or(held));
     }
 }

@@ -16,7 +16,7 @@ use crate::systems::spawning;
 pub fn set_aside(host: &Host, ids: &[ActorId], replacements: &[Arc<str>]) {
     let mut counts = BTreeMap::<_, usize>::new();
     for &id in ids {
-        let Some(definition) = host.world.borrow().get(id).map(|live| live.form.id()) else { continue };
+        let Some(definition) = host.world.borrow().get(id).map(|live| live.archetype.id()) else { continue };
         *counts.entry(definition).or_default() += 1;
         let family = family_without_players(host, id);
         family.into_iter().for_each(|member| finish_for_now(host, member));
@@ -64,8 +64,8 @@ fn finish_for_now(host: &Host, id: ActorId) {
 /// Call after a behaviour's `removed` hook, if it has one.
 pub fn forget_if_cleaned_up(host: &Host, id: ActorId, component: usize) {
     if let Some(behaviour) = host.behaviour(component).filter(|it| it.hook("removed").is_some()) {
-        let restart = |live: &mut crate::Live| live.running(component).map(|running| *running = behaviour.fresh());
-        host.world.borrow_mut().rework(id, |live| _ = restart(live));
+        let restart = |live: &mut crate::LiveActor| live.running(component).map(|running| *running = behaviour.fresh());
+        host.world.borrow_mut().edit_and_reindex(id, |live| _ = restart(live));
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::host::Host;
-use crate::systems::spawning::Request;
+use crate::systems::spawning::SpawnRequest;
 use crate::Level;
 use crate::entity_keys::{self, is_for_the_compiler};
 use brushfire_luau::{Name, take};
@@ -18,7 +18,7 @@ use brushfire_luau::is_sane;
 
 /// Each request's key changes when its entity does, or any that is linked to it: linked entities keep handles to
 /// each other, so they must start afresh together.
-pub fn bound_entities(host: &Host, level: &Level) -> Vec<Request> {
+pub fn bound_entities(host: &Host, level: &Level) -> Vec<SpawnRequest> {
     let definitions = &host.catalog.definitions;
     let bound = level.bsp.entities.iter().filter_map(|it| Some((it, definitions.by_classname(it.classname()?)?)));
     let bound: Vec<(&Entity, &Arc<ActorDef>)> = bound.collect();
@@ -54,18 +54,18 @@ pub fn report_entities(host: &Host) {
 }
 
 /// Lets scripts leave an entity out, or put another actor in its place.
-pub fn vet(host: &Host, mut request: Request) -> Result<Option<Request>> {
+pub fn vet(host: &Host, mut request: SpawnRequest) -> Result<Option<SpawnRequest>> {
     let lua = host.lua();
-    let keys = lua.create_table_from(request.recipe.keys.iter().flat_map(|keys| keys.iter().cloned()))?;
+    let keys = lua.create_table_from(request.spawn_args.keys.iter().flat_map(|keys| keys.iter().cloned()))?;
     let event = lua.create_table()?;
     event.raw_set("classname", keys.raw_get::<String>("classname")?.to_lowercase())?;
-    event.raw_set("definition", request.recipe.definition.as_deref())?;
+    event.raw_set("definition", request.spawn_args.definition.as_deref())?;
     event.raw_set("keys", keys)?;
     if !host.poll("map_entity", &event) {
         return Ok(None);
     }
     let name: Name = take(lua, ("definition", event.raw_get("definition")?))?;
-    request.recipe.definition = Some(host.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id.clone());
+    request.spawn_args.definition = Some(host.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id.clone());
     Ok(Some(request))
 }
 
@@ -102,12 +102,12 @@ fn linked_groups<'a>(entities: impl Iterator<Item = &'a Entity>) -> Vec<usize> {
     (0..groups.len()).map(|index| root(&mut groups, index)).collect()
 }
 
-fn entity_request(entity: &Entity, definition: &Arc<str>) -> Request {
+fn entity_request(entity: &Entity, definition: &Arc<str>) -> SpawnRequest {
     let vector = |key| entity.vector(key).filter(|it| is_sane(*it));
     // On a brush model, the angle is the way that it moves and not how it is turned.
     let is_brush_model = entity.get("model").is_some_and(|model| model.starts_with('*'));
     let angles = vector("angles").or(entity.number("angle").map(|yaw| Vec3::Y * yaw).filter(|it| is_sane(*it)));
-    let mut request = Request::of(definition);
+    let mut request = SpawnRequest::of(definition);
     // A script reads a brush model's `angles` for itself, and need not know about commas.
     let tidy = |(key, value): &(String, String)| match (key == "angles" && value.contains(','))
         .then(|| entity.vector(key))
@@ -116,8 +116,8 @@ fn entity_request(entity: &Entity, definition: &Arc<str>) -> Request {
         Some(Vec3 { x, y, z }) => (key.clone(), format!("{x} {y} {z}")),
         None => (key.to_lowercase(), value.clone()),
     };
-    request.recipe.keys = Some(Arc::new(entity.pairs.iter().map(tidy).collect()));
-    Request {
+    request.spawn_args.keys = Some(Arc::new(entity.pairs.iter().map(tidy).collect()));
+    SpawnRequest {
         position: Some(vector("origin").unwrap_or_default()),
         angles: angles.filter(|_| !is_brush_model),
         name: entity.get("targetname").map(Arc::from),

@@ -1,6 +1,6 @@
 //! The three ways that the engine moves an actor: walking, flying by traces, and as a rigid body.
 
-use brushfire_physics::movement::{self, Outcome};
+use brushfire_physics::movement::{self, MoveResult};
 use brushfire_physics::{Aabb, Contents, Hit, Id, SURFACE_GAP, SurfaceFlags, Sweep, offsets_around};
 use glam::Vec3;
 use mlua::{Result, Table, Value};
@@ -10,7 +10,7 @@ use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
 use brushfire_luau::Vector;
 use crate::world::{RESTING_SLOPE, bounded};
-use crate::{ActorId, Live, TICK_SECONDS, World, angles_of};
+use crate::{ActorId, LiveActor, TICK_SECONDS, World, angles_of};
 use crate::systems::triggers;
 
 const DT: f32 = TICK_SECONDS as f32;
@@ -27,7 +27,7 @@ const SURFACES: [(&str, SurfaceFlags); 7] = [
 ];
 
 struct Walked {
-    outcome: Outcome,
+    outcome: MoveResult,
     footstep: bool,
     ground: SurfaceFlags,
     /// Before and after.
@@ -37,11 +37,11 @@ struct Walked {
 impl World {
     fn walk(&mut self, id: ActorId) -> Option<Walked> {
         let live = self.get(id)?;
-        let (tuning, stride) = (live.tuning()?, live.form.walking.as_ref()?.stride);
+        let (tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
         let mut walker = (**live.actor.walker.as_ref()?).clone();
         let (mut position, mut velocity) = (live.actor.position, live.actor.velocity);
-        let crate::Input { forward, right, up, .. } = live.actor.pilot.as_ref().map(|it| it.input).unwrap_or_default();
-        let input = movement::Input { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
+        let crate::Input { forward, right, up, .. } = live.actor.controller.as_ref().map(|it| it.input).unwrap_or_default();
+        let input = movement::MoveInput { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
         let (was_crouched, old_water) = (walker.crouched, walker.water_level);
         let mut outcome =
             walker.step(&mut position, &mut velocity, &input, &tuning, &self.space, &|other| other == id.slot, DT);
@@ -57,7 +57,7 @@ impl World {
         actor.stride %= stride;
         let from = std::mem::replace(&mut actor.position, bounded(position));
         actor.velocity = bounded(velocity);
-        actor.pilot.iter_mut().for_each(|pilot| pilot.stepped = outcome.stepped);
+        actor.controller.iter_mut().for_each(|controller| controller.stepped = outcome.stepped);
         let walked =
             Walked { outcome, footstep, ground: walker.ground_surface, water_levels: [old_water, walker.water_level] };
         let resized = walker.crouched != was_crouched;
@@ -74,20 +74,20 @@ impl World {
     /// Returns what it hit, with the velocity that it had.
     #[inline]
     fn fly(&mut self, id: ActorId) -> Option<(Hit, Vec3)> {
-        let Live { form, actor, .. } = self.edit(id).filter(|live| live.actor.parent.is_none())?;
-        let motion = form.motion.as_ref()?;
+        let LiveActor { archetype, actor, .. } = self.edit(id).filter(|live| live.actor.parent.is_none())?;
+        let motion = archetype.motion.as_ref()?;
         let gravity = if motion.gravity == 0.0 { 0.0 } else { motion.gravity * actor.modifier("gravity") as f32 };
         let velocity = bounded(actor.velocity - Vec3::Z * gravity * DT);
         let position = bounded(actor.position + actor.velocity.midpoint(velocity) * DT);
         if position == actor.position && velocity == actor.velocity {
             return None;
         }
-        if motion.mask != Mask::None || motion.face_velocity || form.has_shape {
+        if motion.mask != Mask::None || motion.face_velocity || archetype.has_shape {
             return self.fly_to(id, position, velocity, gravity);
         }
         let from = std::mem::replace(&mut actor.position, position);
         (actor.velocity, actor.resting) = (velocity, false);
-        if !self.keen_triggers.is_empty() {
+        if !self.any_actor_triggers.is_empty() {
             self.note_move(id, from);
         }
         None
@@ -97,7 +97,7 @@ impl World {
     #[inline(never)]
     fn fly_to(&mut self, id: ActorId, mut position: Vec3, mut velocity: Vec3, gravity: f32) -> Option<(Hit, Vec3)> {
         let live = self.get(id)?;
-        let (motion, actor) = (live.form.motion.clone()?, &live.actor);
+        let (motion, actor) = (live.archetype.motion.clone()?, &live.actor);
         let mut impact = None;
         if motion.mask != Mask::None {
             let mut hit = self.trace_flight(live, live.flight(actor.position, position)?, gravity > 0.0);
@@ -121,7 +121,7 @@ impl World {
             actor.angles = angles_of(velocity);
         }
         if resting {
-            self.enlist_motion(id.slot, true);
+            self.index_motion(id.slot, true);
         }
         self.note_move(id, from);
         self.place_of(id).inspect(|place| self.place_carrying(id, *place));
@@ -130,7 +130,7 @@ impl World {
 
     /// A sweep may leave what it starts in, on either side. So a box that starts partly in a wall is first moved out on
     /// the side where its middle is, and strikes the wall at once if there is no room there.
-    fn trace_flight(&self, live: &Live, way: Sweep, falls: bool) -> Hit {
+    fn trace_flight(&self, live: &LiveActor, way: Sweep, falls: bool) -> Hit {
         let passed = self.passed_by(live);
         let hit = self.space.trace(&way, &passed);
         if !hit.start_solid {
@@ -146,7 +146,7 @@ impl World {
         if walls(start, start, Aabb::POINT).start_solid {
             // Its middle is inside too, as when a lift has overtaken it between two bounces.
             let above = walls(start + Vec3::Z * (radius + OVERTAKEN), start, way.bounds);
-            let is_overtaken = falls && !above.start_solid && above.id.is_some_and(|it| self.thing_at(it).is_some());
+            let is_overtaken = falls && !above.start_solid && above.id.is_some_and(|it| self.actor_of_collider(it).is_some());
             return if is_overtaken { resume(above.position) } else { hit };
         }
         // Backward and sideways come first, or it might get through a gap that is too narrow for it.
@@ -161,7 +161,7 @@ impl World {
 
     /// Each walker that stands on a rigid body and has room to rise with it, and that body.
     fn body_riders(&self) -> Vec<(Id, Id)> {
-        let rider = |live: &Live| {
+        let rider = |live: &LiveActor| {
             let (ground, from) = (live.actor.walker.as_ref()?.ground?, live.actor.position);
             let rise = self.bodies.pose(ground)?.velocity.z.max(0.0) * DT + SURFACE_GAP;
             let way =
@@ -192,7 +192,7 @@ pub fn walk(host: &Host, id: ActorId) {
         host.send(id, "immersed", &[after, before].map(|level| Value::Number(level.into())));
     }
     for slot in outcome.touched {
-        let other = host.world.borrow().thing_at(slot);
+        let other = host.world.borrow().actor_of_collider(slot);
         other.inspect(|other| host.tell_of(*other, "touched", id));
     }
 }
@@ -238,7 +238,7 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
             hits.extend(
                 world
                     .at(slot)
-                    .filter(|live| live.form.is_rigid_body())
+                    .filter(|live| live.archetype.is_rigid_body())
                     .map(|live| (live.id, hit, -normal * contact.speed)),
             );
         }
@@ -262,7 +262,7 @@ pub fn hit_table(host: &Host, hit: &Hit) -> Result<Table> {
     table.raw_set("fraction", hit.fraction)?;
     table.raw_set("position", Vector(hit.position))?;
     table.raw_set("normal", Vector(hit.normal))?;
-    if let Some(actor) = hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| host.world.borrow().thing_at(slot)) {
+    if let Some(actor) = hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| host.world.borrow().actor_of_collider(slot)) {
         table.raw_set("actor", actor)?;
     }
     if hit.start_solid {

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use brushfire_physics::navigation::{Navigation, Role};
+use brushfire_physics::navigation::{NavGraph, NavRole};
 use mlua::{Result, Table};
 
 use crate::host::Host;
 use brushfire_luau::unknown;
 use brushfire_luau::{Name, Vector, options, refuse, take, take_vector};
-use crate::world::{Chart, Feature, NextChart, Scope};
+use crate::world::{NavSource, NavFeature, PendingNavSource, Scope};
 use crate::{ActorId, limits, rotation};
 
 /// Building takes far longer than a tick, so requests for a new survey wait until the last is this many ticks old.
@@ -18,81 +18,81 @@ const LEAST_BUILD_TICKS: u64 = 25;
 const NODES_PER_BUILD_TICK: usize = 50;
 const KINDS: [&str; 5] = ["solid", "lift", "hazard", "launch", "teleport"];
 
-pub fn navigation(host: &Host) -> Result<Arc<Navigation>> {
+pub fn navigation(host: &Host) -> Result<Arc<NavGraph>> {
     let in_use = host.world.borrow().navigation().cloned();
     let in_use = in_use.map_or_else(|| first_navigation(host), Ok)?;
     let mut world = host.world.borrow_mut();
     let tick = world.tick();
-    if let Some(next) = world.header.next_chart.take_if(|next| next.due <= tick) {
-        return Ok(world.use_chart(next.chart));
+    if let Some(next) = world.header.pending_nav_source.take_if(|next| next.due <= tick) {
+        return Ok(world.use_nav_source(next.nav_source));
     }
-    let is_due = |chart: &Arc<Chart>| chart.outdated && tick >= chart.drawn_at + TICKS_BETWEEN_SURVEYS;
-    if world.header.next_chart.is_none() && world.header.chart.as_ref().is_some_and(is_due) {
+    let is_due = |nav_source: &Arc<NavSource>| nav_source.outdated && tick >= nav_source.drawn_at + TICKS_BETWEEN_SURVEYS;
+    if world.header.pending_nav_source.is_none() && world.header.nav_source.as_ref().is_some_and(is_due) {
         drop(world);
-        start_next_chart(host, &in_use)?;
+        start_pending_nav_source(host, &in_use)?;
     }
     Ok(in_use)
 }
 
 /// In this world, which may be one that was restored or reloaded.
-fn first_navigation(host: &Host) -> Result<Arc<Navigation>> {
+fn first_navigation(host: &Host) -> Result<Arc<NavGraph>> {
     let mut world = host.world.borrow_mut();
-    let (subject, chart) = (world.chart_subject(), world.header.chart.clone());
-    world.header.next_chart.take_if(|next| next.chart.subject != subject);
-    let next = world.header.next_chart.clone();
-    next.as_ref().inspect(|next| world.graph_of(&next.chart).start());
-    if let Some(chart) = chart.clone().filter(|chart| chart.subject == subject) {
-        return Ok(world.use_chart(chart));
+    let (subject, nav_source) = (world.nav_subject(), world.header.nav_source.clone());
+    world.header.pending_nav_source.take_if(|next| next.nav_source.subject != subject);
+    let next = world.header.pending_nav_source.clone();
+    next.as_ref().inspect(|next| world.graph_of(&next.nav_source).start());
+    if let Some(nav_source) = nav_source.clone().filter(|nav_source| nav_source.subject == subject) {
+        return Ok(world.use_nav_source(nav_source));
     }
-    let earlier = chart.and_then(|chart| world.keep_using(&chart));
+    let earlier = nav_source.and_then(|nav_source| world.keep_using(&nav_source));
     drop(world);
     match (earlier, next) {
         (Some(earlier), Some(_)) => Ok(earlier),
-        (Some(earlier), None) => start_next_chart(host, &earlier).map(|()| earlier),
+        (Some(earlier), None) => start_pending_nav_source(host, &earlier).map(|()| earlier),
         (None, next) => {
-            let chart = next.map_or_else(|| survey(host, subject).map(Arc::new), |next| Ok(next.chart))?;
-            Ok(host.world.borrow_mut().use_chart(chart))
+            let nav_source = next.map_or_else(|| survey(host, subject).map(Arc::new), |next| Ok(next.nav_source))?;
+            Ok(host.world.borrow_mut().use_nav_source(nav_source))
         }
     }
 }
 
-fn start_next_chart(host: &Host, in_use: &Navigation) -> Result<()> {
-    let subject = host.world.borrow().chart_subject();
-    let chart = Arc::new(survey(host, subject)?);
+fn start_pending_nav_source(host: &Host, in_use: &NavGraph) -> Result<()> {
+    let subject = host.world.borrow().nav_subject();
+    let nav_source = Arc::new(survey(host, subject)?);
     let mut world = host.world.borrow_mut();
-    world.graph_of(&chart).start();
+    world.graph_of(&nav_source).start();
     let due = world.tick() + LEAST_BUILD_TICKS + (in_use.node_count() / NODES_PER_BUILD_TICK) as u64;
-    world.header.next_chart = Some(NextChart { chart, due });
+    world.header.pending_nav_source = Some(PendingNavSource { nav_source, due });
     Ok(())
 }
 
 /// Starts to build the graph that a script would get if it asked now. The hooks that it asks run on copies of
 /// their state, and their writes are dropped, so the match goes on as it would have.
 fn anticipate_navigation(host: &Host) {
-    let subject = host.world.borrow().chart_subject();
-    let chart = host.unseen_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
-    chart.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
+    let subject = host.world.borrow().nav_subject();
+    let nav_source = host.unseen_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
+    nav_source.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
 }
 
 /// Call in each tick.
 pub fn count_down_to_survey(host: &Host) {
     let ticks = &host.surveys.anticipation;
     let is_due = ticks.replace(ticks.get().map(|left| left.saturating_sub(1))) == Some(1);
-    if is_due && host.world.borrow().header.chart.is_none() {
+    if is_due && host.world.borrow().header.nav_source.is_none() {
         anticipate_navigation(host);
     }
 }
 
-fn survey(host: &Host, subject: u64) -> Result<Chart> {
+fn survey(host: &Host, subject: u64) -> Result<NavSource> {
     if host.surveys.is_under_way.replace(true) {
         return refuse("navigation cannot be used during the `survey` that it is derived from");
     }
-    let chart = ask_for_chart(host, subject);
+    let nav_source = request_nav_source(host, subject);
     host.surveys.is_under_way.set(false);
-    chart
+    nav_source
 }
 
-fn ask_for_chart(host: &Host, subject: u64) -> Result<Chart> {
+fn request_nav_source(host: &Host, subject: u64) -> Result<NavSource> {
     let (places, features) = (host.lua().create_table()?, host.lua().create_table()?);
     host.poll("survey", &host.lua().create_table_from([("places", &places), ("features", &features)])?);
     // One mod's mistake must not leave every bot without a map.
@@ -100,11 +100,11 @@ fn ask_for_chart(host: &Host, subject: u64) -> Result<Chart> {
     let places = places.filter_map(|place| host.or_report(place)).map(|Vector(place)| place).collect();
     let features = features.sequence_values().take(limits::SURVEYED).map(|table| feature(host, &table?));
     let features = features.filter_map(|feature| host.or_report(feature)?).collect();
-    Ok(Chart { subject, drawn_at: host.world.borrow().tick(), outdated: false, places, features })
+    Ok(NavSource { subject, drawn_at: host.world.borrow().tick(), outdated: false, places, features })
 }
 
 /// `None` if the actor has no shape just now.
-fn feature(host: &Host, table: &Table) -> Result<Option<Feature>> {
+fn feature(host: &Host, table: &Table) -> Result<Option<NavFeature>> {
     let lua = host.lua();
     let [actor, kind, position, angles, to, velocity] =
         options(Some(table), ["actor", "kind", "position", "angles", "to", "velocity"])?;
@@ -113,15 +113,15 @@ fn feature(host: &Host, table: &Table) -> Result<Option<Feature>> {
     let world = host.world.borrow();
     let Some(collider) = world.get(actor).and_then(|_| world.space.get(actor.slot)) else { return Ok(None) };
     let role = match &*kind {
-        "solid" => Role::Solid,
-        "lift" => Role::Lift { travel: take::<Vector>(lua, to)?.0 - position.unwrap_or(collider.position) },
-        "hazard" => Role::Hazard,
-        "launch" => Role::Launch { velocity: take::<Vector>(lua, velocity)?.0 },
-        "teleport" => Role::Teleport {
+        "solid" => NavRole::Solid,
+        "lift" => NavRole::Lift { travel: take::<Vector>(lua, to)?.0 - position.unwrap_or(collider.position) },
+        "hazard" => NavRole::Hazard,
+        "launch" => NavRole::Launch { velocity: take::<Vector>(lua, velocity)?.0 },
+        "teleport" => NavRole::Teleport {
             to: take::<Vector>(lua, to)?.0,
             velocity: take_vector(lua, velocity)?.unwrap_or_default(),
         },
         _ => return refuse(unknown("kind of feature", &kind, KINDS)),
     };
-    Ok(Some(Feature::new(collider, position, take_vector(lua, angles)?.map(rotation), role)))
+    Ok(Some(NavFeature::new(collider, position, take_vector(lua, angles)?.map(rotation), role)))
 }

@@ -9,13 +9,13 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Value, same_name};
 
 use crate::host::Host;
-use crate::systems::spawning::Request;
+use crate::systems::spawning::SpawnRequest;
 use super::migration;
 use brushfire_luau::unknown;
-use crate::catalog::Recipe;
+use crate::catalog::SpawnArgs;
 use crate::natives::{Mesh, Native, Physics, Role, Shape};
 use crate::world::{Geometry, Header};
-use crate::{ActorId, Level, Match, World};
+use crate::{ActorId, Level, MatchSettings, World};
 use crate::systems::dormancy;
 use crate::systems::entities;
 use crate::systems::spawning;
@@ -24,22 +24,22 @@ use crate::systems::spawning;
 pub(crate) const SETTLING_TICKS: u8 = 8;
 
 /// What a match's settings put in the world.
-pub(crate) struct Plan {
+pub(crate) struct Placements {
     level: Option<Arc<Level>>,
-    instances: Vec<Request>,
-    rules: Vec<Request>,
-    entities: Vec<Request>,
+    instances: Vec<SpawnRequest>,
+    rules: Vec<SpawnRequest>,
+    entities: Vec<SpawnRequest>,
     keys: BTreeSet<Arc<str>>,
 }
 
-impl Plan {
+impl Placements {
     pub fn has(&self, key: &str) -> bool {
         self.keys.contains(key)
     }
 }
 
 /// Starts a new world. On an error the old one is left as it was.
-pub fn begin(host: &Host, settings: &Match) -> Result<(), Diagnostic> {
+pub fn begin(host: &Host, settings: &MatchSettings) -> Result<(), Diagnostic> {
     let mut geometry = host.world.borrow().geometry.clone();
     let plan = plan(host, settings, &mut geometry)?;
     let header = Header { settings: settings.clone(), random: settings.seed, ..Header::default() };
@@ -50,7 +50,7 @@ pub fn begin(host: &Host, settings: &Match) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-pub fn plan(host: &Host, settings: &Match, geometry: &mut Geometry) -> Result<Plan, Diagnostic> {
+pub fn plan(host: &Host, settings: &MatchSettings, geometry: &mut Geometry) -> Result<Placements, Diagnostic> {
     let refusal = |message: String| Diagnostic::error(settings.map.as_deref().unwrap_or("the match"), message);
     let mut rules = Vec::from_iter(mode(host, settings).map_err(refusal)?);
     rules.extend(mutators(host, settings).map_err(refusal)?);
@@ -59,25 +59,25 @@ pub fn plan(host: &Host, settings: &Match, geometry: &mut Geometry) -> Result<Pl
         None => (Vec::new(), None),
     };
     geometry.level = level.clone();
-    let rules: Vec<_> = rules.iter().map(|id| Request::of(id).placed(format!("rules {id}"))).collect();
+    let rules: Vec<_> = rules.iter().map(|id| SpawnRequest::of(id).placed(format!("rules {id}"))).collect();
     let entities = level.as_deref().filter(|_| settings.entities).map(|level| entities::bound_entities(host, level));
     let entities = entities.unwrap_or_default();
     let keys =
-        instances.iter().chain(&rules).chain(&entities).filter_map(|it| it.recipe.placement.clone()).collect();
-    Ok(Plan { level, instances, rules, entities, keys })
+        instances.iter().chain(&rules).chain(&entities).filter_map(|it| it.spawn_args.placement.clone()).collect();
+    Ok(Placements { level, instances, rules, entities, keys })
 }
 
-fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<Request>, Option<Arc<Level>>), Diagnostic> {
+fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<SpawnRequest>, Option<Arc<Level>>), Diagnostic> {
     let (files, path) = (&host.catalog.library.files, Path::new(map));
     let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default();
     let name = if extension == "xml" { path.file_stem().unwrap_or_default().to_string_lossy() } else { map.into() };
     if let Some(world) = host.catalog.definitions.world(&name) {
-        let request = |it: &brushfire_content::Instance| Request {
+        let request = |it: &brushfire_content::Instance| SpawnRequest {
             name: it.name.as_deref().map(Arc::from),
-            ..Request::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
+            ..SpawnRequest::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
         };
-        let forms = world.instances.iter().filter_map(|it| host.catalog.form(&it.actor.id));
-        let maps = forms.filter_map(|form| form.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
+        let archetypes = world.instances.iter().filter_map(|it| host.catalog.archetype(&it.actor.id));
+        let maps = archetypes.filter_map(|archetype| archetype.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
         // A map that is missing is a missing asset: its actor warns of it.
         let level = maps.filter(|mesh| !mesh.starts_with('*')).find_map(|mesh| geometry.load(files, &mesh).ok());
         return Ok((world.instances.iter().map(request).collect(), level));
@@ -89,18 +89,18 @@ fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<Requ
     let mesh = ("Mesh".to_string(), Value::Text(mesh));
     let physics = BTreeMap::from([mesh.clone(), ("Shape".into(), Value::Text("BSP".into()))]);
     let overrides = [(Physics::NAME.into(), Some(physics)), (Mesh::NAME.into(), Some([mesh].into()))].into();
-    let request = Request { recipe: Recipe { overrides, ..Recipe::default() }, ..Request::default() };
+    let request = SpawnRequest { spawn_args: SpawnArgs { overrides, ..SpawnArgs::default() }, ..SpawnRequest::default() };
     Ok((vec![request.placed("map".into())], Some(level)))
 }
 
-pub fn mode(host: &Host, settings: &Match) -> Result<Option<Arc<str>>, String> {
+pub fn mode(host: &Host, settings: &MatchSettings) -> Result<Option<Arc<str>>, String> {
     match &settings.mode {
         Some(name) => find_rules(host, Role::Mode, name).map(Some),
         None => Ok(host.catalog.rules(Role::Mode).into_iter().rfind(|(_, rules)| rules.default).map(|it| it.0)),
     }
 }
 
-fn mutators(host: &Host, settings: &Match) -> Result<Vec<Arc<str>>, String> {
+fn mutators(host: &Host, settings: &MatchSettings) -> Result<Vec<Arc<str>>, String> {
     let chosen = settings.mutators.iter().map(|name| find_rules(host, Role::Mutator, name));
     let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
     let all = host.catalog.rules(Role::Mutator).into_iter();
@@ -121,24 +121,24 @@ pub fn find_rules(host: &Host, role: Role, name: &str) -> Result<Arc<str>, Strin
     found.cloned().ok_or_else(|| unknown(what, name, ids.iter().map(|id| short(id))))
 }
 
-pub fn place(host: &Host, plan: Plan) {
-    let Plan { level, instances, rules, entities, keys } = plan;
+pub fn place(host: &Host, plan: Placements) {
+    let Placements { level, instances, rules, entities, keys } = plan;
     level.inspect(|level| migration::rekey_entities(&mut host.world.borrow_mut(), level, &entities));
     let is_stale =
-        |live: &&crate::Live| live.actor.recipe.placement.as_ref().is_some_and(|key| !keys.contains(key));
+        |live: &&crate::LiveActor| live.actor.spawn_args.placement.as_ref().is_some_and(|key| !keys.contains(key));
     let stale: Vec<_> = host.world.borrow().actors().filter(is_stale).map(|live| live.id).collect();
     let is_placed = |key: &Arc<str>| host.world.borrow().header.placed.contains(key);
-    let coming = entities.iter().map(|it| &it.recipe).filter(|it| !it.placement.as_ref().is_some_and(is_placed));
+    let coming = entities.iter().map(|it| &it.spawn_args).filter(|it| !it.placement.as_ref().is_some_and(is_placed));
     dormancy::set_aside(host, &stale, &coming.filter_map(|it| it.definition.clone()).collect::<Vec<_>>());
 
     let known = {
         let mut world = host.world.borrow_mut();
         // What is dormant comes back as it was, and must not be placed a second time.
-        let dormant: Vec<_> = world.dormant.iter().filter_map(|it| it.1.recipe.placement.clone()).collect();
+        let dormant: Vec<_> = world.dormant.iter().filter_map(|it| it.1.spawn_args.placement.clone()).collect();
         std::mem::replace(&mut world.header.placed, keys.into_iter().chain(dormant).collect())
     };
-    let is_new = |request: &Request| request.recipe.placement.as_ref().is_some_and(|key| !known.contains(key));
-    let create = |request: Request| host.or_report(spawning::create(host, request));
+    let is_new = |request: &SpawnRequest| request.spawn_args.placement.as_ref().is_some_and(|key| !known.contains(key));
+    let create = |request: SpawnRequest| host.or_report(spawning::create(host, request));
     // Everything exists before its hooks run, so that they find their targets. The rules alone start early,
     // to have their say about each entity.
     let mut waiting: Vec<ActorId> = instances.into_iter().filter(is_new).filter_map(create).collect();

@@ -6,9 +6,9 @@ use glam::Vec3;
 use mlua::{IntoLua, Result};
 
 use crate::host::Host;
-use crate::systems::spawning::Request;
+use crate::systems::spawning::SpawnRequest;
 use brushfire_luau::refuse;
-use crate::{ActorId, Command, Input, Match, Pilot, limits};
+use crate::{ActorId, Command, Input, MatchSettings, PlayerController, limits};
 use crate::systems::placement;
 use crate::systems::spawning;
 
@@ -24,15 +24,15 @@ pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) 
     let definition = player_definition(host, &settings, is_bot).or_else(refuse)?;
     let (position, angles) = place.unzip();
     let name = Some(name[..name.floor_char_boundary(limits::NAME_BYTES)].into());
-    let id = spawning::create(host, Request { position, angles, name, ..Request::of(&definition) })?;
+    let id = spawning::create(host, SpawnRequest { position, angles, name, ..SpawnRequest::of(&definition) })?;
     {
         let mut world = host.world.borrow_mut();
         world.header.players.push(id);
         if let Some(live) = world.edit(id) {
             let input = Input::facing_as(&live.actor);
-            let pilot = Pilot { is_bot, input, next: input.into(), ..Pilot::default() };
+            let controller = PlayerController { is_bot, input, next: input.into(), ..PlayerController::default() };
             // Commands that were made before there was a player say nothing of where it looks.
-            live.actor.pilot.insert(Box::new(pilot)).teleport();
+            live.actor.controller.insert(Box::new(controller)).teleport();
         }
     }
     host.start(id);
@@ -41,9 +41,9 @@ pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) 
 }
 
 /// What the mode makes its players or its bots of.
-pub fn player_definition(host: &Host, settings: &Match, is_bot: bool) -> std::result::Result<Arc<str>, String> {
+pub fn player_definition(host: &Host, settings: &MatchSettings, is_bot: bool) -> std::result::Result<Arc<str>, String> {
     let mode = placement::mode(host, settings)?.ok_or("no mod has a default mode")?;
-    let rules = host.catalog.form(&mode).and_then(|form| form.rules());
+    let rules = host.catalog.archetype(&mode).and_then(|archetype| archetype.rules());
     let definition = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player });
     definition
         .ok_or_else(|| format!("the RulesComponent of {mode} names no `{}`", if is_bot { "bot" } else { "player" }))
@@ -64,24 +64,24 @@ pub fn announce(host: &Host, event: &str, player: ActorId, flags: &[(&str, bool)
 pub fn command(host: &Host, id: ActorId, command: Command) {
     let mut world = host.world.borrow_mut();
     let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
-    let Some(pilot) = &mut actor.pilot else { return };
-    pilot.receive(command.input);
+    let Some(controller) = &mut actor.controller else { return };
+    controller.receive(command.input);
     // At once, so that a nudge from the hook of a player who obeys earlier in the tick adds to it.
-    (actor.angles.x, actor.angles.y) = (pilot.next.input.pitch, pilot.next.input.yaw);
-    pilot.next.orders.extend(command.orders);
-    pilot.next.orders.truncate(MOST_ORDERS);
+    (actor.angles.x, actor.angles.y) = (controller.next.input.pitch, controller.next.input.yaw);
+    controller.next.orders.extend(command.orders);
+    controller.next.orders.truncate(MOST_ORDERS);
 }
 
-/// Takes up the pilot's next command, and calls the hooks for what changed.
+/// Takes up the controller's next command, and calls the hooks for what changed.
 pub fn obey(host: &Host, id: ActorId) {
     let (before, now, orders) = {
         let mut world = host.world.borrow_mut();
         let Some(actor) = world.edit(id).map(|live| &mut live.actor) else { return };
-        let Some(pilot) = &mut actor.pilot else { return };
-        let input = Input { turns: pilot.turns, ..pilot.next.input };
-        (actor.angles.x, actor.angles.y, pilot.next.input) = (input.pitch, input.yaw, input);
-        pilot.handled = Default::default();
-        (std::mem::replace(&mut pilot.input, input).actions, input.actions, std::mem::take(&mut pilot.next.orders))
+        let Some(controller) = &mut actor.controller else { return };
+        let input = Input { turns: controller.turns, ..controller.next.input };
+        (actor.angles.x, actor.angles.y, controller.next.input) = (input.pitch, input.yaw, input);
+        controller.handled = Default::default();
+        (std::mem::replace(&mut controller.input, input).actions, input.actions, std::mem::take(&mut controller.next.orders))
     };
     if before != now {
         let changed =

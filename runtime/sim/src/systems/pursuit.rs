@@ -1,10 +1,10 @@
 //! Keeps a walker's course on the actor that it was told to go to, until it is there.
 
-use brushfire_physics::navigation::{Course, Follower, Navigation, Progress};
+use brushfire_physics::navigation::{PathGoal, PathFollower, NavGraph, PathStatus};
 use brushfire_physics::{Aabb, Contents, Sweep};
 use glam::Vec3;
 
-use crate::{Live, World};
+use crate::{LiveActor, World};
 
 /// It is at something solid when their boxes are this near.
 const BESIDE: f32 = 16.0;
@@ -17,8 +17,8 @@ const TICKS_BETWEEN_GOALS: u64 = 8;
 
 pub(super) struct Pursuit<'a> {
     pub world: &'a World,
-    pub walker: &'a Live,
-    pub target: &'a Live,
+    pub walker: &'a LiveActor,
+    pub target: &'a LiveActor,
 }
 
 impl Pursuit<'_> {
@@ -33,29 +33,29 @@ impl Pursuit<'_> {
     }
 
     /// Call after the follower has steered. Returns whether the pursuit goes on.
-    pub fn update(&self, follower: &mut Follower, navigation: &Navigation) -> bool {
-        let (point, progress) = (self.point(), follower.progress());
+    pub fn update(&self, follower: &mut PathFollower, navigation: &NavGraph) -> bool {
+        let (point, progress) = (self.point(), follower.progress);
         let is_under = (point - self.walker.actor.position).truncate().length() < UPON;
         let is_there = if self.is_solid() { self.is_within(BESIDE) } else { is_under && self.is_within(WITHIN_REACH) };
         let is_still = self.target.actor.velocity == Vec3::ZERO;
-        let has_tried = matches!(follower.course(), Course::To { point: goal, .. } if goal.distance(point) < UPON);
+        let has_tried = matches!(follower.course, PathGoal::To { point: goal, .. } if goal.distance(point) < UPON);
         let end = match progress {
-            _ if is_there => Some(Progress::Arrived),
-            Progress::Arrived if self.is_within(WITHIN_REACH) => Some(Progress::Arrived),
-            Progress::Arrived if has_tried && is_still => Some(Progress::Blocked),
+            _ if is_there => Some(PathStatus::Arrived),
+            PathStatus::Arrived if self.is_within(WITHIN_REACH) => Some(PathStatus::Arrived),
+            PathStatus::Arrived if has_tried && is_still => Some(PathStatus::Blocked),
             // One who is in the air may yet come down somewhere that can be reached.
-            Progress::Blocked if is_still || self.target.on_ground() => Some(Progress::Blocked),
+            PathStatus::Blocked if is_still || self.target.on_ground() => Some(PathStatus::Blocked),
             _ => None,
         };
         let is_due = (self.world.tick() + u64::from(self.walker.id.slot)).is_multiple_of(TICKS_BETWEEN_GOALS);
         match end {
             Some(end) => follower.finish(navigation, end),
-            None if is_due || progress != Progress::Moving => {
+            None if is_due || progress != PathStatus::Moving => {
                 follower.chase(navigation, self.walker.actor.position, point)
             }
             None => {}
         }
-        end.is_none() && follower.progress() == Progress::Moving
+        end.is_none() && follower.progress == PathStatus::Moving
     }
 
     fn is_solid(&self) -> bool {

@@ -8,18 +8,18 @@ use mlua::{IntoLua, Result};
 
 use crate::host::Frame;
 use crate::host::Host;
-use crate::catalog::Recipe;
+use crate::catalog::SpawnArgs;
 use crate::natives::{Transform, native};
 use crate::orientation::angles_of_axes;
 use brushfire_luau::refuse;
 use crate::world::{Binding, text_bytes};
-use crate::{Actor, ActorId, Attachment, Form, Live, limits};
+use crate::{Actor, ActorId, Attachment, Archetype, LiveActor, limits};
 use crate::systems::players;
 use crate::systems::triggers;
 
 #[derive(Default)]
-pub(crate) struct Request {
-    pub recipe: Recipe,
+pub(crate) struct SpawnRequest {
+    pub spawn_args: SpawnArgs,
     pub position: Option<Vec3>,
     pub angles: Option<Vec3>,
     pub velocity: Vec3,
@@ -28,30 +28,30 @@ pub(crate) struct Request {
     pub name: Option<Arc<str>>,
 }
 
-impl Request {
+impl SpawnRequest {
     pub fn of(definition: &Arc<str>) -> Self {
-        Self { recipe: Recipe { definition: Some(definition.clone()), ..Recipe::default() }, ..Self::default() }
+        Self { spawn_args: SpawnArgs { definition: Some(definition.clone()), ..SpawnArgs::default() }, ..Self::default() }
     }
 
-    pub fn like(form: &Form) -> Self {
-        form.definition.as_ref().map_or_else(Self::default, |definition| Self::of(&definition.id))
+    pub fn like(archetype: &Archetype) -> Self {
+        archetype.definition.as_ref().map_or_else(Self::default, |definition| Self::of(&definition.id))
     }
 
     /// As something that the match's settings put in the world. The key ends with the id of the definition.
     pub fn placed(mut self, key: String) -> Self {
-        self.recipe.placement = Some(key.into());
+        self.spawn_args.placement = Some(key.into());
         self
     }
 }
 
 /// Makes an actor whose `spawn` hooks have yet to run.
-pub fn create(host: &Host, request: Request) -> Result<ActorId> {
-    let Some(form) = Form::build(&host.catalog, &request.recipe) else {
-        return refuse(format!("there is no actor `{}`", request.recipe.definition.unwrap_or_default()));
+pub fn create(host: &Host, request: SpawnRequest) -> Result<ActorId> {
+    let Some(archetype) = Archetype::build(&host.catalog, &request.spawn_args) else {
+        return refuse(format!("there is no actor `{}`", request.spawn_args.definition.unwrap_or_default()));
     };
     let tag = request.parent.as_ref().and_then(|parent| parent.tag.as_deref());
-    host.check_memory(form.overridden_bytes + text_bytes(request.name.as_deref()) + text_bytes(tag))?;
-    check_room(host, &form)?;
+    host.check_memory(archetype.overridden_bytes + text_bytes(request.name.as_deref()) + text_bytes(tag))?;
+    check_room(host, &archetype)?;
     let mut world = host.world.borrow_mut();
     if let Some(parent) = &request.parent {
         world.check_carrier(parent.actor, None).or_else(refuse)?;
@@ -59,8 +59,8 @@ pub fn create(host: &Host, request: Request) -> Result<ActorId> {
     world.spawns += 1;
     let id = world.allocate();
     let seed = [world.settings().seed, u64::from(id.slot), u64::from(id.generation)].map(u64::to_le_bytes);
-    let mut actor = Actor::new(request.recipe, world.tick(), xxhash_rust::xxh3::xxh3_64(seed.as_flattened()));
-    let transform = native::<Transform>(&form.components);
+    let mut actor = Actor::new(request.spawn_args, world.tick(), xxhash_rust::xxh3::xxh3_64(seed.as_flattened()));
+    let transform = native::<Transform>(&archetype.components);
     actor.position = request.position.or(transform.as_ref().map(|it| it.position)).unwrap_or_default();
     actor.angles = request.angles.or(transform.map(|it| angles_of_axes(it.turns))).unwrap_or_default();
     (actor.velocity, actor.owner, actor.parent, actor.name) =
@@ -69,14 +69,14 @@ pub fn create(host: &Host, request: Request) -> Result<ActorId> {
     // A spawn that does not last gives a handle that can be read, and nothing more.
     let removed = !world.is_authoritative();
     let mut live =
-        Live { id, removed, form: form.clone(), bindings: Default::default(), children: Vec::new(), actor };
-    if !removed && let Err(error) = fit(host, &mut live, form) {
+        LiveActor { id, removed, archetype: archetype.clone(), bindings: Default::default(), children: Vec::new(), actor };
+    if !removed && let Err(error) = fit(host, &mut live, archetype) {
         world.release(id.slot);
         return Err(error);
     }
     world.insert(live);
     if !removed {
-        world.enlist(id, true);
+        world.set_indexed(id, true);
         world.adopt(id);
         world.reshape(id);
     }
@@ -84,7 +84,7 @@ pub fn create(host: &Host, request: Request) -> Result<ActorId> {
 }
 
 /// Runaway spawning meets the limits first, and leaves the match room to go on.
-fn check_room(host: &Host, form: &Form) -> Result<()> {
+fn check_room(host: &Host, archetype: &Archetype) -> Result<()> {
     let world = host.world.borrow();
     let (actors, spawns) = (world.population() + world.dormant.len(), world.spawns);
     let fits = |reserve| actors < limits::ACTORS + reserve && spawns < limits::SPAWNS_PER_TICK + reserve;
@@ -95,67 +95,67 @@ fn check_room(host: &Host, form: &Form) -> Result<()> {
         true => format!("{} spawns in one tick", limits::SPAWNS_PER_TICK),
         false => format!("{} actors", limits::ACTORS),
     };
-    refuse(format!("cannot spawn {}: the limit of {limit} is reached", form.id()))
+    refuse(format!("cannot spawn {}: the limit of {limit} is reached", archetype.id()))
 }
 
-/// Gives an actor a form. Behaviours that it already has carry on with the new properties.
-fn fit(host: &Host, live: &mut Live, form: Rc<Form>) -> Result<()> {
+/// Gives an actor an archetype. Behaviours that it already has carry on with the new properties.
+fn fit(host: &Host, live: &mut LiveActor, archetype: Rc<Archetype>) -> Result<()> {
     let mut added = Vec::new();
-    for component in &form.components {
+    for component in &archetype.components {
         let Some(behaviour) = host.behaviour(component.index) else { continue };
         match live.binding(component.index) {
             None => added.push((behaviour.fresh(), host.instantiate(live.id, component, behaviour, None)?)),
-            Some(_) if live.form.components.iter().any(|old| Rc::ptr_eq(old, component)) => {}
+            Some(_) if live.archetype.components.iter().any(|old| Rc::ptr_eq(old, component)) => {}
             Some(_) => host.rebind(live.id, component.index, "props", host.props(component)?)?,
         }
     }
     let mut all: Vec<_> = live.actor.behaviours.drain(..).zip(live.bindings.drain(..)).collect();
     let mut instances = host.instances.borrow_mut();
     let instances = instances.of(live.id.slot);
-    instances.retain(|it| form.component(&[it.component]).is_some());
+    instances.retain(|it| archetype.component(&[it.component]).is_some());
     for (running, instance) in added {
         all.push((running, Binding::new(instance.component)));
         instances.push(instance);
     }
-    for component in &form.components {
+    for component in &archetype.components {
         if let Some(place) = all.iter().position(|(_, binding)| binding.component == component.index) {
             let (running, binding) = all.swap_remove(place);
             live.actor.behaviours.push(running);
             live.bindings.push(binding);
         }
     }
-    fit_walker(&mut live.actor, &form);
-    live.form = form;
+    fit_walker(&mut live.actor, &archetype);
+    live.archetype = archetype;
     Ok(())
 }
 
 /// Changes an actor's own layer of properties. New behaviours start, and dropped ones get their `removed` hook.
-pub fn reform(host: &Host, id: ActorId, change: impl Fn(&mut Recipe)) -> Result<()> {
+pub fn rebuild_archetype(host: &Host, id: ActorId, change: impl Fn(&mut SpawnArgs)) -> Result<()> {
     let changed = || {
         let mut world = host.world.borrow_mut();
         let live = world.edit(id)?;
-        let mut recipe = live.actor.recipe.clone();
-        change(&mut recipe);
-        let form = Form::build(&host.catalog, &recipe).filter(|_| recipe != live.actor.recipe)?;
-        let kept = |component: &usize| form.component(&[*component]).is_some();
+        let mut spawn_args = live.actor.spawn_args.clone();
+        change(&mut spawn_args);
+        let archetype = Archetype::build(&host.catalog, &spawn_args).filter(|_| spawn_args != live.actor.spawn_args)?;
+        let kept = |component: &usize| archetype.component(&[*component]).is_some();
         let dropped: Vec<_> =
             live.bindings.iter().map(|binding| binding.component).filter(|it| !kept(it)).collect();
-        Some((recipe, form, dropped))
+        Some((spawn_args, archetype, dropped))
     };
-    let Some((mut recipe, mut form, dropped)) = changed() else { return Ok(()) };
+    let Some((mut spawn_args, mut archetype, dropped)) = changed() else { return Ok(()) };
     if !dropped.is_empty() {
         dropped.into_iter().for_each(|component| finish_dropped(host, id, component));
         // Those hooks may have changed the actor too.
         let Some(again) = changed() else { return Ok(()) };
-        (recipe, form, _) = again;
+        (spawn_args, archetype, _) = again;
     }
-    let before = host.world.borrow().get(id).map_or(0, |live| live.form.overridden_bytes);
-    host.check_memory(form.overridden_bytes.saturating_sub(before))?;
+    let before = host.world.borrow().get(id).map_or(0, |live| live.archetype.overridden_bytes);
+    host.check_memory(archetype.overridden_bytes.saturating_sub(before))?;
     let mut added = Vec::new();
     let mut result = Ok(());
-    host.world.borrow_mut().rework(id, |live| {
-        added.extend(form.components.iter().map(|it| it.index).filter(|it| live.binding(*it).is_none()));
-        result = fit(host, live, form).map(|()| live.actor.recipe = recipe);
+    host.world.borrow_mut().edit_and_reindex(id, |live| {
+        added.extend(archetype.components.iter().map(|it| it.index).filter(|it| live.binding(*it).is_none()));
+        result = fit(host, live, archetype).map(|()| live.actor.spawn_args = spawn_args);
     });
     added.iter().for_each(|component| host.start_behaviour(id, *component));
     added.into_iter().for_each(|component| announce_added(host, id, component));
@@ -223,12 +223,12 @@ pub fn remove(host: &Host, id: ActorId) {
     // Whatever those hooks attached goes too, without hooks, so that this ends.
     let mut world = host.world.borrow_mut();
     for member in world.family(id) {
-        world.retire(member);
+        world.mark_removed(member);
     }
 }
 
-pub(crate) fn fit_walker(actor: &mut Actor, form: &Form) {
-    if form.walking.is_some() != actor.walker.is_some() {
-        actor.walker = form.walking.is_some().then(Box::default);
+pub(crate) fn fit_walker(actor: &mut Actor, archetype: &Archetype) {
+    if archetype.walking.is_some() != actor.walker.is_some() {
+        actor.walker = archetype.walking.is_some().then(Box::default);
     }
 }

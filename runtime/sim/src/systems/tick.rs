@@ -4,7 +4,7 @@ use mlua::Value;
 
 use crate::host::Frame;
 use crate::host::Host;
-use brushfire_luau::Series;
+use brushfire_luau::CallBatch;
 use crate::{ActorId, TICK_SECONDS, limits};
 use crate::systems::autopilot;
 use crate::systems::motion;
@@ -23,7 +23,7 @@ pub fn tick(host: &Host) {
 
     let mut piloted = host.world.borrow().players().to_vec();
     piloted.retain(|id| {
-        host.world.borrow().get(*id).is_some_and(|live| live.form.walking.is_none() || live.actor.parent.is_some())
+        host.world.borrow().get(*id).is_some_and(|live| live.archetype.walking.is_none() || live.actor.parent.is_some())
     });
     piloted.into_iter().for_each(|id| players::obey(host, id));
     for id in host.world.borrow().in_scope(|world| &world.walkers) {
@@ -40,19 +40,19 @@ pub fn tick(host: &Host) {
     triggers::visit_triggers(host, moved);
 
     host.report_shapes();
-    host.stop_hoarders();
+    host.stop_mods_over_memory();
     host.sweep();
 }
 
 fn call_tick_hooks(host: &Host) {
     let tickers = host.world.borrow().in_scope(|world| &world.tickers);
-    host.scripts.sandbox.in_series(|series| {
+    host.scripts.sandbox.in_batch(|batch| {
         for (place, &id) in tickers.iter().enumerate() {
             host.world.borrow().prefetch_for_ticking(&tickers, place);
             host.instances.borrow().prefetch(&tickers, place);
             // By index, as a hook may add or drop behaviours.
             let mut index = 0;
-            while call_tick_hook(host, series, id, index) {
+            while call_tick_hook(host, batch, id, index) {
                 index += 1;
             }
         }
@@ -61,7 +61,7 @@ fn call_tick_hooks(host: &Host) {
 
 /// Returns whether the actor had behaviours after the one at `index`.
 #[inline(always)]
-fn call_tick_hook(host: &Host, series: &Series, id: ActorId, index: usize) -> bool {
+fn call_tick_hook(host: &Host, batch: &CallBatch, id: ActorId, index: usize) -> bool {
     let world = host.world.borrow();
     let Some(live) = world.get(id) else { return false };
     let Some(binding) = live.bindings.get(index) else { return false };
@@ -74,7 +74,7 @@ fn call_tick_hook(host: &Host, series: &Series, id: ActorId, index: usize) -> bo
         drop(world);
         let function = &behaviour.hooks[hook].function;
         host.within(behaviour, Frame::new(id, component, hook), || {
-            series.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
+            batch.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
         });
     } else if live.actor.behaviours[index].ticking {
         drop(world);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use mlua::IntoLua;
 use smallvec::SmallVec;
 
-use crate::host::{Firing, Host};
+use crate::host::{FiringTimer, Host};
 use crate::ActorId;
 use crate::world::Timer;
 use crate::systems::spawning;
@@ -38,12 +38,12 @@ fn fire(host: &Host, id: ActorId, component: usize, timer: Timer) {
     let identity = |timer: &Timer| (timer.due, Arc::as_ptr(&timer.hook));
     let mut earlier: SmallVec<[_; 4]> = host.world.borrow().timers(id, component).iter().map(identity).collect();
 
-    host.calls.firing.set(Some(Firing { due: timer.due, hook: (id, component, hook), has_failed: false }));
+    host.calls.firing.set(Some(FiringTimer { due: timer.due, hook: (id, component, hook), has_failed: false }));
     host.call(id, component, hook, &[data]);
     if !host.calls.firing.take().is_some_and(|firing| firing.has_failed) {
         return;
     }
-    host.world.borrow_mut().rework(id, |live| {
+    host.world.borrow_mut().edit_and_reindex(id, |live| {
         let Some(running) = live.running(component).filter(|running| running.started) else { return };
         let mut take =
             |timer: &Timer| earlier.iter().position(|it| *it == identity(timer)).map(|at| earlier.remove(at));

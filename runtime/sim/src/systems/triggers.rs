@@ -21,7 +21,7 @@ impl World {
 
 /// `visitors` are the actors that flew or tumbled in this tick.
 pub fn visit_triggers(host: &Host, mut visitors: Vec<ActorId>) {
-    if host.world.borrow().keen_triggers.is_empty() {
+    if host.world.borrow().any_actor_triggers.is_empty() {
         visitors.clear();
     }
     visitors.extend(host.world.borrow().in_scope(|world| &world.walkers));

@@ -1,9 +1,9 @@
 //! The API as a whole: it is what its definitions say, and no argument makes it panic.
 
 use super::{Mods, assert_one};
-use crate::catalog::Recipe;
+use crate::catalog::SpawnArgs;
 use crate::world::Field;
-use crate::{API_DEFINITIONS, Form};
+use crate::{API_DEFINITIONS, Archetype};
 
 /// The names of the members of one declaration.
 fn declared(opening: &str) -> Vec<String> {
@@ -99,7 +99,7 @@ fn no_argument_makes_the_api_panic_or_the_world_unsound() {
     for path in paths.concat().into_iter().filter(|path| path != "world.reject") {
         let is_field = path.strip_prefix("actor.").is_some_and(|name| Field::NAMES.contains(&name));
         for subject in ["world.spawn('a:box')", "world.players()[1]"] {
-            sim.restart(&crate::Match::default()).unwrap();
+            sim.restart(&crate::MatchSettings::default()).unwrap();
             sim.join_as("Bot", true, None).unwrap();
             sim.lua("dead = world.spawn('a:probe') dead:remove()");
             sim.tick();
@@ -137,6 +137,6 @@ fn flags_are_a_set_from_xml_a_script_or_a_maps_key() {
 
     // A map may set flags that only another game knows.
     let keys = Some(std::sync::Arc::new(vec![("flags".into(), "2057".into())]));
-    let recipe = Recipe { definition: Some("a:plain".into()), keys, ..Recipe::default() };
-    assert_eq!(Form::build(sim.catalog(), &recipe).unwrap().components[0].values[0].to_string(), "a, c");
+    let spawn_args = SpawnArgs { definition: Some("a:plain".into()), keys, ..SpawnArgs::default() };
+    assert_eq!(Archetype::build(sim.catalog(), &spawn_args).unwrap().components[0].values[0].to_string(), "a, c");
 }

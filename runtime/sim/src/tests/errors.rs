@@ -107,3 +107,9 @@ fn mistakes_in_declarations_name_their_line() {
 fn a_syntax_error_is_not_also_blamed_on_the_xml() {
     assert_one(&Mods::probe("function Probe:tick(").errors(), &["probe.lua:2:"]);
 }
+
+#[test]
+fn a_game_that_gives_its_walkers_no_figures_is_told_so() {
+    let mods = Mods::new(&[("base/mod.xml", r#"<Mod id="base"/>"#)]);
+    assert_one(&super::lines(&crate::Program::examine(mods.library()).1), &["player.xml:1:", "`speed`", "<Defaults>"]);
+}

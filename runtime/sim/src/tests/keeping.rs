@@ -1,7 +1,6 @@
 //! No edit loses anything: a reload keeps all state or is refused, and an edit that is undone leaves no trace.
 
 use super::{Mods, assert_one, lines};
-use crate::Snapshot;
 
 const CHAIN: &str = "function Probe:spawn() self.state.count = 0 self:after(0.08, 'think') end
     function Probe:think() self:after(0.08, 'think') self.state.count += 1 end";
@@ -25,7 +24,7 @@ fn a_table_stored_twice_stays_one_table_within_an_actor_and_between_two() {
     let report = "local s, other = me:state('Probe'), world.first({ name = 'follower' }):state('Probe')
         return #s.list, s.current == s.list[1], s.list[500].previous == s.list[499], s.whole == s, other.leader == s";
     let hash = sim.hash();
-    let stored: Snapshot = postcard::from_bytes(&postcard::to_stdvec(&sim.snapshot()).unwrap()).unwrap();
+    let stored = sim.snapshot();
     sim.restore(&stored).unwrap();
     assert_eq!((sim.probe(report).as_str(), sim.hash()), ("500\ttrue\ttrue\ttrue\ttrue", hash));
     touch(&mods, 1);
@@ -39,7 +38,7 @@ fn a_long_string_that_many_actors_hold_is_stored_once() {
     let mods = Mods::probe("local text = string.rep('a', 1e6) function Probe:spawn() self.state.text = text end");
     let mut sim = mods.start_probe();
     sim.lua("for _ = 1, 1000 do world.spawn('a:probe') end");
-    assert!(postcard::to_stdvec(&sim.snapshot()).unwrap().len() < 1_500_000);
+    assert!(postcard::to_stdvec(&sim.snapshot().records).unwrap().len() < 1_500_000);
     touch(&mods, 1);
     mods.reload(&mut sim);
     let total = "local n = 0 for _, it in world.find({ with = 'Probe' }) do n += #it:state('Probe').text end return n";
@@ -98,7 +97,7 @@ fn actors_come_back_with_their_file_and_what_they_carried() {
     mods.reload(&mut sim);
     assert_one(&sim.problems(), &["a:turret", "its actor is left out"]);
     assert_eq!(sim.probe("me:state('Probe').turret.alive, #world.find({ with = 'Probe' })"), "false\t1");
-    let stored: Snapshot = postcard::from_bytes(&postcard::to_stdvec(&sim.snapshot()).unwrap()).unwrap();
+    let stored = sim.snapshot();
     sim.restore(&stored).unwrap();
 
     mods.write("a/actors/turret.xml", "<Actor><Probe size='2'/></Actor>");
@@ -200,4 +199,20 @@ fn a_behaviour_that_joins_or_leaves_a_held_weapon_is_equipped_or_holstered() {
         "me:child('a:gun'):add('Laser') me:child('a:gun'):drop('Laser') me:child('base:weapons/gauntlet'):add('Laser')",
     );
     assert_eq!(sim.printed(), ["equip", "ready", "lower", "holster"]);
+}
+
+#[test]
+fn a_behaviour_that_an_edit_drops_comes_back_with_its_state_and_timers() {
+    let mods = Mods::probe(CHAIN);
+    let mut sim = mods.start_probe();
+    sim.run(35);
+    mods.write("a/actors/probe.xml", "<Actor/>");
+    mods.reload(&mut sim);
+    assert_eq!(sim.probe("me:has('Probe')"), "false");
+    sim.restore(&sim.snapshot()).unwrap();
+    mods.write("a/actors/probe.xml", "<Actor><Probe/></Actor>");
+    mods.reload(&mut sim);
+    assert_eq!(sim.probe("me:state('Probe').count"), "3");
+    sim.run(20);
+    assert_eq!(sim.probe("me:state('Probe').count"), "5");
 }

@@ -20,10 +20,10 @@ use std::sync::Arc;
 
 use brushfire_content::{BaseLocation, Diagnostic, Library, Scanner, Setup, find_openarena};
 
-use crate::{ActorId, Event, Input, Match, Program, Sim};
+use crate::{ActorId, Event, Input, MatchSettings, Program, Sim};
 
 const BARE_BASE: [(&str, &str); 3] = [
-    ("mod.xml", r#"<Mod id="base" name="Bare" version="1.0.0"><Action name="fire" key="F"/></Mod>"#),
+    ("mod.xml", include_str!("../../../../fixtures/base/mod.xml")),
     ("actors/mode.xml", r#"<Actor><RulesComponent role="mode" default="true" player="player" bot="player"/></Actor>"#),
     (
         "actors/player.xml",
@@ -102,11 +102,11 @@ impl Mods {
     }
 
     fn start(&self) -> Sim {
-        Sim::start(self.program(), &Match::default()).unwrap()
+        Sim::start(self.program(), &MatchSettings::default()).unwrap()
     }
 
     fn start_on(&self, map: &str) -> Sim {
-        Sim::start(self.program(), &Match { map: Some(map.into()), ..Match::default() }).unwrap()
+        Sim::start(self.program(), &MatchSettings { map: Some(map.into()), ..MatchSettings::default() }).unwrap()
     }
 
     /// A world with one probe, named "probe".

@@ -17,7 +17,7 @@ fn the_graph_that_is_built_unasked_is_the_one_that_is_needed_and_the_match_is_th
         assert_eq!(plain.hash(), ahead.hash(), "{map}");
         let mut built = ahead.world().geometry.graphs.clone();
         graph(&ahead);
-        assert!(built.get(ahead.world().header.chart.as_ref().unwrap().key()).is_some(), "{map}");
+        assert!(built.get(ahead.world().header.nav_source.as_ref().unwrap().key()).is_some(), "{map}");
     }
 }
 
@@ -37,7 +37,7 @@ fn the_old_graph_stays_in_use_for_a_set_time_after_a_resurvey_or_an_edit() {
             sim.lua("world.first({ with = 'SpawnPoint' }).position += vec(16, 0, 0) navigation.resurvey()");
         }
         assert_eq!(graph(&sim), old);
-        let (meanwhile, due) = (sim.snapshot(), sim.world().header.next_chart.as_ref().unwrap().due);
+        let (meanwhile, due) = (sim.snapshot(), sim.world().header.pending_nav_source.as_ref().unwrap().due);
         for _ in 0..2 {
             sim.restore(&meanwhile).unwrap();
             while sim.world().tick() < due {

@@ -1,7 +1,7 @@
 //! What each kind of edit does to a running world.
 
 use super::{Mods, assert_one, wild_input};
-use crate::{Match, Program, Sim};
+use crate::{MatchSettings, Program, Sim};
 
 const COUNTER: &str =
     "function Probe:spawn() self.state.count = 0 self.state.target = self.actor self:every(0.08, 'ring') end
@@ -169,7 +169,7 @@ fn a_broken_mod_is_left_out_and_the_others_run() {
     mods.write("b/actors/bad.xml", "<Actor><Bad/></Actor>");
     let built = Program::build_around(mods.library(), |_| true);
     assert_one(&super::lines(&built.diagnostics), &["bad.lua:1:"]);
-    let mut sim = Sim::start(built.program.unwrap(), &Match::default()).unwrap();
+    let mut sim = Sim::start(built.program.unwrap(), &MatchSettings::default()).unwrap();
     assert_eq!(sim.lua("world.spawn('a:probe').alive, has_mod('b')"), "true\tfalse");
 }
 

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::{Mods, assert_one, wild_input};
-use crate::{ActorId, Match, Sim, Snapshot};
+use crate::snapshot::StoredBodies;
+use crate::{ActorId, MatchSettings, Sim, Snapshot};
 
 const CRATE: &str = r#"<Actor><PhysicsComponent Shape="Box" Density="pine" PhysicsMaterial="Normal"/></Actor>"#;
 
 fn fight(mods: &Mods, seed: u64) -> (Sim, Vec<ActorId>) {
-    let mut sim = Sim::start(mods.program(), &Match { map: Some("oa_dm1".into()), seed, ..Match::default() }).unwrap();
+    let mut sim = Sim::start(mods.program(), &MatchSettings { map: Some("oa_dm1".into()), seed, ..MatchSettings::default() }).unwrap();
     let players: Vec<_> = (0..4).map(|number| sim.join(&format!("P{number}")).unwrap()).collect();
     sim.lua(
         "for _, player in world.players() do
@@ -52,7 +53,7 @@ fn a_snapshot_taken_mid_fight_runs_on_to_the_same_hash() {
     play(&mut sim, &players, 800);
     assert_eq!(sim.errors(), 0, "{:?}", sim.problems());
 
-    let through_bytes: Snapshot = postcard::from_bytes(&postcard::to_stdvec(&snapshot).unwrap()).unwrap();
+    let through_bytes = Snapshot { bodies: StoredBodies::Bytes(snapshot.bodies.to_bytes()), ..snapshot.clone() };
     for snapshot in [snapshot, through_bytes] {
         let mut other = mods.start();
         other.restore(&snapshot).unwrap();
@@ -66,7 +67,7 @@ fn a_snapshot_taken_mid_fight_runs_on_to_the_same_hash() {
 fn a_firing_player_stepped_alone_ends_in_the_same_state() {
     let mods = Mods::on_real_game(&[]);
     let mut sim =
-        Sim::start(mods.program(), &Match { map: Some("oa_dm1".into()), entities: false, ..Match::default() }).unwrap();
+        Sim::start(mods.program(), &MatchSettings { map: Some("oa_dm1".into()), entities: false, ..MatchSettings::default() }).unwrap();
     let player = sim.join("P").unwrap();
     let equip = "me.position = vec(-674, 1558, 26) require('base:weapons/weapon').give(me, 'base:weapons/shotgun')";
     sim.evaluate(equip, Some(player)).unwrap();
@@ -74,7 +75,7 @@ fn a_firing_player_stepped_alone_ends_in_the_same_state() {
     let belongings = |sim: &Sim| {
         let world = sim.world();
         let own = world.actors().filter(|live| world.root(live.id) == player);
-        own.map(|live| sim.portray(live, crate::Detail::Whole)).collect::<Vec<_>>()
+        own.map(|live| sim.replicate(live, crate::Detail::Predicted)).collect::<Vec<_>>()
     };
     let inputs: Vec<_> = (0..400).map(|tick| wild_input(&sim, 3, tick)).collect();
     for input in &inputs {

@@ -12,12 +12,12 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize, Serializer};
 use smallvec::SmallVec;
 
-use super::Pilot;
-use crate::catalog::Recipe;
+use super::PlayerController;
+use crate::catalog::SpawnArgs;
 use crate::command::shortest;
-use crate::{ActorId, Data, Form, Input};
+use crate::{ActorId, Data, Archetype, Input};
 
-/// What moving it touches comes first: see [`Live`].
+/// What moving it touches comes first: see [`LiveActor`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[repr(C)]
 pub struct Actor {
@@ -43,7 +43,7 @@ pub struct Actor {
     /// Present on a `Controller`.
     pub walker: Option<Box<Walker>>,
     /// Present on what obeys commands: players, and controllers that a script steers.
-    pub pilot: Option<Box<Pilot>>,
+    pub controller: Option<Box<PlayerController>>,
     /// Factors by figure and then by name.
     pub modifiers: BTreeMap<Arc<str>, BTreeMap<Arc<str>, f64>>,
     pub tallies: BTreeMap<Arc<str>, f64>,
@@ -57,13 +57,13 @@ pub struct Actor {
     pub stride: f32,
     /// Its own stream of random numbers, so that it draws the same ones when it is stepped alone.
     pub random: u64,
-    pub recipe: Recipe,
+    pub spawn_args: SpawnArgs,
     /// One for each behaviour among its components, in their order.
-    pub behaviours: Vec<Running>,
+    pub behaviours: Vec<BehaviourRecord>,
 }
 
 impl Actor {
-    pub(crate) fn new(recipe: Recipe, born: u64, random: u64) -> Self {
+    pub(crate) fn new(spawn_args: SpawnArgs, born: u64, random: u64) -> Self {
         Self {
             position: Vec3::ZERO,
             velocity: Vec3::ZERO,
@@ -79,7 +79,7 @@ impl Actor {
             name: None,
             animation: None,
             walker: None,
-            pilot: None,
+            controller: None,
             modifiers: BTreeMap::new(),
             tallies: BTreeMap::new(),
             inside: Vec::new(),
@@ -87,7 +87,7 @@ impl Actor {
             noise: None,
             stride: 0.0,
             random,
-            recipe,
+            spawn_args,
             behaviours: Vec::new(),
         }
     }
@@ -115,12 +115,12 @@ impl Actor {
 
     /// Whether a map, a world or the match's settings put it there, rather than a script.
     pub fn is_placed(&self) -> bool {
-        self.recipe.placement.is_some()
+        self.spawn_args.placement.is_some()
     }
 
     /// The keys of the map entity that placed it.
     pub fn entity_keys(&self) -> &[(String, String)] {
-        self.recipe.keys.as_deref().map_or(&[], Vec::as_slice)
+        self.spawn_args.keys.as_deref().map_or(&[], Vec::as_slice)
     }
 }
 
@@ -141,7 +141,7 @@ pub struct Animation {
 
 /// A behaviour on an actor, less its `self.state`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Running {
+pub struct BehaviourRecord {
     /// Qualified, as in "seeker.Homing".
     pub name: Arc<str>,
     /// Its `spawn` hook has been called.
@@ -161,24 +161,24 @@ pub struct Timer {
     pub due: u64,
     pub period: Option<u64>,
     pub hook: Arc<str>,
-    pub data: Weighed,
+    pub data: SizedData,
 }
 
 /// Data that the engine holds for a mod, with its size worked out once. It is stored as the data alone.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(from = "Data")]
-pub struct Weighed {
+pub struct SizedData {
     pub data: Data,
     pub bytes: usize,
 }
 
-impl From<Data> for Weighed {
+impl From<Data> for SizedData {
     fn from(data: Data) -> Self {
         Self { bytes: data.bytes(), data }
     }
 }
 
-impl Serialize for Weighed {
+impl Serialize for SizedData {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.data.serialize(serializer)
     }
@@ -189,7 +189,7 @@ impl Serialize for Weighed {
 pub(crate) struct Binding {
     /// The index of its schema in the catalog.
     pub component: usize,
-    /// It has started, is ticking and is not suspended. A copy, so that a tick need not fetch its [`Running`].
+    /// It has started, is ticking and is not suspended. A copy, so that a tick need not fetch its [`BehaviourRecord`].
     pub ticks: bool,
 }
 
@@ -202,9 +202,9 @@ impl Binding {
 /// An actor in a world.
 ///
 /// A crowd does not fit the processor's cache, so the order of the fields is fixed: a plain move touches only the
-/// bytes in [`Live::MOVED`], and a small hook those and the bindings before them.
+/// bytes in [`LiveActor::MOVED`], and a small hook those and the bindings before them.
 #[repr(C, align(64))]
-pub struct Live {
+pub struct LiveActor {
     /// Parallel to `actor.behaviours`.
     pub(crate) bindings: SmallVec<[Binding; 1]>,
     /// The actors attached to it, in order.
@@ -212,24 +212,24 @@ pub struct Live {
     pub id: ActorId,
     /// It can still be read until the tick ends, so that loops over a query's results finish.
     pub(crate) removed: bool,
-    pub form: Rc<Form>,
+    pub archetype: Rc<Archetype>,
     pub actor: Actor,
 }
 
-impl Live {
+impl LiveActor {
     pub(super) const MOVED: Range<usize> = offset_of!(Self, id)..offset_of!(Self, actor.parent) + size_of::<usize>();
 
     pub(crate) fn binding(&self, component: usize) -> Option<usize> {
         self.bindings.iter().position(|binding| binding.component == component)
     }
 
-    pub(crate) fn running(&mut self, component: usize) -> Option<&mut Running> {
+    pub(crate) fn running(&mut self, component: usize) -> Option<&mut BehaviourRecord> {
         self.binding(component).map(|index| &mut self.actor.behaviours[index])
     }
 
     /// How it walks, with its modifiers applied.
     pub fn tuning(&self) -> Option<Tuning> {
-        let mut tuning = self.form.walking.as_deref()?.tuning;
+        let mut tuning = self.archetype.walking.as_deref()?.tuning;
         if !self.actor.modifiers.is_empty() {
             tuning.speed *= self.actor.modifier("speed") as f32;
             tuning.gravity *= self.actor.modifier("gravity") as f32;
@@ -239,13 +239,13 @@ impl Live {
     }
 
     pub fn eye_height(&self) -> f32 {
-        let walking = self.actor.walker.as_ref().zip(self.form.walking.as_ref());
+        let walking = self.actor.walker.as_ref().zip(self.archetype.walking.as_ref());
         walking.map_or(0.0, |(walker, walking)| walker.eye_height(&walking.tuning))
     }
 
     /// The box that a controller stands or crouches in, relative to it.
     pub(crate) fn walker_bounds(&self) -> Option<Aabb> {
-        Some(self.actor.walker.as_ref()?.bounds(&self.form.walking.as_ref()?.tuning))
+        Some(self.actor.walker.as_ref()?.bounds(&self.archetype.walking.as_ref()?.tuning))
     }
 
     pub fn on_ground(&self) -> bool {
@@ -255,8 +255,8 @@ impl Live {
     /// For messages: its definition, and its name or number.
     pub fn describe(&self) -> String {
         match &self.actor.name {
-            Some(name) => format!("{} \"{name}\"", self.form.id()),
-            None => format!("{} {}", self.form.id(), self.id),
+            Some(name) => format!("{} \"{name}\"", self.archetype.id()),
+            None => format!("{} {}", self.archetype.id(), self.id),
         }
     }
 }
@@ -264,7 +264,7 @@ impl Live {
 impl Input {
     /// Looks where the actor does, and holds nothing.
     pub fn facing_as(actor: &Actor) -> Self {
-        let (turns, nudges) = actor.pilot.as_ref().map(|it| (it.turns, it.nudges)).unwrap_or_default();
+        let (turns, nudges) = actor.controller.as_ref().map(|it| (it.turns, it.nudges)).unwrap_or_default();
         Self { pitch: actor.angles.x, yaw: actor.angles.y, turns, nudges, ..Self::default() }
     }
 

@@ -1,7 +1,7 @@
 //! Weighs what scripts add to actors, which is memory outside the VM: modifiers, tallies, overridden properties, and
 //! texts such as names.
 
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 
 /// What a modifier or a tally with these names takes.
 pub(crate) fn entry_bytes(names: &[&str]) -> usize {
@@ -14,7 +14,7 @@ pub(crate) fn text_bytes(text: Option<&str>) -> usize {
     text.map_or(0, |text| entry_bytes(&[text]))
 }
 
-impl Live {
+impl LiveActor {
     pub(crate) fn tag(&self) -> Option<&str> {
         self.actor.parent.as_ref()?.tag.as_deref()
     }
@@ -32,19 +32,19 @@ impl Live {
         let modifiers = self.actor.modifiers.iter();
         let modifiers = modifiers.flat_map(|(figure, factors)| factors.keys().map(|name| entry_bytes(&[figure, name])));
         let tallies = self.actor.tallies.keys().map(|name| entry_bytes(&[name]));
-        self.form.overridden_bytes + self.text_bytes() + modifiers.chain(tallies).sum::<usize>()
+        self.archetype.overridden_bytes + self.text_bytes() + modifiers.chain(tallies).sum::<usize>()
     }
 }
 
 impl World {
-    /// Their part of [`Self::enlist`].
-    pub(super) fn enlist_additions(&mut self, slot: u32, member: bool) {
-        let bytes = self.actors[slot as usize].as_ref().map_or(0, Live::added_bytes);
+    /// Their part of [`Self::set_indexed`].
+    pub(super) fn index_additions(&mut self, slot: u32, member: bool) {
+        let bytes = self.actors[slot as usize].as_ref().map_or(0, LiveActor::added_bytes);
         self.count_addition(bytes, member);
     }
 
     /// Changes an actor's note or animation, which no index depends on.
-    pub(crate) fn edit_texts(&mut self, id: ActorId, change: impl FnOnce(&mut Live)) {
+    pub(crate) fn edit_texts(&mut self, id: ActorId, change: impl FnOnce(&mut LiveActor)) {
         let Some(live) = self.edit(id) else { return };
         let before = live.text_bytes();
         change(live);

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Live, Running, Timer, World};
+use super::{LiveActor, BehaviourRecord, Timer, World};
 use crate::{ActorId, Data};
 
 /// A behaviour that an edit took from an actor, and that had nothing to clean up.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct DormantBehaviour {
     pub actor: ActorId,
-    pub running: Running,
+    pub running: BehaviourRecord,
     pub state: Data,
 }
 
@@ -25,9 +25,9 @@ pub struct OrphanedTimer {
 
 impl World {
     /// Takes an actor out of play at once, without freeing its slot.
-    pub(crate) fn withdraw(&mut self, id: ActorId) -> Option<Live> {
+    pub(crate) fn withdraw(&mut self, id: ActorId) -> Option<LiveActor> {
         self.edit(id)?;
-        self.retire(id);
+        self.mark_removed(id);
         self.removed.pop();
         self.population -= 1;
         self.actors[id.slot as usize].take()

@@ -4,7 +4,7 @@ use brushfire_physics::Contents;
 use brushfire_physics::movement::Mode;
 use glam::Vec3;
 
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 use brushfire_luau::{choose, insane, is_sane, unknown};
 use crate::{Data, TICK_SECONDS, limits, rotation};
 
@@ -74,7 +74,7 @@ impl World {
         }
     }
 
-    fn read_live(&self, live: &Live, field: Field) -> Data {
+    fn read_live(&self, live: &LiveActor, field: Field) -> Data {
         let (actor, carrier) = (&live.actor, self.carrier(live));
         let walker = actor.walker.as_deref();
         let handle = |id: Option<ActorId>| id.map_or(Data::Nil, Data::Actor);
@@ -92,8 +92,8 @@ impl World {
             Field::Movement => {
                 text(MODES.iter().find(|it| walker.is_some_and(|walker| walker.mode == it.1)).map(|it| it.0))
             }
-            Field::Id => Data::Text(live.form.id()),
-            Field::Type => text(live.form.definition.as_ref().and_then(|definition| definition.tag.as_deref())),
+            Field::Id => Data::Text(live.archetype.id()),
+            Field::Type => text(live.archetype.definition.as_ref().and_then(|definition| definition.tag.as_deref())),
             Field::Age => Data::Number(self.tick().saturating_sub(actor.born) as f64 * TICK_SECONDS),
             Field::Parent => handle(actor.parent.as_ref().map(|parent| parent.actor)),
             Field::Eye => Data::Vector(carrier.actor.position + Vec3::Z * carrier.eye_height()),
@@ -103,7 +103,7 @@ impl World {
             Field::Maxs => Data::Vector(self.bounds(live).maxs),
             Field::Mass => self.bodies.mass(live.id.slot).map_or(Data::Nil, |mass| Data::Number(mass.into())),
             Field::OnGround => Data::Bool(live.on_ground()),
-            Field::Ground => handle(walker.and_then(|walker| self.thing_at(walker.ground?))),
+            Field::Ground => handle(walker.and_then(|walker| self.actor_of_collider(walker.ground?))),
             Field::Crouched => Data::Bool(walker.is_some_and(|walker| walker.crouched)),
             Field::WaterLevel => Data::Number(walker.map_or(0, |walker| walker.water_level).into()),
             Field::Liquid => {
@@ -111,13 +111,13 @@ impl World {
                 text(LIQUIDS.iter().find(|it| liquid.intersects(it.1)).map(|it| it.0))
             }
             Field::IsPlayer => Data::Bool(self.players().contains(&live.id)),
-            Field::IsBot => Data::Bool(actor.pilot.as_ref().is_some_and(|pilot| pilot.is_bot)),
+            Field::IsBot => Data::Bool(actor.controller.as_ref().is_some_and(|controller| controller.is_bot)),
         }
     }
 
     /// The actor that a physics id stands for. Scripts see the map and terrain as no actor.
-    pub fn thing_at(&self, slot: u32) -> Option<ActorId> {
-        self.at(slot).filter(|_| !self.is_ground_plan(slot)).map(|live| live.id)
+    pub fn actor_of_collider(&self, slot: u32) -> Option<ActorId> {
+        self.at(slot).filter(|_| !self.is_level_geometry(slot)).map(|live| live.id)
     }
 
     #[inline]
@@ -153,17 +153,17 @@ impl World {
                     live.actor.visible = visible;
                 }
             }
-            (Field::Collides, Some(Data::Bool(collides))) => self.rework(id, |live| live.actor.collides = collides),
-            (Field::Owner, Some(Data::Actor(owner))) => self.rework(id, |live| live.actor.owner = Some(owner)),
-            (Field::Owner, Some(Data::Nil)) => self.rework(id, |live| live.actor.owner = None),
-            (Field::Name, Some(Data::Text(name))) => self.rework(id, |live| live.actor.name = Some(name)),
-            (Field::Name, Some(Data::Nil)) => self.rework(id, |live| live.actor.name = None),
+            (Field::Collides, Some(Data::Bool(collides))) => self.edit_and_reindex(id, |live| live.actor.collides = collides),
+            (Field::Owner, Some(Data::Actor(owner))) => self.edit_and_reindex(id, |live| live.actor.owner = Some(owner)),
+            (Field::Owner, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.owner = None),
+            (Field::Name, Some(Data::Text(name))) => self.edit_and_reindex(id, |live| live.actor.name = Some(name)),
+            (Field::Name, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.name = None),
             (Field::Movement, Some(Data::Text(name))) => {
                 let mode = choose("movement", &name, &MODES)?;
                 if live.actor.walker.is_none() {
                     return Err(format!("{} has no `movement`, because its shape is not Controller", live.describe()));
                 }
-                self.rework(id, |live| live.actor.walker.iter_mut().for_each(|walker| walker.mode = mode));
+                self.edit_and_reindex(id, |live| live.actor.walker.iter_mut().for_each(|walker| walker.mode = mode));
             }
             _ => return Err(mismatch(field, type_name)),
         }

@@ -5,15 +5,15 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Files, Severity};
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image::Heightmap;
-use brushfire_physics::bodies::{BodySpec, Pose};
+use brushfire_physics::bodies::{BodySpec, BodyState};
 use brushfire_physics::{Aabb, Collider, CollisionMap, Contents, Heightfield, Shape};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::graphs::Graphs;
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 use crate::natives::{self, Blocks, Physics, Terrain};
-use crate::{Form, rotation};
+use crate::{Archetype, rotation};
 
 const MOST_HEIGHTMAP_PIXELS: u32 = Heightfield::LARGEST as u32;
 const CACHED_TERRAINS: usize = 16;
@@ -86,10 +86,10 @@ impl Geometry {
         Ok(Shape::Terrain(field))
     }
 
-    /// Loads the level or the terrain that an actor of this form is.
-    pub fn load_ground(&mut self, files: &Files, form: &Form) -> Result<(), Diagnostic> {
-        let level = form.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
-        match (&form.look.terrain, level, &form.definition) {
+    /// Loads the level or the terrain that an actor of this archetype is.
+    pub fn load_ground(&mut self, files: &Files, archetype: &Archetype) -> Result<(), Diagnostic> {
+        let level = archetype.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
+        match (&archetype.look.terrain, level, &archetype.definition) {
             (Some(terrain), _, Some(definition)) => (self.terrain(files, terrain).map(drop))
                 .map_err(|problem| Diagnostic::new(Severity::Error, &definition.source, problem)),
             (_, Some(mesh), _) if !mesh.starts_with('*') => self.load(files, mesh).map(drop),
@@ -98,28 +98,28 @@ impl Geometry {
     }
 
     /// The actor's shape, and what it is filled with.
-    fn shape(&mut self, files: &Files, live: &Live) -> Result<Option<(Shape, Contents)>, String> {
-        let form = &live.form;
-        if let Some(terrain) = &form.look.terrain {
+    fn shape(&mut self, files: &Files, live: &LiveActor) -> Result<Option<(Shape, Contents)>, String> {
+        let archetype = &live.archetype;
+        if let Some(terrain) = &archetype.look.terrain {
             return Ok(Some((self.terrain(files, terrain)?, Contents::SOLID)));
         }
-        if let Some(water) = &form.look.water {
+        if let Some(water) = &archetype.look.water {
             let half = water.size.abs().truncate() / 2.0;
             let bounds = Aabb { mins: (-half).extend(-water.size.z.abs()), maxs: half.extend(0.0) };
             return Ok(Some((Shape::Box(bounds), Contents::WATER)));
         }
-        let Some(physics) = &form.physics else { return Ok(None) };
+        let Some(physics) = &archetype.physics else { return Ok(None) };
         let bounds = physics.bounds();
-        let moves = form.motion.is_some() || form.walking.is_some();
+        let moves = archetype.motion.is_some() || archetype.walking.is_some();
         let mut filling = match physics.blocks {
-            Blocks::Everything if form.is_rigid_body() => Contents::PROP,
+            Blocks::Everything if archetype.is_rigid_body() => Contents::PROP,
             Blocks::Everything if moves => Contents::BODY,
             Blocks::Everything => Contents::SOLID,
             Blocks::Shots => Contents::CORPSE,
             Blocks::Nothing => Contents::empty(),
         };
-        filling.set(Contents::WALKER, form.walking.is_some());
-        filling.set(Contents::RIGID, form.is_rigid_body());
+        filling.set(Contents::WALKER, archetype.walking.is_some());
+        filling.set(Contents::RIGID, archetype.is_rigid_body());
         Ok(match (physics.shape, &physics.mesh) {
             (natives::Shape::None, _) | (natives::Shape::Bsp, None) => None,
             (natives::Shape::Bsp, Some(mesh)) => Some((self.model(files, mesh)?, Contents::empty())),
@@ -150,7 +150,7 @@ impl World {
         self.disturb(id.slot);
         let Some(Some(live)) = self.actors.get(id.slot as usize) else { return };
         let actor = &live.actor;
-        let wanted = live.form.has_shape && actor.collides && actor.parent.is_none() && !live.removed;
+        let wanted = live.archetype.has_shape && actor.collides && actor.parent.is_none() && !live.removed;
         let shape = if wanted { self.geometry.shape(&self.catalog.library.files, live) } else { Ok(None) };
         let shape = shape.unwrap_or_else(|problem| {
             self.geometry.problems.push((id, problem));
@@ -161,14 +161,14 @@ impl World {
             self.bodies.remove(id.slot);
             return;
         };
-        let fresh = Pose {
+        let fresh = BodyState {
             position: actor.position,
             rotation: rotation(actor.angles),
             velocity: actor.velocity,
             spin: actor.spin,
         };
         let mut pose = fresh;
-        match live.form.physics.as_ref().filter(|_| live.form.is_rigid_body() && self.is_authoritative()) {
+        match live.archetype.physics.as_ref().filter(|_| live.archetype.is_rigid_body() && self.is_authoritative()) {
             Some(physics) => {
                 pose = self.bodies.pose(id.slot).unwrap_or(fresh);
                 self.bodies.set(id.slot, &body(physics, shape.clone()), pose);
@@ -179,15 +179,15 @@ impl World {
     }
 
     /// The box around the actor in the world: a point if it has no shape.
-    pub fn bounds(&self, live: &Live) -> Aabb {
+    pub fn bounds(&self, live: &LiveActor) -> Aabb {
         let position = self.position(live);
-        if !live.form.has_shape {
+        if !live.archetype.has_shape {
             return Aabb { mins: position, maxs: position };
         }
         if let Some(bounds) = self.space.bounds(live.id.slot) {
             return bounds;
         }
-        let local = live.walker_bounds().or_else(|| self.unplaced_bounds(live.form.physics.as_ref()?));
+        let local = live.walker_bounds().or_else(|| self.unplaced_bounds(live.archetype.physics.as_ref()?));
         local.map_or(Aabb { mins: position, maxs: position }, |it| Aabb {
             mins: it.mins + position,
             maxs: it.maxs + position,
@@ -201,11 +201,11 @@ impl World {
     }
 
     /// Whether this is the map or terrain itself, as opposed to something in it.
-    pub fn is_ground_plan(&self, slot: u32) -> bool {
+    pub fn is_level_geometry(&self, slot: u32) -> bool {
         self.space.get(slot).is_some_and(|it| matches!(it.shape, Shape::Model(_, 0) | Shape::Terrain(_)))
     }
 
-    pub(crate) fn distance_squared(&self, live: &Live, point: Vec3) -> f32 {
+    pub(crate) fn distance_squared(&self, live: &LiveActor, point: Vec3) -> f32 {
         let bounds = self.bounds(live);
         point.max(bounds.mins).min(bounds.maxs).distance_squared(point)
     }

@@ -3,23 +3,23 @@
 use std::sync::{Arc, LazyLock};
 
 use brushfire_content::DiskCache;
-use brushfire_physics::navigation::{Layout, Navigation};
+use brushfire_physics::navigation::{NavGeometry, NavGraph};
 
 /// The one in use, the next, and one that a rewind may go back to.
 const KEPT: usize = 3;
 
-type Builder = Box<dyn FnOnce() -> Arc<Navigation> + Send>;
+type Builder = Box<dyn FnOnce() -> Arc<NavGraph> + Send>;
 
 /// Whichever thread wants the graph first builds it.
 #[derive(Clone)]
-pub(crate) struct GraphBuild(Arc<LazyLock<Arc<Navigation>, Builder>>);
+pub(crate) struct GraphBuild(Arc<LazyLock<Arc<NavGraph>, Builder>>);
 
 impl GraphBuild {
-    pub fn new(layout: Layout, cache: DiskCache, file: Option<String>) -> Self {
+    pub fn new(layout: NavGeometry, cache: DiskCache, file: Option<String>) -> Self {
         let load_or_build = move || {
-            let stored = file.as_ref().and_then(|file| Navigation::from_bytes(&cache.get(file)?, &layout));
+            let stored = file.as_ref().and_then(|file| NavGraph::from_bytes(&cache.get(file)?, &layout));
             Arc::new(stored.unwrap_or_else(|| {
-                let graph = Navigation::build(&layout);
+                let graph = NavGraph::build(&layout);
                 file.inspect(|file| cache.put(file, &graph.to_bytes()));
                 graph
             }))
@@ -32,12 +32,12 @@ impl GraphBuild {
         let _ = std::thread::Builder::new().name("navigation".into()).spawn(move || self.wait());
     }
 
-    pub fn wait(&self) -> Arc<Navigation> {
+    pub fn wait(&self) -> Arc<NavGraph> {
         LazyLock::force(&self.0).clone()
     }
 }
 
-/// By [`super::Chart::key`]. The last to be asked for is last.
+/// By [`super::NavSource::key`]. The last to be asked for is last.
 #[derive(Clone, Default)]
 pub(crate) struct Graphs(Vec<(u64, GraphBuild)>);
 

@@ -2,13 +2,13 @@
 
 mod actor;
 mod additions;
-mod chart;
+mod nav_source;
 mod dormant;
 mod fields;
 mod geometry;
 mod graphs;
 mod paths;
-mod pilot;
+mod controller;
 mod placing;
 mod prefetch;
 mod pushing;
@@ -27,31 +27,31 @@ use std::sync::Arc;
 use brushfire_luau::memory;
 use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
-use brushfire_physics::navigation::Navigation;
+use brushfire_physics::navigation::NavGraph;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use actor::{Actor, Animation, Attachment, Live, Running, Timer, Weighed};
+pub use actor::{Actor, Animation, Attachment, LiveActor, BehaviourRecord, Timer, SizedData};
 pub(crate) use actor::Binding;
 pub(crate) use additions::{entry_bytes, text_bytes};
-pub use chart::{Chart, Feature, NextChart};
+pub use nav_source::{NavSource, NavFeature, PendingNavSource};
 pub use dormant::{DormantBehaviour, OrphanedTimer};
 pub(crate) use fields::{Field, bounded};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
-pub use pilot::{Autopilot, Camera, Gaze, Handled, Pilot};
+pub use controller::{Autopilot, Camera, Gaze, ScriptedMoves, PlayerController};
 pub use query::Query;
 pub(crate) use riding::RESTING_SLOPE;
 pub(crate) use scope::Scope;
 pub(crate) use slots::Slots;
 
 use crate::natives::Senses;
-use crate::{ActorId, Catalog, Match, TICK_MICROS};
+use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 
 /// The state of a world apart from its actors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Header {
-    pub settings: Match,
+    pub settings: MatchSettings,
     pub tick: u64,
     /// For code that runs outside any hook.
     pub random: u64,
@@ -64,12 +64,9 @@ pub struct Header {
     /// Oldest first, so that a slot rests before it is used again.
     pub free: VecDeque<u32>,
     /// Drawn when a script first needs navigation.
-    pub chart: Option<Arc<Chart>>,
-    #[serde(default)]
-    pub next_chart: Option<NextChart>,
-    #[serde(default)]
+    pub nav_source: Option<Arc<NavSource>>,
+    pub pending_nav_source: Option<PendingNavSource>,
     pub orphaned_timers: Vec<OrphanedTimer>,
-    #[serde(default)]
     pub dormant_behaviours: Vec<DormantBehaviour>,
 }
 
@@ -88,9 +85,9 @@ pub struct World {
     pub(crate) bodies: Bodies,
     pub(crate) geometry: Geometry,
     pub(crate) scope: Scope,
-    /// Derived from the header's chart.
-    navigation: Option<Arc<Navigation>>,
-    actors: Vec<Option<Live>>,
+    /// Derived from the header's navigation source.
+    navigation: Option<Arc<NavGraph>>,
+    actors: Vec<Option<LiveActor>>,
     population: usize,
     /// Since the tick began.
     pub(crate) spawns: usize,
@@ -99,7 +96,7 @@ pub struct World {
     /// Removed in this tick, and freed at its end.
     removed: Vec<u32>,
     /// When each slot has something due.
-    agenda: BTreeSet<(u64, u32)>,
+    timer_queue: BTreeSet<(u64, u32)>,
     /// For each mod, the bytes of its pending timers.
     timer_bytes: Vec<usize>,
     /// What the modifiers, tallies and overridden properties of all actors take.
@@ -116,7 +113,7 @@ pub struct World {
     /// Actors that are inside some trigger.
     pub(crate) visitors: Slots,
     /// Triggers that sense more than walkers.
-    pub(crate) keen_triggers: Slots,
+    pub(crate) any_actor_triggers: Slots,
     shown: Slots,
     /// Kept only once somebody has asked: see [`Self::take_touched`].
     touched: RefCell<Option<Slots>>,
@@ -142,7 +139,7 @@ impl World {
             dormant: Vec::new(),
             added_bytes: 0,
             removed: Vec::new(),
-            agenda: BTreeSet::new(),
+            timer_queue: BTreeSet::new(),
             named: FxHashMap::default(),
             tickers: Slots::default(),
             walkers: Slots::default(),
@@ -150,7 +147,7 @@ impl World {
             resting: riding::Resting::default(),
             paths: paths::Paths::default(),
             visitors: Slots::default(),
-            keen_triggers: Slots::default(),
+            any_actor_triggers: Slots::default(),
             shown: Slots::default(),
             touched: RefCell::default(),
         }
@@ -160,7 +157,7 @@ impl World {
         &self.catalog
     }
 
-    pub fn settings(&self) -> &Match {
+    pub fn settings(&self) -> &MatchSettings {
         &self.header.settings
     }
 
@@ -196,24 +193,24 @@ impl World {
 
     /// The actor, if it is alive.
     #[inline]
-    pub fn get(&self, id: ActorId) -> Option<&Live> {
+    pub fn get(&self, id: ActorId) -> Option<&LiveActor> {
         self.lingering(id).filter(|live| !live.removed)
     }
 
     /// The actor, even if it was removed in this tick.
     #[inline]
-    pub(crate) fn lingering(&self, id: ActorId) -> Option<&Live> {
+    pub(crate) fn lingering(&self, id: ActorId) -> Option<&LiveActor> {
         self.actors.get(id.slot as usize)?.as_ref().filter(|live| live.id == id)
     }
 
     /// The living actor in a slot, which is also its id in the physics.
-    pub fn at(&self, slot: u32) -> Option<&Live> {
+    pub fn at(&self, slot: u32) -> Option<&LiveActor> {
         self.actors.get(slot as usize)?.as_ref().filter(|live| !live.removed)
     }
 
     /// The actor, if writes to it count.
     #[inline]
-    pub(crate) fn edit(&mut self, id: ActorId) -> Option<&mut Live> {
+    pub(crate) fn edit(&mut self, id: ActorId) -> Option<&mut LiveActor> {
         if self.is_read_only(id) {
             return None;
         }
@@ -241,12 +238,12 @@ impl World {
     }
 
     /// All living actors, in slot order.
-    pub fn actors(&self) -> impl Iterator<Item = &Live> {
+    pub fn actors(&self) -> impl Iterator<Item = &LiveActor> {
         self.actors.iter().flatten().filter(|live| !live.removed)
     }
 
     /// The actors with anything to see or hear, whether or not they are visible now.
-    pub fn shown(&self) -> impl Iterator<Item = &Live> {
+    pub fn shown(&self) -> impl Iterator<Item = &LiveActor> {
         self.shown.iter().filter_map(|slot| self.at(slot))
     }
 
@@ -289,8 +286,8 @@ impl World {
         ActorId { slot, generation: self.header.generations[slot as usize] }
     }
 
-    /// Puts an actor into its slot. The caller then binds its behaviours and calls [`Self::enlist`].
-    pub(crate) fn insert(&mut self, live: Live) {
+    /// Puts an actor into its slot. The caller then binds its behaviours and calls [`Self::set_indexed`].
+    pub(crate) fn insert(&mut self, live: LiveActor) {
         self.touch(live.id);
         if live.removed {
             self.removed.push(live.id.slot);
@@ -301,17 +298,17 @@ impl World {
     }
 
     /// Enters the actor into every index, or takes it out of them.
-    pub(crate) fn enlist(&mut self, id: ActorId, member: bool) {
+    pub(crate) fn set_indexed(&mut self, id: ActorId, member: bool) {
         let Some(Some(live)) = self.actors.get(id.slot as usize) else { return };
-        let (slot, form) = (id.slot, &live.form);
-        for component in &form.components {
+        let (slot, archetype) = (id.slot, &live.archetype);
+        for component in &archetype.components {
             self.holders[component.index].set(slot, member);
         }
         let free = member && live.actor.parent.is_none();
-        self.walkers.set(slot, free && form.walking.is_some());
+        self.walkers.set(slot, free && archetype.walking.is_some());
         self.visitors.set(slot, member && !live.actor.inside.is_empty());
-        self.keen_triggers.set(slot, free && form.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
-        self.shown.set(slot, member && form.look.shows());
+        self.any_actor_triggers.set(slot, free && archetype.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
+        self.shown.set(slot, member && archetype.look.shows());
         if let Some(name) = &live.actor.name {
             let slots = self.named.entry(name.clone()).or_default();
             if member {
@@ -320,9 +317,9 @@ impl World {
                 self.named.remove(name);
             }
         }
-        self.enlist_motion(slot, member);
-        self.enlist_timers(slot, member);
-        self.enlist_additions(slot, member);
+        self.index_motion(slot, member);
+        self.index_timers(slot, member);
+        self.index_additions(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 
@@ -339,27 +336,27 @@ impl World {
     }
 
     /// Changes what the indexes depend on, and brings them and the actor's shape up to date.
-    pub(crate) fn rework(&mut self, id: ActorId, change: impl FnOnce(&mut Live)) {
+    pub(crate) fn edit_and_reindex(&mut self, id: ActorId, change: impl FnOnce(&mut LiveActor)) {
         if self.edit(id).is_none() {
             return;
         }
-        self.enlist(id, false);
+        self.set_indexed(id, false);
         if let Some(live) = self.edit(id) {
             change(live);
         }
-        self.enlist(id, true);
+        self.set_indexed(id, true);
         self.reshape(id);
     }
 
     /// Takes the actor out of play. It stays readable until [`Self::sweep`].
-    pub(crate) fn retire(&mut self, id: ActorId) {
+    pub(crate) fn mark_removed(&mut self, id: ActorId) {
         let Some(live) = self.edit(id) else { return };
         live.removed = true;
         let parent = live.actor.parent.as_ref().map(|parent| parent.actor);
         if let Some(parent) = parent.and_then(|parent| self.edit(parent)) {
             parent.children.retain(|child| *child != id);
         }
-        self.enlist(id, false);
+        self.set_indexed(id, false);
         self.disturb(id.slot);
         self.space.remove(id.slot);
         self.bodies.remove(id.slot);

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::riding::{Displacement, Place};
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 
 #[derive(Default)]
 pub(crate) struct Paths {
@@ -59,7 +59,7 @@ impl World {
     /// Call when the engine has moved an actor in a straight line.
     #[inline]
     pub(crate) fn note_move(&mut self, id: ActorId, from: Vec3) {
-        if (self.walkers.contains(id.slot) || !self.keen_triggers.is_empty())
+        if (self.walkers.contains(id.slot) || !self.any_actor_triggers.is_empty())
             && let Some(to) = self.get(id).map(|live| live.actor.position).filter(|to| *to != from)
         {
             self.paths.legs.entry(id).or_default().push([from, to]);
@@ -81,14 +81,14 @@ impl World {
 
     /// Whoever has moved, and whatever lay still in the way of a trigger that has. Some may come twice.
     pub(crate) fn travellers(&self) -> impl Iterator<Item = ActorId> {
-        let keen = self.paths.origins.keys().filter(|slot| self.keen_triggers.contains(**slot));
+        let keen = self.paths.origins.keys().filter(|slot| self.any_actor_triggers.contains(**slot));
         self.paths.legs.keys().copied().chain(keen.flat_map(|slot| self.swept_by(*slot)))
     }
 
     /// The walkers, rigid bodies and actors at rest that a trigger may have passed over.
     pub(crate) fn swept_by(&self, trigger: Id) -> Vec<ActorId> {
         let Some(swath) = self.paths.swaths.bounds(trigger) else { return Vec::new() };
-        let (is_keen, mut slots) = (self.keen_triggers.contains(trigger), Vec::new());
+        let (is_keen, mut slots) = (self.any_actor_triggers.contains(trigger), Vec::new());
         self.space.nearby(
             swath,
             if is_keen { Contents::WALKER | Contents::RIGID } else { Contents::WALKER },
@@ -117,7 +117,7 @@ impl World {
             slots.dedup();
         }
         let senses =
-            |slot: &&Id| **slot != id.slot && (live.actor.walker.is_some() || self.keen_triggers.contains(**slot));
+            |slot: &&Id| **slot != id.slot && (live.actor.walker.is_some() || self.any_actor_triggers.contains(**slot));
         let (mut around, mut crossed) = (Vec::new(), Vec::new());
         for (trigger, collider) in
             slots.iter().filter(senses).filter_map(|slot| self.at(*slot).zip(self.space.get(*slot)))
@@ -135,7 +135,7 @@ impl World {
     }
 
     /// How many legs along its path the actor met a trigger.
-    fn crossing(&self, live: &Live, bounds: Aabb, legs: &[[Vec3; 2]], slot: Id, trigger: &Collider) -> Option<f32> {
+    fn crossing(&self, live: &LiveActor, bounds: Aabb, legs: &[[Vec3; 2]], slot: Id, trigger: &Collider) -> Option<f32> {
         let meeting = |from, to| first_overlap(trigger, &Sweep { from, to, bounds, mask: Contents::TRIGGER });
         let Some(origin) = self.paths.origins.get(&slot) else {
             return legs.iter().enumerate().find_map(|(leg, [from, to])| Some(leg as f32 + meeting(*from, *to)?));

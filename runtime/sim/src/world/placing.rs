@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use brushfire_physics::bodies::Pose;
+use brushfire_physics::bodies::BodyState;
 use glam::Vec3;
 
 use super::riding::Place;
-use super::{ActorId, Attachment, Live, World};
+use super::{ActorId, Attachment, LiveActor, World};
 use crate::limits::{self, ATTACHMENT_DEPTH};
 use crate::rotation;
 
@@ -15,11 +15,11 @@ const TELEPORT_DISTANCE: f32 = 64.0;
 
 impl World {
     /// An attached actor is wherever its carrier is.
-    pub fn position(&self, live: &Live) -> Vec3 {
+    pub fn position(&self, live: &LiveActor) -> Vec3 {
         self.carrier(live).actor.position
     }
 
-    pub(crate) fn carrier<'a>(&'a self, live: &'a Live) -> &'a Live {
+    pub(crate) fn carrier<'a>(&'a self, live: &'a LiveActor) -> &'a LiveActor {
         match &live.actor.parent {
             None => live,
             Some(parent) => self.lingering(self.root(parent.actor)).unwrap_or(live),
@@ -30,10 +30,10 @@ impl World {
         let Some(live) = self.edit(id) else { return };
         if live.actor.position.distance_squared(position) > TELEPORT_DISTANCE * TELEPORT_DISTANCE {
             live.actor.teleports = live.actor.teleports.wrapping_add(1);
-            live.actor.pilot.iter_mut().for_each(|pilot| pilot.teleport());
+            live.actor.controller.iter_mut().for_each(|controller| controller.teleport());
         }
         live.actor.position = position;
-        if live.form.has_shape || live.actor.resting {
+        if live.archetype.has_shape || live.actor.resting {
             self.wake(id, |pose| pose.position = position);
             self.paths.forget_trigger(id.slot);
             self.replace(id);
@@ -44,7 +44,7 @@ impl World {
     pub(crate) fn set_velocity(&mut self, id: ActorId, velocity: Vec3) {
         let Some(live) = self.edit(id) else { return };
         live.actor.velocity = velocity;
-        if live.form.has_shape || live.actor.resting {
+        if live.archetype.has_shape || live.actor.resting {
             self.wake(id, |pose| pose.velocity = velocity);
         }
     }
@@ -58,17 +58,17 @@ impl World {
     pub(crate) fn set_angles(&mut self, id: ActorId, angles: Vec3) {
         let Some(live) = self.edit(id) else { return };
         let before = std::mem::replace(&mut live.actor.angles, angles);
-        if let Some(pilot) = &mut live.actor.pilot {
-            pilot.turn(before, angles);
+        if let Some(controller) = &mut live.actor.controller {
+            controller.turn(before, angles);
         }
-        if live.form.has_shape {
+        if live.archetype.has_shape {
             self.wake(id, |pose| pose.rotation = rotation(angles));
             self.replace(id);
         }
     }
 
     #[inline(never)]
-    fn wake(&mut self, id: ActorId, change: impl FnOnce(&mut Pose)) {
+    fn wake(&mut self, id: ActorId, change: impl FnOnce(&mut BodyState)) {
         if let Some(mut pose) = self.bodies.pose(id.slot) {
             change(&mut pose);
             self.bodies.set_pose(id.slot, pose);
@@ -86,7 +86,7 @@ impl World {
 
     /// Where its collider belongs, if it may have one.
     pub(crate) fn place_of(&self, id: ActorId) -> Option<Place> {
-        let live = self.get(id).filter(|live| live.form.has_shape)?;
+        let live = self.get(id).filter(|live| live.archetype.has_shape)?;
         let turn = match self.bodies.pose(id.slot) {
             Some(pose) => pose.rotation,
             None if live.actor.walker.is_some() => glam::Quat::IDENTITY,
@@ -108,7 +108,7 @@ impl World {
         if let Some(old) = old.and_then(|old| self.edit(old)) {
             old.children.retain(|child| *child != id);
         }
-        self.rework(id, |live| {
+        self.edit_and_reindex(id, |live| {
             live.actor.position = position;
             live.actor.resting = false;
             live.actor.parent = parent.map(|actor| Attachment { actor, tag });

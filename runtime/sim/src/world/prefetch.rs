@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use brushfire_luau::memory::prefetch;
 
-use super::{Live, World};
+use super::{LiveActor, World};
 use crate::ActorId;
 
 /// How many places ahead an actor is fetched.
@@ -14,13 +14,13 @@ impl World {
     /// Call at each place of a loop that moves `ids`.
     #[inline(always)]
     pub(crate) fn prefetch_for_moving(&self, ids: &[ActorId], place: usize) {
-        self.prefetch(ids.get(place + AHEAD), Live::MOVED);
+        self.prefetch(ids.get(place + AHEAD), LiveActor::MOVED);
     }
 
     /// Call at each place of a loop that calls the `tick` hooks of `ids`.
     #[inline(always)]
     pub(crate) fn prefetch_for_ticking(&self, ids: &[ActorId], place: usize) {
-        self.prefetch(ids.get(place + AHEAD), 0..Live::MOVED.end);
+        self.prefetch(ids.get(place + AHEAD), 0..LiveActor::MOVED.end);
     }
 
     #[inline(always)]

@@ -4,13 +4,13 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use brushfire_physics::bodies::{Penetration, Pose, penetrations};
+use brushfire_physics::bodies::{Penetration, BodyState, penetrations};
 use brushfire_physics::{Aabb, Collider, Contents, Id, Sweep};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
 use super::riding::{Displacement, Kind, Place, Rider, reseated};
-use super::{ActorId, Live, World, bounded};
+use super::{ActorId, LiveActor, World, bounded};
 use crate::orientation::angles_of_rotation;
 use crate::{TICK_SECONDS, rotation};
 
@@ -79,9 +79,9 @@ impl World {
         let from = std::mem::replace(&mut actor.position, position);
         actor.angles = angles;
         self.note_move(id, from);
-        self.enlist_motion(id.slot, true);
+        self.index_motion(id.slot, true);
         if let Some(pose) = self.bodies.pose(id.slot) {
-            self.bodies.set_pose(id.slot, Pose { position, rotation: rotation(angles), ..pose });
+            self.bodies.set_pose(id.slot, BodyState { position, rotation: rotation(angles), ..pose });
         }
         let Some(place) = self.place_of(id) else { return };
         self.shift_obstacle(id.slot, |world| world.sweep_collider(id.slot, place));
@@ -97,7 +97,7 @@ impl World {
         let (position, velocity) = (bounded(after.0), bounded(pose.velocity + shortfall));
         let Some(actor) = self.edit(id).map(|live| &mut live.actor) else { return };
         (actor.position, actor.velocity, actor.angles) = (position, velocity, bounded(angles_of_rotation(after.1)));
-        self.bodies.set_pose(id.slot, Pose { position, rotation: after.1, velocity, ..pose });
+        self.bodies.set_pose(id.slot, BodyState { position, rotation: after.1, velocity, ..pose });
         self.note_move(id, before.0);
         self.sweep_collider(id.slot, (position, after.1));
     }
@@ -129,7 +129,7 @@ impl Push<'_> {
         Ok(())
     }
 
-    fn place_of(&self, live: &Live) -> Place {
+    fn place_of(&self, live: &LiveActor) -> Place {
         let moved = self.moves.get(&live.id.slot).map(|it| it.after);
         moved.unwrap_or((
             live.actor.position,
@@ -177,7 +177,7 @@ impl Push<'_> {
     /// Other walkers do not count, since those that are moved with it may have yet to go.
     fn room_for_walker(
         &self,
-        live: &Live,
+        live: &LiveActor,
         by: &Displacement,
         support: Id,
         ignore: &dyn Fn(Id) -> bool,
@@ -191,7 +191,7 @@ impl Push<'_> {
     }
 
     /// Where a body would be too far into an obstacle, if it were at a place.
-    fn met_at(&self, body: &Live, (position, rotation): Place, ignore: &dyn Fn(Id) -> bool) -> Vec<Penetration> {
+    fn met_at(&self, body: &LiveActor, (position, rotation): Place, ignore: &dyn Fn(Id) -> bool) -> Vec<Penetration> {
         let (space, mut slots) = (&self.world.space, Vec::new());
         let Some(body_there) = space.get(body.id.slot).map(|it| Collider { position, rotation, ..it.clone() }) else {
             return Vec::new();

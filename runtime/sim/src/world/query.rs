@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 
 /// Every part that is given must hold.
 #[derive(Clone, Default)]
@@ -23,9 +23,9 @@ pub struct Query<'a> {
 
 impl World {
     /// Calls `found` for each match, and returns how many actors it looked at.
-    pub fn search(&self, query: &Query, mut found: impl FnMut(&Live)) -> usize {
+    pub fn search(&self, query: &Query, mut found: impl FnMut(&LiveActor)) -> usize {
         let mut looked_at = 0;
-        let mut consider = |live: &Live| {
+        let mut consider = |live: &LiveActor| {
             looked_at += 1;
             if self.matches(live, query) {
                 found(live);
@@ -43,12 +43,12 @@ impl World {
         looked_at
     }
 
-    fn matches(&self, live: &Live, query: &Query) -> bool {
-        let tag = || live.form.definition.as_ref().and_then(|definition| definition.tag.as_deref());
+    fn matches(&self, live: &LiveActor, query: &Query) -> bool {
+        let tag = || live.archetype.definition.as_ref().and_then(|definition| definition.tag.as_deref());
         query.from.zip(query.radius).is_none_or(|(from, radius)| self.distance_squared(live, from) <= radius * radius)
-            && query.with.is_none_or(|with| live.form.component(with).is_some())
+            && query.with.is_none_or(|with| live.archetype.component(with).is_some())
             && query.tag.is_none_or(|wanted| tag() == Some(wanted))
-            && query.is.is_none_or(|id| live.form.is(id))
+            && query.is.is_none_or(|id| live.archetype.is(id))
             && query.owner.is_none_or(|owner| live.actor.owner == Some(owner))
             && !query.except.contains(&live.id)
     }

@@ -2,7 +2,7 @@
 
 use brushfire_luau::memory;
 
-use super::{ActorId, Live, World};
+use super::{ActorId, LiveActor, World};
 use crate::limits;
 
 /// The generation of a handle that lasts only until the next sweep.
@@ -18,39 +18,39 @@ impl World {
     }
 
     /// Takes out whoever has the slot, at once and with no hooks.
-    pub(crate) fn vacate(&mut self, slot: u32) {
+    pub(crate) fn clear_slot(&mut self, slot: u32) {
         let Some(id) = self.at(slot).map(|live| live.id) else { return };
-        self.enlist(id, false);
+        self.set_indexed(id, false);
         self.space.remove(slot);
         self.actors[slot as usize] = None;
         self.population -= 1;
     }
 
-    /// Puts an actor in place of whoever has its slot. [`Self::settle`] must follow.
-    pub(crate) fn seat(&mut self, live: Live) {
+    /// Puts an actor in place of whoever has its slot. [`Self::relink`] must follow.
+    pub(crate) fn put_in_slot(&mut self, live: LiveActor) {
         let id = live.id;
         let slots = self.header.generations.len().max(id.slot as usize + 1);
         memory::lengthen(&mut self.actors, slots);
         self.header.generations.resize(slots, 0);
-        self.vacate(id.slot);
+        self.clear_slot(id.slot);
         self.header.generations[id.slot as usize] = id.generation;
         self.insert(live);
         let parent = |id: &ActorId| Some(self.get(*id)?.actor.parent.as_ref()?.actor);
         if std::iter::successors(Some(id), parent).nth(limits::ATTACHMENT_DEPTH + 1).is_some() {
             self.actors[id.slot as usize].iter_mut().for_each(|live| live.actor.parent = None);
         }
-        self.enlist(id, true);
+        self.set_indexed(id, true);
         self.reshape(id);
     }
 
     /// Brings what links actors up to date, since they come and go in any order.
-    pub(crate) fn settle(&mut self, players: &[ActorId]) {
+    pub(crate) fn relink(&mut self, players: &[ActorId]) {
         self.actors.iter_mut().flatten().for_each(|live| live.children.clear());
         let carried: Vec<_> = self.actors().filter(|live| live.actor.parent.is_some()).map(|live| live.id).collect();
         carried.into_iter().for_each(|id| self.adopt(id));
         self.header.players = players.iter().copied().filter(|id| self.get(*id).is_some()).collect();
         // Prediction takes nothing from these two, so nothing else would empty them.
-        self.agenda.clear();
+        self.timer_queue.clear();
         self.header.free.clear();
     }
 }

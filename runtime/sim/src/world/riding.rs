@@ -8,7 +8,7 @@ use brushfire_physics::{Aabb, Collider, Contents, Id, Shape, Space, Sweep};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{ActorId, Live, Slots, World, bounded};
+use super::{ActorId, LiveActor, Slots, World, bounded};
 
 /// The least z of a normal that something may come to rest on.
 pub(crate) const RESTING_SLOPE: f32 = 0.2;
@@ -81,10 +81,10 @@ pub(super) struct Rider {
     pub support: Id,
 }
 
-impl Live {
+impl LiveActor {
     /// The box and the mask of its `MotionComponent`, swept between two points.
     pub(crate) fn flight(&self, from: Vec3, to: Vec3) -> Option<Sweep> {
-        let motion = self.form.motion.as_ref()?;
+        let motion = self.archetype.motion.as_ref()?;
         let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(motion.radius));
         Some(Sweep { from, to, bounds, mask: motion.mask.contents() })
     }
@@ -92,13 +92,13 @@ impl Live {
 
 impl World {
     /// A flying actor passes through itself and its owner.
-    pub(crate) fn passed_by(&self, live: &Live) -> impl Fn(Id) -> bool + use<> {
+    pub(crate) fn passed_by(&self, live: &LiveActor) -> impl Fn(Id) -> bool + use<> {
         let owner = live.actor.owner.filter(|owner| self.get(*owner).is_some()).map(|owner| self.root(owner).slot);
         let own = live.id.slot;
         move |slot| slot == own || Some(slot) == owner
     }
 
-    pub(crate) fn has_support(&self, live: &Live, at: Vec3) -> bool {
+    pub(crate) fn has_support(&self, live: &LiveActor, at: Vec3) -> bool {
         live.flight(at, at - Vec3::Z * REACH).is_some_and(|probe| {
             let hit = self.space.trace(&probe, &self.passed_by(live));
             hit.start_solid || hit.is_blocked()
@@ -106,7 +106,7 @@ impl World {
     }
 
     /// Enters the actor among those in flight or those at rest, whichever it is, or takes it out of both.
-    pub(crate) fn enlist_motion(&mut self, slot: u32, member: bool) {
+    pub(crate) fn index_motion(&mut self, slot: u32, member: bool) {
         let live = self.at(slot).filter(|live| member && live.actor.parent.is_none());
         let motion = live.and_then(|live| Some((live.flight(live.actor.position, Vec3::ZERO)?, live.actor.resting)));
         self.flying.set(slot, motion.is_some_and(|(_, resting)| !resting));
@@ -147,7 +147,7 @@ impl World {
     pub(super) fn set_flying(&mut self, id: ActorId) {
         if let Some(live) = self.edit(id).filter(|live| live.actor.resting) {
             live.actor.resting = false;
-            self.enlist_motion(id.slot, true);
+            self.index_motion(id.slot, true);
         }
     }
 
@@ -173,10 +173,10 @@ impl World {
         let mut slots = Vec::new();
         self.space.nearby(bounds.expanded(Vec3::splat(REACH)), mask, &mut slots);
         slots.extend(self.resting.near(bounds));
-        let rider = |live: &Live| {
+        let rider = |live: &LiveActor| {
             let (kind, rides) = if let Some(walker) = &live.actor.walker {
                 (Kind::Walker, walker.ground == Some(support))
-            } else if live.form.is_rigid_body() {
+            } else if live.archetype.is_rigid_body() {
                 let body = self.space.get(live.id.slot).filter(|_| self.bodies.is_in_play(live.id.slot))?;
                 (Kind::Body, penetrations(body, collider, BODY_REACH).iter().any(|it| it.normal.z > BODY_SLOPE))
             } else {
@@ -187,7 +187,7 @@ impl World {
         slots.into_iter().filter(|slot| is_wanted(*slot)).filter_map(|slot| rider(self.at(slot)?)).collect()
     }
 
-    fn lies_on(&self, item: &Live, slot: Id, support: &Collider) -> bool {
+    fn lies_on(&self, item: &LiveActor, slot: Id, support: &Collider) -> bool {
         const LEVEL_WITH: f32 = 0.05;
         let (at, passed) = (item.actor.position, self.passed_by(item));
         let Some(probe) = item.flight(at, at - Vec3::Z * REACH).filter(|_| !passed(slot)) else { return false };
@@ -242,7 +242,7 @@ impl World {
             actor.angles.y = (actor.angles.y + crate::angles_of(turn * Vec3::X).y) % 360.0;
         }
         self.note_move(id, from);
-        self.enlist_motion(id.slot, true);
+        self.index_motion(id.slot, true);
         self.place_of(id).inspect(|place| self.sweep_collider(id.slot, *place));
     }
 }

@@ -1,9 +1,9 @@
-//! Timers live on their behaviours. The agenda says which actors to look at, so that idle ones cost nothing.
+//! Timers live on their behaviours. The timer queue says which actors to look at, so that idle ones cost nothing.
 
-use super::{ActorId, Live, Timer, World};
+use super::{ActorId, LiveActor, Timer, World};
 use crate::{TICK_MICROS, limits};
 
-/// What a timer takes beside its data, with its place in the agenda.
+/// What a timer takes beside its data, with its place in the timer queue.
 const TIMER_BYTES: usize = 96;
 
 impl Timer {
@@ -13,31 +13,31 @@ impl Timer {
 }
 
 /// When an animator removes the actor.
-fn expiry(live: &Live) -> Option<u64> {
-    let micros = (f64::from(live.form.look.removed_after()?) * 1e3).round() * 1e3;
+fn expiry(live: &LiveActor) -> Option<u64> {
+    let micros = (f64::from(live.archetype.look.removed_after()?) * 1e3).round() * 1e3;
     Some((live.actor.born * TICK_MICROS).saturating_add(micros as u64))
 }
 
-fn dues(live: &Live) -> impl Iterator<Item = u64> {
+fn dues(live: &LiveActor) -> impl Iterator<Item = u64> {
     live.actor.behaviours.iter().flat_map(|running| &running.timers).map(|timer| timer.due).chain(expiry(live))
 }
 
 /// When the actor's first timer is due, if by `until`, and which of its behaviours has it.
-fn first_timer(live: &Live, until: u64, may_run: impl Fn(usize) -> bool) -> Option<(u64, usize)> {
+fn first_timer(live: &LiveActor, until: u64, may_run: impl Fn(usize) -> bool) -> Option<(u64, usize)> {
     let behaviours = live.actor.behaviours.iter().enumerate();
     let running = behaviours.filter(|(index, running)| !running.suspended && may_run(live.bindings[*index].component));
     running.filter_map(|(index, running)| Some((running.timers.first()?.due, index))).min().filter(|it| it.0 <= until)
 }
 
 impl World {
-    /// The timers' part of [`Self::enlist`].
-    pub(super) fn enlist_timers(&mut self, slot: u32, member: bool) {
+    /// The timers' part of [`Self::set_indexed`].
+    pub(super) fn index_timers(&mut self, slot: u32, member: bool) {
         let Some(live) = &self.actors[slot as usize] else { return };
         for due in dues(live) {
             if member {
-                self.agenda.insert((due, slot));
+                self.timer_queue.insert((due, slot));
             } else {
-                self.agenda.remove(&(due, slot));
+                self.timer_queue.remove(&(due, slot));
             }
         }
         for (running, binding) in live.actor.behaviours.iter().zip(&live.bindings) {
@@ -57,7 +57,7 @@ impl World {
         }
         let due = timer.due;
         running.timers.insert(running.timers.partition_point(|other| other.due <= due), timer);
-        self.agenda.insert((due, id.slot));
+        self.timer_queue.insert((due, id.slot));
         self.timer_bytes[self.catalog.owners[component]] = total;
         Ok(())
     }
@@ -68,7 +68,7 @@ impl World {
         let cancelled: Vec<_> = running.timers.extract_if(.., |timer| *timer.hook == *hook).collect();
         let freed: Vec<_> = cancelled.iter().map(|it| it.due).filter(|it| dues(live).all(|due| due != *it)).collect();
         for due in freed {
-            self.agenda.remove(&(due, id.slot));
+            self.timer_queue.remove(&(due, id.slot));
         }
         cancelled.iter().for_each(|timer| self.discount(component, timer));
     }
@@ -89,8 +89,8 @@ impl World {
             let family = family.into_iter().filter_map(|id| self.get(id));
             return family.filter_map(|live| Some((first_timer(live, self.now(), &may_run)?.0, live.id))).min();
         }
-        while let Some(&(due, slot)) = self.agenda.first().filter(|(due, _)| *due <= self.now()) {
-            self.agenda.pop_first();
+        while let Some(&(due, slot)) = self.timer_queue.first().filter(|(due, _)| *due <= self.now()) {
+            self.timer_queue.pop_first();
             if let Some(live) = self.at(slot) {
                 return Some((due, live.id));
             }

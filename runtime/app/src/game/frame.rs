@@ -1,0 +1,168 @@
+//! The order of a frame.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use brushfire_session::{LONGEST_FRAME, Session};
+use brushfire_sim::{Command, Event, Sim};
+use brushfire_view::{Connection, ScreenContext, Screens, Viewpoint};
+use glam::Vec2;
+
+use super::Game;
+use crate::notices;
+
+/// Seconds between writes of settings that keep changing, as under a dragged slider.
+const SAVING_INTERVAL: f64 = 1.0;
+
+impl Game {
+    /// Runs one frame, `elapsed` after the last, and gets its picture ready for the view to draw.
+    pub fn update(&mut self, elapsed: Duration, mut gui_input: egui::RawInput) -> Result<egui::PlatformOutput> {
+        let last_save = (self.clock.time / SAVING_INTERVAL).floor();
+        self.clock.count(elapsed);
+        self.poll_reloader()?;
+        self.poll_server()?;
+        self.serve_requests();
+        if self.preferences.has_closed_menu(self.view.screens.is_modal()) && self.questions.showing().is_none() {
+            self.offer_to_keep_settings(false);
+        }
+        self.view.apply_settings(&self.preferences.settings);
+        if self.wants_pointer() {
+            self.view.controls.release_all();
+        }
+        if (self.clock.time / SAVING_INTERVAL).floor() > last_save {
+            self.reports.diagnose(self.preferences.save());
+        }
+
+        let (gui, is_remote) = (self.view.gui.context.clone(), self.remote().is_some());
+        self.tools.pace(&mut gui_input);
+        gui.begin_pass(gui_input);
+        if let Some((title, done)) = self.joining_progress() {
+            notices::progress(&gui, &title, done);
+            notices::remark(&gui, "Escape gives up.");
+        } else if let Some(done) = self.view.preload.hold(&mut self.view.renderer, self.view.audio.as_mut(), is_remote) {
+            let map = self.frame().and_then(|frame| frame.sim.world().settings().map.clone());
+            notices::progress(&gui, map.as_deref().unwrap_or("Loading"), done);
+        } else if self.session.is_some() {
+            self.play(elapsed);
+            self.draw_screens();
+            self.run_tools(&gui, elapsed);
+            self.server_status().iter().for_each(|status| notices::status(&gui, status));
+        } else if self.reports.errors().next().is_none() {
+            notices::progress(&gui, "Loading your mods", 0.0);
+        }
+        self.collect_reports();
+        self.show_notices(&gui, elapsed);
+        Ok(self.view.gui.end_pass())
+    }
+
+    /// Advances the match, and has the view watch it.
+    fn play(&mut self, elapsed: Duration) {
+        let is_flying = matches!(self.view.viewpoint, Viewpoint::Free { .. });
+        let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
+        if is_flying {
+            self.view.viewpoint.fly(&self.view.controls.sample(&[]), Vec2::ZERO, seconds);
+        }
+        let (mut paused, controls) = (false, &mut self.view.controls);
+        if let Some(Session::Local(local)) = &mut self.session {
+            paused = self.view.screens.pauses() || self.questions.showing().is_some();
+            let (player, is_steered) = (local.runner.player, local.timeline.progress().is_some());
+            if !paused {
+                local.advance(elapsed, |world| {
+                    if is_steered {
+                        controls.forget_angles();
+                    }
+                    Command { input: controls.steer(world, player, is_flying), orders: std::mem::take(&mut self.orders) }
+                });
+            }
+            if local.timeline.progress().is_some() {
+                controls.forget_angles();
+            }
+            paused |= local.clock.paused;
+            self.handle_notices();
+        } else {
+            let events = self.follow_server(is_flying);
+            self.dispatch(events);
+        }
+        if let Some(frame) = self.session.as_ref().and_then(Session::frame) {
+            self.view.controls.follow(&frame.sim.world(), frame.player);
+        }
+        self.dispatch_events();
+        // Another map is drawn only once its progress bar has shown.
+        if let Some(frame) = self.session.as_ref().and_then(Session::frame).filter(|_| !self.view.preload.is_holding()) {
+            self.view.compose(&frame, &self.preferences.settings, seconds, paused);
+        }
+    }
+
+    pub(super) fn dispatch_events(&mut self) {
+        let events = match &mut self.session {
+            Some(Session::Local(local)) => local.runner.take_events(),
+            Some(Session::Remote(remote)) => remote.replica.as_mut().map_or(Vec::new(), Sim::take_events),
+            None => return,
+        };
+        self.dispatch(events);
+    }
+
+    fn dispatch(&mut self, events: Vec<Event>) {
+        for event in events {
+            match &event {
+                Event::Emitted { name, data } => self.with_screens(|screens, app| screens.emit(app, name, data)),
+                Event::Printed(line) => self.reports.print(line),
+                _ => self.session.iter().flat_map(Session::frame).for_each(|it| self.view.world.notice(&it, &event)),
+            }
+        }
+    }
+
+    fn draw_screens(&mut self) {
+        self.view.canvas.begin();
+        self.with_screens(Screens::draw);
+        // Nothing of a script's may frame the question as another.
+        if self.questions.showing().is_some() {
+            self.view.canvas.clear();
+        }
+        self.view.canvas.end();
+    }
+
+    pub(super) fn with_screens<R>(&mut self, work: impl FnOnce(&Screens, &mut ScreenContext) -> R) -> R {
+        let connection = self.remote().map(|remote| Connection {
+            address: remote.listen_server.as_ref().map_or(remote.client.joining().address, |server| server.address),
+            is_host: remote.listen_server.is_some(),
+            round_trip: remote.client.stats.round_trip,
+        });
+        let mut context = ScreenContext {
+            frame: self.session.as_ref().and_then(Session::frame),
+            settings: &mut self.preferences.settings,
+            controls: &self.view.controls,
+            mods: &self.mods,
+            connection,
+            pictures: &mut |name| self.view.renderer.picture(name),
+            canvas: &mut self.view.canvas,
+            camera: self.view.world.scene.camera,
+            first_person: self.view.world.is_first_person(),
+            time: self.clock.time,
+            frame_rate: self.clock.rate,
+            requests: &mut self.requests,
+        };
+        work(&self.view.screens, &mut context)
+    }
+
+    pub(crate) fn collect_reports(&mut self) {
+        self.view.report(&mut self.reports);
+        self.reports.stand(self.session.iter_mut().flat_map(Session::sim_mut).flat_map(Sim::take_diagnostics));
+    }
+
+    fn show_notices(&mut self, gui: &egui::Context, elapsed: Duration) {
+        let title = match (self.frame().is_some(), self.preferences.is_visiting(), self.remote()) {
+            (true, true, Some(_)) => "The server's mods have a fault, which only its owner can fix",
+            (true, true, None) => "This fault is in the replay's mods, or in your own, which wait until it ends",
+            (is_running, ..) => self.reports.errors_title(is_running),
+        };
+        let errors: Vec<_> = self.reports.errors().collect();
+        if !errors.is_empty() {
+            notices::errors(gui, title, &errors);
+        }
+        self.reports.remark(elapsed).into_iter().for_each(|remark| notices::remark(gui, remark));
+        if let Some(answer) = self.questions.show(gui, self.clock.time) {
+            self.answer(answer);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! What the game is started with, and what it starts its matches from.
+
+use std::path::PathBuf;
+
+use brushfire_audio::AudioOutput;
+use brushfire_content::Setup;
+use brushfire_net::Joining;
+use brushfire_session::{MatchSetup, Message, PendingConnection, Reloader};
+use brushfire_view::LoadedScreens;
+
+/// What to start.
+pub struct Launch {
+    pub setup: Setup,
+    /// With no map, a fitting one is picked.
+    pub match_setup: MatchSetup,
+    pub purpose: Purpose,
+    /// Where messages go.
+    pub terminal: fn(Message),
+}
+
+pub enum Purpose {
+    /// With hot reload, the player's settings, and sound sent there.
+    Play(AudioOutput),
+    /// The same, from a file. The match setup is not used.
+    Open(AudioOutput, Opening),
+    /// The same, on a server. The match setup is for when the player leaves it.
+    Join(AudioOutput, Box<Joining>),
+    /// With none of those, so that a picture is the same for everyone.
+    Picture,
+}
+
+/// A file to start from.
+#[derive(Clone)]
+pub enum Opening {
+    Save { path: PathBuf, needs_its_mods: bool },
+    Replay(PathBuf),
+}
+
+pub struct Launcher {
+    pub setup: Setup,
+    /// The player's own last match. It starts once their mods load, unless there is a file to open.
+    pub match_setup: MatchSetup,
+    pub opening: Option<Opening>,
+    pub reloader: Option<Reloader<Option<LoadedScreens>>>,
+    pub connection: Option<PendingConnection>,
+    /// The program was started to join a server, and that has not worked yet.
+    pub must_join: bool,
+}

@@ -1,0 +1,78 @@
+//! Saving a match, and putting a stored moment in its place.
+
+use std::path::Path;
+
+use brushfire_content::Diagnostic;
+use brushfire_sim::ActorId;
+
+use super::LocalMatch;
+use crate::frame::PreviousPoses;
+use crate::stored::{Moment, Save};
+use crate::{Notice, default_map};
+
+/// Names the file in an error about a snapshot, which does not know where it came from.
+pub(super) fn blame(path: &Path, problem: Diagnostic) -> Diagnostic {
+    Diagnostic::error(path.display(), problem.message)
+}
+
+impl LocalMatch {
+    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
+        Save::of(&self.runner.sim, self.runner.player).write(path)
+    }
+
+    /// Returns what to tell the player of how things differ from when it was saved. On an error nothing changes, but
+    /// that a replay ends.
+    pub fn load(&mut self, path: &Path, needs_its_mods: bool) -> Result<Vec<String>, Diagnostic> {
+        let save = Save::read(path)?;
+        if self.timeline.replay_mods.is_some() {
+            self.stop_playback();
+        }
+        let library = self.runner.sim.catalog().library.clone();
+        if needs_its_mods {
+            save.made_with.require_mods(path, &library)?;
+        }
+        let changes = self.jump(&save.moment, path, !needs_its_mods).map_err(|problem| blame(path, problem))?;
+        self.timeline.start_afresh();
+        let mut differences = save.made_with.differences(&library);
+        differences.extend(save.made_with.missing(&library).map(|id| format!("`{id}` was in play")));
+        let sentence = |start, clauses: Vec<String>| {
+            (!clauses.is_empty()).then(|| format!("{start}, {}.", clauses.join(", and ")))
+        };
+        Ok(sentence("When it was saved", differences).into_iter().chain(sentence("Now", changes)).collect())
+    }
+
+    /// With `anyway`, returns what had to be replaced. `stored_at` is the file that the moment came from.
+    pub(super) fn jump(&mut self, moment: &Moment, stored_at: &Path, anyway: bool) -> Result<Vec<String>, Diagnostic> {
+        let library = self.runner.sim.catalog().library.clone();
+        let is_carried = |name| self.timeline.replay_mods.is_some() && library.files.redirected_map(name).is_some();
+        let moved = moment.moved_map(&library, stored_at).filter(|(name, _)| !is_carried(name));
+        let guess = moved.as_ref().filter(|(_, path)| moment.map_file.as_ref() != Some(path));
+        let guess = guess.map(|(name, path)| Notice::Note(format!("The map {name} was found as {path}.")));
+        let undo = moved.map(|(name, path)| (name, library.files.redirect_map(name, Some(path))));
+        let restored = match anyway {
+            true => {
+                self.runner.sim.restore_anyway(&moment.world, default_map(&self.runner.sim.catalog().definitions, &library).as_deref())
+            }
+            false => self.runner.sim.restore(&moment.world).map(|()| Vec::new()),
+        };
+        match (&restored, undo) {
+            (Ok(_), _) => {
+                self.timeline.notices.extend(guess);
+                self.have_jumped(moment.player);
+            }
+            (Err(_), Some((name, before))) => drop(library.files.redirect_map(name, before)),
+            (Err(_), None) => {}
+        }
+        restored
+    }
+
+    pub(super) fn have_jumped(&mut self, player: Option<ActorId>) {
+        let name = player.and_then(|id| Some(self.runner.sim.world().get(id)?.actor.name.as_ref()?.to_string()));
+        name.into_iter().for_each(|name| self.runner.people = vec![name]);
+        self.runner.player = player;
+        self.runner.forget_map_request();
+        self.poses = PreviousPoses::default();
+        self.timeline.jumped();
+        self.timeline.notices.push(Notice::Jumped);
+    }
+}

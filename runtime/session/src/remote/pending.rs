@@ -1,0 +1,76 @@
+//! What comes before a connection: looking up a name, and starting a server of one's own. Both can take long, so a
+//! thread does them while the window shows progress.
+
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use brushfire_content::{Setup, one_line};
+use brushfire_net::{Hosting, Joining, limits, resolve};
+
+use crate::MatchSetup;
+use crate::server::{ListenServer, ScreenCheck};
+
+const LONGEST_LOOKUP: Duration = Duration::from_secs(30);
+
+/// A use of the network. One that a script asks for waits for the player's own yes.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ConnectRequest {
+    Join {
+        address: String,
+        password: Option<String>,
+    },
+    /// With no address, it listens on the default one.
+    Host {
+        match_setup: MatchSetup,
+        address: Option<String>,
+        password: Option<String>,
+        max_players: usize,
+    },
+}
+
+pub type Outcome = Result<(Joining, Option<ListenServer>), String>;
+
+/// Dropping it gives up, and stops a server that starts after all.
+pub struct PendingConnection {
+    title: String,
+    began: Instant,
+    patience: Duration,
+    outcome: Receiver<Outcome>,
+}
+
+impl PendingConnection {
+    pub fn start(request: ConnectRequest, setup: Setup, check_screens: ScreenCheck) -> std::io::Result<Self> {
+        let (title, patience) = match &request {
+            ConnectRequest::Join { address, .. } => (format!("Looking up {}", one_line(address, 60)), LONGEST_LOOKUP),
+            ConnectRequest::Host { .. } => ("Starting the server".into(), limits::LOADING),
+        };
+        let (sender, outcome) = channel();
+        std::thread::Builder::new().name("connecting".into()).spawn(move || drop(sender.send(resolve_or_host(request, setup, check_screens))))?;
+        Ok(Self { title, began: Instant::now(), patience, outcome })
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn poll(&self) -> Option<Outcome> {
+        match self.outcome.try_recv() {
+            Ok(outcome) => Some(outcome),
+            Err(TryRecvError::Empty) if self.began.elapsed() < self.patience => None,
+            Err(_) => Some(Err(format!("\"{}\" came to no end in {} s", self.title, self.began.elapsed().as_secs()))),
+        }
+    }
+}
+
+fn resolve_or_host(request: ConnectRequest, setup: Setup, check_screens: ScreenCheck) -> Outcome {
+    let (address, password, listen_server) = match request {
+        ConnectRequest::Join { address, password } => (resolve(&address)?, password, None),
+        ConnectRequest::Host { match_setup, address, password, max_players } => {
+            let address = address.as_deref().map_or(Ok(Hosting::DEFAULT_ADDRESS), resolve)?;
+            let hosting = Hosting { max_players, password: password.clone(), ..Hosting::at(address) };
+            let server = ListenServer::start(setup, match_setup, hosting, check_screens)?;
+            (server.address_from_here(), password, Some(server))
+        }
+    };
+    Ok((Joining { password, ..Joining::at(address, "") }, listen_server))
+}

@@ -1,0 +1,133 @@
+//! Tells the player and the terminal what went wrong, and keeps errors on screen until they are fixed.
+
+use std::collections::VecDeque;
+
+use std::time::Duration;
+
+use brushfire_content::Diagnostic;
+
+/// How long a remark stays on screen.
+const REMARK_TIME: Duration = Duration::from_secs(6);
+const LINES_KEPT: usize = 1_000;
+const NOT_RELOADED: &str = "Not reloaded: the last good version keeps running";
+
+/// A line for the terminal.
+#[derive(Clone, Debug)]
+pub enum Message {
+    /// By a script.
+    Printed(String),
+    Diagnostic(Diagnostic),
+    /// By the application.
+    Note(String),
+}
+
+pub struct Reports {
+    terminal: fn(Message),
+    /// The latest messages, oldest first.
+    pub log: VecDeque<Message>,
+    /// All that the last build found.
+    of_files: Vec<Diagnostic>,
+    /// Whether that build was turned down.
+    rejected: bool,
+    /// Of hooks, since the last reload.
+    of_hooks: Vec<Diagnostic>,
+    of_shaders: Vec<Diagnostic>,
+    /// With the time for which it has shown.
+    remark: Option<(String, Duration)>,
+}
+
+impl Reports {
+    pub fn new(terminal: fn(Message)) -> Self {
+        let (log, of_files, rejected, of_hooks, of_shaders, remark) = Default::default();
+        Self { terminal, log, of_files, rejected, of_hooks, of_shaders, remark }
+    }
+
+    fn send(&mut self, message: Message) {
+        if self.log.len() == LINES_KEPT {
+            self.log.pop_front();
+        }
+        self.log.push_back(message.clone());
+        (self.terminal)(message);
+    }
+
+    pub fn print(&mut self, line: &str) {
+        self.send(Message::Printed(line.into()));
+    }
+
+    pub fn note(&mut self, text: &str) {
+        self.send(Message::Note(text.into()));
+    }
+
+    /// To the terminal alone.
+    pub fn diagnose(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        diagnostics.into_iter().for_each(|it| self.send(Message::Diagnostic(it)));
+    }
+
+    /// To the terminal, and for a few seconds to the screen.
+    pub fn announce(&mut self, text: &str) {
+        self.note(text);
+        self.remark = Some((text.into(), Duration::ZERO));
+    }
+
+    /// Says why something that the player asked for did not happen.
+    pub fn refuse(&mut self, problems: &[Diagnostic]) {
+        self.diagnose(problems.iter().cloned());
+        self.remark = problems.first().map(|problem| (problem.to_string(), Duration::ZERO));
+    }
+
+    /// The errors among these stay on screen until the next reload.
+    pub fn stand(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.of_hooks.extend(diagnostic.is_error().then(|| diagnostic.clone()));
+            self.send(Message::Diagnostic(diagnostic));
+        }
+    }
+
+    /// Takes in what a build found. A warning that the last one had too is not said again.
+    pub fn built(&mut self, diagnostics: Vec<Diagnostic>, swapped_in: bool) {
+        let before = std::mem::take(&mut self.of_files);
+        self.diagnose(diagnostics.iter().filter(|it| it.is_error() || !before.contains(it)).cloned());
+        (self.of_files, self.rejected) = (diagnostics, !swapped_in);
+        if swapped_in {
+            self.of_hooks.clear();
+        }
+    }
+
+    pub fn reloaded(&mut self, diagnostics: Vec<Diagnostic>, swapped_in: bool) {
+        self.built(diagnostics, swapped_in);
+        self.note(&format!("{}.", if swapped_in { "Reloaded" } else { NOT_RELOADED }));
+    }
+
+    pub fn set_shader_errors(&mut self, errors: &[Diagnostic]) {
+        if self.of_shaders != errors {
+            let before = std::mem::replace(&mut self.of_shaders, errors.to_vec());
+            self.diagnose(errors.iter().filter(|it| !before.contains(it)).cloned());
+        }
+    }
+
+    /// The errors that are on screen.
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.of_files.iter().filter(|it| it.is_error()).chain(&self.of_hooks).chain(&self.of_shaders)
+    }
+
+    /// Call when other mods take over, whose hooks these were not.
+    pub fn forget_hooks(&mut self) {
+        self.of_hooks.clear();
+    }
+
+    /// What to write above them.
+    pub fn errors_title(&self, is_running: bool) -> &'static str {
+        match (is_running, self.rejected) {
+            (false, _) => "The game will start once this is fixed and saved",
+            (true, true) => NOT_RELOADED,
+            (true, false) => "Fix this and save; the rest of the game goes on",
+        }
+    }
+
+    /// The one to show in a frame of this length.
+    pub fn remark(&mut self, frame: Duration) -> Option<&str> {
+        let (text, shown) = self.remark.as_mut().filter(|(_, shown)| *shown < REMARK_TIME)?;
+        *shown += frame;
+        Some(text)
+    }
+}

@@ -1,0 +1,184 @@
+//! The match loop: it starts matches, seats their players, ticks them, and follows a script's change of map.
+
+use std::time::Instant;
+
+use brushfire_content::{Definitions, Diagnostic, Library};
+use brushfire_net::{Hosting, Server};
+use brushfire_sim::{ActorId, Cause, Event, MatchSettings, Program, Sim, World, limits};
+use glam::Vec3;
+
+/// What to play when no map is named: the game's `start`, or else the first that there is.
+pub fn default_map(definitions: &Definitions, library: &Library) -> Option<String> {
+    let worlds = definitions.worlds().map(|world| world.name.clone());
+    let (maps, start): (Vec<_>, _) = (worlds.chain(library.files.map_names()).collect(), library.game().start);
+    let is_start = |map: &&String| start.as_ref().is_some_and(|start| start.eq_ignore_ascii_case(map));
+    maps.iter().find(is_start).or(maps.first()).cloned()
+}
+
+/// A match to start.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct MatchSetup {
+    pub settings: MatchSettings,
+    pub bots: usize,
+}
+
+impl MatchSetup {
+    /// The one that would start this world's match again.
+    pub fn of(world: &World) -> Self {
+        Self { settings: world.settings().clone(), bots: bots(world).len() }
+    }
+}
+
+fn bots(world: &World) -> Vec<ActorId> {
+    let is_bot = |id: &ActorId| world.get(*id).and_then(|it| it.actor.controller.as_ref()).is_some_and(|it| it.is_bot);
+    world.players().iter().copied().filter(is_bot).collect()
+}
+
+/// What a console or a tool does to a match between two ticks.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Intervention {
+    /// Lua, or a mod's command.
+    Line(String),
+    Spawn {
+        definition: String,
+        position: Vec3,
+        angles: Vec3,
+    },
+    /// Builds the navigation graph, if no script has needed it yet.
+    Navigation,
+}
+
+pub struct Runner {
+    pub sim: Sim,
+    /// The names of the people at this machine, who are seated in each new match. A server's clients enter by themselves.
+    pub people: Vec<String>,
+    /// Of the first of them.
+    pub player: Option<ActorId>,
+    pub server: Option<Server>,
+    /// False while a replay plays, since it holds each change of map itself.
+    pub follows_map_requests: bool,
+    requested_map: Option<String>,
+    events: Vec<Event>,
+}
+
+impl Runner {
+    /// Nobody is seated yet.
+    pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
+        let (sim, (people, player, server, requested_map, events)) = (Sim::start(program, settings)?, Default::default());
+        Ok(Self { sim, people, player, server, follows_map_requests: true, requested_map, events })
+    }
+
+    /// In empty space, for a save or a replay to take over.
+    pub fn empty(program: Program) -> Result<Self, Diagnostic> {
+        let mut runner = Self::start(program, &MatchSettings::default())?;
+        runner.sim.take_events();
+        Ok(runner)
+    }
+
+    /// Lets clients in from now on. `content` has the names of the content folders.
+    pub fn listen(&mut self, content: Vec<String>, hosting: Hosting) -> Result<(), Diagnostic> {
+        self.sim.anticipate_navigation();
+        self.server = Some(Server::start(&self.sim, content, hosting)?);
+        Ok(())
+    }
+
+    /// Has the people join a match that has just started, and then the bots. Whoever cannot is reported as an error.
+    pub fn seat(&mut self, bots: usize) {
+        let players: Result<Vec<_>, _> = self.people.iter().map(|name| self.sim.join(name)).collect();
+        self.player = players.iter().flatten().next().copied();
+        if let Err(problem) = players.and_then(|_| self.set_bots(bots)) {
+            self.sim.report(Diagnostic::error("the match", problem));
+        }
+    }
+
+    /// Adds bots, or removes the newest, until there are so many.
+    pub fn set_bots(&mut self, count: usize) -> Result<(), String> {
+        let seated = bots(&self.sim.world());
+        seated.iter().skip(count).for_each(|bot| self.sim.leave(*bot));
+        (seated.len() + 1..=count).try_for_each(|number| self.sim.join_as(&format!("Bot {number}"), true, None).map(drop))
+    }
+
+    /// Starts another match with the same people. On an error the old one goes on.
+    pub fn restart(&mut self, setup: &MatchSetup) -> Result<(), Diagnostic> {
+        self.sim.restart(&setup.settings)?;
+        self.requested_map = None;
+        self.server.iter_mut().for_each(|server| server.match_changed(&self.sim));
+        self.seat(setup.bots);
+        Ok(())
+    }
+
+    /// Keeps the rules, and as many bots.
+    pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
+        let mut setup = MatchSetup::of(&self.sim.world());
+        setup.settings.map = Some(map);
+        self.restart(&setup)
+    }
+
+    /// On an error the old program keeps running.
+    pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
+        self.sim.reload(program)?;
+        self.server.iter_mut().for_each(|server| server.program_changed(&self.sim));
+        Ok(())
+    }
+
+    /// `player` is whoever is at the console. Returns what to show them.
+    pub fn intervene(&mut self, intervention: &Intervention, player: Option<ActorId>) -> Result<String, String> {
+        match intervention {
+            Intervention::Line(line) => self.sim.evaluate(line, player),
+            Intervention::Spawn { definition, position, angles } => {
+                self.sim.spawn(definition, *position, *angles).map(|id| format!("Spawned {definition} as actor {id}."))
+            }
+            Intervention::Navigation => self.sim.navigation().map(|_| String::new()),
+        }
+    }
+
+    /// Says whether it ended in a change of map.
+    pub fn tick(&mut self) -> bool {
+        self.server.iter_mut().for_each(|server| server.before_tick(&mut self.sim, Instant::now()));
+        self.sim.tick();
+        let for_clients = self.collect_events();
+        if let Some(server) = &mut self.server {
+            server.after_tick(&mut self.sim, for_clients);
+        }
+        self.change_to_requested_map()
+    }
+
+    /// Says whether a script has asked for another map since the last tick, and it has started. Not for a server.
+    pub fn follow_map_request(&mut self) -> bool {
+        self.collect_events();
+        self.change_to_requested_map()
+    }
+
+    /// Call when the world has been replaced by one that did not ask.
+    pub fn forget_map_request(&mut self) {
+        self.collect_events();
+        self.requested_map = None;
+    }
+
+    fn change_to_requested_map(&mut self) -> bool {
+        let Some(map) = self.requested_map.take().filter(|_| self.follows_map_requests) else { return false };
+        self.change_map(map).map_err(|problem| self.sim.report(problem)).is_ok()
+    }
+
+    /// What the views should show, and the lines that scripts printed. A server gives only those, after each tick.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        if self.server.is_none() {
+            self.collect_events();
+        }
+        std::mem::take(&mut self.events)
+    }
+
+    /// Returns those that are for a server's clients.
+    fn collect_events(&mut self) -> Vec<(Event, Option<Cause>)> {
+        let mut for_clients = Vec::new();
+        for (event, cause) in self.sim.take_events_with_causes() {
+            match event {
+                Event::MapRequested(map) => self.requested_map = Some(map),
+                _ if self.server.is_some() && !matches!(event, Event::Printed(_)) => for_clients.push((event, cause)),
+                _ if self.events.len() < limits::PENDING_EVENTS => self.events.push(event),
+                _ => {}
+            }
+        }
+        for_clients
+    }
+}

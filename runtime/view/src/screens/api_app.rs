@@ -1,0 +1,179 @@
+//! `app`: what screens may ask of the application.
+
+use brushfire_net::Hosting;
+use brushfire_sim::natives::Role;
+use brushfire_luau::{Finite, Name, charge, options, refuse, take, to_data};
+use brushfire_sim::{Data, MatchSettings, limits};
+use mlua::{IntoLua, Lua, Result, Table, Value};
+use serde_json::{Value as Json, json};
+
+use super::api::Api;
+use super::context::HookContext;
+use super::api_world::sim;
+use super::{Connection, Request};
+use brushfire_session::ConnectRequest;
+use brushfire_session::MatchSetup;
+
+/// The work budget's price of a call that lists or copies a lot.
+const SLOW_CALL_STEPS: usize = 2_000;
+
+pub fn add(api: &mut Api) {
+    api.add("app.time", |context, _, ()| Ok(context.app.time));
+    api.add("app.frame_rate", |context, _, ()| Ok(context.app.frame_rate));
+    api.add("app.first_person", |context, _, ()| Ok(context.app.first_person));
+    api.add("app.holding", |context, _, action: Name| Ok(context.app.controls.is_down(&action)));
+    api.add("app.setting", |context, lua, name: Name| to_lua(lua, &context.app.settings.get(&name)));
+    api.add("app.set", |context, _, (name, value): (Name, Value)| {
+        set(context, &name, to_json(&to_data(&value, "value")?)?)
+    });
+    api.add("app.bindings", |context, lua, ()| {
+        let bindings = context.app.controls.bindings().iter();
+        to_lua(lua, &bindings.map(|it| json!({ "action": it.action, "title": it.title, "keys": it.keys })).collect())
+    });
+    api.add("app.bind", |context, _, (action, keys): (Name, Vec<Name>)| {
+        let mut bindings = context.app.settings.get("bindings");
+        bindings[&*action] = keys.iter().map(|key| json!(&**key)).collect();
+        set(context, "bindings", bindings)
+    });
+    api.add("app.maps", |context, lua, ()| to_lua(lua, &json!(sim(context)?.catalog().maps())));
+    api.add("app.modes", |context, lua, ()| rules(context, lua, Role::Mode));
+    api.add("app.mutators", |context, lua, ()| rules(context, lua, Role::Mutator));
+    api.add("app.match", current_match);
+    api.add("app.start", |context, lua, table: Table| {
+        let match_setup = match_setup(context, lua, &table)?;
+        context.request(Request::Start(match_setup))
+    });
+    api.add("app.host", host);
+    api.add("app.join", |context, _, (address, password): (Name, Option<Name>)| {
+        context.request(Request::Connect(ConnectRequest::Join { address: address.trim().into(), password: given(password) }))
+    });
+    api.add("app.leave", |context, _, ()| context.request(Request::Leave));
+    api.add("app.connection", |context, lua, ()| {
+        let describe = |Connection { address, is_host, round_trip }| {
+            json!({ "address": address.to_string(), "hosting": is_host, "round_trip": round_trip.as_secs_f64() })
+        };
+        to_lua(lua, &context.app.connection.map(describe).unwrap_or_default())
+    });
+    api.add("app.mods", |context, lua, ()| {
+        let entries = context.app.mods.entries().iter().map(|it| {
+            json!({
+                "id": it.id, "name": it.name, "version": it.version, "description": it.description,
+                "installed": it.installed, "enabled": it.enabled, "problem": it.problem,
+            })
+        });
+        to_lua(lua, &entries.collect())
+    });
+    api.add("app.enable_mod", |context, _, (id, on): (Name, bool)| {
+        context.request(Request::EnableMod(id.to_string(), on))
+    });
+    api.add("app.remove_mod", |context, _, id: Name| context.request(Request::RemoveMod(id.to_string())));
+    api.add("app.install_mod", |context, _, path: Name| {
+        // Windows puts quotes around a path that it copies.
+        context.request(Request::InstallMod(path.trim().trim_matches('"').into()))
+    });
+    api.add("app.sound", |context, _, (path, volume): (Name, Option<Finite>)| {
+        context.request(Request::Sound(path.0, volume.map_or(1.0, |volume| volume.0 as f32)))
+    });
+    api.add("app.quit", |context, _, ()| context.request(Request::Quit));
+}
+
+fn set(context: &mut HookContext, name: &str, value: Json) -> Result<()> {
+    charge(SLOW_CALL_STEPS * 10);
+    context.app.settings.set(name, value).or_else(refuse)
+}
+
+fn rules(context: &HookContext, lua: &Lua, role: Role) -> Result<Value> {
+    let listed = sim(context)?.catalog().rules(role).into_iter();
+    let describe = |(id, it): (std::sync::Arc<str>, brushfire_sim::natives::Rules)| json!({ "title": it.title.as_ref().unwrap_or(&id), "id": id, "description": it.description });
+    to_lua(lua, &listed.map(describe).collect())
+}
+
+/// The rules are named by the actors that run them, so that defaults and short names come out as full ids.
+fn current_match(context: &mut HookContext, lua: &Lua, (): ()) -> Result<Value> {
+    let sim = sim(context)?;
+    let world = sim.world();
+    let running = |role| {
+        let ids = sim.catalog().rules(role).into_iter().map(|(id, _)| id);
+        ids.filter(|id| world.actors().any(|live| live.archetype.id() == *id)).collect::<Vec<_>>()
+    };
+    charge(world.population());
+    let (mode, mutators, bots) = (running(Role::Mode).pop(), running(Role::Mutator), MatchSetup::of(&world).bots);
+    to_lua(lua, &json!({ "map": world.settings().map, "mode": mode, "mutators": mutators, "bots": bots }))
+}
+
+fn given(text: Option<Name>) -> Option<String> {
+    text.map(|text| text.to_string()).filter(|text| !text.is_empty())
+}
+
+fn host(context: &mut HookContext, lua: &Lua, (table, door): (Table, Option<Table>)) -> Result<()> {
+    let [address, password, players] = options(door.as_ref(), ["address", "password", "players"])?;
+    let request = ConnectRequest::Host {
+        match_setup: match_setup(context, lua, &table)?,
+        address: given(take(lua, address)?),
+        password: given(take(lua, password)?),
+        max_players: take::<Option<Finite>>(lua, players)?
+            .map_or(Hosting::DEFAULT_MAX_PLAYERS, |it| (it.0 as usize).clamp(1, limits::PLAYERS)),
+    };
+    context.request(Request::Connect(request))
+}
+
+fn match_setup(context: &HookContext, lua: &Lua, table: &Table) -> Result<MatchSetup> {
+    let [map, mode, mutators, bots] = options(Some(table), ["map", "mode", "mutators", "bots"])?;
+    // A path would let a stranger's screen probe the player's disk.
+    let map = take::<Name>(lua, map)?.to_string();
+    sim(context)?.catalog().require_map(&map).or_else(refuse)?;
+    let mutators = take::<Option<Vec<Name>>>(lua, mutators)?;
+    let settings = MatchSettings {
+        map: Some(map),
+        mode: take::<Option<Name>>(lua, mode)?.map(|mode| mode.to_string()),
+        default_mutators: mutators.is_none(),
+        mutators: mutators.iter().flatten().map(|name| name.to_string()).collect(),
+        seed: fastrand::u64(..),
+        ..MatchSettings::default()
+    };
+    let bots = take::<Option<Finite>>(lua, bots)?.map_or(0, |bots| (bots.0 as usize).min(limits::PLAYERS - 1));
+    Ok(MatchSetup { settings, bots })
+}
+
+fn to_lua(lua: &Lua, json: &Json) -> Result<Value> {
+    fn convert(lua: &Lua, json: &Json) -> Result<Value> {
+        charge(1);
+        match json {
+            Json::Null => Ok(Value::Nil),
+            Json::Bool(value) => value.into_lua(lua),
+            Json::Number(number) => number.as_f64().into_lua(lua),
+            Json::String(text) => text.as_str().into_lua(lua),
+            Json::Array(items) => items.iter().map(|it| convert(lua, it)).collect::<Result<Vec<_>>>()?.into_lua(lua),
+            Json::Object(fields) => {
+                let fields = fields.iter().map(|(name, it)| Ok((name.as_str(), convert(lua, it)?)));
+                lua.create_table_from(fields.collect::<Result<Vec<_>>>()?).map(Value::Table)
+            }
+        }
+    }
+    charge(SLOW_CALL_STEPS);
+    convert(lua, json)
+}
+
+fn to_json(data: &Data) -> Result<Json> {
+    let unfit = || refuse("a setting holds booleans, numbers, strings, and lists or string-keyed tables of those");
+    match data {
+        Data::Nil => Ok(Json::Null),
+        Data::Bool(value) => Ok(json!(value)),
+        Data::Number(number) if number.is_finite() => Ok(json!(number)),
+        Data::Text(text) => Ok(json!(text)),
+        Data::Table(fields)
+            if fields.iter().zip(1u32..).all(|((key, _), place)| key.number() == Some(place.into())) =>
+        {
+            fields.iter().map(|(_, item)| to_json(item)).collect()
+        }
+        Data::Table(fields) => {
+            let field = |(key, value): &(Data, Data)| match key {
+                Data::Text(name) => Ok((name.to_string(), to_json(value)?)),
+                _ => unfit().map(|json| (String::new(), json)),
+            };
+            fields.iter().map(field).collect()
+        }
+        Data::SameTable(_) => refuse("a setting cannot hold one table in two places; store a copy"),
+        _ => unfit(),
+    }
+}

@@ -1,0 +1,239 @@
+//! Screens: the HUD and menus, written in Lua and run in a VM of their own. They read the world and never write it.
+
+mod api;
+mod api_app;
+mod api_ui;
+mod api_world;
+mod canvas;
+mod context;
+mod layer;
+mod headless;
+mod slots;
+mod stack;
+mod loaded;
+
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use brushfire_content::{Diagnostic, Library, Severity};
+use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, metered, to_data_leniently};
+use brushfire_sim::{Data, limits};
+use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
+
+use self::api::Api;
+pub use self::canvas::Canvas;
+use self::context::HookContext;
+pub use self::context::{Connection, MOST_REQUESTS, Request, ScreenContext};
+pub use self::headless::HeadlessScreens;
+use self::layer::{Layer, Role};
+pub use self::loaded::{LoadedScreens, check_screens, screen_errors, screen_subscriptions};
+use self::stack::LayerStack;
+
+/// The Lua API of the screens, as Luau definitions with a description on each entry.
+pub const API_DEFINITIONS: &str = include_str!("../../screens.d.luau");
+
+/// Hooks that the engine calls, which no `world.emit` may pose as.
+const ENGINE_HOOKS: [&str; 4] = ["draw", "input", "shown", "hidden"];
+/// Steps for all the hooks of one mod from one frame to the next.
+const STEPS_PER_FRAME: i64 = 20_000_000;
+/// Screens showing screens from their `shown` and `hidden` hooks.
+const MOST_CHANGES_AT_ONCE: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub enum InputEvent<'a> {
+    /// `text` is what the key types. A key that is held down `repeated`s.
+    Press {
+        key: &'a str,
+        text: Option<&'a str>,
+        repeated: bool,
+    },
+    Release {
+        key: &'a str,
+    },
+    /// The pointer moved.
+    Move,
+}
+
+pub struct Screens {
+    stack: LayerStack,
+    /// The scripts that did not load.
+    broken: Vec<Arc<str>>,
+    /// The steps that each mod has taken in this frame, in load order.
+    steps: RefCell<Vec<i64>>,
+    api: Api,
+}
+
+impl OwnsVm for Screens {}
+
+impl Screens {
+    /// Runs the mods' screen scripts. Those that fail are in [`Self::take_errors`], and the others work.
+    fn load(library: Arc<Library>) -> mlua::Result<Self> {
+        let (steps, sandbox) = (vec![0; library.mods.len()].into(), Sandbox::new(library, Realm::Screens)?);
+        let api = Api::install(&sandbox, [api_ui::add, api_world::add, api_app::add])?;
+        let declared = layer::install(&sandbox)?;
+        let errors = sandbox.run_scripts(|| declared.classes());
+        let stack = LayerStack::new(declared.finish(sandbox.lua())?, sandbox);
+        errors.iter().for_each(|(_, error)| stack.report(error, Severity::Error, ""));
+        Ok(Self { stack, broken: errors.into_iter().map(|(_, error)| error.file).collect(), steps, api })
+    }
+
+    /// Takes over each `self.state`, and which screens are showing, from the version that this replaces.
+    pub fn inherit(&self, old: &Self) -> Result<(), Diagnostic> {
+        self.copy_state(old).map_err(|error| Diagnostic::error("the screens", format!("they cannot reload: {error}")))
+    }
+
+    fn copy_state(&self, old: &Self) -> mlua::Result<()> {
+        let successor = |layer: &Layer| self.stack.layers.iter().position(|new| new.name == layer.name);
+        for (index, layer) in old.stack.layers.iter().enumerate() {
+            let Some(heir) = successor(layer) else { continue };
+            let (state, loss) = to_data_leniently(&Value::Table(layer.state.clone()), "self.state");
+            if let Some(loss) = loss {
+                let message = format!("{loss}; the reload went on without it");
+                let place = ScriptError { message, ..self.stack.layers[heir].declared_at.clone() };
+                self.stack.report(&place, Severity::Warning, "");
+            }
+            if let Value::Table(state) = state.into_lua(self.stack.sandbox.lua())? {
+                state.for_each(|key: Value, value: Value| self.stack.layers[heir].state.raw_set(key, value))?;
+            }
+            if !old.stack.visible.borrow().contains(&index) {
+                self.stack.put(heir, false);
+            }
+        }
+        let showing = old.stack.visible.borrow();
+        showing.iter().filter_map(|index| successor(&old.stack.layers[*index])).for_each(|heir| _ = self.stack.put(heir, true));
+        Ok(())
+    }
+
+    /// The scripts that did not load and the hooks that failed, since the last call.
+    pub fn take_errors(&self) -> Vec<Diagnostic> {
+        self.stack.errors.take()
+    }
+
+    /// Whether the script that messages call `file` was among the mods, and had no error.
+    pub fn has_loaded(&self, file: &str) -> bool {
+        self.stack.sandbox.library().script(file).is_some() && self.broken.iter().all(|broken| **broken != *file)
+    }
+
+    pub fn take_printed(&self) -> Vec<String> {
+        self.stack.sandbox.take_printed()
+    }
+
+    /// Whether a screen has the pointer and all the keys.
+    pub fn is_modal(&self) -> bool {
+        self.stack.showing().iter().any(|layer| matches!(layer.role, Role::Screen { modal: true, .. }))
+    }
+
+    pub fn pauses(&self) -> bool {
+        self.stack.showing().iter().any(|layer| matches!(layer.role, Role::Screen { pauses: true, .. }))
+    }
+
+    pub fn draw(&self, app: &mut ScreenContext) {
+        self.with(app, |context| {
+            for layer in self.stack.showing() {
+                self.call(layer, "draw", ());
+                self.fill_slots(context, 0);
+            }
+        });
+        self.steps.borrow_mut().fill(0);
+        for owner in self.stack.sandbox.mods_over_memory() {
+            for layer in self.stack.layers.iter().filter(|layer| layer.owner == owner && !layer.suspended.get()) {
+                let message = format!("its mod's screens hold more than {} MiB", limits::MOD_MEMORY >> 20);
+                self.suspend(layer, ScriptError { message, ..layer.declared_at.clone() }, "draw");
+                layer.state.clear().ok();
+            }
+        }
+    }
+
+    /// Offers input to the screens from the top down, and returns whether one of them took it.
+    pub fn input(&self, app: &mut ScreenContext, input: InputEvent) -> bool {
+        let Ok(event) = input_table(self.stack.sandbox.lua(), app, input) else { return false };
+        self.with(app, |_| {
+            self.stack.showing().into_iter().rev().any(|layer| {
+                let answer = self.call(layer, "input", &event).and_then(|mut answers| answers.pop_front());
+                answer == Some(Value::Boolean(true)) || matches!(layer.role, Role::Screen { modal: true, .. })
+            })
+        })
+    }
+
+    /// Calls the hook `name` of every screen and widget that has one, showing or not.
+    pub fn emit(&self, app: &mut ScreenContext, name: &str, data: &Data) {
+        if !ENGINE_HOOKS.contains(&name) && self.stack.layers.iter().any(|layer| layer.hook(name).is_some()) {
+            self.with(app, |_| self.stack.layers.iter().for_each(|layer| _ = self.call(layer, name, data)));
+        }
+    }
+
+    /// The names of the events that some screen or widget has a hook for.
+    pub fn events(&self) -> Vec<String> {
+        let names: BTreeSet<_> = self.stack.layers.iter().flat_map(Layer::hook_names).collect();
+        names.into_iter().filter(|name| !ENGINE_HOOKS.contains(&name.as_str())).collect()
+    }
+
+    /// Lends the context to the API while `work` calls hooks, and then shows and hides what they asked for.
+    fn with<R: Default>(&self, app: &mut ScreenContext, work: impl FnOnce(&RefCell<HookContext>) -> R) -> R {
+        let context = RefCell::new(HookContext { app, stack: &self.stack, changes: Vec::new(), slots: Vec::new() });
+        let result = self.api.serve(self.stack.sandbox.lua(), &context, || {
+            let result = work(&context);
+            for _ in 0..MOST_CHANGES_AT_ONCE {
+                let changes = std::mem::take(&mut context.borrow_mut().changes);
+                for (index, shown_with) in changes.into_iter().take(MOST_CHANGES_AT_ONCE) {
+                    match (self.stack.put(index, shown_with.is_some()), shown_with) {
+                        (_, Some(data)) => self.call(&self.stack.layers[index], "shown", &data),
+                        (true, None) => self.call(&self.stack.layers[index], "hidden", ()),
+                        (false, None) => None,
+                    };
+                }
+            }
+            result
+        });
+        result.unwrap_or_default()
+    }
+
+    /// None if the layer has no such hook, or it failed.
+    fn call(&self, layer: &Layer, hook: &str, arguments: impl IntoLuaMulti) -> Option<MultiValue> {
+        let function = layer.hook(hook)?;
+        let outer = self.stack.running.replace(layer.owner);
+        let call = || self.stack.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
+        let (result, steps) = metered(Some(STEPS_PER_FRAME), call);
+        self.stack.running.set(outer);
+        let answers = result.map_err(|fault| self.suspend(layer, fault, hook)).ok();
+        self.account(layer, hook, steps);
+        answers
+    }
+
+    /// Hooks that each keep to their budget must not hold a frame up between them.
+    fn account(&self, layer: &Layer, hook: &str, steps: i64) {
+        let total = &mut self.steps.borrow_mut()[layer.owner];
+        *total += steps;
+        if *total > STEPS_PER_FRAME {
+            let message =
+                format!("its mod's screens took over {STEPS_PER_FRAME} steps in one frame, and all go with it");
+            self.suspend(layer, ScriptError { message, ..layer.declared_at.clone() }, hook);
+            self.stack.layers.iter().filter(|other| other.owner == layer.owner).for_each(|other| other.suspended.set(true));
+        }
+    }
+
+    fn suspend(&self, layer: &Layer, fault: ScriptError, hook: &str) {
+        layer.suspended.set(true);
+        let context = format!("in `{hook}` of {}, which is hidden until the next reload", layer.name);
+        self.stack.report(&fault, Severity::Error, &context);
+    }
+}
+
+fn input_table(lua: &Lua, app: &ScreenContext, input: InputEvent) -> mlua::Result<mlua::Table> {
+    let (kind, key, text, repeated) = match input {
+        InputEvent::Press { key, text, repeated } => ("press", key, text, repeated),
+        InputEvent::Release { key } => ("release", key, None, false),
+        InputEvent::Move => ("move", "", None, false),
+    };
+    let (event, pointer) = (lua.create_table()?, app.canvas.pointer());
+    event.raw_set("kind", kind)?;
+    event.raw_set("key", key)?;
+    event.raw_set("text", text.filter(|text| !text.contains(char::is_control)))?;
+    event.raw_set("repeated", repeated)?;
+    event.raw_set("actions", lua.create_table_from(app.controls.actions_of(key).map(|action| (action, true)))?)?;
+    event.raw_set("x", pointer.x)?;
+    event.raw_set("y", pointer.y)?;
+    event.set_readonly(true);
+    Ok(event)
+}

@@ -1,0 +1,193 @@
+//! Turns one `Look` into what the renderer draws, for actors and effects alike.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use brushfire_render::{
+    self as render, Blend, Lighting, MapId, MaterialId, Renderer, Scene, PrimitiveShape, Transform, Visibility,
+};
+use brushfire_sim::natives::{self, Animator, Look, Material};
+use glam::{Vec3, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::animator;
+use super::figure::Stance;
+use super::meshes::Meshes;
+use super::particles::{ParticleSystem, Emitter, Ribbon, Source};
+
+/// What particles, beams and ribbons look like when they name no texture.
+const GLOW: &str = "*dot";
+
+/// The shaders that an actor hands down to what it carries.
+#[derive(Clone, Copy, Default)]
+pub struct ShaderOverride<'a> {
+    pub shader: Option<&'a Arc<str>>,
+    pub shell: Option<&'a Arc<str>>,
+}
+
+impl<'a> ShaderOverride<'a> {
+    pub fn under(self, mesh: &'a natives::Mesh) -> Self {
+        Self { shader: mesh.shader.as_ref().or(self.shader), shell: mesh.shell.as_ref().or(self.shell) }
+    }
+}
+
+/// Where and how a look is shown in this frame.
+#[derive(Clone, Copy)]
+pub struct DrawParams<'a> {
+    pub transform: Transform,
+    pub visibility: Visibility,
+    /// The time that it appeared.
+    pub born: f64,
+    /// The share of an effect's life that is over; 0 for an actor.
+    pub spent: f32,
+    pub tint: Vec4,
+    /// It hangs from a tag, which pauses its animators.
+    pub held: bool,
+    /// Where its carrier is, so that both are lit alike.
+    pub lit_at: Option<Vec3>,
+    pub shaders: ShaderOverride<'a>,
+    /// Of its carrier, if it has one.
+    pub stance: Stance<'a>,
+    /// The animation that the logic asked of the actor itself, and the seconds since.
+    pub request: Option<(&'a str, f32)>,
+}
+
+impl DrawParams<'_> {
+    pub fn new(transform: Transform, born: f64) -> Self {
+        Self {
+            transform,
+            visibility: Visibility::Everywhere,
+            born,
+            spent: 0.0,
+            tint: Vec4::ONE,
+            held: false,
+            lit_at: None,
+            shaders: ShaderOverride::default(),
+            stance: Stance::default(),
+            request: None,
+        }
+    }
+
+    pub fn faded(&self, color: Vec4, fades: bool) -> Vec4 {
+        color * self.tint * Vec4::ONE.with_w(if fades { 1.0 - self.spent } else { 1.0 })
+    }
+}
+
+/// One frame's drawing in progress.
+pub struct DrawContext<'a> {
+    pub renderer: &'a mut Renderer,
+    pub scene: &'a mut Scene,
+    pub meshes: &'a mut Meshes,
+    pub particle_system: &'a mut ParticleSystem,
+    /// By source, and by the count of its teleports, each of which starts a new ribbon.
+    pub ribbons: &'a mut FxHashMap<(u64, u32), Ribbon>,
+    /// The map that brush models belong to.
+    pub level: Option<MapId>,
+    /// Of the match, since the last frame.
+    pub seconds: f32,
+}
+
+pub fn blend(material: Material) -> Blend {
+    match material {
+        Material::Solid => Blend::Opaque,
+        Material::Transparent => Blend::Transparent,
+    }
+}
+
+/// The material of particles, beams and ribbons.
+pub fn glow(renderer: &mut Renderer, texture: Option<&Arc<str>>) -> MaterialId {
+    match texture {
+        Some(texture) => renderer.material(texture, Blend::Transparent),
+        None => renderer.material(GLOW, Blend::Add),
+    }
+}
+
+impl DrawContext<'_> {
+    pub fn animated(&self, animator: &Animator, params: &DrawParams) -> Transform {
+        match params.held {
+            true => params.transform,
+            false => animator::animate(animator, params.transform, self.age(params), self.scene.camera.position),
+        }
+    }
+
+    pub fn age(&self, params: &DrawParams) -> f64 {
+        (self.scene.time - params.born).max(0.0)
+    }
+
+    /// Draws all but the mesh and the billboard. `source` tells its ribbon from others.
+    pub fn surroundings(&mut self, look: &Look, params: &DrawParams, emitter: &mut Emitter, source: (u64, u32)) {
+        let (position, now) = (params.transform.position, self.scene.time);
+        if let Some(it) = &look.cuboid {
+            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
+            self.shape(PrimitiveShape::Box, it.size, material, it.color, &it.animator, params);
+        }
+        if let Some(it) = &look.sphere {
+            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
+            self.shape(PrimitiveShape::Sphere, Vec3::splat(2.0 * it.radius), material, it.color, &it.animator, params);
+        }
+        if let Some(spec) = &look.light {
+            let color = params.faded(spec.color, true);
+            let position = self.animated(&spec.animator, params).position;
+            self.scene.lights.push(render::Light { position, radius: spec.radius, color: color.truncate() * color.w });
+        }
+        if let Some(spec) = &look.particles {
+            let material = glow(self.renderer, spec.texture.as_ref());
+            let direction = (params.transform.rotation * Vec3::X).normalize_or(Vec3::Z);
+            self.particle_system.emit(
+                emitter,
+                spec,
+                &Source { material, position, direction, color: params.tint },
+                now,
+                self.seconds,
+            );
+        }
+        if let Some(spec) = &look.trail {
+            let ribbon = Ribbon {
+                material: glow(self.renderer, spec.texture.as_ref()),
+                width: spec.width,
+                life: spec.life,
+                color: spec.color * params.tint,
+                points: self.ribbons.remove(&source).map_or(VecDeque::new(), |ribbon| ribbon.points),
+            };
+            self.ribbons.entry(source).or_insert(ribbon).extend(position, now);
+        }
+        self.scenery(look, position);
+    }
+
+    fn shape(
+        &mut self,
+        shape: PrimitiveShape,
+        size: Vec3,
+        material: Option<MaterialId>,
+        color: Vec4,
+        animator: &Animator,
+        params: &DrawParams,
+    ) {
+        let mut transform = self.animated(animator, params);
+        transform.scale *= size;
+        let tint = color * params.tint;
+        self.scene.shapes.push(render::ShapeInstance { shape, transform, material, tint, lighting: Lighting::Here });
+    }
+
+    fn scenery(&mut self, look: &Look, position: Vec3) {
+        if let Some(sky) = &look.sky {
+            let mut material = |name: &Option<Arc<str>>| Some(self.renderer.material(name.as_ref()?, Blend::Opaque));
+            self.scene.sky =
+                material(&sky.faces).map(render::Sky::Box).or(material(&sky.texture).map(render::Sky::Dome));
+        }
+        if let Some(fog) = &look.fog {
+            self.scene.fog = Some(render::DistanceFog { color: fog.color.truncate(), start: fog.start, end: fog.end });
+        }
+        if let Some(water) = &look.water {
+            self.scene.waters.push(render::Water {
+                center: position,
+                size: water.size.truncate().abs(),
+                color: water.color,
+                material: water.texture.as_ref().map(|texture| self.renderer.material(texture, Blend::Opaque)),
+                wave_height: water.wave_height,
+                wave_length: 192.0,
+                wave_speed: 48.0,
+            });
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! What a `Mesh` path stands for, with the files that convention puts beside it.
+
+use std::sync::Arc;
+
+use brushfire_content::{AssetCache, Diagnostic, Files, decode_leniently, is_level, suggestion};
+use brushfire_formats::animation::Animations;
+use brushfire_formats::glb::Skeleton;
+use brushfire_render::{AssetId, MapId, ModelId, Renderer, SkinId};
+use rustc_hash::FxHashSet;
+
+/// A script can ask for any number of names.
+const MOST_MISSED_CLIPS: usize = 100;
+
+#[derive(Clone, Copy)]
+pub struct Skinned {
+    pub model: ModelId,
+    pub skin: Option<SkinId>,
+}
+
+pub enum Mesh {
+    Map(MapId),
+    /// An inline model of the level.
+    Brush(usize),
+    /// `NAME.md3`, with `NAME_barrel.md3` that spins on it and `NAME_hand.md3` that holds it in first person.
+    /// A `.glb` has the same.
+    Model {
+        body: Skinned,
+        barrel: Option<Skinned>,
+        hand: Option<ModelId>,
+    },
+    /// A `lower.md3` and the rest of its folder.
+    Figure {
+        legs: Skinned,
+        torso: Skinned,
+        head: Skinned,
+        animations: Animations,
+    },
+}
+
+impl Mesh {
+    pub fn assets(&self) -> Vec<AssetId> {
+        let of = |part: &Skinned| [Some(AssetId::Model(part.model)), part.skin.map(AssetId::Skin)];
+        match self {
+            Self::Map(map) => vec![AssetId::Map(*map)],
+            Self::Brush(_) => Vec::new(),
+            Self::Model { body, barrel, hand } => {
+                barrel.iter().chain([body]).flat_map(of).flatten().chain(hand.map(AssetId::Model)).collect()
+            }
+            Self::Figure { legs, torso, head, .. } => [legs, torso, head].into_iter().flat_map(of).flatten().collect(),
+        }
+    }
+}
+
+/// A mesh's path and its skin's name.
+type Key = (Arc<str>, Option<Arc<str>>);
+
+pub struct Meshes {
+    files: Arc<Files>,
+    known: AssetCache<Key, Mesh>,
+    pub warnings: Vec<Diagnostic>,
+    /// The models and clips that have been warned of.
+    missed: FxHashSet<(Arc<str>, String)>,
+}
+
+impl Meshes {
+    pub fn new(files: Arc<Files>) -> Self {
+        Self { files, known: AssetCache::default(), warnings: Vec::new(), missed: FxHashSet::default() }
+    }
+
+    pub fn get(&mut self, renderer: &mut Renderer, path: &Arc<str>, skin: Option<&Arc<str>>) -> Arc<Mesh> {
+        // It has no stamps and no clock: it holds only ids, and the view makes a new one when the files change.
+        let mesh = self.known.get(&(path.clone(), skin.cloned()), 0, || {
+            let skin = skin.map(|skin| &**skin).filter(|skin| !skin.is_empty());
+            (Some(resolve(&self.files, &mut self.warnings, renderer, path, skin)), ())
+        });
+        mesh.expect("resolving cannot fail")
+    }
+
+    pub fn warn_of_missing_clip(&mut self, path: &Arc<str>, skeleton: &Skeleton, name: &str) {
+        if self.missed.len() < MOST_MISSED_CLIPS && self.missed.insert((path.clone(), name.to_owned())) {
+            let hint = suggestion(name, skeleton.clips.iter().map(|clip| clip.name.as_str()));
+            let file = self.files.origin(path).unwrap_or_else(|| path.to_string());
+            self.warnings.push(Diagnostic::warning(file, format!("the model has no clip `{name}`{hint}")));
+        }
+    }
+}
+
+fn resolve(
+    files: &Files,
+    warnings: &mut Vec<Diagnostic>,
+    renderer: &mut Renderer,
+    path: &str,
+    skin: Option<&str>,
+) -> Mesh {
+    if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
+        return Mesh::Brush(number);
+    }
+    if is_level(path) {
+        return Mesh::Map(renderer.map(path));
+    }
+    let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
+    let existing = |part: String| files.accompanies(&part, path).then_some(part);
+    let mut skinned = |stem: &str| {
+        // A skin that was asked for by name is handed on even if it is missing, so that the renderer says so.
+        let mut skin =
+            skin.map(|name| format!("{stem}_{name}.skin")).or_else(|| existing(format!("{stem}_default.skin")));
+        if let Some(skin) = skin.take_if(|skin| files.is_withheld(skin, path)) {
+            warnings.push(Diagnostic::warning(skin, "there is no such skin"));
+        }
+        Skinned { model: renderer.model(&format!("{stem}.{extension}")), skin: skin.map(|path| renderer.skin(&path)) }
+    };
+    match figure_folder(path) {
+        Some(folder) => {
+            let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));
+            Mesh::Figure {
+                legs,
+                torso,
+                head,
+                animations: animations(files, warnings, &format!("{folder}animation.cfg")),
+            }
+        }
+        None => {
+            let body = skinned(stem);
+            let mut beside = |part| existing(format!("{stem}_{part}.{extension}")).map(|path| renderer.model(&path));
+            Mesh::Model { body, barrel: beside("barrel").map(|model| Skinned { model, ..body }), hand: beside("hand") }
+        }
+    }
+}
+
+fn animations(files: &Files, warnings: &mut Vec<Diagnostic>, path: &str) -> Animations {
+    let text = files.read(path).map_err(|error| error.to_string()).map(|bytes| decode_leniently(&bytes));
+    text.and_then(|text| Animations::parse(&text).map_err(|error| error.to_string())).unwrap_or_else(|why| {
+        let file = files.origin(path).unwrap_or_else(|| path.into());
+        warnings.push(Diagnostic::warning(file, format!("{why}; the model will not be animated")));
+        Animations::default()
+    })
+}
+
+/// The folder of a `lower.md3`, with its last separator.
+pub fn figure_folder(path: &str) -> Option<&str> {
+    let (folder, name) = path.split_at(path.rfind(['/', '\\']).map_or(0, |separator| separator + 1));
+    name.eq_ignore_ascii_case("lower.md3").then_some(folder)
+}
