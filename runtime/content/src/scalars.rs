@@ -146,11 +146,8 @@ pub(crate) fn flags(choices: &[Choice], text: &str) -> Result<Vec<Value>, String
         }
         set.extend(within);
     }
-    Ok(choices
-        .iter()
-        .filter(|choice| set.contains(choice))
-        .map(|choice| Value::Text(choice.name.as_str().into()))
-        .collect())
+    let in_order = choices.iter().filter(|choice| set.contains(choice));
+    Ok(in_order.map(|choice| Value::Text(choice.name.as_str().into())).collect())
 }
 
 pub(crate) fn ranged(kind: &Kind, text: &str) -> Result<Value, String> {

@@ -23,7 +23,7 @@ pub mod text;
 mod tokenizer;
 pub mod wav;
 
-pub use aabb::Aabb;
+pub use aabb::{Aabb, DAabb};
 pub use error::FormatError;
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ use crate::gpu::{Gpu, Mesh};
 use crate::level::Level;
 use crate::material::{Material, PassRole, PipelineCache, implicit};
 use crate::terrain::TerrainMesh;
-use crate::{Blend, MapId, MaterialId, ModelId, SkinId, Sky, Terrain, shapes};
+use crate::{Blend, MapId, MaterialId, ModelId, PrimitiveShape, SkinId, Sky, Terrain, shapes};
 
 type Cache<K, T> = AssetCache<K, T, Dependencies>;
 
@@ -28,8 +28,7 @@ pub enum MaterialKey {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Primitive {
-    Box,
-    Sphere,
+    Shape(PrimitiveShape),
     WaterSheet,
 }
 
@@ -40,9 +39,14 @@ pub type SkinMaterials = Vec<(String, MaterialId)>;
 pub struct Assets {
     pub gpu: Gpu,
     pub sources: Arc<AssetSources>,
-    pub pipeline_cache: PipelineCache,
+    pub pipelines: PipelineCache,
     textures: Textures,
     frame: AtomicU64,
+    caches: Caches,
+}
+
+#[derive(Default)]
+struct Caches {
     levels: Cache<MapId, Level>,
     models: Cache<ModelId, Model>,
     skins: Cache<SkinId, SkinMaterials>,
@@ -55,22 +59,8 @@ pub struct Assets {
 
 impl Assets {
     pub fn new(gpu: Gpu, sources: Arc<AssetSources>) -> Self {
-        let (textures, frame, levels, models, skins, materials, skies, terrains, primitives) = Default::default();
-        let pipeline_cache = PipelineCache::new(&gpu);
-        Self {
-            gpu,
-            sources,
-            pipeline_cache,
-            textures,
-            frame,
-            levels,
-            models,
-            skins,
-            materials,
-            skies,
-            terrains,
-            primitives,
-        }
+        let (textures, frame, caches) = Default::default();
+        Self { pipelines: PipelineCache::new(&gpu), gpu, sources, textures, frame, caches }
     }
 
     fn get<K: Copy + Eq + Hash, T>(
@@ -80,7 +70,7 @@ impl Assets {
         load: impl FnOnce(&mut Loader) -> Option<T>,
     ) -> Option<Arc<T>> {
         cache.get(&key, self.frame.load(Ordering::Relaxed), || {
-            let mut loader = Loader::new(&self.gpu, &self.sources, &self.pipeline_cache, &self.textures);
+            let mut loader = Loader::new(&self.gpu, &self.sources, &self.pipelines, &self.textures);
             (load(&mut loader), loader.into_dependencies())
         })
     }
@@ -91,15 +81,15 @@ impl Assets {
     }
 
     pub fn level(&self, id: MapId) -> Option<Arc<Level>> {
-        self.get(&self.levels, id, |loader| Level::load(loader, &loader.name(id.0)))
+        self.get(&self.caches.levels, id, |loader| Level::load(loader, &loader.name(id.0)))
     }
 
     pub fn model(&self, id: ModelId) -> Option<Arc<Model>> {
-        self.get(&self.models, id, |loader| Model::load(loader, &loader.name(id.0)))
+        self.get(&self.caches.models, id, |loader| Model::load(loader, &loader.name(id.0)))
     }
 
     pub fn skin(&self, id: SkinId) -> Option<Arc<SkinMaterials>> {
-        self.get(&self.skins, id, |loader| {
+        self.get(&self.caches.skins, id, |loader| {
             let path = loader.name(id.0);
             let Skin { surfaces, problems } = Skin::parse(&decode_leniently(&loader.read(&path, "skin")?));
             problems.iter().for_each(|problem| loader.warn(&path, problem));
@@ -109,7 +99,7 @@ impl Assets {
     }
 
     pub fn material(&self, usage: MaterialKey) -> Arc<Material> {
-        self.make(&self.materials, usage, |loader| match usage {
+        self.make(&self.caches.materials, usage, |loader| match usage {
             MaterialKey::Surface(MaterialId(name, blend)) => {
                 let name = loader.name(name);
                 let Some(mut shader) = loader.script(&name) else {
@@ -117,11 +107,8 @@ impl Assets {
                     // Held, so that the material does not decode it again.
                     let texture = loader.textures(&implicit::stage(image.clone(), RgbGen::Identity), true);
                     let has_transparency = texture.iter().any(|texture| texture.has_transparency);
-                    return loader.material(
-                        &implicit::for_entity(image, blend, has_transparency),
-                        PassRole::Surface,
-                        &[],
-                    );
+                    let shader = implicit::for_entity(image, blend, has_transparency);
+                    return loader.material(&shader, PassRole::Surface, &[]);
                 };
                 implicit::drop_lightmap(&mut shader, RgbGen::Diffuse);
                 loader.material(&shader, PassRole::Surface, &[])
@@ -151,20 +138,20 @@ impl Assets {
     }
 
     pub fn sky(&self, sky: Sky) -> Arc<SkyMesh> {
-        self.make(&self.skies, sky, |loader| SkyMesh::load(loader, sky))
+        self.make(&self.caches.skies, sky, |loader| SkyMesh::load(loader, sky))
     }
 
     pub fn terrain(&self, terrain: &Terrain) -> Option<Arc<TerrainMesh>> {
         let key = (Arc::as_ptr(&terrain.heights).addr(), terrain.tile_length.to_bits());
         let is_whole = terrain.heights.is_whole();
-        is_whole.then(|| self.make(&self.terrains, key, |loader| TerrainMesh::new(loader.gpu, terrain)))
+        is_whole.then(|| self.make(&self.caches.terrains, key, |loader| TerrainMesh::new(loader.gpu, terrain)))
     }
 
     pub fn primitive(&self, primitive: Primitive) -> Arc<Mesh> {
-        self.make(&self.primitives, primitive, |loader| {
+        self.make(&self.caches.primitives, primitive, |loader| {
             let triangles = match primitive {
-                Primitive::Box => shapes::cube(),
-                Primitive::Sphere => shapes::sphere(),
+                Primitive::Shape(PrimitiveShape::Box) => shapes::cube(),
+                Primitive::Shape(PrimitiveShape::Sphere) => shapes::sphere(),
                 Primitive::WaterSheet => shapes::sheet(),
             };
             Mesh::new(loader.gpu, &triangles)
@@ -172,15 +159,14 @@ impl Assets {
     }
 
     fn caches(&self) -> [&dyn Evict<Dependencies>; 7] {
-        [&self.levels, &self.models, &self.skins, &self.materials, &self.skies, &self.terrains, &self.primitives]
+        let Caches { levels, models, skins, materials, skies, terrains, primitives } = &self.caches;
+        [levels, models, skins, materials, skies, terrains, primitives]
     }
 
     /// Marks what `files` no longer match, to be loaded again when it is next used.
     pub fn set_files(&self, files: Arc<Files>) {
         let snapshot = self.sources.update(Some(files));
-        self.caches()
-            .into_iter()
-            .for_each(|cache| cache.invalidate(&mut |dependencies| dependencies.have_changed(&snapshot)));
+        self.caches().iter().for_each(|cache| cache.invalidate(&mut |it| it.have_changed(&snapshot)));
     }
 
     /// Drops what has gone unused for longest until the rest fits `budget`, but nothing that this frame used.

@@ -123,11 +123,8 @@ impl Decals {
             self.marks.iter_mut().for_each(|mark| mark.pieces = clip(&mark.decal));
         }
         let newest = self.added.len().saturating_sub(cap);
-        self.marks.extend(self.added.drain(..).skip(newest).map(|decal| Mark {
-            pieces: clip(&decal),
-            decal,
-            birth: time,
-        }));
+        let mark = |decal| Mark { pieces: clip(&decal), decal, birth: time };
+        self.marks.extend(self.added.drain(..).skip(newest).map(mark));
         self.marks.retain(|mark| mark.birth <= time && mark.opacity(time) > 0.0 && !mark.pieces.indices.is_empty());
         self.marks.drain(..self.marks.len().saturating_sub(cap));
         let crowding = self.marks.len().saturating_sub(cap - cap / 8);

@@ -162,7 +162,7 @@ impl Renderer {
         self.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
         let destination = Destination { attachments, view, output, size };
         let list = &mut DrawList::warm_up(material, variant);
-        self.submitter.record(list, &self.assets.pipeline_cache, &mut encoder, destination);
+        self.submitter.record(list, &self.assets.pipelines, &mut encoder, destination);
         gpu.queue.submit([encoder.finish()]);
         // A software driver compiles on the thread that draws frames, so that time has to count.
         if gpu.is_software() {
@@ -232,7 +232,7 @@ impl Renderer {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
             let destination = Destination { attachments: frame.attachments, view: frame.scene_view(), output, size };
             self.submitter.set_anisotropy(settings.anisotropy_on(gpu));
-            self.submitter.record(&mut self.list, &self.assets.pipeline_cache, &mut encoder, destination);
+            self.submitter.record(&mut self.list, &self.assets.pipelines, &mut encoder, destination);
             frame.post_process(&mut encoder);
             let (device, queue, view, generation) = (&gpu.device, &gpu.queue, &frame.view, self.generation);
             overlay(Overlay { device, queue, encoder: &mut encoder, view, format, size, generation });

@@ -291,7 +291,7 @@ pub struct TrailPoint {
 }
 
 /// Both are one unit across and centred, so the transform's scale is their full size.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PrimitiveShape {
     Box,
     Sphere,

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::brush::Brush;
-use crate::geometry::{Bounds, Plane, PlaneTable};
+use crate::geometry::{DAabb, Plane, PlaneTable};
 use crate::level::{Level, is_a, set_key};
 use crate::light::Lighting;
 use crate::material::contents;
@@ -29,7 +29,7 @@ pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Su
         let (first_surface, first_brush) = (builder.bsp.surfaces.len(), builder.bsp.brushes.len());
         surfaces.iter().filter(|it| it.model == index).for_each(|it| builder.add_surface(it, model.origin.as_vec3()));
         model.brushes.iter().for_each(|brush| builder.add_brush(brush, model.origin));
-        let (Bounds { mins, maxs }, bsp) = (model.stored_bounds(), &mut builder.bsp);
+        let (DAabb { mins, maxs }, bsp) = (model.stored_bounds(), &mut builder.bsp);
         let (surfaces, brushes) = (first_surface..bsp.surfaces.len(), first_brush..bsp.brushes.len());
         bsp.models.push(bsp::Model { mins: mins.as_vec3(), maxs: maxs.as_vec3(), surfaces, brushes });
     }
@@ -133,7 +133,7 @@ impl BspBuilder<'_> {
             all.len() - more.len()..all.len()
         };
         for (index, leaf) in tree.leaves.iter().enumerate() {
-            let bounds = if leaf.bounds.is_empty() { Bounds::of([DVec3::ZERO]) } else { leaf.bounds };
+            let bounds = if leaf.bounds.is_empty() { DAabb::POINT } else { leaf.bounds };
             bsp.leafs.push(bsp::Leaf {
                 cluster: leaf.cluster.map_or(-1, |cluster| cluster as i32),
                 area: leaf.cluster.map_or(-1, |_| 0),

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, DVec4};
 
-use crate::geometry::{Bounds, ON_PLANE, Plane, Polygon, WORLD_EXTENT};
+use crate::geometry::{DAabb, ON_PLANE, Plane, Polygon, WORLD_EXTENT, box_planes};
 use crate::job::Problem;
 use crate::material::{Material, contents, flags};
 use crate::source::{SourceBrush, SourceFace};
@@ -19,7 +19,7 @@ pub struct Side {
 #[derive(Debug)]
 pub struct Brush {
     pub sides: Vec<Side>,
-    pub bounds: Bounds,
+    pub bounds: DAabb,
     pub contents: u32,
     /// Of the side that gives it its contents.
     pub material: usize,
@@ -53,7 +53,7 @@ impl Brush {
         };
         let sides: Vec<Side> = faces.iter().filter_map(side).collect();
         let corners: Vec<DVec3> = sides.iter().flat_map(|side| side.polygon.0.iter().copied()).collect();
-        let bounds = Bounds::of(corners.iter().copied());
+        let bounds = DAabb::of_points(corners.iter().copied());
         if sides.is_empty() || sides.iter().any(|side| side.plane.span(&corners).0 > -ON_PLANE) {
             return Err(left_out(source.line, "these faces enclose no volume"));
         } else if bounds.mins.min(-bounds.maxs).min_element() < -WORLD_EXTENT {
@@ -96,7 +96,7 @@ impl Brush {
     /// The planes that a moving box is tested against, each with its material: the six of the bounds, which the map
     /// format wants first, the other sides, then bevels that stop a box from catching on the air beyond a sharp edge.
     pub fn collision_sides(&self) -> Vec<(Plane, usize)> {
-        let mut planes = self.bounds.planes().to_vec();
+        let mut planes = box_planes(self.bounds).to_vec();
         planes.extend(self.planes().filter(|plane| !plane.is_axial()));
         let corners = if planes.len() > 6 { self.corners() } else { Vec::new() };
         for (from, to) in self.sides.iter().flat_map(|side| side.polygon.edges()) {

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use smallvec::{SmallVec, smallvec};
 
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 
 /// Marks a child as an index into `leaves`.
 const LEAF: u32 = 1 << 31;
@@ -26,10 +26,10 @@ pub struct Bvh {
     pub leaves: Vec<SmallVec<[u32; 4]>>,
 }
 
-type Item = (u32, Bounds);
+type Item = (u32, DAabb);
 
 impl Bvh {
-    pub fn new(boxes: impl IntoIterator<Item = Bounds>) -> Self {
+    pub fn new(boxes: impl IntoIterator<Item = DAabb>) -> Self {
         let mut items: Vec<Item> = (0..).zip(boxes).collect();
         let mut tree = Self { nodes: Vec::new(), leaves: Vec::new() };
         tree.add_node(&mut items, 0);
@@ -42,7 +42,7 @@ impl Bvh {
         let groups = divide(items, depth).into_iter().flat_map(|half| divide(half, depth));
         for (lane, group) in groups.filter(|group| !group.is_empty()).enumerate() {
             // The margin covers the rounding to single precision.
-            let bounds = group.iter().fold(Bounds::EMPTY, |bounds, item| bounds.union(item.1)).grown(0.02);
+            let bounds = group.iter().fold(DAabb::EMPTY, |bounds, item| bounds.union(item.1)).grown(0.02);
             let child = if group.len() <= 4 {
                 self.leaves.push(group.iter().map(|item| item.0).collect());
                 (self.leaves.len() - 1) as u32 | LEAF
@@ -60,7 +60,7 @@ impl Bvh {
     }
 
     /// In order, the items that touch `bounds`, and a few that only come close.
-    pub fn near(&self, bounds: Bounds) -> Vec<usize> {
+    pub fn near(&self, bounds: DAabb) -> Vec<usize> {
         let (mins, maxs) = (bounds.mins.as_vec3(), bounds.maxs.as_vec3());
         let (mut found, mut pending): (Vec<usize>, SmallVec<[u32; 32]>) = (Vec::new(), smallvec![0]);
         while let Some(child) = pending.pop() {
@@ -124,19 +124,19 @@ fn divide(items: &mut [Item], depth: usize) -> [&mut [Item]; 2] {
     if items.len() <= 4 {
         return [items, &mut []];
     }
-    let centers = Bounds::of(items.iter().map(|item| item.1.center()));
+    let centers = DAabb::of_points(items.iter().map(|item| item.1.center()));
     let bin_of = |item: &Item, axis: usize| {
         let share = (item.1.center()[axis] - centers.mins[axis]) / centers.size()[axis];
         ((share * BINS as f64) as usize).min(BINS - 1)
     };
     let (mut least_cost, mut best_axis, mut middle) = (f64::MAX, centers.size().max_position(), items.len() / 2);
     for axis in (0..3).filter(|_| depth < DEEPEST_BY_COST) {
-        let mut bins = [(0, Bounds::EMPTY); BINS];
+        let mut bins = [(0, DAabb::EMPTY); BINS];
         for item in items.iter() {
             let bin = &mut bins[bin_of(item, axis)];
             *bin = (bin.0 + 1, bin.1.union(item.1));
         }
-        let total = |bins: &[(usize, Bounds)]| bins.iter().fold((0, Bounds::EMPTY), |a, b| (a.0 + b.0, a.1.union(b.1)));
+        let total = |bins: &[(usize, DAabb)]| bins.iter().fold((0, DAabb::EMPTY), |a, b| (a.0 + b.0, a.1.union(b.1)));
         for cut in 1..BINS {
             let halves = [total(&bins[..cut]), total(&bins[cut..])];
             let cost: f64 = halves.iter().map(|(count, bounds)| count.div_ceil(4) as f64 * bounds.half_area()).sum();

@@ -1,6 +1,7 @@
-//! Planes, boxes and convex polygons, in double precision.
+//! Planes and convex polygons, in double precision.
 
-use glam::{DVec3, Vec3Swizzles};
+pub use brushfire_formats::DAabb;
+use glam::DVec3;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -67,54 +68,12 @@ impl PlaneTable {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub mins: DVec3,
-    pub maxs: DVec3,
-}
-
-impl Bounds {
-    pub const EMPTY: Self = Self { mins: DVec3::MAX, maxs: DVec3::MIN };
-
-    pub fn of(points: impl IntoIterator<Item = DVec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, |bounds, point| bounds.union(Self { mins: point, maxs: point }))
-    }
-
-    pub fn union(self, other: Self) -> Self {
-        Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
-    }
-
-    pub fn grown(self, margin: f64) -> Self {
-        Self { mins: self.mins - margin, maxs: self.maxs + margin }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.mins.x > self.maxs.x
-    }
-
-    pub fn touches(&self, other: &Self) -> bool {
-        self.mins.cmple(other.maxs).all() && self.maxs.cmpge(other.mins).all()
-    }
-
-    pub fn center(&self) -> DVec3 {
-        (self.mins + self.maxs) / 2.0
-    }
-
-    pub fn size(&self) -> DVec3 {
-        self.maxs - self.mins
-    }
-
-    pub fn half_area(&self) -> f64 {
-        self.size().dot(self.size().yzx())
-    }
-
-    /// Facing out, in the order -x, +x, -y, +y, -z, +z.
-    pub fn planes(&self) -> [Plane; 6] {
-        std::array::from_fn(|side| match DVec3::AXES[side / 2] {
-            axis if side % 2 == 0 => Plane::through(self.mins, -axis),
-            axis => Plane::through(self.maxs, axis),
-        })
-    }
+/// Facing out, in the order -x, +x, -y, +y, -z, +z.
+pub fn box_planes(bounds: DAabb) -> [Plane; 6] {
+    std::array::from_fn(|side| match DVec3::AXES[side / 2] {
+        axis if side % 2 == 0 => Plane::through(bounds.mins, -axis),
+        axis => Plane::through(bounds.maxs, axis),
+    })
 }
 
 /// Convex, and counter-clockwise as seen from its front.
@@ -158,8 +117,8 @@ impl Polygon {
         (0..corners.len()).map(move |index| (corners[index], *corners.get(index + 1).unwrap_or(&corners[0])))
     }
 
-    pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.0.iter().copied())
+    pub fn bounds(&self) -> DAabb {
+        DAabb::of_points(self.0.iter().copied())
     }
 
     pub fn center(&self) -> DVec3 {

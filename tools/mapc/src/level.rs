@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::brush::Brush;
 use crate::bvh::Bvh;
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 use crate::job::Problem;
 use crate::material::{Material, TextureCache, contents};
 use crate::source::SourceEntity;
@@ -38,20 +38,20 @@ impl Model {
         Self { origin, brush_tree: Bvh::new(brushes.iter().map(|brush| brush.bounds)), brushes, patches }
     }
 
-    pub fn bounds(&self) -> Bounds {
+    pub fn bounds(&self) -> DAabb {
         let controls = self.patches.iter().flat_map(|patch| &patch.controls.vertices);
-        let curves = Bounds::of(controls.map(|vertex| vertex.position.as_dvec3()));
+        let curves = DAabb::of_points(controls.map(|vertex| vertex.position.as_dvec3()));
         self.brushes.iter().fold(curves, |bounds, brush| bounds.union(brush.bounds))
     }
 
     /// Around its own origin, in whole units, so that single precision changes nothing.
-    pub fn stored_bounds(&self) -> Bounds {
-        let Bounds { mins, maxs } = self.bounds().grown(-1e-3);
-        Bounds { mins: (mins - self.origin).floor(), maxs: (maxs - self.origin).ceil() }
+    pub fn stored_bounds(&self) -> DAabb {
+        let DAabb { mins, maxs } = self.bounds().grown(-1e-3);
+        DAabb { mins: (mins - self.origin).floor(), maxs: (maxs - self.origin).ceil() }
     }
 
     pub fn brushes_at(&self, point: DVec3, margin: f64) -> impl Iterator<Item = &Brush> {
-        let near = self.brush_tree.near(Bounds::of([point]).grown(margin)).into_iter();
+        let near = self.brush_tree.near(DAabb::of_points([point]).grown(margin)).into_iter();
         near.map(|index| &self.brushes[index]).filter(move |brush| brush.holds(point, margin))
     }
 }

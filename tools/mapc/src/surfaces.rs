@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::brush::{Brush, Side};
 use crate::bvh::Bvh;
 use crate::curve;
-use crate::geometry::{Bounds, ON_PLANE, Plane, Polygon};
+use crate::geometry::{DAabb, ON_PLANE, Plane, Polygon};
 use crate::level::{Level, Model, Patch};
 use crate::material::{contents, flags};
 use crate::tree::Tree;
@@ -54,8 +54,8 @@ pub struct Surface {
 }
 
 impl Surface {
-    pub fn bounds(&self) -> Bounds {
-        Bounds::of(self.vertices.iter().map(|vertex| vertex.position.as_dvec3()))
+    pub fn bounds(&self) -> DAabb {
+        DAabb::of_points(self.vertices.iter().map(|vertex| vertex.position.as_dvec3()))
     }
 
     /// Clockwise, and within `tolerance` of a curve.
@@ -93,7 +93,7 @@ impl Model {
     fn neighbours(&self, owner: usize, side: &Side) -> impl Iterator<Item = (usize, &Brush)> {
         let bounds = side.polygon.bounds().grown(ON_PLANE);
         let near = self.brush_tree.near(bounds).into_iter().map(|index| (index, &self.brushes[index]));
-        near.filter(move |(index, brush)| *index != owner && brush.bounds.touches(&bounds))
+        near.filter(move |(index, brush)| *index != owner && brush.bounds.intersects(bounds))
     }
 }
 
@@ -226,12 +226,12 @@ impl SurfaceFinder<'_> {
         regions.into_iter().flat_map(|(region, fog)| region.diced(size).into_iter().map(move |it| (it, fog))).collect()
     }
 
-    fn fogs_near(&self, bounds: Bounds) -> impl Iterator<Item = (usize, &Brush)> {
+    fn fogs_near(&self, bounds: DAabb) -> impl Iterator<Item = (usize, &Brush)> {
         self.fog_tree.near(bounds.grown(ON_PLANE)).into_iter().map(|index| (index, self.fogs[index]))
     }
 
-    fn fog_around(&self, bounds: Bounds) -> Option<usize> {
-        self.fogs_near(bounds).find(|(_, fog)| fog.bounds.grown(-ON_PLANE).touches(&bounds)).map(|(index, _)| index)
+    fn fog_around(&self, bounds: DAabb) -> Option<usize> {
+        self.fogs_near(bounds).find(|(_, fog)| fog.bounds.grown(-ON_PLANE).intersects(bounds)).map(|(index, _)| index)
     }
 
     fn patch(&self, patch: &Patch) -> Option<Surface> {

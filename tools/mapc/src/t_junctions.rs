@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::bvh::Bvh;
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 use crate::material::Material;
 use crate::surfaces::{Shape, Surface};
 
@@ -22,7 +22,7 @@ pub fn triangulate(surfaces: &mut [Surface], materials: &[Material]) {
                 face.outline.0.iter_mut().for_each(|point| *point = corners.weld(*point));
             }
         }
-        let tree = Bvh::new(corners.points.iter().map(|&point| Bounds::of([point])));
+        let tree = Bvh::new(corners.points.iter().map(|&point| DAabb::of_points([point])));
         model.par_iter_mut().for_each(|surface| {
             let Shape::Face(face) = &mut surface.shape else { return };
             let mut ring = Vec::new();
@@ -75,7 +75,7 @@ impl Corners {
                 && along(point) < 1.0
                 && from.lerp(to, along(point)).distance(point) < WELD
         };
-        let near = tree.near(Bounds::of([from, to]).grown(WELD)).into_iter().map(|index| self.points[index]);
+        let near = tree.near(DAabb::of_points([from, to]).grown(WELD)).into_iter().map(|index| self.points[index]);
         let mut points: Vec<DVec3> = near.filter(on_edge).collect();
         points.sort_by(|&a, &b| along(a).total_cmp(&along(b)));
         points

@@ -4,7 +4,7 @@ use brushfire_formats::bsp::Child;
 use glam::DVec3;
 use rustc_hash::FxHashSet;
 
-use crate::geometry::{Bounds, EXACT, ON_PLANE, Plane, Polygon};
+use crate::geometry::{DAabb, EXACT, ON_PLANE, Plane, Polygon, box_planes};
 use crate::job::Problem;
 
 /// A region longer than this is halved whatever it holds, so that open spaces can be culled in parts.
@@ -30,7 +30,7 @@ pub struct Node {
 
 #[derive(Clone)]
 pub struct Leaf {
-    pub bounds: Bounds,
+    pub bounds: DAabb,
     /// A point inside, unless the leaf is too thin to have one.
     pub center: Option<DVec3>,
     /// It touches the box around everything.
@@ -56,7 +56,7 @@ pub struct Tree {
 }
 
 impl Tree {
-    pub fn new(walls: Vec<Wall>, bounds: Bounds) -> Result<Self, Problem> {
+    pub fn new(walls: Vec<Wall>, bounds: DAabb) -> Result<Self, Problem> {
         let mut tree = Self { nodes: Vec::new(), leaves: Vec::new(), portals: Vec::new() };
         tree.divide(walls, bounds, 0)?;
         let mut corners = vec![(DVec3::ZERO, 0.0); tree.leaves.len()];
@@ -64,7 +64,7 @@ impl Tree {
             leaves[leaf].bounds = leaves[leaf].bounds.union(polygon.bounds());
             corners[leaf] = (corners[leaf].0 + polygon.center() * polygon.area(), corners[leaf].1 + polygon.area());
         };
-        let mut region = bounds.planes().to_vec();
+        let mut region = box_planes(bounds).to_vec();
         for plane in &region {
             let side = Polygon::covering(plane).within(region.iter().filter(|other| *other != plane));
             for (leaf, piece) in side.map(|side| tree.pieces(side, -plane.normal)).unwrap_or_default() {
@@ -85,7 +85,7 @@ impl Tree {
         Ok(tree)
     }
 
-    fn divide(&mut self, walls: Vec<Wall>, region: Bounds, depth: usize) -> Result<Child, Problem> {
+    fn divide(&mut self, walls: Vec<Wall>, region: DAabb, depth: usize) -> Result<Child, Problem> {
         if depth > DEEPEST {
             let message = "the structural brushes are too intricate; mark all but the walls as detail";
             return Err(Problem::new(0, message));
@@ -93,7 +93,7 @@ impl Tree {
         // The map format needs a node, however empty the map.
         let first_cut = (depth == 0).then(|| Plane::through(region.center(), DVec3::X));
         let Some(plane) = block_cut(&walls, region).or_else(|| best_cut(&walls)).or(first_cut) else {
-            let leaf = Leaf { bounds: Bounds::EMPTY, center: None, at_edge: false, cluster: None, portals: Vec::new() };
+            let leaf = Leaf { bounds: DAabb::EMPTY, center: None, at_edge: false, cluster: None, portals: Vec::new() };
             self.leaves.push(leaf);
             return Ok(Child::Leaf(self.leaves.len() - 1));
         };
@@ -179,11 +179,11 @@ impl Tree {
 
     /// Every leaf that the hull of `corners` reaches into, and some that it only comes near.
     pub fn leaves_touching(&self, corners: &[DVec3]) -> Vec<usize> {
-        let bounds = Bounds::of(corners.iter().copied()).grown(1.0);
+        let bounds = DAabb::of_points(corners.iter().copied()).grown(1.0);
         let (mut pending, mut found) = (vec![Child::Node(0)], Vec::new());
         while let Some(child) = pending.pop() {
             match child {
-                Child::Leaf(leaf) => found.extend(self.leaves[leaf].bounds.touches(&bounds).then_some(leaf)),
+                Child::Leaf(leaf) => found.extend(self.leaves[leaf].bounds.intersects(bounds).then_some(leaf)),
                 Child::Node(index) => {
                     let Node { plane, children } = &self.nodes[index];
                     let (least, most) = plane.span(corners);
@@ -196,7 +196,7 @@ impl Tree {
     }
 }
 
-fn block_cut(walls: &[Wall], region: Bounds) -> Option<Plane> {
+fn block_cut(walls: &[Wall], region: DAabb) -> Option<Plane> {
     let axis = region.size().truncate().max_position();
     let plane = Plane { normal: DVec3::AXES[axis], distance: (region.center()[axis] / BLOCK).round() * BLOCK };
     (walls.len() > 4 && region.size()[axis] > BLOCK * 1.5).then_some(plane)

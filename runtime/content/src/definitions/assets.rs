@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Definitions;
 use crate::diagnostic::DiagnosticLimit;
 use crate::files::names::split_extension;
-use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Severity, Source, Value, normalize_path};
+use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Library, Severity, Source, Value, normalize_path};
 
 /// A reference to an asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,13 +47,11 @@ impl Definitions {
         uses
     }
 
-    /// A warning for each reference that `files` cannot satisfy.
-    pub fn missing_assets(&self, files: &Files) -> Vec<Diagnostic> {
-        let find = files.finder();
-        let warning = |used: AssetUse| {
-            let message = files.explain_missing(used.kind, &used.path);
-            self.with_excerpt(Diagnostic::new(Severity::Warning, &used.source, message))
-        };
+    /// A warning for each reference that the library's files cannot satisfy.
+    pub fn missing_assets(&self, library: &Library) -> Vec<Diagnostic> {
+        let find = library.files.finder();
+        let explain = |used: &AssetUse| library.files.explain_missing(used.kind, &used.path);
+        let warning = |used: AssetUse| library.diagnostic(Severity::Warning, &used.source, explain(&used));
         let (missing, mut limit) =
             (self.asset_uses().into_iter().filter(|used| find(used).is_none()), DiagnosticLimit::default());
         missing.filter(|used| limit.admits(&used.source.file)).map(warning).collect()

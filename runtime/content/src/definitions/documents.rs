@@ -173,11 +173,8 @@ impl<'a> Binder<'a, '_> {
                     self.report.allow_only(element, &["resource", "name", "type"]);
                     instances.push(self.declaration(element, "resource", Rank::Instance));
                 } else {
-                    self.report.unknown_element(
-                        element,
-                        "here",
-                        &["Actor", GROUPS[0], GROUPS[1]][..if is_group { 1 } else { 3 }],
-                    );
+                    let known: &[&str] = if is_group { &["Actor"] } else { &["Actor", GROUPS[0], GROUPS[1]] };
+                    self.report.unknown_element(element, "here", known);
                 }
             }
         }

@@ -129,11 +129,8 @@ impl<'a> Merged<'a> {
     pub fn apply_to_all(&mut self, layer: &'a MergeLayer<'a>, context: &mut MergeContext) {
         for edit in &layer.edits {
             // An actor that dropped the component, whoever did it, is not given it back.
-            if !self
-                .removals
-                .iter()
-                .any(|(remover, removal)| removal.schema == edit.schema && remover.rank != Rank::Definition)
-            {
+            let mut removals = self.removals.iter().filter(|(_, removal)| removal.schema == edit.schema);
+            if removals.all(|(remover, _)| remover.rank == Rank::Definition) {
                 self.edit(layer, edit, true, context);
             }
         }

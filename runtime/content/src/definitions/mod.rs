@@ -117,8 +117,7 @@ pub struct Definitions {
     by_classname: FxHashMap<String, Arc<ActorDef>>,
     /// In load order.
     worlds: Vec<WorldDef>,
-    /// Each XML file's text, for excerpts.
-    texts: FxHashMap<Arc<str>, Arc<str>>,
+
     fingerprint: OnceLock<u64>,
 }
 
@@ -195,13 +194,6 @@ impl Definitions {
             self.worlds.iter().for_each(|world| (&world.name, &world.title).hash(&mut hasher));
             hasher.finish()
         })
-    }
-
-    fn with_excerpt(&self, diagnostic: Diagnostic) -> Diagnostic {
-        match self.texts.get(&*diagnostic.file) {
-            Some(text) => diagnostic.quoting(text),
-            None => diagnostic,
-        }
     }
 
     /// Actors, then instances.

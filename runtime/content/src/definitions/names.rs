@@ -239,26 +239,23 @@ impl NameResolver {
                 full(other)
             )
         };
-        Err(match owner {
-            Some(owner) if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) => {
-                Some(LookupError {
-                    message: format!("{} is not there: the optional mod `{owner}` is not in play", full(owner)),
-                    absent: true,
-                    cause: None,
-                })
+        let Some(owner) = owner else {
+            return Err(self.mods.iter().find(has_it).map(|holder| undeclared(&holder.id).into()));
+        };
+        let in_reach = || self.in_reach(referrer).map(|each| &*each.id);
+        if own.is_some_and(|own| own.absent.iter().any(|absent| absent == owner)) {
+            let message = format!("{} is not there: the optional mod `{owner}` is not in play", full(owner));
+            return Err(Some(LookupError { absent: true, ..message.into() }));
+        } else if in_reach().any(|id| id == owner) {
+            return Err(None);
+        }
+        Err(Some(LookupError::from(match did_you_mean(owner, in_reach()) {
+            Some(nearest) if self.referrer(Some(owner)).is_none() => {
+                format!("there is no mod `{owner}`; did you mean {}?", full(nearest))
             }
-            Some(owner) if self.in_reach(referrer).any(|each| each.id == owner) => None,
-            Some(owner) => {
-                Some(LookupError::from(match did_you_mean(owner, self.in_reach(referrer).map(|each| &*each.id)) {
-                    Some(nearest) if self.referrer(Some(owner)).is_none() => {
-                        format!("there is no mod `{owner}`; did you mean {}?", full(nearest))
-                    }
-                    _ if own.is_none() => format!("there is no mod `{owner}` in play"),
-                    _ => undeclared(owner),
-                }))
-            }
-            None => self.mods.iter().find(has_it).map(|holder| undeclared(&holder.id).into()),
-        })
+            _ if own.is_none() => format!("there is no mod `{owner}` in play"),
+            _ => undeclared(owner),
+        })))
     }
 
     /// A did-you-mean for a name that no mod has.

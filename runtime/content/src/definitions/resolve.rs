@@ -81,12 +81,12 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     let by_id = actors.iter().chain(instances).map(|actor| (actor.id.clone(), actor.clone())).collect();
     let classes = actors.iter().flat_map(|actor| actor.classnames.iter().map(|class| (class.clone(), actor.clone())));
     let by_classname = classes.collect();
-    let texts = files.iter().map(|file| (file.document.file.clone(), file.document.text.clone())).collect();
+
     drop(resolver);
     drop(contents);
 
-    let definitions = Definitions { names, actors, by_id, by_classname, worlds, texts, fingerprint: OnceLock::new() };
-    let diagnostics = worth_showing(diagnostics).into_iter().map(|it| definitions.with_excerpt(it)).collect();
+    let definitions = Definitions { names, actors, by_id, by_classname, worlds, fingerprint: OnceLock::new() };
+    let diagnostics = worth_showing(diagnostics).into_iter().map(|it| library.with_excerpt(it)).collect();
     (definitions, diagnostics)
 }
 
@@ -231,11 +231,8 @@ impl<'a> Resolver<'a> {
         };
         lineage.tag = declaration.element.get("type").or(lineage.tag);
         let mut ignored = Vec::new();
-        let context = &mut MergeContext {
-            names: self.names,
-            actor: id,
-            diagnostics: if lineage.incomplete { &mut ignored } else { diagnostics },
-        };
+        let reported = if lineage.incomplete { &mut ignored } else { &mut *diagnostics };
+        let context = &mut MergeContext { names: self.names, actor: id, diagnostics: reported };
         lineage.merged.apply(&declaration.layer, context);
         let mut unknown = Vec::new();
         for patch in self.patches.get(id).into_iter().flatten() {
@@ -261,9 +258,8 @@ impl<'a> Resolver<'a> {
         let mut merged = std::borrow::Cow::Borrowed(&lineage.merged);
         for (schema, patch) in &self.broad {
             if merged.has(*schema) {
-                merged
-                    .to_mut()
-                    .apply_to_all(&patch.layer, &mut MergeContext { names: self.names, actor: id, diagnostics });
+                let context = &mut MergeContext { names: self.names, actor: id, diagnostics };
+                merged.to_mut().apply_to_all(&patch.layer, context);
             }
         }
         let classnames = crate::scalars::words(declaration.element.get("classname").unwrap_or_default());

@@ -389,7 +389,7 @@ fn no_kind_of_mistake_is_reported_without_limit() {
         disk.write("base/actors/idea.xml", "<Actor abstract='true'/>");
         let library = disk.write("base/maps/w.xml", format!("<World>\n{world}</World>")).scan(&[]);
         let (definitions, mut found) = Definitions::resolve(&library, &schemas());
-        found.extend(definitions.missing_assets(&library.files));
+        found.extend(definitions.missing_assets(&library));
         assert_eq!(found.len(), limits::DIAGNOSTICS_PER_FILE, "{instance}");
         assert!(found.iter().all(|it| it.excerpt.as_deref() == Some(instance)), "{instance}");
     }
@@ -435,7 +435,7 @@ fn a_missing_asset_is_one_warning_and_a_shader_is_not_missing() {
     disk.write("base/art/gfx/spark.png", "").write("base/art/scripts/a.shader", "Gfx/Glow\n{\n}");
     disk.write("base/actors/x.xml", "<Actor><Look Frames='gfx/spark.tga, gfx/glow, gfx/sprak.png'/></Actor>")
         .write("base/actors/y.xml", "<Actor extends='x'/>");
-    let missing = clean(&disk, &[]).missing_assets(&disk.scan(&[]).files);
+    let missing = clean(&disk, &[]).missing_assets(&disk.scan(&[]));
     assert_eq!(
         disk.lines(&missing),
         ["base/actors/x.xml:1:14: warning: there is no image or shader `gfx/sprak.png`; did you mean `gfx/spark.png`?"]

@@ -63,12 +63,8 @@ pub fn write_back(library: &Library, definitions: &Definitions, edit: PropertyEd
         setting.source.iter().any(|source| Layer::around(setter, source).is_some_and(|layer| layer.is_patch()))
     });
     let mut needs = vec![(schema.owner.as_deref(), false)];
-    let layer = match setting
-        .source
-        .as_ref()
-        .and_then(own_layer)
-        .or_else(|| own_layer(&actor.source).filter(|_| patcher.is_none()))
-    {
+    let own_setter = setting.source.as_ref().and_then(own_layer);
+    let layer = match own_setter.or_else(|| own_layer(&actor.source).filter(|_| patcher.is_none())) {
         Some(layer) => layer,
         None => {
             let target = patchable(definitions, actor, setting.source.as_ref())?;
@@ -93,13 +89,9 @@ fn patchable<'a>(
     if !actor.is_instance() {
         return Ok(actor);
     }
-    let placed = actor
-        .ancestors
-        .first()
-        .and_then(|id| definitions.actor(id))
-        .filter(|_| set_at.is_none_or(|at| at.file != actor.source.file));
+    let placed = actor.ancestors.first().and_then(|id| definitions.actor(id)).map(|placed| &**placed);
     placed
-        .map(|placed| &**placed)
+        .filter(|_| set_at.is_none_or(|at| at.file != actor.source.file))
         .ok_or_else(|| format!("{} sets this, and a patch cannot reach into a world", actor.source.file))
 }
 
@@ -205,12 +197,8 @@ impl<'a> Layer<'a> {
                 spelt.unwrap_or("actors"),
                 target.id.replacen(':', "/", 1)
             ));
-            Self {
-                owner,
-                file,
-                steps: Vec::new(),
-                identity: ("Patch".into(), [Some(target.id.to_string()), None, None]),
-            }
+            let identity = ("Patch".into(), [Some(target.id.to_string()), None, None]);
+            Self { owner, file, steps: Vec::new(), identity }
         })
     }
 

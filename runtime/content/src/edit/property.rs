@@ -22,12 +22,9 @@ enum ValueSite<'a> {
 
 /// Every value under `element`, with its dotted name.
 fn value_sites<'a>(element: &'a Element, prefix: &str, found: &mut Vec<(String, ValueSite<'a>)>) {
-    found.extend(
-        element
-            .attributes
-            .iter()
-            .map(|attribute| (format!("{prefix}{}", attribute.name), ValueSite::Attribute(element, attribute))),
-    );
+    for attribute in &element.attributes {
+        found.push((format!("{prefix}{}", attribute.name), ValueSite::Attribute(element, attribute)));
+    }
     for child in &element.children {
         if !child.text.is_empty() || (child.attributes.is_empty() && child.children.is_empty()) {
             found.push((format!("{prefix}{}", child.name), ValueSite::Text(child)));

@@ -21,10 +21,8 @@ fn schemas_in_reach<'a>(
     definitions: &'a Definitions,
     referrer: &'a str,
 ) -> impl Iterator<Item = &'a Arc<ComponentSchema>> {
-    definitions
-        .schemas()
-        .iter()
-        .filter(move |schema| definitions.find_schema(&schema.qualified_name(), Some(referrer)).is_ok())
+    let schemas = definitions.schemas().iter();
+    schemas.filter(move |schema| definitions.find_schema(&schema.qualified_name(), Some(referrer)).is_ok())
 }
 
 /// As XML spells it; `None` if it is unset or empty.

@@ -69,10 +69,8 @@ fn lua_type(kind: &Kind, indent: &str) -> String {
         Kind::Vector => "vector".into(),
         Kind::Color => "Color".into(),
         Kind::Flags(choices) => {
-            format!(
-                "{{ {} }}",
-                choices.iter().map(|it| format!("{}: boolean?", key(&it.name))).collect::<Vec<_>>().join(", ")
-            )
+            let fields = Vec::from_iter(choices.iter().map(|it| format!("{}: boolean?", key(&it.name))));
+            format!("{{ {} }}", fields.join(", "))
         }
         Kind::Material => "{ restitution: number, friction: number }".into(),
         Kind::List(item) => format!("{{ {} }}", lua_type(item, indent)),

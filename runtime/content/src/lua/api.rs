@@ -87,11 +87,8 @@ impl Api {
             let comment = std::mem::take(&mut comment);
             if depth == 0 && !closes {
                 let is_type = line.split_whitespace().take(3).any(|word| word == "type" || word == "class");
-                api.entries.push(ApiEntry::start(
-                    if is_type { ApiEntryKind::Type } else { ApiEntryKind::Global },
-                    trimmed,
-                    &comment,
-                ));
+                let kind = if is_type { ApiEntryKind::Type } else { ApiEntryKind::Global };
+                api.entries.push(ApiEntry::start(kind, trimmed, &comment));
             }
             let Some(entry) = api.entries.last_mut() else { continue };
             if depth > 0 || closes {
@@ -101,11 +98,8 @@ impl Api {
                     (true, 0, _) => {}
                     (true, 1, false) if trimmed.starts_with('[') => entry.is_open = true,
                     (true, 1, false) => entry.members.push(ApiEntry::start(ApiEntryKind::Member, trimmed, &comment)),
-                    _ => entry
-                        .members
-                        .last_mut()
-                        .into_iter()
-                        .for_each(|member| member.signature += &format!(" {trimmed}")),
+                    _ if let Some(member) = entry.members.last_mut() => member.signature += &format!(" {trimmed}"),
+                    _ => {}
                 }
             }
             entry.text += &format!("{line}\n");
@@ -159,13 +153,8 @@ impl Api {
         let mut names = Vec::new();
         for entry in &self.entries {
             names.extend(entry.doc.is_empty().then(|| entry.name.clone()));
-            names.extend(
-                entry
-                    .members
-                    .iter()
-                    .filter(|member| member.doc.is_empty())
-                    .map(|member| format!("{}.{}", entry.name, member.name)),
-            );
+            let members = entry.members.iter().filter(|member| member.doc.is_empty());
+            names.extend(members.map(|member| format!("{}.{}", entry.name, member.name)));
         }
         names
     }

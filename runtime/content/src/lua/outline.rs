@@ -119,11 +119,8 @@ impl<'a> Visitor<'a> for Reader<'a> {
 
     fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {
         if let Some(local) = scope.local(name.text).filter(|local| local.depth < scope.functions.len()) {
-            self.outline.writes.push(OuterWrite {
-                variable: name.text.to_owned(),
-                line: name.line,
-                depth: local.depth,
-            });
+            let write = OuterWrite { variable: name.text.to_owned(), line: name.line, depth: local.depth };
+            self.outline.writes.push(write);
             self.places.push(name.start);
         }
     }

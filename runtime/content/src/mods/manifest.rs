@@ -10,6 +10,9 @@ use crate::{Diagnostic, Source, scalars};
 /// The version of the Lua API and XML dialect that this engine offers. A manifest that names none means 1.
 pub const API_VERSION: u32 = 1;
 
+const ELEMENTS: &[&str] =
+    &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial", "Game", "Defaults"];
+
 /// An input that a mod adds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Action {
@@ -166,12 +169,8 @@ impl Manifest {
                 if id == self.id {
                     report.error(child.at, format!("`{id}` names itself in `<{kind}>`"));
                 }
-                if requires { &mut self.requires } else { &mut self.conflicts }.push(Requirement {
-                    id,
-                    versions,
-                    optional,
-                    source,
-                });
+                let list = if requires { &mut self.requires } else { &mut self.conflicts };
+                list.push(Requirement { id, versions, optional, source });
             }
             "Content" => {
                 report.allow_only(child, &["name"]);
@@ -207,11 +206,7 @@ impl Manifest {
                 }
             }
             "Defaults" => report.allow_only(child, &[]),
-            _ => report.unknown_element(
-                child,
-                "in `<Mod>`",
-                &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial", "Game", "Defaults"],
-            ),
+            _ => report.unknown_element(child, "in `<Mod>`", ELEMENTS),
         }
         Some(())
     }

@@ -110,19 +110,15 @@ impl Mod {
             };
             package.texts_in(role).filter_map(script).collect()
         };
+        let dependencies =
+            manifest.requires.iter().map(|need| need.id.clone()).filter(|id| in_play.contains(id)).collect();
         Self {
             id: manifest.id.clone(),
             name: manifest.name.clone(),
             version: manifest.version.clone(),
             location: package.location.clone(),
             origin,
-            dependencies: manifest
-                .requires
-                .iter()
-                .map(|need| &need.id)
-                .filter(|id| in_play.contains(id))
-                .cloned()
-                .collect(),
+            dependencies,
             actions: manifest.actions.clone(),
             scripts: scripts(FileRole::Script),
             tests: scripts(FileRole::Test),
@@ -279,9 +275,14 @@ impl Library {
 
     /// A diagnostic at `source`, with its line as the excerpt.
     pub fn diagnostic(&self, severity: Severity, source: &Source, message: impl Into<String>) -> Diagnostic {
+        self.with_excerpt(Diagnostic::new(severity, source, message))
+    }
+
+    pub(crate) fn with_excerpt(&self, diagnostic: Diagnostic) -> Diagnostic {
         let texts = self.mods.iter().flat_map(|each| &each.package.texts);
         let texts = self.texts.get_or_init(|| texts.map(|(_, it)| (it.file.clone(), it.text.clone())).collect());
-        Diagnostic::new(severity, source, message).quoting(texts.get(&source.file).map_or("", |text| text))
+        let text = texts.get(&*diagnostic.file).map_or("", |text| text);
+        diagnostic.quoting(text)
     }
 
     /// The script or test that messages call `file`, and its mod's place in the load order.

@@ -36,13 +36,8 @@ impl Candidate {
 pub(crate) fn drop_duplicates(candidates: &mut Vec<Candidate>) -> Vec<Diagnostic> {
     let rank = |candidate: &Candidate| {
         let (manifest, location) = (&candidate.manifest, &candidate.package.location);
-        (
-            manifest.id.clone(),
-            candidate.origin,
-            manifest.version.clone(),
-            matches!(location, Location::Folder(_)),
-            location.to_string(),
-        )
+        let is_folder = matches!(location, Location::Folder(_));
+        (manifest.id.clone(), candidate.origin, manifest.version.clone(), is_folder, location.to_string())
     };
     candidates.sort_by_cached_key(|candidate| std::cmp::Reverse(rank(candidate)));
     let mut warnings = Vec::new();

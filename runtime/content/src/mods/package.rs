@@ -266,10 +266,8 @@ fn check_size(tree: &Tree) -> Result<(), Diagnostic> {
     {
         if size > limit {
             let (size, limit) = (limits::mebibytes(size), limits::mebibytes(limit));
-            return Err(Diagnostic::error(
-                tree.root.display(),
-                format!("this mod's {what} come to {size}, and the limit is {limit}"),
-            ));
+            let message = format!("this mod's {what} come to {size}, and the limit is {limit}");
+            return Err(Diagnostic::error(tree.root.display(), message));
         }
     }
     Ok(())

@@ -97,11 +97,8 @@ impl Library {
             let tree = Arc::new(Tree::of_received(root, files));
             let package = crate::workers::run(|| Package::read(&location, tree, earlier))?;
             let manifest = package.manifest.clone().map_err(|mut problems| problems.remove(0))?;
-            Ok(Candidate {
-                origin: if manifest.id == BASE { Origin::Base } else { Origin::Requested },
-                manifest,
-                package,
-            })
+            let origin = if manifest.id == BASE { Origin::Base } else { Origin::Requested };
+            Ok(Candidate { manifest, package, origin })
         };
         let candidates = mods.into_iter().map(candidate).collect::<Result<_, Diagnostic>>()?;
         let context = ScanContext { diagnostics: Vec::new(), disabled: Vec::new(), maps, ..self.context.clone() };

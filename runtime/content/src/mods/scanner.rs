@@ -154,11 +154,8 @@ impl Scanner {
                 Ok(Candidate { manifest, .. }) if origin == Origin::Installed && disabled.contains(&manifest.id) => {}
                 Ok(candidate) if origin == Origin::Installed && candidate.manifest.id == BASE => {
                     let why = "an installed mod cannot take the place of `base`; give it another id";
-                    left_out.push(candidate.left_out(vec![Diagnostic::new(
-                        Severity::Error,
-                        &candidate.manifest.source,
-                        why,
-                    )]));
+                    let error = Diagnostic::new(Severity::Error, &candidate.manifest.source, why);
+                    left_out.push(candidate.left_out(vec![error]));
                 }
                 Ok(candidate) => candidates.push(candidate),
                 // No game runs without base, so its faults are everyone's.
@@ -209,11 +206,8 @@ impl Scanner {
                 top.entries.iter().filter(|(path, _)| has_extension(path, &["pk3"]) && !path.contains('/')).collect();
             pk3s.retain(|_| folder.is_dir());
             pk3s.sort_unstable_by_key(|(path, _)| *path);
-            for opened in pk3s
-                .par_iter()
-                .map(|(_, entry)| self.archives.open(&folder.join(&entry.name), false))
-                .collect::<Vec<_>>()
-            {
+            let open = |entry: &Entry| self.archives.open(&folder.join(&entry.name), false);
+            for opened in pk3s.par_iter().map(|(_, entry)| open(entry)).collect::<Vec<_>>() {
                 match opened {
                     Ok(tree) => layers.push(layer(tree)),
                     Err(problem) => diagnostics.push(Diagnostic { severity: Severity::Warning, ..problem }),

@@ -73,16 +73,11 @@ pub fn pack(source: &Path, output: &Path, made: &[(String, Vec<u8>)]) -> Result<
         return Err(vec![Diagnostic::error(output.display(), "a packed mod's name must end in .pk3 or .zip")]);
     }
     let real = |path: &Path| std::fs::canonicalize(path).ok();
-    if let Some(existing) = real(output)
-        && package
-            .shipped()
-            .iter()
-            .any(|(_, entry)| real(&package.tree.root.join(&entry.name)).as_ref() == Some(&existing))
-    {
-        return Err(vec![Diagnostic::error(
-            output.display(),
-            "this is one of the mod's own files; write the archive elsewhere",
-        )]);
+    let mut own_files =
+        package.shipped().into_iter().filter_map(|(_, entry)| real(&package.tree.root.join(&entry.name)));
+    if real(output).is_some_and(|existing| own_files.any(|file| file == existing)) {
+        let message = "this is one of the mod's own files; write the archive elsewhere";
+        return Err(vec![Diagnostic::error(output.display(), message)]);
     }
     write_archive(&package, manifest, output, made).map_err(|problem| vec![problem])
 }

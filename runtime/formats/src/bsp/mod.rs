@@ -262,11 +262,8 @@ impl Bsp {
         let first = (self.models[0].mins / cell_size).ceil();
         let counts = ((self.models[0].maxs / cell_size).floor() - first + 1.0).to_array().map(|count| count as usize);
         let cells = counts.iter().try_fold(1usize, |cells, &count| cells.checked_mul(count))?;
-        (cells > 0 && cells == self.light_grid.len()).then_some(LightGridLayout {
-            origin: first * cell_size,
-            cell_size,
-            counts,
-        })
+        let layout = LightGridLayout { origin: first * cell_size, cell_size, counts };
+        (cells > 0 && cells == self.light_grid.len()).then_some(layout)
     }
 
     /// The shaders that some drawn surface uses, each once.

@@ -35,12 +35,8 @@ pub fn read(root: &Root) -> Result<NodeTree, FormatError> {
             return Err(damaged(format!("{label} has two parents, or is its own ancestor")));
         }
         let name = node.name.clone().unwrap_or_default();
-        tree.skeleton.nodes.push(Node {
-            name,
-            parent,
-            family: number..number + 1,
-            rest: local_transform(node, &label)?,
-        });
+        let rest = local_transform(node, &label)?;
+        tree.skeleton.nodes.push(Node { name, parent, family: number..number + 1, rest });
         tree.sources.push(index.value());
         waiting.extend(node.children.iter().flatten().rev().map(|&child| (child, Some(number))));
     }

@@ -52,12 +52,8 @@ impl GraphBuilder<'_> {
             {
                 // Long jumps are the likeliest to fail.
                 let risk = 0.4 + (offset.truncate().length() / time / tuning.speed).powi(2);
-                let edge = self.link(
-                    behind.unwrap_or(ledge.node),
-                    to,
-                    TravelType::Jump,
-                    risk + landing_penalty(flight.landing_speed),
-                );
+                let seconds = risk + landing_penalty(flight.landing_speed);
+                let edge = self.link(behind.unwrap_or(ledge.node), to, TravelType::Jump, seconds);
                 edge.into_iter().for_each(|edge| edge.via = Some(start));
                 return;
             }

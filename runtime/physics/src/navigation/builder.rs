@@ -51,14 +51,8 @@ pub(super) struct GraphBuilder<'a> {
 
 /// The nodes, the edges sorted by their source, and the gravity that flights obey.
 pub(super) fn build(geometry: &NavGeometry) -> (Vec<Node>, Vec<Edge>, f32) {
-    let tester = MoveTester::new(geometry);
-    let mut builder = GraphBuilder {
-        tester,
-        pending_nodes: Vec::new(),
-        columns: NodeGrid::default(),
-        edges: Vec::new(),
-        ledges: VecDeque::new(),
-    };
+    let (pending_nodes, columns, edges, ledges) = Default::default();
+    let mut builder = GraphBuilder { tester: MoveTester::new(geometry), pending_nodes, columns, edges, ledges };
     geometry.seeds.iter().for_each(|&seed| builder.add_seed(seed));
     let mut explored = 0;
     loop {
@@ -226,10 +220,9 @@ impl GraphBuilder<'_> {
         let safe = landing.filter(|place| !(place.traits - start.traits).contains(NodeFlags::HARMFUL));
         let fall = safe.map_or(f32::INFINITY, |place| end.z - place.position.z);
         if fall > SHORT_DROP && !start.traits.intersects(NodeFlags::WET | NodeFlags::HARMFUL) {
-            self.pending_nodes[node as usize]
-                .place
-                .traits
-                .set(NodeFlags::BRINK, fall > LONG_DROP || start.traits.contains(NodeFlags::BRINK));
+            if fall > LONG_DROP {
+                self.pending_nodes[node as usize].place.traits |= NodeFlags::BRINK;
+            }
             self.ledges.push_back(Ledge { node, direction, below: safe.map(|place| place.position.z) });
         }
         let Some(place) = landing else { return };

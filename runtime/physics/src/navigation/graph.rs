@@ -88,13 +88,11 @@ impl NavGraph {
         let near =
             nodes.filter(move |&node| ((self.position(node) - point) * Vec3::new(1.0, 1.0, 3.0)).length() < range);
         let edges = near.flat_map(|node| self.edges_from(node));
-        edges.map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel)).filter(
-            |&(from, to, travel)| {
-                let step = NodeGrid::cell(to) - NodeGrid::cell(from);
-                !matches!(travel, TravelType::Walk | TravelType::Swim)
-                    || [IVec2::X, IVec2::Y, IVec2::ZERO].contains(&step)
-            },
-        )
+        let lines = edges.map(|edge| (self.position(edge.from), self.position(edge.to), edge.travel));
+        let is_forward = |step| [IVec2::X, IVec2::Y, IVec2::ZERO].contains(&step);
+        lines.filter(move |&(from, to, travel)| {
+            !travel.is_stride() || is_forward(NodeGrid::cell(to) - NodeGrid::cell(from))
+        })
     }
 
     pub(super) fn node(&self, node: NodeId) -> &Node {

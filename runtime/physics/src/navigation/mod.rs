@@ -38,6 +38,11 @@ pub enum TravelType {
 }
 
 impl TravelType {
+    /// Whether it is a plain step to a neighbouring node.
+    fn is_stride(self) -> bool {
+        matches!(self, Self::Walk | Self::Swim)
+    }
+
     pub fn name(self) -> &'static str {
         ["walk", "jump", "drop", "swim", "launch", "teleport", "ride"][self as usize]
     }

@@ -8,7 +8,7 @@ use super::{NavGeometry, NavRole};
 use crate::movement::{Tuning, Walker};
 use crate::{Collider, Contents, Hit, Id, Space, Sweep};
 
-const OBSTACLES: Contents = Contents::SOLID.union(Contents::PLAYER_CLIP);
+pub(super) const OBSTACLES: Contents = Contents::SOLID.union(Contents::PLAYER_CLIP);
 const NOBODY: &dyn Fn(Id) -> bool = &|_| false;
 const LONGEST_FALL: f32 = 2048.0;
 /// A swimmer's position is this far under the surface.
@@ -98,11 +98,8 @@ impl<'a> MoveTester<'a> {
 
     /// `None` for a hazard.
     pub fn place_in(&self, (volume, position): (Id, Vec3)) -> Option<NavPoint> {
-        (self.role(volume) != NavRole::Hazard).then_some(NavPoint {
-            position,
-            traits: NodeFlags::TRIGGER,
-            part: Some(volume),
-        })
+        let point = NavPoint { position, traits: NodeFlags::TRIGGER, part: Some(volume) };
+        (self.role(volume) != NavRole::Hazard).then_some(point)
     }
 
     /// Moves toward a point of the ground plan, climbing steps and slopes but not falling. Returns how far it got, and

@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::TravelType;
 use super::nodes::{Edge, Node, NodeFlags, NodeId};
 
 pub(super) const UNREACHABLE: u16 = u16::MAX;
@@ -99,9 +98,7 @@ impl Routes {
             self.landmark_of[landmark as usize] = landmark;
             pending.push_back((landmark, 0));
             while let Some((node, strides)) = pending.pop_front() {
-                for edge in
-                    edges_from(node).iter().filter(|it| matches!(it.travel, TravelType::Walk | TravelType::Swim))
-                {
+                for edge in edges_from(node).iter().filter(|it| it.travel.is_stride()) {
                     if strides < LANDMARK_REACH && self.landmark_of[edge.to as usize] == NONE {
                         self.landmark_of[edge.to as usize] = landmark;
                         pending.push_back((edge.to, strides + 1));

@@ -24,15 +24,10 @@ pub fn image(name: &str) -> Image {
             [255, 255, 255, (inward * inward * (3.0 - 2.0 * inward) * 255.0) as u8]
         })
     };
+    let checks = |x, y| if (x / 16 + y / 16) % 2 == 0 { [200, 0, 200, 255] } else { [40, 40, 40, 255] };
     match name {
         DOT => disc(0.0),
         SHADOW => disc(0.5),
-        _ => {
-            Image::from_fn(
-                SIDE,
-                SIDE,
-                |x, y| if (x / 16 + y / 16) % 2 == 0 { [200, 0, 200, 255] } else { [40, 40, 40, 255] },
-            )
-        }
+        _ => Image::from_fn(SIDE, SIDE, checks),
     }
 }

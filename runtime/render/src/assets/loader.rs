@@ -27,27 +27,15 @@ pub type Textures = Mutex<FxHashMap<TextureKey, Weak<Texture>>>;
 pub struct Loader<'a> {
     pub gpu: &'a Gpu,
     pub sources: &'a AssetSources,
-    pub pipeline_cache: &'a PipelineCache,
+    pub pipelines: &'a PipelineCache,
     textures: &'a Textures,
     snapshot: FileSnapshot,
     dependencies: FxHashSet<(DependencyKind, String)>,
 }
 
 impl<'a> Loader<'a> {
-    pub fn new(
-        gpu: &'a Gpu,
-        sources: &'a AssetSources,
-        pipeline_cache: &'a PipelineCache,
-        textures: &'a Textures,
-    ) -> Self {
-        Self {
-            gpu,
-            sources,
-            pipeline_cache,
-            textures,
-            snapshot: sources.snapshot(),
-            dependencies: FxHashSet::default(),
-        }
+    pub fn new(gpu: &'a Gpu, sources: &'a AssetSources, pipelines: &'a PipelineCache, textures: &'a Textures) -> Self {
+        Self { gpu, sources, pipelines, textures, snapshot: sources.snapshot(), dependencies: FxHashSet::default() }
     }
 
     pub fn name(&self, number: u32) -> Arc<str> {
@@ -197,7 +185,7 @@ impl<'a> Loader<'a> {
     pub fn material(&mut self, shader: &Shader, role: PassRole, from_map: &[&Arc<Texture>]) -> Material {
         let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
         let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
-        Material::new(self.gpu, self.pipeline_cache, shader, role, |stage| match stage.texture {
+        Material::new(self.gpu, self.pipelines, shader, role, |stage| match stage.texture {
             shader::Texture::Lightmap => vec![from_map[0].clone()],
             _ if paths(stage).is_empty() => vec![from_map[1].clone()],
             _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),

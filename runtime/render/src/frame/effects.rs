@@ -167,10 +167,8 @@ impl ViewBuilder<'_> {
         }
         let indices = self.streamed(|stream| {
             for line in lines {
-                stream.append(
-                    [line.from, line.to].map(|end| Vertex::new(end, Vec3::Z, Vec2::ZERO).colored(line.color)),
-                    &[0, 1],
-                );
+                let ends = [line.from, line.to].map(|end| Vertex::new(end, Vec3::Z, Vec2::ZERO).colored(line.color));
+                stream.append(ends, &[0, 1]);
             }
         });
         let (material, mut state) = (self.assets.material(MaterialKey::Lines), self.state(&Affine3A::IDENTITY));

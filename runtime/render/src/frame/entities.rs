@@ -112,11 +112,7 @@ impl ViewBuilder<'_> {
         let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(0.5)).transformed(&shape.transform.affine());
         if self.may_see(&bounds) {
             let material = self.assets.surface(shape.material.unwrap_or(NameTable::WHITE));
-            let mesh = self.assets.primitive(if shape.shape == PrimitiveShape::Box {
-                Primitive::Box
-            } else {
-                Primitive::Sphere
-            });
+            let mesh = self.assets.primitive(Primitive::Shape(shape.shape));
             let state = self.solid_state(&shape.transform, &bounds, shape.lighting, shape.tint);
             self.push(&material, (&*mesh).into(), 0..mesh.index_count, &state);
             self.list.stats.surfaces += 1;

@@ -30,14 +30,14 @@ impl Uniforms {
         Self { stream: DynamicBuffer::new(gpu, BufferUsages::UNIFORM), stretch_bytes, group: None }
     }
 
-    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, pipeline_cache: &PipelineCache, data: &[T]) -> wgpu::BindGroup {
+    fn upload<T: bytemuck::Pod>(&mut self, gpu: &Gpu, pipelines: &PipelineCache, data: &[T]) -> wgpu::BindGroup {
         if self.stream.write(gpu, data) {
             self.group = None;
         }
         let create = || {
             let (buffer, size) = (&self.stream.buffer, wgpu::BufferSize::new(self.stretch_bytes as u64));
             let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: 0, size });
-            bind_group(gpu, &pipeline_cache.instance_layout, [resource])
+            bind_group(gpu, &pipelines.instance_layout, [resource])
         };
         self.group.get_or_insert_with(create).clone()
     }
@@ -73,11 +73,11 @@ impl Submitter {
     pub fn record(
         &mut self,
         list: &mut DrawList,
-        pipeline_cache: &PipelineCache,
+        pipelines: &PipelineCache,
         encoder: &mut wgpu::CommandEncoder,
         to: Destination,
     ) {
-        let [instance_group, bone_group] = self.upload(list, pipeline_cache);
+        let [instance_group, bone_group] = self.upload(list, pipelines);
         let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
         let calls: Vec<_> = passes
             .filter_map(|(draw, pass)| Some((draw, pass, pass.pipelines.pick(draw.variant, to.output)?)))
@@ -112,15 +112,15 @@ impl Submitter {
         }
     }
 
-    fn upload(&mut self, list: &mut DrawList, pipeline_cache: &PipelineCache) -> [wgpu::BindGroup; 2] {
+    fn upload(&mut self, list: &mut DrawList, pipelines: &PipelineCache) -> [wgpu::BindGroup; 2] {
         self.vertices.write(&self.gpu, &list.stream.vertices);
         self.indices.write(&self.gpu, &list.stream.indices);
         if !list.bone_rows.is_empty() {
             // The last model sees as long a stretch as any other.
             list.bone_rows.extend([Vec4::ZERO; BONE_ROWS]);
         }
-        let instances = self.instances.upload(&self.gpu, pipeline_cache, &list.instances);
-        [instances, self.bones.upload(&self.gpu, pipeline_cache, &list.bone_rows)]
+        let instances = self.instances.upload(&self.gpu, pipelines, &list.instances);
+        [instances, self.bones.upload(&self.gpu, pipelines, &list.bone_rows)]
     }
 
     fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {

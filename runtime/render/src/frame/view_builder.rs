@@ -182,14 +182,8 @@ impl ViewBuilder<'_> {
             instance.haze_scale = (fog.end - fog.start).max(1.0).recip();
             variant |= Variant::HAZE;
         }
-        DrawState {
-            instance,
-            variant,
-            region: self.region(view.rect),
-            distance: None,
-            order: None,
-            is_magnified: false,
-        }
+        let region = self.region(view.rect);
+        DrawState { instance, variant, region, distance: None, order: None, is_magnified: false }
     }
 
     /// The same for something that moves: in whatever fog volume it touches, and sorted by its distance.
@@ -255,16 +249,8 @@ impl ViewBuilder<'_> {
         variant.set(Variant::KEYFRAMES, geometry.keyframes.is_some());
         variant.set(Variant::JOINTED, geometry.bones.is_some());
         let (material, instance, region) = (material.clone(), self.list.instances.len() as u32 - 1, state.region);
-        self.list.draws.push(Draw {
-            material,
-            geometry,
-            indices,
-            instance,
-            variant,
-            region,
-            is_magnified: state.is_magnified,
-            order: [order, among_equals],
-        });
+        let (is_magnified, order) = (state.is_magnified, [order, among_equals]);
+        self.list.draws.push(Draw { material, geometry, indices, instance, variant, region, is_magnified, order });
     }
 
     /// The indices that `fill` adds to the frame's stream.

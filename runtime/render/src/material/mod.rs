@@ -61,7 +61,7 @@ impl Material {
     /// `textures` gives at least one frame for any stage that is not plain white.
     pub fn new(
         gpu: &Gpu,
-        pipeline_cache: &PipelineCache,
+        pipelines: &PipelineCache,
         shader: &Shader,
         role: PassRole,
         mut textures: impl FnMut(&Stage) -> Vec<Arc<Texture>>,
@@ -69,11 +69,8 @@ impl Material {
         let order = shader.draw_order();
         let mut shader = shader.clone();
         simplify(&mut shader.stages);
-        let roles = std::iter::once(role).chain(std::iter::repeat(if role == PassRole::Layered {
-            PassRole::Surface
-        } else {
-            role
-        }));
+        let later_role = if role == PassRole::Layered { PassRole::Surface } else { role };
+        let roles = std::iter::once(role).chain(std::iter::repeat(later_role));
         let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().zip(roles).collect();
         let is_solid = shader.stages.first().is_some_and(fold::hides_all) && order == shader::sort::OPAQUE;
         if shader.fog.is_some() && order > shader::sort::OPAQUE {
@@ -94,7 +91,7 @@ impl Material {
             let slots: Vec<_> = slots.collect();
             reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
             let constants = StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &constants);
-            Pass { pipelines: pipeline_cache.register(program), constants, slots, bind_groups: Mutex::default() }
+            Pass { pipelines: pipelines.register(program), constants, slots, bind_groups: Mutex::default() }
         });
         Self {
             passes: passes.collect(),

@@ -183,17 +183,14 @@ fn depth_state(program: &Program, variant: Variant) -> wgpu::DepthStencilState {
         (_, true) => wgpu::CompareFunction::Equal,
         (_, false) => wgpu::CompareFunction::GreaterEqual,
     };
+    let is_lifted = variant.contains(Variant::DECAL) && program.role != PassRole::Lines;
     let lift = wgpu::DepthBiasState { constant: 2, slope_scale: 1.0, clamp: 0.0 };
     wgpu::DepthStencilState {
         format: DEPTH_FORMAT,
         depth_write_enabled: Some(program.writes_depth),
         depth_compare: Some(compare),
         stencil: Default::default(),
-        bias: if variant.contains(Variant::DECAL) && program.role != PassRole::Lines {
-            lift
-        } else {
-            Default::default()
-        },
+        bias: if is_lifted { lift } else { Default::default() },
     }
 }
 

@@ -80,12 +80,8 @@ impl Source {
 pub fn wgsl(program: &Program, variant: Variant) -> String {
     let has = |flags| variant.intersects(flags);
     let (combine, role) = (program.combine, program.role);
-    let mut source = Source {
-        varyings: program.varyings.clone(),
-        vertex: program.vertex.clone(),
-        fragment: program.fragment.clone(),
-    };
-    let mut deform = program.deform.clone();
+    let Program { varyings, vertex, fragment, mut deform, .. } = program.clone();
+    let mut source = Source { varyings, vertex, fragment };
     let mut libraries = vec![include_str!("common.wgsl")];
 
     if has(Variant::LIT | Variant::HAZE) || role == PassRole::Water {

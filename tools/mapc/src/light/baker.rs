@@ -8,7 +8,7 @@ use super::lamps::{Lamp, ShadowTarget};
 use super::rays::{Occluders, ShadowCache};
 use super::sampling::{scramble, spread};
 use super::settings::{BakeSettings, MIDDLE};
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 use crate::level::Level;
 use crate::material::{Material, flags};
 use crate::surfaces::{Shape, Surface};
@@ -75,7 +75,7 @@ impl<'a> Baker<'a> {
     }
 
     /// Those that matter within `bounds`, which is in `clusters` if any are given.
-    pub fn lamps_for(&self, bounds: Bounds, clusters: &[usize]) -> Vec<(&'a Lamp, ShadowCache<'a>)> {
+    pub fn lamps_for(&self, bounds: DAabb, clusters: &[usize]) -> Vec<(&'a Lamp, ShadowCache<'a>)> {
         let (mins, maxs, least) = (bounds.mins.as_vec3(), bounds.maxs.as_vec3(), self.settings.faint / 64.0);
         let lamps = self.lamps.shining_into(clusters).filter(|lamp| lamp.most_within(mins, maxs) > least);
         lamps.map(|lamp| (lamp, ShadowCache::default())).collect()

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::rays::Occluders;
 use crate::curve;
-use crate::geometry::{Bounds, ON_PLANE, Polygon};
+use crate::geometry::{DAabb, ON_PLANE, Polygon};
 use crate::level::Model;
 use crate::surfaces::{Face, Shape, Surface};
 
@@ -89,7 +89,7 @@ impl Chart {
         occluders: &Occluders,
         offsets: &[Vec2],
     ) -> Vec<Option<Receiver>> {
-        let boxes: Vec<Bounds> = match &surface.shape {
+        let boxes: Vec<DAabb> = match &surface.shape {
             Shape::Face(face) => face.exposed.iter().map(Polygon::bounds).collect(),
             Shape::Patch { .. } => Vec::new(),
         };
@@ -164,12 +164,12 @@ fn control_place(starts: &[f32], texel: f32) -> f32 {
 /// A point beyond the face's edge is lit where it is, as the next face will light it, unless a wall is in the way.
 /// Then the nearest point on this side stands in, so that neither light nor darkness seeps under the wall.
 /// `boxes` has the bounds of each exposed piece.
-fn spot_on_face(face: &Face, boxes: &[Bounds], point: DVec3, reach: f64, occluders: &Occluders) -> Option<Vec3> {
-    let (normal, here) = (face.plane.normal, Bounds { mins: point, maxs: point });
+fn spot_on_face(face: &Face, boxes: &[DAabb], point: DVec3, reach: f64, occluders: &Occluders) -> Option<Vec3> {
+    let (normal, here) = (face.plane.normal, DAabb { mins: point, maxs: point });
     let lifted = |point: DVec3| (point + normal * FACE_LIFT).as_vec3();
     let pieces_within = |reach: f64| {
         let (pieces, around) = (face.exposed.iter().zip(boxes), here.grown(reach));
-        pieces.filter(move |(_, bounds)| bounds.touches(&around)).map(|(piece, _)| piece)
+        pieces.filter(move |(_, bounds)| bounds.intersects(around)).map(|(piece, _)| piece)
     };
     if pieces_within(ON_PLANE).any(|piece| piece.surrounds(point, normal, 1.0)) {
         return Some(lifted(point));

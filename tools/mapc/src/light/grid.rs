@@ -6,7 +6,7 @@ use smallvec::smallvec;
 
 use super::baker::{Baker, to_bytes};
 use super::chart::{Receiver, mean};
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 use crate::job::{Job, Problem};
 use crate::level::Level;
 
@@ -60,7 +60,7 @@ impl GridLayout {
             let cluster = baker.tree.cluster_at(point)?;
             (!baker.level.models[0].brushes_at(point, 1.0).any(|brush| brush.opaque)).then_some((point, cluster))
         })?;
-        let (mut lamps, point) = (baker.lamps_for(Bounds::of([point]), &[cluster]), point.as_vec3());
+        let (mut lamps, point) = (baker.lamps_for(DAabb::of_points([point]), &[cluster]), point.as_vec3());
         let mut arrivals = Vec::new();
         baker.shine(&mut lamps, &Receiver { spots: smallvec![point], normal: None }, |lamp, strength| {
             arrivals.push((lamp.toward(point).0, lamp.color * strength));

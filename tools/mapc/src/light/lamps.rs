@@ -237,13 +237,8 @@ impl LampFinder<'_> {
             let radius = corners.iter().map(|corner| corner.distance(position)).fold(0.0, f32::max);
             let kind =
                 Kind::Panel { corners, normal, area: panel.area() as f32, radius, two_sided: material.two_sided };
-            Lamp {
-                color: hue(material.glow),
-                power: material.glow.max_element(),
-                position,
-                kind,
-                clusters: clusters.clone(),
-            }
+            let (color, power) = (hue(material.glow), material.glow.max_element());
+            Lamp { color, power, position, kind, clusters: clusters.clone() }
         };
         panels.map(lamp).collect()
     }

@@ -52,16 +52,8 @@ pub fn bake(
     let occluders = Occluders::new(surfaces);
     let lamps = lamps::LampFinder { level, tree, occluders: &occluders }.lamps(surfaces, warnings);
     let lamps = LampList::new(lamps, tree, visibility, settings.has_hard_shadows(), job)?;
-    let mut baker = Baker {
-        settings,
-        level,
-        tree,
-        surfaces,
-        charts: &charts,
-        occluders: &occluders,
-        lamps: &lamps,
-        direct: Vec::new(),
-    };
+    let (occluders, lamps, direct) = (&occluders, &lamps, Vec::new());
+    let mut baker = Baker { settings, level, tree, surfaces, charts: &charts, occluders, lamps, direct };
     baker.direct = job.each("direct light", charts.len(), |surface| baker.direct_light(surface))?;
     let mut light = job.each("bounced light", charts.len(), |surface| baker.all_light(surface))?;
     let layout = grid::GridLayout::new(level);

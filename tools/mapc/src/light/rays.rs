@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::uniform_grid::UniformGrid;
 use crate::bvh::Bvh;
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 use crate::surfaces::Surface;
 
 /// How far the triangles of a curve may stray from it. Texels are lit from further off their surface than this.
@@ -65,7 +65,7 @@ impl Occluders {
                 }
             }
         }
-        let boxes: Vec<Bounds> = corners.iter().map(|it| Bounds::of(it.map(|corner| corner.as_dvec3()))).collect();
+        let boxes: Vec<DAabb> = corners.iter().map(|it| DAabb::of_points(it.map(|corner| corner.as_dvec3()))).collect();
         let cell = |members: Vec<usize>| {
             let tree = Bvh::new(members.iter().map(|&triangle| boxes[triangle]));
             let lanes = |leaf: &[u32]| [0, 1, 2, 3].map(|lane| members[leaf[lane % leaf.len()] as usize]);
@@ -128,12 +128,8 @@ impl Occluders {
         });
         let (triangle, distance, u, v) = nearest?;
         let Triangle { surface, normal, lightmap_uvs: [a, b, c] } = self.triangles[triangle as usize];
-        Some(RayHit {
-            surface,
-            distance,
-            from_front: normal.dot(toward) < 0.0,
-            lightmap_uv: a + (b - a) * u + (c - a) * v,
-        })
+        let lightmap_uv = a + (b - a) * u + (c - a) * v;
+        Some(RayHit { surface, distance, from_front: normal.dot(toward) < 0.0, lightmap_uv })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{IVec3, Vec3};
 
-use crate::geometry::Bounds;
+use crate::geometry::DAabb;
 
 /// Most rays end within one.
 const USUAL_SIZE: f32 = 1024.0;
@@ -20,8 +20,8 @@ pub struct UniformGrid {
 
 impl UniformGrid {
     /// Also returns the indices of the `items` in each.
-    pub fn new(items: &[Bounds]) -> (Self, Vec<Vec<usize>>) {
-        let all = items.iter().copied().reduce(Bounds::union).unwrap_or(Bounds::of([Default::default()]));
+    pub fn new(items: &[DAabb]) -> (Self, Vec<Vec<usize>>) {
+        let all = items.iter().copied().reduce(DAabb::union).unwrap_or(DAabb::POINT);
         let sized = |size: f32| {
             let counts = (all.size().as_vec3() / size).round().as_ivec3().max(IVec3::ONE);
             Self { corner: all.center().as_vec3() - counts.as_vec3() * size / 2.0, size, counts }
@@ -46,13 +46,13 @@ impl UniformGrid {
         self.counts.as_usizevec3().element_product()
     }
 
-    fn copies(&self, items: &[Bounds]) -> usize {
+    fn copies(&self, items: &[DAabb]) -> usize {
         let spans = items.iter().map(|&item| self.span(item));
         spans.map(|[first, last]| (last - first + 1).as_usizevec3().element_product()).sum()
     }
 
-    fn span(&self, item: Bounds) -> [IVec3; 2] {
-        let Bounds { mins, maxs } = item.grown(MARGIN);
+    fn span(&self, item: DAabb) -> [IVec3; 2] {
+        let DAabb { mins, maxs } = item.grown(MARGIN);
         [mins, maxs].map(|corner| self.place_of(corner.as_vec3()))
     }
 
@@ -99,7 +99,7 @@ mod tests {
     fn a_ray_is_led_past_every_item_on_its_way() {
         let mut random = fastrand::Rng::with_seed(7);
         let mut point = |extent: f32| (Vec3::from([(); 3].map(|()| random.f32())) - 0.5) * extent;
-        let items: Vec<Bounds> = (0..2000).map(|_| Bounds::of([point(6000.0).into()]).grown(100.0)).collect();
+        let items: Vec<DAabb> = (0..2000).map(|_| DAabb::of_points([point(6000.0).into()]).grown(100.0)).collect();
         let (grid, members) = UniformGrid::new(&items);
         assert_eq!(members.len(), 6 * 6 * 6);
         for number in 0..200 {
@@ -111,15 +111,15 @@ mod tests {
                 reach
             });
             for share in 0..=100 {
-                let on_ray = Bounds::of([DVec3::from(start + direction * share as f32 / 100.0)]);
-                assert!(items.iter().zip(&met).all(|(item, &met)| met || !item.touches(&on_ray)), "ray {number}");
+                let on_ray = DAabb::of_points([DVec3::from(start + direction * share as f32 / 100.0)]);
+                assert!(items.iter().zip(&met).all(|(item, &met)| met || !item.intersects(on_ray)), "ray {number}");
             }
         }
     }
 
     #[test]
     fn large_items_are_not_copied_without_limit() {
-        let items = vec![Bounds::of([DVec3::ZERO]).grown(60_000.0); 1000];
+        let items = vec![DAabb::POINT.grown(60_000.0); 1000];
         assert_eq!(UniformGrid::new(&items).1.concat().len(), items.len());
     }
 }

@@ -88,10 +88,8 @@ impl<'a> Lexer<'a> {
                 [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => (TokenKind::Number, number(rest)),
                 [first, ..] if is_word(first) => {
                     let length = run(rest, is_word);
-                    (
-                        if is_keyword(&self.text[self.at..][..length]) { TokenKind::Symbol } else { TokenKind::Name },
-                        length,
-                    )
+                    let word = &self.text[self.at..][..length];
+                    (if is_keyword(word) { TokenKind::Symbol } else { TokenKind::Name }, length)
                 }
                 [quote @ (b'"' | b'\''), ..] => finished(TokenKind::String, quoted(rest, &[quote]), rest),
                 [b'`', ..] => return self.template(),

@@ -8,11 +8,12 @@ mod moves;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::move_tester::OBSTACLES;
 use super::nodes::{Edge, NodeFlags, SPACING};
 use super::routes::UNREACHABLE;
 use super::steering::{self, NavAgent, Steering};
 use super::{NavGraph, NodeId, TravelType};
-use crate::{Contents, Space, Sweep};
+use crate::{Space, Sweep};
 
 /// A node in the open counts as reached from this far, which rounds off the grid's corners.
 const WIDE_REACH: f32 = 38.0;
@@ -187,13 +188,8 @@ impl PathFollower {
                 (_, Some(edge)) => (edge.to, edge.travel),
                 (PathSegment::Joining(node), _) => (node, TravelType::Walk),
                 (PathSegment::Closing, _) => return self.close_in(graph, agent),
-                _ => {
-                    return if supported {
-                        Steering::level(steering::run(agent, Vec2::ZERO))
-                    } else {
-                        Steering::default()
-                    };
-                }
+                _ if supported => return Steering::level(steering::run(agent, Vec2::ZERO)),
+                _ => return Steering::default(),
             };
             if self.has_reached(graph, agent, target, travel) {
                 self.choose_edge(graph, target);
@@ -218,12 +214,7 @@ impl PathFollower {
         let mut bounds = agent.walker.bounds(agent.tuning);
         bounds.mins.z = (bounds.mins.z + agent.tuning.step_height).min(bounds.maxs.z);
         let is_clear = |node: NodeId| {
-            let sweep = Sweep {
-                from: agent.position,
-                to: graph.position(node),
-                bounds,
-                mask: Contents::SOLID | Contents::PLAYER_CLIP,
-            };
+            let sweep = Sweep { from: agent.position, to: graph.position(node), bounds, mask: OBSTACLES };
             !space.trace(&sweep, &|_| false).is_blocked()
         };
         let is_too_high = |node: NodeId| {
@@ -275,7 +266,7 @@ impl PathFollower {
                     let (Edge { to, travel, .. }, from) = (graph.edges[edge], graph.position(node));
                     let offset = graph.position(to) - from;
                     let risky = graph.node(to).traits.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER);
-                    let plain = matches!(travel, TravelType::Walk | TravelType::Swim) && !risky;
+                    let plain = travel.is_stride() && !risky;
                     if plain { offset.truncate().normalize_or_zero().dot(direction) } else { 0.0 }
                 };
                 let best = graph.edge_range(node).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)));

@@ -11,10 +11,10 @@ impl PathFollower {
     /// Hops aside, to one side and then the other, to get round whatever the graph does not know of.
     pub(super) fn unstick(&self, graph: &NavGraph, agent: &NavAgent) -> Steering {
         let Some(near) = graph.nearest(agent.position) else { return Steering::default() };
-        let safe = graph.edges_from(near).iter().filter(|edge| {
-            matches!(edge.travel, TravelType::Walk | TravelType::Swim)
-                && !graph.node(edge.to).traits.contains(NodeFlags::BRINK)
-        });
+        let safe = graph
+            .edges_from(near)
+            .iter()
+            .filter(|edge| edge.travel.is_stride() && !graph.node(edge.to).traits.contains(NodeFlags::BRINK));
         let turn = usize::from(self.setbacks) * 3 + usize::from(self.best_cost);
         let aside = safe.clone().nth(turn % safe.count().max(1)).map_or(near, |edge| edge.to);
         let push = (graph.position(aside) - agent.position).truncate().normalize_or_zero();
@@ -36,8 +36,7 @@ impl PathFollower {
             if travel == TravelType::Drop && via.is_some_and(|lip| agent.position.z > lip.z - CLOSE_REACH) {
                 return Steering::default();
             }
-            let skimming =
-                matches!(travel, TravelType::Walk | TravelType::Swim) && agent.velocity.z <= tuning.jump_speed;
+            let skimming = travel.is_stride() && agent.velocity.z <= tuning.jump_speed;
             if skimming && !node.traits.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER) {
                 return run(agent, level, tuning.speed);
             }

@@ -83,5 +83,5 @@ fn material_ref(loader: &mut Loader, material: &glb::Material, textures: &[Arc<T
         Vec::from_iter(sampling.map(|sampling| textures[sampling.image].clone()))
     };
     let shader = implicit::for_gltf(material);
-    MaterialRef::Own(Arc::new(Material::new(loader.gpu, loader.pipeline_cache, &shader, PassRole::Surface, frames)))
+    MaterialRef::Own(Arc::new(Material::new(loader.gpu, loader.pipelines, &shader, PassRole::Surface, frames)))
 }
