@@ -1,7 +1,7 @@
 //! A replay, with its first seconds played.
 #![no_main]
 
-use brushfire_app::{Replay, Session};
+use brushfire_session::Replay;
 use brushfire_fuzz::{exercise, files, packed, scratch, seed, tiny_match, unpacked};
 
 const MOST_TICKS: u64 = 300;
@@ -9,9 +9,9 @@ const MOST_TICKS: u64 = 300;
 libfuzzer_sys::fuzz_target!(init: seed("replay", files(&["fixtures"], ".replay").into_iter().map(unpacked)), |plain: &[u8]| {
     let path = scratch("fuzzed.replay", &packed(plain));
     let Ok(replay) = Replay::read(&path) else { return };
-    let mut session = Session::new(tiny_match(), None);
-    if session.replay(&path).is_ok() {
-        session.run(replay.ticks().min(MOST_TICKS) as u32, |_| Default::default());
-        exercise(&mut session.sim);
+    let mut local = tiny_match();
+    if local.replay(&path).is_ok() {
+        local.run(replay.ticks().min(MOST_TICKS) as u32, |_| Default::default());
+        exercise(&mut local.runner.sim);
     }
 });

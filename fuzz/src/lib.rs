@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use brushfire_content::{BaseLocation, Library, Scanner, Setup};
-use brushfire_sim::{MatchSettings, Program, Sim};
+use brushfire_session::{LocalMatch, Runner};
+use brushfire_sim::{Program, Sim};
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
@@ -76,9 +77,9 @@ pub fn belfry() -> Arc<Library> {
 }
 
 /// Empty space under the tiny `base`.
-pub fn tiny_match() -> Sim {
+pub fn tiny_match() -> LocalMatch {
     static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| library("fixtures/base", Vec::new()));
-    Sim::start(Program::build(LIBRARY.clone()).ok().unwrap(), &MatchSettings::default()).unwrap()
+    LocalMatch::new(Runner::empty(Program::build(LIBRARY.clone()).ok().unwrap()).unwrap())
 }
 
 /// Whatever has loaded must also run, and come through a snapshot.

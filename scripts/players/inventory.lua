@@ -26,6 +26,7 @@ function Inventory:reloaded()
 	for _, weapon in self.actor:children("Weapon") do
 		if weapon ~= held and weapon.visible then
 			weapon:send("holster", self.actor)
+			self:select(weapon)
 		end
 	end
 	if held and not held.alive then

@@ -1,9 +1,9 @@
 //! An hour of a 16-bot match, with reloads and changes of map. It measures its own process, so run it alone:
 //! `cargo test --release --workspace --test e2e endurance -- --ignored --nocapture`
 
-use brushfire_app::Session;
 use brushfire_content::{BaseLocation, Home, Scanner, Setup, find_openarena};
 use brushfire_physics::{Contents, Sweep};
+use brushfire_session::{LocalMatch, MatchSetup};
 use brushfire_sim::{Command, MatchSettings, Program, Sim, TICK_MICROS, World};
 use glam::Vec3;
 
@@ -65,27 +65,27 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
         Program::build(scanner.scan_at_once()).unwrap_or_else(|errors| panic!("{errors:#?}"))
     };
 
-    let mut session = Session::new(Sim::start(edited(), &MatchSettings::default()).unwrap(), None);
+    let mut local = LocalMatch::start(edited(), &MatchSetup::default(), "Player").unwrap();
     let (mut memory, mut stuck, mut looks, mut died) = (Vec::new(), Vec::new(), 0, 0.0);
     for round in 1..=ROUNDS {
         for map in MAPS {
-            session.sim.restart(&MatchSettings { map: Some(map.into()), seed: round, ..MatchSettings::default() }).unwrap();
-            session.seat("Player", BOTS).unwrap();
+            let settings = MatchSettings { map: Some(map.into()), seed: round, ..MatchSettings::default() };
+            local.restart(&MatchSetup { settings, bots: BOTS }).unwrap();
             for _ in 0..RELOADS_PER_MAP {
                 for _ in 0..TICKS_BETWEEN_RELOADS {
-                    session.run(1, |_| Command::default());
-                    session.sim.take_events();
-                    let world = session.sim.world();
+                    local.run(1, |_| Command::default());
+                    local.runner.take_events();
+                    let world = local.runner.sim.world();
                     for (at, is_in_wall) in places(&world) {
                         looks += 1;
                         stuck.extend(is_in_wall.then(|| format!("{map}, seed {round}, tick {}: {at}", world.tick())));
                     }
                 }
-                session.sim.reload(edited()).unwrap();
-                let diagnostics = session.sim.take_diagnostics();
-                assert_eq!(session.sim.errors(), 0, "{map}: {diagnostics:#?}");
+                local.runner.sim.reload(edited()).unwrap();
+                let diagnostics = local.runner.sim.take_diagnostics();
+                assert_eq!(local.runner.sim.errors(), 0, "{map}: {diagnostics:#?}");
             }
-            died += deaths(&session.sim.world());
+            died += deaths(&local.runner.sim.world());
         }
         memory.push(resident_mebibytes());
         println!("round {round}: {:.1} MiB, {died} deaths, {} of {looks} in a wall", resident_mebibytes(), stuck.len());

@@ -1,5 +1,5 @@
 //! What users made with format 1 still opens whole. The fixtures are never edited to make these pass. The save and
-//! the replay are opened by the tests of `brushfire-app`.
+//! the replay are opened by the tests of `brushfire-session`.
 
 use std::fs;
 

@@ -9,9 +9,10 @@ use std::process::Command;
 use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
-use brushfire_app::{Save, Session, SettingsFile};
+use brushfire_app::SettingsFile;
 use brushfire_content::{BaseLocation, Diagnostic, Scanner, Setup};
-use brushfire_sim::{MatchSettings, Program, Sim};
+use brushfire_session::{LocalMatch, Runner, Save};
+use brushfire_sim::Program;
 
 use crate::capped::after;
 use crate::workshop::{Ran, Workshop, fixture};
@@ -80,10 +81,10 @@ fn an_interrupted_save_leaves_the_earlier_one() {
         let base = BaseLocation::Folder(fixture("base").into());
         let setup = Setup::new(base);
         let program = Program::build(Scanner::new(setup).scan_at_once()).ok().unwrap();
-        let mut session = Session::new(Sim::start(program, &MatchSettings::default())?, None);
-        session.load(file, true)?;
-        session.run(10, |_| Default::default());
-        session.save(file)
+        let mut local = LocalMatch::new(Runner::empty(program)?);
+        local.load(file, true)?;
+        local.run(10, |_| Default::default());
+        local.save(file)
     });
     afresh(&file, "format-1/match.save");
     interrupt(&command, &file, "cannot write the save");

@@ -31,7 +31,8 @@ fn listed(definitions: &str) -> String {
         let (name, signature) = (&entry.name, spelt_out(&api, &entry.signature));
         format!("{{ owner = {owner:?}, name = {name:?}, signature = {signature:?}, doc = {:?} }},\n", entry.doc)
     };
-    let is_callable = |it: &&ApiEntry| it.kind == ApiEntryKind::Global || ["Actor", "Self", "Behaviour"].contains(&&*it.name);
+    let is_callable =
+        |it: &&ApiEntry| it.kind == ApiEntryKind::Global || ["Actor", "Self", "Behaviour"].contains(&&*it.name);
     let lines = api.entries.iter().filter(is_callable).flat_map(|entry| match &entry.members[..] {
         [] => vec![line("", entry)],
         members => {
@@ -61,7 +62,7 @@ fn copy(from: &Path, shop: &Workshop, to: &str) {
 fn run(arguments: &[&str], more: &[(&str, &str)]) -> Ran {
     let shop = Workshop::new();
     copy(fixture("misuse").as_ref(), &shop, "misuse");
-    let [logic, screens] = [brushfire_sim::API_DEFINITIONS, brushfire_app::SCREENS_API_DEFINITIONS].map(listed);
+    let [logic, screens] = [brushfire_sim::API_DEFINITIONS, brushfire_view::SCREENS_API_DEFINITIONS].map(listed);
     let properties = native_properties();
     shop.write(
         "misuse/scripts/api.lua",

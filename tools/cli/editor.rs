@@ -9,7 +9,7 @@ use brushfire_sim::Program;
 use clap::Args;
 use serde_json::json;
 
-use crate::check::{self, Examination};
+use crate::examination::{Examination, apis};
 use crate::options::Common;
 use crate::{Verdict, output, trenchbroom};
 
@@ -70,7 +70,7 @@ pub fn refresh(program: &Program, subject: &Mod) -> Result<()> {
 
 fn write_generated(program: &Program, subject: &Mod, folder: &Path) -> Result<()> {
     // An editor has one set of globals for a whole folder, so where the screens' names differ the logic's win.
-    let [logic, tests, screens] = check::apis();
+    let [logic, tests, screens] = apis();
     let api = logic.joined(&tests).joined(&screens);
     let files = [
         ("brushfire.xsd", generate::xsd(program.library(), program.definitions(), &subject.id)),

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::options::Common;
-use crate::{Verdict, check, mods, output};
+use crate::{Verdict, mods, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -20,7 +20,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let ship::Installation { manifest, digest, path, replaced } = match ship::install(&Home::locate(), &arguments.path)
     {
         Ok(installation) => installation,
-        Err(errors) if common.json => return Ok(check::report(common, &errors)),
+        Err(errors) if common.json => return Ok(output::report(common.json, &errors)),
         Err(errors) => {
             errors.iter().for_each(output::diagnostic);
             anyhow::bail!("nothing was installed");

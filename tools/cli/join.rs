@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::anyhow;
 use brushfire_app::{Launch, Purpose, SettingsFile};
 use brushfire_content::Home;
-use brushfire_session::{HeadlessReport, MatchSetup, Reports, play_headless};
-use brushfire_view::screen_subscriptions;
 use brushfire_mapc::BakeMode;
 use brushfire_net::{Conditions, Joining, limits, resolve};
+use brushfire_session::{HeadlessReport, MatchSetup, Reports, play_headless};
+use brushfire_view::screen_subscriptions;
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -80,7 +80,10 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     Ok(outcome.errors == 0)
 }
 
-fn report(json: bool, HeadlessReport { replica, player, stats, played, bytes_in_play, reloads, errors }: &HeadlessReport) {
+fn report(
+    json: bool,
+    HeadlessReport { replica, player, stats, played, bytes_in_play, reloads, errors }: &HeadlessReport,
+) {
     let name = replica.as_ref().zip(*player).and_then(|(sim, player)| sim.world().get(player)?.actor.name.clone());
     let (seconds, round_trip) = (played.as_secs_f64(), stats.round_trip.as_millis() as u64);
     let [down, up] = bytes_in_play.map(|bytes| (bytes as f64 / seconds.max(0.001)).round() as u64);

@@ -5,9 +5,11 @@ mod base;
 mod check;
 mod compile;
 mod editor;
+mod examination;
 mod inspect;
 mod install;
 mod join;
+mod maps;
 mod media;
 mod mods;
 mod new;
@@ -149,9 +151,12 @@ fn main() -> ExitCode {
 fn skip_wayland_probe() {
     use std::os::unix::process::CommandExt;
     let settings = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME", "NODEVICE_SELECT"];
-    if let Some(program) = std::env::current_exe().ok().filter(|_| settings.iter().all(|it| std::env::var_os(it).is_none())) {
+    if let Some(program) =
+        std::env::current_exe().ok().filter(|_| settings.iter().all(|it| std::env::var_os(it).is_none()))
+    {
         // It returns only if that fails, which costs no more than the message.
-        let _ = std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
+        let _ =
+            std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();
     }
 }
 

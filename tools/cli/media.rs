@@ -7,8 +7,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use brushfire_content::{
-    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, MediaType, Mod, Provider, Severity, Value, decode_leniently,
-    decode_text, limits, same_name, suggestion,
+    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, MediaType, Mod, Provider, Severity, Value,
+    decode_leniently, decode_text, limits, same_name, suggestion,
 };
 use brushfire_formats::FormatError;
 use brushfire_formats::animation::Animations;

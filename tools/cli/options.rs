@@ -10,7 +10,7 @@ use brushfire_mapc::BakeMode;
 use brushfire_sim::{Build, MatchSettings, Program, limits};
 use clap::Args;
 
-use crate::{base, compile, output};
+use crate::{base, maps, output};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Options of every command")]
@@ -49,7 +49,7 @@ impl Common {
             content_is_fallback: self.content.is_empty(),
             mods: self.mods.clone(),
             home: Some(Home::locate()),
-            compiler: Some(Arc::new(compile::foundry(baking))),
+            compiler: Some(Arc::new(maps::compiler(baking))),
         })
     }
 

@@ -48,7 +48,15 @@ pub fn pairs(object: &Map<String, Value>) -> String {
 pub fn message(message: Message) {
     match message {
         Message::Printed(line) => printed(&line),
-        Message::Diagnostic(diagnostic) => diagnostic(&diagnostic),
+        Message::Diagnostic(problem) => diagnostic(&problem),
         Message::Note(note) => remark(printable(&note)),
     }
+}
+
+/// Prints diagnostics as a command's result. True if none is an error.
+pub fn report(as_json: bool, diagnostics: &[Diagnostic]) -> bool {
+    for diagnostic in diagnostics {
+        if as_json { line(json!(diagnostic)) } else { line(diagnostic) }
+    }
+    !diagnostics.iter().any(Diagnostic::is_error)
 }

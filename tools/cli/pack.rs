@@ -7,9 +7,9 @@ use brushfire_content::{BASE, Diagnostic, ship, sort_diagnostics};
 use clap::Args;
 use serde_json::json;
 
-use crate::check::{Examination, report};
+use crate::examination::Examination;
 use crate::options::Common;
-use crate::{Verdict, compile, output};
+use crate::{Verdict, maps, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -34,14 +34,14 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         diagnostics.push(borrowed);
     }
     sort_diagnostics(&mut diagnostics);
-    let is_sound = report(common, &diagnostics);
+    let is_sound = output::report(common.json, &diagnostics);
     let Some(subject) = subject.filter(|_| is_sound) else { bail!("nothing was packed: fix the errors first") };
 
     let archive = arguments.output.clone().unwrap_or_else(|| format!("{}-{}.pk3", subject.id, subject.version).into());
-    let maps = compile::bake_maps(library, subject)?;
+    let maps = maps::bake_maps(library, subject)?;
     let ship::Packed { manifest, digest, files } = match ship::pack(&arguments.path, &archive, &maps) {
         Ok(packed) => packed,
-        Err(errors) => return Ok(report(common, &errors)),
+        Err(errors) => return Ok(output::report(common.json, &errors)),
     };
     let (id, version, path) = (manifest.id, manifest.version.to_string(), archive.display().to_string());
     match common.json {

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use anyhow::Context;
 use brushfire_app::{Launch, Opening, Purpose};
 use brushfire_audio::AudioOutput;
-use brushfire_devtools::{Instruction, TimeInstruction};
-use brushfire_session::{MatchSetup, Replay, Save, StoredKind};
 use brushfire_content::Home;
+use brushfire_devtools::{Instruction, TimeInstruction};
 use brushfire_mapc::BakeMode;
+use brushfire_session::{MatchSetup, Replay, Save, StoredKind};
 use clap::{Args, Parser};
 
 use crate::options::{Common, MatchOptions};

@@ -8,8 +8,9 @@ use brushfire_sim::Program;
 use clap::Args;
 use serde_json::json;
 
+use crate::examination::apis;
 use crate::options::{Common, usable};
-use crate::{Verdict, check, editor, output};
+use crate::{Verdict, editor, output};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -35,7 +36,8 @@ fn pages(program: &Program) -> Vec<(String, String)> {
     let components = |owner: Option<&str>, title: &str, introduction: &str| {
         let owned = program.definitions().schemas().iter().filter(|schema| schema.owner.as_deref() == owner);
         let hooks = |name: String| {
-            let mut hooks: Vec<String> = program.hooks().get(&name).into_iter().flatten().map(|hook| hook.to_string()).collect();
+            let mut hooks: Vec<String> =
+                program.hooks().get(&name).into_iter().flatten().map(|hook| hook.to_string()).collect();
             hooks.sort();
             hooks
         };
@@ -45,7 +47,7 @@ fn pages(program: &Program) -> Vec<(String, String)> {
             &Vec::from_iter(owned.map(|it| (&**it, hooks(it.qualified_name())))),
         )
     };
-    let [logic, tests, screens] = check::apis();
+    let [logic, tests, screens] = apis();
     let mut pages = vec![
         ("lua.md".into(), generate::api_page("Lua API", &logic)),
         ("tests.md".into(), generate::api_page("Lua API of tests", &tests)),
@@ -69,5 +71,5 @@ fn pages(program: &Program) -> Vec<(String, String)> {
 
 fn undescribed(program: &Program) -> Vec<String> {
     let in_schemas = program.definitions().schemas().iter().flat_map(|schema| generate::undescribed(schema));
-    check::apis().iter().flat_map(|api| api.undescribed()).chain(in_schemas).collect()
+    apis().iter().flat_map(|api| api.undescribed()).chain(in_schemas).collect()
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use brushfire_session::{ReplayEnd, StoredKind, run_replay};
 use brushfire_content::Home;
+use brushfire_session::{ReplayEnd, StoredKind, run_replay};
 use brushfire_sim::Program;
 use clap::Args;
 use serde_json::json;

@@ -6,8 +6,8 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::Context;
-use brushfire_session::{DedicatedServer, ServerCommand, TickStats, MatchSetup, Reports, ServerEvent};
 use brushfire_net::{Hosting, resolve};
+use brushfire_session::{DedicatedServer, MatchSetup, Reports, ServerCommand, ServerEvent, TickStats};
 use brushfire_sim::{TICK_SECONDS, limits};
 use brushfire_view::screen_errors;
 use clap::{Args, value_parser};

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use brushfire_app::{Framing, Game, Launch, Purpose, take_picture};
-use brushfire_session::{FRAME, MatchSetup};
 use brushfire_content::{Diagnostic, Files, Scanner, write_atomically};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::BakeMode;
-use brushfire_render::{Camera, Image, Renderer, Scene, RenderSettings};
+use brushfire_render::{Camera, Image, RenderSettings, Renderer, Scene};
+use brushfire_session::{FRAME, MatchSetup};
 use clap::Args;
 use glam::{Vec2, Vec3};
 use serde_json::json;
@@ -80,7 +80,12 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
     let match_setup =
         MatchSetup { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
-    Ok(Launch { setup: common.setup_baking(BakeMode::Wait)?, match_setup, purpose: Purpose::Picture, terminal: output::message })
+    Ok(Launch {
+        setup: common.setup_baking(BakeMode::Wait)?,
+        match_setup,
+        purpose: Purpose::Picture,
+        terminal: output::message,
+    })
 }
 
 /// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-use brushfire_session::{Reload, Reloader, Reports, Runner};
 use brushfire_content::write_atomically;
+use brushfire_session::{Reload, Reloader, Reports, Runner};
 use brushfire_sim::{Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
-use brushfire_view::HeadlessScreens;
 use brushfire_content::{Diagnostic, Home, printable};
 use brushfire_session::MatchFrame;
 use brushfire_session::testing::{self, Drawing, Outcome, TestHost};
 use brushfire_sim::{Data, Program};
+use brushfire_view::HeadlessScreens;
 use clap::Args;
 use serde_json::json;
 

@@ -2,9 +2,8 @@
 //! when every script is broken.
 
 use brushfire_content::Diagnostic;
-use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, Ui, vec2};
-
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, PANEL, TEXT, bold};
+use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, Ui, vec2};
 
 const ERRORS_SHOWN: usize = 4;
 

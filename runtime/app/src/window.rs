@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use brushfire_devtools::Instruction;
 use brushfire_render::{GpuInstance, Renderer};
+use brushfire_view::InputEvent;
 use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
@@ -15,10 +17,7 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use crate::echo::EchoFilter;
-use crate::{Game, Launch};
-use crate::keys;
-use brushfire_view::InputEvent;
-use brushfire_devtools::Instruction;
+use crate::{Game, Launch, keys};
 
 /// How often a window that cannot be seen runs a frame, since no display paces it.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
@@ -159,7 +158,8 @@ impl Open {
         let game =
             Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
         let scale = Some(window.scale_factor() as f32);
-        let gui = egui_winit::State::new(game.view.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
+        let gui =
+            egui_winit::State::new(game.view.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         Ok(Self {
             game,
             gui,
@@ -244,7 +244,11 @@ impl Open {
     }
 
     fn button(&mut self, key: &str, state: ElementState, text: Option<&str>, repeated: bool) {
-        self.game.input(if state.is_pressed() { InputEvent::Press { key, text, repeated } } else { InputEvent::Release { key } });
+        self.game.input(if state.is_pressed() {
+            InputEvent::Press { key, text, repeated }
+        } else {
+            InputEvent::Release { key }
+        });
     }
 
     fn scroll(&mut self, notches: f32) {

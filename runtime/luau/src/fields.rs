@@ -73,7 +73,11 @@ pub fn install_fields<F: ActorFields>(sandbox: &Sandbox, source: &Rc<F>, methods
 }
 
 /// Luau asks once for each string that is used as a key, and calls the answer its atom.
-unsafe extern "C-unwind" fn number_of<F: ActorFields>(_: *mut ffi::lua_State, name: *const c_char, length: usize) -> i16 {
+unsafe extern "C-unwind" fn number_of<F: ActorFields>(
+    _: *mut ffi::lua_State,
+    name: *const c_char,
+    length: usize,
+) -> i16 {
     // SAFETY: Luau passes the string's own bytes.
     let name = unsafe { std::slice::from_raw_parts(name.cast::<u8>(), length) };
     F::NAMES.iter().position(|known| known.as_bytes() == name).map_or(-1, |place| place as i16)
@@ -107,7 +111,13 @@ unsafe fn fall_back(state: *mut ffi::lua_State, arguments: c_int, results: c_int
     }
 }
 
-unsafe extern "C-unwind" fn read<F: ActorFields>(state: *mut ffi::lua_State, id: *mut c_void, number: c_int, _: *mut u16, _: c_int) {
+unsafe extern "C-unwind" fn read<F: ActorFields>(
+    state: *mut ffi::lua_State,
+    id: *mut c_void,
+    number: c_int,
+    _: *mut u16,
+    _: c_int,
+) {
     // SAFETY: a handle holds an id. No push raises an error, and nothing needs dropping when the fallback can.
     unsafe {
         let id = id.cast::<ActorId>().read();
@@ -144,7 +154,13 @@ unsafe fn push_field(state: *mut ffi::lua_State, source: &impl ActorFields, id: 
     true
 }
 
-unsafe extern "C-unwind" fn write<F: ActorFields>(state: *mut ffi::lua_State, id: *mut c_void, number: c_int, _: *mut u16, _: c_int) {
+unsafe extern "C-unwind" fn write<F: ActorFields>(
+    state: *mut ffi::lua_State,
+    id: *mut c_void,
+    number: c_int,
+    _: *mut u16,
+    _: c_int,
+) {
     // SAFETY: a handle holds an id, a vector is three floats, and nothing needs dropping if the fallback jumps out.
     unsafe {
         let id = id.cast::<ActorId>().read();

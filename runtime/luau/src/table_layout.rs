@@ -26,7 +26,10 @@ pub(crate) fn capacity(table: &Table) -> usize {
 pub(crate) unsafe fn capacity_at(header: *const c_void) -> usize {
     // SAFETY: both lie within the header.
     let (log, array) = unsafe {
-        (header.byte_add(FIELDS_LOG_OFFSET).cast::<u8>().read(), header.byte_add(ARRAY_LENGTH_OFFSET).cast::<u32>().read())
+        (
+            header.byte_add(FIELDS_LOG_OFFSET).cast::<u8>().read(),
+            header.byte_add(ARRAY_LENGTH_OFFSET).cast::<u32>().read(),
+        )
     };
     array as usize + (1 << (log % 32))
 }

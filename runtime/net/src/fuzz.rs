@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_sim::{ActorId, Data, Detail, Input, ReplicatedActor, Kinematics};
+use brushfire_sim::{ActorId, Data, Detail, Input, Kinematics, ReplicatedActor};
 
 use crate::client::decoder::SnapshotDecoder;
 use crate::wire::actor_state::ActorState;

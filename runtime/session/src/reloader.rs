@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use brushfire_content::{Diagnostic, Library, ActiveMods, Scanner, Setup, Watcher};
+use brushfire_content::{ActiveMods, Diagnostic, Library, Scanner, Setup, Watcher};
 use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Build, Program};
 

@@ -1,7 +1,6 @@
 //! Tells the player and the terminal what went wrong, and keeps errors on screen until they are fixed.
 
 use std::collections::VecDeque;
-
 use std::time::Duration;
 
 use brushfire_content::Diagnostic;

@@ -64,7 +64,8 @@ pub struct Runner {
 impl Runner {
     /// Nobody is seated yet.
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
-        let (sim, (people, player, server, requested_map, events)) = (Sim::start(program, settings)?, Default::default());
+        let (sim, (people, player, server, requested_map, events)) =
+            (Sim::start(program, settings)?, Default::default());
         Ok(Self { sim, people, player, server, follows_map_requests: true, requested_map, events })
     }
 
@@ -95,7 +96,8 @@ impl Runner {
     pub fn set_bots(&mut self, count: usize) -> Result<(), String> {
         let seated = bots(&self.sim.world());
         seated.iter().skip(count).for_each(|bot| self.sim.leave(*bot));
-        (seated.len() + 1..=count).try_for_each(|number| self.sim.join_as(&format!("Bot {number}"), true, None).map(drop))
+        (seated.len() + 1..=count)
+            .try_for_each(|number| self.sim.join_as(&format!("Bot {number}"), true, None).map(drop))
     }
 
     /// Starts another match with the same people. On an error the old one goes on.

@@ -28,4 +28,3 @@ pub(crate) fn property_index(schema: &ComponentSchema, property: &str) -> Result
     let names = || schema.properties.iter().map(|it| it.name.as_str());
     schema.index_of(property).ok_or_else(|| unknown(&format!("{} property", schema.name), property, names()))
 }
-

@@ -156,7 +156,9 @@ fn placement_problem(key: &str, text: &str) -> Option<String> {
     match read {
         Ok(parts) if parts.iter().all(|part| part.abs() <= f64::from(MAGNITUDE)) => comma_note(key, text, &parts),
         Ok(_) => Some(format!("the key `{key}` is ignored: {} is too large", quoted(text))),
-        Err(NumberError::Ambiguous) => Some(format!("the commas in `{key}` are ambiguous; write decimals with a point")),
+        Err(NumberError::Ambiguous) => {
+            Some(format!("the commas in `{key}` are ambiguous; write decimals with a point"))
+        }
         Err(NumberError::Malformed) => Some(format!("the key `{key}` should be {wanted}, but is {}", quoted(text))),
     }
 }

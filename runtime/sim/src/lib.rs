@@ -33,7 +33,8 @@ pub mod world;
 mod tests;
 
 pub use brushfire_luau::{ActorId, Data};
-pub use catalog::{Catalog, Archetype, SpawnArgs, commands};
+
+pub use catalog::{Archetype, Catalog, SpawnArgs, commands};
 pub use command::{Actions, Command, Input, Nudges};
 pub use component::Component;
 pub use console::Members;
@@ -42,7 +43,7 @@ pub use host::{Audience, Cost, TraceRecord};
 pub use orientation::{angles_of, angles_of_rotation, rotation};
 pub use program::{Build, Program};
 pub use properties::props_table;
-pub use replication::{Detail, ReplicatedActor, ClientBot, Kinematics};
+pub use replication::{ClientBot, Detail, Kinematics, ReplicatedActor};
 pub use settings::MatchSettings;
 pub use sim::Sim;
 pub use snapshot::Snapshot;

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Library, Mod, Origin, Severity, sort_diagnostics};
-use brushfire_luau::{ScriptError, OwnsVm, Realm, Sandbox, Transfer, refuse};
+use brushfire_content::{
+    BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Library, Mod, Origin, Severity, sort_diagnostics,
+};
+use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
 use mlua::Value;
 
 use crate::api::{self, Declared};
@@ -72,7 +74,8 @@ impl Program {
         let made = Transfer::make(|| {
             let host = assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
             let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
-            let facts = (host.catalog.definitions.clone(), host.scripts.behaviours.iter().flatten().map(names).collect());
+            let facts =
+                (host.catalog.definitions.clone(), host.scripts.behaviours.iter().flatten().map(names).collect());
             Ok((LoadedHost(host), facts))
         });
         let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
@@ -145,10 +148,7 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let (described, commands) = link.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
     let catalog = Catalog::new(library.clone(), definitions, schemas, described);
     if catalog.actions.len() > limits::ACTIONS {
-        return refuse(format!(
-            "together they declare over {} actions, which is the limit",
-            limits::ACTIONS
-        ));
+        return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }
     let fingerprint = digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
     let scripts = Scripts { fingerprint, subscribers: subscribers(&behaviours), behaviours, commands, sandbox };
@@ -162,7 +162,8 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
 fn unset_movement(schemas: &[Arc<ComponentSchema>], definitions: &Definitions) -> Option<Diagnostic> {
     let movement = schemas.iter().find(|it| it.owner.is_none() && it.name == Movement::NAME)?;
     let unset = movement.properties.iter().find(|it| it.default == brushfire_content::Value::None)?;
-    let settings = definitions.actors().flat_map(|actor| &actor.components).filter(|it| it.schema.name == Physics::NAME);
+    let settings =
+        definitions.actors().flat_map(|actor| &actor.components).filter(|it| it.schema.name == Physics::NAME);
     let shape = settings.flat_map(|it| &it.values).find(|it| it.value.as_text() == Some("Controller"))?;
     let message = format!("no `mod.xml` gives walkers a `{}`; add it to `<Defaults><{}>`", unset.name, Movement::NAME);
     Some(Diagnostic::new(Severity::Warning, shape.source.as_ref()?, message))

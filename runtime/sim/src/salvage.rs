@@ -2,9 +2,8 @@
 
 use brushfire_content::Diagnostic;
 
+use crate::systems::{placement, players};
 use crate::{MatchSettings, Sim, Snapshot};
-use crate::systems::placement;
-use crate::systems::players;
 
 impl Sim {
     /// As [`Self::restore`], with the default mode and `other_map` in place of those that are missing, and without
@@ -13,13 +12,17 @@ impl Sim {
         let (mut snapshot, mut changes) = (snapshot.clone(), Vec::new());
         let (settings, mut geometry) = (&mut snapshot.header.settings, self.world().geometry.clone());
         let mut lacks = |part: MatchSettings| placement::plan(&self.host, &part, &mut geometry).is_err();
-        if let Some(mode) = settings.mode.take_if(|it| lacks(MatchSettings { mode: Some(it.clone()), ..MatchSettings::default() })) {
+        if let Some(mode) =
+            settings.mode.take_if(|it| lacks(MatchSettings { mode: Some(it.clone()), ..MatchSettings::default() }))
+        {
             changes.push(format!("the default mode takes the place of `{mode}`"));
         }
-        let lost =
-            settings.mutators.extract_if(.., |it| lacks(MatchSettings { mutators: vec![it.clone()], ..MatchSettings::default() }));
+        let lost = settings
+            .mutators
+            .extract_if(.., |it| lacks(MatchSettings { mutators: vec![it.clone()], ..MatchSettings::default() }));
         changes.extend(lost.map(|mutator| format!("the mutator `{mutator}` is off")));
-        let lost_map = settings.map.take_if(|it| lacks(MatchSettings { map: Some(it.clone()), ..MatchSettings::default() }));
+        let lost_map =
+            settings.map.take_if(|it| lacks(MatchSettings { map: Some(it.clone()), ..MatchSettings::default() }));
         if let Some(map) = &lost_map {
             settings.map = other_map.map(String::from);
             changes.push(format!("`{}` takes the place of the map `{map}`", other_map.unwrap_or("empty space")));

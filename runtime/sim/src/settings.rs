@@ -21,4 +21,3 @@ impl Default for MatchSettings {
         Self { map: None, mode: None, mutators: Vec::new(), default_mutators: true, entities: true, seed: 0 }
     }
 }
-

@@ -5,21 +5,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
-use brushfire_luau::{ScriptError, Sandbox};
+use brushfire_luau::{Sandbox, ScriptError};
 use brushfire_physics::navigation::NavGraph;
 use glam::Vec3;
 
 use crate::host::Host;
+use crate::persistence::{capture, reload, restore};
 use crate::systems::spawning::SpawnRequest;
-use crate::{ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World};
-use crate::persistence::capture;
-use crate::persistence::reload;
-use crate::persistence::restore;
-use crate::systems::navigation;
-use crate::systems::placement;
-use crate::systems::players;
-use crate::systems::spawning;
-use crate::systems::tick;
+use crate::systems::{navigation, placement, players, spawning, tick};
+use crate::{
+    ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World,
+};
 
 pub struct Sim {
     pub(crate) host: Rc<Host>,
@@ -69,7 +65,8 @@ impl Sim {
     /// By its full id.
     pub fn spawn(&mut self, definition: &str, position: Vec3, angles: Vec3) -> Result<ActorId, String> {
         let definition = self.catalog().spawnable(definition, None)?;
-        let request = SpawnRequest { position: Some(position), angles: Some(angles), ..SpawnRequest::like(&definition) };
+        let request =
+            SpawnRequest { position: Some(position), angles: Some(angles), ..SpawnRequest::like(&definition) };
         let id = spawning::create(&self.host, request).map_err(|error| ScriptError::from(error).message)?;
         self.host.start(id);
         Ok(id)
@@ -205,8 +202,13 @@ impl Sim {
 
     /// What each behaviour has taken since the last call, by its qualified name.
     pub fn take_costs(&mut self) -> Vec<(Arc<str>, Cost)> {
-        let costs =
-            self.host.scripts.behaviours.iter().flatten().map(|behaviour| (behaviour.name.clone(), behaviour.cost.take()));
+        let costs = self
+            .host
+            .scripts
+            .behaviours
+            .iter()
+            .flatten()
+            .map(|behaviour| (behaviour.name.clone(), behaviour.cost.take()));
         costs.filter(|(_, cost)| cost.calls > 0).collect()
     }
 

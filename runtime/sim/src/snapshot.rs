@@ -1,12 +1,12 @@
 //! A world as plain data. Reloads, saves, rewinding and prediction are all built on it.
 
+use brushfire_luau::is_sane;
 use brushfire_physics::bodies::Bodies;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::hash::digest;
 use crate::world::Header;
-use brushfire_luau::is_sane;
 use crate::{Actor, ActorId, Data, MatchSettings, limits};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -94,4 +94,3 @@ impl Snapshot {
         if whole { Ok(()) } else { Err("it is damaged: its actors do not fit together".into()) }
     }
 }
-

@@ -51,9 +51,9 @@ impl Default for Settings {
 }
 
 impl Settings {
-pub const VERSION: u32 = 1;
-/// Bytes of the file. Screens can add settings of their own, and must not be able to fill the disk.
-pub const LARGEST_FILE: usize = 64 << 10;
+    pub const VERSION: u32 = 1;
+    /// Bytes of the file. Screens can add settings of their own, and must not be able to fill the disk.
+    pub const LARGEST_FILE: usize = 64 << 10;
 
     pub fn get(&self, name: &str) -> Json {
         self.to_json().get_mut(name).map(Json::take).unwrap_or_default()

@@ -4,12 +4,12 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use brushfire_content::lua::{Api, ApiEntry};
+use brushfire_session::StoredKind;
 use brushfire_sim::commands::{Takes, spellings, split_word};
 use brushfire_sim::{API_DEFINITIONS, Members, Sim};
 
 use crate::instruction::{CULLINGS, commands};
 use crate::{Overlay, Selection};
-use brushfire_session::StoredKind;
 
 static API: LazyLock<Api> = LazyLock::new(|| Api::parse(API_DEFINITIONS));
 
@@ -32,7 +32,8 @@ pub struct Completions {
 impl Completions {
     pub fn of(line: &str, context: CompletionContext) -> Self {
         let (word, rest) = split_word(line);
-        let is_argument = line.trim_start().len() > word.len() && commands(context.sim.catalog()).any(|it| it.0 == word);
+        let is_argument =
+            line.trim_start().len() > word.len() && commands(context.sim.catalog()).any(|it| it.0 == word);
         let is_id = |c: char| c.is_ascii_alphanumeric() || "_/:.-".contains(c);
         let (begun, mut endings) = if is_argument {
             (rest, plain(arguments(word, rest, context)))
@@ -63,7 +64,11 @@ fn plain(names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
     names.into_iter().map(|name| (name, String::new())).collect()
 }
 
-fn arguments(command: &str, begun: &str, CompletionContext { sim, saves, inspected }: CompletionContext) -> Vec<String> {
+fn arguments(
+    command: &str,
+    begun: &str,
+    CompletionContext { sim, saves, inspected }: CompletionContext,
+) -> Vec<String> {
     let catalog = sim.catalog();
     // Each actor once, in the longest spelling that fits, but without its mod if that will do.
     let actors = catalog.definitions.actors().filter(|it| !it.is_abstract || command == "inspect");

@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 
 use brushfire_content::printable;
+use brushfire_session::{LONGEST_LINE, Message};
+use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, EventFilter, Id, Key, Label, Modifiers, Rect, ScrollArea, TextEdit, Ui};
 
-use crate::completion::{Completions, CompletionContext};
+use crate::completion::{CompletionContext, Completions};
 use crate::style::{self, code};
-use brushfire_session::Message;
-use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
-use brushfire_session::LONGEST_LINE;
 
 const LINES_REMEMBERED: usize = 200;
 const ENDINGS_SHOWN: usize = 8;
@@ -79,7 +78,13 @@ pub struct Console {
 
 impl Console {
     /// Returns the line that was entered, if one was.
-    pub fn show(&mut self, gui: &Context, at: Rect, log: &VecDeque<Message>, words: CompletionContext) -> Option<String> {
+    pub fn show(
+        &mut self,
+        gui: &Context,
+        at: Rect,
+        log: &VecDeque<Message>,
+        words: CompletionContext,
+    ) -> Option<String> {
         let id = Id::unique("console prompt");
         if std::mem::take(&mut self.wants_focus) || gui.memory(|it| it.focused().is_none()) && !gui.any_popup_open() {
             gui.memory_mut(|memory| memory.request_focus(id));

@@ -2,14 +2,14 @@
 
 use brushfire_content::{Kind, Library, Property, Source, Value};
 use brushfire_sim::Sim;
+use brushfire_sim::commands::spellings;
+use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::CCursorRange;
 use egui::{Align, CollapsingHeader, ComboBox, Context, Id, Key, Label, Layout, Rect, ScrollArea, TextEdit, Ui};
 
-use crate::style::{self, code};
-use crate::sheet::{Row, Section, PropertySheet, Selection, short_place};
-use brushfire_sim::commands::spellings;
 use crate::Instruction;
-use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
+use crate::sheet::{PropertySheet, Row, Section, Selection, short_place};
+use crate::style::{self, code};
 
 const NAME_WIDTH: f32 = 140.0;
 const VALUE_WIDTH: f32 = 150.0;

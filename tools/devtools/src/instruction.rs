@@ -56,9 +56,15 @@ pub enum Instruction {
     /// Lua, or a mod's command.
     Line(String),
     Spawn(String),
-    Map { name: String, bots: Option<usize> },
+    Map {
+        name: String,
+        bots: Option<usize>,
+    },
     Inspect(String),
-    Set { property: String, text: String },
+    Set {
+        property: String,
+        text: String,
+    },
     Show(Overlay),
     Culling(Culling),
     Clear,

@@ -6,12 +6,12 @@ mod completion;
 mod console;
 mod inspector;
 mod instruction;
-mod style;
 mod meters;
 mod net_graph;
 mod overlays;
 mod picking;
 mod sheet;
+mod style;
 #[cfg(test)]
 mod tests;
 
@@ -20,25 +20,23 @@ use std::path::Path;
 use std::time::Duration;
 
 use brushfire_render::{Culling, Scene, Stats};
-use brushfire_sim::TICK_SECONDS;
+use brushfire_session::{LocalMatch, Message, Session};
+use brushfire_sim::{Sim, TICK_SECONDS};
+use brushfire_view::LoadedScreens;
+use brushfire_view::theme::{ACCENT, ALARM};
 use egui::{Context, Event, Key, Pos2, RawInput, Ui, vec2};
 
 use self::completion::CompletionContext;
 use self::console::Console;
 use self::inspector::Inspector;
 pub use self::instruction::{Instruction, NetInstruction, TimeInstruction, help};
-pub use self::overlays::Overlay;
-use self::style::code;
 use self::meters::Meters;
 use self::net_graph::NetGraph;
+pub use self::overlays::Overlay;
 use self::overlays::{DebugDraw, TRAVELS, Traces};
 pub use self::picking::Picker;
 pub use self::sheet::Selection;
-use brushfire_session::Message;
-use brushfire_view::LoadedScreens;
-use brushfire_view::theme::{ACCENT, ALARM};
-use brushfire_session::{LocalMatch, Session};
-use brushfire_sim::Sim;
+use self::style::code;
 
 const INSPECTOR_WIDTH: f32 = 520.0;
 const READOUT_WIDTH: f32 = 335.0;
@@ -217,14 +215,13 @@ impl DevTools {
 
 /// Whatever makes this no ordinary play, so that nobody is left wondering.
 fn time_conditions(LocalMatch { runner, clock, timeline, .. }: &LocalMatch) -> Vec<egui::RichText> {
-        let seconds = |ticks: u64| ticks as f64 * TICK_SECONDS;
-        let what = if timeline.is_replaying() { "Replay" } else { "Rewind" };
-        let conditions = [
-            timeline.progress().map(|(_, left)| format!("{what}: {:.1}s left; move to take over", seconds(left))),
-            clock.paused.then(|| format!("Paused at tick {}", runner.sim.world().tick())),
-            (clock.speed != 1.0).then(|| format!("Speed ×{}", clock.speed)),
-        ];
-        let recording =
-            timeline.recorded_ticks().map(|ticks| code(format!("Recording: {:.0}s", seconds(ticks)), ALARM));
-        conditions.into_iter().flatten().map(|text| code(text, ACCENT)).chain(recording).collect()
+    let seconds = |ticks: u64| ticks as f64 * TICK_SECONDS;
+    let what = if timeline.is_replaying() { "Replay" } else { "Rewind" };
+    let conditions = [
+        timeline.progress().map(|(_, left)| format!("{what}: {:.1}s left; move to take over", seconds(left))),
+        clock.paused.then(|| format!("Paused at tick {}", runner.sim.world().tick())),
+        (clock.speed != 1.0).then(|| format!("Speed ×{}", clock.speed)),
+    ];
+    let recording = timeline.recorded_ticks().map(|ticks| code(format!("Recording: {:.0}s", seconds(ticks)), ALARM));
+    conditions.into_iter().flatten().map(|text| code(text, ACCENT)).chain(recording).collect()
 }

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use brushfire_render::Stats;
 use brushfire_sim::Cost;
+use brushfire_view::theme::{ACCENT, FAINT, TEXT};
 use egui::{Sense, Ui, vec2};
 
 use crate::style::code;
-use brushfire_view::theme::{ACCENT, FAINT, TEXT};
 
 const FRAMES_KEPT: usize = 120;
 /// The figures change this often, so that they can be read.

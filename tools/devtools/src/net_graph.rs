@@ -1,10 +1,10 @@
 //! The connection's figures, and a bar for each recent snapshot.
 
-use brushfire_net::{Client, SnapshotSample, Conditions, NetStats};
+use brushfire_net::{Client, Conditions, NetStats, SnapshotSample};
+use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::{Sense, Ui, vec2};
 
 use crate::style::code;
-use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 
 const HEIGHT: f32 = 48.0;
 /// A full bar's bytes, and a full correction's units.

@@ -10,8 +10,8 @@ use brushfire_sim::{LiveActor, TraceRecord, World};
 use egui::{Align2, Color32, Painter};
 use glam::{BVec3, Quat, Vec3, Vec4};
 
-use crate::style::FONT;
 use crate::picking::{Picker, target};
+use crate::style::FONT;
 
 /// Lines are drawn through walls, so only those this near are.
 const RANGE: f32 = 1_024.0;
@@ -153,7 +153,8 @@ impl DebugDraw<'_> {
             if Some(live.id) == self.picker.viewer && bounds.expanded(Vec3::ONE).contains(eye) {
                 continue;
             }
-            let moves = live.actor.walker.is_some() || live.archetype.physics.as_ref().is_some_and(|it| it.is_rigid_body());
+            let moves =
+                live.actor.walker.is_some() || live.archetype.physics.as_ref().is_some_and(|it| it.is_rigid_body());
             let color = if triggers { TRIGGER } else { [SOLID, BODY][usize::from(moves)] };
             let is_seen = [bounds.center(), bounds.nearest_point(eye)].iter().any(|it| self.picker.sees(world, *it));
             self.outline(collider, if is_seen { color } else { color.gamma_multiply(0.25) });
@@ -179,7 +180,8 @@ impl DebugDraw<'_> {
     pub fn navigation(&mut self) {
         let (world, picker) = (self.world, self.picker);
         let mut last = (Vec3::NAN, false);
-        for (from, to, travel) in world.navigation().iter().flat_map(|it| it.edges_near(picker.camera.position, RANGE)) {
+        for (from, to, travel) in world.navigation().iter().flat_map(|it| it.edges_near(picker.camera.position, RANGE))
+        {
             // A node's edges come together.
             if last.0 != from {
                 last = (from, picker.project(from).is_some() && picker.sees(world, from));

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use brushfire_content::{ActorDef, ComponentSchema, Library, PropertyEdit, Source, Value, suggestion, write_back};
+use brushfire_sim::commands::find_actors;
 use brushfire_sim::{ActorId, Data, LiveActor, Sim, World};
 
-use brushfire_sim::commands::find_actors;
-use crate::style::abridged;
 use crate::picking::Picker;
+use crate::style::abridged;
 
 /// Of a behaviour's state: the fields listed, and the bytes of each.
 const MOST_FIELDS: usize = 64;

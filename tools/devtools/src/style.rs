@@ -2,9 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-use egui::{Area, Color32, Context, FontId, Frame, Id, Order, Pos2, RichText, TextEdit, Ui};
-
 use brushfire_view::theme::{ACCENT, FAINT, PANEL, TEXT};
+use egui::{Area, Color32, Context, FontId, Frame, Id, Order, Pos2, RichText, TextEdit, Ui};
 
 pub const FONT: FontId = FontId::monospace(12.0);
 const MARGIN: i8 = 8;

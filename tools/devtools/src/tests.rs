@@ -66,7 +66,8 @@ fn selection(game: &TestMatch, name: &str) -> Selection {
 #[test]
 fn a_line_is_a_command_or_else_lua() {
     let lua = |code: &str| Ok(Instruction::Line(code.into()));
-    let load = |name: &str, needs_its_mods| Ok(Instruction::Time(TimeInstruction::Load { name: name.into(), needs_its_mods }));
+    let load =
+        |name: &str, needs_its_mods| Ok(Instruction::Time(TimeInstruction::Load { name: name.into(), needs_its_mods }));
     for (line, meaning) in [
         (" me.position ", lua("me.position")),
         ("step = 3", lua("step = 3")),
@@ -98,8 +99,7 @@ fn the_manual_has_every_command_and_overlay() {
 
 #[test]
 fn an_actor_answers_to_any_ending_of_its_id() {
-    let game =
-        TestMatch::new(&[("mod/actors/toys/dart.xml", "<Actor/>"), ("mod/actors/toys/top.xml", "<Actor/>")]);
+    let game = TestMatch::new(&[("mod/actors/toys/dart.xml", "<Actor/>"), ("mod/actors/toys/top.xml", "<Actor/>")]);
     let find = |name| find_actors(&game.sim().catalog().definitions, name).map(|ids| ids.join(" "));
     assert_eq!(find("Toys\\Dart").unwrap(), "extra:toys/dart");
     assert_eq!(find("toys/*").unwrap(), "extra:toys/dart extra:toys/top");
@@ -214,7 +214,10 @@ fn a_value_of_someone_elses_goes_into_a_patch() {
     assert!(dart.set(sim, "Drat.speed", "1").unwrap_err().ends_with("no component `Drat`; did you mean `Dart`?"));
     assert!(dart.set(sim, "Dart.speed", "fast").unwrap_err().contains("fast"));
     assert!(dart.set(sim, "base.Dart.speed", "7").unwrap().ends_with("mod/actors/patches/base/dart.xml"));
-    assert_eq!(fs::read_to_string(game.at("base/actors/dart.xml")).unwrap(), fs::read_to_string(format!("{BASE}/actors/dart.xml")).unwrap());
+    assert_eq!(
+        fs::read_to_string(game.at("base/actors/dart.xml")).unwrap(),
+        fs::read_to_string(format!("{BASE}/actors/dart.xml")).unwrap()
+    );
     game.local.reload(Program::build(game.scanner.scan_at_once()).unwrap()).unwrap();
     assert_eq!(game.ask("world.definition('dart', 'Dart').speed"), "7");
 }

@@ -84,7 +84,10 @@ impl Game {
                 }
             }
             Instruction::Spawn(name) => {
-                return spawning(frame.sim, &name, &picker).and_then(|it| session.intervene(it)).map(Some).map_err(refusal);
+                return spawning(frame.sim, &name, &picker)
+                    .and_then(|it| session.intervene(it))
+                    .map(Some)
+                    .map_err(refusal);
             }
             Instruction::Map { name, bots } => {
                 let mut setup = MatchSetup::of(&frame.sim.world());
@@ -92,7 +95,8 @@ impl Game {
                 self.start(setup)?;
             }
             Instruction::Inspect(name) => {
-                self.tools.inspect(Selection::named(&name, &frame.sim.world(), frame.player, &picker).map_err(refusal)?);
+                self.tools
+                    .inspect(Selection::named(&name, &frame.sim.world(), frame.player, &picker).map_err(refusal)?);
                 // Whoever opened it from the console is still typing there.
                 self.tools.console.wants_focus = self.tools.console.is_open && self.tools.console.has_focus;
             }

@@ -39,7 +39,8 @@ impl Game {
         if let Some((title, done)) = self.joining_progress() {
             notices::progress(&gui, &title, done);
             notices::remark(&gui, "Escape gives up.");
-        } else if let Some(done) = self.view.preload.hold(&mut self.view.renderer, self.view.audio.as_mut(), is_remote) {
+        } else if let Some(done) = self.view.preload.hold(&mut self.view.renderer, self.view.audio.as_mut(), is_remote)
+        {
             let map = self.frame().and_then(|frame| frame.sim.world().settings().map.clone());
             notices::progress(&gui, map.as_deref().unwrap_or("Loading"), done);
         } else if self.session.is_some() {
@@ -71,7 +72,10 @@ impl Game {
                     if is_steered {
                         controls.forget_angles();
                     }
-                    Command { input: controls.steer(world, player, is_flying), orders: std::mem::take(&mut self.orders) }
+                    Command {
+                        input: controls.steer(world, player, is_flying),
+                        orders: std::mem::take(&mut self.orders),
+                    }
                 });
             }
             if local.timeline.progress().is_some() {
@@ -88,7 +92,8 @@ impl Game {
         }
         self.dispatch_events();
         // Another map is drawn only once its progress bar has shown.
-        if let Some(frame) = self.session.as_ref().and_then(Session::frame).filter(|_| !self.view.preload.is_holding()) {
+        if let Some(frame) = self.session.as_ref().and_then(Session::frame).filter(|_| !self.view.preload.is_holding())
+        {
             self.view.compose(&frame, &self.preferences.settings, seconds, paused);
         }
     }

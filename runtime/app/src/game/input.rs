@@ -62,9 +62,8 @@ impl Game {
         if self.tool_input(input) {
             return;
         }
-        let consumed = self.session.is_some()
-            && !self.is_loading()
-            && self.with_screens(|screens, app| screens.input(app, input));
+        let consumed =
+            self.session.is_some() && !self.is_loading() && self.with_screens(|screens, app| screens.input(app, input));
         match input {
             InputEvent::Press { key, repeated: false, .. } if !consumed => self.press(key),
             _ => {}
@@ -78,7 +77,8 @@ impl Game {
         let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
             || ["Home", "End", "Insert"].contains(&key);
         // The tools' actions are listed last, so a mod that wants one of their keys gets it.
-        let action = self.view.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
+        let action =
+            self.view.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
         let action = action.and_then(|action| action.strip_prefix("tool_"));
         // A menu may be waiting for a key to bind, so only the console opens over one.
         let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
@@ -90,7 +90,7 @@ impl Game {
         let (picker, tools) = (self.picker(), &mut self.tools);
         let Some(frame) = self.session.as_ref().and_then(Session::frame) else { return false };
         match action {
-                        _ if repeated => {}
+            _ if repeated => {}
             Some("console") => tools.toggle_console(),
             Some("inspector") if is_typing && tools.inspector.selection.is_some() => tools.closing = true,
             // At once, so that the very next key is the inspector's.

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use brushfire_content::{Diagnostic, Library};
 use brushfire_render::AssetId;
-use brushfire_session::{LocalMatch, MatchSetup, Notice, Reloader, Replay, Runner, ServerCommand, Session, default_map};
+use brushfire_session::{
+    LocalMatch, MatchSetup, Notice, Reloader, Replay, Runner, ServerCommand, Session, default_map,
+};
 use brushfire_sim::{Build, Program};
 use brushfire_view::{LoadedScreens, Viewpoint};
 
@@ -134,7 +136,10 @@ impl Game {
         self.stop_watching();
         match &mut self.session {
             Some(Session::Remote(remote)) => {
-                remote.own_server().map_err(|it| Diagnostic::error("a new match", it))?.send(ServerCommand::Start(setup));
+                remote
+                    .own_server()
+                    .map_err(|it| Diagnostic::error("a new match", it))?
+                    .send(ServerCommand::Start(setup));
             }
             Some(Session::Local(local)) => {
                 local.runner.people = vec![self.preferences.settings.name.clone()];

@@ -109,7 +109,9 @@ impl Game {
         let Some(Session::Remote(remote)) = &mut self.session else { return };
         match remote.continue_joining(self.view.preload.left() == 0, &mut self.reports) {
             Some(JoinStage::AwaitingWorld) => self.reset_view(),
-            Some(JoinStage::Preloading) => remote.replica.iter().for_each(|sim| self.view.start_preloading(&sim.world())),
+            Some(JoinStage::Preloading) => {
+                remote.replica.iter().for_each(|sim| self.view.start_preloading(&sim.world()))
+            }
             Some(JoinStage::Playing) => {
                 (self.launcher.must_join, self.view.viewpoint) = (false, Viewpoint::FirstPerson);
                 self.reset_view();
@@ -122,7 +124,9 @@ impl Game {
     pub(super) fn joining_progress(&self) -> Option<(String, f32)> {
         let remote = self.remote().filter(|it| it.stage != JoinStage::Playing && self.view.preload.left() == 0);
         Some(match remote.map(|remote| remote.client.progress(Instant::now())) {
-            Some(Some(it @ Progress::Downloading { done, total })) => (it.to_string(), done as f32 / total.max(1) as f32),
+            Some(Some(it @ Progress::Downloading { done, total })) => {
+                (it.to_string(), done as f32 / total.max(1) as f32)
+            }
             Some(Some(progress)) => (progress.to_string(), 0.0),
             Some(None) => ("Joining".into(), 1.0),
             None => (self.launcher.connection.as_ref()?.title().into(), 0.0),

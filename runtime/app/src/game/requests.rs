@@ -14,9 +14,7 @@ impl Game {
         for request in std::mem::take(&mut self.requests) {
             match request {
                 Request::Start(setup) => last_start = Some(setup),
-                Request::Order(name, data) if self.orders.len() < MOST_REQUESTS => {
-                    self.orders.push((name, data))
-                }
+                Request::Order(name, data) if self.orders.len() < MOST_REQUESTS => self.orders.push((name, data)),
                 Request::Order(..) => {}
                 // The screens are a stranger's, and the mods are the player's.
                 Request::EnableMod(..) | Request::RemoveMod(_) | Request::InstallMod(_) | Request::Connect(_)
@@ -84,7 +82,8 @@ impl Game {
     }
 
     fn ask(&mut self, question: Question) {
-        let (title, is_busy) = (question.wording().title, matches!(question, Question::Mods(_)) && self.mods.is_changing());
+        let (title, is_busy) =
+            (question.wording().title, matches!(question, Question::Mods(_)) && self.mods.is_changing());
         if !is_busy && self.questions.ask(question) {
             self.reports.note(&format!("Asking in the window: {title}"));
         }

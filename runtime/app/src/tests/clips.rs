@@ -1,8 +1,8 @@
 //! What the view makes of glTF models, tried on the robot of the examples.
 
 use brushfire_render::{ModelInstance, Visibility};
-
 use brushfire_session::Message;
+
 use super::TestApp;
 
 const ROBOT: &[u8] = include_bytes!("../../../../examples/robots/models/robot.glb");

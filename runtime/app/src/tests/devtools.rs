@@ -54,7 +54,11 @@ impl TestApp {
 }
 
 fn darts() -> TestApp {
-    TestApp::new(&[("base/actors/dart.xml", DART), ("base/scripts/game.lua", SCRIPT), ("base/maps/yard.xml", "<World/>")])
+    TestApp::new(&[
+        ("base/actors/dart.xml", DART),
+        ("base/scripts/game.lua", SCRIPT),
+        ("base/maps/yard.xml", "<World/>"),
+    ])
 }
 
 #[test]

@@ -17,11 +17,9 @@ use std::time::{Duration, Instant};
 use brushfire_audio::AudioOutput;
 use brushfire_content::{BaseLocation, Home, Setup, find_openarena};
 use brushfire_net::Joining;
+use brushfire_session::{FRAME, MatchSetup, Message};
 use brushfire_sim::MatchSettings;
-
-use brushfire_session::FRAME;
 use brushfire_view::InputEvent;
-use brushfire_session::{MatchSetup, Message};
 
 use crate::{Game, Launch, Purpose};
 
@@ -79,7 +77,10 @@ impl TestApp {
         let sound = AudioOutput::Capture(at("mix.wav"));
         let launch = Launch {
             setup: Setup { content, mods, home: Some(Home::at(at("home"))), ..Setup::new(base) },
-            match_setup: MatchSetup { settings: MatchSettings { map: Some(map.into()), ..MatchSettings::default() }, bots: 0 },
+            match_setup: MatchSetup {
+                settings: MatchSettings { map: Some(map.into()), ..MatchSettings::default() },
+                bots: 0,
+            },
             purpose: match server {
                 Some(joining) => Purpose::Join(sound, joining.into()),
                 None => Purpose::Play(sound),

@@ -1,8 +1,8 @@
 //! Hosting and joining as a player does, over loopback.
 
+use brushfire_session::Message;
 use brushfire_sim::Data;
 
-use brushfire_session::Message;
 use super::TestApp;
 
 const SPEED: &str = "mod/actors/speed.xml";

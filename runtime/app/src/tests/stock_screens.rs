@@ -1,6 +1,7 @@
 //! The HUD and menus of `base`, worked as a player would.
 
 use brushfire_view::InputEvent;
+
 use super::TestApp;
 
 const EXTRA: [(&str, &str); 3] = [

@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use super::online::{hear, is_alone};
-use super::TestApp;
 use brushfire_view::Settings;
+
+use super::TestApp;
+use super::online::{hear, is_alone};
 use crate::SettingsFile;
 
 const SCREEN: &str = "base/scripts/screens/meddler.lua";

@@ -1,11 +1,11 @@
 //! What the view makes of actors and effects.
 
 use brushfire_render::{ModelInstance, Visibility};
+use brushfire_session::{MatchSetup, Message};
+use brushfire_view::InputEvent;
 use glam::{Vec2, Vec3};
 
-use brushfire_view::InputEvent;
 use super::TestApp;
-use brushfire_session::{MatchSetup, Message};
 
 const GUN: &str = "models/weapons2/machinegun/machinegun";
 

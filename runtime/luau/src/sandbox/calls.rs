@@ -58,7 +58,9 @@ impl Sandbox {
                 unsafe {
                     let base = ffi::lua_gettop(state);
                     if ffi::lua_checkstack(state, arguments.len() as c_int + 8) == 0 {
-                        return Err(ScriptError { message: "too many arguments".into(), ..ScriptError::default() }.into());
+                        return Err(
+                            ScriptError { message: "too many arguments".into(), ..ScriptError::default() }.into()
+                        );
                     }
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function.id());
@@ -118,7 +120,11 @@ impl Sandbox {
     #[cold]
     fn take_fault(&self) -> Box<ScriptError> {
         // The handler cannot run when there is no memory left for it.
-        Box::new(self.fault.take().unwrap_or_else(|| ScriptError { message: "not enough memory".into(), ..ScriptError::default() }))
+        Box::new(
+            self.fault
+                .take()
+                .unwrap_or_else(|| ScriptError { message: "not enough memory".into(), ..ScriptError::default() }),
+        )
     }
 }
 

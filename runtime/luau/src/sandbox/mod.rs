@@ -15,7 +15,7 @@ use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, T
 pub use self::calls::{CallBatch, RegistryRef};
 use self::modules::Modules;
 use crate::standard::{self, KeyOrder};
-use crate::{ScriptError, Name, handle, limits, meter, spell_line};
+use crate::{Name, ScriptError, handle, limits, meter, spell_line};
 
 /// Which of a mod's scripts a VM runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::freeze::{Freezer, Visited};
 use super::{Realm, Sandbox};
-use crate::{ScriptError, Name, limits, metered, refuse, standard, unknown};
+use crate::{Name, ScriptError, limits, metered, refuse, standard, unknown};
 
 const SCREENS: &str = "scripts/screens/";
 

@@ -14,10 +14,9 @@ use mlua::{Lua, Result, Table, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::creation::CreationOrder;
 use super::costs;
-use crate::ActorId;
-use crate::{describe, meter, refuse, table_layout};
+use super::creation::CreationOrder;
+use crate::{ActorId, describe, meter, refuse, table_layout};
 
 /// A table with no more keys is as quickly searched.
 const FEW_KEYS: usize = 16;

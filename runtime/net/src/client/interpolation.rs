@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use brushfire_sim::{ActorId, Detail, Sim, TICK_SECONDS, Kinematics, angles_of_rotation, rotation};
+use brushfire_sim::{ActorId, Detail, Kinematics, Sim, TICK_SECONDS, angles_of_rotation, rotation};
 use glam::Vec3;
 
 use crate::wire::actor_state::ActorState;
@@ -84,7 +84,8 @@ impl ReplicaSync {
         }
         let is_own_new = before.is_none_or(|(tick, _)| tick != own.tick);
         let part = |world: &WorldState, whole| {
-            let states = world.states.iter().filter(move |(_, (state, _))| (state.detail == Detail::Predicted) == whole);
+            let states =
+                world.states.iter().filter(move |(_, (state, _))| (state.detail == Detail::Predicted) == whole);
             states.map(|(slot, (state, _))| (*slot, state.clone())).collect::<Vec<_>>()
         };
         let wanted: BTreeMap<_, _> = part(others, false).into_iter().chain(part(own, true)).collect();

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use brushfire_content::limits::{FILE_BYTES, FILES, MOD_BYTES};
-use brushfire_content::{AssetKind, Library, Mod, ReceivedFile, ReceivedMod, FileSource};
+use brushfire_content::{AssetKind, FileSource, Library, Mod, ReceivedFile, ReceivedMod};
 use brushfire_sim::{Build, MatchSettings, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 

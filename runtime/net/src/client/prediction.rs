@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use brushfire_sim::{ActorId, Event, Sim, Kinematics};
+use brushfire_sim::{ActorId, Event, Kinematics, Sim};
 use glam::Vec3;
 
 use super::predicted_events::PredictedEvents;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use brushfire_sim::{ActorId, Event, Input, Sim, TICK_SECONDS, Kinematics};
+use brushfire_sim::{ActorId, Event, Input, Kinematics, Sim, TICK_SECONDS};
 use glam::Vec3;
 
 use super::clock::Clocks;

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use brushfire_sim::{ActorId, Detail, ReplicatedActor, TICK_MICROS, Kinematics};
+use brushfire_sim::{ActorId, Detail, Kinematics, ReplicatedActor, TICK_MICROS};
 use glam::Vec3;
 
 use super::{patch, put, take};

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use brushfire_sim::{Actions, ActorId, Data, Detail, Input, ReplicatedActor, Kinematics};
+use brushfire_sim::{Actions, ActorId, Data, Detail, Input, Kinematics, ReplicatedActor};
 use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -104,7 +104,8 @@ impl LocalMatch {
         match (playback.reader.is_over(), &playback.replay) {
             (false, _) => self.timeline.playback = Some(playback),
             (true, Some((replay, _))) => {
-                let ending = Ending::of(replay, playback.comparison, &self.runner.sim, self.timeline.replay_mods.is_some());
+                let ending =
+                    Ending::of(replay, playback.comparison, &self.runner.sim, self.timeline.replay_mods.is_some());
                 self.timeline.notices.push(Notice::Replayed(ending));
                 self.stop_playback();
             }
@@ -140,8 +141,10 @@ impl LocalMatch {
             // No entry of a replay could bring about what follows.
             self.stop_recording()?;
             let mut sim = Runner::empty(build(own.clone())?)?.sim;
-            let changes =
-                sim.restore_anyway(&self.runner.sim.snapshot(), default_map(&sim.catalog().definitions, &own).as_deref())?;
+            let changes = sim.restore_anyway(
+                &self.runner.sim.snapshot(),
+                default_map(&sim.catalog().definitions, &own).as_deref(),
+            )?;
             self.runner.sim = sim;
             self.have_jumped(self.runner.player);
             self.timeline.notices.push(Notice::Note(format!("Under your own mods, {}.", changes.join(", and "))));

@@ -50,9 +50,10 @@ impl LocalMatch {
         let guess = guess.map(|(name, path)| Notice::Note(format!("The map {name} was found as {path}.")));
         let undo = moved.map(|(name, path)| (name, library.files.redirect_map(name, Some(path))));
         let restored = match anyway {
-            true => {
-                self.runner.sim.restore_anyway(&moment.world, default_map(&self.runner.sim.catalog().definitions, &library).as_deref())
-            }
+            true => self.runner.sim.restore_anyway(
+                &moment.world,
+                default_map(&self.runner.sim.catalog().definitions, &library).as_deref(),
+            ),
             false => self.runner.sim.restore(&moment.world).map(|()| Vec::new()),
         };
         match (&restored, undo) {

@@ -45,7 +45,9 @@ impl PendingConnection {
             ConnectRequest::Host { .. } => ("Starting the server".into(), limits::LOADING),
         };
         let (sender, outcome) = channel();
-        std::thread::Builder::new().name("connecting".into()).spawn(move || drop(sender.send(resolve_or_host(request, setup, check_screens))))?;
+        std::thread::Builder::new()
+            .name("connecting".into())
+            .spawn(move || drop(sender.send(resolve_or_host(request, setup, check_screens))))?;
         Ok(Self { title, began: Instant::now(), patience, outcome })
     }
 

@@ -27,7 +27,8 @@ pub fn carry_out(runner: &mut Runner, line: &str) -> Result<Vec<String>, String>
     let commands = own.into_iter().chain(catalog.commands.iter().map(|it| (&*it.name, it.arguments(), &*it.doc)));
     match split_word(line) {
         ("help", "") => {
-            let rows = commands.map(|(name, arguments, purpose)| format!("{:<12} {purpose}", format!("{name} {arguments}")));
+            let rows =
+                commands.map(|(name, arguments, purpose)| format!("{:<12} {purpose}", format!("{name} {arguments}")));
             Ok(rows.chain(["Any other line is Lua.".into()]).collect())
         }
         ("status", "") => Ok(runner.server.iter().flat_map(|server| status(runner, server)).collect()),

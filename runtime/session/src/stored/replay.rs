@@ -6,9 +6,9 @@ use std::rc::Rc;
 
 use brushfire_content::Diagnostic;
 use brushfire_sim::{Command, MatchSettings, Sim, TICK_MICROS, limits};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use glam::Vec3;
 use super::convert::StoredAs;
 use super::file::inflate;
 use super::{Changes, Kind, LARGEST, Moment, Provenance, types};

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::file::VERSION;
 use super::*;
-use crate::tests::{TestMatch, DART, EXTRA, SCRIPT, WHOLE_GAME, on, race};
+use crate::tests::{DART, EXTRA, SCRIPT, TestMatch, WHOLE_GAME, on, race};
 
 const HEADER: usize = 12;
 const ODD_STATE: &str = "odd = me:state('Thrower').odd return odd.far, odd.raw == '\\xff\\0', odd[vec(1, 2, 3)] == me";

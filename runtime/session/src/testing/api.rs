@@ -3,8 +3,10 @@
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use brushfire_luau::{Finite, Name, ScriptError, Vector, options, refuse, spell, take, take_number, take_vector};
-use brushfire_luau::{to_data, to_data_leniently};
+use brushfire_luau::{
+    Finite, Name, ScriptError, Vector, options, refuse, spell, take, take_number, take_vector, to_data,
+    to_data_leniently,
+};
 use brushfire_sim::{ActorId, Command, Event, MatchSettings, TICK_SECONDS};
 use glam::Vec3;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
@@ -144,16 +146,19 @@ fn add_assertions(methods: &Methods) -> Result<()> {
         let same = found == wanted || plain(&found).is_some_and(|it| Some(it) == plain(&wanted));
         check(same, note, || Ok(format!("expected {}, got {}", spell(&wanted)?, spell(&found)?)))
     })?;
-    methods.add_reentrant("near", |_, _, (found, wanted, within, note): (Value, Value, Option<f64>, Option<String>)| {
-        let within = within.unwrap_or(1e-3);
-        let number = |value: &Value| value.as_f64().or(value.as_i64().map(|it| it as f64));
-        let distance = match (Vector::read(&found), Vector::read(&wanted)) {
-            (Ok(found), Ok(wanted)) => Some(found.distance(wanted).into()),
-            _ => number(&found).zip(number(&wanted)).map(|(found, wanted)| (found - wanted).abs()),
-        };
-        let message = || Ok(format!("expected {} within {within}, got {}", spell(&wanted)?, spell(&found)?));
-        check(distance.is_some_and(|distance| distance <= within), note, message)
-    })?;
+    methods.add_reentrant(
+        "near",
+        |_, _, (found, wanted, within, note): (Value, Value, Option<f64>, Option<String>)| {
+            let within = within.unwrap_or(1e-3);
+            let number = |value: &Value| value.as_f64().or(value.as_i64().map(|it| it as f64));
+            let distance = match (Vector::read(&found), Vector::read(&wanted)) {
+                (Ok(found), Ok(wanted)) => Some(found.distance(wanted).into()),
+                _ => number(&found).zip(number(&wanted)).map(|(found, wanted)| (found - wanted).abs()),
+            };
+            let message = || Ok(format!("expected {} within {within}, got {}", spell(&wanted)?, spell(&found)?));
+            check(distance.is_some_and(|distance| distance <= within), note, message)
+        },
+    )?;
     methods.add_reentrant("fails", |_, _, (attempt, text): (Function, Option<String>)| {
         match attempt.call::<()>(()).map_err(ScriptError::from) {
             Ok(()) => refuse("expected an error, and there was none"),

@@ -63,7 +63,12 @@ fn declared_tests(sandbox: &Sandbox, owner: usize, script: &Script) -> Result<Ve
     Ok(tests.take())
 }
 
-fn run_test(harness: &Rc<RefCell<Harness>>, sandbox: &Sandbox, owner: usize, body: &Function) -> Result<(), ScriptError> {
+fn run_test(
+    harness: &Rc<RefCell<Harness>>,
+    sandbox: &Sandbox,
+    owner: usize,
+    body: &Function,
+) -> Result<(), ScriptError> {
     harness.borrow_mut().reset()?;
     sandbox.call(owner, None, body, api::table(sandbox.lua(), harness)?)?;
     // This finds state that a reload or save would refuse.

@@ -7,8 +7,10 @@ use glam::Vec3;
 use super::{TestMatch, build, on};
 use crate::{Intervention, MatchSetup, Notice, Runner};
 
-const WITH_BOTS: (&str, &str) =
-    ("base/actors/mode.xml", r#"<Actor><RulesComponent role="mode" default="true" player="player" bot="player"/></Actor>"#);
+const WITH_BOTS: (&str, &str) = (
+    "base/actors/mode.xml",
+    r#"<Actor><RulesComponent role="mode" default="true" player="player" bot="player"/></Actor>"#,
+);
 const EXIT: [(&str, &str); 3] = [
     WITH_BOTS,
     ("base/actors/exit.xml", "<Actor><Exit/></Actor>"),

@@ -1,6 +1,6 @@
 use brushfire_sim::{Command, Data};
 
-use super::{TestMatch, DART, SCRIPT, TINY_BASE, WHOLE_GAME, on, race};
+use super::{DART, SCRIPT, TINY_BASE, TestMatch, WHOLE_GAME, on, race};
 use crate::stored::{End, LARGEST, MOST_TICKS, Replay};
 use crate::timeline::{Notice, REACH, Recording};
 

@@ -1,11 +1,11 @@
 //! The methods of an actor that concern its life, its place among other actors and its body.
 
+use brushfire_luau::{Finite, Name, Vector, charge, refuse};
 use mlua::Result;
 
 use super::{Functions, edit, readable};
-use brushfire_luau::{Finite, Name, Vector, charge, refuse};
-use crate::{ActorId, Animation, LiveActor};
 use crate::systems::spawning;
+use crate::{ActorId, Animation, LiveActor};
 
 /// What a push costs, for the pusher and for each thing that it moves.
 const PUSH_STEPS: usize = 20;

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use brushfire_luau::{ScriptError, Name, choose, options, refuse, take};
+use brushfire_luau::{Name, ScriptError, choose, options, refuse, take};
 use mlua::{Function, Lua, Result, Table, Value};
 
 use super::{HostRef, props};
@@ -27,7 +27,10 @@ pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize) -> Result<Fu
         } else if ENGINE_COMMANDS.contains(&&*name) {
             return refuse(format!("`{name}` is a command of the engine's; choose another name"));
         } else if let Some(twin) = link.commands.borrow().iter().find(|it| it.command.name == name) {
-            return refuse(format!("the command `{name}` is already declared at {}:{}", twin.place.file, twin.place.line));
+            return refuse(format!(
+                "the command `{name}` is already declared at {}:{}",
+                twin.place.file, twin.place.line
+            ));
         }
         let [takes, doc] = options(Some(&settings), ["takes", "doc"])?;
         let takes = match takes.1 {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use brushfire_content::{ComponentSchema, Value as Setting};
+use brushfire_luau::{Name, charge, refuse};
 use mlua::{IntoLua, Result, Table, Value};
 
 use super::props::setting;
@@ -10,9 +11,8 @@ use super::{Functions, readable};
 use crate::catalog::Overrides;
 use crate::component::property_index;
 use crate::host::Host;
-use brushfire_luau::{Name, charge, refuse};
-use crate::{ActorId, Archetype};
 use crate::systems::spawning;
+use crate::{ActorId, Archetype};
 
 /// Changing a component rebuilds the actor's archetype.
 const REFORM_STEPS: usize = 100;
@@ -58,7 +58,12 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         let schema = schema_for(host, &archetype, &name)?;
         let values = property_values(host, schema, values)?;
         spawning::rebuild_archetype(host, id, |spawn_args| {
-            spawn_args.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default().extend(values.clone());
+            spawn_args
+                .overrides
+                .entry(schema.qualified_name())
+                .or_default()
+                .get_or_insert_default()
+                .extend(values.clone());
         })
     })?;
     methods.add("drop", |host, (id, name): (ActorId, Name)| {

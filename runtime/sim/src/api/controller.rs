@@ -1,11 +1,10 @@
 //! The methods of an actor that obeys commands.
 
+use brushfire_luau::{Finite, Name, describe, options, refuse, take, take_number, take_vector, unknown};
 use mlua::{FromLua, Result, Table, Value};
 
 use super::{Functions, edit, readable};
-use brushfire_luau::unknown;
 use crate::host::Host;
-use brushfire_luau::{Finite, Name, describe, options, refuse, take, take_number, take_vector};
 use crate::{ActorId, Camera, Input, LiveActor, PlayerController};
 
 const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];
@@ -39,14 +38,20 @@ pub(super) fn steered(live: &mut LiveActor) -> Result<&mut PlayerController> {
     let actor = &mut live.actor;
     if actor.controller.is_none() && actor.walker.is_some() {
         let facing = Input { pitch: actor.angles.x, yaw: actor.angles.y, ..Input::default() };
-        actor.controller = Some(Box::new(PlayerController { is_bot: true, next: facing.into(), ..PlayerController::default() }));
+        actor.controller =
+            Some(Box::new(PlayerController { is_bot: true, next: facing.into(), ..PlayerController::default() }));
     }
     let controller = actor.controller.as_deref_mut().filter(|controller| controller.is_bot);
     controller.map_or_else(|| refuse("only a bot, or a Controller that is not a player, can be steered"), Ok)
 }
 
 fn input(host: &Host, id: ActorId) -> Result<Input> {
-    Ok(readable(&host.world.borrow(), id)?.actor.controller.as_ref().map(|controller| controller.input).unwrap_or_default())
+    Ok(readable(&host.world.borrow(), id)?
+        .actor
+        .controller
+        .as_ref()
+        .map(|controller| controller.input)
+        .unwrap_or_default())
 }
 
 /// Applies a table of axes and actions. What it does not name stays as it was.

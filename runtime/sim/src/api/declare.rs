@@ -4,11 +4,10 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{ComponentSchema, Source};
+use brushfire_luau::{Finite, Name, ScriptError, choose, options, refuse, take, take_name};
 use mlua::{Function, Lua, Result, Table};
 
 use super::{Functions, HostRef, props, timers};
-use brushfire_luau::choose;
-use brushfire_luau::{ScriptError, Finite, Name, options, refuse, take, take_name};
 use crate::{Audience, natives};
 
 const AUDIENCES: [(&str, Audience); 3] =

@@ -1,10 +1,10 @@
 //! Sending messages to an actor's behaviours, and keeping their data sound.
 
+use brushfire_luau::{Name, charge, describe, refuse};
 use mlua::{Function, MultiValue, Result, Table, Value};
 
 use super::{Functions, readable};
 use crate::ActorId;
-use brushfire_luau::{Name, charge, describe, refuse};
 
 /// What a message costs beyond its hooks' own steps.
 const MESSAGE_STEPS: usize = 10;

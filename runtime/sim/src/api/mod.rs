@@ -3,12 +3,12 @@
 mod actor;
 mod commands;
 mod components;
+mod controller;
 mod declare;
 mod fields;
 mod messages;
 mod modifiers;
 mod navigation;
-mod controller;
 mod props;
 mod queries;
 mod random;
@@ -22,14 +22,15 @@ use std::rc::{Rc, Weak};
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
-pub(crate) use declare::Declared;
 pub(crate) use controller::updated_input;
+pub(crate) use declare::Declared;
+
 #[cfg(test)]
 pub(crate) use props::is_identifier;
 
 use crate::host::Host;
-use brushfire_luau::{Sandbox, refuse};
 use crate::{ActorId, LiveActor, World};
+use brushfire_luau::{Sandbox, refuse};
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]
@@ -43,13 +44,13 @@ pub(crate) struct HostRef {
 }
 
 impl HostRef {
-fn check_loading(&self, what: &str) -> Result<()> {
-    if self.host.get().is_some() {
-        refuse(format!("a script can {what} only as it loads, outside any hook"))
-    } else {
-        Ok(())
+    fn check_loading(&self, what: &str) -> Result<()> {
+        if self.host.get().is_some() {
+            refuse(format!("a script can {what} only as it loads, outside any hook"))
+        } else {
+            Ok(())
+        }
     }
-}
 
     fn host(&self) -> Result<Rc<Host>> {
         match self.host.get().and_then(Weak::upgrade) {

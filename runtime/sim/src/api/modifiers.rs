@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use brushfire_luau::{Finite, Name, refuse};
 use mlua::Result;
 
 use super::{Functions, readable};
 use crate::host::Host;
-use brushfire_luau::{Finite, Name, refuse};
 use crate::world::entry_bytes;
 use crate::{ActorId, limits};
 

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use brushfire_physics::navigation::{PathGoal, NavGraph, NodeId, PathStatus};
+use brushfire_luau::{Vector, charge, options, take_number, take_vector};
+use brushfire_physics::navigation::{NavGraph, NodeId, PathGoal, PathStatus};
 use glam::Vec3;
 use mlua::{FromLua, Result, Table, Value};
 
@@ -10,9 +11,8 @@ use super::controller::steered;
 use super::{Functions, edit, readable};
 use crate::ActorId;
 use crate::host::Host;
-use crate::world::{Autopilot, Gaze};
 use crate::systems::navigation;
-use brushfire_luau::{Vector, charge, options, take_number, take_vector};
+use crate::world::{Autopilot, Gaze};
 
 /// A query may search the whole graph. It pays for that even when the answer is cached, as budgets must be repeatable.
 const NODES_PER_STEP: usize = 8;
@@ -108,7 +108,8 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     })?;
     methods.add("progress", |host, id: ActorId| {
         let world = host.world.borrow();
-        let follower = readable(&world, id)?.actor.controller.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
+        let follower =
+            readable(&world, id)?.actor.controller.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
         Ok(match follower.map(|follower| follower.progress).unwrap_or_default() {
             PathStatus::Moving => "moving",
             PathStatus::Arrived => "arrived",

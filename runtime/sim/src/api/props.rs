@@ -4,15 +4,15 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting};
+use brushfire_luau::{
+    Finite, Name, ScriptError, Vector, charge, describe, options, refuse, short_text, spend, take, take_name,
+    take_number, unknown,
+};
 use glam::Vec4;
 use mlua::{FromLua, Lua, Result, Table, UserData, Value};
 
-use brushfire_luau::unknown;
 use crate::host::Host;
 use crate::limits;
-use brushfire_luau::{
-    ScriptError, Finite, Name, Vector, charge, describe, options, refuse, short_text, spend, take, take_name, take_number,
-};
 
 const MOST_ITEMS: usize = 4_096;
 const BYTES_PER_STEP: usize = 64;

@@ -2,16 +2,15 @@
 
 use std::rc::Rc;
 
+use brushfire_luau::{Name, Vector, charge, choose, options, refuse, take, take_name, take_number, take_vector};
 use brushfire_physics::{Aabb, Contents, Sweep};
 use mlua::{FromLua, Lua, Result, Table, Value};
 use smallvec::SmallVec;
 
 use super::Functions;
-use brushfire_luau::choose;
 use crate::host::Host;
-use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
-use crate::{ActorId, LiveActor, Query, TraceRecord, World, limits};
 use crate::systems::motion;
+use crate::{ActorId, LiveActor, Query, TraceRecord, World, limits};
 
 const TRACE_STEPS: usize = 50;
 /// Actors that a search looks at for one step.
@@ -96,8 +95,13 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let Actors(mut ignored) = take(lua, ignore)?;
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
-    let hit = host.lag_compensation.borrow_mut().trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
-    if let Some(traces) = host.instruments.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS) {
+    let hit = host
+        .lag_compensation
+        .borrow_mut()
+        .trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
+    if let Some(traces) =
+        host.instruments.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS)
+    {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }
     motion::hit_table(host, &hit)

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use brushfire_luau::refuse;
 use fastrand::Rng;
 use mlua::{Lua, Result, Table};
 
 use super::HostRef;
 use crate::host::Host;
-use brushfire_luau::refuse;
 
 /// Whole numbers up to this are exact in Lua.
 const LARGEST_BOUND: f64 = (1u64 << 53) as f64;

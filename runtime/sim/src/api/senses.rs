@@ -1,12 +1,12 @@
 //! What an actor can see, hear and feel near it.
 
+use brushfire_luau::{Name, charge, options, refuse, take_name, take_number};
 use brushfire_physics::{Aabb, Contents, Sweep};
 use glam::Vec3;
 use mlua::{Result, Table};
 
 use super::{Functions, readable};
 use crate::host::Host;
-use brushfire_luau::{Name, charge, options, refuse, take_name, take_number};
 use crate::{ActorId, LiveActor, Query, World, rotation};
 
 const LOOK_STEPS: usize = 50;

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use brushfire_content::{Kind, Value as Setting};
+use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use glam::{Vec3, Vec4};
 use mlua::{Result, Table, Value};
 
 use super::Functions;
 use super::props::setting;
 use crate::host::Host;
-use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use crate::{ActorId, Effect, Event, Sound, limits};
 
 const SHOW_STEPS: usize = 20;

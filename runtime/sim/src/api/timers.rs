@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
+use brushfire_luau::{Finite, Name, refuse, to_data, unknown};
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::{Functions, readable};
-use brushfire_luau::unknown;
 use crate::host::Host;
-use brushfire_luau::{Finite, Name, refuse, to_data};
 use crate::world::Timer;
 use crate::{ActorId, TICK_MICROS};
 

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
+use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use mlua::{Result, Table};
 
 use super::{Functions, components};
 use crate::host::Host;
-use crate::systems::spawning::SpawnRequest;
-use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
-use crate::{ActorId, Attachment, Event};
 use crate::systems::spawning;
+use crate::systems::spawning::SpawnRequest;
+use crate::{ActorId, Attachment, Event};
 
 const SPAWN_STEPS: usize = 10;
 const EMIT_STEPS: usize = 10;

@@ -4,9 +4,9 @@ use brushfire_content::{Definitions, fold_name, suggestion};
 
 /// The engine's own, in the game's console and in a server's.
 pub const ENGINE_COMMANDS: [&str; 29] = [
-    "bots", "clear", "culling", "help", "host", "inspect", "jitter", "join", "kick", "lag", "leave", "load", "loss", "map",
-    "pause", "predict", "quit", "record", "replay", "rewind", "save", "server", "set", "show", "spawn", "speed", "status",
-    "step", "stop",
+    "bots", "clear", "culling", "help", "host", "inspect", "jitter", "join", "kick", "lag", "leave", "load", "loss",
+    "map", "pause", "predict", "quit", "record", "replay", "rewind", "save", "server", "set", "show", "spawn", "speed",
+    "status", "step", "stop",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,4 +65,3 @@ pub fn find_actors(definitions: &Definitions, name: &str) -> Result<Vec<String>,
         _ => Ok(found),
     }
 }
-

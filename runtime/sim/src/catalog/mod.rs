@@ -1,7 +1,7 @@
 //! What the mods define: components, actors, worlds and actions.
 
-pub mod commands;
 mod archetype;
+pub mod commands;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -12,8 +12,8 @@ use brushfire_luau::unknown;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use self::commands::{ConsoleCommand, split_word};
 pub use self::archetype::{Archetype, Overrides, SpawnArgs};
+use self::commands::{ConsoleCommand, split_word};
 use crate::natives::{Movement, Native, Role, Rules, native};
 
 /// The components that a name may mean: two mods can each define one.
@@ -35,7 +35,12 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    pub(crate) fn new(library: Arc<Library>, definitions: Definitions, schemas: Vec<Arc<ComponentSchema>>, commands: Vec<ConsoleCommand>) -> Self {
+    pub(crate) fn new(
+        library: Arc<Library>,
+        definitions: Definitions,
+        schemas: Vec<Arc<ComponentSchema>>,
+        commands: Vec<ConsoleCommand>,
+    ) -> Self {
         let mut by_name = FxHashMap::<String, Candidates>::default();
         for (index, schema) in schemas.iter().enumerate() {
             by_name.entry(schema.name.clone()).or_default().push(index);
@@ -170,4 +175,3 @@ pub(crate) fn action_names(mods: &[Mod]) -> Vec<String> {
     }
     names
 }
-

@@ -37,4 +37,3 @@ pub(crate) struct CallStack {
     /// A chain of hooks got too deep, and is being cut short.
     pub chain_broken: Cell<bool>,
 }
-

@@ -1,10 +1,10 @@
 //! Stops a behaviour or a mod that uses more than its share, where no one actor is at fault.
 
 use brushfire_content::Severity;
+use brushfire_luau::refuse;
 use mlua::Result;
 
 use super::{Behaviour, Host};
-use brushfire_luau::refuse;
 use crate::world::{BehaviourRecord, text_bytes};
 use crate::{ActorId, LiveActor, limits};
 

@@ -1,6 +1,6 @@
 //! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
 
-use brushfire_luau::{ScriptError, RegistryRef, to_data_leniently};
+use brushfire_luau::{RegistryRef, ScriptError, to_data_leniently};
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
 
@@ -230,7 +230,8 @@ impl Host {
     #[cold]
     pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &ScriptError) {
         self.report_fault(frame, fault);
-        if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook)) {
+        if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook))
+        {
             self.calls.firing.set(Some(FiringTimer { has_failed: true, ..firing }));
         }
         self.world.borrow_mut().edit_and_reindex(frame.actor, |live| {

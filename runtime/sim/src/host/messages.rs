@@ -5,12 +5,11 @@
 
 use std::cell::{Cell, RefCell};
 
+use brushfire_luau::{ScriptError, charge, refuse};
 use mlua::{Function, MultiValue, Result, Table, Value};
 
-use super::Frame;
-use super::{Behaviour, Host};
+use super::{Behaviour, Frame, Host};
 use crate::ActorId;
-use brushfire_luau::{ScriptError, charge, refuse};
 
 #[derive(Default)]
 pub(crate) struct Messages {

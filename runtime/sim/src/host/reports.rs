@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Severity};
+use brushfire_luau::ScriptError;
 use rustc_hash::FxHashSet;
 
-use super::Host;
-use super::Frame;
-use brushfire_luau::ScriptError;
+use super::{Frame, Host};
 use crate::hash::digest;
 use crate::{ActorId, Cause, Event, limits};
 
@@ -136,7 +135,8 @@ impl Host {
 
     pub fn report_chain(&self) {
         let mut names = Vec::new();
-        for name in self.calls.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame)) {
+        for name in self.calls.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame))
+        {
             if !names.contains(&name) {
                 names.push(name);
             }

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use brushfire_content::{AssetKind, ComponentSchema, Kind};
 use glam::{Vec3, Vec4};
 
-use super::{ANY_NUMBER, Animator, Fog, MODEL, NO, Native, POSITIVE, Sky, TEXTURE, Terrain, Transform, UNSET};
-use super::{Material, WHITE, Water, between, list, number, text, vector, whole};
-
+use super::{
+    ANY_NUMBER, Animator, Fog, MODEL, Material, NO, Native, POSITIVE, Sky, TEXTURE, Terrain, Transform, UNSET, WHITE,
+    Water, between, list, number, text, vector, whole,
+};
 
 native! {
     /// Draws a model, a map, or a brush model of the map.

@@ -1,11 +1,10 @@
 //! Copies the world out.
 
 use brushfire_content::Severity;
+use brushfire_luau::{Copier, Loss};
 use mlua::Value;
 
-use crate::host::Copied;
-use crate::host::Host;
-use brushfire_luau::{Copier, Loss};
+use crate::host::{Copied, Host};
 use crate::snapshot::{Record, StoredBodies};
 use crate::{Actor, ActorId, LiveActor, Snapshot, limits};
 
@@ -59,7 +58,8 @@ impl<'a> Recorder<'a> {
 
     fn living(&mut self, live: &LiveActor) -> Record {
         let states = live.bindings.iter().map(|binding| {
-            let (state, loss) = self.host.copy_state_among(live.id, binding.component, &mut self.copier, &mut self.copied);
+            let (state, loss) =
+                self.host.copy_state_among(live.id, binding.component, &mut self.copier, &mut self.copied);
             self.omissions.extend(loss.map(|loss| Omission { actor: live.id, component: binding.component, loss }));
             state
         });

@@ -4,17 +4,13 @@ use std::rc::Rc;
 
 use brushfire_content::{Diagnostic, Severity};
 
-use crate::host::Host;
-use super::renames::Renames;
 use super::capture::Omission;
-use crate::world::{Geometry, BehaviourRecord};
+use super::renames::Renames;
+use crate::host::Host;
+use crate::persistence::{capture, restore};
+use crate::systems::{dormancy, entities, placement, spawning};
+use crate::world::{BehaviourRecord, Geometry};
 use crate::{ActorId, Archetype, LiveActor};
-use crate::persistence::capture;
-use crate::persistence::restore;
-use crate::systems::dormancy;
-use crate::systems::entities;
-use crate::systems::placement;
-use crate::systems::spawning;
 
 /// What an edit takes from an actor, which the old code must clean up after.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -91,8 +87,9 @@ fn departures_of(host: &Host, old: &Host, live: &LiveActor, next: Option<Rc<Arch
         let is_player = old.world.borrow().players().contains(&live.id);
         return Vec::from_iter((is_on_purpose && !is_player).then_some(Departure::Actor));
     };
-    let is_kept =
-        |running: &BehaviourRecord| host.catalog.component(&running.name).is_some_and(|it| next.component(&[it]).is_some());
+    let is_kept = |running: &BehaviourRecord| {
+        host.catalog.component(&running.name).is_some_and(|it| next.component(&[it]).is_some())
+    };
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
     behaviours.filter(|it| !is_kept(it.0)).map(|(_, binding)| Departure::Behaviour(binding.component)).collect()
 }

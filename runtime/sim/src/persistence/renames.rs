@@ -8,11 +8,11 @@ use std::sync::Arc;
 use brushfire_content::{ActorDef, Definitions, Diagnostic, Severity, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::host::Host;
 use crate::catalog::SpawnArgs;
+use crate::host::Host;
 use crate::natives::Role;
-use crate::{Data, MatchSettings, Snapshot};
 use crate::systems::placement;
+use crate::{Data, MatchSettings, Snapshot};
 
 type Defined<'a> = Vec<&'a Arc<ActorDef>>;
 
@@ -123,7 +123,8 @@ impl Renames {
 
     /// One for each renamed file that has actors in the world.
     pub fn warnings(&self, new: &Definitions, snapshot: &Snapshot) -> impl Iterator<Item = Diagnostic> {
-        let used: FxHashSet<_> = snapshot.records.iter().filter_map(|it| it.actor.spawn_args.definition.as_ref()).collect();
+        let used: FxHashSet<_> =
+            snapshot.records.iter().filter_map(|it| it.actor.spawn_args.definition.as_ref()).collect();
         self.0.iter().filter(move |(_, id)| used.contains(id)).filter_map(|(old, id)| {
             let source = &new.actor(id).filter(|it| !it.is_instance())?.source;
             Some(Diagnostic::new(

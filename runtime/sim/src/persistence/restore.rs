@@ -10,14 +10,13 @@ use smallvec::SmallVec;
 
 use super::undo::Fate;
 use crate::host::{Host, Instance, Instances};
+use crate::persistence::undo;
 use crate::snapshot::{Record, StoredBodies};
 use crate::systems::placement::Placements;
 use crate::systems::spawning::fit_walker;
+use crate::systems::{placement, spawning};
 use crate::world::{Binding, DormantBehaviour, Geometry, OrphanedTimer};
 use crate::{Actor, ActorId, Archetype, LiveActor, Snapshot, World, limits};
-use crate::persistence::undo;
-use crate::systems::placement;
-use crate::systems::spawning;
 
 /// An actor, with the `self` of each of its behaviours.
 type Revived = (LiveActor, SmallVec<[Instance; 1]>);
@@ -65,7 +64,8 @@ pub(super) fn revive_world(
     if let StoredBodies::Live(bodies) = &snapshot.bodies {
         world.bodies = (**bodies).clone();
     }
-    let (mut builder, mut instances, mut leftovers) = (Builder::new(host.lua()), Instances::default(), Leftovers::default());
+    let (mut builder, mut instances, mut leftovers) =
+        (Builder::new(host.lua()), Instances::default(), Leftovers::default());
     for dormant in std::mem::take(&mut world.header.dormant_behaviours) {
         leftovers.waiting.entry(dormant.actor).or_default().push(dormant);
     }
@@ -74,7 +74,8 @@ pub(super) fn revive_world(
         let states = build_states(host, record, &mut builder).map_err(failed)?;
         match fate {
             Fate::Lives(archetype) => {
-                let (live, own) = revive_as(host, archetype, id, actor, states, resume, &mut leftovers).map_err(failed)?;
+                let (live, own) =
+                    revive_as(host, archetype, id, actor, states, resume, &mut leftovers).map_err(failed)?;
                 world.insert(live);
                 *instances.of(id.slot) = own;
             }
@@ -121,7 +122,12 @@ pub fn check_state_fits(host: &Host) -> std::result::Result<(), Diagnostic> {
 }
 
 /// Plays on in a world that was revived from `snapshot`, and lets scripts catch up with what has changed.
-pub(super) fn resume(host: &Host, RevivedWorld { world, instances, added }: RevivedWorld, snapshot: &Snapshot, plan: Placements) {
+pub(super) fn resume(
+    host: &Host,
+    RevivedWorld { world, instances, added }: RevivedWorld,
+    snapshot: &Snapshot,
+    plan: Placements,
+) {
     let ids: Vec<_> = world.actors().map(|live| live.id).collect();
     let undefined = snapshot.records.iter().filter(|record| world.get(record.id).is_none());
     undo::report_undefined(host, undefined.map(|record| &record.actor).collect());
@@ -140,14 +146,18 @@ pub(super) fn resume(host: &Host, RevivedWorld { world, instances, added }: Revi
 pub fn revive(host: &Host, record: &Record, builder: &mut Builder) -> Result<Option<Revived>> {
     let states = build_states(host, record, builder)?;
     let archetype = Archetype::build(&host.catalog, &record.actor.spawn_args);
-    let revive = |archetype| revive_as(host, archetype, record.id, record.actor.clone(), states, false, &mut Leftovers::default());
+    let revive = |archetype| {
+        revive_as(host, archetype, record.id, record.actor.clone(), states, false, &mut Leftovers::default())
+    };
     archetype.map(revive).transpose()
 }
 
 fn build_states(host: &Host, record: &Record, builder: &mut Builder) -> Result<Vec<Value>> {
     let states = record.actor.behaviours.iter().zip(&record.states).map(|(running, state)| {
         match host.catalog.component(&running.name) {
-            Some(component) => host.scripts.sandbox.on_behalf_of(host.catalog.owners[component], || builder.build(state)),
+            Some(component) => {
+                host.scripts.sandbox.on_behalf_of(host.catalog.owners[component], || builder.build(state))
+            }
             None => builder.build(state),
         }
     });
@@ -192,8 +202,7 @@ fn revive_as(
         running.ticking = !running.resting && behaviour.tick.is_some();
         for timer in running.timers.extract_if(.., |timer| behaviour.hook(&timer.hook).is_none()) {
             let (name, hook) = (&behaviour.name, &timer.hook);
-            let message =
-                format!("{name} no longer has the hook `{hook}`, so its timers are dropped until it does");
+            let message = format!("{name} no longer has the hook `{hook}`, so its timers are dropped until it does");
             host.report_on(component.index, Severity::Warning, hook, message);
             leftovers.timers.push(OrphanedTimer { actor: id, behaviour: name.clone(), timer });
         }
@@ -203,7 +212,8 @@ fn revive_as(
     }
     fit_walker(&mut actor, &archetype);
     let taken = stored.into_iter().filter(|(running, _)| running.started);
-    let taken = taken.map(|(running, state)| DormantBehaviour { actor: id, running, state: to_data_leniently(&state, "").0 });
+    let taken =
+        taken.map(|(running, state)| DormantBehaviour { actor: id, running, state: to_data_leniently(&state, "").0 });
     leftovers.behaviours.extend(waiting.into_iter().chain(taken));
     let bindings = instances.iter().map(|it| Binding::new(it.component)).collect();
     Ok((LiveActor { id, removed: false, archetype, bindings, children: Vec::new(), actor }, instances))

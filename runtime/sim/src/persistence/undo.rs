@@ -8,9 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::host::Host;
 use crate::systems::placement::Placements;
+use crate::systems::players;
 use crate::world::OrphanedTimer;
 use crate::{Actor, Archetype, Snapshot, World, limits};
-use crate::systems::players;
 
 /// What becomes of an actor in a snapshot.
 pub(super) enum Fate {

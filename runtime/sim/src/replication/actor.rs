@@ -131,7 +131,8 @@ impl ReplicatedActor {
         }
         let mut parts = vec![encode(&identity), encode(&condition), Vec::new(), Vec::new()];
         if is_whole {
-            let input = |it: &PlayerController| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
+            let input =
+                |it: &PlayerController| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
             let controller = actor.controller.as_ref().map(|it| (input(it), it.camera));
             parts[2] = encode(&ExactMotion { position, velocity, angles, stride });
             parts[3] = encode(&PredictionState { random, inside: actor.inside.clone(), controller });
@@ -139,7 +140,13 @@ impl ReplicatedActor {
         parts.extend(behaviours.map(|(running, state, is_stepped)| {
             let BehaviourRecord { suspended, resting, .. } = *running;
             let timers = if is_stepped { running.timers.clone() } else { Vec::new() };
-            encode(&ReplicatedBehaviour { name: running.name.clone(), state, suspended, resting: resting && is_stepped, timers })
+            encode(&ReplicatedBehaviour {
+                name: running.name.clone(),
+                state,
+                suspended,
+                resting: resting && is_stepped,
+                timers,
+            })
         }));
         let (kinematics, teleports) =
             if is_veiled { Default::default() } else { (Kinematics::of(actor), actor.teleports) };
@@ -154,8 +161,7 @@ impl ReplicatedActor {
     pub(crate) fn record(&self) -> Option<Record> {
         let ([identity, condition, exact, inner], conducts) = self.parts.split_first_chunk()?;
         let Identity { spawn_args, born, owner, parent, name } = decode(identity)?;
-        let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } =
-            decode(condition)?;
+        let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } = decode(condition)?;
         let mut actor = Actor::new(spawn_args, born.min(LAST_TICK), 0);
         (actor.owner, actor.parent, actor.name, actor.teleports) = (owner, parent, name, self.teleports);
         (actor.visible, actor.collides, actor.resting, actor.walker) = (visible, collides, resting, walker);
@@ -163,7 +169,8 @@ impl ReplicatedActor {
         actor.controller = is_bot.map(|is_bot| Box::new(PlayerController { is_bot, ..PlayerController::default() }));
         self.kinematics.give_to(&mut actor);
         if self.detail == Detail::Predicted {
-            let (ExactMotion { position, velocity, angles, stride }, inner) = (decode(exact)?, decode::<PredictionState>(inner)?);
+            let (ExactMotion { position, velocity, angles, stride }, inner) =
+                (decode(exact)?, decode::<PredictionState>(inner)?);
             Kinematics { position, velocity, angles }.give_to(&mut actor);
             (actor.stride, actor.random, actor.inside) = (stride, inner.random, inner.inside);
             if let Some((controller, (input, camera))) = actor.controller.as_mut().zip(inner.controller) {

@@ -4,11 +4,9 @@
 use std::rc::{Rc, Weak};
 
 use crate::host::{Host, Instance};
-use crate::world::{Autopilot, Binding, BehaviourRecord, Scope};
+use crate::systems::{autopilot, players, timers};
+use crate::world::{Autopilot, BehaviourRecord, Binding, Scope};
 use crate::{ActorId, Input, LiveActor, Sim, TICK_SECONDS};
-use crate::systems::autopilot;
-use crate::systems::players;
-use crate::systems::timers;
 
 /// Holds what the server's snapshots know nothing of. It starts afresh with each replica.
 #[derive(Default)]

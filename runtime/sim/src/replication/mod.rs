@@ -10,15 +10,13 @@ use brushfire_luau::{Builder, Copier};
 use glam::Vec3;
 use smallvec::SmallVec;
 
-pub use self::actor::{Detail, ReplicatedActor, Kinematics};
+pub use self::actor::{Detail, Kinematics, ReplicatedActor};
 pub use self::client_bot::ClientBot;
 use crate::host::{Host, Instance};
+use crate::persistence::restore;
+use crate::systems::{placement, players, tick};
 use crate::world::{Geometry, Header, Scope};
 use crate::{ActorId, Audience, Command, Component, LiveActor, MatchSettings, Program, Sim, World, rotation};
-use crate::persistence::restore;
-use crate::systems::placement;
-use crate::systems::players;
-use crate::systems::tick;
 
 /// Ticks by which an animation's start may drift from one snapshot to the next and still be the same one.
 const DRIFT: u64 = 2;
@@ -34,7 +32,9 @@ impl Sim {
                 Audience::Nearby => detail != Detail::Scoreboard,
                 Audience::Everyone => true,
             };
-            is_told.then(|| (running, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
+            is_told.then(|| {
+                (running, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped)
+            })
         });
         ReplicatedActor::of(live.id, &live.actor, detail, behaviours)
     }
@@ -78,7 +78,13 @@ impl Sim {
     /// Empties some slots of a replica, and fills others. An actor that this program cannot make is left out.
     ///
     /// The replica's clock is `lead` ticks ahead of the actors that it only shows, so their ages are put back by that.
-    pub fn apply_snapshot(&mut self, emptied: &[u32], replicated_actors: &[ReplicatedActor], players: &[ActorId], lead: u64) {
+    pub fn apply_snapshot(
+        &mut self,
+        emptied: &[u32],
+        replicated_actors: &[ReplicatedActor],
+        players: &[ActorId],
+        lead: u64,
+    ) {
         let host = &self.host;
         let clear_slot = |slot| {
             host.world.borrow_mut().clear_slot(slot);
@@ -131,7 +137,11 @@ impl Sim {
     }
 }
 
-fn revive_replicated(host: &Host, replicated: &ReplicatedActor, lead: u64) -> Option<(LiveActor, SmallVec<[Instance; 1]>)> {
+fn revive_replicated(
+    host: &Host,
+    replicated: &ReplicatedActor,
+    lead: u64,
+) -> Option<(LiveActor, SmallVec<[Instance; 1]>)> {
     let (mut live, instances) = restore::revive(host, &replicated.record()?, &mut Builder::new(host.lua())).ok()??;
     let (world, actor) = (host.world.borrow(), &mut live.actor);
     // A behaviour that the server kept to itself has no state here, and must not make one up.

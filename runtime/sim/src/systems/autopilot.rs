@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use brushfire_physics::movement::Mode;
-use brushfire_physics::navigation::{PathGoal, NavAgent, NavGraph, PathStatus, Steering};
+use brushfire_physics::navigation::{NavAgent, NavGraph, PathGoal, PathStatus, Steering};
 use glam::{Vec2, Vec3};
 
-use crate::host::Host;
 use super::pursuit::Pursuit;
+use crate::host::Host;
+use crate::systems::navigation;
 use crate::world::{Autopilot, Gaze};
 use crate::{ActorId, Input, LiveActor, TICK_SECONDS, World, angles_of};
-use crate::systems::navigation;
 
 const DT: f32 = TICK_SECONDS as f32;
 /// The share of the remaining turn that is made in a tick, so that the view eases in as a hand's does.
@@ -49,7 +49,13 @@ impl Autopilot {
         });
     }
 
-    fn command(&mut self, world: &World, live: &LiveActor, navigation: Option<&NavGraph>, held: Input) -> Option<Input> {
+    fn command(
+        &mut self,
+        world: &World,
+        live: &LiveActor,
+        navigation: Option<&NavGraph>,
+        held: Input,
+    ) -> Option<Input> {
         let (actor, tuning) = (&live.actor, live.tuning()?);
         let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
         let mover = NavAgent { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 
-use crate::host::Host;
 use crate::ActorId;
-use crate::world::Binding;
+use crate::host::Host;
 use crate::systems::spawning;
+use crate::world::Binding;
 
 /// Takes actors out of play as if they were removed, with all that they carry but players. A behaviour that has
 /// cleaned up in its `removed` hook starts afresh if they come back. As many as have `replacements` of the same

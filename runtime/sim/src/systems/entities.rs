@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use brushfire_content::ActorDef;
 use brushfire_formats::entities::Entity;
+use brushfire_luau::{Name, is_sane, take};
 use glam::Vec3;
 use mlua::Result;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::host::Host;
-use crate::systems::spawning::SpawnRequest;
 use crate::Level;
 use crate::entity_keys::{self, is_for_the_compiler};
-use brushfire_luau::{Name, take};
-use brushfire_luau::is_sane;
+use crate::host::Host;
+use crate::systems::spawning::SpawnRequest;
 
 /// Each request's key changes when its entity does, or any that is linked to it: linked entities keep handles to
 /// each other, so they must start afresh together.

@@ -20,7 +20,10 @@ pub(super) fn rekey_entities(world: &mut World, level: &Level, entities: &[Spawn
     }
     let mut successors = FxHashMap::<_, VecDeque<Arc<str>>>::default();
     for spawn_args in entities.iter().map(|request| &request.spawn_args) {
-        let (Some(keys), Some(id), Some(key)) = (&spawn_args.keys, &spawn_args.definition, &spawn_args.placement) else { continue };
+        let (Some(keys), Some(id), Some(key)) = (&spawn_args.keys, &spawn_args.definition, &spawn_args.placement)
+        else {
+            continue;
+        };
         let class = keys.iter().rfind(|(key, _)| key == "classname").map(|(_, class)| class.to_lowercase());
         let earlier: Arc<str> = format!("entity {:x} {} {id}", digest.digest(), class.unwrap_or_default()).into();
         if world.header.placed.contains(&earlier) {

@@ -1,5 +1,6 @@
 //! The three ways that the engine moves an actor: walking, flying by traces, and as a rigid body.
 
+use brushfire_luau::Vector;
 use brushfire_physics::movement::{self, MoveResult};
 use brushfire_physics::{Aabb, Contents, Hit, Id, SURFACE_GAP, SurfaceFlags, Sweep, offsets_around};
 use glam::Vec3;
@@ -8,10 +9,9 @@ use mlua::{Result, Table, Value};
 use crate::host::Host;
 use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
-use brushfire_luau::Vector;
+use crate::systems::triggers;
 use crate::world::{RESTING_SLOPE, bounded};
 use crate::{ActorId, LiveActor, TICK_SECONDS, World, angles_of};
-use crate::systems::triggers;
 
 const DT: f32 = TICK_SECONDS as f32;
 /// How far into a rising floor something that falls is still put back on top.
@@ -40,7 +40,8 @@ impl World {
         let (tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
         let mut walker = (**live.actor.walker.as_ref()?).clone();
         let (mut position, mut velocity) = (live.actor.position, live.actor.velocity);
-        let crate::Input { forward, right, up, .. } = live.actor.controller.as_ref().map(|it| it.input).unwrap_or_default();
+        let crate::Input { forward, right, up, .. } =
+            live.actor.controller.as_ref().map(|it| it.input).unwrap_or_default();
         let input = movement::MoveInput { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
         let (was_crouched, old_water) = (walker.crouched, walker.water_level);
         let mut outcome =
@@ -146,7 +147,8 @@ impl World {
         if walls(start, start, Aabb::POINT).start_solid {
             // Its middle is inside too, as when a lift has overtaken it between two bounces.
             let above = walls(start + Vec3::Z * (radius + OVERTAKEN), start, way.bounds);
-            let is_overtaken = falls && !above.start_solid && above.id.is_some_and(|it| self.actor_of_collider(it).is_some());
+            let is_overtaken =
+                falls && !above.start_solid && above.id.is_some_and(|it| self.actor_of_collider(it).is_some());
             return if is_overtaken { resume(above.position) } else { hit };
         }
         // Backward and sideways come first, or it might get through a gap that is too narrow for it.
@@ -174,8 +176,7 @@ impl World {
 }
 
 pub fn walk(host: &Host, id: ActorId) {
-    let Some(Walked { outcome, footstep, ground, water_levels: [before, after] }) =
-        host.world.borrow_mut().walk(id)
+    let Some(Walked { outcome, footstep, ground, water_levels: [before, after] }) = host.world.borrow_mut().walk(id)
     else {
         return;
     };
@@ -231,9 +232,7 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
     let mut hits = Vec::new();
     for contact in report.contacts {
         // A hit's normal points at whoever hears of it.
-        for (slot, other, normal) in
-            [(contact.a, contact.b, contact.normal), (contact.b, contact.a, -contact.normal)]
-        {
+        for (slot, other, normal) in [(contact.a, contact.b, contact.normal), (contact.b, contact.a, -contact.normal)] {
             let hit = Hit { fraction: 0.0, position: contact.position, normal, id: Some(other), ..Hit::MISS };
             hits.extend(
                 world
@@ -251,8 +250,7 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
 fn send_hit(host: &Host, id: ActorId, hit: &Hit, velocity: Vec3) {
     if host.has_hook(id, "hit") {
         triggers::visit_triggers_early(host, id);
-        let table =
-            hit_table(host, hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
+        let table = hit_table(host, hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
         host.send_plain(id, "hit", [table.map(Value::Table)]);
     }
 }
@@ -262,7 +260,9 @@ pub fn hit_table(host: &Host, hit: &Hit) -> Result<Table> {
     table.raw_set("fraction", hit.fraction)?;
     table.raw_set("position", Vector(hit.position))?;
     table.raw_set("normal", Vector(hit.normal))?;
-    if let Some(actor) = hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| host.world.borrow().actor_of_collider(slot)) {
+    if let Some(actor) =
+        hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| host.world.borrow().actor_of_collider(slot))
+    {
         table.raw_set("actor", actor)?;
     }
     if hit.start_solid {

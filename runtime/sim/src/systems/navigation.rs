@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
+use brushfire_luau::{Name, Vector, options, refuse, take, take_vector, unknown};
 use brushfire_physics::navigation::{NavGraph, NavRole};
 use mlua::{Result, Table};
 
 use crate::host::Host;
-use brushfire_luau::unknown;
-use brushfire_luau::{Name, Vector, options, refuse, take, take_vector};
-use crate::world::{NavSource, NavFeature, PendingNavSource, Scope};
+use crate::world::{NavFeature, NavSource, PendingNavSource, Scope};
 use crate::{ActorId, limits, rotation};
 
 /// Building takes far longer than a tick, so requests for a new survey wait until the last is this many ticks old.
@@ -26,7 +25,8 @@ pub fn navigation(host: &Host) -> Result<Arc<NavGraph>> {
     if let Some(next) = world.header.pending_nav_source.take_if(|next| next.due <= tick) {
         return Ok(world.use_nav_source(next.nav_source));
     }
-    let is_due = |nav_source: &Arc<NavSource>| nav_source.outdated && tick >= nav_source.drawn_at + TICKS_BETWEEN_SURVEYS;
+    let is_due =
+        |nav_source: &Arc<NavSource>| nav_source.outdated && tick >= nav_source.drawn_at + TICKS_BETWEEN_SURVEYS;
     if world.header.pending_nav_source.is_none() && world.header.nav_source.as_ref().is_some_and(is_due) {
         drop(world);
         start_pending_nav_source(host, &in_use)?;

@@ -7,18 +7,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Value, same_name};
-
-use crate::host::Host;
-use crate::systems::spawning::SpawnRequest;
-use super::migration;
 use brushfire_luau::unknown;
+
+use super::migration;
 use crate::catalog::SpawnArgs;
+use crate::host::Host;
 use crate::natives::{Mesh, Native, Physics, Role, Shape};
+use crate::systems::spawning::SpawnRequest;
+use crate::systems::{dormancy, entities, spawning};
 use crate::world::{Geometry, Header};
 use crate::{ActorId, Level, MatchSettings, World};
-use crate::systems::dormancy;
-use crate::systems::entities;
-use crate::systems::spawning;
 
 /// Entities find their places and targets in their first few ticks.
 pub(crate) const SETTLING_TICKS: u8 = 8;
@@ -67,7 +65,11 @@ pub fn plan(host: &Host, settings: &MatchSettings, geometry: &mut Geometry) -> R
     Ok(Placements { level, instances, rules, entities, keys })
 }
 
-fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<SpawnRequest>, Option<Arc<Level>>), Diagnostic> {
+fn plan_map(
+    host: &Host,
+    map: &str,
+    geometry: &mut Geometry,
+) -> Result<(Vec<SpawnRequest>, Option<Arc<Level>>), Diagnostic> {
     let (files, path) = (&host.catalog.library.files, Path::new(map));
     let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default();
     let name = if extension == "xml" { path.file_stem().unwrap_or_default().to_string_lossy() } else { map.into() };
@@ -77,7 +79,8 @@ fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<Spaw
             ..SpawnRequest::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
         };
         let archetypes = world.instances.iter().filter_map(|it| host.catalog.archetype(&it.actor.id));
-        let maps = archetypes.filter_map(|archetype| archetype.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
+        let maps =
+            archetypes.filter_map(|archetype| archetype.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
         // A map that is missing is a missing asset: its actor warns of it.
         let level = maps.filter(|mesh| !mesh.starts_with('*')).find_map(|mesh| geometry.load(files, &mesh).ok());
         return Ok((world.instances.iter().map(request).collect(), level));
@@ -89,7 +92,8 @@ fn plan_map(host: &Host, map: &str, geometry: &mut Geometry) -> Result<(Vec<Spaw
     let mesh = ("Mesh".to_string(), Value::Text(mesh));
     let physics = BTreeMap::from([mesh.clone(), ("Shape".into(), Value::Text("BSP".into()))]);
     let overrides = [(Physics::NAME.into(), Some(physics)), (Mesh::NAME.into(), Some([mesh].into()))].into();
-    let request = SpawnRequest { spawn_args: SpawnArgs { overrides, ..SpawnArgs::default() }, ..SpawnRequest::default() };
+    let request =
+        SpawnRequest { spawn_args: SpawnArgs { overrides, ..SpawnArgs::default() }, ..SpawnRequest::default() };
     Ok((vec![request.placed("map".into())], Some(level)))
 }
 
@@ -144,7 +148,8 @@ pub fn place(host: &Host, plan: Placements) {
     let mut waiting: Vec<ActorId> = instances.into_iter().filter(is_new).filter_map(create).collect();
     let rules: Vec<_> = rules.into_iter().filter(is_new).filter_map(create).collect();
     rules.into_iter().for_each(|id| host.start(id));
-    let entities = entities.into_iter().filter(is_new).filter_map(|request| host.or_report(entities::vet(host, request))?);
+    let entities =
+        entities.into_iter().filter(is_new).filter_map(|request| host.or_report(entities::vet(host, request))?);
     waiting.extend(entities.filter_map(create));
     waiting.into_iter().for_each(|id| host.start(id));
     host.report_shapes();

@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
+use brushfire_luau::refuse;
 use glam::Vec3;
 use mlua::{IntoLua, Result};
 
 use crate::host::Host;
 use crate::systems::spawning::SpawnRequest;
-use brushfire_luau::refuse;
+use crate::systems::{placement, spawning};
 use crate::{ActorId, Command, Input, MatchSettings, PlayerController, limits};
-use crate::systems::placement;
-use crate::systems::spawning;
 
 /// Orders that one player may have waiting for a tick.
 const MOST_ORDERS: usize = 64;
@@ -36,7 +35,7 @@ pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) 
         }
     }
     host.start(id);
-    announce(host, "joined", id, &[("placed", place.is_some())]);
+    spawning::announce(host, "joined", id, &[("placed", place.is_some())]);
     Ok(id)
 }
 
@@ -51,14 +50,7 @@ pub fn player_definition(host: &Host, settings: &MatchSettings, is_bot: bool) ->
 
 /// Has the mode find a place for a player who is in the match already.
 pub fn rejoin(host: &Host, player: ActorId) {
-    announce(host, "joined", player, &[("placed", false)]);
-}
-
-pub fn announce(host: &Host, event: &str, player: ActorId, flags: &[(&str, bool)]) {
-    let data = host.lua().create_table_from(flags.iter().copied());
-    if let Some(data) = host.or_report(data.and_then(|data| data.raw_set("player", player).map(|()| data))) {
-        host.emit(event, &data);
-    }
+    spawning::announce(host, "joined", player, &[("placed", false)]);
 }
 
 pub fn command(host: &Host, id: ActorId, command: Command) {
@@ -81,11 +73,14 @@ pub fn obey(host: &Host, id: ActorId) {
         let input = Input { turns: controller.turns, ..controller.next.input };
         (actor.angles.x, actor.angles.y, controller.next.input) = (input.pitch, input.yaw, input);
         controller.handled = Default::default();
-        (std::mem::replace(&mut controller.input, input).actions, input.actions, std::mem::take(&mut controller.next.orders))
+        (
+            std::mem::replace(&mut controller.input, input).actions,
+            input.actions,
+            std::mem::take(&mut controller.next.orders),
+        )
     };
     if before != now {
-        let changed =
-            host.catalog.actions.iter().enumerate().filter(|(bit, _)| before.holds(*bit) != now.holds(*bit));
+        let changed = host.catalog.actions.iter().enumerate().filter(|(bit, _)| before.holds(*bit) != now.holds(*bit));
         for (bit, name) in changed {
             let hook = if now.holds(bit) { "pressed" } else { "released" };
             host.send_plain(id, hook, [name.as_str().into_lua(host.lua())]);

@@ -1,6 +1,6 @@
 //! Keeps a walker's course on the actor that it was told to go to, until it is there.
 
-use brushfire_physics::navigation::{PathGoal, PathFollower, NavGraph, PathStatus};
+use brushfire_physics::navigation::{NavGraph, PathFollower, PathGoal, PathStatus};
 use brushfire_physics::{Aabb, Contents, Sweep};
 use glam::Vec3;
 

@@ -3,19 +3,17 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use brushfire_luau::refuse;
 use glam::Vec3;
 use mlua::{IntoLua, Result};
 
-use crate::host::Frame;
-use crate::host::Host;
 use crate::catalog::SpawnArgs;
+use crate::host::{Frame, Host};
 use crate::natives::{Transform, native};
 use crate::orientation::angles_of_axes;
-use brushfire_luau::refuse;
-use crate::world::{Binding, text_bytes};
-use crate::{Actor, ActorId, Attachment, Archetype, LiveActor, limits};
-use crate::systems::players;
 use crate::systems::triggers;
+use crate::world::{Binding, text_bytes};
+use crate::{Actor, ActorId, Archetype, Attachment, LiveActor, limits};
 
 #[derive(Default)]
 pub(crate) struct SpawnRequest {
@@ -30,7 +28,10 @@ pub(crate) struct SpawnRequest {
 
 impl SpawnRequest {
     pub fn of(definition: &Arc<str>) -> Self {
-        Self { spawn_args: SpawnArgs { definition: Some(definition.clone()), ..SpawnArgs::default() }, ..Self::default() }
+        Self {
+            spawn_args: SpawnArgs { definition: Some(definition.clone()), ..SpawnArgs::default() },
+            ..Self::default()
+        }
     }
 
     pub fn like(archetype: &Archetype) -> Self {
@@ -68,8 +69,14 @@ pub fn create(host: &Host, request: SpawnRequest) -> Result<ActorId> {
 
     // A spawn that does not last gives a handle that can be read, and nothing more.
     let removed = !world.is_authoritative();
-    let mut live =
-        LiveActor { id, removed, archetype: archetype.clone(), bindings: Default::default(), children: Vec::new(), actor };
+    let mut live = LiveActor {
+        id,
+        removed,
+        archetype: archetype.clone(),
+        bindings: Default::default(),
+        children: Vec::new(),
+        actor,
+    };
     if !removed && let Err(error) = fit(host, &mut live, archetype) {
         world.release(id.slot);
         return Err(error);
@@ -138,8 +145,7 @@ pub fn rebuild_archetype(host: &Host, id: ActorId, change: impl Fn(&mut SpawnArg
         change(&mut spawn_args);
         let archetype = Archetype::build(&host.catalog, &spawn_args).filter(|_| spawn_args != live.actor.spawn_args)?;
         let kept = |component: &usize| archetype.component(&[*component]).is_some();
-        let dropped: Vec<_> =
-            live.bindings.iter().map(|binding| binding.component).filter(|it| !kept(it)).collect();
+        let dropped: Vec<_> = live.bindings.iter().map(|binding| binding.component).filter(|it| !kept(it)).collect();
         Some((spawn_args, archetype, dropped))
     };
     let Some((mut spawn_args, mut archetype, dropped)) = changed() else { return Ok(()) };
@@ -169,8 +175,7 @@ pub fn announce_added(host: &Host, id: ActorId, component: usize) {
 pub fn finish_dropped(host: &Host, id: ActorId, component: usize) {
     const HOOK: &str = "behaviour_dropping";
     // What hears it may drop the same behaviour again.
-    let is_it =
-        |it: &Frame| host.behaviour(it.component).and_then(|behaviour| behaviour.hook(HOOK)) == Some(it.hook);
+    let is_it = |it: &Frame| host.behaviour(it.component).and_then(|behaviour| behaviour.hook(HOOK)) == Some(it.hook);
     if !host.calls.frames.borrow().iter().any(|frame| frame.actor == id && is_it(frame)) {
         announce_change(host, id, component, HOOK);
     }
@@ -216,7 +221,7 @@ pub fn remove(host: &Host, id: ActorId) {
     }
     finish_all(host, id);
     if host.world.borrow().players().contains(&id) {
-        players::announce(host, "left", id, &[]);
+        announce(host, "left", id, &[]);
     }
     let children = || host.world.borrow().get(id).map(|live| live.children.clone()).unwrap_or_default();
     children().into_iter().for_each(|child| remove(host, child));
@@ -230,5 +235,13 @@ pub fn remove(host: &Host, id: ActorId) {
 pub(crate) fn fit_walker(actor: &mut Actor, archetype: &Archetype) {
     if archetype.walking.is_some() != actor.walker.is_some() {
         actor.walker = archetype.walking.is_some().then(Box::default);
+    }
+}
+
+/// Emits an event about a player.
+pub fn announce(host: &Host, event: &str, player: ActorId, flags: &[(&str, bool)]) {
+    let data = host.lua().create_table_from(flags.iter().copied());
+    if let Some(data) = host.or_report(data.and_then(|data| data.raw_set("player", player).map(|()| data))) {
+        host.emit(event, &data);
     }
 }

@@ -1,17 +1,11 @@
 //! The order of a tick.
 
+use brushfire_luau::CallBatch;
 use mlua::Value;
 
-use crate::host::Frame;
-use crate::host::Host;
-use brushfire_luau::CallBatch;
+use crate::host::{Frame, Host};
+use crate::systems::{autopilot, motion, navigation, players, timers, triggers};
 use crate::{ActorId, TICK_SECONDS, limits};
-use crate::systems::autopilot;
-use crate::systems::motion;
-use crate::systems::navigation;
-use crate::systems::players;
-use crate::systems::timers;
-use crate::systems::triggers;
 
 pub fn tick(host: &Host) {
     host.sweep();

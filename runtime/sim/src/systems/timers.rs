@@ -5,10 +5,10 @@ use std::sync::Arc;
 use mlua::IntoLua;
 use smallvec::SmallVec;
 
-use crate::host::{FiringTimer, Host};
 use crate::ActorId;
-use crate::world::Timer;
+use crate::host::{FiringTimer, Host};
 use crate::systems::spawning;
+use crate::world::Timer;
 
 pub fn fire_timers(host: &Host) {
     let runs_all = host.world.borrow().runs_behaviour(false);

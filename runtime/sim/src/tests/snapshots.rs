@@ -9,7 +9,9 @@ use crate::{ActorId, MatchSettings, Sim, Snapshot};
 const CRATE: &str = r#"<Actor><PhysicsComponent Shape="Box" Density="pine" PhysicsMaterial="Normal"/></Actor>"#;
 
 fn fight(mods: &Mods, seed: u64) -> (Sim, Vec<ActorId>) {
-    let mut sim = Sim::start(mods.program(), &MatchSettings { map: Some("oa_dm1".into()), seed, ..MatchSettings::default() }).unwrap();
+    let mut sim =
+        Sim::start(mods.program(), &MatchSettings { map: Some("oa_dm1".into()), seed, ..MatchSettings::default() })
+            .unwrap();
     let players: Vec<_> = (0..4).map(|number| sim.join(&format!("P{number}")).unwrap()).collect();
     sim.lua(
         "for _, player in world.players() do
@@ -66,8 +68,11 @@ fn a_snapshot_taken_mid_fight_runs_on_to_the_same_hash() {
 #[test]
 fn a_firing_player_stepped_alone_ends_in_the_same_state() {
     let mods = Mods::on_real_game(&[]);
-    let mut sim =
-        Sim::start(mods.program(), &MatchSettings { map: Some("oa_dm1".into()), entities: false, ..MatchSettings::default() }).unwrap();
+    let mut sim = Sim::start(
+        mods.program(),
+        &MatchSettings { map: Some("oa_dm1".into()), entities: false, ..MatchSettings::default() },
+    )
+    .unwrap();
     let player = sim.join("P").unwrap();
     let equip = "me.position = vec(-674, 1558, 26) require('base:weapons/weapon').give(me, 'base:weapons/shotgun')";
     sim.evaluate(equip, Some(player)).unwrap();

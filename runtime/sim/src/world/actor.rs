@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 use super::PlayerController;
 use crate::catalog::SpawnArgs;
 use crate::command::shortest;
-use crate::{ActorId, Data, Archetype, Input};
+use crate::{ActorId, Archetype, Data, Input};
 
 /// What moving it touches comes first: see [`LiveActor`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

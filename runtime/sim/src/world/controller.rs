@@ -107,4 +107,3 @@ impl PlayerController {
         self.next.input = Input { turns: self.turns, nudges: self.nudges, ..input };
     }
 }
-

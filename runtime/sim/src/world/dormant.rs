@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{LiveActor, BehaviourRecord, Timer, World};
+use super::{BehaviourRecord, LiveActor, Timer, World};
 use crate::{ActorId, Data};
 
 /// A behaviour that an edit took from an actor, and that had nothing to clean up.

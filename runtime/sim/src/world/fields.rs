@@ -1,11 +1,11 @@
 //! The fields that scripts read and write on an actor handle.
 
+use brushfire_luau::{choose, insane, is_sane, unknown};
 use brushfire_physics::Contents;
 use brushfire_physics::movement::Mode;
 use glam::Vec3;
 
 use super::{ActorId, LiveActor, World};
-use brushfire_luau::{choose, insane, is_sane, unknown};
 use crate::{Data, TICK_SECONDS, limits, rotation};
 
 macro_rules! fields {
@@ -153,8 +153,12 @@ impl World {
                     live.actor.visible = visible;
                 }
             }
-            (Field::Collides, Some(Data::Bool(collides))) => self.edit_and_reindex(id, |live| live.actor.collides = collides),
-            (Field::Owner, Some(Data::Actor(owner))) => self.edit_and_reindex(id, |live| live.actor.owner = Some(owner)),
+            (Field::Collides, Some(Data::Bool(collides))) => {
+                self.edit_and_reindex(id, |live| live.actor.collides = collides)
+            }
+            (Field::Owner, Some(Data::Actor(owner))) => {
+                self.edit_and_reindex(id, |live| live.actor.owner = Some(owner))
+            }
             (Field::Owner, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.owner = None),
             (Field::Name, Some(Data::Text(name))) => self.edit_and_reindex(id, |live| live.actor.name = Some(name)),
             (Field::Name, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.name = None),

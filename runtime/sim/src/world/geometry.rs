@@ -88,7 +88,8 @@ impl Geometry {
 
     /// Loads the level or the terrain that an actor of this archetype is.
     pub fn load_ground(&mut self, files: &Files, archetype: &Archetype) -> Result<(), Diagnostic> {
-        let level = archetype.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
+        let level =
+            archetype.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
         match (&archetype.look.terrain, level, &archetype.definition) {
             (Some(terrain), _, Some(definition)) => (self.terrain(files, terrain).map(drop))
                 .map_err(|problem| Diagnostic::new(Severity::Error, &definition.source, problem)),

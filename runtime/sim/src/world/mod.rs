@@ -2,13 +2,13 @@
 
 mod actor;
 mod additions;
-mod nav_source;
+mod controller;
 mod dormant;
 mod fields;
 mod geometry;
 mod graphs;
+mod nav_source;
 mod paths;
-mod controller;
 mod placing;
 mod prefetch;
 mod pushing;
@@ -31,22 +31,21 @@ use brushfire_physics::navigation::NavGraph;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use actor::{Actor, Animation, Attachment, LiveActor, BehaviourRecord, Timer, SizedData};
+use crate::natives::Senses;
+use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 pub(crate) use actor::Binding;
+pub use actor::{Actor, Animation, Attachment, BehaviourRecord, LiveActor, SizedData, Timer};
 pub(crate) use additions::{entry_bytes, text_bytes};
-pub use nav_source::{NavSource, NavFeature, PendingNavSource};
+pub use controller::{Autopilot, Camera, Gaze, PlayerController, ScriptedMoves};
 pub use dormant::{DormantBehaviour, OrphanedTimer};
 pub(crate) use fields::{Field, bounded};
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
-pub use controller::{Autopilot, Camera, Gaze, ScriptedMoves, PlayerController};
+pub use nav_source::{NavFeature, NavSource, PendingNavSource};
 pub use query::Query;
 pub(crate) use riding::RESTING_SLOPE;
 pub(crate) use scope::Scope;
 pub(crate) use slots::Slots;
-
-use crate::natives::Senses;
-use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 
 /// The state of a world apart from its actors.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -307,7 +306,8 @@ impl World {
         let free = member && live.actor.parent.is_none();
         self.walkers.set(slot, free && archetype.walking.is_some());
         self.visitors.set(slot, member && !live.actor.inside.is_empty());
-        self.any_actor_triggers.set(slot, free && archetype.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
+        self.any_actor_triggers
+            .set(slot, free && archetype.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
         self.shown.set(slot, member && archetype.look.shows());
         if let Some(name) = &live.actor.name {
             let slots = self.named.entry(name.clone()).or_default();

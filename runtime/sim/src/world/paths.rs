@@ -135,7 +135,14 @@ impl World {
     }
 
     /// How many legs along its path the actor met a trigger.
-    fn crossing(&self, live: &LiveActor, bounds: Aabb, legs: &[[Vec3; 2]], slot: Id, trigger: &Collider) -> Option<f32> {
+    fn crossing(
+        &self,
+        live: &LiveActor,
+        bounds: Aabb,
+        legs: &[[Vec3; 2]],
+        slot: Id,
+        trigger: &Collider,
+    ) -> Option<f32> {
         let meeting = |from, to| first_overlap(trigger, &Sweep { from, to, bounds, mask: Contents::TRIGGER });
         let Some(origin) = self.paths.origins.get(&slot) else {
             return legs.iter().enumerate().find_map(|(leg, [from, to])| Some(leg as f32 + meeting(*from, *to)?));

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use brushfire_physics::bodies::{Penetration, BodyState, penetrations};
+use brushfire_physics::bodies::{BodyState, Penetration, penetrations};
 use brushfire_physics::{Aabb, Collider, Contents, Id, Sweep};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;

@@ -1,18 +1,17 @@
 //! `app`: what screens may ask of the application.
 
-use brushfire_net::Hosting;
-use brushfire_sim::natives::Role;
 use brushfire_luau::{Finite, Name, charge, options, refuse, take, to_data};
+use brushfire_net::Hosting;
+use brushfire_session::{ConnectRequest, MatchSetup};
+use brushfire_sim::natives::Role;
 use brushfire_sim::{Data, MatchSettings, limits};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde_json::{Value as Json, json};
 
 use super::api::Api;
-use super::context::HookContext;
 use super::api_world::sim;
+use super::context::HookContext;
 use super::{Connection, Request};
-use brushfire_session::ConnectRequest;
-use brushfire_session::MatchSetup;
 
 /// The work budget's price of a call that lists or copies a lot.
 const SLOW_CALL_STEPS: usize = 2_000;
@@ -45,7 +44,10 @@ pub fn add(api: &mut Api) {
     });
     api.add("app.host", host);
     api.add("app.join", |context, _, (address, password): (Name, Option<Name>)| {
-        context.request(Request::Connect(ConnectRequest::Join { address: address.trim().into(), password: given(password) }))
+        context.request(Request::Connect(ConnectRequest::Join {
+            address: address.trim().into(),
+            password: given(password),
+        }))
     });
     api.add("app.leave", |context, _, ()| context.request(Request::Leave));
     api.add("app.connection", |context, lua, ()| {

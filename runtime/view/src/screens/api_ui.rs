@@ -7,10 +7,9 @@ use egui::{Color32, FontFamily, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::api::Api;
-use super::context::HookContext;
 use super::canvas::{Canvas, MOST_SHAPES};
+use super::context::{HookContext, Slot};
 use super::layer::Role;
-use super::context::Slot;
 
 const LONGEST_TEXT: usize = 4096;
 /// The work budget's price of a shape.

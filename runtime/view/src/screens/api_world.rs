@@ -21,9 +21,7 @@ pub fn add(api: &mut Api) {
         Ok(context.app.frame.map_or(Vec::new(), |frame| frame.sim.world().players().to_vec()))
     });
     api.add("world.time", |context, _, ()| Ok(context.app.frame.map_or(0.0, |frame| frame.time)));
-    api.add("world.map", |context, _, ()| {
-        Ok(context.app.frame.and_then(|it| it.sim.world().settings().map.clone()))
-    });
+    api.add("world.map", |context, _, ()| Ok(context.app.frame.and_then(|it| it.sim.world().settings().map.clone())));
     api.add("world.find", find);
     api.add("world.first", |context, lua, query| Ok(find(context, lua, query)?.first().copied()));
     api.add("world.definition", |context, lua, (id, component): (Name, Name)| {

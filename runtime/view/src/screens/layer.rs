@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_luau::{ScriptError, Finite, Name, Sandbox, options, refuse, take};
+use brushfire_luau::{Finite, Name, Sandbox, ScriptError, options, refuse, take};
 use mlua::{Function, Lua, Result, Table, Value};
 
 pub enum Role {

@@ -6,11 +6,11 @@ mod api_ui;
 mod api_world;
 mod canvas;
 mod context;
-mod layer;
 mod headless;
+mod layer;
+mod loaded;
 mod slots;
 mod stack;
-mod loaded;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -101,7 +101,10 @@ impl Screens {
             }
         }
         let showing = old.stack.visible.borrow();
-        showing.iter().filter_map(|index| successor(&old.stack.layers[*index])).for_each(|heir| _ = self.stack.put(heir, true));
+        showing
+            .iter()
+            .filter_map(|index| successor(&old.stack.layers[*index]))
+            .for_each(|heir| _ = self.stack.put(heir, true));
         Ok(())
     }
 
@@ -193,7 +196,8 @@ impl Screens {
     fn call(&self, layer: &Layer, hook: &str, arguments: impl IntoLuaMulti) -> Option<MultiValue> {
         let function = layer.hook(hook)?;
         let outer = self.stack.running.replace(layer.owner);
-        let call = || self.stack.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
+        let call =
+            || self.stack.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
         let (result, steps) = metered(Some(STEPS_PER_FRAME), call);
         self.stack.running.set(outer);
         let answers = result.map_err(|fault| self.suspend(layer, fault, hook)).ok();
@@ -209,7 +213,11 @@ impl Screens {
             let message =
                 format!("its mod's screens took over {STEPS_PER_FRAME} steps in one frame, and all go with it");
             self.suspend(layer, ScriptError { message, ..layer.declared_at.clone() }, hook);
-            self.stack.layers.iter().filter(|other| other.owner == layer.owner).for_each(|other| other.suspended.set(true));
+            self.stack
+                .layers
+                .iter()
+                .filter(|other| other.owner == layer.owner)
+                .for_each(|other| other.suspended.set(true));
         }
     }
 

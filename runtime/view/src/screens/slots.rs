@@ -28,7 +28,8 @@ impl Screens {
                 }
                 let first_shape = context.borrow().app.canvas.count();
                 let mut answers = self.call(widget, "draw", ()).unwrap_or_default().into_iter();
-                let mut length = || Finite::from_lua(answers.next()?, self.stack.sandbox.lua()).ok().map(|it| it.0 as f32);
+                let mut length =
+                    || Finite::from_lua(answers.next()?, self.stack.sandbox.lua()).ok().map(|it| it.0 as f32);
                 let size = Vec2::new(length().unwrap_or(0.0), length().unwrap_or(0.0));
                 self.fill_slots(context, depth + 1);
                 context.borrow_mut().app.canvas.shift(first_shape, at - anchor * size);

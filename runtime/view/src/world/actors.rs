@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use brushfire_physics::{Heightfield, Shape};
 use brushfire_render::{Blend, Heights, Terrain, Transform, Visibility};
+use brushfire_session::MatchFrame;
 use brushfire_sim::{ActorId, LiveActor, TICK_SECONDS, World, rotation};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::context::{DrawContext, DrawParams};
 use super::figure::Stance;
-use super::view_model::{HAND_TAG, ViewModel};
 use super::meshes::Mesh;
 use super::models::{AnimationState, Rig};
 use super::particles::Emitter;
 use super::sounds::{SoundScene, source_of};
-use super::context::{DrawParams, DrawContext};
-use brushfire_session::MatchFrame;
+use super::view_model::{HAND_TAG, ViewModel};
 
 /// Actors that hang from actors that hang from actors are drawn this many levels down.
 const DEEPEST_ATTACHMENT: usize = 16;
@@ -108,7 +108,9 @@ impl Actors {
         visuals.rig = Some(rig);
 
         let parent = actor.parent.as_ref();
-        if parent.is_some_and(|parent| Some(parent.actor) == actor_context.viewer && parent.tag.as_deref() == Some(HAND_TAG)) {
+        if parent
+            .is_some_and(|parent| Some(parent.actor) == actor_context.viewer && parent.tag.as_deref() == Some(HAND_TAG))
+        {
             let mesh = look
                 .mesh
                 .as_ref()
@@ -135,7 +137,13 @@ impl Actors {
         for child in live.children.iter().filter_map(|id| world.get(*id)).filter(|child| child.archetype.look.shows()) {
             let tag = child.actor.parent.as_ref().and_then(|parent| parent.tag.as_deref());
             let transform = tag.and_then(|tag| rig.tag(context.renderer, tag)).unwrap_or(rig.transform);
-            self.draw_family(context, actor_context, child, DrawParams { transform, held: tag.is_some(), ..handed_down }, depth + 1);
+            self.draw_family(
+                context,
+                actor_context,
+                child,
+                DrawParams { transform, held: tag.is_some(), ..handed_down },
+                depth + 1,
+            );
         }
     }
 }

@@ -2,10 +2,9 @@
 
 use brushfire_physics::{Aabb, Contents, Sweep};
 use brushfire_render::Camera;
+use brushfire_session::MatchFrame;
 use brushfire_sim::{ActorId, Input, LiveActor, World, rotation};
 use glam::{Vec2, Vec3};
-
-use brushfire_session::MatchFrame;
 
 /// Seconds in which the eye makes up most of a step, and the farthest that it may lag.
 const SETTLING_TIME: f32 = 0.06;
@@ -110,7 +109,13 @@ impl CameraController {
     }
 
     /// The camera, and the actor whose eyes it is in, if any.
-    pub fn update(&mut self, frame: &MatchFrame, aim: &CameraInput, aspect: f32, seconds: f32) -> (Camera, Option<ActorId>) {
+    pub fn update(
+        &mut self,
+        frame: &MatchFrame,
+        aim: &CameraInput,
+        aspect: f32,
+        seconds: f32,
+    ) -> (Camera, Option<ActorId>) {
         let world = frame.sim.world();
         let widened = |fov: f32| Camera::widen(fov.clamp(1.0, 160.0), aspect);
         if let Viewpoint::Free { position, pitch, yaw } = aim.viewpoint {

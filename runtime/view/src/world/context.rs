@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use brushfire_render::{
-    self as render, Blend, Lighting, MapId, MaterialId, Renderer, Scene, PrimitiveShape, Transform, Visibility,
+    self as render, Blend, Lighting, MapId, MaterialId, PrimitiveShape, Renderer, Scene, Transform, Visibility,
 };
 use brushfire_sim::natives::{self, Animator, Look, Material};
 use glam::{Vec3, Vec4};
@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::animator;
 use super::figure::Stance;
 use super::meshes::Meshes;
-use super::particles::{ParticleSystem, Emitter, Ribbon, Source};
+use super::particles::{Emitter, ParticleSystem, Ribbon, Source};
 
 /// What particles, beams and ribbons look like when they name no texture.
 const GLOW: &str = "*dot";

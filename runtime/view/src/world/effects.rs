@@ -4,13 +4,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use brushfire_render::{Beam, Blend, Decal, Transform};
-use brushfire_sim::{Effect, Archetype, World, angles_of, rotation};
+use brushfire_sim::{Archetype, Effect, World, angles_of, rotation};
 use glam::Vec3;
 
-use super::actors::{Actors, ActorContext};
+use super::actors::{ActorContext, Actors};
+use super::context::{DrawContext, DrawParams, glow};
 use super::models::AnimationState;
 use super::particles::Emitter;
-use super::context::{DrawParams, DrawContext, glow};
 
 /// Past this count the oldest give way.
 const MOST_EFFECTS: usize = 2048;
@@ -120,14 +120,21 @@ impl Playing {
             context.renderer.add_decal(decal);
         }
         if let Some(audio) = &look.audio {
-            let is_own = effect.actor.is_some_and(|actor| Some(actor_context.world.root(actor)) == actor_context.viewer);
+            let is_own =
+                effect.actor.is_some_and(|actor| Some(actor_context.world.root(actor)) == actor_context.viewer);
             actor_context.sounds.of_effect(audio, self.source, (!is_own).then_some(position), is_new);
         }
         true
     }
 
     /// Wherever the actor that it rides on was drawn. A tag may also be on something that the actor holds.
-    fn mounts<'a>(&self, context: &mut DrawContext, actors: &Actors, world: &World, free: DrawParams<'a>) -> Vec<DrawParams<'a>> {
+    fn mounts<'a>(
+        &self,
+        context: &mut DrawContext,
+        actors: &Actors,
+        world: &World,
+        free: DrawParams<'a>,
+    ) -> Vec<DrawParams<'a>> {
         let Some(live) = self.effect.actor.and_then(|id| world.get(id)) else { return Vec::new() };
         let Some(tag) = &self.effect.tag else {
             let at = |position| Transform { position, ..free.transform };

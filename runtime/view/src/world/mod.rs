@@ -4,26 +4,25 @@ mod actors;
 mod animator;
 mod camera;
 mod clips;
+mod context;
 mod effects;
 mod figure;
-mod view_model;
 mod meshes;
 mod models;
 mod particles;
 mod preload;
 mod sounds;
-mod context;
+mod view_model;
 
 use brushfire_audio::Audio;
 use brushfire_content::{Diagnostic, Library};
 use brushfire_render::{Renderer, Scene};
+use brushfire_session::MatchFrame;
 use brushfire_sim::{ActorId, Event, World};
 use rustc_hash::FxHashMap;
 
 pub use camera::{CameraInput, Viewpoint};
 pub use preload::Preload;
-
-use brushfire_session::MatchFrame;
 
 pub struct WorldView {
     /// The last frame's. It may be added to before it is drawn.
@@ -47,7 +46,11 @@ struct Transient {
 
 impl WorldView {
     pub fn new(library: &Library) -> Self {
-        Self { scene: Scene::default(), meshes: meshes::Meshes::new(library.files.clone()), transient: Transient::default() }
+        Self {
+            scene: Scene::default(),
+            meshes: meshes::Meshes::new(library.files.clone()),
+            transient: Transient::default(),
+        }
     }
 
     pub fn set_library(&mut self, library: &Library) {
@@ -86,7 +89,8 @@ impl WorldView {
     /// Fills [`Self::scene`] with the match as it is now.
     pub fn compose(&mut self, frame: &MatchFrame, aim: &CameraInput, renderer: &mut Renderer) {
         let (world, now) = (frame.sim.world(), frame.time);
-        let Transient { camera_controller, viewer, actors, effects, particle_system, ribbons, sounds } = &mut self.transient;
+        let Transient { camera_controller, viewer, actors, effects, particle_system, ribbons, sounds } =
+            &mut self.transient;
         let scene = &mut self.scene;
         let seconds = (now - scene.time).clamp(0.0, 1.0) as f32;
         let [width, height] = renderer.size();
@@ -96,7 +100,15 @@ impl WorldView {
         scene.time = now;
         (scene.camera, *viewer) = camera_controller.update(frame, aim, width as f32 / height.max(1) as f32, seconds);
 
-        let mut context = context::DrawContext { renderer, scene, meshes: &mut self.meshes, particle_system, ribbons, level, seconds };
+        let mut context = context::DrawContext {
+            renderer,
+            scene,
+            meshes: &mut self.meshes,
+            particle_system,
+            ribbons,
+            level,
+            seconds,
+        };
         let mut actor_context = actors::ActorContext { frame, world: &world, viewer: *viewer, sounds };
         actors.draw(&mut context, &mut actor_context);
         effects.draw(&mut context, actors, &mut actor_context);

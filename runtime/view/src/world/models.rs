@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use brushfire_render::{Sprite, Visibility};
-use brushfire_render::{BlobShadow, BrushInstance, Lighting, ModelId, ModelInstance, ModelPose, Renderer, Transform};
+use brushfire_render::{
+    BlobShadow, BrushInstance, Lighting, ModelId, ModelInstance, ModelPose, Renderer, Sprite, Transform, Visibility,
+};
 use brushfire_sim::natives::{self, Look};
 use glam::{Quat, Vec3};
 
 use super::animator;
-use super::clips::{self, ClipRequest, ClipPlayer};
+use super::clips::{self, ClipPlayer, ClipRequest};
+use super::context::{DrawContext, DrawParams, blend};
 use super::figure::{Figure, Stance, starts_with};
 use super::meshes::{Mesh, Skinned};
-use super::context::{DrawParams, DrawContext, blend};
 
 /// Degrees a second of a barrel while its holder attacks, and the seconds that it takes to run down.
 const BARREL_SPEED: f32 = 900.0;
@@ -120,9 +121,11 @@ impl DrawContext<'_> {
         if skeleton.clips.is_empty() {
             return ModelPose::default();
         }
-        let direction =
-            ClipRequest { resting, request: params.request, stance: &params.stance, age: self.age(params) };
-        ModelPose { layers: animation.clip_player.get_or_insert_default().pose(&skeleton, &direction), ..ModelPose::default() }
+        let direction = ClipRequest { resting, request: params.request, stance: &params.stance, age: self.age(params) };
+        ModelPose {
+            layers: animation.clip_player.get_or_insert_default().pose(&skeleton, &direction),
+            ..ModelPose::default()
+        }
     }
 
     fn parts(

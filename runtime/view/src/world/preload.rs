@@ -11,9 +11,9 @@ use brushfire_sim::natives::Look;
 use brushfire_sim::{Archetype, World};
 use rustc_hash::FxHashSet;
 
+use super::context::{blend, glow};
 use super::meshes::Meshes;
 use super::sounds::voice_folder;
-use super::context::{blend, glow};
 
 /// How long loading may hold up one frame.
 const LONGEST_SLICE: Duration = Duration::from_millis(100);

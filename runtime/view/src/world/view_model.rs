@@ -27,7 +27,13 @@ struct ViewModelClip {
 }
 
 const GESTURES: [ViewModelClip; 3] = [
-    ViewModelClip { request: "TORSO_ATTACK", first: 1, count: 6, rate: 15.0, improvised: |done| ((1.0 - done).powi(3), 0.0) },
+    ViewModelClip {
+        request: "TORSO_ATTACK",
+        first: 1,
+        count: 6,
+        rate: 15.0,
+        improvised: |done| ((1.0 - done).powi(3), 0.0),
+    },
     ViewModelClip { request: "TORSO_DROP", first: 6, count: 5, rate: 20.0, improvised: |done| (0.0, done) },
     ViewModelClip { request: "TORSO_RAISE", first: 11, count: 4, rate: 20.0, improvised: |done| (0.0, 1.0 - done) },
 ];
