@@ -456,7 +456,7 @@ declare world: {
 	time: () -> number,
 	--- The name of the map or world; nil in empty space.
 	map: () -> string?,
-	--- Asks the application to start another map.
+	--- Starts another map after this tick, with the same rules, people and bots.
 	request_map: (name: string) -> (),
 }
 

@@ -2,18 +2,18 @@
 
 use std::fs;
 
-use crate::running::BehaviourRecord;
+use crate::running::Running;
 use crate::workshop::Workshop;
 
-fn serve(shop: &Workshop, arguments: &[&str]) -> BehaviourRecord {
+fn serve(shop: &Workshop, arguments: &[&str]) -> Running {
     let options = ["--no-content", "--bind", "127.0.0.1:0"];
-    let server = BehaviourRecord::start(shop.command(&[&["serve"], arguments, &options].concat()));
+    let server = Running::start(shop.command(&[&["serve"], arguments, &options].concat()));
     server.until("127.0.0.1:");
     server
 }
 
 #[track_caller]
-fn ask(server: &mut BehaviourRecord, lua: &str) -> String {
+fn ask(server: &mut Running, lua: &str) -> String {
     server.type_line(&format!("print('answer', (function() {lua} end)())"));
     server.until("answer\t").pop().unwrap().split_once('\t').unwrap().1.into()
 }

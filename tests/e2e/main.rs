@@ -26,6 +26,7 @@ mod running;
 mod shipping;
 mod shot;
 mod simulating;
+mod structure;
 #[cfg(target_os = "linux")]
 mod tuning;
 mod tutorial;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::running::BehaviourRecord;
+use crate::running::Running;
 use crate::workshop::{REPOSITORY, Ran, Workshop};
 
 /// Arms everyone with the homing launcher alone, and says who fires it.
@@ -27,8 +27,8 @@ const PROBE: [(&str, &str); 5] = [
 ];
 
 /// With the address that it listens on.
-fn serve(shop: &Workshop, arguments: &[&str]) -> (BehaviourRecord, String) {
-    let server = BehaviourRecord::start(
+fn serve(shop: &Workshop, arguments: &[&str]) -> (Running, String) {
+    let server = Running::start(
         shop.command(&[&["serve", "--no-content", "--json", "--bind", "127.0.0.1:0"], arguments].concat()),
     );
     let address = last_json(&server, "address")["address"].as_str().unwrap().into();
@@ -36,12 +36,12 @@ fn serve(shop: &Workshop, arguments: &[&str]) -> (BehaviourRecord, String) {
 }
 
 #[track_caller]
-fn last_json(running: &BehaviourRecord, key: &str) -> Value {
+fn last_json(running: &Running, key: &str) -> Value {
     serde_json::from_str(&running.until(&format!("\"{key}\"")).pop().unwrap()).unwrap()
 }
 
-fn join(shop: &Workshop, address: &str, arguments: &[&str]) -> BehaviourRecord {
-    BehaviourRecord::start(shop.command(&[&["join", address, "--no-content", "--headless"], arguments].concat()))
+fn join(shop: &Workshop, address: &str, arguments: &[&str]) -> Running {
+    Running::start(shop.command(&[&["join", address, "--no-content", "--headless"], arguments].concat()))
 }
 
 #[test]

@@ -6,9 +6,9 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 /// It is killed when dropped.
-pub struct BehaviourRecord(pub Child, Receiver<String>);
+pub struct Running(pub Child, Receiver<String>);
 
-impl BehaviourRecord {
+impl Running {
     pub fn start(mut command: Command) -> Self {
         let (reader, writer) = std::io::pipe().unwrap();
         let child = command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer).spawn().unwrap();
@@ -37,7 +37,7 @@ impl BehaviourRecord {
     }
 }
 
-impl Drop for BehaviourRecord {
+impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::running::BehaviourRecord;
+use crate::running::Running;
 use crate::workshop::Workshop;
 
 /// Runs `sim --watch` with the mod `m`.
-fn start_watching(shop: &Workshop) -> BehaviourRecord {
-    BehaviourRecord::start(shop.command(&["sim", "oa_dm1", "--watch", "--seconds", "600", "--mod", "m"]))
+fn start_watching(shop: &Workshop) -> Running {
+    Running::start(shop.command(&["sim", "oa_dm1", "--watch", "--seconds", "600", "--mod", "m"]))
 }
 
 fn script(word: &str) -> String {
@@ -104,6 +104,28 @@ fn the_same_sim_twice_gives_the_same_hash() {
     let players = first["players"].as_array().unwrap();
     assert_eq!(players.len(), 4);
     assert!(players.iter().all(|it| it["name"].is_string() && it["frags"].is_i64() && it["deaths"].is_u64()));
+}
+
+#[test]
+fn sim_and_test_follow_a_change_of_map_with_the_same_players() {
+    let shop = beating_mod();
+    shop.write(
+        "m/scripts/beat.lua",
+        script("beat").replace("print(", "if world.map() == 'arena' then world.request_map('range') end print("),
+    );
+    let ran = shop.run(&["sim", "arena", "--seconds", "1", "--bots", "2", "--mod", "m", "--json"]);
+    let last: serde_json::Value = serde_json::from_str(ran.out.lines().last().unwrap()).unwrap();
+    assert_eq!(
+        (&last["map"], &last["ticks"], &last["players"][1]["name"]),
+        (&json!("range"), &json!(125), &json!("Bot 2"))
+    );
+
+    let test = "test('on', function(t)
+        t:load_map('arena') t:add_player { name = 'Ada' } t:wait(0.2)
+        t:equal({ world.map(), world.players()[1].name }, { 'range', 'Ada' })
+    end)";
+    let ran = shop.write("m/tests/maps.lua", test).run(&["test", "m"]);
+    assert_eq!(ran.code, Some(0), "{}", ran.err);
 }
 
 #[test]

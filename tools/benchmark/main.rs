@@ -15,6 +15,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
+use self::workshop::BINARY;
+
 const PAGE: &str = "docs/performance.md";
 const TABLE_START: &str = "| Measure | Result | Must reach | Aim |";
 
@@ -49,10 +51,18 @@ fn main() -> Result<()> {
         ("crowd", net::crowd_rows),
     ];
     let wanted: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
+    let other = std::env::args().find_map(|it| it.strip_prefix("--beside=").map(std::fs::canonicalize)).transpose()?;
     let mut table = format!("{TABLE_START}\n|---|---|---|---|\n");
     for (name, measure) in groups.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name)) {
-        for row in measure().with_context(|| format!("measuring `{name}`"))? {
+        let mut others = Vec::new();
+        if let Some(other) = &other {
+            let own = BINARY.replace(other.clone());
+            others = measure().with_context(|| format!("measuring `{name}` with {}", other.display()))?;
+            BINARY.set(own);
+        }
+        for (index, row) in measure().with_context(|| format!("measuring `{name}`"))?.iter().enumerate() {
             print!("{}", row.line());
+            others.get(index).iter().for_each(|other| println!("| The other build | {} | | |", other.result));
             table += &row.line();
         }
     }

@@ -1,5 +1,6 @@
 //! A scratch folder of mods, and the binary run against it.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
@@ -7,7 +8,14 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use brushfire_content::write_atomically;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_brushfire");
+thread_local! {
+    /// The build that is being measured.
+    pub static BINARY: RefCell<PathBuf> = RefCell::new(env!("CARGO_BIN_EXE_brushfire").into());
+}
+
+fn binary() -> PathBuf {
+    BINARY.with_borrow(PathBuf::clone)
+}
 
 pub struct Workshop {
     folder: tempfile::TempDir,
@@ -58,19 +66,19 @@ impl Workshop {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        self.prepare(Command::new(BINARY), arguments)
+        self.prepare(Command::new(binary()), arguments)
     }
 
     /// For a process that stands in for another machine, and must not take this one's cores from what is measured.
     pub fn yielding_command(&self, arguments: &str) -> Command {
         let mut nice = Command::new("nice");
-        nice.args(["-n", "15", BINARY]);
+        nice.args(["-n", "15"]).arg(binary());
         self.prepare(nice, arguments)
     }
 
     pub fn run(&self, arguments: &str) -> Result<Usage> {
         let mut timed = Command::new("time");
-        timed.args(["--format", "%U %S %M", "--output", "usage", BINARY]);
+        timed.args(["--format", "%U %S %M", "--output", "usage"]).arg(binary());
         let began = Instant::now();
         let done = self.prepare(timed, arguments).output()?;
         let seconds = began.elapsed().as_secs_f64();

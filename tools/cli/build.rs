@@ -9,8 +9,8 @@ const BASE: [&str; 5] = ["mod.xml", "actors", "scripts", "maps", "art"];
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // `cargo install --git` does not read .cargo/config.toml.
     println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
-    if !env::var("LUAU_CXXFLAGS").is_ok_and(|flags| flags.contains("NDEBUG")) {
-        println!("cargo::warning=Luau keeps its assertions, which slow scripts down. Set LUAU_CXXFLAGS=-DNDEBUG");
+    if !env::var("LUAU_CXXFLAGS").is_ok_and(|flags| flags.contains("brushfire_meter.h")) {
+        println!("cargo::warning=Luau lacks the flags in .cargo/config.toml. Install from a checkout, with `--path`");
     }
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut files = Vec::new();

@@ -28,7 +28,7 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
     let (library, shipped) = (program.library(), subject.all_files());
     let files = &*library.files;
     let mut named = BTreeMap::new();
-    for used in uses.iter().filter(|used| medium_of(used).is_some()) {
+    for used in uses.iter().filter(|used| media_type_of(used).is_some()) {
         let is_shader = used.kind == AssetKind::Texture && shaders.source(&used.path).is_some();
         if let Some(asset) = files.find(used.kind, &used.path).filter(|_| !is_shader)
             && (is_own(subject, &asset) || subject.owns(&used.source.file))
@@ -38,9 +38,9 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
     }
     let reader = Reader { files, shaders, stems: readable_stems(&shipped) };
     let own = shipped.par_iter().map(|asset| {
-        let medium = named.get(&asset.origin()).and_then(|(_, used)| medium_of(used));
-        let is_needed = medium.is_some() || subject.owns(&asset.origin()) && is_level_or_glb(&asset.path);
-        let mut report = reader.read(asset, medium);
+        let media_type = named.get(&asset.origin()).and_then(|(_, used)| media_type_of(used));
+        let is_needed = media_type.is_some() || subject.owns(&asset.origin()) && is_level_or_glb(&asset.path);
+        let mut report = reader.read(asset, media_type);
         let severity = if is_needed { Severity::Error } else { Severity::Warning };
         let failure =
             report.failure.take().map(|why| Diagnostic { severity, ..Diagnostic::error(asset.origin(), why) });
@@ -49,7 +49,7 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
     });
     // Another's file is not this mod's to mend, so the line that names it is told.
     let borrowed = named.par_iter().filter(|(_, (asset, _))| !is_own(subject, asset)).map(|(origin, (asset, used))| {
-        let report = reader.read(asset, medium_of(used));
+        let report = reader.read(asset, media_type_of(used));
         let warning = |why| library.diagnostic(Severity::Warning, &used.source, format!("{origin}: {why}"));
         Report { diagnostics: report.failure.iter().map(warning).collect(), ..report }
     });
@@ -70,7 +70,7 @@ fn is_own(subject: &Mod, asset: &Asset) -> bool {
     matches!(&asset.provider, Provider::Mod(id) if **id == subject.id)
 }
 
-fn medium_of(used: &AssetUse) -> Option<MediaType> {
+fn media_type_of(used: &AssetUse) -> Option<MediaType> {
     match used.kind {
         AssetKind::Texture => Some(MediaType::Image),
         AssetKind::Sound => Some(MediaType::Sound),
@@ -88,7 +88,7 @@ fn split_extension(path: &str) -> (&str, &str) {
 }
 
 fn readable_stems(files: &[Asset]) -> BTreeSet<&str> {
-    let readable = files.iter().filter(|file| MediaType::of(&file.path).is_some_and(|medium| medium.reads(&file.path)));
+    let readable = files.iter().filter(|file| MediaType::of(&file.path).is_some_and(|media_type| media_type.reads(&file.path)));
     readable.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect()
 }
 
@@ -128,7 +128,7 @@ impl Reader<'_> {
         let mut report = Report { file: asset.origin(), ..Report::default() };
         let (stem, extension) = split_extension(asset.path.rsplit('/').next().unwrap_or_default());
         // Packs of art come in several formats at once.
-        let is_spare = |medium: &MediaType| !medium.reads(&asset.path) && self.stems.contains(stem);
+        let is_spare = |media_type: &MediaType| !media_type.reads(&asset.path) && self.stems.contains(stem);
         let outcome = match (named_as.or(MediaType::of(&asset.path).filter(|it| !is_spare(it))), extension) {
             (Some(MediaType::Image), _) => asset.image().map(drop),
             (Some(MediaType::Sound), _) => sound(asset, &mut report),

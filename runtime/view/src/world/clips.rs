@@ -1,10 +1,10 @@
-//! Chooses the clips that a glTF model plays, and melts each into the next.
+//! Chooses the clips that a glTF model plays, and blends each into the next.
 
 use brushfire_formats::glb::{AnimationLayer, Skeleton};
 
 use super::figure::{Figure, Stance, starts_with};
 
-/// Seconds that one clip takes to melt into the next.
+/// Seconds that one clip takes to blend into the next.
 const CROSSFADE: f32 = 0.15;
 /// A `TORSO_` clip moves only this node and what hangs from it, so that the legs run on.
 const WAIST: &str = "tag_torso";

@@ -76,16 +76,16 @@ impl Playing {
         }
         let free = Transform::new(effect.position, rotation(angles_of(effect.direction)));
         let free = DrawParams { spent, tint: effect.color, ..DrawParams::new(free, born) };
-        let mut showings = self.mounts(context, actors, actor_context.world, free);
-        if showings.is_empty() {
-            showings.push(free);
+        let mut placements = self.mounts(context, actors, actor_context.world, free);
+        if placements.is_empty() {
+            placements.push(free);
         }
-        for params in &mut showings {
+        for params in &mut placements {
             params.transform.scale *= look.scale;
             context.figure(look, params, &mut self.animation);
         }
 
-        let params = &showings[0];
+        let params = &placements[0];
         let position = params.transform.position;
         let origin = *self.origin.get_or_insert(position);
         if effect.to.is_some() && !is_new {

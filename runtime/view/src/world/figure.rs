@@ -5,7 +5,7 @@ use brushfire_render::Frames;
 use brushfire_sim::rotation;
 use glam::{Quat, Vec2, Vec3};
 
-/// Seconds that one animation takes to melt into the next.
+/// Seconds that one animation takes to blend into the next.
 const CROSSFADE: f32 = 0.1;
 /// Slower than the first it stands, and slower than the second it walks.
 const STANDING_SPEED: f32 = 20.0;

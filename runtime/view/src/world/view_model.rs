@@ -23,19 +23,19 @@ struct ViewModelClip {
     count: usize,
     rate: f32,
     /// For a model without a hand: from the share of the gesture that is done, to recoil and lowering, each 0 to 1.
-    improvised: fn(f32) -> (f32, f32),
+    procedural: fn(f32) -> (f32, f32),
 }
 
-const GESTURES: [ViewModelClip; 3] = [
+const CLIPS: [ViewModelClip; 3] = [
     ViewModelClip {
         request: "TORSO_ATTACK",
         first: 1,
         count: 6,
         rate: 15.0,
-        improvised: |done| ((1.0 - done).powi(3), 0.0),
+        procedural: |done| ((1.0 - done).powi(3), 0.0),
     },
-    ViewModelClip { request: "TORSO_DROP", first: 6, count: 5, rate: 20.0, improvised: |done| (0.0, done) },
-    ViewModelClip { request: "TORSO_RAISE", first: 11, count: 4, rate: 20.0, improvised: |done| (0.0, 1.0 - done) },
+    ViewModelClip { request: "TORSO_DROP", first: 6, count: 5, rate: 20.0, procedural: |done| (0.0, done) },
+    ViewModelClip { request: "TORSO_RAISE", first: 11, count: 4, rate: 20.0, procedural: |done| (0.0, 1.0 - done) },
 ];
 
 #[derive(Default)]
@@ -43,40 +43,40 @@ pub struct ViewModel {
     /// In turns.
     phase: f32,
     /// From 0, standing, to 1, running.
-    vigour: f32,
+    sway_amount: f32,
 }
 
 impl ViewModel {
     pub fn walk(&mut self, stance: &Stance, seconds: f32) {
         let speed = if stance.on_ground { stance.velocity.truncate().length().min(RUNNING_SPEED) } else { 0.0 };
         self.phase = (self.phase + speed * seconds / SWAY_LENGTH).fract();
-        self.vigour += (speed / RUNNING_SPEED - self.vigour) * (1.0 - (-8.0 * seconds).exp());
+        self.sway_amount += (speed / RUNNING_SPEED - self.sway_amount) * (1.0 - (-8.0 * seconds).exp());
     }
 
     pub fn grip(&self, renderer: &mut Renderer, camera: &Camera, hand: Option<ModelId>, stance: &Stance) -> Transform {
-        let (sway, bounce) = ((self.phase * TAU).sin() * self.vigour, (2.0 * self.phase * TAU).cos() * self.vigour);
+        let (sway, bounce) = ((self.phase * TAU).sin() * self.sway_amount, (2.0 * self.phase * TAU).cos() * self.sway_amount);
         let swayed =
             Transform::new(Vec3::new(0.0, 0.25 * sway, 0.2 * bounce), rotation(Vec3::new(0.0, 0.7, 0.8) * sway));
         let eye = Transform::new(camera.position, camera.rotation).then(&swayed);
 
         let playing = stance.request.and_then(|(name, age)| {
-            let gesture = GESTURES.iter().find(|gesture| starts_with(name, gesture.request))?;
-            Some((gesture, age * gesture.rate)).filter(|(_, frame)| *frame < gesture.count as f32)
+            let clip = CLIPS.iter().find(|clip| starts_with(name, clip.request))?;
+            Some((clip, age * clip.rate)).filter(|(_, frame)| *frame < clip.count as f32)
         });
-        let frames = playing.map_or(Frames::default(), |(gesture, frame)| {
-            let from = gesture.first + frame as usize;
-            Frames { from, to: (from + 1).min(gesture.first + gesture.count - 1), blend: frame.fract() }
+        let frames = playing.map_or(Frames::default(), |(clip, frame)| {
+            let from = clip.first + frame as usize;
+            Frames { from, to: (from + 1).min(clip.first + clip.count - 1), blend: frame.fract() }
         });
-        let (recoil, lowered) = playing.map_or((0.0, 0.0), |(it, frame)| (it.improvised)(frame / it.count as f32));
-        let improvised = |grip: Transform| {
+        let (recoil, lowered) = playing.map_or((0.0, 0.0), |(it, frame)| (it.procedural)(frame / it.count as f32));
+        let procedural = |grip: Transform| {
             let offset = Vec3::new(-3.4 * recoil, 0.0, 0.8 * recoil - 6.0 * lowered);
             Transform::new(grip.position + offset, rotation(Vec3::X * (35.0 * lowered - 2.0 * recoil)) * grip.rotation)
         };
         let grip = hand.and_then(|hand| {
             let tag = renderer.tag(hand, HAND_TAG, &frames.into())?;
             // A glb has no frames to gesture with.
-            Some(if renderer.skeleton(hand).is_some() { improvised(tag) } else { tag })
+            Some(if renderer.skeleton(hand).is_some() { procedural(tag) } else { tag })
         });
-        eye.then(&grip.unwrap_or_else(|| improvised(Transform::at(GRIP))))
+        eye.then(&grip.unwrap_or_else(|| procedural(Transform::at(GRIP))))
     }
 }
