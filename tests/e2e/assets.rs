@@ -93,7 +93,7 @@ fn an_installed_game_changes_nothing_of_the_stock_one_unless_it_is_named() {
     let shop = Workshop::new();
     let openarena = brushfire_content::find_openarena().expect("OpenArena's data is installed");
     let picture = |scene: &str, content: &[&str]| {
-        shop.take_over(
+        shop.succeed(
             &[&["shot", "--size", "160x120", "-o", "a.png"], content, &Vec::from_iter(scene.split(' '))].concat(),
         );
         std::fs::read(shop.path("a.png")).unwrap()

@@ -6,7 +6,7 @@ use crate::workshop::Workshop;
 fn a_bot_match_gives_weapon_figures_and_a_heatmap_and_the_navigation_cache_changes_nothing() {
     let shop = Workshop::new();
     let arguments = ["sim", "oa_dm4", "--bots", "6", "--seconds", "30", "--json", "--heatmap", "deaths.png"];
-    let result = shop.take_over(&arguments).json().pop().unwrap();
+    let result = shop.succeed(&arguments).json().pop().unwrap();
     let total = |list: &str, figure: &str| -> f64 {
         result[list].as_array().unwrap().iter().map(|line| line[figure].as_f64().unwrap()).sum()
     };
@@ -19,5 +19,5 @@ fn a_bot_match_gives_weapon_figures_and_a_heatmap_and_the_navigation_cache_chang
     assert!(picture.pixels().iter().filter(|[red, _, blue, _]| *red > 150 && *blue < 80).count() > 1000);
 
     assert_eq!(std::fs::read_dir(shop.path("home/cache/navigation")).unwrap().count(), 1);
-    assert_eq!(shop.take_over(&arguments).json().pop().unwrap(), result);
+    assert_eq!(shop.succeed(&arguments).json().pop().unwrap(), result);
 }

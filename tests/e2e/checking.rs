@@ -31,7 +31,7 @@ fn base_and_the_examples_are_clean() {
         let options: Vec<String> = siblings.map(|it| format!("--mod={it}")).collect();
         let mut arguments = vec!["check", "--no-content", folder.to_str().unwrap()];
         arguments.extend(options.iter().map(String::as_str));
-        let ran = shop.take_over(&arguments);
+        let ran = shop.succeed(&arguments);
         assert_eq!(ran.out + &ran.err, "");
     }
 }
@@ -99,10 +99,10 @@ fn a_clash_with_an_installed_mod_is_a_warning_for_either() {
     let shop = Workshop::new();
     for (id, speed) in [("a", 1), ("b", 2)] {
         let patch = format!("<Patch actor='base:projectiles/rocket'><Projectile speed='{speed}'/></Patch>");
-        shop.add_mod(id).write(&format!("{id}/actors/p.xml"), patch).take_over(&["install", id]);
+        shop.add_mod(id).write(&format!("{id}/actors/p.xml"), patch).succeed(&["install", id]);
     }
     for id in ["a", "b"] {
-        let found = found(&shop.take_over(&["check", id, "--json"]));
+        let found = found(&shop.succeed(&["check", id, "--json"]));
         assert!(found.len() == 1 && found[0].0.ends_with("warning") && found[0].1.contains("`b` wins"), "{found:?}");
     }
 }
@@ -114,7 +114,7 @@ fn the_wrong_letter_case_works_with_a_warning() {
         .write("m/art/Glow.png", std::fs::read(format!("{REPOSITORY}/art/gfx/brushfire/bubble.png")).unwrap());
     shop.write("m/actors/x.xml", "<Actor><BoxRenderComponent Texture='glow.png'/></Actor>");
     let expected = [("m/Mod.xml:1:1 warning", "letter case"), ("m/actors/x.xml:1:28 warning", "`art/Glow.png`")];
-    assert_found(&shop.take_over(&["check", "m", "--json"]), &expected);
+    assert_found(&shop.succeed(&["check", "m", "--json"]), &expected);
 }
 
 #[test]

@@ -37,11 +37,11 @@ fn an_installed_mod_leaves_a_match_only_when_the_player_says_so() {
 
     // The update is an archive, so it does not lie where the running copy does.
     shop.add_mod("a").write("a/scripts/count.lua", "error('broken')");
-    shop.take_over(&["install", "a"]);
+    shop.succeed(&["install", "a"]);
     assert!(server.until("Not reloaded").concat().contains("broken"));
     assert_eq!(ask(&mut server, count), "7");
 
-    shop.take_over(&["mods", "remove", "a"]);
+    shop.succeed(&["mods", "remove", "a"]);
     assert!(server.until("an edit removed").concat().contains("1 of `a:counter`"));
     assert_eq!(ask(&mut server, count), "nil");
 }
@@ -53,7 +53,7 @@ fn entity(class: &str, origin: &str, more: &str) -> String {
 #[test]
 fn an_edit_of_a_map_resets_only_the_entities_that_it_touches() {
     let shop = Workshop::new();
-    shop.take_over(&["new", "map", "hall", "--no-content"]);
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
     let source = shop.read("hall/maps/hall.map");
     let save = |light: &str, delay: &str| {
         let lit = source.replacen("\"worldspawn\"", &format!("\"worldspawn\"\n\"_ambient\" \"{light}\""), 1);
@@ -78,7 +78,7 @@ fn an_edit_of_a_map_resets_only_the_entities_that_it_touches() {
 #[test]
 fn check_and_a_match_name_the_line_of_each_mistake_in_a_maps_entities() {
     let shop = Workshop::new();
-    shop.take_over(&["new", "map", "hall", "--no-content"]);
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
     let mistakes = [
         ("target_delay", "\"wait\" \"soon\"", "the key `wait` is ignored"),
         ("target_delay", "\"wait\" \"0,5\"", "read as `0.5`"),
@@ -95,8 +95,8 @@ fn check_and_a_match_name_the_line_of_each_mistake_in_a_maps_entities() {
         expected.push((format!("hall.map:{}: warning", source.lines().count() - 1), message));
     }
     shop.write("hall/maps/hall.map", source);
-    let checked = shop.take_over(&["check", "hall", "--no-content"]).out;
-    let played = shop.take_over(&["sim", "hall", "--mod", "hall", "--no-content", "--seconds", "0.1"]).err;
+    let checked = shop.succeed(&["check", "hall", "--no-content"]).out;
+    let played = shop.succeed(&["sim", "hall", "--mod", "hall", "--no-content", "--seconds", "0.1"]).err;
     for said in [checked, played] {
         for (place, message) in &expected {
             assert!(
@@ -111,7 +111,7 @@ fn check_and_a_match_name_the_line_of_each_mistake_in_a_maps_entities() {
 #[test]
 fn a_maps_keys_are_read_as_the_mapper_meant_them() {
     let shop = Workshop::new();
-    shop.take_over(&["new", "map", "hall", "--no-content"]);
+    shop.succeed(&["new", "map", "hall", "--no-content"]);
     let keys = "\"targetname\" \"it\"\n\"angles\" \"0, 22,5, 0\"\n\"message\" \"Run!\\nNow\"\n";
     shop.write("hall/maps/hall.map", shop.read("hall/maps/hall.map") + &entity("target_print", "10,5 -8,25 64", keys));
     let test = "test('keys', function(t)
@@ -120,5 +120,5 @@ fn a_maps_keys_are_read_as_the_mapper_meant_them() {
         t:equal({ it.position, it.angles, it:key('angles') }, { vec(10.5, -8.25, 64), vec(0, 22.5, 0), '0 22.5 0' })
         t:equal(it:props('Print').message, 'Run!\\nNow')
     end)";
-    shop.write("hall/tests/keys.lua", test).take_over(&["test", "hall", "--no-content", "--only", "keys"]);
+    shop.write("hall/tests/keys.lua", test).succeed(&["test", "hall", "--no-content", "--only", "keys"]);
 }

@@ -69,10 +69,10 @@ fn every_example_in_the_manual_loads() {
         };
         assert_eq!(found.iter().find(|it| !is_about_art(it)), None, "{page}");
         for world in named.iter().filter_map(|(path, _)| path.strip_prefix("maps/")?.strip_suffix(".xml")) {
-            shop.take_over(&["sim", world, "--mod", "seeker", "--no-content", "--bots", "1", "--seconds", "1"]);
+            shop.succeed(&["sim", world, "--mod", "seeker", "--no-content", "--bots", "1", "--seconds", "1"]);
         }
         if named.iter().any(|(path, _)| path.starts_with("tests/")) {
-            shop.take_over(&["test", "seeker", "--no-content"]);
+            shop.succeed(&["test", "seeker", "--no-content"]);
         }
     }
     assert!(loaded >= 15, "only {loaded} examples were found");

@@ -7,15 +7,15 @@ use crate::workshop::Workshop;
 
 fn with_new_map() -> Workshop {
     let workshop = Workshop::new();
-    workshop.take_over(&["new", "map", "hall", "--no-content"]);
+    workshop.succeed(&["new", "map", "hall", "--no-content"]);
     workshop
 }
 
 #[test]
 fn a_new_map_passes_its_test_and_lists_its_own_actors_for_the_editor() {
     let workshop = with_new_map();
-    assert_eq!(workshop.take_over(&["check", "hall", "--no-content"]).out, "");
-    workshop.take_over(&["test", "hall", "--no-content"]);
+    assert_eq!(workshop.succeed(&["check", "hall", "--no-content"]).out, "");
+    workshop.succeed(&["test", "hall", "--no-content"]);
 
     let definitions = workshop.read("hall/.brushfire/trenchbroom/brushfire.fgd");
     let header = |class: &str| definitions.lines().find(|line| line.contains(&format!("= {class} :"))).unwrap();
@@ -24,7 +24,7 @@ fn a_new_map_passes_its_test_and_lists_its_own_actors_for_the_editor() {
     let statue =
         "<PhysicsComponent Shape='Box'><RigidBodyTransform Position='0 0 48' Scale='32 32 96'/></PhysicsComponent>";
     workshop.write("hall/actors/statue.xml", format!("<Actor classname='prop_statue'>{statue}</Actor>"));
-    workshop.take_over(&["editor", "hall", "--no-content"]);
+    workshop.succeed(&["editor", "hall", "--no-content"]);
     let definitions = workshop.read("hall/.brushfire/trenchbroom/brushfire.fgd");
     assert!(definitions.contains("size(-16 -16 0, 16 16 96) = prop_statue"), "{definitions}");
     let configuration = workshop.read("hall/.brushfire/trenchbroom/GameConfig.cfg");
@@ -37,8 +37,8 @@ fn a_new_map_passes_its_test_and_lists_its_own_actors_for_the_editor() {
 fn compile_writes_a_map_or_reports_the_leak() {
     let workshop = with_new_map();
     let done =
-        workshop.take_over(&["compile", "hall/maps/hall.map", "-o", "out.bsp", "--quick", "--no-content", "--json"]);
-    assert_eq!(done.json()[0]["brushes"], workshop.take_over(&["inspect", "out.bsp", "--json"]).json()[0]["brushes"]);
+        workshop.succeed(&["compile", "hall/maps/hall.map", "-o", "out.bsp", "--quick", "--no-content", "--json"]);
+    assert_eq!(done.json()[0]["brushes"], workshop.succeed(&["inspect", "out.bsp", "--json"]).json()[0]["brushes"]);
 
     let source = workshop.read("hall/maps/hall.map");
     workshop.write("leaky.map", format!("{source}{{\n\"classname\" \"light\"\n\"origin\" \"0 0 999\"\n}}\n"));
@@ -51,10 +51,10 @@ fn compile_writes_a_map_or_reports_the_leak() {
 #[test]
 fn a_packed_map_plays_without_being_compiled_again() {
     let workshop = with_new_map();
-    workshop.take_over(&["pack", "hall", "-o", "hall.pk3", "--no-content"]);
+    workshop.succeed(&["pack", "hall", "-o", "hall.pk3", "--no-content"]);
     let cache = workshop.path("home/cache/maps");
     std::fs::remove_dir_all(&cache).unwrap();
-    workshop.take_over(&["sim", "hall", "--mod", "hall.pk3", "--seconds", "0.1", "--no-content"]);
+    workshop.succeed(&["sim", "hall", "--mod", "hall.pk3", "--seconds", "0.1", "--no-content"]);
     assert!(!cache.exists());
 }
 
@@ -63,7 +63,7 @@ fn a_packed_mod_can_be_named_as_the_map_that_it_holds() {
     let workshop = with_new_map();
     workshop.write("hall/scripts/hello.lua", "print('the mod is in play')");
     let pack_and = |command| {
-        workshop.take_over(&["pack", "hall", "-o", "download.zip", "--no-content"]);
+        workshop.succeed(&["pack", "hall", "-o", "download.zip", "--no-content"]);
         let address = if command == "serve" { &["--bind", "127.0.0.1:0"][..] } else { &[] };
         workshop.run(&[&[command, "download.zip", "--seconds", "0.1", "--no-content"], address].concat())
     };

@@ -7,7 +7,7 @@ const ROBOT: &[u8] = include_bytes!("../../examples/robots/models/robot.glb");
 #[test]
 fn inspect_lists_what_a_glb_offers() {
     let shop = Workshop::new();
-    let facts = &shop.write("robot.glb", ROBOT).take_over(&["inspect", "robot.glb", "--json"]).json()[0];
+    let facts = &shop.write("robot.glb", ROBOT).succeed(&["inspect", "robot.glb", "--json"]).json()[0];
     assert_eq!((&facts["clips"]["wave"], &facts["mins"][2], &facts["bones"]), (&json!(1.5), &json!(-24), &json!(11)));
     assert!(facts["tags"].as_array().unwrap().contains(&json!("tag_weapon")));
 }

@@ -90,7 +90,7 @@ fn a_map_named_by_its_path_is_sent_and_a_timed_visit_ends_with_its_figures() {
     assert!(refused.code == Some(1) && refused.err.contains("the server needs a password"), "{refused:?}");
 
     let visit =
-        guest.take_over(&["join", &address, "--headless", "--seconds", "1", "--password", "sesame", "--json"]).json();
+        guest.succeed(&["join", &address, "--headless", "--seconds", "1", "--password", "sesame", "--json"]).json();
     assert_eq!((&visit[0]["name"], &visit[0]["players"][0]["name"]), (&"Player".into(), &"Player".into()));
     assert!(visit[0]["snapshots"].as_u64() > Some(0) && visit[0]["bytes_a_second"]["down"].as_u64() > Some(0));
     server.until("Player left.");
@@ -98,7 +98,7 @@ fn a_map_named_by_its_path_is_sent_and_a_timed_visit_ends_with_its_figures() {
     let taken = host.run(&["serve", "range", "--bind", &address]);
     assert!(taken.code == Some(1) && taken.err.contains("cannot listen here"), "{taken:?}");
     assert_eq!(
-        host.take_over(&["serve", "range", "--bind", "127.0.0.1:0", "--seconds", "0.2", "--json"]).json()[1]["ticks"],
+        host.succeed(&["serve", "range", "--bind", "127.0.0.1:0", "--seconds", "0.2", "--json"]).json()[1]["ticks"],
         25
     );
 }
@@ -121,7 +121,7 @@ fn a_map_in_a_mod_or_an_archive_can_be_served_by_its_path() {
     std::fs::copy(shop.path("download.pk3"), shop.path("download.ZIP")).unwrap();
     for name in ["download.pk3", "download.ZIP"] {
         assert!(status(&[name]).starts_with("deep on "));
-        shop.take_over(&["sim", name, "--seconds", "0.1"]);
+        shop.succeed(&["sim", name, "--seconds", "0.1"]);
     }
 }
 
@@ -163,7 +163,7 @@ fn a_client_that_is_killed_during_a_download_gets_the_whole_mod_at_its_next_join
     assert!(kept < sounds.len(), "it was killed too late");
 
     guest.write("home/settings.json", r#"{ "name": "Phoenix" }"#);
-    let visit = guest.take_over(&["join", &address, "--no-content", "--headless", "--seconds", "0.2", "--json"]);
+    let visit = guest.succeed(&["join", &address, "--no-content", "--headless", "--seconds", "0.2", "--json"]);
     let fetched: usize = visit.err.split("Downloaded ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!(fetched < sounds.len() * 512, "whole files are not fetched again: {}", visit.err);
     assert_eq!((cached(), &visit.json()[0]["name"]), (sounds.len(), &"Phoenix".into()));

@@ -14,7 +14,7 @@ fn pages(folder: &Path) -> BTreeMap<String, String> {
 #[test]
 fn the_committed_reference_is_fresh_and_describes_everything() {
     let shop = Workshop::new();
-    assert_eq!(shop.take_over(&["reference", "--no-content", "-o", "fresh"]).err, "");
+    assert_eq!(shop.succeed(&["reference", "--no-content", "-o", "fresh"]).err, "");
     let (fresh, committed) = (pages(&shop.path("fresh")), pages(&Path::new(REPOSITORY).join("docs/reference")));
     assert!(fresh == committed, "docs/reference is stale: run tools/reference");
 }
@@ -22,19 +22,19 @@ fn the_committed_reference_is_fresh_and_describes_everything() {
 #[test]
 fn a_mods_own_behaviours_reach_its_reference_xsd_and_stubs() {
     let shop = Workshop::new();
-    shop.add_mod("m").write("m/.vscode/settings.json", "{}").take_over(&["editor", "m"]);
+    shop.add_mod("m").write("m/.vscode/settings.json", "{}").succeed(&["editor", "m"]);
     shop.write(
         "m/scripts/a.lua",
         "behaviour('Glow', { size = prop.number(2, 'How <big>'), mute = prop.boolean(false) })",
     );
-    shop.take_over(&["check", "m"]);
+    shop.succeed(&["check", "m"]);
     assert!(shop.read("m/.brushfire/brushfire.xsd").contains("How &lt;big&gt;"));
     assert!(
         shop.read("m/.brushfire/brushfire.d.luau")
             .contains("export type GlowProps = {\n\t--- How <big>\n\tsize: number,")
     );
     assert_eq!(shop.read("m/.vscode/settings.json"), "{}");
-    let ran = shop.take_over(&["reference", "--mod", "m", "-o", "out"]);
+    let ran = shop.succeed(&["reference", "--mod", "m", "-o", "out"]);
     assert!(
         shop.read("out/behaviours-m.md").contains("| `size` | number | `2` |")
             && ran.err.contains("`Glow.mute` has no description")

@@ -43,12 +43,12 @@ fn play_quietly(program: &Path, arguments: &[&str]) -> (Player, String) {
 
 fn draws_and_simulates_quietly(program: &Path) {
     let shop = Workshop::running(program.into());
-    let drawn = shop.take_over(&["shot", "arena", "--no-content", "--size", "64x48", "-o", "arena.png"]);
+    let drawn = shop.succeed(&["shot", "arena", "--no-content", "--size", "64x48", "-o", "arena.png"]);
     assert_eq!(drawn.err, "");
     let picture = brushfire_formats::image::decode("arena.png", &fs::read(shop.path("arena.png")).unwrap()).unwrap();
     assert!(picture.pixels().iter().collect::<std::collections::HashSet<_>>().len() > 500);
 
-    let played = shop.take_over(&["sim", "arena", "--no-content", "--bots", "8", "--seconds", "30", "--json"]);
+    let played = shop.succeed(&["sim", "arena", "--no-content", "--bots", "8", "--seconds", "30", "--json"]);
     assert_eq!(played.err, "");
     let result = played.json().pop().unwrap();
     let players = result["players"].as_array().unwrap();
@@ -85,6 +85,6 @@ fn the_archive_is_a_whole_game_and_so_is_its_program_alone() {
     draws_and_simulates_quietly(&alone);
     assert_eq!(play_quietly(&alone, &["range"]).1, "range with 0 bots");
     let shop = Workshop::running(alone);
-    shop.take_over(&["base", "copy"]);
+    shop.succeed(&["base", "copy"]);
     run(Command::new("diff").arg("-r").arg(shop.path("copy")).arg(release.join("base")));
 }

@@ -7,19 +7,19 @@ fn every_new_mod_is_clean_passes_its_test_and_plays_once_installed() {
     let (author, player) = (Workshop::new(), Workshop::new());
     for kind in ["weapon", "pickup", "trigger", "ai"] {
         let (folder, archive) = (format!("My {kind}"), player.path(&format!("{kind}.pk3")));
-        author.take_over(&["new", kind, &folder]);
+        author.succeed(&["new", kind, &folder]);
         assert_eq!(
-            author.take_over(&["check", &folder]).out + &author.take_over(&["check", &folder, "--no-content"]).out,
+            author.succeed(&["check", &folder]).out + &author.succeed(&["check", &folder, "--no-content"]).out,
             ""
         );
-        author.take_over(&["test", &folder]);
-        author.take_over(&["pack", &folder, "-o", archive.to_str().unwrap()]);
+        author.succeed(&["test", &folder]);
+        author.succeed(&["pack", &folder, "-o", archive.to_str().unwrap()]);
         assert_eq!(
-            player.take_over(&["install", &format!("{kind}.pk3"), "--json"]).json()[0]["id"],
+            player.succeed(&["install", &format!("{kind}.pk3"), "--json"]).json()[0]["id"],
             format!("my_{kind}")
         );
     }
-    assert!(player.take_over(&["mods", "--json"]).json().iter().all(|it| it["status"] == "enabled"));
+    assert!(player.succeed(&["mods", "--json"]).json().iter().all(|it| it["status"] == "enabled"));
 
     let sees_them_all = "test('all four are to hand', function(t)
         t:load_map('oa_dm1')
@@ -33,7 +33,7 @@ fn every_new_mod_is_clean_passes_its_test_and_plays_once_installed() {
     let needs: String =
         ["base", "my_weapon", "my_pickup", "my_trigger", "my_ai"].map(|id| format!("<Requires mod='{id}'/>")).concat();
     player.write("probe/mod.xml", format!("<Mod id='probe'>{needs}</Mod>")).write("probe/tests/all.lua", sees_them_all);
-    player.take_over(&["test", "probe"]);
+    player.succeed(&["test", "probe"]);
 }
 
 #[test]
@@ -48,8 +48,8 @@ fn new_never_overwrites() {
 fn packing_twice_is_identical_and_a_changed_byte_is_told_apart() {
     let shop = Workshop::new();
     let pack = |script: &str, archive: &str| {
-        shop.add_mod("m").write("m/scripts/a.lua", script).take_over(&["pack", "m", "-o", archive]);
-        (fs::read(shop.path(archive)).unwrap(), shop.take_over(&["install", archive]).out)
+        shop.add_mod("m").write("m/scripts/a.lua", script).succeed(&["pack", "m", "-o", archive]);
+        (fs::read(shop.path(archive)).unwrap(), shop.succeed(&["install", archive]).out)
     };
     let (first, second, third) = (pack("return 1", "1.pk3"), pack("return 1", "2.pk3"), pack("return 2", "3.pk3"));
     assert!(first.0 == second.0 && second.1.contains("replaces an identical copy"));
@@ -69,7 +69,7 @@ fn pack_refuses_mistakes_and_borrowed_art() {
     shop.write("m/scripts/a.lua", "")
         .write("m/actors/x.xml", "<Actor><BoxRenderComponent Texture='theirs.png'/></Actor>");
     assert!(refusal().contains("`theirs.png` is borrowed"));
-    shop.write("m/mod.xml", "<Mod id='m'><Content name='Their game'/></Mod>").take_over(&[
+    shop.write("m/mod.xml", "<Mod id='m'><Content name='Their game'/></Mod>").succeed(&[
         "pack",
         "m",
         "-o",
@@ -77,30 +77,30 @@ fn pack_refuses_mistakes_and_borrowed_art() {
         "--content",
         "art",
     ]);
-    assert!(shop.take_over(&["install", "m.pk3"]).out.contains("Their game"));
+    assert!(shop.succeed(&["install", "m.pk3"]).out.contains("Their game"));
 }
 
 #[test]
 fn a_broken_mod_is_listed_with_its_reason_and_the_others_run() {
     let shop = Workshop::new();
-    shop.add_mod("good").write("good/actors/x.xml", "<Actor/>").take_over(&["install", "good"]);
-    let installed = shop.add_mod("bad").write("bad/scripts/a.lua", "error('boom')").take_over(&["install", "bad"]);
+    shop.add_mod("good").write("good/actors/x.xml", "<Actor/>").succeed(&["install", "good"]);
+    let installed = shop.add_mod("bad").write("bad/scripts/a.lua", "error('boom')").succeed(&["install", "bad"]);
     assert!(installed.err.contains("`bad` is left out"), "{}", installed.err);
     let statuses = || {
         Vec::from_iter(
-            shop.take_over(&["mods", "--json"])
+            shop.succeed(&["mods", "--json"])
                 .json()
                 .iter()
                 .map(|it| format!("{} {}", it["id"], it["status"]).replace('"', "")),
         )
     };
     assert_eq!(statuses(), ["good enabled", "bad left out"]);
-    assert!(shop.take_over(&["mods"]).out.contains("a.lua:1:1: error: boom"));
-    shop.take_over(&["inspect", "good:x"]);
+    assert!(shop.succeed(&["mods"]).out.contains("a.lua:1:1: error: boom"));
+    shop.succeed(&["inspect", "good:x"]);
 
-    shop.take_over(&["mods", "remove", "bad"]);
-    shop.take_over(&["mods", "disable", "good"]);
+    shop.succeed(&["mods", "remove", "bad"]);
+    shop.succeed(&["mods", "disable", "good"]);
     assert_eq!((statuses(), shop.run(&["inspect", "good:x"]).code), (vec!["good disabled".into()], Some(1)));
-    shop.take_over(&["mods", "enable", "good"]);
+    shop.succeed(&["mods", "enable", "good"]);
     assert_eq!((statuses(), shop.run(&["mods", "enable", "bad"]).code), (vec!["good enabled".into()], Some(1)));
 }

@@ -6,7 +6,7 @@ use crate::workshop::Workshop;
 
 fn shot(workshop: &Workshop, arguments: &str) -> Image {
     let arguments = format!("shot {arguments} --size 64x48 -o picture.png");
-    workshop.take_over(&arguments.split(' ').collect::<Vec<_>>());
+    workshop.succeed(&arguments.split(' ').collect::<Vec<_>>());
     image::decode("picture.png", &std::fs::read(workshop.path("picture.png")).unwrap()).unwrap()
 }
 
@@ -54,7 +54,7 @@ fn a_misspelt_widget_of_a_weapon_is_one_warning() {
     let shop = Workshop::new();
     shop.add_mod("m").write("m/actors/a.xml", "<Patch with='Weapon'><Weapon widget='guage'/></Patch>");
     shop.write("m/scripts/screens/a.lua", "widget('gauge')");
-    let ran = shop.take_over(&["shot", "range", "--no-content", "--mod", "m", "--size", "32x24", "-o", "a.png"]);
+    let ran = shop.succeed(&["shot", "range", "--no-content", "--mod", "m", "--size", "32x24", "-o", "a.png"]);
     let warning = "warning: no widget goes in the slot `guage`; did you mean `gauge`";
     assert_eq!(ran.err.matches(warning).count(), 1, "{}", ran.err);
 }

@@ -92,7 +92,7 @@ fn a_mod_that_starts_broken_loads_once_it_is_fixed() {
 fn the_same_sim_twice_gives_the_same_hash() {
     let shop = Workshop::new();
     let run = |seed| {
-        shop.take_over(&["sim", "oa_dm1", "--seconds", "10", "--bots", "4", "--seed", seed, "--json"])
+        shop.succeed(&["sim", "oa_dm1", "--seconds", "10", "--bots", "4", "--seed", seed, "--json"])
             .json()
             .pop()
             .unwrap()
@@ -168,7 +168,7 @@ fn inspect_says_where_each_value_came_from() {
     shop.add_mod("m")
         .write("m/actors/slow.xml", "<Patch actor='base:projectiles/rocket'>\n<Projectile speed='600'/></Patch>");
     let lines = shop
-        .take_over(&[
+        .succeed(&[
             "inspect",
             "base:projectiles/rocket",
             "models/weapons2/rocketl/rocketl.md3",
@@ -238,12 +238,12 @@ fn test_draws_screens_afresh_each_time_and_fails_on_their_errors() {
 #[test]
 fn the_written_copy_of_base_plays_as_the_embedded_one_does() {
     let shop = Workshop::new();
-    shop.take_over(&["base", "copy"]);
+    shop.succeed(&["base", "copy"]);
     let arguments = ["sim", "arena", "--no-content", "--bots", "4", "--seconds", "5"];
     let copied = shop.command(&arguments).env("BRUSHFIRE_BASE", "copy").output().unwrap();
     assert_eq!(
         (String::from_utf8(copied.stdout).unwrap(), copied.stderr),
-        (shop.take_over(&arguments).out, Vec::new())
+        (shop.succeed(&arguments).out, Vec::new())
     );
 
     shop.write("copy/mod.xml", "mine");

@@ -88,7 +88,7 @@ fn a_save_and_a_replay_of_a_map_named_by_a_relative_path_open_from_another_folde
         Player::open(game, &["levels/pit.bsp", "--record", &replay, "--run", &format!("save {save}")], folder);
     player.type_in("`quit\n");
     player.expect("Recorded");
-    elsewhere.take_over(&["replay", &replay, "--no-content", "--mod", player.folder.path("probe").to_str().unwrap()]);
+    elsewhere.succeed(&["replay", &replay, "--no-content", "--mod", player.folder.path("probe").to_str().unwrap()]);
 
     let refused = elsewhere.run(&["play", "--load", &save]);
     assert!(refused.code == Some(1) && refused.err.contains("probe\"; --anyway opens it"), "{refused:?}");

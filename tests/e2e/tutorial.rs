@@ -17,12 +17,12 @@ fn the_tutorial_works_as_written() {
         for line in code.lines() {
             // The window has tests of its own; here the same game runs without one.
             let line = line.replace("brushfire play", "brushfire sim --no-content --bots 2 --seconds 2");
-            let ran = shop.take_over(&line.split(' ').skip(1).collect::<Vec<_>>());
+            let ran = shop.succeed(&line.split(' ').skip(1).collect::<Vec<_>>());
             assert!(!line.contains("check") || ran.out.is_empty() && ran.err.is_empty(), "{ran:?}");
             printed += &ran.out;
         }
     }
     assert!(printed.contains("bounces = 8") && printed.contains("2 passed, 0 failed"), "{printed}");
-    let installed = shop.take_over(&["inspect", "zapper:gun", "--json"]).json();
+    let installed = shop.succeed(&["inspect", "zapper:gun", "--json"]).json();
     assert_eq!(installed[0]["components"]["Kick"]["speed"]["value"], 300);
 }

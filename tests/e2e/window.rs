@@ -236,7 +236,7 @@ fn the_window_turns_resizes_hides_and_quits_with_its_settings_saved() {
 #[test]
 fn a_mod_that_switches_another_off_has_to_wait_for_the_players_yes() {
     let mut player = Player::start();
-    player.folder.add_mod("extra").take_over(&["install", "extra"]);
+    player.folder.add_mod("extra").succeed(&["install", "extra"]);
     player.expect("Reloaded.");
     let meddler = r#"screen("meddler", { visible = true }).draw = function(self)
         self.state.done = self.state.done or app.enable_mod("extra", false) or true

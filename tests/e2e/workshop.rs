@@ -84,7 +84,7 @@ impl Workshop {
     }
 
     #[track_caller]
-    pub fn take_over(&self, arguments: &[&str]) -> Ran {
+    pub fn succeed(&self, arguments: &[&str]) -> Ran {
         let ran = self.run(arguments);
         assert_eq!(ran.code, Some(0), "{arguments:?}\n{}{}", ran.out, ran.err);
         ran
