@@ -170,14 +170,14 @@ pub(crate) fn observing_creation<R>(lua: &Lua, observer: Observer, work: impl Fn
     // SAFETY: as in `install`.
     let call_back = |callback| unsafe { (*ffi::lua_callbacks(lua.state())).onallocate = Some(callback) };
     OBSERVER.set(Some(observer));
-    call_back(allocated_in_view);
+    call_back(allocated_observed);
     let result = work();
     call_back(allocated);
     OBSERVER.set(None);
     result
 }
 
-unsafe extern "C-unwind" fn allocated_in_view(
+unsafe extern "C-unwind" fn allocated_observed(
     state: *mut ffi::lua_State,
     block: *mut c_void,
     old: usize,

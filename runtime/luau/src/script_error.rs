@@ -24,7 +24,7 @@ pub struct ScriptError {
 }
 
 impl ScriptError {
-    /// A fault at the line that is running now.
+    /// An error at the line that is running now.
     pub fn here(lua: &Lua, message: &str) -> Self {
         let mut frames = Vec::new();
         for level in 0..DEEPEST_FRAME_SEARCHED {
@@ -72,11 +72,16 @@ impl ScriptError {
         Self::at(file, line, message)
     }
 
+    /// An error that no line is to blame for.
+    pub(crate) fn unplaced(message: impl Into<String>) -> Self {
+        Self { message: message.into(), ..Self::default() }
+    }
+
     pub fn at(file: &Arc<str>, line: u32, message: impl Into<String>) -> Self {
         Self { message: message.into(), file: file.clone(), line, callers: Vec::new() }
     }
 
-    /// Names what the script has from another Lua, if that is the cause. `outline` is that of the fault's file.
+    /// Names what the script has from another Lua, if that is the cause. `outline` is that of the error's file.
     pub fn explained_by(&self, outline: &Outline) -> String {
         outline.explain(self.line, &self.message).unwrap_or_else(|| self.message.clone())
     }
@@ -104,7 +109,7 @@ impl ScriptError {
 
 impl From<Error> for ScriptError {
     fn from(error: Error) -> Self {
-        Self { message: root_cause(&error), ..Self::default() }
+        Self::unplaced(root_cause(&error))
     }
 }
 

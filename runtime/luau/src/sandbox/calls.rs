@@ -35,7 +35,7 @@ impl Sandbox {
         let arguments = arguments.into_lua_multi(self.lua())?.into_vec();
         let (result, _) = self.call_stored(owner, steps, &function, None, &arguments);
         self.lua().remove_registry_value(function)?;
-        result.map_err(|fault| *fault)
+        result.map_err(|error| *error)
     }
 
     /// The same for a function and its `self` that are in the registry. It also returns the steps taken.
@@ -58,9 +58,7 @@ impl Sandbox {
                 unsafe {
                     let base = ffi::lua_gettop(state);
                     if ffi::lua_checkstack(state, arguments.len() as c_int + 8) == 0 {
-                        return Err(
-                            ScriptError { message: "too many arguments".into(), ..ScriptError::default() }.into()
-                        );
+                        return Err(ScriptError::unplaced("too many arguments").into());
                     }
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, self.handler.id());
                     ffi::lua_rawgeti_(state, ffi::LUA_REGISTRYINDEX, function.id());
@@ -91,7 +89,7 @@ impl Sandbox {
                     if outer == 0 {
                         self.key_order.forget();
                     }
-                    if status == ffi::LUA_OK { Ok(results) } else { Err(self.take_fault()) }
+                    if status == ffi::LUA_OK { Ok(results) } else { Err(self.take_error()) }
                 }
             })
         };
@@ -118,13 +116,9 @@ impl Sandbox {
     }
 
     #[cold]
-    fn take_fault(&self) -> Box<ScriptError> {
+    fn take_error(&self) -> Box<ScriptError> {
         // The handler cannot run when there is no memory left for it.
-        Box::new(
-            self.fault
-                .take()
-                .unwrap_or_else(|| ScriptError { message: "not enough memory".into(), ..ScriptError::default() }),
-        )
+        Box::new(self.caught.take().unwrap_or_else(|| ScriptError::unplaced("not enough memory")))
     }
 }
 
@@ -168,7 +162,7 @@ impl CallBatch<'_> {
                 return Ok(());
             }
             ffi::lua_settop(state, handler + 1);
-            Err(sandbox.take_fault())
+            Err(sandbox.take_error())
         })
     }
 }

@@ -14,14 +14,14 @@ pub(super) type Visited = FxHashSet<*const c_void>;
 pub(super) struct Freezer<'a> {
     sandbox: &'a Sandbox,
     visited: Visited,
-    /// The numbers of the functions that have been judged, and how many faults they had, by file.
-    judged: FxHashMap<&'a str, (FxHashSet<usize>, usize)>,
-    faults: Vec<(usize, ScriptError)>,
+    /// The numbers of the functions that have been checked, and how many errors they had, by file.
+    checked: FxHashMap<&'a str, (FxHashSet<usize>, usize)>,
+    errors: Vec<(usize, ScriptError)>,
 }
 
 impl<'a> Freezer<'a> {
     pub fn new(sandbox: &'a Sandbox) -> Self {
-        Self { sandbox, visited: Visited::default(), judged: FxHashMap::default(), faults: Vec::new() }
+        Self { sandbox, visited: Visited::default(), checked: FxHashMap::default(), errors: Vec::new() }
     }
 
     /// Freezes the standard library and the API, so that no mod can change them under another.
@@ -40,19 +40,19 @@ impl<'a> Freezer<'a> {
         self.freeze(roots);
     }
 
-    /// Also returns all that is frozen. Each fault comes with the place of its mod in the load order.
+    /// Also returns all that is frozen. Each error comes with the place of its mod in the load order.
     pub fn freeze_scripts(mut self, mut roots: Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
         roots.extend(self.sandbox.environments.iter().cloned().map(Value::Table));
         roots.extend(self.sandbox.modules.borrow().results.values().flatten().cloned());
         self.freeze(roots);
-        self.faults.sort_by_key(|(owner, fault)| (*owner, fault.file.clone(), fault.line));
-        self.faults.dedup();
-        (self.faults, self.visited)
+        self.errors.sort_by_key(|(owner, error)| (*owner, error.file.clone(), error.line));
+        self.errors.dedup();
+        (self.errors, self.visited)
     }
 
     fn freeze(&mut self, roots: Vec<Value>) {
         if let Err(error) = self.try_to_freeze(roots) {
-            self.faults.push((0, error.into()));
+            self.errors.push((0, error.into()));
         }
     }
 
@@ -70,7 +70,8 @@ impl<'a> Freezer<'a> {
                     table.set_readonly(true);
                 }
                 Value::Function(function) => {
-                    self.judge(&function)?.into_iter().try_for_each(|upvalue| self.reach(upvalue, &pending))?;
+                    let upvalues = self.check_function(&function)?;
+                    upvalues.into_iter().try_for_each(|upvalue| self.reach(upvalue, &pending))?;
                 }
                 _ => return Ok(()),
             }
@@ -83,14 +84,14 @@ impl<'a> Freezer<'a> {
     }
 
     /// Notes what a script's function keeps that cannot be frozen, and returns its upvalues.
-    fn judge(&mut self, function: &Function) -> Result<MultiValue> {
+    fn check_function(&mut self, function: &Function) -> Result<MultiValue> {
         let info = function.info();
         let file = info.source.as_deref().and_then(|chunk| chunk.strip_prefix('='));
         let Some((owner, script)) = file.and_then(|file| self.sandbox.library.script(file)) else {
             return Ok(MultiValue::new());
         };
         let (number, upvalues) = self.inspect(function)?;
-        let (numbers, count) = self.judged.entry(&script.file).or_default();
+        let (numbers, count) = self.checked.entry(&script.file).or_default();
         // A variable cannot be frozen, so a function that outlives loading may not assign to one.
         let writes = numbers.insert(number).then(|| script.outline.outer_writes(number)).into_iter().flatten();
         let writes = writes.map(|write| {
@@ -106,7 +107,7 @@ impl<'a> Freezer<'a> {
             (info.line_defined.unwrap_or(0) as u32, message.to_owned())
         });
         for (line, message) in writes.chain(coroutine).take(DIAGNOSTICS_PER_FILE - *count) {
-            self.faults.push((owner, ScriptError::at(&script.file, line, message)));
+            self.errors.push((owner, ScriptError::at(&script.file, line, message)));
             *count += 1;
         }
         Ok(upvalues)

@@ -36,7 +36,8 @@ pub struct Sandbox {
     shared: Table,
     actor_metatable: Table,
     handler: RegistryKey,
-    fault: Rc<Cell<Option<ScriptError>>>,
+    /// What `handler` last caught.
+    caught: Rc<Cell<Option<ScriptError>>>,
     printed: Rc<RefCell<Vec<String>>>,
     /// The memory category that allocations are counted under.
     category: Cell<c_int>,
@@ -67,10 +68,10 @@ impl Sandbox {
         let shared = lua.globals();
         lua.set_globals(lua.create_table()?)?;
 
-        let fault = Rc::new(Cell::new(None));
-        let caught = fault.clone();
+        let caught = Rc::new(Cell::new(None));
+        let slot = caught.clone();
         let handler = lua.create_function(move |lua, error: Value| {
-            caught.set(Some(ScriptError::raised(lua, &error)));
+            slot.set(Some(ScriptError::raised(lua, &error)));
             Ok(())
         })?;
         let handler = lua.create_registry_value(handler)?;
@@ -86,7 +87,7 @@ impl Sandbox {
             shared,
             actor_metatable,
             handler,
-            fault,
+            caught,
             printed,
             category: Cell::new(0),
             lua,

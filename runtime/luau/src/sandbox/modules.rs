@@ -23,7 +23,7 @@ pub(super) struct Modules {
     /// None for a script that failed.
     pub results: FxHashMap<ScriptId, Option<Value>>,
     running: Vec<ScriptId>,
-    faults: Vec<(usize, ScriptError)>,
+    errors: Vec<(usize, ScriptError)>,
     /// The scripts that required one that failed. That failure is the one to report.
     dependents_of_failed: FxHashSet<ScriptId>,
     sealed: bool,
@@ -40,7 +40,7 @@ impl Realm {
 
 impl Sandbox {
     /// Runs this realm's scripts in load order, then freezes all that they can still reach. `kept` gives the values
-    /// that the API holds on to for them. Each fault comes with the place of its mod in the load order.
+    /// that the API holds on to for them. Each error comes with the place of its mod in the load order.
     pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, ScriptError)> {
         self.key_order.while_loading(self.lua(), || self.run_and_freeze(kept))
     }
@@ -56,10 +56,10 @@ impl Sandbox {
             }
         }
         self.modules.borrow_mut().sealed = true;
-        let mut faults = std::mem::take(&mut self.modules.borrow_mut().faults);
+        let mut errors = std::mem::take(&mut self.modules.borrow_mut().errors);
         let (more, frozen) = freezer.freeze_scripts(kept());
-        faults.extend(more);
-        (faults, frozen)
+        errors.extend(more);
+        (errors, frozen)
     }
 
     /// Compiles a script so that it runs in `globals`.
@@ -97,13 +97,10 @@ impl Sandbox {
         modules.running.pop();
         let result = match result {
             Ok(mut values) => Some(values.pop_front().unwrap_or(Value::Nil)),
-            Err(_) if modules.dependents_of_failed.contains(&id) && !modules.faults.is_empty() => None,
-            Err(fault) if fault.file.is_empty() => {
-                modules.faults.push((owner, ScriptError { file: script.file.clone(), ..fault }));
-                None
-            }
-            Err(fault) => {
-                modules.faults.push((owner, fault));
+            Err(_) if modules.dependents_of_failed.contains(&id) && !modules.errors.is_empty() => None,
+            Err(error) => {
+                let file = if error.file.is_empty() { &script.file } else { &error.file };
+                modules.errors.push((owner, ScriptError { file: file.clone(), ..error }));
                 None
             }
         };
@@ -139,7 +136,7 @@ impl Sandbox {
                 "require `{name}` at the top of the file: no script can start once loading is over"
             ));
         }
-        let faults_before = modules.faults.len();
+        let errors_before = modules.errors.len();
         drop(modules);
         match self.run(id) {
             Some(result) => Ok(result),
@@ -148,9 +145,9 @@ impl Sandbox {
                 modules.dependents_of_failed.extend(modules.running.last());
                 refuse("a required module has an error")
             }
-            // The logic loads it without fault, so the mistake is that a screen asked for it.
+            // The logic loads it without error, so the mistake is that a screen asked for it.
             None => {
-                self.modules.borrow_mut().faults.truncate(faults_before);
+                self.modules.borrow_mut().errors.truncate(errors_before);
                 refuse(format!(
                     "`{name}` cannot load in a screen, which has none of the logic's API, such as `behaviour`"
                 ))
@@ -210,15 +207,15 @@ impl Sandbox {
 }
 
 fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::Result<Vec<u8>, ScriptError> {
-    let fault = |line, message: &str| ScriptError::at(file, line, message);
     if let Some(SyntaxError { line, message: Some(message), .. }) = &outline.error {
-        return Err(fault(*line, message));
+        return Err(ScriptError::at(file, *line, message.to_string()));
     }
     // Only the first VM to load a script compiles it, so that cannot count as work.
     let (bytecode, _) = metered(None, || standard::compiler().compile(outline.rewritten.as_deref().unwrap_or(text)));
     let bytecode = bytecode.map_err(|error| ScriptError::syntax(file, &error))?;
     // The rest of it has not been rewritten, so its loops would have no fixed order.
-    outline.error.as_ref().map_or(Ok(bytecode), |error| Err(fault(error.line, "the engine cannot read this syntax")))
+    let unreadable = |error: &SyntaxError| Err(ScriptError::at(file, error.line, "the engine cannot read this syntax"));
+    outline.error.as_ref().map_or(Ok(bytecode), unreadable)
 }
 
 fn module_path(script: &Script) -> &str {

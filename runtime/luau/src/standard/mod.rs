@@ -33,7 +33,7 @@ pub fn install(lua: &Lua) -> Result<Rc<KeyOrder>> {
     // What the engine's own Lua is handed.
     let natives = lua.create_table_from([("raw_next", globals.get::<Value>("next")?)])?;
     let order = KeyOrder::install(lua, &natives)?;
-    costs::install(lua, &natives, order.watcher())?;
+    costs::install(lua, &natives, &order.watcher)?;
     bitwise::install(lua)?;
 
     for source in [include_str!("prelude.lua"), include_str!("portable.lua")] {

@@ -2,7 +2,7 @@
 //!
 //! To find one key takes a look at them all. So a large table that `next` keeps coming back to gets an index, until the
 //! outermost hook ends. A key that has been cleared is dropped from it when it is met. To hear of new keys, the table
-//! is lent a metatable, the watcher; the functions that would show that, or go around it, take it off again.
+//! is given a metatable, the watcher; the functions that would show that, or go around it, take it off again.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -88,7 +88,7 @@ impl Index {
 
 pub struct KeyOrder {
     creation: Rc<CreationOrder>,
-    watcher: Table,
+    pub(super) watcher: Table,
     /// The last to be used is last.
     recent: RefCell<Vec<Recent>>,
     /// A weak set of the globals under which Luau runs its built-in `rawset` and `table.insert`, rather than ours.
@@ -117,10 +117,6 @@ impl KeyOrder {
         natives.raw_set("sorted_keys", lua.create_function(move |lua, table: Table| it.sorted_keys(lua, &table))?)?;
         natives.raw_set("watcher", &order.watcher)?;
         Ok(order)
-    }
-
-    pub fn watcher(&self) -> &Table {
-        &self.watcher
     }
 
     /// Lets Luau look library functions up once, and inline its built-ins, for the code that has these globals.
