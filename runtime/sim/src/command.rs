@@ -69,8 +69,8 @@ pub struct Input {
     /// Where the player looks, in degrees.
     pub yaw: f32,
     pub pitch: f32,
-    /// The last [`PlayerController::turns`] that the view has seen. While it lags, `yaw` and `pitch` predate a teleport, and are
-    /// ignored.
+    /// The last [`PlayerController::turns`] that the view has seen. While it lags, `yaw` and `pitch` predate a
+    /// teleport, and are ignored.
     pub turns: u32,
     /// The last [`PlayerController::nudges`] that the view has seen. Later ones are added to `yaw` and `pitch`.
     pub nudges: Nudges,
@@ -98,7 +98,7 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Command {
     pub input: Input,
     /// One-off requests from a screen. Each calls the hook `order(name, data)` on the player.

@@ -21,7 +21,7 @@ impl Sim {
     pub fn evaluate(&mut self, line: &str, me: Option<ActorId>) -> Result<String, String> {
         match self.catalog().command(line) {
             Some(command) => self.run_command(command, split_word(line).1, me),
-            None => self.run_lua(line, me).map_err(|fault| fault.message),
+            None => self.run_lua(line, me).map_err(|error| error.message),
         }
     }
 
@@ -38,7 +38,7 @@ impl Sim {
             Takes::OneOf(_) | Takes::Text => text.into_lua(lua),
         };
         let answer = || Ok(spell_line(&sandbox.call(*owner, Some(limits::LOAD_STEPS), run, (argument?, me))?)?);
-        answer().map_err(|fault: ScriptError| fault.message)
+        answer().map_err(|error: ScriptError| error.message)
     }
 
     /// Drops the variables that lines from the console have set.
@@ -91,9 +91,9 @@ impl Sim {
         };
         let (outline, text) = &readings[usize::from(reach(as_statement, 0) > reach(as_value, "return ".len() as u32))];
         let chunk = sandbox.compile_text(&file, text, outline, &globals)?;
-        let results = sandbox.call(self.last_mod(), Some(limits::LOAD_STEPS), &chunk, ()).map_err(|fault| {
-            let script = sandbox.library().script(&fault.file);
-            ScriptError { message: fault.explained_by(script.map_or(outline, |(_, script)| &script.outline)), ..fault }
+        let results = sandbox.call(self.last_mod(), Some(limits::LOAD_STEPS), &chunk, ()).map_err(|error| {
+            let script = sandbox.library().script(&error.file);
+            ScriptError { message: error.explained_by(script.map_or(outline, |(_, script)| &script.outline)), ..error }
         })?;
         Ok(spell_line(&results)?)
     }

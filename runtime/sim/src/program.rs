@@ -1,5 +1,6 @@
 //! The mods' code and definitions, loaded and checked, and not yet running.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -9,10 +10,11 @@ use brushfire_content::{
 };
 use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
 use mlua::Value;
+use rustc_hash::FxHashMap;
 
 use crate::api::{self, Declared};
 use crate::hash::digest;
-use crate::host::{Behaviour, Host, Scripts, subscribers};
+use crate::host::{Behaviour, Host, Scripts};
 use crate::natives::{Movement, Native, Physics};
 use crate::{Catalog, limits, natives};
 
@@ -106,55 +108,54 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         return refuse("nothing can run without `base`");
     }
     let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
-    let link = api::install(&sandbox)?;
-    let mut faults = sandbox.run_scripts(|| {
-        let mut kept: Vec<_> = link.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
-        kept.extend(link.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
+    let host_ref = api::install(&sandbox)?;
+    let mut errors = sandbox.run_scripts(|| {
+        let mut kept: Vec<_> = host_ref.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
+        kept.extend(host_ref.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
         kept
     });
 
     let mut schemas = natives::schemas().to_vec();
     diagnostics.extend(library.apply_defaults(&mut schemas));
     let mut behaviours: Vec<_> = schemas.iter().map(|_| None).collect();
-    for Declared { schema, owner, predicted, audience, class, subscriptions } in link.declared.take() {
-        let events = subscriptions.iter().map(|(event, priority, _)| (event.clone(), *priority)).collect();
-        let behaviour =
-            Behaviour::new(sandbox.lua(), schema.qualified_name().into(), owner, predicted, audience, &class, events)?;
-        let is_whole = |place: &ScriptError| faults.iter().all(|(_, fault)| fault.file != place.file);
-        let unheard =
-            subscriptions.into_iter().filter(|(event, _, place)| behaviour.hook(event).is_none() && is_whole(place));
-        let unheard = unheard.map(|(event, _, place)| {
-            (
-                owner,
-                ScriptError {
-                    message: format!("{} subscribes to `{event}`, but has no hook of that name", schema.name),
-                    ..place
-                },
-            )
-        });
-        faults.extend(unheard.collect::<Vec<_>>());
+    let mut listeners = Vec::new();
+    for Declared { schema, owner, predicted, audience, class, mut subscriptions } in host_ref.declared.take() {
+        let name = schema.qualified_name().into();
+        let behaviour = Behaviour::new(sandbox.lua(), name, owner, predicted, audience, &class)?;
+        for (event, priority, _) in &subscriptions {
+            listeners.push((Reverse(*priority), behaviours.len(), event.clone()));
+        }
+        let has_loaded = |place: &ScriptError| errors.iter().all(|(_, error)| error.file != place.file);
+        subscriptions.retain(|(event, _, place)| behaviour.hook(event).is_none() && has_loaded(place));
+        for (event, _, place) in subscriptions {
+            let message = format!("{} subscribes to `{event}`, but has no hook of that name", schema.name);
+            errors.push((owner, ScriptError { message, ..place }));
+        }
         behaviours.push(Some(behaviour));
         schemas.push(Arc::new(schema));
     }
-    diagnostics.extend(faults.iter().map(|(_, fault)| fault.diagnostic(library, Severity::Error, "")));
+    listeners.sort();
+    let mut subscribers = FxHashMap::<_, Vec<usize>>::default();
+    listeners.into_iter().for_each(|(_, component, event)| subscribers.entry(event).or_default().push(component));
+    diagnostics.extend(errors.iter().map(|(_, error)| error.diagnostic(library, Severity::Error, "")));
 
     let (definitions, mut problems) = Definitions::resolve(library, &schemas);
     // A script that failed may be the one that declares the component, and then the XML is not at fault.
-    problems.retain(|problem| !follows_from(problem, &faults, library));
+    problems.retain(|problem| !follows_from(problem, &errors, library));
     diagnostics.extend(problems);
     diagnostics.extend(unset_movement(&schemas, &definitions));
     let scripts: Vec<_> = library.mods.iter().flat_map(|it| &it.scripts).filter(|it| Realm::Logic.runs(it)).collect();
     let scripts: Vec<_> = scripts.iter().map(|script| (&script.path, script.outline.fingerprint)).collect();
-    let (described, commands) = link.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
+    let (described, commands) = host_ref.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
     let catalog = Catalog::new(library.clone(), definitions, schemas, described);
     if catalog.actions.len() > limits::ACTIONS {
         return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }
     let fingerprint = digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
-    let scripts = Scripts { fingerprint, subscribers: subscribers(&behaviours), behaviours, commands, sandbox };
+    let scripts = Scripts { fingerprint, subscribers, behaviours, commands, sandbox };
     let host = Rc::new(Host::new(scripts, catalog));
-    link.world.get_or_init(|| host.world.clone());
-    link.host.get_or_init(|| Rc::downgrade(&host));
+    host_ref.world.get_or_init(|| host.world.clone());
+    host_ref.host.get_or_init(|| Rc::downgrade(&host));
     Ok(host)
 }
 
@@ -170,9 +171,9 @@ fn unset_movement(schemas: &[Arc<ComponentSchema>], definitions: &Definitions) -
 }
 
 /// Whether `problem` is about a component that one of the failed scripts would have declared.
-fn follows_from(problem: &Diagnostic, faults: &[(usize, ScriptError)], library: &Library) -> bool {
+fn follows_from(problem: &Diagnostic, errors: &[(usize, ScriptError)], library: &Library) -> bool {
     let Some(DiagnosticCause::UnknownComponent { name }) = problem.cause.as_deref() else { return false };
-    let mut failed = faults.iter().filter_map(|(_, fault)| library.script(&fault.file));
+    let mut failed = errors.iter().filter_map(|(_, error)| library.script(&error.file));
     let declarations = [format!("behaviour(\"{name}\""), format!("behaviour('{name}'")];
     failed.any(|(_, script)| declarations.iter().any(|call| script.text.contains(call)))
 }

@@ -11,8 +11,8 @@ use glam::Vec3;
 
 use crate::host::Host;
 use crate::persistence::{capture, reload, restore};
-use crate::systems::spawning::SpawnRequest;
-use crate::systems::{navigation, placement, players, spawning, tick};
+use crate::systems::spawning::{self, SpawnRequest};
+use crate::systems::{navigation, placement, players, tick};
 use crate::{
     ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World,
 };
@@ -132,7 +132,7 @@ impl Sim {
 
     /// For a match in real time: builds each map's navigation on another thread, before any script needs it.
     pub fn anticipate_navigation(&mut self) {
-        self.host.surveys.anticipation.set(Some(crate::systems::placement::SETTLING_TICKS));
+        self.host.surveys.anticipation.set(Some(placement::SETTLING_TICKS));
     }
 
     /// With nobody watching, sounds, effects and emitted events are not built. There is an audience at the start.
@@ -202,13 +202,8 @@ impl Sim {
 
     /// What each behaviour has taken since the last call, by its qualified name.
     pub fn take_costs(&mut self) -> Vec<(Arc<str>, Cost)> {
-        let costs = self
-            .host
-            .scripts
-            .behaviours
-            .iter()
-            .flatten()
-            .map(|behaviour| (behaviour.name.clone(), behaviour.cost.take()));
+        let behaviours = self.host.scripts.behaviours.iter().flatten();
+        let costs = behaviours.map(|behaviour| (behaviour.name.clone(), behaviour.cost.take()));
         costs.filter(|(_, cost)| cost.calls > 0).collect()
     }
 

@@ -1,4 +1,4 @@
-//! The jitter buffer, and the keeping of a replica in line with it.
+//! The jitter buffer, and the code that keeps a replica in line with it.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

@@ -301,12 +301,12 @@ fn check_level(library: &Library, level: &LevelFile, lacking: &[String]) -> Resu
     let places: Vec<_> = archive.iter().chain(lacking).take(4).map(|name| format!("`{name:.80}`")).collect();
     let source = if places.is_empty() { String::new() } else { format!(" from {}", places.join(" in ")) };
     let advice = "Content is never downloaded: install the same, and name its folder with --content";
-    let fault = match library.files.find(AssetKind::Model, path).and_then(|file| file.read().ok()) {
+    let problem = match library.files.find(AssetKind::Model, path).and_then(|file| file.read().ok()) {
         None => "which is not here",
         Some(bytes) if Hash::of(&bytes) != *hash => "and the one here is different",
         Some(_) => return library.files.map(path).map(drop).map_err(|problem| problem.to_string()),
     };
-    Err(format!("the server plays {path:.200}{source}, {fault}. {advice}"))
+    Err(format!("the server plays {path:.200}{source}, {problem}. {advice}"))
 }
 
 #[cfg(test)]

@@ -121,6 +121,5 @@ impl Predictor {
 pub fn platform(sim: &Sim, player: Option<ActorId>) -> Option<(ActorId, Kinematics)> {
     let world = sim.world();
     let ground = world.get(world.actor_of_collider(world.get(player?)?.actor.walker.as_ref()?.ground?)?)?;
-    let is_brush = ground.archetype.physics.as_ref()?.shape == brushfire_sim::natives::Shape::Bsp;
-    is_brush.then(|| (ground.id, Kinematics::of(&ground.actor)))
+    ground.archetype.is_bsp().then(|| (ground.id, Kinematics::of(&ground.actor)))
 }

@@ -41,7 +41,7 @@ pub struct Replica {
     last_sent: Instant,
     clocks: Clocks,
     buffer: JitterBuffer,
-    replica: ReplicaSync,
+    sync: ReplicaSync,
     predictor: Predictor,
     /// By tick and number, until the others have been shown at that tick.
     scheduled: BTreeMap<(u32, u32), Event>,
@@ -50,8 +50,8 @@ pub struct Replica {
 impl Replica {
     pub fn new(epoch: u32, dictionary: Vec<u8>, now: Instant) -> Self {
         let (decoder, clocks) = (SnapshotDecoder::new(epoch, dictionary), Clocks::new(now));
-        let (buffer, replica, predictor, scheduled) = Default::default();
-        Self { decoder, last_snapshot: now, last_sent: now, clocks, buffer, replica, predictor, scheduled }
+        let (buffer, sync, predictor, scheduled) = Default::default();
+        Self { decoder, last_snapshot: now, last_sent: now, clocks, buffer, sync, predictor, scheduled }
     }
 
     pub fn has_world(&self) -> bool {
@@ -60,7 +60,7 @@ impl Replica {
 
     /// The next frame is given an empty replica.
     pub fn forget_replica(&mut self) {
-        self.replica = ReplicaSync::default();
+        self.sync = ReplicaSync::default();
     }
 
     /// It arrived `at`, which may be a while before `now`.
@@ -111,18 +111,18 @@ impl Replica {
         let predicted = newest.player.filter(|_| predicts);
         let own = predicted.map(|_| &*newest);
         if std::mem::replace(&mut self.predictor.is_active, predicted.is_some()) != predicted.is_some() {
-            self.replica.ticks = None;
+            self.sync.ticks = None;
         }
         let due = self.clocks.ahead as u32;
         let skipped_to = due.saturating_sub(MAX_FRAME_TICKS).max(newest.tick);
         let was = PlayerPosition::of(sim, predicted).filter(|_| skipped_to <= self.predictor.history.newest);
         self.predictor.history.repeat_until(skipped_to, lead);
-        if self.replica.ticks.is_none_or(|(own, _)| predicted.is_some() && own != newest.tick) {
+        if self.sync.ticks.is_none_or(|(own, _)| predicted.is_some() && own != newest.tick) {
             self.show_others(sim, own)?;
             if let Some(player) = predicted {
                 // The platform is drawn as it was a little earlier, and its rider must stay on it.
-                if let Some((then, drawn)) =
-                    platform(sim, predicted).and_then(|it| Some((newest.state(it.0.slot)?, it.1)))
+                if let Some((id, drawn)) = platform(sim, predicted)
+                    && let Some(then) = newest.state(id.slot)
                 {
                     sim.carry(player, then.kinematics(), drawn);
                 }
@@ -159,8 +159,8 @@ impl Replica {
     fn show_others(&mut self, sim: &mut Sim, own: Option<&WorldState>) -> Option<(u32, Option<ActorId>)> {
         let Clocks { ahead, behind, .. } = self.clocks;
         let (earlier, later) = self.buffer.around(behind)?;
-        self.replica.apply(sim, own.unwrap_or(&earlier), &earlier, own.map_or(0, |_| (ahead - behind).round() as u64));
-        self.replica.interpolate(sim, &earlier, later.as_deref(), behind, own.is_none());
+        self.sync.apply(sim, own.unwrap_or(&earlier), &earlier, own.map_or(0, |_| (ahead - behind).round() as u64));
+        self.sync.interpolate(sim, &earlier, later.as_deref(), behind, own.is_none());
         if own.is_none() {
             sim.set_tick(behind as u32);
         }

@@ -26,7 +26,7 @@ impl TickEvent {
 
     pub fn encoded(&self) -> Arc<[u8]> {
         self.encoded
-            .get_or_init(|| WireEvent::of(&self.event).map(|encoded| encode(&encoded)).unwrap_or_default().into())
+            .get_or_init(|| WireEvent::of(&self.event).map(|event| encode(&event)).unwrap_or_default().into())
             .clone()
     }
 

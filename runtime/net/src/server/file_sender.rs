@@ -26,7 +26,6 @@ type OpenFiles = FxHashMap<Hash, Weak<[u8]>>;
 
 enum Job {
     Send(Peer, Vec<RequestedFile>),
-
     #[cfg(test)]
     IsBusy(Sender<bool>),
 }

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use brushfire_sim::natives::{Look, Shape};
+use brushfire_sim::natives::Look;
 use brushfire_sim::{ActorId, Detail, Level, LiveActor, Sim, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -68,7 +68,7 @@ impl StateCache {
             return Some(state.clone());
         }
         let live = world.get(id)?;
-        let is_fine = is_brush(live) || !live.archetype.look.shows() && live.actor.walker.is_none();
+        let is_fine = live.archetype.is_bsp() || !live.archetype.look.shows() && live.actor.walker.is_none();
         let mut state = ActorState::new(sim.replicate(live, detail), is_fine);
         let state = match place.take().map(|cached| cached.state) {
             Some(earlier) if *earlier == state => earlier,
@@ -86,10 +86,6 @@ impl StateCache {
         }
         self.0.get_mut(&slot).into_iter().flatten().flatten().for_each(|cached| cached.is_current = false);
     }
-}
-
-fn is_brush(live: &LiveActor) -> bool {
-    live.archetype.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
 }
 
 impl Relevance {
@@ -125,15 +121,15 @@ impl Relevance {
         let is_player = world.players().contains(&root.id);
         let looks = || members.iter().filter(|(_, is_sent)| *is_sent).map(|(live, _)| &live.archetype.look);
         let has_body = root.actor.walker.is_some() || root.archetype.motion.is_some() || looks().any(Look::shows);
-        let is_everywhere = is_brush(root) || looks().any(is_ambient) || sim.concerns_everyone(root);
+        let is_everywhere = root.archetype.is_bsp() || looks().any(is_ambient) || sim.concerns_everyone(root);
         let place = (is_player || has_body && !is_everywhere).then(|| {
             let bounds = world.bounds(root).expanded(Vec3::splat(looks().map(reach).fold(0.0, f32::max)));
-            let noise_ends = root.actor.last_noise().map_or(0, |tick| tick + AUDIBLE_TICKS);
+            let noise_ends = root.actor.noise.map_or(0, |(tick, _)| tick + AUDIBLE_TICKS);
             Place {
                 position: root.actor.position,
                 clusters: visibility::clusters(self.pvs_level.as_deref(), bounds),
                 audible_until: if looks().any(|look| look.audio.is_some()) { u64::MAX } else { noise_ends },
-                is_static: root.actor.is_placed() && root.actor.walker.is_none(),
+                is_static: root.actor.spawn_args.placement.is_some() && root.actor.walker.is_none(),
             }
         });
         let actors = members.iter().map(|(live, is_sent)| (live.id, *is_sent)).collect();

@@ -74,13 +74,8 @@ impl Viewer {
             camera.and_then(|it| it.follow.map_or(Some((it.position, Vec3::ZERO)), |id| world.get(id).map(eye_of)));
         let eyes = live.map(eye_of).into_iter().chain(camera).map(|(eye, velocity)| {
             let soon = eye + velocity * LOOKAHEAD;
-            (
-                eye,
-                clusters(
-                    pvs_level.as_deref(),
-                    Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_MARGIN)),
-                ),
-            )
+            let bounds = Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_MARGIN));
+            (eye, clusters(pvs_level.as_deref(), bounds))
         });
         Self { player: live.map(|live| live.id), eyes: eyes.collect(), pvs_level }
     }

@@ -5,6 +5,7 @@ use mlua::Result;
 
 use super::{Functions, edit, readable};
 use crate::systems::spawning;
+use crate::world::bounded;
 use crate::{ActorId, Animation, LiveActor};
 
 /// What a push costs, for the pusher and for each thing that it moves.
@@ -82,8 +83,7 @@ fn add_physics(methods: &Functions) -> Result<()> {
         if world.edit(id).is_some() {
             world.bodies.impulse(id.slot, impulse.0, at.map(|at| at.0));
             if let Some((pose, live)) = world.bodies.pose(id.slot).zip(world.edit(id)) {
-                (live.actor.velocity, live.actor.spin) =
-                    (crate::world::bounded(pose.velocity), crate::world::bounded(pose.spin));
+                (live.actor.velocity, live.actor.spin) = (bounded(pose.velocity), bounded(pose.spin));
             }
         }
         Ok(())

@@ -17,20 +17,18 @@ pub(crate) struct DeclaredCommand {
     place: ScriptError,
 }
 
-pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize) -> Result<Function> {
-    let link = link.clone();
+pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize) -> Result<Function> {
+    let host_ref = host_ref.clone();
     lua.create_function(move |lua, (name, settings, run): (Name, Table, Function)| {
-        link.check_loading("declare a command")?;
+        host_ref.check_loading("declare a command")?;
         let name = name.to_string();
         if !props::is_identifier(&name) {
             return refuse(format!("`{name}` cannot name a command: use letters, digits and _"));
         } else if ENGINE_COMMANDS.contains(&&*name) {
             return refuse(format!("`{name}` is a command of the engine's; choose another name"));
-        } else if let Some(twin) = link.commands.borrow().iter().find(|it| it.command.name == name) {
-            return refuse(format!(
-                "the command `{name}` is already declared at {}:{}",
-                twin.place.file, twin.place.line
-            ));
+        } else if let Some(twin) = host_ref.commands.borrow().iter().find(|it| it.command.name == name) {
+            let ScriptError { file, line, .. } = &twin.place;
+            return refuse(format!("the command `{name}` is already declared at {file}:{line}"));
         }
         let [takes, doc] = options(Some(&settings), ["takes", "doc"])?;
         let takes = match takes.1 {
@@ -40,7 +38,7 @@ pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize) -> Result<Fu
         };
         let doc = take::<Option<Name>>(lua, doc)?.map(|doc| doc.to_string()).unwrap_or_default();
         let (command, place) = (ConsoleCommand { name, takes, doc }, ScriptError::here(lua, ""));
-        link.commands.borrow_mut().push(DeclaredCommand { command, owner, run, place });
+        host_ref.commands.borrow_mut().push(DeclaredCommand { command, owner, run, place });
         Ok(())
     })
 }

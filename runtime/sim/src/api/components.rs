@@ -15,7 +15,7 @@ use crate::systems::spawning;
 use crate::{ActorId, Archetype};
 
 /// Changing a component rebuilds the actor's archetype.
-const REFORM_STEPS: usize = 100;
+const REBUILD_STEPS: usize = 100;
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("has", |host, (id, name): (ActorId, Name)| Ok(held(host, id, &name)?.is_some()))?;
@@ -37,7 +37,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         host.state(id, component).map(Value::Table)
     })?;
     methods.add("set", |host, (id, path, value): (ActorId, Name, Value)| {
-        charge(REFORM_STEPS);
+        charge(REBUILD_STEPS);
         let (schema, property) = split_path(host, id, &path)?;
         let value = (!value.is_nil()).then(|| property_value(host, schema, property, &value)).transpose()?;
         let inherited = is_inherited(host, id, schema);
@@ -53,21 +53,17 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         })
     })?;
     methods.add("add", |host, (id, name, values): (ActorId, Name, Option<Table>)| {
-        charge(REFORM_STEPS);
+        charge(REBUILD_STEPS);
         let archetype = readable(&host.world.borrow(), id)?.archetype.clone();
         let schema = schema_for(host, &archetype, &name)?;
         let values = property_values(host, schema, values)?;
         spawning::rebuild_archetype(host, id, |spawn_args| {
-            spawn_args
-                .overrides
-                .entry(schema.qualified_name())
-                .or_default()
-                .get_or_insert_default()
-                .extend(values.clone());
+            let overridden = spawn_args.overrides.entry(schema.qualified_name()).or_default().get_or_insert_default();
+            overridden.extend(values.clone());
         })
     })?;
     methods.add("drop", |host, (id, name): (ActorId, Name)| {
-        charge(REFORM_STEPS);
+        charge(REBUILD_STEPS);
         let Some(component) = held(host, id, &name)? else { return Ok(()) };
         let schema = &host.catalog.schemas[component];
         let inherited = is_inherited(host, id, schema);

@@ -11,10 +11,11 @@ const AXES: [&str; 5] = ["forward", "right", "up", "yaw", "pitch"];
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("holding", |host, (id, action): (ActorId, Name)| {
-        Ok(input(host, id)?.actions.holds(host.catalog.action(&action).or_else(refuse)?))
+        let input = readable(&host.world.borrow(), id)?.input();
+        Ok(input.actions.holds(host.catalog.action(&action).or_else(refuse)?))
     })?;
     methods.add("input", |host, id: ActorId| {
-        let Input { forward, right, up, yaw, pitch, .. } = input(host, id)?;
+        let Input { forward, right, up, yaw, pitch, .. } = readable(&host.world.borrow(), id)?.input();
         host.lua().create_table_from(AXES.into_iter().zip([forward, right, up, yaw, pitch]))
     })?;
     methods.add("steer", |host, (id, changes): (ActorId, Table)| {
@@ -43,15 +44,6 @@ pub(super) fn steered(live: &mut LiveActor) -> Result<&mut PlayerController> {
     }
     let controller = actor.controller.as_deref_mut().filter(|controller| controller.is_bot);
     controller.map_or_else(|| refuse("only a bot, or a Controller that is not a player, can be steered"), Ok)
-}
-
-fn input(host: &Host, id: ActorId) -> Result<Input> {
-    Ok(readable(&host.world.borrow(), id)?
-        .actor
-        .controller
-        .as_ref()
-        .map(|controller| controller.input)
-        .unwrap_or_default())
 }
 
 /// Applies a table of axes and actions. What it does not name stays as it was.

@@ -23,23 +23,23 @@ pub(crate) struct Declared {
     pub subscriptions: Vec<(Arc<str>, i64, ScriptError)>,
 }
 
-pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize, mod_id: Rc<str>) -> Result<Function> {
-    let link = link.clone();
+pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: String) -> Result<Function> {
+    let host_ref = host_ref.clone();
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
-        link.check_loading("declare a behaviour")?;
-        check_name(&link, owner, &name)?;
+        host_ref.check_loading("declare a behaviour")?;
+        check_name(&host_ref, owner, &name)?;
         let [doc, predicted, sent_to] = options(settings.as_ref(), ["doc", "predicted", "sent_to"])?;
         let here = ScriptError::here(lua, "");
         let schema = ComponentSchema {
             name: name.to_string(),
-            owner: Some(mod_id.to_string()),
+            owner: Some(mod_id.clone()),
             doc: take::<Option<String>>(lua, doc)?.unwrap_or_default(),
             properties: properties.as_ref().map(props::declared).transpose()?.unwrap_or_default(),
             source: Some(Source { file: here.file, line: here.line, column: 1 }),
         };
         let audience = take_name(lua, sent_to)?.map(|name| choose("`sent_to`", &name, &AUDIENCES));
-        let index = link.declared.borrow().len();
-        let class = class(lua, &link, index)?;
+        let index = host_ref.declared.borrow().len();
+        let class = class(lua, &host_ref, index)?;
         let declared = Declared {
             schema,
             owner,
@@ -48,37 +48,34 @@ pub(super) fn function(lua: &Lua, link: &Rc<HostRef>, owner: usize, mod_id: Rc<s
             class: class.clone(),
             subscriptions: Vec::new(),
         };
-        link.declared.borrow_mut().push(declared);
+        host_ref.declared.borrow_mut().push(declared);
         Ok(class)
     })
 }
 
-fn check_name(link: &HostRef, owner: usize, name: &str) -> Result<()> {
+fn check_name(host_ref: &HostRef, owner: usize, name: &str) -> Result<()> {
     if !props::is_identifier(name) {
         return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
     }
     if natives::schemas().iter().any(|native| native.name.eq_ignore_ascii_case(name)) {
         return refuse(format!("`{name}` is a component of the engine's; choose another name"));
     }
-    let declared = link.declared.borrow();
-    match declared
-        .iter()
-        .find(|it| it.owner == owner && it.schema.name == name)
-        .and_then(|it| it.schema.source.as_ref())
-    {
+    let declared = host_ref.declared.borrow();
+    let twin = declared.iter().find(|it| it.owner == owner && it.schema.name == name);
+    match twin.and_then(|it| it.schema.source.as_ref()) {
         Some(Source { file, line, .. }) => refuse(format!("this mod already declares `{name}`, at {file}:{line}")),
         None => Ok(()),
     }
 }
 
 /// An empty table for the script's hooks, which inherits the engine's methods.
-fn class(lua: &Lua, link: &Rc<HostRef>, index: usize) -> Result<Table> {
-    let inherited = Functions::new(lua, link)?;
+fn class(lua: &Lua, host_ref: &Rc<HostRef>, index: usize) -> Result<Table> {
+    let inherited = Functions::new(lua, host_ref)?;
     timers::add_methods(&inherited, natives::schemas().len() + index)?;
-    let link = link.clone();
+    let host_ref = host_ref.clone();
     let subscribe = move |lua: &Lua, (_, event, priority): (Table, Name, Option<Finite>)| {
-        link.check_loading("subscribe")?;
-        let subscriptions = &mut link.declared.borrow_mut()[index].subscriptions;
+        host_ref.check_loading("subscribe")?;
+        let subscriptions = &mut host_ref.declared.borrow_mut()[index].subscriptions;
         subscriptions.retain(|(known, ..)| **known != *event);
         subscriptions.push((event.0, priority.map_or(0, |it| it.0 as i64), ScriptError::here(lua, "")));
         Ok(())

@@ -14,21 +14,21 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         charge(MESSAGE_STEPS);
         readable(&host.world.borrow(), id)?;
         let mut first = None;
-        host.deliver((id, None), &hook, &arguments.into_vec(), |results| _ = first.get_or_insert(results))?;
+        host.deliver(id, None, &hook, &arguments.into_vec(), |results| _ = first.get_or_insert(results))?;
         Ok(first.unwrap_or_default())
     })?;
     methods.add("send_to", |host, (id, behaviour, hook, arguments): (ActorId, Name, Name, MultiValue)| {
         charge(MESSAGE_STEPS);
         readable(&host.world.borrow(), id)?;
         let (only, mut first) = (host.catalog.components(&behaviour).or_else(refuse)?, None);
-        host.deliver((id, Some(only)), &hook, &arguments.into_vec(), |results| _ = first.get_or_insert(results))?;
+        host.deliver(id, Some(only), &hook, &arguments.into_vec(), |results| _ = first.get_or_insert(results))?;
         Ok(first.unwrap_or_default())
     })?;
     methods.add("collect", |host, (id, hook, arguments): (ActorId, Name, MultiValue)| {
         charge(MESSAGE_STEPS);
         readable(&host.world.borrow(), id)?;
         let mut answers = Vec::new();
-        host.deliver((id, None), &hook, &arguments.into_vec(), |mut results| answers.extend(results.pop_front()))?;
+        host.deliver(id, None, &hook, &arguments.into_vec(), |mut results| answers.extend(results.pop_front()))?;
         Ok(answers)
     })
 }

@@ -20,17 +20,16 @@ mod world;
 use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
+use brushfire_luau::{Sandbox, refuse};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
 pub(crate) use controller::updated_input;
 pub(crate) use declare::Declared;
-
 #[cfg(test)]
 pub(crate) use props::is_identifier;
 
 use crate::host::Host;
 use crate::{ActorId, LiveActor, World};
-use brushfire_luau::{Sandbox, refuse};
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]
@@ -45,10 +44,9 @@ pub(crate) struct HostRef {
 
 impl HostRef {
     fn check_loading(&self, what: &str) -> Result<()> {
-        if self.host.get().is_some() {
-            refuse(format!("a script can {what} only as it loads, outside any hook"))
-        } else {
-            Ok(())
+        match self.host.get() {
+            Some(_) => refuse(format!("a script can {what} only as it loads, outside any hook")),
+            None => Ok(()),
         }
     }
 
@@ -63,13 +61,13 @@ impl HostRef {
 /// A table that functions of the API are added to.
 pub(crate) struct Functions<'a> {
     lua: &'a Lua,
-    link: &'a Rc<HostRef>,
+    host_ref: &'a Rc<HostRef>,
     pub table: Table,
 }
 
 impl<'a> Functions<'a> {
-    pub fn new(lua: &'a Lua, link: &'a Rc<HostRef>) -> Result<Self> {
-        Ok(Self { lua, link, table: lua.create_table()? })
+    pub fn new(lua: &'a Lua, host_ref: &'a Rc<HostRef>) -> Result<Self> {
+        Ok(Self { lua, host_ref, table: lua.create_table()? })
     }
 
     pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
@@ -77,39 +75,39 @@ impl<'a> Functions<'a> {
         name: &str,
         function: impl Fn(&Host, A) -> Result<R> + 'static,
     ) -> Result<()> {
-        let link = self.link.clone();
-        self.table.raw_set(name, self.lua.create_function(move |_, arguments| function(&*link.host()?, arguments))?)
+        let host_ref = self.host_ref.clone();
+        self.table.raw_set(name, self.lua.create_function(move |_, arguments| function(&*host_ref.host()?, arguments))?)
     }
 }
 
 pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<HostRef>> {
-    let (lua, link) = (sandbox.lua(), Rc::<HostRef>::default());
-    let methods = actor_methods(lua, &link)?;
-    link.method_names.get_or_init(|| methods.pairs::<String, mlua::Value>().flatten().map(|it| it.0).collect());
-    brushfire_luau::install_fields(sandbox, &link, methods)?;
-    random::install(lua, &sandbox.globals().get("math")?, &link)?;
+    let (lua, host_ref) = (sandbox.lua(), Rc::<HostRef>::default());
+    let methods = actor_methods(lua, &host_ref)?;
+    host_ref.method_names.get_or_init(|| methods.pairs::<String, mlua::Value>().flatten().map(|it| it.0).collect());
+    brushfire_luau::install_fields(sandbox, &host_ref, methods)?;
+    random::install(lua, &sandbox.globals().get("math")?, &host_ref)?;
     sandbox.globals().raw_set("prop", props::library(lua, &sandbox.library().mods)?)?;
 
-    let routes = Functions::new(lua, &link)?;
-    navigation::add_functions(&routes)?;
-    sandbox.globals().raw_set("navigation", routes.table)?;
+    let functions = Functions::new(lua, &host_ref)?;
+    navigation::add_functions(&functions)?;
+    sandbox.globals().raw_set("navigation", functions.table)?;
 
     // These take bare names, which mean something different in each mod.
     for (owner, it) in sandbox.library().mods.iter().enumerate() {
-        let (functions, id) = (Functions::new(lua, &link)?, Rc::<str>::from(it.id.as_str()));
-        world::add_functions(&functions, &id)?;
+        let functions = Functions::new(lua, &host_ref)?;
+        world::add_functions(&functions, owner)?;
         messages::add_functions(&functions)?;
-        queries::add_functions(&functions, &id)?;
-        show::add_functions(&functions, &id)?;
+        queries::add_functions(&functions, owner)?;
+        show::add_functions(&functions, owner)?;
         sandbox.mod_globals(owner).raw_set("world", functions.table)?;
-        sandbox.mod_globals(owner).raw_set("command", commands::function(lua, &link, owner)?)?;
-        sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &link, owner, id)?)?;
+        sandbox.mod_globals(owner).raw_set("command", commands::function(lua, &host_ref, owner)?)?;
+        sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &host_ref, owner, it.id.clone())?)?;
     }
-    Ok(link)
+    Ok(host_ref)
 }
 
-pub(crate) fn actor_methods(lua: &Lua, link: &Rc<HostRef>) -> Result<Table> {
-    let methods = Functions::new(lua, link)?;
+pub(crate) fn actor_methods(lua: &Lua, host_ref: &Rc<HostRef>) -> Result<Table> {
+    let methods = Functions::new(lua, host_ref)?;
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
     modifiers::add_methods(&methods)?;

@@ -19,7 +19,8 @@ const NODES_PER_STEP: usize = 8;
 /// A point that is farther than this from its node, sideways or upward, cannot be reached from there.
 const REACH: f32 = 72.0;
 
-fn searched(host: &Host) -> Result<Arc<NavGraph>> {
+/// The graph, with a search of it paid for.
+fn graph_for_search(host: &Host) -> Result<Arc<NavGraph>> {
     let navigation = navigation::navigation(host)?;
     charge(navigation.node_count() / NODES_PER_STEP);
     Ok(navigation)
@@ -34,14 +35,12 @@ fn goal(navigation: &NavGraph, point: Vec3) -> Option<NodeId> {
 
 pub(super) fn add_functions(functions: &Functions) -> Result<()> {
     functions.add("travel_time", |host, (from, to): (Vector, Vector)| {
-        let navigation = searched(host)?;
-        let ends = navigation.nearest(from.0).zip(goal(&navigation, to.0));
-        Ok(ends
-            .filter(|&(from, to)| !navigation.is_dead_end(from, to))
-            .and_then(|it| navigation.travel_time(it.0, it.1)))
+        let navigation = graph_for_search(host)?;
+        let Some((from, to)) = navigation.nearest(from.0).zip(goal(&navigation, to.0)) else { return Ok(None) };
+        Ok(if navigation.is_dead_end(from, to) { None } else { navigation.travel_time(from, to) })
     })?;
     functions.add("route", |host, (from, to): (Vector, Vector)| {
-        let (navigation, lua) = (searched(host)?, host.lua());
+        let (navigation, lua) = (graph_for_search(host)?, host.lua());
         let Some(route) = goal(&navigation, to.0).and_then(|_| navigation.route(from.0, to.0)) else { return Ok(None) };
         let waypoints = route.into_iter().map(|waypoint| {
             let table = lua.create_table_from([("travel", waypoint.travel.name())])?;
@@ -50,7 +49,7 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
         waypoints.collect::<Result<Vec<_>>>().map(Some)
     })?;
     functions.add("random_place", |host, from: Vector| {
-        let navigation = searched(host)?;
+        let navigation = graph_for_search(host)?;
         let roll = super::random::draw(host, fastrand::Rng::f64);
         let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll as f32));
         Ok(place.map(|node| Vector(navigation.position(node))))
@@ -84,7 +83,7 @@ fn go_to_actor(host: &Host, navigation: &NavGraph, id: ActorId, target: ActorId)
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("go_to", |host, (id, target): (ActorId, Value)| {
-        let navigation = searched(host)?;
+        let navigation = graph_for_search(host)?;
         if let Some(other) = ActorId::of(&target) {
             return go_to_actor(host, &navigation, id, other);
         }

@@ -18,6 +18,9 @@ const MOST_ITEMS: usize = 4_096;
 const BYTES_PER_STEP: usize = 64;
 const DEEPEST_GROUP: usize = 8;
 
+/// A property's value, or what is wrong with it.
+type Checked = std::result::Result<Setting, String>;
+
 /// What a `prop` function returns: one property with no name yet, or a group's members.
 struct Spec {
     /// A table forgets the order that it was written in, which the reference and the inspector keep.
@@ -107,15 +110,14 @@ fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Opt
 fn read_choices(lua: &Lua, of: &Table) -> Result<Vec<Choice>> {
     let mut choices = Vec::new();
     for pair in of.pairs::<Value, Value>() {
-        choices.push(match pair? {
-            (Value::Integer(place), name) => {
-                (place, Choice { name: Name::from_lua(name, lua)?.to_string(), code: None })
-            }
+        let (order, name, code) = match pair? {
+            (Value::Integer(place), name) => (place, name, None),
             (name, code) => {
                 let code = Finite::from_lua(code, lua)?.0 as i64;
-                (code, Choice { name: Name::from_lua(name, lua)?.to_string(), code: Some(code) })
+                (code, name, Some(code))
             }
-        });
+        };
+        choices.push((order, Choice { name: Name::from_lua(name, lua)?.to_string(), code }));
     }
     choices.sort_by(|a, b| (a.0, &a.1.name).cmp(&(b.0, &b.1.name)));
     Ok(choices.into_iter().map(|(_, choice)| choice).collect())
@@ -123,10 +125,8 @@ fn read_choices(lua: &Lua, of: &Table) -> Result<Vec<Choice>> {
 
 fn members(value: &Value) -> Result<(usize, Vec<Property>)> {
     let Some(spec) = value.as_userdata().and_then(|it| it.borrow::<Spec>().ok()) else {
-        return refuse(format!(
-            "expected a property such as `prop.number(1, \"What it does\")`, got {}",
-            describe(value)
-        ));
+        let found = describe(value);
+        return refuse(format!("expected a property such as `prop.number(1, \"What it does\")`, got {found}"));
     };
     charge(spec.properties.len() * 100);
     Ok((spec.order, spec.properties.clone()))
@@ -154,10 +154,8 @@ pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
                 return refuse(format!("there may be at most {MOST_ITEMS} properties, in groups {DEEPEST_GROUP} deep"));
             }
             if let Some(twin) = all.iter().find(|other| other.name.eq_ignore_ascii_case(&property.name)) {
-                return refuse(format!(
-                    "`{}` and `{}` would be one property in XML, which ignores case",
-                    twin.name, property.name
-                ));
+                let (first, second) = (&twin.name, &property.name);
+                return refuse(format!("`{first}` and `{second}` would be one property in XML, which ignores case"));
             }
             all.push(property);
         }
@@ -166,7 +164,7 @@ pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
 }
 
 /// Reads a value for a property. With a host, a string may be anything that XML would accept.
-pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {
+pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> Checked {
     let setting = match (kind, value) {
         (Kind::Flags(_), Value::Nil) => Setting::List(Vec::new()),
         (Kind::Flags(choices), Value::Table(table)) => flags(choices, table)?,
@@ -199,24 +197,17 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> std::r
     kind.check(&setting).map(|()| setting)
 }
 
-fn items(
-    table: &Table,
-    read: impl Fn(&Value) -> std::result::Result<Setting, String>,
-) -> std::result::Result<Setting, String> {
+fn items(table: &Table, read: impl Fn(&Value) -> Checked) -> Checked {
     if table.raw_len() > MOST_ITEMS {
         return Err(format!("a list may have at most {MOST_ITEMS} items"));
     }
     charge(table.raw_len() * 10);
-    table
-        .sequence_values()
-        .flatten()
-        .map(|value| read(&value))
-        .collect::<std::result::Result<_, _>>()
-        .map(Setting::List)
+    let items = table.sequence_values().flatten().map(|value| read(&value));
+    items.collect::<std::result::Result<_, _>>().map(Setting::List)
 }
 
-/// Reads `{ name = true }`, the archetype that scripts see flags in.
-fn flags(choices: &[Choice], table: &Table) -> std::result::Result<Setting, String> {
+/// Reads `{ name = true }`, the form that scripts see flags in.
+fn flags(choices: &[Choice], table: &Table) -> Checked {
     let names = || choices.iter().map(|choice| choice.name.as_str());
     let mut set = Vec::new();
     for pair in table.pairs::<Name, Value>() {
@@ -228,12 +219,11 @@ fn flags(choices: &[Choice], table: &Table) -> std::result::Result<Setting, Stri
         }
         set.extend(on.then_some(name.0));
     }
-    Ok(Setting::List(
-        names().filter_map(|name| set.iter().find(|it| ***it == *name).cloned()).map(Setting::Text).collect(),
-    ))
+    let in_order = names().filter_map(|name| set.iter().find(|it| ***it == *name).cloned());
+    Ok(Setting::List(in_order.map(Setting::Text).collect()))
 }
 
-fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> std::result::Result<Setting, String> {
+fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> Checked {
     let table = value.as_table().ok_or_else(|| format!("expected a table for each record, got {}", describe(value)))?;
     let field = |field: &Property| match table.raw_get(field.name.as_str()).unwrap_or(Value::Nil) {
         Value::Nil => Ok((field.name.clone(), field.default.clone())),

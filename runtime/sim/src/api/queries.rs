@@ -1,7 +1,5 @@
 //! The functions of `world` that ask what is where.
 
-use std::rc::Rc;
-
 use brushfire_luau::{Name, Vector, charge, choose, options, refuse, take, take_name, take_number, take_vector};
 use brushfire_physics::{Aabb, Contents, Sweep};
 use mlua::{FromLua, Lua, Result, Table, Value};
@@ -44,32 +42,29 @@ impl FromLua for Actors {
     }
 }
 
-pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
+pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     world.add("trace", |host, settings: Table| trace(host, &settings))?;
     world.add("contains", |host, (point, filling): (Vector, Name)| {
         charge(TRACE_STEPS);
         let filling = choose("filling", &filling, &FILLINGS).or_else(refuse)?;
         Ok(host.world.borrow().space.contents_at(point.0, &|_| false).intersects(filling))
     })?;
-    let id = mod_id.clone();
     world.add("find", move |host, settings: Option<Table>| {
         let mut found = Vec::new();
-        search(host, &id, settings, |_, _, live| found.push(live.id))?;
+        search(host, owner, settings, |_, _, live| found.push(live.id))?;
         Ok(found)
     })?;
-    let id = mod_id.clone();
     world.add("first", move |host, settings: Option<Table>| {
         let mut first = None;
-        search(host, &id, settings, |_, _, live| first = first.or(Some(live.id)))?;
+        search(host, owner, settings, |_, _, live| first = first.or(Some(live.id)))?;
         Ok(first)
     })?;
-    let id = mod_id.clone();
     world.add("nearest", move |host, settings: Table| {
         if !settings.contains_key("from")? {
             return refuse("`from`: expected a vector, got nil");
         }
         let mut best: Option<(f32, ActorId)> = None;
-        search(host, &id, Some(settings), |world, query, live| {
+        search(host, owner, Some(settings), |world, query, live| {
             let distance = world.distance_squared(live, query.from.unwrap_or_default());
             best = best.filter(|(least, _)| *least <= distance).or(Some((distance, live.id)));
         })?;
@@ -95,12 +90,10 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let Actors(mut ignored) = take(lua, ignore)?;
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
-    let hit = host
-        .lag_compensation
-        .borrow_mut()
-        .trace(&world, host.running_actor(), &sweep, &|slot| ignored.iter().any(|id| id.slot == slot));
-    if let Some(traces) =
-        host.instruments.traces.borrow_mut().as_mut().filter(|traces| traces.len() < limits::PENDING_EVENTS)
+    let is_ignored = |slot| ignored.iter().any(|id| id.slot == slot);
+    let hit = host.lag_compensation.borrow_mut().trace(&world, host.running_actor(), &sweep, &is_ignored);
+    if let Some(traces) = &mut *host.instruments.traces.borrow_mut()
+        && traces.len() < limits::PENDING_EVENTS
     {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }
@@ -109,20 +102,21 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
 
 fn search(
     host: &Host,
-    mod_id: &str,
+    from_mod: usize,
     settings: Option<Table>,
     mut found: impl FnMut(&World, &Query, &LiveActor),
 ) -> Result<()> {
     let lua = host.lua();
     let [with, name, tag, is, owner, from, radius, except] =
         options(settings.as_ref(), ["with", "name", "type", "is", "owner", "from", "radius", "except"])?;
+    let from_mod = Some(host.catalog.mod_id(from_mod));
     let text = |option| take_name(lua, option);
     let (name, tag, Actors(except)) = (text(name)?, text(tag)?, take(lua, except)?);
     let query = Query {
         with: text(with)?.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?,
         name: name.as_deref(),
         tag: tag.as_deref(),
-        is: text(is)?.map(|name| host.catalog.find(&name, Some(mod_id))).transpose().or_else(refuse)?.map(|it| &*it.id),
+        is: text(is)?.map(|name| host.catalog.find(&name, from_mod)).transpose().or_else(refuse)?.map(|it| &*it.id),
         owner: take(lua, owner)?,
         from: take_vector(lua, from)?,
         radius: take_number(lua, radius)?.map(|it| it.max(0.0) as f32),

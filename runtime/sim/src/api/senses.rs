@@ -14,7 +14,7 @@ const LOOK_STEPS: usize = 50;
 const ECHO_TICKS: u64 = 50;
 
 /// The options that all the senses take.
-struct Scope<'a> {
+struct SenseFilter<'a> {
     with: Option<&'a [usize]>,
     range: f32,
     /// The cosine of half the field of view.
@@ -22,7 +22,7 @@ struct Scope<'a> {
     most: usize,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> SenseFilter<'a> {
     fn read(host: &'a Host, settings: Option<Table>) -> Result<Self> {
         let [with, range, fov, most] = options(settings.as_ref(), ["with", "range", "fov", "most"])?;
         let number = |option, unset| take_number(host.lua(), option).map(|it| it.map_or(unset, |it| it as f32));
@@ -37,26 +37,26 @@ impl<'a> Scope<'a> {
 }
 
 /// An actor as it looks out at the world.
-struct Watcher<'a> {
+struct Observer<'a> {
     world: &'a World,
     id: ActorId,
     eye: Vec3,
     forward: Vec3,
 }
 
-impl<'a> Watcher<'a> {
+impl<'a> Observer<'a> {
     fn new(world: &'a World, id: ActorId) -> Result<Self> {
         let live = world.carrier(readable(world, id)?);
         let eye = live.actor.position + Vec3::Z * live.eye_height();
         Ok(Self { world, id: live.id, eye, forward: rotation(live.actor.angles) * Vec3::X })
     }
 
-    /// The distance to another actor, if it is within the scope's range and cone.
-    fn distance(&self, other: &LiveActor, scope: &Scope) -> Option<f32> {
+    /// The distance to another actor, if it is within range and in the field of view.
+    fn distance(&self, other: &LiveActor, filter: &SenseFilter) -> Option<f32> {
         let offset = self.world.bounds(other).center() - self.eye;
         let distance = offset.length();
-        let in_cone = scope.cone < -0.9999 || offset.dot(self.forward) >= scope.cone * distance;
-        (other.id != self.id && distance <= scope.range && in_cone).then_some(distance)
+        let in_cone = filter.cone < -0.9999 || offset.dot(self.forward) >= filter.cone * distance;
+        (other.id != self.id && distance <= filter.range && in_cone).then_some(distance)
     }
 
     /// Whether the middle or the top of the other is in plain sight. Only what is solid hides things.
@@ -70,58 +70,56 @@ impl<'a> Watcher<'a> {
         other.actor.visible && (is_clear(bounds.center()) || is_clear(bounds.center().with_z(bounds.maxs.z)))
     }
 
-    /// The actors in scope that `wanted` lets through, given their distance, nearest first.
-    fn search(&self, scope: &Scope, wanted: impl Fn(&LiveActor, f32) -> bool) -> Vec<ActorId> {
+    /// The actors that pass the filter and that are `wanted`, given their distance. The nearest come first.
+    fn search(&self, filter: &SenseFilter, wanted: impl Fn(&LiveActor, f32) -> bool) -> Vec<ActorId> {
         let mut found = Vec::new();
-        let query = Query { with: scope.with, ..Query::default() };
-        charge(self.world.search(&query, |live| found.extend(self.distance(live, scope).map(|it| (it, live.id)))));
-        self.nearest_first(found, scope, wanted)
+        let query = Query { with: filter.with, ..Query::default() };
+        charge(self.world.search(&query, |live| found.extend(self.distance(live, filter).map(|it| (it, live.id)))));
+        self.nearest_first(found, filter, wanted)
     }
 
     fn nearest_first(
         &self,
         mut found: Vec<(f32, ActorId)>,
-        scope: &Scope,
+        filter: &SenseFilter,
         wanted: impl Fn(&LiveActor, f32) -> bool,
     ) -> Vec<ActorId> {
         found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let kept =
             found.into_iter().filter(|&(distance, id)| self.world.get(id).is_some_and(|it| wanted(it, distance)));
-        kept.take(scope.most).map(|(_, id)| id).collect()
+        kept.take(filter.most).map(|(_, id)| id).collect()
     }
 }
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("sees", |host, (id, other, settings): (ActorId, ActorId, Option<Table>)| {
-        let (scope, world) = (Scope::read(host, settings)?, host.world.borrow());
-        let watcher = Watcher::new(&world, id)?;
-        Ok(world
-            .get(other)
-            .is_some_and(|other| watcher.distance(other, &scope).is_some() && watcher.has_line_to(other)))
+        let (filter, world) = (SenseFilter::read(host, settings)?, host.world.borrow());
+        let observer = Observer::new(&world, id)?;
+        let in_range = world.get(other).filter(|other| observer.distance(other, &filter).is_some());
+        Ok(in_range.is_some_and(|other| observer.has_line_to(other)))
     })?;
     methods.add("in_sight", |host, (id, settings): (ActorId, Option<Table>)| {
-        let (scope, world) = (Scope::read(host, settings)?, host.world.borrow());
-        let watcher = Watcher::new(&world, id)?;
-        Ok(watcher.search(&scope, |other, _| watcher.has_line_to(other)))
+        let (filter, world) = (SenseFilter::read(host, settings)?, host.world.borrow());
+        let observer = Observer::new(&world, id)?;
+        Ok(observer.search(&filter, |other, _| observer.has_line_to(other)))
     })?;
     methods.add("in_earshot", |host, (id, settings): (ActorId, Option<Table>)| {
-        let (scope, world) = (Scope::read(host, settings)?, host.world.borrow());
-        Ok(Watcher::new(&world, id)?.search(&scope, |other, distance| {
-            other
-                .actor
-                .noise
-                .is_some_and(|(tick, volume)| world.tick() < tick + ECHO_TICKS && distance <= scope.range * volume)
+        let (filter, world) = (SenseFilter::read(host, settings)?, host.world.borrow());
+        Ok(Observer::new(&world, id)?.search(&filter, |other, distance| {
+            let is_heard =
+                |(tick, volume): (u64, f32)| world.tick() < tick + ECHO_TICKS && distance <= filter.range * volume;
+            other.actor.noise.is_some_and(is_heard)
         }))
     })?;
     methods.add("neighbours", |host, (id, settings): (ActorId, Option<Table>)| {
-        let (scope, world) = (Scope::read(host, settings)?, host.world.borrow());
-        let (watcher, mut slots) = (Watcher::new(&world, id)?, Vec::new());
-        world.space.nearby(Aabb::around(watcher.eye, Vec3::splat(scope.range)), Contents::MASK_SHOT, &mut slots);
+        let (filter, world) = (SenseFilter::read(host, settings)?, host.world.borrow());
+        let (observer, mut slots) = (Observer::new(&world, id)?, Vec::new());
+        world.space.nearby(Aabb::around(observer.eye, Vec3::splat(filter.range)), Contents::MASK_SHOT, &mut slots);
         charge(LOOK_STEPS + slots.len());
         let others = slots.into_iter().filter_map(|slot| world.at(slot));
-        let others = others.filter(|other| scope.with.is_none_or(|with| other.archetype.component(with).is_some()));
-        let found = others.filter_map(|other| Some((watcher.distance(other, &scope)?, other.id)));
-        Ok(watcher.nearest_first(found.collect(), &scope, |_, _| true))
+        let others = others.filter(|other| filter.with.is_none_or(|with| other.archetype.component(with).is_some()));
+        let found = others.filter_map(|other| Some((observer.distance(other, &filter)?, other.id)));
+        Ok(observer.nearest_first(found.collect(), &filter, |_, _| true))
     })?;
     methods.add("annotate", |host, (id, note): (ActorId, Option<Name>)| {
         host.check_text(id, |live| live.actor.note.as_deref(), note.as_deref())?;

@@ -1,7 +1,5 @@
 //! The functions of `world` that ask the views for a sound or an effect. The logic only notes who made a sound.
 
-use std::rc::Rc;
-
 use brushfire_content::{Kind, Value as Setting};
 use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use glam::{Vec3, Vec4};
@@ -14,14 +12,13 @@ use crate::{ActorId, Effect, Event, Sound, limits};
 
 const SHOW_STEPS: usize = 20;
 
-pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
+pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     // A nil name shows nothing, so that a script can pass an optional property straight on.
     world.add("sound", |host, (path, settings): (Option<Name>, Option<Table>)| {
         path.map_or(Ok(()), |path| sound(host, path, settings))
     })?;
-    let id = mod_id.clone();
     world.add("effect", move |host, (name, settings): (Option<Name>, Option<Table>)| {
-        name.map_or(Ok(()), |name| effect(host, &id, &name, settings))
+        name.map_or(Ok(()), |name| effect(host, host.catalog.mod_id(owner), &name, settings))
     })
 }
 

@@ -21,13 +21,16 @@ impl FromLua for This {
 }
 
 pub(super) fn add_methods(methods: &Functions, component: usize) -> Result<()> {
-    methods.add("after", move |host, (this, seconds, hook, data): (This, Finite, Name, Value)| {
-        schedule(host, this.0, component, micros(seconds), None, hook, &data)
-    })?;
-    methods.add("every", move |host, (this, seconds, hook, data): (This, Finite, Name, Value)| {
-        let period = micros(seconds).max(TICK_MICROS);
-        schedule(host, this.0, component, period, Some(period), hook, &data)
-    })?;
+    for (name, repeats) in [("after", false), ("every", true)] {
+        methods.add(name, move |host, (this, seconds, hook, data): (This, Finite, Name, Value)| {
+            let hook = check_hook(host, component, &hook)?;
+            let data = to_data(&data, "data")?.into();
+            let delay = (seconds.0.max(0.0) * 1e6).round() as u64;
+            let period = repeats.then_some(delay.max(TICK_MICROS));
+            let timer = Timer { due: due_after(host, period.unwrap_or(delay)), period, hook, data };
+            host.world.borrow_mut().schedule(this.0, component, timer).or_else(refuse)
+        })?;
+    }
     methods.add("cancel", move |host, (this, hook): (This, Name)| {
         check_hook(host, component, &hook)?;
         host.world.borrow_mut().cancel(this.0, component, &hook);
@@ -43,16 +46,12 @@ pub(super) fn add_methods(methods: &Functions, component: usize) -> Result<()> {
     methods.add("set_ticking", move |host, (this, on): (This, bool)| {
         let has_hook = host.behaviour(component).is_some_and(|behaviour| behaviour.tick.is_some());
         let mut world = host.world.borrow_mut();
-        if let Some(running) = world.edit(this.0).and_then(|live| live.running(component)) {
-            (running.resting, running.ticking) = (!on, on && has_hook);
+        if let Some(record) = world.edit_behaviour(this.0, component) {
+            (record.resting, record.ticking) = (!on, on && has_hook);
             world.note_ticking(this.0);
         }
         Ok(())
     })
-}
-
-fn micros(seconds: Finite) -> u64 {
-    (seconds.0.max(0.0) * 1e6).round() as u64
 }
 
 /// The behaviour's own copy of the name, which all its timers can share.
@@ -66,20 +65,9 @@ fn check_hook(host: &Host, component: usize, name: &str) -> Result<Arc<str>> {
     refuse(unknown(&format!("{} hook", host.catalog.schemas[component].name), name, known))
 }
 
-fn schedule(
-    host: &Host,
-    id: ActorId,
-    component: usize,
-    delay: u64,
-    period: Option<u64>,
-    hook: Name,
-    data: &Value,
-) -> Result<()> {
-    let hook = check_hook(host, component, &hook)?;
-    let data = to_data(data, "data")?.into();
-    let mut world = host.world.borrow_mut();
-    // A timer set by a timer counts from when that one was due, so a chain keeps its rate between ticks.
-    let now = world.now();
+/// A timer set by a timer counts from when that one was due, so a chain keeps its rate between ticks.
+fn due_after(host: &Host, delay: u64) -> u64 {
+    let now = host.world.borrow().now();
     let start = host.calls.firing.get().map(|firing| firing.due).filter(|due| due + TICK_MICROS > now).unwrap_or(now);
-    world.schedule(id, component, Timer { due: (start + delay).max(now + 1), period, hook, data }).or_else(refuse)
+    (start + delay).max(now + 1)
 }

@@ -1,22 +1,23 @@
 //! The functions of `world` that change it, or tell of the match as a whole.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
+use brushfire_content::ComponentDef;
 use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use mlua::{Result, Table};
 
 use super::{Functions, components};
 use crate::host::Host;
-use crate::systems::spawning;
-use crate::systems::spawning::SpawnRequest;
+use crate::systems::spawning::{self, SpawnRequest};
 use crate::{ActorId, Attachment, Event};
 
 const SPAWN_STEPS: usize = 10;
 const EMIT_STEPS: usize = 10;
 
-pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
-    let id = mod_id.clone();
-    world.add("spawn", move |host, (name, settings): (Name, Option<Table>)| spawn(host, &id, &name, settings))?;
+pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
+    world.add("spawn", move |host, (name, settings): (Name, Option<Table>)| {
+        spawn(host, host.catalog.mod_id(owner), &name, settings)
+    })?;
     world.add("emit", |host, (name, data): (Name, Option<Table>)| {
         charge(EMIT_STEPS);
         let data = data.map_or_else(|| host.lua().create_table(), Ok)?;
@@ -34,19 +35,16 @@ pub(super) fn add_functions(world: &Functions, mod_id: &Rc<str>) -> Result<()> {
         Ok(())
     })?;
 
-    let id = mod_id.clone();
     world.add("definition", move |host, (name, component): (Name, Name)| {
-        let archetype = host.catalog.archetype(&host.catalog.find(&name, Some(&id)).or_else(refuse)?.id);
+        let definition = host.catalog.find(&name, Some(host.catalog.mod_id(owner))).or_else(refuse)?;
+        let archetype = host.catalog.archetype(&definition.id);
         let candidates = host.catalog.components(&component).or_else(refuse)?;
         archetype.as_ref().and_then(|archetype| archetype.component(candidates)).map(|it| host.props(it)).transpose()
     })?;
     world.add("definitions", |host, component: Name| {
-        let schemas: Vec<_> =
-            host.catalog.components(&component).or_else(refuse)?.iter().map(|it| &host.catalog.schemas[*it]).collect();
+        let candidates = host.catalog.components(&component).or_else(refuse)?;
         let all = host.catalog.definitions.actors().inspect(|_| charge(1)).filter(|it| !it.is_abstract);
-        let has = |it: &brushfire_content::ComponentDef| {
-            schemas.iter().any(|schema| std::sync::Arc::ptr_eq(schema, &it.schema))
-        };
+        let has = |it: &ComponentDef| candidates.iter().any(|at| Arc::ptr_eq(&host.catalog.schemas[*at], &it.schema));
         Ok(all.filter(|it| it.components.iter().any(has)).map(|it| it.id.to_string()).collect::<Vec<_>>())
     })
 }

@@ -66,7 +66,7 @@ impl Archetype {
         Self { definition, look, physics, motion, walking, has_shape, components, overridden_bytes: 0 }
     }
 
-    /// None if the spawn arguments's definition is gone.
+    /// None if the definition is gone.
     pub(crate) fn build(catalog: &Catalog, spawn_args: &SpawnArgs) -> Option<Rc<Self>> {
         let plain = match &spawn_args.definition {
             Some(id) => catalog.archetype(id)?,
@@ -88,11 +88,10 @@ impl Archetype {
         }
         let same = components.len() == plain.components.len()
             && components.iter().zip(&plain.components).all(|(a, b)| Rc::ptr_eq(a, b));
-        Some(if same {
-            plain
-        } else {
-            Rc::new(Self { overridden_bytes, ..Self::new(catalog, plain.definition.clone(), components) })
-        })
+        if same {
+            return Some(plain);
+        }
+        Some(Rc::new(Self { overridden_bytes, ..Self::new(catalog, plain.definition.clone(), components) }))
     }
 
     /// The id of its definition. An instance in a world answers with the actor that it places.
@@ -112,6 +111,15 @@ impl Archetype {
     /// Its component among those that [`Catalog::components`] gave for a name.
     pub fn component(&self, candidates: &[usize]) -> Option<&Rc<Component>> {
         self.components.iter().find(|component| candidates.contains(&component.index))
+    }
+
+    /// Whether its shape is a map or a brush model.
+    pub fn is_bsp(&self) -> bool {
+        self.physics.as_ref().is_some_and(|physics| physics.shape == Shape::Bsp)
+    }
+
+    pub(crate) fn bsp_mesh(&self) -> Option<&Arc<str>> {
+        self.physics.as_ref().filter(|_| self.is_bsp())?.mesh.as_ref()
     }
 
     pub(crate) fn is_rigid_body(&self) -> bool {

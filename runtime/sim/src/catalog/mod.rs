@@ -14,10 +14,10 @@ use smallvec::SmallVec;
 
 pub use self::archetype::{Archetype, Overrides, SpawnArgs};
 use self::commands::{ConsoleCommand, split_word};
-use crate::natives::{Movement, Native, Role, Rules, native};
+use crate::natives::{Movement, Native, Role, Rules};
 
 /// The components that a name may mean: two mods can each define one.
-pub(crate) type Candidates = SmallVec<[usize; 2]>;
+type Candidates = SmallVec<[usize; 2]>;
 
 pub struct Catalog {
     pub library: Arc<Library>,
@@ -31,7 +31,8 @@ pub struct Catalog {
     pub commands: Vec<ConsoleCommand>,
     by_name: FxHashMap<String, Candidates>,
     archetypes: RefCell<FxHashMap<Arc<str>, Rc<Archetype>>>,
-    borrowings: RefCell<FxHashMap<(String, Arc<str>), bool>>,
+    /// The answers of [`Self::names_undeclared`], by mod and actor.
+    undeclared_uses: RefCell<FxHashMap<(String, Arc<str>), bool>>,
 }
 
 impl Catalog {
@@ -60,7 +61,7 @@ impl Catalog {
             commands,
             by_name,
             archetypes: RefCell::default(),
-            borrowings: RefCell::default(),
+            undeclared_uses: RefCell::default(),
         }
     }
 
@@ -79,12 +80,17 @@ impl Catalog {
     /// full id needs a declared dependency only if the mod's own scripts spell it out.
     pub fn find(&self, name: &str, from_mod: Option<&str>) -> Result<&Arc<ActorDef>, String> {
         match self.definitions.actor(name) {
-            Some(found) if !from_mod.is_some_and(|user| self.borrows(user, found)) => Ok(found),
+            Some(found) if !from_mod.is_some_and(|user| self.names_undeclared(user, found)) => Ok(found),
             _ => self.definitions.find_actor(name, from_mod),
         }
     }
 
-    /// The same, unless it is abstract.
+    /// The id of the mod at this place in the load order.
+    pub(crate) fn mod_id(&self, owner: usize) -> &str {
+        &self.library.mods[owner].id
+    }
+
+    /// As [`Self::find`], unless the actor is abstract.
     pub(crate) fn spawnable(&self, name: &str, from_mod: Option<&str>) -> Result<Rc<Archetype>, String> {
         let definition = self.find(name, from_mod)?;
         let archetype = self.archetype(&definition.id).filter(|_| !definition.is_abstract);
@@ -92,10 +98,10 @@ impl Catalog {
     }
 
     /// Whether a mod's scripts name an actor of a mod that it has not declared.
-    fn borrows(&self, user: &str, actor: &ActorDef) -> bool {
+    fn names_undeclared(&self, user: &str, actor: &ActorDef) -> bool {
         let is_stranger = |it: &&Mod| it.id != actor.owner && !it.dependencies.contains(&actor.owner);
         let Some(user) = self.library.get(user).filter(is_stranger) else { return false };
-        *self.borrowings.borrow_mut().entry((user.id.clone(), actor.id.clone())).or_insert_with(|| {
+        *self.undeclared_uses.borrow_mut().entry((user.id.clone(), actor.id.clone())).or_insert_with(|| {
             let literals = ['"', '\''].map(|quote| format!("{quote}{}{quote}", actor.id));
             user.scripts.iter().any(|script| literals.iter().any(|literal| script.text.contains(literal)))
         })
@@ -134,7 +140,7 @@ impl Catalog {
         let has_rules = |it: &&Arc<ActorDef>| it.components.iter().any(|it| it.schema.name == Rules::NAME);
         let definitions = self.definitions.actors().filter(|it| !it.is_abstract).filter(has_rules);
         definitions
-            .filter_map(|it| Some((it.id.clone(), native::<Rules>(&self.archetype(&it.id)?.components)?)))
+            .filter_map(|it| Some((it.id.clone(), self.archetype(&it.id)?.rules()?)))
             .filter(|(_, rules)| rules.role == role)
             .collect()
     }

@@ -1,7 +1,6 @@
 //! The code of the behaviours.
 
 use std::cell::Cell;
-use std::cmp::Reverse;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -35,8 +34,8 @@ pub(crate) struct Scripts {
     pub fingerprint: u64,
     /// Parallel to the catalog's schemas; None for a native component.
     pub behaviours: Vec<Option<Behaviour>>,
-    /// For each event, the components that hear it, in order.
-    pub subscribers: FxHashMap<Box<str>, Vec<usize>>,
+    /// For each event, the components that hear it: higher priorities first, then in load order.
+    pub subscribers: FxHashMap<Arc<str>, Vec<usize>>,
     /// Parallel to the catalog's commands, each with its mod's place in the load order.
     pub commands: Vec<(usize, Function)>,
     pub sandbox: Rc<Sandbox>,
@@ -58,8 +57,6 @@ pub(crate) struct Behaviour {
     pub hooks: Vec<Hook>,
     pub tick: Option<usize>,
     by_name: FxHashMap<Arc<str>, usize>,
-    /// Events with their priorities.
-    subscriptions: Vec<(Arc<str>, i64)>,
     /// The metatable of each `self`.
     pub meta: Table,
     /// The tick that it last ran in, and the steps that it took in that tick.
@@ -67,7 +64,7 @@ pub(crate) struct Behaviour {
     /// It ran past a limit that is not any one actor's fault.
     pub stopped: Cell<bool>,
     /// Its author has been told of a field of `self.state` that cannot be kept.
-    pub state_was_faulted: Cell<bool>,
+    pub state_loss_reported: Cell<bool>,
     pub cost: Cell<Cost>,
 }
 
@@ -80,13 +77,12 @@ impl Behaviour {
         predicted: bool,
         audience: Audience,
         class: &Table,
-        subscriptions: Vec<(Arc<str>, i64)>,
     ) -> Result<Self> {
         let mut hooks = Vec::new();
         class.for_each(|name: Value, function: Value| {
             if let (Value::String(name), Value::Function(function)) = (name, function) {
-                hooks
-                    .push(Hook { name: name.to_string_lossy().into(), function: lua.create_registry_value(function)? });
+                let function = lua.create_registry_value(function)?;
+                hooks.push(Hook { name: name.to_string_lossy().into(), function });
             }
             Ok(())
         })?;
@@ -95,7 +91,7 @@ impl Behaviour {
         let meta = lua.create_table_from([("__index", class)])?;
         meta.set_readonly(true);
         let tick = by_name.get("tick").copied();
-        let (work, stopped, state_was_faulted, cost) = Default::default();
+        let (work, stopped, state_loss_reported, cost) = Default::default();
         Ok(Self {
             name,
             owner,
@@ -104,11 +100,10 @@ impl Behaviour {
             hooks,
             tick,
             by_name,
-            subscriptions,
             meta,
             work,
             stopped,
-            state_was_faulted,
+            state_loss_reported,
             cost,
         })
     }
@@ -118,28 +113,6 @@ impl Behaviour {
     }
 
     pub fn fresh(&self) -> BehaviourRecord {
-        BehaviourRecord {
-            name: self.name.clone(),
-            started: false,
-            suspended: false,
-            resting: false,
-            ticking: self.tick.is_some(),
-            timers: Vec::new(),
-        }
+        BehaviourRecord { name: self.name.clone(), ticking: self.tick.is_some(), ..BehaviourRecord::default() }
     }
-}
-
-/// Higher priorities hear first, then load order decides.
-pub(crate) fn subscribers(behaviours: &[Option<Behaviour>]) -> FxHashMap<Box<str>, Vec<usize>> {
-    let mut all = Vec::new();
-    for (component, behaviour) in behaviours.iter().enumerate() {
-        let subscriptions = behaviour.iter().flat_map(|behaviour| &behaviour.subscriptions);
-        all.extend(subscriptions.map(|(event, priority)| (Reverse(*priority), component, event)));
-    }
-    all.sort();
-    let mut subscribers = FxHashMap::<Box<str>, Vec<usize>>::default();
-    for (_, component, event) in all {
-        subscribers.entry((**event).into()).or_default().push(component);
-    }
-    subscribers
 }

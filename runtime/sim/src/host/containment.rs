@@ -57,7 +57,7 @@ impl Host {
             let Some(&busiest) = busiest else { continue };
             let message = format!(
                 "the mod `{}` holds over {} MB, and is stopped until the next reload; does a table only ever grow?",
-                self.catalog.library.mods[owner].id,
+                self.catalog.mod_id(owner),
                 limits::MOD_MEMORY >> 20
             );
             self.report_on(busiest, Severity::Error, "memory", message);

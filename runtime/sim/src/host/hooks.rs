@@ -22,29 +22,24 @@ impl Host {
         self.catalog.schemas[component].owner.as_deref()
     }
 
-    /// Calls the hook on each of the actor's behaviours that has it, and returns the first answer that is not nil.
-    pub fn send(&self, id: ActorId, hook: &str, arguments: &[Value]) -> MultiValue {
-        let mut answer = MultiValue::new();
+    /// Calls the hook on each of the actor's behaviours that has it.
+    pub fn send(&self, id: ActorId, hook: &str, arguments: &[Value]) {
         for (component, hook) in self.hooks_named(id, hook) {
-            let results = self.call(id, component, hook, arguments);
-            if answer.is_empty() && results.front().is_some_and(|first| !first.is_nil()) {
-                answer = results;
-            }
+            self.call(id, component, hook, arguments);
         }
-        answer
     }
 
     /// Sends arguments whose making may have run out of memory.
-    pub fn send_plain<const N: usize>(&self, id: ActorId, hook: &str, arguments: [mlua::Result<Value>; N]) {
+    pub fn try_send<const N: usize>(&self, id: ActorId, hook: &str, arguments: [mlua::Result<Value>; N]) {
         if let Some(arguments) = self.or_report(arguments.into_iter().collect::<mlua::Result<Vec<_>>>()) {
             self.send(id, hook, &arguments);
         }
     }
 
     /// Calls a hook whose one argument is another actor.
-    pub fn tell_of(&self, id: ActorId, hook: &str, other: ActorId) {
+    pub fn send_actor(&self, id: ActorId, hook: &str, other: ActorId) {
         if self.has_hook(id, hook) {
-            self.send_plain(id, hook, [other.into_lua(self.lua())]);
+            self.try_send(id, hook, [other.into_lua(self.lua())]);
         }
     }
 
@@ -60,14 +55,14 @@ impl Host {
 
     /// Calls the hook named after the event on every subscriber, until one sets `data.cancelled`, then tells the views.
     pub fn emit(&self, name: &str, data: &Table) {
-        if self.poll(name, data) && self.outbox.borrow().has_audience {
+        if self.notify_subscribers(name, data) && self.outbox.borrow().has_audience {
             let (data, _) = to_data_leniently(&Value::Table(data.clone()), name);
             self.post(Event::Emitted { name: name.into(), data });
         }
     }
 
     /// The behaviours' part of [`Self::emit`]. Returns false if the event was cancelled.
-    pub fn poll(&self, name: &str, data: &Table) -> bool {
+    pub fn notify_subscribers(&self, name: &str, data: &Table) -> bool {
         let arguments = [Value::Table(data.clone())];
         for &component in self.scripts.subscribers.get(name).into_iter().flatten() {
             let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook(name)) else { continue };
@@ -101,9 +96,9 @@ impl Host {
         }
         {
             let mut world = self.world.borrow_mut();
-            let running = world.edit(id).and_then(|live| live.running(component));
-            let Some(running) = running.filter(|running| !running.started && !running.suspended) else { return };
-            running.started = true;
+            let record = world.edit_behaviour(id, component);
+            let Some(record) = record.filter(|record| !record.started && !record.suspended) else { return };
+            record.started = true;
             world.note_ticking(id);
         }
         if let Some(spawn) = behaviour.hook("spawn") {
@@ -122,13 +117,13 @@ impl Host {
         let Some((live, index)) = world.get(id).and_then(|live| Some((live, live.binding(component)?))) else {
             return MultiValue::new();
         };
-        let running = &live.actor.behaviours[index];
+        let record = &live.actor.behaviours[index];
         let this = self.instances.borrow().this(id, component);
-        let Some(this) = this.filter(|_| !running.suspended && world.runs_behaviour(behaviour.predicted)) else {
+        let Some(this) = this.filter(|_| !record.suspended && world.runs_behaviour(behaviour.predicted)) else {
             return MultiValue::new();
         };
         world.touch(id);
-        let (started, is_read_only) = (running.started, world.is_read_only(id));
+        let (started, is_read_only) = (record.started, world.is_read_only(id));
         drop(world);
         if is_read_only {
             return self.call_on_copy(id, component, hook, arguments);
@@ -142,20 +137,19 @@ impl Host {
     #[cold]
     fn start_and_call(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
         self.start_behaviour(id, component);
-        let started =
-            self.world.borrow_mut().edit(id).and_then(|live| live.running(component)).is_some_and(|it| it.started);
+        let started = self.world.borrow_mut().edit_behaviour(id, component).is_some_and(|it| it.started);
         if started { self.call(id, component, hook, arguments) } else { MultiValue::new() }
     }
 
     /// The hook of an actor that may not change runs on a copy of its state.
     #[cold]
     fn call_on_copy(&self, id: ActorId, component: usize, hook: usize, arguments: &[Value]) -> MultiValue {
-        let stand_in = || {
+        let copy = || {
             let (archetype, behaviour) = (self.world.borrow().get(id)?.archetype.clone(), self.behaviour(component)?);
             let state = self.lua().convert(&self.copy_state(id, component)).ok();
             Some((behaviour, self.instantiate(id, archetype.component(&[component])?, behaviour, state).ok()?))
         };
-        let Some((behaviour, instance)) = stand_in() else { return MultiValue::new() };
+        let Some((behaviour, instance)) = copy() else { return MultiValue::new() };
         self.invoke(behaviour, Frame::new(id, component, hook), (&instance.this).into(), arguments)
     }
 
@@ -163,7 +157,7 @@ impl Host {
     fn invoke(&self, behaviour: &Behaviour, frame: Frame, this: RegistryRef, arguments: &[Value]) -> MultiValue {
         let function = &behaviour.hooks[frame.hook].function;
         let guard = self.guard_of(arguments);
-        let results = self.within(behaviour, frame, || {
+        let results = self.run_hook(behaviour, frame, || {
             self.scripts.sandbox.call_stored(behaviour.owner, Some(limits::HOOK_STEPS), function, Some(this), arguments)
         });
         if let Some(guard) = guard {
@@ -174,7 +168,7 @@ impl Host {
 
     /// Has `run` call a hook and say how many steps it took, and deals with its cost and its failure.
     #[inline(always)]
-    pub fn within<R: Default>(
+    pub fn run_hook<R: Default>(
         &self,
         behaviour: &Behaviour,
         frame: Frame,
@@ -189,8 +183,8 @@ impl Host {
         let began = clock.map_or(0, |clock| clock());
         self.calls.frames.borrow_mut().push(frame);
         let (result, steps) = run();
-        let results = result.unwrap_or_else(|fault| {
-            self.suspend(behaviour, frame, &fault);
+        let results = result.unwrap_or_else(|error| {
+            self.suspend(behaviour, frame, &error);
             R::default()
         });
 
@@ -228,19 +222,19 @@ impl Host {
     }
 
     #[cold]
-    pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, fault: &ScriptError) {
-        self.report_fault(frame, fault);
-        if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == (frame.actor, frame.component, frame.hook))
-        {
+    pub fn suspend(&self, behaviour: &Behaviour, frame: Frame, error: &ScriptError) {
+        self.report_error(frame, error);
+        let hook = (frame.actor, frame.component, frame.hook);
+        if let Some(firing) = self.calls.firing.get().filter(|it| it.hook == hook) {
             self.calls.firing.set(Some(FiringTimer { has_failed: true, ..firing }));
         }
         self.world.borrow_mut().edit_and_reindex(frame.actor, |live| {
-            let Some(running) = live.running(frame.component) else { return };
-            running.suspended = true;
+            let Some(record) = live.record_mut(frame.component) else { return };
+            record.suspended = true;
             // Its state is half made, so it starts over when it resumes.
             if *behaviour.hooks[frame.hook].name == *"spawn" {
-                running.started = false;
-                running.timers.clear();
+                record.started = false;
+                record.timers.clear();
             }
         });
     }

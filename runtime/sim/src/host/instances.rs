@@ -16,8 +16,7 @@ const AHEAD: usize = 6;
 const PROPS_SLACK: usize = 64 << 10;
 
 /// How many values of each mod's state have been copied out.
-#[derive(Default)]
-pub(crate) struct Copied(FxHashMap<usize, usize>);
+pub(crate) type Copied = FxHashMap<usize, usize>;
 
 /// One behaviour's `self`.
 pub(crate) struct Instance {
@@ -152,7 +151,7 @@ impl Host {
         copier: &mut Copier,
         copied: &mut Copied,
     ) -> (Data, Option<Loss>) {
-        let values = copied.0.entry(self.catalog.owners[component]).or_default();
+        let values = copied.entry(self.catalog.owners[component]).or_default();
         match self.state(id, component) {
             Ok(state) => copier.copy(&Value::Table(state), "self.state", values, limits::DATA_VALUES),
             Err(error) => (Data::Nil, Some(Loss { message: error.to_string(), is_cut_short: true })),

@@ -35,19 +35,20 @@ pub(crate) struct Guard {
 }
 
 impl Host {
-    /// A script's message, to an actor or to some of its components. `answered` is given the results of each hook whose first is not nil.
+    /// A script's message, to an actor or to `only` some of its components. `answered` is given the results of each
+    /// hook whose first is not nil.
     pub fn deliver(
         &self,
-        (id, only): (ActorId, Option<&[usize]>),
+        id: ActorId,
+        only: Option<&[usize]>,
         hook: &str,
         arguments: &[Value],
         mut answered: impl FnMut(MultiValue),
     ) -> Result<()> {
         let Messages { sent_at_depth, rejection, .. } = &self.messages;
         let outer = (sent_at_depth.replace(Some(self.calls.frames.borrow().len())), rejection.take());
-        for (component, hook) in
-            self.hooks_named(id, hook).into_iter().filter(|it| only.is_none_or(|only| only.contains(&it.0)))
-        {
+        let hooks = self.hooks_named(id, hook).into_iter();
+        for (component, hook) in hooks.filter(|(component, _)| only.is_none_or(|only| only.contains(component))) {
             let results = self.call(id, component, hook, arguments);
             if rejection.borrow().is_some() {
                 break;
@@ -70,17 +71,14 @@ impl Host {
     }
 
     pub fn guard(&self, data: Table, check: Function) -> Result<()> {
-        let known = self.messages.guards.borrow().clone();
-        let guards = known.map_or_else(|| self.weak_table(), Ok)?;
+        if let Some(guards) = &*self.messages.guards.borrow() {
+            return guards.raw_set(data, check);
+        }
+        let guards = self.lua().create_table()?;
+        guards.set_metatable(Some(self.lua().create_table_from([("__mode", "k")])?))?;
         guards.raw_set(data, check)?;
         self.messages.guards.replace(Some(guards));
         Ok(())
-    }
-
-    fn weak_table(&self) -> Result<Table> {
-        let table = self.lua().create_table()?;
-        table.set_metatable(Some(self.lua().create_table_from([("__mode", "k")])?))?;
-        Ok(table)
     }
 
     #[inline]
@@ -97,13 +95,9 @@ impl Host {
         self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
         let function = self.lua().registry_value::<Function>(&behaviour.hooks[frame.hook].function);
         let Some(info) = self.or_report(function).map(|function| function.info()) else { return };
-        let fault = ScriptError {
-            message: format!("this hook spoilt the table that it was given, so its changes are undone: {problem}"),
-            file: info.source.as_deref().unwrap_or_default().trim_start_matches('=').into(),
-            line: info.line_defined.unwrap_or_default() as u32,
-            callers: Vec::new(),
-        };
-        self.suspend(behaviour, frame, &fault);
+        let file = info.source.as_deref().unwrap_or_default().trim_start_matches('=').into();
+        let message = format!("this hook spoilt the table that it was given, so its changes are undone: {problem}");
+        self.suspend(behaviour, frame, &ScriptError::at(&file, info.line_defined.unwrap_or_default() as u32, message));
     }
 }
 

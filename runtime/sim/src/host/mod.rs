@@ -17,7 +17,7 @@ use glam::Vec3;
 use mlua::Lua;
 
 pub use self::behaviours::{Audience, Cost};
-pub(crate) use self::behaviours::{Behaviour, Scripts, subscribers};
+pub(crate) use self::behaviours::{Behaviour, Scripts};
 pub(crate) use self::call_stack::{FiringTimer, Frame};
 pub(crate) use self::instances::{Copied, Instance, Instances};
 use crate::lag_compensation::LagCompensation;
@@ -33,7 +33,7 @@ pub struct TraceRecord {
 }
 
 /// What the modder's tools measure. None of it reaches the world.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Instruments {
     /// In nanoseconds.
     pub clock: Cell<Option<fn() -> u64>>,
@@ -100,7 +100,7 @@ impl Host {
     }
 
     /// The same, for work that nobody is to see or hear.
-    pub fn unseen_in_scope<R>(&self, scope: Scope, work: impl FnOnce() -> R) -> R {
+    pub fn silently_in_scope<R>(&self, scope: Scope, work: impl FnOnce() -> R) -> R {
         let had_audience = std::mem::take(&mut self.outbox.borrow_mut().has_audience);
         let result = self.in_scope(scope, work);
         self.outbox.borrow_mut().has_audience = had_audience;

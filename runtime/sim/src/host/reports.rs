@@ -19,7 +19,7 @@ pub(crate) struct Outbox {
     pub errors: usize,
     /// The place and the kind of each report so far.
     pub reported: FxHashSet<(String, u32, String)>,
-    /// For clients, since the tick began.
+    /// The state that has been copied out for clients since the tick began.
     pub replicated: super::Copied,
     pub sounds_checked: FxHashSet<Arc<str>>,
 }
@@ -75,8 +75,7 @@ impl Host {
     pub fn diagnostic_on(&self, component: usize, severity: Severity, message: String) -> Diagnostic {
         let schema = &self.catalog.schemas[component];
         let (file, line) = schema.source.as_ref().map(|source| (source.file.clone(), source.line)).unwrap_or_default();
-        let fault = ScriptError::at(&file, line, message);
-        fault.diagnostic(&self.catalog.library, severity, "")
+        ScriptError::at(&file, line, message).diagnostic(&self.catalog.library, severity, "")
     }
 
     /// A warning at the actor's definition.
@@ -109,10 +108,10 @@ impl Host {
         format!("mod `{}`, in {}:{hook} on {actor}", schema.owner.as_deref().unwrap_or_default(), schema.name)
     }
 
-    pub fn report_fault(&self, frame: Frame, fault: &ScriptError) {
+    pub fn report_error(&self, frame: Frame, error: &ScriptError) {
         // Numbers in a message often differ from one actor to the next, while the mistake is the same.
-        let kind: String = fault.message.chars().filter(|it| it.is_alphabetic()).collect();
-        if self.outbox.borrow().reported.contains(&(fault.file.to_string(), fault.line, kind.clone())) {
+        let kind: String = error.message.chars().filter(|it| it.is_alphabetic()).collect();
+        if self.outbox.borrow().reported.contains(&(error.file.to_string(), error.line, kind.clone())) {
             return;
         }
         let mut context = self.describe(frame);
@@ -122,33 +121,29 @@ impl Host {
             context += &format!("; set off by {}", self.hook_name(*caller));
         }
         context += "; suspended until the next reload";
-        if fault.file.is_empty() {
-            return self.report_on(
-                frame.component,
-                Severity::Error,
-                &fault.message,
-                format!("{} ({context})", fault.message),
-            );
+        if error.file.is_empty() {
+            let message = format!("{} ({context})", error.message);
+            return self.report_on(frame.component, Severity::Error, &error.message, message);
         }
-        self.report(&kind, fault.diagnostic(&self.catalog.library, Severity::Error, &context));
+        self.report(&kind, error.diagnostic(&self.catalog.library, Severity::Error, &context));
     }
 
     pub fn report_chain(&self) {
         let mut names = Vec::new();
-        for name in self.calls.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2).map(|frame| self.hook_name(*frame))
-        {
+        for frame in self.calls.frames.borrow().iter().skip(limits::CHAIN_DEPTH / 2) {
+            let name = self.hook_name(*frame);
             if !names.contains(&name) {
                 names.push(name);
             }
         }
         let ring = names.iter().chain(names.first()).cloned().collect::<Vec<_>>().join(" -> ");
         let message = format!("hooks called each other {} deep, and were cut short: {ring}", limits::CHAIN_DEPTH);
-        let fault = ScriptError { callers: Vec::new(), ..ScriptError::here(self.lua(), &message) };
+        let error = ScriptError { callers: Vec::new(), ..ScriptError::here(self.lua(), &message) };
         // The same ring may be cut at any of its links.
         names.sort();
         let key = (String::new(), 0, names.concat());
         if self.outbox.borrow_mut().reported.insert(key) {
-            self.report("chain", fault.diagnostic(&self.catalog.library, Severity::Error, ""));
+            self.report("chain", error.diagnostic(&self.catalog.library, Severity::Error, ""));
         }
     }
 

@@ -44,47 +44,38 @@ impl Field for Animator {
         };
         let types = Kind::Flags(TYPES.iter().map(|(name, code)| choice(name, &[*code])).collect());
         let point = Property::new("at", Kind::Vector, vector(0.0, 0.0, 0.0), "Its offset from the actor");
+        let half_turn = vector(0.0, 0.0, 180.0);
         vec![
             property("type", types, Value::List(Vec::new()), &group.doc),
             property("time", Kind::Duration, number(1.5), "The length of one circle, flight, bob, spline or flipbook"),
             property("radius", POSITIVE, number(32.0), "Of the circle"),
             property("destination", Kind::Vector, UNSET, "The offset that `straight` flies to; without one it bobs"),
             property("bob", ANY_NUMBER, number(4.0), "How far it bobs up and down"),
-            property(
-                "spin",
-                Kind::Vector,
-                vector(0.0, 0.0, 180.0),
-                "Degrees a second that `rotate` turns about each axis",
-            ),
+            property("spin", Kind::Vector, half_turn, "Degrees a second that `rotate` turns about each axis"),
             property("Point", Kind::Records(vec![point]), Value::List(Vec::new()), "The points of the closed spline"),
         ]
     }
 
     fn take(values: &mut std::slice::Iter<Value>) -> Self {
         let types = <Vec<Arc<str>>>::take(values);
-        let [circle, straight, follow_camera, spline, rotate, flipbook, remove] =
-            TYPES.map(|(name, _)| types.iter().any(|set| **set == *name));
-        let (time, radius, destination, bob) =
-            (Field::take(values), Field::take(values), Field::take(values), Field::take(values));
-        let spin = crate::orientation::angles_of_axes(Field::take(values));
-        let points = match values.next() {
-            Some(Value::List(points)) => points.iter().filter_map(point).collect(),
-            _ => Vec::new(),
-        };
+        let has = |name: &str| types.iter().any(|set| **set == *name);
         Self {
-            circle,
-            straight,
-            follow_camera,
-            spline,
-            rotate,
-            flipbook,
-            remove,
-            time,
-            radius,
-            destination,
-            bob,
-            spin,
-            points,
+            circle: has("circle"),
+            straight: has("straight"),
+            follow_camera: has("follow_camera"),
+            spline: has("spline"),
+            rotate: has("rotate"),
+            flipbook: has("flipbook"),
+            remove: has("remove"),
+            time: Field::take(values),
+            radius: Field::take(values),
+            destination: Field::take(values),
+            bob: Field::take(values),
+            spin: crate::orientation::angles_of_axes(Field::take(values)),
+            points: match values.next() {
+                Some(Value::List(points)) => points.iter().filter_map(point).collect(),
+                _ => Vec::new(),
+            },
         }
     }
 }

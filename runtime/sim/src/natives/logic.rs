@@ -65,7 +65,7 @@ native! {
         density: f32 = ("Density", Kind::Density, number(-1.0)),
         /// How a rigid body bounces and slides
         surface: Surface = ("PhysicsMaterial", Kind::Material, UNSET),
-        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its archetype
+        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its form
         mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
         /// The shape's centre, relative to the actor
         offset: Vec3 = ("RigidBodyTransform.Position", Kind::Vector, vector(0.0, 0.0, 0.0)),
@@ -204,9 +204,7 @@ native! {
         /// Turns the actor to face the way that it moves
         face_velocity: bool = ("face_velocity", Kind::Bool, NO),
     }
-}
 
-native! {
     /// Makes the actor a game mode or a mutator. A match spawns one mode and its mutators before the map's entities.
     Rules = "RulesComponent" {
         /// A match has one mode and any number of mutators

@@ -34,9 +34,7 @@ native! {
         /// The motions to play, together. They pause while the actor hangs from a tag
         animator: Animator = ("Animator", Kind::Text, UNSET),
     }
-}
 
-native! {
     /// Draws a picture that always faces the camera.
     Billboard = "BillboardRenderComponent" {
         /// One picture or shader, or the frames of a flipbook
@@ -56,9 +54,7 @@ native! {
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
     }
-}
 
-native! {
     /// Draws a box.
     BoxLook = "BoxRenderComponent" {
         /// Its full size
@@ -72,9 +68,7 @@ native! {
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
     }
-}
 
-native! {
     /// Draws a sphere.
     SphereLook = "SphereRenderComponent" {
         /// In units
@@ -88,9 +82,7 @@ native! {
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
     }
-}
 
-native! {
     /// Lights the map and the models nearby. In an effect it dims toward the end.
     Light = "LightRenderComponent" {
         /// Of the light
@@ -100,9 +92,7 @@ native! {
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
     }
-}
 
-native! {
     /// Gives off particles. They fly along an effect's direction or the actor's facing, and outlive their source.
     Particles = "ParticleEffectRenderComponent" {
         /// The picture or shader of a particle; without one it is a soft glowing dot
@@ -130,9 +120,7 @@ native! {
         /// At birth. It fades to nothing
         color: Vec4 = ("Color", Kind::Color, WHITE),
     }
-}
 
-native! {
     /// In an effect with a `to`, draws a band from its start to there. One that rides on an actor starts at its tag.
     Beam = "BeamRenderComponent" {
         /// Runs along it; without one it is a soft glowing line
@@ -146,9 +134,7 @@ native! {
         /// It fades out toward the end of the effect
         fade: bool = ("Fade", Kind::Bool, NO),
     }
-}
 
-native! {
     /// Draws a fading ribbon along the path that the actor took.
     Trail = "TrailRenderComponent" {
         /// Runs along it; without one it is a soft glowing line
@@ -160,9 +146,7 @@ native! {
         /// Tints it
         color: Vec4 = ("Color", Kind::Color, WHITE),
     }
-}
 
-native! {
     /// In an effect, leaves a mark on the surface that was hit. The mark outlives the effect.
     Decal = "DecalRenderComponent" {
         /// The picture or shader of the mark
@@ -174,9 +158,7 @@ native! {
         /// Tints it
         color: Vec4 = ("Color", Kind::Color, WHITE),
     }
-}
 
-native! {
     /// Plays a sound: in a loop while the actor is visible, or once when it spawns. Actors that are there when the
     /// level starts stay silent unless they loop or are music.
     Audio = "AudioComponent" {
@@ -193,9 +175,7 @@ native! {
         /// Seconds that music takes to reach its volume
         fade_in: f32 = ("FadeIn", POSITIVE, number(0.0)),
     }
-}
 
-native! {
     /// Settings for an actor that is shown by `world.effect`, which only the views run.
     EffectSpec = "EffectComponent" {
         /// How long it shows

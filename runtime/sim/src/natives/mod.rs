@@ -28,13 +28,13 @@ pub(crate) trait Field: Sized {
     fn take(values: &mut std::slice::Iter<Value>) -> Self;
 }
 
-/// Declares a native component. A field is `name: Type = ("XmlName", kind, default)`, and its comment is its
+/// Declares native components. A field is `name: Type = ("XmlName", kind, default)`, and its comment is its
 /// description. Calls such as `.starting()` may follow the parenthesis.
 macro_rules! native {
-    ($(#[doc = $doc:literal])+ $type:ident = $name:literal {
+    ($($(#[doc = $doc:literal])+ $type:ident = $name:literal {
         $($(#[doc = $field_doc:literal])+
           $field:ident: $field_type:ty = ($xml:literal, $kind:expr, $default:expr) $(.$option:ident($($argument:expr)?))*,)*
-    }) => {
+    })+) => {$(
         $(#[doc = $doc])+
         #[derive(Clone, Debug, PartialEq)]
         pub struct $type {
@@ -65,14 +65,13 @@ macro_rules! native {
                 Self { $($field: $crate::natives::Field::take(values),)* }
             }
         }
-    };
+    )+};
 }
 
 /// Declares the enum of a choice property, with each variant's XML spelling and optional number code.
 macro_rules! choices {
-    ($(#[$meta:meta])* $type:ident { $first:ident = $first_name:literal $(/ $first_code:literal)?,
+    ($type:ident { $first:ident = $first_name:literal $(/ $first_code:literal)?,
         $($variant:ident = $name:literal $(/ $code:literal)?,)* }) => {
-        $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum $type { $first, $($variant,)* }
 
@@ -103,8 +102,7 @@ mod scenery;
 
 pub use animator::Animator;
 pub use logic::{Blocks, Mask, Motion, Movement, Physics, Role, Rules, Senses, Shape, Surface, Transform};
-pub use look::{Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Mesh, Particles};
-pub use look::{SphereLook, Trail};
+pub use look::{Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Mesh, Particles, SphereLook, Trail};
 pub use scenery::{Fog, Material, Sky, Terrain, Water};
 
 /// The schemas of all native components.

@@ -19,9 +19,7 @@ native! {
         /// Accepted and unused: nothing is behind a sky
         material: Material = ("Material.type", Material::kind(), text("solid")),
     }
-}
 
-native! {
     /// Solid ground from a heightfield, centred on the actor.
     Terrain = "TerrainComponent" {
         /// An image whose brightness is the height; a 16-bit PNG gives the smoothest. Without one, the ground is noise
@@ -41,9 +39,7 @@ native! {
         /// The width that one repeat of the texture covers
         texture_size: f32 = ("TextureSize", between(1.0, 1e6), number(256.0)),
     }
-}
 
-native! {
     /// Water to swim in, with a moving surface at the actor's height.
     Water = "WaterComponent" {
         /// Its extent about the actor in x and y, and its depth in z
@@ -55,9 +51,7 @@ native! {
         /// From the mean level to a crest
         wave_height: f32 = ("WaveHeight", POSITIVE, number(4.0)),
     }
-}
 
-native! {
     /// Fades everything with its distance from the camera.
     Fog = "FogComponent" {
         /// What things fade to

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use brushfire_content::{Diagnostic, Severity};
 
-use super::capture::Omission;
+use super::capture::{self, Omission};
 use super::renames::Renames;
+use super::restore;
 use crate::host::Host;
-use crate::persistence::{capture, restore};
 use crate::systems::{dormancy, entities, placement, spawning};
-use crate::world::{BehaviourRecord, Geometry};
+use crate::world::BehaviourRecord;
 use crate::{ActorId, Archetype, LiveActor};
 
 /// What an edit takes from an actor, which the old code must clean up after.
@@ -25,11 +25,14 @@ pub fn take_over(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     let renames = Renames::between(&old.catalog.definitions, &host.catalog.definitions);
     let mut settings = old.world.borrow().settings().clone();
     renames.apply_to_settings(&mut settings, old);
-    let plan = placement::plan(host, &settings, &mut geometry)?;
+    let placements = placement::plan(host, &settings, &mut geometry)?;
     let mut departures = Vec::new();
     for live in old.world.borrow().actors() {
         let archetype = Archetype::build(&host.catalog, &renames.applied_to(&live.actor.spawn_args));
-        keep_ground(host, old, live, archetype.as_deref(), &mut geometry)?;
+        // A map or terrain that no longer loads would drop everyone into the void.
+        if let Some(ground) = archetype.as_ref().filter(|_| old.world.borrow().is_level_geometry(live.id.slot)) {
+            geometry.load_ground(&host.catalog.library.files, ground)?;
+        }
         departures.extend(departures_of(host, old, live, archetype).into_iter().map(|departure| (live.id, departure)));
     }
 
@@ -42,12 +45,12 @@ pub fn take_over(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     }
     renames.apply(&mut snapshot);
     snapshot.header.settings = settings;
-    let world = restore::revive_world(host, &snapshot, &plan, geometry, true);
+    let world = restore::revive_world(host, &snapshot, &placements, geometry, true);
     let world = world.and_then(|world| restore::check_state_fits(host).map(|()| world));
     if let (Err(_), Some(undo)) = (&world, undo) {
         restore::restore(old, &undo)?;
     }
-    restore::resume(host, world?, &snapshot, plan);
+    restore::resume(host, world?, &snapshot, placements);
 
     for dormant in &host.world.borrow().header.dormant_behaviours {
         let name = &dormant.running.name;
@@ -64,20 +67,6 @@ pub fn take_over(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// A map or terrain that no longer loads would drop everyone into the void.
-fn keep_ground(
-    host: &Host,
-    old: &Host,
-    live: &LiveActor,
-    next: Option<&Archetype>,
-    geometry: &mut Geometry,
-) -> Result<(), Diagnostic> {
-    match next.filter(|_| old.world.borrow().is_level_geometry(live.id.slot)) {
-        Some(archetype) => geometry.load_ground(&host.catalog.library.files, archetype),
-        None => Ok(()),
-    }
-}
-
 /// An actor whose file is merely gone gets no hooks, so that it can come back exactly as it was.
 fn departures_of(host: &Host, old: &Host, live: &LiveActor, next: Option<Rc<Archetype>>) -> Vec<Departure> {
     let Some(next) = next else {
@@ -87,8 +76,8 @@ fn departures_of(host: &Host, old: &Host, live: &LiveActor, next: Option<Rc<Arch
         let is_player = old.world.borrow().players().contains(&live.id);
         return Vec::from_iter((is_on_purpose && !is_player).then_some(Departure::Actor));
     };
-    let is_kept = |running: &BehaviourRecord| {
-        host.catalog.component(&running.name).is_some_and(|it| next.component(&[it]).is_some())
+    let is_kept = |record: &BehaviourRecord| {
+        host.catalog.component(&record.name).is_some_and(|it| next.component(&[it]).is_some())
     };
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
     behaviours.filter(|it| !is_kept(it.0)).map(|(_, binding)| Departure::Behaviour(binding.component)).collect()
@@ -119,19 +108,19 @@ fn refuse_losses(
         scripts.map(|script| script.outline.fingerprint).collect()
     };
     let mut refusal = None;
-    let mut judged = vec![false; old.scripts.behaviours.len()];
+    let mut checked = vec![false; old.scripts.behaviours.len()];
     for Omission { actor, component, loss } in omissions {
         let Some(behaviour) = old.behaviour(*component) else { continue };
         let is_dropped = departing.contains(&(*actor, Departure::Behaviour(*component)));
-        if !loss.is_cut_short && (is_dropped || std::mem::replace(&mut judged[*component], true)) {
+        if !loss.is_cut_short && (is_dropped || std::mem::replace(&mut checked[*component], true)) {
             continue;
         }
-        let owner = &old.catalog.library.mods[behaviour.owner].id;
+        let owner = old.catalog.mod_id(behaviour.owner);
         let actor = old.world.borrow().get(*actor).map(LiveActor::describe).unwrap_or_default();
-        let was_told = behaviour.state_was_faulted.replace(true);
+        let was_reported = behaviour.state_loss_reported.replace(true);
         let sequel = if loss.is_cut_short {
             "make it smaller from the console, or start another match"
-        } else if was_told && scripts(old, owner) != scripts(host, owner) {
+        } else if was_reported && scripts(old, owner) != scripts(host, owner) {
             let message = format!("{}; the reload went on without it (on {actor})", loss.message);
             host.report("omitted", old.diagnostic_on(*component, Severity::Warning, message));
             continue;

@@ -93,7 +93,7 @@ impl Renames {
                 let renamed = |(name, factor): (Arc<str>, f64)| (self.0.get(&name).cloned().unwrap_or(name), factor);
                 *factors = std::mem::take(factors).into_iter().map(renamed).collect();
             }
-            let timers = actor.behaviours.iter_mut().flat_map(|running| &mut running.timers);
+            let timers = actor.behaviours.iter_mut().flat_map(|behaviour| &mut behaviour.timers);
             states.iter_mut().chain(timers.map(|timer| &mut timer.data.data)).for_each(|data| self.rename_in(data));
         }
     }
@@ -127,11 +127,8 @@ impl Renames {
             snapshot.records.iter().filter_map(|it| it.actor.spawn_args.definition.as_ref()).collect();
         self.0.iter().filter(move |(_, id)| used.contains(id)).filter_map(|(old, id)| {
             let source = &new.actor(id).filter(|it| !it.is_instance())?.source;
-            Some(Diagnostic::new(
-                Severity::Warning,
-                source,
-                format!("`{old}` is gone, so its actors carry on as `{id}`"),
-            ))
+            let message = format!("`{old}` is gone, so its actors carry on as `{id}`");
+            Some(Diagnostic::new(Severity::Warning, source, message))
         })
     }
 }

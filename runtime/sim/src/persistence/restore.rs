@@ -8,18 +8,16 @@ use mlua::{IntoLua, Result, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::undo::Fate;
+use super::undo::{self, Fate};
 use crate::host::{Host, Instance, Instances};
-use crate::persistence::undo;
 use crate::snapshot::{Record, StoredBodies};
-use crate::systems::placement::Placements;
-use crate::systems::spawning::fit_walker;
-use crate::systems::{placement, spawning};
-use crate::world::{Binding, DormantBehaviour, Geometry, OrphanedTimer};
-use crate::{Actor, ActorId, Archetype, LiveActor, Snapshot, World, limits};
+use crate::systems::placement::{self, Placements};
+use crate::systems::spawning::{self, fit_walker};
+use crate::world::{BehaviourRecord, Binding, DormantBehaviour, Geometry, OrphanedTimer};
+use crate::{Actor, ActorId, Archetype, Data, LiveActor, Snapshot, World, limits};
 
 /// An actor, with the `self` of each of its behaviours.
-type Revived = (LiveActor, SmallVec<[Instance; 1]>);
+pub(crate) type Revived = (LiveActor, SmallVec<[Instance; 1]>);
 
 /// What edits have taken from actors that live on.
 #[derive(Default)]
@@ -45,19 +43,19 @@ pub(super) struct RevivedWorld {
 pub fn restore(host: &Host, snapshot: &Snapshot) -> std::result::Result<(), Diagnostic> {
     snapshot.validate().map_err(|problem| Diagnostic::error("the snapshot", problem))?;
     let mut geometry = host.world.borrow().geometry.clone();
-    let plan = placement::plan(host, &snapshot.header.settings, &mut geometry)?;
-    let world = revive_world(host, snapshot, &plan, geometry, snapshot.program != host.scripts.fingerprint)?;
-    resume(host, world, snapshot, plan);
+    let placements = placement::plan(host, &snapshot.header.settings, &mut geometry)?;
+    let world = revive_world(host, snapshot, &placements, geometry, snapshot.program != host.scripts.fingerprint)?;
+    resume(host, world, snapshot, placements);
     Ok(())
 }
 
-/// Makes the snapshot's world, and runs no script. `resume` lifts every suspension.
+/// Makes the snapshot's world, and runs no script. `unsuspend` lifts every suspension.
 pub(super) fn revive_world(
     host: &Host,
     snapshot: &Snapshot,
-    plan: &Placements,
+    placements: &Placements,
     geometry: Geometry,
-    resume: bool,
+    unsuspend: bool,
 ) -> std::result::Result<RevivedWorld, Diagnostic> {
     let failed = |error| Diagnostic::error("the snapshot", ScriptError::from(error).message);
     let mut world = World::new(host.catalog.clone(), snapshot.header.clone(), geometry);
@@ -69,13 +67,13 @@ pub(super) fn revive_world(
     for dormant in std::mem::take(&mut world.header.dormant_behaviours) {
         leftovers.waiting.entry(dormant.actor).or_default().push(dormant);
     }
-    for (record, (actor, fate)) in snapshot.all_records().zip(undo::fates(host, snapshot, plan)) {
+    for (record, (actor, fate)) in snapshot.all_records().zip(undo::fates(host, snapshot, placements)) {
         let (id, actor) = (record.id, with_actions_of(host, &snapshot.actions, actor));
         let states = build_states(host, record, &mut builder).map_err(failed)?;
         match fate {
             Fate::Lives(archetype) => {
                 let (live, own) =
-                    revive_as(host, archetype, id, actor, states, resume, &mut leftovers).map_err(failed)?;
+                    revive_as(host, archetype, id, actor, states, unsuspend, &mut leftovers).map_err(failed)?;
                 world.insert(live);
                 *instances.of(id.slot) = own;
             }
@@ -85,7 +83,7 @@ pub(super) fn revive_world(
                 world.dormant.push((id, actor));
                 leftovers.behaviours.extend(leftovers.waiting.remove(&id).into_iter().flatten());
             }
-            Fate::Gone => world.release(id.slot),
+            Fate::Gone => world.header.release(id.slot),
         }
     }
     undo::return_timers(host, &mut world);
@@ -126,7 +124,7 @@ pub(super) fn resume(
     host: &Host,
     RevivedWorld { world, instances, added }: RevivedWorld,
     snapshot: &Snapshot,
-    plan: Placements,
+    placements: Placements,
 ) {
     let ids: Vec<_> = world.actors().map(|live| live.id).collect();
     let undefined = snapshot.records.iter().filter(|record| world.get(record.id).is_none());
@@ -136,32 +134,25 @@ pub(super) fn resume(
 
     ids.iter().for_each(|id| host.start(*id));
     added.into_iter().for_each(|(id, component)| spawning::announce_added(host, id, component));
-    placement::place(host, plan);
+    placement::place(host, placements);
     if snapshot.program != host.scripts.fingerprint {
-        ids.iter().for_each(|id| drop(host.send(*id, "reloaded", &[])));
+        ids.iter().for_each(|id| host.send(*id, "reloaded", &[]));
     }
 }
 
 /// None if the actor's definition is gone. `builder` must be given every record that was copied along with this.
 pub fn revive(host: &Host, record: &Record, builder: &mut Builder) -> Result<Option<Revived>> {
     let states = build_states(host, record, builder)?;
-    let archetype = Archetype::build(&host.catalog, &record.actor.spawn_args);
-    let revive = |archetype| {
-        revive_as(host, archetype, record.id, record.actor.clone(), states, false, &mut Leftovers::default())
-    };
-    archetype.map(revive).transpose()
+    let Some(archetype) = Archetype::build(&host.catalog, &record.actor.spawn_args) else { return Ok(None) };
+    revive_as(host, archetype, record.id, record.actor.clone(), states, false, &mut Leftovers::default()).map(Some)
 }
 
 fn build_states(host: &Host, record: &Record, builder: &mut Builder) -> Result<Vec<Value>> {
-    let states = record.actor.behaviours.iter().zip(&record.states).map(|(running, state)| {
-        match host.catalog.component(&running.name) {
-            Some(component) => {
-                host.scripts.sandbox.on_behalf_of(host.catalog.owners[component], || builder.build(state))
-            }
-            None => builder.build(state),
-        }
-    });
-    states.collect()
+    let build = |(behaviour, state): (&BehaviourRecord, &Data)| match host.catalog.component(&behaviour.name) {
+        Some(component) => host.scripts.sandbox.on_behalf_of(host.catalog.owners[component], || builder.build(state)),
+        None => builder.build(state),
+    };
+    record.actor.behaviours.iter().zip(&record.states).map(build).collect()
 }
 
 /// Actions go by name, so their bits may have moved since they were `actions`.
@@ -181,49 +172,49 @@ fn revive_as(
     id: ActorId,
     mut actor: Actor,
     states: Vec<Value>,
-    resume: bool,
+    unsuspend: bool,
     leftovers: &mut Leftovers,
 ) -> Result<Revived> {
     let mut stored: Vec<_> = actor.behaviours.drain(..).zip(states).collect();
     let (mut waiting, mut instances) = (leftovers.waiting.remove(&id).unwrap_or_default(), SmallVec::<[_; 1]>::new());
     for component in &archetype.components {
         let Some(behaviour) = host.behaviour(component.index) else { continue };
-        let known = stored.iter().position(|(running, _)| running.name == behaviour.name);
+        let known = stored.iter().position(|(record, _)| record.name == behaviour.name);
         let dormant = waiting.iter().position(|it| it.running.name == behaviour.name).map(|it| waiting.remove(it));
-        let (mut running, state) = match (known, dormant) {
+        let (mut record, state) = match (known, dormant) {
             (Some(place), _) => stored.swap_remove(place),
-            (None, Some(DormantBehaviour { running, state, .. })) => {
+            (None, Some(DormantBehaviour { running: record, state, .. })) => {
                 leftovers.returned.push((id, component.index));
-                (running, host.scripts.sandbox.on_behalf_of(behaviour.owner, || state.into_lua(host.lua()))?)
+                (record, host.scripts.sandbox.on_behalf_of(behaviour.owner, || state.into_lua(host.lua()))?)
             }
             (None, None) => (behaviour.fresh(), Value::Nil),
         };
-        running.suspended &= !resume;
-        running.ticking = !running.resting && behaviour.tick.is_some();
-        for timer in running.timers.extract_if(.., |timer| behaviour.hook(&timer.hook).is_none()) {
+        record.suspended &= !unsuspend;
+        record.ticking = !record.resting && behaviour.tick.is_some();
+        for timer in record.timers.extract_if(.., |timer| behaviour.hook(&timer.hook).is_none()) {
             let (name, hook) = (&behaviour.name, &timer.hook);
             let message = format!("{name} no longer has the hook `{hook}`, so its timers are dropped until it does");
             host.report_on(component.index, Severity::Warning, hook, message);
             leftovers.timers.push(OrphanedTimer { actor: id, behaviour: name.clone(), timer });
         }
-        let state = state.as_table().filter(|_| running.started).cloned();
+        let state = state.as_table().filter(|_| record.started).cloned();
         instances.push(host.instantiate(id, component, behaviour, state)?);
-        actor.behaviours.push(running);
+        actor.behaviours.push(record);
     }
     fit_walker(&mut actor, &archetype);
-    let taken = stored.into_iter().filter(|(running, _)| running.started);
-    let taken =
-        taken.map(|(running, state)| DormantBehaviour { actor: id, running, state: to_data_leniently(&state, "").0 });
-    leftovers.behaviours.extend(waiting.into_iter().chain(taken));
+    leftovers.behaviours.extend(waiting);
+    for (record, state) in stored.into_iter().filter(|(record, _)| record.started) {
+        let (state, _) = to_data_leniently(&state, "");
+        leftovers.behaviours.push(DormantBehaviour { actor: id, running: record, state });
+    }
     let bindings = instances.iter().map(|it| Binding::new(it.component)).collect();
-    Ok((LiveActor { id, removed: false, archetype, bindings, children: Vec::new(), actor }, instances))
+    Ok((LiveActor { bindings, ..LiveActor::new(id, archetype, actor) }, instances))
 }
 
 /// The behaviours that join an actor which is already under way.
 fn unstarted_among_started(live: &LiveActor) -> impl Iterator<Item = (ActorId, usize)> {
-    let is_under_way = live.actor.behaviours.iter().any(|running| running.started);
+    let is_under_way = live.actor.behaviours.iter().any(|record| record.started);
     let behaviours = live.actor.behaviours.iter().zip(&live.bindings);
-    behaviours
-        .filter(move |(it, _)| is_under_way && !it.started && !it.suspended)
-        .map(|(_, it)| (live.id, it.component))
+    let unstarted = behaviours.filter(move |(it, _)| is_under_way && !it.started && !it.suspended);
+    unstarted.map(|(_, binding)| (live.id, binding.component))
 }

@@ -24,13 +24,14 @@ pub(super) enum Fate {
 pub fn fates<'a>(
     host: &Host,
     snapshot: &'a Snapshot,
-    plan: &Placements,
+    placements: &Placements,
 ) -> impl Iterator<Item = (Actor, Fate)> + use<'a> {
     let players: FxHashSet<_> = snapshot.header.players.iter().copied().collect();
     let (mut archetypes, mut recast) = (FxHashMap::default(), FxHashMap::default());
     for (place, record) in snapshot.all_records().enumerate() {
         let spawn_args = &record.actor.spawn_args;
-        let is_wanted = place < snapshot.records.len() || spawn_args.placement.as_ref().is_none_or(|it| plan.has(it));
+        let is_placed = |key| placements.keys.contains(key);
+        let is_wanted = place < snapshot.records.len() || spawn_args.placement.as_ref().is_none_or(is_placed);
         let mut archetype = is_wanted.then(|| Archetype::build(&host.catalog, spawn_args)).flatten();
         // A player cannot wait, so they go on as the mode's kind of player.
         if archetype.is_none() && players.contains(&record.id) {
@@ -86,9 +87,9 @@ pub fn return_timers(host: &Host, world: &mut World) {
         let OrphanedTimer { actor, behaviour, timer } = &orphan;
         let component = host.catalog.component(behaviour);
         let has_hook = component.and_then(|it| host.behaviour(it)?.hook(&timer.hook)).is_some();
-        match component.and_then(|it| world.edit(*actor)?.running(it)).filter(|running| running.started) {
-            Some(running) if has_hook => {
-                running.timers.insert(running.timers.partition_point(|it| it.due <= timer.due), orphan.timer);
+        match component.and_then(|it| world.edit_behaviour(*actor, it)).filter(|record| record.started) {
+            Some(record) if has_hook => {
+                record.timers.insert(record.timers.partition_point(|it| it.due <= timer.due), orphan.timer);
             }
             None if !dormant.contains(actor) => {}
             _ => world.header.orphaned_timers.push(orphan),

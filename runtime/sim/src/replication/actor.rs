@@ -46,7 +46,8 @@ pub struct ReplicatedActor {
     pub detail: Detail,
     pub kinematics: Kinematics,
     pub teleports: u32,
-    /// An `Identity`, a `Status`, an `ExactMotion` and an `PredictionState` (both empty unless whole), then each `ReplicatedBehaviour`.
+    /// An `Identity`, a `Status`, an `ExactMotion` and a `PredictionState`, then each `ReplicatedBehaviour`.
+    /// The third and fourth are empty unless it is [`Detail::Predicted`].
     pub parts: Arc<[Vec<u8>]>,
 }
 
@@ -88,7 +89,6 @@ struct PredictionState {
     controller: Option<(Input, Option<Camera>)>,
 }
 
-/// A behaviour on the actor.
 #[derive(Serialize, Deserialize)]
 struct ReplicatedBehaviour {
     name: Arc<str>,
@@ -108,48 +108,42 @@ fn decode<T: DeserializeOwned>(part: &[u8]) -> Option<T> {
 }
 
 impl ReplicatedActor {
-    /// `behaviours` are those to tell of, each with its state and whether the player will step it.
+    /// `behaviours` are those to send, each with its state and whether the player will step it.
     pub(crate) fn of<'a>(
         id: ActorId,
         actor: &Actor,
         detail: Detail,
         behaviours: impl Iterator<Item = (&'a BehaviourRecord, Data, bool)>,
     ) -> Self {
-        let (is_veiled, is_whole) = (detail == Detail::Scoreboard, detail == Detail::Predicted);
+        let (is_hidden, is_predicted) = (detail == Detail::Scoreboard, detail == Detail::Predicted);
         let Actor { born, owner, visible, collides, resting, position, velocity, angles, stride, random, .. } = *actor;
         let spawn_args = SpawnArgs { placement: None, ..actor.spawn_args.clone() };
         let identity = Identity { spawn_args, born, owner, parent: actor.parent.clone(), name: actor.name.clone() };
-        let mut condition = Status {
+        let mut status = Status {
             is_bot: actor.controller.as_ref().map(|controller| controller.is_bot),
-            walker: actor.walker.as_deref().map(|walker| Box::new(tell_of(walker, detail))),
+            walker: actor.walker.as_deref().map(|walker| Box::new(reduced(walker, detail))),
             tallies: actor.tallies.clone(),
             ..Status::default()
         };
-        if !is_veiled {
+        if !is_hidden {
             let (animation, modifiers) = (actor.animation.clone(), actor.modifiers.clone());
-            condition = Status { visible, collides, resting, animation, modifiers, ..condition };
+            status = Status { visible, collides, resting, animation, modifiers, ..status };
         }
-        let mut parts = vec![encode(&identity), encode(&condition), Vec::new(), Vec::new()];
-        if is_whole {
+        let mut parts = vec![encode(&identity), encode(&status), Vec::new(), Vec::new()];
+        if is_predicted {
             let input =
                 |it: &PlayerController| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
             let controller = actor.controller.as_ref().map(|it| (input(it), it.camera));
             parts[2] = encode(&ExactMotion { position, velocity, angles, stride });
             parts[3] = encode(&PredictionState { random, inside: actor.inside.clone(), controller });
         }
-        parts.extend(behaviours.map(|(running, state, is_stepped)| {
-            let BehaviourRecord { suspended, resting, .. } = *running;
-            let timers = if is_stepped { running.timers.clone() } else { Vec::new() };
-            encode(&ReplicatedBehaviour {
-                name: running.name.clone(),
-                state,
-                suspended,
-                resting: resting && is_stepped,
-                timers,
-            })
+        parts.extend(behaviours.map(|(record, state, is_stepped)| {
+            let (name, suspended) = (record.name.clone(), record.suspended);
+            let timers = if is_stepped { record.timers.clone() } else { Vec::new() };
+            encode(&ReplicatedBehaviour { name, state, suspended, resting: record.resting && is_stepped, timers })
         }));
         let (kinematics, teleports) =
-            if is_veiled { Default::default() } else { (Kinematics::of(actor), actor.teleports) };
+            if is_hidden { Default::default() } else { (Kinematics::of(actor), actor.teleports) };
         Self { id, detail, kinematics, teleports, parts: parts.into() }
     }
 
@@ -159,9 +153,9 @@ impl ReplicatedActor {
 
     /// None if it is damaged.
     pub(crate) fn record(&self) -> Option<Record> {
-        let ([identity, condition, exact, inner], conducts) = self.parts.split_first_chunk()?;
+        let ([identity, status, exact, prediction], behaviours) = self.parts.split_first_chunk()?;
         let Identity { spawn_args, born, owner, parent, name } = decode(identity)?;
-        let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } = decode(condition)?;
+        let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } = decode(status)?;
         let mut actor = Actor::new(spawn_args, born.min(LAST_TICK), 0);
         (actor.owner, actor.parent, actor.name, actor.teleports) = (owner, parent, name, self.teleports);
         (actor.visible, actor.collides, actor.resting, actor.walker) = (visible, collides, resting, walker);
@@ -169,19 +163,19 @@ impl ReplicatedActor {
         actor.controller = is_bot.map(|is_bot| Box::new(PlayerController { is_bot, ..PlayerController::default() }));
         self.kinematics.give_to(&mut actor);
         if self.detail == Detail::Predicted {
-            let (ExactMotion { position, velocity, angles, stride }, inner) =
-                (decode(exact)?, decode::<PredictionState>(inner)?);
+            let (ExactMotion { position, velocity, angles, stride }, prediction) =
+                (decode(exact)?, decode::<PredictionState>(prediction)?);
             Kinematics { position, velocity, angles }.give_to(&mut actor);
-            (actor.stride, actor.random, actor.inside) = (stride, inner.random, inner.inside);
-            if let Some((controller, (input, camera))) = actor.controller.as_mut().zip(inner.controller) {
+            (actor.stride, actor.random, actor.inside) = (stride, prediction.random, prediction.inside);
+            if let Some((controller, (input, camera))) = actor.controller.as_mut().zip(prediction.controller) {
                 let input = Input { pitch: angles.x, yaw: angles.y, ..input }.sanitised();
                 (controller.input, controller.next, controller.camera) = (input, input.into(), camera);
                 (controller.turns, controller.nudges) = (input.turns, input.nudges);
             }
         }
         let mut states = Vec::new();
-        for conduct in conducts {
-            let ReplicatedBehaviour { name, state, suspended, resting, timers } = decode(conduct)?;
+        for part in behaviours {
+            let ReplicatedBehaviour { name, state, suspended, resting, timers } = decode(part)?;
             actor.behaviours.push(BehaviourRecord { name, started: true, suspended, resting, ticking: false, timers });
             states.push(state);
         }
@@ -194,15 +188,12 @@ const LAST_TICK: u64 = u32::MAX as u64;
 /// Slots are taken up only while none is free.
 const MOST_SLOTS: usize = limits::ACTORS + limits::PLAYER_RESERVE + limits::SPAWNS_PER_TICK;
 
-fn tell_of(walker: &Walker, detail: Detail) -> Walker {
-    let mut told = Walker { mode: walker.mode, ..Walker::default() };
+/// What a client gets to know of a walker.
+fn reduced(walker: &Walker, detail: Detail) -> Walker {
+    let Walker { mode, ground, crouched, water_level, liquid, .. } = *walker;
     match detail {
-        Detail::Predicted => return walker.clone(),
-        Detail::Scoreboard => {}
-        Detail::Visible => {
-            (told.ground, told.crouched) = (walker.ground, walker.crouched);
-            (told.water_level, told.liquid) = (walker.water_level, walker.liquid);
-        }
+        Detail::Predicted => walker.clone(),
+        Detail::Visible => Walker { mode, ground, crouched, water_level, liquid, ..Walker::default() },
+        Detail::Scoreboard => Walker { mode, ..Walker::default() },
     }
-    told
 }

@@ -51,13 +51,13 @@ impl ClientBot {
             let live = world.edit(player)?;
             self.input.follow(&live.actor);
             self.swap_controls(live);
-            for (running, instance) in self.behaviours.drain(..) {
-                live.actor.behaviours.push(running);
+            for (record, instance) in self.behaviours.drain(..) {
+                live.actor.behaviours.push(record);
                 live.bindings.push(Binding::new(instance.component));
                 host.instances.borrow_mut().of(player.slot).push(instance);
             }
         }
-        host.unseen_in_scope(Scope::Bot(player), || run_behaviours(host, player, &parts));
+        host.silently_in_scope(Scope::Bot(player), || run_behaviours(host, player, &parts));
 
         let (mut world, mut instances) = (host.world.borrow_mut(), host.instances.borrow_mut());
         let (live, instances) = (world.edit(player)?, instances.of(player.slot));
@@ -71,7 +71,7 @@ impl ClientBot {
         (self.behaviours.len() == parts.len()).then_some(self.input)
     }
 
-    /// Lends the player its own controls and random numbers, or takes them back.
+    /// Puts the bot's controls and random numbers in place of the player's, or back again.
     fn swap_controls(&mut self, live: &mut LiveActor) {
         std::mem::swap(&mut self.random, &mut live.actor.random);
         if let Some(controller) = &mut live.actor.controller {
@@ -87,7 +87,7 @@ fn run_behaviours(host: &Host, player: ActorId, parts: &[usize]) {
     let now = host.world.borrow().now();
     timers::fire_timers_of(host, player, now, |component| parts.contains(&component));
     for &part in parts {
-        let ticking = host.world.borrow_mut().edit(player).and_then(|it| it.running(part)).is_some_and(|it| it.ticking);
+        let ticking = host.world.borrow_mut().edit_behaviour(player, part).is_some_and(|it| it.ticking);
         if let Some(hook) = host.behaviour(part).and_then(|behaviour| behaviour.tick).filter(|_| ticking) {
             host.call(player, part, hook, &[mlua::Value::Number(TICK_SECONDS)]);
         }

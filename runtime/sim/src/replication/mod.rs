@@ -8,12 +8,11 @@ use std::rc::Rc;
 use brushfire_content::Diagnostic;
 use brushfire_luau::{Builder, Copier};
 use glam::Vec3;
-use smallvec::SmallVec;
 
 pub use self::actor::{Detail, Kinematics, ReplicatedActor};
 pub use self::client_bot::ClientBot;
-use crate::host::{Host, Instance};
-use crate::persistence::restore;
+use crate::host::Host;
+use crate::persistence::restore::{self, Revived};
 use crate::systems::{placement, players, tick};
 use crate::world::{Geometry, Header, Scope};
 use crate::{ActorId, Audience, Command, Component, LiveActor, MatchSettings, Program, Sim, World, rotation};
@@ -24,17 +23,16 @@ const DRIFT: u64 = 2;
 impl Sim {
     pub fn replicate(&self, live: &LiveActor, detail: Detail) -> ReplicatedActor {
         let (copier, copied) = (&mut Copier::sharing_text(), &mut self.host.outbox.borrow_mut().replicated);
-        let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(running, binding)| {
+        let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(record, binding)| {
             let behaviour = self.host.behaviour(binding.component)?;
             let is_stepped = detail == Detail::Predicted && behaviour.predicted;
-            let is_told = match behaviour.audience {
+            let is_sent = match behaviour.audience {
                 Audience::Nobody => is_stepped,
                 Audience::Nearby => detail != Detail::Scoreboard,
                 Audience::Everyone => true,
             };
-            is_told.then(|| {
-                (running, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped)
-            })
+            is_sent
+                .then(|| (record, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
         });
         ReplicatedActor::of(live.id, &live.actor, detail, behaviours)
     }
@@ -62,7 +60,8 @@ impl Sim {
         self.host.lag_compensation.borrow_mut().set_view_tick(player, tick);
     }
 
-    /// A world with its level and no actors yet. Only [`Self::step_player`] may run it. `earlier` lends its geometry.
+    /// A world with its level and no actors yet. Only [`Self::step_player`] may run it.
+    /// It reuses the geometry of `earlier`.
     pub fn replica(program: Program, settings: &MatchSettings, earlier: Option<&Self>) -> Result<Self, Diagnostic> {
         let host = program.into_host();
         let mut geometry = earlier.map_or_else(Geometry::default, |it| it.world().geometry.clone());
@@ -78,20 +77,14 @@ impl Sim {
     /// Empties some slots of a replica, and fills others. An actor that this program cannot make is left out.
     ///
     /// The replica's clock is `lead` ticks ahead of the actors that it only shows, so their ages are put back by that.
-    pub fn apply_snapshot(
-        &mut self,
-        emptied: &[u32],
-        replicated_actors: &[ReplicatedActor],
-        players: &[ActorId],
-        lead: u64,
-    ) {
+    pub fn apply_snapshot(&mut self, emptied: &[u32], actors: &[ReplicatedActor], players: &[ActorId], lead: u64) {
         let host = &self.host;
         let clear_slot = |slot| {
             host.world.borrow_mut().clear_slot(slot);
             host.instances.borrow_mut().clear(slot);
         };
         emptied.iter().copied().for_each(clear_slot);
-        for replicated in replicated_actors {
+        for replicated in actors {
             match revive_replicated(host, replicated, lead) {
                 Some((live, instances)) => {
                     *host.instances.borrow_mut().of(live.id.slot) = instances;
@@ -112,7 +105,7 @@ impl Sim {
     pub fn set_kinematics(&mut self, id: ActorId, kinematics: Kinematics) {
         let mut world = self.host.world.borrow_mut();
         world.edit(id).into_iter().for_each(|live| kinematics.give_to(&mut live.actor));
-        world.replace(id);
+        world.sync_collider(id);
     }
 
     /// Moves a rider as what it stands on has moved, and returns how far that is.
@@ -137,11 +130,7 @@ impl Sim {
     }
 }
 
-fn revive_replicated(
-    host: &Host,
-    replicated: &ReplicatedActor,
-    lead: u64,
-) -> Option<(LiveActor, SmallVec<[Instance; 1]>)> {
+fn revive_replicated(host: &Host, replicated: &ReplicatedActor, lead: u64) -> Option<Revived> {
     let (mut live, instances) = restore::revive(host, &replicated.record()?, &mut Builder::new(host.lua())).ok()??;
     let (world, actor) = (host.world.borrow(), &mut live.actor);
     // A behaviour that the server kept to itself has no state here, and must not make one up.

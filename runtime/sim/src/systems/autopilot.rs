@@ -1,12 +1,11 @@
 //! The AI view: turns where a script wants an actor to go and to look into the commands that a person would send.
 
-use std::sync::Arc;
-
 use brushfire_physics::movement::Mode;
 use brushfire_physics::navigation::{NavAgent, NavGraph, PathGoal, PathStatus, Steering};
 use glam::{Vec2, Vec3};
 
 use super::pursuit::Pursuit;
+use crate::command::shortest;
 use crate::host::Host;
 use crate::systems::navigation;
 use crate::world::{Autopilot, Gaze};
@@ -58,8 +57,8 @@ impl Autopilot {
     ) -> Option<Input> {
         let (actor, tuning) = (&live.actor, live.tuning()?);
         let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
-        let mover = NavAgent { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
-        let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &mover, DT));
+        let agent = NavAgent { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
+        let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &agent, DT));
         navigation.inspect(|navigation| self.keep_up(world, navigation, live));
         let Steering { push, must_face, .. } = steering.unwrap_or_default();
         let facing = match self.gaze {
@@ -73,7 +72,7 @@ impl Autopilot {
         };
         let mut view = Vec2::new(held.pitch, held.yaw);
         if facing != Vec3::ZERO {
-            let turn = (angles_of(facing).truncate() - view).map(|it| it - (it / 360.0).round() * 360.0);
+            let turn = (angles_of(facing).truncate() - view).map(shortest);
             view += (turn * EASING).clamp_length_max(self.turn_rate * DT);
         }
         let mut input = Input { pitch: view.x, yaw: view.y, ..held };
@@ -86,14 +85,9 @@ impl Autopilot {
 
 /// Writes the actor's next command, if a script has given it somewhere to go or to look.
 pub fn autopilot(host: &Host, id: ActorId) {
-    let driving = {
-        let world = host.world.borrow();
-        let Some(autopilot) = world.get(id).and_then(|live| live.actor.controller.as_ref()?.autopilot.as_ref()) else {
-            return;
-        };
-        autopilot.driving
-    };
-    let navigation: Option<Arc<NavGraph>> = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
+    let is_driving = |live: &LiveActor| Some(live.actor.controller.as_ref()?.autopilot.as_ref()?.driving);
+    let Some(driving) = host.world.borrow().get(id).and_then(is_driving) else { return };
+    let navigation = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
     let mut world = host.world.borrow_mut();
     let Some(controller) = world.edit(id).and_then(|live| live.actor.controller.as_mut()) else { return };
     let (Some(mut autopilot), held) = (controller.autopilot.take(), controller.next.input) else { return };

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 
-use crate::ActorId;
 use crate::host::Host;
 use crate::systems::spawning;
 use crate::world::Binding;
+use crate::{ActorId, LiveActor};
 
 /// Takes actors out of play as if they were removed, with all that they carry but players. A behaviour that has
 /// cleaned up in its `removed` hook starts afresh if they come back. As many as have `replacements` of the same
@@ -18,8 +18,10 @@ pub fn set_aside(host: &Host, ids: &[ActorId], replacements: &[Arc<str>]) {
     for &id in ids {
         let Some(definition) = host.world.borrow().get(id).map(|live| live.archetype.id()) else { continue };
         *counts.entry(definition).or_default() += 1;
-        let family = family_without_players(host, id);
-        family.into_iter().for_each(|member| finish_for_now(host, member));
+        for member in family_without_players(host, id) {
+            let finished = spawning::finish_all(host, member);
+            finished.into_iter().for_each(|component| forget_if_cleaned_up(host, member, component));
+        }
         for member in family_without_players(host, id) {
             let Some(live) = host.world.borrow_mut().withdraw(member) else { continue };
             let state = |it: &Binding| host.lua().create_registry_value(host.state(member, it.component)?);
@@ -31,7 +33,7 @@ pub fn set_aside(host: &Host, ids: &[ActorId], replacements: &[Arc<str>]) {
                     instances.dormant.insert(member, states);
                     world.dormant.push((member, live.actor));
                 }
-                Err(_) => world.release(member.slot),
+                Err(_) => world.header.release(member.slot),
             }
         }
     }
@@ -57,14 +59,10 @@ fn family_without_players(host: &Host, id: ActorId) -> Vec<ActorId> {
     world.family(id)
 }
 
-fn finish_for_now(host: &Host, id: ActorId) {
-    spawning::finish_all(host, id).into_iter().for_each(|component| forget_if_cleaned_up(host, id, component));
-}
-
 /// Call after a behaviour's `removed` hook, if it has one.
 pub fn forget_if_cleaned_up(host: &Host, id: ActorId, component: usize) {
     if let Some(behaviour) = host.behaviour(component).filter(|it| it.hook("removed").is_some()) {
-        let restart = |live: &mut crate::LiveActor| live.running(component).map(|running| *running = behaviour.fresh());
+        let restart = |live: &mut LiveActor| live.record_mut(component).map(|record| *record = behaviour.fresh());
         host.world.borrow_mut().edit_and_reindex(id, |live| _ = restart(live));
     }
 }

@@ -53,14 +53,14 @@ pub fn report_entities(host: &Host) {
 }
 
 /// Lets scripts leave an entity out, or put another actor in its place.
-pub fn vet(host: &Host, mut request: SpawnRequest) -> Result<Option<SpawnRequest>> {
+pub fn offer_to_scripts(host: &Host, mut request: SpawnRequest) -> Result<Option<SpawnRequest>> {
     let lua = host.lua();
     let keys = lua.create_table_from(request.spawn_args.keys.iter().flat_map(|keys| keys.iter().cloned()))?;
     let event = lua.create_table()?;
     event.raw_set("classname", keys.raw_get::<String>("classname")?.to_lowercase())?;
     event.raw_set("definition", request.spawn_args.definition.as_deref())?;
     event.raw_set("keys", keys)?;
-    if !host.poll("map_entity", &event) {
+    if !host.notify_subscribers("map_entity", &event) {
         return Ok(None);
     }
     let name: Name = take(lua, ("definition", event.raw_get("definition")?))?;
@@ -108,12 +108,10 @@ fn entity_request(entity: &Entity, definition: &Arc<str>) -> SpawnRequest {
     let angles = vector("angles").or(entity.number("angle").map(|yaw| Vec3::Y * yaw).filter(|it| is_sane(*it)));
     let mut request = SpawnRequest::of(definition);
     // A script reads a brush model's `angles` for itself, and need not know about commas.
-    let tidy = |(key, value): &(String, String)| match (key == "angles" && value.contains(','))
-        .then(|| entity.vector(key))
-        .flatten()
-    {
-        Some(Vec3 { x, y, z }) => (key.clone(), format!("{x} {y} {z}")),
-        None => (key.to_lowercase(), value.clone()),
+    let tidy = |(key, value): &(String, String)| {
+        let has_commas = key == "angles" && value.contains(',');
+        let angles = if has_commas { entity.vector(key) } else { None };
+        (key.to_lowercase(), angles.map_or_else(|| value.clone(), |Vec3 { x, y, z }| format!("{x} {y} {z}")))
     };
     request.spawn_args.keys = Some(Arc::new(entity.pairs.iter().map(tidy).collect()));
     SpawnRequest {

@@ -11,7 +11,7 @@ use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
 use crate::systems::triggers;
 use crate::world::{RESTING_SLOPE, bounded};
-use crate::{ActorId, LiveActor, TICK_SECONDS, World, angles_of};
+use crate::{ActorId, Input, LiveActor, TICK_SECONDS, World, angles_of};
 
 const DT: f32 = TICK_SECONDS as f32;
 /// How far into a rising floor something that falls is still put back on top.
@@ -40,8 +40,7 @@ impl World {
         let (tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
         let mut walker = (**live.actor.walker.as_ref()?).clone();
         let (mut position, mut velocity) = (live.actor.position, live.actor.velocity);
-        let crate::Input { forward, right, up, .. } =
-            live.actor.controller.as_ref().map(|it| it.input).unwrap_or_default();
+        let Input { forward, right, up, .. } = live.input();
         let input = movement::MoveInput { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
         let (was_crouched, old_water) = (walker.crouched, walker.water_level);
         let mut outcome =
@@ -67,7 +66,7 @@ impl World {
         if resized {
             self.reshape(id);
         } else if position != from {
-            self.replace(id);
+            self.sync_collider(id);
         }
         Some(walked)
     }
@@ -185,16 +184,16 @@ pub fn walk(host: &Host, id: ActorId) {
         host.send(id, "jumped", &[]);
     }
     if let Some(speed) = outcome.landed {
-        host.send_plain(id, "landed", [Ok(Value::Number(speed.into())), surface()]);
+        host.try_send(id, "landed", [Ok(Value::Number(speed.into())), surface()]);
     } else if footstep && host.has_hook(id, "footstep") {
-        host.send_plain(id, "footstep", [surface()]);
+        host.try_send(id, "footstep", [surface()]);
     }
     if before != after {
         host.send(id, "immersed", &[after, before].map(|level| Value::Number(level.into())));
     }
     for slot in outcome.touched {
         let other = host.world.borrow().actor_of_collider(slot);
-        other.inspect(|other| host.tell_of(*other, "touched", id));
+        other.inspect(|other| host.send_actor(*other, "touched", id));
     }
 }
 
@@ -234,12 +233,8 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
         // A hit's normal points at whoever hears of it.
         for (slot, other, normal) in [(contact.a, contact.b, contact.normal), (contact.b, contact.a, -contact.normal)] {
             let hit = Hit { fraction: 0.0, position: contact.position, normal, id: Some(other), ..Hit::MISS };
-            hits.extend(
-                world
-                    .at(slot)
-                    .filter(|live| live.archetype.is_rigid_body())
-                    .map(|live| (live.id, hit, -normal * contact.speed)),
-            );
+            let body = world.at(slot).filter(|live| live.archetype.is_rigid_body());
+            hits.extend(body.map(|live| (live.id, hit, -normal * contact.speed)));
         }
     }
     drop(guard);
@@ -251,7 +246,7 @@ fn send_hit(host: &Host, id: ActorId, hit: &Hit, velocity: Vec3) {
     if host.has_hook(id, "hit") {
         triggers::visit_triggers_early(host, id);
         let table = hit_table(host, hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
-        host.send_plain(id, "hit", [table.map(Value::Table)]);
+        host.try_send(id, "hit", [table.map(Value::Table)]);
     }
 }
 
@@ -260,9 +255,8 @@ pub fn hit_table(host: &Host, hit: &Hit) -> Result<Table> {
     table.raw_set("fraction", hit.fraction)?;
     table.raw_set("position", Vector(hit.position))?;
     table.raw_set("normal", Vector(hit.normal))?;
-    if let Some(actor) =
-        hit.id.filter(|_| hit.fraction < 1.0).and_then(|slot| host.world.borrow().actor_of_collider(slot))
-    {
+    let struck = hit.id.filter(|_| hit.fraction < 1.0);
+    if let Some(actor) = struck.and_then(|slot| host.world.borrow().actor_of_collider(slot)) {
         table.raw_set("actor", actor)?;
     }
     if hit.start_solid {

@@ -25,11 +25,10 @@ pub fn navigation(host: &Host) -> Result<Arc<NavGraph>> {
     if let Some(next) = world.header.pending_nav_source.take_if(|next| next.due <= tick) {
         return Ok(world.use_nav_source(next.nav_source));
     }
-    let is_due =
-        |nav_source: &Arc<NavSource>| nav_source.outdated && tick >= nav_source.drawn_at + TICKS_BETWEEN_SURVEYS;
+    let is_due = |source: &Arc<NavSource>| source.outdated && tick >= source.drawn_at + TICKS_BETWEEN_SURVEYS;
     if world.header.pending_nav_source.is_none() && world.header.nav_source.as_ref().is_some_and(is_due) {
         drop(world);
-        start_pending_nav_source(host, &in_use)?;
+        start_next_graph(host, &in_use)?;
     }
     Ok(in_use)
 }
@@ -48,7 +47,7 @@ fn first_navigation(host: &Host) -> Result<Arc<NavGraph>> {
     drop(world);
     match (earlier, next) {
         (Some(earlier), Some(_)) => Ok(earlier),
-        (Some(earlier), None) => start_pending_nav_source(host, &earlier).map(|()| earlier),
+        (Some(earlier), None) => start_next_graph(host, &earlier).map(|()| earlier),
         (None, next) => {
             let nav_source = next.map_or_else(|| survey(host, subject).map(Arc::new), |next| Ok(next.nav_source))?;
             Ok(host.world.borrow_mut().use_nav_source(nav_source))
@@ -56,7 +55,7 @@ fn first_navigation(host: &Host) -> Result<Arc<NavGraph>> {
     }
 }
 
-fn start_pending_nav_source(host: &Host, in_use: &NavGraph) -> Result<()> {
+fn start_next_graph(host: &Host, in_use: &NavGraph) -> Result<()> {
     let subject = host.world.borrow().nav_subject();
     let nav_source = Arc::new(survey(host, subject)?);
     let mut world = host.world.borrow_mut();
@@ -66,20 +65,15 @@ fn start_pending_nav_source(host: &Host, in_use: &NavGraph) -> Result<()> {
     Ok(())
 }
 
-/// Starts to build the graph that a script would get if it asked now. The hooks that it asks run on copies of
-/// their state, and their writes are dropped, so the match goes on as it would have.
-fn anticipate_navigation(host: &Host) {
-    let subject = host.world.borrow().nav_subject();
-    let nav_source = host.unseen_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
-    nav_source.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
-}
-
-/// Call in each tick.
+/// Call in each tick. When the count runs out, it starts to build the graph that a script would get if it asked then.
+/// The hooks that it asks run on copies of their state, and their writes are dropped, so the match is unaffected.
 pub fn count_down_to_survey(host: &Host) {
     let ticks = &host.surveys.anticipation;
     let is_due = ticks.replace(ticks.get().map(|left| left.saturating_sub(1))) == Some(1);
     if is_due && host.world.borrow().header.nav_source.is_none() {
-        anticipate_navigation(host);
+        let subject = host.world.borrow().nav_subject();
+        let nav_source = host.silently_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
+        nav_source.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
     }
 }
 
@@ -87,14 +81,14 @@ fn survey(host: &Host, subject: u64) -> Result<NavSource> {
     if host.surveys.is_under_way.replace(true) {
         return refuse("navigation cannot be used during the `survey` that it is derived from");
     }
-    let nav_source = request_nav_source(host, subject);
+    let nav_source = collect_survey(host, subject);
     host.surveys.is_under_way.set(false);
     nav_source
 }
 
-fn request_nav_source(host: &Host, subject: u64) -> Result<NavSource> {
+fn collect_survey(host: &Host, subject: u64) -> Result<NavSource> {
     let (places, features) = (host.lua().create_table()?, host.lua().create_table()?);
-    host.poll("survey", &host.lua().create_table_from([("places", &places), ("features", &features)])?);
+    host.notify_subscribers("survey", &host.lua().create_table_from([("places", &places), ("features", &features)])?);
     // One mod's mistake must not leave every bot without a map.
     let places = places.sequence_values().take(limits::SURVEYED).map(|it| take(host.lua(), ("places", it?)));
     let places = places.filter_map(|place| host.or_report(place)).map(|Vector(place)| place).collect();

@@ -9,12 +9,11 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Value, same_name};
 use brushfire_luau::unknown;
 
-use super::migration;
+use super::spawning::{self, SpawnRequest};
+use super::{dormancy, entities, migration};
 use crate::catalog::SpawnArgs;
 use crate::host::Host;
-use crate::natives::{Mesh, Native, Physics, Role, Shape};
-use crate::systems::spawning::SpawnRequest;
-use crate::systems::{dormancy, entities, spawning};
+use crate::natives::{Mesh, Native, Physics, Role};
 use crate::world::{Geometry, Header};
 use crate::{ActorId, Level, MatchSettings, World};
 
@@ -27,22 +26,16 @@ pub(crate) struct Placements {
     instances: Vec<SpawnRequest>,
     rules: Vec<SpawnRequest>,
     entities: Vec<SpawnRequest>,
-    keys: BTreeSet<Arc<str>>,
-}
-
-impl Placements {
-    pub fn has(&self, key: &str) -> bool {
-        self.keys.contains(key)
-    }
+    pub keys: BTreeSet<Arc<str>>,
 }
 
 /// Starts a new world. On an error the old one is left as it was.
 pub fn begin(host: &Host, settings: &MatchSettings) -> Result<(), Diagnostic> {
     let mut geometry = host.world.borrow().geometry.clone();
-    let plan = plan(host, settings, &mut geometry)?;
+    let placements = plan(host, settings, &mut geometry)?;
     let header = Header { settings: settings.clone(), random: settings.seed, ..Header::default() };
     host.replace_world(World::new(host.catalog.clone(), header, geometry), Default::default());
-    place(host, plan);
+    place(host, placements);
     entities::report_entities(host);
     host.or_report(host.lua().create_table()).inspect(|data| host.emit("started", data));
     Ok(())
@@ -79,8 +72,7 @@ fn plan_map(
             ..SpawnRequest::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
         };
         let archetypes = world.instances.iter().filter_map(|it| host.catalog.archetype(&it.actor.id));
-        let maps =
-            archetypes.filter_map(|archetype| archetype.physics.clone().filter(|it| it.shape == Shape::Bsp)?.mesh);
+        let maps = archetypes.filter_map(|archetype| archetype.bsp_mesh().cloned());
         // A map that is missing is a missing asset: its actor warns of it.
         let level = maps.filter(|mesh| !mesh.starts_with('*')).find_map(|mesh| geometry.load(files, &mesh).ok());
         return Ok((world.instances.iter().map(request).collect(), level));
@@ -107,11 +99,9 @@ pub fn mode(host: &Host, settings: &MatchSettings) -> Result<Option<Arc<str>>, S
 fn mutators(host: &Host, settings: &MatchSettings) -> Result<Vec<Arc<str>>, String> {
     let chosen = settings.mutators.iter().map(|name| find_rules(host, Role::Mutator, name));
     let chosen = chosen.collect::<Result<Vec<_>, _>>()?;
-    let all = host.catalog.rules(Role::Mutator).into_iter();
-    Ok(all
-        .filter(|(id, rules)| chosen.contains(id) || rules.default && settings.default_mutators)
-        .map(|it| it.0)
-        .collect())
+    let mut all = host.catalog.rules(Role::Mutator);
+    all.retain(|(id, rules)| chosen.contains(id) || rules.default && settings.default_mutators);
+    Ok(all.into_iter().map(|(id, _)| id).collect())
 }
 
 /// Players name rules by id, or by the last part of it.
@@ -125,8 +115,7 @@ pub fn find_rules(host: &Host, role: Role, name: &str) -> Result<Arc<str>, Strin
     found.cloned().ok_or_else(|| unknown(what, name, ids.iter().map(|id| short(id))))
 }
 
-pub fn place(host: &Host, plan: Placements) {
-    let Placements { level, instances, rules, entities, keys } = plan;
+pub fn place(host: &Host, Placements { level, instances, rules, entities, keys }: Placements) {
     level.inspect(|level| migration::rekey_entities(&mut host.world.borrow_mut(), level, &entities));
     let is_stale =
         |live: &&crate::LiveActor| live.actor.spawn_args.placement.as_ref().is_some_and(|key| !keys.contains(key));
@@ -148,9 +137,8 @@ pub fn place(host: &Host, plan: Placements) {
     let mut waiting: Vec<ActorId> = instances.into_iter().filter(is_new).filter_map(create).collect();
     let rules: Vec<_> = rules.into_iter().filter(is_new).filter_map(create).collect();
     rules.into_iter().for_each(|id| host.start(id));
-    let entities =
-        entities.into_iter().filter(is_new).filter_map(|request| host.or_report(entities::vet(host, request))?);
-    waiting.extend(entities.filter_map(create));
+    let offer = |request| host.or_report(entities::offer_to_scripts(host, request))?;
+    waiting.extend(entities.into_iter().filter(is_new).filter_map(offer).filter_map(create));
     waiting.into_iter().for_each(|id| host.start(id));
     host.report_shapes();
     host.surveys.anticipation.set(host.surveys.anticipation.get().and(Some(SETTLING_TICKS)));

@@ -7,8 +7,8 @@ use glam::Vec3;
 use mlua::{IntoLua, Result};
 
 use crate::host::Host;
-use crate::systems::spawning::SpawnRequest;
-use crate::systems::{placement, spawning};
+use crate::systems::placement;
+use crate::systems::spawning::{self, SpawnRequest};
 use crate::{ActorId, Command, Input, MatchSettings, PlayerController, limits};
 
 /// Orders that one player may have waiting for a tick.
@@ -43,14 +43,9 @@ pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) 
 pub fn player_definition(host: &Host, settings: &MatchSettings, is_bot: bool) -> std::result::Result<Arc<str>, String> {
     let mode = placement::mode(host, settings)?.ok_or("no mod has a default mode")?;
     let rules = host.catalog.archetype(&mode).and_then(|archetype| archetype.rules());
+    let role = if is_bot { "bot" } else { "player" };
     let definition = rules.and_then(|rules| if is_bot { rules.bot } else { rules.player });
-    definition
-        .ok_or_else(|| format!("the RulesComponent of {mode} names no `{}`", if is_bot { "bot" } else { "player" }))
-}
-
-/// Has the mode find a place for a player who is in the match already.
-pub fn rejoin(host: &Host, player: ActorId) {
-    spawning::announce(host, "joined", player, &[("placed", false)]);
+    definition.ok_or_else(|| format!("the RulesComponent of {mode} names no `{role}`"))
 }
 
 pub fn command(host: &Host, id: ActorId, command: Command) {
@@ -73,20 +68,17 @@ pub fn obey(host: &Host, id: ActorId) {
         let input = Input { turns: controller.turns, ..controller.next.input };
         (actor.angles.x, actor.angles.y, controller.next.input) = (input.pitch, input.yaw, input);
         controller.handled = Default::default();
-        (
-            std::mem::replace(&mut controller.input, input).actions,
-            input.actions,
-            std::mem::take(&mut controller.next.orders),
-        )
+        let before = std::mem::replace(&mut controller.input, input);
+        (before.actions, input.actions, std::mem::take(&mut controller.next.orders))
     };
     if before != now {
         let changed = host.catalog.actions.iter().enumerate().filter(|(bit, _)| before.holds(*bit) != now.holds(*bit));
         for (bit, name) in changed {
             let hook = if now.holds(bit) { "pressed" } else { "released" };
-            host.send_plain(id, hook, [name.as_str().into_lua(host.lua())]);
+            host.try_send(id, hook, [name.as_str().into_lua(host.lua())]);
         }
     }
     for (name, data) in orders {
-        host.send_plain(id, "order", [name.into_lua(host.lua()), data.into_lua(host.lua())]);
+        host.try_send(id, "order", [name.into_lua(host.lua()), data.into_lua(host.lua())]);
     }
 }

@@ -28,10 +28,8 @@ pub(crate) struct SpawnRequest {
 
 impl SpawnRequest {
     pub fn of(definition: &Arc<str>) -> Self {
-        Self {
-            spawn_args: SpawnArgs { definition: Some(definition.clone()), ..SpawnArgs::default() },
-            ..Self::default()
-        }
+        let spawn_args = SpawnArgs { definition: Some(definition.clone()), ..SpawnArgs::default() };
+        Self { spawn_args, ..Self::default() }
     }
 
     pub fn like(archetype: &Archetype) -> Self {
@@ -69,16 +67,9 @@ pub fn create(host: &Host, request: SpawnRequest) -> Result<ActorId> {
 
     // A spawn that does not last gives a handle that can be read, and nothing more.
     let removed = !world.is_authoritative();
-    let mut live = LiveActor {
-        id,
-        removed,
-        archetype: archetype.clone(),
-        bindings: Default::default(),
-        children: Vec::new(),
-        actor,
-    };
+    let mut live = LiveActor { removed, ..LiveActor::new(id, archetype.clone(), actor) };
     if !removed && let Err(error) = fit(host, &mut live, archetype) {
-        world.release(id.slot);
+        world.header.release(id.slot);
         return Err(error);
     }
     world.insert(live);
@@ -120,14 +111,14 @@ fn fit(host: &Host, live: &mut LiveActor, archetype: Rc<Archetype>) -> Result<()
     let mut instances = host.instances.borrow_mut();
     let instances = instances.of(live.id.slot);
     instances.retain(|it| archetype.component(&[it.component]).is_some());
-    for (running, instance) in added {
-        all.push((running, Binding::new(instance.component)));
+    for (record, instance) in added {
+        all.push((record, Binding::new(instance.component)));
         instances.push(instance);
     }
     for component in &archetype.components {
         if let Some(place) = all.iter().position(|(_, binding)| binding.component == component.index) {
-            let (running, binding) = all.swap_remove(place);
-            live.actor.behaviours.push(running);
+            let (record, binding) = all.swap_remove(place);
+            live.actor.behaviours.push(record);
             live.bindings.push(binding);
         }
     }
@@ -184,15 +175,14 @@ pub fn finish_dropped(host: &Host, id: ActorId, component: usize) {
 
 fn announce_change(host: &Host, id: ActorId, component: usize, hook: &str) {
     if let Some(behaviour) = host.behaviour(component).filter(|_| host.has_hook(id, hook)) {
-        host.send_plain(id, hook, [(&*behaviour.name).into_lua(host.lua())]);
+        host.try_send(id, hook, [(&*behaviour.name).into_lua(host.lua())]);
     }
 }
 
 /// Calls a behaviour's `removed` hook, unless it never started or is in that hook already.
 fn finish(host: &Host, id: ActorId, component: usize) {
     let Some(hook) = host.behaviour(component).and_then(|behaviour| behaviour.hook("removed")) else { return };
-    let started =
-        host.world.borrow_mut().edit(id).and_then(|live| live.running(component)).is_some_and(|it| it.started);
+    let started = host.world.borrow_mut().edit_behaviour(id, component).is_some_and(|it| it.started);
     let within = host.calls.frames.borrow().iter().any(|it| (it.actor, it.component, it.hook) == (id, component, hook));
     if started && !within {
         host.call(id, component, hook, &[]);
@@ -207,7 +197,7 @@ pub fn finish_all(host: &Host, id: ActorId) -> Vec<usize> {
         (live.bindings.iter().map(|binding| binding.component).collect(), std::mem::take(&mut live.actor.inside))
     };
     for trigger in inside {
-        host.tell_of(trigger, "leave", id);
+        host.send_actor(trigger, "leave", id);
     }
     components.iter().for_each(|component| finish(host, id, *component));
     components

@@ -15,11 +15,12 @@ pub fn tick(host: &Host) {
     host.messages.drop_guards();
     host.world.borrow_mut().header.tick += 1;
 
-    let mut piloted = host.world.borrow().players().to_vec();
-    piloted.retain(|id| {
+    // Players who walk obey just before they move.
+    let mut non_walkers = host.world.borrow().players().to_vec();
+    non_walkers.retain(|id| {
         host.world.borrow().get(*id).is_some_and(|live| live.archetype.walking.is_none() || live.actor.parent.is_some())
     });
-    piloted.into_iter().for_each(|id| players::obey(host, id));
+    non_walkers.into_iter().for_each(|id| players::obey(host, id));
     for id in host.world.borrow().in_scope(|world| &world.walkers) {
         autopilot::autopilot(host, id);
         players::obey(host, id);
@@ -67,7 +68,7 @@ fn call_tick_hook(host: &Host, batch: &CallBatch, id: ActorId, index: usize) -> 
     if let Some(this) = this.filter(|_| binding.ticks && world.is_authoritative() && !behaviour.stopped.get()) {
         drop(world);
         let function = &behaviour.hooks[hook].function;
-        host.within(behaviour, Frame::new(id, component, hook), || {
+        host.run_hook(behaviour, Frame::new(id, component, hook), || {
             batch.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
         });
     } else if live.actor.behaviours[index].ticking {

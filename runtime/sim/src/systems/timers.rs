@@ -15,7 +15,7 @@ pub fn fire_timers(host: &Host) {
     let may_run =
         |component| host.behaviour(component).is_some_and(|it| !it.stopped.get() && (it.predicted || runs_all));
     loop {
-        let Some((due, id)) = host.world.borrow_mut().next_appointment(may_run) else { break };
+        let Some((due, id)) = host.world.borrow_mut().next_due(may_run) else { break };
         fire_timers_of(host, id, due, may_run);
         if host.world.borrow().has_expired(id) {
             spawning::remove(host, id);
@@ -44,12 +44,12 @@ fn fire(host: &Host, id: ActorId, component: usize, timer: Timer) {
         return;
     }
     host.world.borrow_mut().edit_and_reindex(id, |live| {
-        let Some(running) = live.running(component).filter(|running| running.started) else { return };
+        let Some(record) = live.record_mut(component).filter(|record| record.started) else { return };
         let mut take =
             |timer: &Timer| earlier.iter().position(|it| *it == identity(timer)).map(|at| earlier.remove(at));
-        running.timers.retain(|timer| take(timer).is_some());
+        record.timers.retain(|timer| take(timer).is_some());
         if timer.period.is_none() {
-            running.timers.insert(0, timer);
+            record.timers.insert(0, timer);
         }
     });
 }

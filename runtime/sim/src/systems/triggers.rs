@@ -58,7 +58,7 @@ fn visit(host: &Host, id: ActorId, is_early: bool, slots: &mut Vec<u32>) {
     };
     let cross = |trigger, hook, is_inside| {
         if host.world.borrow_mut().set_inside(id, trigger, is_inside) {
-            host.tell_of(trigger, hook, id);
+            host.send_actor(trigger, hook, id);
         }
     };
     // A trigger hears of each visitor once in a tick.
@@ -68,7 +68,7 @@ fn visit(host: &Host, id: ActorId, is_early: bool, slots: &mut Vec<u32>) {
     };
     let stay = |trigger| {
         if host.world.borrow().get(id).is_some() {
-            host.tell_of(trigger, "inside", id);
+            host.send_actor(trigger, "inside", id);
         }
     };
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use brushfire_physics::Aabb;
 use brushfire_physics::movement::{Tuning, Walker};
 use glam::Vec3;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::PlayerController;
@@ -18,7 +18,7 @@ use crate::command::shortest;
 use crate::{ActorId, Archetype, Data, Input};
 
 /// What moving it touches comes first: see [`LiveActor`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[repr(C)]
 pub struct Actor {
     /// Stale while it is attached: see [`crate::World::position`].
@@ -64,32 +64,7 @@ pub struct Actor {
 
 impl Actor {
     pub(crate) fn new(spawn_args: SpawnArgs, born: u64, random: u64) -> Self {
-        Self {
-            position: Vec3::ZERO,
-            velocity: Vec3::ZERO,
-            angles: Vec3::ZERO,
-            spin: Vec3::ZERO,
-            visible: true,
-            collides: true,
-            resting: false,
-            born,
-            teleports: 0,
-            owner: None,
-            parent: None,
-            name: None,
-            animation: None,
-            walker: None,
-            controller: None,
-            modifiers: BTreeMap::new(),
-            tallies: BTreeMap::new(),
-            inside: Vec::new(),
-            note: None,
-            noise: None,
-            stride: 0.0,
-            random,
-            spawn_args,
-            behaviours: Vec::new(),
-        }
+        Self { visible: true, collides: true, born, random, spawn_args, ..Self::default() }
     }
 
     /// The product of the factors on a figure such as "speed" or "fov".
@@ -106,16 +81,6 @@ impl Actor {
     /// Whether an error has stopped a behaviour, by its qualified name, until the next reload.
     pub fn has_suspended(&self, behaviour: &str) -> bool {
         self.behaviours.iter().any(|it| *it.name == *behaviour && it.suspended)
-    }
-
-    /// The tick of the last sound that it, or anything that it carries, made.
-    pub fn last_noise(&self) -> Option<u64> {
-        self.noise.map(|(tick, _)| tick)
-    }
-
-    /// Whether a map, a world or the match's settings put it there, rather than a script.
-    pub fn is_placed(&self) -> bool {
-        self.spawn_args.placement.is_some()
     }
 
     /// The keys of the map entity that placed it.
@@ -140,7 +105,7 @@ pub struct Animation {
 }
 
 /// A behaviour on an actor, less its `self.state`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct BehaviourRecord {
     /// Qualified, as in "seeker.Homing".
     pub name: Arc<str>,
@@ -164,23 +129,18 @@ pub struct Timer {
     pub data: SizedData,
 }
 
-/// Data that the engine holds for a mod, with its size worked out once. It is stored as the data alone.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+/// Data that the engine holds for a mod, with its size worked out once. It is serialised as the data alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Data")]
 pub struct SizedData {
     pub data: Data,
+    #[serde(skip)]
     pub bytes: usize,
 }
 
 impl From<Data> for SizedData {
     fn from(data: Data) -> Self {
         Self { bytes: data.bytes(), data }
-    }
-}
-
-impl Serialize for SizedData {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.data.serialize(serializer)
     }
 }
 
@@ -201,8 +161,8 @@ impl Binding {
 
 /// An actor in a world.
 ///
-/// A crowd does not fit the processor's cache, so the order of the fields is fixed: a plain move touches only the
-/// bytes in [`LiveActor::MOVED`], and a small hook those and the bindings before them.
+/// Thousands of them do not fit the processor's cache, so the order of the fields is fixed: a plain move touches
+/// only the bytes in [`LiveActor::MOVED`], and a small hook those and the bindings before them.
 #[repr(C, align(64))]
 pub struct LiveActor {
     /// Parallel to `actor.behaviours`.
@@ -219,12 +179,22 @@ pub struct LiveActor {
 impl LiveActor {
     pub(super) const MOVED: Range<usize> = offset_of!(Self, id)..offset_of!(Self, actor.parent) + size_of::<usize>();
 
+    /// Its behaviours are not bound yet.
+    pub(crate) fn new(id: ActorId, archetype: Rc<Archetype>, actor: Actor) -> Self {
+        Self { id, archetype, actor, removed: false, bindings: SmallVec::new(), children: Vec::new() }
+    }
+
     pub(crate) fn binding(&self, component: usize) -> Option<usize> {
         self.bindings.iter().position(|binding| binding.component == component)
     }
 
-    pub(crate) fn running(&mut self, component: usize) -> Option<&mut BehaviourRecord> {
+    pub(crate) fn record_mut(&mut self, component: usize) -> Option<&mut BehaviourRecord> {
         self.binding(component).map(|index| &mut self.actor.behaviours[index])
+    }
+
+    /// The controls that the last tick obeyed, if it has any.
+    pub(crate) fn input(&self) -> Input {
+        self.actor.controller.as_ref().map(|controller| controller.input).unwrap_or_default()
     }
 
     /// How it walks, with its modifiers applied.

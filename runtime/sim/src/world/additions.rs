@@ -1,4 +1,4 @@
-//! Weighs what scripts add to actors, which is memory outside the VM: modifiers, tallies, overridden properties, and
+//! Counts what scripts add to actors, which is memory outside the VM: modifiers, tallies, overridden properties, and
 //! texts such as names.
 
 use super::{ActorId, LiveActor, World};
@@ -28,7 +28,7 @@ impl LiveActor {
         texts.into_iter().map(text_bytes).sum()
     }
 
-    fn added_bytes(&self) -> usize {
+    pub(super) fn added_bytes(&self) -> usize {
         let modifiers = self.actor.modifiers.iter();
         let modifiers = modifiers.flat_map(|(figure, factors)| factors.keys().map(|name| entry_bytes(&[figure, name])));
         let tallies = self.actor.tallies.keys().map(|name| entry_bytes(&[name]));
@@ -37,12 +37,6 @@ impl LiveActor {
 }
 
 impl World {
-    /// Their part of [`Self::set_indexed`].
-    pub(super) fn index_additions(&mut self, slot: u32, member: bool) {
-        let bytes = self.actors[slot as usize].as_ref().map_or(0, LiveActor::added_bytes);
-        self.count_addition(bytes, member);
-    }
-
     /// Changes an actor's note or animation, which no index depends on.
     pub(crate) fn edit_texts(&mut self, id: ActorId, change: impl FnOnce(&mut LiveActor)) {
         let Some(live) = self.edit(id) else { return };

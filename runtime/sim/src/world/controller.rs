@@ -17,7 +17,7 @@ pub struct Camera {
     pub follow: Option<ActorId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PlayerController {
     /// The controls that the last tick obeyed.
     pub input: Input,
@@ -37,7 +37,7 @@ pub struct PlayerController {
     pub autopilot: Option<Box<Autopilot>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Autopilot {
     pub follower: PathFollower,
     /// The follower has the movement controls. Otherwise they are `steer`'s.
@@ -55,7 +55,7 @@ impl Default for Autopilot {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Gaze {
     pub point: Vec3,
     pub velocity: Vec3,
@@ -64,7 +64,7 @@ pub struct Gaze {
 }
 
 /// What scripts have done to a player since they last obeyed a command.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct ScriptedMoves {
     pub turned: bool,
     pub teleported: bool,

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{BehaviourRecord, LiveActor, Timer, World};
 use crate::{ActorId, Data};
 
 /// A behaviour that an edit took from an actor, and that had nothing to clean up.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct DormantBehaviour {
     pub actor: ActorId,
     pub running: BehaviourRecord,
@@ -16,7 +16,7 @@ pub struct DormantBehaviour {
 }
 
 /// A timer whose behaviour no longer has its hook.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct OrphanedTimer {
     pub actor: ActorId,
     pub behaviour: Arc<str>,

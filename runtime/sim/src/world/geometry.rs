@@ -71,14 +71,8 @@ impl Geometry {
             Some(path) => heightmap(files, &path, terrain).map_err(|problem| format!("{path}: {problem}"))?,
             None => {
                 let points = terrain.cells as usize + 1;
-                Heightfield::from_noise(
-                    terrain.seed.into(),
-                    points,
-                    points,
-                    terrain.cell_size,
-                    terrain.height,
-                    terrain.hill_size,
-                )
+                let Terrain { seed, cell_size, height, hill_size, .. } = *terrain;
+                Heightfield::from_noise(seed.into(), points, points, cell_size, height, hill_size)
             }
         });
         self.terrains.truncate(CACHED_TERRAINS - 1);
@@ -88,9 +82,7 @@ impl Geometry {
 
     /// Loads the level or the terrain that an actor of this archetype is.
     pub fn load_ground(&mut self, files: &Files, archetype: &Archetype) -> Result<(), Diagnostic> {
-        let level =
-            archetype.physics.as_ref().filter(|it| it.shape == natives::Shape::Bsp).and_then(|it| it.mesh.as_ref());
-        match (&archetype.look.terrain, level, &archetype.definition) {
+        match (&archetype.look.terrain, archetype.bsp_mesh(), &archetype.definition) {
             (Some(terrain), _, Some(definition)) => (self.terrain(files, terrain).map(drop))
                 .map_err(|problem| Diagnostic::new(Severity::Error, &definition.source, problem)),
             (_, Some(mesh), _) if !mesh.starts_with('*') => self.load(files, mesh).map(drop),
@@ -189,10 +181,7 @@ impl World {
             return bounds;
         }
         let local = live.walker_bounds().or_else(|| self.unplaced_bounds(live.archetype.physics.as_ref()?));
-        local.map_or(Aabb { mins: position, maxs: position }, |it| Aabb {
-            mins: it.mins + position,
-            maxs: it.maxs + position,
-        })
+        local.map_or(Aabb { mins: position, maxs: position }, |it| it.translated(position))
     }
 
     fn unplaced_bounds(&self, physics: &Physics) -> Option<Aabb> {

@@ -29,7 +29,7 @@ use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
 use brushfire_physics::navigation::NavGraph;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::natives::Senses;
 use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
@@ -48,7 +48,7 @@ pub(crate) use scope::Scope;
 pub(crate) use slots::Slots;
 
 /// The state of a world apart from its actors.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Header {
     pub settings: MatchSettings,
     pub tick: u64,
@@ -62,7 +62,7 @@ pub struct Header {
     pub generations: Vec<u32>,
     /// Oldest first, so that a slot rests before it is used again.
     pub free: VecDeque<u32>,
-    /// Drawn when a script first needs navigation.
+    /// Surveyed when a script first needs navigation.
     pub nav_source: Option<Arc<NavSource>>,
     pub pending_nav_source: Option<PendingNavSource>,
     pub orphaned_timers: Vec<OrphanedTimer>,
@@ -70,7 +70,7 @@ pub struct Header {
 }
 
 impl Header {
-    fn release(&mut self, slot: u32) {
+    pub(crate) fn release(&mut self, slot: u32) {
         let generation = &mut self.generations[slot as usize];
         *generation = generation.checked_add(1).unwrap_or(1);
         self.free.push_back(slot);
@@ -220,6 +220,11 @@ impl World {
         Some(live)
     }
 
+    /// One of its behaviours, if writes to the actor count.
+    pub(crate) fn edit_behaviour(&mut self, id: ActorId, component: usize) -> Option<&mut BehaviourRecord> {
+        self.edit(id)?.record_mut(component)
+    }
+
     /// Call when a script gets hold of the actor's state, which it can change without the world's knowing.
     #[inline]
     pub(crate) fn touch(&self, id: ActorId) {
@@ -317,9 +322,9 @@ impl World {
                 self.named.remove(name);
             }
         }
+        self.count_addition(live.added_bytes(), member);
         self.index_motion(slot, member);
         self.index_timers(slot, member);
-        self.index_additions(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 
@@ -327,9 +332,9 @@ impl World {
     pub(crate) fn note_ticking(&mut self, id: ActorId) {
         let Some(Some(live)) = self.actors.get_mut(id.slot as usize) else { return };
         let mut any = false;
-        for (binding, running) in live.bindings.iter_mut().zip(&live.actor.behaviours) {
-            let ticks = running.ticking && !running.suspended;
-            binding.ticks = ticks && running.started;
+        for (binding, record) in live.bindings.iter_mut().zip(&live.actor.behaviours) {
+            let ticks = record.ticking && !record.suspended;
+            binding.ticks = ticks && record.started;
             any |= ticks;
         }
         self.tickers.set(id.slot, any);
@@ -370,14 +375,10 @@ impl World {
         for &slot in &removed {
             self.population -= 1;
             if self.actors[slot as usize].take().is_some_and(|live| live.id.generation != replica::BORROWED) {
-                self.release(slot);
+                self.header.release(slot);
             }
         }
         removed
-    }
-
-    pub(crate) fn release(&mut self, slot: u32) {
-        self.header.release(slot);
     }
 
     /// The header as the next sweep will leave it.

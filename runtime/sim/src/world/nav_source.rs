@@ -6,7 +6,7 @@ use brushfire_physics::movement::Tuning;
 use brushfire_physics::navigation::{NavGeometry, NavGraph, NavRole};
 use brushfire_physics::{Aabb, Collider, Contents, Shape};
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::World;
 use super::graphs::GraphBuild;
@@ -15,10 +15,11 @@ use crate::hash::digest;
 
 /// The scripts' answers to a `survey`. Navigation depends on nothing else that changes, so a restored world has the
 /// same, however its doors and lifts stand by then.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct NavSource {
-    /// What it was drawn for: see [`World::nav_subject`].
+    /// What was surveyed: see [`World::nav_subject`].
     pub subject: u64,
+    /// The tick of the survey.
     pub drawn_at: u64,
     /// A script has asked for a new one.
     pub outdated: bool,
@@ -34,14 +35,14 @@ impl NavSource {
 }
 
 /// A navigation source whose graph is being built, while the last one stays in use.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct PendingNavSource {
     pub nav_source: Arc<NavSource>,
     /// The tick in which it takes over. It does not depend on when the build ends, so the match stays repeatable.
     pub due: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct NavFeature {
     /// A brush model of the level; without one, `bounds` is the shape.
     pub model: Option<usize>,
@@ -96,7 +97,7 @@ impl World {
         self.navigation.insert(graph).clone()
     }
 
-    /// Goes on with the navigation source's graph although the level has changed, if that graph is still in memory.
+    /// Goes on with this source's graph although the level has changed, if that graph is still in memory.
     pub(crate) fn keep_using(&mut self, nav_source: &NavSource) -> Option<Arc<NavGraph>> {
         self.navigation = self.geometry.graphs.get(nav_source.key()).map(|build| build.wait());
         self.navigation.clone()

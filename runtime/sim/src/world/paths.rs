@@ -81,20 +81,17 @@ impl World {
 
     /// Whoever has moved, and whatever lay still in the way of a trigger that has. Some may come twice.
     pub(crate) fn travellers(&self) -> impl Iterator<Item = ActorId> {
-        let keen = self.paths.origins.keys().filter(|slot| self.any_actor_triggers.contains(**slot));
-        self.paths.legs.keys().copied().chain(keen.flat_map(|slot| self.swept_by(*slot)))
+        let sensing = self.paths.origins.keys().filter(|slot| self.any_actor_triggers.contains(**slot));
+        self.paths.legs.keys().copied().chain(sensing.flat_map(|slot| self.swept_by(*slot)))
     }
 
     /// The walkers, rigid bodies and actors at rest that a trigger may have passed over.
     pub(crate) fn swept_by(&self, trigger: Id) -> Vec<ActorId> {
         let Some(swath) = self.paths.swaths.bounds(trigger) else { return Vec::new() };
-        let (is_keen, mut slots) = (self.any_actor_triggers.contains(trigger), Vec::new());
-        self.space.nearby(
-            swath,
-            if is_keen { Contents::WALKER | Contents::RIGID } else { Contents::WALKER },
-            &mut slots,
-        );
-        if is_keen {
+        let (senses_all, mut slots) = (self.any_actor_triggers.contains(trigger), Vec::new());
+        let mask = if senses_all { Contents::WALKER | Contents::RIGID } else { Contents::WALKER };
+        self.space.nearby(swath, mask, &mut slots);
+        if senses_all {
             slots.extend(self.resting.near(swath));
         }
         slots.into_iter().filter_map(|slot| self.at(slot)).map(|live| live.id).collect()
@@ -119,15 +116,13 @@ impl World {
         let senses =
             |slot: &&Id| **slot != id.slot && (live.actor.walker.is_some() || self.any_actor_triggers.contains(**slot));
         let (mut around, mut crossed) = (Vec::new(), Vec::new());
-        for (trigger, collider) in
-            slots.iter().filter(senses).filter_map(|slot| self.at(*slot).zip(self.space.get(*slot)))
-        {
+        let triggers = slots.iter().filter(senses).filter_map(|slot| self.at(*slot).zip(self.space.get(*slot)));
+        for (trigger, collider) in triggers {
             if collider.overlaps(bounds, Contents::TRIGGER) {
                 around.push(trigger.id);
             } else if !live.actor.inside.contains(&trigger.id) {
-                crossed.extend(
-                    self.crossing(live, own_box, legs, trigger.id.slot, collider).map(|when| (when, trigger.id)),
-                );
+                let when = self.crossing(live, own_box, legs, trigger.id.slot, collider);
+                crossed.extend(when.map(|when| (when, trigger.id)));
             }
         }
         crossed.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -36,7 +36,7 @@ impl World {
         if live.archetype.has_shape || live.actor.resting {
             self.wake(id, |pose| pose.position = position);
             self.paths.forget_trigger(id.slot);
-            self.replace(id);
+            self.sync_collider(id);
         }
     }
 
@@ -63,7 +63,7 @@ impl World {
         }
         if live.archetype.has_shape {
             self.wake(id, |pose| pose.rotation = rotation(angles));
-            self.replace(id);
+            self.sync_collider(id);
         }
     }
 
@@ -77,7 +77,7 @@ impl World {
     }
 
     /// Moves the collider to where the actor now is. It takes nothing along.
-    pub(crate) fn replace(&mut self, id: ActorId) {
+    pub(crate) fn sync_collider(&mut self, id: ActorId) {
         if let Some((position, turn)) = self.place_of(id) {
             self.disturb(id.slot);
             self.space.place(id.slot, position, turn);

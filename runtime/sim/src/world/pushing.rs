@@ -9,7 +9,7 @@ use brushfire_physics::{Aabb, Collider, Contents, Id, Sweep};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::riding::{Displacement, Kind, Place, Rider, reseated};
+use super::riding::{Displacement, Place, Rider, RiderKind, reseated};
 use super::{ActorId, LiveActor, World, bounded};
 use crate::orientation::angles_of_rotation;
 use crate::{TICK_SECONDS, rotation};
@@ -38,7 +38,7 @@ pub(crate) struct Pushed {
 
 struct Move {
     id: ActorId,
-    kind: Kind,
+    kind: RiderKind,
     before: Place,
     after: Place,
     /// It went just as the pusher did, and was not shoved since.
@@ -88,7 +88,7 @@ impl World {
     }
 
     fn commit(&mut self, &Move { id, kind, before, after, kick, .. }: &Move) {
-        let Some(pose) = self.bodies.pose(id.slot).filter(|_| kind == Kind::Body) else {
+        let Some(pose) = self.bodies.pose(id.slot).filter(|_| kind == RiderKind::Body) else {
             let turn = Displacement::between(before, after).turn;
             return self.shift_obstacle(id.slot, |world| world.carry_to(id, after.0, turn));
         };
@@ -130,14 +130,11 @@ impl Push<'_> {
     }
 
     fn place_of(&self, live: &LiveActor) -> Place {
-        let moved = self.moves.get(&live.id.slot).map(|it| it.after);
-        moved.unwrap_or((
-            live.actor.position,
-            self.world.space.get(live.id.slot).map_or(Quat::IDENTITY, |it| it.rotation),
-        ))
+        let rotation = self.world.space.get(live.id.slot).map_or(Quat::IDENTITY, |it| it.rotation);
+        self.moves.get(&live.id.slot).map_or((live.actor.position, rotation), |it| it.after)
     }
 
-    fn record(&mut self, id: ActorId, kind: Kind, before: Place, after: Place) -> &mut Move {
+    fn record(&mut self, id: ActorId, kind: RiderKind, before: Place, after: Place) -> &mut Move {
         self.world.space.place(id.slot, after.0, after.1);
         let fresh = Move { id, kind, before, after, carried: false, shoves: 0, kick: Vec3::ZERO };
         let entry = self.moves.entry(id.slot).or_insert(fresh);
@@ -154,12 +151,12 @@ impl Push<'_> {
             let turned = (by.turn * before.1).normalize();
             let after = match rider.kind {
                 _ if rider.support != self.pusher && !self.moves.contains_key(&rider.support) => None,
-                Kind::Walker => {
+                RiderKind::Walker => {
                     let is_behind = |slot| slot != self.pusher && is_cargo(slot) && !self.moves.contains_key(&slot);
                     self.room_for_walker(live, by, rider.support, &is_behind).map(|at| (at, before.1))
                 }
-                Kind::Item => self.world.carried_item(rider, by, &is_cargo).map(|at| (at, turned)),
-                Kind::Body => Some((by.apply(before.0), turned)).filter(|after| {
+                RiderKind::Item => self.world.carried_item(rider, by, &is_cargo).map(|at| (at, turned)),
+                RiderKind::Body => Some((by.apply(before.0), turned)).filter(|after| {
                     let (way, met) = ((after.0 - before.0).normalize_or_zero(), self.met_at(live, *after, &is_cargo));
                     met.iter().all(|it| it.normal.dot(way) > AGAINST_CARRYING)
                 }),
@@ -168,7 +165,7 @@ impl Push<'_> {
                 Some(after) => self.record(rider.id, rider.kind, before, after).carried = true,
                 None => _ = cargo.remove(&rider.id.slot),
             }
-            if after.is_some() && rider.kind == Kind::Body {
+            if after.is_some() && rider.kind == RiderKind::Body {
                 self.pending.push_back((rider.id.slot, *by));
             }
         }
@@ -207,19 +204,14 @@ impl Push<'_> {
     fn shove_items(&mut self, old: &Collider, new: &Collider, by: &Displacement) {
         for slot in self.world.resting.near(new.bounds()) {
             let item = self.world.at(slot).filter(|_| slot != self.pusher && !self.moves.contains_key(&slot));
-            let Some((live, way)) =
-                item.and_then(|it| Some((it, it.flight(it.actor.position, by.apply(it.actor.position))?)))
-            else {
-                continue;
-            };
+            let Some(live) = item else { continue };
+            let Some(way) = live.flight(live.actor.position, by.apply(live.actor.position)) else { continue };
             let is_in = |pusher: &Collider| pusher.overlaps(way.bounds.translated(way.from), way.mask);
             if is_in(new) && !is_in(old) {
-                let hit = self
-                    .world
-                    .space
-                    .trace(&Sweep { mask: Contents::SOLID, ..way }, &|it| it == self.pusher || it == slot);
+                let ignore = |other| other == self.pusher || other == slot;
+                let hit = self.world.space.trace(&Sweep { mask: Contents::SOLID, ..way }, &ignore);
                 let (id, before) = (live.id, self.place_of(live));
-                self.record(id, Kind::Item, before, (hit.position, before.1));
+                self.record(id, RiderKind::Item, before, (hit.position, before.1));
             }
         }
     }
@@ -250,7 +242,7 @@ impl Push<'_> {
         let counts = slot == self.pusher || own.contents.contains(Contents::BODY);
         if counts && shover.overlaps(bounds.translated(before.0), Contents::MASK_PLAYER) {
             let at = self.room_for_walker(live, by, slot, &|_| false).ok_or(id)?;
-            self.record(id, Kind::Walker, before, (at, before.1));
+            self.record(id, RiderKind::Walker, before, (at, before.1));
         }
         Ok(())
     }
@@ -280,7 +272,7 @@ impl Push<'_> {
         offset += met.iter().max_by(|a, b| a.depth.total_cmp(&b.depth)).map_or(Vec3::ZERO, |it| it.normal * it.depth);
         let is_struck = press.normal.z < LIFTING && approach(&press) < LONGEST_SHOVE;
         let kick = if is_struck { press.normal * approach(&press) / TICK_SECONDS as f32 } else { Vec3::ZERO };
-        let entry = self.record(id, Kind::Body, before, (before.0 + offset, before.1));
+        let entry = self.record(id, RiderKind::Body, before, (before.0 + offset, before.1));
         (entry.shoves, entry.kick) = (entry.shoves + 1, kick);
         self.pending.push_back((id.slot, Displacement::along(offset)));
         Ok(())

@@ -67,7 +67,7 @@ impl Resting {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum RiderKind {
     Walker,
     Body,
     /// At rest, with a `MotionComponent`.
@@ -77,7 +77,7 @@ pub(super) enum Kind {
 #[derive(Clone, Copy)]
 pub(super) struct Rider {
     pub id: ActorId,
-    pub kind: Kind,
+    pub kind: RiderKind,
     pub support: Id,
 }
 
@@ -175,12 +175,12 @@ impl World {
         slots.extend(self.resting.near(bounds));
         let rider = |live: &LiveActor| {
             let (kind, rides) = if let Some(walker) = &live.actor.walker {
-                (Kind::Walker, walker.ground == Some(support))
+                (RiderKind::Walker, walker.ground == Some(support))
             } else if live.archetype.is_rigid_body() {
                 let body = self.space.get(live.id.slot).filter(|_| self.bodies.is_in_play(live.id.slot))?;
-                (Kind::Body, penetrations(body, collider, BODY_REACH).iter().any(|it| it.normal.z > BODY_SLOPE))
+                (RiderKind::Body, penetrations(body, collider, BODY_REACH).iter().any(|it| it.normal.z > BODY_SLOPE))
             } else {
-                (Kind::Item, self.lies_on(live, support, collider))
+                (RiderKind::Item, self.lies_on(live, support, collider))
             };
             rides.then_some(Rider { id: live.id, kind, support })
         };
@@ -227,7 +227,7 @@ impl World {
         let is_cargo = |slot| cargo.contains(&slot);
         for rider in &riders {
             let end = match rider.kind {
-                Kind::Walker => self.carried_walker(rider, &by, &is_cargo),
+                RiderKind::Walker => self.carried_walker(rider, &by, &is_cargo),
                 _ => self.carried_item(rider, &by, &is_cargo),
             };
             end.inspect(|end| self.carry_to(rider.id, *end, by.turn));

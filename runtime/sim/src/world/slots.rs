@@ -40,7 +40,7 @@ impl Slots {
         self.count
     }
 
-    /// Word by word, which for a crowd is several times quicker than [`Self::iter`].
+    /// Word by word, which for a large set is several times quicker than [`Self::iter`].
     #[inline]
     pub fn for_each(&self, mut visit: impl FnMut(u32)) {
         for (first, mut word) in (0..).step_by(usize::BITS as usize).zip(self.bits.as_slice().iter().copied()) {

@@ -19,14 +19,14 @@ fn expiry(live: &LiveActor) -> Option<u64> {
 }
 
 fn dues(live: &LiveActor) -> impl Iterator<Item = u64> {
-    live.actor.behaviours.iter().flat_map(|running| &running.timers).map(|timer| timer.due).chain(expiry(live))
+    live.actor.behaviours.iter().flat_map(|record| &record.timers).map(|timer| timer.due).chain(expiry(live))
 }
 
 /// When the actor's first timer is due, if by `until`, and which of its behaviours has it.
 fn first_timer(live: &LiveActor, until: u64, may_run: impl Fn(usize) -> bool) -> Option<(u64, usize)> {
     let behaviours = live.actor.behaviours.iter().enumerate();
-    let running = behaviours.filter(|(index, running)| !running.suspended && may_run(live.bindings[*index].component));
-    running.filter_map(|(index, running)| Some((running.timers.first()?.due, index))).min().filter(|it| it.0 <= until)
+    let runnable = behaviours.filter(|(index, record)| !record.suspended && may_run(live.bindings[*index].component));
+    runnable.filter_map(|(index, record)| Some((record.timers.first()?.due, index))).min().filter(|it| it.0 <= until)
 }
 
 impl World {
@@ -40,8 +40,8 @@ impl World {
                 self.timer_queue.remove(&(due, slot));
             }
         }
-        for (running, binding) in live.actor.behaviours.iter().zip(&live.bindings) {
-            let bytes = running.timers.iter().map(Timer::bytes).sum();
+        for (record, binding) in live.actor.behaviours.iter().zip(&live.bindings) {
+            let bytes = record.timers.iter().map(Timer::bytes).sum();
             let total = &mut self.timer_bytes[self.catalog.owners[binding.component]];
             *total = if member { *total + bytes } else { total.saturating_sub(bytes) };
         }
@@ -49,14 +49,14 @@ impl World {
 
     pub(crate) fn schedule(&mut self, id: ActorId, component: usize, timer: Timer) -> Result<(), String> {
         let total = self.timer_bytes[self.catalog.owners[component]] + timer.bytes();
-        let Some(running) = self.edit(id).and_then(|live| live.running(component)) else { return Ok(()) };
-        if running.timers.len() >= limits::TIMERS {
+        let Some(record) = self.edit_behaviour(id, component) else { return Ok(()) };
+        if record.timers.len() >= limits::TIMERS {
             return Err(format!("this behaviour already has {} timers pending, which is the limit", limits::TIMERS));
         } else if total > limits::TIMER_MEMORY {
             return Err(format!("this mod's pending timers would hold over {} MiB", limits::TIMER_MEMORY >> 20));
         }
         let due = timer.due;
-        running.timers.insert(running.timers.partition_point(|other| other.due <= due), timer);
+        record.timers.insert(record.timers.partition_point(|other| other.due <= due), timer);
         self.timer_queue.insert((due, id.slot));
         self.timer_bytes[self.catalog.owners[component]] = total;
         Ok(())
@@ -64,8 +64,8 @@ impl World {
 
     pub(crate) fn cancel(&mut self, id: ActorId, component: usize, hook: &str) {
         let Some(live) = self.edit(id) else { return };
-        let Some(running) = live.running(component) else { return };
-        let cancelled: Vec<_> = running.timers.extract_if(.., |timer| *timer.hook == *hook).collect();
+        let Some(record) = live.record_mut(component) else { return };
+        let cancelled: Vec<_> = record.timers.extract_if(.., |timer| *timer.hook == *hook).collect();
         let freed: Vec<_> = cancelled.iter().map(|it| it.due).filter(|it| dues(live).all(|due| due != *it)).collect();
         for due in freed {
             self.timer_queue.remove(&(due, id.slot));
@@ -74,8 +74,8 @@ impl World {
     }
 
     pub(crate) fn timers(&self, id: ActorId, component: usize) -> &[Timer] {
-        let running = self.get(id).and_then(|live| live.actor.behaviours.get(live.binding(component)?));
-        running.map_or(&[], |running| &running.timers)
+        let record = self.get(id).and_then(|live| live.actor.behaviours.get(live.binding(component)?));
+        record.map_or(&[], |record| &record.timers)
     }
 
     fn discount(&mut self, component: usize, timer: &Timer) {
@@ -84,7 +84,7 @@ impl World {
     }
 
     /// The next actor with something due, and when that is.
-    pub(crate) fn next_appointment(&mut self, may_run: impl Fn(usize) -> bool) -> Option<(u64, ActorId)> {
+    pub(crate) fn next_due(&mut self, may_run: impl Fn(usize) -> bool) -> Option<(u64, ActorId)> {
         if let Some(family) = self.predicted_actors() {
             let family = family.into_iter().filter_map(|id| self.get(id));
             return family.filter_map(|live| Some((first_timer(live, self.now(), &may_run)?.0, live.id))).min();
