@@ -81,10 +81,8 @@ impl PropertyPaths {
         let mut meanings = FxHashMap::<String, PathTarget>::default();
         for (index, property) in properties.iter().enumerate() {
             for spelling in property.spellings() {
-                let parts = axes(&property.kind)
-                    .iter()
-                    .enumerate()
-                    .map(|(axis, name)| (format!("{spelling}.{name}"), Some(axis)));
+                let part = |(axis, name)| (format!("{spelling}.{name}"), Some(axis));
+                let parts = axes(&property.kind).iter().enumerate().map(part);
                 for (name, axis) in parts.chain([(spelling.to_owned(), None)]) {
                     let name = name.to_ascii_lowercase();
                     name.match_indices('.')
@@ -114,6 +112,12 @@ struct Target<'a> {
     assignments: Vec<Assignment>,
 }
 
+impl<'a> Target<'a> {
+    fn new(element: &'a Element, properties: &'a [Property], spellings: &'a PropertyPaths) -> Self {
+        Self { label: &element.name, properties, spellings, assignments: Vec::new() }
+    }
+}
+
 impl Binder<'_, '_> {
     /// The edits that the children of `parent` make. Those that name no component go to `unknown`, with the reason.
     pub fn components(&mut self, parent: &Element, unknown: &mut Vec<Diagnostic>) -> Vec<ComponentEdit> {
@@ -133,7 +137,8 @@ impl Binder<'_, '_> {
 
     /// Reads `element` against the schema at this position.
     pub fn component(&mut self, element: &Element, schema: usize) -> ComponentEdit {
-        let assignments = self.assignments(element, &self.names.properties[schema], &self.spellings[schema], true);
+        let target = Target::new(element, &self.names.properties[schema], &self.spellings[schema]);
+        let assignments = self.assignments(element, target, true);
         let remove = self.report.optional(element, "remove", scalars::boolean).unwrap_or(false);
         if let Some(first) = assignments.first().filter(|_| remove) {
             self.report.error(first.at, "a component that is being removed takes no properties");
@@ -141,14 +146,7 @@ impl Binder<'_, '_> {
         ComponentEdit { schema, at: element.at, remove, assignments }
     }
 
-    fn assignments(
-        &mut self,
-        element: &Element,
-        properties: &[Property],
-        spellings: &PropertyPaths,
-        is_component: bool,
-    ) -> Vec<Assignment> {
-        let mut target = Target { label: &element.name, properties, spellings, assignments: Vec::new() };
+    fn assignments(&mut self, element: &Element, mut target: Target, is_component: bool) -> Vec<Assignment> {
         self.report.forbid_text(element);
         self.group(element, "", &mut target, is_component);
         self.scale_channels(&mut target);
@@ -182,12 +180,8 @@ impl Binder<'_, '_> {
                 Some(PathTarget { target: Some((index, _)), is_group: false }) if has_parts => {
                     let (name, at) = (&child.name, child.attributes.first().map_or(child.at, |attribute| attribute.at));
                     let property = &target.properties[index].name;
-                    self.report.error(
-                        at,
-                        format!(
-                            "`{property}` takes one value: write `<{name}>…</{name}>`, or `{name}=\"…\"` on its parent"
-                        ),
-                    );
+                    let fix = format!("write `<{name}>…</{name}>`, or `{name}=\"…\"` on its parent");
+                    self.report.error(at, format!("`{property}` takes one value: {fix}"));
                 }
                 Some(PathTarget { target: property, is_group }) => {
                     match property {
@@ -244,8 +238,8 @@ impl Binder<'_, '_> {
     /// Adds `element` to the list that this layer gives the property at `index`.
     fn record(&mut self, element: &Element, index: usize, fields: &[Property], target: &mut Target) {
         let mut values: Vec<Value> = fields.iter().map(|field| field.default.clone()).collect();
-        for Assignment { property, change, .. } in self.assignments(element, fields, &PropertyPaths::of(fields), false)
-        {
+        let assignments = self.assignments(element, Target::new(element, fields, &PropertyPaths::of(fields)), false);
+        for Assignment { property, change, .. } in assignments {
             change.apply(&fields[property].kind, &mut values[property]);
         }
         let record = Value::Record(fields.iter().map(|field| field.name.clone()).zip(values).collect());
@@ -282,16 +276,13 @@ impl Binder<'_, '_> {
             Some(Some((group, last))) => format!("; did you mean `<{group} {last}=\"…\"/>`?"),
             Some(None) => format!("; it belongs on `<{}>` itself", target.label),
             None if name.contains('.') => suggestion(name, target.properties.iter().map(|property| &*property.name)),
-            None if here.contains(&name) || here.iter().any(|step| step.eq_ignore_ascii_case(name)) => {
+            None if here.iter().any(|step| step.eq_ignore_ascii_case(name)) => {
                 format!("; it is a group, written as the element `<{name} …/>`")
             }
             None => suggestion(name, here.iter().copied().chain((start == 0).then_some("remove"))),
         };
-        let group = spellings
-            .iter()
-            .find(is_inside)
-            .filter(|_| start > 0)
-            .map_or(String::new(), |spelling| format!(".{}", &spelling[..prefix.len()]));
+        let sibling = spellings.iter().find(is_inside).filter(|_| start > 0);
+        let group = sibling.map_or(String::new(), |spelling| format!(".{}", &spelling[..prefix.len()]));
         self.report.error(at, format!("`{}{group}` has no property {}{hint}", target.label, quoted(name)));
     }
 }

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use super::bind::{Assignment, Binder, PropertyPaths};
 use super::names::NameResolver;
 use crate::diagnostic::quoted;
-use crate::mods::package::Parsed;
 use crate::xml::Report;
 use crate::{ComponentSchema, Diagnostic, Library, suggestion};
 
@@ -18,7 +17,7 @@ impl Library {
         let spellings = Vec::from_iter(natives.iter().map(|schema| PropertyPaths::of(&schema.properties)));
         let mut diagnostics = Vec::new();
         for (owner, each) in self.mods.iter().enumerate() {
-            let Some(Parsed::Xml(document)) = each.package.text("mod.xml").map(|text| &text.parsed) else { continue };
+            let Some(document) = each.package.text("mod.xml").and_then(|text| text.document()) else { continue };
             let mut report = Report::new(document);
             let groups = document.root.children.iter().filter(|child| &*child.name == "Defaults");
             for element in groups.flat_map(|group| &group.children) {

@@ -72,9 +72,8 @@ pub(super) fn read<'a>(
             binder.report.allow_only(root, &[]);
             let (patches, others): (Vec<_>, Vec<_>) = root.children.iter().partition(|child| &*child.name == "Patch");
             others.iter().for_each(|other| binder.report.unknown_element(other, "in `<Patches>`", &["Patch"]));
-            Some(FileContents::Patches(
-                patches.iter().enumerate().filter_map(|(index, patch)| binder.patch(patch, rank(index))).collect(),
-            ))
+            let patches = patches.iter().enumerate().filter_map(|(index, patch)| binder.patch(patch, rank(index)));
+            Some(FileContents::Patches(patches.collect()))
         }
         ("World", true) => Some(FileContents::World(binder.world(root))),
         (_, true) => {

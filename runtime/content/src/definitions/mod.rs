@@ -168,10 +168,8 @@ impl Definitions {
     /// The last mod's world of this name; `mod:name` picks a mod.
     pub fn world(&self, name: &str) -> Option<&WorldDef> {
         let (owner, name) = names::split_id(name, "maps/")?;
-        self.worlds
-            .iter()
-            .rev()
-            .find(|world| world.name == name && owner.as_ref().is_none_or(|owner| *owner == world.owner))
+        let named = self.worlds.iter().filter(|world| world.name == name);
+        named.rev().find(|world| owner.as_ref().is_none_or(|owner| *owner == world.owner))
     }
 
     pub fn worlds(&self) -> impl Iterator<Item = &WorldDef> {

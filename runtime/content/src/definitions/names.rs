@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Cause, quoted};
-use crate::mods::package::{FileRole, Parsed};
+use crate::mods::package::FileRole;
 use crate::xml::{Document, LineColumn};
 use crate::{ComponentSchema, Diagnostic, Library, NameIndex, Property, Severity, did_you_mean, normalize_path};
 
@@ -38,12 +38,16 @@ pub(super) struct ModNames {
     /// Optional dependencies that are not in play.
     absent: Vec<String>,
     /// Ids by their path.
-    pub actors: FxHashMap<String, Arc<str>>,
+    pub actors: NameTable<Arc<str>>,
     /// Positions in [`NameResolver::schemas`] by name.
-    schemas: FxHashMap<String, usize>,
-    /// These are made at the first mistake.
-    actor_spellings: OnceLock<SpellingIndex>,
-    schema_spellings: OnceLock<SpellingIndex>,
+    schemas: NameTable<usize>,
+}
+
+/// One mod's things of one kind.
+pub(super) struct NameTable<T> {
+    pub by_name: FxHashMap<String, T>,
+    /// Made at the first mistake.
+    spellings: OnceLock<SpellingIndex>,
 }
 
 /// One mod's names of one kind, to find a misspelt one among.
@@ -55,14 +59,20 @@ struct SpellingIndex {
     first_paths: FxHashMap<String, String>,
 }
 
-impl SpellingIndex {
-    fn of<T>(table: &FxHashMap<String, T>) -> Self {
-        let paths: NameIndex = table.keys().cloned().collect();
-        let mut first_paths = FxHashMap::default();
-        for path in paths.starting_with("") {
-            first_paths.entry(last_step(path).to_owned()).or_insert_with(|| path.to_owned());
-        }
-        Self { files: first_paths.keys().cloned().collect(), paths, first_paths }
+impl<T> NameTable<T> {
+    fn new(by_name: FxHashMap<String, T>) -> Self {
+        Self { by_name, spellings: OnceLock::new() }
+    }
+
+    fn spellings(&self) -> &SpellingIndex {
+        self.spellings.get_or_init(|| {
+            let paths: NameIndex = self.by_name.keys().cloned().collect();
+            let mut first_paths = FxHashMap::default();
+            for path in paths.starting_with("") {
+                first_paths.entry(last_step(path).to_owned()).or_insert_with(|| path.to_owned());
+            }
+            SpellingIndex { files: first_paths.keys().cloned().collect(), paths, first_paths }
+        })
     }
 }
 
@@ -95,19 +105,15 @@ pub(super) fn stem(file: &str) -> &str {
 }
 
 /// A kind of thing that mods define and name.
-struct Namespace<'a, T> {
+struct Namespace<T> {
     noun: &'static str,
     /// Between the mod and the name.
     separator: char,
-    table: fn(&'a ModNames) -> &'a FxHashMap<String, T>,
-    spellings: fn(&'a ModNames) -> &'a OnceLock<SpellingIndex>,
+    table: fn(&ModNames) -> &NameTable<T>,
 }
 
-impl<'a, T: 'a> Namespace<'a, T> {
-    fn spellings_in(&self, holder: &'a ModNames) -> &'a SpellingIndex {
-        (self.spellings)(holder).get_or_init(|| SpellingIndex::of((self.table)(holder)))
-    }
-}
+const ACTORS: Namespace<Arc<str>> = Namespace { noun: "actor", separator: ':', table: |each| &each.actors };
+const SCHEMAS: Namespace<usize> = Namespace { noun: "behaviour", separator: '.', table: |each| &each.schemas };
 
 impl NameResolver {
     pub fn new(library: &Library, schemas: &[Arc<ComponentSchema>]) -> Self {
@@ -117,24 +123,18 @@ impl NameResolver {
         };
         let mods = library.mods.iter().map(|each| {
             // A file that does not parse keeps its name, so that its one error is not followed by many.
-            let actors = (each.package.texts_in(FileRole::Actor)).filter(
-                |(_, text)| !matches!(&text.parsed, Parsed::Xml(document) if document.root.name.starts_with("Patch")),
-            );
+            let is_patch = |document: &Document| document.root.name.starts_with("Patch");
+            let files =
+                each.package.texts_in(FileRole::Actor).filter(|(_, text)| !text.document().is_some_and(is_patch));
+            let actors = files.map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()));
             let declared = each.manifest.requires.iter().map(|need| &need.id);
+            let position = |id: &String| library.mods.iter().position(|other| other.id == *id);
             ModNames {
                 id: each.id.clone(),
-                dependencies: each
-                    .dependencies
-                    .iter()
-                    .filter_map(|id| library.mods.iter().position(|other| other.id == *id))
-                    .collect(),
+                dependencies: each.dependencies.iter().filter_map(position).collect(),
                 absent: declared.filter(|id| !each.dependencies.contains(id)).cloned().collect(),
-                actors: actors
-                    .map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()))
-                    .collect(),
-                schemas: schemas_of(Some(&each.id)),
-                actor_spellings: OnceLock::new(),
-                schema_spellings: OnceLock::new(),
+                actors: NameTable::new(actors.collect()),
+                schemas: NameTable::new(schemas_of(Some(&each.id))),
             }
         });
         let manifests = || library.mods.iter().map(|each| &each.manifest);
@@ -158,74 +158,54 @@ impl NameResolver {
     }
 
     pub fn actor(&self, name: &str, referrer: Referrer) -> Result<&Arc<str>, LookupError> {
-        let space = Namespace {
-            noun: "actor",
-            separator: ':',
-            table: |each| &each.actors,
-            spellings: |each| &each.actor_spellings,
-        };
         let (owner, path) = split_id(name, "actors/").unwrap_or_default();
-        self.find(&space, owner.as_deref(), &path, referrer).map_err(|error| {
-            error.unwrap_or_else(|| {
-                let hint = self.nearest(&space, owner.as_deref(), &path, referrer, &[]);
-                format!(
-                    "there is no actor {}{}",
-                    quoted(name),
-                    hint.unwrap_or_else(|| self.neighbours(&space, owner.as_deref(), &path))
-                )
-                .into()
-            })
-        })
+        let unknown = || {
+            let hint = self.nearest(&ACTORS, owner.as_deref(), &path, referrer, &[]);
+            let hint = hint.unwrap_or_else(|| self.neighbours(owner.as_deref(), &path));
+            format!("there is no actor {}{hint}", quoted(name)).into()
+        };
+        self.find(&ACTORS, owner.as_deref(), &path, referrer).map_err(|error| error.unwrap_or_else(unknown))
     }
 
     pub fn schema(&self, name: &str, referrer: Referrer) -> Result<usize, LookupError> {
         if let Some(&native) = self.natives.get(name) {
             return Ok(native);
         }
-        let space = Namespace {
-            noun: "behaviour",
-            separator: '.',
-            table: |each| &each.schemas,
-            spellings: |each| &each.schema_spellings,
-        };
         let (owner, bare) =
             name.split_once(['.', ':']).map_or((None, name), |(owner, bare)| (Some(owner.to_ascii_lowercase()), bare));
-        self.find(&space, owner.as_deref(), bare, referrer).copied().map_err(|error| {
-            error.unwrap_or_else(|| {
-                let natives: Vec<&str> = self.natives.keys().map(String::as_str).collect();
-                let hint = self.nearest(&space, owner.as_deref(), bare, referrer, &natives).unwrap_or_default();
-                let message = format!("there is no component or behaviour {}{hint}", quoted(name));
-                LookupError { cause: Some(Cause::UnknownComponent { name: bare.to_owned() }), ..message.into() }
-            })
-        })
+        let unknown = || {
+            let natives: Vec<&str> = self.natives.keys().map(String::as_str).collect();
+            let hint = self.nearest(&SCHEMAS, owner.as_deref(), bare, referrer, &natives).unwrap_or_default();
+            let message = format!("there is no component or behaviour {}{hint}", quoted(name));
+            LookupError { cause: Some(Cause::UnknownComponent { name: bare.to_owned() }), ..message.into() }
+        };
+        self.find(&SCHEMAS, owner.as_deref(), bare, referrer).copied().map_err(|error| error.unwrap_or_else(unknown))
     }
 
     fn in_reach(&self, referrer: Referrer) -> impl Iterator<Item = &ModNames> {
-        self.mods
-            .iter()
-            .enumerate()
-            .filter(move |(index, _)| referrer.is_none_or(|referrer| self.sees(referrer, *index)))
-            .map(|(_, each)| each)
+        let is_seen = move |index: &usize| referrer.is_none_or(|referrer| self.sees(referrer, *index));
+        (0..self.mods.len()).filter(is_seen).map(|index| &self.mods[index])
     }
 
     /// Fails with `None` if no mod has such a thing.
     fn find<'a, T>(
         &'a self,
-        space: &Namespace<'a, T>,
+        space: &Namespace<T>,
         owner: Option<&str>,
         name: &str,
         referrer: Referrer,
     ) -> Result<&'a T, Option<LookupError>> {
         let own = referrer.map(|referrer| &self.mods[referrer]);
-        if let Some(found) = own.filter(|_| owner.is_none()).and_then(|own| (space.table)(own).get(name)) {
+        if let Some(found) = own.filter(|_| owner.is_none()).and_then(|own| (space.table)(own).by_name.get(name)) {
             return Ok(found);
         }
-        let has_it =
-            |each: &&'a ModNames| owner.is_none_or(|owner| each.id == owner) && (space.table)(each).contains_key(name);
+        let has_it = |each: &&'a ModNames| {
+            owner.is_none_or(|owner| each.id == owner) && (space.table)(each).by_name.contains_key(name)
+        };
         let full = |owner: &str| format!("`{owner}{}{name}`", space.separator);
         let mut holders = self.in_reach(referrer).filter(has_it);
         match (holders.next(), holders.next()) {
-            (Some(only), None) => return Ok(&(space.table)(only)[name]),
+            (Some(only), None) => return Ok(&(space.table)(only).by_name[name]),
             (Some(first), Some(second)) => {
                 let (noun, first, second) = (space.noun, full(&first.id), full(&second.id));
                 return Err(Some(format!("two mods have the {noun} `{name}`; write {first} or {second}").into()));
@@ -259,22 +239,22 @@ impl NameResolver {
     }
 
     /// A did-you-mean for a name that no mod has.
-    fn nearest<'a, T: 'a>(
-        &'a self,
-        space: &Namespace<'a, T>,
+    fn nearest<T>(
+        &self,
+        space: &Namespace<T>,
         owner: Option<&str>,
         name: &str,
         referrer: Referrer,
         extra: &[&str],
     ) -> Option<String> {
-        let spellings = || self.in_reach(referrer).map(|each| space.spellings_in(each));
+        let spellings = || self.in_reach(referrer).map(|each| (space.table)(each).spellings());
         let paths = spellings().flat_map(|each| each.paths.near(name));
         let nearest = did_you_mean(name, paths.chain(extra.iter().copied())).or_else(|| {
             // The right file, in a folder that was mistaken or left off.
             let file = did_you_mean(last_step(name), spellings().flat_map(|each| each.files.near(last_step(name))))?;
             spellings().filter_map(|each| each.first_paths.get(file)).min().map(String::as_str)
         })?;
-        let holders = self.in_reach(referrer).filter(|each| (space.table)(each).contains_key(nearest));
+        let holders = self.in_reach(referrer).filter(|each| (space.table)(each).by_name.contains_key(nearest));
         let holders = holders.map(|each| &*each.id);
         Some(match holders.min_by_key(|holder| Some(*holder) != owner).filter(|_| owner.is_some()) {
             Some(holder) => format!("; did you mean `{holder}{}{nearest}`?", space.separator),
@@ -283,11 +263,11 @@ impl NameResolver {
     }
 
     /// What a mod has in the folder where an actor was sought.
-    fn neighbours<'a>(&'a self, space: &Namespace<'a, Arc<str>>, owner: Option<&str>, path: &str) -> String {
+    fn neighbours(&self, owner: Option<&str>, path: &str) -> String {
         const MOST: usize = 12;
         let Some(holder) = self.referrer(owner).map(|index| &self.mods[index]) else { return String::new() };
         let folder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
-        let paths = &space.spellings_in(holder).paths;
+        let paths = &holder.actors.spellings().paths;
         let folder = if paths.starting_with(folder).next().is_some() { folder } else { "" };
         let mut others: Vec<&str> = paths.starting_with(folder).take(MOST + 1).collect();
         let more = if others.len() > MOST { ", …" } else { "" };

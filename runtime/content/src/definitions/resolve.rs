@@ -15,17 +15,15 @@ use super::merge::{MergeContext, Merged};
 use super::names::{NameResolver, stem};
 use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
 use crate::diagnostic::DiagnosticLimit;
-use crate::mods::package::{FileRole, Parsed};
+use crate::mods::package::FileRole;
 use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, sort_diagnostics};
 
 pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (Definitions, Vec<Diagnostic>) {
     let (mut names, mut diagnostics) = (NameResolver::new(library, schemas), Vec::new());
     for schema in schemas {
-        let mut properties = schema.properties.clone();
+        let (mut properties, referrer) = (schema.properties.clone(), names.referrer(schema.owner.as_deref()));
         for property in properties.iter_mut().filter(|property| property.default != Value::None) {
-            if let (Err(why), Some(source)) =
-                (names.qualify_defaults(property, names.referrer(schema.owner.as_deref())), &schema.source)
-            {
+            if let (Err(why), Some(source)) = (names.qualify_defaults(property, referrer), &schema.source) {
                 diagnostics.push(library.diagnostic(Severity::Error, source, why));
             }
         }
@@ -51,7 +49,7 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     for (file, contents) in files.iter().zip(&contents) {
         match contents {
             Some(FileContents::Actor(declaration)) => {
-                let id = &names.mods[file.owner].actors[file.stem];
+                let id = &names.mods[file.owner].actors.by_name[file.stem];
                 resolver.declared.insert(id, declaration);
                 ids.push((file.owner, id));
             }
@@ -105,8 +103,7 @@ fn xml_files(library: &Library) -> Vec<XmlFile<'_>> {
     let mut files = Vec::new();
     for (owner, each) in library.mods.iter().enumerate() {
         for (position, (path, text)) in each.package.texts.iter().enumerate() {
-            if let (role @ (FileRole::Actor | FileRole::World), Parsed::Xml(document)) =
-                (FileRole::of(path), &text.parsed)
+            if let (role @ (FileRole::Actor | FileRole::World), Some(document)) = (FileRole::of(path), text.document())
             {
                 files.push(XmlFile { owner, position, stem: stem(path), is_world: role == FileRole::World, document });
             }
@@ -156,23 +153,18 @@ impl<'a> Resolver<'a> {
         self.broad_size = edited.into_iter().map(|schema| self.names.properties[schema].len()).sum();
     }
 
-    /// Counts an actor toward its mod's limit. `None` once that is passed.
-    fn admit(
-        &self,
-        declaration: &ActorElement,
-        lineage: Inherited<'a>,
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> Option<Inherited<'a>> {
+    /// Counts an actor toward its mod's limit. False once that is passed.
+    fn admits(&self, declaration: &ActorElement, lineage: &Inherited, diagnostics: &mut Vec<Diagnostic>) -> bool {
         /// What an actor with no properties takes up, in properties.
         const OVERHEAD: usize = 8;
         let size = OVERHEAD + self.broad_size + lineage.merged.size(self.names);
         if self.sizes[declaration.layer.owner].fetch_add(size, Relaxed) + size <= limits::MOD_VALUES {
-            return Some(lineage);
+            return true;
         }
         let message =
             format!("a mod's actors may have {} properties in all, and this one passes that", limits::MOD_VALUES);
         diagnostics.push(declaration.layer.document.diagnostic(Severity::Error, declaration.element.at, message));
-        None
+        false
     }
 
     /// Works out the lineage of `id`, and first those of its ancestors.
@@ -244,7 +236,7 @@ impl<'a> Resolver<'a> {
             lineage.merged.apply(&patch.layer, context);
         }
         diagnostics.append(&mut unknown);
-        self.admit(declaration, lineage, diagnostics)
+        self.admits(declaration, &lineage, diagnostics).then_some(lineage)
     }
 
     /// Applies the patches for all actors, and fills in the defaults.
@@ -306,15 +298,9 @@ impl<'a> Resolver<'a> {
             actor.id = if *count == 1 { format!("{label}#{key}") } else { format!("{label}#{key}~{count}") }.into();
             instances.push(Instance { actor: Arc::new(actor), name: name.map(str::to_owned) });
         }
-        let root = &file.document.root;
-        let title = root.get("name").unwrap_or(file.stem).to_owned();
-        WorldDef {
-            name: file.stem.to_owned(),
-            title,
-            owner: owner.clone(),
-            instances,
-            source: file.document.source(root.at),
-        }
+        let title = file.document.root.get("name").unwrap_or(file.stem).to_owned();
+        let source = file.document.source(file.document.root.at);
+        WorldDef { name: file.stem.to_owned(), title, owner: owner.clone(), instances, source }
     }
 }
 

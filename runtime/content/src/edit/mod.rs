@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use self::property::Change;
 use self::splice::{OpenFile, escape};
-use crate::mods::package::{FileRole, Parsed};
+use crate::mods::package::FileRole;
 use crate::xml::{Document, Element};
 use crate::{ActorDef, ComponentSchema, Definitions, Kind, Library, Mod, Origin, Source, suggestion};
 
@@ -101,15 +101,12 @@ fn declare(library: &Library, owner: &Mod, needs: &[(Option<&str>, bool)]) -> Re
     let before = manifest.document.text.clone();
     for (id, optional) in needs.iter().filter_map(|(id, optional)| Some((id.filter(|id| *id != owner.id)?, optional))) {
         let root = &manifest.document.root;
-        if root.children.iter().any(|child| {
-            &*child.name == "Requires" && child.get("mod").is_some_and(|known| known.eq_ignore_ascii_case(id))
-        }) {
+        let mut required = root.children.iter().filter(|child| &*child.name == "Requires");
+        if required.any(|child| child.get("mod").is_some_and(|known| known.eq_ignore_ascii_case(id))) {
             continue;
         } else if depends_on(library, id, &owner.id) {
-            return Err(format!(
-                "`{id}` builds on `{}`, which therefore cannot patch it; name `{id}`'s folder with --mod",
-                owner.id
-            ));
+            let fix = format!("name `{id}`'s folder with --mod");
+            return Err(format!("`{id}` builds on `{}`, which therefore cannot patch it; {fix}", owner.id));
         }
         let splice = manifest
             .add_child(root, &format!("<Requires mod=\"{id}\"{}/>", if *optional { " optional=\"true\"" } else { "" }));
@@ -157,7 +154,7 @@ fn layers(element: &Element) -> Vec<(Vec<usize>, &Element)> {
 
 fn documents(owner: &Mod) -> impl Iterator<Item = &Document> {
     let texts = owner.package.texts.iter().filter(|(path, _)| FileRole::of(path) != FileRole::Manifest);
-    texts.filter_map(|(_, text)| if let Parsed::Xml(document) = &text.parsed { Some(&**document) } else { None })
+    texts.filter_map(|(_, text)| text.document())
 }
 
 impl<'a> Layer<'a> {
@@ -182,21 +179,14 @@ impl<'a> Layer<'a> {
             })
         };
         let existing = documents(owner).flat_map(|document| {
-            layers(&document.root)
-                .into_iter()
-                .filter(|(_, layer)| names_target(layer))
-                .map(|found| Self::new(owner, document, found))
+            let patches = layers(&document.root).into_iter().filter(|(_, layer)| names_target(layer));
+            patches.map(|found| Self::new(owner, document, found))
         });
         existing.last().unwrap_or_else(|| {
-            let entries = owner.package.tree.entries.iter();
-            let spelt = entries
-                .filter(|(path, _)| path.starts_with("actors/"))
-                .find_map(|(_, entry)| entry.name.split('/').next());
-            let file = owner.package.tree.root.join(format!(
-                "{}/patches/{}.xml",
-                spelt.unwrap_or("actors"),
-                target.id.replacen(':', "/", 1)
-            ));
+            let mut entries = owner.package.tree.entries.iter().filter(|(path, _)| path.starts_with("actors/"));
+            let folder = entries.find_map(|(_, entry)| entry.name.split('/').next()).unwrap_or("actors");
+            let file =
+                owner.package.tree.root.join(format!("{folder}/patches/{}.xml", target.id.replacen(':', "/", 1)));
             let identity = ("Patch".into(), [Some(target.id.to_string()), None, None]);
             Self { owner, file, steps: Vec::new(), identity }
         })
@@ -222,12 +212,9 @@ impl<'a> Layer<'a> {
             _ => OpenFile::read(self.file.clone())?,
         };
         let qualified = schema.qualified_name();
-        let means_it = |name: &str| {
-            name == qualified
-                || definitions
-                    .find_schema(name, Some(&self.owner.id))
-                    .is_ok_and(|found| found.qualified_name() == qualified)
-        };
+        let find_schema = |name: &str| definitions.find_schema(name, Some(&self.owner.id));
+        let means_it =
+            |name: &str| name == qualified || find_schema(name).is_ok_and(|it| it.qualified_name() == qualified);
         let is_it = |element: &&Element| means_it(&element.name) && element.attribute("remove").is_none();
         if !self.element(&file)?.children.iter().any(|child| is_it(&child)) {
             let name = if means_it(&schema.name) { &schema.name } else { &qualified };

@@ -1,6 +1,6 @@
 //! Sets one property inside an `<Actor>` or `<Patch>`, in whatever way it is already spelt there.
 
-use super::splice::{OpenFile, Splice, escape, set_attribute};
+use super::splice::{OpenFile, Splice, escape};
 use crate::definitions::bind::axes;
 use crate::xml::{Attribute, Element};
 use crate::{Property, Value};
@@ -53,7 +53,7 @@ impl Change<'_> {
             found.iter().find(|(name, _)| is_it(name)).map(|(_, spot)| spot)
         };
         let set = |spot: &ValueSite, text: &str| match spot {
-            ValueSite::Attribute(_, attribute) => vec![set_attribute(attribute, text)],
+            ValueSite::Attribute(_, attribute) => vec![(attribute.span.clone(), escape(text))],
             ValueSite::Text(element) => file.set_text(element, text),
         };
         let names = axes(&self.property.kind);
@@ -73,11 +73,10 @@ impl Change<'_> {
                     let group = &beside.name[..beside.name.len() - 1];
                     splices.push(file.add_attribute(element, &[group, names[axis]].concat(), &text));
                 }
-                (None, ValueSite::Text(_)) => splices.push(file.add_attribute(
-                    component,
-                    &format!("{}.{}", self.property.name, names[axis]),
-                    &text,
-                )),
+                (None, ValueSite::Text(_)) => {
+                    let name = format!("{}.{}", self.property.name, names[axis]);
+                    splices.push(file.add_attribute(component, &name, &text));
+                }
             }
         }
         Some(splices)

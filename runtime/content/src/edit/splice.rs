@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use brushfire_formats::text::{Encoding, decode_verbatim};
 
 use crate::files::tree::read_file;
-use crate::xml::{Attribute, Document, Element};
+use crate::xml::{Document, Element};
 use crate::{limits, write_atomically};
 
 /// Bytes of the file, and what replaces them.
@@ -117,10 +117,6 @@ impl OpenFile {
     fn slash(&self, element: &Element) -> Range<usize> {
         self.document.text[..element.tag.end - 2].trim_end().len()..element.tag.end
     }
-}
-
-pub(super) fn set_attribute(attribute: &Attribute, value: &str) -> Splice {
-    (attribute.span.clone(), escape(value))
 }
 
 pub(super) fn escape(value: &str) -> String {

@@ -2,6 +2,7 @@
 
 use brushfire_formats::image::{self, Heightmap, Image, TgaRows};
 use brushfire_formats::model::Model;
+use brushfire_formats::shader::ShaderScript;
 
 use super::names::{has_extension, normalize_path};
 use super::{Asset, Files, Provider};
@@ -56,6 +57,11 @@ impl Asset {
 
     pub fn heightmap(&self) -> Result<Heightmap, String> {
         image::decode_heightmap(&self.path, &self.bytes()?, self.tga_rows()).map_err(|why| why.to_string())
+    }
+
+    /// `None` if it cannot be read, or its braces do not pair up.
+    pub fn shader_script(&self) -> Option<ShaderScript> {
+        ShaderScript::parse(&crate::decode_leniently(&self.read().ok()?)).ok()
     }
 
     fn tga_rows(&self) -> TgaRows {

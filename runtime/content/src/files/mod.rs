@@ -14,7 +14,6 @@ pub(crate) mod tree;
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 
-use brushfire_formats::shader;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
@@ -257,11 +256,8 @@ impl Files {
             for (depth, layer) in layers.iter().enumerate() {
                 let visible = layer.entries().filter(|(path, _)| is_script(path) && seen.insert(*path));
                 // A content folder's top layer is its loose files, which are the user's own work.
-                let rank = if matches!(layer.provider, Provider::Content(_)) && depth > 0 {
-                    layers.len() - depth
-                } else {
-                    depth
-                };
+                let is_pk3 = matches!(layer.provider, Provider::Content(_)) && depth > 0;
+                let rank = if is_pk3 { layers.len() - depth } else { depth };
                 found.extend(visible.map(|(path, entry)| (rank, layer.asset(path, entry))));
             }
             found.sort_by_cached_key(|(rank, asset)| (*rank, Reverse((asset.entry.index, asset.path.clone()))));
@@ -274,11 +270,8 @@ impl Files {
     pub fn shader_names(&self) -> FxHashMap<String, Asset> {
         let mut names = FxHashMap::default();
         for asset in self.shader_scripts() {
-            let Ok(bytes) = asset.read() else { continue };
-            for definition in shader::ShaderScript::parse(&crate::decode_leniently(&bytes))
-                .into_iter()
-                .flat_map(|script| script.definitions)
-            {
+            let Some(script) = asset.shader_script() else { continue };
+            for definition in script.definitions {
                 if !self.hides_shader(&asset, &definition.name) {
                     names.entry(split_extension(&definition.name).0.to_owned()).or_insert_with(|| asset.clone());
                 }

@@ -93,6 +93,19 @@ enum Source {
     Disk,
 }
 
+impl Source {
+    /// Its name in messages, and its bytes.
+    fn read(&self, mesh: &str) -> Result<(String, Vec<u8>), Diagnostic> {
+        match self {
+            Self::Asset(source, _) => Ok((source.origin(), source.tree.read(&source.entry)?)),
+            Self::Disk => {
+                let text = read_file(Path::new(mesh), limits::FILE_BYTES);
+                Ok((mesh.to_owned(), text.map_err(|error| unreadable_file(mesh, &error))?))
+            }
+        }
+    }
+}
+
 impl Files {
     /// What to ask [`Files::map`] for, given the name of a map under `maps/`, or a path.
     pub fn find_map(&self, name: &str) -> Option<String> {
@@ -144,10 +157,7 @@ impl Files {
     /// What the level at `mesh` is made from, if that is here.
     pub fn map_source(&self, mesh: &str) -> Option<MapSource> {
         let mesh = self.map_path(mesh);
-        let (file, text) = match self.source_of(&mesh)? {
-            Source::Asset(source, _) => (source.origin(), source.read().ok()?),
-            Source::Disk => (mesh.clone(), read_file(Path::new(&mesh), limits::FILE_BYTES).ok()?),
-        };
+        let (file, text) = self.source_of(&mesh)?.read(&mesh).ok()?;
         self.maps.sources.compiler.as_ref()?.entities(&file, &text)
     }
 
@@ -196,7 +206,10 @@ impl Files {
             return level;
         }
         // Not under the lock: the game goes on asking for the old level meanwhile.
-        let level = self.compile(&**compiler, mesh, source);
+        let level = source.read(mesh).and_then(|(file, text)| match &source {
+            Source::Asset(_, Some(bsp)) if !compiler.is_stale(&bsp.tree.read(&bsp.entry)?, &text) => Ok(None),
+            _ => compiler.level(&file, &text, self).map(Some),
+        });
         let mut compiles = lock(&sources.compiles);
         known(&mut compiles).unwrap_or_else(|| {
             if compiles.len() == COMPILES_KEPT {
@@ -205,21 +218,6 @@ impl Files {
             compiles.push(CachedCompile { mesh: mesh.to_owned(), stamp, level: level.clone() });
             level
         })
-    }
-
-    fn compile(&self, compiler: &dyn MapCompiler, mesh: &str, source: Source) -> Result<Option<Arc<Bsp>>, Diagnostic> {
-        let read = |asset: &Asset| asset.tree.read(&asset.entry);
-        let (file, text, compiled) = match source {
-            Source::Asset(source, compiled) => (source.origin(), read(&source)?, compiled),
-            Source::Disk => {
-                let text = read_file(Path::new(mesh), limits::FILE_BYTES);
-                (mesh.to_owned(), text.map_err(|error| unreadable_file(mesh, &error))?, None)
-            }
-        };
-        match compiled {
-            Some(compiled) if !compiler.is_stale(&read(&compiled)?, &text) => Ok(None),
-            _ => compiler.level(&file, &text, self).map(Some),
-        }
     }
 
     /// Changes when a texture or a shader script does.

@@ -14,10 +14,9 @@ pub fn api_page(title: &str, api: &Api) -> String {
     }
     for kind in [ApiEntryKind::Global, ApiEntryKind::Type] {
         for entry in api.entries.iter().filter(|entry| entry.kind == kind && !is_function(entry)) {
-            let body = if entry.members.is_empty() {
-                code(&entry.signature) + "\n"
-            } else {
-                entry_table(entry.members.iter())
+            let body = match &entry.members[..] {
+                [] => code(&entry.signature) + "\n",
+                members => entry_table(members.iter()),
             };
             page += &format!("\n## {}\n\n{}\n\n{body}", entry.name, prose(&entry.doc));
         }
@@ -42,9 +41,7 @@ pub fn components_page(title: &str, introduction: &str, components: &[(&Componen
         page += &format!("\n## {}\n\n{}\n", schema.name, prose(&schema.doc));
         if !schema.properties.is_empty() {
             page += "\n| Property | Type | Default | Description |\n|---|---|---|---|\n";
-            page.extend(
-                with_fields(&schema.properties).into_iter().map(|(name, property)| property_row(&name, property)),
-            );
+            page.extend(with_fields(&schema.properties).iter().map(|(name, property)| property_row(name, property)));
         }
         if !hooks.is_empty() {
             page += &format!("\nHooks: {}.\n", hooks.iter().map(|hook| code(hook)).collect::<Vec<_>>().join(", "));
@@ -70,12 +67,8 @@ fn property_row(name: &str, property: &Property) -> String {
     notes.extend(property.starting.then(|| "An edit reaches new spawns only".into()));
     notes.extend(property.key.iter().map(|key| format!("Map key {}", code(key))));
     let default = super::default_of(property).map(|default| code(&default)).unwrap_or_default();
-    format!(
-        "| {} | {} | {default} | {} |\n",
-        code(name),
-        prose(&super::describe_kind(&property.kind)),
-        notes.join(". ")
-    )
+    let kind = prose(&super::describe_kind(&property.kind));
+    format!("| {} | {kind} | {default} | {} |\n", code(name), notes.join(". "))
 }
 
 /// The component and those of its properties that have no description.

@@ -13,11 +13,8 @@ pub fn stubs(api: &Api, definitions: &Definitions, referrer: &str) -> String {
         let name = &schema.name;
         let is_meant = definitions.find_schema(name, Some(referrer)).is_ok_and(|found| found.owner == schema.owner);
         if is_meant && ["Props", "Self"].iter().all(|suffix| api.type_named(&format!("{name}{suffix}")).is_none()) {
-            text += &format!(
-                "\n{}export type {name}Props = {}\n",
-                comment(&schema.doc, ""),
-                table(&schema.properties, "", "")
-            );
+            let props = table(&schema.properties, "", "");
+            text += &format!("\n{}export type {name}Props = {props}\n", comment(&schema.doc, ""));
             text += &format!("\nexport type {name}Self = {{\n\tprops: {name}Props,\n{shared}}}\n");
         }
     }
@@ -43,12 +40,8 @@ fn table(properties: &[Property], prefix: &str, outer: &str) -> String {
             }
             None => {
                 let optional = if property.default == Value::None { "?" } else { "" };
-                text += &format!(
-                    "{}{indent}{}: {}{optional},\n",
-                    comment(&property.doc, &indent),
-                    key(name),
-                    lua_type(&property.kind, &indent)
-                );
+                text += &comment(&property.doc, &indent);
+                text += &format!("{indent}{}: {}{optional},\n", key(name), lua_type(&property.kind, &indent));
             }
         }
     }
@@ -57,8 +50,7 @@ fn table(properties: &[Property], prefix: &str, outer: &str) -> String {
 
 /// A property may be named like a keyword.
 fn key(name: &str) -> String {
-    let is_keyword = crate::lua::is_keyword(name);
-    if is_keyword { format!("[\"{name}\"]") } else { name.to_owned() }
+    if crate::lua::is_keyword(name) { format!("[\"{name}\"]") } else { name.to_owned() }
 }
 
 fn lua_type(kind: &Kind, indent: &str) -> String {

@@ -101,10 +101,8 @@ fn element(name: &str, group: &Group) -> String {
         }
         _ => complex_type(None, group, ""),
     };
-    format!(
-        "<xs:element name=\"{name}\">{}{body}</xs:element>\n",
-        annotation(&group.property.map(describe).unwrap_or_default())
-    )
+    let doc = annotation(&group.property.map(describe).unwrap_or_default());
+    format!("<xs:element name=\"{name}\">{doc}{body}</xs:element>\n")
 }
 
 fn describe(property: &Property) -> String {
@@ -114,15 +112,11 @@ fn describe(property: &Property) -> String {
 
 /// An `xs:attribute` or `xs:element` that holds the property as text.
 fn typed(tag: &str, name: &str, property: &Property) -> String {
+    let facet =
+        |facet, bound: &Option<f64>| bound.map(|it| format!("<xs:{facet} value=\"{it}\"/>")).unwrap_or_default();
     let bounded = |base: &str, min: &Option<f64>, max: &Option<f64>| {
-        let bound = |facet, bound: &Option<f64>| {
-            bound.map(|bound| format!("<xs:{facet} value=\"{bound}\"/>")).unwrap_or_default()
-        };
-        format!(
-            "<xs:restriction base=\"{base}\">{}{}</xs:restriction>",
-            bound("minInclusive", min),
-            bound("maxInclusive", max)
-        )
+        let facets = facet("minInclusive", min) + &facet("maxInclusive", max);
+        format!("<xs:restriction base=\"{base}\">{facets}</xs:restriction>")
     };
     let like = |base| bounded(base, &None, &None);
     let body = match &property.kind {
@@ -142,10 +136,8 @@ fn typed(tag: &str, name: &str, property: &Property) -> String {
         Kind::Flags(choices) => suggested(names(choices)),
         Kind::Text | Kind::Color | Kind::Asset(_) | Kind::List(_) | Kind::Records(_) => like("xs:string"),
     };
-    format!(
-        "<xs:{tag} name=\"{name}\">{}<xs:simpleType>{body}</xs:simpleType></xs:{tag}>\n",
-        annotation(&describe(property))
-    )
+    let doc = annotation(&describe(property));
+    format!("<xs:{tag} name=\"{name}\">{doc}<xs:simpleType>{body}</xs:simpleType></xs:{tag}>\n")
 }
 
 fn names(choices: &[Choice]) -> impl Iterator<Item = &str> {

@@ -172,10 +172,8 @@ impl<'a> Linter<'a> {
             KnownType::Api(entry) if entry.members.is_empty() || entry.is_open => None,
             KnownType::Api(entry) => {
                 let Some(member) = entry.member(name) else {
-                    self.error(
-                        token,
-                        format!("`{}` has no `{name}`{}", entry.name, suggestion(name, entry.member_names())),
-                    );
+                    let hint = suggestion(name, entry.member_names());
+                    self.error(token, format!("`{}` has no `{name}`{hint}", entry.name));
                     return None;
                 };
                 Some(KnownType::Api(self.api.type_named(&member.signature).unwrap_or(member)))
@@ -183,10 +181,8 @@ impl<'a> Linter<'a> {
             KnownType::Standard(table) => {
                 let members = &self.environment.standard[table];
                 if !members.is_empty() && !members.contains(name) && !self.own.tests_for(table, Some(name)) {
-                    self.error(
-                        token,
-                        format!("`{table}` has no `{name}`{}", suggestion(name, members.iter().map(String::as_str))),
-                    );
+                    let hint = suggestion(name, members.iter().map(String::as_str));
+                    self.error(token, format!("`{table}` has no `{name}`{hint}"));
                 }
                 None
             }
@@ -321,21 +317,21 @@ impl<'a> Visitor<'a> for Linter<'a> {
         let (token, name) = if let Step::Field(token) = last { (*token, token.word()) } else { (root, "…") };
         let is_shared = scope.local(root.word()).map_or(self.is_mods_global(root.word()), |local| local.depth == 0);
         let is_plain = path.iter().all(|step| matches!(step, Step::Field(_) | Step::Computed));
-        match self.follow(scope, root, path) {
-            Some(KnownType::This(_)) if name == "state" => {
-                self.error(token, "`self.state` cannot be replaced; assign to its fields".into())
+        let message = match self.follow(scope, root, path) {
+            Some(KnownType::This(_)) if name == "state" => "`self.state` cannot be replaced; assign to its fields",
+            Some(KnownType::This(_)) => {
+                &format!("a hook assigns to `self.{name}`, and `self` is frozen; write `self.state.{name}`")
             }
-            Some(KnownType::This(_)) => self.error(
-                token,
-                format!("a hook assigns to `self.{name}`, and `self` is frozen; write `self.state.{name}`"),
-            ),
-            Some(KnownType::Props(..)) => self
-                .error(token, "`self.props` is frozen; keep what changes in `self.state`, or use `actor:set`".into()),
+            Some(KnownType::Props(..)) => {
+                "`self.props` is frozen; keep what changes in `self.state`, or use `actor:set`"
+            }
             _ if is_shared && is_plain && self.in_hook(scope) => {
-                self.error(root, format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", root.word()));
+                let table = root.word();
+                return self.error(root, format!("a hook changes the file-level table `{table}`, and {KEEP_IN_STATE}"));
             }
-            _ => {}
-        }
+            _ => return,
+        };
+        self.error(token, message.into());
     }
 
     fn declare(&mut self, scope: &Scope<'a>, name: Token<'a>, value: &Chain<'a>) {

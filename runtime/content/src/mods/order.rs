@@ -84,12 +84,11 @@ fn unmet_needs(candidate: &Candidate, mods: &Mods, disabled: &[String], left_out
         }),
     };
     let id = &candidate.manifest.id;
-    let errors: Vec<_> = (candidate.manifest.requires.iter())
-        .filter_map(|need| Some((need, shortfall(need)?)))
-        .map(|(need, why)| {
-            candidate.diagnostic(Severity::Error, &need.source, format!("`{id}` needs {need}, but {why}"))
-        })
-        .collect();
+    let error = |need: &Requirement| {
+        let message = format!("`{id}` needs {need}, but {}", shortfall(need)?);
+        Some(candidate.diagnostic(Severity::Error, &need.source, message))
+    };
+    let errors: Vec<_> = candidate.manifest.requires.iter().filter_map(error).collect();
     (!errors.is_empty()).then(|| vec![(id.clone(), errors)])
 }
 
@@ -144,11 +143,8 @@ fn conflict(mods: &Mods) -> Option<Failures> {
             let other = mods.get(&conflict.id).filter(|other| conflict.accepts(&other.manifest.version))?;
             let other_yields = (candidate.origin, other.origin) == (Origin::Requested, Origin::Installed);
             let loser = if other_yields { &conflict.id } else { &candidate.manifest.id };
-            let message = format!(
-                "`{}` conflicts with {conflict}, found {}; `{loser}` is left out",
-                candidate.manifest.id,
-                other.label()
-            );
+            let (id, found) = (&candidate.manifest.id, other.label());
+            let message = format!("`{id}` conflicts with {conflict}, found {found}; `{loser}` is left out");
             Some(vec![(loser.clone(), vec![candidate.diagnostic(Severity::Error, &conflict.source, message)])])
         })
     })

@@ -134,6 +134,10 @@ impl TextFile {
         new(text, bytes.into(), hash, parsed)
     }
 
+    pub fn document(&self) -> Option<&Document> {
+        if let Parsed::Xml(document) = &self.parsed { Some(document) } else { None }
+    }
+
     pub fn problem(&self) -> Option<&Diagnostic> {
         match &self.parsed {
             Parsed::Malformed(problem) | Parsed::Unreadable(problem) => Some(problem),
@@ -211,10 +215,8 @@ impl Package {
             }
         }
 
-        let assets = entries
-            .iter()
-            .filter(|(path, _)| FileRole::of(path) == FileRole::Asset && !is_notes_or_log(path))
-            .map(|(path, entry)| (*path, entry.stamp));
+        let is_asset = |path: &str| FileRole::of(path) == FileRole::Asset && !is_notes_or_log(path);
+        let assets = entries.iter().filter(|(path, _)| is_asset(path)).map(|(path, entry)| (*path, entry.stamp));
         let stamps: Vec<_> = texts.iter().map(|(path, text)| (path.as_str(), text.hash)).chain(assets).collect();
         let archive = matches!(location, Location::Archive(_)).then_some(tree.signature);
         let fingerprint = hash_of((stamps, &diagnostics, &tree.root, archive));

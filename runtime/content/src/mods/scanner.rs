@@ -195,13 +195,7 @@ impl Scanner {
             } else {
                 Tree::of_folder(folder, FileFilter::Content).map(Arc::new)
             };
-            let top = match top {
-                Ok(top) => top,
-                Err(problem) => {
-                    diagnostics.push(problem);
-                    continue;
-                }
-            };
+            let Ok(top) = top.map_err(|problem| diagnostics.push(problem)) else { continue };
             let mut pk3s: Vec<_> =
                 top.entries.iter().filter(|(path, _)| has_extension(path, &["pk3"]) && !path.contains('/')).collect();
             pk3s.retain(|_| folder.is_dir());

@@ -57,10 +57,8 @@ pub fn case_mismatches(library: &Library, subject: &Mod, uses: &[AssetUse]) -> V
         let Some(asset) = own.find(used.kind, &used.path) else { continue };
         let (written, real) = (used.path.replace('\\', "/"), asset.spelling());
         let steps = |path| split_extension(path).0.rsplit('/');
-        if steps(&written)
-            .zip(steps(real))
-            .any(|(written, real)| same_name(written, real) && !same_letters(written, real))
-        {
+        let differs_in_case = |(written, real)| same_name(written, real) && !same_letters(written, real);
+        if steps(&written).zip(steps(real)).any(differs_in_case) {
             let message = format!("`{}` differs in letter case from the file `{real}`", used.path);
             warnings.push(library.diagnostic(Severity::Warning, &used.source, message));
         }

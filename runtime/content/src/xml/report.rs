@@ -4,6 +4,8 @@ use super::{Attribute, Document, Element, LineColumn};
 use crate::diagnostic::{quoted, suggestion};
 use crate::{Diagnostic, Severity, limits};
 
+type ValueParser<T> = fn(&str) -> Result<T, String>;
+
 /// Collects the mistakes in one document, and knows the checks that every strict format makes.
 pub(crate) struct Report<'a> {
     pub document: &'a Document,
@@ -53,22 +55,12 @@ impl<'a> Report<'a> {
     }
 
     /// An attribute as `parse` reads it; `None` if it is absent or wrong.
-    pub fn optional<T>(
-        &mut self,
-        element: &Element,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Option<T> {
+    pub fn optional<T>(&mut self, element: &Element, name: &str, parse: ValueParser<T>) -> Option<T> {
         let attribute = element.attribute(name)?;
         parse(attribute.value.trim()).map_err(|why| self.error(attribute.at, format!("`{name}`: {why}"))).ok()
     }
 
-    pub fn required<T>(
-        &mut self,
-        element: &Element,
-        name: &str,
-        parse: impl FnOnce(&str) -> Result<T, String>,
-    ) -> Option<T> {
+    pub fn required<T>(&mut self, element: &Element, name: &str, parse: ValueParser<T>) -> Option<T> {
         if element.attribute(name).is_none() {
             self.error(element.at, format!("`<{}>` needs the attribute `{name}`", element.name));
         }

@@ -101,21 +101,16 @@ impl<'a> Parser<'a, '_> {
         };
         let is_hexadecimal = matches!(number.text.as_bytes(), [b'0', b'x' | b'X', ..]);
         let has_fraction = self.token.start == number.end() && self.token.text.starts_with('.') && !self.at("..");
-        if ends_in(b"ll") {
-            refuse(
-                number,
-                Some("Luau has no 64-bit `LL` or `ULL` numbers; drop the suffix: a number is exact up to 2^53"),
-            )
+        let advice = if ends_in(b"ll") {
+            "Luau has no 64-bit `LL` or `ULL` numbers; drop the suffix: a number is exact up to 2^53"
         } else if ends_in(b"i") {
-            refuse(
-                number,
-                Some("Luau has no imaginary numbers, with the suffix `i`; keep the two parts as two numbers"),
-            )
+            "Luau has no imaginary numbers, with the suffix `i`; keep the two parts as two numbers"
         } else if is_hexadecimal && (has_fraction || number.text.contains(['p', 'P'])) {
-            refuse(number, Some("Luau has no hexadecimal fractions or `p` exponents; write the number in decimal"))
+            "Luau has no hexadecimal fractions or `p` exponents; write the number in decimal"
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        refuse(number, Some(advice))
     }
 
     /// Luau reads a shift as two tokens, since `>>` also closes two lists of types.

@@ -222,14 +222,7 @@ impl<'a> Parser<'a, '_> {
     fn choice(&mut self) -> Parsed {
         self.advance();
         self.nested(|parser| {
-            loop {
-                parser.condition()?;
-                parser.expect("then")?;
-                parser.expression()?;
-                if !parser.accept("elseif") {
-                    break;
-                }
-            }
+            parser.branches(Self::expression)?;
             parser.expect("else")?;
             parser.expression().map(drop)
         })

@@ -66,15 +66,9 @@ impl<'a> Parser<'a, '_> {
                 Ok(())
             }
             // None of these is reserved, so each may also be a variable.
-            "const" | "type" | "export" | "goto"
-                if self.peek().kind == TokenKind::Name || self.peek().text == "function" =>
-            {
-                match self.token.text {
-                    "const" => self.local(),
-                    "goto" => self.goto(),
-                    _ => self.type_statement(),
-                }
-            }
+            "const" if self.name_follows() => self.local(),
+            "goto" if self.name_follows() => self.goto(),
+            "type" | "export" if self.name_follows() => self.type_statement(),
             "continue" if !goes_on_as_variable(self.peek()) => {
                 self.advance();
                 Ok(())
@@ -83,20 +77,29 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
+    fn name_follows(&self) -> bool {
+        self.peek().kind == TokenKind::Name || self.peek().text == "function"
+    }
+
     fn conditional(&mut self) -> Parsed {
         self.advance();
-        loop {
-            self.condition()?;
-            self.expect("then")?;
-            self.block()?;
-            if !self.accept("elseif") {
-                break;
-            }
-        }
+        self.branches(Self::block)?;
         if self.accept("else") {
             self.block()?;
         }
         self.expect("end").map(drop)
+    }
+
+    /// What follows an `if` and each `elseif`, in a statement or an expression.
+    pub(super) fn branches<T>(&mut self, body: fn(&mut Self) -> Parsed<T>) -> Parsed {
+        loop {
+            self.condition()?;
+            self.expect("then")?;
+            body(self)?;
+            if !self.accept("elseif") {
+                return Ok(());
+            }
+        }
     }
 
     fn any_loop(&mut self) -> Parsed {
