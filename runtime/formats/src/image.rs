@@ -48,6 +48,12 @@ impl Image {
         Self { width, height, rgba }
     }
 
+    /// Opaque, from rows of RGB bytes.
+    pub fn from_rgb(width: u32, height: u32, rgb: &[u8]) -> Self {
+        let pixels: Vec<_> = rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect();
+        Self { width, height, rgba: pixels.into_flattened() }
+    }
+
     pub fn pixels(&self) -> &[[u8; 4]] {
         self.rgba.as_chunks().0
     }
@@ -76,16 +82,11 @@ pub fn decode(name: &str, file: &[u8]) -> Result<Image, FormatError> {
 }
 
 pub fn decode_with(name: &str, file: &[u8], rows: TgaRows) -> Result<Image, FormatError> {
-    let decoded = open(name, file, rows)?;
-    let (width, height) = (decoded.width(), decoded.height());
-    let rgba = match decoded {
+    Ok(match open(name, file, rows)? {
         // The library's own conversion goes through its colour spaces, and takes as long as the decoding.
-        DynamicImage::ImageRgb8(rgb) => {
-            rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, u8::MAX]).collect::<Vec<_>>().into_flattened()
-        }
-        other => other.into_rgba8().into_raw(),
-    };
-    Ok(Image { width, height, rgba })
+        DynamicImage::ImageRgb8(rgb) => Image::from_rgb(rgb.width(), rgb.height(), &rgb),
+        other => Image { width: other.width(), height: other.height(), rgba: other.into_rgba8().into_raw() },
+    })
 }
 
 pub fn decode_heightmap(name: &str, file: &[u8], rows: TgaRows) -> Result<Heightmap, FormatError> {

@@ -55,7 +55,7 @@ pub fn open<'a>(file: &'a [u8], side_files: SideFiles<'a>) -> Result<Reader<'a>,
     conform(&mut document);
     let root: Root = serde_json::from_value(document).map_err(not_gltf)?;
     let resources = Resources::new(binary, side_files, root.buffers.len());
-    Ok(Reader { root: root.into(), resources, numbers_read: 0, warnings })
+    Ok(Reader { root: root.into(), resources, numbers_read: 0, images: Vec::new(), warnings })
 }
 
 /// The JSON, and the binary chunk if there is one.
@@ -113,11 +113,9 @@ fn chunk<'a>(file: &'a [u8], offset: usize, kind: &[u8; 4]) -> Result<Option<&'a
 }
 
 pub fn objection(extension: &str) -> String {
-    match UNSUPPORTED.iter().find(|(name, ..)| *name == extension) {
-        Some((name, what, fix)) => format!("there is no support for {what} ({name}); in Blender's exporter, {fix}"),
-        None => format!(
-            "there is no support for the extension {:.64}; export without it",
-            extension.escape_debug().to_string()
-        ),
+    let name = extension.escape_debug().to_string();
+    match UNSUPPORTED.iter().find(|(known, ..)| *known == extension) {
+        Some((_, what, fix)) => format!("there is no support for {what} ({name}); in Blender's exporter, {fix}"),
+        None => format!("there is no support for the extension {name:.64}; export without it"),
     }
 }

@@ -52,14 +52,9 @@ pub struct Mapping {
     pub transform: Affine2,
 }
 
-/// The images that the materials have asked for so far.
-#[derive(Default)]
-pub struct Images(Vec<Index<json::Image>>);
-
 pub fn read(
     reader: &mut Reader,
     index: Option<Index<json::Material>>,
-    images: &mut Images,
 ) -> Result<(Material, [Mapping; 2]), FormatError> {
     let (root, plain) = (reader.root.clone(), json::Material::default());
     let source = index.map_or(Ok(&plain), |index| find(&root.materials, index, "material"))?;
@@ -76,12 +71,10 @@ pub fn read(
     let infos = [texture.as_ref(), source.emissive_texture.as_ref().filter(|_| is_lit)];
     let mappings = infos.map(|info| info.map(mapping).unwrap_or_default());
     let transforms = mappings.map(|mapping| mapping.transform.to_cols_array());
-    limits::check_numbers(
-        [&color[..], &glow, &[strength, cutoff], transforms.as_flattened()].into_iter().flatten(),
-        &label,
-    )?;
+    let numbers = [&color[..], &glow, &[strength, cutoff], transforms.as_flattened()];
+    limits::check_numbers(numbers.into_iter().flatten(), &label)?;
 
-    let [image, glow_image] = infos.map(|info| info.map(|info| sampling(reader, info, images)).transpose());
+    let [image, glow_image] = infos.map(|info| info.map(|info| sampling(reader, info)).transpose());
     let color = Vec4::from(color);
     let material = Material {
         name: source.name.clone().unwrap_or_default(),
@@ -101,21 +94,15 @@ pub fn read(
 }
 
 fn mapping(info: &Info) -> Mapping {
-    match info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) {
-        Some(it) => Mapping {
-            set: it.tex_coord.unwrap_or(info.tex_coord),
-            // The angle is anticlockwise, in a space whose y points down.
-            transform: Affine2::from_scale_angle_translation(
-                it.scale.0.into(),
-                -it.rotation.0,
-                Vec2::from(it.offset.0),
-            ),
-        },
-        None => Mapping { set: info.tex_coord, transform: Affine2::IDENTITY },
-    }
+    let Some(it) = info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) else {
+        return Mapping { set: info.tex_coord, transform: Affine2::IDENTITY };
+    };
+    // The angle is anticlockwise, in a space whose y points down.
+    let transform = Affine2::from_scale_angle_translation(it.scale.0.into(), -it.rotation.0, Vec2::from(it.offset.0));
+    Mapping { set: it.tex_coord.unwrap_or(info.tex_coord), transform }
 }
 
-fn sampling(reader: &mut Reader, info: &Info, Images(images): &mut Images) -> Result<Sampling, FormatError> {
+fn sampling(reader: &mut Reader, info: &Info) -> Result<Sampling, FormatError> {
     let root = reader.root.clone();
     let texture = find(&root.textures, info.index, "texture")?;
     let sampler = texture.sampler.map(|sampler| find(&root.samplers, sampler, "sampler")).transpose()?;
@@ -124,9 +111,9 @@ fn sampling(reader: &mut Reader, info: &Info, Images(images): &mut Images) -> Re
         reader.warn("an image that mirrors, or extends one way only, repeats; set its Extension to Repeat or Extend");
     }
     let source = source_of(texture)?;
-    let image = images.iter().position(|known| *known == source).unwrap_or_else(|| {
-        images.push(source);
-        images.len() - 1
+    let image = reader.images.iter().position(|known| *known == source).unwrap_or_else(|| {
+        reader.images.push(source);
+        reader.images.len() - 1
     });
     Ok(Sampling {
         image,
@@ -146,26 +133,24 @@ fn source_of(texture: &json::Texture) -> Result<Index<json::Image>, FormatError>
     })
 }
 
-impl Images {
-    /// All are measured before any is decoded.
-    pub fn decode(self, reader: &Reader) -> Result<Vec<Image>, FormatError> {
-        let (mut files, mut bytes, mut pixels) = (Vec::new(), 0, 0);
-        for index in self.0 {
-            let source = find(&reader.root.images, index, "image")?;
-            let side_file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
-            let label = label("image", &side_file.clone().or(source.name.clone()), index.value());
-            let (name, file) = match (source.buffer_view, &source.uri) {
-                (Some(view), _) => (String::new(), Cow::from(reader.view(view)?)),
-                (None, Some(uri)) => (side_file.unwrap_or_default(), reader.resources.read(uri)?.into()),
-                (None, None) => return Err(damaged(format!("{label} has no data"))),
-            };
-            limits::IMAGE_BYTES.spend(&mut bytes, file.len())?;
-            limits::PIXELS.spend(&mut pixels, image::count_pixels(&name, &file))?;
-            files.push((label, name, file));
-        }
-        let decode = |(label, name, file): (String, String, Cow<[u8]>)| {
-            image::decode(&name, &file).map_err(|why| FormatError::new(format!("{label}: {why}")))
+/// All are measured before any is decoded.
+pub fn decode_images(reader: &Reader) -> Result<Vec<Image>, FormatError> {
+    let (mut files, mut bytes, mut pixels) = (Vec::new(), 0, 0);
+    for &index in &reader.images {
+        let source = find(&reader.root.images, index, "image")?;
+        let side_file = source.uri.clone().filter(|uri| !uri.starts_with("data:"));
+        let label = label("image", &side_file.clone().or(source.name.clone()), index.value());
+        let (name, file) = match (source.buffer_view, &source.uri) {
+            (Some(view), _) => (String::new(), Cow::from(reader.view(view)?)),
+            (None, Some(uri)) => (side_file.unwrap_or_default(), reader.resources.read(uri)?.into()),
+            (None, None) => return Err(damaged(format!("{label} has no data"))),
         };
-        files.into_iter().map(decode).collect()
+        limits::IMAGE_BYTES.spend(&mut bytes, file.len())?;
+        limits::PIXELS.spend(&mut pixels, image::count_pixels(&name, &file))?;
+        files.push((label, name, file));
     }
+    let decode = |(label, name, file): (String, String, Cow<[u8]>)| {
+        image::decode(&name, &file).map_err(|why| FormatError::new(format!("{label}: {why}")))
+    };
+    files.into_iter().map(decode).collect()
 }

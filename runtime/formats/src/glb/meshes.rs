@@ -9,7 +9,7 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{self, Index};
 
-use super::materials::{self, Images, Mapping};
+use super::materials::{self, Mapping};
 use super::nodes::{NodeTree, matrix_to_game};
 use super::{Bone, Reader, Surface, UNITS_PER_METRE, Vertex, damaged, find, label, limits, to_game_axes, to_srgb};
 use crate::FormatError;
@@ -19,30 +19,31 @@ const STILL: Bone = Bone { node: None, bind: Affine3A::IDENTITY };
 struct MeshReader<'a, 'file> {
     reader: &'a mut Reader<'file>,
     tree: &'a mut NodeTree,
-    images: &'a mut Images,
     /// Of each node, at rest.
     places: Vec<Affine3A>,
     surfaces: BTreeMap<Option<Index<json::Material>>, (Surface, [Mapping; 2])>,
     /// Each joint, and its number among the bones once a vertex has needed it.
     skins: BTreeMap<Index<json::Skin>, Vec<(Bone, Option<u8>)>>,
+    /// How messages speak of the mesh that is being read.
+    label: String,
     primitives: usize,
     vertices: usize,
     triangles: usize,
 }
 
-pub fn read(reader: &mut Reader, tree: &mut NodeTree, images: &mut Images) -> Result<Vec<Surface>, FormatError> {
+pub fn read(reader: &mut Reader, tree: &mut NodeTree) -> Result<Vec<Surface>, FormatError> {
     let (root, places, mounts) = (reader.root.clone(), tree.skeleton.places(&[]), mounts(tree));
     tree.skeleton.bones.push(STILL);
-    let (surfaces, skins) = Default::default();
+    let (surfaces, skins, label) = Default::default();
     let mut mesh_reader =
-        MeshReader { reader, tree, images, places, surfaces, skins, primitives: 0, vertices: 0, triangles: 0 };
+        MeshReader { reader, tree, places, surfaces, skins, label, primitives: 0, vertices: 0, triangles: 0 };
     for (number, mount) in mounts.into_iter().enumerate() {
         let node = &root.nodes[mesh_reader.tree.sources[number]];
         let Some(index) = node.mesh else { continue };
         let mesh = find(&root.meshes, index, "mesh")?;
-        let label = label("mesh", &mesh.name, index.value());
+        mesh_reader.label = super::label("mesh", &mesh.name, index.value());
         for primitive in &mesh.primitives {
-            mesh_reader.add(primitive, node.skin, mount, &label)?;
+            mesh_reader.add(primitive, node.skin, mount)?;
         }
     }
     let surfaces = mesh_reader.surfaces.into_values().map(|(surface, _)| surface);
@@ -66,13 +67,7 @@ fn mounts(tree: &NodeTree) -> Vec<Bone> {
 }
 
 impl MeshReader<'_, '_> {
-    fn add(
-        &mut self,
-        primitive: &Primitive,
-        skin: Option<Index<json::Skin>>,
-        mount: Bone,
-        label: &str,
-    ) -> Result<(), FormatError> {
+    fn add(&mut self, primitive: &Primitive, skin: Option<Index<json::Skin>>, mount: Bone) -> Result<(), FormatError> {
         limits::PRIMITIVES.spend(&mut self.primitives, 1)?;
         let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode else {
             self.reader.warn("lines and points are not drawn; in Blender's exporter, untick Loose Edges and Points");
@@ -83,16 +78,16 @@ impl MeshReader<'_, '_> {
         }
         if !self.surfaces.contains_key(&primitive.material) {
             limits::MATERIALS.check(self.surfaces.len() + 1)?;
-            let (material, mappings) = materials::read(self.reader, primitive.material, self.images)?;
+            let (material, mappings) = materials::read(self.reader, primitive.material)?;
             let surface = Surface { material, vertices: Vec::new(), triangles: Vec::new() };
             self.surfaces.insert(primitive.material, (surface, mappings));
         }
-        let mut vertices = self.vertices(primitive, label)?;
-        let mut triangles = self.triangles(primitive, mode, vertices.len(), label)?;
+        let mut vertices = self.vertices(primitive)?;
+        let mut triangles = self.triangles(primitive, mode, vertices.len())?;
         let is_skinned = has(primitive, Semantic::Joints(0)) && has(primitive, Semantic::Weights(0));
         let skin = skin.filter(|_| is_skinned);
         match skin {
-            Some(skin) => self.weigh(&mut vertices, primitive, skin, label)?,
+            Some(skin) => self.weigh(&mut vertices, primitive, skin)?,
             None => {
                 let bone = self.bone(Bone { node: mount.node, ..STILL })?;
                 vertices.iter_mut().for_each(|it| (it.bones, it.weights) = ([bone; 4], Vec4::X.into()));
@@ -103,7 +98,7 @@ impl MeshReader<'_, '_> {
             vertices = shade_flat(&vertices, &mut triangles);
         }
         let offset = if skin.is_some() { Affine3A::IDENTITY } else { mount.bind };
-        transform(&mut vertices, &offset, label)?;
+        transform(&mut vertices, &offset, &self.label)?;
 
         // glTF's fronts wind anticlockwise, until a mirror image turns them round.
         let mirrors = |matrix: &Affine3A| matrix.matrix3.determinant() < 0.0;
@@ -123,48 +118,41 @@ impl MeshReader<'_, '_> {
         &mut self,
         vertices: &mut [Vertex],
         (primitive, semantic): (&Primitive, Semantic),
-        label: &str,
         set: impl Fn(&mut Vertex, [f32; N]),
     ) -> Result<(), FormatError> {
         let Some(&accessor) = primitive.attributes.get(&Valid(semantic)) else { return Ok(()) };
         if self.reader.count(accessor)? != vertices.len() {
-            return Err(damaged(format!("the attributes of {label} differ in length")));
+            return Err(damaged(format!("the attributes of {} differ in length", self.label)));
         }
         vertices.iter_mut().zip(self.reader.read(accessor)?).for_each(|(vertex, value)| set(vertex, value));
         Ok(())
     }
 
-    fn vertices(&mut self, primitive: &Primitive, label: &str) -> Result<Vec<Vertex>, FormatError> {
+    fn vertices(&mut self, primitive: &Primitive) -> Result<Vec<Vertex>, FormatError> {
         let positions = primitive.attributes.get(&Valid(Semantic::Positions));
-        let count = self.reader.count(*positions.ok_or_else(|| damaged(format!("{label} has no positions")))?)?;
+        let count =
+            self.reader.count(*positions.ok_or_else(|| damaged(format!("{} has no positions", self.label)))?)?;
         limits::VERTICES.spend(&mut self.vertices, count)?;
         let mut vertices = vec![Vertex { color: [u8::MAX; 4], ..Vertex::default() }; count];
-        self.attribute(&mut vertices, (primitive, Semantic::Positions), label, |vertex, value: [f32; 3]| {
+        self.attribute(&mut vertices, (primitive, Semantic::Positions), |vertex, value: [f32; 3]| {
             vertex.position = to_game_axes(value.into()) * UNITS_PER_METRE;
         })?;
-        self.attribute(&mut vertices, (primitive, Semantic::Normals), label, |vertex, value: [f32; 3]| {
+        self.attribute(&mut vertices, (primitive, Semantic::Normals), |vertex, value: [f32; 3]| {
             vertex.normal = to_game_axes(value.into());
         })?;
-        self.attribute(&mut vertices, (primitive, Semantic::Colors(0)), label, |vertex, value: [f32; 4]| {
+        self.attribute(&mut vertices, (primitive, Semantic::Colors(0)), |vertex, value: [f32; 4]| {
             let color = to_srgb(Vec4::from(value).xyz()).extend(value[3]);
             vertex.color = (color * 255.0 + 0.5).to_array().map(|part| part as u8);
         })?;
         for (slot, mapping) in self.surfaces[&primitive.material].1.into_iter().enumerate() {
-            let coordinates = (primitive, Semantic::TexCoords(mapping.set));
-            self.attribute(&mut vertices, coordinates, label, |vertex, value: [f32; 2]| {
+            self.attribute(&mut vertices, (primitive, Semantic::TexCoords(mapping.set)), |vertex, value: [f32; 2]| {
                 vertex.uvs[slot] = mapping.transform.transform_point2(Vec2::from(value));
             })?;
         }
         Ok(vertices)
     }
 
-    fn triangles(
-        &mut self,
-        primitive: &Primitive,
-        mode: Mode,
-        vertices: usize,
-        label: &str,
-    ) -> Result<Vec<[u32; 3]>, FormatError> {
+    fn triangles(&mut self, primitive: &Primitive, mode: Mode, vertices: usize) -> Result<Vec<[u32; 3]>, FormatError> {
         let corners = primitive.indices.map_or(Ok(vertices), |indices| self.reader.count(indices))?;
         let count = if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) };
         limits::TRIANGLES.spend(&mut self.triangles, count)?;
@@ -173,6 +161,7 @@ impl MeshReader<'_, '_> {
             None => (0..vertices as u32).collect(),
         };
         if let Some(stray) = corners.iter().find(|&&corner| corner as usize >= vertices) {
+            let label = &self.label;
             return Err(damaged(format!("{label} has a triangle with vertex {stray}, but only {vertices} vertices")));
         }
         let places = (0..count).map(|at| match mode {
@@ -189,22 +178,21 @@ impl MeshReader<'_, '_> {
         vertices: &mut [Vertex],
         primitive: &Primitive,
         skin: Index<json::Skin>,
-        label: &str,
     ) -> Result<(), FormatError> {
         if has(primitive, Semantic::Joints(1)) {
             let warning = "a vertex follows only 4 bones; in Blender's exporter, untick Include All Bone Influences";
             self.reader.warn(warning);
         }
-        self.attribute(vertices, (primitive, Semantic::Weights(0)), label, |vertex, it| vertex.weights = it)?;
+        self.attribute(vertices, (primitive, Semantic::Weights(0)), |vertex, it| vertex.weights = it)?;
         let numbers = self.reader.read::<4>(primitive.attributes[&Valid(Semantic::Joints(0))])?;
         if numbers.len() != vertices.len() {
-            return Err(damaged(format!("the attributes of {label} differ in length")));
+            return Err(damaged(format!("the attributes of {} differ in length", self.label)));
         }
         let mut joints = self.skins.remove(&skin).map_or_else(|| self.joints(skin), Ok)?;
         for (vertex, numbers) in vertices.iter_mut().zip(numbers) {
             let mut pulls = [(0.0, 0); 4];
             for slot in (0..4).filter(|&slot| vertex.weights[slot] > 0.0) {
-                let stray = || damaged(format!("{label} is weighted to a joint that its skin lacks"));
+                let stray = || damaged(format!("{} is weighted to a joint that its skin lacks", self.label));
                 let (joint, number) = joints.get_mut(numbers[slot] as usize).ok_or_else(stray)?;
                 let bone = number.map_or_else(|| self.bone(*joint), Ok)?;
                 (pulls[slot], *number) = ((vertex.weights[slot], bone), Some(bone));

@@ -78,9 +78,8 @@ impl Glb {
         let mut reader = container::open(file, side_files)?;
         let mut tree = nodes::read(&reader.root)?;
         tree.skeleton.clips = clips::read(&mut reader, &tree)?;
-        let mut images = materials::Images::default();
-        let surfaces = meshes::read(&mut reader, &mut tree, &mut images)?;
-        let images = images.decode(&reader)?;
+        let surfaces = meshes::read(&mut reader, &mut tree)?;
+        let images = materials::decode_images(&reader)?;
         Ok(Self { surfaces, images, skeleton: tree.skeleton, warnings: reader.warnings })
     }
 
@@ -118,6 +117,8 @@ struct Reader<'a> {
     resources: resources::Resources<'a>,
     /// Parts may share data, so this budget keeps a small file from decoding into a huge model.
     numbers_read: usize,
+    /// Those that the materials have asked for so far.
+    images: Vec<Index<gltf::json::Image>>,
     warnings: Vec<String>,
 }
 

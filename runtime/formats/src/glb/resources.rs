@@ -24,12 +24,10 @@ impl<'a> Resources<'a> {
     }
 
     pub fn buffer(&self, index: Index<Buffer>, buffer: &Buffer) -> Result<&[u8], FormatError> {
-        let Some(uri) = &buffer.uri else {
-            return if index.value() == 0 {
-                Ok(self.binary)
-            } else {
-                Err(damaged(format!("buffer {index} has no data")))
-            };
+        let uri = match &buffer.uri {
+            Some(uri) => uri,
+            None if index.value() == 0 => return Ok(self.binary),
+            None => return Err(damaged(format!("buffer {index} has no data"))),
         };
         let read = || {
             let bytes = self.read(uri)?;

@@ -261,10 +261,6 @@ impl<'a> Parser<'a> {
             ("noise", Waveform::Noise),
         ];
         let form = self.choice("a waveform", &table)?;
-        self.wave_numbers(form)
-    }
-
-    fn wave_numbers(&mut self, form: Waveform) -> Parsed<Wave> {
         let (base, amplitude) = (self.number()?, self.number()?);
         Ok(Wave { form, base, amplitude, phase: self.number()?, frequency: self.number()? })
     }
