@@ -103,10 +103,10 @@ fn warm_ups(asset: AssetId, assets: &Assets) -> Vec<WarmUp> {
             return all;
         }
         AssetId::Material(material) => (vec![MaterialRef::Named(material)], Variant::TINTED),
-        AssetId::Skin(skin) => (
-            assets.skin(skin).iter().flat_map(|skin| skin.iter().map(|it| MaterialRef::Named(it.1))).collect(),
-            Variant::KEYFRAMES,
-        ),
+        AssetId::Skin(skin) => {
+            let surfaces = assets.skin(skin).unwrap_or_default();
+            (surfaces.iter().map(|&(_, material)| MaterialRef::Named(material)).collect(), Variant::KEYFRAMES)
+        }
         AssetId::Model(model) => {
             let (model, snapshot) = (assets.model(model), assets.sources.snapshot());
             let own = model.iter().flat_map(|model| &model.surfaces).map(|surface| surface.material_ref.clone());

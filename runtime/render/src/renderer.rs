@@ -155,9 +155,8 @@ impl Renderer {
     /// Draws into a pixel that nobody sees. Drivers finish compiling a pipeline only when it is first drawn with.
     fn warm_up(&mut self, gpu: &Gpu, (material, variant): WarmUp) {
         let Some(target) = &self.target else { return };
-        let (size, output @ (format, samples)) = ([1, 1], target.output(gpu, &self.settings));
-        let (attachments, view) =
-            (&Attachments::new(gpu, size, format, samples), &Attachments::plain(gpu, size, format, 1));
+        let (size, output @ (format, _)) = ([1, 1], target.output(gpu, &self.settings));
+        let (attachments, view) = (&Attachments::new(gpu, size, output), &Attachments::plain(gpu, size, format, 1));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
         let destination = Destination { attachments, view, output, size };

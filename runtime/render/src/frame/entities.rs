@@ -27,8 +27,8 @@ impl ViewBuilder<'_> {
 
     fn solid_state(&self, transform: &Transform, bounds: &Aabb, lighting: Lighting, tint: Vec4) -> DrawState {
         let light_at = |point: Vec3| {
-            let grid = self.level.and_then(|level| level.light_grid.as_ref());
-            grid.map_or(LightSample::of_sun(&self.scene.sun), |grid| grid.sample(point)).with(self.lights, point)
+            let stored = self.level.and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point)));
+            stored.unwrap_or(LightSample::of_sun(&self.scene.sun)).with(self.lights, point)
         };
         let light = match lighting {
             Lighting::Here => light_at(transform.position),
@@ -104,11 +104,7 @@ impl ViewBuilder<'_> {
         }
     }
 
-    pub fn shapes(&mut self) {
-        self.scene.shapes.iter().for_each(|shape| self.shape(shape));
-    }
-
-    fn shape(&mut self, shape: &ShapeInstance) {
+    pub fn shape(&mut self, shape: &ShapeInstance) {
         let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(0.5)).transformed(&shape.transform.affine());
         if self.may_see(&bounds) {
             let material = self.assets.surface(shape.material.unwrap_or(NameTable::WHITE));

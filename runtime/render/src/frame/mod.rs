@@ -86,11 +86,8 @@ impl From<&Level> for Geometry {
 
 impl From<&Mesh> for Geometry {
     fn from(mesh: &Mesh) -> Self {
-        Self {
-            vertices: Some(mesh.vertices.buffer.clone()),
-            indices: Some(mesh.indices.buffer.clone()),
-            ..Self::default()
-        }
+        let [vertices, indices] = [&mesh.vertices, &mesh.indices].map(|it| Some(it.buffer.clone()));
+        Self { vertices, indices, ..Self::default() }
     }
 }
 

@@ -137,7 +137,7 @@ impl ViewBuilder<'_> {
         self.brush_models();
         self.terrains();
         self.models();
-        self.shapes();
+        self.scene.shapes.iter().for_each(|shape| self.shape(shape));
         self.waters();
         self.effects();
         let by_order = |a: &Draw, b: &Draw| a.order[0].total_cmp(&b.order[0]).then(a.order[1].total_cmp(&b.order[1]));
@@ -198,8 +198,9 @@ impl ViewBuilder<'_> {
         Region { rect, depths: self.depths }
     }
 
+    /// The fog volume that something with these bounds is in.
     pub fn fog_at(&self, bounds: &Aabb) -> Option<usize> {
-        self.level?.fog_at(bounds)
+        self.level?.fogs.iter().position(|fog| fog.bounds.intersects(*bounds))
     }
 
     pub fn add_fog(&self, state: &mut DrawState, fog: Option<usize>) {
@@ -220,10 +221,8 @@ impl ViewBuilder<'_> {
     pub fn add_lights(&self, state: &mut DrawState, bits: u16) {
         let lights = self.lights.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
         for (slot, (_, light)) in state.instance.lights.iter_mut().zip(lights) {
-            *slot = [
-                (light.position - self.view.eye).extend(light.radius.powi(-2)),
-                (light.color * GLOW_STRENGTH).extend(0.0),
-            ];
+            let (offset, glow) = (light.position - self.view.eye, light.color * GLOW_STRENGTH);
+            *slot = [offset.extend(light.radius.powi(-2)), glow.extend(0.0)];
             state.variant |= Variant::LIT;
         }
     }

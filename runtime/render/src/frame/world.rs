@@ -9,7 +9,7 @@ use super::view::{Rect, View};
 use super::view_builder::ViewBuilder;
 use crate::cache::MaterialKey;
 use crate::geometry::height_above;
-use crate::level::{Level, Shading};
+use crate::level::{Level, Shading, Surface};
 
 /// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
 const BACKFACE_MARGIN: f32 = 8.0;
@@ -28,20 +28,12 @@ impl ViewBuilder<'_> {
     pub fn visible_surfaces(&mut self) -> Vec<usize> {
         let Some(level) = self.level else { return Vec::new() };
         let Some(culler) = self.culler else { return level.bsp.models[0].surfaces.clone().collect() };
-        let mut visible = Vec::new();
-        self.visibility.walk(
-            &level.bsp,
-            culler.pvs_origin,
-            |bounds| culler.sees(bounds),
-            |index| {
-                if let Some(surface) = &level.surfaces[index]
-                    && surface.drawn_side.is_none_or(|side| height_above(side, culler.eye) > -BACKFACE_MARGIN)
-                    && culler.sees(&surface.bounds)
-                {
-                    visible.push(index);
-                }
-            },
-        );
+        let is_in_sight = |surface: &Surface| {
+            surface.drawn_side.is_none_or(|side| height_above(side, culler.eye) > -BACKFACE_MARGIN)
+                && culler.sees(&surface.bounds)
+        };
+        let mut visible = self.visibility.walk(&level.bsp, culler.pvs_origin, |bounds| culler.sees(bounds));
+        visible.retain(|&index| level.surfaces[index].as_ref().is_some_and(is_in_sight));
         visible
     }
 
@@ -50,11 +42,8 @@ impl ViewBuilder<'_> {
         let Some(level) = self.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
         let (eye, mut found) = (self.view.eye, Vec::<(usize, Aabb, Vec<usize>)>::new());
         for (index, surface) in surfaces.iter().filter_map(|&index| Some((index, level.surfaces[index].as_ref()?))) {
-            let (Some(number), Shading::Material { portal_range, .. }) =
-                (surface.portal, &level.shadings[surface.shading])
-            else {
-                continue;
-            };
+            let Some(number) = surface.portal else { continue };
+            let Shading::Material { portal_range, .. } = &level.shadings[surface.shading] else { continue };
             let portal = &level.portals[number];
             let in_range =
                 portal.is_mirror() || portal_range.is_none_or(|range| surface.bounds.distance_to(eye) < range);

@@ -12,7 +12,7 @@ pub struct Attachments {
 }
 
 impl Attachments {
-    pub fn new(gpu: &Gpu, size: [u32; 2], format: TextureFormat, samples: u32) -> Self {
+    pub fn new(gpu: &Gpu, size: [u32; 2], (format, samples): (TextureFormat, u32)) -> Self {
         let view = |format| Self::plain(gpu, size, format, samples);
         Self { depth: view(DEPTH_FORMAT), multisampled: (samples > 1).then(|| view(format)) }
     }

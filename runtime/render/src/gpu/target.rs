@@ -32,7 +32,7 @@ struct Setup {
 #[derive(Clone, Copy, PartialEq)]
 struct SetupKey {
     size: [u32; 2],
-    samples: u32,
+    output: (TextureFormat, u32),
     exponent: f32,
     vsync: bool,
 }
@@ -56,18 +56,11 @@ impl Target {
 
     /// The format that a scene is drawn in, and its samples.
     pub fn output(&self, gpu: &Gpu, settings: &RenderSettings) -> (TextureFormat, u32) {
-        (self.scene_format(), self.samples(gpu, settings))
-    }
-
-    /// Blending works on stored values, so a scene is never drawn in an sRGB format.
-    fn scene_format(&self) -> TextureFormat {
-        self.format.remove_srgb_suffix()
-    }
-
-    /// Four, if any multisampling is asked for and can be had. Every adapter that has some has that.
-    fn samples(&self, gpu: &Gpu, settings: &RenderSettings) -> u32 {
+        // Blending works on stored values, so a scene is never drawn in an sRGB format.
+        let format = self.format.remove_srgb_suffix();
+        // Four, if any multisampling is asked for and can be had. Every adapter that has some has that.
         let has_four = |format| gpu.adapter.get_texture_format_features(format).flags.sample_count_supported(4);
-        if settings.samples > 1 && has_four(self.scene_format()) && has_four(DEPTH_FORMAT) { 4 } else { 1 }
+        (format, if settings.samples > 1 && has_four(format) && has_four(DEPTH_FORMAT) { 4 } else { 1 })
     }
 
     /// `None` if the window cannot be drawn to just now.
@@ -78,7 +71,7 @@ impl Target {
         settings: &RenderSettings,
     ) -> Result<Option<TargetFrame<'_>>, RenderError> {
         let exponent = if self.format.is_srgb() { SRGB_GAMMA } else { 1.0 } / settings.brightness;
-        let key = SetupKey { size, samples: self.samples(gpu, settings), exponent, vsync: settings.vsync };
+        let key = SetupKey { size, output: self.output(gpu, settings), exponent, vsync: settings.vsync };
         if self.setup.as_ref().is_none_or(|setup| setup.key != key) {
             self.setup = Some(self.set_up(gpu, key));
         }
@@ -95,7 +88,7 @@ impl Target {
         let image = || attachment(gpu, key.size, self.format, 1, TextureUsages::COPY_SRC);
         Setup {
             key,
-            attachments: Attachments::new(gpu, key.size, self.scene_format(), key.samples),
+            attachments: Attachments::new(gpu, key.size, key.output),
             image: self.window.is_none().then(image),
             brightness: (key.exponent != 1.0).then(|| Brightness::new(gpu, key.size, self.format, key.exponent)),
         }

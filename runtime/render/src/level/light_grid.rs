@@ -1,7 +1,5 @@
 //! The light that a map stores for the things that move through it.
 
-use std::sync::Arc;
-
 use brushfire_formats::bsp::{Bsp, LightGridLayout};
 use glam::{UVec3, Vec3};
 
@@ -39,28 +37,17 @@ impl LightSample {
         }
         Self { direction: pull.normalize_or(self.direction), ..self }
     }
-}
-
-pub struct LightGrid {
-    bsp: Arc<Bsp>,
-    layout: LightGridLayout,
-}
-
-impl LightGrid {
-    pub fn new(bsp: &Arc<Bsp>) -> Option<Self> {
-        Some(Self { layout: bsp.light_grid_layout()?, bsp: bsp.clone() })
-    }
 
     /// Blends the eight cells around `point`, leaving out those inside walls, which are black.
-    pub fn sample(&self, point: Vec3) -> LightSample {
-        let counts = UVec3::from(self.layout.counts.map(|count| count as u32));
-        let place = ((point - self.layout.origin) / self.layout.cell_size).max(Vec3::ZERO).min((counts - 1).as_vec3());
+    pub fn of_grid(bsp: &Bsp, layout: LightGridLayout, point: Vec3) -> Self {
+        let counts = UVec3::from(layout.counts.map(|count| count as u32));
+        let place = ((point - layout.origin) / layout.cell_size).max(Vec3::ZERO).min((counts - 1).as_vec3());
         let color =
             |[red, green, blue]: [u8; 3]| Vec3::from_slice(&brighten([red, green, blue, 0]).map(f32::from)) / 255.0;
         let (mut ambient, mut directed, mut direction, mut total) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 0.0);
         for corner in (0..8).map(|bits| UVec3::new(bits, bits >> 1, bits >> 2) & 1) {
             let at = (place.as_uvec3() + corner).min(counts - 1);
-            let cell = &self.bsp.light_grid[(at.x + counts.x * (at.y + counts.y * at.z)) as usize];
+            let cell = &bsp.light_grid[(at.x + counts.x * (at.y + counts.y * at.z)) as usize];
             if cell.ambient != [0; 3] || cell.directed != [0; 3] {
                 let weight = (1.0 - (corner.as_vec3() - place.fract()).abs()).element_product();
                 ambient += color(cell.ambient) * weight;
@@ -70,7 +57,7 @@ impl LightGrid {
             }
         }
         let scale = if total > 0.0 { total.recip() } else { 0.0 };
-        LightSample {
+        Self {
             ambient: ambient * scale * AMBIENT_SHARE + AMBIENT_FLOOR,
             directed: directed * scale,
             direction: direction.normalize_or(Vec3::Z),

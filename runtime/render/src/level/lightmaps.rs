@@ -32,7 +32,8 @@ pub struct Lightmaps {
 
 impl Lightmaps {
     pub fn load(loader: &mut Loader, bsp: &Bsp, map_name: &str) -> Self {
-        let mut pages: Vec<_> = bsp.lightmaps.iter().map(|page| inner_page(page)).collect();
+        let side = LIGHTMAP_SIZE as u32;
+        let mut pages: Vec<_> = bsp.lightmaps.iter().map(|page| Image::from_rgb(side, side, page)).collect();
         let wanted = bsp.surfaces.iter().filter_map(|surface| usize::try_from(surface.lightmap).ok()).max();
         let stem = std::path::Path::new(map_name).file_stem().unwrap_or_default().to_string_lossy();
         let beside = (pages.len()..wanted.map_or(0, |last| last + 1))
@@ -72,9 +73,4 @@ impl Lightmaps {
     pub fn place(&self, surface: &Surface, uv: Vec2) -> Vec2 {
         self.page(surface).map_or(uv, |&[corner, size]| corner + uv * size)
     }
-}
-
-fn inner_page(rgb: &[u8]) -> Image {
-    let pixels: Vec<_> = rgb.as_chunks().0.iter().map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect();
-    Image { width: LIGHTMAP_SIZE as u32, height: LIGHTMAP_SIZE as u32, rgba: pixels.into_flattened() }
 }

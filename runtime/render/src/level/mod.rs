@@ -17,7 +17,7 @@ use brushfire_formats::bsp::{self, Bsp, SurfaceKind};
 use brushfire_formats::shader::Cull;
 pub use fog::FogVolume;
 use glam::{Vec3, Vec4};
-pub use light_grid::{LightGrid, LightSample};
+pub use light_grid::LightSample;
 use lightmaps::Lightmaps;
 pub use portals::{Portal, PortalView};
 pub use shading::Shading;
@@ -44,7 +44,7 @@ pub struct Level {
     pub shadings: Vec<Shading>,
     pub fogs: Vec<FogVolume>,
     pub portals: Vec<Portal>,
-    pub light_grid: Option<LightGrid>,
+    pub light_grid: Option<bsp::LightGridLayout>,
     _allocation: Allocation,
 }
 
@@ -96,7 +96,7 @@ impl Level {
             shadings,
             fogs: bsp.fogs.iter().map(|fog| FogVolume::new(loader, &bsp, fog)).collect(),
             portals: Vec::new(),
-            light_grid: LightGrid::new(&bsp),
+            light_grid: bsp.light_grid_layout(),
             bsp,
         };
         portals::attach(&mut level);
@@ -116,11 +116,6 @@ impl Level {
         let surfaces = visibility::surfaces_near(&self.bsp, bounds).into_iter();
         let surfaces = surfaces.filter_map(|index| self.surfaces[index as usize].as_ref());
         surfaces.filter(move |it| it.takes_marks && it.bounds.intersects(bounds)).flat_map(|it| self.triangles(it))
-    }
-
-    /// The fog volume that something with these bounds is in.
-    pub fn fog_at(&self, bounds: &Aabb) -> Option<usize> {
-        self.fogs.iter().position(|fog| fog.bounds.intersects(*bounds))
     }
 }
 

@@ -85,8 +85,8 @@ pub fn attach(level: &mut Level) {
     let markers: Vec<_> = markers.filter_map(|marker| Some((marker, marker.vector("origin")?))).collect();
     for index in bsp.models[0].surfaces.clone() {
         let Some(surface) = &level.surfaces[index] else { continue };
-        if !matches!(&level.shadings[surface.shading], Shading::Material { material, .. } if material.order == sort::PORTAL)
-        {
+        let Shading::Material { material, .. } = &level.shadings[surface.shading] else { continue };
+        if material.order != sort::PORTAL {
             continue;
         }
         let plane = |[a, b, c]: [Vec3; 3]| Some(plane_through(a, (c - a).cross(b - a).try_normalize()?));

@@ -17,22 +17,17 @@ pub struct PvsCuller {
 }
 
 impl PvsCuller {
-    /// Calls `visit` once for each surface of the leaves that `pvs_origin` sees and that are `in_view`, nearest first.
-    pub fn walk(
-        &mut self,
-        bsp: &Arc<Bsp>,
-        pvs_origin: Vec3,
-        in_view: impl Fn(&Aabb) -> bool,
-        mut visit: impl FnMut(usize),
-    ) {
+    /// The surfaces of the leaves that `pvs_origin` sees and that are `in_view`, each once and nearest first.
+    pub fn walk(&mut self, bsp: &Arc<Bsp>, pvs_origin: Vec3, in_view: impl Fn(&Aabb) -> bool) -> Vec<usize> {
         let cluster = bsp.leafs[bsp.leaf_at(pvs_origin)].cluster;
         if self.map.as_ptr() != Arc::as_ptr(bsp) || self.cluster != cluster {
             (self.map, self.cluster) = (Arc::downgrade(bsp), cluster);
-            self.open_nodes = open_nodes(bsp, cluster);
+            self.open_nodes = vec![false; bsp.nodes.len()];
+            self.mark_open(bsp, Child::Node(0));
         }
         self.found.clear();
         self.found.resize(bsp.surfaces.len(), false);
-        let mut pending = vec![Child::Node(0)];
+        let (mut pending, mut visible) = (vec![Child::Node(0)], Vec::new());
         while let Some(child) = pending.pop() {
             match child {
                 Child::Node(index) => {
@@ -47,41 +42,31 @@ impl PvsCuller {
                     let leaf = &bsp.leafs[index];
                     if bsp.cluster_sees(cluster, leaf.cluster) && in_view(&Aabb { mins: leaf.mins, maxs: leaf.maxs }) {
                         let surfaces = bsp.leaf_surfaces[leaf.surfaces.clone()].iter().map(|&surface| surface as usize);
-                        surfaces
-                            .filter(|&surface| !std::mem::replace(&mut self.found[surface], true))
-                            .for_each(&mut visit);
+                        visible.extend(surfaces.filter(|&surface| !std::mem::replace(&mut self.found[surface], true)));
                     }
                 }
+            }
+        }
+        visible
+    }
+
+    /// Fills in `open_nodes` from `child` down, and returns whether `cluster` sees any leaf there.
+    fn mark_open(&mut self, bsp: &Bsp, child: Child) -> bool {
+        match child {
+            Child::Leaf(leaf) => bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster),
+            Child::Node(node) => {
+                let [front, back] = bsp.nodes[node].children;
+                self.open_nodes[node] = self.mark_open(bsp, front) | self.mark_open(bsp, back);
+                self.open_nodes[node]
             }
         }
     }
 
     /// Whether the last walk's vantage may see anything inside `bounds`.
     pub fn may_see(&self, bsp: &Bsp, bounds: Aabb) -> bool {
-        self.cluster < 0
-            || bsp
-                .leaves_touching(bounds.mins, bounds.maxs)
-                .any(|leaf| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster))
+        let is_seen = |leaf: usize| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster);
+        self.cluster < 0 || bsp.leaves_touching(bounds.mins, bounds.maxs).any(is_seen)
     }
-}
-
-fn open_nodes(bsp: &Bsp, cluster: i32) -> Vec<bool> {
-    let mut parents_first = vec![0];
-    let mut next = 0;
-    while let Some(&index) = parents_first.get(next) {
-        let children = bsp.nodes[index].children.into_iter();
-        parents_first
-            .extend(children.filter_map(|child| if let Child::Node(node) = child { Some(node) } else { None }));
-        next += 1;
-    }
-    let mut open = vec![false; bsp.nodes.len()];
-    for &index in parents_first.iter().rev() {
-        open[index] = bsp.nodes[index].children.iter().any(|&child| match child {
-            Child::Node(node) => open[node],
-            Child::Leaf(leaf) => bsp.cluster_sees(cluster, bsp.leafs[leaf].cluster),
-        });
-    }
-    open
 }
 
 /// The surfaces of the leaves that `bounds` touches, each once.

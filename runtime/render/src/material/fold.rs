@@ -12,9 +12,10 @@ fn varyings(stage: &Stage) -> usize {
 }
 
 /// What a pass does to the colour that is already in the frame.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum PassBlend {
     /// Hides it, so that any later stage can be blended inside the shader.
+    #[default]
     Replace,
     /// Dims it evenly and adds to it.
     Over,

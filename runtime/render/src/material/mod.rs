@@ -73,6 +73,7 @@ impl Material {
         let roles = std::iter::once(role).chain(std::iter::repeat(later_role));
         let mut folds: Vec<_> = fold::fold(&shader.stages).into_iter().zip(roles).collect();
         let is_solid = shader.stages.first().is_some_and(fold::hides_all) && order == shader::sort::OPAQUE;
+        let stays_put = shader.deforms.is_empty() && !shader.polygon_offset;
         if shader.fog.is_some() && order > shader::sort::OPAQUE {
             folds.push((StageGroup { stages: &[], combine: PassBlend::Over, writes_depth: false }, PassRole::FogFace));
         }
@@ -99,10 +100,7 @@ impl Material {
             is_animated: reads_clock || !shader.deforms.is_empty(),
             takes_light,
             cull: shader.cull,
-            is_occluder: is_solid
-                && shader.deforms.is_empty()
-                && !shader.polygon_offset
-                && shader.cull != Cull::DrawBack,
+            is_occluder: is_solid && stays_put && shader.cull != Cull::DrawBack,
             reach: shader.deforms.iter().map(reach).sum(),
             facing: shader.deforms.iter().copied().find(|it| matches!(it, Deform::Sprite | Deform::AxialSprite)),
         }
@@ -168,32 +166,21 @@ pub struct Samplers {
 
 impl Samplers {
     pub fn new(gpu: &Gpu, anisotropy: u16) -> Self {
-        let sampler = |has_mipmaps: bool, address_mode| {
-            let bilinear = wgpu::SamplerDescriptor {
-                address_mode_u: address_mode,
-                address_mode_v: address_mode,
-                mag_filter: wgpu::FilterMode::Linear,
-                min_filter: wgpu::FilterMode::Linear,
-                ..Default::default()
-            };
-            let mipmap_filter = wgpu::MipmapFilterMode::Linear;
-            gpu.device.create_sampler(&match has_mipmaps {
-                true => wgpu::SamplerDescriptor { mipmap_filter, anisotropy_clamp: anisotropy, ..bilinear },
-                // Told that there is one level, a software driver does not work out which to use.
-                false => wgpu::SamplerDescriptor { lod_max_clamp: 0.0, ..bilinear },
+        use wgpu::FilterMode::{Linear, Nearest};
+        use wgpu::SamplerDescriptor as Descriptor;
+
+        let by_clamp = |base: Descriptor| {
+            [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge].map(|mode| {
+                gpu.device.create_sampler(&Descriptor { address_mode_u: mode, address_mode_v: mode, ..base })
             })
         };
-        let modes = [wgpu::AddressMode::Repeat, wgpu::AddressMode::ClampToEdge];
-        let blocky = modes.map(|mode| {
-            gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-                address_mode_u: mode,
-                address_mode_v: mode,
-                min_filter: wgpu::FilterMode::Linear,
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
-            })
-        });
-        let by_mipmaps_and_clamp = [false, true].map(|mipmaps| modes.map(|mode| sampler(mipmaps, mode)));
-        Self { anisotropy, by_mipmaps_and_clamp, blocky }
+        let bilinear = Descriptor { mag_filter: Linear, min_filter: Linear, ..Default::default() };
+        let trilinear = Descriptor { mipmap_filter: wgpu::MipmapFilterMode::Linear, ..bilinear };
+        let by_mipmaps_and_clamp = [
+            // Told that there is one level, a software driver does not work out which to use.
+            by_clamp(Descriptor { lod_max_clamp: 0.0, ..bilinear }),
+            by_clamp(Descriptor { anisotropy_clamp: anisotropy, ..trilinear }),
+        ];
+        Self { anisotropy, by_mipmaps_and_clamp, blocky: by_clamp(Descriptor { mag_filter: Nearest, ..trilinear }) }
     }
 }

@@ -12,8 +12,9 @@ use super::fold::{PassBlend, StageGroup};
 use super::varyings::Varying;
 
 /// What a program is for, where that changes more than its stages do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum PassRole {
+    #[default]
     Surface,
     /// A surface whose image is a layer of an array.
     Layered,
@@ -27,7 +28,7 @@ pub enum PassRole {
 }
 
 /// One pass of a material, short of the [`super::Variant`] that completes it.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Program {
     pub role: PassRole,
     pub combine: PassBlend,
@@ -65,15 +66,12 @@ macro_rules! emit {
 impl<'a> ProgramWriter<'a> {
     /// The stages that have a texture bind theirs in order.
     pub fn write(shader: &'a Shader, fold: &StageGroup, role: PassRole) -> (Program, Vec<Vec4>) {
-        let reads = |test: fn(&Stage) -> bool| shader.stages.iter().any(test);
-        let reads_rgb = reads(|it| {
-            matches!(it.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex | RgbGen::Entity | RgbGen::OneMinusEntity)
+        let reads_rgb = shader.stages.iter().any(|stage| {
+            matches!(stage.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex | RgbGen::Entity | RgbGen::OneMinusEntity)
         });
-        let reads_alpha = reads(|it| {
-            matches!(
-                it.alpha,
-                AlphaGen::Vertex | AlphaGen::OneMinusVertex | AlphaGen::Entity | AlphaGen::OneMinusEntity
-            )
+        let reads_alpha = shader.stages.iter().any(|stage| {
+            use AlphaGen::*;
+            matches!(stage.alpha, Vertex | OneMinusVertex | Entity | OneMinusEntity)
         });
         let program = Program {
             role,
@@ -82,14 +80,8 @@ impl<'a> ProgramWriter<'a> {
             writes_depth: fold.writes_depth && !matches!(role, PassRole::Sky | PassRole::Lines),
             depth_equal: fold.stages.first().is_some_and(|stage| stage.depth_equal),
             polygon_offset: shader.polygon_offset,
-            takes_light: false,
             needs_tint: [!reads_rgb && matches!(fold.combine, PassBlend::Replace | PassBlend::Over), !reads_alpha],
-            textures: 0,
-            constants: 0,
-            varyings: Vec::new(),
-            deform: String::new(),
-            vertex: String::new(),
-            fragment: String::new(),
+            ..Program::default()
         };
         let mut writer = Self { shader, program, constants: Vec::new() };
         for deform in &shader.deforms {

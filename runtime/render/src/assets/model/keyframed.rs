@@ -57,10 +57,8 @@ impl Keyframed {
 
     pub fn tag(&self, name: &str, frames: Frames) -> Option<Transform> {
         let (from, to) = (self.md3.tag(name, frames.from)?, self.md3.tag(name, frames.to)?);
-        Some(Transform::new(
-            from.origin.lerp(to.origin, frames.blend),
-            rotation(from.axes).slerp(rotation(to.axes), frames.blend),
-        ))
+        let position = from.origin.lerp(to.origin, frames.blend);
+        Some(Transform::new(position, rotation(from.axes).slerp(rotation(to.axes), frames.blend)))
     }
 
     pub fn triangles(&self, surface: usize, frames: Frames) -> Triangles {
