@@ -97,21 +97,19 @@ impl RapierWorld {
     /// What a collider touches, each once, by ascending id.
     pub fn touches(&self, collider: rapier::ColliderHandle) -> Vec<Touch> {
         let pairs = self.narrow_phase.contact_pairs_with(collider).filter(|pair| pair.has_any_active_contact());
-        let mut touches: Vec<Touch> = pairs
-            .filter_map(|pair| {
-                let (manifold, contact) = pair.find_deepest_contact()?;
-                let (other, sign) =
-                    if pair.collider1 == collider { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
-                let (first, other) = (self.colliders.get(pair.collider1)?.position(), self.colliders.get(other)?);
-                let position = first.transform_point(contact.local_p1);
-                Some(Touch {
-                    other: other.user_data as Id,
-                    position,
-                    normal: first.rotation * manifold.local_n1 * sign,
-                    velocity: self.bodies.get(other.parent()?)?.velocity_at_point(position),
-                })
+        let touch = |pair: &rapier::ContactPair| {
+            let (manifold, contact) = pair.find_deepest_contact()?;
+            let (other, sign) = if pair.collider1 == collider { (pair.collider2, -1.0) } else { (pair.collider1, 1.0) };
+            let (first, other) = (self.colliders.get(pair.collider1)?.position(), self.colliders.get(other)?);
+            let position = first.transform_point(contact.local_p1);
+            Some(Touch {
+                other: other.user_data as Id,
+                position,
+                normal: first.rotation * manifold.local_n1 * sign,
+                velocity: self.bodies.get(other.parent()?)?.velocity_at_point(position),
             })
-            .collect();
+        };
+        let mut touches: Vec<Touch> = pairs.filter_map(touch).collect();
         touches.sort_by_key(|touch| touch.other);
         touches.dedup_by_key(|touch| touch.other);
         touches

@@ -87,13 +87,8 @@ pub(crate) struct Cast {
 impl Cast {
     #[inline]
     pub fn new(sweep: &Sweep) -> Self {
-        let center = sweep.bounds.center();
-        Self {
-            start: sweep.from + center,
-            end: sweep.to + center,
-            half: sweep.bounds.half_size().abs(),
-            mask: sweep.mask,
-        }
+        let (center, half) = (sweep.bounds.center(), sweep.bounds.half_size().abs());
+        Self { start: sweep.from + center, end: sweep.to + center, half, mask: sweep.mask }
     }
 
     pub fn still(bounds: Aabb, mask: Contents) -> Self {

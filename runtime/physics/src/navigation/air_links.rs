@@ -36,7 +36,7 @@ impl GraphBuilder<'_> {
         for stride in 2..=clear as i32 {
             let below = self.tester.sweep(over(stride), over(stride).with_z(start.z - DEEPEST_JUMP));
             let place = below.is_blocked().then(|| self.tester.settle(over(stride))).flatten();
-            let place = place.filter(|place| !place.traits.intersects(NodeFlags::HARMFUL | NodeFlags::WET));
+            let place = place.filter(|place| !place.flags.intersects(NodeFlags::HARMFUL | NodeFlags::WET));
             let rises = |place: &NavPoint| last_floor.is_none_or(|floor| place.position.z > floor + SHORT_DROP);
             let Some(far_side) = place.filter(rises) else {
                 last_floor = place.map(|place| place.position.z);
@@ -53,9 +53,7 @@ impl GraphBuilder<'_> {
                 // Long jumps are the likeliest to fail.
                 let risk = 0.4 + (offset.truncate().length() / time / tuning.speed).powi(2);
                 let seconds = risk + landing_penalty(flight.landing_speed);
-                let edge = self.link(behind.unwrap_or(ledge.node), to, TravelType::Jump, seconds);
-                edge.into_iter().for_each(|edge| edge.via = Some(start));
-                return;
+                return self.link_via(behind.unwrap_or(ledge.node), start, to, TravelType::Jump, seconds);
             }
             if tries == 2 {
                 return;
@@ -68,7 +66,7 @@ impl GraphBuilder<'_> {
         let steer =
             |position, velocity| air_steer(position, velocity, target.position, self.tester.tuning.gravity, late);
         let flight = self.tester.fly(start, within, target.position.z.min(start.0.z) - 2.0 * SPACING, steer)?;
-        let (miss, trigger) = (flight.place.position - target.position, target.traits.contains(NodeFlags::TRIGGER));
+        let (miss, trigger) = (flight.place.position - target.position, target.flags.contains(NodeFlags::TRIGGER));
         let arrived =
             if trigger { flight.place.part == target.part } else { miss.length() < ON_TARGET && miss.z.abs() < 20.0 };
         arrived.then_some(flight)
@@ -81,17 +79,14 @@ impl GraphBuilder<'_> {
         match self.tester.role(part) {
             NavRole::Teleport { to, velocity } => {
                 let Some(flight) = self.tester.fly((to, velocity), None, f32::MIN, |_, _| Vec2::ZERO) else { return };
-                let edge = self
-                    .node_at(flight.place, None)
-                    .and_then(|to| self.link(node, to, TravelType::Teleport, flight.seconds));
-                edge.into_iter().for_each(|edge| edge.via = Some(inside));
+                let Some(to) = self.node_at(flight.place, None) else { return };
+                self.link_via(node, inside, to, TravelType::Teleport, flight.seconds);
             }
             NavRole::Launch { velocity } => {
                 for (place, flight, late) in self.landings((position, velocity), part) {
                     let seconds = flight.seconds + landing_penalty(flight.landing_speed) / 2.0;
-                    if let Some(edge) =
-                        self.node_at(place, None).and_then(|to| self.link(node, to, TravelType::Launch, seconds))
-                    {
+                    let Some(to) = self.node_at(place, None) else { continue };
+                    if let Some(edge) = self.link(node, to, TravelType::Launch, seconds) {
                         (edge.via, edge.steer_late) = (Some(inside), late);
                     }
                 }
@@ -112,7 +107,7 @@ impl GraphBuilder<'_> {
                 |_, velocity: Vec3| if velocity.z < (apex * 0.6).min(gravity * 0.5) { push } else { Vec2::ZERO };
             let Some(Flight { place, .. }) = self.tester.fly(start, Some(part), f32::MIN, steer) else { continue };
             let known = landings.iter().any(|known| known.0.position.distance(place.position) < 3.0 * SPACING);
-            if known || place.part == Some(part) || place.traits.contains(NodeFlags::HARMFUL) {
+            if known || place.part == Some(part) || place.flags.contains(NodeFlags::HARMFUL) {
                 continue;
             }
             let flown =
@@ -142,9 +137,8 @@ impl GraphBuilder<'_> {
                     self.tester.stride(top.position, NodeGrid::center(NodeGrid::cell(top.position) + *step * stride));
                 let floor = self.tester.settle(end).filter(|place| top.position.z - place.position.z < SHORT_DROP);
                 if let Some(to) = floor.and_then(|place| self.node_at(place, None)) {
-                    let edge =
-                        self.link(node, to, TravelType::Ride, 1.0 + travel.length() / LIFT_SPEED + 0.1 * stride as f32);
-                    edge.into_iter().for_each(|edge| edge.via = Some(top.position));
+                    let seconds = 1.0 + travel.length() / LIFT_SPEED + 0.1 * stride as f32;
+                    self.link_via(node, top.position, to, TravelType::Ride, seconds);
                 }
                 let aboard = platform.intersects(self.tester.tuning.bounds.translated(end).expanded(Vec3::Z * SPACING));
                 if floor.is_some() || wall.is_some() || !aboard {

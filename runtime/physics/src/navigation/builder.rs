@@ -87,10 +87,10 @@ impl GraphBuilder<'_> {
         for &node in self.columns.get(NodeGrid::cell(place.position)) {
             let known = self.place(node);
             let offset = known.position - place.position;
-            if known.traits & KIND != place.traits & KIND || offset.z.abs() > SPACING {
+            if known.flags & KIND != place.flags & KIND || offset.z.abs() > SPACING {
                 continue;
             }
-            let same = if place.traits.contains(NodeFlags::TRIGGER) {
+            let same = if place.flags.contains(NodeFlags::TRIGGER) {
                 known.part == place.part
             } else {
                 offset.length_squared() < 1.0 || self.connects(place.position, known.position)
@@ -100,17 +100,17 @@ impl GraphBuilder<'_> {
             }
             alike += 1;
         }
-        let offshore = from.filter(|_| place.traits.intersects(NodeFlags::WET | NodeFlags::HARMFUL));
+        let offshore = from.filter(|_| place.flags.intersects(NodeFlags::WET | NodeFlags::HARMFUL));
         let offshore = offshore.map_or(0, |from| self.pending_nodes[from as usize].offshore + 1);
         if alike >= MOST_ALIKE || offshore > FARTHEST_SWIM {
             return None;
         }
         // A node in the middle of its cell lines up with its neighbours.
         let center = NodeGrid::center(NodeGrid::cell(place.position));
-        let centered = (place.position.truncate() != center && (place.traits - NodeFlags::WET).is_empty())
+        let centered = (place.position.truncate() != center && (place.flags - NodeFlags::WET).is_empty())
             .then(|| self.tester.stride(place.position, center))
             .and_then(|(end, wall)| self.tester.settle(end).filter(|_| wall.is_none()))
-            .filter(|it| it.traits == place.traits && (it.position.z - place.position.z).abs() < 16.0);
+            .filter(|it| it.flags == place.flags && (it.position.z - place.position.z).abs() < 16.0);
         self.add_node(centered.unwrap_or(place), offshore)
     }
 
@@ -136,7 +136,8 @@ impl GraphBuilder<'_> {
     /// `seconds` is on top of the time to cover the distance.
     pub fn link(&mut self, from: NodeId, to: NodeId, travel: TravelType, seconds: f32) -> Option<&mut Edge> {
         let (source, target, tuning) = (self.place(from), self.place(to), &self.tester.tuning);
-        if from == to || (target.traits - source.traits).contains(NodeFlags::HARMFUL) {
+        let entered = target.flags - source.flags;
+        if from == to || entered.contains(NodeFlags::HARMFUL) {
             return None;
         }
         let offset = target.position - source.position;
@@ -147,14 +148,17 @@ impl GraphBuilder<'_> {
             TravelType::Launch | TravelType::Teleport | TravelType::Ride => 0.0,
         };
         // A lift leaves as soon as it is stood on, so it is no place to pass over.
-        let boarding = if (target.traits - source.traits).contains(NodeFlags::ON_LIFT) {
-            1.0 - offset.z.min(0.0) / 16.0
-        } else {
-            0.0
-        };
+        let boarding = if entered.contains(NodeFlags::ON_LIFT) { 1.0 - offset.z.min(0.0) / 16.0 } else { 0.0 };
         let cost = (((covering + boarding + seconds) * 100.0).round() as u16).clamp(1, MOST_COST);
         self.edges.push(Edge { from, to, cost, travel, steer_late: false, via: None });
         self.edges.last_mut()
+    }
+
+    /// For a move that leaves the floor. See [`Edge::via`].
+    pub fn link_via(&mut self, from: NodeId, via: Vec3, to: NodeId, travel: TravelType, seconds: f32) {
+        if let Some(edge) = self.link(from, to, travel, seconds) {
+            edge.via = Some(via);
+        }
     }
 
     fn link_to(&mut self, from: NodeId, place: NavPoint, travel: TravelType, seconds: f32) -> Option<NodeId> {
@@ -163,17 +167,17 @@ impl GraphBuilder<'_> {
     }
 
     fn explore(&mut self, node: NodeId) {
-        let NavPoint { position, traits, .. } = self.place(node);
-        if traits.contains(NodeFlags::TRIGGER) {
+        let NavPoint { position, flags, .. } = self.place(node);
+        if flags.contains(NodeFlags::TRIGGER) {
             return self.pass_through(node);
         }
         (0..DIRECTIONS.len()).for_each(|direction| self.explore_toward(node, direction));
-        if traits.contains(NodeFlags::ON_LIFT) {
+        if flags.contains(NodeFlags::ON_LIFT) {
             self.ride(node);
         }
-        let other_level = if traits.contains(NodeFlags::AFLOAT) {
+        let other_level = if flags.contains(NodeFlags::AFLOAT) {
             self.tester.settle(self.tester.sweep(position, position - Vec3::Z * SPACING).position)
-        } else if traits.contains(NodeFlags::WET) {
+        } else if flags.contains(NodeFlags::WET) {
             self.tester.surface_between(self.tester.sweep(position, position + Vec3::Z * 1024.0).position, position)
         } else {
             None
@@ -208,7 +212,7 @@ impl GraphBuilder<'_> {
         let touch = self.tester.volume_on(self.place(node).position, end)?;
         match self.tester.place_in(touch) {
             Some(place) => drop(self.link_to(node, place, TravelType::Walk, 0.0)),
-            None => self.pending_nodes[node as usize].place.traits |= NodeFlags::BRINK,
+            None => self.pending_nodes[node as usize].place.flags |= NodeFlags::BRINK,
         }
         Some(())
     }
@@ -217,39 +221,39 @@ impl GraphBuilder<'_> {
     fn arrive(&mut self, node: NodeId, direction: usize, end: Vec3, unhindered: bool) {
         let start = self.place(node);
         let landing = self.tester.settle(end);
-        let safe = landing.filter(|place| !(place.traits - start.traits).contains(NodeFlags::HARMFUL));
+        let safe = landing.filter(|place| !(place.flags - start.flags).contains(NodeFlags::HARMFUL));
         let fall = safe.map_or(f32::INFINITY, |place| end.z - place.position.z);
-        if fall > SHORT_DROP && !start.traits.intersects(NodeFlags::WET | NodeFlags::HARMFUL) {
+        if fall > SHORT_DROP && !start.flags.intersects(NodeFlags::WET | NodeFlags::HARMFUL) {
             if fall > LONG_DROP {
-                self.pending_nodes[node as usize].place.traits |= NodeFlags::BRINK;
+                self.pending_nodes[node as usize].place.flags |= NodeFlags::BRINK;
             }
             self.ledges.push_back(Ledge { node, direction, below: safe.map(|place| place.position.z) });
         }
         let Some(place) = landing else { return };
-        if start.traits.contains(NodeFlags::WET) || (place.traits.contains(NodeFlags::WET) && fall <= SHORT_DROP) {
+        if start.flags.contains(NodeFlags::WET) || (place.flags.contains(NodeFlags::WET) && fall <= SHORT_DROP) {
             self.link_to(node, place, TravelType::Swim, 0.0);
-        } else if fall <= if place.traits.contains(NodeFlags::TRIGGER) { 1.0 } else { SHORT_DROP } {
+        } else if fall <= if place.flags.contains(NodeFlags::TRIGGER) { 1.0 } else { SHORT_DROP } {
             let to = self.link_to(node, place, TravelType::Walk, 0.0);
-            let plain = unhindered && !place.traits.contains(NodeFlags::TRIGGER);
+            let plain = unhindered && !place.flags.contains(NodeFlags::TRIGGER);
             self.pending_nodes[node as usize].neighbours[direction] = to.filter(|_| plain);
         } else if direction < 4 {
             let speed = (2.0 * self.tester.tuning.gravity * fall.min(4096.0)).sqrt();
             let landing_penalty =
-                if place.traits.intersects(NodeFlags::WET | NodeFlags::TRIGGER) { 0.0 } else { landing_penalty(speed) };
+                if place.flags.intersects(NodeFlags::WET | NodeFlags::TRIGGER) { 0.0 } else { landing_penalty(speed) };
             let seconds = 0.2 + speed / self.tester.tuning.gravity + landing_penalty;
-            let edge = self.node_at(place, Some(node)).and_then(|to| self.link(node, to, TravelType::Drop, seconds));
-            edge.into_iter().for_each(|edge| edge.via = Some(end));
+            let Some(to) = self.node_at(place, Some(node)) else { return };
+            self.link_via(node, end, to, TravelType::Drop, seconds);
         }
     }
 
     /// Tries to get on top of what is in the way: by a jump, by leaping out of water, or by swimming up.
     fn climb(&mut self, node: NodeId, target: Vec2) {
-        let (NavPoint { position: start, traits, .. }, tuning) = (self.place(node), self.tester.tuning);
+        let (NavPoint { position: start, flags, .. }, tuning) = (self.place(node), self.tester.tuning);
         let jump = tuning.jump_speed.powi(2) / (2.0 * tuning.gravity);
-        let (travel, heights) = if traits.contains(NodeFlags::AFLOAT) {
+        let (travel, heights) = if flags.contains(NodeFlags::AFLOAT) {
             let level_with_surface = SWIM_DEPTH - tuning.bounds.mins.z;
             (TravelType::Swim, vec![level_with_surface + 1.0, level_with_surface + 17.0])
-        } else if traits.contains(NodeFlags::WET) {
+        } else if flags.contains(NodeFlags::WET) {
             (TravelType::Swim, (1..=8).map(|rung| rung as f32 * SPACING).collect())
         } else {
             // A character at the top of its jump can still take a step.
@@ -263,8 +267,8 @@ impl GraphBuilder<'_> {
                 && (place.position.z > start.z + tuning.step_height || !ahead.is_blocked())
                 && place.position.z > start.z - SHORT_DROP
             {
-                let submerged = traits & (NodeFlags::WET | NodeFlags::AFLOAT) == NodeFlags::WET;
-                let in_reach = place.traits.contains(NodeFlags::WET) || place.position.z < start.z + 1.5 * SPACING;
+                let submerged = flags & (NodeFlags::WET | NodeFlags::AFLOAT) == NodeFlags::WET;
+                let in_reach = place.flags.contains(NodeFlags::WET) || place.position.z < start.z + 1.5 * SPACING;
                 if !submerged || in_reach {
                     self.link_to(node, place, travel, 0.5);
                 }
@@ -288,7 +292,7 @@ impl GraphBuilder<'_> {
             let (exit, wall) = wall.is_none().then(|| builder.tester.stride(mouth, lane + ahead * SPACING))?;
             wall.is_none().then_some((mouth, exit))
         };
-        if !start.traits.difference(NodeFlags::BRINK).is_empty() || !self.tester.has_opening(start.position, ahead) {
+        if !start.flags.difference(NodeFlags::BRINK).is_empty() || !self.tester.has_opening(start.position, ahead) {
             return;
         }
         let Some((mouth, exit)) = [8.0, -8.0, 15.5, -15.5].into_iter().find_map(|aside| passes(self, aside)) else {
@@ -299,7 +303,7 @@ impl GraphBuilder<'_> {
             return;
         }
         let level = |spot: Vec3| {
-            self.tester.settle(spot).filter(|it| it.traits.is_empty() && spot.z - it.position.z < SHORT_DROP)
+            self.tester.settle(spot).filter(|it| it.flags.is_empty() && spot.z - it.position.z < SHORT_DROP)
         };
         let (Some(mouth), Some(exit)) = (level(mouth), level(exit)) else { return };
         if let [Some(mouth), Some(exit)] = [mouth, exit].map(|place| self.node_exactly_at(place)) {
@@ -321,14 +325,14 @@ impl GraphBuilder<'_> {
         let nodes = (0..).zip(&self.pending_nodes).map(|(node, site)| {
             let two_way = (0..DIRECTIONS.len()).all(|direction| self.two_way_neighbour(node, direction).is_some());
             let open = if two_way { NodeFlags::OPEN } else { NodeFlags::empty() };
-            Node { position: site.place.position, traits: site.place.traits | open }
+            Node { position: site.place.position, flags: site.place.flags | open }
         });
         let nodes: Vec<Node> = nodes.collect();
         // Routes keep clear of walls, and well clear of brinks, where there is room to.
         for edge in &mut self.edges {
-            let traits = nodes[edge.to as usize].traits;
+            let flags = nodes[edge.to as usize].flags;
             let penalty =
-                3 * u16::from(!traits.contains(NodeFlags::OPEN)) + 12 * u16::from(traits.contains(NodeFlags::BRINK));
+                3 * u16::from(!flags.contains(NodeFlags::OPEN)) + 12 * u16::from(flags.contains(NodeFlags::BRINK));
             edge.cost = (edge.cost + penalty).min(MOST_COST);
         }
         self.edges.sort_by_key(|edge| (edge.from, edge.to, edge.cost));

@@ -127,14 +127,12 @@ impl NavGraph {
     /// The nodes within `reach` cells, each with how far off it seems. One overhead seems further than one below.
     pub(super) fn around(&self, point: Vec3, reach: i32) -> impl Iterator<Item = (f32, NodeId)> {
         let nodes = self.columns.around(point, reach);
-        nodes.filter(|&node| !self.node(node).traits.contains(NodeFlags::TRIGGER)).map(move |node| {
+        nodes.filter(|&node| !self.node(node).flags.contains(NodeFlags::TRIGGER)).map(move |node| {
             let offset = self.position(node) - point;
             (offset.truncate().length() + (offset.z * 2.0).max(-offset.z * 0.75), node)
         })
     }
-}
 
-impl NavGraph {
     /// Roughly the seconds from one node to another. The first call for a goal searches the whole graph; later ones,
     /// from anywhere, are a look-up.
     pub fn travel_time(&self, from: NodeId, to: NodeId) -> Option<f32> {

@@ -21,7 +21,7 @@ const LONGEST_FLIGHT: f32 = 8.0;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct NavPoint {
     pub position: Vec3,
-    pub traits: NodeFlags,
+    pub flags: NodeFlags,
     /// The volume that it touches, or else what it stands on.
     pub part: Option<Id>,
 }
@@ -98,7 +98,7 @@ impl<'a> MoveTester<'a> {
 
     /// `None` for a hazard.
     pub fn place_in(&self, (volume, position): (Id, Vec3)) -> Option<NavPoint> {
-        let point = NavPoint { position, traits: NodeFlags::TRIGGER, part: Some(volume) };
+        let point = NavPoint { position, flags: NodeFlags::TRIGGER, part: Some(volume) };
         (self.role(volume) != NavRole::Hazard).then_some(point)
     }
 
@@ -155,21 +155,21 @@ impl<'a> MoveTester<'a> {
 
     fn standing(&self, position: Vec3, ground: Option<Id>) -> NavPoint {
         let liquid = self.liquid_at(position + Vec3::Z * (self.tuning.bounds.mins.z + 1.0));
-        let mut traits = NodeFlags::empty();
-        traits.set(NodeFlags::HARMFUL, liquid.intersects(Contents::LAVA | Contents::SLIME));
-        traits.set(NodeFlags::WET, !liquid.is_empty() && !self.liquid_at(position + Vec3::Z).is_empty());
-        traits.set(NodeFlags::ON_LIFT, ground.is_some_and(|part| matches!(self.role(part), NavRole::Lift { .. })));
-        NavPoint { position, traits, part: ground }
+        let mut flags = NodeFlags::empty();
+        flags.set(NodeFlags::HARMFUL, liquid.intersects(Contents::LAVA | Contents::SLIME));
+        flags.set(NodeFlags::WET, !liquid.is_empty() && !self.liquid_at(position + Vec3::Z).is_empty());
+        flags.set(NodeFlags::ON_LIFT, ground.is_some_and(|part| matches!(self.role(part), NavRole::Lift { .. })));
+        NavPoint { position, flags, part: ground }
     }
 
     /// Where a swimmer floats, if the clear way from `top` down to `bottom` goes well under a liquid's surface.
     pub fn surface_between(&self, top: Vec3, bottom: Vec3) -> Option<NavPoint> {
         let eye = Vec3::Z * self.tuning.eye_height;
         let surface = self.solids.trace(&Sweep::ray(top + eye, bottom + eye, Contents::LIQUID), NOBODY);
-        let mut traits = NodeFlags::WET | NodeFlags::AFLOAT;
-        traits.set(NodeFlags::HARMFUL, surface.contents.intersects(Contents::LAVA | Contents::SLIME));
+        let mut flags = NodeFlags::WET | NodeFlags::AFLOAT;
+        flags.set(NodeFlags::HARMFUL, surface.contents.intersects(Contents::LAVA | Contents::SLIME));
         let position = top.with_z((surface.position.z - SWIM_DEPTH).min(top.z));
-        (surface.is_blocked() && !surface.start_solid).then_some(NavPoint { position, traits, part: None })
+        (surface.is_blocked() && !surface.start_solid).then_some(NavPoint { position, flags, part: None })
     }
 
     /// Follows a character through the air until it lands, swims or touches a volume. `within` is the launch volume
@@ -200,11 +200,8 @@ impl<'a> MoveTester<'a> {
                 return Some(Flight { place: self.place_in(touch)?, seconds, landing_speed: 0.0 });
             } else if walker.ground.is_some() || (walker.water_level > 1 && velocity.z <= 0.0) {
                 let place = self.settle(if walker.ground.is_some() { position } else { before })?;
-                return Some(Flight {
-                    place,
-                    seconds,
-                    landing_speed: if walker.water_level > 1 { 0.0 } else { falling },
-                });
+                let landing_speed = if walker.water_level > 1 { 0.0 } else { falling };
+                return Some(Flight { place, seconds, landing_speed });
             }
         }
         None

@@ -35,7 +35,7 @@ bitflags::bitflags! {
 pub(super) struct Node {
     /// Of a character who is there.
     pub position: Vec3,
-    pub traits: NodeFlags,
+    pub flags: NodeFlags,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -86,13 +86,13 @@ impl Routes {
     fn place_landmarks<'a>(&mut self, nodes: &[Node], edges_from: impl Fn(NodeId) -> &'a [Edge]) {
         self.landmark_of = vec![NONE; nodes.len()];
         let (open, others): (Vec<NodeId>, Vec<NodeId>) =
-            (0..nodes.len() as NodeId).partition(|&node| nodes[node as usize].traits == NodeFlags::OPEN);
+            (0..nodes.len() as NodeId).partition(|&node| nodes[node as usize].flags == NodeFlags::OPEN);
         let mut pending = VecDeque::new();
         for landmark in open.into_iter().chain(others) {
             if self.landmark_of[landmark as usize] != NONE {
                 continue;
             }
-            if (nodes[landmark as usize].traits - NodeFlags::OPEN - NodeFlags::BRINK).is_empty() {
+            if (nodes[landmark as usize].flags - NodeFlags::OPEN - NodeFlags::BRINK).is_empty() {
                 self.landmarks.push(landmark);
             }
             self.landmark_of[landmark as usize] = landmark;

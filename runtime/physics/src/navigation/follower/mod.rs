@@ -265,7 +265,7 @@ impl PathFollower {
                 let alignment = |edge: usize| {
                     let (Edge { to, travel, .. }, from) = (graph.edges[edge], graph.position(node));
                     let offset = graph.position(to) - from;
-                    let risky = graph.node(to).traits.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER);
+                    let risky = graph.node(to).flags.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER);
                     let plain = travel.is_stride() && !risky;
                     if plain { offset.truncate().normalize_or_zero().dot(direction) } else { 0.0 }
                 };
@@ -275,7 +275,7 @@ impl PathFollower {
             PathGoal::Stay => return self.begin(PathSegment::Lost),
         };
         // A volume sends the character somewhere whether it helps or not.
-        let forced = graph.node(node).traits.contains(NodeFlags::TRIGGER);
+        let forced = graph.node(node).flags.contains(NodeFlags::TRIGGER);
         let surest = || graph.edge_range(node).min_by_key(|&edge| graph.edges[edge].cost).filter(|_| forced);
         if edge.is_none() {
             self.progress = PathStatus::Blocked;
@@ -290,17 +290,17 @@ impl PathFollower {
         let node = graph.node(target);
         let offset = node.position - agent.position;
         let distance = offset.truncate().length();
-        if node.traits.contains(NodeFlags::TRIGGER) {
+        if node.flags.contains(NodeFlags::TRIGGER) {
             return offset.length() < CLOSE_REACH / 2.0;
         }
         let supported = agent.is_supported();
         let level = (-1.5 * SPACING..agent.tuning.step_height).contains(&offset.z)
-            || (node.traits.contains(NodeFlags::ON_LIFT) && supported);
-        if node.traits.contains(NodeFlags::WET) {
+            || (node.flags.contains(NodeFlags::ON_LIFT) && supported);
+        if node.flags.contains(NodeFlags::WET) {
             return offset.z < 16.0 && offset.length() < SPACING;
         }
         match travel {
-            TravelType::Walk if node.traits.contains(NodeFlags::OPEN) && self.leap_ahead.is_none() => {
+            TravelType::Walk if node.flags.contains(NodeFlags::OPEN) && self.leap_ahead.is_none() => {
                 level && distance < WIDE_REACH
             }
             TravelType::Walk => {

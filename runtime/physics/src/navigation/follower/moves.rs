@@ -11,14 +11,12 @@ impl PathFollower {
     /// Hops aside, to one side and then the other, to get round whatever the graph does not know of.
     pub(super) fn unstick(&self, graph: &NavGraph, agent: &NavAgent) -> Steering {
         let Some(near) = graph.nearest(agent.position) else { return Steering::default() };
-        let safe = graph
-            .edges_from(near)
-            .iter()
-            .filter(|edge| edge.travel.is_stride() && !graph.node(edge.to).traits.contains(NodeFlags::BRINK));
+        let is_brink = |node: NodeId| graph.node(node).flags.contains(NodeFlags::BRINK);
+        let safe = graph.edges_from(near).iter().filter(|edge| edge.travel.is_stride() && !is_brink(edge.to));
         let turn = usize::from(self.setbacks) * 3 + usize::from(self.best_cost);
         let aside = safe.clone().nth(turn % safe.count().max(1)).map_or(near, |edge| edge.to);
         let push = (graph.position(aside) - agent.position).truncate().normalize_or_zero();
-        let jump = self.setbacks.is_multiple_of(2) && !graph.node(near).traits.contains(NodeFlags::BRINK);
+        let jump = self.setbacks.is_multiple_of(2) && !is_brink(near);
         Steering { jump, ..Steering::level(push) }
     }
 
@@ -27,8 +25,8 @@ impl PathFollower {
         let (offset, travel) = (node.position - agent.position, edge.map_or(TravelType::Walk, |edge| edge.travel));
         let (level, via) = (offset.truncate(), edge.and_then(|edge| edge.via));
         if agent.walker.water_level > 1 {
-            let leaving = !node.traits.contains(NodeFlags::WET);
-            let rising = leaving || node.traits.contains(NodeFlags::AFLOAT) || offset.z > 8.0;
+            let leaving = !node.flags.contains(NodeFlags::WET);
+            let rising = leaving || node.flags.contains(NodeFlags::AFLOAT) || offset.z > 8.0;
             let push = if rising { level.clamp_length_max(16.0).extend(16.0) } else { offset };
             return Steering { push: push.normalize_or_zero(), jump: false, must_face: leaving };
         }
@@ -37,7 +35,7 @@ impl PathFollower {
                 return Steering::default();
             }
             let skimming = travel.is_stride() && agent.velocity.z <= tuning.jump_speed;
-            if skimming && !node.traits.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER) {
+            if skimming && !node.flags.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER) {
                 return run(agent, level, tuning.speed);
             }
             if travel == TravelType::Walk && agent.velocity.z > tuning.jump_speed {
@@ -57,7 +55,7 @@ impl PathFollower {
             (TravelType::Jump, _) => run_and_jump(graph, agent, offset, edge),
             (TravelType::Drop, Some(lip)) => {
                 let time = fall_time(0.0, offset.z, graph.gravity).unwrap_or(0.3);
-                let slowest = if node.traits.contains(NodeFlags::OPEN) { 0.6 } else { 0.3 } * tuning.speed;
+                let slowest = if node.flags.contains(NodeFlags::OPEN) { 0.6 } else { 0.3 } * tuning.speed;
                 let outward = edge.map_or(level, |edge| (lip - graph.position(edge.from)).truncate());
                 let beyond = (lip - agent.position).truncate() + outward.normalize_or_zero() * CLOSE_REACH;
                 run(agent, beyond, (level.length() / time).max(slowest).min(tuning.speed))
@@ -66,7 +64,7 @@ impl PathFollower {
                 let turning = self.leap_ahead.is_some_and(|leap| leap.dot(level.normalize_or_zero()) < 0.8);
                 let pace = if turning {
                     0.5
-                } else if node.traits.contains(NodeFlags::BRINK) {
+                } else if node.flags.contains(NodeFlags::BRINK) {
                     0.7
                 } else {
                     1.0
