@@ -27,7 +27,7 @@ pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Su
     };
     for (index, model) in level.models.iter().enumerate() {
         let (first_surface, first_brush) = (builder.bsp.surfaces.len(), builder.bsp.brushes.len());
-        surfaces.iter().filter(|it| it.model == index).for_each(|it| builder.add_surface(it, model.origin.as_vec3()));
+        surfaces.iter().filter(|it| it.model == index).for_each(|it| builder.add_surface(it));
         model.brushes.iter().for_each(|brush| builder.add_brush(brush, model.origin));
         let (DAabb { mins, maxs }, bsp) = (model.stored_bounds(), &mut builder.bsp);
         let (surfaces, brushes) = (first_surface..bsp.surfaces.len(), first_brush..bsp.brushes.len());
@@ -77,34 +77,28 @@ impl BspBuilder<'_> {
         self.bsp.brushes.push(bsp::Brush { sides: first..self.bsp.brush_sides.len(), shader });
     }
 
-    fn add_surface(&mut self, surface: &Surface, origin: Vec3) {
+    fn add_surface(&mut self, surface: &Surface) {
         match &surface.shape {
             // Even one that is not drawn is kept, since it may be solid.
             &Shape::Patch { width, height } => {
-                self.add_record(surface, SurfaceKind::Patch { width, height }, &surface.vertices, &[], origin);
+                self.add_record(surface, SurfaceKind::Patch { width, height }, &surface.vertices, &[]);
             }
             Shape::Face(face) if face.triangles.is_empty() || !self.level.materials[surface.material].is_drawn() => {}
             Shape::Face(face) if surface.vertices.len() <= MOST_FACE_VERTICES => {
-                self.add_record(surface, SurfaceKind::Planar, &surface.vertices, face.triangles.as_flattened(), origin);
+                self.add_record(surface, SurfaceKind::Planar, &surface.vertices, face.triangles.as_flattened());
             }
             Shape::Face(face) => {
                 for triangles in face.triangles.chunks(MOST_FACE_VERTICES / 3) {
                     let vertices: Vec<Vertex> = triangles.iter().flatten().map(|&it| surface.vertices[it]).collect();
                     let indices = Vec::from_iter(0..vertices.len());
-                    self.add_record(surface, SurfaceKind::Planar, &vertices, &indices, origin);
+                    self.add_record(surface, SurfaceKind::Planar, &vertices, &indices);
                 }
             }
         }
     }
 
-    fn add_record(
-        &mut self,
-        surface: &Surface,
-        kind: SurfaceKind,
-        vertices: &[Vertex],
-        indices: &[usize],
-        origin: Vec3,
-    ) {
+    fn add_record(&mut self, surface: &Surface, kind: SurfaceKind, vertices: &[Vertex], indices: &[usize]) {
+        let origin = self.level.models[surface.model].origin.as_vec3();
         let (shader, bsp) = (self.shader(surface.material, None), &mut self.bsp);
         surface.leaves.iter().for_each(|&leaf| self.leaf_surfaces[leaf].push(bsp.surfaces.len() as u32));
         bsp.surfaces.push(bsp::Surface {
@@ -169,10 +163,8 @@ impl BspBuilder<'_> {
             let visible = open.filter(|&(area, _)| area > 1.0).max_by(|a, b| a.0.total_cmp(&b.0));
             let visible_side = visible.and_then(|(_, normal)| {
                 let plane = |side: usize| self.planes.planes[self.bsp.brush_sides[side].plane];
-                self.bsp.brushes[index]
-                    .sides
-                    .clone()
-                    .find(|&side| plane(side).normal.as_vec3().abs_diff_eq(normal, 1e-4))
+                let mut sides = self.bsp.brushes[index].sides.clone();
+                sides.find(|&side| plane(side).normal.as_vec3().abs_diff_eq(normal, 1e-4))
             });
             let shader = self.level.materials[brush.material].name.clone();
             self.bsp.fogs.push(bsp::Fog { shader, brush: Some(index), visible_side });

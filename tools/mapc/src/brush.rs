@@ -57,10 +57,8 @@ impl Brush {
         if sides.is_empty() || sides.iter().any(|side| side.plane.span(&corners).0 > -ON_PLANE) {
             return Err(left_out(source.line, "these faces enclose no volume"));
         } else if bounds.mins.min(-bounds.maxs).min_element() < -WORLD_EXTENT {
-            return Err(left_out(
-                source.line,
-                &format!("these faces do not close within {WORLD_EXTENT} of the origin"),
-            ));
+            let why = format!("these faces do not close within {WORLD_EXTENT} of the origin");
+            return Err(left_out(source.line, &why));
         }
 
         let all = || used.iter().map(|&material| &materials[material]);
@@ -127,8 +125,6 @@ fn plane_of(face: &SourceFace) -> Option<Plane> {
         return Some(Plane::through(b, normal));
     }
     let Plane { normal, distance } = Plane::through(b, normal.round());
-    Some(Plane {
-        normal,
-        distance: if (distance - distance.round()).abs() < 0.01 { distance.round() } else { distance },
-    })
+    let is_on_grid = (distance - distance.round()).abs() < 0.01;
+    Some(Plane { normal, distance: if is_on_grid { distance.round() } else { distance } })
 }

@@ -69,10 +69,8 @@ impl Compiler {
         let level = source::parse(&text).and_then(|source| Level::new(source, files, &self.textures, &mut warnings));
         let level = level.map_err(|problem| problem.in_file(file, Severity::Error).quoting(&text))?;
         let fingerprint = provenance::fingerprint(&text);
-        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(
-            format!("{CACHE_REVISION} {:?}", level.materials).as_bytes(),
-            fingerprint,
-        );
+        let materials = format!("{CACHE_REVISION} {:?}", level.materials);
+        let digest = xxhash_rust::xxh3::xxh3_64_with_seed(materials.as_bytes(), fingerprint);
         Ok(PreparedMap { file: file.to_owned(), level, warnings, fingerprint, digest })
     }
 }

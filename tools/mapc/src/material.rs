@@ -2,9 +2,9 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use brushfire_content::{Asset, Files, decode_leniently, fold_name};
+use brushfire_content::{Asset, Files, fold_name};
 use brushfire_formats::entities::leading_number;
-use brushfire_formats::shader::{BlendFunc, Cull, Deform, Shader, ShaderScript, Texture};
+use brushfire_formats::shader::{BlendFunc, Cull, Deform, Shader, Texture};
 use glam::{DVec2, Vec3};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -179,7 +179,7 @@ impl TextureCache {
 
     /// The material of each name.
     pub fn materials(&self, files: &Files, names: &[&str]) -> Vec<Material> {
-        let read = |asset: Asset| Some((ShaderScript::parse(&decode_leniently(&asset.read().ok()?)).ok()?, asset));
+        let read = |asset: Asset| Some((asset.shader_script()?, asset));
         let scripts: Vec<_> = files.shader_scripts().into_par_iter().filter_map(read).collect();
         let mut definitions = FxHashMap::default();
         for (script, asset) in &scripts {

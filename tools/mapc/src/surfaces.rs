@@ -196,12 +196,10 @@ impl SurfaceFinder<'_> {
             return vec![(side.polygon.clone(), self.fog_around(side.polygon.bounds()))];
         }
         // Of two faces in one place, which would flicker, the later is kept.
+        let is_opaque = self.model.brushes[owner].opaque;
+        let drawn = |flush: &Side| self.level.materials[flush.material].is_drawn();
         let rivals = self.model.neighbours(owner, side).filter(|&(index, other)| {
-            let drawn = |flush: &Side| self.level.materials[flush.material].is_drawn();
-            index > owner
-                && other.opaque
-                && self.model.brushes[owner].opaque
-                && flush_side(other, side).is_some_and(drawn)
+            index > owner && other.opaque && is_opaque && flush_side(other, side).is_some_and(drawn)
         });
         let mut clear = subtract(vec![side.polygon.clone()], rivals.map(|(_, brush)| brush));
         let mut regions = Vec::new();

@@ -70,10 +70,8 @@ impl Corners {
     fn between(&self, tree: &Bvh, from: DVec3, to: DVec3) -> Vec<DVec3> {
         let along = |point: DVec3| (point - from).dot(to - from) / from.distance_squared(to);
         let on_edge = |&point: &DVec3| {
-            point != to
-                && along(point) > 0.0
-                && along(point) < 1.0
-                && from.lerp(to, along(point)).distance(point) < WELD
+            let is_between = point != to && along(point) > 0.0 && along(point) < 1.0;
+            is_between && from.lerp(to, along(point)).distance(point) < WELD
         };
         let near = tree.near(DAabb::of_points([from, to]).grown(WELD)).into_iter().map(|index| self.points[index]);
         let mut points: Vec<DVec3> = near.filter(on_edge).collect();

@@ -157,15 +157,16 @@ pub struct LampFinder<'a> {
     pub level: &'a Level,
     pub tree: &'a Tree,
     pub occluders: &'a Occluders,
+    pub warnings: &'a mut Vec<Problem>,
 }
 
 impl LampFinder<'_> {
-    pub fn lamps(&self, surfaces: &[Surface], warnings: &mut Vec<Problem>) -> Vec<Lamp> {
+    pub fn lamps(&mut self, surfaces: &[Surface]) -> Vec<Lamp> {
         // Of two entities with one name, the first is meant.
         let named = self.level.entities.iter().rev().filter_map(|entity| Some((entity.get("targetname")?, entity)));
         let named: FxHashMap<&str, &Entity> = named.collect();
         let lights = self.level.entities.iter().filter(|entity| is_a(entity, "light"));
-        let mut lamps: Vec<Lamp> = lights.filter_map(|entity| self.point_light(entity, &named, warnings)).collect();
+        let mut lamps: Vec<Lamp> = lights.filter_map(|entity| self.point_light(entity, &named)).collect();
         let mut skies = Vec::new();
         for surface in surfaces {
             let material = &self.level.materials[surface.material];
@@ -187,20 +188,15 @@ impl LampFinder<'_> {
         lamps
     }
 
-    fn point_light(
-        &self,
-        entity: &Entity,
-        named: &FxHashMap<&str, &Entity>,
-        warnings: &mut Vec<Problem>,
-    ) -> Option<Lamp> {
+    fn point_light(&mut self, entity: &Entity, named: &FxHashMap<&str, &Entity>) -> Option<Lamp> {
         let position = entity.vector("origin")?;
         let positive = |key| entity.number(key).filter(|&value| value > 0.0);
         let power = entity.number("_light").or(entity.number("light")).filter(|&power| power != 0.0).unwrap_or(300.0);
         let spawnflags = entity.number("spawnflags").unwrap_or(0.0) as u32;
         let cone = entity.get("target").and_then(|name| {
             let Some(target) = named.get(name).and_then(|target| target.vector("origin")) else {
-                warnings
-                    .push(Problem::new(entity.line, format!("no entity is named `{name}`, so this is no spotlight")));
+                let message = format!("no entity is named `{name}`, so this is no spotlight");
+                self.warnings.push(Problem::new(entity.line, message));
                 return None;
             };
             let radius = positive("radius").unwrap_or(64.0) + SPOT_RIM / 2.0;

@@ -50,7 +50,7 @@ pub fn bake(
     let settings = BakeSettings::of(job.quality, &level.entities[0]);
     let charts = charts(level, surfaces, settings.texel_size);
     let occluders = Occluders::new(surfaces);
-    let lamps = lamps::LampFinder { level, tree, occluders: &occluders }.lamps(surfaces, warnings);
+    let lamps = lamps::LampFinder { level, tree, occluders: &occluders, warnings }.lamps(surfaces);
     let lamps = LampList::new(lamps, tree, visibility, settings.has_hard_shadows(), job)?;
     let (occluders, lamps, direct) = (&occluders, &lamps, Vec::new());
     let mut baker = Baker { settings, level, tree, surfaces, charts: &charts, occluders, lamps, direct };

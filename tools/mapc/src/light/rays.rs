@@ -69,10 +69,8 @@ impl Occluders {
         let cell = |members: Vec<usize>| {
             let tree = Bvh::new(members.iter().map(|&triangle| boxes[triangle]));
             let lanes = |leaf: &[u32]| [0, 1, 2, 3].map(|lane| members[leaf[lane % leaf.len()] as usize]);
-            GridCell {
-                packets: tree.leaves.iter().map(|leaf| TrianglePacket::new(lanes(leaf), &corners)).collect(),
-                tree,
-            }
+            let packets = tree.leaves.iter().map(|leaf| TrianglePacket::new(lanes(leaf), &corners)).collect();
+            GridCell { tree, packets }
         };
         let (layout, members) = UniformGrid::new(&boxes);
         Self { layout, cells: members.into_par_iter().map(cell).collect(), triangles }
