@@ -33,10 +33,8 @@ pub struct Map {
 
 impl Map {
     pub fn new(settings: Keys) -> Self {
-        Self {
-            settings: pairs(&[("classname", "worldspawn"), ("mapversion", "220")]) + &pairs(settings),
-            ..Self::default()
-        }
+        let header = pairs(&[("classname", "worldspawn"), ("mapversion", "220")]);
+        Self { settings: header + &pairs(settings), ..Self::default() }
     }
 
     pub fn text(&self) -> String {

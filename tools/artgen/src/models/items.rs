@@ -77,12 +77,8 @@ fn health(output: &mut Output) {
     for (name, icon, hue, reach) in sizes {
         let frame =
             slab(&polygon(8, 1.25 * reach), 0.3 * reach, Slate) + ring(1.35 * reach, 0.2 * reach, Ivory).frontal();
-        pickup(
-            output,
-            &format!("health/{name}_cross"),
-            &format!("iconh_{icon}"),
-            frame + cross(0.9 * reach, 0.6 * reach, hue),
-        );
+        let sign = frame + cross(0.9 * reach, 0.6 * reach, hue);
+        pickup(output, &format!("health/{name}_cross"), &format!("iconh_{icon}"), sign);
         output.still(&format!("powerups/health/{name}_sphere"), vec![(BUBBLE, ball(1.5 * reach, Ivory))]);
     }
 }

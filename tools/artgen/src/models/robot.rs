@@ -59,16 +59,10 @@ pub fn make(output: &mut Output) {
         robot.mesh = std::mem::take(&mut robot.mesh) + part;
     };
     add(HIPS, false, bar((-3.5, 3.5), (-2.0, 4.0), 13.0, Slate));
-    add(
-        TORSO,
-        false,
-        bar((-5.0, 5.0), (5.0, 20.0), 15.0, Ivory) + rod((5.0, 5.8), 2.5, glow(Orange)).at(0.0, 0.0, 14.0),
-    );
-    add(
-        HEAD,
-        false,
-        bar((-4.0, 4.5), (21.5, 29.0), 10.0, Team) + bar((4.0, 5.0), (24.5, 27.0), 2.5, glow(Yellow)).pair(2.3),
-    );
+    let lamp = rod((5.0, 5.8), 2.5, glow(Orange)).at(0.0, 0.0, 14.0);
+    add(TORSO, false, bar((-5.0, 5.0), (5.0, 20.0), 15.0, Ivory) + lamp);
+    let eyes = bar((4.0, 5.0), (24.5, 27.0), 2.5, glow(Yellow)).pair(2.3);
+    add(HEAD, false, bar((-4.0, 4.5), (21.5, 29.0), 10.0, Team) + eyes);
     add(HEAD, false, rod((19.0, 31.0), 0.6, Steel).upright() + ball(1.0, glow(Red)).at(0.0, 0.0, 31.0));
     for side in 0..2 {
         let (shoulder, hip) = (JOINTS[ARMS[side]].at, JOINTS[LEGS[side]].at);

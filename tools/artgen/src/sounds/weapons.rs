@@ -30,17 +30,10 @@ pub fn make(output: &mut Output) {
     shot("plasma/plasmx1a", 0.5, sizzle + thump(0.12, 140.0) * 0.6);
     let surge = (saw(0.6, glide(500.0, 55.0, 0.15)) + saw(0.6, glide(760.0, 57.0, 0.2))).low(glide(6000.0, 300.0, 0.4));
     shot("bfg/bfg_fire", 0.85, (surge.decay(1.0) + blast(0.4, 4000.0, 14)).driven(2.5));
-    shot(
-        "melee/fstatck",
-        0.75,
-        ((saw(0.35, glide(420.0, 150.0, 0.2)) + noise(0.35, 15)).decay(1.0) + clang(0.3, 380.0)).driven(3.0),
-    );
-    shot(
-        "change",
-        0.35,
-        (clang(0.07, 950.0) + blast(0.04, 6000.0, 16)).echoed(0.11, 1.3, 1)
-            + saw(0.12, glide(200.0, 420.0, 0.1)).swell() * 0.1,
-    );
+    let grind = (saw(0.35, glide(420.0, 150.0, 0.2)) + noise(0.35, 15)).decay(1.0);
+    shot("melee/fstatck", 0.75, (grind + clang(0.3, 380.0)).driven(3.0));
+    let latch = (clang(0.07, 950.0) + blast(0.04, 6000.0, 16)).echoed(0.11, 1.3, 1);
+    shot("change", 0.35, latch + saw(0.12, glide(200.0, 420.0, 0.1)).swell() * 0.1);
     shot("noammo", 0.35, clang(0.06, 1500.0) + blast(0.03, 8000.0, 17));
 
     // Each tone has a whole number of periods in the loop's second, so the blend at the seam cancels nothing.

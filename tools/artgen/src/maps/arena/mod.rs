@@ -87,12 +87,8 @@ fn walls(map: &mut Map) {
         map.panel((OUTER - 16, OUTER), (432 * side - 28, 432 * side + 28), (0, SOFFIT), RIBS, METAL);
         map.banner(OUTER, 544 * side, ROOF - 48);
         map.light((OUTER - 96, 432 * side, 340), 45, CYAN.color);
-        map.solid(
-            [(OUTER - 8, ROOF), (OUTER + 96, ROOF), (OUTER + 32, 672), (OUTER + 64, 672)]
-                .into_iter()
-                .flat_map(|(x, z)| [(x, 432 * side - 20, z), (x, 432 * side + 20, z)]),
-            PLAIN,
-        );
+        let fin = [(OUTER - 8, ROOF), (OUTER + 96, ROOF), (OUTER + 32, 672), (OUTER + 64, 672)];
+        map.solid(fin.into_iter().flat_map(|(x, z)| [(x, 432 * side - 20, z), (x, 432 * side + 20, z)]), PLAIN);
     }
     map.block((OUTER - 12, OUTER), (-640, 640), (ROOF - 32, ROOF), EMBER);
     map.panel((OUTER - 6, OUTER), (-640, 640), (ROOF - 44, ROOF - 32), AMBER_BAND, METAL);
