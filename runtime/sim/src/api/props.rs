@@ -233,7 +233,7 @@ fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> Checked {
 }
 
 fn hex_color(text: &str) -> Option<Vec4> {
-    let digits = text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()))?;
+    let digits = text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()) && !digits.starts_with('+'))?;
     let parts = u32::from_str_radix(&format!("{digits:f<8}"), 16).ok()?.to_be_bytes();
     Some(Vec4::from_array(parts.map(|part| f32::from(part) / 255.0)))
 }

@@ -21,7 +21,8 @@ pub fn tick(host: &Host) {
         host.world.borrow().get(*id).is_some_and(|live| live.archetype.walking.is_none() || live.actor.parent.is_some())
     });
     non_walkers.into_iter().for_each(|id| players::obey(host, id));
-    for id in host.world.borrow().in_scope(|world| &world.walkers) {
+    let walkers = host.world.borrow().in_scope(|world| &world.walkers);
+    for id in walkers {
         autopilot::autopilot(host, id);
         players::obey(host, id);
         motion::walk(host, id);

@@ -216,3 +216,23 @@ fn a_behaviour_that_an_edit_drops_comes_back_with_its_state_and_timers() {
     sim.run(20);
     assert_eq!(sim.probe("me:state('Probe').count"), "5");
 }
+
+#[test]
+fn a_held_weapon_whose_file_is_away_for_a_moment_is_drawn_again() {
+    let gun = ("a/actors/gun.xml", r#"<Actor extends="base:weapons/shotgun"/>"#);
+    let mods = Mods::on_real_game(&[gun]);
+    let mut sim = mods.start_on("arena");
+    let player = sim.join("P").ok();
+    sim.evaluate("require('base:weapons/weapon').give(me, 'a:gun')", player).unwrap();
+    let held_soon = |sim: &mut crate::Sim| {
+        sim.run(125);
+        sim.evaluate("me:state('Inventory').held.id", player).unwrap()
+    };
+    assert_eq!(held_soon(&mut sim), "a:gun");
+    mods.delete(gun.0);
+    mods.reload(&mut sim);
+    assert_ne!(held_soon(&mut sim), "a:gun");
+    mods.write(gun.0, gun.1);
+    mods.reload(&mut sim);
+    assert_eq!(held_soon(&mut sim), "a:gun");
+}
