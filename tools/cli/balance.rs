@@ -33,8 +33,8 @@ fn statistics(sim: &Sim, table: &str) -> Vec<(Data, Data)> {
 pub fn weapons(sim: &Sim) -> Vec<Map<String, Value>> {
     let describe = |(id, counts): (Data, Data)| {
         let Data::Text(id) = id else { return None };
-        let figure =
-            |name: &str| (name.into(), output::number(counts.field(name).and_then(Data::number).unwrap_or(0.0)));
+        let count = |name: &str| counts.field(name).and_then(Data::number).unwrap_or(0.0);
+        let figure = |name: &str| (name.into(), output::number(count(name)));
         Some([("weapon".into(), json!(&*id))].into_iter().chain(FIGURES.map(figure)).collect())
     };
     statistics(sim, "weapons").into_iter().filter_map(describe).collect()
@@ -59,9 +59,8 @@ pub fn heatmap(sim: &Sim) -> Result<Image, String> {
         places.filter_map(|(_, it)| if let Data::Vector(place) = it { Some(place) } else { None }).collect();
     let mut heat = vec![0.0f32; colors.len()];
     for death in &deaths {
-        canvas
-            .near(*death, 3.0 * GLOW)
-            .for_each(|(pixel, distance)| heat[pixel] += (-(distance / GLOW).powi(2) / 2.0).exp());
+        let glow = |distance: f32| (-(distance / GLOW).powi(2) / 2.0).exp();
+        canvas.near(*death, 3.0 * GLOW).for_each(|(pixel, distance)| heat[pixel] += glow(distance));
     }
     let hottest = heat.iter().copied().fold(2.0, f32::max);
     for (color, heat) in colors.iter_mut().zip(heat) {
@@ -74,10 +73,8 @@ pub fn heatmap(sim: &Sim) -> Result<Image, String> {
         canvas.near(*death, 1.5 / canvas.scale).for_each(|(pixel, _)| colors[pixel] = Vec3::ONE);
     }
     Ok(Image::from_fn(canvas.width as u32, canvas.height as u32, |x, y| {
-        colors[(canvas.height - 1 - y as usize) * canvas.width + x as usize]
-            .extend(1.0)
-            .to_array()
-            .map(|it| (it * 255.0) as u8)
+        let color = colors[(canvas.height - 1 - y as usize) * canvas.width + x as usize];
+        color.extend(1.0).to_array().map(|it| (it * 255.0) as u8)
     }))
 }
 
@@ -102,11 +99,10 @@ impl Canvas {
     /// The pixels within a square about a point, each with its distance in units.
     fn near(&self, point: Vec3, reach: f32) -> impl Iterator<Item = (usize, f32)> {
         let (center, reach) = ((point.truncate() - self.corner) * self.scale, (reach * self.scale).max(0.5));
-        let span = move |middle: f32, size: usize| {
-            (middle - reach).round() as usize..((middle + reach).round() as usize).min(size)
-        };
+        let edge = |place: f32| place.round() as usize;
+        let span = move |middle: f32, size: usize| edge(middle - reach)..edge(middle + reach).min(size);
         let pixels = span(center.y, self.height).flat_map(move |y| span(center.x, self.width).map(move |x| (x, y)));
-        pixels
-            .map(move |(x, y)| (y * self.width + x, center.distance(Vec2::new(x as f32, y as f32) + 0.5) / self.scale))
+        let distance = move |x: usize, y: usize| center.distance(Vec2::new(x as f32, y as f32) + 0.5) / self.scale;
+        pixels.map(move |(x, y)| (y * self.width + x, distance(x, y)))
     }
 }

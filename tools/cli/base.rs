@@ -1,11 +1,10 @@
 //! Where `base` comes from, and `brushfire base`, which writes out the copy that the binary carries.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use anyhow::{Context, ensure};
-use brushfire_content::{BaseLocation, write_atomically};
-use clap::Args;
+use anyhow::ensure;
+use brushfire_content::BaseLocation;
 
 use crate::{Verdict, output};
 
@@ -21,23 +20,13 @@ pub fn locate() -> BaseLocation {
     }
 }
 
-#[derive(Args)]
-pub struct Arguments {
-    /// A new or empty folder
-    #[arg(value_name = "DIR")]
-    folder: PathBuf,
-}
-
-pub fn run(Arguments { folder }: &Arguments) -> Verdict {
+pub fn run(folder: &Path) -> Verdict {
     let is_free = !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
     ensure!(is_free, "{} is already there, and is not an empty folder", folder.display());
     for (name, bytes) in EMBEDDED_BASE {
-        let path = folder.join(name);
-        write_atomically(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        output::file(&folder.join(name), bytes)?;
     }
-    let folder = folder.display();
-    output::remark(format_args!(
-        "Wrote `base` to {folder}. To play that copy, and edit it live, set BRUSHFIRE_BASE to it."
-    ));
+    let advice = "To play that copy, and edit it live, set BRUSHFIRE_BASE to it.";
+    output::remark(format_args!("Wrote `base` to {}. {advice}", folder.display()));
     Ok(true)
 }

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use brushfire_content::{limits, write_atomically};
+use brushfire_content::limits;
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::{Compiler, Job, Quality};
 use clap::Args;
-use serde_json::{Map, json};
+use serde_json::json;
 
 use crate::maps::show_progress;
 use crate::options::Common;
@@ -33,11 +33,9 @@ pub fn run(common: &Common, Arguments { source, output, quick }: &Arguments) -> 
     let real = source.canonicalize().with_context(|| format!("cannot read {name}"))?;
     ensure!(real.is_file(), "{name} is not a file");
     ensure!(real.metadata()?.len() <= limits::FILE_BYTES, "{name} is larger than {} bytes", limits::FILE_BYTES);
-    let is_source = target.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"));
-    ensure!(
-        !is_source && target.canonicalize().ok().as_ref() != Some(&real),
-        "the output would replace a map's source"
-    );
+    let is_map = target.extension().is_some_and(|it| it.eq_ignore_ascii_case("map"));
+    let is_source = target.canonicalize().is_ok_and(|target| target == real);
+    ensure!(!is_map && !is_source, "the output would replace a map's source");
     let text = std::fs::read(source).with_context(|| format!("cannot read {name}"))?;
 
     // A map in a mod's folder uses that mod's textures.
@@ -58,16 +56,12 @@ pub fn run(common: &Common, Arguments { source, output, quick }: &Arguments) -> 
         Err(error) => return Ok(output::report(common.json, &[error])),
     };
     let counts = Bsp::parse(&bytes)?.counts();
-    write_atomically(&target, &bytes).with_context(|| format!("cannot write {}", target.display()))?;
+    output::file(&target, &bytes)?;
 
     let seconds = began.elapsed().as_secs_f64();
-    if common.json {
-        let mut line = Map::from_iter([("path".into(), json!(target.display().to_string()))]);
-        line.extend(counts.map(|(name, count)| (name.into(), json!(count))));
-        line.insert("seconds".into(), json!(seconds));
-        output::line(json!(line));
-    } else {
-        output::line(format_args!("Compiled {} in {seconds:.1} s", target.display()));
-    }
+    let mut facts = json!({ "path": target.display().to_string() });
+    counts.into_iter().for_each(|(name, count)| facts[name] = json!(count));
+    facts["seconds"] = json!(seconds);
+    output::result(common.json, facts, format_args!("Compiled {} in {seconds:.1} s", target.display()));
     Ok(true)
 }

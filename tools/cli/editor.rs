@@ -4,9 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use brushfire_content::{Mod, generate, write_atomically};
+use brushfire_content::{Mod, generate};
 use brushfire_sim::Program;
-use clap::Args;
 use serde_json::json;
 
 use crate::examination::{Examination, apis};
@@ -21,22 +20,10 @@ const SETTINGS: [(&str, &str); 3] = [
     ("tasks.json", include_str!("templates/editor/tasks.json")),
 ];
 
-#[derive(Args)]
-pub struct Arguments {
-    /// The mod's folder
-    #[arg(value_name = "MOD")]
-    path: PathBuf,
-}
-
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let folder = set_up(common, &arguments.path)?;
-    match common.json {
-        true => output::line(json!({ "path": folder.display().to_string() })),
-        false => output::line(format_args!(
-            "Open {} in VS Code, and install the two extensions that it suggests",
-            folder.display()
-        )),
-    }
+pub fn run(common: &Common, path: &Path) -> Verdict {
+    let folder = set_up(common, path)?.display().to_string();
+    let text = format!("Open {folder} in VS Code, and install the two extensions that it suggests");
+    output::result(common.json, json!({ "path": folder }), text);
     Ok(true)
 }
 
@@ -44,19 +31,17 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 pub fn set_up(common: &Common, path: &Path) -> Result<PathBuf> {
     let examination = Examination::of(common, path)?;
     let Some((program, subject)) = examination.loaded() else {
-        examination.diagnostics.iter().for_each(output::diagnostic);
+        output::diagnostics(&examination.diagnostics);
         bail!("{} cannot be set up until it loads", path.display());
     };
     let folder = subject.folder().context("only a mod's folder can be set up for editing")?;
     write_generated(program, subject, &folder.join(GENERATED))?;
     for (name, text) in SETTINGS {
         let file = folder.join(".vscode").join(name);
-        match fs::read_to_string(&file) {
-            Ok(existing) if existing == text => {}
-            _ if file.exists() => {
-                output::remark(format_args!("{} is kept as it is. Add this to it:\n{text}", file.display()))
-            }
-            _ => write_if_changed(&file, text)?,
+        if !file.exists() {
+            output::file(&file, text.as_bytes())?;
+        } else if !fs::read_to_string(&file).is_ok_and(|existing| existing == text) {
+            output::remark(format_args!("{} is kept as it is. Add this to it:\n{text}", file.display()));
         }
     }
     Ok(folder.into())
@@ -91,5 +76,5 @@ pub fn write_if_changed(file: &Path, text: impl AsRef<[u8]>) -> Result<()> {
     if file.is_file() && fs::read(file).is_ok_and(|existing| existing == text.as_ref()) {
         return Ok(());
     }
-    write_atomically(file, text.as_ref()).with_context(|| format!("cannot write {}", file.display()))
+    output::file(file, text.as_ref())
 }

@@ -13,7 +13,9 @@ use brushfire_content::{
 };
 use brushfire_luau::{Realm, Sandbox};
 use brushfire_render::ShaderIndex;
-use brushfire_sim::{Program, TICK_SECONDS};
+use brushfire_session::testing::TEST_DEFINITIONS;
+use brushfire_sim::{API_DEFINITIONS, Program, TICK_SECONDS};
+use brushfire_view::{SCREENS_API_DEFINITIONS, check_screens};
 
 use crate::options::Common;
 use crate::{maps, media};
@@ -36,7 +38,7 @@ impl Examination {
         let everything = Scanner::new(setup).scan_at_once();
         let library = Arc::new(everything.requested_only());
         let (program, mut diagnostics) = Program::examine(library.clone());
-        diagnostics.extend(brushfire_view::check_screens(library.clone()));
+        diagnostics.extend(check_screens(library.clone()));
         let mut assets = Vec::new();
         let subject = library.at(path);
         if let Some((program, subject)) = program.as_ref().zip(subject) {
@@ -52,9 +54,9 @@ impl Examination {
             diagnostics.extend(definitions.missing_assets(&library).into_iter().filter(|it| subject.owns(&it.file)));
             assets.extend(definitions.asset_uses());
             let shaders = ShaderIndex::new(&library.files);
-            diagnostics
-                .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
-            diagnostics.extend(fleeting_durations(program, subject));
+            let in_shaders = shaders.errors().iter().chain(shaders.warnings());
+            diagnostics.extend(in_shaders.filter(|it| subject.owns(&it.file)).cloned());
+            diagnostics.extend(sub_tick_durations(program, subject));
             diagnostics.extend(ship::case_mismatches(&library, subject, &assets));
             diagnostics.extend(ship::invalid_names(subject));
             diagnostics.extend(maps::check_maps(&library, subject));
@@ -75,7 +77,7 @@ impl Examination {
 }
 
 /// A duration shorter than a tick is nearly always seconds that lack their `s`.
-fn fleeting_durations(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
+fn sub_tick_durations(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
     let components = program.definitions().actors().flat_map(|actor| &actor.components);
     let settings = components.flat_map(|it| it.schema.properties.iter().zip(&it.values));
     let warning = |(property, setting): (&Property, &Setting)| {
@@ -110,7 +112,7 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
     let (library, definitions) = (program.library(), program.definitions());
     let sandbox = Sandbox::new(library.clone(), Realm::Logic).map_err(|error| anyhow::anyhow!("{error}"))?;
     let uncompiled = subject.tests.iter().filter_map(|test| sandbox.compile(test, sandbox.mod_globals(0)).err());
-    diagnostics.extend(uncompiled.map(|fault| fault.diagnostic(library, Severity::Error, "")));
+    diagnostics.extend(uncompiled.map(|error| error.diagnostic(library, Severity::Error, "")));
     diagnostics.extend(subject.unreadable_tests().cloned());
     for error in diagnostics.iter_mut() {
         let syntax = library.script(&error.file).and_then(|(_, script)| script.outline.error.as_ref());
@@ -138,12 +140,7 @@ fn check_scripts(program: &Program, subject: &Mod, diagnostics: &mut Vec<Diagnos
 
 /// What the logic, tests and screens can call.
 pub fn apis() -> [Api; 3] {
-    let definitions = [
-        brushfire_sim::API_DEFINITIONS,
-        brushfire_session::testing::TEST_DEFINITIONS,
-        brushfire_view::SCREENS_API_DEFINITIONS,
-    ];
-    definitions.map(Api::parse)
+    [API_DEFINITIONS, TEST_DEFINITIONS, SCREENS_API_DEFINITIONS].map(Api::parse)
 }
 
 /// The globals of a VM that has no API yet, each with its members.

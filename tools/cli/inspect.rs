@@ -10,18 +10,10 @@ use brushfire_content::{ActorDef, Diagnostic, FileError, Library, Value as Setti
 use brushfire_formats::model::Model;
 use brushfire_render::ShaderIndex;
 use brushfire_sim::Program;
-use clap::Args;
 use serde_json::{Map, Value, json};
 
 use crate::options::{Common, usable};
 use crate::{Verdict, output};
-
-#[derive(Args)]
-pub struct Arguments {
-    /// The path of a map or model, the id of an actor, or the name of a shader
-    #[arg(required = true)]
-    what: Vec<String>,
-}
 
 /// Loads each part only if something asks for it.
 struct Inspector {
@@ -30,13 +22,13 @@ struct Inspector {
     program: OnceCell<Option<(Program, usize)>>,
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+pub fn run(common: &Common, names: &[String]) -> Verdict {
     let inspector = Inspector { library: common.library()?, shaders: OnceCell::new(), program: OnceCell::new() };
     let mut all_found = true;
-    for what in &arguments.what {
+    for what in names {
         match inspector.describe(what) {
-            Ok(facts) if common.json => output::line(Value::Object(facts)),
-            Ok(facts) => print_for_people(&facts),
+            Ok(facts) if common.json => output::line(facts),
+            Ok(facts) => print_for_people(facts),
             Err(error) => {
                 output::failure(&error);
                 all_found = false;
@@ -47,7 +39,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 }
 
 impl Inspector {
-    fn describe(&self, what: &str) -> Result<Map<String, Value>> {
+    fn describe(&self, what: &str) -> Result<Value> {
         match Path::new(what).extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
             Some("bsp" | "map") => self.map(what),
             _ if Model::is_named(what) => self.model(what),
@@ -60,7 +52,7 @@ impl Inspector {
         self.shaders.get_or_init(|| ShaderIndex::new(&self.library.files))
     }
 
-    fn map(&self, path: &str) -> Result<Map<String, Value>> {
+    fn map(&self, path: &str) -> Result<Value> {
         let map = self.library.files.map(path)?;
         let mut classnames = BTreeMap::<&str, usize>::new();
         for classname in map.entities.iter().filter_map(|entity| entity.get("classname")) {
@@ -70,7 +62,7 @@ impl Inspector {
         Ok(facts(path, &map.counts(), [("classnames", json!(classnames)), ("missing_textures", json!(missing))]))
     }
 
-    fn model(&self, path: &str) -> Result<Map<String, Value>> {
+    fn model(&self, path: &str) -> Result<Value> {
         let files = &self.library.files;
         let model = match files.asset(path) {
             Some(asset) => files.model(&asset, &|_| {}),
@@ -95,12 +87,12 @@ impl Inspector {
         Ok(facts(path, &model.counts(), rest))
     }
 
-    fn shader(&self, name: &str) -> Option<Map<String, Value>> {
+    fn shader(&self, name: &str) -> Option<Value> {
         let source = self.shaders().source(name)?;
-        Some(Map::from_iter([("shader".into(), json!(name)), ("source".into(), json!(source.to_string()))]))
+        Some(json!({ "shader": name, "source": source.to_string() }))
     }
 
-    fn actor(&self, id: &str) -> Result<Map<String, Value>> {
+    fn actor(&self, id: &str) -> Result<Value> {
         let build = || usable(Program::build_around(self.library.clone(), |_| true)).ok();
         let (program, _) = self.program.get_or_init(build).as_ref().context("the game cannot load")?;
         Ok(actor_facts(program.definitions().find_actor(id, None).map_err(|problem| anyhow!(problem))?))
@@ -116,12 +108,12 @@ fn model_on_disk(path: &str) -> Result<Model, String> {
     Model::parse(path, &bytes, &|name| read(&folder.join(name.replace('\\', "/")))).map_err(|why| why.to_string())
 }
 
-fn facts<const N: usize>(path: &str, counts: &[(&str, usize)], rest: [(&str, Value); N]) -> Map<String, Value> {
+fn facts<const N: usize>(path: &str, counts: &[(&str, usize)], rest: [(&str, Value); N]) -> Value {
     let counts = counts.iter().map(|(name, count)| (*name, json!(count)));
-    [("path", json!(path))].into_iter().chain(counts).chain(rest).map(|(key, value)| (key.into(), value)).collect()
+    [("path", json!(path))].into_iter().chain(counts).chain(rest).collect()
 }
 
-fn actor_facts(actor: &ActorDef) -> Map<String, Value> {
+fn actor_facts(actor: &ActorDef) -> Value {
     let mut components = Map::new();
     for component in &actor.components {
         let schema = &component.schema;
@@ -133,15 +125,10 @@ fn actor_facts(actor: &ActorDef) -> Map<String, Value> {
         let name = if has_namesake { schema.qualified_name() } else { schema.name.clone() };
         components.insert(name, Value::Object(properties.collect()));
     }
-    let facts = [
-        ("id", json!(actor.id)),
-        ("source", json!(actor.source.to_string())),
-        ("type", json!(actor.tag)),
-        ("extends", json!(actor.ancestors)),
-        ("classnames", json!(actor.classnames)),
-        ("components", Value::Object(components)),
-    ];
-    facts.into_iter().map(|(key, value)| (key.into(), value)).collect()
+    json!({
+        "id": actor.id, "source": actor.source.to_string(), "type": actor.tag, "extends": actor.ancestors,
+        "classnames": actor.classnames, "components": components,
+    })
 }
 
 fn setting_json(setting: &Setting) -> Value {
@@ -160,19 +147,17 @@ fn setting_json(setting: &Setting) -> Value {
     }
 }
 
-fn print_for_people(facts: &Map<String, Value>) {
-    let mut heading = facts.clone();
+fn print_for_people(facts: Value) {
+    let Value::Object(mut heading) = facts else { return };
     let components = heading.shift_remove("components");
     output::line(output::pairs(&heading));
     for (name, properties) in components.iter().filter_map(Value::as_object).flatten() {
         output::line(format_args!("  {name}"));
-        for (property, setting) in properties.as_object().into_iter().flatten().filter(|(_, it)| !it["value"].is_null())
-        {
+        let settings = properties.as_object().into_iter().flatten();
+        for (property, setting) in settings.filter(|(_, it)| !it["value"].is_null()) {
             let assignment = format!("{property} = {}", setting["value"]);
-            output::line(format_args!(
-                "    {assignment:<52} {}",
-                printable(setting["source"].as_str().unwrap_or_default())
-            ));
+            let source = printable(setting["source"].as_str().unwrap_or_default());
+            output::line(format_args!("    {assignment:<52} {source}"));
         }
     }
 }

@@ -1,35 +1,26 @@
 //! `brushfire install`: puts a mod among the player's own, switched on.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use brushfire_content::{Home, printable, ship};
-use clap::Args;
 use serde_json::json;
 
 use crate::options::Common;
 use crate::{Verdict, mods, output};
 
-#[derive(Args)]
-pub struct Arguments {
-    /// A mod's folder, .pk3 or .zip
-    #[arg(value_name = "PATH")]
-    path: PathBuf,
-}
-
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let ship::Installation { manifest, digest, path, replaced } = match ship::install(&Home::locate(), &arguments.path)
-    {
+pub fn run(common: &Common, source: &Path) -> Verdict {
+    let ship::Installation { manifest, digest, path, replaced } = match ship::install(&Home::locate(), source) {
         Ok(installation) => installation,
         Err(errors) if common.json => return Ok(output::report(common.json, &errors)),
         Err(errors) => {
-            errors.iter().for_each(output::diagnostic);
+            output::diagnostics(&errors);
             anyhow::bail!("nothing was installed");
         }
     };
     let (id, version) = (&manifest.id, manifest.version.to_string());
     if common.json {
-        let (digest, path, replaced) =
-            (digest.to_string(), path.display().to_string(), Vec::from_iter(replaced.iter().map(mods::facts)));
+        let (digest, path) = (digest.to_string(), path.display().to_string());
+        let replaced: Vec<_> = replaced.iter().map(mods::facts).collect();
         output::line(json!({ "id": id, "version": version, "digest": digest, "path": path, "replaced": replaced }));
     } else {
         output::line(format_args!("Installed {id} {version} ({digest}) as {}", path.display()));

@@ -80,21 +80,16 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     Ok(outcome.errors == 0)
 }
 
-fn report(
-    json: bool,
-    HeadlessReport { replica, player, stats, played, bytes_in_play, reloads, errors }: &HeadlessReport,
-) {
+fn report(as_json: bool, report: &HeadlessReport) {
+    let HeadlessReport { replica, player, stats, played, bytes_in_play, reloads, errors } = report;
     let name = replica.as_ref().zip(*player).and_then(|(sim, player)| sim.world().get(player)?.actor.name.clone());
     let (seconds, round_trip) = (played.as_secs_f64(), stats.round_trip.as_millis() as u64);
     let [down, up] = bytes_in_play.map(|bytes| (bytes as f64 / seconds.max(0.001)).round() as u64);
-    match json {
-        true => output::line(json!({
-            "name": name, "seconds": seconds, "round_trip_ms": round_trip, "bytes_a_second": { "down": down, "up": up },
-            "snapshots": stats.snapshots, "corrections": stats.corrections, "reloads": reloads, "errors": errors,
-            "players": replica.as_ref().map(sim::players).unwrap_or_default(),
-        })),
-        false => output::line(format_args!(
-            "Played for {seconds:.1} s, with {errors} errors: {round_trip} ms round trip, {down} bytes a second down and {up} up."
-        )),
-    }
+    let facts = json!({
+        "name": name, "seconds": seconds, "round_trip_ms": round_trip, "bytes_a_second": { "down": down, "up": up },
+        "snapshots": stats.snapshots, "corrections": stats.corrections, "reloads": reloads, "errors": errors,
+        "players": replica.as_ref().map(sim::players).unwrap_or_default(),
+    });
+    let link = format!("{round_trip} ms round trip, {down} bytes a second down and {up} up");
+    output::result(as_json, facts, format_args!("Played for {seconds:.1} s, with {errors} errors: {link}."));
 }

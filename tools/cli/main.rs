@@ -25,6 +25,7 @@ mod sim;
 mod test;
 mod trenchbroom;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use brushfire_sim::limits::COMPILER_STACK;
@@ -54,29 +55,59 @@ enum Command {
     /// Draws a map to a PNG file, with no window
     Shot(shot::Arguments),
     /// Plays a replay with no window, and checks that it ends as it was recorded
-    Replay(replay::Arguments),
+    Replay {
+        /// The name of a replay, or a path
+        replay: PathBuf,
+    },
     /// Describes maps, models, actors and shaders
-    Inspect(inspect::Arguments),
+    Inspect {
+        /// The path of a map or model, the id of an actor, or the name of a shader
+        #[arg(required = true)]
+        what: Vec<String>,
+    },
     /// Runs a mod's tests/*.lua on the real engine
     Test(test::Arguments),
     /// Writes a small working mod, with a passing test, to start from
     New(new::Arguments),
     /// Writes a copy of the stock game's scripts, actors and art, to read and copy from
-    Base(base::Arguments),
+    Base {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
     /// Finds a mod's mistakes without playing it
-    Check(check::Arguments),
+    Check {
+        /// The mod's folder or archive
+        #[arg(value_name = "MOD")]
+        path: PathBuf,
+    },
     /// Compiles a .map to a .bsp
     Compile(compile::Arguments),
     /// Sets a mod's folder up so that VS Code completes and checks its XML and Lua
-    Editor(editor::Arguments),
+    Editor {
+        /// The mod's folder
+        #[arg(value_name = "MOD")]
+        path: PathBuf,
+    },
     /// Writes the reference pages: the Lua API, components and behaviours
-    Reference(reference::Arguments),
+    Reference {
+        /// The folder to write them in. Each --mod gets a page of its behaviours too
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
     /// Checks a mod, and writes it as one archive for players
     Pack(pack::Arguments),
     /// Installs a mod's folder or archive, and enables it
-    Install(install::Arguments),
+    Install {
+        /// A mod's folder, .pk3 or .zip
+        #[arg(value_name = "PATH")]
+        path: PathBuf,
+    },
     /// Lists, enables, disables and removes installed mods
-    Mods(mods::Arguments),
+    Mods {
+        #[command(subcommand)]
+        action: Option<mods::Action>,
+    },
 }
 
 /// Whether a command that ran to its end found all to be well.
@@ -108,18 +139,18 @@ impl Command {
             Self::Join(arguments) => join::run(common, arguments),
             Self::Sim(arguments) => sim::run(common, arguments),
             Self::Shot(arguments) => shot::run(common, arguments),
-            Self::Replay(arguments) => replay::run(common, arguments),
-            Self::Inspect(arguments) => inspect::run(common, arguments),
+            Self::Replay { replay } => replay::run(common, replay),
+            Self::Inspect { what } => inspect::run(common, what),
             Self::Test(arguments) => test::run(common, arguments),
             Self::New(arguments) => new::run(common, arguments),
-            Self::Base(arguments) => base::run(arguments),
-            Self::Check(arguments) => check::run(common, arguments),
+            Self::Base { folder } => base::run(folder),
+            Self::Check { path } => check::run(common, path),
             Self::Compile(arguments) => compile::run(common, arguments),
-            Self::Editor(arguments) => editor::run(common, arguments),
-            Self::Reference(arguments) => reference::run(common, arguments),
+            Self::Editor { path } => editor::run(common, path),
+            Self::Reference { output } => reference::run(common, output),
             Self::Pack(arguments) => pack::run(common, arguments),
-            Self::Install(arguments) => install::run(common, arguments),
-            Self::Mods(arguments) => mods::run(common, arguments),
+            Self::Install { path } => install::run(common, path),
+            Self::Mods { action } => mods::run(common, action.as_ref()),
         }
     }
 }
@@ -151,9 +182,8 @@ fn main() -> ExitCode {
 fn skip_wayland_probe() {
     use std::os::unix::process::CommandExt;
     let settings = ["XDG_RUNTIME_DIR", "MESA_VK_DEVICE_SELECT", "DRI_PRIME", "NODEVICE_SELECT"];
-    if let Some(program) =
-        std::env::current_exe().ok().filter(|_| settings.iter().all(|it| std::env::var_os(it).is_none()))
-    {
+    let is_needed = settings.iter().all(|it| std::env::var_os(it).is_none());
+    if is_needed && let Ok(program) = std::env::current_exe() {
         // It returns only if that fails, which costs no more than the message.
         let _ =
             std::process::Command::new(program).args(std::env::args_os().skip(1)).env("NODEVICE_SELECT", "1").exec();

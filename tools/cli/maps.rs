@@ -28,7 +28,8 @@ pub fn show_progress(step: &'static str, share: f32) {
 
 pub fn compiler(mode: BakeMode) -> CachingCompiler {
     let mut compiler = CachingCompiler::new(Home::locate().cache().join("maps"), mode);
-    (compiler.warn, compiler.progress) = (output::diagnostic, show_progress);
+    compiler.warn = |warning| output::remark(warning);
+    compiler.progress = show_progress;
     compiler
 }
 

@@ -42,9 +42,8 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
         let is_needed = media_type.is_some() || subject.owns(&asset.origin()) && is_level_or_glb(&asset.path);
         let mut report = reader.read(asset, media_type);
         let severity = if is_needed { Severity::Error } else { Severity::Warning };
-        let failure =
-            report.failure.take().map(|why| Diagnostic { severity, ..Diagnostic::error(asset.origin(), why) });
-        report.diagnostics.extend(failure);
+        let failure = report.failure.take().map(|why| Diagnostic::error(asset.origin(), why));
+        report.diagnostics.extend(failure.map(|it| Diagnostic { severity, ..it }));
         report
     });
     // Another's file is not this mod's to mend, so the line that names it is told.
@@ -83,12 +82,8 @@ fn is_level_or_glb(path: &str) -> bool {
     path.ends_with(".glb") || path.ends_with(".bsp") && path.trim_start_matches("art/").starts_with("maps/")
 }
 
-fn split_extension(path: &str) -> (&str, &str) {
-    path.rsplit_once('.').unwrap_or((path, ""))
-}
-
 fn readable_stems(files: &[Asset]) -> BTreeSet<&str> {
-    let readable = files.iter().filter(|file| MediaType::of(&file.path).is_some_and(|media_type| media_type.reads(&file.path)));
+    let readable = files.iter().filter(|file| MediaType::of(&file.path).is_some_and(|it| it.reads(&file.path)));
     readable.filter_map(|file| Path::new(&file.path).file_stem()?.to_str()).collect()
 }
 
@@ -126,7 +121,8 @@ impl Reader<'_> {
     /// `named_as` is what the mod takes the file for, whatever its extension.
     fn read(&self, asset: &Asset, named_as: Option<MediaType>) -> Report {
         let mut report = Report { file: asset.origin(), ..Report::default() };
-        let (stem, extension) = split_extension(asset.path.rsplit('/').next().unwrap_or_default());
+        let name = asset.path.rsplit('/').next().unwrap_or_default();
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         // Packs of art come in several formats at once.
         let is_spare = |media_type: &MediaType| !media_type.reads(&asset.path) && self.stems.contains(stem);
         let outcome = match (named_as.or(MediaType::of(&asset.path).filter(|it| !is_spare(it))), extension) {
@@ -150,12 +146,9 @@ impl Reader<'_> {
     }
 
     fn model(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
-        match self.files.model(asset, &|_| {})? {
-            Model::Glb(model) => {
-                model.warnings.into_iter().for_each(|warning| report.warn(0, warning));
-                report.clips = Some(model.skeleton.clips.into_iter().map(|clip| clip.name).collect());
-            }
-            Model::Md3(_) => {}
+        if let Model::Glb(model) = self.files.model(asset, &|_| {})? {
+            model.warnings.into_iter().for_each(|warning| report.warn(0, warning));
+            report.clips = Some(model.skeleton.clips.into_iter().map(|clip| clip.name).collect());
         }
         Ok(())
     }
@@ -213,10 +206,8 @@ fn encoding(asset: &Asset, report: &mut Report) -> Result<(), String> {
     let (encoding, parts) = (Encoding::of(&bytes), || bytes.utf8_chunks().map(|chunk| chunk.valid()));
     if encoding.is_guessed() && (encoding.name() != "windows-1252" || parts().any(|part| !part.is_ascii())) {
         let line = parts().next().unwrap_or_default().matches('\n').count() as u32 + 1;
-        report.warn(
-            line,
-            format!("this line is not UTF-8, so the file is read as {}; save it as UTF-8", encoding.name()),
-        );
+        let message = format!("this line is not UTF-8, so the file is read as {}; save it as UTF-8", encoding.name());
+        report.warn(line, message);
     }
     Ok(())
 }

@@ -1,23 +1,18 @@
 //! `brushfire mods`: lists, enables, disables and removes installed mods.
 
+use std::path::Path;
+
 use anyhow::Result;
 use brushfire_content::ship::{self, Installed};
 use brushfire_content::{Diagnostic, Home, Library, Location, Origin, printable};
-use brushfire_sim::{Build, Program};
-use clap::{Args, Subcommand};
+use clap::Subcommand;
 use serde_json::{Value, json};
 
 use crate::options::Common;
 use crate::{Verdict, output};
 
-#[derive(Args)]
-pub struct Arguments {
-    #[command(subcommand)]
-    action: Option<Action>,
-}
-
 #[derive(Subcommand)]
-enum Action {
+pub enum Action {
     /// Shows each installed mod and whether it runs. The default
     List,
     /// Switches a mod on
@@ -28,36 +23,29 @@ enum Action {
     Remove { id: String },
 }
 
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+pub fn run(common: &Common, action: Option<&Action>) -> Verdict {
     let home = Home::locate();
-    let (id, status, moved) = match &arguments.action {
+    let (id, status, moved) = match action {
         None | Some(Action::List) => return list(common, &home),
         Some(Action::Enable { id }) => (id, "enabled", ship::set_enabled(&home, id, true).map(|()| Vec::new())?),
         Some(Action::Disable { id }) => (id, "disabled", ship::set_enabled(&home, id, false).map(|()| Vec::new())?),
         Some(Action::Remove { id }) => (id, "removed", ship::remove(&home, id)?),
     };
     let moved: Vec<String> = moved.iter().map(|path| path.display().to_string()).collect();
-    match (common.json, moved.is_empty()) {
-        (true, _) => output::line(json!({ "id": id, "status": status, "moved_to": moved })),
-        (false, true) => output::line(format_args!("{id} is {status}")),
-        (false, false) => output::line(format_args!("{id} is {status}; its files are at {}", moved.join(" and "))),
-    }
+    let place = if moved.is_empty() { String::new() } else { format!("; its files are at {}", moved.join(" and ")) };
+    let facts = json!({ "id": id, "status": status, "moved_to": moved });
+    output::result(common.json, facts, format_args!("{id} is {status}{place}"));
     warn_of_left_out(common)?;
     Ok(true)
 }
 
-/// The mods as the next game would load them.
-fn next_game(common: &Common) -> Result<Build> {
-    Ok(Program::build_around(common.library()?, |_| true))
-}
-
 pub fn warn_of_left_out(common: &Common) -> Result<()> {
-    next_game(common)?.library.left_out.iter().flat_map(|it| it.warnings()).for_each(|it| output::diagnostic(&it));
+    common.build()?.library.left_out.iter().flat_map(|it| it.warnings()).for_each(output::remark);
     Ok(())
 }
 
 fn list(common: &Common, home: &Home) -> Verdict {
-    let library = next_game(common)?.library;
+    let library = common.build()?.library;
     let mut installed = ship::list(home);
     let position = |it: &Installed| library.mods.iter().position(|running| running.location == Location::of(&it.path));
     installed.sort_by_key(|it| position(it).unwrap_or(usize::MAX));
@@ -71,9 +59,9 @@ fn list(common: &Common, home: &Home) -> Verdict {
         } else {
             let title = it.manifest.as_ref().map_or("", |manifest| &manifest.name);
             output::line(printable(&format!("{:width$}  {status:8}  {}  {title}", it.name(), build(it))).trim_end());
-            problems
-                .into_iter()
-                .for_each(|problem| output::line(format_args!("    {}", Diagnostic { excerpt: None, ..problem })));
+            for problem in problems {
+                output::line(format_args!("    {}", Diagnostic { excerpt: None, ..problem }));
+            }
         }
     }
     if installed.is_empty() && !common.json {
@@ -90,8 +78,7 @@ fn status(library: &Library, installed: &Installed) -> (&'static str, Vec<Diagno
     } else if library.at(&installed.path).is_some_and(|it| installed.enabled || it.origin == Origin::Requested) {
         ("enabled", Vec::new())
     } else if installed.enabled {
-        let about_it =
-            library.diagnostics.iter().filter(|it| std::path::Path::new(&it.file).starts_with(&installed.path));
+        let about_it = library.diagnostics.iter().filter(|it| Path::new(&it.file).starts_with(&installed.path));
         ("unused", about_it.cloned().collect())
     } else {
         ("disabled", Vec::new())

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
-use brushfire_content::{API_VERSION, BASE, mod_id, write_atomically};
+use anyhow::{Result, anyhow, ensure};
+use brushfire_content::{API_VERSION, BASE, mod_id};
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
@@ -45,6 +45,11 @@ macro_rules! files {
 
 const COMMON: Files = files!("common": "mod.xml", "maps/test_range.xml");
 const SHOWCASE: Files = files!("showcase": "actors/showcase.xml", "scripts/showcase.lua");
+const WEAPON: Files =
+    files!("weapon": "actors/gun.xml", "scripts/ricochet.lua", "actors/beam.xml", "tests/ricochet.lua");
+const PICKUP: Files = files!("pickup": "actors/boots.xml", "scripts/springs.lua", "tests/springs.lua");
+const TRIGGER: Files = files!("trigger": "actors/pad.xml", "scripts/catapult.lua", "tests/catapult.lua");
+const AI: Files = files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua");
 const MAP: Files = &[
     ("maps/{id}.map", include_str!("templates/map/maps/room.map")),
     ("actors/beacon.xml", include_str!("templates/map/actors/beacon.xml")),
@@ -55,19 +60,10 @@ impl Kind {
     /// Its own files, and the actor to put in front of the player. A weapon starts in their hands instead.
     fn template(self) -> (Files, Option<&'static str>) {
         match self {
-            Self::Weapon => (
-                files!("weapon": "actors/gun.xml", "scripts/ricochet.lua", "actors/beam.xml", "tests/ricochet.lua"),
-                None,
-            ),
-            Self::Pickup => {
-                (files!("pickup": "actors/boots.xml", "scripts/springs.lua", "tests/springs.lua"), Some("boots"))
-            }
-            Self::Trigger => {
-                (files!("trigger": "actors/pad.xml", "scripts/catapult.lua", "tests/catapult.lua"), Some("pad"))
-            }
-            Self::Ai => {
-                (files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua"), Some("stalker"))
-            }
+            Self::Weapon => (WEAPON, None),
+            Self::Pickup => (PICKUP, Some("boots")),
+            Self::Trigger => (TRIGGER, Some("pad")),
+            Self::Ai => (AI, Some("stalker")),
             Self::Map => (MAP, None),
         }
     }
@@ -76,31 +72,19 @@ impl Kind {
 pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
     let (id, name) = names(folder)?;
     // A repository that was just made for the mod holds only hidden files.
-    let mut visible = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
-    ensure!(
-        !folder.is_file() && visible.next().is_none(),
-        "{} exists and is not an empty folder; choose another",
-        folder.display()
-    );
+    let mut entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let is_free = !folder.is_file() && entries.all(|it| it.file_name().to_string_lossy().starts_with('.'));
+    ensure!(is_free, "{} exists and is not an empty folder; choose another", folder.display());
 
     let (own, shown) = kind.template();
     let files: Vec<_> = own.iter().chain(shown.map_or(&[][..], |_| SHOWCASE)).chain(COMMON).collect();
-    let blanks = [
-        ("{id}", &*id),
-        ("{name}", &name),
-        ("{api}", &API_VERSION.to_string()),
-        ("{actor}", shown.unwrap_or_default()),
-    ];
+    let api = API_VERSION.to_string();
+    let blanks = [("{id}", &*id), ("{name}", &name), ("{api}", &api), ("{actor}", shown.unwrap_or_default())];
     let fill =
         |template: &str| blanks.iter().fold(template.to_owned(), |text, (blank, value)| text.replace(blank, value));
     let files: Vec<_> = files.iter().map(|(path, template)| (fill(path), fill(template))).collect();
     for (path, text) in &files {
-        write_atomically(&folder.join(path), text.as_bytes())
-            .with_context(|| format!("cannot write {}", folder.join(path).display()))?;
+        output::file(&folder.join(path), text.as_bytes())?;
     }
     editor::set_up(common, folder)?;
 
@@ -108,20 +92,15 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
     if common.json {
         output::line(json!({ "id": id, "path": path, "files": Vec::from_iter(files.iter().map(|file| &file.0)) }));
     } else {
-        let argument = if path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c)) {
-            format!("\"{path}\"")
-        } else {
-            path
-        };
-        output::line(format_args!(
-            "Made the mod `{id}`. Start it, then edit {} and {} as you play:\n",
-            files[0].0, files[1].0
-        ));
+        let needs_quotes = path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c));
+        let argument = if needs_quotes { format!("\"{path}\"") } else { path };
+        let (first, second) = (&files[0].0, &files[1].0);
+        output::line(format_args!("Made the mod `{id}`. Start it, then edit {first} and {second} as you play:\n"));
         // With no map named, `play` starts a match against bots, which leaves no peace for editing.
         let play = format!("play {} --mod", if matches!(kind, Kind::Map) { &id } else { "range" });
-        [&*play, "check", "test", "pack"]
-            .iter()
-            .for_each(|command| output::line(format_args!("  brushfire {command} {argument}")));
+        for command in [&play, "check", "test", "pack"] {
+            output::line(format_args!("  brushfire {command} {argument}"));
+        }
     }
     Ok(true)
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use brushfire_content::{Home, Library, Provider, Scanner, Setup, find_openarena, is_archive};
 use brushfire_mapc::BakeMode;
+use brushfire_session::MatchSetup;
 use brushfire_sim::{Build, MatchSettings, Program, limits};
 use clap::Args;
 
@@ -84,6 +85,11 @@ impl Common {
         Ok(Scanner::new(self.setup()?).scan_at_once())
     }
 
+    /// The mods as a game would load them.
+    pub fn build(&self) -> Result<Build> {
+        Ok(Program::build_around(self.library()?, |_| true))
+    }
+
     /// The mod at `path`, with the other `--mod`s and what they all depend on, but no other installed mod. Returns its id.
     pub fn library_around(&self, path: &Path) -> Result<(Arc<Library>, Option<String>)> {
         let mut setup = self.setup()?;
@@ -96,12 +102,8 @@ impl Common {
 
 /// Shows a build's diagnostics. Returns its program, and how many errors there were in mods that it left out.
 pub fn usable(built: Build) -> Result<(Program, usize)> {
-    built.diagnostics.iter().for_each(output::diagnostic);
-    let errors = built.diagnostics.iter().filter(|it| it.is_error()).count();
-    match built.program {
-        Some(program) => Ok((program, errors)),
-        None => bail!("the game cannot load"),
-    }
+    let errors = output::diagnostics(&built.diagnostics);
+    Ok((built.program.context("the game cannot load")?, errors))
 }
 
 /// How a match is set up.
@@ -125,14 +127,15 @@ pub struct MatchOptions {
 }
 
 impl MatchOptions {
-    pub fn on(&self, map: Option<&str>) -> MatchSettings {
-        MatchSettings {
+    pub fn on(&self, map: Option<&str>) -> MatchSetup {
+        let settings = MatchSettings {
             map: map.map(String::from),
             mode: self.mode.clone(),
             mutators: self.mutators.clone(),
             default_mutators: !self.no_default_mutators,
             seed: self.seed,
             ..MatchSettings::default()
-        }
+        };
+        MatchSetup { settings, bots: self.bots.unwrap_or(0).into() }
     }
 }

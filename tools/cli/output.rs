@@ -1,9 +1,11 @@
-//! Writes to the terminal. A closed pipe is not a failure: the reader has all that it wants.
+//! Writes to the terminal and to files. A closed pipe is not a failure: the reader has all that it wants.
 
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 
-use brushfire_content::{Diagnostic, printable};
+use anyhow::Context;
+use brushfire_content::{Diagnostic, printable, write_atomically};
 use brushfire_session::Message;
 use serde_json::{Map, Value, json};
 
@@ -11,6 +13,15 @@ use serde_json::{Map, Value, json};
 pub fn line(text: impl Display) {
     let mut out = std::io::stdout().lock();
     let _ = writeln!(out, "{text}").and_then(|()| out.flush());
+}
+
+/// A command's result, as JSON or for people.
+pub fn result(as_json: bool, facts: Value, text: impl Display) {
+    if as_json { line(facts) } else { line(text) }
+}
+
+pub fn file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
+    write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A line that a script printed. It may hold tabs and line ends, but nothing that steers the terminal.
@@ -24,13 +35,15 @@ pub fn remark(text: impl Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
 }
 
-pub fn diagnostic(diagnostic: &Diagnostic) {
-    remark(diagnostic);
+/// Shows each on standard error, and returns how many are errors.
+pub fn diagnostics(diagnostics: &[Diagnostic]) -> usize {
+    diagnostics.iter().for_each(remark);
+    diagnostics.iter().filter(|it| it.is_error()).count()
 }
 
 pub fn failure(error: &anyhow::Error) {
     match error.downcast_ref::<Diagnostic>() {
-        Some(problem) => diagnostic(problem),
+        Some(problem) => remark(problem),
         None => remark(format_args!("error: {error:#}")),
     }
 }
@@ -48,15 +61,13 @@ pub fn pairs(object: &Map<String, Value>) -> String {
 pub fn message(message: Message) {
     match message {
         Message::Printed(line) => printed(&line),
-        Message::Diagnostic(problem) => diagnostic(&problem),
+        Message::Diagnostic(problem) => remark(problem),
         Message::Note(note) => remark(printable(&note)),
     }
 }
 
 /// Prints diagnostics as a command's result. True if none is an error.
 pub fn report(as_json: bool, diagnostics: &[Diagnostic]) -> bool {
-    for diagnostic in diagnostics {
-        if as_json { line(json!(diagnostic)) } else { line(diagnostic) }
-    }
+    diagnostics.iter().for_each(|diagnostic| result(as_json, json!(diagnostic), diagnostic));
     !diagnostics.iter().any(Diagnostic::is_error)
 }

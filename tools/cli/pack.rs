@@ -25,9 +25,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let examination = Examination::of(common, &arguments.path)?;
     let (library, mut diagnostics) = (&examination.everything, examination.diagnostics.clone());
     let subject = library.at(&arguments.path);
-    for borrowed in
-        subject.filter(|it| it.id != BASE).iter().flat_map(|it| ship::borrowed_assets(library, it, &examination.assets))
-    {
+    let borrowed_by = |it| ship::borrowed_assets(library, it, &examination.assets);
+    for borrowed in subject.filter(|it| it.id != BASE).into_iter().flat_map(borrowed_by) {
         // What an installed mod lends was also reported as missing.
         let place = |it: &Diagnostic| (it.file.clone(), it.line, it.column);
         diagnostics.retain(|it| it.is_error() || place(it) != place(&borrowed));
@@ -44,11 +43,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         Err(errors) => return Ok(output::report(common.json, &errors)),
     };
     let (id, version, path) = (manifest.id, manifest.version.to_string(), archive.display().to_string());
-    match common.json {
-        true => output::line(
-            json!({ "id": id, "version": version, "digest": digest.to_string(), "files": files, "path": path }),
-        ),
-        false => output::line(format_args!("Packed {id} {version} ({digest}), {files} files, into {path}")),
-    }
+    let facts = json!({ "id": id, "version": version, "digest": digest.to_string(), "files": files, "path": path });
+    output::result(common.json, facts, format_args!("Packed {id} {version} ({digest}), {files} files, into {path}"));
     Ok(true)
 }

@@ -70,7 +70,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let bots = arguments.game.bots.unwrap_or(if arguments.map.is_none() { USUAL_BOTS } else { 0 });
     let mut launch = Launch {
         setup: common.setup_baking(BakeMode::Background)?,
-        match_setup: MatchSetup { settings: arguments.game.on(arguments.map.as_deref()), bots: bots.into() },
+        match_setup: MatchSetup { bots: bots.into(), ..arguments.game.on(arguments.map.as_deref()) },
         purpose: Purpose::Play(arguments.window.sound()),
         terminal: output::message,
     };

@@ -1,31 +1,23 @@
 //! `brushfire reference`: writes the reference pages from the API definitions and the schemas.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use brushfire_content::{BASE, Origin, generate};
 use brushfire_sim::Program;
-use clap::Args;
 use serde_json::json;
 
 use crate::examination::apis;
 use crate::options::{Common, usable};
 use crate::{Verdict, editor, output};
 
-#[derive(Args)]
-pub struct Arguments {
-    /// The folder to write them in. Each --mod gets a page of its behaviours too
-    #[arg(short, long, value_name = "DIR")]
-    output: PathBuf,
-}
-
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
+pub fn run(common: &Common, folder: &Path) -> Verdict {
     let (program, errors) = usable(Program::build_around(Arc::new(common.library()?.requested_only()), |_| false))?;
     for (name, page) in pages(&program) {
-        let file = arguments.output.join(name);
+        let file = folder.join(name);
         editor::write_if_changed(&file, &page)?;
         let path = file.display().to_string();
-        if common.json { output::line(json!({ "path": path })) } else { output::line(path) }
+        output::result(common.json, json!({ "path": path }), &path);
     }
     undescribed(&program).iter().for_each(|name| output::remark(format_args!("warning: `{name}` has no description")));
     Ok(errors == 0)
@@ -36,26 +28,20 @@ fn pages(program: &Program) -> Vec<(String, String)> {
     let components = |owner: Option<&str>, title: &str, introduction: &str| {
         let owned = program.definitions().schemas().iter().filter(|schema| schema.owner.as_deref() == owner);
         let hooks = |name: String| {
-            let mut hooks: Vec<String> =
-                program.hooks().get(&name).into_iter().flatten().map(|hook| hook.to_string()).collect();
+            let mut hooks = Vec::from_iter(program.hooks().get(&name).into_iter().flatten().map(|it| it.to_string()));
             hooks.sort();
             hooks
         };
-        generate::components_page(
-            title,
-            introduction,
-            &Vec::from_iter(owned.map(|it| (&**it, hooks(it.qualified_name())))),
-        )
+        let described: Vec<_> = owned.map(|it| (&**it, hooks(it.qualified_name()))).collect();
+        generate::components_page(title, introduction, &described)
     };
     let [logic, tests, screens] = apis();
+    let natives = components(None, "Native components", "The engine implements these. Any actor's XML may use them.");
     let mut pages = vec![
         ("lua.md".into(), generate::api_page("Lua API", &logic)),
         ("tests.md".into(), generate::api_page("Lua API of tests", &tests)),
         ("screens.md".into(), generate::api_page("Lua API of screens", &screens)),
-        (
-            "components.md".into(),
-            components(None, "Native components", "The engine implements these. Any actor's XML may use them."),
-        ),
+        ("components.md".into(), natives),
     ];
     for it in program.library().mods.iter().filter(|it| it.origin != Origin::Installed) {
         let name = if it.id == BASE { "behaviours.md".into() } else { format!("behaviours-{}.md", it.id) };

@@ -1,25 +1,17 @@
 //! `brushfire replay`: plays a replay flat out, and checks that it ends as it was recorded.
 
-use std::path::PathBuf;
+use std::path::Path;
 
 use brushfire_content::Home;
 use brushfire_session::{ReplayEnd, StoredKind, run_replay};
-use brushfire_sim::Program;
-use clap::Args;
 use serde_json::json;
 
 use crate::options::{Common, usable};
 use crate::{Verdict, output, sim};
 
-#[derive(Args)]
-pub struct Arguments {
-    /// The name of a replay, or a path
-    replay: PathBuf,
-}
-
-pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let path = StoredKind::Replay.locate(&Home::locate(), &arguments.replay);
-    let (program, file_errors) = usable(Program::build_around(common.library()?, |_| true))?;
+pub fn run(common: &Common, name: &Path) -> Verdict {
+    let path = StoredKind::Replay.locate(&Home::locate(), name);
+    let (program, file_errors) = usable(common.build()?)?;
     let (ending, runner) = run_replay(program, &path, sim::relay)?;
     let errors = runner.sim.errors() + file_errors;
     ending.note().filter(|_| common.json).into_iter().for_each(output::remark);

@@ -6,8 +6,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::Context;
+use brushfire_content::decode_leniently;
 use brushfire_net::{Hosting, resolve};
-use brushfire_session::{DedicatedServer, MatchSetup, Reports, ServerCommand, ServerEvent, TickStats};
+use brushfire_session::{DedicatedServer, Reports, ServerCommand, ServerEvent, TickStats};
 use brushfire_sim::{TICK_SECONDS, limits};
 use brushfire_view::screen_errors;
 use clap::{Args, value_parser};
@@ -45,18 +46,15 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Arguments { map, bind, seconds, max_players, password, rewind, game } = arguments;
     let (max_players, rewind) = (usize::from(*max_players), Duration::from_millis(*rewind));
     let hosting = Hosting { address: *bind, max_players, password: password.clone(), rewind };
-    let match_setup = MatchSetup { settings: game.on(Some(map)), bots: game.bots.unwrap_or(0).into() };
     let mut reports = Reports::new(output::message);
     let tell = Box::new(move |event: ServerEvent| event.report(&mut reports));
-    let mut dedicated = DedicatedServer::open(common.setup()?, match_setup, hosting, screen_errors, tell)?;
+    let mut dedicated = DedicatedServer::open(common.setup()?, game.on(Some(map)), hosting, screen_errors, tell)?;
 
     let (commands, inbox) = channel();
     take_commands(commands)?;
     let address = dedicated.address();
-    match common.json {
-        true => output::line(json!({ "address": address.to_string() })),
-        false => output::line(format_args!("Listening on {address}. Type `help` for the commands; Ctrl+C stops.")),
-    }
+    let text = format!("Listening on {address}. Type `help` for the commands; Ctrl+C stops.");
+    output::result(common.json, json!({ "address": address.to_string() }), text);
     let stats = dedicated.run(&inbox, seconds.map(|seconds| (seconds / TICK_SECONDS).round() as u64));
     let errors = dedicated.runner.sim.errors() + dedicated.file_errors;
     report(common.json, &stats, errors, &dedicated);
@@ -70,9 +68,7 @@ fn take_commands(commands: Sender<ServerCommand>) -> anyhow::Result<()> {
         std::thread::spawn(move || {
             // One line in another encoding must not end the console.
             let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| {
-                typed.send(ServerCommand::Line(brushfire_content::decode_leniently(&line).trim_end().into()))
-            })
+            lines.try_for_each(|line| typed.send(ServerCommand::Line(decode_leniently(&line).trim_end().into())))
         });
     }
     ctrlc::set_handler(move || drop(commands.send(ServerCommand::Stop))).context("cannot listen for Ctrl+C")
@@ -86,16 +82,13 @@ fn reads_freely() -> bool {
     !(is_in_background && std::io::IsTerminal::is_terminal(&std::io::stdin()))
 }
 
-fn report(json: bool, stats: &TickStats, errors: usize, dedicated: &DedicatedServer) {
+fn report(as_json: bool, stats: &TickStats, errors: usize, dedicated: &DedicatedServer) {
     let [median, slowest] = [0.5, 0.99].map(|share| stats.tick_time(share).as_secs_f64() * 1e3);
     let (ticks, seconds) = (stats.ticks, stats.elapsed.as_secs_f64());
-    match json {
-        true => output::line(json!({
-            "ticks": ticks, "seconds": seconds, "tick_ms": { "median": median, "p99": slowest }, "errors": errors,
-            "players": sim::players(&dedicated.runner.sim),
-        })),
-        false => output::line(format_args!(
-            "Stopped after {ticks} ticks in {seconds:.1} s, with {errors} errors. 99% of the ticks took under {slowest:.2} ms."
-        )),
-    }
+    let facts = json!({
+        "ticks": ticks, "seconds": seconds, "tick_ms": { "median": median, "p99": slowest }, "errors": errors,
+        "players": sim::players(&dedicated.runner.sim),
+    });
+    let stopped = format!("Stopped after {ticks} ticks in {seconds:.1} s, with {errors} errors.");
+    output::result(as_json, facts, format_args!("{stopped} 99% of the ticks took under {slowest:.2} ms."));
 }

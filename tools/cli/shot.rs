@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use brushfire_app::{Framing, Game, Launch, Purpose, take_picture};
-use brushfire_content::{Diagnostic, Files, Scanner, write_atomically};
+use brushfire_content::{Files, Scanner};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::BakeMode;
 use brushfire_render::{Camera, Image, RenderSettings, Renderer, Scene};
-use brushfire_session::{FRAME, MatchSetup};
+use brushfire_session::FRAME;
 use clap::Args;
 use glam::{Vec2, Vec3};
 use serde_json::json;
@@ -51,11 +51,8 @@ pub struct Arguments {
 
 fn numbers<const COUNT: usize, T: From<[f32; COUNT]>>(text: &str) -> Result<T, String> {
     let number = |part: &str| part.trim().parse().ok().filter(|number: &f32| number.is_finite());
-    let numbers = text.split(',').map(number).collect::<Option<Vec<_>>>();
-    numbers
-        .and_then(|it| it.try_into().ok())
-        .map(T::from)
-        .ok_or_else(|| format!("expected {COUNT} numbers with commas between"))
+    let numbers = text.split(',').map(number).collect::<Option<Vec<_>>>().and_then(|it| it.try_into().ok());
+    numbers.map(T::from).ok_or_else(|| format!("expected {COUNT} numbers with commas between"))
 }
 
 fn field_of_view(text: &str) -> Result<f32, &'static str> {
@@ -69,7 +66,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames })?,
     };
     let path = &arguments.output;
-    write_atomically(path, &image.to_png()).with_context(|| format!("cannot write {}", path.display()))?;
+    output::file(path, &image.to_png())?;
     if common.json {
         let path = path.to_string_lossy();
         output::line(json!({ "path": path, "width": image.width, "height": image.height, "errors": errors }));
@@ -78,14 +75,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 }
 
 fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
-    let match_setup =
-        MatchSetup { settings: arguments.game.on(Some(&arguments.map)), bots: arguments.game.bots.unwrap_or(0).into() };
-    Ok(Launch {
-        setup: common.setup_baking(BakeMode::Wait)?,
-        match_setup,
-        purpose: Purpose::Picture,
-        terminal: output::message,
-    })
+    let (setup, match_setup) = (common.setup_baking(BakeMode::Wait)?, arguments.game.on(Some(&arguments.map)));
+    Ok(Launch { setup, match_setup, purpose: Purpose::Picture, terminal: output::message })
 }
 
 /// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.
@@ -98,13 +89,14 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
         let Scene { camera, map, sky, fog, sun, terrains, waters, .. } = std::mem::take(&mut game.view.world.scene);
         let scene = Scene { camera, map, sky, fog, sun, terrains, waters, ..Scene::default() };
         let image = draw(&mut game.view.renderer, scene, arguments)?;
-        return Ok((image, game.reports.errors().count() + report(game.view.renderer.take_diagnostics())));
+        let in_drawing = output::diagnostics(&game.view.renderer.take_diagnostics());
+        return Ok((image, game.reports.errors().count() + in_drawing));
     };
     let camera = starting_point(&*files.map(&mesh)?, &library.game().viewpoints);
     let mut renderer = Renderer::offscreen(arguments.size, files, RenderSettings::default())?;
     let scene = Scene { camera, map: Some(renderer.map(&mesh)), ..Scene::default() };
     let image = draw(&mut renderer, scene, arguments)?;
-    Ok((image, report(renderer.script_errors()) + report(renderer.take_diagnostics())))
+    Ok((image, output::diagnostics(&renderer.script_errors()) + output::diagnostics(&renderer.take_diagnostics())))
 }
 
 /// The BSP that `name` means, unless a world has that name.
@@ -138,10 +130,4 @@ fn draw(renderer: &mut Renderer, mut scene: Scene, arguments: &Arguments) -> Res
         renderer.finish();
     }
     Ok(renderer.read_pixels()?)
-}
-
-/// Returns how many are errors.
-fn report(diagnostics: Vec<Diagnostic>) -> usize {
-    diagnostics.iter().for_each(output::diagnostic);
-    diagnostics.iter().filter(|it| it.is_error()).count()
 }

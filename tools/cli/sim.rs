@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
-use brushfire_content::write_atomically;
-use brushfire_session::{Reload, Reloader, Reports, Runner};
-use brushfire_sim::{Event, Program, Sim, TICK_MICROS, TICK_SECONDS};
+use anyhow::{Result, anyhow};
+use brushfire_session::{MatchSetup, Reload, Reloader, Reports, Runner};
+use brushfire_sim::{Event, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};
 
@@ -40,22 +39,22 @@ pub fn seconds(text: &str) -> Result<f64, String> {
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let (reloader, built) = match arguments.watch {
         true => Reloader::start(common.setup()?, |_| ()).map(|(reloader, built)| (Some(reloader), built))?,
-        false => (None, Program::build_around(common.library()?, |_| true)),
+        false => (None, common.build()?),
     };
     // Errors in files count only while they stand.
     let (program, mut file_errors) = usable(built)?;
-    let mut runner = Runner::start(program, &arguments.game.on(Some(&arguments.map)))?;
+    let MatchSetup { settings, bots } = arguments.game.on(Some(&arguments.map));
+    let mut runner = Runner::start(program, &settings)?;
     runner.sim.set_audience(false);
-    runner.set_bots(arguments.game.bots.unwrap_or(0).into()).map_err(|problem| anyhow!(problem))?;
+    runner.set_bots(bots).map_err(|problem| anyhow!(problem))?;
 
     let mut reports = Reports::new(output::message);
     let (began, ticks) = (Instant::now(), (arguments.seconds / TICK_SECONDS).round() as u64);
     for tick in 1..=ticks {
         relay(&mut runner);
         let due = began + Duration::from_micros(tick * TICK_MICROS);
-        while let Some((built, ())) =
-            reloader.as_ref().and_then(|it| it.wait(due.saturating_duration_since(Instant::now())))
-        {
+        let spare = || due.saturating_duration_since(Instant::now());
+        while let Some((built, ())) = reloader.as_ref().and_then(|it| it.wait(spare())) {
             let reload = Reload::of(built, |program| runner.reload(program));
             file_errors = reload.errors();
             reports.reloaded(reload.diagnostics, reload.swapped);
@@ -68,7 +67,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     report(common.json, ticks, hash, errors, &runner.sim);
     if let Some(file) = &arguments.heatmap {
         let picture = balance::heatmap(&runner.sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
-        write_atomically(file, &picture.to_png()).with_context(|| format!("cannot write {}", file.display()))?;
+        output::file(file, &picture.to_png())?;
     }
     Ok(errors == 0)
 }
@@ -79,7 +78,7 @@ pub fn relay(runner: &mut Runner) {
             output::printed(&line);
         }
     }
-    runner.sim.take_diagnostics().iter().for_each(output::diagnostic);
+    runner.sim.take_diagnostics().iter().for_each(output::remark);
 }
 
 pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
@@ -96,12 +95,11 @@ pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
 
 fn report(as_json: bool, ticks: u64, hash: u64, errors: usize, sim: &Sim) {
     let (hash, players, weapons) = (format!("{hash:016x}"), players(sim), balance::weapons(sim));
-    if as_json {
-        let map = sim.world().settings().map.clone();
-        return output::line(
-            json!({ "ticks": ticks, "hash": hash, "errors": errors, "map": map, "players": players, "weapons": weapons }),
-        );
+    if !as_json {
+        players.iter().chain(&weapons).for_each(|line| output::line(output::pairs(line)));
     }
-    players.iter().chain(&weapons).for_each(|line| output::line(output::pairs(line)));
-    output::line(format_args!("{ticks} ticks, {errors} errors, hash {hash}"));
+    let map = sim.world().settings().map.clone();
+    let facts =
+        json!({ "ticks": ticks, "hash": hash, "errors": errors, "map": map, "players": players, "weapons": weapons });
+    output::result(as_json, facts, format_args!("{ticks} ticks, {errors} errors, hash {hash}"));
 }

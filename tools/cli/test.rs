@@ -75,14 +75,11 @@ impl TestHost for Terminal {
     fn finished(&self, outcome: Outcome) {
         let (Outcome { file, name, diagnostics }, passed) = (&outcome, outcome.passed());
         if passed { &self.passed } else { &self.failed }.update(|count| count + 1);
-        if self.json {
-            output::line(json!({ "file": file, "test": name, "passed": passed, "diagnostics": diagnostics }));
-        } else {
-            let title = printable(if name.is_empty() { file } else { name });
-            output::line(format_args!("{} {title}", if passed { "ok    " } else { "FAILED" }));
-        }
+        let facts = json!({ "file": file, "test": name, "passed": passed, "diagnostics": diagnostics });
+        let title = printable(if name.is_empty() { file } else { name });
+        output::result(self.json, facts, format_args!("{} {title}", if passed { "ok    " } else { "FAILED" }));
         let is_news = |it: &&Diagnostic| it.is_error() || self.warned.borrow_mut().insert((*it).clone());
-        diagnostics.iter().filter(is_news).for_each(output::diagnostic);
+        diagnostics.iter().filter(is_news).for_each(output::remark);
     }
 }
 
@@ -113,9 +110,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         bail!("no test has `{}` in its name or its file's", printable(only));
     }
     ensure!(passed + failed > 0, "no test ran: they go in tests/*.lua, as test(\"name\", function(t) … end)");
-    match common.json {
-        true => output::line(json!({ "passed": passed, "failed": failed })),
-        false => output::line(format_args!("{passed} passed, {failed} failed")),
-    }
+    let facts = json!({ "passed": passed, "failed": failed });
+    output::result(common.json, facts, format_args!("{passed} passed, {failed} failed"));
     Ok(failed == 0)
 }

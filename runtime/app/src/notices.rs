@@ -7,19 +7,11 @@ use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, U
 
 const ERRORS_SHOWN: usize = 4;
 
-/// A box that lets clicks through unless it is `interactive`.
-fn panel(
-    gui: &Context,
-    name: &str,
-    anchor: Align2,
-    width: f32,
-    edge: Color32,
-    interactive: bool,
-    fill: impl FnOnce(&mut Ui),
-) {
+/// A box that lets clicks through.
+fn panel(gui: &Context, name: &str, anchor: Align2, width: f32, edge: Color32, fill: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(PANEL.gamma_multiply(0.94)).stroke((1.0, edge)).corner_radius(4).inner_margin(12);
     let area = Area::new(Id::unique(name)).anchor(anchor, anchor.to_sign() * -16.0).order(Order::Foreground);
-    area.interactable(interactive).fade_in(false).show(gui, |ui| {
+    area.interactable(false).fade_in(false).show(gui, |ui| {
         frame.show(ui, |ui| {
             ui.set_width(width.min(gui.content_rect().width() - 60.0).max(40.0));
             fill(ui);
@@ -31,8 +23,12 @@ fn heading(text: &str, color: Color32) -> RichText {
     RichText::new(text).font(FontId::new(18.0, bold())).color(color)
 }
 
+fn body(text: &str, color: Color32) -> RichText {
+    RichText::new(text).size(15.0).color(color)
+}
+
 pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic]) {
-    panel(gui, "errors", Align2::CENTER_TOP, 900.0, ALARM, false, |ui| {
+    panel(gui, "errors", Align2::CENTER_TOP, 900.0, ALARM, |ui| {
         ui.label(heading(title, ALARM));
         for error in errors.iter().take(ERRORS_SHOWN) {
             ui.label(RichText::new(error.to_string()).font(FontId::monospace(13.0)).color(TEXT));
@@ -45,9 +41,7 @@ pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic]) {
 
 /// A passing line, such as the outcome of an install.
 pub fn remark(gui: &Context, text: &str) {
-    panel(gui, "remark", Align2::CENTER_BOTTOM, 520.0, ACCENT, false, |ui| {
-        ui.label(RichText::new(text).size(15.0).color(TEXT));
-    });
+    panel(gui, "remark", Align2::CENTER_BOTTOM, 520.0, ACCENT, |ui| _ = ui.label(body(text, TEXT)));
 }
 
 /// It has no backdrop: the scene is empty, and filling the window takes a software driver longer than a level does.
@@ -61,9 +55,7 @@ pub fn progress(gui: &Context, title: &str, done: f32) {
 
 /// What is being waited for, while a match is on screen.
 pub fn status(gui: &Context, text: &str) {
-    panel(gui, "status", Align2::CENTER_CENTER, 320.0, ACCENT, false, |ui| {
-        ui.label(RichText::new(text).size(15.0).color(TEXT));
-    });
+    panel(gui, "status", Align2::CENTER_CENTER, 320.0, ACCENT, |ui| _ = ui.label(body(text, TEXT)));
 }
 
 pub struct Wording {
@@ -76,8 +68,8 @@ pub struct Wording {
 /// It lies above all else, and dims that. Returns the answer if one of its buttons was clicked.
 pub fn question(gui: &Context, Wording { title, detail, yes, no }: &Wording, takes_yes: bool) -> Option<bool> {
     let (window, mut answer) = (gui.content_rect(), None);
-    let veil = egui::LayerId::new(Order::Foreground, Id::unique("veil"));
-    gui.layer_painter(veil).rect_filled(window, 0, Color32::from_black_alpha(150));
+    let backdrop = egui::LayerId::new(Order::Foreground, Id::unique("veil"));
+    gui.layer_painter(backdrop).rect_filled(window, 0, Color32::from_black_alpha(150));
     let frame = Frame::new().fill(PANEL).stroke((1.0, ACCENT)).corner_radius(4).inner_margin(12);
     let area = Area::new(Id::unique("question")).anchor(Align2::CENTER_CENTER, vec2(0.0, 0.0)).order(Order::Tooltip);
     let fill = |ui: &mut Ui| {
@@ -88,11 +80,11 @@ pub fn question(gui: &Context, Wording { title, detail, yes, no }: &Wording, tak
         ui.label(heading(title, TEXT));
         let room = (window.height() - 140.0).max(20.0);
         egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-            ui.label(RichText::new(detail).size(15.0).color(FAINT));
+            ui.label(body(detail, FAINT));
         });
         ui.horizontal(|ui| {
             for (label, meaning) in [(format!("{yes} (Y)"), true), (format!("{no} (Esc)"), false)] {
-                let button = egui::Button::new(RichText::new(label).size(15.0).color(TEXT)).sense(egui::Sense::CLICK);
+                let button = egui::Button::new(body(&label, TEXT)).sense(egui::Sense::CLICK);
                 if ui.add_enabled(takes_yes || !meaning, button).clicked() {
                     answer = Some(meaning);
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use brushfire_render::{Camera, Image, Renderer};
 use brushfire_session::FRAME;
-use brushfire_view::{Preload, Viewpoint};
+use brushfire_view::{Controls, Preload, Viewpoint};
 use glam::{Vec2, Vec3};
 
 use crate::{Game, Launch};
@@ -33,8 +33,8 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)>
         (game.view.controls.pitch, game.view.controls.yaw) = (angles.x, angles.y);
     }
     if let Some(position) = framing.eye {
-        game.view.viewpoint =
-            Viewpoint::Free { position, pitch: game.view.controls.pitch, yaw: game.view.controls.yaw };
+        let Controls { pitch, yaw, .. } = game.view.controls;
+        game.view.viewpoint = Viewpoint::Free { position, pitch, yaw };
     }
     if let Some(fov) = framing.fov {
         // The setting is for 4:3, and the view widens it by this factor.

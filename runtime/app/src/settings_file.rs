@@ -35,13 +35,10 @@ impl SettingsFile {
         if *settings == self.saved {
             return Ok(());
         }
-        let written = self.write(settings);
-        match (std::mem::replace(&mut self.failing, written.is_err()), written) {
-            (false, Err(error)) => {
-                Err(Diagnostic::warning(self.path.display(), format!("cannot save the settings: {error}")))
-            }
-            _ => Ok(()),
-        }
+        let failure = self.write(settings).err();
+        let was_failing = std::mem::replace(&mut self.failing, failure.is_some());
+        let Some(error) = failure.filter(|_| !was_failing) else { return Ok(()) };
+        Err(Diagnostic::warning(self.path.display(), format!("cannot save the settings: {error}")))
     }
 
     fn write(&mut self, settings: &Settings) -> io::Result<()> {

@@ -151,9 +151,8 @@ impl Open {
             .with_title("Brushfire")
             .with_inner_size(LogicalSize::new(width, height))
             .with_min_inner_size(LogicalSize::new(160, 120));
-        let window = Arc::new(
-            events.create_window(attributes).map_err(|error| anyhow!("cannot open a window: {}", cause(&error)))?,
-        );
+        let window = events.create_window(attributes).map_err(|it| anyhow!("cannot open a window: {}", cause(&it)))?;
+        let window = Arc::new(window);
         let size = window.inner_size().into();
         let game =
             Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
@@ -211,10 +210,8 @@ impl Open {
     }
 
     fn handle(&mut self, event: WindowEvent) {
-        let is_input = matches!(
-            event,
-            WindowEvent::KeyboardInput { .. } | WindowEvent::MouseInput { .. } | WindowEvent::MouseWheel { .. }
-        );
+        use WindowEvent::{KeyboardInput, MouseInput, MouseWheel};
+        let is_input = matches!(event, KeyboardInput { .. } | MouseInput { .. } | MouseWheel { .. });
         // While the mouse steers, its clicks and the keys are the game's alone.
         if !(is_input && self.grabbed) || self.game.tools.is_open() {
             let _ = self.gui.on_window_event(&self.window, &event);
@@ -244,11 +241,8 @@ impl Open {
     }
 
     fn button(&mut self, key: &str, state: ElementState, text: Option<&str>, repeated: bool) {
-        self.game.input(if state.is_pressed() {
-            InputEvent::Press { key, text, repeated }
-        } else {
-            InputEvent::Release { key }
-        });
+        let press = InputEvent::Press { key, text, repeated };
+        self.game.input(if state.is_pressed() { press } else { InputEvent::Release { key } });
     }
 
     fn scroll(&mut self, notches: f32) {

@@ -62,13 +62,11 @@ impl SoundCache {
     pub fn get(&mut self, name: &str) -> Option<Clip> {
         self.uses += 1;
         let entry = self.entries.get(name, self.uses, || {
-            let clip =
-                load(&self.files, name).map_err(|why| self.warnings.push(format!("cannot play {name}: {why}"))).ok();
+            let warn = |why| self.warnings.push(format!("cannot play {name}: {why}"));
+            let clip = load(&self.files, name).map_err(warn).ok();
             let bytes = size_of::<Entry>() + 2 * name.len() + clip.as_ref().map_or(0, Clip::bytes);
-            (
-                Some(Entry { clip, _allocation: self.memory.allocate(bytes) }),
-                (name.to_owned(), stamp(&self.files, name)),
-            )
+            let entry = Entry { clip, _allocation: self.memory.allocate(bytes) };
+            (Some(entry), (name.to_owned(), stamp(&self.files, name)))
         });
         self.memory.evict(&[&self.entries], self.budget, self.uses);
         entry?.clip.clone()

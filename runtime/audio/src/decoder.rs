@@ -15,6 +15,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
+use symphonia::default::{get_codecs, get_probe};
 
 /// Three hours at 48 kHz. Silence packs so well that a small file could otherwise take days to decode.
 const MOST_FRAMES: u64 = 1 << 29;
@@ -89,17 +90,14 @@ pub(crate) struct Decoder {
 impl Decoder {
     pub fn open(bytes: Arc<[u8]>) -> Result<Self, String> {
         let source = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
-        let reader = symphonia::default::get_probe()
-            .probe(&Default::default(), source, Default::default(), Default::default())
-            .map_err(|error| unreadable(&error))?;
-        let (track, parameters) = (reader.first_track_known_codec(TrackType::Audio))
-            .and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)))
-            .ok_or_else(|| format!("this file holds no sound; {ADVICE}"))?;
+        let reader = get_probe().probe(&Default::default(), source, Default::default(), Default::default());
+        let reader = reader.map_err(|error| unreadable(&error))?;
+        let track = reader.first_track_known_codec(TrackType::Audio);
+        let audio = track.and_then(|track| Some((track.id, track.codec_params.as_ref()?.audio()?)));
+        let (track, parameters) = audio.ok_or_else(|| format!("this file holds no sound; {ADVICE}"))?;
         let rate = parameters.sample_rate.unwrap_or_default();
         wav::check_layout(rate, parameters.channels.as_ref().map_or(0, |channels| channels.count()))?;
-        let codec = symphonia::default::get_codecs()
-            .make_audio_decoder(parameters, &Default::default())
-            .map_err(|error| unreadable(&error))?;
+        let codec = get_codecs().make_audio_decoder(parameters, &Default::default()).map_err(|it| unreadable(&it))?;
         Ok(Self { reader, codec, track, rate, damage: None })
     }
 

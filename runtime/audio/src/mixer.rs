@@ -60,7 +60,6 @@ struct Looping {
     age: f32,
 }
 
-/// The mixer.
 pub struct Audio {
     manager: AudioManager<Sink>,
     pub(crate) cache: SoundCache,
@@ -74,16 +73,12 @@ pub struct Audio {
 impl Audio {
     pub fn open(output: AudioOutput, files: Arc<Files>) -> Result<Self, OpenError> {
         let limiter = CompressorBuilder::new().threshold(-4.0).ratio(12.0).attack_duration(Duration::from_millis(1));
-        let manager = AudioManager::new(AudioManagerSettings {
-            backend_settings: output,
-            // Twice the voices, because one that was stopped still fades out.
-            main_track_builder: MainTrackBuilder::new()
-                .sound_capacity(2 * (MOST_SOUNDS + MOST_LOOPS))
-                .with_effect(limiter),
-            ..AudioManagerSettings::default()
-        })?;
+        // Twice the voices, because one that was stopped still fades out.
+        let track = MainTrackBuilder::new().sound_capacity(2 * (MOST_SOUNDS + MOST_LOOPS)).with_effect(limiter);
+        let settings =
+            AudioManagerSettings { backend_settings: output, main_track_builder: track, ..Default::default() };
         Ok(Self {
-            manager,
+            manager: AudioManager::new(settings)?,
             cache: SoundCache::new(files),
             listener: Listener::default(),
             volume: HEADROOM,
@@ -174,10 +169,8 @@ impl Audio {
 
         let mut before = std::mem::take(&mut self.loops);
         for (wanted, mix) in audible {
-            let faded = |age: f32| VoiceMix {
-                gain: mix.gain * if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 },
-                ..mix
-            };
+            let share = |age: f32| if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 };
+            let faded = |age: f32| VoiceMix { gain: mix.gain * share(age), ..mix };
             let looping = before.remove(&wanted.source).filter(|looping| looping.file == wanted.file).or_else(|| {
                 let voice = Voice::start(&mut self.manager, &self.cache.get(&wanted.file)?, faded(0.0), true)?;
                 Some(Looping { voice, file: wanted.file.clone(), age: 0.0 })

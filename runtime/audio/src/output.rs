@@ -12,7 +12,6 @@ const CAPTURE_RATE: u32 = 44_100;
 const BYTES_A_FRAME: u32 = 4;
 const HEADER_BYTES: u32 = 44;
 
-/// Where the mix goes.
 #[derive(Clone, Debug, Default)]
 pub enum AudioOutput {
     /// The system's default sound device.

@@ -43,9 +43,7 @@ impl Listener {
             return VoiceMix { gain: 0.0, pan: 0.0 };
         }
         let falloff = (SILENT_DISTANCE - distance) / (SILENT_DISTANCE - FULL_VOLUME_DISTANCE);
-        VoiceMix {
-            gain: volume * falloff.clamp(0.0, 1.0),
-            pan: WIDEST_PAN * offset.dot(self.right) / distance.max(CENTRED_DISTANCE),
-        }
+        let pan = WIDEST_PAN * offset.dot(self.right) / distance.max(CENTRED_DISTANCE);
+        VoiceMix { gain: volume * falloff.clamp(0.0, 1.0), pan }
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use kira::sound::static_sound::StaticSoundHandle;
 use kira::sound::streaming::{StreamingSoundData, StreamingSoundHandle};
 use kira::sound::{PlaybackState, Region};
-use kira::{AudioManager, Decibels, Panning, Tween};
+use kira::{AudioManager, Decibels, Easing, Panning, StartTime, Tween};
 
 use crate::cache::Clip;
 use crate::decoder::Stream;
@@ -13,7 +13,8 @@ use crate::output::Sink;
 use crate::spatial::VoiceMix;
 
 /// Changes take this long, so that they do not click.
-const RAMP: Duration = Duration::from_millis(20);
+const RAMP: Tween =
+    Tween { start_time: StartTime::Immediate, duration: Duration::from_millis(20), easing: Easing::Linear };
 
 enum Handle {
     Decoded(StaticSoundHandle),
@@ -57,8 +58,8 @@ impl Voice {
         if mix != self.mix {
             self.mix = mix;
             either!(&mut self.handle, handle => {
-                handle.set_volume(decibels(mix.gain), ramp());
-                handle.set_panning(Panning(mix.pan), ramp());
+                handle.set_volume(decibels(mix.gain), RAMP);
+                handle.set_panning(Panning(mix.pan), RAMP);
             });
         }
     }
@@ -70,12 +71,8 @@ impl Voice {
 
 impl Drop for Voice {
     fn drop(&mut self) {
-        either!(&mut self.handle, handle => handle.stop(ramp()));
+        either!(&mut self.handle, handle => handle.stop(RAMP));
     }
-}
-
-fn ramp() -> Tween {
-    Tween { duration: RAMP, ..Tween::default() }
 }
 
 fn decibels(gain: f32) -> Decibels {

@@ -10,7 +10,7 @@ use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Build, Program};
 
 /// How long the worker may take to notice that it should stop or rescan.
-const PATIENCE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// With each rebuild comes a `T` that the worker has made from it.
 pub struct Reloader<T> {
@@ -102,7 +102,7 @@ impl<T> Worker<T> {
     fn run(mut self, sender: &Sender<(Build, T)>) {
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
-            let (hinted, asked) = (self.watcher.notice(PATIENCE), self.rescan.swap(false, Ordering::Relaxed));
+            let (hinted, asked) = (self.watcher.notice(POLL_INTERVAL), self.rescan.swap(false, Ordering::Relaxed));
             if !self.scanner.maps_changed() && !hinted && !asked {
                 continue;
             }
@@ -125,9 +125,9 @@ impl<T> Worker<T> {
     fn build_once_saved(&mut self, even_if_unchanged: bool) -> Option<(Build, T)> {
         let seen = self.seen;
         let is_due = |library: &Arc<Library>| even_if_unchanged || library.fingerprint != seen;
-        let glimpse = self.scanner.try_scan();
-        let draft = glimpse.clone().filter(is_due).map(|library| (library.fingerprint, self.build(library)));
-        let library = match (self.watcher.settle(), glimpse) {
+        let early_scan = self.scanner.try_scan();
+        let draft = early_scan.clone().filter(is_due).map(|library| (library.fingerprint, self.build(library)));
+        let library = match (self.watcher.settle(), early_scan) {
             (false, Some(library)) => self.scanner.accept(library),
             _ => self.scanner.scan(),
         };

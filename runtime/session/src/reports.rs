@@ -20,10 +20,12 @@ pub enum Message {
     Note(String),
 }
 
+/// The latest messages, oldest first.
+pub type Log = VecDeque<Message>;
+
 pub struct Reports {
     terminal: fn(Message),
-    /// The latest messages, oldest first.
-    pub log: VecDeque<Message>,
+    pub log: Log,
     /// All that the last build found.
     of_files: Vec<Diagnostic>,
     /// Whether that build was turned down.

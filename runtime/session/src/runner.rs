@@ -64,8 +64,8 @@ pub struct Runner {
 impl Runner {
     /// Nobody is seated yet.
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
-        let (sim, (people, player, server, requested_map, events)) =
-            (Sim::start(program, settings)?, Default::default());
+        let sim = Sim::start(program, settings)?;
+        let (people, player, server, requested_map, events) = Default::default();
         Ok(Self { sim, people, player, server, follows_map_requests: true, requested_map, events })
     }
 

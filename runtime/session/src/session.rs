@@ -15,10 +15,6 @@ impl<T: Send + 'static> Session<T> {
         if let Self::Local(local) = self { Some(local) } else { None }
     }
 
-    pub fn remote(&mut self) -> Option<&mut RemoteMatch<T>> {
-        if let Self::Remote(remote) = self { Some(remote) } else { None }
-    }
-
     /// None until a server's mods have loaded.
     pub fn frame(&self) -> Option<MatchFrame<'_>> {
         match self {

@@ -101,7 +101,7 @@ impl Binding {
 
 #[derive(Default)]
 pub struct Controls {
-    bindings: Vec<Binding>,
+    pub(crate) bindings: Vec<Binding>,
     down: Vec<String>,
     pub yaw: f32,
     pub pitch: f32,
@@ -127,10 +127,6 @@ impl Controls {
                 });
             }
         }
-    }
-
-    pub fn bindings(&self) -> &[Binding] {
-        &self.bindings
     }
 
     pub fn actions_of<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
@@ -205,13 +201,8 @@ impl Controls {
         let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
         let mut actions = Actions::default();
         names.iter().enumerate().for_each(|(index, name)| actions.set(index, held(name)));
-        Input {
-            forward: axis("forward", "back"),
-            right: axis("right", "left"),
-            up: axis("jump", "crouch"),
-            actions,
-            ..self.idle()
-        }
+        let (forward, right, up) = (axis("forward", "back"), axis("right", "left"), axis("jump", "crouch"));
+        Input { forward, right, up, actions, ..self.idle() }
     }
 }
 

@@ -42,14 +42,8 @@ impl Default for Gui {
         context.set_fonts(fonts);
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.set_theme(egui::Theme::Dark);
-        Self {
-            context,
-            painter: None,
-            textures: HashMap::new(),
-            freed: Vec::new(),
-            primitives: Vec::new(),
-            pixels_per_point: 1.0,
-        }
+        let (painter, textures, freed, primitives) = Default::default();
+        Self { context, painter, textures, freed, primitives, pixels_per_point: 1.0 }
     }
 }
 

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use brushfire_content::{Diagnostic, Home, Library, Manifest, Origin, ship};
+use serde::Serialize;
 
+/// As `app.mods` gives it.
+#[derive(Default, Serialize)]
 pub struct ModEntry {
     pub id: String,
     pub name: String,
@@ -62,21 +65,19 @@ impl Mods {
 
     pub fn entries(&self) -> &[ModEntry] {
         self.entries.get_or_init(|| {
-            let library = &self.library;
-            let running = library.mods.iter().filter(|it| it.origin != Origin::Installed).map(|it| &it.manifest);
-            let left_out =
-                library.left_out.iter().filter(|it| it.origin != Origin::Installed).flat_map(|it| &it.manifest);
-            let mut entries: Vec<_> = running.chain(left_out).map(|manifest| self.entry(manifest)).collect();
+            let running = self.library.mods.iter().map(|it| (&it.origin, Some(&it.manifest)));
+            let left_out = self.library.left_out.iter().map(|it| (&it.origin, it.manifest.as_ref()));
+            let others = running.chain(left_out).filter(|(origin, _)| **origin != Origin::Installed);
+            let mut entries: Vec<_> = others.filter_map(|(_, manifest)| Some(self.entry(manifest?))).collect();
             entries.extend(ship::list(&self.home).into_iter().map(|it| match &it.manifest {
                 Ok(manifest) => ModEntry { installed: true, enabled: it.enabled, ..self.entry(manifest) },
                 Err(problems) => ModEntry {
                     id: it.name(),
                     name: it.name(),
-                    version: String::new(),
-                    description: String::new(),
                     installed: true,
                     enabled: it.enabled,
                     problem: problems.first().map(|problem| problem.message.clone()),
+                    ..ModEntry::default()
                 },
             }));
             entries

@@ -58,7 +58,7 @@ impl PlayerView {
     }
 
     pub fn start_preloading(&mut self, world: &World) {
-        self.preload = self.world.preload(world, &mut self.renderer);
+        self.preload = Preload::of(world, &mut self.renderer, &mut self.world.meshes);
     }
 
     /// Call after the world was replaced or restored, so that nothing of the old one lingers.
@@ -85,7 +85,7 @@ impl PlayerView {
 
     /// Passes on the problems of assets and screens, and what the screens have printed.
     pub fn report(&mut self, reports: &mut Reports) {
-        reports.stand(self.renderer.take_diagnostics().into_iter().chain(self.world.take_warnings()));
+        reports.stand(self.renderer.take_diagnostics().into_iter().chain(self.world.meshes.warnings.drain(..)));
         reports.stand(self.screens.take_errors());
         reports.set_shader_errors(&self.renderer.script_errors());
         self.screens.take_printed().iter().for_each(|line| reports.print(line));

@@ -64,11 +64,8 @@ fn plain(names: impl IntoIterator<Item = String>) -> Vec<(String, String)> {
     names.into_iter().map(|name| (name, String::new())).collect()
 }
 
-fn arguments(
-    command: &str,
-    begun: &str,
-    CompletionContext { sim, saves, inspected }: CompletionContext,
-) -> Vec<String> {
+fn arguments(command: &str, begun: &str, context: CompletionContext) -> Vec<String> {
+    let CompletionContext { sim, saves, inspected } = context;
     let catalog = sim.catalog();
     // Each actor once, in the longest spelling that fits, but without its mod if that will do.
     let actors = catalog.definitions.actors().filter(|it| !it.is_abstract || command == "inspect");
@@ -84,9 +81,8 @@ fn arguments(
         "set" => {
             let definition = inspected.and_then(|selection| catalog.definitions.actor(&selection.definition));
             let schemas = definition.into_iter().flat_map(|it| &it.components).map(|it| &it.schema);
-            schemas
-                .flat_map(|it| it.properties.iter().map(|property| format!("{}.{}", it.name, property.name)))
-                .collect()
+            let properties = schemas.flat_map(|it| it.properties.iter().map(move |property| (it, property)));
+            properties.map(|(schema, property)| format!("{}.{}", schema.name, property.name)).collect()
         }
         _ => match catalog.command(command).map(|index| &catalog.commands[index].takes) {
             Some(Takes::Actors) => actors.map(String::from).collect(),

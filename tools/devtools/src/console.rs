@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use brushfire_content::printable;
-use brushfire_session::{LONGEST_LINE, Message};
+use brushfire_session::{LONGEST_LINE, Log, Message};
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, EventFilter, Id, Key, Label, Modifiers, Rect, ScrollArea, TextEdit, Ui};
@@ -78,13 +78,7 @@ pub struct Console {
 
 impl Console {
     /// Returns the line that was entered, if one was.
-    pub fn show(
-        &mut self,
-        gui: &Context,
-        at: Rect,
-        log: &VecDeque<Message>,
-        words: CompletionContext,
-    ) -> Option<String> {
+    pub fn show(&mut self, gui: &Context, at: Rect, log: &Log, completion: CompletionContext) -> Option<String> {
         let id = Id::unique("console prompt");
         if std::mem::take(&mut self.wants_focus) || gui.memory(|it| it.focused().is_none()) && !gui.any_popup_open() {
             gui.memory_mut(|memory| memory.request_focus(id));
@@ -111,14 +105,14 @@ impl Console {
             let keeps = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, ..Default::default() };
             let field = style::field(&mut self.prompt.line).id(id).char_limit(LONGEST_LINE).event_filter(keeps);
             if ui.add(field.desired_width(f32::INFINITY)).changed() {
-                self.prompt.edited(words);
+                self.prompt.edited(completion);
             }
             self.show_completions(ui);
         });
 
         match key? {
             Key::Enter => return self.prompt.submit(),
-            Key::Tab => self.prompt.complete(words),
+            Key::Tab => self.prompt.complete(completion),
             key => self.prompt.recall(if key == Key::ArrowUp { 1 } else { -1 }),
         }
         let mut state = TextEdit::load_state(gui, id)?;

@@ -49,15 +49,8 @@ impl Inspector {
     pub fn show(&mut self, gui: &Context, at: Rect, sim: &Sim) -> Option<Instruction> {
         let sheet = PropertySheet::of(self.selection.as_ref()?, sim);
         let (library, draft) = (&sim.catalog().library, &mut self.draft);
-        let mut page = Page {
-            library,
-            search: String::new(),
-            jump: false,
-            has_namesake: false,
-            draft,
-            opened: None,
-            instruction: None,
-        };
+        let (search, jump, has_namesake, opened, instruction) = Default::default();
+        let mut page = Page { library, search, jump, has_namesake, draft, opened, instruction };
         style::panel(gui, "inspector", at.min, at.width(), |ui| {
             ui.add(Label::new(code(&sheet.title, TEXT).size(15.0)).truncate());
             ui.horizontal(|ui| {
@@ -189,10 +182,8 @@ impl Page<'_> {
 
     fn row(&mut self, ui: &mut Ui, component: &str, property: &Property, row: &Row) {
         let Some(defined) = &row.defined else {
-            return fact(
-                ui,
-                &(property.name.clone(), row.overridden.iter().map(|it| property.kind.spell(it)).collect()),
-            );
+            let value = row.overridden.iter().map(|it| property.kind.spell(it)).collect();
+            return fact(ui, &(property.name.clone(), value));
         };
         ui.horizontal(|ui| {
             let when = if property.starting { "\nOnly new spawns see a change." } else { "" };

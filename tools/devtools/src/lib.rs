@@ -20,7 +20,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use brushfire_render::{Culling, Scene, Stats};
-use brushfire_session::{LocalMatch, Message, Session};
+use brushfire_session::{LocalMatch, Log, Session};
 use brushfire_sim::{Sim, TICK_SECONDS};
 use brushfire_view::LoadedScreens;
 use brushfire_view::theme::{ACCENT, ALARM};
@@ -31,7 +31,6 @@ use self::console::Console;
 use self::inspector::Inspector;
 pub use self::instruction::{Instruction, NetInstruction, TimeInstruction, help};
 use self::meters::Meters;
-use self::net_graph::NetGraph;
 pub use self::overlays::Overlay;
 use self::overlays::{DebugDraw, TRAVELS, Traces};
 pub use self::picking::Picker;
@@ -69,7 +68,7 @@ pub struct ToolContext<'a> {
     pub scene: &'a mut Scene,
     pub picker: Picker,
     pub stats: &'a Stats,
-    pub log: &'a VecDeque<Message>,
+    pub log: &'a Log,
     pub saves: &'a Path,
     pub elapsed: Duration,
 }
@@ -143,8 +142,8 @@ impl DevTools {
             let picked = context.picker.pick(&sim.world(), context.picker.through(pixel));
             self.queue.extend(picked.map(|id| Instruction::Inspect(id.to_string())));
         }
-        let words = CompletionContext { sim, saves: context.saves, inspected: self.inspector.selection.as_ref() };
-        let line = self.console.is_open.then(|| self.console.show(gui, console, context.log, words)).flatten();
+        let completion = CompletionContext { sim, saves: context.saves, inspected: self.inspector.selection.as_ref() };
+        let line = self.console.is_open.then(|| self.console.show(gui, console, context.log, completion)).flatten();
         if self.closing && self.is_idle() && line.is_none() {
             (self.console.is_open, self.inspector.selection, self.closing) = (false, None, false);
         }
@@ -190,21 +189,21 @@ impl DevTools {
                 });
             }
         };
-        let (mut conditions, graph) = match &**session {
+        let (mut conditions, client) = match &**session {
             Session::Local(local) => (time_conditions(local), None),
-            Session::Remote(remote) => (Vec::new(), Some(NetGraph::of(&remote.client))),
+            Session::Remote(remote) => (Vec::new(), Some(&remote.client)),
         };
         let culling = [(Culling::Off, "Culling is off"), (Culling::Frozen, "Culling is frozen")];
         conditions.extend(culling.iter().filter(|it| it.0 == self.culling).map(|it| code(it.1, ACCENT)));
-        conditions.extend(graph.iter().flat_map(NetGraph::handicaps).map(|text| code(text, ACCENT)));
+        conditions.extend(client.into_iter().flat_map(net_graph::impairments).map(|text| code(text, ACCENT)));
         readout("conditions", !conditions.is_empty(), &|ui| {
             conditions.iter().for_each(|it| drop(ui.label(it.clone())))
         });
         let actors = sim.world().population();
         readout("stats", self.shows(Overlay::Stats), &|ui| self.meters.show_stats(ui, stats, actors));
         readout("profile", self.shows(Overlay::Profile), &|ui| self.meters.profile.show(ui));
-        readout("net", self.shows(Overlay::Net), &|ui| match graph {
-            Some(graph) => graph.show(ui),
+        readout("net", self.shows(Overlay::Net), &|ui| match client {
+            Some(client) => net_graph::show(ui, &client.stats),
             None => drop(ui.label(code("Not on a server", ACCENT))),
         });
         readout("travels", self.shows(Overlay::Navigation), &|ui| {

@@ -125,12 +125,12 @@ impl DebugDraw<'_> {
         });
         let mut taken = Vec::new();
         for (above, text, color) in showing.take(MOST_LABELS) {
-            let words = painter.layout_no_wrap(text, FONT, color);
-            let place = Align2::CENTER_BOTTOM.anchor_size(above, words.size());
+            let galley = painter.layout_no_wrap(text, FONT, color);
+            let place = Align2::CENTER_BOTTOM.anchor_size(above, galley.size());
             if !taken.iter().any(|other| place.intersects(*other)) {
                 taken.push(place.expand(2.0));
                 painter.rect_filled(place.expand(2.0), 2, Color32::from_black_alpha(190));
-                painter.galley(place.min, words, color);
+                painter.galley(place.min, galley, color);
             }
         }
     }
@@ -146,10 +146,8 @@ impl DebugDraw<'_> {
         for (slot, collider) in world.space().colliders() {
             let (contents, bounds) = (collider.all_contents(), collider.bounds());
             let is_wanted = contents.contains(Contents::TRIGGER) == triggers && !collider.shape.is_scenery();
-            let Some(live) = world.at(slot).filter(|_| is_wanted && bounds.nearest_point(eye).distance(eye) < RANGE)
-            else {
-                continue;
-            };
+            let is_near = || bounds.nearest_point(eye).distance(eye) < RANGE;
+            let Some(live) = world.at(slot).filter(|_| is_wanted && is_near()) else { continue };
             if Some(live.id) == self.picker.viewer && bounds.expanded(Vec3::ONE).contains(eye) {
                 continue;
             }

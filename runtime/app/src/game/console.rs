@@ -84,10 +84,8 @@ impl Game {
                 }
             }
             Instruction::Spawn(name) => {
-                return spawning(frame.sim, &name, &picker)
-                    .and_then(|it| session.intervene(it))
-                    .map(Some)
-                    .map_err(refusal);
+                let spawn = spawn_ahead(frame.sim, &name, &picker).map_err(refusal)?;
+                return session.intervene(spawn).map(Some).map_err(refusal);
             }
             Instruction::Map { name, bots } => {
                 let mut setup = MatchSetup::of(&frame.sim.world());
@@ -95,8 +93,8 @@ impl Game {
                 self.start(setup)?;
             }
             Instruction::Inspect(name) => {
-                self.tools
-                    .inspect(Selection::named(&name, &frame.sim.world(), frame.player, &picker).map_err(refusal)?);
+                let selection = Selection::named(&name, &frame.sim.world(), frame.player, &picker);
+                self.tools.inspect(selection.map_err(refusal)?);
                 // Whoever opened it from the console is still typing there.
                 self.tools.console.wants_focus = self.tools.console.is_open && self.tools.console.has_focus;
             }
@@ -195,7 +193,7 @@ impl Game {
 }
 
 /// Where the player aims, facing them.
-fn spawning(sim: &Sim, name: &str, picker: &Picker) -> Result<Intervention, String> {
+fn spawn_ahead(sim: &Sim, name: &str, picker: &Picker) -> Result<Intervention, String> {
     let found = <[_; 1]>::try_from(find_actors(&sim.catalog().definitions, name)?);
     let [definition] = found.map_err(|ids| format!("`{name}` is {} actors; spawn one at a time", ids.len()))?;
     let (position, angles) = (picker.place_ahead(&sim.world()), Vec3::Y * angles_of(-picker.ahead()).y);

@@ -72,10 +72,8 @@ impl Game {
                     if is_steered {
                         controls.forget_angles();
                     }
-                    Command {
-                        input: controls.steer(world, player, is_flying),
-                        orders: std::mem::take(&mut self.orders),
-                    }
+                    let input = controls.steer(world, player, is_flying);
+                    Command { input, orders: std::mem::take(&mut self.orders) }
                 });
             }
             if local.timeline.progress().is_some() {
@@ -92,8 +90,8 @@ impl Game {
         }
         self.dispatch_events();
         // Another map is drawn only once its progress bar has shown.
-        if let Some(frame) = self.session.as_ref().and_then(Session::frame).filter(|_| !self.view.preload.is_holding())
-        {
+        let is_holding = self.view.preload.is_holding();
+        if !is_holding && let Some(frame) = self.session.as_ref().and_then(Session::frame) {
             self.view.compose(&frame, &self.preferences.settings, seconds, paused);
         }
     }

@@ -62,11 +62,10 @@ impl Game {
         if self.tool_input(input) {
             return;
         }
-        let consumed =
-            self.session.is_some() && !self.is_loading() && self.with_screens(|screens, app| screens.input(app, input));
-        match input {
-            InputEvent::Press { key, repeated: false, .. } if !consumed => self.press(key),
-            _ => {}
+        let has_screens = self.session.is_some() && !self.is_loading();
+        let consumed = has_screens && self.with_screens(|screens, app| screens.input(app, input));
+        if !consumed && let InputEvent::Press { key, repeated: false, .. } = input {
+            self.press(key);
         }
     }
 
@@ -77,9 +76,8 @@ impl Game {
         let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
             || ["Home", "End", "Insert"].contains(&key);
         // The tools' actions are listed last, so a mod that wants one of their keys gets it.
-        let action =
-            self.view.controls.actions_of(key).next().filter(|name| TOOL_ACTIONS.iter().any(|it| it.0 == *name));
-        let action = action.and_then(|action| action.strip_prefix("tool_"));
+        let action = self.view.controls.actions_of(key).next();
+        let action = TOOL_ACTIONS.iter().find(|it| Some(it.0) == action).and_then(|it| it.0.strip_prefix("tool_"));
         // A menu may be waiting for a key to bind, so only the console opens over one.
         let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
         let action = action.filter(|_| !(is_text && (is_typing || is_in_menu)));

@@ -136,10 +136,8 @@ impl Game {
         self.stop_watching();
         match &mut self.session {
             Some(Session::Remote(remote)) => {
-                remote
-                    .own_server()
-                    .map_err(|it| Diagnostic::error("a new match", it))?
-                    .send(ServerCommand::Start(setup));
+                let server = remote.own_server().map_err(|it| Diagnostic::error("a new match", it))?;
+                server.send(ServerCommand::Start(setup));
             }
             Some(Session::Local(local)) => {
                 local.runner.people = vec![self.preferences.settings.name.clone()];

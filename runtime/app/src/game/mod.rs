@@ -58,7 +58,8 @@ impl Game {
             Purpose::Open(sound, opening) => (Some(sound), Some(opening), None),
             Purpose::Join(sound, joining) => (Some(sound), None, Some(*joining)),
         };
-        let (reloader, library, built) = if joining.is_some() {
+        let must_join = joining.is_some();
+        let (reloader, library, built) = if must_join {
             let (reloader, library) = Reloader::start_unbuilt(setup.clone(), LoadedScreens::of)?;
             (Some(reloader), library, None)
         } else if sound.is_some() {
@@ -86,14 +87,7 @@ impl Game {
             preferences,
             questions: Questions::default(),
             unfocused: false,
-            launcher: Launcher {
-                setup,
-                match_setup,
-                opening,
-                reloader,
-                connection: None,
-                must_join: joining.is_some(),
-            },
+            launcher: Launcher { setup, match_setup, opening, reloader, connection: None, must_join },
             mods: Mods::new(home, library),
             requests: Vec::new(),
             orders: Vec::new(),

@@ -123,13 +123,11 @@ impl Game {
     /// The title and the share of a progress bar, while a server has no match to show and there are no assets to load.
     pub(super) fn joining_progress(&self) -> Option<(String, f32)> {
         let remote = self.remote().filter(|it| it.stage != JoinStage::Playing && self.view.preload.left() == 0);
-        Some(match remote.map(|remote| remote.client.progress(Instant::now())) {
-            Some(Some(it @ Progress::Downloading { done, total })) => {
-                (it.to_string(), done as f32 / total.max(1) as f32)
-            }
-            Some(Some(progress)) => (progress.to_string(), 0.0),
-            Some(None) => ("Joining".into(), 1.0),
-            None => (self.launcher.connection.as_ref()?.title().into(), 0.0),
+        let Some(remote) = remote else { return Some((self.launcher.connection.as_ref()?.title.clone(), 0.0)) };
+        Some(match remote.client.progress(Instant::now()) {
+            Some(it @ Progress::Downloading { done, total }) => (it.to_string(), done as f32 / total.max(1) as f32),
+            Some(progress) => (progress.to_string(), 0.0),
+            None => ("Joining".into(), 1.0),
         })
     }
 

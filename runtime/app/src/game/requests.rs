@@ -82,8 +82,8 @@ impl Game {
     }
 
     fn ask(&mut self, question: Question) {
-        let (title, is_busy) =
-            (question.wording().title, matches!(question, Question::Mods(_)) && self.mods.is_changing());
+        let title = question.wording().title;
+        let is_busy = matches!(question, Question::Mods(_)) && self.mods.is_changing();
         if !is_busy && self.questions.ask(question) {
             self.reports.note(&format!("Asking in the window: {title}"));
         }

@@ -2,7 +2,6 @@
 //! recorded, replayed and rewound.
 
 mod playback;
-mod recording;
 mod saving;
 
 use std::time::{Duration, Instant};
@@ -90,11 +89,8 @@ impl LocalMatch {
             timeline.last_rewind = timeline.last_rewind.take().filter(|it| idle && it.1 > 0).map(|it| (it.0, it.1 - 1));
         }
 
-        let now = self
-            .runner
-            .player
-            .and_then(|id| Some(Input::facing_as(&self.runner.sim.world().get(id)?.actor)))
-            .unwrap_or_default();
+        let facing = |id| Some(Input::facing_as(&self.runner.sim.world().get(id)?.actor));
+        let now = self.runner.player.and_then(facing).unwrap_or_default();
         // From what the view has seen to how far it lags, or back again.
         let invert = |input: &mut Input| {
             (input.turns, input.nudges) = (now.turns.saturating_sub(input.turns), now.nudges.since(input.nudges));

@@ -26,7 +26,7 @@ impl LocalMatch {
                 format!("Models, sounds and textures may be missing: the replay has {} in play.", missing.join(", "));
             local.timeline.notices.push(Notice::Note(note));
         }
-        local.play(Playback::of_replay(replay, path))?;
+        local.play(Playback::new(replay.entries.clone(), Some((replay, path.into()))))?;
         Ok(local)
     }
 
@@ -38,7 +38,7 @@ impl LocalMatch {
         replay.made_with.require_mods(path, &self.runner.sim.catalog().library)?;
         self.timeline.last_rewind = None;
         self.runner.sim.forget_console();
-        self.play(Playback::of_replay(replay, path))
+        self.play(Playback::new(replay.entries.clone(), Some((replay, path.into()))))
     }
 
     /// Goes back ten seconds, or to the start of the match, and plays the input since then under the code as it is now.
@@ -53,7 +53,7 @@ impl LocalMatch {
             return Err(Diagnostic::error("rewind", reason));
         };
         self.stop_playback();
-        self.play(Playback::of_rewind(entries.clone()))?;
+        self.play(Playback::new(entries.clone(), None))?;
         self.timeline.last_rewind = Some((entries, REACH));
         while self.timeline.progress().is_some_and(|(_, left)| left > REACH) {
             self.tick(Command::default());
@@ -141,10 +141,8 @@ impl LocalMatch {
             // No entry of a replay could bring about what follows.
             self.stop_recording()?;
             let mut sim = Runner::empty(build(own.clone())?)?.sim;
-            let changes = sim.restore_anyway(
-                &self.runner.sim.snapshot(),
-                default_map(&sim.catalog().definitions, &own).as_deref(),
-            )?;
+            let fallback = default_map(&sim.catalog().definitions, &own);
+            let changes = sim.restore_anyway(&self.runner.sim.snapshot(), fallback.as_deref())?;
             self.runner.sim = sim;
             self.have_jumped(self.runner.player);
             self.timeline.notices.push(Notice::Note(format!("Under your own mods, {}.", changes.join(", and "))));

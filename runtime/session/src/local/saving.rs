@@ -1,14 +1,15 @@
-//! Saving a match, and putting a stored moment in its place.
+//! Saving or recording a match, and putting a stored moment in its place.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use brushfire_content::Diagnostic;
 use brushfire_sim::ActorId;
 
 use super::LocalMatch;
+use crate::default_map;
 use crate::frame::PreviousPoses;
 use crate::stored::{Moment, Save};
-use crate::{Notice, default_map};
+use crate::timeline::{Notice, Recording, Timeline};
 
 /// Names the file in an error about a snapshot, which does not know where it came from.
 pub(super) fn blame(path: &Path, problem: Diagnostic) -> Diagnostic {
@@ -49,12 +50,10 @@ impl LocalMatch {
         let guess = moved.as_ref().filter(|(_, path)| moment.map_file.as_ref() != Some(path));
         let guess = guess.map(|(name, path)| Notice::Note(format!("The map {name} was found as {path}.")));
         let undo = moved.map(|(name, path)| (name, library.files.redirect_map(name, Some(path))));
+        let sim = &mut self.runner.sim;
         let restored = match anyway {
-            true => self.runner.sim.restore_anyway(
-                &moment.world,
-                default_map(&self.runner.sim.catalog().definitions, &library).as_deref(),
-            ),
-            false => self.runner.sim.restore(&moment.world).map(|()| Vec::new()),
+            true => sim.restore_anyway(&moment.world, default_map(&sim.catalog().definitions, &library).as_deref()),
+            false => sim.restore(&moment.world).map(|()| Vec::new()),
         };
         match (&restored, undo) {
             (Ok(_), _) => {
@@ -75,5 +74,34 @@ impl LocalMatch {
         self.poses = PreviousPoses::default();
         self.timeline.jumped();
         self.timeline.notices.push(Notice::Jumped);
+    }
+
+    /// Ends any other recording first.
+    pub fn record(&mut self, path: PathBuf) -> Result<(), Diagnostic> {
+        self.stop_recording()?;
+        self.timeline.recording = Some(Recording::start(path, &self.runner.sim, self.runner.player)?);
+        // They are in no snapshot, so a line that read one would run differently in the replay.
+        self.runner.sim.forget_console();
+        Ok(())
+    }
+
+    /// Says whether there was one. If its file cannot be written it goes on, so that nothing is lost.
+    pub fn stop_recording(&mut self) -> Result<bool, Diagnostic> {
+        let Some(recording) = &mut self.timeline.recording else { return Ok(false) };
+        recording.finish(&self.runner.sim, self.runner.player)?;
+        self.timeline.notices.extend(self.timeline.recording.take().map(|it| Notice::Recorded(it.path().into())));
+        Ok(true)
+    }
+
+    /// Writes what is due, and ends a recording that is full. Call it in every frame, since a pause has no ticks.
+    pub fn tend_recording(&mut self) {
+        let Timeline { recording: Some(recording), notices, .. } = &mut self.timeline else { return };
+        notices.extend(recording.keep_up(&self.runner.sim).map(Notice::Failed));
+        let Some(limit) = recording.limit_reached() else { return };
+        notices.push(Notice::Note(format!("The recording ends here: a replay holds at most {limit}.")));
+        if let Err(problem) = self.stop_recording() {
+            self.timeline.recording = None;
+            self.timeline.notices.push(Notice::Failed(problem));
+        }
     }
 }

@@ -32,33 +32,28 @@ pub type Outcome = Result<(Joining, Option<ListenServer>), String>;
 
 /// Dropping it gives up, and stops a server that starts after all.
 pub struct PendingConnection {
-    title: String,
+    pub title: String,
     began: Instant,
-    patience: Duration,
+    timeout: Duration,
     outcome: Receiver<Outcome>,
 }
 
 impl PendingConnection {
     pub fn start(request: ConnectRequest, setup: Setup, check_screens: ScreenCheck) -> std::io::Result<Self> {
-        let (title, patience) = match &request {
+        let (title, timeout) = match &request {
             ConnectRequest::Join { address, .. } => (format!("Looking up {}", one_line(address, 60)), LONGEST_LOOKUP),
             ConnectRequest::Host { .. } => ("Starting the server".into(), limits::LOADING),
         };
         let (sender, outcome) = channel();
-        std::thread::Builder::new()
-            .name("connecting".into())
-            .spawn(move || drop(sender.send(resolve_or_host(request, setup, check_screens))))?;
-        Ok(Self { title, began: Instant::now(), patience, outcome })
-    }
-
-    pub fn title(&self) -> &str {
-        &self.title
+        let connect = move || drop(sender.send(resolve_or_host(request, setup, check_screens)));
+        std::thread::Builder::new().name("connecting".into()).spawn(connect)?;
+        Ok(Self { title, began: Instant::now(), timeout, outcome })
     }
 
     pub fn poll(&self) -> Option<Outcome> {
         match self.outcome.try_recv() {
             Ok(outcome) => Some(outcome),
-            Err(TryRecvError::Empty) if self.began.elapsed() < self.patience => None,
+            Err(TryRecvError::Empty) if self.began.elapsed() < self.timeout => None,
             Err(_) => Some(Err(format!("\"{}\" came to no end in {} s", self.title, self.began.elapsed().as_secs()))),
         }
     }

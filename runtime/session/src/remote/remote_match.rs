@@ -48,8 +48,8 @@ impl<T: Send + 'static> RemoteMatch<T> {
     ) -> Result<Self, String> {
         let cache = setup.home.as_ref().ok_or("joining needs a folder for the server's mods")?.downloads();
         let joining = Joining { is_host: listen_server.is_some(), content: content_names(setup), ..joining };
-        let (client, (replica, last_frame, silent_since)) =
-            (Client::connect(joining, own, cache, prepare)?, Default::default());
+        let client = Client::connect(joining, own, cache, prepare)?;
+        let (replica, last_frame, silent_since) = Default::default();
         Ok(Self { listen_server, client, replica, stage: JoinStage::AwaitingWorld, last_frame, silent_since })
     }
 

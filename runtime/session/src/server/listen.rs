@@ -14,7 +14,7 @@ use super::{DedicatedServer, ScreenCheck, ServerCommand, ServerEvent};
 use crate::{Intervention, MatchSetup};
 
 /// How long the owner's window waits for an answer.
-const PATIENCE: Duration = Duration::from_secs(10);
+const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct ListenServer {
     /// Where it listens.
@@ -59,10 +59,10 @@ impl ListenServer {
     pub fn intervene(&self, intervention: Intervention, player: Option<ActorId>) -> Result<String, String> {
         let (answer, answered) = channel();
         self.send(ServerCommand::Intervene { intervention, player, answer });
-        answered.recv_timeout(PATIENCE).map_err(|error| match error {
+        answered.recv_timeout(TIMEOUT).map_err(|error| match error {
             RecvTimeoutError::Disconnected => "the server has stopped".into(),
             RecvTimeoutError::Timeout => {
-                format!("the server has been busy for {} s; the line will run when it is free", PATIENCE.as_secs())
+                format!("the server has been busy for {} s; the line will run when it is free", TIMEOUT.as_secs())
             }
         })?
     }

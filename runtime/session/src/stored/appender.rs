@@ -13,7 +13,7 @@ use flate2::write::GzEncoder;
 use super::{Block, Entry, Kind, LARGEST};
 
 /// How long the end of a recording waits for the disk.
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// What is kept free for the block that ends the file.
 const ROOM_TO_END: usize = 256;
 
@@ -27,7 +27,7 @@ enum Job {
 pub struct Appender {
     pub path: PathBuf,
     /// Bytes that the file, packed or not, can still take.
-    room: usize,
+    pub room: usize,
     jobs: Sender<Job>,
     failures: Receiver<io::Error>,
 }
@@ -41,10 +41,6 @@ impl Appender {
         let spawn = || std::thread::Builder::new().name("recorder".into()).spawn(move || writer.run(&inbox, &outbox));
         probe(&path).and_then(|()| spawn()).map_err(|error| Kind::Replay.unwritable(&path, &error))?;
         Ok(Self { path, room: LARGEST - ROOM_TO_END, jobs, failures })
-    }
-
-    pub fn room(&self) -> usize {
-        self.room
     }
 
     /// A block that would take the file past its limit is refused whole.
@@ -77,11 +73,9 @@ impl Appender {
     pub fn sync(&self) -> Result<(), Diagnostic> {
         let (answer, answered) = channel();
         let _ = self.jobs.send(Job::Confirm(answer));
-        let silent = |_| Err(io::Error::other(format!("the disk did not answer within {} s", PATIENCE.as_secs())));
-        answered
-            .recv_timeout(PATIENCE)
-            .unwrap_or_else(silent)
-            .map_err(|error| Kind::Replay.unwritable(&self.path, &error))
+        let silent = |_| Err(io::Error::other(format!("the disk did not answer within {} s", TIMEOUT.as_secs())));
+        let written = answered.recv_timeout(TIMEOUT).unwrap_or_else(silent);
+        written.map_err(|error| Kind::Replay.unwritable(&self.path, &error))
     }
 }
 

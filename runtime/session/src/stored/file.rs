@@ -89,9 +89,8 @@ impl Kind {
         let mut packer = GzEncoder::new(self.header(), Compression::fast());
         packer.write_all(&plain)?;
         // What does not compress comes out larger than it went in.
-        Some(packer.finish()?)
-            .filter(|packed| packed.len() <= LARGEST)
-            .ok_or_else(|| io::Error::other(self.too_large()))
+        let packed = packer.finish()?;
+        if packed.len() <= LARGEST { Ok(packed) } else { Err(io::Error::other(self.too_large())) }
     }
 
     pub(super) fn open(self, path: &Path) -> Result<File, String> {

@@ -55,26 +55,22 @@ impl Provenance {
         let flags: String = paths.map(|path| format!(" --mod \"{path}\"")).collect();
         let flags = if flags.is_empty() { " --mod" } else { &flags };
         let missing: Vec<_> = missing.into_iter().map(describe).collect();
-        let message = match &missing[..] {
+        let need = match &missing[..] {
             [] => return Ok(()),
-            [one] => format!("it needs the mod {one}, which is not in play; install or enable it, or pass{flags}"),
-            all => format!(
-                "it needs mods that are not in play: {}; install or enable them, or pass{flags}",
-                all.join(", ")
-            ),
+            [one] => format!("the mod {one}, which is not in play; install or enable it"),
+            all => format!("mods that are not in play: {}; install or enable them", all.join(", ")),
         };
-        Err(Diagnostic::error(path.display(), message))
+        Err(Diagnostic::error(path.display(), format!("it needs {need}, or pass{flags}")))
     }
 
     /// How the engine and the mods in play differ from these, as clauses.
     pub fn differences(&self, library: &Library) -> Vec<String> {
         let now = Self::of(library);
         let engine = (self.engine != now.engine).then(|| format!("Brushfire was {}", self.engine));
-        let mods =
-            now.mods.iter().filter_map(|ModName { id, version, .. }| match self.mods.iter().find(|it| it.id == *id) {
-                None => Some(format!("`{id}` was not in play")),
-                Some(then) => (then.version != *version).then(|| format!("`{id}` was {}", then.version)),
-            });
-        engine.into_iter().chain(mods).collect()
+        let change = |ModName { id, version, .. }: &ModName| match self.mods.iter().find(|it| it.id == *id) {
+            None => Some(format!("`{id}` was not in play")),
+            Some(then) => (then.version != *version).then(|| format!("`{id}` was {}", then.version)),
+        };
+        engine.into_iter().chain(now.mods.iter().filter_map(change)).collect()
     }
 }

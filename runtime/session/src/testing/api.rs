@@ -146,29 +146,22 @@ fn add_assertions(methods: &Methods) -> Result<()> {
         let same = found == wanted || plain(&found).is_some_and(|it| Some(it) == plain(&wanted));
         check(same, note, || Ok(format!("expected {}, got {}", spell(&wanted)?, spell(&found)?)))
     })?;
-    methods.add_reentrant(
-        "near",
-        |_, _, (found, wanted, within, note): (Value, Value, Option<f64>, Option<String>)| {
-            let within = within.unwrap_or(1e-3);
-            let number = |value: &Value| value.as_f64().or(value.as_i64().map(|it| it as f64));
-            let distance = match (Vector::read(&found), Vector::read(&wanted)) {
-                (Ok(found), Ok(wanted)) => Some(found.distance(wanted).into()),
-                _ => number(&found).zip(number(&wanted)).map(|(found, wanted)| (found - wanted).abs()),
-            };
-            let message = || Ok(format!("expected {} within {within}, got {}", spell(&wanted)?, spell(&found)?));
-            check(distance.is_some_and(|distance| distance <= within), note, message)
-        },
-    )?;
+    methods.add_reentrant("near", |_, _, (found, wanted, within, note): (Value, Value, Option<f64>, _)| {
+        let within = within.unwrap_or(1e-3);
+        let number = |value: &Value| value.as_f64().or(value.as_i64().map(|it| it as f64));
+        let distance = match (Vector::read(&found), Vector::read(&wanted)) {
+            (Ok(found), Ok(wanted)) => Some(found.distance(wanted).into()),
+            _ => number(&found).zip(number(&wanted)).map(|(found, wanted)| (found - wanted).abs()),
+        };
+        let message = || Ok(format!("expected {} within {within}, got {}", spell(&wanted)?, spell(&found)?));
+        check(distance.is_some_and(|distance| distance <= within), note, message)
+    })?;
     methods.add_reentrant("fails", |_, _, (attempt, text): (Function, Option<String>)| {
-        match attempt.call::<()>(()).map_err(ScriptError::from) {
-            Ok(()) => refuse("expected an error, and there was none"),
-            Err(fault) => {
-                let (text, message) = (text.unwrap_or_default(), fault.message.lines().next().unwrap_or_default());
-                check(message.contains(&text), None, || {
-                    Ok(format!("expected an error with \"{text}\", got: {message}"))
-                })
-            }
-        }
+        let Err(error) = attempt.call::<()>(()).map_err(ScriptError::from) else {
+            return refuse("expected an error, and there was none");
+        };
+        let (text, message) = (text.unwrap_or_default(), error.message.lines().next().unwrap_or_default());
+        check(message.contains(&text), None, || Ok(format!("expected an error with \"{text}\", got: {message}")))
     })
 }
 

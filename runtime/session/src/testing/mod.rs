@@ -40,7 +40,7 @@ pub fn run(program: Program, mod_id: &str, host: Rc<dyn TestHost>) -> Result<(),
             match reset.and_then(|()| declared_tests(&sandbox, owner, script)) {
                 Ok(tests) => {
                     for (name, body) in tests.iter().filter(|(name, _)| host.wants(&script.file, name)) {
-                        finish(script, name, run_test(&harness, &sandbox, owner, body).err());
+                        finish(script, name, run_test(&harness, owner, body).err());
                     }
                 }
                 Err(error) => finish(script, "", Some(error)),
@@ -63,12 +63,8 @@ fn declared_tests(sandbox: &Sandbox, owner: usize, script: &Script) -> Result<Ve
     Ok(tests.take())
 }
 
-fn run_test(
-    harness: &Rc<RefCell<Harness>>,
-    sandbox: &Sandbox,
-    owner: usize,
-    body: &Function,
-) -> Result<(), ScriptError> {
+fn run_test(harness: &Rc<RefCell<Harness>>, owner: usize, body: &Function) -> Result<(), ScriptError> {
+    let sandbox = harness.borrow().runner.sim.sandbox().clone();
     harness.borrow_mut().reset()?;
     sandbox.call(owner, None, body, api::table(sandbox.lua(), harness)?)?;
     // This finds state that a reload or save would refuse.

@@ -2,7 +2,6 @@
 
 mod ending;
 mod history;
-mod playback;
 mod recording;
 mod replay_mods;
 mod tape;
@@ -15,10 +14,9 @@ use brushfire_content::{Diagnostic, Library};
 
 pub use self::ending::{Comparison, Ending};
 pub use self::history::{History, MOST_ACTORS, REACH};
-pub use self::playback::Playback;
 pub use self::recording::Recording;
 pub use self::replay_mods::{ReplayMods, build};
-pub use self::tape::Tape;
+pub use self::tape::{Playback, Tape};
 use crate::Runner;
 use crate::stored::Entry;
 

@@ -41,16 +41,8 @@ impl Recording {
         let entries = vec![Entry::Jump(moment.clone()), Entry::Hash(moment.world.hash())];
         file.append(&Block::Start { edition: Edition::of(sim, bundle.changes_since(&Bundle::default())), entries })?;
         let (tape, jumped, hash_due, has_overflowed) = Default::default();
-        Ok(Self {
-            file,
-            tape,
-            bundle,
-            jumped,
-            interventions: 1,
-            last_block: (Instant::now(), 0),
-            hash_due,
-            has_overflowed,
-        })
+        let last_block = (Instant::now(), 0);
+        Ok(Self { file, tape, bundle, jumped, interventions: 1, last_block, hash_due, has_overflowed })
     }
 
     pub fn path(&self) -> &Path {
@@ -119,7 +111,7 @@ impl Recording {
     /// The limit that it has reached, if it has to end now. There is room for a jump and one more intervention.
     pub fn limit_reached(&self) -> Option<String> {
         let interventions = self.interventions + self.tape.entries.iter().filter(|it| it.is_intervention()).count();
-        if self.has_overflowed || self.file.room() < LEAST_ROOM {
+        if self.has_overflowed || self.file.room < LEAST_ROOM {
             Some(format!("{} MiB", LARGEST >> 20))
         } else if self.tape.ticks >= MOST_TICKS {
             Some(format!("{} hours", MOST_TICKS * TICK_MICROS / 3_600_000_000))

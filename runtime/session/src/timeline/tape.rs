@@ -1,10 +1,12 @@
 //! Writes down what reaches the logic, and reads it back.
 
+use std::path::PathBuf;
 use std::rc::Rc;
 
 use brushfire_sim::Command;
 
-use crate::stored::{Entry, Moment};
+use super::ending::Comparison;
+use crate::stored::{Entry, Moment, Replay};
 
 #[derive(Default)]
 pub struct Tape {
@@ -29,6 +31,22 @@ impl Tape {
             Some(Entry::Ticks { count, command: last }) if last == command => *count += 1,
             _ => self.entries.push(Entry::Ticks { count: 1, command: command.clone() }),
         }
+    }
+}
+
+/// Earlier input that is steering the player: a replay's, or a rewind's.
+pub struct Playback {
+    pub reader: Reader,
+    /// With its file. None for a rewind.
+    pub replay: Option<(Replay, PathBuf)>,
+    /// The player has let go of what they held when it began, so that the next key takes over.
+    pub hands_off: bool,
+    pub comparison: Comparison,
+}
+
+impl Playback {
+    pub fn new(entries: Rc<[Entry]>, replay: Option<(Replay, PathBuf)>) -> Self {
+        Self { reader: Reader::new(entries), replay, hands_off: false, comparison: Comparison::default() }
     }
 }
 

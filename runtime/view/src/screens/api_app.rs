@@ -1,9 +1,11 @@
 //! `app`: what screens may ask of the application.
 
+use std::sync::Arc;
+
 use brushfire_luau::{Finite, Name, charge, options, refuse, take, to_data};
 use brushfire_net::Hosting;
 use brushfire_session::{ConnectRequest, MatchSetup};
-use brushfire_sim::natives::Role;
+use brushfire_sim::natives::{Role, Rules};
 use brushfire_sim::{Data, MatchSettings, limits};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde_json::{Value as Json, json};
@@ -26,7 +28,7 @@ pub fn add(api: &mut Api) {
         set(context, &name, to_json(&to_data(&value, "value")?)?)
     });
     api.add("app.bindings", |context, lua, ()| {
-        let bindings = context.app.controls.bindings().iter();
+        let bindings = context.app.controls.bindings.iter();
         to_lua(lua, &bindings.map(|it| json!({ "action": it.action, "title": it.title, "keys": it.keys })).collect())
     });
     api.add("app.bind", |context, _, (action, keys): (Name, Vec<Name>)| {
@@ -44,10 +46,8 @@ pub fn add(api: &mut Api) {
     });
     api.add("app.host", host);
     api.add("app.join", |context, _, (address, password): (Name, Option<Name>)| {
-        context.request(Request::Connect(ConnectRequest::Join {
-            address: address.trim().into(),
-            password: given(password),
-        }))
+        let request = ConnectRequest::Join { address: address.trim().into(), password: given(password) };
+        context.request(Request::Connect(request))
     });
     api.add("app.leave", |context, _, ()| context.request(Request::Leave));
     api.add("app.connection", |context, lua, ()| {
@@ -56,15 +56,7 @@ pub fn add(api: &mut Api) {
         };
         to_lua(lua, &context.app.connection.map(describe).unwrap_or_default())
     });
-    api.add("app.mods", |context, lua, ()| {
-        let entries = context.app.mods.entries().iter().map(|it| {
-            json!({
-                "id": it.id, "name": it.name, "version": it.version, "description": it.description,
-                "installed": it.installed, "enabled": it.enabled, "problem": it.problem,
-            })
-        });
-        to_lua(lua, &entries.collect())
-    });
+    api.add("app.mods", |context, lua, ()| to_lua(lua, &json!(context.app.mods.entries())));
     api.add("app.enable_mod", |context, _, (id, on): (Name, bool)| {
         context.request(Request::EnableMod(id.to_string(), on))
     });
@@ -86,7 +78,7 @@ fn set(context: &mut HookContext, name: &str, value: Json) -> Result<()> {
 
 fn rules(context: &HookContext, lua: &Lua, role: Role) -> Result<Value> {
     let listed = sim(context)?.catalog().rules(role).into_iter();
-    let describe = |(id, it): (std::sync::Arc<str>, brushfire_sim::natives::Rules)| json!({ "title": it.title.as_ref().unwrap_or(&id), "id": id, "description": it.description });
+    let describe = |(id, Rules { title, description, .. }): (Arc<str>, _)| json!({ "title": title.as_ref().unwrap_or(&id), "id": id, "description": description });
     to_lua(lua, &listed.map(describe).collect())
 }
 
@@ -107,8 +99,8 @@ fn given(text: Option<Name>) -> Option<String> {
     text.map(|text| text.to_string()).filter(|text| !text.is_empty())
 }
 
-fn host(context: &mut HookContext, lua: &Lua, (table, door): (Table, Option<Table>)) -> Result<()> {
-    let [address, password, players] = options(door.as_ref(), ["address", "password", "players"])?;
+fn host(context: &mut HookContext, lua: &Lua, (table, server): (Table, Option<Table>)) -> Result<()> {
+    let [address, password, players] = options(server.as_ref(), ["address", "password", "players"])?;
     let request = ConnectRequest::Host {
         match_setup: match_setup(context, lua, &table)?,
         address: given(take(lua, address)?),
@@ -158,16 +150,13 @@ fn to_lua(lua: &Lua, json: &Json) -> Result<Value> {
 
 fn to_json(data: &Data) -> Result<Json> {
     let unfit = || refuse("a setting holds booleans, numbers, strings, and lists or string-keyed tables of those");
+    let is_list = |fields: &[(Data, Data)]| fields.iter().zip(1u32..).all(|(it, n)| it.0.number() == Some(n.into()));
     match data {
         Data::Nil => Ok(Json::Null),
         Data::Bool(value) => Ok(json!(value)),
         Data::Number(number) if number.is_finite() => Ok(json!(number)),
         Data::Text(text) => Ok(json!(text)),
-        Data::Table(fields)
-            if fields.iter().zip(1u32..).all(|((key, _), place)| key.number() == Some(place.into())) =>
-        {
-            fields.iter().map(|(_, item)| to_json(item)).collect()
-        }
+        Data::Table(fields) if is_list(fields) => fields.iter().map(|(_, item)| to_json(item)).collect(),
         Data::Table(fields) => {
             let field = |(key, value): &(Data, Data)| match key {
                 Data::Text(name) => Ok((name.to_string(), to_json(value)?)),

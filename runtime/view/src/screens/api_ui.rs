@@ -17,9 +17,10 @@ const SHAPE_STEPS: usize = 50;
 
 /// One of a function's named options.
 type Given = (&'static str, Value);
+type TextArguments = (mlua::LuaString, Option<Table>);
 
 pub fn add(api: &mut Api) {
-    api.add("ui.size", |context, _, ()| Ok(<(f32, f32)>::from(context.app.canvas.size())));
+    api.add("ui.size", |context, _, ()| Ok(<(f32, f32)>::from(context.app.canvas.size)));
     api.add("ui.pointer", |context, _, ()| Ok(<(f32, f32)>::from(context.app.canvas.pointer())));
     api.add("ui.project", project);
     api.add("ui.rect", rect);
@@ -50,20 +51,18 @@ fn find_screen(context: &HookContext, name: &str) -> Result<usize> {
     let owners = mods.get(context.stack.running.get()).into_iter().chain(mods.iter().rev());
     let mut names = [name.to_owned()].into_iter().chain(owners.map(|owner| format!("{}:{name}", owner.id)));
     let screens = || layers.iter().enumerate().filter(|(_, layer)| matches!(layer.role, Role::Screen { .. }));
-    match names.find_map(|name| screens().find(|(_, layer)| layer.answers_to(&name))) {
-        Some((index, _)) => Ok(index),
-        None => {
-            let bare = screens().filter_map(|(_, layer)| Some(layer.name.split_once(':')?.1));
-            refuse(format!("there is no screen `{name}`{}", suggestion(name, bare)))
-        }
+    if let Some((index, _)) = names.find_map(|name| screens().find(|(_, layer)| layer.answers_to(&name))) {
+        return Ok(index);
     }
+    let bare = screens().filter_map(|(_, layer)| Some(layer.name.split_once(':')?.1));
+    refuse(format!("there is no screen `{name}`{}", suggestion(name, bare)))
 }
 
 /// The canvas, once a shape has been paid for.
 fn canvas<'a>(context: &'a mut HookContext) -> Result<&'a mut Canvas> {
     charge(SHAPE_STEPS);
     let canvas = &mut *context.app.canvas;
-    if !canvas.is_open() {
+    if !canvas.open {
         return refuse("this works only in a `draw` hook");
     }
     if canvas.spend() { Ok(canvas) } else { refuse(format!("a frame can have at most {MOST_SHAPES} shapes")) }
@@ -106,10 +105,9 @@ fn paint(lua: &Lua, color: Given, alpha: Given) -> Result<Color32> {
 fn choice<T: Copy>(lua: &Lua, given: Given, choices: &[(&str, T)]) -> Result<T> {
     let option = given.0;
     let Some(word) = take::<Option<Name>>(lua, given)? else { return Ok(choices[0].1) };
-    choices.iter().find(|(name, _)| **name == *word).map(|(_, value)| *value).map_or_else(
-        || refuse(format!("`{option}` is one of: {}", choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", "))),
-        Ok,
-    )
+    let names = || choices.iter().map(|it| it.0).collect::<Vec<_>>().join(", ");
+    let found = choices.iter().find(|(name, _)| **name == *word);
+    found.map_or_else(|| refuse(format!("`{option}` is one of: {}", names())), |(_, value)| Ok(*value))
 }
 
 const ANCHORS: [(&str, Vec2); 9] = [
@@ -147,9 +145,8 @@ fn rect(context: &mut HookContext, lua: &Lua, table: Table) -> Result<()> {
     }
     canvas.add(if !fade.1.is_nil() {
         let (toward, mut mesh) = (choice(lua, fade, &DIRECTIONS)?, Mesh::default());
-        for (corner, side) in
-            corners.into_iter().zip([vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)])
-        {
+        let sides = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)];
+        for (corner, side) in corners.into_iter().zip(sides) {
             mesh.colored_vertex(corner, if side.dot(toward) > 0.0 { Color32::TRANSPARENT } else { color });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3]);
@@ -196,12 +193,7 @@ fn image(context: &mut HookContext, lua: &Lua, (name, table): (Name, Table)) -> 
     Ok(true)
 }
 
-fn text(
-    context: &mut HookContext,
-    lua: &Lua,
-    (text, table): (mlua::LuaString, Option<Table>),
-    draws: bool,
-) -> Result<(f32, f32)> {
+fn text(context: &mut HookContext, lua: &Lua, (text, table): TextArguments, draws: bool) -> Result<(f32, f32)> {
     let names = ["x", "y", "anchor", "size", "font", "color", "alpha", "shadow", "width", "lines"];
     let [x, y, anchor, size, font, color, alpha, shadow, width, lines] = options(table.as_ref(), names)?;
     let canvas = canvas(context)?;
@@ -241,7 +233,7 @@ fn slot(context: &mut HookContext, lua: &Lua, (name, table): (Name, Option<Table
 }
 
 fn project(context: &mut HookContext, _: &Lua, Vector(point): Vector) -> Result<(Option<f32>, Option<f32>)> {
-    let (camera, half) = (context.app.camera, context.app.canvas.size() / 2.0);
+    let (camera, half) = (context.app.camera, context.app.canvas.size / 2.0);
     let seen = camera.rotation.inverse() * (point - camera.position);
     let place = half - vec2(seen.y, seen.z) * half.x / (seen.x * (camera.fov.to_radians() / 2.0).tan());
     Ok((seen.x > 1.0).then_some((place.x, place.y)).unzip())

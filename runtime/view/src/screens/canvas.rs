@@ -33,11 +33,11 @@ pub struct Canvas {
     gui: egui::Context,
     /// egui's points in a unit.
     scale: f32,
-    size: Vec2,
+    pub(super) size: Vec2,
     /// In pixels.
     pub pointer_pixels: Vec2,
     /// Text can be laid out only within egui's pass.
-    open: bool,
+    pub(super) open: bool,
     shapes: Vec<Shape>,
     spent: usize,
     pictures: FxHashMap<Arc<str>, Picture>,
@@ -46,17 +46,8 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(gui: egui::Context) -> Self {
-        Self {
-            gui,
-            scale: 1.0,
-            size: SMALLEST,
-            pointer_pixels: Vec2::ZERO,
-            open: false,
-            shapes: Vec::new(),
-            spent: 0,
-            pictures: FxHashMap::default(),
-            picture_bytes: 0,
-        }
+        let (pointer_pixels, open, shapes, spent, pictures, picture_bytes) = Default::default();
+        Self { gui, scale: 1.0, size: SMALLEST, pointer_pixels, open, shapes, spent, pictures, picture_bytes }
     }
 
     /// Call within egui's pass, before the screens draw.
@@ -83,14 +74,6 @@ impl Canvas {
     /// Makes pictures load again, from files that have changed.
     pub fn forget_pictures(&mut self) {
         self.pictures.clear();
-    }
-
-    pub(super) fn is_open(&self) -> bool {
-        self.open
-    }
-
-    pub(super) fn size(&self) -> Vec2 {
-        self.size
     }
 
     pub(super) fn pointer(&self) -> Vec2 {

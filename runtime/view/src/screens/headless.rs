@@ -10,10 +10,8 @@ use brushfire_sim::{Data, LiveActor, rotation};
 use glam::Vec3;
 
 use super::{Canvas, LoadedScreens, ScreenContext, Screens};
-use crate::controls::Controls;
 use crate::gui::Gui;
-use crate::mods::Mods;
-use crate::settings::Settings;
+use crate::{Controls, Mods, Settings};
 
 const WINDOW: egui::Vec2 = egui::vec2(1280.0, 720.0);
 

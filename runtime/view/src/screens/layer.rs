@@ -90,11 +90,8 @@ fn read_screen(lua: &Lua, _: &Name, table: Option<&Table>) -> Result<Options> {
 
 fn read_widget(lua: &Lua, name: &Name, table: Option<&Table>) -> Result<Options> {
     let [order, replaces, slot] = options(table, ["order", "replaces", "slot"])?;
-    Ok((
-        Role::Widget { slot: take::<Option<Name>>(lua, slot)?.unwrap_or(name.clone()).0 },
-        take(lua, order)?,
-        take(lua, replaces)?,
-    ))
+    let slot = take::<Option<Name>>(lua, slot)?.unwrap_or(name.clone()).0;
+    Ok((Role::Widget { slot }, take(lua, order)?, take(lua, replaces)?))
 }
 
 impl Declared {

@@ -9,7 +9,6 @@ mod context;
 mod headless;
 mod layer;
 mod loaded;
-mod slots;
 mod stack;
 
 use std::cell::RefCell;
@@ -17,14 +16,15 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Library, Severity};
-use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, metered, to_data_leniently};
+use brushfire_luau::{Finite, OwnsVm, Realm, Sandbox, ScriptError, metered, to_data_leniently};
 use brushfire_sim::{Data, limits};
-use mlua::{IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
+use egui::Vec2;
+use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
 
 use self::api::Api;
 pub use self::canvas::Canvas;
-use self::context::HookContext;
 pub use self::context::{Connection, MOST_REQUESTS, Request, ScreenContext};
+use self::context::{HookContext, Slot};
 pub use self::headless::HeadlessScreens;
 use self::layer::{Layer, Role};
 pub use self::loaded::{LoadedScreens, check_screens, screen_errors, screen_subscriptions};
@@ -39,6 +39,8 @@ const ENGINE_HOOKS: [&str; 4] = ["draw", "input", "shown", "hidden"];
 const STEPS_PER_FRAME: i64 = 20_000_000;
 /// Screens showing screens from their `shown` and `hidden` hooks.
 const MOST_CHANGES_AT_ONCE: usize = 64;
+/// Widgets may open slots of their own, this many levels down.
+const DEEPEST_SLOT: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub enum InputEvent<'a> {
@@ -86,25 +88,23 @@ impl Screens {
     fn copy_state(&self, old: &Self) -> mlua::Result<()> {
         let successor = |layer: &Layer| self.stack.layers.iter().position(|new| new.name == layer.name);
         for (index, layer) in old.stack.layers.iter().enumerate() {
-            let Some(heir) = successor(layer) else { continue };
+            let Some(new_index) = successor(layer) else { continue };
             let (state, loss) = to_data_leniently(&Value::Table(layer.state.clone()), "self.state");
             if let Some(loss) = loss {
                 let message = format!("{loss}; the reload went on without it");
-                let place = ScriptError { message, ..self.stack.layers[heir].declared_at.clone() };
+                let place = ScriptError { message, ..self.stack.layers[new_index].declared_at.clone() };
                 self.stack.report(&place, Severity::Warning, "");
             }
             if let Value::Table(state) = state.into_lua(self.stack.sandbox.lua())? {
-                state.for_each(|key: Value, value: Value| self.stack.layers[heir].state.raw_set(key, value))?;
+                state.for_each(|key: Value, value: Value| self.stack.layers[new_index].state.raw_set(key, value))?;
             }
             if !old.stack.visible.borrow().contains(&index) {
-                self.stack.put(heir, false);
+                self.stack.put(new_index, false);
             }
         }
-        let showing = old.stack.visible.borrow();
-        showing
-            .iter()
-            .filter_map(|index| successor(&old.stack.layers[*index]))
-            .for_each(|heir| _ = self.stack.put(heir, true));
+        for new_index in old.stack.visible.borrow().iter().filter_map(|index| successor(&old.stack.layers[*index])) {
+            self.stack.put(new_index, true);
+        }
         Ok(())
     }
 
@@ -144,6 +144,32 @@ impl Screens {
                 let message = format!("its mod's screens hold more than {} MiB", limits::MOD_MEMORY >> 20);
                 self.suspend(layer, ScriptError { message, ..layer.declared_at.clone() }, "draw");
                 layer.state.clear().ok();
+            }
+        }
+    }
+
+    /// Draws the widgets of the slots that the last `draw` opened. Each draws at (0, 0) and returns its size, and
+    /// what it drew is then moved into place.
+    fn fill_slots(&self, context: &RefCell<HookContext>, depth: usize) {
+        let slots = std::mem::take(&mut context.borrow_mut().slots);
+        for Slot { name, mut at, anchor, direction, gap } in slots.into_iter().filter(|_| depth < DEEPEST_SLOT) {
+            let in_slot = |role: &Role| matches!(role, Role::Widget { slot } if *slot == name);
+            let mut widgets: Vec<_> = self.stack.layers.iter().filter(|layer| in_slot(&layer.role)).collect();
+            widgets.sort_by(|a, b| a.order.total_cmp(&b.order));
+            for widget in widgets {
+                if !context.borrow_mut().app.canvas.spend() {
+                    return;
+                }
+                let first_shape = context.borrow().app.canvas.count();
+                let mut answers = self.call(widget, "draw", ()).unwrap_or_default().into_iter();
+                let mut length =
+                    || Finite::from_lua(answers.next()?, self.stack.sandbox.lua()).ok().map(|it| it.0 as f32);
+                let size = Vec2::new(length().unwrap_or(0.0), length().unwrap_or(0.0));
+                self.fill_slots(context, depth + 1);
+                context.borrow_mut().app.canvas.shift(first_shape, at - anchor * size);
+                if size != Vec2::ZERO {
+                    at += direction * (size + Vec2::splat(gap));
+                }
             }
         }
     }
@@ -200,7 +226,7 @@ impl Screens {
             || self.stack.sandbox.call(layer.owner, Some(limits::HOOK_STEPS), &function, (&layer.this, arguments));
         let (result, steps) = metered(Some(STEPS_PER_FRAME), call);
         self.stack.running.set(outer);
-        let answers = result.map_err(|fault| self.suspend(layer, fault, hook)).ok();
+        let answers = result.map_err(|error| self.suspend(layer, error, hook)).ok();
         self.account(layer, hook, steps);
         answers
     }
@@ -213,18 +239,15 @@ impl Screens {
             let message =
                 format!("its mod's screens took over {STEPS_PER_FRAME} steps in one frame, and all go with it");
             self.suspend(layer, ScriptError { message, ..layer.declared_at.clone() }, hook);
-            self.stack
-                .layers
-                .iter()
-                .filter(|other| other.owner == layer.owner)
-                .for_each(|other| other.suspended.set(true));
+            let same_mod = self.stack.layers.iter().filter(|other| other.owner == layer.owner);
+            same_mod.for_each(|other| other.suspended.set(true));
         }
     }
 
-    fn suspend(&self, layer: &Layer, fault: ScriptError, hook: &str) {
+    fn suspend(&self, layer: &Layer, error: ScriptError, hook: &str) {
         layer.suspended.set(true);
         let context = format!("in `{hook}` of {}, which is hidden until the next reload", layer.name);
-        self.stack.report(&fault, Severity::Error, &context);
+        self.stack.report(&error, Severity::Error, &context);
     }
 }
 

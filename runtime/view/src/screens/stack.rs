@@ -67,9 +67,9 @@ impl LayerStack {
         let mut unfilled = self.unfilled.borrow_mut();
         if slots.clone().all(|slot| *slot != **name) && !unfilled.contains(name) && unfilled.len() < MOST_UNFILLED {
             unfilled.push(name.clone());
-            let fault =
+            let error =
                 ScriptError::here(lua, &format!("no widget goes in the slot `{name}`{}", suggestion(name, slots)));
-            self.report(&fault, Severity::Warning, "");
+            self.report(&error, Severity::Warning, "");
         }
     }
 }

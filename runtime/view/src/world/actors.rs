@@ -107,14 +107,10 @@ impl Actors {
         let rig = context.figure(look, &params, &mut visuals.animation);
         visuals.rig = Some(rig);
 
-        let parent = actor.parent.as_ref();
-        if parent
-            .is_some_and(|parent| Some(parent.actor) == actor_context.viewer && parent.tag.as_deref() == Some(HAND_TAG))
-        {
-            let mesh = look
-                .mesh
-                .as_ref()
-                .and_then(|it| Some(context.meshes.get(context.renderer, it.mesh.as_ref()?, it.skin.as_ref())));
+        let holder = actor.parent.as_ref().filter(|parent| parent.tag.as_deref() == Some(HAND_TAG));
+        if holder.is_some_and(|holder| Some(holder.actor) == actor_context.viewer) {
+            let named = look.mesh.as_ref().and_then(|it| Some((it.mesh.as_ref()?, it.skin.as_ref())));
+            let mesh = named.map(|(path, skin)| context.meshes.get(context.renderer, path, skin));
             let hand = if let Some(Mesh::Model { hand, .. }) = mesh.as_deref() { *hand } else { None };
             let grip = self.view_model.grip(context.renderer, &context.scene.camera, hand, &params.stance);
             params.transform = Transform { scale: look.scale, ..grip };
@@ -137,13 +133,8 @@ impl Actors {
         for child in live.children.iter().filter_map(|id| world.get(*id)).filter(|child| child.archetype.look.shows()) {
             let tag = child.actor.parent.as_ref().and_then(|parent| parent.tag.as_deref());
             let transform = tag.and_then(|tag| rig.tag(context.renderer, tag)).unwrap_or(rig.transform);
-            self.draw_family(
-                context,
-                actor_context,
-                child,
-                DrawParams { transform, held: tag.is_some(), ..handed_down },
-                depth + 1,
-            );
+            let params = DrawParams { transform, held: tag.is_some(), ..handed_down };
+            self.draw_family(context, actor_context, child, params, depth + 1);
         }
     }
 }

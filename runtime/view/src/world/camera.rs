@@ -96,6 +96,9 @@ impl EyeSmoother {
     }
 }
 
+/// The camera, and the actor whose eyes it is in, if any.
+type View = (Camera, Option<ActorId>);
+
 #[derive(Default)]
 pub struct CameraController {
     smoother: EyeSmoother,
@@ -108,14 +111,7 @@ impl CameraController {
         self.zoom.unwrap_or(1.0)
     }
 
-    /// The camera, and the actor whose eyes it is in, if any.
-    pub fn update(
-        &mut self,
-        frame: &MatchFrame,
-        aim: &CameraInput,
-        aspect: f32,
-        seconds: f32,
-    ) -> (Camera, Option<ActorId>) {
+    pub fn update(&mut self, frame: &MatchFrame, aim: &CameraInput, aspect: f32, seconds: f32) -> View {
         let world = frame.sim.world();
         let widened = |fov: f32| Camera::widen(fov.clamp(1.0, 160.0), aspect);
         if let Viewpoint::Free { position, pitch, yaw } = aim.viewpoint {
@@ -147,14 +143,14 @@ impl CameraController {
 
     fn eye(&mut self, frame: &MatchFrame, world: &World, player: &LiveActor, seconds: f32) -> Vec3 {
         let position = frame.pose(world.get(world.root(player.id)).unwrap_or(player)).position;
-        let footing = EyeSample {
+        let sample = EyeSample {
             identity: (player.id, player.actor.teleports),
             height: position.z,
             eye_height: player.eye_height(),
             on_ground: player.on_ground(),
             rise: player.actor.velocity.z,
         };
-        position.with_z(self.smoother.eye(footing, seconds))
+        position.with_z(self.smoother.eye(sample, seconds))
     }
 }
 

@@ -76,17 +76,17 @@ pub struct ClipPlayer {
 }
 
 impl ClipPlayer {
-    pub fn pose(&mut self, skeleton: &Skeleton, direction: &ClipRequest) -> [AnimationLayer; 4] {
-        let (age, last) = (direction.age, self.age.replace(direction.age));
+    pub fn pose(&mut self, skeleton: &Skeleton, wanted: &ClipRequest) -> [AnimationLayer; 4] {
+        let (age, last) = (wanted.age, self.age.replace(wanted.age));
         let seconds = last.map_or(0.0, |last| (age - last).max(0.0) as f32);
-        let resting = match direction.resting {
+        let resting = match wanted.resting {
             Some(name) => skeleton.clip(name).map(|clip| (clip, true)),
-            None => self.gait(skeleton, direction.stance, seconds),
+            None => self.gait(skeleton, wanted.stance, seconds),
         };
         let start = if last.is_none() { 0.0 } else { age };
         let resting = resting.map(|(clip, repeats)| Playing { clip, start, repeats });
 
-        let requests = [direction.request, direction.stance.request].into_iter().flatten();
+        let requests = [wanted.request, wanted.stance.request].into_iter().flatten();
         let known = requests.filter_map(|(name, since)| Some((name, since, requested_clip(skeleton, name)?)));
         let latest = known.min_by(|a, b| a.1.total_cmp(&b.1));
         let unfinished = latest.filter(|&(name, since, clip)| {

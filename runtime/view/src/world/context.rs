@@ -117,13 +117,19 @@ impl DrawContext<'_> {
     /// Draws all but the mesh and the billboard. `source` tells its ribbon from others.
     pub fn surroundings(&mut self, look: &Look, params: &DrawParams, emitter: &mut Emitter, source: (u64, u32)) {
         let (position, now) = (params.transform.position, self.scene.time);
+        let mut add_shape = |shape, size: Vec3, texture: Option<&Arc<str>>, kind, color: Vec4, animator: &Animator| {
+            let material = texture.map(|texture| self.renderer.material(texture, blend(kind)));
+            let mut transform = self.animated(animator, params);
+            transform.scale *= size;
+            let (tint, lighting) = (color * params.tint, Lighting::Here);
+            self.scene.shapes.push(render::ShapeInstance { shape, transform, material, tint, lighting });
+        };
         if let Some(it) = &look.cuboid {
-            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
-            self.shape(PrimitiveShape::Box, it.size, material, it.color, &it.animator, params);
+            add_shape(PrimitiveShape::Box, it.size, it.texture.as_ref(), it.material, it.color, &it.animator);
         }
         if let Some(it) = &look.sphere {
-            let material = it.texture.as_ref().map(|texture| self.renderer.material(texture, blend(it.material)));
-            self.shape(PrimitiveShape::Sphere, Vec3::splat(2.0 * it.radius), material, it.color, &it.animator, params);
+            let size = Vec3::splat(2.0 * it.radius);
+            add_shape(PrimitiveShape::Sphere, size, it.texture.as_ref(), it.material, it.color, &it.animator);
         }
         if let Some(spec) = &look.light {
             let color = params.faded(spec.color, true);
@@ -133,13 +139,8 @@ impl DrawContext<'_> {
         if let Some(spec) = &look.particles {
             let material = glow(self.renderer, spec.texture.as_ref());
             let direction = (params.transform.rotation * Vec3::X).normalize_or(Vec3::Z);
-            self.particle_system.emit(
-                emitter,
-                spec,
-                &Source { material, position, direction, color: params.tint },
-                now,
-                self.seconds,
-            );
+            let source = Source { material, position, direction, color: params.tint };
+            self.particle_system.emit(emitter, spec, &source, now, self.seconds);
         }
         if let Some(spec) = &look.trail {
             let ribbon = Ribbon {
@@ -152,21 +153,6 @@ impl DrawContext<'_> {
             self.ribbons.entry(source).or_insert(ribbon).extend(position, now);
         }
         self.scenery(look, position);
-    }
-
-    fn shape(
-        &mut self,
-        shape: PrimitiveShape,
-        size: Vec3,
-        material: Option<MaterialId>,
-        color: Vec4,
-        animator: &Animator,
-        params: &DrawParams,
-    ) {
-        let mut transform = self.animated(animator, params);
-        transform.scale *= size;
-        let tint = color * params.tint;
-        self.scene.shapes.push(render::ShapeInstance { shape, transform, material, tint, lighting: Lighting::Here });
     }
 
     fn scenery(&mut self, look: &Look, position: Vec3) {

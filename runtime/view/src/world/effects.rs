@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use brushfire_render::{Beam, Blend, Decal, Transform};
+use brushfire_render::{Beam, Blend, Decal, Renderer, Transform, Visibility};
 use brushfire_sim::{Archetype, Effect, World, angles_of, rotation};
 use glam::Vec3;
 
@@ -16,6 +16,8 @@ use super::particles::Emitter;
 const MOST_EFFECTS: usize = 2048;
 /// Seconds that a mark takes to fade at the end of its life.
 const DECAL_FADE: f32 = 1.0;
+
+type Mount = (Transform, Visibility);
 
 struct Playing {
     effect: Effect,
@@ -76,7 +78,9 @@ impl Playing {
         }
         let free = Transform::new(effect.position, rotation(angles_of(effect.direction)));
         let free = DrawParams { spent, tint: effect.color, ..DrawParams::new(free, born) };
-        let mut placements = self.mounts(context, actors, actor_context.world, free);
+        let mounts = self.mounts(context.renderer, actors, actor_context.world, free.transform);
+        let place = |(transform, visibility)| DrawParams { transform, visibility, ..free };
+        let mut placements: Vec<_> = mounts.into_iter().map(place).collect();
         if placements.is_empty() {
             placements.push(free);
         }
@@ -122,31 +126,19 @@ impl Playing {
         if let Some(audio) = &look.audio {
             let is_own =
                 effect.actor.is_some_and(|actor| Some(actor_context.world.root(actor)) == actor_context.viewer);
-            actor_context.sounds.of_effect(audio, self.source, (!is_own).then_some(position), is_new);
+            actor_context.sounds.add(audio, self.source, (!is_own).then_some(position), is_new);
         }
         true
     }
 
     /// Wherever the actor that it rides on was drawn. A tag may also be on something that the actor holds.
-    fn mounts<'a>(
-        &self,
-        context: &mut DrawContext,
-        actors: &Actors,
-        world: &World,
-        free: DrawParams<'a>,
-    ) -> Vec<DrawParams<'a>> {
+    fn mounts(&self, renderer: &mut Renderer, actors: &Actors, world: &World, free: Transform) -> Vec<Mount> {
         let Some(live) = self.effect.actor.and_then(|id| world.get(id)) else { return Vec::new() };
         let Some(tag) = &self.effect.tag else {
-            let at = |position| Transform { position, ..free.transform };
-            return actors
-                .rigs(live.id)
-                .map(|rig| DrawParams { transform: at(rig.transform.position), visibility: rig.visibility, ..free })
-                .collect();
+            let at = |position| Transform { position, ..free };
+            return actors.rigs(live.id).map(|rig| (at(rig.transform.position), rig.visibility)).collect();
         };
         let rigs = [live.id].into_iter().chain(live.children.iter().copied()).flat_map(|id| actors.rigs(id));
-        rigs.filter_map(|rig| {
-            Some(DrawParams { transform: rig.tag(context.renderer, tag)?, visibility: rig.visibility, ..free })
-        })
-        .collect()
+        rigs.filter_map(|rig| Some((rig.tag(renderer, tag)?, rig.visibility))).collect()
     }
 }

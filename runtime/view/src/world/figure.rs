@@ -154,18 +154,14 @@ impl Figure {
     fn gait(&mut self, stance: &Stance, seconds: f32, duration: impl Fn(&str) -> Option<f32>) -> &'static str {
         self.airborne = if stance.on_ground { 0.0 } else { self.airborne + seconds };
         let (speed, backward) = (stance.travel().length(), is_backward(stance.travel()));
+        let is_jumping = self.airborne > HANG_TIME || stance.velocity.z > 100.0;
         let unfinished = |name| duration(name).is_some_and(|duration| self.legs.age < duration);
         match (self.legs.name.as_str(), stance.on_ground) {
             _ if stance.swimming => "LEGS_SWIM",
             ("LEGS_JUMP", false) => "LEGS_JUMP",
             ("LEGS_JUMPB", false) => "LEGS_JUMPB",
-            (_, false) if self.airborne > HANG_TIME || stance.velocity.z > 100.0 => {
-                if backward {
-                    "LEGS_JUMPB"
-                } else {
-                    "LEGS_JUMP"
-                }
-            }
+            (_, false) if is_jumping && backward => "LEGS_JUMPB",
+            (_, false) if is_jumping => "LEGS_JUMP",
             _ if stance.crouched && speed < STANDING_SPEED => "LEGS_IDLECR",
             _ if stance.crouched && backward => "LEGS_BACKCR",
             _ if stance.crouched => "LEGS_WALKCR",

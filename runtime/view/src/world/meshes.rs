@@ -68,11 +68,9 @@ impl Meshes {
     }
 
     pub fn get(&mut self, renderer: &mut Renderer, path: &Arc<str>, skin: Option<&Arc<str>>) -> Arc<Mesh> {
+        let key = (path.clone(), skin.cloned());
         // It has no stamps and no clock: it holds only ids, and the view makes a new one when the files change.
-        let mesh = self.known.get(&(path.clone(), skin.cloned()), 0, || {
-            let skin = skin.map(|skin| &**skin).filter(|skin| !skin.is_empty());
-            (Some(resolve(&self.files, &mut self.warnings, renderer, path, skin)), ())
-        });
+        let mesh = self.known.get(&key, 0, || (Some(resolve(&self.files, &mut self.warnings, renderer, &key)), ()));
         mesh.expect("resolving cannot fail")
     }
 
@@ -85,13 +83,8 @@ impl Meshes {
     }
 }
 
-fn resolve(
-    files: &Files,
-    warnings: &mut Vec<Diagnostic>,
-    renderer: &mut Renderer,
-    path: &str,
-    skin: Option<&str>,
-) -> Mesh {
+fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, renderer: &mut Renderer, (path, skin): &Key) -> Mesh {
+    let (path, skin) = (&**path, skin.as_deref().filter(|skin| !skin.is_empty()));
     if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
         return Mesh::Brush(number);
     }
@@ -109,22 +102,14 @@ fn resolve(
         }
         Skinned { model: renderer.model(&format!("{stem}.{extension}")), skin: skin.map(|path| renderer.skin(&path)) }
     };
-    match figure_folder(path) {
-        Some(folder) => {
-            let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));
-            Mesh::Figure {
-                legs,
-                torso,
-                head,
-                animations: animations(files, warnings, &format!("{folder}animation.cfg")),
-            }
-        }
-        None => {
-            let body = skinned(stem);
-            let mut beside = |part| existing(format!("{stem}_{part}.{extension}")).map(|path| renderer.model(&path));
-            Mesh::Model { body, barrel: beside("barrel").map(|model| Skinned { model, ..body }), hand: beside("hand") }
-        }
+    if let Some(folder) = figure_folder(path) {
+        let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));
+        let animations = animations(files, warnings, &format!("{folder}animation.cfg"));
+        return Mesh::Figure { legs, torso, head, animations };
     }
+    let body = skinned(stem);
+    let mut beside = |part| existing(format!("{stem}_{part}.{extension}")).map(|path| renderer.model(&path));
+    Mesh::Model { body, barrel: beside("barrel").map(|model| Skinned { model, ..body }), hand: beside("hand") }
 }
 
 fn animations(files: &Files, warnings: &mut Vec<Diagnostic>, path: &str) -> Animations {

@@ -15,19 +15,21 @@ mod sounds;
 mod view_model;
 
 use brushfire_audio::Audio;
-use brushfire_content::{Diagnostic, Library};
+use brushfire_content::Library;
 use brushfire_render::{Renderer, Scene};
 use brushfire_session::MatchFrame;
-use brushfire_sim::{ActorId, Event, World};
+use brushfire_sim::{ActorId, Event};
 use rustc_hash::FxHashMap;
 
 pub use camera::{CameraInput, Viewpoint};
+use context::DrawContext;
+use meshes::Meshes;
 pub use preload::Preload;
 
 pub struct WorldView {
     /// The last frame's. It may be added to before it is drawn.
     pub scene: Scene,
-    meshes: meshes::Meshes,
+    pub(crate) meshes: Meshes,
     transient: Transient,
 }
 
@@ -46,25 +48,17 @@ struct Transient {
 
 impl WorldView {
     pub fn new(library: &Library) -> Self {
-        Self {
-            scene: Scene::default(),
-            meshes: meshes::Meshes::new(library.files.clone()),
-            transient: Transient::default(),
-        }
+        Self { scene: Scene::default(), meshes: Meshes::new(library.files.clone()), transient: Transient::default() }
     }
 
     pub fn set_library(&mut self, library: &Library) {
-        self.meshes = meshes::Meshes::new(library.files.clone());
+        self.meshes = Meshes::new(library.files.clone());
     }
 
     /// Forgets the effects and animations under way: for a new match, or one that was restored.
     pub fn reset(&mut self) {
         self.transient = Transient::default();
         self.scene.clear();
-    }
-
-    pub fn preload(&mut self, world: &World, renderer: &mut Renderer) -> Preload {
-        Preload::of(world, renderer, &mut self.meshes)
     }
 
     /// The share of the player's field of view that is showing, which the mouse slows by.
@@ -100,15 +94,8 @@ impl WorldView {
         scene.time = now;
         (scene.camera, *viewer) = camera_controller.update(frame, aim, width as f32 / height.max(1) as f32, seconds);
 
-        let mut context = context::DrawContext {
-            renderer,
-            scene,
-            meshes: &mut self.meshes,
-            particle_system,
-            ribbons,
-            level,
-            seconds,
-        };
+        let meshes = &mut self.meshes;
+        let mut context = DrawContext { renderer, scene, meshes, particle_system, ribbons, level, seconds };
         let mut actor_context = actors::ActorContext { frame, world: &world, viewer: *viewer, sounds };
         actors.draw(&mut context, &mut actor_context);
         effects.draw(&mut context, actors, &mut actor_context);
@@ -119,9 +106,5 @@ impl WorldView {
     /// Plays what [`Self::compose`] found to be heard. `seconds` is real time.
     pub fn sound(&mut self, frame: &MatchFrame, audio: Option<&mut Audio>, seconds: f32, paused: bool) {
         self.transient.sounds.play(audio, &frame.sim.world(), &self.scene.camera, seconds, paused);
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.meshes.warnings)
     }
 }

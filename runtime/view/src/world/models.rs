@@ -21,13 +21,26 @@ const BARREL_COAST: f32 = 0.4;
 const ATTACK_TIME: f32 = 0.15;
 const SHADOW_REACH: f32 = 160.0;
 
+/// A model as it was drawn.
+type Part = (ModelId, ModelPose, Transform);
+
+/// One file of a mesh component: its main one, or an `Extra`.
+#[derive(Clone, Copy)]
+struct MeshDraw<'a> {
+    path: &'a Arc<str>,
+    skin: Option<&'a Arc<str>>,
+    spec: &'a natives::Mesh,
+    params: &'a DrawParams<'a>,
+    transform: Transform,
+}
+
 /// An actor as it was drawn, for whatever hangs from its tags.
 #[derive(Clone, Copy)]
 pub struct Rig {
     pub transform: Transform,
     pub visibility: Visibility,
     /// In the order that they are searched for a tag.
-    parts: [Option<(ModelId, ModelPose, Transform)>; 3],
+    parts: [Option<Part>; 3],
 }
 
 impl Rig {
@@ -85,11 +98,11 @@ impl DrawContext<'_> {
         let transform = self.animated(&spec.animator, params);
         let mut rig = Rig { transform, ..Rig::bare(params) };
         if let Some(path) = &spec.mesh {
-            rig.parts = self.parts(path, spec.skin.as_ref(), spec, params, transform, animation);
+            rig.parts = self.parts(MeshDraw { path, skin: spec.skin.as_ref(), spec, params, transform }, animation);
         }
         animation.extras.resize_with(spec.extra.len(), AnimationState::default);
         for (path, animation) in spec.extra.iter().zip(&mut animation.extras) {
-            self.parts(path, None, spec, params, transform, animation);
+            self.parts(MeshDraw { path, skin: None, spec, params, transform }, animation);
         }
         if spec.shadow && params.visibility != Visibility::FirstPerson {
             let info = rig.parts[0].and_then(|(model, ..)| self.renderer.model_info(model));
@@ -101,14 +114,8 @@ impl DrawContext<'_> {
         rig
     }
 
-    fn pose(
-        &mut self,
-        path: &Arc<str>,
-        model: ModelId,
-        spec: &natives::Mesh,
-        params: &DrawParams,
-        animation: &mut AnimationState,
-    ) -> ModelPose {
+    fn pose(&mut self, draw: MeshDraw, model: ModelId, animation: &mut AnimationState) -> ModelPose {
+        let MeshDraw { path, spec, params, .. } = draw;
         let Some(skeleton) = self.renderer.skeleton(model) else { return ModelPose::default() };
         let resting = spec.clip.as_deref().filter(|name| !name.is_empty());
         // An `Extra` model joins in with whichever clips it has.
@@ -121,22 +128,13 @@ impl DrawContext<'_> {
         if skeleton.clips.is_empty() {
             return ModelPose::default();
         }
-        let direction = ClipRequest { resting, request: params.request, stance: &params.stance, age: self.age(params) };
-        ModelPose {
-            layers: animation.clip_player.get_or_insert_default().pose(&skeleton, &direction),
-            ..ModelPose::default()
-        }
+        let request = ClipRequest { resting, request: params.request, stance: &params.stance, age: self.age(params) };
+        let layers = animation.clip_player.get_or_insert_default().pose(&skeleton, &request);
+        ModelPose { layers, ..ModelPose::default() }
     }
 
-    fn parts(
-        &mut self,
-        path: &Arc<str>,
-        skin: Option<&Arc<str>>,
-        spec: &natives::Mesh,
-        params: &DrawParams,
-        transform: Transform,
-        animation: &mut AnimationState,
-    ) -> [Option<(ModelId, ModelPose, Transform)>; 3] {
+    fn parts(&mut self, draw: MeshDraw, animation: &mut AnimationState) -> [Option<Part>; 3] {
+        let MeshDraw { path, skin, spec, params, transform } = draw;
         let mesh = self.meshes.get(self.renderer, path, skin);
         let mut material =
             |name: Option<&Arc<str>>| name.map(|name| self.renderer.material(name, blend(spec.material)));
@@ -157,42 +155,34 @@ impl DrawContext<'_> {
             });
             Some((part.model, pose, transform))
         };
-        let joined = |context: &mut Self, to: Option<(ModelId, ModelPose, Transform)>, tag, turn| {
-            let (model, pose, transform) = to?;
-            Some(transform.then(&context.renderer.tag(model, tag, &pose)?).then(&Transform::new(Vec3::ZERO, turn)))
+        let attach = |context: &mut Self, part: &Skinned, pose, parent: Option<Part>, tag, turn| {
+            let (model, parent_pose, transform) = parent?;
+            let joint = transform.then(&context.renderer.tag(model, tag, &parent_pose)?);
+            add(context, part, pose, joint.then(&Transform::new(Vec3::ZERO, turn)))
         };
         match &*mesh {
             Mesh::Map(map) if self.scene.map.is_none() && transform == Transform::default() => {
-                self.scene.map = Some(*map);
-                [None; 3]
+                self.scene.map = Some(*map)
             }
-            Mesh::Map(map) => {
-                self.scene.brush_models.push(BrushInstance { map: *map, model: 0, transform });
-                [None; 3]
-            }
+            Mesh::Map(map) => self.scene.brush_models.push(BrushInstance { map: *map, model: 0, transform }),
             Mesh::Brush(model) => {
                 self.scene.brush_models.extend(self.level.map(|map| BrushInstance { map, model: *model, transform }));
-                [None; 3]
             }
             Mesh::Model { body, barrel, .. } => {
-                let pose = self.pose(path, body.model, spec, params, animation);
+                let pose = self.pose(draw, body.model, animation);
                 let body = add(self, body, pose, transform);
                 let spin = Quat::from_rotation_x(animation.barrel_angle.to_radians());
-                let barrel = barrel.and_then(|barrel| {
-                    let transform = joined(self, body, "tag_barrel", spin)?;
-                    add(self, &barrel, ModelPose::default(), transform)
-                });
-                [body, barrel, None]
+                let barrel = barrel.and_then(|it| attach(self, &it, ModelPose::default(), body, "tag_barrel", spin));
+                return [body, barrel, None];
             }
             Mesh::Figure { legs, torso, head, animations } => {
-                let posture = animation.figure.get_or_insert_default().pose(animations, &params.stance, self.seconds);
-                let legs = add(self, legs, posture.legs.0.into(), Transform { rotation: posture.legs.1, ..transform });
-                let torso = joined(self, legs, "tag_torso", posture.torso.1)
-                    .and_then(|transform| add(self, torso, posture.torso.0.into(), transform));
-                let head = joined(self, torso, "tag_head", posture.head)
-                    .and_then(|transform| add(self, head, ModelPose::default(), transform));
-                [torso, legs, head]
+                let pose = animation.figure.get_or_insert_default().pose(animations, &params.stance, self.seconds);
+                let legs = add(self, legs, pose.legs.0.into(), Transform { rotation: pose.legs.1, ..transform });
+                let torso = attach(self, torso, pose.torso.0.into(), legs, "tag_torso", pose.torso.1);
+                let head = attach(self, head, ModelPose::default(), torso, "tag_head", pose.head);
+                return [torso, legs, head];
             }
         }
+        [None; 3]
     }
 }

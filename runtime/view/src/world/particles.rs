@@ -91,12 +91,11 @@ impl ParticleSystem {
         let along = 1.0 - random.f32() * (1.0 - spec.spread.to_radians().cos());
         let across = Vec2::from_angle(random.f32() * TAU) * (1.0 - along * along).max(0.0).sqrt();
         let (u, v) = source.direction.any_orthonormal_pair();
+        let direction = source.direction * along + u * across.x + v * across.y;
         self.particles.push_back(Particle {
             material: source.material,
             position,
-            velocity: (source.direction * along + u * across.x + v * across.y)
-                * spec.speed
-                * (0.5 + random.f32() / 2.0),
+            velocity: direction * spec.speed * (0.5 + random.f32() / 2.0),
             color: spec.color * source.color,
             born: now,
             life: spec.life,

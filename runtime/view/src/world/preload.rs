@@ -34,7 +34,7 @@ pub struct Preload {
 impl Preload {
     /// Lists the assets of the world's actors, of the actors that their properties name, and so on. The map comes
     /// first, and then the newest actors: the players and what they hold.
-    pub(super) fn of(world: &World, renderer: &mut Renderer, meshes: &mut Meshes) -> Self {
+    pub(crate) fn of(world: &World, renderer: &mut Renderer, meshes: &mut Meshes) -> Self {
         let mut preload = Self::default();
         let mut seen = FxHashSet::default();
         let mut archetypes: Vec<Rc<Archetype>> = world.actors().map(|live| live.archetype.clone()).collect();
@@ -71,9 +71,8 @@ impl Preload {
     fn add_look(&mut self, look: &Look, renderer: &mut Renderer, meshes: &mut Meshes) {
         let mut textures = Vec::new();
         if let Some(it) = &look.mesh {
-            for (path, skin) in
-                it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(it.extra.iter().map(|path| (path, None)))
-            {
+            let extras = it.extra.iter().map(|path| (path, None));
+            for (path, skin) in it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(extras) {
                 self.assets.extend(meshes.get(renderer, path, skin).assets());
             }
             textures.extend(it.shader.iter().chain(&it.shell).map(|name| (name, blend(it.material))));
@@ -88,8 +87,8 @@ impl Preload {
             look.beam.as_ref().map(|it| &it.texture),
             look.trail.as_ref().map(|it| &it.texture),
         ];
-        self.assets
-            .extend(glowing.into_iter().flatten().map(|texture| AssetId::Material(glow(renderer, texture.as_ref()))));
+        let glows = glowing.into_iter().flatten().map(|texture| glow(renderer, texture.as_ref()));
+        self.assets.extend(glows.map(AssetId::Material));
     }
 
     /// Whether the match waits behind a progress bar.

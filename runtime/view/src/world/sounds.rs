@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use brushfire_audio::{Audio, Listener, Loop};
 use brushfire_render::Camera;
-use brushfire_sim::{ActorId, Archetype, LiveActor, Sound, World, natives};
+use brushfire_sim::natives::Audio as AudioSpec;
+use brushfire_sim::{ActorId, Archetype, LiveActor, Sound, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -17,7 +18,8 @@ const LATENESS: u64 = 60;
 struct Cue {
     file: Arc<str>,
     position: Option<Vec3>,
-    follows: Option<ActorId>,
+    /// What it moves with, if that is an actor.
+    source: Option<u64>,
     volume: f32,
 }
 
@@ -54,44 +56,33 @@ impl SoundScene {
             None => sound.path.clone(),
             Some(name) => {
                 let speakers = [sound.actor, carrier, player].into_iter().flatten().filter_map(|id| world.get(id));
-                let voices = speakers.filter_map(|live| Some(voice_folder(world, &live.archetype)? + name));
+                let mut voices = speakers.filter_map(|live| Some(voice_folder(world, &live.archetype)? + name));
+                let exists = |path: &String| world.catalog().library.files.find_sound(path).is_some();
                 // Not every model has every cry, and one that is missing is not worth a warning.
-                match { voices }.find(|path| world.catalog().library.files.find_sound(path).is_some()) {
-                    Some(path) => path.into(),
-                    None => return,
-                }
+                let Some(path) = voices.find(exists) else { return };
+                path.into()
             }
         };
         let position = sound.position.filter(|_| carrier.is_none() || carrier != viewer);
-        self.cues.push(Cue { file, position, follows: carrier, volume: sound.volume });
+        self.cues.push(Cue { file, position, source: carrier.map(source_of), volume: sound.volume });
     }
 
-    pub fn of_actor(&mut self, spec: &natives::Audio, live: &LiveActor, position: Option<Vec3>) {
+    pub fn of_actor(&mut self, spec: &AudioSpec, live: &LiveActor, position: Option<Vec3>) {
         let born = live.actor.born;
         let while_young = self.tick.filter(|tick| born > 0 && born + LATENESS > *tick && !repeats(spec));
         let is_new = while_young.is_some_and(|tick| self.announced.insert(live.id, tick.max(born)).is_none());
-        self.add(spec, source_of(live.id), position, is_new, Some(live.id));
+        self.add(spec, source_of(live.id), position, is_new);
     }
 
-    pub fn of_effect(&mut self, spec: &natives::Audio, source: u64, position: Option<Vec3>, is_new: bool) {
-        self.add(spec, source, position, is_new, None);
-    }
-
-    fn add(
-        &mut self,
-        spec: &natives::Audio,
-        source: u64,
-        position: Option<Vec3>,
-        is_new: bool,
-        follows: Option<ActorId>,
-    ) {
+    /// A sound that does not repeat is played only if it `is_new`.
+    pub fn add(&mut self, spec: &AudioSpec, source: u64, position: Option<Vec3>, is_new: bool) {
         let Some(file) = spec.sound.clone() else { return };
         let (music, volume) = (is_music(spec), spec.volume);
         let position = position.filter(|_| !spec.everywhere && !music);
         if repeats(spec) {
             self.loops.push(Loop { source, file, position, volume, fade_in: spec.fade_in, music });
         } else if is_new {
-            self.cues.push(Cue { file, position, follows, volume });
+            self.cues.push(Cue { file, position, source: Some(source), volume });
         }
     }
 
@@ -102,9 +93,8 @@ impl SoundScene {
         if let Some(audio) = audio {
             self.loops.retain(|it| it.music || !paused);
             audio.set_listener(Listener { position: camera.position, right: camera.rotation * Vec3::NEG_Y });
-            for Cue { file, position, follows, volume } in &self.cues {
-                let source = follows.map(source_of);
-                audio.play(brushfire_audio::OneShot { file, position: *position, source, volume: *volume });
+            for &Cue { ref file, position, source, volume } in &self.cues {
+                audio.play(brushfire_audio::OneShot { file, position, source, volume });
             }
             audio.follow(|source| {
                 let live = world.at(source as u32).filter(|live| source_of(live.id) == source)?;
@@ -117,10 +107,10 @@ impl SoundScene {
     }
 }
 
-fn is_music(spec: &natives::Audio) -> bool {
+fn is_music(spec: &AudioSpec) -> bool {
     spec.music || spec.fade_in > 0.0
 }
 
-fn repeats(spec: &natives::Audio) -> bool {
+fn repeats(spec: &AudioSpec) -> bool {
     spec.looping || is_music(spec)
 }

@@ -22,21 +22,19 @@ struct ViewModelClip {
     first: usize,
     count: usize,
     rate: f32,
-    /// For a model without a hand: from the share of the gesture that is done, to recoil and lowering, each 0 to 1.
+    /// For a model without a hand: from the share of the clip that is done, to recoil and lowering, each 0 to 1.
     procedural: fn(f32) -> (f32, f32),
 }
 
 const CLIPS: [ViewModelClip; 3] = [
-    ViewModelClip {
-        request: "TORSO_ATTACK",
-        first: 1,
-        count: 6,
-        rate: 15.0,
-        procedural: |done| ((1.0 - done).powi(3), 0.0),
-    },
+    ViewModelClip { request: "TORSO_ATTACK", first: 1, count: 6, rate: 15.0, procedural: kick_back },
     ViewModelClip { request: "TORSO_DROP", first: 6, count: 5, rate: 20.0, procedural: |done| (0.0, done) },
     ViewModelClip { request: "TORSO_RAISE", first: 11, count: 4, rate: 20.0, procedural: |done| (0.0, 1.0 - done) },
 ];
+
+fn kick_back(done: f32) -> (f32, f32) {
+    ((1.0 - done).powi(3), 0.0)
+}
 
 #[derive(Default)]
 pub struct ViewModel {
@@ -54,9 +52,10 @@ impl ViewModel {
     }
 
     pub fn grip(&self, renderer: &mut Renderer, camera: &Camera, hand: Option<ModelId>, stance: &Stance) -> Transform {
-        let (sway, bounce) = ((self.phase * TAU).sin() * self.sway_amount, (2.0 * self.phase * TAU).cos() * self.sway_amount);
-        let swayed =
-            Transform::new(Vec3::new(0.0, 0.25 * sway, 0.2 * bounce), rotation(Vec3::new(0.0, 0.7, 0.8) * sway));
+        let sway = (self.phase * TAU).sin() * self.sway_amount;
+        let bounce = (2.0 * self.phase * TAU).cos() * self.sway_amount;
+        let offset = Vec3::new(0.0, 0.25 * sway, 0.2 * bounce);
+        let swayed = Transform::new(offset, rotation(Vec3::new(0.0, 0.7, 0.8) * sway));
         let eye = Transform::new(camera.position, camera.rotation).then(&swayed);
 
         let playing = stance.request.and_then(|(name, age)| {
@@ -74,7 +73,7 @@ impl ViewModel {
         };
         let grip = hand.and_then(|hand| {
             let tag = renderer.tag(hand, HAND_TAG, &frames.into())?;
-            // A glb has no frames to gesture with.
+            // A glb has no frames to play.
             Some(if renderer.skeleton(hand).is_some() { procedural(tag) } else { tag })
         });
         eye.then(&grip.unwrap_or_else(|| procedural(Transform::at(GRIP))))
