@@ -58,7 +58,7 @@ pub struct Runner {
     /// False while a replay plays, since it holds each change of map itself.
     pub follows_map_requests: bool,
     requested_map: Option<String>,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
 }
 
 impl Runner {
