@@ -124,6 +124,7 @@ impl Game {
     fn open_file(&mut self, program: Program, opening: &Opening) -> Result<LocalMatch, Diagnostic> {
         let mut local = LocalMatch::new(Runner::empty(program)?);
         local.runner.sim.anticipate_navigation();
+        local.runner.people = vec![self.preferences.settings.name.clone()];
         match opening {
             Opening::Save { path, needs_its_mods } => self.reports.announce(&load(&mut local, path, *needs_its_mods)?),
             Opening::Replay(path) => local.replay(path)?,
@@ -159,6 +160,7 @@ impl Game {
         }
         let own = self.local().and_then(|local| local.timeline.own_mods().cloned());
         let mut local = LocalMatch::watching(own.unwrap_or_else(|| self.view.library().clone()), path, replay)?;
+        local.runner.people = vec![self.preferences.settings.name.clone()];
         self.local().into_iter().for_each(|earlier| local.clock.speed = earlier.clock.speed);
         self.session = Some(Session::Local(local.into()));
         self.handle_notices();
