@@ -2,13 +2,12 @@
 //! recorded, replayed and rewound.
 
 mod playback;
-mod recording;
 mod saving;
 
 use std::time::{Duration, Instant};
 
 use brushfire_content::Diagnostic;
-use brushfire_sim::{Actions, Command, Input, Program, World};
+use brushfire_sim::{Actions, Command, Event, Input, Program, World};
 
 pub use self::playback::run_replay;
 use crate::frame::PreviousPoses;
@@ -46,6 +45,8 @@ impl LocalMatch {
     }
 
     fn have_restarted(&mut self) {
+        // Those of the old map's last tick would play in the new one.
+        self.runner.events.retain(|event| !matches!(event, Event::Sound(_) | Event::Effect(_)));
         self.poses = PreviousPoses::default();
         self.timeline.start_afresh();
         self.timeline.notices.push(Notice::Started);
@@ -90,11 +91,8 @@ impl LocalMatch {
             timeline.last_rewind = timeline.last_rewind.take().filter(|it| idle && it.1 > 0).map(|it| (it.0, it.1 - 1));
         }
 
-        let now = self
-            .runner
-            .player
-            .and_then(|id| Some(Input::facing_as(&self.runner.sim.world().get(id)?.actor)))
-            .unwrap_or_default();
+        let facing = |id| Some(Input::facing_as(&self.runner.sim.world().get(id)?.actor));
+        let now = self.runner.player.and_then(facing).unwrap_or_default();
         // From what the view has seen to how far it lags, or back again.
         let invert = |input: &mut Input| {
             (input.turns, input.nudges) = (now.turns.saturating_sub(input.turns), now.nudges.since(input.nudges));
