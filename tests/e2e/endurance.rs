@@ -74,7 +74,7 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
             for _ in 0..RELOADS_PER_MAP {
                 for _ in 0..TICKS_BETWEEN_RELOADS {
                     local.run(1, |_| Command::default());
-                    local.runner.take_events();
+                    local.runner.sim.take_events();
                     let world = local.runner.sim.world();
                     for (at, is_in_wall) in places(&world) {
                         looks += 1;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use brushfire_content::{Diagnostic, printable, write_atomically};
-use brushfire_session::Message;
+use brushfire_content::Message;
 use serde_json::{Map, Value, json};
 
 /// A flushed line on standard output.

@@ -73,7 +73,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 }
 
 pub fn relay(runner: &mut Runner) {
-    for event in runner.take_events() {
+    for event in runner.sim.take_events() {
         if let Event::Printed(line) = event {
             output::printed(&line);
         }

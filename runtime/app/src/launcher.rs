@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use brushfire_audio::AudioOutput;
 use brushfire_content::Setup;
 use brushfire_net::Joining;
-use brushfire_session::{MatchSetup, Message, PendingConnection, Reloader};
+use brushfire_session::{MatchSetup, PendingConnection, Reloader};
+use brushfire_content::Message;
 use brushfire_view::LoadedScreens;
 
 /// What to start.

@@ -61,6 +61,19 @@ pub struct Diagnostic {
     pub cause: Option<Box<Cause>>,
 }
 
+/// A line for the terminal.
+#[derive(Clone, Debug)]
+pub enum Message {
+    /// By a script.
+    Printed(String),
+    Diagnostic(Diagnostic),
+    /// By the application.
+    Note(String),
+}
+
+/// The latest messages, oldest first.
+pub type Log = VecDeque<Message>;
+
 /// What a diagnostic is about, for code that must tell without reading its message.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {

@@ -31,7 +31,7 @@ pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
-    Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, one_line, printable, sort_diagnostics,
+    Message, Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, one_line, printable, sort_diagnostics,
     suggestion,
 };
 pub use disk_cache::DiskCache;
@@ -50,6 +50,7 @@ pub use mods::watcher::Watcher;
 pub use mods::{BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
 pub use name_index::NameIndex;
 pub use nesting::nested;
+pub use scalars::color as parse_color;
 pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
 
 /// The id of the mod that is the stock game.

@@ -91,7 +91,7 @@ pub(crate) fn check_commas(item: &Kind, list: &str) -> Result<(), String> {
     Ok(())
 }
 
-pub(crate) fn color(text: &str) -> Result<Vec4, String> {
+pub fn color(text: &str) -> Result<Vec4, String> {
     let mut channels: Vec<f32> = match text.strip_prefix('#') {
         Some(hex) if [6, 8].contains(&hex.len()) && hex.bytes().all(|digit| digit.is_ascii_hexdigit()) => {
             let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).ok();

@@ -3,25 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use brushfire_content::Diagnostic;
+use brushfire_content::{Diagnostic, Message};
 
 /// How long a remark stays on screen.
 const REMARK_TIME: Duration = Duration::from_secs(6);
 const LINES_KEPT: usize = 1_000;
 const NOT_RELOADED: &str = "Not reloaded: the last good version keeps running";
-
-/// A line for the terminal.
-#[derive(Clone, Debug)]
-pub enum Message {
-    /// By a script.
-    Printed(String),
-    Diagnostic(Diagnostic),
-    /// By the application.
-    Note(String),
-}
-
-/// The latest messages, oldest first.
-pub type Log = VecDeque<Message>;
 
 pub struct Reports {
     terminal: fn(Message),
@@ -43,7 +30,7 @@ impl Reports {
         Self { terminal, log, of_files, rejected, of_hooks, of_shaders, remark }
     }
 
-    fn send(&mut self, message: Message) {
+    pub(crate) fn send(&mut self, message: Message) {
         if self.log.len() == LINES_KEPT {
             self.log.pop_front();
         }

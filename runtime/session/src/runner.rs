@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use brushfire_content::{Definitions, Diagnostic, Library};
 use brushfire_net::{Hosting, Server};
-use brushfire_sim::{ActorId, Cause, Event, MatchSettings, Program, Sim, World, limits};
+use brushfire_sim::{ActorId, MatchSettings, Program, Sim, World};
 use glam::Vec3;
 
 /// What to play when no map is named: the game's `start`, or else the first that there is.
@@ -57,8 +57,6 @@ pub struct Runner {
     pub server: Option<Server>,
     /// False while a replay plays, since it holds each change of map itself.
     pub follows_map_requests: bool,
-    requested_map: Option<String>,
-    pub(crate) events: Vec<Event>,
 }
 
 impl Runner {
@@ -103,7 +101,6 @@ impl Runner {
     /// Starts another match with the same people. On an error the old one goes on.
     pub fn restart(&mut self, setup: &MatchSetup) -> Result<(), Diagnostic> {
         self.sim.restart(&setup.settings)?;
-        self.requested_map = None;
         self.server.iter_mut().for_each(|server| server.match_changed(&self.sim));
         self.seat(setup.bots);
         Ok(())
@@ -138,49 +135,13 @@ impl Runner {
     pub fn tick(&mut self) -> bool {
         self.server.iter_mut().for_each(|server| server.before_tick(&mut self.sim, Instant::now()));
         self.sim.tick();
-        let for_clients = self.collect_events();
-        if let Some(server) = &mut self.server {
-            server.after_tick(&mut self.sim, for_clients);
-        }
-        self.change_to_requested_map()
+        self.server.iter_mut().for_each(|server| server.after_tick(&mut self.sim));
+        self.follow_map_request()
     }
 
-    /// Says whether a script has asked for another map since the last tick, and it has started. Not for a server.
+    /// Says whether a script has asked for another map, and it has started.
     pub fn follow_map_request(&mut self) -> bool {
-        self.collect_events();
-        self.change_to_requested_map()
-    }
-
-    /// Call when the world has been replaced by one that did not ask.
-    pub fn forget_map_request(&mut self) {
-        self.collect_events();
-        self.requested_map = None;
-    }
-
-    fn change_to_requested_map(&mut self) -> bool {
-        let Some(map) = self.requested_map.take().filter(|_| self.follows_map_requests) else { return false };
+        let Some(map) = self.sim.take_map_request().filter(|_| self.follows_map_requests) else { return false };
         self.change_map(map).map_err(|problem| self.sim.report(problem)).is_ok()
-    }
-
-    /// What the views should show, and the lines that scripts printed. A server gives only those, after each tick.
-    pub fn take_events(&mut self) -> Vec<Event> {
-        if self.server.is_none() {
-            self.collect_events();
-        }
-        std::mem::take(&mut self.events)
-    }
-
-    /// Returns those that are for a server's clients.
-    fn collect_events(&mut self) -> Vec<(Event, Option<Cause>)> {
-        let mut for_clients = Vec::new();
-        for (event, cause) in self.sim.take_events_with_causes() {
-            match event {
-                Event::MapRequested(map) => self.requested_map = Some(map),
-                _ if self.server.is_some() && !matches!(event, Event::Printed(_)) => for_clients.push((event, cause)),
-                _ if self.events.len() < limits::PENDING_EVENTS => self.events.push(event),
-                _ => {}
-            }
-        }
-        for_clients
     }
 }

@@ -23,7 +23,7 @@ impl<T: Send + 'static> Session<T> {
         }
     }
 
-    /// For the tools' measurements. A change to the world goes through [`Self::intervene`].
+    /// For its events, and the tools' measurements. A change to the world goes through [`Self::intervene`].
     pub fn sim_mut(&mut self) -> Option<&mut Sim> {
         match self {
             Self::Local(local) => Some(&mut local.runner.sim),

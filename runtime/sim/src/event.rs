@@ -17,8 +17,6 @@ pub enum Event {
     },
     /// A line for standard output and the console.
     Printed(String),
-    /// A script asks the application to start this map.
-    MapRequested(String),
 }
 
 /// Marks an event that only predicted behaviours led to, so that a client can tell whether it has shown it already.

@@ -99,6 +99,7 @@ impl Sim {
         outbox.events.splice(..0, earlier.events);
         outbox.diagnostics.splice(..0, earlier.diagnostics);
         outbox.errors += earlier.errors;
+        outbox.requested_map = outbox.requested_map.take().or(earlier.requested_map);
         drop(outbox);
         new.lag_compensation.swap(&old.lag_compensation);
         *self = Self::of(new);
@@ -150,6 +151,11 @@ impl Sim {
         events
     }
 
+    /// The map that a script has asked for since the last call.
+    pub fn take_map_request(&mut self) -> Option<String> {
+        self.host.outbox.borrow_mut().requested_map.take()
+    }
+
     /// New errors and warnings. Each comes once between two reloads.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
         std::mem::take(&mut self.host.outbox.borrow_mut().diagnostics)
@@ -163,12 +169,6 @@ impl Sim {
     /// How many errors there have been, over all reloads.
     pub fn errors(&self) -> usize {
         self.host.outbox.borrow().errors
-    }
-
-    /// The bytes that the scripts hold, after collecting their garbage.
-    pub fn lua_memory(&self) -> usize {
-        self.host.scripts.sandbox.collect_garbage();
-        self.host.lua().used_memory()
     }
 
     pub fn is_in_hook(&self) -> bool {

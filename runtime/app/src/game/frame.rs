@@ -97,11 +97,7 @@ impl Game {
     }
 
     pub(super) fn dispatch_events(&mut self) {
-        let events = match &mut self.session {
-            Some(Session::Local(local)) => local.runner.take_events(),
-            Some(Session::Remote(remote)) => remote.replica.as_mut().map_or(Vec::new(), Sim::take_events),
-            None => return,
-        };
+        let events = self.session.as_mut().and_then(Session::sim_mut).map_or(Vec::new(), Sim::take_events);
         self.dispatch(events);
     }
 

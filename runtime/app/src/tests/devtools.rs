@@ -3,7 +3,8 @@
 use std::fs;
 
 use brushfire_devtools::{Overlay, Selection};
-use brushfire_session::{FRAME, Message};
+use brushfire_session::{FRAME};
+use brushfire_content::Message;
 use egui::{Event, Key, Pos2, RawInput, Rect, pos2};
 
 use super::TestApp;

@@ -17,7 +17,8 @@ use std::time::{Duration, Instant};
 use brushfire_audio::AudioOutput;
 use brushfire_content::{BaseLocation, Home, Setup, find_openarena};
 use brushfire_net::Joining;
-use brushfire_session::{FRAME, MatchSetup, Message};
+use brushfire_session::{FRAME, MatchSetup};
+use brushfire_content::Message;
 use brushfire_sim::MatchSettings;
 use brushfire_view::InputEvent;
 

@@ -1,6 +1,6 @@
 //! Hosting and joining as a player does, over loopback.
 
-use brushfire_session::Message;
+use brushfire_content::Message;
 use brushfire_sim::Data;
 
 use super::TestApp;

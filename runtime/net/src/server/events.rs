@@ -50,7 +50,7 @@ impl TickEvent {
                 fields.iter().any(names_viewer) || is_seen(position, position, BOUNDS_MARGIN)
             }
             Event::Emitted { .. } => true,
-            Event::Printed(_) | Event::MapRequested(_) => false,
+            Event::Printed(_) => false,
         }
     }
 }

@@ -16,8 +16,8 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use brushfire_content::{Diagnostic, printable};
-use brushfire_sim::{ActorId, Cause, Event, Sim, TICK_SECONDS};
+use brushfire_content::{Diagnostic, Message, printable};
+use brushfire_sim::{ActorId, Event, Sim, TICK_SECONDS};
 
 use self::auth::Authenticator;
 use self::events::TickEvent;
@@ -50,13 +50,6 @@ impl Hosting {
     }
 }
 
-/// For whoever runs the server.
-#[derive(Clone, Debug)]
-pub enum Report {
-    Note(String),
-    Diagnostic(Diagnostic),
-}
-
 /// A person who has been let in.
 #[derive(Clone, Debug)]
 pub struct ClientInfo {
@@ -75,7 +68,7 @@ pub struct Server {
     auth: Authenticator,
     pub(crate) files: FileServer,
     snapshots: SnapshotContext,
-    reports: Vec<Report>,
+    reports: Vec<Message>,
     transport: Transport,
 }
 
@@ -100,7 +93,7 @@ impl Server {
         self.transport.address
     }
 
-    pub fn take_reports(&mut self) -> Vec<Report> {
+    pub fn take_reports(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.reports)
     }
 
@@ -129,7 +122,7 @@ impl Server {
 
     /// Call after a reload. The clients fetch what has changed while they play on.
     pub fn program_changed(&mut self, sim: &Sim) {
-        self.reports.extend(self.files.update(sim, &mut self.info).into_iter().map(Report::Diagnostic));
+        self.reports.extend(self.files.update(sim, &mut self.info).into_iter().map(Message::Diagnostic));
         self.clients.values().filter(|client| client.name.is_some()).for_each(|client| client.send_info(&self.info));
     }
 
@@ -145,11 +138,16 @@ impl Server {
     }
 
     /// Records the tick for lag compensation, and sends the snapshots that are due. Those go by ticks, not by time.
-    pub fn after_tick(&mut self, sim: &mut Sim, events: Vec<(Event, Option<Cause>)>) {
+    pub fn after_tick(&mut self, sim: &mut Sim) {
         let history = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
         sim.record_history(if self.clients.is_empty() { 0 } else { history as usize });
         let tick = sim.world().tick() as u32;
-        self.snapshots.events.extend(events.into_iter().map(|(event, cause)| TickEvent::new(tick, event, cause)));
+        for (event, cause) in sim.take_events_with_causes() {
+            match event {
+                Event::Printed(line) => self.reports.push(Message::Printed(line)),
+                event => self.snapshots.events.push(TickEvent::new(tick, event, cause)),
+            }
+        }
         if !tick.is_multiple_of(SNAPSHOT_TICKS) {
             return;
         }
@@ -195,7 +193,7 @@ impl Server {
         }
         let name = self.unique_name(sim, name);
         self.clients.entry(id).and_modify(|client| {
-            self.reports.push(Report::Note(format!("{name} connected from {}.", client.peer.address)));
+            self.reports.push(Message::Note(format!("{name} connected from {}.", client.peer.address)));
             client.name = Some(name);
             client.send_info(&self.info);
         });
@@ -225,6 +223,6 @@ impl Server {
         player.into_iter().for_each(|player| sim.leave(player));
         let who = name.map_or_else(|| format!("{} was not let in", peer.address), |name| name + " left");
         let note = if reason.is_empty() { format!("{who}.") } else { format!("{who}: {:.200}.", printable(reason)) };
-        self.reports.push(Report::Note(note));
+        self.reports.push(Message::Note(note));
     }
 }

@@ -16,14 +16,14 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use brushfire_content::{BaseLocation, Home, Library, Scanner, Setup};
+use brushfire_content::{Message, BaseLocation, Home, Library, Scanner, Setup};
 use brushfire_sim::{ActorId, Event, Input, MatchSettings, Program, Sim, TICK_MICROS};
 use glam::Vec3;
 use tempfile::TempDir;
 
 use crate::client::Loader;
 use crate::transport::testing::Network;
-use crate::{Client, ClientEvent, Conditions, Hosting, Joining, Report, Server};
+use crate::{Client, ClientEvent, Conditions, Hosting, Joining, Server};
 
 const TICK: Duration = Duration::from_micros(TICK_MICROS);
 /// Of the network's time.
@@ -147,21 +147,13 @@ impl Game {
     fn tick(&mut self) {
         self.server.before_tick(&mut self.sim, self.network.now);
         self.sim.tick();
-        let mut events = self.sim.take_events_with_causes();
-        events.retain(|(event, _)| match event {
-            Event::Printed(line) => {
-                self.notes.push(line.clone());
-                false
-            }
-            _ => true,
-        });
-        self.server.after_tick(&mut self.sim, events);
+        self.server.after_tick(&mut self.sim);
         self.server.files.sender.wait_until_idle();
-        let diagnostics = self.sim.take_diagnostics().into_iter().map(Report::Diagnostic);
+        let diagnostics = self.sim.take_diagnostics().into_iter().map(Message::Diagnostic);
         for report in self.server.take_reports().into_iter().chain(diagnostics) {
             match report {
-                Report::Note(line) => self.notes.push(line),
-                Report::Diagnostic(diagnostic) => assert!(!diagnostic.is_error(), "{diagnostic}"),
+                Message::Note(line) | Message::Printed(line) => self.notes.push(line),
+                Message::Diagnostic(diagnostic) => assert!(!diagnostic.is_error(), "{diagnostic}"),
             }
         }
     }

@@ -56,7 +56,7 @@ impl WireEvent {
                 color: (color != Vec4::ONE).then_some(color),
             },
             Event::Emitted { name, data } => Self::Emitted { name, data },
-            Event::Printed(_) | Event::MapRequested(_) => return None,
+            Event::Printed(_) => return None,
         })
     }
 

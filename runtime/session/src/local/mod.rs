@@ -7,7 +7,7 @@ mod saving;
 use std::time::{Duration, Instant};
 
 use brushfire_content::Diagnostic;
-use brushfire_sim::{Actions, Command, Event, Input, Program, World};
+use brushfire_sim::{Actions, Command, Input, Program, World};
 
 pub use self::playback::run_replay;
 use crate::frame::PreviousPoses;
@@ -45,8 +45,6 @@ impl LocalMatch {
     }
 
     fn have_restarted(&mut self) {
-        // Those of the old map's last tick would play in the new one.
-        self.runner.events.retain(|event| !matches!(event, Event::Sound(_) | Event::Effect(_)));
         self.poses = PreviousPoses::default();
         self.timeline.start_afresh();
         self.timeline.notices.push(Notice::Started);

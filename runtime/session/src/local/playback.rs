@@ -58,7 +58,7 @@ impl LocalMatch {
         while self.timeline.progress().is_some_and(|(_, left)| left > REACH) {
             self.tick(Command::default());
         }
-        self.runner.take_events();
+        self.runner.sim.take_events();
         Ok(self.timeline.playback.as_mut().map_or(0, |playback| {
             let reader = &mut playback.reader;
             reader.length -= std::mem::take(&mut reader.played);

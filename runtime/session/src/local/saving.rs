@@ -70,7 +70,8 @@ impl LocalMatch {
         let name = player.and_then(|id| Some(self.runner.sim.world().get(id)?.actor.name.as_ref()?.to_string()));
         name.into_iter().for_each(|name| self.runner.people = vec![name]);
         self.runner.player = player;
-        self.runner.forget_map_request();
+        // A request of the world that has gone.
+        self.runner.sim.take_map_request();
         self.poses = PreviousPoses::default();
         self.timeline.jumped();
         self.timeline.notices.push(Notice::Jumped);

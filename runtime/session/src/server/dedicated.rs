@@ -5,9 +5,9 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
-use brushfire_content::{Diagnostic, Setup};
-use brushfire_net::{Hosting, Report};
-use brushfire_sim::{ActorId, Build, Event};
+use brushfire_content::{Diagnostic, Message, Setup};
+use brushfire_net::Hosting;
+use brushfire_sim::{ActorId, Build};
 
 use super::{TickStats, console, served_map};
 use crate::{Intervention, LONGEST_FRAME, MatchSetup, Reload, Reloader, Reports, Runner, TICK};
@@ -30,18 +30,15 @@ pub enum ServerCommand {
 
 /// What it has to tell its owner.
 pub enum ServerEvent {
-    Note(String),
-    Printed(String),
-    Diagnostic(Diagnostic),
+    Message(Message),
     Reloaded(Reload),
 }
 
 impl ServerEvent {
     pub fn report(self, reports: &mut Reports) {
         match self {
-            Self::Note(note) => reports.note(&note),
-            Self::Printed(line) => reports.print(&line),
-            Self::Diagnostic(diagnostic) => reports.stand([diagnostic]),
+            Self::Message(Message::Diagnostic(diagnostic)) => reports.stand([diagnostic]),
+            Self::Message(message) => reports.send(message),
             Self::Reloaded(Reload { diagnostics, swapped }) => reports.reloaded(diagnostics, swapped),
         }
     }
@@ -72,7 +69,7 @@ impl DedicatedServer {
         diagnostics.extend(screen_errors.iter().cloned());
         settings.map = served_map::name_in(&library).or(settings.map);
         let file_errors = diagnostics.iter().filter(|it| it.is_error()).count();
-        diagnostics.into_iter().map(ServerEvent::Diagnostic).for_each(&mut tell);
+        diagnostics.into_iter().map(Message::Diagnostic).map(ServerEvent::Message).for_each(&mut tell);
         let Some(program) = program else { bail!("the game cannot load") };
         let mut runner = Runner::start(program, &settings)?;
         runner.listen(content, hosting)?;
@@ -109,21 +106,10 @@ impl DedicatedServer {
     }
 
     fn report(&mut self, changed_map: bool) {
-        for report in self.runner.server.iter_mut().flat_map(|server| server.take_reports()) {
-            (self.tell)(match report {
-                Report::Note(note) => ServerEvent::Note(note),
-                Report::Diagnostic(diagnostic) => ServerEvent::Diagnostic(diagnostic),
-            });
-        }
-        for event in self.runner.take_events() {
-            if let Event::Printed(line) = event {
-                (self.tell)(ServerEvent::Printed(line));
-            }
-        }
-        if changed_map {
-            (self.tell)(ServerEvent::Note(console::now_playing(&self.runner)));
-        }
-        self.runner.sim.take_diagnostics().into_iter().map(ServerEvent::Diagnostic).for_each(&mut self.tell);
+        let mut messages = self.runner.server.as_mut().map_or(Vec::new(), |server| server.take_reports());
+        messages.extend(changed_map.then(|| Message::Note(console::now_playing(&self.runner))));
+        messages.extend(self.runner.sim.take_diagnostics().into_iter().map(Message::Diagnostic));
+        messages.into_iter().map(ServerEvent::Message).for_each(&mut self.tell);
     }
 
     /// An edit that breaks a screen is held back, as it is in `play`.
@@ -154,7 +140,7 @@ impl DedicatedServer {
             ServerCommand::Start(setup) => self.runner.restart(setup).map(|()| Vec::new()).map_err(|it| it.message),
         };
         let lines = outcome.unwrap_or_else(|problem| vec![format!("error: {problem}")]);
-        lines.into_iter().map(ServerEvent::Note).for_each(&mut self.tell);
+        lines.into_iter().map(Message::Note).map(ServerEvent::Message).for_each(&mut self.tell);
         true
     }
 }

@@ -71,8 +71,8 @@ impl Harness {
 
     /// With no players.
     pub fn load_map(&mut self, settings: MatchSettings) -> Result<(), Diagnostic> {
-        self.runner.people.clear();
-        self.runner.restart(&MatchSetup { settings, bots: 0 })
+        let people = std::mem::take(&mut self.runner.people);
+        self.runner.restart(&MatchSetup { settings, bots: 0 }).inspect_err(|_| self.runner.people = people)
     }
 
     pub fn tick(&mut self, count: f64) -> mlua::Result<()> {
@@ -86,13 +86,13 @@ impl Harness {
 
     /// Passes on printed lines, and keeps the other events and the diagnostics for the test to look at.
     pub fn collect(&mut self) {
-        for event in self.runner.take_events() {
+        for event in self.runner.sim.take_events() {
             match &event {
                 Event::Printed(line) => self.host.print(line),
                 Event::Emitted { name, data } => self.unheard.push((name.clone(), data.clone())),
                 _ => {}
             }
-            self.events.push(event);
+            self.events.extend((!matches!(event, Event::Printed(_))).then_some(event));
         }
         self.events.truncate(limits::PENDING_EVENTS);
         self.unheard.truncate(limits::PENDING_EVENTS);

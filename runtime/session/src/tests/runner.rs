@@ -1,7 +1,6 @@
 //! Seating, changes of map, and what a console does between ticks.
 
 use brushfire_net::Hosting;
-use brushfire_sim::Event;
 use glam::Vec3;
 
 use super::{TestMatch, build, on};
@@ -18,7 +17,7 @@ const EXIT: [(&str, &str); 3] = [
         "base/scripts/exit.lua",
         "local Exit = behaviour('Exit')
         function Exit:spawn() self:after(0.4, 'leave') end
-        function Exit:leave() print('leaving') world.request_map('yard') end",
+        function Exit:leave() world.request_map('yard') end",
     ),
 ];
 
@@ -51,7 +50,16 @@ fn a_requested_map_starts_with_the_same_people_and_bots_whether_or_not_it_is_ser
         runner.sim.evaluate("world.spawn('exit')", None).unwrap();
         assert_eq!((1..100).filter(|_| runner.tick()).collect::<Vec<_>>(), [50]);
         assert_eq!(seating(&mut runner), seated);
-        assert!(matches!(&runner.take_events()[..], [Event::Printed(line)] if line == "leaving"));
+    }
+}
+
+#[test]
+fn the_last_sounds_of_a_map_are_not_heard_in_the_next() {
+    let mut game = TestMatch::new(&[]);
+    for (line, sounds) in [("world.sound('a.wav')", 1), ("world.sound('a.wav') world.request_map('yard')", 0)] {
+        game.enter(line).unwrap();
+        let events = game.local.runner.sim.take_events();
+        assert_eq!(events.iter().filter(|it| matches!(it, brushfire_sim::Event::Sound(_))).count(), sounds);
     }
 }
 

@@ -179,7 +179,7 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> Checke
                 (Kind::Actor, Some(host)) => Setting::Text(host.catalog.find(&text, host.running_mod())?.id.clone()),
                 (Kind::Text, _) => Setting::Text(text),
                 (_, Some(host)) => host.catalog.definitions.parse_value(kind, &text, host.running_mod())?,
-                (Kind::Color, None) => Setting::Color(hex_color(&text).ok_or("expected a colour such as \"#ff8000\"")?),
+                (Kind::Color, None) => Setting::Color(brushfire_content::parse_color(&text)?),
                 (_, None) => Setting::Text(text),
             }
         }
@@ -230,10 +230,4 @@ fn record(fields: &[Property], value: &Value, host: Option<&Host>) -> Checked {
         value => Ok((field.name.clone(), setting(&field.kind, &value, host)?)),
     };
     fields.iter().map(field).collect::<std::result::Result<_, String>>().map(Setting::Record)
-}
-
-fn hex_color(text: &str) -> Option<Vec4> {
-    let digits = text.strip_prefix('#').filter(|digits| [6, 8].contains(&digits.len()) && !digits.starts_with('+'))?;
-    let parts = u32::from_str_radix(&format!("{digits:f<8}"), 16).ok()?.to_be_bytes();
-    Some(Vec4::from_array(parts.map(|part| f32::from(part) / 255.0)))
 }

@@ -9,7 +9,7 @@ use mlua::{Result, Table};
 use super::{Functions, components};
 use crate::host::Host;
 use crate::systems::spawning::{self, SpawnRequest};
-use crate::{ActorId, Attachment, Event};
+use crate::{ActorId, Attachment};
 
 const SPAWN_STEPS: usize = 10;
 const EMIT_STEPS: usize = 10;
@@ -31,7 +31,7 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     world.add("request_map", |host, name: Name| {
         host.catalog.require_map(&name).or_else(refuse)?;
         charge(10_000);
-        host.post(Event::MapRequested(name.to_string()));
+        host.outbox.borrow_mut().requested_map = Some(name.to_string());
         Ok(())
     })?;
 

@@ -15,6 +15,7 @@ pub(crate) struct Outbox {
     /// Without one, sounds, effects and emitted events are not even built.
     pub has_audience: bool,
     pub events: Vec<(Event, Option<Cause>)>,
+    pub requested_map: Option<String>,
     pub diagnostics: Vec<Diagnostic>,
     pub errors: usize,
     /// The place and the kind of each report so far.
@@ -22,6 +23,14 @@ pub(crate) struct Outbox {
     /// The state that has been copied out for clients since the tick began.
     pub replicated: super::Copied,
     pub sounds_checked: FxHashSet<Arc<str>>,
+}
+
+impl Outbox {
+    /// Drops what the last match left that would play, or act, in the next.
+    pub fn forget_match(&mut self) {
+        self.events.retain(|(event, _)| !matches!(event, Event::Sound(_) | Event::Effect(_)));
+        self.requested_map = None;
+    }
 }
 
 impl Host {
@@ -38,7 +47,7 @@ impl Host {
             Event::Sound(sound) => ("", sound.actor),
             Event::Effect(effect) => (&*effect.definition, effect.actor),
             Event::Emitted { name, .. } => (&**name, None),
-            Event::Printed(_) | Event::MapRequested(_) => return None,
+            Event::Printed(_) => return None,
         };
         let (frames, world) = (self.calls.frames.borrow(), self.world.borrow());
         let is_predicted = |frame: &Frame| self.behaviour(frame.component).is_some_and(|it| it.predicted);

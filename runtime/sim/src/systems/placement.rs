@@ -35,6 +35,7 @@ pub fn begin(host: &Host, settings: &MatchSettings) -> Result<(), Diagnostic> {
     let placements = plan(host, settings, &mut geometry)?;
     let header = Header { settings: settings.clone(), random: settings.seed, ..Header::default() };
     host.replace_world(World::new(host.catalog.clone(), header, geometry), Default::default());
+    host.outbox.borrow_mut().forget_match();
     place(host, placements);
     entities::report_entities(host);
     host.or_report(host.lua().create_table()).inspect(|data| host.emit("started", data));

@@ -148,6 +148,12 @@ impl Sim {
         self.evaluate(code, Some(probe)).unwrap()
     }
 
+    /// The bytes that the scripts hold, after collecting their garbage.
+    fn lua_memory(&self) -> usize {
+        self.sandbox().collect_garbage();
+        self.sandbox().lua().used_memory()
+    }
+
     fn named(&self, name: &str) -> ActorId {
         self.world().actors().find(|live| live.actor.name.as_deref() == Some(name)).expect("no such actor").id
     }
