@@ -357,7 +357,7 @@ declare function behaviour(
 --- it, which at a server's console is nil, and what it returns is shown.
 declare function command(
 	name: string,
-	options: { takes: (string | { string })?, doc: string? },
+	options: { takes: (string | { string })?, doc: string? }?,
 	run: (argument: any, player: Actor?) -> ...any
 ): ()
 

@@ -241,10 +241,7 @@ fn the_written_copy_of_base_plays_as_the_embedded_one_does() {
     shop.succeed(&["base", "copy"]);
     let arguments = ["sim", "arena", "--no-content", "--bots", "4", "--seconds", "5"];
     let copied = shop.command(&arguments).env("BRUSHFIRE_BASE", "copy").output().unwrap();
-    assert_eq!(
-        (String::from_utf8(copied.stdout).unwrap(), copied.stderr),
-        (shop.succeed(&arguments).out, Vec::new())
-    );
+    assert_eq!((String::from_utf8(copied.stdout).unwrap(), copied.stderr), (shop.succeed(&arguments).out, Vec::new()));
 
     shop.write("copy/mod.xml", "mine");
     assert_eq!((shop.run(&["base", "copy"]).code, shop.read("copy/mod.xml")), (Some(1), "mine".into()));

@@ -12,7 +12,7 @@ type Imports = BTreeMap<ModulePath, Vec<(String, ModulePath)>>;
 fn flatten(tree: &str) -> Vec<ModulePath> {
     let (mut paths, mut current, mut depths) = (Vec::new(), ModulePath::new(), vec![0]);
     for piece in tree.split_inclusive(['{', '}', ',', ';']) {
-        let (words, mark) = piece.split_at(piece.len() - 1);
+        let (words, mark) = piece.split_at(piece.floor_char_boundary(piece.len() - 1));
         let words = words.split(" as ").next().unwrap().split("::").map(str::trim).filter(|it| !it.is_empty());
         current.extend(words.map(String::from));
         if mark == "{" {
@@ -23,9 +23,9 @@ fn flatten(tree: &str) -> Vec<ModulePath> {
             paths.push(current.clone());
         }
         match mark {
-            ";" => break,
-            "}" => drop(depths.pop()),
-            _ => {}
+            "}" if depths.len() > 1 => drop(depths.pop()),
+            "," if depths.len() > 1 => {}
+            _ => break,
         }
         current.truncate(depths[depths.len() - 1]);
     }

@@ -5,8 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
-use brushfire_content::{Diagnostic, printable, write_atomically};
-use brushfire_content::Message;
+use brushfire_content::{Diagnostic, Message, printable, write_atomically};
 use serde_json::{Map, Value, json};
 
 /// A flushed line on standard output.

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use brushfire_audio::AudioOutput;
-use brushfire_content::Setup;
+use brushfire_content::{Message, Setup};
 use brushfire_net::Joining;
 use brushfire_session::{MatchSetup, PendingConnection, Reloader};
-use brushfire_content::Message;
 use brushfire_view::LoadedScreens;
 
 /// What to start.

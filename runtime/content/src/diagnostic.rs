@@ -71,9 +71,6 @@ pub enum Message {
     Note(String),
 }
 
-/// The latest messages, oldest first.
-pub type Log = VecDeque<Message>;
-
 /// What a diagnostic is about, for code that must tell without reading its message.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Cause {

@@ -31,8 +31,8 @@ pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
-    Message, Cause as DiagnosticCause, Diagnostic, Severity, Source, did_you_mean, one_line, printable, sort_diagnostics,
-    suggestion,
+    Cause as DiagnosticCause, Diagnostic, Message, Severity, Source, did_you_mean, one_line, printable,
+    sort_diagnostics, suggestion,
 };
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};

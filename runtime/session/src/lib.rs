@@ -24,7 +24,7 @@ pub use frame::{MatchFrame, Pose};
 pub use local::{LocalMatch, run_replay};
 pub use reloader::{Reload, Reloader};
 pub use remote::{ConnectRequest, HeadlessReport, JoinStage, PendingConnection, RemoteMatch, play_headless};
-pub use reports::{Log, Message, Reports};
+pub use reports::{Log, Reports};
 pub use runner::{Intervention, MatchSetup, Runner, default_map};
 pub use server::{DedicatedServer, ListenServer, ScreenCheck, ServerCommand, ServerEvent, TickStats, number_in};
 pub use session::Session;

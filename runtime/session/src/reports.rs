@@ -10,6 +10,9 @@ const REMARK_TIME: Duration = Duration::from_secs(6);
 const LINES_KEPT: usize = 1_000;
 const NOT_RELOADED: &str = "Not reloaded: the last good version keeps running";
 
+/// The latest messages, oldest first.
+pub type Log = VecDeque<Message>;
+
 pub struct Reports {
     terminal: fn(Message),
     pub log: Log,

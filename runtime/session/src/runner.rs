@@ -63,8 +63,7 @@ impl Runner {
     /// Nobody is seated yet.
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
         let sim = Sim::start(program, settings)?;
-        let (people, player, server, requested_map, events) = Default::default();
-        Ok(Self { sim, people, player, server, follows_map_requests: true, requested_map, events })
+        Ok(Self { sim, people: Vec::new(), player: None, server: None, follows_map_requests: true })
     }
 
     /// In empty space, for a save or a replay to take over.

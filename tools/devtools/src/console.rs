@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use brushfire_content::printable;
+use brushfire_content::{Message, printable};
 use brushfire_session::{LONGEST_LINE, Log};
-use brushfire_content::Message;
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Context, EventFilter, Id, Key, Label, Modifiers, Rect, ScrollArea, TextEdit, Ui};

@@ -1,7 +1,7 @@
 //! What the view makes of glTF models, tried on the robot of the examples.
 
-use brushfire_render::{ModelInstance, Visibility};
 use brushfire_content::Message;
+use brushfire_render::{ModelInstance, Visibility};
 
 use super::TestApp;
 

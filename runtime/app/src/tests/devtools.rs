@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use brushfire_devtools::{Overlay, Selection};
-use brushfire_session::{FRAME};
 use brushfire_content::Message;
+use brushfire_devtools::{Overlay, Selection};
+use brushfire_session::FRAME;
 use egui::{Event, Key, Pos2, RawInput, Rect, pos2};
 
 use super::TestApp;

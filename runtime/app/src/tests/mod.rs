@@ -15,10 +15,9 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use brushfire_audio::AudioOutput;
-use brushfire_content::{BaseLocation, Home, Setup, find_openarena};
+use brushfire_content::{BaseLocation, Home, Message, Setup, find_openarena};
 use brushfire_net::Joining;
 use brushfire_session::{FRAME, MatchSetup};
-use brushfire_content::Message;
 use brushfire_sim::MatchSettings;
 use brushfire_view::InputEvent;
 

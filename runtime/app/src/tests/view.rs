@@ -1,8 +1,8 @@
 //! What the view makes of actors and effects.
 
-use brushfire_render::{ModelInstance, Visibility};
-use brushfire_session::{MatchSetup};
 use brushfire_content::Message;
+use brushfire_render::{ModelInstance, Visibility};
+use brushfire_session::MatchSetup;
 use brushfire_view::InputEvent;
 use glam::{Vec2, Vec3};
 

@@ -130,10 +130,15 @@ impl Api {
     pub fn options<'a>(&'a self, function: &'a ApiEntry) -> Option<(usize, Vec<&'a str>)> {
         let signature = function.signature.trim_start_matches('(').trim_start_matches("self, ");
         let (before, rest) = signature.split_once("options: ").or_else(|| signature.split_once("query: "))?;
-        let table = rest.split(')').next()?.trim();
-        let names = match self.type_named(table) {
+        let names = match self.type_named(rest.split([')', ',']).next()?.trim()) {
             Some(named) => named.members.iter().map(|member| member.name.as_str()).collect(),
-            None => table.strip_prefix('{')?.split(' ').filter_map(|word| word.strip_suffix(':')).collect(),
+            None => rest
+                .strip_prefix('{')?
+                .split("}?")
+                .next()?
+                .split(' ')
+                .filter_map(|word| word.strip_suffix(':'))
+                .collect(),
         };
         Some((before.matches(',').count(), names))
     }

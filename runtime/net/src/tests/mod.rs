@@ -16,7 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use brushfire_content::{Message, BaseLocation, Home, Library, Scanner, Setup};
+use brushfire_content::{BaseLocation, Home, Library, Message, Scanner, Setup};
 use brushfire_sim::{ActorId, Event, Input, MatchSettings, Program, Sim, TICK_MICROS};
 use glam::Vec3;
 use tempfile::TempDir;

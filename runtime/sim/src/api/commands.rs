@@ -19,7 +19,7 @@ pub(crate) struct DeclaredCommand {
 
 pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize) -> Result<Function> {
     let host_ref = host_ref.clone();
-    lua.create_function(move |lua, (name, settings, run): (Name, Table, Function)| {
+    lua.create_function(move |lua, (name, settings, run): (Name, Option<Table>, Function)| {
         host_ref.check_loading("declare a command")?;
         let name = name.to_string();
         if !props::is_identifier(&name) {
@@ -30,7 +30,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize) -> Resul
             let ScriptError { file, line, .. } = &twin.place;
             return refuse(format!("the command `{name}` is already declared at {file}:{line}"));
         }
-        let [takes, doc] = options(Some(&settings), ["takes", "doc"])?;
+        let [takes, doc] = options(settings.as_ref(), ["takes", "doc"])?;
         let takes = match takes.1 {
             Value::Nil => Takes::Nothing,
             Value::Table(_) => Takes::OneOf(take::<Vec<Name>>(lua, takes)?.iter().map(|it| it.to_string()).collect()),
