@@ -75,7 +75,8 @@ fn a_player_with_an_empty_home_fires_the_homing_example_and_gets_an_edit() {
     server.until("there is no map `rnage`; did you mean `range`?");
     server.type_line("map range");
     server.until("Now playing range.");
-    server.type_line("quit");
+    server.type_line("print('fare' .. 'well')\nquit");
+    server.until("farewell");
     assert_eq!(last_json(&server, "ticks")["errors"], 0);
     client.until("the server has stopped");
     assert_eq!([&mut server, &mut client].map(|it| it.0.wait().unwrap().code()), [Some(0), Some(1)]);

@@ -83,7 +83,7 @@ struct Open {
 
 impl Application {
     fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
-        if result.is_err() || self.open.as_ref().is_some_and(|open| open.game.wants_to_quit()) {
+        if result.is_err() || self.open.as_ref().is_some_and(|open| open.game.quitting) {
             self.result = result;
             events.exit();
         }

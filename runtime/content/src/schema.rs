@@ -171,10 +171,9 @@ impl Kind {
                 let Value::Record(fields) = record else { return Err(self.mismatch(&record.to_string())) };
                 fields.iter().try_for_each(|(name, value)| match properties.iter().find(|known| known.name == *name) {
                     Some(property) => property.kind.check(value).map_err(|why| format!("`{name}`: {why}")),
-                    None => Err(format!(
-                        "no field `{name}`{}",
-                        suggestion(name, properties.iter().map(|known| &*known.name))
-                    )),
+                    None => {
+                        Err(format!("no field `{name}`{}", suggestion(name, properties.iter().map(|it| &*it.name))))
+                    }
                 })
             }),
             _ => Err(self.mismatch(&value.to_string())),

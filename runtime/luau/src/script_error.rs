@@ -37,10 +37,8 @@ impl ScriptError {
             }
         }
         // Luau starts a message with the place that `error` blamed, which need not be the innermost.
-        let blamed = frames
-            .iter()
-            .enumerate()
-            .find_map(|(depth, (file, line))| Some((depth, message.strip_prefix(&format!("{file}:{line}: "))?)));
+        let mut places = frames.iter().map(|(file, line)| format!("{file}:{line}: ")).enumerate();
+        let blamed = places.find_map(|(depth, place)| Some((depth, message.strip_prefix(&place)?)));
         let (depth, message) = blamed.unwrap_or((0, message));
         let mut frames = frames.into_iter().skip(depth).filter(|(file, _)| **file != *ENGINE_CHUNK);
         let (file, line) = frames.next().unwrap_or_default();

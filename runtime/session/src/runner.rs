@@ -80,8 +80,10 @@ impl Runner {
         Ok(())
     }
 
-    /// Has the people join a match that has just started, and then the bots. Whoever cannot is reported as an error.
+    /// Has the clients load a match that has just started, and the people and then the bots join it. Whoever cannot is
+    /// reported as an error.
     pub fn seat(&mut self, bots: usize) {
+        self.server.iter_mut().for_each(|server| server.match_changed(&self.sim));
         let players: Result<Vec<_>, _> = self.people.iter().map(|name| self.sim.join(name)).collect();
         self.player = players.iter().flatten().next().copied();
         if let Err(problem) = players.and_then(|_| self.set_bots(bots)) {
@@ -99,17 +101,13 @@ impl Runner {
 
     /// Starts another match with the same people. On an error the old one goes on.
     pub fn restart(&mut self, setup: &MatchSetup) -> Result<(), Diagnostic> {
-        self.sim.restart(&setup.settings)?;
-        self.server.iter_mut().for_each(|server| server.match_changed(&self.sim));
-        self.seat(setup.bots);
-        Ok(())
+        self.sim.restart(&setup.settings).map(|()| self.seat(setup.bots))
     }
 
     /// Keeps the rules, and as many bots.
     pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
-        let mut setup = MatchSetup::of(&self.sim.world());
-        setup.settings.map = Some(map);
-        self.restart(&setup)
+        let bots = bots(&self.sim.world()).len();
+        self.sim.change_map(map).map(|()| self.seat(bots))
     }
 
     /// On an error the old program keeps running.

@@ -38,7 +38,7 @@ impl Sim {
             Takes::OneOf(_) | Takes::Text => text.into_lua(lua),
         };
         let answer = || Ok(spell_line(&sandbox.call(*owner, Some(limits::LOAD_STEPS), run, (argument?, me))?)?);
-        answer().map_err(|error: ScriptError| error.message)
+        answer().map_err(|ScriptError { file, line, message, .. }| format!("{message} ({file}:{line})"))
     }
 
     /// Drops the variables that lines from the console have set.

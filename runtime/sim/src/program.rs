@@ -6,7 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{
-    BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Library, Mod, Origin, Severity, sort_diagnostics,
+    BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin, Severity,
+    sort_diagnostics,
 };
 use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
 use mlua::Value;
@@ -148,6 +149,11 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let scripts: Vec<_> = scripts.iter().map(|script| (&script.path, script.outline.fingerprint)).collect();
     let (described, commands) = host_ref.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
     let catalog = Catalog::new(library.clone(), definitions, schemas, described);
+    let Game { start, statistics, .. } = library.game();
+    let no_map = start.and_then(|map| catalog.require_map(&map).err());
+    let no_behaviour = statistics.filter(|_| errors.is_empty()).and_then(|name| catalog.components(&name).err());
+    diagnostics.extend(no_map.and_then(|problem| library.game_warning("start", problem)));
+    diagnostics.extend(no_behaviour.and_then(|problem| library.game_warning("statistics", problem)));
     if catalog.actions.len() > limits::ACTIONS {
         return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }

@@ -31,13 +31,20 @@ impl Sim {
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
         let sim = Self::of(program.into_host());
         sim.host.outbox.borrow_mut().has_audience = true;
-        placement::begin(&sim.host, settings)?;
+        placement::begin(&sim.host, settings, Vec::new())?;
         Ok(sim)
     }
 
     /// Starts another match under the same program, with no players. On an error the old one goes on.
     pub fn restart(&mut self, settings: &MatchSettings) -> Result<(), Diagnostic> {
-        placement::begin(&self.host, settings)
+        placement::begin(&self.host, settings, Vec::new())
+    }
+
+    /// The same with this match's rules on another map, where every handle from this one is dead.
+    pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
+        let settings = MatchSettings { map: Some(map), ..self.world().settings().clone() };
+        let generations = self.world().header.generations.clone();
+        placement::begin(&self.host, &settings, generations)
     }
 
     pub fn world(&self) -> Ref<'_, World> {

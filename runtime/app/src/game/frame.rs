@@ -68,7 +68,8 @@ impl Game {
             paused = self.view.screens.pauses() || self.questions.showing().is_some();
             let (player, is_steered) = (local.runner.player, local.timeline.progress().is_some());
             if !paused {
-                local.advance(elapsed, |world| {
+                let ticks = local.clock.advance(elapsed);
+                local.run(ticks, |world| {
                     if is_steered {
                         controls.forget_angles();
                     }

@@ -42,7 +42,7 @@ pub struct Game {
     clock: FrameClock,
     /// Escape let the pointer go, because no screen answered it.
     pointer_freed: bool,
-    quitting: bool,
+    pub(crate) quitting: bool,
 }
 
 impl Game {
@@ -98,10 +98,6 @@ impl Game {
         built.map(|built| game.load_first(built)).transpose()?;
         joining.map(|joining| game.connect(joining, None)).transpose().map_err(|problem| anyhow!(problem))?;
         Ok(game)
-    }
-
-    pub fn wants_to_quit(&self) -> bool {
-        self.quitting
     }
 
     pub fn is_loading(&self) -> bool {

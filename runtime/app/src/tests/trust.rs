@@ -80,9 +80,9 @@ fn what_is_changed_in_a_servers_menu_is_offered_for_keeping_as_it_closes_or_quit
     guest.tap(&["M", "K", "M", "Escape", "M", "K", "M"]);
     assert_eq!(question(&guest), None, "after a no, a menu does not ask again");
     guest.tap(&["M", "Q"]);
-    assert!(!guest.game.wants_to_quit());
+    assert!(!guest.game.quitting);
     guest.agree();
-    assert!(guest.game.wants_to_quit() && stored(&mut guest).fov == 120.0);
+    assert!(guest.game.quitting && stored(&mut guest).fov == 120.0);
 }
 
 #[test]

@@ -92,10 +92,9 @@ impl MergeContext<'_> {
     fn use_of_removed(&mut self, (remover, removal): (&MergeLayer, &ComponentEdit), user: &MergeLayer, at: LineColumn) {
         let mods = &self.names.mods;
         let (component, place) = (&self.names.schemas[removal.schema].name, remover.document.source(removal.at));
-        let message = format!(
-            "`{}` uses the `{component}` of `{}` here, but `{}` removes it at {place}; disable one of the two",
-            mods[user.owner].id, self.actor, mods[remover.owner].id
-        );
+        let usage = format!("`{}` uses the `{component}` of `{}` here", mods[user.owner].id, self.actor);
+        let message =
+            format!("{usage}, but `{}` removes it at {place}; disable one of the two", mods[remover.owner].id);
         let cause = self.clash_between([remover, user]);
         self.diagnostics.push(user.document.diagnostic(Severity::Error, at, message).caused_by(cause));
     }
@@ -191,10 +190,8 @@ impl<'a> Merged<'a> {
     pub fn components(&self, names: &NameResolver) -> Vec<ComponentDef> {
         let component = |part: &Part| {
             let schema = names.schemas[part.schema].clone();
-            let mut values: Vec<Setting> = names.properties[part.schema]
-                .iter()
-                .map(|property| Setting { value: property.default.clone(), source: None })
-                .collect();
+            let defaults = names.properties[part.schema].iter().map(|property| property.default.clone());
+            let mut values: Vec<_> = defaults.map(|value| Setting { value, source: None }).collect();
             for (layer, Assignment { property, change, at }) in &part.assignments {
                 change.apply(&schema.properties[*property].kind, &mut values[*property].value);
                 values[*property].source = Some(layer.document.source(*at));

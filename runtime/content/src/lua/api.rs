@@ -132,13 +132,7 @@ impl Api {
         let (before, rest) = signature.split_once("options: ").or_else(|| signature.split_once("query: "))?;
         let names = match self.type_named(rest.split([')', ',']).next()?.trim()) {
             Some(named) => named.members.iter().map(|member| member.name.as_str()).collect(),
-            None => rest
-                .strip_prefix('{')?
-                .split("}?")
-                .next()?
-                .split(' ')
-                .filter_map(|word| word.strip_suffix(':'))
-                .collect(),
+            None => rest[..rest.rfind('}')?].split(' ').filter_map(|word| word.strip_suffix(':')).collect(),
         };
         Some((before.matches(',').count(), names))
     }

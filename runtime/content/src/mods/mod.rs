@@ -254,6 +254,15 @@ impl Library {
         Self { mods, left_out, files, diagnostics, fingerprint, context, scripts, texts }
     }
 
+    /// A warning at the `<Game>` that has the last word on an attribute.
+    pub fn game_warning(&self, attribute: &str, message: String) -> Option<Diagnostic> {
+        let mut documents = self.mods.iter().rev().filter_map(|it| it.package.text("mod.xml")?.document());
+        documents.find_map(|document| {
+            let game = document.root.children.iter().find(|it| &*it.name == "Game" && it.get(attribute).is_some())?;
+            Some(document.diagnostic(Severity::Warning, game.at, &message))
+        })
+    }
+
     /// For each attribute of `<Game>`, what the last mod that gives it says.
     pub fn game(&self) -> Game {
         self.mods.iter().fold(Game::default(), |game, each| game.overridden_by(&each.manifest))

@@ -175,6 +175,7 @@ pub(super) fn read(file: &[u8]) -> Result<Bsp, FormatError> {
         let sides = lumps.range(BRUSH_SIDES, record.int(), record.int())?;
         Ok(Brush { sides, shader: lumps.index(SHADERS, record.int())? })
     })?;
+    let cell = |mut it: Record| LightCell { ambient: it.bytes(), directed: it.bytes(), angles: it.bytes() };
     let bsp = Bsp {
         entities: entities::parse(&text(lumps.bytes[ENTITIES.slot]))
             .map_err(|error| FormatError::new(format!("in the entity lump, {error}")))?,
@@ -225,10 +226,7 @@ pub(super) fn read(file: &[u8]) -> Result<Bsp, FormatError> {
         fogs: lumps.records(FOGS, |lumps, record| lumps.fog(record, &brushes))?,
         surfaces: lumps.records(SURFACES, |lumps, record| lumps.surface(record, &indices))?,
         lightmaps: lumps.whole_records(LIGHTMAPS).map(|page| page.0.to_vec()).collect(),
-        light_grid: lumps
-            .whole_records(LIGHT_GRID)
-            .map(|mut cell| LightCell { ambient: cell.bytes(), directed: cell.bytes(), angles: cell.bytes() })
-            .collect(),
+        light_grid: lumps.whole_records(LIGHT_GRID).map(cell).collect(),
         vis: vis(lumps.bytes[VIS.slot])?,
         indices,
         brushes,

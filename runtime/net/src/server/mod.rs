@@ -142,12 +142,7 @@ impl Server {
         let history = self.hosting.rewind.min(limits::REWIND).as_secs_f64() / TICK_SECONDS;
         sim.record_history(if self.clients.is_empty() { 0 } else { history as usize });
         let tick = sim.world().tick() as u32;
-        for (event, cause) in sim.take_events_with_causes() {
-            match event {
-                Event::Printed(line) => self.reports.push(Message::Printed(line)),
-                event => self.snapshots.events.push(TickEvent::new(tick, event, cause)),
-            }
-        }
+        self.take_events(sim);
         if !tick.is_multiple_of(SNAPSHOT_TICKS) {
             return;
         }
@@ -160,6 +155,17 @@ impl Server {
             snapshots.iter_mut().for_each(|it| it.send(sim, peer, *player, commands, &self.info, &mut self.snapshots));
         }
         self.snapshots.events.clear();
+    }
+
+    /// Reports the printed lines, and keeps the other events for the next snapshot.
+    pub fn take_events(&mut self, sim: &mut Sim) {
+        let tick = sim.world().tick() as u32;
+        for (event, cause) in sim.take_events_with_causes() {
+            match event {
+                Event::Printed(line) => self.reports.push(Message::Printed(line)),
+                event => self.snapshots.events.push(TickEvent::new(tick, event, cause)),
+            }
+        }
     }
 
     /// Anything malformed ends its sender's connection, and the client is told why.

@@ -54,13 +54,7 @@ impl LocalMatch {
         MatchFrame::interpolated(&self.runner.sim, self.runner.player, &self.poses, self.clock.blend())
     }
 
-    /// Runs the ticks that a frame of this length is due. `command` gives the player's command for each.
-    pub fn advance(&mut self, frame: Duration, command: impl FnMut(&World) -> Command) {
-        let ticks = self.clock.advance(frame);
-        self.run(ticks, command);
-    }
-
-    /// Runs ticks whatever the clock says, but none past a change of map, which the view has to load first.
+    /// Stops at a change of map, which the view has to load first. `command` gives the player's command for each tick.
     pub fn run(&mut self, ticks: u32, mut command: impl FnMut(&World) -> Command) {
         for tick in 1..=ticks {
             if tick == ticks {

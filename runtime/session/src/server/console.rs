@@ -26,7 +26,7 @@ pub fn carry_out(runner: &mut Runner, line: &str) -> Result<Vec<String>, String>
     let own = COMMANDS.map(|(name, arguments, purpose)| (name, arguments.to_owned(), purpose));
     let commands = own.into_iter().chain(catalog.commands.iter().map(|it| (&*it.name, it.arguments(), &*it.doc)));
     match split_word(line) {
-        ("help", "") => {
+        ("help", _) => {
             let rows =
                 commands.map(|(name, arguments, purpose)| format!("{:<12} {purpose}", format!("{name} {arguments}")));
             Ok(rows.chain(["Any other line is Lua.".into()]).collect())

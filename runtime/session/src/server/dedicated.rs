@@ -102,6 +102,9 @@ impl DedicatedServer {
             due = if due.elapsed() > LONGEST_FRAME { Instant::now() } else { due + TICK };
         }
         stats.elapsed = began.elapsed();
+        // What the console's last lines printed.
+        self.runner.server.iter_mut().for_each(|server| server.take_events(&mut self.runner.sim));
+        self.report(false);
         stats
     }
 

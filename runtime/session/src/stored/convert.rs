@@ -73,8 +73,11 @@ impl<A: Convert<C>, B: Convert<D>, C, D> Convert<(C, D)> for (A, B) {
 /// Declares stored structs, each for one of the engine's. A field is `name_in_files = name_in_the_engine: Type`, or just
 /// `name: Type` where the two agree. It does not compile while the engine's struct has a field that is not listed.
 macro_rules! structs {
-    ($($name:ident = $engine:ty { $($(#[$meta:meta])* $field:ident $(= $own:ident)?: $type:ty,)* })*) => {$(
+    ($($(#[$derive:meta])? $name:ident = $engine:ty {
+        $($(#[$meta:meta])* $field:ident $(= $own:ident)?: $type:ty,)*
+    })*) => {$(
         #[derive(serde::Serialize, serde::Deserialize)]
+        $(#[$derive])?
         pub struct $name {
             $($(#[$meta])* $field: $type,)*
         }

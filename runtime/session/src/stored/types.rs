@@ -61,6 +61,7 @@ structs! {
         input: Input, turns: u32, #[serde(default)] nudges: [i32; 2], #[serde(default)] handled: ScriptedMoves,
         is_bot: bool, camera: Option<Camera>, stepped: f32, next: Command, autopilot: Option<Box<Autopilot>>,
     }
+    #[derive(Default)]
     ScriptedMoves = world::ScriptedMoves { turned: bool, teleported: bool, }
     Camera = sim::Camera { position: Vec3, angles: Vec3, fov: Option<f32>, follow: Option<ActorId>, }
     Walker = movement::Walker {
@@ -114,10 +115,4 @@ wrappers! {
     physics::SurfaceFlags as u32: |it| it.bits(), |it| physics::SurfaceFlags::from_bits_retain(*it);
     world::SizedData as Data: |it| it.data.convert(), |it| Convert::<sim::Data>::convert(it).into();
     StoredBodies as Vec<u8>: StoredBodies::to_bytes, |it| StoredBodies::Bytes(it.clone());
-}
-
-impl Default for ScriptedMoves {
-    fn default() -> Self {
-        world::ScriptedMoves::default().convert()
-    }
 }

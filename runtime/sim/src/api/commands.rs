@@ -33,6 +33,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize) -> Resul
         let [takes, doc] = options(settings.as_ref(), ["takes", "doc"])?;
         let takes = match takes.1 {
             Value::Nil => Takes::Nothing,
+            Value::Table(ref words) if words.is_empty() => return refuse("`takes` lists no words"),
             Value::Table(_) => Takes::OneOf(take::<Vec<Name>>(lua, takes)?.iter().map(|it| it.to_string()).collect()),
             _ => choose("kind of argument", &take::<Name>(lua, takes)?, &KINDS).or_else(refuse)?.clone(),
         };

@@ -139,10 +139,8 @@ impl Catalog {
     pub fn rules(&self, role: Role) -> Vec<(Arc<str>, Rules)> {
         let has_rules = |it: &&Arc<ActorDef>| it.components.iter().any(|it| it.schema.name == Rules::NAME);
         let definitions = self.definitions.actors().filter(|it| !it.is_abstract).filter(has_rules);
-        definitions
-            .filter_map(|it| Some((it.id.clone(), self.archetype(&it.id)?.rules()?)))
-            .filter(|(_, rules)| rules.role == role)
-            .collect()
+        let all = definitions.filter_map(|it| Some((it.id.clone(), self.archetype(&it.id)?.rules()?)));
+        all.filter(|(_, rules)| rules.role == role).collect()
     }
 
     /// Of a `Controller` that has no `MovementComponent`.

@@ -39,11 +39,8 @@ impl Host {
     pub fn stop_for_work(&self, behaviour: &Behaviour) {
         let Some(component) = self.catalog.component(&behaviour.name) else { return };
         behaviour.stopped.set(true);
-        let message = format!(
-            "{} took over {} steps in one tick, over all its actors, and is stopped until the next reload",
-            behaviour.name,
-            limits::BEHAVIOUR_STEPS_PER_TICK
-        );
+        let cause = format!("{} took over {} steps in one tick", behaviour.name, limits::BEHAVIOUR_STEPS_PER_TICK);
+        let message = format!("{cause}, over all its actors, and is stopped until the next reload");
         self.report_on(component, Severity::Error, "work", message);
     }
 
@@ -55,11 +52,8 @@ impl Host {
             let components: Vec<_> = (0..self.scripts.behaviours.len()).filter(owned).collect();
             let busiest = components.iter().max_by_key(|it| self.behaviour(**it).map(|behaviour| behaviour.work.get()));
             let Some(&busiest) = busiest else { continue };
-            let message = format!(
-                "the mod `{}` holds over {} MB, and is stopped until the next reload; does a table only ever grow?",
-                self.catalog.mod_id(owner),
-                limits::MOD_MEMORY >> 20
-            );
+            let cause = format!("the mod `{}` holds over {} MB", self.catalog.mod_id(owner), limits::MOD_MEMORY >> 20);
+            let message = format!("{cause}, and is stopped until the next reload; does a table only ever grow?");
             self.report_on(busiest, Severity::Error, "memory", message);
             components.into_iter().for_each(|component| self.stop_and_forget(component));
             self.scripts.sandbox.collect_garbage();

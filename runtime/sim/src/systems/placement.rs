@@ -30,10 +30,12 @@ pub(crate) struct Placements {
 }
 
 /// Starts a new world. On an error the old one is left as it was.
-pub fn begin(host: &Host, settings: &MatchSettings) -> Result<(), Diagnostic> {
+/// Its slots start one past these `generations`.
+pub fn begin(host: &Host, settings: &MatchSettings, generations: Vec<u32>) -> Result<(), Diagnostic> {
     let mut geometry = host.world.borrow().geometry.clone();
     let placements = plan(host, settings, &mut geometry)?;
-    let header = Header { settings: settings.clone(), random: settings.seed, ..Header::default() };
+    let mut header = Header { settings: settings.clone(), random: settings.seed, generations, ..Header::default() };
+    (0..header.generations.len() as u32).for_each(|slot| header.release(slot));
     host.replace_world(World::new(host.catalog.clone(), header, geometry), Default::default());
     host.outbox.borrow_mut().forget_match();
     place(host, placements);

@@ -35,6 +35,7 @@ fn a_command_that_cannot_be_is_refused_at_its_line() {
     for (declaration, words) in [
         ("command('map', {}, print)", "a command of the engine's"),
         ("command('two words', {}, print)", "cannot name a command"),
+        ("command('count', { takes = {} }, print)", "lists no words"),
         ("command('first', {}, print)", "already declared"),
         ("command('count', { takes = 'numbr' }, print)", "did you mean `number`"),
         ("command('count', { take = 'number' }, print)", "did you mean `takes`"),
@@ -42,4 +43,11 @@ fn a_command_that_cannot_be_is_refused_at_its_line() {
         let script = format!("command('first', {{}}, print)\n{declaration}");
         assert_one(&Mods::new(&[("a/scripts/commands.lua", &script)]).errors(), &["commands.lua:2:", words]);
     }
+}
+
+#[test]
+fn an_error_in_a_command_names_its_line() {
+    let mut sim = Mods::new(&[("a/scripts/boom.lua", "command('boom', nil, function()\nerror('no') end)")]).start();
+    let problem = sim.evaluate("boom", None).unwrap_err();
+    assert!(problem.starts_with("no (") && problem.ends_with("boom.lua:2)"), "{problem}");
 }

@@ -113,3 +113,12 @@ fn a_game_that_gives_its_walkers_no_figures_is_told_so() {
     let mods = Mods::new(&[("base/mod.xml", r#"<Mod id="base"/>"#)]);
     assert_one(&super::lines(&crate::Program::examine(mods.library()).1), &["player.xml:1:", "`speed`", "<Defaults>"]);
 }
+
+#[test]
+fn a_name_in_game_that_nothing_answers_to_is_warned_of_at_its_line() {
+    for (attribute, words) in [("start='yrad'", "did you mean `yard`"), ("statistics='Scores'", "`a.Scores`")] {
+        let manifest = format!("<Mod id='a'>\n<Game {attribute}/></Mod>");
+        let mods = Mods::new(&[("a/mod.xml", &manifest), ("a/maps/yard.xml", "<World/>")]);
+        assert_one(&super::lines(&crate::Program::examine(mods.library()).1), &["mod.xml:2:", words]);
+    }
+}

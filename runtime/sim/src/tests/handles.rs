@@ -57,3 +57,11 @@ fn a_child_is_found_by_its_exact_definition() {
     sim.probe("heir = world.spawn('a:heir', { parent = me })");
     assert_eq!(sim.probe("me:child('a:probe'), me:child('a:heir') == heir"), "nil\ttrue");
 }
+
+#[test]
+fn a_handle_from_the_last_map_is_dead_in_the_next() {
+    let mut sim = Mods::new(&[("a/actors/probe.xml", "<Actor/>"), ("a/maps/yard.xml", "<World/>")]).start_probe();
+    sim.probe("old = me");
+    sim.change_map("yard".into()).unwrap();
+    assert_eq!(sim.lua("return world.spawn('a:probe') == old, old.alive"), "false\tfalse");
+}
