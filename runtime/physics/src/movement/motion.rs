@@ -6,6 +6,7 @@ use super::{Mode, MoveInput, MoveResult, Tuning, Walker};
 use crate::{Aabb, Contents, Hit, Id, SURFACE_GAP, Space, SurfaceFlags, Sweep, offsets_around};
 
 const GROUND_REACH: f32 = 0.25;
+const PINCH: Vec3 = Vec3::new(4.0, 4.0, 0.0);
 /// Rising away from the ground faster than this is leaving it.
 const TAKE_OFF_SPEED: f32 = 10.0;
 /// A landing faster than this keeps the character's momentum for `LANDING_TIME` seconds.
@@ -100,7 +101,7 @@ impl PlayerMove<'_> {
         let probe = |motion: &Self| motion.sweep(motion.position, motion.position - Vec3::Z * GROUND_REACH);
         let mut below = probe(self);
         if below.all_solid
-            && let Some(free) = self.nearest_free_place()
+            && let Some(free) = self.nearest_free_place(&below)
         {
             self.position = free;
             below = probe(self);
@@ -129,8 +130,14 @@ impl PlayerMove<'_> {
     }
 
     /// Frees a character that was put, or pushed, into something. It prefers up, and never crosses a wall.
-    fn nearest_free_place(&self) -> Option<Vec3> {
-        let offsets = offsets_around([SURFACE_GAP, 1.0, 4.0, 12.0, 32.0]);
-        self.space.free_place(self.position, self.bounds, self.walker.mask(), offsets, self.ignore)
+    fn nearest_free_place(&self, stuck: &Hit) -> Option<Vec3> {
+        let (space, at, mask) = (self.space, self.position, self.walker.mask());
+        let is_body = stuck.id.and_then(|id| space.get(id)).is_some_and(|it| it.contents.contains(Contents::RIGID));
+        let core = Aabb { mins: self.bounds.mins + PINCH, maxs: self.bounds.maxs - PINCH };
+        // A body that only pinches it is eased out by its own contacts, which is better than a leap on top of it.
+        let is_pinched =
+            is_body && !space.trace(&Sweep { from: at, to: at, bounds: core, mask }, self.ignore).start_solid;
+        let offsets = offsets_around([SURFACE_GAP, 1.0, 4.0, 12.0, 32.0]).take_while(|it| !is_pinched || it.z < 12.0);
+        space.free_place(at, self.bounds, mask, offsets, self.ignore)
     }
 }

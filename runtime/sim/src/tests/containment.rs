@@ -36,12 +36,12 @@ fn an_endless_file_stops_at_the_budget() {
 
 #[test]
 fn a_thousand_overruns_leave_the_vm_sound() {
-    // Paying for a search that finds its answer at once spends the budget without the wait.
-    let code = "local BIG = table.create(1e6, 1)
-                function Probe:spawn() while true do table.find(BIG, 1) end end
+    // A request for a map is dear and quick, so it spends the budget without the wait.
+    let code = "function Probe:spawn() while true do world.request_map('yard') end end
                 local Sound = behaviour('Sound') function Sound:tick() self.state.ran = true end";
     let mods = Mods::probe(code);
     mods.write("a/actors/sound.xml", "<Actor><Sound/></Actor>");
+    mods.write("a/maps/yard.xml", "<World/>");
     let mut sim = mods.start();
     let mut overrun = |times| {
         for _ in 0..times {
