@@ -72,10 +72,9 @@ pub fn find_openarena() -> Option<PathBuf> {
         "/Applications/OpenArena",
     ];
     let beside_program = env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned()));
-    let under_variables = ["ProgramFiles", "ProgramFiles(x86)", "USERPROFILE", "HOME"]
-        .into_iter()
-        .filter_map(env::var_os)
-        .flat_map(|folder| ["OpenArena", "openarena-0.8.8"].map(|name| Path::new(&folder).join(name)));
+    let roots = ["ProgramFiles", "ProgramFiles(x86)", "USERPROFILE", "HOME"].into_iter().filter_map(env::var_os);
+    let under_variables =
+        roots.flat_map(|folder| ["OpenArena", "openarena-0.8.8"].map(|name| Path::new(&folder).join(name)));
     let installs = beside_program.into_iter().chain(system.map(PathBuf::from)).chain(under_variables);
     installs.map(|install| install.join("baseoa")).find(|folder| folder.join("pak0.pk3").is_file())
 }

@@ -80,8 +80,7 @@ impl Runner {
         Ok(())
     }
 
-    /// Has the clients load a match that has just started, and the people and then the bots join it. Whoever cannot is
-    /// reported as an error.
+    /// Fills a match that has just started: clients, people, then bots. Whoever cannot join is reported as an error.
     pub fn seat(&mut self, bots: usize) {
         self.server.iter_mut().for_each(|server| server.match_changed(&self.sim));
         let players: Result<Vec<_>, _> = self.people.iter().map(|name| self.sim.join(name)).collect();

@@ -133,10 +133,9 @@ impl PlayerMove<'_> {
     fn nearest_free_place(&self, stuck: &Hit) -> Option<Vec3> {
         let (space, at, mask) = (self.space, self.position, self.walker.mask());
         let is_body = stuck.id.and_then(|id| space.get(id)).is_some_and(|it| it.contents.contains(Contents::RIGID));
-        let core = Aabb { mins: self.bounds.mins + PINCH, maxs: self.bounds.maxs - PINCH };
+        let core = Sweep { from: at, to: at, bounds: self.bounds.expanded(-PINCH), mask };
         // A body that only pinches it is eased out by its own contacts, which is better than a leap on top of it.
-        let is_pinched =
-            is_body && !space.trace(&Sweep { from: at, to: at, bounds: core, mask }, self.ignore).start_solid;
+        let is_pinched = is_body && !space.trace(&core, self.ignore).start_solid;
         let offsets = offsets_around([SURFACE_GAP, 1.0, 4.0, 12.0, 32.0]).take_while(|it| !is_pinched || it.z < 12.0);
         space.free_place(at, self.bounds, mask, offsets, self.ignore)
     }

@@ -29,8 +29,7 @@ pub(crate) struct Placements {
     pub keys: BTreeSet<Arc<str>>,
 }
 
-/// Starts a new world. On an error the old one is left as it was.
-/// Its slots start one past these `generations`.
+/// Starts a new world, whose slots are one past these `generations`. On an error the old one is left as it was.
 pub fn begin(host: &Host, settings: &MatchSettings, generations: Vec<u32>) -> Result<(), Diagnostic> {
     let mut geometry = host.world.borrow().geometry.clone();
     let placements = plan(host, settings, &mut geometry)?;
