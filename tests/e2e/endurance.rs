@@ -11,7 +11,9 @@ use crate::workshop::{REPOSITORY, Workshop};
 
 /// Between them: curves, water, doors, lifts, teleporters, jump pads and a void.
 const MAPS: [&str; 5] = ["arena", "oa_dm1", "oa_dm4", "aggressor", "wrackdm17"];
-const ROUNDS: u64 = 4;
+const ROUNDS: u64 = 6;
+/// The caches of maps and navigation graphs are full after so many.
+const WARM_UP_ROUNDS: usize = 3;
 const RELOADS_PER_MAP: u64 = 12;
 const TICKS_BETWEEN_RELOADS: u64 = 15_000_000 / TICK_MICROS;
 const BOTS: usize = 16;
@@ -42,7 +44,7 @@ fn deaths(world: &World) -> f64 {
 
 #[test]
 #[ignore = "takes minutes"]
-fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
+fn ninety_minutes_of_play_keep_memory_flat_and_everybody_out_of_the_walls() {
     let shop = Workshop::new();
     shop.add_mod("edited");
     shop.write(
@@ -92,7 +94,7 @@ fn an_hour_of_play_keeps_memory_flat_and_everybody_out_of_the_walls() {
     }
     assert!(died > 1_000.0 && looks > 5_000_000, "they hardly played");
     assert!(stuck.is_empty(), "{:#?}", &stuck[..stuck.len().min(40)]);
-    assert!(memory[memory.len() - 1] < memory[1] * 1.1, "{memory:?}");
+    assert!(memory[memory.len() - 1] < memory[WARM_UP_ROUNDS - 1] * 1.1, "{memory:?}");
 }
 
 #[test]
