@@ -1,4 +1,4 @@
-//! An hour of a 16-bot match, with reloads and changes of map. It measures its own process, so run it alone:
+//! Ninety minutes of a 16-bot match, with reloads and changes of map. It measures its own process, so run it alone:
 //! `cargo test --release --workspace --test e2e endurance -- --ignored --nocapture`
 
 use brushfire_content::{BaseLocation, Home, Scanner, Setup, find_openarena};
@@ -12,7 +12,7 @@ use crate::workshop::{REPOSITORY, Workshop};
 /// Between them: curves, water, doors, lifts, teleporters, jump pads and a void.
 const MAPS: [&str; 5] = ["arena", "oa_dm1", "oa_dm4", "aggressor", "wrackdm17"];
 const ROUNDS: u64 = 6;
-/// The caches of maps and navigation graphs are full after so many.
+/// Memory grows in these, as caches and the allocator fill.
 const WARM_UP_ROUNDS: usize = 3;
 const RELOADS_PER_MAP: u64 = 12;
 const TICKS_BETWEEN_RELOADS: u64 = 15_000_000 / TICK_MICROS;
