@@ -7,7 +7,7 @@ use brushfire_fuzz::{files, seed};
 
 libfuzzer_sys::fuzz_target!(init: seed("animation", [files(&["art"], ".cfg"), files(&["art"], ".skin")].concat()), |file: &[u8]| {
     let text = String::from_utf8_lossy(file);
-    Skin::parse(&text).shader("head");
+    drop(Skin::parse(&text));
     let Ok(animations) = Animations::parse(&text) else { return };
     for animation in NAMES.iter().map(|name| animations.get(name).unwrap()) {
         for seconds in [0.0, 0.3, 1e6] {
