@@ -55,15 +55,13 @@ pub struct Runner {
     /// Of the first of them.
     pub player: Option<ActorId>,
     pub server: Option<Server>,
-    /// False while a replay plays, since it holds each change of map itself.
-    pub follows_map_requests: bool,
 }
 
 impl Runner {
     /// Nobody is seated yet.
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
         let sim = Sim::start(program, settings)?;
-        Ok(Self { sim, people: Vec::new(), player: None, server: None, follows_map_requests: true })
+        Ok(Self { sim, people: Vec::new(), player: None, server: None })
     }
 
     /// In empty space, for a save or a replay to take over.
@@ -129,15 +127,20 @@ impl Runner {
 
     /// Says whether it ended in a change of map.
     pub fn tick(&mut self) -> bool {
+        self.step();
+        self.follow_map_request()
+    }
+
+    /// A tick that leaves any request for a map to the caller.
+    pub fn step(&mut self) {
         self.server.iter_mut().for_each(|server| server.before_tick(&mut self.sim, Instant::now()));
         self.sim.tick();
         self.server.iter_mut().for_each(|server| server.after_tick(&mut self.sim));
-        self.follow_map_request()
     }
 
     /// Says whether a script has asked for another map, and it has started.
     pub fn follow_map_request(&mut self) -> bool {
-        let Some(map) = self.sim.take_map_request().filter(|_| self.follows_map_requests) else { return false };
+        let Some(map) = self.sim.take_map_request() else { return false };
         self.change_map(map).map_err(|problem| self.sim.report(problem)).is_ok()
     }
 }

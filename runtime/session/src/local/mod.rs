@@ -44,6 +44,14 @@ impl LocalMatch {
         self.runner.restart(setup).map(|()| self.have_restarted())
     }
 
+    /// Says whether the map changed. A replay holds each change of map itself, so its requests are dropped.
+    fn follow_map_request(&mut self) -> bool {
+        if self.timeline.is_replaying() {
+            self.runner.sim.take_map_request();
+        }
+        self.runner.follow_map_request().then(|| self.have_restarted()).is_some()
+    }
+
     fn have_restarted(&mut self) {
         self.poses = PreviousPoses::default();
         self.timeline.start_afresh();
@@ -101,12 +109,9 @@ impl LocalMatch {
         if let Some(player) = self.runner.player {
             self.runner.sim.command(player, command);
         }
-        self.runner.follows_map_requests = !self.timeline.is_replaying();
-        let changed_map = self.runner.tick();
+        self.runner.step();
+        let changed_map = self.follow_map_request();
         self.work = (self.work.0 + began.elapsed(), self.work.1.saturating_add(1));
-        if changed_map {
-            self.have_restarted();
-        }
         self.tend_recording();
         if let Err(problem) = self.play_up_to_tick() {
             self.timeline.notices.push(Notice::Failed(problem));
@@ -144,10 +149,7 @@ impl LocalMatch {
         }
         self.timeline.last_rewind = None;
         let answer = self.record_and_intervene(&intervention);
-        self.runner.follows_map_requests = !self.timeline.is_replaying();
-        if self.runner.follow_map_request() {
-            self.have_restarted();
-        }
+        self.follow_map_request();
         answer
     }
 
