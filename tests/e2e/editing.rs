@@ -1,6 +1,8 @@
-//! Edits to the mods and maps of a running server.
+//! Setting a mod up for an editor, and edits to the mods and maps of a running server.
 
 use std::fs;
+
+use serde_json::{Value, json};
 
 use crate::running::Running;
 use crate::workshop::Workshop;
@@ -121,4 +123,108 @@ fn a_maps_keys_are_read_as_the_mapper_meant_them() {
         t:equal(it:props('Print').message, 'Run!\\nNow')
     end)";
     shop.write("hall/tests/keys.lua", test).succeed(&["test", "hall", "--no-content", "--only", "keys"]);
+}
+
+fn read_json(shop: &Workshop, path: &str) -> Value {
+    serde_json::from_str(&shop.read(path)).unwrap()
+}
+
+#[test]
+fn aliases_lead_to_fresh_copies_of_what_a_mod_requires() {
+    let shop = Workshop::new();
+    let needing = |id: &str, other: &str| format!("<Mod id='{id}' version='1.0.0'><Requires mod='{other}'/></Mod>");
+    shop.add_mod("kit").write("kit/scripts/Tools.lua", "return 1").write("kit/scripts/old/gone.lua", "return 2");
+    shop.write("kit/scripts/parts.lua", "return 3").write("kit/scripts/parts/gear.lua", "return 4");
+    shop.write("m/mod.xml", needing("m", "kit"));
+    shop.write("m/.luaurc", r#"{ "languageMode": "strict", "aliases": { "mine": "./lib" } }"#);
+    shop.succeed(&["editor", "m", "--mod", "kit", "--no-content"]);
+    let aliases = json!({ "mine": "./lib", "m": "./scripts", "kit": "./.brushfire/modules/kit" });
+    assert_eq!(read_json(&shop, "m/.luaurc"), json!({ "languageMode": "strict", "aliases": aliases }));
+    assert_eq!(read_json(&shop, "m/.brushfire/modules/.luaurc")["aliases"]["base"], "./base");
+    assert!(shop.read("m/.brushfire/modules/base/damage.lua").contains("deal"));
+    assert_eq!(shop.read("m/.brushfire/modules/kit/Tools.lua"), "return 1");
+    assert_eq!(shop.read("m/.brushfire/modules/kit/parts/init.lua"), "return 3");
+
+    fs::remove_dir_all(shop.path("kit/scripts/old")).unwrap();
+    let checked =
+        shop.write("kit/scripts/Tools.lua", "return 5").succeed(&["check", "m", "--mod", "kit", "--no-content"]);
+    assert_eq!(checked.out + &checked.err, "");
+    assert_eq!(shop.read("m/.brushfire/modules/kit/Tools.lua"), "return 5");
+    assert!(!shop.path("m/.brushfire/modules/kit/old").exists());
+
+    shop.add_mod("m").succeed(&["check", "m", "--no-content"]);
+    let aliases = json!({ "mine": "./lib", "m": "./scripts", "base": "./.brushfire/modules/base" });
+    assert_eq!(read_json(&shop, "m/.luaurc")["aliases"], aliases);
+    assert!(!shop.path("m/.brushfire/modules/kit").exists());
+
+    shop.succeed(&["pack", "m", "-o", "m.pk3", "--no-content"]);
+    let packed = zip::ZipArchive::new(fs::File::open(shop.path("m.pk3")).unwrap()).unwrap();
+    assert_eq!(packed.file_names().count(), 1);
+}
+
+#[test]
+fn screens_have_stubs_and_a_workspace_of_their_own() {
+    let shop = Workshop::new();
+    shop.add_mod("m").succeed(&["editor", "m", "--no-content"]);
+    let stubs = |settings: &Value| {
+        shop.read(&format!("m/{}", settings["luau-lsp.types.definitionFiles"]["@brushfire"].as_str().unwrap()))
+    };
+    let logic = stubs(&read_json(&shop, "m/.vscode/settings.json"));
+    let screens = stubs(&read_json(&shop, "m/.brushfire/screens.code-workspace")["settings"]);
+    for (text, in_logic) in [("declare ui:", false), ("\tplayer: ()", false), ("request_map:", true)] {
+        assert_eq!((logic.contains(text), screens.contains(text)), (in_logic, !in_logic), "{text}");
+    }
+}
+
+#[test]
+fn a_users_editor_settings_are_mended_or_remarked_on_but_never_lost() {
+    let shop = Workshop::new();
+    let settings = |value: &str| format!("{{ // mine\n\"luau-lsp.types.definitionFiles\": {value}, \"a\": [1] }}");
+    let luaurc = "{ // mine\n}";
+    shop.add_mod("m").write("m/.luaurc", luaurc);
+    shop.write("m/.vscode/settings.json", settings("[\n\".brushfire/brushfire.d.luau\"\n]"));
+    let said = shop.succeed(&["editor", "m", "--no-content"]).err;
+    assert_eq!(shop.read("m/.vscode/settings.json"), settings(r#"{ "@brushfire": ".brushfire/brushfire.d.luau" }"#));
+    assert_eq!(shop.read("m/.luaurc"), luaurc);
+    assert!(said.contains(".luaurc is kept") && said.contains("./.brushfire/modules/base"), "{said}");
+
+    let longer = settings(r#"[".brushfire/brushfire.d.luau", "mine.d.luau"]"#);
+    let said = shop.write("m/.vscode/settings.json", &longer).succeed(&["editor", "m", "--no-content"]).err;
+    assert!(said.contains("must be an object"), "{said}");
+    assert_eq!(shop.read("m/.vscode/settings.json"), longer);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_editors_files_are_neither_written_nor_removed_through_links() {
+    let shop = Workshop::new();
+    shop.add_mod("m").write("outside/kept.json", "{}").write("m/.brushfire/modules/stale.lua", "");
+    let link = |target: &str, name: &str| std::os::unix::fs::symlink(shop.path(target), shop.path(name)).unwrap();
+    link("outside/kept.json", "m/.luaurc");
+    link("outside", "m/.brushfire/modules/other");
+    shop.succeed(&["editor", "m", "--no-content"]);
+    assert!(!shop.path("m/.brushfire/modules/stale.lua").exists());
+
+    fs::remove_dir_all(shop.path("m/.brushfire/modules")).unwrap();
+    link("outside", "m/.brushfire/modules");
+    assert!(shop.run(&["editor", "m", "--no-content"]).err.contains("is a link"));
+    assert_eq!(fs::read_dir(shop.path("outside")).unwrap().count(), 1);
+    assert_eq!(shop.read("outside/kept.json"), "{}");
+}
+
+#[test]
+fn new_offers_the_extension_and_records_the_program_for_it() {
+    let downloads = Workshop::new();
+    let program = fs::canonicalize(downloads.path("")).unwrap().join("brushfire");
+    // Another process copies it: a file that this one has open for writing may be too busy to run.
+    let copied = std::process::Command::new("cp").arg(env!("CARGO_BIN_EXE_brushfire")).arg(&program).status();
+    assert!(copied.unwrap().success());
+    let shop = Workshop::running(program.clone());
+    assert!(shop.succeed(&["new", "weapon", "one", "--no-content"]).out.contains("in a release archive"));
+    assert_eq!(shop.read("one/.brushfire/program").trim(), program.to_str().unwrap());
+
+    downloads.write("brushfire.vsix", "");
+    let command = format!("code --install-extension {}.vsix", program.display());
+    assert!(shop.succeed(&["new", "weapon", "two", "--no-content"]).out.contains(&command));
+    assert!(shop.succeed(&["editor", "one", "--no-content"]).out.contains(&command));
 }

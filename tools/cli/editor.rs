@@ -1,7 +1,9 @@
 //! `brushfire editor`: sets a mod's folder up so that VS Code completes and checks its XML and Lua.
 
-use std::fs;
+mod luaurc;
+
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
 use brushfire_content::{Mod, generate};
@@ -22,9 +24,32 @@ const SETTINGS: [(&str, &str); 3] = [
 
 pub fn run(common: &Common, path: &Path) -> Verdict {
     let folder = set_up(common, path)?.display().to_string();
-    let text = format!("Open {folder} in VS Code, and install the two extensions that it suggests");
-    output::result(common.json, json!({ "path": folder }), text);
+    let text = format!("Open {folder} in VS Code, and install the two extensions that it suggests.\n{}", offer());
+    output::result(common.json, json!({ "path": folder, "extension": extension() }), text);
     Ok(true)
+}
+
+/// The path of the VS Code extension, if it is beside the program, as in a release archive.
+pub fn extension() -> Option<String> {
+    let file = env::current_exe().ok()?.with_file_name("brushfire.vsix");
+    file.is_file().then(|| file.display().to_string())
+}
+
+/// How to get the VS Code extension.
+pub fn offer() -> String {
+    let purpose = "To see mistakes as you type, install Brushfire's extension for VS Code";
+    match extension() {
+        Some(file) => format!("{purpose}:\n\n  code --install-extension {}", shell_word(&file)),
+        None => format!(
+            "{purpose}.\nIt is brushfire.vsix in a release archive, and `tools/extension pack` builds it in a checkout."
+        ),
+    }
+}
+
+/// A path as part of a command to copy.
+pub fn shell_word(path: &str) -> String {
+    let needs_quotes = path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c));
+    if needs_quotes { format!("\"{path}\"") } else { path.into() }
 }
 
 /// Returns the mod's folder. Settings that the user already has are left alone.
@@ -35,7 +60,8 @@ pub fn set_up(common: &Common, path: &Path) -> Result<PathBuf> {
         bail!("{} cannot be set up until it loads", path.display());
     };
     let folder = subject.folder().context("only a mod's folder can be set up for editing")?;
-    write_generated(program, subject, &folder.join(GENERATED))?;
+    write_generated(program, subject, folder)?;
+    mend_settings(folder)?;
     for (name, text) in SETTINGS {
         let file = folder.join(".vscode").join(name);
         if !file.exists() {
@@ -47,29 +73,56 @@ pub fn set_up(common: &Common, path: &Path) -> Result<PathBuf> {
     Ok(folder.into())
 }
 
-/// Brings the XSD and the stubs up to date, if the mod has been set up.
-pub fn refresh(program: &Program, subject: &Mod) -> Result<()> {
-    let generated = subject.folder().map(|folder| folder.join(GENERATED)).filter(|folder| folder.exists());
-    generated.map_or(Ok(()), |generated| write_generated(program, subject, &generated))
+/// Earlier versions gave the definitions as a list, where the Luau Language Server declares an object.
+fn mend_settings(folder: &Path) -> Result<()> {
+    const KEY: &str = "\"luau-lsp.types.definitionFiles\"";
+    const STUBS: &str = "\".brushfire/brushfire.d.luau\"";
+    let file = folder.join(".vscode").join("settings.json");
+    let text = fs::read_to_string(&file).unwrap_or_default();
+    let Some((before, after)) = text.split_once(KEY) else { return Ok(()) };
+    let list = after.trim_start().strip_prefix(':').and_then(|it| it.trim_start().strip_prefix('['));
+    let Some((items, rest)) = list.and_then(|it| it.split_once(']')) else { return Ok(()) };
+    let setting = format!("{KEY}: {{ \"@brushfire\": {STUBS} }}");
+    if items.trim().trim_end_matches(',') == STUBS && !file.is_symlink() && !folder.join(".vscode").is_symlink() {
+        output::file(&file, format!("{before}{setting}{rest}").as_bytes())?;
+        output::remark(format_args!("{}: {KEY} was a list, and is now an object", file.display()));
+    } else {
+        output::remark(format_args!("{}: {KEY} must be an object, not a list: {setting}", file.display()));
+    }
+    Ok(())
 }
 
-fn write_generated(program: &Program, subject: &Mod, folder: &Path) -> Result<()> {
-    // An editor has one set of globals for a whole folder, so where the screens' names differ the logic's win.
+/// Brings the generated files up to date, if the mod has been set up.
+pub fn refresh(program: &Program, subject: &Mod) -> Result<()> {
+    let folder = subject.folder().filter(|folder| folder.join(GENERATED).exists());
+    folder.map_or(Ok(()), |folder| write_generated(program, subject, folder))
+}
+
+fn write_generated(program: &Program, subject: &Mod, root: &Path) -> Result<()> {
+    let folder = &root.join(GENERATED);
     let [logic, tests, screens] = apis();
-    let api = logic.joined(&tests).joined(&screens);
+    let stubs = |api| generate::stubs(&api, program.definitions(), &subject.id);
     let files = [
         ("brushfire.xsd", generate::xsd(program.library(), program.definitions(), &subject.id)),
-        ("brushfire.d.luau", generate::stubs(&api, program.definitions(), &subject.id)),
+        ("brushfire.d.luau", stubs(logic.joined(&tests))),
+        ("screens.d.luau", stubs(screens)),
+        // The Luau Language Server has one set of globals for a whole window, so screens need a window of their own.
+        ("screens.code-workspace", include_str!("templates/editor/screens.code-workspace").into()),
+        // For the extension, since the program is often on no path.
+        ("program", format!("{}\n", env::current_exe().unwrap_or_default().display())),
         (".gitignore", "*\n".into()),
     ];
     let mut files = Vec::from(files.map(|(name, text)| (name.to_owned(), text.into_bytes())));
     files.extend(trenchbroom::files(program, subject));
+    files.extend(luaurc::files(program.library(), subject));
     // The folder may have come with a stranger's mod, and a link in it must not steer these writes elsewhere.
     let steps = files.iter().flat_map(|(name, _)| Path::new(name).ancestors()).filter(|step| *step != "");
     if let Some(link) = steps.map(|step| folder.join(step)).chain([folder.into()]).find(|path| path.is_symlink()) {
         bail!("{} is a link, so the editor's files were not written", link.display());
     }
-    files.iter().try_for_each(|(name, text)| write_if_changed(&folder.join(name), text))
+    luaurc::remove_stale(folder, &files)?;
+    files.iter().try_for_each(|(name, text)| write_if_changed(&folder.join(name), text))?;
+    luaurc::write_aliases(subject, root, GENERATED)
 }
 
 pub fn write_if_changed(file: &Path, text: impl AsRef<[u8]>) -> Result<()> {

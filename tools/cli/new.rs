@@ -90,10 +90,10 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
 
     let path = folder.display().to_string();
     if common.json {
-        output::line(json!({ "id": id, "path": path, "files": Vec::from_iter(files.iter().map(|file| &file.0)) }));
+        let files = Vec::from_iter(files.iter().map(|file| &file.0));
+        output::line(json!({ "id": id, "path": path, "files": files, "extension": editor::extension() }));
     } else {
-        let needs_quotes = path.contains(|c: char| !c.is_alphanumeric() && !r"_-./\:".contains(c));
-        let argument = if needs_quotes { format!("\"{path}\"") } else { path };
+        let argument = editor::shell_word(&path);
         let (first, second) = (&files[0].0, &files[1].0);
         output::line(format_args!("Made the mod `{id}`. Start it, then edit {first} and {second} as you play:\n"));
         // With no map named, `play` starts a match against bots, which leaves no peace for editing.
@@ -101,6 +101,7 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
         for command in [&play, "check", "test", "pack"] {
             output::line(format_args!("  brushfire {command} {argument}"));
         }
+        output::line(format_args!("\n{}", editor::offer()));
     }
     Ok(true)
 }
