@@ -20,6 +20,13 @@ need_rust() {
 	command -v cargo >/dev/null || fail "Brushfire is built with Rust 1.95 or newer. Install it with rustup, then run this again."
 }
 
+# Debian 12's is too old for the extension's tools, so it is not among the packages above.
+need_node() {
+	local version
+	version=$(node --version 2>/dev/null) && command -v npm >/dev/null && [[ ${version%%.*} != v1? ]] ||
+		fail "The VS Code extension is built with Node.js 20.19 or newer, and npm. Install them, then run this again."
+}
+
 # Installs those of the named Debian packages that are missing. On other systems it can only name them.
 need_packages() {
 	need_rust

@@ -28,6 +28,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
       - run: ${{ matrix.command }} --output dist
       - uses: actions/upload-artifact@v4
         with:
