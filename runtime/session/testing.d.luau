@@ -30,7 +30,7 @@ export type Test = {
 	--- The ids of the effects shown since the last call.
 	effects: (t: any) -> { string },
 	--- The data of each event of this name that was emitted, and not cancelled, since the last call.
-	emitted: (t: any, event: string) -> { any },
+	emitted: (t: any, event: EventName) -> { any },
 	--- Has a player's screens hear the events so far and draw one frame, and returns the text that they wrote, in order.
 	draw: (t: any, player: any) -> { string },
 	--- The messages of the script errors so far, which then no longer fail the test.

@@ -13,6 +13,12 @@ export type Color = {
 	a: number,
 }
 
+--- How a `Controller` moves.
+export type Movement = "walk" | "fly" | "noclip" | "dead" | "frozen"
+
+--- What an actor can stand in.
+export type Liquid = "water" | "slime" | "lava"
+
 --- A handle to an actor. Handles compare with `==`, can be table keys, and can be kept in `self.state`. A removed actor
 --- can still be read until the tick ends, and writes to it are dropped; after that, only `alive` and `remove` answer.
 declare extern type Actor with
@@ -34,12 +40,12 @@ declare extern type Actor with
 	owner: Actor?
 	--- A player's name, or a map entity's `targetname`. Several actors may share one.
 	name: string?
-	--- How a `Controller` moves: `"walk"`, `"fly"`, `"noclip"`, `"dead"` or `"frozen"`.
-	movement: string
+	--- How a `Controller` moves.
+	movement: Movement
 	--- The id of its definition, such as `"base:projectiles/rocket"`. Read only, like all the fields below.
-	id: string
+	id: DefinitionName
 	--- The `type` attribute of its definition.
-	type: string?
+	type: ActorTypeName?
 	--- Seconds since it spawned.
 	age: number
 	--- The actor that it is attached to.
@@ -64,8 +70,8 @@ declare extern type Actor with
 	crouched: boolean
 	--- 0 when dry; 1, 2 or 3 with liquid over the feet, the waist or the eyes.
 	water_level: number
-	--- What it stands in: `"water"`, `"slime"`, `"lava"` or nil.
-	liquid: string?
+	--- What it stands in, if anything.
+	liquid: Liquid?
 	--- Whether it is one of `world.players()`.
 	is_player: boolean
 	--- Whether a script steers it.
@@ -75,50 +81,50 @@ declare extern type Actor with
 	function remove(self): ()
 	--- Calls the hook of this name on each of its behaviours that has one, in the order of its components, and returns the
 	--- first answer that is not nil.
-	function send(self, hook: string, ...: any): ...any
+	function send(self, hook: HookName, ...: any): ...any
 	--- The same as `send`, to one of its behaviours.
-	function send_to(self, behaviour: string, hook: string, ...: any): ...any
+	function send_to(self, behaviour: ComponentName, hook: HookName, ...: any): ...any
 	--- Calls the same hooks as `send`, and returns a list of every answer that is not nil.
-	function collect(self, hook: string, ...: any): { any }
+	function collect(self, hook: HookName, ...: any): { any }
 	--- Whether it has this component. A name from a mod that is not loaded, such as `"seeker.Homing"`, gives false.
-	function has(self, component: string): boolean
+	function has(self, component: ComponentName): boolean
 	--- Whether it is of this definition, or of one that extends it.
-	function is(self, id: string): boolean
+	function is(self, id: DefinitionName): boolean
 	--- The frozen properties of one of its components, or nil if it lacks that.
-	function props(self, component: string): any
+	function props(self, component: ComponentName): any
 	--- The `self.state` of one of its behaviours, or nil if it lacks that. Read it freely; to change it, send a message.
-	function state(self, behaviour: string): any
+	function state(self, behaviour: ComponentName): any
 	--- Overrides a property on this actor alone: `actor:set("MeshRenderComponent.Color", "#ff0000")`. Nil undoes that.
 	function set(self, property: string, value: any): ()
 	--- Gives this actor a component, or overrides properties of one that it has. A new behaviour's `spawn` runs at once.
-	function add(self, component: string, props: { [string]: any }?): ()
+	function add(self, component: ComponentName, props: { [string]: any }?): ()
 	--- Takes a component from this actor, after the behaviour's `removed` hook.
-	function drop(self, component: string): ()
+	function drop(self, component: ComponentName): ()
 	--- The text of a key of the map entity that placed it.
 	function key(self, key: string): string?
 	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape, is at its carrier's origin,
 	--- and stays until it is detached or either is removed, through a player's deaths too.
-	function attach(self, parent: Actor, tag: string?): ()
+	function attach(self, parent: Actor, tag: TagName?): ()
 	--- Lets it go, where its carrier is.
 	function detach(self): ()
 	--- The actors attached to it, or only those with a component.
-	function children(self, component: string?): { Actor }
+	function children(self, component: ComponentName?): { Actor }
 	--- The first actor attached to it that is of exactly this definition.
-	function child(self, id: string): Actor?
+	function child(self, id: DefinitionName): Actor?
 	--- The actors inside this trigger.
 	function occupants(self): { Actor }
 	--- Sets a named factor on a figure, or with nil removes it. Factors multiply, so that mods stack. The engine applies
 	--- `speed`, `gravity`, `jump` and `fov`; scripts may use any other figure.
-	function modify(self, figure: string, name: string, factor: number?): ()
+	function modify(self, figure: FigureName, name: string, factor: number?): ()
 	--- The product of the factors on a figure: 1 if there are none.
-	function modifier(self, figure: string): number
+	function modifier(self, figure: FigureName): number
 	--- Adds to a named count, if a change is given, and returns the count. Scoreboards and `sim --json` show a player's.
-	function tally(self, name: string, change: number?): number
+	function tally(self, name: TallyName, change: number?): number
 	--- Asks its model to play an animation of `animation.cfg`, such as `"TORSO_ATTACK"`. A `BOTH_` one holds its last
 	--- frame until the next request; nil asks for none. A glb plays the clip of that name once, then goes back to its `Clip`.
-	function animate(self, animation: string?): ()
+	function animate(self, animation: ClipName?): ()
 	--- Whether it holds an action down, such as `"fire"`.
-	function holding(self, action: string): boolean
+	function holding(self, action: ActionName): boolean
 	--- Its movement controls and view angles in this tick.
 	function input(self): { forward: number, right: number, up: number, yaw: number, pitch: number }
 	--- Sets controls of a bot, or of a `Controller` that is no player, as a person's commands would: `forward`, `right`
@@ -129,8 +135,8 @@ declare extern type Actor with
 	function go_to(self, target: vector | Actor): boolean
 	--- Has it travel as nearly this way as safe ground allows, until it is `"blocked"`.
 	function go_along(self, direction: vector): ()
-	--- How its `go_to` or `go_along` is going: `"moving"`, `"arrived"` or `"blocked"`.
-	function progress(self): string
+	--- How its `go_to` or `go_along` is going.
+	function progress(self): "moving" | "arrived" | "blocked"
 	--- Has it turn to a point, which moves on at `velocity`, by at most `turn_rate` degrees a second. With nil it looks
 	--- where it is going.
 	function look_at(self, point: vector?, options: { velocity: vector?, turn_rate: number? }?): ()
@@ -157,6 +163,9 @@ declare extern type Actor with
 	--- has nowhere to go, nothing moves and that actor is returned.
 	function push_to(self, position: vector, angles: vector?): Actor?
 end
+
+--- What stops a trace: `"shot"` by default. `"item"` is solids and rigid bodies.
+export type Mask = "shot" | "solid" | "item" | "player" | "liquid"
 
 --- What a trace or a moving actor met. The surface's flags are true or absent.
 export type Hit = {
@@ -191,13 +200,13 @@ export type Hit = {
 --- Which actors to find. Every part that is given must hold.
 export type Query = {
 	--- A component that they have.
-	with: string?,
+	with: ComponentName?,
 	--- Their `name`.
 	name: string?,
 	--- The `type` attribute of their definition.
-	type: string?,
+	type: ActorTypeName?,
 	--- Their definition, or one that it extends.
-	is: string?,
+	is: DefinitionName?,
 	--- Their `owner`.
 	owner: Actor?,
 	--- Where distance is measured from.
@@ -211,7 +220,7 @@ export type Query = {
 --- What an actor's senses take in.
 export type Scope = {
 	--- Only actors with this component.
-	with: string?,
+	with: ComponentName?,
 	--- The farthest that their middle may be from its eye: 8192 by default.
 	range: number?,
 	--- The width of its cone of view, in degrees: 360 by default.
@@ -224,8 +233,8 @@ export type Scope = {
 export type Feature = {
 	--- Its shape is the feature's.
 	actor: Actor,
-	--- `"solid"`, `"lift"`, `"hazard"`, `"launch"` or `"teleport"`.
-	kind: string,
+	--- What it is to whoever travels.
+	kind: "solid" | "lift" | "hazard" | "launch" | "teleport",
 	--- Where it rests, if it may be elsewhere just now.
 	position: vector?,
 	--- How it is turned at rest, if it may be turned otherwise just now.
@@ -234,14 +243,6 @@ export type Feature = {
 	to: vector?,
 	--- What a launch or a teleporter sets a player's velocity to.
 	velocity: vector?,
-}
-
---- The data of the `survey` event, for its subscribers to add to.
-export type Survey = {
-	--- Where players appear or want to go. Only what can be reached from one of these is mapped.
-	places: { vector },
-	--- What changes where they can go.
-	features: { Feature },
 }
 
 --- The `self` of a hook: one behaviour on one actor.
@@ -292,9 +293,9 @@ export type Hooks = {
 	--- By convention, when a trigger, button or relay sets off its target.
 	use: (self: Self, user: Actor?) -> (),
 	--- On a player, when an action goes down.
-	pressed: (self: Self, action: string) -> (),
+	pressed: (self: Self, action: ActionName) -> (),
 	--- On a player, when an action comes up.
-	released: (self: Self, action: string) -> (),
+	released: (self: Self, action: ActionName) -> (),
 	--- On a player, when one of their screens sends a request. Treat it as untrusted.
 	order: (self: Self, name: string, data: any) -> (),
 	--- When a `Controller` jumps.
@@ -307,25 +308,11 @@ export type Hooks = {
 	immersed: (self: Self, level: number, before: number) -> (),
 }
 
---- The events that the engine emits, with their data.
-export type Events = {
-	--- The map, the rules and the entities are all in place.
-	started: {},
-	--- A player has joined. Unless they are already `placed`, the mode finds them a spot.
-	joined: { player: Actor, placed: boolean },
-	--- A player is about to be removed.
-	left: { player: Actor },
-	--- Navigation is about to be derived. Add to its lists whatever it should know of.
-	survey: Survey,
-	--- An entity of the map is about to spawn. Change `definition` to spawn another actor, or cancel it.
-	map_entity: { classname: string, keys: { [string]: string }, definition: string, cancelled: boolean? },
-}
-
 --- The table that a behaviour's hooks are added to.
 export type Behaviour = {
 	--- Has `world.emit(event, data)` call the hook of that name on every actor with this behaviour. Higher priorities
 	--- hear first; the default is 0. Call it at the top level of the script.
-	subscribe: (self: any, event: string, priority: number?) -> (),
+	subscribe: (self: any, event: EventName, priority: number?) -> (),
 	[string]: (self: Self, ...any) -> ...any,
 }
 
@@ -341,15 +328,46 @@ export type PropOptions = {
 	key: string?,
 	--- The choices or flags: a list of names, or names with number codes.
 	of: any,
+	--- The set of names that its text must be one of.
+	names: string?,
+	--- The set of names that its text adds to.
+	defines: string?,
+	--- The words that may stand between braces in its text.
+	placeholders: { string }?,
+	--- Components and hooks, of which the actor that it names must have one.
+	with: (string | { string })?,
+}
+
+--- What a field takes beyond its description.
+export type FieldOptions = {
+	--- It may be nil or false.
+	optional: boolean?,
+	--- A number may be `math.huge`.
+	infinite: boolean?,
+	--- The set of names that its text must be one of.
+	names: string?,
+	--- The set of names that its text adds to.
+	defines: string?,
+	--- The words that may stand between braces in its text.
+	placeholders: { string }?,
+	--- Components and hooks, of which the actor that it names must have one.
+	with: (string | { string })?,
 }
 
 --- Declares a component that XML can name, and returns the table for its hooks. A `predicted` behaviour also runs when one
 --- player is stepped alone, where its writes to other actors are dropped. In multiplayer its state is `sent_to`
---- `"nobody"`, to the players `"nearby"` (the default) or to `"everyone"`.
+--- `"nobody"`, to the players `"nearby"` (the default) or to `"everyone"`. `brushfire check` calls `check` for each
+--- definition that has the behaviour, with the names of its behaviours for each hook; it may return a problem, and the
+--- `"Component.property"` that is at fault.
 declare function behaviour(
 	name: string,
 	props: { [string]: any }?,
-	options: { doc: string?, predicted: boolean?, sent_to: string? }?
+	options: {
+		doc: string?,
+		predicted: boolean?,
+		sent_to: ("nobody" | "nearby" | "everyone")?,
+		check: ((id: DefinitionName, hooks: { [string]: { string } }) -> ...string?)?,
+	}?
 ): Behaviour
 
 --- Declares a command of the console, which `help` lists and Tab completes. It `takes` nothing, `"text"`, a `"number"`,
@@ -399,27 +417,62 @@ declare prop: {
 	records: (props: { [string]: any }, description: string?) -> any,
 }
 
+--- Declares what mods say to each other, at the top level of a script. `fields` is a table of `name = field.…`.
+declare declare: {
+	--- A kind of table, which events, messages and type annotations can then name. It may add to the fields of one that
+	--- it `extends`. Returns a function that says what is wrong with such a table, or gives nil.
+	record: (name: string, fields: any, options: { doc: string?, extends: string? }?) -> (value: any) -> string?,
+	--- An event, with its fields or the name of a record. `mutable` lists the fields that a subscriber may change, or is
+	--- true for all.
+	event: (name: string, fields: any, options: { doc: string?, mutable: any, cancellable: boolean? }?) -> (),
+	--- A message, with its arguments in order. `returns` is the field that a hook answers with, and `to` the components
+	--- of which an actor must have one to be sent it.
+	message: (name: string, fields: any, options: { doc: string?, returns: any, to: any }?) -> (),
+	--- A set of names, or more names for one: a list, or names with their descriptions. With `also`, the names of that
+	--- other set serve too.
+	names: (set: string, names: any, options: { doc: string?, also: string? }?) -> (),
+}
+
+--- Declares the fields of a record or an event, and the arguments of a message.
+declare field: {
+	--- A finite number.
+	number: (description: string?, options: FieldOptions?) -> any,
+	--- Text.
+	string: (description: string?, options: FieldOptions?) -> any,
+	--- True or false.
+	boolean: (description: string?, options: FieldOptions?) -> any,
+	--- A finite vector.
+	vector: (description: string?, options: FieldOptions?) -> any,
+	--- A handle to an actor.
+	actor: (description: string?, options: FieldOptions?) -> any,
+	--- A record that has been declared, or a `"Hit"`.
+	record: (name: string, description: string?, options: FieldOptions?) -> any,
+	--- A list of such values: `field.list(field.actor("…"))`.
+	list: (item: any) -> any,
+	--- Any value.
+	any: (description: string?, options: FieldOptions?) -> any,
+}
+
 --- The world, which exists in hooks but not while scripts load.
 declare world: {
 	--- Spawns an actor and runs its `spawn` hooks. `props` overrides properties: `{ Projectile = { speed = 50 } }`.
 	spawn: (
-		id: string,
+		id: SpawnableName,
 		options: {
 			position: vector?,
 			angles: vector?,
 			velocity: vector?,
 			owner: Actor?,
 			parent: Actor?,
-			tag: string?,
+			tag: TagName?,
 			name: string?,
 			props: any,
 		}?
 	) -> Actor,
-	--- Sweeps a ray or a box. `mask` is `"shot"` (the default), `"solid"`, `"item"` (solids and rigid bodies), `"player"` or
-	--- `"liquid"`. `ignore` is an actor or a list of them.
-	trace: (query: { from: vector, to: vector, mins: vector?, maxs: vector?, mask: string?, ignore: any }) -> Hit,
-	--- Whether a point is in `"solid"`, `"liquid"`, `"water"`, `"slime"`, `"lava"` or `"no_drop"`.
-	contains: (point: vector, filling: string) -> boolean,
+	--- Sweeps a ray or a box. `ignore` is an actor or a list of them.
+	trace: (query: { from: vector, to: vector, mins: vector?, maxs: vector?, mask: Mask?, ignore: any }) -> Hit,
+	--- Whether a point is in something.
+	contains: (point: vector, filling: "solid" | "liquid" | "water" | "slime" | "lava" | "no_drop") -> boolean,
 	--- The actors that match, in a fixed order.
 	find: (query: Query?) -> { Actor },
 	--- The first of those, or nil.
@@ -430,7 +483,7 @@ declare world: {
 	players: () -> { Actor },
 	--- Calls the hook of this name on every subscribed behaviour, then on the screens, and returns `data`. A hook may
 	--- change `data`, or set `data.cancelled` so that nobody after it hears.
-	emit: (event: string, data: any) -> any,
+	emit: (event: EventName, data: any) -> any,
 	--- In a hook, turns down the message that it is answering. No further behaviour gets it, and once the hook has returned
 	--- the problem is an error at the sender's line. If no script sent one, it is an error here.
 	reject: (problem: string) -> (),
@@ -439,25 +492,25 @@ declare world: {
 	guard: (data: { [any]: any }, check: (data: any) -> string?) -> (),
 	--- Plays a sound at a position, on an actor, or with neither everywhere. A path that starts with `*` is in the voice
 	--- of the actor's model. Nil plays nothing.
-	sound: (path: string?, options: { position: vector?, actor: Actor?, volume: number?, only_for: Actor? }?) -> (),
+	sound: (path: SoundName?, options: { position: vector?, actor: Actor?, volume: number?, only_for: Actor? }?) -> (),
 	--- Shows an actor definition for a moment, in the views alone. `direction` is a surface's normal or the way that
 	--- particles fly, `to` ends a beam, and with `actor` it rides along, at `tag` of the model. Nil shows nothing.
 	effect: (
-		id: string?,
-		options: { position: vector?, direction: vector?, to: vector?, actor: Actor?, tag: string?, color: any }
+		id: EffectName?,
+		options: { position: vector?, direction: vector?, to: vector?, actor: Actor?, tag: TagName?, color: any }
 	) -> (),
 	--- The frozen properties of a definition's component, or nil if it lacks that.
-	definition: (id: string, component: string) -> any,
+	definition: (id: DefinitionName, component: ComponentName) -> any,
 	--- The ids of all definitions with a component, in load order, less the abstract ones.
-	definitions: (component: string) -> { string },
+	definitions: (component: ComponentName) -> { DefinitionName },
 	--- Whether one player is being stepped alone, so that only `predicted` behaviours run.
 	is_predicting: () -> boolean,
 	--- Seconds since the map started.
 	time: () -> number,
 	--- The name of the map or world; nil in empty space.
-	map: () -> string?,
+	map: () -> MapName?,
 	--- Starts another map after this tick, with the same rules, people and bots.
-	request_map: (name: string) -> (),
+	request_map: (name: MapName) -> (),
 }
 
 --- Routes for whatever moves as the mode's bots do. It is derived from the map and a `survey` when it is first used.

@@ -4,6 +4,12 @@
 --- `"#ff8000"`, `"#ff8000c0"`, or a table of parts from 0 to 1 such as a colour property gives.
 export type Color = string | { r: number, g: number, b: number, a: number? }
 
+--- How a `Controller` moves.
+export type Movement = "walk" | "fly" | "noclip" | "dead" | "frozen"
+
+--- What an actor can stand in.
+export type Liquid = "water" | "slime" | "lava"
+
 --- A handle to an actor of the logic. Screens can read it, and never change it. Once it has been removed, only `alive`
 --- answers.
 declare extern type Actor with
@@ -25,12 +31,12 @@ declare extern type Actor with
 	owner: Actor?
 	--- A player's name, or a map entity's `targetname`.
 	name: string?
-	--- How a `Controller` moves: `"walk"`, `"fly"`, `"noclip"`, `"dead"` or `"frozen"`.
-	movement: string?
+	--- How a `Controller` moves.
+	movement: Movement?
 	--- The id of its definition.
-	id: string
+	id: DefinitionName
 	--- The `type` attribute of its definition.
-	type: string?
+	type: ActorTypeName?
 	--- Seconds since it spawned.
 	age: number
 	--- The actor that it is attached to.
@@ -55,33 +61,33 @@ declare extern type Actor with
 	crouched: boolean
 	--- 0 when dry; 1, 2 or 3 with liquid over the feet, the waist or the eyes.
 	water_level: number
-	--- What it stands in: `"water"`, `"slime"`, `"lava"` or nil.
-	liquid: string?
+	--- What it stands in, if anything.
+	liquid: Liquid?
 	--- Whether it is one of `world.players()`.
 	is_player: boolean
 	--- Whether a script steers it.
 	is_bot: boolean
 
 	--- Whether it has this component.
-	function has(self, component: string): boolean
+	function has(self, component: ComponentName): boolean
 	--- Whether it is of the definition with this full id, or of one that extends it.
-	function is(self, id: string): boolean
+	function is(self, id: DefinitionName): boolean
 	--- The properties of one of its components, or nil if it lacks that.
-	function props(self, component: string): any
+	function props(self, component: ComponentName): any
 	--- A copy of the `self.state` of one of its behaviours, or nil if it lacks that.
-	function state(self, behaviour: string): any
+	function state(self, behaviour: ComponentName): any
 	--- The actors attached to it, or only those with a component.
-	function children(self, component: string?): { Actor }
+	function children(self, component: ComponentName?): { Actor }
 	--- The product of the factors on a figure: 1 if there are none.
-	function modifier(self, figure: string): number
+	function modifier(self, figure: FigureName): number
 	--- One of its named counts, such as its score.
-	function tally(self, name: string): number
+	function tally(self, name: TallyName): number
 end
 
 --- A key, a button or a movement of the pointer.
 export type InputEvent = {
-	--- `"press"`, `"release"` or `"move"`. The pointer moves only while a modal screen shows.
-	kind: string,
+	--- The pointer moves only while a modal screen shows.
+	kind: "press" | "release" | "move",
 	--- Such as `"W"`, `"Escape"`, `"Mouse1"` or `"WheelUp"`; empty for a move.
 	key: string,
 	--- What the key types, if anything.
@@ -133,7 +139,7 @@ export type ScreenOptions = {
 export type WidgetOptions = {
 	--- The name of a slot that some screen opens with `ui.slot`. The default is the widget's own name, which is the slot
 	--- that the HUD opens for a held weapon whose `widget` names it.
-	slot: string?,
+	slot: SlotName?,
 	--- Lower comes first in the slot. The default is 0.
 	order: number?,
 	--- The full name of a widget that it takes the place of, such as `"base:crosshair"`.
@@ -146,18 +152,24 @@ declare function screen(name: string, options: ScreenOptions?): { [string]: any 
 --- Declares a piece of the HUD that goes in a named slot, and returns the table for its hooks.
 declare function widget(name: string, options: WidgetOptions?): { [string]: any }
 
+--- A point of a box.
+export type Anchor = "top_left" | "top" | "top_right" | "left" | "center" | "right" | "bottom_left" | "bottom" | "bottom_right"
+
+--- A side of a box.
+export type Side = "up" | "down" | "left" | "right"
+
 --- How text is set. Places and sizes are in canvas units.
 export type TextOptions = {
 	--- From the left.
 	x: number?,
 	--- From the top.
 	y: number?,
-	--- Which point of it is at x and y: `"top_left"` (the default), `"top"`, `"top_right"`, `"left"`, `"center"`, and so on.
-	anchor: string?,
+	--- Which point of it is at x and y: the top left by default.
+	anchor: Anchor?,
 	--- The height of the font; 18 by default.
 	size: number?,
-	--- `"regular"` (the default), `"bold"` or `"mono"`.
-	font: string?,
+	--- Regular by default.
+	font: ("regular" | "bold" | "mono")?,
 	--- White by default.
 	color: Color?,
 	--- Multiplies its opacity.
@@ -183,20 +195,20 @@ declare ui: {
 	--- The width and height that `ui.text` would give.
 	measure: (text: string, options: TextOptions?) -> (number, number),
 	--- Draws a rectangle. `radius` rounds it, `outline` draws only an edge so thick, `slant` leans its top so far to the
-	--- right, and `fade` (`"up"`, `"down"`, `"left"` or `"right"`) makes it vanish toward that side.
+	--- right, and `fade` makes it vanish toward that side.
 	rect: (
 		options: {
 			x: number?,
 			y: number?,
 			w: number,
 			h: number,
-			anchor: string?,
+			anchor: Anchor?,
 			color: Color?,
 			alpha: number?,
 			radius: number?,
 			outline: number?,
 			slant: number?,
-			fade: string?,
+			fade: Side?,
 		}
 	) -> (),
 	--- Draws a disc about x and y, or with `outline` a ring so thick.
@@ -207,23 +219,23 @@ declare ui: {
 	) -> (),
 	--- Draws an image, or a shader's main image, tinted by `color`. Returns false, drawing nothing, if there is none.
 	image: (
-		name: string,
-		options: { x: number?, y: number?, w: number, h: number, anchor: string?, color: Color?, alpha: number? }
+		name: ImageName,
+		options: { x: number?, y: number?, w: number, h: number, anchor: Anchor?, color: Color?, alpha: number? }
 	) -> boolean,
 	--- Has the widgets of this slot drawn once the hook returns: the first with its `anchor` at x and y, and the others
-	--- after it toward `grow` (`"down"`, `"up"`, `"right"` or `"left"`), `gap` apart. With `required`, a slot that no
+	--- after it toward `grow`, `gap` apart. With `required`, a slot that no
 	--- widget goes in is a warning.
 	slot: (
-		name: string,
-		options: { x: number?, y: number?, anchor: string?, grow: string?, gap: number?, required: boolean? }?
+		name: SlotName,
+		options: { x: number?, y: number?, anchor: Anchor?, grow: Side?, gap: number?, required: boolean? }?
 	) -> (),
 	--- Shows a screen once the hook returns, and calls its `shown` with a copy of `data`. A bare name is the mod's own
 	--- screen, or else another mod's.
-	show: (name: string, data: any?) -> (),
+	show: (name: ScreenName, data: any?) -> (),
 	--- Hides a screen once the hook returns.
-	hide: (name: string) -> (),
+	hide: (name: ScreenName) -> (),
 	--- Whether a screen is showing.
-	is_shown: (name: string) -> boolean,
+	is_shown: (name: ScreenName) -> boolean,
 }
 
 --- The logic, as far as screens can see it.
@@ -234,15 +246,15 @@ declare world: {
 	players: () -> { Actor },
 	--- The actors that have the component `with`, the `name`, the `type`, the definition `is` and the `owner`, of those
 	--- that are given.
-	find: (query: { with: string?, name: string?, type: string?, is: string?, owner: Actor? }?) -> { Actor },
+	find: (query: { with: ComponentName?, name: string?, type: ActorTypeName?, is: DefinitionName?, owner: Actor? }?) -> { Actor },
 	--- The first of those, or nil.
-	first: (query: { with: string?, name: string?, type: string?, is: string?, owner: Actor? }?) -> Actor?,
+	first: (query: { with: ComponentName?, name: string?, type: ActorTypeName?, is: DefinitionName?, owner: Actor? }?) -> Actor?,
 	--- The properties of a definition's component, or nil if it lacks that.
-	definition: (id: string, component: string) -> any,
+	definition: (id: DefinitionName, component: ComponentName) -> any,
 	--- Seconds since the map started. It stands still in a pause.
 	time: () -> number,
 	--- The name of the map or world; nil in empty space.
-	map: () -> string?,
+	map: () -> MapName?,
 	--- Has the logic call the hook `order(name, data)` on the player, in the next tick.
 	order: (name: string, data: any?) -> (),
 }
@@ -316,7 +328,7 @@ declare app: {
 	--- Whether the camera is in the player's eyes.
 	first_person: () -> boolean,
 	--- Whether a key of this action is down.
-	holding: (action: string) -> boolean,
+	holding: (action: ActionName) -> boolean,
 	--- The value of a setting, or nil if there is none of that name.
 	setting: (name: string) -> any,
 	--- Changes a setting, and saves it. Nil restores its default. A mod may add its own, named like `"radar.size"`.
@@ -354,7 +366,7 @@ declare app: {
 	--- Asks the player whether to install the folder or archive at this path.
 	install_mod: (path: string) -> (),
 	--- Plays a sound for this player alone, from no side.
-	sound: (path: string, volume: number?) -> (),
+	sound: (path: SoundName, volume: number?) -> (),
 	--- Ends the program.
 	quit: () -> (),
 }

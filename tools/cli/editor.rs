@@ -10,7 +10,7 @@ use brushfire_content::{Mod, generate};
 use brushfire_sim::Program;
 use serde_json::json;
 
-use crate::examination::{Examination, apis};
+use brushfire_check::{Examination, apis};
 use crate::options::Common;
 use crate::{Verdict, output, trenchbroom};
 
@@ -54,7 +54,7 @@ pub fn shell_word(path: &str) -> String {
 
 /// Returns the mod's folder. Settings that the user already has are left alone.
 pub fn set_up(common: &Common, path: &Path) -> Result<PathBuf> {
-    let examination = Examination::of(common, path)?;
+    let examination = Examination::of(common.setup()?, path);
     let Some((program, subject)) = examination.loaded() else {
         output::diagnostics(&examination.diagnostics);
         bail!("{} cannot be set up until it loads", path.display());
@@ -101,7 +101,7 @@ pub fn refresh(program: &Program, subject: &Mod) -> Result<()> {
 fn write_generated(program: &Program, subject: &Mod, root: &Path) -> Result<()> {
     let folder = &root.join(GENERATED);
     let [logic, tests, screens] = apis();
-    let stubs = |api| generate::stubs(&api, program.definitions(), &subject.id);
+    let stubs = |api| generate::stubs(&api, program.definitions(), program.declarations(), subject);
     let files = [
         ("brushfire.xsd", generate::xsd(program.library(), program.definitions(), &subject.id)),
         ("brushfire.d.luau", stubs(logic.joined(&tests))),

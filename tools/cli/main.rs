@@ -5,12 +5,10 @@ mod base;
 mod check;
 mod compile;
 mod editor;
-mod examination;
 mod inspect;
 mod install;
 mod join;
 mod maps;
-mod media;
 mod mods;
 mod new;
 mod options;
@@ -89,6 +87,12 @@ enum Command {
         #[arg(value_name = "MOD")]
         path: PathBuf,
     },
+    /// Runs a language server on standard input and output, for the mod that holds each opened file
+    Lsp {
+        /// Changes nothing. Some editors add it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Writes the reference pages: the Lua API, components and behaviours
     Reference {
         /// The folder to write them in. Each --mod gets a page of its behaviours too
@@ -147,6 +151,7 @@ impl Command {
             Self::Check { path } => check::run(common, path),
             Self::Compile(arguments) => compile::run(common, arguments),
             Self::Editor { path } => editor::run(common, path),
+            Self::Lsp { .. } => brushfire_editor::serve_language(common.setup()?).map(|()| true),
             Self::Reference { output } => reference::run(common, output),
             Self::Pack(arguments) => pack::run(common, arguments),
             Self::Install { path } => install::run(common, path),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
+use brushfire_check::LiveChecker;
 use brushfire_content::{Home, Library, Provider, Scanner, Setup, find_openarena, is_archive};
 use brushfire_mapc::BakeMode;
 use brushfire_session::MatchSetup;
@@ -44,14 +45,17 @@ impl Common {
         if content.is_empty() && !self.no_content {
             content.extend(find_openarena());
         }
-        Ok(Setup {
+        let setup = Setup {
             base: base::locate(),
             content,
             content_is_fallback: self.content.is_empty(),
             mods: self.mods.clone(),
             home: Some(Home::locate()),
-            compiler: Some(Arc::new(maps::compiler(baking))),
-        })
+            compiler: Some(Arc::new(maps::compiler(BakeMode::Skip))),
+            checker: None,
+        };
+        let checker = Arc::new(LiveChecker::new(setup.clone()));
+        Ok(Setup { compiler: Some(Arc::new(maps::compiler(baking))), checker: Some(checker), ..setup })
     }
 
     /// If `map` is the path of a packed mod, adds that mod, and replaces the path with the name of the map in it.

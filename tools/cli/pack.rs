@@ -7,7 +7,7 @@ use brushfire_content::{BASE, Diagnostic, ship, sort_diagnostics};
 use clap::Args;
 use serde_json::json;
 
-use crate::examination::Examination;
+use brushfire_check::Examination;
 use crate::options::Common;
 use crate::{Verdict, maps, output};
 
@@ -22,7 +22,7 @@ pub struct Arguments {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let examination = Examination::of(common, &arguments.path)?;
+    let examination = Examination::of(common.setup()?, &arguments.path);
     let (library, mut diagnostics) = (&examination.everything, examination.diagnostics.clone());
     let subject = library.at(&arguments.path);
     let borrowed_by = |it| ship::borrowed_assets(library, it, &examination.assets);

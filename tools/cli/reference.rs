@@ -7,7 +7,7 @@ use brushfire_content::{BASE, Origin, generate};
 use brushfire_sim::Program;
 use serde_json::json;
 
-use crate::examination::apis;
+use brushfire_check::apis;
 use crate::options::{Common, usable};
 use crate::{Verdict, editor, output};
 
@@ -44,6 +44,11 @@ fn pages(program: &Program) -> Vec<(String, String)> {
         ("components.md".into(), natives),
     ];
     for it in program.library().mods.iter().filter(|it| it.origin != Origin::Installed) {
+        let (name, title, owners) = match &*it.id {
+            BASE => ("events.md".into(), "Events, messages and names".into(), &[None, Some(BASE)][..]),
+            id => (format!("events-{id}.md"), format!("Events, messages and names of {id}"), &[Some(id)][..]),
+        };
+        pages.extend(generate::declarations_page(&title, program.declarations(), owners).map(|page| (name, page)));
         let name = if it.id == BASE { "behaviours.md".into() } else { format!("behaviours-{}.md", it.id) };
         let introduction = format!(
             "Components written in Lua. A mod that requires `{}` may use them in its XML. Every method is a hook that a \
@@ -57,5 +62,6 @@ fn pages(program: &Program) -> Vec<(String, String)> {
 
 fn undescribed(program: &Program) -> Vec<String> {
     let in_schemas = program.definitions().schemas().iter().flat_map(|schema| generate::undescribed(schema));
-    apis().iter().flat_map(|api| api.undescribed()).chain(in_schemas).collect()
+    let declared = generate::undescribed_declarations(program.declarations());
+    apis().iter().flat_map(|api| api.undescribed()).chain(in_schemas).chain(declared).collect()
 }

@@ -59,6 +59,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
             file_errors = reload.errors();
             reports.reloaded(reload.diagnostics, reload.swapped);
         }
+        reloader.iter().filter_map(Reloader::findings).for_each(|findings| reports.checked(findings));
         runner.tick();
     }
     let hash = runner.sim.hash();

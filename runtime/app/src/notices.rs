@@ -5,7 +5,7 @@ use brushfire_content::Diagnostic;
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, PANEL, TEXT, bold};
 use egui::{Align2, Area, Color32, Context, FontId, Frame, Id, Order, RichText, Ui, vec2};
 
-const ERRORS_SHOWN: usize = 4;
+const PROBLEMS_SHOWN: usize = 4;
 
 /// A box that lets clicks through.
 fn panel(gui: &Context, name: &str, anchor: Align2, width: f32, edge: Color32, fill: impl FnOnce(&mut Ui)) {
@@ -30,12 +30,32 @@ fn body(text: &str, color: Color32) -> RichText {
 pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic]) {
     panel(gui, "errors", Align2::CENTER_TOP, 900.0, ALARM, |ui| {
         ui.label(heading(title, ALARM));
-        for error in errors.iter().take(ERRORS_SHOWN) {
-            ui.label(RichText::new(error.to_string()).font(FontId::monospace(13.0)).color(TEXT));
-        }
-        if errors.len() > ERRORS_SHOWN {
-            ui.label(RichText::new(format!("and {} more in the terminal", errors.len() - ERRORS_SHOWN)).color(FAINT));
-        }
+        list(ui, errors);
+    });
+}
+
+fn list(ui: &mut Ui, problems: &[&Diagnostic]) {
+    for problem in problems.iter().take(PROBLEMS_SHOWN) {
+        ui.label(RichText::new(problem.to_string()).font(FontId::monospace(13.0)).color(TEXT));
+    }
+    if problems.len() > PROBLEMS_SHOWN {
+        ui.label(RichText::new(format!("and {} more in the terminal", problems.len() - PROBLEMS_SHOWN)).color(FAINT));
+    }
+}
+
+/// In full while they are unread, and then as a count that stays out of the way.
+pub fn warnings(gui: &Context, warnings: &[&Diagnostic], is_unread: bool) {
+    let title = match warnings.len() {
+        0 => return,
+        1 => "1 problem in your mod".into(),
+        count => format!("{count} problems in your mod"),
+    };
+    if !is_unread {
+        return panel(gui, "warnings", Align2::LEFT_TOP, 170.0, ACCENT, |ui| _ = ui.label(body(&title, ACCENT)));
+    }
+    panel(gui, "warnings in full", Align2::LEFT_TOP, 760.0, ACCENT, |ui| {
+        ui.label(heading(&title, ACCENT));
+        list(ui, warnings);
     });
 }
 

@@ -62,7 +62,7 @@ impl SoundCache {
     pub fn get(&mut self, name: &str) -> Option<Clip> {
         self.uses += 1;
         let entry = self.entries.get(name, self.uses, || {
-            let warn = |why| self.warnings.push(format!("cannot play {name}: {why}"));
+            let warn = |why| self.warnings.push(format!("cannot play `{name}`: {why}"));
             let clip = load(&self.files, name).map_err(warn).ok();
             let bytes = size_of::<Entry>() + 2 * name.len() + clip.as_ref().map_or(0, Clip::bytes);
             let entry = Entry { clip, _allocation: self.memory.allocate(bytes) };

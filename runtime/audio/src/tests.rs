@@ -125,7 +125,7 @@ fn a_missing_sound_is_reported_once_and_plays_when_it_arrives() {
     let mut studio = Studio::new(vec![]);
     studio.once("late.ogg", Vec3::ZERO);
     studio.once("late.ogg", Vec3::ZERO);
-    assert_eq!(studio.audio.take_warnings(), ["cannot play late.ogg: there is no such file"]);
+    assert_eq!(studio.audio.take_warnings(), ["cannot play `late.ogg`: there is no such file"]);
     studio.save("late.wav", &tone(0.5, 0.2));
     assert!(studio.once("late.ogg", Vec3::ZERO)[0] > 0.05);
 }

@@ -118,6 +118,16 @@ impl Diagnostic {
         Self { excerpt: excerpt.map(|line| line.trim_end().to_owned()), ..self }
     }
 
+    /// The name that its message offers in place of the wrong one, as [`suggestion`] words it.
+    pub fn suggested(&self) -> Option<&str> {
+        Some(self.message.split_once("did you mean `")?.1.split_once("`?")?.0)
+    }
+
+    /// The names that it is about: those in backticks, before any advice.
+    pub fn subjects(&self) -> impl Iterator<Item = &str> {
+        self.message.split("; ").take(1).flat_map(|problem| problem.split('`').skip(1).step_by(2))
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -192,7 +202,7 @@ pub fn suggestion<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>)
 }
 
 /// `text` in backticks, cut short if it is long.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     const LONGEST: usize = 80;
     match text.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("`{}…`", &text[..end]),

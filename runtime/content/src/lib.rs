@@ -5,6 +5,7 @@
 //! says when to do it all again. Nothing here runs Lua or knows what a component does.
 
 mod asset_cache;
+mod declarations;
 mod definitions;
 mod diagnostic;
 mod disk_cache;
@@ -13,7 +14,6 @@ mod files;
 pub mod generate;
 mod home;
 pub mod limits;
-pub mod lint;
 pub mod lua;
 mod mods;
 mod name_index;
@@ -21,18 +21,21 @@ mod nesting;
 mod scalars;
 mod schema;
 pub mod ship;
+mod silencing;
 #[cfg(test)]
 mod testing;
-mod workers;
-mod xml;
+mod types;
+pub mod workers;
+pub mod xml;
 
 pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
 pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
+pub use declarations::{Declaration, Declarations, EventSchema, MessageSchema, NameSet, Registry, sets};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
     Cause as DiagnosticCause, Diagnostic, Message, Severity, Source, did_you_mean, one_line, printable,
-    sort_diagnostics, suggestion,
+    quoted, sort_diagnostics, suggestion,
 };
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
@@ -47,11 +50,13 @@ pub use mods::package::Location;
 pub use mods::received::{ReceivedMod, RecordedMod};
 pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;
-pub use mods::{BaseLocation, LeftOut, Library, Mod, Origin, Script, Setup};
+pub use mods::{BaseLocation, Checker, LeftOut, Library, Mod, Origin, Script, Setup};
 pub use name_index::NameIndex;
 pub use nesting::nested;
 pub use scalars::color as parse_color;
-pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Property, Value};
+pub use schema::{AssetKind, Choice, ComponentSchema, INFINITE_DENSITY, Kind, Naming, Property, Value};
+pub use silencing::SILENCER;
+pub use types::{Declarer, Field, Record, Signature, Type, pascal_case, snake_case};
 
 /// The id of the mod that is the stock game.
 pub const BASE: &str = "base";

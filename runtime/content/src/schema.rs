@@ -230,6 +230,34 @@ pub(crate) fn no_such_choice(choices: &[Choice], name: &str) -> String {
     format!("{} is not one of the choices{}", quoted(name), suggestion(name, choices.iter().map(|it| &*it.name)))
 }
 
+/// What a text must match, beyond its type.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Naming {
+    /// The set that it must be one of.
+    pub names: Option<String>,
+    /// The set that it adds a name to.
+    pub defines: Option<String>,
+    /// The words that may stand between braces in it.
+    pub placeholders: Vec<String>,
+    /// The actor that it names must have one of these components or hooks.
+    pub with: Vec<String>,
+}
+
+impl Naming {
+    pub fn of(set: &str) -> Self {
+        Self { names: Some(set.into()), ..Self::default() }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    /// The set that a text must be in to ever equal this one.
+    pub fn set(&self) -> Option<&str> {
+        self.names.as_deref().or(self.defines.as_deref())
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Property {
     /// Dotted inside groups: `Material.type`.
@@ -243,6 +271,7 @@ pub struct Property {
     pub key: Option<String>,
     /// Other spellings in XML.
     pub aliases: Vec<String>,
+    pub naming: Naming,
 }
 
 impl Property {
@@ -252,11 +281,12 @@ impl Property {
     }
 
     pub fn new(name: &str, kind: Kind, default: Value, doc: &str) -> Self {
-        Self { name: name.into(), kind, default, doc: doc.into(), starting: false, key: None, aliases: Vec::new() }
+        let (starting, key, aliases, naming) = Default::default();
+        Self { name: name.into(), kind, default, doc: doc.into(), starting, key, aliases, naming }
     }
 
     /// The name, then the aliases.
-    pub(crate) fn spellings(&self) -> impl Iterator<Item = &str> {
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
         std::iter::once(&self.name).chain(&self.aliases).map(String::as_str)
     }
 }

@@ -17,6 +17,6 @@ static POOL: LazyLock<rayon::ThreadPool> = LazyLock::new(|| {
 });
 
 /// Runs `work`, and any parallel iterators in it, on the content threads.
-pub(crate) fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub fn run<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     POOL.install(work)
 }

@@ -5,6 +5,7 @@
 mod arguments;
 mod copy;
 mod data;
+mod declare;
 mod error;
 mod fields;
 mod handle;
@@ -22,6 +23,7 @@ pub use arguments::{Finite, Name, Vector, insane, is_sane, short_text};
 pub use arguments::{options, take, take_name, take_number, take_vector};
 pub use copy::{Builder, Copier, Loss, spell, spell_line, to_data, to_data_leniently};
 pub use data::Data;
+pub use declare::{Declared, Validator, is_identifier, read_naming};
 pub use error::{choose, describe, refuse, unknown};
 pub use fields::{ActorFields, install_fields};
 pub use id::ActorId;

@@ -20,3 +20,7 @@ pub const DATA_VALUES: usize = 20_000_000;
 pub const MAGNITUDE: f32 = 1e7;
 /// The stack of a thread that builds a program. Scripts may nest deeply, and Luau's compiler recurses.
 pub const COMPILER_STACK: usize = 64 << 20;
+/// The records, events or messages that all mods together declare.
+pub const DECLARATIONS: usize = 10_000;
+/// The fields of one record or event, or the arguments of one message.
+pub const DECLARED_FIELDS: usize = 64;

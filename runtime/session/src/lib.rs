@@ -6,6 +6,7 @@
 
 mod clock;
 mod frame;
+mod live_checks;
 mod local;
 mod reloader;
 mod remote;
@@ -18,6 +19,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod warnings;
 
 pub use clock::{Clock, FRAME, LONGEST_FRAME, TICK};
 pub use frame::{MatchFrame, Pose};
@@ -30,3 +32,4 @@ pub use server::{DedicatedServer, ListenServer, ScreenCheck, ServerCommand, Serv
 pub use session::Session;
 pub use stored::{End as ReplayEnd, Kind as StoredKind, LONGEST_LINE, Replay, Save};
 pub use timeline::{Ending, Notice, Timeline};
+pub use warnings::Warnings;

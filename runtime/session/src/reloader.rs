@@ -9,12 +9,15 @@ use brushfire_content::{ActiveMods, Diagnostic, Library, Scanner, Setup, Watcher
 use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Build, Program};
 
+use crate::live_checks::LiveChecks;
+
 /// How long the worker may take to notice that it should stop or rescan.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// With each rebuild comes a `T` that the worker has made from it.
 pub struct Reloader<T> {
     built: Receiver<(Build, T)>,
+    findings: Option<Receiver<Vec<Diagnostic>>>,
     rescan: Arc<AtomicBool>,
 }
 
@@ -23,8 +26,10 @@ impl<T: Send + 'static> Reloader<T> {
     pub fn start(setup: Setup, prepare: fn(&Build) -> T) -> std::io::Result<(Self, Build)> {
         let (mut worker, library) = Worker::new(setup, prepare);
         let first = Program::build_around(library, |_| true);
+        let (checks, findings) = worker.scanner.setup().checker.clone().map(LiveChecks::start).transpose()?.unzip();
+        worker.checks = checks;
         worker.note_running(&first);
-        Ok((Self::spawn(worker)?, first))
+        Ok((Self { findings, ..Self::spawn(worker)? }, first))
     }
 
     /// For mods that are not played yet. Also returns their files.
@@ -37,7 +42,7 @@ impl<T: Send + 'static> Reloader<T> {
         let ((sender, built), rescan) = (channel(), worker.rescan.clone());
         let thread = std::thread::Builder::new().name("reloader".into()).stack_size(COMPILER_STACK);
         thread.spawn(move || worker.run(&sender))?;
-        Ok(Self { built, rescan })
+        Ok(Self { built, findings: None, rescan })
     }
 
     /// The newest build since the last call. One without a program means: keep the old one, and show these errors.
@@ -52,6 +57,11 @@ impl<T: Send + 'static> Reloader<T> {
             }
         });
         first.into_iter().chain(self.built.try_iter()).last()
+    }
+
+    /// What `check` finds in the modder's own mods. It comes a moment after each build that has a program.
+    pub fn findings(&self) -> Option<Vec<Diagnostic>> {
+        self.findings.as_ref()?.try_iter().last()
     }
 
     /// Builds again even if no file has changed.
@@ -87,6 +97,7 @@ struct Worker<T> {
     /// The fingerprint of the files that were last built.
     seen: u64,
     running: ActiveMods,
+    checks: Option<LiveChecks>,
     rescan: Arc<AtomicBool>,
     prepare: fn(&Build) -> T,
 }
@@ -96,7 +107,7 @@ impl<T> Worker<T> {
         let (watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup));
         let library = scanner.scan_at_once();
         let (seen, running, rescan) = (library.fingerprint, ActiveMods::default(), Arc::default());
-        (Self { watcher, scanner, seen, running, rescan, prepare }, library)
+        (Self { watcher, scanner, seen, running, checks: None, rescan, prepare }, library)
     }
 
     fn run(mut self, sender: &Sender<(Build, T)>) {
@@ -118,6 +129,7 @@ impl<T> Worker<T> {
     fn note_running(&mut self, built: &Build) {
         if built.program.is_some() {
             self.running = ActiveMods::of(&built.library, self.scanner.setup().home.as_ref());
+            self.checks.iter_mut().for_each(|checks| checks.request(&built.library));
         }
     }
 

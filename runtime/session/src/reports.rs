@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use brushfire_content::{Diagnostic, Message};
 
+use crate::warnings::Warnings;
+
 /// How long a remark stays on screen.
 const REMARK_TIME: Duration = Duration::from_secs(6);
 const LINES_KEPT: usize = 1_000;
@@ -23,14 +25,15 @@ pub struct Reports {
     /// Of hooks, since the last reload.
     of_hooks: Vec<Diagnostic>,
     of_shaders: Vec<Diagnostic>,
+    warnings: Warnings,
     /// With the time for which it has shown.
     remark: Option<(String, Duration)>,
 }
 
 impl Reports {
     pub fn new(terminal: fn(Message)) -> Self {
-        let (log, of_files, rejected, of_hooks, of_shaders, remark) = Default::default();
-        Self { terminal, log, of_files, rejected, of_hooks, of_shaders, remark }
+        let (log, of_files, rejected, of_hooks, of_shaders, warnings, remark) = Default::default();
+        Self { terminal, log, of_files, rejected, of_hooks, of_shaders, warnings, remark }
     }
 
     pub(crate) fn send(&mut self, message: Message) {
@@ -66,12 +69,35 @@ impl Reports {
         self.remark = problems.first().map(|problem| (problem.to_string(), Duration::ZERO));
     }
 
-    /// The errors among these stay on screen until the next reload.
+    /// The errors among these stay on screen until the next reload. So do a modder's warnings, unless they are about a map.
     pub fn stand(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
+            let is_in_text = [".lua", ".xml"].iter().any(|end| diagnostic.file.to_lowercase().ends_with(end));
+            if !diagnostic.is_error() && is_in_text {
+                self.warn(diagnostic);
+                continue;
+            }
             self.of_hooks.extend(diagnostic.is_error().then(|| diagnostic.clone()));
             self.send(Message::Diagnostic(diagnostic));
         }
+    }
+
+    /// To the terminal, and for a modder to the screen, unless `check` has said as much.
+    pub fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.add(&warning) {
+            self.send(Message::Diagnostic(warning));
+        }
+    }
+
+    /// Takes in what `check` finds in the modder's own mods. What it found the last time is not said again.
+    pub fn checked(&mut self, findings: Vec<Diagnostic>) {
+        let mut news = self.warnings.replace_findings(findings);
+        news.retain(|found| !self.of_files.contains(found));
+        self.diagnose(news);
+    }
+
+    pub fn warnings(&mut self) -> &mut Warnings {
+        &mut self.warnings
     }
 
     /// Takes in what a build found. A warning that the last one had too is not said again.
@@ -80,7 +106,7 @@ impl Reports {
         self.diagnose(diagnostics.iter().filter(|it| it.is_error() || !before.contains(it)).cloned());
         (self.of_files, self.rejected) = (diagnostics, !swapped_in);
         if swapped_in {
-            self.of_hooks.clear();
+            self.forget_hooks();
         }
     }
 
@@ -104,6 +130,7 @@ impl Reports {
     /// Call when other mods take over, whose hooks these were not.
     pub fn forget_hooks(&mut self) {
         self.of_hooks.clear();
+        self.warnings.forget_play();
     }
 
     /// What to write above them.

@@ -31,3 +31,5 @@ pub const ATTACHMENT_DEPTH: usize = 16;
 pub const REPORTS: usize = 1_000;
 /// Actions that all mods together declare.
 pub const ACTIONS: usize = u128::BITS as usize;
+/// Steps for a behaviour's `check` of one actor.
+pub const CHECK_STEPS: i64 = 100_000;

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{
-    BASE, ComponentSchema, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin, Severity,
-    sort_diagnostics,
+    BASE, ComponentSchema, Declarations, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin, Severity,
+    did_you_mean, sort_diagnostics,
 };
 use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
 use mlua::Value;
@@ -17,17 +17,18 @@ use crate::api::{self, Declared};
 use crate::hash::digest;
 use crate::host::{Behaviour, Host, Scripts};
 use crate::natives::{Movement, Native, Physics};
-use crate::{Catalog, limits, natives};
+use crate::{Catalog, definition_checks, limits, natives};
 
 pub struct Program {
     host: Transfer<LoadedHost>,
     library: Arc<Library>,
     definitions: Arc<Definitions>,
+    declarations: Arc<Declarations>,
     hooks: HookNames,
 }
 
 /// Of each behaviour, by its qualified name.
-type HookNames = BTreeMap<String, Vec<Arc<str>>>;
+pub type HookNames = BTreeMap<String, Vec<Arc<str>>>;
 
 struct LoadedHost(Rc<Host>);
 
@@ -73,25 +74,44 @@ impl Program {
 
     /// Every problem that one pass can find, with as much of a program as could be made. Not for running after an error.
     pub fn examine(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
+        Self::make(library, false)
+    }
+
+    /// The same, with what the behaviours' own `check` functions say of their actors.
+    pub fn check(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
+        Self::make(library, true)
+    }
+
+    fn make(library: Arc<Library>, runs_checks: bool) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
         let made = Transfer::make(|| {
-            let host = assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
+            let (host, checks) = assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
+            // A check would only repeat, less clearly, what an error in a file has led to.
+            if runs_checks && !diagnostics.iter().any(Diagnostic::is_error) {
+                diagnostics.extend(definition_checks::run(&host, &checks));
+            }
             let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
-            let facts =
-                (host.catalog.definitions.clone(), host.scripts.behaviours.iter().flatten().map(names).collect());
+            let hooks = host.scripts.behaviours.iter().flatten().map(names).collect();
+            let facts = (host.catalog.definitions.clone(), host.catalog.declarations.clone(), hooks);
             Ok((LoadedHost(host), facts))
         });
         let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
+        diagnostics.retain(|it| !library.is_silenced(it));
         sort_diagnostics(&mut diagnostics);
-        (made.ok().map(|(host, (definitions, hooks))| Self { host, library, definitions, hooks }), diagnostics)
+        let program = |(host, (definitions, declarations, hooks))| Self { host, library, definitions, declarations, hooks };
+        (made.ok().map(program), diagnostics)
     }
 
     pub fn library(&self) -> &Arc<Library> {
         &self.library
     }
 
-    pub fn definitions(&self) -> &Definitions {
+    pub fn definitions(&self) -> &Arc<Definitions> {
         &self.definitions
+    }
+
+    pub fn declarations(&self) -> &Arc<Declarations> {
+        &self.declarations
     }
 
     pub fn hooks(&self) -> &HookNames {
@@ -103,15 +123,20 @@ impl Program {
     }
 }
 
-fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<Rc<Host>> {
+/// The behaviours' `check` functions, each with its place among the components.
+type Checks = Vec<(usize, mlua::Function)>;
+
+fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<(Rc<Host>, Checks)> {
     if library.get(BASE).is_none() {
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
         return refuse("nothing can run without `base`");
     }
     let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
     let host_ref = api::install(&sandbox)?;
+    sandbox.declared().replace(crate::catalog::declarations::of_engine());
     let mut errors = sandbox.run_scripts(|| {
         let mut kept: Vec<_> = host_ref.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
+        kept.extend(host_ref.declared.borrow().iter().filter_map(|it| it.check.clone().map(Value::Function)));
         kept.extend(host_ref.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
         kept
     });
@@ -119,8 +144,9 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let mut schemas = natives::schemas().to_vec();
     diagnostics.extend(library.apply_defaults(&mut schemas));
     let mut behaviours: Vec<_> = schemas.iter().map(|_| None).collect();
-    let mut listeners = Vec::new();
-    for Declared { schema, owner, predicted, audience, class, mut subscriptions } in host_ref.declared.take() {
+    let (mut listeners, mut checks) = (Vec::new(), Checks::new());
+    for Declared { schema, owner, predicted, audience, class, check, mut subscriptions } in host_ref.declared.take() {
+        checks.extend(check.map(|check| (behaviours.len(), check)));
         let name = schema.qualified_name().into();
         let behaviour = Behaviour::new(sandbox.lua(), name, owner, predicted, audience, &class)?;
         for (event, priority, _) in &subscriptions {
@@ -129,7 +155,9 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         let has_loaded = |place: &ScriptError| errors.iter().all(|(_, error)| error.file != place.file);
         subscriptions.retain(|(event, _, place)| behaviour.hook(event).is_none() && has_loaded(place));
         for (event, _, place) in subscriptions {
-            let message = format!("{} subscribes to `{event}`, but has no hook of that name", schema.name);
+            let nearest = did_you_mean(&event, behaviour.hooks.iter().map(|hook| &*hook.name));
+            let hint = nearest.map(|hook| format!("; its hook is called `{hook}`")).unwrap_or_default();
+            let message = format!("{} subscribes to `{event}`, but has no hook of that name{hint}", schema.name);
             errors.push((owner, ScriptError { message, ..place }));
         }
         behaviours.push(Some(behaviour));
@@ -148,7 +176,9 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let scripts: Vec<_> = library.mods.iter().flat_map(|it| &it.scripts).filter(|it| Realm::Logic.runs(it)).collect();
     let scripts: Vec<_> = scripts.iter().map(|script| (&script.path, script.outline.fingerprint)).collect();
     let (described, commands) = host_ref.commands.take().into_iter().map(|it| (it.command, (it.owner, it.run))).unzip();
-    let catalog = Catalog::new(library.clone(), definitions, schemas, described);
+    let declarations = sandbox.declared().replace(Declarations::default());
+    let catalog = Catalog::new(library.clone(), definitions, declarations, schemas, described);
+    sandbox.declared().definitions.get_or_init(|| catalog.definitions.clone());
     let Game { start, statistics, .. } = library.game();
     let no_map = start.and_then(|map| catalog.require_map(&map).err());
     let no_behaviour = statistics.filter(|_| errors.is_empty()).and_then(|name| catalog.components(&name).err());
@@ -158,11 +188,12 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }
     let fingerprint = digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
-    let scripts = Scripts { fingerprint, subscribers, behaviours, commands, sandbox };
+    let hook_names = behaviours.iter().flatten().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect();
+    let scripts = Scripts { fingerprint, subscribers, behaviours, hook_names, commands, sandbox };
     let host = Rc::new(Host::new(scripts, catalog));
     host_ref.world.get_or_init(|| host.world.clone());
     host_ref.host.get_or_init(|| Rc::downgrade(&host));
-    Ok(host)
+    Ok((host, checks))
 }
 
 /// The engine has no figures of its own for walking, so a game that gives none would stand still without a word.

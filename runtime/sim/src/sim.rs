@@ -101,8 +101,8 @@ impl Sim {
         new.instruments.traces.replace(old.instruments.traces.borrow().clone());
         reload::take_over(&new, old)?;
 
-        let (mut earlier, mut outbox) = (old.outbox.take(), new.outbox.borrow_mut());
-        earlier.events.extend(old.scripts.sandbox.take_printed().into_iter().map(|line| (Event::Printed(line), None)));
+        old.post_printed("");
+        let (earlier, mut outbox) = (old.outbox.take(), new.outbox.borrow_mut());
         outbox.events.splice(..0, earlier.events);
         outbox.diagnostics.splice(..0, earlier.diagnostics);
         outbox.errors += earlier.errors;
@@ -153,9 +153,8 @@ impl Sim {
     }
 
     pub fn take_events_with_causes(&mut self) -> Vec<(Event, Option<Cause>)> {
-        let mut events = std::mem::take(&mut self.host.outbox.borrow_mut().events);
-        events.extend(self.host.scripts.sandbox.take_printed().into_iter().map(|line| (Event::Printed(line), None)));
-        events
+        self.host.post_printed("");
+        std::mem::take(&mut self.host.outbox.borrow_mut().events)
     }
 
     /// The map that a script has asked for since the last call.

@@ -85,12 +85,11 @@ impl PlayerView {
 
     /// Passes on the problems of assets and screens, and what the screens have printed.
     pub fn report(&mut self, reports: &mut Reports) {
-        reports.stand(self.renderer.take_diagnostics().into_iter().chain(self.world.meshes.warnings.drain(..)));
+        reports.stand(self.renderer.take_diagnostics());
+        self.world.meshes.warnings.drain(..).for_each(|warning| reports.warn(warning));
         reports.stand(self.screens.take_errors());
         reports.set_shader_errors(&self.renderer.script_errors());
         self.screens.take_printed().iter().for_each(|line| reports.print(line));
-        for warning in self.audio.iter_mut().flat_map(Audio::take_warnings) {
-            reports.note(&format!("warning: {warning}"));
-        }
+        self.audio.iter_mut().flat_map(Audio::take_warnings).for_each(|why| reports.warn(Diagnostic::warning("sound", why)));
     }
 }

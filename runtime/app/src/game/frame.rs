@@ -159,6 +159,9 @@ impl Game {
         let errors: Vec<_> = self.reports.errors().collect();
         if !errors.is_empty() {
             notices::errors(gui, title, &errors);
+        } else {
+            let (warnings, is_unread) = self.reports.warnings().showing(elapsed);
+            notices::warnings(gui, &warnings, is_unread);
         }
         self.reports.remark(elapsed).into_iter().for_each(|remark| notices::remark(gui, remark));
         if let Some(answer) = self.questions.show(gui, self.clock.time) {

@@ -38,6 +38,9 @@ impl Game {
 
     /// All of a build applies, screens and assets included, or none of it does.
     pub(super) fn poll_reloader(&mut self) -> Result<()> {
+        let findings = self.launcher.reloader.as_ref().and_then(Reloader::findings);
+        // A host hears them from its server, and a guest plays other mods.
+        findings.filter(|_| self.remote().is_none()).into_iter().for_each(|it| self.reports.checked(it));
         let Some((built, screens)) = self.launcher.reloader.as_ref().and_then(Reloader::poll) else { return Ok(()) };
         let Build { program, library, mut diagnostics } = built;
         match (&mut self.session, program.zip(screens)) {

@@ -21,7 +21,7 @@ pub struct AssetUse {
 
 impl Files {
     /// Finds the file, or the shader's script, behind a reference.
-    pub(crate) fn finder(&self) -> impl Fn(&AssetUse) -> Option<Asset> {
+    pub fn finder(&self) -> impl Fn(&AssetUse) -> Option<Asset> {
         let shaders = LazyCell::new(|| self.shader_names());
         move |used| {
             let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();

@@ -176,6 +176,15 @@ impl Definitions {
         self.worlds.iter()
     }
 
+    /// The names of all worlds and maps, sorted.
+    pub fn map_names(&self, files: &crate::Files) -> Vec<String> {
+        let mut names = files.map_names();
+        names.extend(self.worlds.iter().map(|world| world.name.clone()));
+        names.sort();
+        names.dedup();
+        names
+    }
+
     /// Reads `text` as XML would in `from_mod`.
     pub fn parse_value(&self, kind: &Kind, text: &str, from_mod: Option<&str>) -> Result<Value, String> {
         self.names.parse(kind, text, self.names.referrer(from_mod))

@@ -1,5 +1,6 @@
 //! What is written from the one schema: the XSD, Lua type stubs, entity definitions and the reference pages.
 
+mod declared;
 mod fgd;
 mod reference;
 mod stubs;
@@ -9,15 +10,16 @@ mod xsd;
 
 use std::sync::Arc;
 
+pub use declared::{Markdown, declarations_page, spell_field, undescribed_declarations};
 pub use fgd::fgd;
-pub use reference::{api_page, components_page, undescribed};
+pub use reference::{api_page, components_page, property_notes, prose, undescribed};
 pub use stubs::stubs;
 pub use xsd::xsd;
 
 use crate::{AssetKind, Choice, ComponentSchema, Definitions, Kind, Property, Value};
 
 /// The components that the mod `referrer` may name.
-fn schemas_in_reach<'a>(
+pub fn schemas_in_reach<'a>(
     definitions: &'a Definitions,
     referrer: &'a str,
 ) -> impl Iterator<Item = &'a Arc<ComponentSchema>> {
@@ -26,13 +28,13 @@ fn schemas_in_reach<'a>(
 }
 
 /// As XML spells it; `None` if it is unset or empty.
-fn default_of(property: &Property) -> Option<String> {
+pub fn default_of(property: &Property) -> Option<String> {
     let is_spelt = !matches!(property.default, Value::Record(_));
     Some(property.kind.spell(&property.default)).filter(|text| is_spelt && !text.is_empty())
 }
 
 /// A few plain words for a type.
-fn describe_kind(kind: &Kind) -> String {
+pub fn describe_kind(kind: &Kind) -> String {
     /// A bound this large is there to keep arithmetic finite, and tells a reader nothing.
     const HUGE: f64 = 1e6;
     let ranged = |noun: &str, min: Option<f64>, max: Option<f64>| match (

@@ -1,9 +1,9 @@
 //! Reference pages in Markdown.
 
 use crate::lua::{Api, ApiEntry, ApiEntryKind};
-use crate::{ComponentSchema, Kind, Property};
+use crate::{ComponentSchema, Kind, Naming, Property};
 
-const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
+pub(super) const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
 
 /// A page with every global and type of `api`.
 pub fn api_page(title: &str, api: &Api) -> String {
@@ -62,13 +62,28 @@ fn with_fields(properties: &[Property]) -> Vec<(String, &Property)> {
     all
 }
 
-fn property_row(name: &str, property: &Property) -> String {
+pub(super) fn naming_notes(Naming { names, defines, placeholders, with }: &Naming) -> Vec<String> {
+    let mut notes = Vec::from_iter(names.iter().map(|set| format!("A name of {}", code(set))));
+    notes.extend(defines.iter().map(|set| format!("It adds a name to {}", code(set))));
+    notes.extend(with.first().map(|component| format!("Such as one with a {}", code(component))));
+    let words = Vec::from_iter(placeholders.iter().map(|word| code(&format!("{{{word}}}"))));
+    notes.extend(words.first().map(|_| format!("It may hold {}", words.join(", "))));
+    notes
+}
+
+/// Its description, and what else there is to know of it.
+pub fn property_notes(property: &Property) -> String {
     let mut notes = vec![prose(property.doc.trim_end_matches('.'))];
+    notes.extend(naming_notes(&property.naming));
     notes.extend(property.starting.then(|| "An edit reaches new spawns only".into()));
     notes.extend(property.key.iter().map(|key| format!("Map key {}", code(key))));
+    notes.join(". ")
+}
+
+fn property_row(name: &str, property: &Property) -> String {
     let default = super::default_of(property).map(|default| code(&default)).unwrap_or_default();
     let kind = prose(&super::describe_kind(&property.kind));
-    format!("| {} | {kind} | {default} | {} |\n", code(name), notes.join(". "))
+    format!("| {} | {kind} | {default} | {} |\n", code(name), property_notes(property))
 }
 
 /// The component and those of its properties that have no description.
@@ -82,12 +97,12 @@ fn one_cell(text: &str) -> String {
     crate::printable(text).split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
 }
 
-fn code(text: &str) -> String {
+pub(super) fn code(text: &str) -> String {
     format!("`{}`", one_cell(text).replace('`', "'"))
 }
 
 /// Keeps a description's code spans, and stops the rest from being read as HTML or links.
-fn prose(text: &str) -> String {
+pub fn prose(text: &str) -> String {
     let text = one_cell(text);
     let parts: Vec<&str> = text.split('`').collect();
     let part = |(index, part): (usize, &&str)| {

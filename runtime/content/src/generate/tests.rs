@@ -23,7 +23,7 @@ fn stubs_and_xsd_hold_what_the_mod_can_reach_and_escape_its_text() {
     let natives = xsd.split(r#"<xs:group name="natives">"#).nth(1).unwrap().split("</xs:group>").next().unwrap();
     assert!(natives.contains("TransformComponent") && !natives.contains("Homing"));
 
-    let stubs = stubs(&Api::parse(API), &definitions, "a");
+    let stubs = stubs(&Api::parse(API), &definitions, &Default::default(), library.get("a").unwrap());
     let own = &stubs[stubs.find("export type ProjectileProps").unwrap()..];
     assert!(Outline::of(own).error.is_none(), "{own}");
     assert!(

@@ -3,6 +3,9 @@
 //! They follow one layout: a declaration starts at the margin, its members are indented by one tab, and each has a
 //! `---` comment above it. The `--` comment at the top introduces the file.
 
+use super::syntax::read_type;
+use crate::{Field, Record, Type};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ApiEntryKind {
     /// A function or table that scripts can name.
@@ -33,6 +36,19 @@ impl ApiEntry {
 
     pub fn member_names(&self) -> impl Iterator<Item = &str> {
         self.members.iter().map(|member| &*member.name)
+    }
+
+    /// Its type, with its name and description.
+    pub fn field(&self) -> Field {
+        let field = match &self.members[..] {
+            [] => read_type(&self.signature),
+            members => {
+                let (name, doc, fields) = (self.name.clone(), self.doc.clone(), members.iter().map(Self::field));
+                let record = Record { name, doc, fields: fields.collect(), is_open: self.is_open, ..Record::default() };
+                Field::new("", Type::Record(record.into()))
+            }
+        };
+        Field { name: self.name.clone(), doc: self.doc.clone(), ..field }
     }
 
     /// `line` is trimmed, and starts the entry.
@@ -124,17 +140,6 @@ impl Api {
     /// The type of this name, which may end in `?`.
     pub fn type_named(&self, name: &str) -> Option<&ApiEntry> {
         self.entries.iter().find(|entry| entry.kind == ApiEntryKind::Type && entry.name == name.trim_end_matches('?'))
-    }
-
-    /// The place among a function's arguments of its table of `options` or `query`, and the names that this takes.
-    pub fn options<'a>(&'a self, function: &'a ApiEntry) -> Option<(usize, Vec<&'a str>)> {
-        let signature = function.signature.trim_start_matches('(').trim_start_matches("self, ");
-        let (before, rest) = signature.split_once("options: ").or_else(|| signature.split_once("query: "))?;
-        let names = match self.type_named(rest.split([')', ',']).next()?.trim()) {
-            Some(named) => named.members.iter().map(|member| member.name.as_str()).collect(),
-            None => rest[..rest.rfind('}')?].split(' ').filter_map(|word| word.strip_suffix(':')).collect(),
-        };
-        Some((before.matches(',').count(), names))
     }
 
     /// This API, with those entries of `other` whose names it does not use.

@@ -46,7 +46,7 @@ const STANDARD_LIBRARIES: [&str; 8] = ["string", "table", "math", "utf8", "corou
 
 /// A use of something in [`ADVICE`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Unsupported {
+pub struct Unsupported {
     /// As the script spells it, such as `io.open`.
     pub name: String,
     advice: &'static str,
@@ -75,7 +75,7 @@ pub fn unsupported_library(name: &str) -> Option<String> {
     Some(Unsupported { name: name.to_owned(), advice }.message())
 }
 
-pub(crate) fn is_foreign_global(name: &str) -> bool {
+pub fn is_foreign_global(name: &str) -> bool {
     ADVICE.iter().any(|(known, _)| *known == name)
 }
 

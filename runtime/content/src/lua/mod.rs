@@ -1,15 +1,12 @@
 //! Facts about Lua scripts that need no VM.
 
 mod api;
-pub(crate) mod foreign;
-
+pub mod foreign;
 mod outline;
-
-pub(crate) mod syntax;
+pub mod syntax;
 
 pub use api::{Api, ApiEntry, ApiEntryKind};
 pub use foreign::unsupported_library;
-
 pub use outline::{LazyOutline, OuterWrite, Outline};
 pub use syntax::SyntaxError;
 pub(crate) use syntax::is_keyword;

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::foreign::{Unsupported, is_standard_library};
 use super::syntax::scopes::{FunctionHeader, Scope, Visitor};
-use super::syntax::{self, Chain, SyntaxError, Token};
+use super::syntax::{self, Chain, Expression, SyntaxError, Token};
 use crate::files::tree::hash_of;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -109,12 +109,17 @@ impl<'a> Visitor<'a> for Reader<'a> {
         }
     }
 
-    fn assign_field(&mut self, _: &Scope<'a>, target: &Chain<'a>) {
-        self.write_member(target.root);
+    fn assigned(&mut self, scope: &Scope<'a>, target: &Chain<'a>, _: &Expression<'a>, _: bool) {
+        if !target.steps.is_empty() {
+            self.write_member(target.root);
+            self.chain(scope, target);
+        }
     }
 
-    fn function(&mut self, _: &Scope<'a>, declaration: &FunctionHeader<'a, '_>) {
-        self.write_member(declaration.path[0]);
+    fn function(&mut self, _: &Scope<'a>, header: &FunctionHeader<'a, '_>) {
+        if let [table, _, ..] = header.path {
+            self.write_member(*table);
+        }
     }
 
     fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {

@@ -3,6 +3,7 @@
 pub(crate) mod active;
 pub(crate) mod installed;
 pub(crate) mod manifest;
+mod modules;
 mod order;
 pub(crate) mod package;
 pub(crate) mod received;
@@ -22,7 +23,8 @@ use self::package::{FileRole, Location, Package, Parsed};
 use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
-use crate::{Asset, BASE, Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
+use crate::xml::Document;
+use crate::{Asset, NameIndex, BASE, Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
 
 #[derive(Clone, Debug)]
 pub enum BaseLocation {
@@ -30,6 +32,12 @@ pub enum BaseLocation {
     Folder(PathBuf),
     /// Paths from the repository's root, with their bytes.
     Embedded(Vec<(String, &'static [u8])>),
+}
+
+/// Finds what `brushfire check` would, for a game that is running.
+pub trait Checker: std::fmt::Debug + Send + Sync {
+    /// The problems of the mods with these ids, as they are on disk now.
+    fn check(&self, mods: &[String]) -> Vec<Diagnostic>;
 }
 
 /// Where to look for mods and assets.
@@ -46,12 +54,15 @@ pub struct Setup {
     pub home: Option<Home>,
     /// Without one, only compiled maps can be played.
     pub compiler: Option<Arc<dyn MapCompiler>>,
+    /// Without one, a reload reports only what loading finds.
+    pub checker: Option<Arc<dyn Checker>>,
 }
 
 impl Setup {
     /// The stock game alone.
     pub fn new(base: BaseLocation) -> Self {
-        Self { base, content: Vec::new(), content_is_fallback: false, mods: Vec::new(), home: None, compiler: None }
+        let (content, content_is_fallback, mods, home, compiler, checker) = Default::default();
+        Self { base, content, content_is_fallback, mods, home, compiler, checker }
     }
 }
 
@@ -134,9 +145,20 @@ impl Mod {
 
     /// Whether `file`, as a message names it, is one of this mod's.
     pub fn owns(&self, file: &str) -> bool {
+        let has = |path: String| self.package.tree.entries.contains_key(&path) || self.package.text(&path).is_some();
         let inner = Path::new(file).strip_prefix(&self.package.tree.root).ok().and_then(Path::to_str);
-        inner.and_then(crate::normalize_path).is_some_and(|path| self.package.tree.entries.contains_key(&path))
+        inner.and_then(crate::normalize_path).is_some_and(has)
             || self.package.diagnostics.iter().any(|problem| problem.file == file)
+    }
+
+    /// Changes when any of its files does.
+    pub fn fingerprint(&self) -> u64 {
+        self.package.fingerprint
+    }
+
+    /// Its XML files that parse.
+    pub fn documents(&self) -> impl Iterator<Item = &Document> {
+        self.package.texts.iter().filter_map(|(_, text)| text.document())
     }
 
     /// Why files under `tests/` are missing from [`Mod::tests`]. They do not keep the mod from being played.
@@ -222,6 +244,8 @@ pub struct Library {
     /// By their names in messages, each with its mod's place in the load order.
     scripts: OnceLock<FxHashMap<Arc<str>, (usize, Script)>>,
     texts: OnceLock<FxHashMap<Arc<str>, Arc<str>>>,
+    /// The paths of each mod's modules, made when one is not found.
+    modules: OnceLock<Vec<NameIndex>>,
 }
 
 impl Library {
@@ -250,8 +274,8 @@ impl Library {
             context.maps.sources.generation(),
         ));
         let files = Arc::new(Files::new(layers, context.maps.clone()));
-        let (scripts, texts) = Default::default();
-        Self { mods, left_out, files, diagnostics, fingerprint, context, scripts, texts }
+        let (scripts, texts, modules) = Default::default();
+        Self { mods, left_out, files, diagnostics, fingerprint, context, scripts, texts, modules }
     }
 
     /// A warning at the `<Game>` that has the last word on an attribute.
@@ -287,11 +311,16 @@ impl Library {
         self.with_excerpt(Diagnostic::new(severity, source, message))
     }
 
-    pub(crate) fn with_excerpt(&self, diagnostic: Diagnostic) -> Diagnostic {
+    pub fn with_excerpt(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let text = self.text(&diagnostic.file).unwrap_or_default();
+        diagnostic.quoting(text)
+    }
+
+    /// The XML or Lua that messages call `file`.
+    pub fn text(&self, file: &str) -> Option<&str> {
         let texts = self.mods.iter().flat_map(|each| &each.package.texts);
         let texts = self.texts.get_or_init(|| texts.map(|(_, it)| (it.file.clone(), it.text.clone())).collect());
-        let text = texts.get(&*diagnostic.file).map_or("", |text| text);
-        diagnostic.quoting(text)
+        texts.get(file).map(|text| &**text)
     }
 
     /// The script or test that messages call `file`, and its mod's place in the load order.
@@ -321,7 +350,14 @@ impl Library {
     /// The same library with only `base`, the requested mods, and what they depend on.
     #[must_use]
     pub fn requested_only(&self) -> Self {
-        let mut wanted: Vec<&Mod> = self.mods.iter().filter(|each| each.origin != Origin::Installed).collect();
+        self.requested_and(&[])
+    }
+
+    /// As [`Self::requested_only`], where the mods with these ids count as requested.
+    #[must_use]
+    pub fn requested_and(&self, ids: &[String]) -> Self {
+        let is_wanted = |each: &&Mod| each.origin != Origin::Installed || ids.contains(&each.id);
+        let mut wanted: Vec<&Mod> = self.mods.iter().filter(is_wanted).collect();
         let mut next = 0;
         while let Some(each) = wanted.get(next) {
             let needed = each.dependencies.iter().filter(|id| wanted.iter().all(|known| known.id != **id));

@@ -1,5 +1,6 @@
 //! One mod as it lies on disk: found, listed, and its XML and Lua read and parsed.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -85,6 +86,24 @@ pub(crate) enum Parsed {
     Unreadable(Diagnostic),
 }
 
+impl Parsed {
+    fn of(role: FileRole, file: &Arc<str>, text: Arc<str>) -> Self {
+        match role {
+            FileRole::Test => Self::Lua(LazyOutline::new(text)),
+            FileRole::Script => {
+                let outline = LazyOutline::new(text.clone());
+                match &outline.error {
+                    Some(SyntaxError { line, column, message: Some(why), is_too_deep: true }) => {
+                        Self::Malformed(Diagnostic::error(file, why).at(*line, *column).quoting(&text))
+                    }
+                    _ => Self::Lua(outline),
+                }
+            }
+            _ => Document::parse(file.clone(), text).map_or_else(Self::Malformed, |it| Self::Xml(it.into())),
+        }
+    }
+}
+
 /// An XML or Lua file, with all that was worked out from it.
 pub(crate) struct TextFile {
     pub file: Arc<str>,
@@ -117,21 +136,13 @@ impl TextFile {
             Ok(text) => text.into(),
             Err(why) => return failed(Parsed::Malformed(Diagnostic::error(&file, why).at(1, 1)), hash),
         };
-        let parsed = match role {
-            FileRole::Test => Parsed::Lua(LazyOutline::new(text.clone())),
-            FileRole::Script => {
-                let outline = LazyOutline::new(text.clone());
-                match &outline.error {
-                    Some(SyntaxError { line, column, message: Some(why), is_too_deep: true }) => {
-                        Parsed::Malformed(Diagnostic::error(&file, why).at(*line, *column).quoting(&text))
-                    }
-                    _ => Parsed::Lua(outline),
-                }
-            }
-            _ => Document::parse(file.clone(), text.clone())
-                .map_or_else(Parsed::Malformed, |document| Parsed::Xml(document.into())),
-        };
-        new(text, bytes.into(), hash, parsed)
+        new(text.clone(), bytes.into(), hash, Parsed::of(role, &file, text))
+    }
+
+    fn unsaved(file: Arc<str>, role: FileRole, text: &str) -> Self {
+        let (bytes, hash) = (text.as_bytes().into(), hash_of(text.as_bytes()));
+        let text: Arc<str> = decode_text(text.as_bytes()).unwrap_or_default().into();
+        Self { parsed: Parsed::of(role, &file, text.clone()), file, text, bytes, hash, bytecode: Arc::default() }
     }
 
     pub fn document(&self) -> Option<&Document> {
@@ -192,8 +203,33 @@ impl Package {
                 (path.to_owned(), text)
             })
             .collect();
+        Ok(Self::assemble(location, tree, texts, earlier))
+    }
 
-        let mut diagnostics = tree.problems.clone();
+    /// The same mod, with what an editor holds in place of what is on disk.
+    pub fn with_unsaved(self: Arc<Self>, buffers: &FxHashMap<PathBuf, Arc<str>>) -> Arc<Self> {
+        let own = buffers.iter().filter_map(|(file, text)| {
+            let name = file.strip_prefix(&self.tree.root).ok()?.to_str()?.replace('\\', "/");
+            let path = crate::normalize_path(&name)?;
+            let role = Some(FileRole::of(&path)).filter(|role| *role != FileRole::Asset)?;
+            let is_read = text.len() as u64 <= limits::TEXT_FILE_BYTES && FileFilter::Mod.admits(&name);
+            is_read.then(|| (path, TextFile::unsaved(self.tree.describe(&name).into(), role, text).into()))
+        });
+        let own: Vec<_> = own.collect();
+        if own.is_empty() {
+            return self;
+        }
+        let texts = BTreeMap::from_iter(self.texts.iter().cloned().chain(own));
+        Self::assemble(&self.location, self.tree.clone(), texts.into_iter().collect(), Some(&self))
+    }
+
+    fn assemble(
+        location: &Location,
+        tree: Arc<Tree>,
+        texts: Vec<(String, Arc<TextFile>)>,
+        earlier: Option<&Arc<Self>>,
+    ) -> Arc<Self> {
+        let (entries, mut diagnostics) = (tree.sorted(), tree.problems.clone());
         let in_game =
             texts.iter().filter(|(path, _)| !matches!(FileRole::of(path), FileRole::Manifest | FileRole::Test));
         diagnostics.extend(in_game.filter_map(|(_, text)| text.problem()).cloned());
@@ -220,7 +256,7 @@ impl Package {
         let stamps: Vec<_> = texts.iter().map(|(path, text)| (path.as_str(), text.hash)).chain(assets).collect();
         let archive = matches!(location, Location::Archive(_)).then_some(tree.signature);
         let fingerprint = hash_of((stamps, &diagnostics, &tree.root, archive));
-        Ok(Arc::new(Self { location: location.clone(), tree, manifest, texts, archives, diagnostics, fingerprint }))
+        Arc::new(Self { location: location.clone(), tree, manifest, texts, archives, diagnostics, fingerprint })
     }
 
     /// Whether equal stamps prove that nothing has changed since this was read.

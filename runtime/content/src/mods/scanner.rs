@@ -35,6 +35,8 @@ pub struct Scanner {
     maps: Arc<MapCache>,
     /// What the last scan returned, and the packages behind it.
     last: Option<(Arc<Library>, Packages)>,
+    /// The texts that an editor holds, by their files. They count in place of what is on disk.
+    pub unsaved: FxHashMap<PathBuf, Arc<str>>,
 }
 
 impl Scanner {
@@ -44,7 +46,8 @@ impl Scanner {
             BaseLocation::Folder(_) => None,
         };
         let maps = Arc::new(MapCache::new(setup.compiler.clone()));
-        Self { setup, packages: Packages::default(), archives: Archives::default(), embedded, maps, last: None }
+        let (packages, archives, last, unsaved) = Default::default();
+        Self { setup, packages, archives, embedded, maps, last, unsaved }
     }
 
     pub fn setup(&self) -> &Setup {
@@ -148,6 +151,7 @@ impl Scanner {
         });
         let (mut candidates, mut left_out) = (Vec::new(), Vec::new());
         for ((location, origin), package) in places.into_iter().zip(packages) {
+            let package = package.map(|package| package.with_unsaved(&self.unsaved));
             let read =
                 package.map_err(|problem| vec![problem]).and_then(|package| Ok((package.manifest.clone()?, package)));
             match read.map(|(manifest, package)| Candidate { manifest, package, origin }) {

@@ -10,13 +10,13 @@ pub(crate) use self::report::Report;
 use crate::{Diagnostic, Severity, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct LineColumn {
+pub struct LineColumn {
     pub line: u32,
     pub column: u32,
 }
 
 #[derive(Debug)]
-pub(crate) struct Attribute {
+pub struct Attribute {
     pub name: Box<str>,
     /// Unescaped.
     pub value: Box<str>,
@@ -26,7 +26,7 @@ pub(crate) struct Attribute {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Element {
+pub struct Element {
     pub name: Box<str>,
     /// Of the name.
     pub at: LineColumn,
@@ -48,6 +48,11 @@ impl Element {
         self.attributes.iter().find(|attribute| &*attribute.name == name)
     }
 
+    /// Itself, and then all that is in it.
+    pub fn descendants(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::descendants)).collect()
+    }
+
     /// The trimmed value of an attribute.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.attribute(name).map(|attribute| attribute.value.trim())
@@ -56,7 +61,7 @@ impl Element {
 
 /// A parsed file.
 #[derive(Debug)]
-pub(crate) struct Document {
+pub struct Document {
     pub file: Arc<str>,
     pub text: Arc<str>,
     pub root: Element,

@@ -14,6 +14,7 @@ use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, T
 
 pub use self::calls::{CallBatch, RegistryRef};
 use self::modules::Modules;
+use crate::declare::{self, Declared};
 use crate::standard::{self, KeyOrder};
 use crate::{Name, ScriptError, handle, limits, meter, spell_line};
 
@@ -39,6 +40,7 @@ pub struct Sandbox {
     /// What `handler` last caught.
     caught: Rc<Cell<Option<ScriptError>>>,
     printed: Rc<RefCell<Vec<String>>>,
+    declared: Rc<Declared>,
     /// The memory category that allocations are counted under.
     category: Cell<c_int>,
     lua: Lua,
@@ -77,7 +79,7 @@ impl Sandbox {
         let handler = lua.create_registry_value(handler)?;
         let environments: Vec<_> = library.mods.iter().map(|_| environment(&lua, &shared)).collect::<Result<_>>()?;
         environments.iter().try_for_each(|globals| key_order.make_quick(globals))?;
-        let modules = RefCell::default();
+        let (modules, declared) = (RefCell::default(), declare::install(&lua, &library, &shared, &environments)?);
         let sandbox = Rc::new(Self {
             library,
             realm,
@@ -89,6 +91,7 @@ impl Sandbox {
             handler,
             caught,
             printed,
+            declared,
             category: Cell::new(0),
             lua,
         });
@@ -128,6 +131,11 @@ impl Sandbox {
     /// Makes the code that has these globals quicker. It may then not see a later change to one that it has read.
     pub fn make_quick(&self, globals: &Table) -> Result<()> {
         self.key_order.make_quick(globals)
+    }
+
+    /// What the scripts have declared with `declare`.
+    pub fn declared(&self) -> &Declared {
+        &self.declared
     }
 
     /// The lines that scripts have printed since the last call.

@@ -4,16 +4,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::lua::{Outline, SyntaxError, unsupported_library};
-use brushfire_content::{NameIndex, Script, normalize_path};
+use brushfire_content::Script;
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::freeze::{Freezer, Visited};
 use super::{Realm, Sandbox};
-use crate::{Name, ScriptError, limits, metered, refuse, standard, unknown};
-
-const SCREENS: &str = "scripts/screens/";
+use crate::{Name, ScriptError, limits, metered, refuse, standard};
 
 /// A mod's place in the load order, and a script's place in the mod.
 type ScriptId = (usize, usize);
@@ -27,14 +25,12 @@ pub(super) struct Modules {
     /// The scripts that required one that failed. That failure is the one to report.
     dependents_of_failed: FxHashSet<ScriptId>,
     sealed: bool,
-    /// Of the modules of each mod in which one was not found.
-    names: FxHashMap<usize, NameIndex>,
 }
 
 impl Realm {
     /// Whether it runs this script without being asked to by a `require`.
     pub fn runs(self, script: &Script) -> bool {
-        script.path.starts_with(SCREENS) == (self == Self::Screens)
+        script.is_screen() == (self == Self::Screens)
     }
 }
 
@@ -56,6 +52,7 @@ impl Sandbox {
             }
         }
         self.modules.borrow_mut().sealed = true;
+        self.declared.seal();
         let mut errors = std::mem::take(&mut self.modules.borrow_mut().errors);
         let (more, frozen) = freezer.freeze_scripts(kept());
         errors.extend(more);
@@ -121,7 +118,7 @@ impl Sandbox {
     }
 
     fn require(&self, from: usize, name: &str) -> Result<Value> {
-        let id = match self.locate(from, &self.made_absolute(name)) {
+        let id = match self.locate(from, name) {
             Ok(id) => id,
             Err(_) if let Ok(library @ Value::Table(_)) = self.globals().raw_get(name) => return Ok(library),
             Err(problem) => return refuse(unsupported_library(name).unwrap_or(problem)),
@@ -155,46 +152,12 @@ impl Sandbox {
         }
     }
 
-    /// Luau writes `./a` and `../a` for a module by way of the calling script's folder.
-    fn made_absolute(&self, name: &str) -> String {
-        let caller = name.starts_with('.').then(|| ScriptError::here(self.lua(), "").file);
-        let Some((_, caller)) = caller.and_then(|file| self.library.script(&file)) else { return name.to_owned() };
-        let mut steps: Vec<&str> = caller.path.split('/').collect();
-        steps.pop();
-        for step in name.split('/').filter(|step| *step != ".") {
-            if step != ".." || steps.pop().is_none() {
-                steps.push(step);
-            }
-        }
-        steps.strip_prefix(&["scripts"]).map_or_else(|| name.to_owned(), |steps| steps.join("/"))
-    }
-
     fn locate(&self, from: usize, name: &str) -> std::result::Result<ScriptId, String> {
-        let mods = &self.library.mods;
-        let requirer = &mods[from];
-        let (owner, path) = name.split_once(':').unwrap_or((&requirer.id, name));
-        if owner != requirer.id && !requirer.dependencies.iter().any(|it| it == owner) {
-            let id = &requirer.id;
-            return Err(match mods.iter().any(|it| it.id == owner) {
-                true => format!("`{id}` uses `{name}` without <Requires mod=\"{owner}\"/> in its mod.xml"),
-                false => format!("`{name}` is in the mod `{owner}`, which is not loaded"),
-            });
-        }
-        let owner =
-            mods.iter().position(|it| it.id == owner).ok_or_else(|| format!("the mod `{owner}` is not loaded"))?;
-        let path = normalize_path(path).unwrap_or_else(|| path.to_owned());
-        let (path, scripts) = (path.strip_suffix(".lua").unwrap_or(&path), &mods[owner].scripts);
-        // Plain Lua writes `a.b` for `a/b`, and takes a folder's `init` for the folder.
-        let slashed = path.replace('.', "/");
-        let mut files =
-            [path, &slashed].into_iter().flat_map(|it| ["", "/init"].map(|end| format!("scripts/{it}{end}.lua")));
-        let Some(index) = files.find_map(|file| scripts.binary_search_by(|script| script.path.cmp(&file)).ok()) else {
-            let mut modules = self.modules.borrow_mut();
-            let names = modules.names.entry(owner);
-            let names = names.or_insert_with(|| scripts.iter().map(|it| module_path(it).to_owned()).collect());
-            return Err(unknown(&format!("module in `{}` named", mods[owner].id), &slashed, names.near(&slashed)));
-        };
-        if self.realm == Realm::Logic && Realm::Screens.runs(&mods[owner].scripts[index]) {
+        let is_relative = name.starts_with('.') || name.starts_with("@self/");
+        let caller = is_relative.then(|| ScriptError::here(self.lua(), "").file);
+        let caller = caller.and_then(|file| self.library.script(&file)).map(|(_, script)| &*script.path);
+        let (owner, index) = self.library.find_module(from, caller, name)?;
+        if self.realm == Realm::Logic && self.library.mods[owner].scripts[index].is_screen() {
             return Err(format!("`{name}` belongs to the screens, which run apart from the logic"));
         }
         Ok((owner, index))
@@ -202,7 +165,7 @@ impl Sandbox {
 
     fn module_name(&self, (owner, index): ScriptId) -> String {
         let owner = &self.library.mods[owner];
-        format!("{}:{}", owner.id, module_path(&owner.scripts[index]))
+        format!("{}:{}", owner.id, owner.scripts[index].module_path())
     }
 }
 
@@ -218,13 +181,8 @@ fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::R
     outline.error.as_ref().map_or(Ok(bytecode), unreadable)
 }
 
-fn module_path(script: &Script) -> &str {
-    let path = script.path.strip_prefix("scripts/").unwrap_or(&script.path);
-    path.strip_suffix(".lua").unwrap_or(path)
-}
-
 /// What plain Lua would have been asked for, and would pass to the script as `...`.
 fn dotted_name(script: &Script) -> String {
-    let path = module_path(script);
+    let path = script.module_path();
     path.strip_suffix("/init").unwrap_or(path).replace('/', ".")
 }

@@ -41,6 +41,10 @@ impl PredictedEvents {
     /// The events of a tick that is predicted for the first time, less those that have been shown.
     pub fn filter_new(&mut self, tick: u32, events: Vec<(Event, Option<Cause>)>) -> impl Iterator<Item = Event> {
         events.into_iter().filter_map(move |(event, cause)| {
+            // The server's lines stay on the server, and a tick is new only once.
+            if matches!(event, Event::Printed(_)) {
+                return Some(event);
+            }
             let cause = cause.filter(|cause| !self.match_replayed(tick, *cause))?;
             self.entries.push(Entry { tick, signature: cause.signature, is_predicted: true });
             Some(event)
@@ -60,7 +64,7 @@ mod tests {
     use super::*;
 
     fn shown(events: &mut PredictedEvents, tick: u32) -> usize {
-        let flash = (Event::Printed(String::new()), Some(Cause { player: None, signature: 7 }));
+        let flash = (Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil }, Some(Cause { player: None, signature: 7 }));
         events.filter_new(tick, vec![flash]).count()
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow};
 use brushfire_content::{Scanner, Setup};
 use brushfire_net::{Joining, NetStats};
-use brushfire_sim::{ActorId, Build, ClientBot, Sim};
+use brushfire_sim::{ActorId, Build, ClientBot, Event, Sim};
 
 use super::{JoinStage, RemoteMatch};
 use crate::{FRAME, Reports};
@@ -45,7 +45,11 @@ pub fn play_headless(
             report.reloads += u32::from(!loaded.is_new_match);
             remote.adopt(*loaded, &mut reports, Ok)?;
         }
-        remote.advance(|sim, player| player.map(|player| bot.input(sim, player)).unwrap_or_default());
+        for event in remote.advance(|sim, player| player.map(|player| bot.input(sim, player)).unwrap_or_default()) {
+            if let Event::Printed(line) = event {
+                reports.print(&line);
+            }
+        }
         let diagnostics = remote.replica.as_mut().map_or(Vec::new(), Sim::take_diagnostics);
         report.errors += diagnostics.iter().filter(|it| it.is_error()).count();
         reports.diagnose(diagnostics);

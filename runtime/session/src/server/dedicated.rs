@@ -32,6 +32,7 @@ pub enum ServerCommand {
 pub enum ServerEvent {
     Message(Message),
     Reloaded(Reload),
+    Checked(Vec<Diagnostic>),
 }
 
 impl ServerEvent {
@@ -40,6 +41,7 @@ impl ServerEvent {
             Self::Message(Message::Diagnostic(diagnostic)) => reports.stand([diagnostic]),
             Self::Message(message) => reports.send(message),
             Self::Reloaded(Reload { diagnostics, swapped }) => reports.reloaded(diagnostics, swapped),
+            Self::Checked(findings) => reports.checked(findings),
         }
     }
 }
@@ -94,6 +96,7 @@ impl DedicatedServer {
             if let Some((built, screen_errors)) = self.reloader.poll() {
                 self.reload(built, screen_errors);
             }
+            self.reloader.findings().map(ServerEvent::Checked).into_iter().for_each(&mut self.tell);
             let start = Instant::now();
             let changed_map = self.runner.tick();
             stats.count(start.elapsed());

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use brushfire_luau::{Name, ScriptError, choose, options, refuse, take};
+use brushfire_luau::{Name, ScriptError, choose, is_identifier, options, refuse, take};
 use mlua::{Function, Lua, Result, Table, Value};
 
-use super::{HostRef, props};
+use super::HostRef;
 use crate::commands::{ConsoleCommand, ENGINE_COMMANDS, Takes};
 
 const KINDS: [(&str, &Takes); 3] = [("text", &Takes::Text), ("number", &Takes::Number), ("actors", &Takes::Actors)];
@@ -22,7 +22,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize) -> Resul
     lua.create_function(move |lua, (name, settings, run): (Name, Option<Table>, Function)| {
         host_ref.check_loading("declare a command")?;
         let name = name.to_string();
-        if !props::is_identifier(&name) {
+        if !is_identifier(&name) {
             return refuse(format!("`{name}` cannot name a command: use letters, digits and _"));
         } else if ENGINE_COMMANDS.contains(&&*name) {
             return refuse(format!("`{name}` is a command of the engine's; choose another name"));

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{ComponentSchema, Source};
-use brushfire_luau::{Finite, Name, ScriptError, choose, options, refuse, take, take_name};
+use brushfire_luau::{Finite, Name, ScriptError, choose, is_identifier, options, refuse, take, take_name};
 use mlua::{Function, Lua, Result, Table};
 
 use super::{Functions, HostRef, props, timers};
@@ -19,6 +19,8 @@ pub(crate) struct Declared {
     pub predicted: bool,
     pub audience: Audience,
     pub class: Table,
+    /// What `brushfire check` calls for each actor that has the behaviour.
+    pub check: Option<Function>,
     /// Each event with its priority, and the line that asked for it.
     pub subscriptions: Vec<(Arc<str>, i64, ScriptError)>,
 }
@@ -28,7 +30,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: 
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
         host_ref.check_loading("declare a behaviour")?;
         check_name(&host_ref, owner, &name)?;
-        let [doc, predicted, sent_to] = options(settings.as_ref(), ["doc", "predicted", "sent_to"])?;
+        let [doc, predicted, sent_to, check] = options(settings.as_ref(), ["doc", "predicted", "sent_to", "check"])?;
         let here = ScriptError::here(lua, "");
         let schema = ComponentSchema {
             name: name.to_string(),
@@ -46,6 +48,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: 
             predicted: take(lua, predicted)?,
             audience: audience.transpose().or_else(refuse)?.unwrap_or_default(),
             class: class.clone(),
+            check: take(lua, check)?,
             subscriptions: Vec::new(),
         };
         host_ref.declared.borrow_mut().push(declared);
@@ -54,7 +57,7 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: 
 }
 
 fn check_name(host_ref: &HostRef, owner: usize, name: &str) -> Result<()> {
-    if !props::is_identifier(name) {
+    if !is_identifier(name) {
         return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
     }
     if natives::schemas().iter().any(|native| native.name.eq_ignore_ascii_case(name)) {

@@ -26,9 +26,6 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 pub(crate) use controller::updated_input;
 pub(crate) use declare::Declared;
 
-#[cfg(test)]
-pub(crate) use props::is_identifier;
-
 use crate::host::Host;
 use crate::{ActorId, LiveActor, World};
 

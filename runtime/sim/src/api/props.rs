@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting};
 use brushfire_luau::{
-    Finite, Name, ScriptError, Vector, charge, describe, options, refuse, short_text, spend, take, take_name,
+    Finite, Name, ScriptError, Vector, charge, describe, is_identifier, options, read_naming, refuse, short_text, spend, take, take_name,
     take_number, unknown,
 };
 use glam::Vec4;
@@ -29,11 +29,6 @@ struct Spec {
 }
 
 impl UserData for Spec {}
-
-pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
-        && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
-}
 
 pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
     let (library, counter) = (lua.create_table()?, Rc::new(Cell::new(0)));
@@ -88,7 +83,12 @@ pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
 }
 
 fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Option<Table>) -> Result<Property> {
-    let [least, most, starting, key, of] = options(settings.as_ref(), ["min", "max", "starting", "key", "of"])?;
+    let known = ["min", "max", "starting", "key", "of", "names", "defines", "placeholders", "with"];
+    let [least, most, starting, key, of, naming @ ..] = options(settings.as_ref(), known)?;
+    let naming = read_naming(lua, naming)?;
+    if !naming.is_empty() && !matches!(kind, Kind::Text | Kind::Actor | Kind::Choice(_)) {
+        return refuse("only a string, an actor, a choice or an action can be a name");
+    }
     match &mut kind {
         Kind::Number { min, max } | Kind::Integer { min, max } => {
             (*min, *max) = (take_number(lua, least)?, take_number(lua, most)?)
@@ -103,7 +103,7 @@ fn property(lua: &Lua, mut kind: Kind, default: &Value, doc: &str, settings: Opt
     }
     let default = setting(&kind, default, None).or_else(|problem| refuse(format!("the default: {problem}")))?;
     let key = take_name(lua, key)?.map(|key| key.to_lowercase());
-    Ok(Property { starting: take(lua, starting)?, key, ..Property::new("", kind, default, doc) })
+    Ok(Property { starting: take(lua, starting)?, key, naming, ..Property::new("", kind, default, doc) })
 }
 
 /// A list of names, or names with the number codes that XML may use for them.

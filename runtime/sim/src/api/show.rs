@@ -1,6 +1,6 @@
 //! The functions of `world` that ask the views for a sound or an effect. The logic only notes who made a sound.
 
-use brushfire_content::{Kind, Value as Setting};
+use brushfire_content::{AssetKind, Kind, Value as Setting};
 use brushfire_luau::{Name, Vector, charge, options, refuse, take, take_name, take_number, take_vector};
 use glam::{Vec3, Vec4};
 use mlua::{Result, Table, Value};
@@ -8,7 +8,7 @@ use mlua::{Result, Table, Value};
 use super::Functions;
 use super::props::setting;
 use crate::host::Host;
-use crate::{ActorId, Effect, Event, Sound, limits};
+use crate::{ActorId, Effect, Event, Sound};
 
 const SHOW_STEPS: usize = 20;
 
@@ -49,12 +49,9 @@ fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
         path: path.0,
         actor,
     };
-    let is_new = {
-        let checked = &mut host.outbox.borrow_mut().sounds_checked;
-        checked.len() < limits::PENDING_EVENTS && checked.insert(sound.path.clone())
-    };
-    if is_new && !sound.path.starts_with('*') && host.catalog.library.files.find_sound(&sound.path).is_none() {
-        host.warn_here(&format!("there is no sound `{}`", sound.path));
+    let files = &host.catalog.library.files;
+    if !sound.path.starts_with('*') && host.is_unsought(&sound.path) && files.find_sound(&sound.path).is_none() {
+        host.warn_here(&files.explain_missing(AssetKind::Sound, &sound.path));
     }
     if let Some(actor) = actor.filter(|_| sound.only_for.is_none()) {
         let mut world = host.world.borrow_mut();
@@ -86,6 +83,10 @@ fn effect(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Res
         position,
         actor,
     };
+    let is_beam = || host.catalog.archetype(&effect.definition).is_some_and(|it| it.look.beam.is_some());
+    if effect.to.is_none() && is_beam() && host.is_unsought(&effect.definition) {
+        host.warn_here(&format!("`{}` is a beam, and has no end; give it a `to`", effect.definition));
+    }
     show(host, Event::Effect(effect));
     Ok(())
 }

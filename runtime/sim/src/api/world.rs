@@ -18,9 +18,10 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     world.add("spawn", move |host, (name, settings): (Name, Option<Table>)| {
         spawn(host, host.catalog.mod_id(owner), &name, settings)
     })?;
-    world.add("emit", |host, (name, data): (Name, Option<Table>)| {
+    world.add("emit", move |host, (name, data): (Name, Option<Table>)| {
         charge(EMIT_STEPS);
         let data = data.map_or_else(|| host.lua().create_table(), Ok)?;
+        host.check_emitted(owner, &name, &data);
         host.emit(&name, &data);
         Ok(data)
     })?;

@@ -2,12 +2,13 @@
 
 mod archetype;
 pub mod commands;
+pub(crate) mod declarations;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Definitions, Library, Mod};
+use brushfire_content::{ActorDef, ComponentSchema, Declarations, Definitions, Library, Mod};
 use brushfire_luau::unknown;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -22,6 +23,7 @@ type Candidates = SmallVec<[usize; 2]>;
 pub struct Catalog {
     pub library: Arc<Library>,
     pub definitions: Arc<Definitions>,
+    pub declarations: Arc<Declarations>,
     /// The native components, then the behaviours in load order.
     pub schemas: Vec<Arc<ComponentSchema>>,
     /// For each schema, the place of its mod in the load order. A native one counts as the first mod's.
@@ -39,6 +41,7 @@ impl Catalog {
     pub(crate) fn new(
         library: Arc<Library>,
         definitions: Definitions,
+        declarations: Declarations,
         schemas: Vec<Arc<ComponentSchema>>,
         commands: Vec<ConsoleCommand>,
     ) -> Self {
@@ -56,6 +59,7 @@ impl Catalog {
             owners: schemas.iter().map(|schema| owner(schema).unwrap_or(0)).collect(),
             library,
             definitions: Arc::new(definitions),
+            declarations: Arc::new(declarations),
             schemas,
             actions,
             commands,
@@ -151,12 +155,7 @@ impl Catalog {
 
     /// The names of all worlds and maps, sorted.
     pub fn maps(&self) -> Vec<String> {
-        let worlds = self.definitions.worlds().map(|world| world.name.as_str());
-        let mut names = self.library.files.map_names();
-        names.extend(worlds.map(String::from));
-        names.sort();
-        names.dedup();
-        names
+        self.definitions.map_names(&self.library.files)
     }
 
     /// Refuses whatever is not among [`Self::maps`], such as a path.

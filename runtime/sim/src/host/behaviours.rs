@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use brushfire_luau::Sandbox;
 use mlua::{Function, Lua, RegistryKey, Result, Table, Value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::world::BehaviourRecord;
 
@@ -36,6 +36,8 @@ pub(crate) struct Scripts {
     pub behaviours: Vec<Option<Behaviour>>,
     /// For each event, the components that hear it: higher priorities first, then in load order.
     pub subscribers: FxHashMap<Arc<str>, Vec<usize>>,
+    /// Of all the behaviours.
+    pub hook_names: FxHashSet<Arc<str>>,
     /// Parallel to the catalog's commands, each with its mod's place in the load order.
     pub commands: Vec<(usize, Function)>,
     pub sandbox: Rc<Sandbox>,

@@ -65,16 +65,20 @@ impl Host {
     pub fn notify_subscribers(&self, name: &str, data: &Table) -> bool {
         let arguments = [Value::Table(data.clone())];
         for &component in self.scripts.subscribers.get(name).into_iter().flatten() {
-            let Some(hook) = self.behaviour(component).and_then(|behaviour| behaviour.hook(name)) else { continue };
+            let Some(behaviour) = self.behaviour(component) else { continue };
+            let Some(hook) = behaviour.hook(name) else { continue };
             let listeners = {
                 let world = self.world.borrow();
                 world.members(&world.holders[component])
             };
-            for id in listeners {
+            let hearing = listeners.first().and_then(|_| self.before_hearing(behaviour, name, data));
+            let is_cancelled = listeners.into_iter().any(|id| {
                 self.call(id, component, hook, &arguments);
-                if data.raw_get("cancelled").unwrap_or(false) {
-                    return false;
-                }
+                data.raw_get("cancelled").unwrap_or(false)
+            });
+            hearing.into_iter().for_each(|hearing| self.after_hearing(hearing, behaviour, hook, data));
+            if is_cancelled {
+                return false;
             }
         }
         true

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use brushfire_luau::{ScriptError, charge, refuse};
+use brushfire_luau::{charge, refuse};
 use mlua::{Function, MultiValue, Result, Table, Value};
 
 use super::{Behaviour, Frame, Host};
@@ -47,7 +47,7 @@ impl Host {
     ) -> Result<()> {
         let Messages { sent_at_depth, rejection, .. } = &self.messages;
         let outer = (sent_at_depth.replace(Some(self.calls.frames.borrow().len())), rejection.take());
-        let hooks = self.hooks_named(id, hook).into_iter();
+        let (hooks, mistake) = (self.hooks_named(id, hook).into_iter(), self.message_problem(hook, arguments));
         for (component, hook) in hooks.filter(|(component, _)| only.is_none_or(|only| only.contains(component))) {
             let results = self.call(id, component, hook, arguments);
             if rejection.borrow().is_some() {
@@ -58,7 +58,11 @@ impl Host {
             }
         }
         sent_at_depth.set(outer.0);
-        rejection.replace(outer.1).map_or(Ok(()), |problem| refuse(format!("cannot send `{hook}`: {problem}")))
+        if let Some(problem) = rejection.replace(outer.1) {
+            return refuse(format!("cannot send `{hook}`: {problem}"));
+        }
+        mistake.inspect(|mistake| self.warn_here(mistake));
+        Ok(())
     }
 
     /// Fails the message that the running hook is answering, or the hook itself if no script sent one.
@@ -81,6 +85,10 @@ impl Host {
         Ok(())
     }
 
+    pub fn is_guarded(&self, data: &Table) -> bool {
+        self.messages.guards.borrow().as_ref().is_some_and(|guards| guards.contains_key(data).unwrap_or(false))
+    }
+
     #[inline]
     pub fn guard_of(&self, arguments: &[Value]) -> Option<Guard> {
         let data = arguments.first()?.as_table()?;
@@ -93,11 +101,8 @@ impl Host {
     pub fn enforce(&self, Guard { data, check, before }: Guard, behaviour: &Behaviour, frame: Frame) {
         let Some(problem) = self.or_report(check.call::<Option<String>>(&data)).flatten() else { return };
         self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
-        let function = self.lua().registry_value::<Function>(&behaviour.hooks[frame.hook].function);
-        let Some(info) = self.or_report(function).map(|function| function.info()) else { return };
-        let file = info.source.as_deref().unwrap_or_default().trim_start_matches('=').into();
         let message = format!("this hook spoilt the table that it was given, so its changes are undone: {problem}");
-        self.suspend(behaviour, frame, &ScriptError::at(&file, info.line_defined.unwrap_or_default() as u32, message));
+        self.error_at_hook(behaviour, frame.hook, message).inspect(|error| self.suspend(behaviour, frame, error));
     }
 }
 

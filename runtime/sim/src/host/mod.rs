@@ -5,6 +5,7 @@
 mod behaviours;
 mod call_stack;
 mod containment;
+mod contracts;
 mod hooks;
 mod instances;
 mod messages;

@@ -6,7 +6,7 @@ use brushfire_content::{Diagnostic, Severity};
 use brushfire_luau::ScriptError;
 use rustc_hash::FxHashSet;
 
-use super::{Frame, Host};
+use super::{Behaviour, Frame, Host};
 use crate::hash::digest;
 use crate::{ActorId, Cause, Event, limits};
 
@@ -22,7 +22,8 @@ pub(crate) struct Outbox {
     pub reported: FxHashSet<(String, u32, String)>,
     /// The state that has been copied out for clients since the tick began.
     pub replicated: super::Copied,
-    pub sounds_checked: FxHashSet<Arc<str>>,
+    /// The sounds, beams and hooks that have been looked for by name.
+    pub sought: FxHashSet<Arc<str>>,
 }
 
 impl Outbox {
@@ -39,6 +40,12 @@ impl Host {
         if outbox.events.len() < limits::PENDING_EVENTS {
             outbox.events.push((event, cause));
         }
+    }
+
+    /// Moves what the scripts have printed to the events, with a mark before each line.
+    pub fn post_printed(&self, mark: &str) {
+        let lines = self.scripts.sandbox.take_printed().into_iter();
+        self.outbox.borrow_mut().events.extend(lines.map(|line| (Event::Printed(format!("{mark}{line}")), None)));
     }
 
     fn cause_of(&self, event: &Event) -> Option<Cause> {
@@ -62,10 +69,25 @@ impl Host {
     pub fn report(&self, kind: &str, diagnostic: Diagnostic) {
         let mut outbox = self.outbox.borrow_mut();
         let key = (diagnostic.file.clone(), diagnostic.line, kind.to_string());
-        if outbox.reported.len() < limits::REPORTS && outbox.reported.insert(key) {
+        let is_new = outbox.reported.len() < limits::REPORTS && outbox.reported.insert(key);
+        if is_new && !self.catalog.library.is_silenced(&diagnostic) {
             outbox.errors += usize::from(diagnostic.is_error());
             outbox.diagnostics.push(diagnostic);
         }
+    }
+
+    /// Whether this name has yet to be looked for. Looking is slow, and a script may ask in every tick.
+    pub fn is_unsought(&self, name: &str) -> bool {
+        let sought = &mut self.outbox.borrow_mut().sought;
+        sought.len() < limits::REPORTS && !sought.contains(name) && sought.insert(name.into())
+    }
+
+    /// At the line where a hook starts.
+    pub fn error_at_hook(&self, behaviour: &Behaviour, hook: usize, message: String) -> Option<ScriptError> {
+        let function = self.or_report(self.lua().registry_value::<mlua::Function>(&behaviour.hooks[hook].function))?;
+        let info = function.info();
+        let file = info.source.as_deref().unwrap_or_default().trim_start_matches('=').into();
+        Some(ScriptError::at(&file, info.line_defined.unwrap_or_default() as u32, message))
     }
 
     /// A warning at the line of Lua that is running.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{AssetKind, ComponentSchema, Kind};
+use brushfire_content::{AssetKind, ComponentSchema, Kind, sets};
 use glam::{Vec3, Vec4};
 
 use super::{
@@ -18,9 +18,9 @@ native! {
         /// More models drawn in the same place, such as the sphere around an item
         extra: Vec<Arc<str>> = ("Extra", list(MODEL), UNSET),
         /// The clip of a glb that repeats, whenever `actor:animate` is not playing another
-        clip: Option<Arc<str>> = ("Clip", Kind::Text, UNSET),
+        clip: Option<Arc<str>> = ("Clip", Kind::Text, UNSET).names(sets::CLIP),
         /// The skin's name: `red` for `lower_red.skin`
-        skin: Option<Arc<str>> = ("Skin", Kind::Text, UNSET),
+        skin: Option<Arc<str>> = ("Skin", Kind::Text, UNSET).names(sets::SKIN),
         /// Draws every surface with this texture or shader in place of its own. Attached actors inherit it
         shader: Option<Arc<str>> = ("Shader", TEXTURE, UNSET),
         /// Draws the model a second time with this shader, for a glow. Attached actors inherit it

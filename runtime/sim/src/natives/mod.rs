@@ -117,6 +117,7 @@ pub fn schemas() -> &'static [Arc<ComponentSchema>] {
 pub(crate) trait Options {
     fn starting(self) -> Self;
     fn alias(self, spelling: &str) -> Self;
+    fn names(self, set: &str) -> Self;
 }
 
 impl Options for brushfire_content::Property {
@@ -128,6 +129,10 @@ impl Options for brushfire_content::Property {
     fn alias(mut self, spelling: &str) -> Self {
         self.aliases.push(spelling.into());
         self
+    }
+
+    fn names(self, set: &str) -> Self {
+        Self { naming: brushfire_content::Naming::of(set), ..self }
     }
 }
 

@@ -123,10 +123,12 @@ impl Sim {
 
     /// One tick for this player alone: only predicted behaviours run, and writes to other actors are dropped.
     pub fn step_player(&mut self, player: ActorId, command: impl Into<Command>) {
+        self.host.post_printed("");
         self.host.in_scope(Scope::Player(player), || {
             players::command(&self.host, player, command.into());
             tick::tick(&self.host);
         });
+        self.host.post_printed("[predicted] ");
     }
 }
 

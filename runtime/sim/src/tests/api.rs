@@ -10,7 +10,7 @@ fn declared(opening: &str) -> Vec<String> {
     let block = API_DEFINITIONS.lines().skip_while(|line| !line.starts_with(opening)).skip(1);
     let members = block.take_while(|line| !line.starts_with(['}', 'e'])).filter_map(|line| line.strip_prefix('\t'));
     let names = members.map(|line| line.trim_start_matches("function ").split([':', '(']).next().unwrap());
-    let mut names: Vec<_> = names.filter(|name| crate::api::is_identifier(name)).map(String::from).collect();
+    let mut names: Vec<_> = names.filter(|name| brushfire_luau::is_identifier(name)).map(String::from).collect();
     names.sort();
     names
 }

@@ -132,7 +132,9 @@ impl Actors {
         let world = actor_context.world;
         for child in live.children.iter().filter_map(|id| world.get(*id)).filter(|child| child.archetype.look.shows()) {
             let tag = child.actor.parent.as_ref().and_then(|parent| parent.tag.as_deref());
-            let transform = tag.and_then(|tag| rig.tag(context.renderer, tag)).unwrap_or(rig.transform);
+            let transform = tag.and_then(|tag| rig.tag(context.renderer, tag));
+            tag.filter(|_| transform.is_none()).inspect(|tag| context.meshes.warn_of_missing_tag(look, tag));
+            let transform = transform.unwrap_or(rig.transform);
             let params = DrawParams { transform, held: tag.is_some(), ..handed_down };
             self.draw_family(context, actor_context, child, params, depth + 1);
         }

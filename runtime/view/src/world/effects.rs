@@ -79,6 +79,14 @@ impl Playing {
         let free = Transform::new(effect.position, rotation(angles_of(effect.direction)));
         let free = DrawParams { spent, tint: effect.color, ..DrawParams::new(free, born) };
         let mounts = self.mounts(context.renderer, actors, actor_context.world, free.transform);
+        if let Some((tag, live)) = effect.tag.as_ref().zip(effect.actor.and_then(|id| actor_context.world.get(id)))
+            && is_new
+            && mounts.is_empty()
+            && live.children.is_empty()
+            && actors.rigs(live.id).next().is_some()
+        {
+            context.meshes.warn_of_missing_tag(&live.archetype.look, tag);
+        }
         let place = |(transform, visibility)| DrawParams { transform, visibility, ..free };
         let mut placements: Vec<_> = mounts.into_iter().map(place).collect();
         if placements.is_empty() {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use brushfire_content::{AssetCache, Diagnostic, Files, decode_leniently, is_level, suggestion};
 use brushfire_formats::animation::Animations;
-use brushfire_formats::glb::Skeleton;
 use brushfire_render::{AssetId, MapId, ModelId, Renderer, SkinId};
+use brushfire_sim::natives::Look;
 use rustc_hash::FxHashSet;
 
 /// A script can ask for any number of names.
-const MOST_MISSED_CLIPS: usize = 100;
+const MOST_MISSED_NAMES: usize = 100;
 
 #[derive(Clone, Copy)]
 pub struct Skinned {
@@ -58,7 +58,7 @@ pub struct Meshes {
     files: Arc<Files>,
     known: AssetCache<Key, Mesh>,
     pub warnings: Vec<Diagnostic>,
-    /// The models and clips that have been warned of.
+    /// The models that have been warned of, each with a clip or tag that it lacks.
     missed: FxHashSet<(Arc<str>, String)>,
 }
 
@@ -74,11 +74,18 @@ impl Meshes {
         mesh.expect("resolving cannot fail")
     }
 
-    pub fn warn_of_missing_clip(&mut self, path: &Arc<str>, skeleton: &Skeleton, name: &str) {
-        if self.missed.len() < MOST_MISSED_CLIPS && self.missed.insert((path.clone(), name.to_owned())) {
-            let hint = suggestion(name, skeleton.clips.iter().map(|clip| clip.name.as_str()));
-            let file = self.files.origin(path).unwrap_or_else(|| path.to_string());
-            self.warnings.push(Diagnostic::warning(file, format!("the model has no clip `{name}`{hint}")));
+    /// `noun` is "clip" or "tag", and `known` what the model has instead.
+    pub fn warn_of_missing<'a>(&mut self, path: &Arc<str>, noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) {
+        if self.missed.len() < MOST_MISSED_NAMES && self.missed.insert((path.clone(), name.to_owned())) {
+            let (file, hint) = (self.files.origin(path).unwrap_or_else(|| path.to_string()), suggestion(name, known));
+            self.warnings.push(Diagnostic::warning(file, format!("the model has no {noun} `{name}`{hint}")));
+        }
+    }
+
+    /// Call when a tag was not found on what is drawn of `look`.
+    pub fn warn_of_missing_tag(&mut self, look: &Look, tag: &str) {
+        if let Some(path) = look.mesh.as_ref().and_then(|it| it.mesh.as_ref()).filter(|path| self.files.exists(path)) {
+            self.warn_of_missing(path, "tag", tag, []);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use brushfire_formats::animation;
 use brushfire_render::{
     BlobShadow, BrushInstance, Lighting, ModelId, ModelInstance, ModelPose, Renderer, Sprite, Transform, Visibility,
 };
@@ -122,7 +123,7 @@ impl DrawContext<'_> {
         if spec.mesh.as_ref() == Some(path) {
             let requested = params.request.map(|(name, _)| name).filter(|name| !clips::is_stock(name));
             for name in resting.into_iter().chain(requested).filter(|name| skeleton.clip(name).is_none()) {
-                self.meshes.warn_of_missing_clip(path, &skeleton, name);
+                self.meshes.warn_of_missing(path, "clip", name, skeleton.clips.iter().map(|clip| &*clip.name));
             }
         }
         if skeleton.clips.is_empty() {
@@ -176,6 +177,9 @@ impl DrawContext<'_> {
                 return [body, barrel, None];
             }
             Mesh::Figure { legs, torso, head, animations } => {
+                if let Some((name, _)) = params.request.filter(|(name, _)| animations.get(name).is_none()) {
+                    self.meshes.warn_of_missing(path, "clip", name, animation::NAMES);
+                }
                 let pose = animation.figure.get_or_insert_default().pose(animations, &params.stance, self.seconds);
                 let legs = add(self, legs, pose.legs.0.into(), Transform { rotation: pose.legs.1, ..transform });
                 let torso = attach(self, torso, pose.torso.0.into(), legs, "tag_torso", pose.torso.1);

@@ -1,38 +1,82 @@
 //! Expressions, of which only what the visitors ask about is kept.
 
+use std::sync::Arc;
+
 use super::{Parsed, Parser, Token, TokenKind, refuse};
 
-/// No function of the API has its name or options later than this, or takes more options.
-const ARGUMENTS_KEPT: usize = 4;
+/// No function of the API takes more.
+const ARGUMENTS_KEPT: usize = 8;
 const FIELDS_KEPT: usize = 64;
 /// Luau's compiler refuses more.
 const MOST_STEPS: usize = 1_000;
 const UNARY_PRIORITY: u8 = 12;
 
-pub(crate) enum Expression<'a> {
+pub enum Expression<'a> {
     Chain(Chain<'a>),
     String(Token<'a>),
-    /// Its `name = value` fields, with those values that are strings.
-    Table(Vec<(Token<'a>, Option<Token<'a>>)>),
-    Function,
+    Number(Token<'a>),
+    Bool(Token<'a>),
+    Table(Arc<Table<'a>>),
+    /// Its keyword.
+    Function(Token<'a>),
     Nil,
-    /// Its value is that of one of its parts, as with `a or b`. These are the parts that are chains.
-    OneOf(Vec<Chain<'a>>),
+    /// Its value is that of one of these, as with `a or b`.
+    OneOf(Vec<Expression<'a>>),
+    /// `...`
+    Rest,
     Other,
 }
 
 impl<'a> Expression<'a> {
-    fn into_chains(self) -> Vec<Chain<'a>> {
+    /// The expressions whose value it may have.
+    pub fn alternatives(&self) -> &[Self] {
+        if let Self::OneOf(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    fn into_alternatives(self) -> Vec<Self> {
+        if let Self::OneOf(parts) = self { parts } else { vec![self] }
+    }
+
+    /// Where it starts, if that was kept.
+    pub fn token(&self) -> Option<Token<'a>> {
         match self {
-            Self::Chain(chain) => vec![chain],
-            Self::OneOf(chains) => chains,
-            _ => Vec::new(),
+            Self::String(token) | Self::Number(token) | Self::Bool(token) | Self::Function(token) => Some(*token),
+            Self::Chain(chain) => Some(chain.root),
+            Self::Table(table) => Some(table.opener),
+            Self::OneOf(parts) => parts.iter().find_map(Self::token),
+            Self::Nil | Self::Rest | Self::Other => None,
+        }
+    }
+
+    /// Whether it may stand for any number of values.
+    pub fn spreads(&self) -> bool {
+        match self {
+            Self::Chain(chain) => matches!(chain.steps.last(), Some(Step::Call(_) | Step::Method(..))),
+            Self::Rest => true,
+            _ => false,
         }
     }
 }
 
+/// A table's constructor.
+pub struct Table<'a> {
+    pub opener: Token<'a>,
+    /// Those written as `name = value`.
+    pub fields: Vec<(Token<'a>, Expression<'a>)>,
+    /// The strings that have no key.
+    pub items: Vec<Token<'a>>,
+    /// It has no named fields but those.
+    pub is_whole: bool,
+}
+
+impl<'a> Table<'a> {
+    pub fn field(&self, name: &str) -> Option<&Expression<'a>> {
+        self.fields.iter().find(|(key, _)| key.word() == name).map(|(_, value)| value)
+    }
+}
+
 /// Such as `self.actor:has("Homing")`: a name, and the steps that follow it.
-pub(crate) struct Chain<'a> {
+pub struct Chain<'a> {
     /// Inside the parser it may also be a `(`.
     pub root: Token<'a>,
     pub steps: Vec<Step<'a>>,
@@ -50,7 +94,7 @@ impl<'a> Chain<'a> {
     }
 }
 
-pub(crate) enum Step<'a> {
+pub enum Step<'a> {
     Field(Token<'a>),
     Method(Token<'a>, Vec<Expression<'a>>),
     Call(Vec<Expression<'a>>),
@@ -59,7 +103,7 @@ pub(crate) enum Step<'a> {
 }
 
 /// The argument at `position`, if it is a string literal with no escapes.
-pub(crate) fn literal<'a>(arguments: &[Expression<'a>], position: usize) -> Option<Token<'a>> {
+pub fn literal<'a>(arguments: &[Expression<'a>], position: usize) -> Option<Token<'a>> {
     match arguments.get(position)? {
         Expression::String(token) if !token.text.contains('\\') => Some(*token),
         _ => None,
@@ -94,13 +138,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     pub(super) fn condition(&mut self) -> Parsed {
-        self.expression().map(|condition| self.test(condition))
+        self.expression().map(|condition| self.test(condition.alternatives()))
     }
 
     /// Notes that all that matters of a value is whether there is one.
-    fn test(&mut self, value: Expression<'a>) {
-        for chain in value.into_chains() {
-            self.visitor.test(&chain);
+    fn test(&mut self, alternatives: &[Expression<'a>]) {
+        for value in alternatives {
+            let Expression::Chain(chain) = value else { continue };
+            self.visitor.test(chain);
             if chain.calls("next") {
                 self.edits.test_emptiness(chain.root);
             }
@@ -133,17 +178,23 @@ impl<'a> Parser<'a, '_> {
     fn combine(&mut self, operator: &str, left: Expression<'a>, right: Expression<'a>) -> Expression<'a> {
         match (operator, left, right) {
             ("and", left, right) => {
-                self.test(left);
-                Expression::OneOf(right.into_chains())
+                self.test(left.alternatives());
+                Expression::OneOf(right.into_alternatives())
             }
             ("or", left, right) => {
-                let mut chains = left.into_chains();
-                chains.last().into_iter().for_each(|chain| self.visitor.test(chain));
-                chains.extend(right.into_chains());
-                Expression::OneOf(chains)
+                let mut parts = left.into_alternatives();
+                if let Some(Expression::Chain(chain)) = parts.last() {
+                    self.visitor.test(chain);
+                }
+                parts.extend(right.into_alternatives());
+                Expression::OneOf(parts)
             }
             ("==" | "~=", value @ Expression::Chain(_), Expression::Nil) => {
-                self.test(value);
+                self.test(&[value]);
+                Expression::Other
+            }
+            ("==" | "~=", left, right) => {
+                self.visitor.compare(&left, &right);
                 Expression::Other
             }
             _ => Expression::Other,
@@ -154,7 +205,7 @@ impl<'a> Parser<'a, '_> {
         let operator = self.advance();
         let operand = self.nested(|parser| parser.operation(UNARY_PRIORITY))?;
         match operator.text {
-            "not" => self.test(operand),
+            "not" => self.test(operand.alternatives()),
             "~" => self.edits.bitwise_not(operator, self.previous),
             _ => {}
         }
@@ -164,25 +215,29 @@ impl<'a> Parser<'a, '_> {
     fn operand(&mut self) -> Parsed<Expression<'a>> {
         self.attributes()?;
         let value = match (self.token.kind, self.token.text) {
-            (TokenKind::Number, _) => self.number().map(|()| Expression::Other)?,
+            (TokenKind::Number, _) => self.number().map(|()| Expression::Number(self.previous))?,
             (TokenKind::String, _) => Expression::String(self.string()),
             (TokenKind::Template, _) => self.template().map(|()| Expression::Other)?,
             (_, "nil" | "true" | "false" | "...") => {
                 self.work.spreads |= self.at("...");
-                if self.advance().text == "nil" { Expression::Nil } else { Expression::Other }
+                match self.advance().text {
+                    "nil" => Expression::Nil,
+                    "..." => Expression::Rest,
+                    _ => Expression::Bool(self.previous),
+                }
             }
             (_, "{") => self.table()?,
             (_, "function") => {
                 let keyword = self.advance();
-                self.function_body(keyword, None).map(|()| Expression::Function)?
+                self.function_body(keyword, &[], false).map(|()| Expression::Function(keyword))?
             }
-            (_, "if") => self.choice().map(|()| Expression::Other)?,
+            (_, "if") => self.choice()?,
             _ => match self.chain()? {
                 (chain, None) => {
                     self.report(&chain);
                     Expression::Chain(chain)
                 }
-                (chain, Some(inner)) if chain.steps.is_empty() => Expression::OneOf(inner.into_chains()),
+                (chain, Some(inner)) if chain.steps.is_empty() => Expression::OneOf(inner.into_alternatives()),
                 _ => Expression::Other,
             },
         };
@@ -195,7 +250,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn string(&mut self) -> Token<'a> {
-        self.visitor.word(self.token.word());
+        self.visitor.string(self.token);
         self.advance()
     }
 
@@ -219,35 +274,42 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// An `if` expression.
-    fn choice(&mut self) -> Parsed {
+    fn choice(&mut self) -> Parsed<Expression<'a>> {
         self.advance();
         self.nested(|parser| {
-            parser.branches(Self::expression)?;
+            let mut parts = Vec::new();
+            let mut part = |parser: &mut Self| parser.expression().map(|it| parts.extend(it.into_alternatives()));
+            parser.branches(&mut part)?;
             parser.expect("else")?;
-            parser.expression().map(drop)
+            part(parser).map(|()| Expression::OneOf(parts))
         })
     }
 
     fn table(&mut self) -> Parsed<Expression<'a>> {
-        self.advance();
+        let mut table = Table { opener: self.advance(), fields: Vec::new(), items: Vec::new(), is_whole: true };
         self.deepen()?;
-        let mut fields = Vec::new();
         while !self.at("}") {
-            let key = (self.token.kind == TokenKind::Name && self.peek().text == "=").then(|| self.advance());
+            let mut key = (self.token.kind == TokenKind::Name && self.peek().text == "=").then(|| self.advance());
             if key.is_some() {
                 self.advance();
             } else if self.at("[") {
-                self.bracketed("]")?;
+                key = literal(&[self.bracketed("]")?], 0);
+                table.is_whole &= key.is_some();
                 self.expect("=")?;
             }
-            let value = if let Expression::String(text) = self.expression()? { Some(text) } else { None };
-            fields.extend(key.filter(|_| fields.len() < FIELDS_KEPT).map(|key| (key, value)));
+            key.inspect(|key| self.visitor.key(*key));
+            match (key, self.expression()?) {
+                (Some(_), _) if table.fields.len() == FIELDS_KEPT => table.is_whole = false,
+                (Some(key), value) => table.fields.push((key, value)),
+                (None, Expression::String(item)) if table.items.len() < FIELDS_KEPT => table.items.push(item),
+                (None, _) => {}
+            }
             if !self.accept(",") && !self.accept(";") {
                 break;
             }
         }
         self.depth -= 1;
-        self.expect("}").map(|_| Expression::Table(fields))
+        self.expect("}").map(|_| Expression::Table(table.into()))
     }
 
     fn bracketed(&mut self, closer: &str) -> Parsed<Expression<'a>> {
@@ -280,7 +342,6 @@ impl<'a> Parser<'a, '_> {
                 ":" => {
                     self.advance();
                     let name = self.name()?;
-                    self.visitor.word(name.text);
                     self.type_arguments()?;
                     Step::Method(name, self.arguments()?)
                 }

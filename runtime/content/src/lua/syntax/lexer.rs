@@ -6,7 +6,7 @@ const SYMBOLS: [&str; 22] = [
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum TokenKind {
+pub enum TokenKind {
     Name,
     /// Punctuation, or a keyword.
     Symbol,
@@ -20,7 +20,7 @@ pub(crate) enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
     /// Its first byte, which tells it from all others.
@@ -44,7 +44,7 @@ impl<'a> Token<'a> {
     }
 }
 
-pub(crate) fn is_keyword(word: &str) -> bool {
+pub fn is_keyword(word: &str) -> bool {
     matches!(word, "and" | "or" | "not" | "nil" | "true" | "false" | "local" | "function" | "return" | "end")
         || matches!(
             word,
@@ -115,6 +115,11 @@ impl<'a> Lexer<'a> {
     fn template(&mut self) -> Token<'a> {
         let (kind, length) = finished(TokenKind::Template, quoted(self.rest(), b"`{"), self.rest());
         self.take(kind, length)
+    }
+
+    /// The text from one token to another, with both.
+    pub fn between(&self, first: Token, last: Token) -> &'a str {
+        &self.text[first.start as usize..last.end() as usize]
     }
 
     fn rest(&self) -> &'a [u8] {

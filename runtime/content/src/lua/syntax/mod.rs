@@ -3,11 +3,12 @@
 //! No tree is built: a lossless one takes a kilobyte for each token, and a script may be megabytes of data. The grammar
 //! is Luau's and plain Lua's together. Judging a script is left to Luau's compiler, so this accepts more than either.
 
+mod annotation;
 mod dialect;
 mod expressions;
 mod lexer;
 mod rewrite;
-pub(crate) mod scopes;
+pub mod scopes;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -17,11 +18,12 @@ use std::hash::{Hash, Hasher};
 
 use xxhash_rust::xxh3::Xxh3Default;
 
+pub use self::annotation::read_type;
 use self::dialect::Jumps;
-pub(crate) use self::expressions::{Chain, Expression, Step, literal};
+pub use self::expressions::{Chain, Expression, Step, Table, literal};
 use self::lexer::Lexer;
-pub(crate) use self::lexer::{Token, TokenKind, is_keyword};
-pub(crate) use self::rewrite::Edits;
+pub use self::lexer::{Token, TokenKind, is_keyword};
+use self::rewrite::Edits;
 use self::rewrite::Work;
 use self::scopes::{Scope, Visitor};
 use crate::limits;
@@ -36,15 +38,15 @@ pub struct SyntaxError {
     pub is_too_deep: bool,
 }
 
-pub(crate) struct ParseResult {
+pub struct ParseResult {
     /// A hash of the tokens, without comments and white space.
     pub fingerprint: u64,
     /// Up to the error, if there is one.
-    pub edits: Edits,
+    pub(crate) edits: Edits,
     pub error: Option<SyntaxError>,
 }
 
-pub(crate) fn parse<'a>(text: &'a str, visitor: &mut (impl Visitor<'a> + Send)) -> ParseResult {
+pub fn parse<'a>(text: &'a str, visitor: &mut (impl Visitor<'a> + Send)) -> ParseResult {
     // The parser recurses, and those threads have the stack for it.
     crate::workers::run(|| {
         let mut lexer = Lexer::new(text);
@@ -55,6 +57,12 @@ pub(crate) fn parse<'a>(text: &'a str, visitor: &mut (impl Visitor<'a> + Send)) 
         let error = parser.chunk().err().map(|error| *error);
         ParseResult { fingerprint: parser.hasher.finish(), edits: parser.edits, error }
     })
+}
+
+/// Up to the end, or to a string or comment that is never closed.
+pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let mut lexer = Lexer::new(text);
+    std::iter::repeat_with(move || lexer.token()).take_while(|token| token.kind != TokenKind::End)
 }
 
 type Parsed<T = ()> = Result<T, Box<SyntaxError>>;

@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Chain, Token};
+use super::{Chain, Expression, Token};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Local {
+pub struct Local {
     /// How many functions enclose its declaration.
     pub depth: usize,
     /// The byte at which it is declared, which tells it from all others. For a method's `self`, that of `function`.
@@ -13,12 +13,14 @@ pub(crate) struct Local {
 }
 
 #[derive(Default)]
-pub(crate) struct Scope<'a> {
+pub struct Scope<'a> {
     locals: FxHashMap<&'a str, Local>,
     /// In order, each with the local that it hides.
     declared: Vec<(&'a str, Option<Local>)>,
     /// The byte of the `function` keyword of each enclosing function, outermost first.
     pub functions: Vec<u32>,
+    /// The byte at which the innermost block starts.
+    pub block: u32,
 }
 
 impl<'a> Scope<'a> {
@@ -50,34 +52,54 @@ impl<'a> Scope<'a> {
     }
 }
 
-/// The head of a statement such as `function Gun:fire(shot)`.
-pub(crate) struct FunctionHeader<'a, 'p> {
+/// A local or a parameter, as it is declared.
+#[derive(Clone, Copy)]
+pub struct Binding<'a> {
+    pub name: Token<'a>,
+    /// The text of its type.
+    pub annotation: Option<&'a str>,
+}
+
+/// The head of a function, such as `function Gun:fire(shot)`.
+pub struct FunctionHeader<'a, 'p> {
     pub keyword: Token<'a>,
+    /// Empty if it has no name.
     pub path: &'p [Token<'a>],
     pub is_method: bool,
-    pub first_parameter: Option<Token<'a>>,
+    pub parameters: &'p [Binding<'a>],
+    pub is_variadic: bool,
+    pub returns: Option<&'a str>,
 }
 
 /// Is told of the parts of a script as each ends, so of a call's arguments before the call.
 #[allow(unused_variables)]
-pub(crate) trait Visitor<'a> {
+pub trait Visitor<'a> {
     /// A name is read or assigned to.
     fn mention(&mut self, scope: &Scope<'a>, name: Token<'a>) {}
-    /// A name is assigned to, or declared with `function name()`.
+    /// A name is about to be assigned to, or is declared with `function name()`.
     fn assign(&mut self, scope: &Scope<'a>, name: Token<'a>) {}
-    fn assign_field(&mut self, scope: &Scope<'a>, target: &Chain<'a>) {}
+    /// A name or a field has been assigned to. `+=` and its kin are compound.
+    fn assigned(&mut self, scope: &Scope<'a>, target: &Chain<'a>, value: &Expression<'a>, is_compound: bool) {}
     /// A local gets its first value, before it comes into scope.
-    fn declare(&mut self, scope: &Scope<'a>, name: Token<'a>, value: &Chain<'a>) {}
+    fn declare(&mut self, scope: &Scope<'a>, local: &Binding<'a>, value: &Expression<'a>) {}
+    /// The head of a `for … in`.
+    fn iterate(&mut self, variables: &[Binding<'a>], subject: &Expression<'a>) {}
     /// Before its body.
-    fn function(&mut self, scope: &Scope<'a>, declaration: &FunctionHeader<'a, '_>) {}
+    fn function(&mut self, scope: &Scope<'a>, header: &FunctionHeader<'a, '_>) {}
     /// Of any function, which is still the last in `scope`.
     fn function_end(&mut self, scope: &Scope<'a>) {}
+    /// The first value of a `return`.
+    fn returned(&mut self, scope: &Scope<'a>, keyword: Token<'a>, value: &Expression<'a>) {}
     /// A name is read, with any fields and calls after it.
     fn chain(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) {}
     /// The script allows for a chain being nil, as in `if jit then` and `table.unpack or unpack`.
     fn test(&mut self, chain: &Chain<'a>) {}
-    /// The text of a string, or the name of a method that is called.
-    fn word(&mut self, word: &'a str) {}
+    /// With `==` or `~=`, and not against nil.
+    fn compare(&mut self, left: &Expression<'a>, right: &Expression<'a>) {}
+    fn string(&mut self, token: Token<'a>) {}
+    /// Of a table's constructor.
+    fn key(&mut self, name: Token<'a>) {}
+    fn type_alias(&mut self, name: Token<'a>) {}
 }
 
 impl Visitor<'_> for () {}

@@ -1,6 +1,6 @@
 //! Blocks, statements and functions.
 
-use super::scopes::FunctionHeader;
+use super::scopes::{Binding, FunctionHeader};
 use super::{Chain, Expression, Parsed, Parser, Step, Token, TokenKind};
 
 impl<'a> Parser<'a, '_> {
@@ -35,8 +35,9 @@ impl<'a> Parser<'a, '_> {
 
     /// Whatever `inside` declares goes out of scope after it.
     fn scoped(&mut self, inside: impl FnOnce(&mut Self) -> Parsed) -> Parsed {
-        let outside = self.scope.mark();
+        let (outside, outer_block) = (self.scope.mark(), std::mem::replace(&mut self.scope.block, self.token.start));
         self.nested(inside)?;
+        self.scope.block = outer_block;
         self.scope.forget_since(outside);
         Ok(())
     }
@@ -58,8 +59,13 @@ impl<'a> Parser<'a, '_> {
             "function" => self.function_statement(),
             "local" => self.local(),
             "return" => {
-                self.advance();
-                if self.at_block_end() || self.at(";") { Ok(()) } else { self.expressions() }
+                let keyword = self.advance();
+                if self.at_block_end() || self.at(";") {
+                    return Ok(());
+                }
+                let first = self.expression()?;
+                self.visitor.returned(&self.scope, keyword, &first);
+                if self.accept(",") { self.expressions() } else { Ok(()) }
             }
             "break" => {
                 self.break_statement();
@@ -91,7 +97,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// What follows an `if` and each `elseif`, in a statement or an expression.
-    pub(super) fn branches<T>(&mut self, body: fn(&mut Self) -> Parsed<T>) -> Parsed {
+    pub(super) fn branches(&mut self, mut body: impl FnMut(&mut Self) -> Parsed) -> Parsed {
         loop {
             self.condition()?;
             self.expect("then")?;
@@ -111,7 +117,7 @@ impl<'a> Parser<'a, '_> {
         }
         let opener = if keyword.text == "repeat" { keyword } else { self.expect("do")? };
         self.scoped(|parser| {
-            variables.iter().for_each(|name| parser.scope.declare(name.text, name.start));
+            variables.iter().for_each(|it| parser.scope.declare(it.name.text, it.name.start));
             parser.statements(true)?;
             // The body's locals last through the `until`.
             if keyword.text == "repeat" {
@@ -127,13 +133,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// Returns the loop's variables.
-    fn for_header(&mut self) -> Parsed<Vec<Token<'a>>> {
+    fn for_header(&mut self) -> Parsed<Vec<Binding<'a>>> {
         let variables = self.bindings()?;
         if self.accept("=") {
             return self.expressions().map(|()| variables);
         }
         self.expect("in")?;
         let (first, subject) = (self.token, self.expression()?);
+        self.visitor.iterate(&variables, &subject);
         let is_ordered = matches!(&subject, Expression::Chain(chain) if chain.calls("ipairs") || chain.calls("pairs"));
         let has_more = self.accept(",");
         if has_more {
@@ -145,14 +152,14 @@ impl<'a> Parser<'a, '_> {
         Ok(variables)
     }
 
-    fn bindings(&mut self) -> Parsed<Vec<Token<'a>>> {
-        let mut names = Vec::new();
+    fn bindings(&mut self) -> Parsed<Vec<Binding<'a>>> {
+        let mut bindings = Vec::new();
         self.list(|parser| {
-            names.push(parser.name()?);
+            let name = parser.name()?;
             parser.local_attribute()?;
-            parser.annotation()
+            parser.annotation().map(|annotation| bindings.push(Binding { name, annotation }))
         })?;
-        Ok(names)
+        Ok(bindings)
     }
 
     fn local(&mut self) -> Parsed {
@@ -160,19 +167,19 @@ impl<'a> Parser<'a, '_> {
         if self.accept("function") {
             let (keyword, name) = (self.previous, self.name()?);
             self.scope.declare(name.text, name.start);
-            return self.function_body(keyword, None);
+            return self.function_body(keyword, &[name], false);
         }
-        let names = self.bindings()?;
+        let bindings = self.bindings()?;
+        let mut unassigned = bindings.iter();
         if self.accept("=") {
-            let mut unassigned = names.iter();
             self.list(|parser| {
-                if let (Expression::Chain(value), Some(name)) = (parser.expression()?, unassigned.next()) {
-                    parser.visitor.declare(&parser.scope, *name, &value);
-                }
+                let value = parser.expression()?;
+                unassigned.next().into_iter().for_each(|it| parser.visitor.declare(&parser.scope, it, &value));
                 Ok(())
             })?;
         }
-        names.iter().for_each(|name| self.scope.declare(name.text, name.start));
+        unassigned.for_each(|binding| self.visitor.declare(&self.scope, binding, &Expression::Other));
+        bindings.iter().for_each(|it| self.scope.declare(it.name.text, it.name.start));
         Ok(())
     }
 
@@ -189,36 +196,35 @@ impl<'a> Parser<'a, '_> {
         if let [name] = path[..] {
             self.visitor.assign(&self.scope, name);
         }
-        self.function_body(keyword, Some((&path, is_method)))
+        self.function_body(keyword, &path, is_method)
     }
 
-    /// From the end of its name. A `function a.b:c` statement gives its path, and whether it has the colon.
-    pub(super) fn function_body(&mut self, keyword: Token<'a>, named: Option<(&[Token<'a>], bool)>) -> Parsed {
+    /// From the end of its name, which `path` is. A method's has a colon.
+    pub(super) fn function_body(&mut self, keyword: Token<'a>, path: &[Token<'a>], is_method: bool) -> Parsed {
         self.generics()?;
         self.expect("(")?;
-        let mut parameters = Vec::new();
+        let (mut parameters, mut is_variadic) = (Vec::new(), false);
         if !self.at(")") {
             self.list(|parser| {
-                if !parser.accept("...") {
-                    parameters.push(parser.name()?);
-                }
-                parser.annotation()
+                is_variadic = parser.accept("...");
+                let name = (!is_variadic).then(|| parser.name()).transpose()?;
+                let annotation = parser.annotation()?;
+                parameters.extend(name.map(|name| Binding { name, annotation }));
+                Ok(())
             })?;
         }
         self.expect(")")?;
-        self.annotation()?;
-        if let Some((path, is_method)) = named {
-            let declaration = FunctionHeader { keyword, path, is_method, first_parameter: parameters.first().copied() };
-            self.visitor.function(&self.scope, &declaration);
-        }
+        let returns = self.annotation()?;
+        let header = FunctionHeader { keyword, path, is_method, parameters: &parameters, is_variadic, returns };
+        self.visitor.function(&self.scope, &header);
         let (opener, outer_work, outer_jumps) =
             (self.previous, std::mem::take(&mut self.work), std::mem::take(&mut self.jumps));
         self.scope.functions.push(keyword.start);
         self.scoped(|parser| {
-            if named.is_some_and(|(_, is_method)| is_method) {
+            if is_method {
                 parser.scope.declare("self", keyword.start);
             }
-            parameters.iter().for_each(|name| parser.scope.declare(name.text, name.start));
+            parameters.iter().for_each(|it| parser.scope.declare(it.name.text, it.name.start));
             parser.statements(false)
         })?;
         self.expect("end")?;
@@ -236,27 +242,29 @@ impl<'a> Parser<'a, '_> {
         } else if !is_assignment(self.token.text) {
             return self.incomplete_statement(first.root);
         }
-        self.assign(&first);
+        let mut targets = vec![first];
         while self.accept(",") {
-            let target = self.chain()?.0;
-            self.assign(&target);
+            targets.push(self.chain()?.0);
         }
         if !is_assignment(self.token.text) {
             return self.unexpected(self.token);
         }
-        self.advance();
-        self.expressions()
-    }
-
-    fn assign(&mut self, target: &Chain<'a>) {
-        match (target.root.kind, &target.steps[..]) {
-            (TokenKind::Name, []) => self.visitor.assign(&self.scope, target.root),
-            (TokenKind::Name, _) => {
-                self.visitor.assign_field(&self.scope, target);
-                self.report(target);
-            }
-            _ => {}
+        for target in targets.iter().filter(|it| it.root.kind == TokenKind::Name && it.steps.is_empty()) {
+            self.visitor.assign(&self.scope, target.root);
         }
+        let (is_compound, mut unassigned) = (self.advance().text != "=", targets.iter());
+        let assign = |parser: &mut Self, target: &Chain<'a>, value: &Expression<'a>| {
+            if target.root.kind == TokenKind::Name {
+                parser.visitor.assigned(&parser.scope, target, value, is_compound);
+            }
+        };
+        self.list(|parser| {
+            let value = parser.expression()?;
+            unassigned.next().into_iter().for_each(|target| assign(parser, target, &value));
+            Ok(())
+        })?;
+        unassigned.for_each(|target| assign(self, target, &Expression::Other));
+        Ok(())
     }
 }
 

@@ -1,11 +1,11 @@
-//! Passes over Luau's types and attributes, which have no bearing on what a script does.
+//! Passes over Luau's types and attributes, which have no bearing on what a script does. Only their text is kept.
 
 use super::{Parsed, Parser, TokenKind};
 
 /// How far ahead the end of a `<<` is looked for.
 const LONGEST_TYPE_ARGUMENTS: usize = 200;
 
-impl Parser<'_, '_> {
+impl<'a> Parser<'a, '_> {
     pub(super) fn type_statement(&mut self) -> Parsed {
         self.accept("export");
         self.expect("type")?;
@@ -13,7 +13,8 @@ impl Parser<'_, '_> {
             self.name()?;
             return self.type_function();
         }
-        self.name()?;
+        let name = self.name()?;
+        self.visitor.type_alias(name);
         self.generics()?;
         self.expect("=")?;
         self.any_type()
@@ -31,13 +32,17 @@ impl Parser<'_, '_> {
             hasher: self.hasher.clone(),
             ..*self
         };
-        inner.function_body(self.previous, None)?;
+        inner.function_body(self.previous, &[], false)?;
         (self.lexer, self.token, self.previous, self.hasher) = (inner.lexer, inner.token, inner.previous, inner.hasher);
         Ok(())
     }
 
-    pub(super) fn annotation(&mut self) -> Parsed {
-        if self.accept(":") { self.any_type() } else { Ok(()) }
+    pub(super) fn annotation(&mut self) -> Parsed<Option<&'a str>> {
+        if !self.accept(":") {
+            return Ok(None);
+        }
+        let first = self.token;
+        self.any_type().map(|()| Some(self.lexer.between(first, self.previous)))
     }
 
     pub(super) fn generics(&mut self) -> Parsed {

@@ -1,14 +1,15 @@
-//! The part of `brushfire check` that decodes every file that a mod ships, whether or not anything names it.
+//! Decodes every file that a mod ships, whether or not anything names it.
 //!
 //! A file that cannot be used is an error if the mod's XML or Lua names it, and for a level or a `.glb`. Otherwise it
 //! is a warning: it may be a leftover, and a script may as well put its name together.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use brushfire_content::{
-    ActorDef, Asset, AssetKind, AssetUse, Diagnostic, Files, MediaType, Mod, Provider, Severity, Value,
-    decode_leniently, decode_text, limits, same_name, suggestion,
+    Asset, AssetKind, AssetUse, Diagnostic, Library, MediaType, Mod, Provider, Severity, decode_leniently, decode_text,
+    limits,
 };
 use brushfire_formats::FormatError;
 use brushfire_formats::animation::Animations;
@@ -18,14 +19,18 @@ use brushfire_formats::shader::{ShaderScript, Texture};
 use brushfire_formats::skin::Skin;
 use brushfire_formats::text::Encoding;
 use brushfire_render::ShaderIndex;
-use brushfire_sim::Program;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
-/// The names of the clips of each glTF model, by its origin.
-type Clips = BTreeMap<String, Vec<String>>;
+/// What came of reading each file, by its origin, for as long as nothing that it depends on changes.
+#[derive(Default)]
+pub(crate) struct ReportCache(Mutex<FxHashMap<String, (ReportKey, Report)>>);
 
-pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &ShaderIndex) -> Vec<Diagnostic> {
-    let (library, shipped) = (program.library(), subject.all_files());
+/// The file's stamp, what it was read as, and the stamp of the other files that it may name.
+type ReportKey = (u64, Option<MediaType>, u64);
+
+pub(crate) fn check(reader: &Reader, subject: &Mod, uses: &[AssetUse]) -> Vec<Diagnostic> {
+    let (Reader { library, shaders, .. }, shipped) = (reader, subject.all_files());
     let files = &*library.files;
     let mut named = BTreeMap::new();
     for used in uses.iter().filter(|used| media_type_of(used).is_some()) {
@@ -36,11 +41,11 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
             named.entry(asset.origin()).or_insert((asset, used));
         }
     }
-    let reader = Reader { files, shaders, stems: readable_stems(&shipped) };
+    let stems = readable_stems(&shipped);
     let own = shipped.par_iter().map(|asset| {
         let media_type = named.get(&asset.origin()).and_then(|(_, used)| media_type_of(used));
         let is_needed = media_type.is_some() || subject.owns(&asset.origin()) && is_level_or_glb(&asset.path);
-        let mut report = reader.read(asset, media_type);
+        let mut report = reader.read(asset, media_type, &stems);
         let severity = if is_needed { Severity::Error } else { Severity::Warning };
         let failure = report.failure.take().map(|why| Diagnostic::error(asset.origin(), why));
         report.diagnostics.extend(failure.map(|it| Diagnostic { severity, ..it }));
@@ -48,18 +53,13 @@ pub fn check(program: &Program, subject: &Mod, uses: &[AssetUse], shaders: &Shad
     });
     // Another's file is not this mod's to mend, so the line that names it is told.
     let borrowed = named.par_iter().filter(|(_, (asset, _))| !is_own(subject, asset)).map(|(origin, (asset, used))| {
-        let report = reader.read(asset, media_type_of(used));
+        let report = reader.read(asset, media_type_of(used), &stems);
         let warning = |why| library.diagnostic(Severity::Warning, &used.source, format!("{origin}: {why}"));
         Report { diagnostics: report.failure.iter().map(warning).collect(), ..report }
     });
 
-    let (mut diagnostics, mut clips) = (Vec::new(), Clips::new());
-    for report in own.chain(borrowed).collect::<Vec<_>>() {
-        diagnostics.extend(report.diagnostics.into_iter().take(limits::DIAGNOSTICS_PER_FILE));
-        clips.extend(report.clips.map(|names| (report.file, names)));
-    }
-    let missing_clips = program.definitions().actors().filter_map(|actor| missing_clip(program, actor, &clips));
-    diagnostics.extend(missing_clips.filter(|it| subject.owns(&it.file)));
+    let reports: Vec<_> = own.chain(borrowed).collect();
+    let mut diagnostics = Vec::from_iter(reports.into_iter().flat_map(|it| it.diagnostics.into_iter().take(limits::DIAGNOSTICS_PER_FILE)));
     let origins = BTreeSet::from_iter(shipped.iter().map(Asset::origin));
     diagnostics.extend(shaders.warnings().filter(|it| origins.contains(&it.file)).cloned());
     diagnostics
@@ -88,13 +88,12 @@ fn readable_stems(files: &[Asset]) -> BTreeSet<&str> {
 }
 
 /// What came of reading one file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Report {
     file: String,
     /// Why it cannot be used at all.
     failure: Option<String>,
     diagnostics: Vec<Diagnostic>,
-    clips: Option<Vec<String>>,
 }
 
 impl Report {
@@ -110,21 +109,35 @@ impl Report {
     }
 }
 
-struct Reader<'a> {
-    files: &'a Files,
-    shaders: &'a ShaderIndex,
-    /// The names, with no folder or extension, of the mod's files in formats that can be read.
-    stems: BTreeSet<&'a str>,
+pub(crate) struct Reader<'a> {
+    pub library: &'a Library,
+    pub shaders: &'a ShaderIndex,
+    pub cache: &'a ReportCache,
+    /// Changes when any file does that is not XML or Lua.
+    pub assets_stamp: u64,
 }
 
 impl Reader<'_> {
-    /// `named_as` is what the mod takes the file for, whatever its extension.
-    fn read(&self, asset: &Asset, named_as: Option<MediaType>) -> Report {
+    /// `named_as` is what the mod takes the file for, whatever its extension. `stems` are the names, with no folder or
+    /// extension, of the mod's files in formats that can be read.
+    fn read(&self, asset: &Asset, named_as: Option<MediaType>, stems: &BTreeSet<&str>) -> Report {
+        let stands_alone = [MediaType::Image, MediaType::Sound].iter().any(|it| it.reads(&asset.path));
+        let key = (asset.stamp(), named_as, if stands_alone { 0 } else { self.assets_stamp });
+        let cache = || self.cache.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = cache().get(&asset.origin()).filter(|(known, _)| *known == key).map(|(_, report)| report.clone());
+        known.unwrap_or_else(|| {
+            let report = self.decode(asset, named_as, stems);
+            cache().insert(asset.origin(), (key, report.clone()));
+            report
+        })
+    }
+
+    fn decode(&self, asset: &Asset, named_as: Option<MediaType>, stems: &BTreeSet<&str>) -> Report {
         let mut report = Report { file: asset.origin(), ..Report::default() };
         let name = asset.path.rsplit('/').next().unwrap_or_default();
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
         // Packs of art come in several formats at once.
-        let is_spare = |media_type: &MediaType| !media_type.reads(&asset.path) && self.stems.contains(stem);
+        let is_spare = |media_type: &MediaType| !media_type.reads(&asset.path) && stems.contains(stem);
         let outcome = match (named_as.or(MediaType::of(&asset.path).filter(|it| !is_spare(it))), extension) {
             (Some(MediaType::Image), _) => asset.image().map(drop),
             (Some(MediaType::Sound), _) => sound(asset, &mut report),
@@ -140,15 +153,14 @@ impl Reader<'_> {
     }
 
     fn require_material(&self, name: &str, line: u32, report: &mut Report) {
-        if !self.shaders.resolves(self.files, name) {
-            report.warn(line, self.files.explain_missing(AssetKind::Texture, name));
+        if !self.shaders.resolves(&self.library.files, name) {
+            report.warn(line, self.library.files.explain_missing(AssetKind::Texture, name));
         }
     }
 
     fn model(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
-        if let Model::Glb(model) = self.files.model(asset, &|_| {})? {
+        if let Model::Glb(model) = self.library.files.model(asset, &|_| {})? {
             model.warnings.into_iter().for_each(|warning| report.warn(0, warning));
-            report.clips = Some(model.skeleton.clips.into_iter().map(|clip| clip.name).collect());
         }
         Ok(())
     }
@@ -156,7 +168,7 @@ impl Reader<'_> {
     fn level(&self, asset: &Asset, report: &mut Report) -> Result<(), String> {
         let cure = "compile the map again, with `brushfire compile` or for Quake III";
         let level = Bsp::parse(&asset.bytes()?).map_err(|why| format!("{why}; {cure}"))?;
-        let missing = self.shaders.missing_textures(self.files, &level);
+        let missing = self.shaders.missing_textures(&self.library.files, &level);
         missing.iter().take(limits::DIAGNOSTICS_PER_FILE).for_each(|name| self.require_material(name, 0, report));
         Ok(())
     }
@@ -180,7 +192,7 @@ impl Reader<'_> {
             Texture::Images { names, .. } => names.into_iter().map(|name| (stage.line, name)).collect(),
             _ => Vec::new(),
         });
-        let missing = images.filter(|(_, name)| !name.starts_with('*') && self.files.find_image(name).is_none());
+        let missing = images.filter(|(_, name)| !name.starts_with('*') && self.library.files.find_image(name).is_none());
         for (line, name) in missing.take(limits::DIAGNOSTICS_PER_FILE) {
             report.warn(line, format!("this stage is drawn without `{name}`: there is no such image"));
         }
@@ -210,16 +222,4 @@ fn encoding(asset: &Asset, report: &mut Report) -> Result<(), String> {
         report.warn(line, message);
     }
     Ok(())
-}
-
-fn missing_clip(program: &Program, actor: &ActorDef, clips: &Clips) -> Option<Diagnostic> {
-    let component = actor.component("MeshRenderComponent")?;
-    let (mesh, clip) = (component.get("Mesh")?, component.get("Clip")?);
-    let (Value::Text(path), Value::Text(name)) = (&mesh.value, &clip.value) else { return None };
-    let known = clips.get(&program.library().files.origin(path)?)?;
-    if name.is_empty() || known.iter().any(|known| same_name(known, name)) {
-        return None;
-    }
-    let message = format!("`{path}` has no clip `{name}`{}", suggestion(name, known.iter().map(String::as_str)));
-    Some(program.library().diagnostic(Severity::Warning, clip.source.as_ref()?, message))
 }

@@ -1,0 +1,1 @@
+pub fn serve_language(_: brushfire_content::Setup) -> anyhow::Result<()> { Ok(()) }
