@@ -4,12 +4,12 @@
 local answers = {}
 
 -- Whether none of them answers false.
-function answers.allow(actor: Actor, hook: string, ...: any): boolean
+function answers.allow(actor: Actor, hook: HookName, ...: any): boolean
 	return not table.find(actor:collect(hook, ...), false)
 end
 
 -- Whether one of them answers with something other than false.
-function answers.any(actor: Actor, hook: string, ...: any): boolean
+function answers.any(actor: Actor, hook: HookName, ...: any): boolean
 	for _, answer in ipairs(actor:collect(hook, ...)) do
 		if answer then
 			return true

@@ -1,31 +1,9 @@
 --!strict
 -- The one path that all damage and healing take.
 
-local checks = require("checks")
-local rules = require("rules/rules")
-
-export type Blow = {
-	amount: number,
-	-- "bullet", "splash", "lava", "fall" and so on. Any word will do.
-	kind: string,
-	-- Who gets the credit. Pass whatever did it: this becomes the last of its chain of owners.
-	attacker: Actor?,
-	-- The id of the weapon's definition.
-	weapon: string?,
-	-- The way that it pushes. Without one it does not push.
-	direction: vector?,
-	position: vector?,
-	-- The points that the push is worth, if not `amount`.
-	knockback: number?,
-	-- Armour does not help against it.
-	piercing: boolean?,
-	-- Nothing helps against it.
-	unstoppable: boolean?,
-	-- These are filled in on the way.
-	target: Actor?,
-	absorbed: number?,
-	cancelled: boolean?,
-}
+local checks = require("./checks")
+local records = require("./declarations/damage")
+local rules = require("./rules/rules")
 
 local SPEED_PER_POINT, MOST_KNOCKBACK = 5, 200
 local SLIDE_PER_POINT, SHORTEST_SLIDE, LONGEST_SLIDE = 0.002, 0.05, 0.2
@@ -41,6 +19,7 @@ local damage = {}
 
 -- Whoever is behind an actor: the player who fired the rocket, or built the sentry that fired it.
 function damage.responsible(actor: Actor?): Actor?
+	checks.optional_actor("the actor", actor)
 	for _ = 1, LONGEST_CHAIN_OF_OWNERS do
 		local owner = actor and actor.alive and (actor.owner or actor.parent)
 		if not (owner and owner.alive) then
@@ -53,18 +32,22 @@ end
 
 -- Whether it has health and has not died.
 function damage.is_living(actor: Actor?): boolean
+	checks.optional_actor("the actor", actor)
 	local health = actor and actor.alive and actor:state("Health")
 	return if health then not health.dead else false
 end
 
 -- Whether a blow does anything to it: it has health, can be knocked about, or is there to be shot.
 function damage.affects(actor: Actor?): boolean
+	checks.optional_actor("the actor", actor)
 	return actor ~= nil and actor.alive and (actor.mass ~= nil or actor:has("Health") or actor:has("Shootable"))
 end
 
 -- Whether one should fight the other. The mode decides, through its `is_enemy` hook; without one, everyone else is.
 -- A loose prop is nobody's enemy.
-function damage.is_enemy(one: Actor, other: Actor): boolean
+function damage.is_enemy(one: Actor?, other: Actor?): boolean
+	checks.optional_actor("the first actor", one)
+	checks.optional_actor("the second actor", other)
 	local first, second = damage.responsible(one), damage.responsible(other)
 	if not first or not second or first == second or first.mass or second.mass then
 		return false
@@ -72,7 +55,7 @@ function damage.is_enemy(one: Actor, other: Actor): boolean
 	return rules.ask("is_enemy", first, second) ~= false
 end
 
-local function knock(target: Actor, blow: Blow, direction: vector)
+local function knock(target: Actor, blow: DealtBlow, direction: vector)
 	local points = math.clamp(blow.knockback or blow.amount, -MOST_KNOCKBACK, MOST_KNOCKBACK)
 	local change, mass = unit(direction) * (points * SPEED_PER_POINT), target.mass
 	if mass then
@@ -91,19 +74,18 @@ local function mark(target: Actor, attacker: Actor?, position: vector?)
 end
 
 -- Hurts and pushes an actor, and returns the health that it lost. Mods change or cancel this in the `damage` event.
-function damage.deal(target: Actor, blow: Blow): number
-	local problem = checks.optional(checks.actor, "the target", target) or checks.blow(blow)
-	if problem then
-		error(problem, 2)
-	elseif not (target and damage.affects(target)) then
+function damage.deal(target: Actor?, given: Blow): number
+	checks.optional_actor("the target", target)
+	checks.no_problem(records.blow(given))
+	if not (target and damage.affects(target)) then
 		return 0
 	elseif world.is_predicting() then
-		mark(target, damage.responsible(blow.attacker), blow.position)
+		mark(target, damage.responsible(given.attacker), given.position)
 		return 0
 	end
-	blow = table.clone(blow)
+	local blow: DealtBlow = table.clone(given) :: any
 	blow.target, blow.attacker, blow.absorbed = target, damage.responsible(blow.attacker), 0
-	world.guard(blow :: any, checks.dealt_blow)
+	world.guard(blow :: any, records.dealt_blow)
 	if world.emit("damage", blow).cancelled or not target.alive then
 		return 0
 	end
@@ -124,12 +106,10 @@ function damage.deal(target: Actor, blow: Blow): number
 end
 
 -- Kills it whatever protects it.
-function damage.kill(target: Actor, kind: string, attacker: Actor?)
+function damage.kill(target: Actor?, kind: string, attacker: Actor?)
 	local blow: Blow = { amount = OVERKILL, kind = kind, attacker = attacker, unstoppable = true }
-	local problem = checks.optional(checks.actor, "the target", target) or checks.blow(blow)
-	if problem then
-		error(problem, 2)
-	end
+	checks.optional_actor("the target", target)
+	checks.no_problem(records.blow(blow))
 	damage.deal(target, blow)
 end
 
@@ -147,10 +127,10 @@ end
 
 -- Hurts all that the blast has a clear line to, less with the distance to each one's box.
 function damage.splash(blast: vector, radius: number, blow: Blow, spared: Actor?)
-	local problem = checks.vector("the point", blast) or checks.number("the radius", radius) or checks.blow(blow)
-	if problem then
-		error(problem, 2)
-	end
+	checks.vector("the point", blast)
+	checks.number("the radius", radius)
+	checks.no_problem(records.blow(blow))
+	checks.optional_actor("the spared actor", spared)
 	for _, target in world.find { with = "PhysicsComponent", from = blast, radius = radius, except = spared } do
 		if damage.affects(target) and target.collides and is_exposed(target, blast) then
 			local nearest = vector.clamp(blast, target.mins, target.maxs)
@@ -165,16 +145,14 @@ function damage.splash(blast: vector, radius: number, blow: Blow, spared: Actor?
 end
 
 -- Adds health, up to `limit` or else the target's maximum, and returns how much. Mods change this in the `heal` event.
-function damage.heal(target: Actor, amount: number, limit: number?): number
-	local problem = checks.optional(checks.actor, "the target", target)
-		or checks.healing { amount = amount, limit = limit or 0 }
-	if problem then
-		error(problem, 2)
-	elseif not damage.is_living(target) then
+function damage.heal(target: Actor?, amount: number, limit: number?): number
+	checks.optional_actor("the target", target)
+	checks.no_problem(records.healing { amount = amount, limit = limit or 0 })
+	if not (target and damage.is_living(target)) then
 		return 0
 	end
 	local healing = { target = target, amount = amount, limit = limit or target:props("Health").maximum }
-	world.guard(healing, checks.healing)
+	world.guard(healing, records.healing)
 	if target:state("Health").health >= healing.limit or world.emit("heal", healing).cancelled then
 		return 0
 	end

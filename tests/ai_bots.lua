@@ -1,7 +1,7 @@
-local arsenal = require("ai/arsenal")
-local ballistics = require("ai/ballistics")
-local needs = require("ai/needs")
-local weapons = require("weapons/weapon")
+local arsenal = require("@base/ai/arsenal")
+local ballistics = require("@base/ai/ballistics")
+local needs = require("@base/ai/needs")
+local weapons = require("@base/weapons/weapon")
 
 -- A wide floor in empty space, with a bot in the middle that faces along x.
 local function bot_on_a_floor(t, weapon)
@@ -95,7 +95,7 @@ test("need decides between pickups, and a weak bot retreats to health", function
 	t:equal(needs.best(bot, 5, {}), gun)
 	gun:remove()
 	t:equal(needs.best(bot, 5, {}), nil)
-	require("damage").deal(bot, { amount = 105, kind = "test" })
+	require("@base/damage").deal(bot, { amount = 105, kind = "test" })
 	t:add_player { position = vec(600, 0, 25) }
 	t:wait(0.6)
 	t:equal(bot:state("Bot").current, "retreating")

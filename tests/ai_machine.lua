@@ -1,4 +1,4 @@
-local machine = require("ai/machine")
+local machine = require("@base/ai/machine")
 
 local function subject()
 	return { actor = world.spawn("targets/position"), state = { log = {} } }

@@ -8,7 +8,7 @@ for _, map in { "oa_dm1", "wrackdm17" } do
 			t:wait(0.2)
 			local here = wanderer.position
 			-- Hard landings add up over five minutes.
-			require("damage").heal(wanderer, 5)
+			require("@base/damage").heal(wanderer, 5)
 			t:ok(wanderer.movement == "walk", `it died at {here}, after {spot}`)
 			if vector.magnitude(here - spot) > 48 then
 				spot, since = here, world.time()

@@ -1,5 +1,5 @@
-local damage = require("damage")
-local stage = require("stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 local function prop_at(name, position, velocity)
 	return world.spawn(`props/{name}`, { position = position, velocity = velocity })

@@ -1,5 +1,5 @@
-local damage = require("damage")
-local stage = require("stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 test("the HUD shows health, ammo and a kill, which then fades", function(t)
 	stage.floor()

@@ -1,5 +1,5 @@
-local damage = require("damage")
-local stage = require("stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 -- It stands on the floor, across the way along x.
 local function door(props, name, y)

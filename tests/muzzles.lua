@@ -1,5 +1,5 @@
-local stage = require("stage")
-local weapons = require("weapons/weapon")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 local function wide(player, radius)
 	return world.spawn("projectiles/plasma", {

@@ -1,4 +1,4 @@
-local damage = require("damage")
+local damage = require("@base/damage")
 
 test("a bot can walk from a spawn point of the arena to every pickup", function(t)
 	t:load_map("arena")

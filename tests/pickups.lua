@@ -1,6 +1,6 @@
-local damage = require("damage")
-local stage = require("stage")
-local weapons = require("weapons/weapon")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 -- Puts a pickup on a player, and takes it away again once they have had their chance.
 local function offer(t, player, id, props)

@@ -1,6 +1,6 @@
-local damage = require("damage")
-local stage = require("stage")
-local weapons = require("weapons/weapon")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 -- Each puts something on a surface whose top is at `at`.
 local RIDERS = {

@@ -1,6 +1,6 @@
-local damage = require("damage")
-local stage = require("stage")
-local weapons = require("weapons/weapon")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 local function match()
 	return world.first { with = "Match" }

@@ -1,7 +1,7 @@
-local damage = require("damage")
-local locations = require("targets/location")
-local stage = require("stage")
-local targets = require("targets")
+local damage = require("@base/damage")
+local locations = require("@base/targets/location")
+local stage = require("@base/stage")
+local targets = require("@base/targets")
 
 local BOX = vec(64, 64, 64)
 

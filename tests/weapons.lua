@@ -1,5 +1,5 @@
-local stage = require("stage")
-local weapons = require("weapons/weapon")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 local function range(t, weapon, distance)
 	stage.floor()
@@ -256,7 +256,7 @@ end)
 
 test("a dead player drops the weapon itself, for anyone to take once", function(t)
 	local player, railgun = range(t, "railgun")
-	require("damage").kill(player, "fall")
+	require("@base/damage").kill(player, "fall")
 	t:wait(1.5)
 	t:ok(railgun.alive and railgun.visible and railgun.on_ground and not railgun.parent)
 	local finder = t:add_player { position = railgun.position + vec(0, 0, 10) }
@@ -291,7 +291,7 @@ end)
 test("a weapon with a free fire mode can be used with no ammo", function(t)
 	local player = t:add_player { position = vec(0, 0, 24) }
 	local gun = world.spawn("weapons/railgun", { parent = player })
-	local has_ammo = require("weapons/weapon").has_ammo
+	local has_ammo = require("@base/weapons/weapon").has_ammo
 	t:equal(has_ammo(gun), false)
 	gun:set("Weapon.Mode", { { action = "alt_fire", cost = 0 } })
 	t:equal(has_ammo(gun), true)

@@ -2,28 +2,7 @@
 -- What a bot makes of a weapon. It reads the definition, so a mod's weapon needs no code of its own; an unusual one
 -- corrects the profile in a `bot_profile` hook.
 
-local weapons = require("weapons/weapon")
-
-export type Profile = {
-	-- Of one shot that hits in full.
-	damage: number,
-	interval: number,
-	reach: number,
-	-- How far to the side a shot may stray for each unit that it travels.
-	spread: number,
-	-- Nil for a shot that arrives at once.
-	speed: number?,
-	gravity: number,
-	lift: number,
-	-- The radius of its blast.
-	splash: number,
-	-- The shot steers itself, so it needs no lead and seldom misses.
-	guided: boolean?,
-	-- What to press.
-	action: string,
-	-- Seconds to hold that for, if the weapon fires on release.
-	hold: number?,
-}
+local weapons = require("../weapons/weapon")
 
 local arsenal = {}
 
@@ -34,7 +13,7 @@ local TARGET_SIZE, HAND_SPREAD, DODGE_SPEED = 22, 0.035, 220
 -- Bots would rather use what they have found, so that a mod's weapon gets tried even if it is weak on paper.
 local LOADOUT_LIKING = 0.3
 
-local function add_projectile(profile: Profile, launcher: any)
+local function add_projectile(profile: BotProfile, launcher: any)
 	local projectile = world.definition(launcher.projectile, "Projectile")
 	local motion = world.definition(launcher.projectile, "MotionComponent")
 	local splash = world.definition(launcher.projectile, "Splash")
@@ -49,10 +28,10 @@ local function add_projectile(profile: Profile, launcher: any)
 	end
 end
 
-function arsenal.profile(weapon: Actor): Profile
+function arsenal.profile(weapon: Actor): BotProfile
 	local props, hitscan, launcher = weapon:props("Weapon"), weapon:props("Hitscan"), weapon:props("Launcher")
 	-- A weapon that fires by a script of its own is taken for a middling gun.
-	local profile: Profile = {
+	local profile: BotProfile = {
 		damage = 100 * props.interval,
 		interval = props.interval,
 		reach = 1000,
@@ -75,7 +54,7 @@ function arsenal.profile(weapon: Actor): Profile
 end
 
 -- The damage in a second to expect at a distance.
-function arsenal.rate(profile: Profile, distance: number): number
+function arsenal.rate(profile: BotProfile, distance: number): number
 	if distance > profile.reach then
 		return 0
 	end
@@ -87,15 +66,15 @@ function arsenal.rate(profile: Profile, distance: number): number
 end
 
 -- The distance to fight at.
-function arsenal.best_range(profile: Profile): number
+function arsenal.best_range(profile: BotProfile): number
 	local tight = TARGET_SIZE / (profile.spread + HAND_SPREAD / 2)
 	return math.min(profile.reach * 0.6, math.max(math.min(tight, 500), profile.splash * 2.5))
 end
 
 -- The best weapon with ammo for this distance, its profile, and its rate. `taste` makes each bot favour its own.
-function arsenal.choose(holder: Actor, distance: number, taste: number): (Actor?, Profile?, number)
+function arsenal.choose(holder: Actor, distance: number, taste: number): (Actor?, BotProfile?, number)
 	local inventory = holder:state("Inventory")
-	local best: Actor?, best_profile: Profile?, best_rate = nil, nil, -1
+	local best: Actor?, best_profile: BotProfile?, best_rate = nil, nil, -1
 	for _, weapon in holder:children("Weapon") do
 		if weapons.has_ammo(weapon) then
 			local profile = arsenal.profile(weapon)

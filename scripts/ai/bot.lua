@@ -1,11 +1,11 @@
 --!strict
 
-local damage = require("damage")
-local footwork = require("ai/footwork")
-local gunner = require("ai/gunner")
-local hostile = require("ai/hostile")
-local machine = require("ai/machine")
-local needs = require("ai/needs")
+local damage = require("../damage")
+local footwork = require("./footwork")
+local gunner = require("./gunner")
+local hostile = require("./hostile")
+local machine = require("./machine")
+local needs = require("./needs")
 
 local Bot = behaviour("Bot", {
 	skill = prop.number(0.6, "How well it aims, leads and dodges", { min = 0, max = 1 }),
@@ -220,7 +220,7 @@ function Bot:die()
 	mind.send(self, "died")
 end
 
-function Bot:pain(blow: any)
+function Bot:pain(blow: TakenBlow)
 	local attacker = blow.attacker
 	if attacker and attacker ~= self.actor and not self.state.in_view then
 		mind.send(self, "shot", attacker.position)

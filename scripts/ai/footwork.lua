@@ -1,7 +1,7 @@
 --!strict
 -- How a bot moves in a fight, and how it works itself free.
 
-local arsenal = require("ai/arsenal")
+local arsenal = require("./arsenal")
 
 local footwork = {}
 
@@ -45,7 +45,7 @@ function footwork.circle(self: any, enemy: Actor)
 	state.next_step = now + 0.4 + math.random() * 0.6
 	local offset = enemy.position - actor.position
 	local excess = vector.magnitude(offset)
-			/ math.max(if state.profile then arsenal.best_range(state.profile) else 0, 1)
+			/ math.max(if state.profile then arsenal.best_range(state.profile :: any) else 0, 1)
 		- 1
 	if excess > 0.5 and not blocked then
 		actor:go_to(vector.magnitude(offset) >= 300 and navigation.landmark(enemy.position) or enemy.position)

@@ -1,9 +1,9 @@
 --!strict
 -- A bot's trigger hand: choosing a weapon, aiming it and firing it, all by the controls that a person has.
 
-local arsenal = require("ai/arsenal")
-local ballistics = require("ai/ballistics")
-local weapons = require("weapons/weapon")
+local arsenal = require("./arsenal")
+local ballistics = require("./ballistics")
+local weapons = require("../weapons/weapon")
 
 local gunner = {}
 
@@ -47,7 +47,7 @@ function gunner.arm(self: any, distance: number)
 end
 
 -- The point to look at, and how it moves. Nil if the weapon cannot reach.
-local function aim_point(self: any, enemy: Actor, eye: vector, profile: arsenal.Profile): (vector?, vector)
+local function aim_point(self: any, enemy: Actor, eye: vector, profile: BotProfile): (vector?, vector)
 	local target, velocity, grounded = enemy.center, enemy.velocity, enemy.on_ground
 	if not profile.speed or profile.guided then
 		return target, velocity
@@ -65,7 +65,7 @@ local function aim_point(self: any, enemy: Actor, eye: vector, profile: arsenal.
 	return point, drift
 end
 
-local function would_hurt_itself(actor: Actor, eye: vector, profile: arsenal.Profile): boolean
+local function would_hurt_itself(actor: Actor, eye: vector, profile: BotProfile): boolean
 	return profile.splash > 0
 		and world.trace({ from = eye, to = eye + actor.forward * profile.splash, ignore = actor }).fraction < 1
 end

@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 behaviour(
 	"Hostile",

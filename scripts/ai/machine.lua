@@ -2,8 +2,9 @@
 -- State machines for behaviours. All that one remembers is `self.state.current`, `entered` and `deadline`, so it carries
 -- on across reloads and saves, and the AI overlay shows its state above the actor.
 
--- The name of the state to go to, or a function that acts and may return one.
-export type Reaction = string | (self: any, data: any) -> ...string?
+-- The name of the state to go to, or a function of `self` and the data that acts and may return one.
+-- A union would refuse a function that says what its data is.
+export type Reaction = any
 
 export type State = {
 	enter: Reaction?,

@@ -1,7 +1,7 @@
 --!strict
 -- How much a bot wants each pickup, and which is worth the trip. A pickup can speak for itself in a `bot_value` hook.
 
-local weapons = require("weapons/weapon")
+local weapons = require("../weapons/weapon")
 
 type Option = { pickup: Actor, value: number, guess: number }
 

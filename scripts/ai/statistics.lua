@@ -21,12 +21,12 @@ local function figures(self: any, weapon: string): { [string]: number }
 	return weapons[weapon]
 end
 
-function Statistics:shot(shot: any)
+function Statistics:shot(shot: Shot)
 	figures(self, shot.weapon).shots += 1
 end
 
 -- The pellets of a shot, or the victims of a blast, are hurt in the same tick and count as one hit.
-function Statistics:damaged(blow: any)
+function Statistics:damaged(blow: TakenBlow)
 	if blow.weapon and blow.attacker ~= blow.target then
 		local counts, last, now = figures(self, blow.weapon), self.state.last_hits, world.time()
 		counts.damage += blow.lost + blow.absorbed
@@ -37,7 +37,7 @@ function Statistics:damaged(blow: any)
 	end
 end
 
-function Statistics:killed(blow: any)
+function Statistics:killed(blow: TakenBlow)
 	local state = self.state
 	if blow.weapon and blow.attacker ~= blow.target then
 		figures(self, blow.weapon).kills += 1

@@ -1,6 +1,6 @@
 --!strict
 
-local machine = require("ai/machine")
+local machine = require("./machine")
 
 local Wanderer = behaviour("Wanderer", {
 	pace = prop.number(0.6, "The share of its running speed that it walks at", { min = 0, max = 1 }),

@@ -1,6 +1,6 @@
 --!strict
 
-local borrow = require("dialect/borrow")
+local borrow = require("./borrow")
 
 local function declare(name: string, code: string)
 	local Fire = behaviour(name, {

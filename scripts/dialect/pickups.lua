@@ -1,7 +1,7 @@
 --!strict
 
-local borrow = require("dialect/borrow")
-local weapons = require("weapons/weapon")
+local borrow = require("./borrow")
+local weapons = require("../weapons/weapon")
 
 local WEAPONS = {
 	shotgun = 1,
@@ -18,6 +18,7 @@ local WEAPONS = {
 local function declare(group: string, doc: string, props: { [string]: any }, imitate: (Actor, any) -> string): Behaviour
 	props.type = prop.integer(0, "A category; unused")
 	props.wait = prop.duration(nil, "Until it is back, if not as long as base's takes")
+	-- brushfire-ignore
 	local Pickup = behaviour(`{group}Pickup`, { [group] = prop.group(props) }, { doc = doc })
 
 	function Pickup:spawn()

@@ -1,7 +1,7 @@
 --!strict
 -- Movers that never rest. Each counts how far it has got, so that being held up delays it and does not make it jump.
 
-local map_keys = require("map_keys")
+local map_keys = require("../map_keys")
 
 local TURN = 2 * math.pi
 

@@ -1,8 +1,8 @@
 --!strict
 
-local damage = require("damage")
-local map_keys = require("map_keys")
-local sliders = require("movers/slider")
+local damage = require("../damage")
+local map_keys = require("../map_keys")
+local sliders = require("./slider")
 
 local Door = behaviour("Door", {
 	angle = prop.number(nil, "The way that it opens: a yaw, or -1 for up and -2 for down"),

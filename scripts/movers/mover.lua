@@ -1,7 +1,7 @@
 --!strict
 
-local damage = require("damage")
-local map_keys = require("map_keys")
+local damage = require("../damage")
+local map_keys = require("../map_keys")
 
 local Mover = behaviour("Mover", {
 	damage = prop.number(2, "To whoever it squeezes, 20 times a second", { min = 0, key = "dmg" }),

@@ -1,7 +1,7 @@
 --!strict
 
-local damage = require("damage")
-local sliders = require("movers/slider")
+local damage = require("../damage")
+local sliders = require("./slider")
 
 local Platform = behaviour("Platform", {
 	height = prop.number(nil, "How far it rises, or else by its own height less the lip"),

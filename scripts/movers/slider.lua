@@ -1,8 +1,8 @@
 --!strict
 
-local checks = require("checks")
-local map_keys = require("map_keys")
-local targets = require("targets")
+local records = require("../declarations/damage")
+local map_keys = require("../map_keys")
+local targets = require("../targets")
 
 local Slider = behaviour("Slider", {
 	wait = prop.duration(2, "At the far end, before it goes back. A map's -1 means for good"),
@@ -106,7 +106,7 @@ end
 local Shootable = behaviour("Shootable", {}, { doc = "Tells its actor `use` when anything would damage it." })
 
 function Shootable:hurt(blow: any)
-	local problem = checks.blow(blow)
+	local problem = records.blow(blow)
 	if problem then
 		return world.reject(problem)
 	end

@@ -1,6 +1,6 @@
 --!strict
 
-local targets = require("targets")
+local targets = require("../targets")
 
 behaviour("PathCorner", {
 	target = prop.string(nil, "The name of the next corner. Anything else of that name is set off as a train arrives"),

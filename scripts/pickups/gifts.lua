@@ -1,7 +1,7 @@
 --!strict
 -- What a pickup can give. `give` returns true if the taker had a use for it. One pickup can hold several gifts.
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local GivesHealth = behaviour("GivesHealth", {
 	amount = prop.number(25, "Health given", { min = 0, key = "count" }),
@@ -22,7 +22,7 @@ function GivesArmor:give(taker: Actor): boolean?
 end
 
 local GivesAmmo = behaviour("GivesAmmo", {
-	ammo = prop.string("", "The kind, as a weapon's `ammo` names it"),
+	ammo = prop.string("", "The kind, as a weapon's `ammo` names it", { names = "ammo" }),
 	amount = prop.integer(10, "Rounds given", { min = 0, key = "count" }),
 }, { doc = "Makes a pickup give ammo." })
 

@@ -1,9 +1,9 @@
 --!strict
 
-local answers = require("answers")
-local damage = require("damage")
-local spawn_points = require("targets/spawn_point")
-local teleport = require("teleport")
+local answers = require("../answers")
+local damage = require("../damage")
+local spawn_points = require("../targets/spawn_point")
+local teleport = require("../teleport")
 
 local Holdable = behaviour("Holdable", {
 	sound = prop.sound(nil, "Played as it is used"),
@@ -25,7 +25,7 @@ local Pocket = behaviour(
 	{ doc = "Lets a player use the holdable that they carry, and lose it on dying." }
 )
 
-function Pocket:pressed(action: string)
+function Pocket:pressed(action: ActionName)
 	local item = self.actor:children("Holdable")[1]
 	if action == "use" and item and answers.allow(item, "consume", self.actor) then
 		world.sound(item:props("Holdable").sound, { actor = self.actor })

@@ -1,16 +1,22 @@
 --!strict
 
-local answers = require("answers")
-local damage = require("damage")
-local map_keys = require("map_keys")
-local targets = require("targets")
+local answers = require("../answers")
+local damage = require("../damage")
+local map_keys = require("../map_keys")
+local targets = require("../targets")
 
 local Pickup = behaviour("Pickup", {
 	title = prop.string(nil, "Its name on the HUD"),
 	icon = prop.texture(nil, "Its picture on the HUD"),
 	wait = prop.duration(30, "Until it is back. A map's -1 means never"),
 	random = prop.duration(0, "How much sooner or later it may be back"),
-	spots = prop.list(prop.string(nil, "The classes of map entity whose places it takes, such as `weapon_railgun`")),
+	spots = prop.list(
+		prop.string(
+			nil,
+			"The classes of map entity whose places it takes, such as `weapon_railgun`",
+			{ names = "map_class" }
+		)
+	),
 	share = prop.number(1, "The share of those places that it takes", { min = 0, max = 1 }),
 	sound = prop.sound(nil, "Played as it is taken"),
 	return_sound = prop.sound("sound/items/respawn1.wav", "Played as it comes back"),

@@ -3,7 +3,11 @@
 local Powerup = behaviour("Powerup", {
 	duration = prop.duration(30, "How long it lasts. Another one adds its time", { key = "count" }),
 	Modifier = prop.records({
-		figure = prop.string("speed", "Such as `damage`, `speed`, `fire_rate`, `gravity`, `jump` or `visibility`"),
+		figure = prop.string(
+			"speed",
+			"Such as `damage`, `speed`, `fire_rate`, `gravity`, `jump` or `visibility`",
+			{ names = "figure" }
+		),
 		factor = prop.number(1, "What it is multiplied by", { min = 0 }),
 	}, "The holder's figures that it changes"),
 	droppable = prop.boolean(true, "Its holder drops what is left of it on dying"),
@@ -63,7 +67,7 @@ function Powerup:expire()
 	self.actor:remove()
 end
 
-function Powerup:killed(blow: any)
+function Powerup:killed(blow: TakenBlow)
 	local holder, left = self.state.holder, self:time_left("expire")
 	if blow.target == holder then
 		if self.props.droppable and left then
@@ -75,7 +79,7 @@ function Powerup:killed(blow: any)
 	end
 end
 
-function Powerup:spawned(event: { player: Actor })
+function Powerup:spawned(event: SpawnedEvent)
 	if event.player == self.state.holder and self.actor.age > 0 then
 		self:expire()
 	end

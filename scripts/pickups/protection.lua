@@ -1,14 +1,14 @@
 --!strict
 
-local checks = require("checks")
+local records = require("../declarations/damage")
 
 local Protection = behaviour("Protection", {
-	immune = prop.list(prop.string(nil, "The kinds of damage that do nothing")),
+	immune = prop.list(prop.string(nil, "The kinds of damage that do nothing", { names = "damage_kind" })),
 	factor = prop.number(0.5, "What all other damage is multiplied by", { min = 0 }),
 }, { doc = "Shields its actor, or whoever carries that, from damage." })
 
-function Protection:absorb(blow: any)
-	local problem = checks.blow(blow)
+function Protection:absorb(blow: DealtBlow)
+	local problem = records.blow(blow)
 	if problem then
 		return world.reject(problem)
 	end

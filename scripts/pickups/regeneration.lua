@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local Regeneration = behaviour("Regeneration", {
 	fast = prop.number(15, "Health each second while the holder is below their maximum", { min = 0 }),

@@ -1,6 +1,6 @@
 --!strict
 
-local checks = require("checks")
+local records = require("../declarations/damage")
 
 local Armor = behaviour("Armor", {
 	initial = prop.number(0, "Armour at the start, and after a respawn", { min = 0, starting = true }),
@@ -40,8 +40,8 @@ function Armor:lose_excess()
 	end
 end
 
-function Armor:absorb(blow: any)
-	local problem = checks.blow(blow)
+function Armor:absorb(blow: DealtBlow)
+	local problem = records.blow(blow)
 	if problem then
 		world.reject(problem)
 	elseif not blow.piercing and blow.amount > 0 then

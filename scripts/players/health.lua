@@ -1,7 +1,7 @@
 --!strict
 
-local checks = require("checks")
-local damage = require("damage")
+local records = require("../declarations/damage")
+local damage = require("../damage")
 
 local Health = behaviour("Health", {
 	initial = prop.number(
@@ -13,8 +13,8 @@ local Health = behaviour("Health", {
 	decay = prop.number(0, "Health above the maximum lost each second, times the `health_decay` modifier", { min = 0 }),
 	burst_at = prop.number(-40, "A body bursts when its health falls this low"),
 	keep_body = prop.boolean(false, "The actor stays after it dies, rather than being removed"),
-	wound_effect = prop.actor(nil, "Shown where it is hit"),
-	death_effect = prop.actor(nil, "Shown when it dies"),
+	wound_effect = prop.actor(nil, "Shown where it is hit", { names = "effect" }),
+	death_effect = prop.actor(nil, "Shown when it dies", { names = "effect" }),
 }, {
 	doc = "Lets an actor be hurt, healed and killed. It tells the actor's other behaviours `pain`, `die` and `burst`.",
 	predicted = true,
@@ -41,8 +41,8 @@ function Health:lose_excess()
 	self:watch_excess()
 end
 
-function Health:mend(healing: { amount: number, limit: number }): number
-	local problem = checks.healing(healing)
+function Health:mend(healing: Healing): number
+	local problem = records.healing(healing)
 	if problem then
 		world.reject(problem)
 		return 0
@@ -56,12 +56,12 @@ end
 -- For an event whose changes are not to reach what comes after it.
 local function copy_of(blow: any): any
 	local copy = table.clone(blow)
-	world.guard(copy, checks.taken_blow)
+	world.guard(copy, records.taken_blow)
 	return copy
 end
 
 function Health:hurt(given: any): number
-	local problem = checks.blow(given)
+	local problem = records.blow(given)
 	if problem then
 		world.reject(problem)
 		return 0
@@ -77,7 +77,7 @@ function Health:hurt(given: any): number
 		world.effect(self.props.wound_effect, { position = blow.position })
 	end
 	blow.lost = lost
-	world.guard(blow, checks.taken_blow)
+	world.guard(blow, records.taken_blow)
 	if not was_dead then
 		world.emit("damaged", blow)
 	end

@@ -1,7 +1,7 @@
 --!strict
 
-local answers = require("answers")
-local weapons = require("weapons/weapon")
+local answers = require("../answers")
+local weapons = require("../weapons/weapon")
 
 local Inventory = behaviour("Inventory", {
 	lower_time = prop.duration(0.2, "Putting a weapon away"),
@@ -99,8 +99,8 @@ end
 
 -- The carried weapons that can fire, by slot.
 function Inventory:usable(): { Actor }
-	local usable = {}
-	for _, weapon in weapons.carried(self.actor) :: { Actor } do
+	local usable: { Actor } = {}
+	for _, weapon in weapons.carried(self.actor) do
 		if weapons.has_ammo(weapon) then
 			table.insert(usable, weapon)
 		end
@@ -122,7 +122,7 @@ end
 -- The next usable weapon after the wanted one, going by `step`, and only in `slot` if that is given.
 function Inventory:neighbour(step: number, slot: number?): Actor?
 	local carried = weapons.carried(self.actor)
-	local from = table.find(carried, self.state.wanted) or 0
+	local from = table.find(carried, self.state.wanted :: Actor) or 0
 	for distance = 1, #carried do
 		local weapon = carried[(from + distance * step - 1) % #carried + 1]
 		if weapons.has_ammo(weapon) and (slot == nil or weapon:props("Weapon").slot == slot) then
@@ -132,7 +132,7 @@ function Inventory:neighbour(step: number, slot: number?): Actor?
 	return nil
 end
 
-function Inventory:pressed(action: string)
+function Inventory:pressed(action: ActionName)
 	local slot = tonumber(string.match(action, "^weapon_(%d)$"))
 	if slot or action == "next_weapon" or action == "previous_weapon" then
 		self:select(self:neighbour(if action == "previous_weapon" then -1 else 1, slot))
@@ -141,7 +141,7 @@ function Inventory:pressed(action: string)
 	end
 end
 
-function Inventory:released(action: string)
+function Inventory:released(action: ActionName)
 	self:tell_held("released", action)
 end
 

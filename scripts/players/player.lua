@@ -1,13 +1,13 @@
 --!strict
 
-local rules = require("rules/rules")
-local spawn_points = require("targets/spawn_point")
-local teleport = require("teleport")
+local rules = require("../rules/rules")
+local spawn_points = require("../targets/spawn_point")
+local teleport = require("../teleport")
 
 local Player = behaviour("Player", {
 	respawn_delay = prop.duration(1.7, "After dying, the wait before firing or using brings the player back"),
 	forced_respawn = prop.duration(10, "After dying, the wait before they come back by themselves"),
-	burst_effect = prop.actor("base:effects/gibs", "Shown when the body bursts"),
+	burst_effect = prop.actor("base:effects/gibs", "Shown when the body bursts", { names = "effect" }),
 }, { doc = "Dying and coming back. On each return it tells the player's other behaviours `revive`." })
 
 local DEATHS = { "BOTH_DEATH1", "BOTH_DEATH2", "BOTH_DEATH3" }
@@ -33,7 +33,7 @@ function Player:allow_respawn()
 	end
 end
 
-function Player:pressed(action: string)
+function Player:pressed(action: ActionName)
 	if self.state.may_respawn and (action == "fire" or action == "use") then
 		self:try_respawn()
 	end

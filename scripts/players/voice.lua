@@ -50,7 +50,7 @@ function Voice:immersed(level: number, before: number)
 	end
 end
 
-function Voice:pain(blow: any)
+function Voice:pain(blow: TakenBlow)
 	if world.time() < (self.state.quiet_until or 0) then
 		return
 	end
@@ -64,6 +64,6 @@ function Voice:pain(blow: any)
 	)
 end
 
-function Voice:die(blow: any)
+function Voice:die(blow: TakenBlow)
 	self:say(if blow.kind == "drown" then "*drown.wav" else `*death{math.random(3)}.wav`)
 end

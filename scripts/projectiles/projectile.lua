@@ -1,17 +1,17 @@
 --!strict
 
-local answers = require("answers")
-local checks = require("checks")
-local damage = require("damage")
+local answers = require("../answers")
+local checks = require("../checks")
+local damage = require("../damage")
 
 local Projectile = behaviour("Projectile", {
 	speed = prop.number(900, "Units a second", { min = 0 }),
 	damage = prop.number(100, "To what it hits directly", { min = 0 }),
-	kind = prop.string("impact", "The kind of that damage"),
+	kind = prop.string("impact", "The kind of that damage", { defines = "damage_kind" }),
 	fuse = prop.duration(15, "It explodes by itself after this long", { starting = true }),
 	bounces = prop.boolean(false, "Only something that can be hurt sets it off; it bounces off the rest"),
 	bounce_sound = prop.sound(nil, "Played as it bounces"),
-	explosion = prop.actor(nil, "The effect where it ends"),
+	explosion = prop.actor(nil, "The effect where it ends", { names = "effect" }),
 }, {
 	doc = "Flies the way that it faces, by its MotionComponent. It asks its other behaviours `may_detonate`, and tells them `explode`.",
 })
@@ -26,11 +26,11 @@ function Projectile:spawn()
 	self:after(self.props.fuse, "detonate")
 end
 
-function Projectile:launched(shot: any)
-	local problem = checks.optional(checks.definition, "a shot's `weapon`", shot.weapon)
-		or checks.number("a shot's `power`", shot.power)
-	if problem then
-		return world.reject(problem)
+function Projectile:launched(shot: Shot)
+	if type(shot.power) ~= "number" or shot.power - shot.power ~= 0 then
+		return world.reject(`a shot's \`power\` should be a finite number, but is {shot.power}`)
+	elseif shot.weapon and not checks.is_definition(shot.weapon) then
+		return world.reject(`a shot's \`weapon\` should be the full id of a definition, but is {shot.weapon}`)
 	end
 	self.state.weapon, self.state.power = shot.weapon, shot.power
 end
@@ -65,21 +65,19 @@ function Projectile:detonate(hit: Hit?)
 	end
 	state.spent = true
 	-- The weapon's file may have been deleted since the shot.
-	if checks.optional(checks.definition, "weapon", state.weapon) then
-		state.weapon = nil
-	end
+	local weapon: string? = if checks.is_definition(state.weapon) then state.weapon else nil
 	local target = hit and hit.actor
 	if hit and target then
 		damage.deal(target, {
 			amount = self.props.damage * state.power,
 			kind = self.props.kind,
 			attacker = actor,
-			weapon = state.weapon,
+			weapon = weapon,
 			direction = hit.velocity,
 			position = hit.position,
 		})
 	end
 	world.effect(self.props.explosion, { position = actor.position, direction = hit and hit.normal })
-	actor:send("explode", { weapon = state.weapon, power = state.power, spared = target })
+	actor:send("explode", { weapon = weapon, power = state.power, spared = target })
 	actor:remove()
 end

@@ -1,14 +1,14 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local Splash = behaviour("Splash", {
 	damage = prop.number(100, "At the centre; it falls off evenly to nothing", { min = 0 }),
 	radius = prop.number(120, "How far it reaches", { min = 1 }),
 }, { doc = "Hurts and pushes everything nearby when the actor is told `explode`." })
 
-function Splash:explode(cause: { attacker: Actor?, weapon: string?, power: number?, spared: Actor? })
-	local blow = {
+function Splash:explode(cause: Explosion)
+	local blow: Blow = {
 		amount = self.props.damage * (cause.power or 1),
 		kind = "splash",
 		attacker = cause.attacker or self.actor,

@@ -14,11 +14,11 @@ function Duel:spawn()
 	self.state.queue = world.players()
 end
 
-function Duel:joined(event: { player: Actor })
+function Duel:joined(event: JoinedEvent)
 	table.insert(self.state.queue, event.player)
 end
 
-function Duel:left(event: { player: Actor })
+function Duel:left(event: LeftEvent)
 	local queue = self.state.queue
 	local place = table.find(queue, event.player)
 	if not place then
@@ -38,7 +38,7 @@ function Duel:may_spawn(player: Actor): boolean?
 	return if (table.find(self.state.queue, player) or 0) > self.props.fighters then false else nil
 end
 
-function Duel:match_ended(result: { winner: Actor? })
+function Duel:match_ended(result: MatchEndedEvent)
 	local queue = self.state.queue
 	for place = math.min(self.props.fighters, #queue), 1, -1 do
 		if queue[place] ~= result.winner then

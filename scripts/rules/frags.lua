@@ -1,17 +1,17 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local Frags = behaviour("Frags", {
 	Message = prop.records({
-		kind = prop.string("", "A kind of damage"),
-		text = prop.string("{victim} died", "Shown for a death by it"),
+		kind = prop.string("", "A kind of damage", { names = "damage_kind" }),
+		text = prop.string("{victim} died", "Shown for a death by it", { placeholders = { "attacker", "victim" } }),
 	}, "For deaths that no weapon caused"),
 }, { doc = "Counts kills and deaths, and emits `obituary` with the words for each." })
 
 Frags:subscribe("killed")
 
-function Frags:killed(blow: any)
+function Frags:killed(blow: TakenBlow)
 	local victim, attacker = blow.target, blow.attacker
 	if not victim.is_player then
 		return
@@ -24,7 +24,7 @@ function Frags:killed(blow: any)
 	victim:tally("deaths", 1)
 	if not is_murder then
 		victim:tally("frags", -1)
-	elseif attacker.is_player then
+	elseif attacker and attacker.is_player then
 		attacker:tally("frags", if damage.is_enemy(attacker, victim) then 1 else -1)
 	end
 	local names = { victim = victim.name, attacker = attacker and (attacker.name or attacker.type) or "the world" }
@@ -33,7 +33,7 @@ function Frags:killed(blow: any)
 	world.emit("obituary", { victim = victim, attacker = attacker, text = text, icon = pickup and pickup.icon })
 end
 
-function Frags:wording(blow: any, is_murder: boolean): string
+function Frags:wording(blow: TakenBlow, is_murder: boolean): string
 	local weapon = blow.weapon and world.definition(blow.weapon, "Weapon")
 	if weapon then
 		return if is_murder then weapon.kill_message else weapon.suicide_message

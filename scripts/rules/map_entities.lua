@@ -3,7 +3,9 @@
 local MapEntities = behaviour("MapEntities", {
 	gametypes = prop.list(prop.string("ffa", "The names for this mode in an entity's `gametype` list")),
 	unless = prop.list(prop.string("notfree", "Keys that leave an entity out when they are not 0")),
-	without = prop.list(prop.string(nil, "Entities whose actors have one of these components are left out")),
+	without = prop.list(
+		prop.string(nil, "Entities whose actors have one of these components are left out", { names = "component" })
+	),
 }, { doc = "Leaves out the map's entities that are for other modes, and gives pickups the spots that they ask for." })
 
 MapEntities:subscribe("map_entity")
@@ -29,7 +31,7 @@ function MapEntities:is_listed(list: string): boolean
 	return false
 end
 
-function MapEntities:map_entity(entity: any)
+function MapEntities:map_entity(entity: MapEntityEvent)
 	local keys = entity.keys
 	for _, key in self.props.unless do
 		entity.cancelled = entity.cancelled or (tonumber(keys[key]) or 0) ~= 0

@@ -1,13 +1,15 @@
 --!strict
 
-local rules = require("rules/rules")
+local rules = require("./rules")
 
 local Match = behaviour("Match", {
-	score = prop.string("frags", "The tally that ranks the players"),
+	score = prop.string("frags", "The tally that ranks the players", { names = "tally" }),
 	score_limit = prop.integer(30, "The first to this wins; 0 for no limit", { min = 0 }),
 	time_limit = prop.duration(900, "When this is up, the leader wins, or with a tie the next to lead; 0 for no limit"),
-	maps = prop.list(prop.string(nil, "Played in turn, one for each match. With none, the map stays")),
-	tallies = prop.list(prop.string(nil, "The other tallies that a restart sets to zero")),
+	maps = prop.list(
+		prop.string(nil, "Played in turn, one for each match. With none, the map stays", { names = "map" })
+	),
+	tallies = prop.list(prop.string(nil, "The other tallies that a restart sets to zero", { names = "tally" })),
 }, { doc = "Lets players in, ends the match at its limits, and starts it again. At the end it tells its actor `use`." })
 
 Match:subscribe("joined")
@@ -21,7 +23,7 @@ function Match:spawn()
 	self:every(CHECK_INTERVAL, "check_limits")
 end
 
-function Match:joined(event: { player: Actor, placed: boolean })
+function Match:joined(event: JoinedEvent)
 	local player = event.player
 	if not rules.allow("may_spawn", player) then
 		player:send("go_to_spawn_point")
@@ -37,7 +39,7 @@ function Match:may_spawn(): boolean?
 	return if self.state.over then false else nil
 end
 
-function Match:damage(blow: any)
+function Match:damage(blow: DealtBlow)
 	blow.cancelled = self.state.over
 end
 

@@ -1,6 +1,6 @@
 --!strict
 
-local targets = require("targets")
+local targets = require("../targets")
 
 local Sequence = behaviour("Sequence", {
 	Step = prop.records({
@@ -12,7 +12,7 @@ local Sequence = behaviour("Sequence", {
 		message = prop.string(nil, "Shown in the middle of the screen"),
 		sound = prop.sound(nil, "Heard everywhere"),
 		use = prop.string(nil, "Sets off the actors with this name"),
-		send = prop.string(nil, "Calls this hook on the sequence's own actor"),
+		send = prop.string(nil, "Calls this hook on the sequence's own actor", { names = "hook" }),
 	}, "What happens, in order"),
 	automatic = prop.boolean(false, "It starts when the actor spawns, rather than on `use`"),
 	repeats = prop.boolean(false, "It starts again at the end"),

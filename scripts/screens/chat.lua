@@ -1,5 +1,5 @@
 -- The line that a player types to the others. What they all say shows in the HUD's `chat` widget.
-local theme = require("screens/kit/theme")
+local theme = require("./kit/theme")
 
 local LEFT, WIDTH, HEIGHT, LONGEST = 20, 620, 34, 160
 

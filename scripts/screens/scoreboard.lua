@@ -1,6 +1,6 @@
 -- The scores: shown while their key is held, while the player is dead, and at the end of a match.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("./kit/game")
+local theme = require("./kit/theme")
 
 local WIDTH, TOP, HEADER, ROW, COLUMN = 640, 96, 104, 32, 96
 -- The room left below it, for the respawn hint.

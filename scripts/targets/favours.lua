@@ -1,8 +1,8 @@
 --!strict
 -- Targets that do something to their user.
 
-local damage = require("damage")
-local targets = require("targets")
+local damage = require("../damage")
+local targets = require("../targets")
 
 local Give = behaviour("Give", {
 	target = prop.string(nil, "The name of the pickups whose contents it gives"),
@@ -32,7 +32,7 @@ end
 
 local Score = behaviour("Score", {
 	count = prop.integer(1, "What it adds"),
-	tally = prop.string("frags", "The count that it adds to"),
+	tally = prop.string("frags", "The count that it adds to", { defines = "tally" }),
 }, { doc = "Adds to its user's score." })
 
 function Score:use(user: Actor?)

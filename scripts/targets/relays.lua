@@ -1,8 +1,8 @@
 --!strict
 -- Targets that pass a `use` on.
 
-local map_keys = require("map_keys")
-local targets = require("targets")
+local map_keys = require("../map_keys")
+local targets = require("../targets")
 
 local Relay = behaviour("Relay", {
 	target = prop.string(nil, "The name of what it sets off"),

@@ -1,8 +1,9 @@
 --!strict
 
-local damage = require("damage")
-local rules = require("rules/rules")
-local targets = require("targets")
+local checks = require("../checks")
+local damage = require("../damage")
+local rules = require("../rules/rules")
+local targets = require("../targets")
 
 local SpawnPoint = behaviour("SpawnPoint", {
 	lift = prop.number(9, "How far above it a player appears"),
@@ -34,6 +35,7 @@ end
 
 -- The mode's choice, or else one of the half of the points that are farthest from the other players.
 function spawn_points.choose(player: Actor): Actor?
+	checks.actor("the player", player)
 	local chosen = rules.ask("spawn_point", player)
 	local points, rivals, ranked = candidates(), {}, {}
 	if chosen or #points == 0 then
@@ -60,6 +62,7 @@ end
 
 -- Where a player stands and faces at a point. With none, it is the middle of the world.
 function spawn_points.pose(point: Actor?): (vector, vector)
+	checks.optional_actor("the point", point)
 	if not point then
 		return vector.zero, vector.zero
 	end

@@ -1,6 +1,6 @@
 --!strict
 
-local map_keys = require("map_keys")
+local map_keys = require("../map_keys")
 
 local Speaker = behaviour("Speaker", {
 	noise = prop.sound(nil, "What it plays. A name that starts with `*` is in the voice of its user"),

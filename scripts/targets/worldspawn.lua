@@ -25,7 +25,7 @@ function Worldspawn:reloaded()
 	end
 end
 
-function Worldspawn:joined(event: { player: Actor })
+function Worldspawn:joined(event: JoinedEvent)
 	local factor = self.props.gravity / USUAL_GRAVITY
 	event.player:modify("gravity", "map", if factor == 1 then nil else factor)
 end

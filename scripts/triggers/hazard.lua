@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local Hazard = behaviour("Hazard", {
 	damage = prop.number(5, "Each time", { min = 0, key = "dmg" }),

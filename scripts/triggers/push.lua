@@ -1,7 +1,7 @@
 --!strict
 
-local map_keys = require("map_keys")
-local targets = require("targets")
+local map_keys = require("../map_keys")
+local targets = require("../targets")
 
 local Push = behaviour("Push", {
 	target = prop.string(nil, "The name of where the arc peaks"),

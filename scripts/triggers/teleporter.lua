@@ -1,7 +1,7 @@
 --!strict
 
-local targets = require("targets")
-local teleport = require("teleport")
+local targets = require("../targets")
+local teleport = require("../teleport")
 
 local Teleporter = behaviour("Teleporter", {
 	target = prop.string(nil, "The name of where it leads. Of several, one is picked each time"),

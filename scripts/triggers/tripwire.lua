@@ -1,8 +1,8 @@
 --!strict
 
-local damage = require("damage")
-local map_keys = require("map_keys")
-local targets = require("targets")
+local damage = require("../damage")
+local map_keys = require("../map_keys")
+local targets = require("../targets")
 
 local Tripwire = behaviour("Tripwire", {
 	target = prop.string(nil, "The name of what it sets off"),

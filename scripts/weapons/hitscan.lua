@@ -1,23 +1,23 @@
 --!strict
 
-local damage = require("damage")
+local damage = require("../damage")
 
 local Hitscan = behaviour("Hitscan", {
 	damage = prop.number(10, "Of each pellet", { min = 0 }),
-	kind = prop.string("bullet", "The kind of damage"),
+	kind = prop.string("bullet", "The kind of damage", { defines = "damage_kind" }),
 	pellets = prop.integer(1, "Traces in one shot", { min = 1, max = 256 }),
 	spread = prop.number(0, "How far to the side a pellet may be, 8192 units away", { min = 0 }),
 	reach = prop.number(8192, "How far it goes", { min = 0 }),
 	victims = prop.integer(1, "How many actors one pellet may go through", { min = 1, max = 64 }),
 	on_contact = prop.boolean(false, "It holds its fire until it would hurt something"),
-	impact = prop.actor(nil, "The effect where it meets a wall"),
-	beam = prop.actor(nil, "The effect along its path"),
+	impact = prop.actor(nil, "The effect where it meets a wall", { names = "effect" }),
+	beam = prop.actor(nil, "The effect along its path", { names = "beam" }),
 	action = prop.action("fire", "The fire mode that it answers to"),
 }, { doc = "Makes a weapon's shots hit at once, along a line.", predicted = true })
 
 local SPREAD_DISTANCE = 8192
 
-function Hitscan:may_fire(shot: any): boolean?
+function Hitscan:may_fire(shot: Shot): boolean?
 	if self.props.on_contact and shot.action == self.props.action then
 		if not damage.affects(self:trace(shot, shot.direction, { shot.shooter }).actor) then
 			return false
@@ -26,7 +26,7 @@ function Hitscan:may_fire(shot: any): boolean?
 	return nil
 end
 
-function Hitscan:fire(shot: any)
+function Hitscan:fire(shot: Shot)
 	if shot.action ~= self.props.action then
 		return
 	end
@@ -37,11 +37,11 @@ function Hitscan:fire(shot: any)
 	end
 end
 
-function Hitscan:trace(shot: any, direction: vector, passed: { Actor }): Hit
+function Hitscan:trace(shot: Shot, direction: vector, passed: { Actor }): Hit
 	return world.trace { from = shot.origin, to = shot.origin + direction * self.props.reach, ignore = passed }
 end
 
-function Hitscan:send_pellet(shot: any, direction: vector)
+function Hitscan:send_pellet(shot: Shot, direction: vector)
 	local props, passed = self.props, { shot.shooter }
 	local hit: Hit
 	repeat

@@ -20,13 +20,13 @@ function Hum:reloaded()
 	end
 end
 
-function Hum:pressed(action: string)
+function Hum:pressed(action: ActionName)
 	if action == "fire" then
 		self:play(true)
 	end
 end
 
-function Hum:released(action: string)
+function Hum:released(action: ActionName)
 	if action == "fire" then
 		self:play(false)
 	end

@@ -1,20 +1,32 @@
 --!strict
 
-local answers = require("answers")
-local checks = require("checks")
+local answers = require("../answers")
+local check_shot = require("../declarations/weapons")
+local checks = require("../checks")
+local check_modes = require("./fire_modes")
+
+local KILL_MESSAGE: PropOptions = { placeholders = { "attacker", "victim" } }
 
 local Weapon = behaviour("Weapon", {
 	slot = prop.integer(0, "The number key that selects it. Weapons may share one", { min = 0, max = 9 }),
 	interval = prop.duration(0.5, "Between two shots. The holder's `fire_rate` modifier shortens it"),
-	action = prop.action("fire", "It fires while this is held. Leave it empty for a script to send `shoot` itself"),
-	ammo = prop.string(nil, "The kind of ammo. Without one, it has a kind of its own"),
+	action = prop.action(
+		"fire",
+		"It fires while this is held. Leave it empty for a script to send `shoot` itself",
+		{ defines = "fire_mode" }
+	),
+	ammo = prop.string(nil, "The kind of ammo. Without one, it has a kind of its own", { defines = "ammo" }),
 	cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
 	ammo_given = prop.integer(10, "Picking it up tops the ammo up to this, or adds one", { min = 0, key = "count" }),
 	Mode = prop.records({
-		action = prop.action("alt_fire", "It fires while this is held"),
+		action = prop.action("alt_fire", "It fires while this is held", { defines = "fire_mode" }),
 		interval = prop.duration(0.5, "Until the next shot"),
 		cost = prop.integer(1, "Ammo for one shot", { min = 0 }),
-		fires = prop.actor(nil, "Shoots as that weapon does. Without it, this weapon's own behaviours get the shot"),
+		fires = prop.actor(
+			nil,
+			"Shoots as that weapon does. Without it, this weapon's own behaviours get the shot",
+			{ names = "spawnable", with = { "Weapon", "fire" } }
+		),
 		quiet = prop.boolean(false, "It has no flash, sound or animation"),
 	}, "Further fire modes"),
 	loadout = prop.boolean(false, "Every player starts with it"),
@@ -22,36 +34,27 @@ local Weapon = behaviour("Weapon", {
 	droppable = prop.boolean(true, "Its holder drops it on dying"),
 	muzzle = prop.number(14, "How far ahead of the eye shots start, unless something is in the way"),
 	zoom = prop.number(0.4, "The factor on the field of view while `zoom` is held", { min = 0.02, max = 1 }),
-	crosshair = prop.string(nil, "The HUD's crosshair while it is held: a style's name, or an image"),
-	widget = prop.string(nil, "A HUD widget to show while it is held"),
+	crosshair = prop.string(
+		nil,
+		"The HUD's crosshair while it is held: a style's name, or an image",
+		{ names = "crosshair" }
+	),
+	widget = prop.string(nil, "A HUD widget to show while it is held", { names = "widget", defines = "slot" }),
 	sounds = prop.list(prop.sound(nil, "Of a shot; one is picked each time")),
 	empty_sound = prop.sound("sound/weapons/noammo.wav", "When there is too little ammo"),
-	flash = prop.actor(nil, "The effect at the muzzle"),
-	animation = prop.string("TORSO_ATTACK", "The holder's animation for a shot"),
-	kill_message = prop.string("{attacker} killed {victim}", "Shown for a kill"),
-	suicide_message = prop.string("{victim} should have aimed better", "Shown when the holder kills themselves"),
+	flash = prop.actor(nil, "The effect at the muzzle", { names = "effect" }),
+	animation = prop.string("TORSO_ATTACK", "The holder's animation for a shot", { names = "clip" }),
+	kill_message = prop.string("{attacker} killed {victim}", "Shown for a kill", KILL_MESSAGE),
+	suicide_message = prop.string(
+		"{victim} should have aimed better",
+		"Shown when the holder kills themselves",
+		KILL_MESSAGE
+	),
 }, {
 	doc = "Decides when a weapon fires. It tells the weapon's other behaviours `equip`, `holster`, `may_fire` and `fire`.",
 	predicted = true,
+	check = check_modes,
 })
-
-export type Shot = {
-	shooter: Actor,
-	gun: Actor,
-	-- The id of the gun's definition, which outlasts it.
-	weapon: string,
-	action: string,
-	-- The origin is pulled back toward this, until nothing lies between the two.
-	eye: vector,
-	origin: vector,
-	direction: vector,
-	-- Multiplies the damage.
-	power: number,
-	cost: number,
-	interval: number,
-	-- It has no flash, sound or animation.
-	quiet: boolean?,
-}
 
 local EMPTY_PAUSE = 0.5
 -- How often it tries again while the trigger is held and `may_fire` says no.
@@ -59,12 +62,14 @@ local RETRY = 0.024
 
 local weapons = {}
 
-function weapons.ammo_kind(id: string): string
+function weapons.ammo_kind(id: DefinitionName): AmmoName
+	checks.weapon_id("the id", id)
 	return world.definition(id, "Weapon").ammo or id
 end
 
 -- The ammo that a carried weapon can draw on. A holder with no Inventory, such as a turret, never runs out.
 function weapons.ammo(weapon: Actor): number
+	checks.weapon("the weapon", weapon)
 	local holder = weapon.parent
 	local inventory = holder and holder:state("Inventory")
 	return if inventory then inventory.ammo[weapon:props("Weapon").ammo or weapon.id] or 0 else math.huge
@@ -72,6 +77,7 @@ end
 
 -- Whether any of its fire modes can be used, unless one of its behaviours knows better.
 function weapons.has_ammo(weapon: Actor): boolean
+	checks.weapon("the weapon", weapon)
 	local opinions, props = weapon:collect("is_loaded"), weapon:props("Weapon")
 	if #opinions > 0 then
 		return not table.find(opinions, false)
@@ -85,6 +91,7 @@ end
 
 -- An actor's weapons, by slot. Slot 0 comes last, as on the keyboard.
 function weapons.carried(holder: Actor): { Actor }
+	checks.actor("the holder", holder)
 	local carried, order: { [Actor]: string } = holder:children("Weapon"), {}
 	for _, weapon in carried do
 		order[weapon] = `{(weapon:props("Weapon").slot + 9) % 10} {weapon.id}`
@@ -108,6 +115,15 @@ end
 
 -- Hands over a weapon, or a new one of a definition, and tops its ammo up to `amount` or else adds one.
 function weapons.give(taker: Actor, what: any, amount: number?): Actor?
+	checks.actor("the taker", taker)
+	if type(what) == "userdata" then
+		checks.weapon("the weapon", what)
+	else
+		checks.weapon_id("the weapon", what)
+	end
+	if amount and amount ~= math.huge then
+		checks.number("the ammo", amount)
+	end
 	local weapon = taker:send("add_weapon", what)
 	if weapon then
 		local props = weapon:props("Weapon")
@@ -177,14 +193,14 @@ function Weapon:update_zoom(holder: Actor, zoomed: boolean)
 	holder:modify("fov", "zoom", if zoomed then self.props.zoom else nil)
 end
 
-function Weapon:pressed(action: string)
+function Weapon:pressed(action: ActionName)
 	if action == "zoom" then
 		self:update_zoom(self.actor.parent, true)
 	end
 	self:try_fire()
 end
 
-function Weapon:released(action: string)
+function Weapon:released(action: ActionName)
 	if action == "zoom" then
 		self:update_zoom(self.actor.parent, false)
 	end
@@ -255,13 +271,13 @@ function Weapon:shoot(changes: { [string]: any }?, like: string?): boolean
 	for field, value in changes or {} do
 		shot[field] = value
 	end
-	local problem = checks.shot(shot)
+	local problem = check_shot(shot)
 	if problem then
 		world.reject(problem)
 		return false
 	end
 	shot.power *= holder:modifier("damage")
-	world.guard(shot, checks.shot)
+	world.guard(shot, check_shot)
 	keep_clear(shot, holder)
 	if not answers.allow(actor, "may_fire", shot) then
 		return false

@@ -37,6 +37,34 @@ fn base_and_the_examples_are_clean() {
 }
 
 #[test]
+fn a_module_of_base_blames_its_callers_line() {
+    let shop = Workshop::new();
+    let calls = [
+        ("damage", "is_living({ actor = me })", "pass its `actor`"),
+        ("damage", "splash(me.position, 'far', { amount = 1 })", "the radius should be a finite number"),
+        ("weapons/weapon", "give(me, 'base:projectiles/rocket')", "the full id of a weapon"),
+        ("weapons/weapon", "ammo(me)", "an actor with a Weapon"),
+        ("teleport", "send(me, me.position)", "the angles should be a finite vector"),
+        ("targets", "use(me)", "the name should be a string"),
+        ("stage", "tap(me, 'fire')", "the test's `t`"),
+    ];
+    let test = |(module, call, _)| {
+        format!("test('it', function(t) local me = t:add_player() require('@base/{module}').{call} end)\n")
+    };
+    let ran = shop.add_mod("m").write("m/tests/t.lua", calls.map(test).concat()).run(&[
+        "test",
+        "m",
+        "--no-content",
+        "--json",
+    ]);
+    for (line, (result, (.., words))) in (1..).zip(ran.json().iter().zip(calls)) {
+        let error = &result["diagnostics"][0];
+        assert!(error["line"] == line && error["message"].as_str().unwrap().contains(words), "{error}");
+    }
+    assert_eq!(ran.json().last().unwrap()["failed"], calls.len());
+}
+
+#[test]
 fn one_run_finds_every_kind_of_mistake() {
     let shop = Workshop::new();
     let script = "local count = 0

@@ -228,3 +228,25 @@ fn new_offers_the_extension_and_records_the_program_for_it() {
     assert!(shop.succeed(&["new", "weapon", "two", "--no-content"]).out.contains(&command));
     assert!(shop.succeed(&["editor", "one", "--no-content"]).out.contains(&command));
 }
+
+#[test]
+fn a_save_is_checked_and_only_the_modders_own_mods_are() {
+    let shop = Workshop::new();
+    let script = "local Kick = behaviour('Kick')\n";
+    for folder in ["m", "home/mods/other"] {
+        let manifest = format!("<Mod id='{}'><Requires mod='base'/></Mod>", folder.rsplit('/').next().unwrap());
+        shop.write(&format!("{folder}/mod.xml"), manifest)
+            .write(&format!("{folder}/actors/a.xml"), "<Actor><Kick/></Actor>");
+        shop.write(&format!("{folder}/scripts/kick.lua"), format!("{script}function Kick:tikc() end"));
+    }
+    let server =
+        Running::start(shop.command(&["sim", "range", "--watch", "--seconds", "600", "--no-content", "--mod", "m"]));
+    assert!(server.until("`tikc`").pop().unwrap().starts_with("m/scripts/kick.lua:2"));
+
+    shop.write("m/scripts/kick.lua", format!("{script}function Kick:tikc() end\nfunction Kick:fier() end"));
+    let said = server.until("`fier`").join("\n");
+    assert!(said.contains("Reloaded.") && !said.contains("`tikc`"), "{said}");
+
+    shop.write("home/mods/other/scripts/kick.lua", format!("{script}function Kick:spwan() end"));
+    server.until("`spwan`");
+}

@@ -11,6 +11,7 @@ mod endurance;
 mod fixtures;
 #[cfg(target_os = "linux")]
 mod interruptions;
+mod language_server;
 #[cfg(target_os = "linux")]
 mod limits;
 mod manual;

@@ -67,7 +67,9 @@ fn every_example_in_the_manual_loads() {
             it["severity"] == "warning"
                 && [".md3", ".glb", ".ogg", ".wav", ".png"].iter().any(|art| it["message"].to_string().contains(art))
         };
-        assert_eq!(found.iter().find(|it| !is_about_art(it)), None, "{page}");
+        // An example of a behaviour seldom shows its actor too.
+        let is_unused = |it: &&serde_json::Value| it["message"].to_string().contains("no actor has the behaviour");
+        assert_eq!(found.iter().find(|it| !is_about_art(it) && !is_unused(it)), None, "{page}");
         for world in named.iter().filter_map(|(path, _)| path.strip_prefix("maps/")?.strip_suffix(".xml")) {
             shop.succeed(&["sim", world, "--mod", "seeker", "--no-content", "--bots", "1", "--seconds", "1"]);
         }

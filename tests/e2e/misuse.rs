@@ -11,10 +11,13 @@ use crate::workshop::{Ran, Workshop, fixture};
 
 const CAPS: Caps = Caps { mebibytes: 2048, seconds: 240 };
 
-/// A type with the tables that it names written out.
+/// A type with the tables that it names written out, and each kind of name as the string that it is.
 fn spelt_out(api: &Api, signature: &str) -> String {
     let spell = |piece: &str| {
         let name = piece.trim_end_matches(|it: char| !it.is_alphanumeric());
+        if name.ends_with("Name") {
+            return format!("string{}", &piece[name.len()..]);
+        }
         let Some(table) = api.type_named(name).filter(|it| it.name != "Actor" && !it.members.is_empty()) else {
             return piece.to_owned();
         };

@@ -63,6 +63,7 @@ fn the_archive_is_a_whole_game_and_so_is_its_program_alone() {
     for path in ["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs/tutorial.md", "examples/homing/mod.xml"] {
         assert_eq!(read(path), fs::read_to_string(Path::new(REPOSITORY).join(path)).unwrap());
     }
+    assert!(fs::read(release.join("brushfire.vsix")).unwrap().starts_with(b"PK"));
     let notices = read("THIRD-PARTY.txt");
     for credit in ["Bitstream Vera", "Roblox Corporation", "Mozilla Public License Version 2.0", "\nwgpu "] {
         assert!(notices.contains(credit), "{credit}");

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use brushfire_check::Examination;
+
 use crate::options::Common;
 use crate::{Verdict, editor, output};
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, bail};
+use brushfire_check::{Examination, apis};
 use brushfire_content::{Mod, generate};
 use brushfire_sim::Program;
 use serde_json::json;
 
-use brushfire_check::{Examination, apis};
 use crate::options::Common;
 use crate::{Verdict, output, trenchbroom};
 

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use anyhow::bail;
+use brushfire_check::Examination;
 use brushfire_content::{BASE, Diagnostic, ship, sort_diagnostics};
 use clap::Args;
 use serde_json::json;
 
-use brushfire_check::Examination;
 use crate::options::Common;
 use crate::{Verdict, maps, output};
 

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use brushfire_check::apis;
 use brushfire_content::{BASE, Origin, generate};
 use brushfire_sim::Program;
 use serde_json::json;
 
-use brushfire_check::apis;
 use crate::options::{Common, usable};
 use crate::{Verdict, editor, output};
 

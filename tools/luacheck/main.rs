@@ -2,3 +2,4 @@
 #![no_main]
 
 use luau_analyze as _;
+

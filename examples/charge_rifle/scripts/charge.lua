@@ -5,7 +5,7 @@ local Charge = behaviour("Charge", {
 	power = prop.number(3, "What a full charge multiplies the damage by", { min = 1 }),
 }, { doc = "Charges while `fire` is held, and shoots when that is let go.", predicted = true })
 
-function Charge:pressed(action: string)
+function Charge:pressed(action: ActionName)
 	if action == "fire" and self.actor:state("Weapon").raised then
 		self.state.since = world.time()
 	end
@@ -18,7 +18,7 @@ function Charge:ready()
 	end
 end
 
-function Charge:released(action: string)
+function Charge:released(action: ActionName)
 	local since = self.state.since
 	if action == "fire" and since then
 		self.state.since = nil
@@ -33,6 +33,6 @@ end
 
 Charge.holster = Charge.lower
 
-function Charge:bot_profile(profile: any)
+function Charge:bot_profile(profile: BotProfile)
 	profile.damage, profile.hold = profile.damage * self.props.power, self.props.time
 end

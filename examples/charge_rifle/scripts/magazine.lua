@@ -1,6 +1,6 @@
 --!strict
 
-local weapons = require("base:weapons/weapon")
+local weapons = require("@base/weapons/weapon")
 
 local Magazine = behaviour("Magazine", {
 	size = prop.integer(4, "The rounds that it holds", { min = 1 }),
@@ -17,7 +17,7 @@ function Magazine:is_loaded(): boolean?
 	return self.state.rounds > 0 or nil
 end
 
-function Magazine:may_fire(shot: any): boolean?
+function Magazine:may_fire(shot: Shot): boolean?
 	if self.state.full_at or self.state.rounds == 0 and self:reload() then
 		return false
 	elseif self.state.rounds > 0 then
@@ -33,7 +33,7 @@ function Magazine:fire()
 	end
 end
 
-function Magazine:pressed(action: string)
+function Magazine:pressed(action: ActionName)
 	if action == "reload" then
 		self:reload()
 	end

@@ -1,5 +1,5 @@
-local stage = require("base:stage")
-local weapons = require("base:weapons/weapon")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 local function armed(t, ammo)
 	stage.floor()

@@ -1,9 +1,9 @@
 --!strict
 
-local ballistics = require("base:ai/ballistics")
-local damage = require("base:damage")
-local flocking = require("flocking")
-local machine = require("base:ai/machine")
+local ballistics = require("@base/ai/ballistics")
+local damage = require("@base/damage")
+local flocking = require("./flocking")
+local machine = require("@base/ai/machine")
 
 local Creature = behaviour("Creature", {
 	speed = prop.number(240, "Its cruising speed", { min = 1 }),
@@ -38,8 +38,8 @@ local MEMORY = 4
 local FIRING_RANGE = 600
 local LEVEL = vec(1, 1, 0)
 
-local function between(least: number, most: number): () -> number
-	return function(): number
+local function between(least: number, most: number): (self: any) -> number
+	return function(_: any): number
 		return math.lerp(least, most, math.random())
 	end
 end
@@ -244,13 +244,13 @@ function Creature:tick(dt: number)
 end
 
 -- Their sparks do not hurt each other.
-function Creature:absorb(blow: any)
+function Creature:absorb(blow: DealtBlow)
 	if blow.attacker and blow.attacker:has("Creature") then
 		blow.amount = 0
 	end
 end
 
-function Creature:pain(blow: any)
+function Creature:pain(blow: TakenBlow)
 	self.actor.velocity += unit(blow.direction or vector.zero) * math.min(blow.amount * 15, 400)
 	mind.send(self, "hit")
 	if blow.attacker and blow.attacker.is_player then

@@ -64,7 +64,7 @@ function Hunt:release()
 	end
 end
 
-function Hunt:killed(blow: any)
+function Hunt:killed(blow: TakenBlow)
 	if blow.target:has("Creature") and self.state.left > 0 then
 		self.state.left -= 1
 		if self.state.left == 0 then

@@ -4,6 +4,6 @@ local Unseen = behaviour("Unseen", {}, { doc = "Hides every player from whatever
 
 Unseen:subscribe("joined")
 
-function Unseen:joined(event: { player: Actor })
+function Unseen:joined(event: JoinedEvent)
 	event.player:modify("visibility", "observe", 0)
 end

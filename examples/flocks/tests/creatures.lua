@@ -1,4 +1,4 @@
-local ballistics = require("base:ai/ballistics")
+local ballistics = require("@base/ai/ballistics")
 
 -- They float in empty space, facing along x, and need three flockmates to attack.
 local function creature(position, changes)
@@ -118,7 +118,7 @@ test("it gets bored, stops, scans and moves on", function(t)
 end)
 
 test("it recovers from a hit, and its body stays a moment", function(t)
-	local damage, victim = require("base:damage"), creature(vector.zero)
+	local damage, victim = require("@base/damage"), creature(vector.zero)
 	damage.deal(victim, { amount = 5, kind = "test" })
 	t:equal(doing(victim), "recovering")
 	t:wait(1)
@@ -150,6 +150,6 @@ test("the hunt starts on dry land, and its flocks stay over the hills", function
 		local below = world.trace { from = member.position, to = member.position - vec(0, 0, 600), mask = "solid" }
 		t:ok(below.fraction < 1 and not below.start_solid)
 	end
-	require("base:damage").deal(creatures[1], { amount = 100, kind = "test" })
+	require("@base/damage").deal(creatures[1], { amount = 100, kind = "test" })
 	t:equal({ #creatures, hunt:state("Hunt").left }, { 60, 59 })
 end)

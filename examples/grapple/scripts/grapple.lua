@@ -14,19 +14,19 @@ function Grapple:spawn()
 	self:let_go()
 end
 
-function Grapple:pressed(action: string)
+function Grapple:pressed(action: ActionName)
 	if action == "fire" and self.actor:state("Weapon").raised then
 		self.actor:send("shoot")
 	end
 end
 
-function Grapple:released(action: string)
+function Grapple:released(action: ActionName)
 	if action == "fire" then
 		self:let_go()
 	end
 end
 
-function Grapple:fire(shot: any)
+function Grapple:fire(shot: Shot)
 	self:let_go()
 	self.state.hook = world.spawn(self.props.hook, { position = shot.origin, owner = shot.shooter })
 	self.state.hook:send("launched", shot)
@@ -68,6 +68,6 @@ function Grapple:tick()
 end
 
 -- Bots have no use for it in a fight.
-function Grapple:bot_profile(profile: any)
+function Grapple:bot_profile(profile: BotProfile)
 	profile.reach = 0
 end

@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Hook = behaviour("Hook", {
 	speed = prop.number(1800, "Units a second", { min = 0 }),
@@ -9,7 +9,7 @@ local Hook = behaviour("Hook", {
 	catch_sound = prop.sound("sound/weapons/grenade/hgrenb1a.wav", "Played as it bites"),
 }, { doc = "Flies until it catches in something solid, and then stays with that." })
 
-function Hook:launched(shot: any)
+function Hook:launched(shot: Shot)
 	self.state.weapon, self.state.power = shot.weapon, shot.power
 	self.actor.velocity = shot.direction * self.props.speed
 	self:set_ticking(false)

@@ -1,5 +1,5 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 local BEAM = vec(600, 0, 500)
 

@@ -22,7 +22,7 @@ function GravityGun:in_sights(): Actor?
 	return if body and (body.mass or math.huge) <= self.props.heaviest then body else nil
 end
 
-function GravityGun:pressed(action: string)
+function GravityGun:pressed(action: ActionName)
 	if action ~= "alt_fire" then
 		return
 	end
@@ -70,7 +70,7 @@ function GravityGun:may_fire(): boolean?
 	return if self.state.body or self:in_sights() then nil else false
 end
 
-function GravityGun:fire(shot: any)
+function GravityGun:fire(shot: Shot)
 	local body = self.state.body or self:in_sights()
 	self:let_go()
 	if body and body.alive then
@@ -81,6 +81,6 @@ function GravityGun:fire(shot: any)
 end
 
 -- Bots do not know to look for something to throw.
-function GravityGun:bot_profile(profile: any)
+function GravityGun:bot_profile(profile: BotProfile)
 	profile.reach = 0
 end

@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Thrown = behaviour("Thrown", {
 	damage = prop.number(70, "At a speed of 1,000, to what it hits and to itself", { min = 0 }),
@@ -8,7 +8,7 @@ local Thrown = behaviour("Thrown", {
 	lasts = prop.duration(2, "How long a throw is dangerous"),
 }, { doc = "Makes a rigid body's next hard knock hurt, to the credit of whoever threw it." })
 
-function Thrown:thrown(shot: any)
+function Thrown:thrown(shot: Shot)
 	self.state.thrower, self.state.weapon, self.state.power = shot.shooter, shot.weapon, shot.power
 	self:cancel("settle")
 	self:after(self.props.lasts, "settle")
@@ -23,10 +23,10 @@ function Thrown:hit(hit: Hit)
 	if speed < self.props.harmless or hit.actor == state.thrower then
 		return
 	end
-	local blow = {
+	local blow: Blow = {
 		amount = self.props.damage * state.power * speed / 1000,
 		kind = "impact",
-		attacker = state.thrower,
+		attacker = state.thrower :: Actor,
 		weapon = state.weapon,
 	}
 	local body, target = self.actor, hit.actor

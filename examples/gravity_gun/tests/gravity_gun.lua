@@ -1,4 +1,4 @@
-local stage = require("base:stage")
+local stage = require("@base/stage")
 
 local function grab(t, id, props)
 	stage.floor()

@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Homing = behaviour("Homing", {
 	turn_rate = prop.number(90, "Degrees turned in a second", { min = 0 }),

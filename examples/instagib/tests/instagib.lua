@@ -1,5 +1,5 @@
-local stage = require("base:stage")
-local weapons = require("base:weapons/weapon")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 test("a player has only the railgun, which never runs out", function(t)
 	stage.floor()

@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local KingOfTheHill = behaviour("KingOfTheHill", {
 	hill = prop.actor(nil, "The trigger to stand in", { starting = true }),

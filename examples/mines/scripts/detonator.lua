@@ -1,6 +1,6 @@
 --!strict
 
-local weapons = require("base:weapons/weapon")
+local weapons = require("@base/weapons/weapon")
 
 local Detonator = behaviour("Detonator", {}, { doc = "Makes `alt_fire` set off the holder's mines.", predicted = true })
 
@@ -8,7 +8,7 @@ function Detonator:mines(): { Actor }
 	return world.find { with = "Sticky", owner = self.actor.parent }
 end
 
-function Detonator:fire(shot: any)
+function Detonator:fire(shot: Shot)
 	for _, mine in if shot.action == "alt_fire" then self:mines() else {} do
 		mine:send("detonate")
 	end

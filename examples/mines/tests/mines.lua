@@ -1,4 +1,4 @@
-local stage = require("base:stage")
+local stage = require("@base/stage")
 
 local function armed(t, y, ammo)
 	local player = stage.player(t, 0, y)

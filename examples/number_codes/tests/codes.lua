@@ -1,4 +1,4 @@
-local stage = require("base:stage")
+local stage = require("@base/stage")
 
 -- A player, and one of this mod's actors on top of them.
 local function meet(t, id)
@@ -95,7 +95,7 @@ test("the pad throws toward a place, and the gate leads to it", function(t)
 	world.spawn("gate", { position = player.position })
 	t:tick()
 	t:near(player.position, vec(400, 0, 425.125))
-	t:equal(require("base:targets/location").at(vector.zero), "ledge")
+	t:equal(require("@base/targets/location").at(vector.zero), "ledge")
 end)
 
 test("the bell rings when it is used", function(t)

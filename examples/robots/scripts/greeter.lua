@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Greeter = behaviour("Greeter", {
 	holds = prop.actor(nil, "What it has in its hand", { starting = true }),
@@ -9,6 +9,11 @@ local Greeter = behaviour("Greeter", {
 }, { doc = "Waves once at each player who walks up to it." })
 
 local LOOK_INTERVAL = 0.25
+
+declare.event("greeted", {
+	robot = field.actor("Who waved"),
+	guest = field.actor("Who came near"),
+}, { doc = "A robot has greeted a player." })
 
 function Greeter:spawn()
 	-- Any bone or object of the model will do as a tag.

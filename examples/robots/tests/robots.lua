@@ -1,4 +1,4 @@
-local stage = require("base:stage")
+local stage = require("@base/stage")
 
 local function greeter()
 	stage.floor()

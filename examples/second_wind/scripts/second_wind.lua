@@ -10,7 +10,7 @@ SecondWind:subscribe("spawned")
 SecondWind:subscribe("shot")
 SecondWind:subscribe("pickup")
 
-function SecondWind:death(blow: any)
+function SecondWind:death(blow: TakenBlow)
 	local player: Actor = blow.target
 	if player.is_player and not blow.unstoppable and player:tally("winded") == 0 then
 		blow.cancelled = true
@@ -28,15 +28,15 @@ function SecondWind:recover(player: Actor)
 	end
 end
 
-function SecondWind:spawned(event: { player: Actor })
+function SecondWind:spawned(event: SpawnedEvent)
 	event.player:tally("winded", -event.player:tally("winded"))
 	self:recover(event.player)
 end
 
-function SecondWind:shot(shot: any)
+function SecondWind:shot(shot: Shot)
 	shot.cancelled = shot.shooter:modifier("composure") == 0
 end
 
-function SecondWind:pickup(event: any)
+function SecondWind:pickup(event: PickupEvent)
 	event.cancelled = event.taker:modifier("composure") == 0
 end

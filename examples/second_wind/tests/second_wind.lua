@@ -1,5 +1,5 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 local function strike(player)
 	damage.deal(player, { amount = 500, kind = "bullet" })

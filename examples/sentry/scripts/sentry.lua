@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Sentry = behaviour("Sentry", {
 	gun = prop.actor(nil, "The weapon that it fires", { starting = true }),
@@ -24,7 +24,7 @@ function Sentry:spawn()
 	self:after(self.props.life, "break_down")
 end
 
-function Sentry:launched(shot: any)
+function Sentry:launched(shot: Shot)
 	local turret = self.actor
 	turret.velocity = turret.forward * self.props.throw_speed
 	turret.angles = vec(0, turret.angles.y, 0)

@@ -1,5 +1,5 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 local function deploy(t, player)
 	stage.arm(t, player, "sentry:kit")

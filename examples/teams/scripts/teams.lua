@@ -13,7 +13,7 @@ local function team_of(actor: Actor?): string?
 	return if look then look.Skin else nil
 end
 
-function Teams:joined(event: { player: Actor })
+function Teams:joined(event: JoinedEvent)
 	local smallest: string?, least = nil, math.huge
 	for _, skin in self.props.skins do
 		local size = 0
@@ -32,7 +32,7 @@ function Teams:is_enemy(one: Actor, other: Actor): boolean
 	return team_of(one) == nil or team_of(one) ~= team_of(other)
 end
 
-function Teams:damage(blow: any)
+function Teams:damage(blow: DealtBlow)
 	if
 		blow.attacker
 		and blow.attacker ~= blow.target

@@ -1,5 +1,5 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 local function shoot(attacker, target, amount)
 	return damage.deal(target, { amount = amount, kind = "bullet", attacker = attacker, direction = vec(1, 0, 0) })

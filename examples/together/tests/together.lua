@@ -1,6 +1,6 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
-local weapons = require("base:weapons/weapon")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 local WEAPONS = { "charge_rifle:rifle", "grapple:launcher", "gravity_gun:gun", "homing:launcher", "sentry:kit" }
 

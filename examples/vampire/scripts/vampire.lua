@@ -1,6 +1,6 @@
 --!strict
 
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Vampire = behaviour("Vampire", {
 	share = prop.number(0.5, "The share of an enemy's lost health that the attacker gains", { min = 0 }),
@@ -9,7 +9,7 @@ local Vampire = behaviour("Vampire", {
 
 Vampire:subscribe("damaged")
 
-function Vampire:damaged(blow: any)
+function Vampire:damaged(blow: TakenBlow)
 	local attacker: Actor?, victim: Actor = blow.attacker, blow.target
 	if attacker and victim.is_player and damage.is_enemy(attacker, victim) then
 		damage.heal(attacker, math.round(blow.lost * self.props.share), self.props.limit)

@@ -1,5 +1,5 @@
-local damage = require("base:damage")
-local stage = require("base:stage")
+local damage = require("@base/damage")
+local stage = require("@base/stage")
 
 -- A player with 50 health, and a railgun trained on someone.
 local function thirsty(t)

@@ -1,5 +1,5 @@
-local stage = require("base:stage")
-local weapons = require("base:weapons/weapon")
+local stage = require("@base/stage")
+local weapons = require("@base/weapons/weapon")
 
 test("a weapon in the loadout adds its ammo to what players start with", function(t)
 	local rifle = stage.player(t):child("variants:assault_rifle")

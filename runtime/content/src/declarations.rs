@@ -22,6 +22,7 @@ pub mod sets {
     pub const IMAGE: &str = "image";
     pub const MAP: &str = "map";
     pub const MAP_CLASS: &str = "map_class";
+    pub const MODEL: &str = "model";
     pub const MODULE: &str = "module";
     pub const SCREEN: &str = "screen";
     pub const SKIN: &str = "skin";

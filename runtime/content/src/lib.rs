@@ -28,14 +28,15 @@ mod types;
 pub mod workers;
 pub mod xml;
 
-pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
 pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
+
+pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
 pub use declarations::{Declaration, Declarations, EventSchema, MessageSchema, NameSet, Registry, sets};
 pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
 pub use diagnostic::{
-    Cause as DiagnosticCause, Diagnostic, Message, Severity, Source, did_you_mean, one_line, printable,
-    quoted, sort_diagnostics, suggestion,
+    Cause as DiagnosticCause, Diagnostic, Message, Severity, Source, did_you_mean, one_line, printable, quoted,
+    sort_diagnostics, suggestion,
 };
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
@@ -46,7 +47,7 @@ pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
 pub use mods::active::ActiveMods;
 pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, mod_id};
-pub use mods::package::Location;
+pub use mods::package::{Location, has_manifest, is_source};
 pub use mods::received::{ReceivedMod, RecordedMod};
 pub use mods::scanner::Scanner;
 pub use mods::watcher::Watcher;

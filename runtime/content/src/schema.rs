@@ -307,6 +307,18 @@ impl ComponentSchema {
         self.properties.iter().position(|known| known.name == property)
     }
 
+    /// Each property by its dotted name, with the fields of a repeated element after it.
+    pub fn paths(&self) -> Vec<(String, &Property)> {
+        let mut all = Vec::new();
+        for property in &self.properties {
+            all.push((property.name.clone(), property));
+            if let Kind::Records(fields) = &property.kind {
+                all.extend(fields.iter().map(|field| (format!("{}.{}", property.name, field.name), field)));
+            }
+        }
+        all
+    }
+
     /// `seeker.Homing`, or a native component's own name.
     pub fn qualified_name(&self) -> String {
         self.owner.as_ref().map_or_else(|| self.name.clone(), |owner| format!("{owner}.{}", self.name))

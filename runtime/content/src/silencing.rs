@@ -17,7 +17,7 @@ fn silences(text: &str, diagnostic: &Diagnostic) -> bool {
     let lines: Vec<&str> = text.lines().take(diagnostic.line as usize).collect();
     let Some((own, mut above)) = lines.split_last() else { return false };
     // No comment can stand inside a tag, so one above it is for all of its lines.
-    if text.trim_start().starts_with('<') && !own.contains('<') {
+    if text.trim_start().starts_with('<') && !own.chars().take(diagnostic.column as usize).any(|it| it == '<') {
         above = &above[..above.iter().rposition(|line| line.contains('<')).unwrap_or(0)];
     }
     let comments = above.iter().rev().take_while(|line| opens_comment(line.trim_start()));
@@ -55,7 +55,7 @@ mod tests {
             ("<A>\n<!-- brushfire-ignore -->\n<B a=''\n b=''/>\n<C/></A>", 4, true),
             ("<A>\n<!-- brushfire-ignore -->\n<B a=''\n b=''/>\n<C/></A>", 5, false),
         ] {
-            let warning = Diagnostic::warning("", "nothing emits `kiled`; did you mean `killed`?").at(line, 1);
+            let warning = Diagnostic::warning("", "nothing emits `kiled`; did you mean `killed`?").at(line, 2);
             assert_eq!(silences(text, &warning), is_silenced, "{text}");
         }
     }

@@ -10,7 +10,9 @@ pub enum Type {
     /// Also whatever these types cannot express.
     Any,
     Bool,
-    Number { finite: bool },
+    Number {
+        finite: bool,
+    },
     Text(Arc<Naming>),
     /// One of these strings.
     Choice(Arc<[String]>),

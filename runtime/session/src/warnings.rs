@@ -20,7 +20,8 @@ pub struct Warnings {
 
 /// `check` and the running game word the same mistake differently, and the game may not know its line.
 fn is_same_mistake(one: &Diagnostic, other: &Diagnostic) -> bool {
-    (one.file == other.file || one.line == 0) && one.subjects().next().is_some_and(|name| other.subjects().any(|it| it == name))
+    (one.file == other.file || one.line == 0)
+        && one.subjects().next().is_some_and(|name| other.subjects().any(|it| it == name))
 }
 
 impl Warnings {

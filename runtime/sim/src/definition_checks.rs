@@ -16,7 +16,10 @@ pub(crate) fn run(host: &Host, checks: &[(usize, Function)]) -> Vec<Diagnostic> 
             let answer = host.silently_in_scope(Scope::Nothing, || {
                 let (sandbox, arguments) = (&host.scripts.sandbox, (&*actor.id, hooks_of(host, actor)?));
                 let results = sandbox.call(catalog.owners[*component], Some(limits::CHECK_STEPS), check, arguments)?;
-                Ok::<_, brushfire_luau::ScriptError>(<(Option<String>, Option<String>)>::from_lua_multi(results, host.lua())?)
+                Ok::<_, brushfire_luau::ScriptError>(<(Option<String>, Option<String>)>::from_lua_multi(
+                    results,
+                    host.lua(),
+                )?)
             });
             match answer {
                 Ok((None, _)) => {}
@@ -27,7 +30,9 @@ pub(crate) fn run(host: &Host, checks: &[(usize, Function)]) -> Vec<Diagnostic> 
                 Err(error) => {
                     let context = format!("in the `check` of {name}, for {}", actor.id);
                     diagnostics.push(match error.file.is_empty() {
-                        true => host.diagnostic_on(*component, Severity::Error, format!("{} ({context})", error.message)),
+                        true => {
+                            host.diagnostic_on(*component, Severity::Error, format!("{} ({context})", error.message))
+                        }
                         false => error.diagnostic(&catalog.library, Severity::Error, &context),
                     });
                     break;

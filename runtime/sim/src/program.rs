@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{
-    BASE, ComponentSchema, Declarations, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin, Severity,
-    did_you_mean, sort_diagnostics,
+    BASE, ComponentSchema, Declarations, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin,
+    Severity, did_you_mean, sort_diagnostics,
 };
 use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
 use mlua::Value;
@@ -85,7 +85,8 @@ impl Program {
     fn make(library: Arc<Library>, runs_checks: bool) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
         let made = Transfer::make(|| {
-            let (host, checks) = assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
+            let (host, checks) =
+                assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
             // A check would only repeat, less clearly, what an error in a file has led to.
             if runs_checks && !diagnostics.iter().any(Diagnostic::is_error) {
                 diagnostics.extend(definition_checks::run(&host, &checks));
@@ -98,7 +99,8 @@ impl Program {
         let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
         diagnostics.retain(|it| !library.is_silenced(it));
         sort_diagnostics(&mut diagnostics);
-        let program = |(host, (definitions, declarations, hooks))| Self { host, library, definitions, declarations, hooks };
+        let program =
+            |(host, (definitions, declarations, hooks))| Self { host, library, definitions, declarations, hooks };
         (made.ok().map(program), diagnostics)
     }
 

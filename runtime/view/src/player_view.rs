@@ -90,6 +90,9 @@ impl PlayerView {
         reports.stand(self.screens.take_errors());
         reports.set_shader_errors(&self.renderer.script_errors());
         self.screens.take_printed().iter().for_each(|line| reports.print(line));
-        self.audio.iter_mut().flat_map(Audio::take_warnings).for_each(|why| reports.warn(Diagnostic::warning("sound", why)));
+        self.audio
+            .iter_mut()
+            .flat_map(Audio::take_warnings)
+            .for_each(|why| reports.warn(Diagnostic::warning("sound", why)));
     }
 }

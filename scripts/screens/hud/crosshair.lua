@@ -1,6 +1,6 @@
 -- The crosshair, which the held weapon picks, and the marks around it for hits given and taken.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 local HIT_TIME, WOUND_TIME = 0.25, 1
 local SHADE = "#00000090"
@@ -58,14 +58,14 @@ end
 
 local Hits = widget("hit_marks", { slot = "crosshair" })
 
-function Hits:struck(blow: any)
+function Hits:struck(blow: StruckEvent)
 	if blow.attacker == world.player() and app.time() ~= self.state.hit then
 		self.state.hit = app.time()
 		app.sound("sound/feedback/hit.wav")
 	end
 end
 
-function Hits:damaged(blow: any)
+function Hits:damaged(blow: TakenBlow)
 	local me, direction: vector? = world.player(), blow.direction
 	if blow.target == me and blow.attacker ~= me and direction then
 		self.state.wounded, self.state.from = app.time(), angles_of(-direction).y
@@ -82,8 +82,9 @@ function Hits:draw()
 		end
 	end
 	if me and wound > 0 then
+		local from: number = state.from
 		for degrees = -15, 15, 5 do
-			spoke(me.angles.y - state.from + degrees, 90, 112 - math.abs(degrees), theme.danger, wound)
+			spoke(me.angles.y - from + degrees, 90, 112 - math.abs(degrees), theme.danger, wound)
 		end
 	end
 end

@@ -1,5 +1,5 @@
 -- The HUD is only a set of slots. Everything in them is a widget, so a mod can add to them or replace one.
-local game = require("screens/kit/game")
+local game = require("../kit/game")
 
 local Hud = screen("hud", { visible = true })
 

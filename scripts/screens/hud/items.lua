@@ -1,6 +1,6 @@
 -- The powerups that are running, and the item in the player's pocket.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 local WIDTH, HEIGHT, GAP = 112, 46, 6
 local LAST_SECONDS = 5

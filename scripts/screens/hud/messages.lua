@@ -1,6 +1,6 @@
 -- Lines that come and go: kills, pickups, and messages in the middle of the screen.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 type Line = { text: string, icon: string?, color: string, since: number }
 
@@ -42,7 +42,7 @@ end
 
 local Kills = widget("kills", { slot = "top_right", order = 20 })
 
-function Kills:obituary(event: any)
+function Kills:obituary(event: ObituaryEvent)
 	local me = world.player()
 	local color = if event.victim == me then theme.danger elseif event.attacker == me then theme.accent else theme.text
 	add_line(self.state, event.text, event.icon, color)
@@ -54,7 +54,7 @@ end
 
 local Pickups = widget("pickups", { slot = "bottom_left", order = 50 })
 
-function Pickups:picked_up(event: any)
+function Pickups:picked_up(event: PickedUpEvent)
 	if event.taker == world.player() then
 		add_line(self.state, event.title, event.icon, theme.text)
 	end
@@ -67,7 +67,7 @@ end
 local Chat = widget("chat", { slot = "left" })
 
 -- From `world.emit("chat", { name = …, text = … })`. Without a name it is the game that speaks.
-function Chat:chat(event: any)
+function Chat:chat(event: ChatEvent)
 	local text = if event.name then `{event.name}: {event.text}` else tostring(event.text)
 	add_line(self.state, text, nil, if event.name then theme.text else theme.cool)
 end
@@ -88,13 +88,13 @@ end
 local Message = widget("message", { slot = "message" })
 
 -- From `world.emit("message", { text = …, player = … })`. Without a player it is for everyone.
-function Message:message(event: any)
+function Message:message(event: MessageEvent)
 	if event.player == nil or event.player == world.player() then
 		self.state.text, self.state.since = tostring(event.text), app.time()
 	end
 end
 
-function Message:obituary(event: any)
+function Message:obituary(event: ObituaryEvent)
 	local victim: Actor, me = event.victim, world.player()
 	if event.attacker == me and victim.alive and victim ~= me then
 		self:message { text = `You killed {victim.name}` }

@@ -1,6 +1,6 @@
 -- The clock between the player's score and their nearest rival's, and the frame rate.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 local BOX, CLOCK, HEIGHT, GAP = 54, 92, 36, 4
 

@@ -1,6 +1,6 @@
 -- Health and armour.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 local WIDTH = 220
 local LOW_HEALTH = 0.3

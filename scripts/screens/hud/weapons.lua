@@ -1,6 +1,6 @@
 -- The held weapon's ammo, and the bar of all that are carried. Both are made from the weapons' own definitions.
-local game = require("screens/kit/game")
-local theme = require("screens/kit/theme")
+local game = require("../kit/game")
+local theme = require("../kit/theme")
 
 -- Seconds of fire left at which the figure turns red.
 local LOW_AMMO = 2.5

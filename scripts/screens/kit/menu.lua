@@ -1,6 +1,6 @@
 -- A menu page: a title and a list of rows, worked by keys and by the mouse.
 -- A page makes its rows afresh whenever they are needed, so they always show what is true.
-local theme = require("screens/kit/theme")
+local theme = require("./theme")
 
 export type Row = {
 	label: string,
@@ -28,7 +28,8 @@ export type State = {
 export type Page = {
 	title: string,
 	parent: string?, -- the screen that Escape goes back to
-	rows: (state: State) -> { Row },
+	-- Its state is a `State`, with fields of its own.
+	rows: (state: any) -> { Row },
 	capture: ((state: State, waiting: string, key: string) -> ())?,
 }
 
@@ -242,6 +243,10 @@ function menu.field(label: string, text: string, change: (string) -> ()): Row
 			change(string.sub(text, 1, (utf8.offset(text, -1) or 1) - 1))
 		end,
 	}
+end
+
+function menu.heading(label: string): Row
+	return { label = label, heading = true }
 end
 
 return menu

@@ -1,5 +1,5 @@
 -- Key bindings, for the built-in actions and for those of every mod.
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 local KEYS_AN_ACTION = 2
 
@@ -54,7 +54,8 @@ menu.page(screen("keys_menu", { z = 100, modal = true, pauses = true }), "keys_m
 		for _, binding in app.bindings() do
 			table.insert(rows, row(state, binding))
 		end
-		table.insert(rows, { label = "Restore the defaults", choose = restore_defaults })
+		local restore: menu.Row = { label = "Restore the defaults", choose = restore_defaults }
+		table.insert(rows, restore)
 		return rows
 	end,
 	capture = function(state: menu.State, action: string, key: string)

@@ -1,5 +1,5 @@
 -- The page that Escape opens.
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 local function link(label: string, to: string?, note: string?): menu.Row
 	return {

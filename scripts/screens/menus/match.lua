@@ -1,5 +1,5 @@
 -- Sets up a new match. Picking a map starts it.
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 type State = { match: Match, filter: string?, selected: number?, scroll: number? }
 
@@ -12,8 +12,8 @@ local function mode_row(match: Match): menu.Row
 			current = index
 		end
 	end
-	local function step(direction: number?)
-		match.mode = modes[(current + (direction or 1) - 1) % #modes + 1].id
+	local function step(direction: number)
+		match.mode = modes[(current + direction - 1) % #modes + 1].id
 	end
 	if #modes == 0 then
 		return { label = "Mode", value = "none" }
@@ -23,7 +23,9 @@ local function mode_row(match: Match): menu.Row
 		value = `‹  {modes[current].title}  ›`,
 		note = modes[current].description,
 		step = step,
-		choose = step,
+		choose = function()
+			step(1)
+		end,
 	}
 end
 
@@ -85,11 +87,11 @@ menu.page(MatchMenu, "match_menu", {
 		local rows: { menu.Row } = { mode_row(state.match), bots_row(state.match) }
 		for index, mutator in app.mutators() do
 			if index == 1 then
-				table.insert(rows, { label = "Mutators", heading = true })
+				table.insert(rows, menu.heading("Mutators"))
 			end
 			table.insert(rows, mutator_row(state.match, mutator))
 		end
-		table.insert(rows, { label = "Maps", heading = true })
+		table.insert(rows, menu.heading("Maps"))
 		local filter = state.filter or ""
 		local find = menu.field("Find", filter, function(text: string)
 			state.filter = text

@@ -1,5 +1,5 @@
 -- The mods that are there. The application itself asks the player before it switches, installs or removes one.
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 type State = { path: string? }
 
@@ -29,7 +29,7 @@ menu.page(screen("mods_menu", { z = 100, modal = true, pauses = true }), "mods_m
 		for _, mod in app.mods() do
 			table.insert(rows, mod_row(mod))
 		end
-		table.insert(rows, { label = "Install", heading = true })
+		table.insert(rows, menu.heading("Install"))
 		local path = state.path or ""
 		local install = menu.field("From", path, function(text: string)
 			state.path = text

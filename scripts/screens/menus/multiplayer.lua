@@ -1,5 +1,5 @@
 -- Joins a server, or hosts one. The application itself asks the player before it does either.
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 type State = { [string]: any }
 
@@ -77,7 +77,7 @@ menu.page(Page, PAGE, {
 		for _, row in host_rows(state) do
 			table.insert(rows, row)
 		end
-		table.insert(rows, { label = "Either", heading = true })
+		table.insert(rows, menu.heading("Either"))
 		table.insert(rows, field(state, "Password", "password", "Leave it empty for none."))
 		return rows
 	end,

@@ -1,4 +1,4 @@
-local menu = require("screens/kit/menu")
+local menu = require("../kit/menu")
 
 local function switch(label: string, setting: string, note: string?): menu.Row
 	local on = app.setting(setting) == true

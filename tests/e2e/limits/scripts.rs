@@ -69,6 +69,15 @@ pub fn limits() -> Vec<Limit> {
         .within(0.001),
         limit("Steps of a script's top", "work budget", |it, steps| it.play(steps, 0, "for _ = 1, N do end").map(drop))
             .within(0.001),
+        limit("Declared records", "of a kind at most", |it, count| {
+            it.play(count, 0, "for index = 1, N do declare.record(`R{index}`, {}) end").map(drop)
+        })
+        .within(0.01),
+        limit("Declared records", "fields at most", |it, count| {
+            let fields = "local all = {} for index = 1, N do all[`f{index}`] = field.number() end";
+            it.play(count, 0, &format!("{fields} declare.event('wide', all)")).map(drop)
+        })
+        .second_figure(),
         limit("Hooks calling hooks", "32 deep", |it, depth| {
             let hooks = "function Probe:tick() self:down(1) end
                 function Probe:down(depth) if depth < N then self.actor:send('down', depth + 1) end end";

@@ -64,7 +64,8 @@ impl Examiner {
         let library = Arc::new(everything.requested_and(&subjects));
         let (program, mut diagnostics) = Program::check(library.clone());
         diagnostics.extend(check_screens(library.clone()));
-        let mut examination = Examination { everything, program: None, project: None, subjects, diagnostics, assets: Vec::new() };
+        let mut examination =
+            Examination { everything, program: None, project: None, subjects, diagnostics, assets: Vec::new() };
         if let Some(program) = program.as_ref().filter(|_| !examination.subjects.is_empty())
             && let Err(error) = self.examine_loaded(program, &mut examination)
         {
@@ -111,19 +112,29 @@ impl Examiner {
     /// Those of the mod's files that are not XML or Lua.
     fn examine_files(&mut self, program: &Program, subject: &Mod, assets: &[AssetUse]) -> Vec<Diagnostic> {
         let library = program.library();
-        let files = library.mods.iter().flat_map(Mod::all_files).filter(|it| !it.path.ends_with(".lua") && !it.path.ends_with(".xml"));
+        let files = library
+            .mods
+            .iter()
+            .flat_map(Mod::all_files)
+            .filter(|it| !it.path.ends_with(".lua") && !it.path.ends_with(".xml"));
         let assets_stamp = FxBuildHasher.hash_one(Vec::from_iter(files.map(|it| (it.stamp(), it.path))));
         self.shaders.take_if(|(stamp, _)| *stamp != assets_stamp);
         let (_, shaders) = self.shaders.get_or_insert_with(|| (assets_stamp, ShaderIndex::new(&library.files).into()));
         self.maps.retain(|_, (stamp, _)| *stamp == assets_stamp);
-        let (_, of_maps) = self.maps.entry(subject.id.clone()).or_insert_with(|| (assets_stamp, maps::check_maps(library, subject)));
+        let (_, of_maps) =
+            self.maps.entry(subject.id.clone()).or_insert_with(|| (assets_stamp, maps::check_maps(library, subject)));
 
         let mut diagnostics = of_maps.clone();
-        diagnostics.extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
+        diagnostics
+            .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
         diagnostics.extend(ship::case_mismatches(library, subject, assets));
         diagnostics.extend(ship::invalid_names(subject));
         diagnostics.extend(maps::check_entities(program, subject));
-        diagnostics.extend(media::check(&media::Reader { library, shaders, cache: &self.media, assets_stamp }, subject, assets));
+        diagnostics.extend(media::check(
+            &media::Reader { library, shaders, cache: &self.media, assets_stamp },
+            subject,
+            assets,
+        ));
         diagnostics.extend(ship::misplaced_files(subject));
         diagnostics
     }

@@ -40,13 +40,19 @@ pub struct Usage {
 /// The kind of thing that a name is of.
 #[derive(Clone, Debug)]
 pub enum Symbol {
-    Name { set: String, usage: Usage },
+    Name {
+        set: String,
+        usage: Usage,
+    },
     Choice(Arc<[String]>),
     /// Between braces in a text.
     Placeholder(Vec<String>),
     Field(Arc<Record>),
     /// `prefix` is that of its group or repeated element: empty, or ending in a dot.
-    Property { schema: Arc<ComponentSchema>, prefix: String },
+    Property {
+        schema: Arc<ComponentSchema>,
+        prefix: String,
+    },
     /// A key of `self.state`, with the id of its class: for a behaviour, its qualified name.
     State(String),
     /// A member of the module in this file.

@@ -28,4 +28,3 @@ pub use live::LiveChecker;
 pub use maps::uncompiled_maps;
 pub use project::Project;
 pub use realms::{Realm, apis};
-pub use xml::leaves;

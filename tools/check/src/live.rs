@@ -37,8 +37,13 @@ impl Checker for LiveChecker {
     fn check(&self, mods: &[String]) -> Vec<Diagnostic> {
         let mut worker = self.worker.lock().unwrap_or_else(PoisonError::into_inner);
         if worker.is_none() {
-            let pool = ThreadPoolBuilder::new().num_threads(1).stack_size(brushfire_sim::limits::COMPILER_STACK).build();
-            *worker = pool.ok().map(|pool| Worker { scanner: Scanner::new(self.setup.clone()), examiner: Examiner::default(), pool });
+            let pool =
+                ThreadPoolBuilder::new().num_threads(1).stack_size(brushfire_sim::limits::COMPILER_STACK).build();
+            *worker = pool.ok().map(|pool| Worker {
+                scanner: Scanner::new(self.setup.clone()),
+                examiner: Examiner::default(),
+                pool,
+            });
         }
         let Some(Worker { scanner, examiner, pool }) = &mut *worker else { return Vec::new() };
         pool.install(|| {

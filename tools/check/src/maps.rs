@@ -10,7 +10,8 @@ pub fn uncompiled_maps(library: &Library, subject: &Mod) -> Vec<(Asset, Vec<u8>)
     let source = |path: String| {
         let (asset, compiled) = (own.asset(&path)?, own.read(&format!("{}.bsp", path.strip_suffix(".map")?)));
         let text = asset.read().ok()?;
-        let is_stale = |compiled: Vec<u8>| CachingCompiler::new(Default::default(), BakeMode::Skip).is_stale(&compiled, &text);
+        let is_stale =
+            |compiled: Vec<u8>| CachingCompiler::new(Default::default(), BakeMode::Skip).is_stale(&compiled, &text);
         compiled.map_or(true, is_stale).then_some((asset, text))
     };
     own.list("maps/", "map").into_iter().filter_map(source).collect()

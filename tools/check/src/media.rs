@@ -59,7 +59,9 @@ pub(crate) fn check(reader: &Reader, subject: &Mod, uses: &[AssetUse]) -> Vec<Di
     });
 
     let reports: Vec<_> = own.chain(borrowed).collect();
-    let mut diagnostics = Vec::from_iter(reports.into_iter().flat_map(|it| it.diagnostics.into_iter().take(limits::DIAGNOSTICS_PER_FILE)));
+    let mut diagnostics = Vec::from_iter(
+        reports.into_iter().flat_map(|it| it.diagnostics.into_iter().take(limits::DIAGNOSTICS_PER_FILE)),
+    );
     let origins = BTreeSet::from_iter(shipped.iter().map(Asset::origin));
     diagnostics.extend(shaders.warnings().filter(|it| origins.contains(&it.file)).cloned());
     diagnostics
@@ -192,7 +194,8 @@ impl Reader<'_> {
             Texture::Images { names, .. } => names.into_iter().map(|name| (stage.line, name)).collect(),
             _ => Vec::new(),
         });
-        let missing = images.filter(|(_, name)| !name.starts_with('*') && self.library.files.find_image(name).is_none());
+        let missing =
+            images.filter(|(_, name)| !name.starts_with('*') && self.library.files.find_image(name).is_none());
         for (line, name) in missing.take(limits::DIAGNOSTICS_PER_FILE) {
             report.warn(line, format!("this stage is drawn without `{name}`: there is no such image"));
         }

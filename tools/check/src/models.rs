@@ -18,7 +18,10 @@ struct Names {
 
 /// Each file is read again only when it has changed.
 #[derive(Default)]
-pub(crate) struct Models(Mutex<FxHashMap<String, (u64, Option<Arc<Names>>)>>);
+pub(crate) struct Models(Mutex<FxHashMap<String, Stamped>>);
+
+/// The names are `None` if the file cannot be read.
+type Stamped = (u64, Option<Arc<Names>>);
 
 /// The path of the model that an actor's tags and clips are those of.
 pub(crate) fn mesh_of(actor: &ActorDef) -> Option<&str> {
@@ -33,7 +36,8 @@ impl Models {
         let (stem, extension) = model.path.rsplit_once('.')?;
         let folder = model.path.strip_suffix("lower.md3").filter(|it| it.is_empty() || it.ends_with('/'));
         if set == sets::SKIN {
-            let skin = |path: String| Some(path.strip_prefix(stem)?.strip_prefix('_')?.strip_suffix(".skin")?.to_owned());
+            let skin =
+                |path: String| Some(path.strip_prefix(stem)?.strip_prefix('_')?.strip_suffix(".skin")?.to_owned());
             return Some(files.list(stem, "skin").into_iter().filter_map(skin).collect());
         } else if set == sets::CLIP && folder.is_some() {
             return Some(animation::NAMES.into_iter().chain(BACKWARD_WALKS).map(str::to_owned).collect());

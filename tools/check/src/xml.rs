@@ -13,22 +13,28 @@ type Meanings = Vec<(Symbol, Role)>;
 /// What a component's text properties are names of, by their paths.
 type Plan = FxHashMap<String, Meanings>;
 
+/// By the components' qualified names.
+pub(crate) type Plans = FxHashMap<String, Plan>;
+
 /// Adds to the facts of each mod, whose scripts have been read.
-pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) {
+pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) -> Plans {
     let mut flows = FxHashMap::<_, Vec<_>>::default();
-    facts.iter().flat_map(|it| &it.flows).for_each(|flow| flows.entry((&*flow.component, &*flow.property)).or_default().push(flow));
+    facts
+        .iter()
+        .flat_map(|it| &it.flows)
+        .for_each(|flow| flows.entry((&*flow.component, &*flow.property)).or_default().push(flow));
     let mut plans = FxHashMap::<*const _, Plan>::default();
     for schema in environment.definitions.schemas() {
         let (component, plan) = (schema.qualified_name(), plans.entry(Arc::as_ptr(schema)).or_default());
-        for (path, property) in leaves(&schema.properties) {
+        for (path, property) in schema.paths() {
             let meanings = meanings(schema, property, flows.get(&(&*component, &*path)).map_or(&[], |it| it));
-            plan.extend(meanings.first().is_some().then_some((path, meanings)));
+            plan.extend((!meanings.is_empty()).then_some((path, meanings)));
         }
     }
     let mut reader = Reader { environment, facts, owners: FxHashMap::default() };
     for schema in environment.definitions.schemas() {
         let Some(source) = &schema.source else { continue };
-        for (path, property) in leaves(&schema.properties) {
+        for (path, property) in schema.paths() {
             reader.value(&plans[&Arc::as_ptr(schema)], &path, &property.default, source, None);
         }
     }
@@ -39,7 +45,8 @@ pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) {
             for (property, setting) in component.schema.properties.iter().zip(&component.values) {
                 let Some(source) = setting.source.as_ref().filter(|_| holds_text(&property.kind)) else { continue };
                 // An actor that inherits a clip may have another model.
-                let is_about_model = plan.get(&property.name).is_some_and(|it| it.iter().any(|(symbol, _)| is_own_model(symbol)));
+                let is_about_model =
+                    plan.get(&property.name).is_some_and(|it| it.iter().any(|(symbol, _)| is_own_model(symbol)));
                 if seen.insert(source) || is_about_model {
                     reader.value(plan, &property.name, &setting.value, source, Some(actor));
                 }
@@ -50,22 +57,12 @@ pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) {
             reader.add(Reference { symbol, name: name.clone(), role: Role::Defines, at: actor.source.clone() });
         }
     }
+    let schemas = environment.definitions.schemas().iter();
+    schemas.filter_map(|schema| Some((schema.qualified_name(), plans.remove(&Arc::as_ptr(schema))?))).collect()
 }
 
 fn holds_text(kind: &Kind) -> bool {
     matches!(kind, Kind::Text | Kind::Actor | Kind::Asset(_) | Kind::Choice(_) | Kind::List(_) | Kind::Records(_))
-}
-
-/// The properties by their paths, with the fields of a repeated element in its place.
-pub fn leaves(properties: &[Property]) -> Vec<(String, &Property)> {
-    let mut leaves = Vec::new();
-    for property in properties {
-        match &property.kind {
-            Kind::Records(fields) => leaves.extend(fields.iter().map(|it| (format!("{}.{}", property.name, it.name), it))),
-            _ => leaves.push((property.name.clone(), property)),
-        }
-    }
-    leaves
 }
 
 fn is_own_model(symbol: &Symbol) -> bool {
@@ -81,15 +78,19 @@ fn meanings(schema: &ComponentSchema, property: &Property, flows: &[&Flow]) -> M
     let definition = (!naming.with.is_empty()).then(|| sets::DEFINITION.to_owned());
     let sets = [(naming.names.clone().or(definition), Role::Uses), (naming.defines.clone(), Role::Defines)];
     let mut meanings = Meanings::new();
-    meanings.extend(sets.into_iter().filter_map(|(set, role)| Some((Symbol::Name { set: set?, usage: usage.clone() }, role))));
-    meanings.extend(naming.placeholders.first().map(|_| (Symbol::Placeholder(naming.placeholders.clone()), Role::Uses)));
+    meanings.extend(
+        sets.into_iter().filter_map(|(set, role)| Some((Symbol::Name { set: set?, usage: usage.clone() }, role))),
+    );
+    meanings
+        .extend(naming.placeholders.first().map(|_| (Symbol::Placeholder(naming.placeholders.clone()), Role::Uses)));
     if !meanings.is_empty() {
         return meanings;
     }
     let has = |set| flows.iter().any(|flow| flow.symbol.set() == Some(set));
     // One that is used in two ways may be fit for either. The loader has checked a property that is an asset.
     let is_ambiguous = [sets::BEAM, sets::EFFECT, sets::SPAWNABLE].into_iter().filter(|set| has(set)).count() > 1;
-    for Flow { symbol, role, .. } in flows.iter().filter(|_| !is_ambiguous && !matches!(property.kind, Kind::Asset(_))) {
+    for Flow { symbol, role, .. } in flows.iter().filter(|_| !is_ambiguous && !matches!(property.kind, Kind::Asset(_)))
+    {
         let Symbol::Name { set, usage } = symbol else { continue };
         let symbol = Symbol::Name { set: set.clone(), usage: Usage { is_fatal: false, ..usage.clone() } };
         if meanings.iter().all(|(known, known_role)| (known.set(), known_role) != (symbol.set(), role)) {
@@ -114,16 +115,23 @@ impl Reader<'_> {
     }
 
     fn add(&mut self, reference: Reference) {
-        self.facts_of(&reference.at.file.clone()).into_iter().zip([reference]).for_each(|(facts, it)| facts.references.push(it));
+        self.facts_of(&reference.at.file.clone())
+            .into_iter()
+            .zip([reference])
+            .for_each(|(facts, it)| facts.references.push(it));
     }
 
     fn value(&mut self, plan: &Plan, path: &str, value: &Value, at: &Source, actor: Option<&ActorDef>) {
         match value {
             Value::List(items) => items.iter().for_each(|item| self.value(plan, path, item, at, actor)),
-            Value::Record(fields) => fields.iter().for_each(|(name, it)| self.value(plan, &format!("{path}.{name}"), it, at, actor)),
+            Value::Record(fields) => {
+                fields.iter().for_each(|(name, it)| self.value(plan, &format!("{path}.{name}"), it, at, actor))
+            }
             Value::Text(text) if !text.is_empty() => match plan.get(path) {
                 Some(meanings) => meanings.iter().for_each(|(symbol, role)| self.text(symbol, *role, text, at, actor)),
-                None => self.facts_of(&at.file).into_iter().for_each(|it| _ = it.untyped.words.insert(text.to_string())),
+                None => {
+                    self.facts_of(&at.file).into_iter().for_each(|it| _ = it.untyped.words.insert(text.to_string()))
+                }
             },
             _ => {}
         }
@@ -140,6 +148,8 @@ impl Reader<'_> {
             Symbol::Name { set, .. } if set == sets::MAP_CLASS => text.split_whitespace().collect(),
             _ => vec![text],
         };
-        names.into_iter().for_each(|name| self.add(Reference { symbol: symbol.clone(), name: name.into(), role, at: at.clone() }));
+        names
+            .into_iter()
+            .for_each(|name| self.add(Reference { symbol: symbol.clone(), name: name.into(), role, at: at.clone() }));
     }
 }

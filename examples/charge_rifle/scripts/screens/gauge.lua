@@ -1,8 +1,8 @@
 --!strict
 -- The rifle's `widget` names the slot, which the HUD opens under the crosshair while the rifle is held.
 
-local game = require("base:screens/kit/game")
-local theme = require("base:screens/kit/theme")
+local game = require("@base/screens/kit/game")
+local theme = require("@base/screens/kit/theme")
 
 local WIDTH, BAR, ROUND, GAP = 96, 5, 9, 3
 

@@ -1,7 +1,7 @@
 --!strict
 -- Who holds the hill, under the clock, and a marker that shows where it is.
 
-local theme = require("base:screens/kit/theme")
+local theme = require("@base/screens/kit/theme")
 
 local WIDTH, HEIGHT, EDGE = 260, 28, 40
 

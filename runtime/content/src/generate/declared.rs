@@ -1,7 +1,6 @@
 //! Events, messages, records and sets of names, as Luau types and as Markdown.
 
 use super::reference::{NOTICE, code, prose};
-use super::stubs::key;
 use crate::{Declaration, Declarations, EventSchema, Field, MessageSchema, NameSet, Record, Registry, Signature, Type};
 
 /// Its type in Luau.
@@ -54,7 +53,10 @@ fn field_table(heading: &str, fields: &[Field]) -> String {
     };
     match fields {
         [] => String::new(),
-        _ => format!("\n| {heading} | Type | Description |\n|---|---|---|\n{}", String::from_iter(fields.iter().map(row))),
+        _ => format!(
+            "\n| {heading} | Type | Description |\n|---|---|---|\n{}",
+            String::from_iter(fields.iter().map(row))
+        ),
     }
 }
 
@@ -145,9 +147,16 @@ pub fn undescribed_declarations(Declarations { records, events, messages, names 
     let events = events.iter().map(|it| (&it.name, &it.doc, &it.data.fields[..]));
     let messages = messages.iter().map(|it| (&it.name, &it.doc, &it.signature.parameters[..]));
     let mut found = Vec::new();
-    for (name, doc, fields) in records.chain(events).chain(messages).chain(names.iter().map(|it| (&it.name, &it.doc, &[][..]))) {
+    for (name, doc, fields) in
+        records.chain(events).chain(messages).chain(names.iter().map(|it| (&it.name, &it.doc, &[][..])))
+    {
         found.extend(doc.is_empty().then(|| name.clone()));
         found.extend(fields.iter().filter(|it| it.doc.is_empty()).map(|it| format!("{name}.{}", it.name)));
     }
     found
+}
+
+/// A field or a property may be named like a keyword.
+pub(super) fn key(name: &str) -> String {
+    if crate::lua::is_keyword(name) { format!("[\"{name}\"]") } else { name.to_owned() }
 }

@@ -10,13 +10,12 @@ mod xsd;
 
 use std::sync::Arc;
 
+use crate::{AssetKind, Choice, ComponentSchema, Definitions, Kind, Property, Value};
 pub use declared::{Markdown, declarations_page, spell_field, undescribed_declarations};
 pub use fgd::fgd;
-pub use reference::{api_page, components_page, property_notes, prose, undescribed};
+pub use reference::{api_page, code, components_page, property_notes, prose, undescribed};
 pub use stubs::stubs;
 pub use xsd::xsd;
-
-use crate::{AssetKind, Choice, ComponentSchema, Definitions, Kind, Property, Value};
 
 /// The components that the mod `referrer` may name.
 pub fn schemas_in_reach<'a>(

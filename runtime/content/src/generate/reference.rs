@@ -1,9 +1,10 @@
 //! Reference pages in Markdown.
 
 use crate::lua::{Api, ApiEntry, ApiEntryKind};
-use crate::{ComponentSchema, Kind, Naming, Property};
+use crate::{ComponentSchema, Naming, Property};
 
-pub(super) const NOTICE: &str = "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
+pub(super) const NOTICE: &str =
+    "<!-- Written by `brushfire reference`. To change it, change the descriptions in the source. -->";
 
 /// A page with every global and type of `api`.
 pub fn api_page(title: &str, api: &Api) -> String {
@@ -41,25 +42,13 @@ pub fn components_page(title: &str, introduction: &str, components: &[(&Componen
         page += &format!("\n## {}\n\n{}\n", schema.name, prose(&schema.doc));
         if !schema.properties.is_empty() {
             page += "\n| Property | Type | Default | Description |\n|---|---|---|---|\n";
-            page.extend(with_fields(&schema.properties).iter().map(|(name, property)| property_row(name, property)));
+            page.extend(schema.paths().iter().map(|(name, property)| property_row(name, property)));
         }
         if !hooks.is_empty() {
             page += &format!("\nHooks: {}.\n", hooks.iter().map(|hook| code(hook)).collect::<Vec<_>>().join(", "));
         }
     }
     page
-}
-
-/// Each property by its dotted name, with the fields of a repeated element after it.
-fn with_fields(properties: &[Property]) -> Vec<(String, &Property)> {
-    let mut all = Vec::new();
-    for property in properties {
-        all.push((property.name.clone(), property));
-        if let Kind::Records(fields) = &property.kind {
-            all.extend(fields.iter().map(|field| (format!("{}.{}", property.name, field.name), field)));
-        }
-    }
-    all
 }
 
 pub(super) fn naming_notes(Naming { names, defines, placeholders, with }: &Naming) -> Vec<String> {
@@ -88,7 +77,7 @@ fn property_row(name: &str, property: &Property) -> String {
 
 /// The component and those of its properties that have no description.
 pub fn undescribed(schema: &ComponentSchema) -> Vec<String> {
-    let properties = with_fields(&schema.properties).into_iter().filter(|(_, property)| property.doc.is_empty());
+    let properties = schema.paths().into_iter().filter(|(_, property)| property.doc.is_empty());
     let own = schema.doc.is_empty().then(|| schema.name.clone());
     own.into_iter().chain(properties.map(|(name, _)| format!("{}.{name}", schema.name))).collect()
 }
@@ -97,7 +86,7 @@ fn one_cell(text: &str) -> String {
     crate::printable(text).split_whitespace().collect::<Vec<_>>().join(" ").replace('|', "\\|")
 }
 
-pub(super) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     format!("`{}`", one_cell(text).replace('`', "'"))
 }
 

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::spell_field;
+use super::declared::{key, spell_field};
 use crate::lua::{Api, ApiEntryKind};
 use crate::{Declarations, Definitions, Field, Kind, Mod, Property, Record, Type, Value, pascal_case};
 
@@ -40,7 +40,8 @@ fn declared_types(declarations: &Declarations, user: &Mod, taken: &mut FxHashSet
     }
     for event in declarations.events.iter().filter(|it| it.origin.is_seen_by(user)) {
         let (name, mut data) = (format!("{}Event", pascal_case(&event.name)), Record::clone(&event.data));
-        let cancelled = Field { optional: true, doc: "True stops the event.".into(), ..Field::new("cancelled", Type::Bool) };
+        let cancelled =
+            Field { optional: true, doc: "True stops the event.".into(), ..Field::new("cancelled", Type::Bool) };
         data.fields.extend(Some(cancelled).filter(|it| event.cancellable && event.data.field(&it.name).is_none()));
         if taken.insert(name.clone()) {
             let doc = comment(&format!("{} {}", event.doc, event.permissions()), "");
@@ -91,11 +92,6 @@ fn table(properties: &[Property], prefix: &str, outer: &str) -> String {
         }
     }
     format!("{text}{outer}}}")
-}
-
-/// A property may be named like a keyword.
-pub(super) fn key(name: &str) -> String {
-    if crate::lua::is_keyword(name) { format!("[\"{name}\"]") } else { name.to_owned() }
 }
 
 fn lua_type(kind: &Kind, indent: &str) -> String {

@@ -24,7 +24,7 @@ use crate::files::tree::{Tree, hash_of};
 use crate::files::{Layer, MapCache};
 use crate::lua::LazyOutline;
 use crate::xml::Document;
-use crate::{Asset, NameIndex, BASE, Diagnostic, DiskCache, Files, Home, MapCompiler, Provider, Severity, Source};
+use crate::{Asset, BASE, Diagnostic, DiskCache, Files, Home, MapCompiler, NameIndex, Provider, Severity, Source};
 
 #[derive(Clone, Debug)]
 pub enum BaseLocation {
@@ -143,12 +143,15 @@ impl Mod {
         matches!(self.location, Location::Folder(_)).then_some(&self.package.tree.root)
     }
 
+    /// The normalized path of a file that messages call `file`, if that is inside the mod.
+    pub fn path_of(&self, file: &str) -> Option<String> {
+        crate::normalize_path(Path::new(file).strip_prefix(&self.package.tree.root).ok()?.to_str()?)
+    }
+
     /// Whether `file`, as a message names it, is one of this mod's.
     pub fn owns(&self, file: &str) -> bool {
         let has = |path: String| self.package.tree.entries.contains_key(&path) || self.package.text(&path).is_some();
-        let inner = Path::new(file).strip_prefix(&self.package.tree.root).ok().and_then(Path::to_str);
-        inner.and_then(crate::normalize_path).is_some_and(has)
-            || self.package.diagnostics.iter().any(|problem| problem.file == file)
+        self.path_of(file).is_some_and(has) || self.package.diagnostics.iter().any(|problem| problem.file == file)
     }
 
     /// Changes when any of its files does.

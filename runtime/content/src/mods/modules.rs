@@ -41,7 +41,9 @@ impl Library {
             let nearest = did_you_mean(&owner, requirer.dependencies.iter().chain([&requirer.id]).map(String::as_str));
             let hint = nearest.map(|id| format!("; did you mean `@{id}/{path}`?")).unwrap_or_default();
             return Err(match place {
-                Some(_) => format!("`{}` uses `{name}` without <Requires mod=\"{owner}\"/> in its mod.xml", requirer.id),
+                Some(_) => {
+                    format!("`{}` uses `{name}` without <Requires mod=\"{owner}\"/> in its mod.xml", requirer.id)
+                }
                 None => format!("`{name}` is in the mod `{owner}`, which is not loaded{hint}"),
             });
         };

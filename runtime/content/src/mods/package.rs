@@ -1,10 +1,9 @@
 //! One mod as it lies on disk: found, listed, and its XML and Lua read and parsed.
 
 use std::collections::BTreeMap;
-use std::fmt;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::{fmt, fs};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -76,6 +75,15 @@ impl FileRole {
             _ => Self::Asset,
         }
     }
+}
+
+/// Whether a normalized path inside a mod is that of XML or Lua which the mod loads.
+pub fn is_source(path: &str) -> bool {
+    FileRole::of(path) != FileRole::Asset
+}
+
+pub fn has_manifest(folder: &Path) -> bool {
+    fs::read_dir(folder).into_iter().flatten().flatten().any(|item| item.file_name().eq_ignore_ascii_case(MANIFEST))
 }
 
 pub(crate) enum Parsed {

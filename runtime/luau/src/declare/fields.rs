@@ -53,7 +53,8 @@ pub(super) fn library(lua: &Lua) -> Result<Table> {
     library.raw_set("record", lua.create_function(record)?)?;
     let list = move |_: &Lua, item: Value| {
         let item = unresolved("item", &item)?.1;
-        let nested = std::iter::successors(Some(&item.kind), |kind| if let Type::List(it) = kind { Some(&**it) } else { None });
+        let nested =
+            std::iter::successors(Some(&item.kind), |kind| if let Type::List(it) = kind { Some(&**it) } else { None });
         if nested.count() > DEEPEST_LIST {
             return refuse(format!("lists may be {DEEPEST_LIST} deep at most"));
         }
@@ -133,7 +134,9 @@ pub(super) fn declared(table: &Table, find_record: FindRecord) -> Result<Vec<Fie
     for pair in table.pairs::<Value, Value>() {
         let (name, value) = pair?;
         let Some(name) = name.as_string().map(|it| it.to_string_lossy()).filter(|it| is_identifier(it)) else {
-            return refuse("each field needs a name of letters, digits and _, as in `{ amount = field.number(\"…\") }`");
+            return refuse(
+                "each field needs a name of letters, digits and _, as in `{ amount = field.number(\"…\") }`",
+            );
         };
         if fields.len() == limits::DECLARED_FIELDS || name.len() > limits::NAME_BYTES {
             return refuse(format!("there may be {} fields at most, with short names", limits::DECLARED_FIELDS));

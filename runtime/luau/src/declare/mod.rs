@@ -15,9 +15,9 @@ use brushfire_content::{
 };
 use mlua::{FromLua, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
 
+pub use self::fields::is_identifier;
 pub use self::fields::read_naming;
 use self::fields::text;
-pub use self::fields::is_identifier;
 pub use self::validator::Validator;
 use crate::{Name, ScriptError, charge, limits, options, refuse, take, take_name, unknown};
 
@@ -49,7 +49,12 @@ struct Declaring {
     owner: usize,
 }
 
-pub(crate) fn install(lua: &Lua, library: &Arc<Library>, shared: &Table, environments: &[Table]) -> Result<Rc<Declared>> {
+pub(crate) fn install(
+    lua: &Lua,
+    library: &Arc<Library>,
+    shared: &Table,
+    environments: &[Table],
+) -> Result<Rc<Declared>> {
     let declared = Rc::<Declared>::default();
     shared.raw_set("field", fields::library(lua)?)?;
     for (owner, environment) in environments.iter().enumerate() {
@@ -100,7 +105,9 @@ impl Declaring {
         // One that a dependency has gained since the mod was written must not stop it from loading.
         let is_twin = |it: &&Arc<T>| it.origin().owner.is_none() || it.origin().owner == new.origin().owner;
         match registry.named(name).find(is_twin).map(|twin| twin.origin().source.clone()) {
-            Some(Some(Source { file, line, .. })) => refuse(format!("the {noun} `{name}` is already declared at {file}:{line}")),
+            Some(Some(Source { file, line, .. })) => {
+                refuse(format!("the {noun} `{name}` is already declared at {file}:{line}"))
+            }
             Some(None) => refuse(format!("the {noun} `{name}` is the engine's; choose another name")),
             None => Ok(()),
         }?;
@@ -111,7 +118,8 @@ impl Declaring {
     fn find_record(&self, name: &str) -> Result<Arc<Record>> {
         let records = &self.declared.declarations.borrow().records;
         let known = records.iter().filter(|it| it.origin.is_seen_by(self.user())).map(|it| &*it.name);
-        let missing = || refuse(format!("{} (a record must be declared before it is used)", unknown("record", name, known)));
+        let missing =
+            || refuse(format!("{} (a record must be declared before it is used)", unknown("record", name, known)));
         records.seen_by(self.user(), name).cloned().map_or_else(missing, Ok)
     }
 
@@ -119,17 +127,24 @@ impl Declaring {
         table.map_or(Ok(Vec::new()), |table| fields::declared(table, &|name| self.find_record(name)))
     }
 
-    fn record(&self, lua: &Lua, origin: Declarer, (name, table, settings): (Name, Table, Option<Table>)) -> Result<Function> {
+    fn record(
+        &self,
+        lua: &Lua,
+        origin: Declarer,
+        (name, table, settings): (Name, Table, Option<Table>),
+    ) -> Result<Function> {
         let [doc, extends] = options(settings.as_ref(), ["doc", "extends"])?;
         let parent = take_name(lua, extends)?.map(|name| self.find_record(&name)).transpose()?;
-        let (own, mut fields) = (self.fields(Some(&table))?, parent.as_ref().map_or(Vec::new(), |it| it.fields.clone()));
+        let (own, mut fields) =
+            (self.fields(Some(&table))?, parent.as_ref().map_or(Vec::new(), |it| it.fields.clone()));
         fields.retain(|inherited| own.iter().all(|field| field.name != inherited.name));
         fields.extend(own);
         if fields.len() > limits::DECLARED_FIELDS {
             return refuse(format!("a record may have {} fields at most", limits::DECLARED_FIELDS));
         }
         let root = parent.map(|parent| parent.root.clone().unwrap_or_else(|| parent.name.clone()));
-        let record = Arc::new(Record { name: name.to_string(), doc: text(lua, doc)?, fields, is_open: false, root, origin });
+        let record =
+            Arc::new(Record { name: name.to_string(), doc: text(lua, doc)?, fields, is_open: false, root, origin });
         self.add(|it| &mut it.records, record.clone())?;
         let declared = self.declared.clone();
         lua.create_function(move |_, value: Value| {
@@ -157,7 +172,12 @@ impl Declaring {
         self.add(|it| &mut it.events, EventSchema { name, doc, data, mutable, cancellable, origin }.into())
     }
 
-    fn message(&self, lua: &Lua, origin: Declarer, (name, table, settings): (Name, Option<Table>, Option<Table>)) -> Result<()> {
+    fn message(
+        &self,
+        lua: &Lua,
+        origin: Declarer,
+        (name, table, settings): (Name, Option<Table>, Option<Table>),
+    ) -> Result<()> {
         let [doc, returns, to] = options(settings.as_ref(), ["doc", "returns", "to"])?;
         let read = |value: Value| fields::resolved("returns", &value, &|name| self.find_record(name)).map(|it| it.1);
         let returns = Some(returns.1).filter(|it| !it.is_nil()).map(read).transpose()?;
@@ -166,7 +186,12 @@ impl Declaring {
         self.add(|it| &mut it.messages, MessageSchema { name, doc, signature, to, origin }.into())
     }
 
-    fn names(&self, lua: &Lua, origin: Declarer, (name, table, settings): (Name, Option<Table>, Option<Table>)) -> Result<()> {
+    fn names(
+        &self,
+        lua: &Lua,
+        origin: Declarer,
+        (name, table, settings): (Name, Option<Table>, Option<Table>),
+    ) -> Result<()> {
         let [doc, also] = options(settings.as_ref(), ["doc", "also"])?;
         let mut members = Vec::new();
         for pair in table.iter().flat_map(|table| table.pairs::<Value, Value>()) {
@@ -187,4 +212,3 @@ impl Declaring {
         Ok(())
     }
 }
-

@@ -67,11 +67,15 @@ impl<'a> Validator<'a> {
     fn value(&mut self, kind: &Type, value: &Value) -> Verdict {
         let fits = match (kind, value) {
             (Type::Any, _) => !value.is_nil(),
-            (Type::Number { finite }, Value::Number(number)) => number.is_finite() || !finite && *number == f64::INFINITY,
+            (Type::Number { finite }, Value::Number(number)) => {
+                number.is_finite() || !finite && *number == f64::INFINITY
+            }
             (Type::Vector, Value::Vector(it)) if !is_sane(Vec3::new(it.x(), it.y(), it.z())) => {
                 return Err(mismatch("a finite vector", value));
             }
-            (Type::Text(naming), _) if naming.names.as_deref() == Some(sets::DEFINITION) => return self.definition(value),
+            (Type::Text(naming), _) if naming.names.as_deref() == Some(sets::DEFINITION) => {
+                return self.definition(value);
+            }
             (Type::Actor, _) => ActorId::of(value).is_some(),
             (Type::List(item), Value::Table(list)) => {
                 for (index, value) in list.sequence_values::<Value>().flatten().enumerate() {
@@ -110,9 +114,10 @@ impl<'a> Validator<'a> {
 fn mismatch(wanted: &str, value: &Value) -> String {
     let found = match value {
         Value::String(text) => format!("\"{}\"", String::from_iter(text.to_string_lossy().chars().take(40))),
-        Value::Vector(it) => format!("vec({}, {}, {})", it.x(), it.y(), it.z()).replace("NaN", "nan"),
+        Value::Vector(it) => format!("vec({}, {}, {})", it.x(), it.y(), it.z()),
         Value::Boolean(_) | Value::Integer(_) | Value::Number(_) => value.to_string().unwrap_or_default(),
         other => describe(other).into(),
     };
-    format!(" should be {wanted}, but is {found}")
+    // As Lua prints it.
+    format!(" should be {wanted}, but is {}", if value.is_string() { found } else { found.replace("NaN", "nan") })
 }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::lua::{Outline, SyntaxError, unsupported_library};
 use brushfire_content::Script;
+use brushfire_content::lua::{Outline, SyntaxError, unsupported_library};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};

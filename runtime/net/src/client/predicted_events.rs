@@ -64,7 +64,10 @@ mod tests {
     use super::*;
 
     fn shown(events: &mut PredictedEvents, tick: u32) -> usize {
-        let flash = (Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil }, Some(Cause { player: None, signature: 7 }));
+        let flash = (
+            Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil },
+            Some(Cause { player: None, signature: 7 }),
+        );
         events.filter_new(tick, vec![flash]).count()
     }
 

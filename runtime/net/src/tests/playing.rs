@@ -207,3 +207,21 @@ fn a_rider_stays_on_a_lift_as_it_is_drawn() {
         assert!((23.9..26.0).contains(&height), "{height}");
     }
 }
+
+#[test]
+fn a_predicted_hook_prints_once_for_each_tick_however_often_that_is_run() {
+    let script = r#"local Talk = behaviour("Talk", {}, { predicted = true })
+        function Talk:tick() if self.actor:holding("zoom") then print(math.round(world.time() / 0.008)) end end"#;
+    let patch = r#"<Patch actor="base:players/player"><Talk/></Patch>"#;
+    let mut game = Game::new("yard", &[("scripts/talk.lua", script), ("actors/talk.xml", patch)]);
+    game.join(bad_link(50, 0.0));
+    game.run(100);
+    game.clients[0].hold("zoom", true);
+    game.run(100);
+    let tick = |event: &Event| match event {
+        Event::Printed(line) => Some(line.strip_prefix("[predicted] ").unwrap().parse::<u32>().unwrap()),
+        _ => None,
+    };
+    let ticks = Vec::from_iter(game.clients[0].events.iter().filter_map(tick));
+    assert!(ticks.len() > 90 && ticks.windows(2).all(|pair| pair[1] == pair[0] + 1), "{ticks:?}");
+}

@@ -23,11 +23,10 @@ use std::rc::{Rc, Weak};
 use brushfire_luau::{Sandbox, refuse};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
-pub(crate) use controller::updated_input;
-pub(crate) use declare::Declared;
-
 use crate::host::Host;
 use crate::{ActorId, LiveActor, World};
+pub(crate) use controller::updated_input;
+pub(crate) use declare::Declared;
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]

@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use brushfire_content::{AssetKind, Choice, Kind, Mod, Property, Value as Setting};
 use brushfire_luau::{
-    Finite, Name, ScriptError, Vector, charge, describe, is_identifier, options, read_naming, refuse, short_text, spend, take, take_name,
-    take_number, unknown,
+    Finite, Name, ScriptError, Vector, charge, describe, is_identifier, options, read_naming, refuse, short_text,
+    spend, take, take_name, take_number, unknown,
 };
 use glam::Vec4;
 use mlua::{FromLua, Lua, Result, Table, UserData, Value};

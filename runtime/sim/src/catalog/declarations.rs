@@ -15,7 +15,11 @@ const SETS: [(&str, &str, &[&str]); 21] = [
     (sets::DEFINITION, "The id of an actor's definition, such as `base:weapons/railgun`.", &[]),
     (sets::EFFECT, "The id of an effect that is shown at one point.", &[]),
     (sets::EVENT, "An event that is declared or emitted.", &[]),
-    (sets::FIGURE, "A stat that modifiers scale. Reading one with `actor:modifier` adds it.", &["fov", "gravity", "jump", "speed"]),
+    (
+        sets::FIGURE,
+        "A stat that modifiers scale. Reading one with `actor:modifier` adds it.",
+        &["fov", "gravity", "jump", "speed"],
+    ),
     (sets::HOOK, "A message that is declared, or a hook that a behaviour has.", &[]),
     (sets::IMAGE, "The path of an image, or the name of a shader.", &[]),
     (sets::MAP, "A map or a world.", &[]),
@@ -52,14 +56,26 @@ pub(crate) fn of_engine() -> Declarations {
     }
     all.events.add(event("started", "The map, the rules and the entities are all in place.", Vec::new()));
     let placed = field("placed", "boolean", "They have a place already. Otherwise the mode finds them one");
-    all.events.add(event("joined", "A player has joined.", vec![field("player", "Actor", "A person or a bot"), placed]));
-    all.events.add(event("left", "A player is about to be removed.", vec![field("player", "Actor", "A person or a bot")]));
+    all.events.add(event(
+        "joined",
+        "A player has joined.",
+        vec![field("player", "Actor", "A person or a bot"), placed],
+    ));
+    all.events.add(event(
+        "left",
+        "A player is about to be removed.",
+        vec![field("player", "Actor", "A person or a bot")],
+    ));
 
     let survey = Arc::new(Record {
         name: "Survey".into(),
         doc: "What navigation should know of. Subscribers of `survey` add to its lists.".into(),
         fields: vec![
-            field("places", "{ vector }", "Where players appear or want to go. Only what can be reached from one is mapped"),
+            field(
+                "places",
+                "{ vector }",
+                "Where players appear or want to go. Only what can be reached from one is mapped",
+            ),
             field("features", "{ Feature }", "What changes where they can go"),
         ],
         ..Record::default()

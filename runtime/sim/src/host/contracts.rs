@@ -40,14 +40,15 @@ impl Host {
         // Messages are sent all the time, so what is inside a table is left to whoever reads it.
         let mut validator = Validator::new(Some(&self.catalog.definitions), &schema.origin).shallow();
         let values = arguments.iter().chain(std::iter::repeat(&Value::Nil));
-        let checked = schema.signature.parameters.iter().zip(values).try_for_each(|(it, value)| validator.field(it, value));
-        checked.err().map(|problem| format!("in the message `{name}`, {problem}"))
+        let checked =
+            schema.signature.parameters.iter().zip(values).try_for_each(|(it, value)| validator.field(it, value));
+        checked.err().map(|problem| format!("the argument {problem}"))
     }
 
     fn unanswered(&self, name: &str) -> String {
         let nearest = did_you_mean(name, self.scripts.hook_names.iter().map(|hook| &**hook));
         let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
-        format!("no behaviour has the hook `{name}`{hint}")
+        format!("no behaviour has such a hook{hint}")
     }
 
     /// Call before a behaviour's actors hear an event. A mod is not held to its own declarations, which costs time.

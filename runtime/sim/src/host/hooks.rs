@@ -188,7 +188,9 @@ impl Host {
         self.calls.frames.borrow_mut().push(frame);
         let (result, steps) = run();
         let results = result.unwrap_or_else(|error| {
-            self.suspend(behaviour, frame, &error);
+            if !self.blames_sender() {
+                self.suspend(behaviour, frame, &error);
+            }
             R::default()
         });
 

@@ -16,6 +16,8 @@ pub(crate) struct Messages {
     /// How many hooks were running when the innermost message was sent.
     sent_at_depth: Cell<Option<usize>>,
     rejection: RefCell<Option<String>>,
+    /// How the innermost message goes against its declaration.
+    mistake: RefCell<Option<String>>,
     /// The check of each table that was guarded in this tick. Its keys are weak.
     guards: RefCell<Option<Table>>,
 }
@@ -45,9 +47,10 @@ impl Host {
         arguments: &[Value],
         mut answered: impl FnMut(MultiValue),
     ) -> Result<()> {
-        let Messages { sent_at_depth, rejection, .. } = &self.messages;
+        let Messages { sent_at_depth, rejection, mistake, .. } = &self.messages;
         let outer = (sent_at_depth.replace(Some(self.calls.frames.borrow().len())), rejection.take());
-        let (hooks, mistake) = (self.hooks_named(id, hook).into_iter(), self.message_problem(hook, arguments));
+        let outer_mistake = mistake.replace(self.message_problem(hook, arguments));
+        let hooks = self.hooks_named(id, hook).into_iter();
         for (component, hook) in hooks.filter(|(component, _)| only.is_none_or(|only| only.contains(component))) {
             let results = self.call(id, component, hook, arguments);
             if rejection.borrow().is_some() {
@@ -58,20 +61,32 @@ impl Host {
             }
         }
         sent_at_depth.set(outer.0);
+        let mistake = mistake.replace(outer_mistake);
         if let Some(problem) = rejection.replace(outer.1) {
             return refuse(format!("cannot send `{hook}`: {problem}"));
         }
-        mistake.inspect(|mistake| self.warn_here(mistake));
+        mistake.inspect(|mistake| self.warn_here(&format!("in sending `{hook}`: {mistake}")));
         Ok(())
+    }
+
+    fn is_answering(&self) -> bool {
+        self.messages.sent_at_depth.get().is_some_and(|depth| depth + 1 == self.calls.frames.borrow().len())
     }
 
     /// Fails the message that the running hook is answering, or the hook itself if no script sent one.
     pub fn reject(&self, problem: &str) -> Result<()> {
-        if self.messages.sent_at_depth.get().is_none_or(|depth| depth + 1 != self.calls.frames.borrow().len()) {
+        if !self.is_answering() {
             return refuse(problem);
         }
         self.messages.rejection.replace(Some(problem.into()));
         Ok(())
+    }
+
+    /// Call when the running hook has failed. If it was sent the wrong arguments, this fails the sender in its place.
+    #[cold]
+    pub fn blames_sender(&self) -> bool {
+        let mistake = self.messages.mistake.borrow().clone().filter(|_| self.is_answering());
+        mistake.map(|mistake| self.messages.rejection.replace(Some(mistake))).is_some()
     }
 
     pub fn guard(&self, data: Table, check: Function) -> Result<()> {

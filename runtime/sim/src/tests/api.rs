@@ -22,7 +22,9 @@ fn the_definitions_list_what_the_vm_has() {
         sim.probe(&format!("local names = {{}} for name in pairs({table}) do table.insert(names, name) end return table.concat(names, ' ')"))
     };
     assert_eq!(keys("world"), declared("declare world").join(" "));
-    assert_eq!(keys("prop"), declared("declare prop").join(" "));
+    for table in ["prop", "declare", "field"] {
+        assert_eq!(keys(table), declared(&format!("declare {table}:")).join(" "));
+    }
     let mut inherited = [declared("export type Self"), declared("export type Behaviour")].concat();
     inherited.retain(|name| !["actor", "props", "state"].contains(&name.as_str()));
     inherited.sort();

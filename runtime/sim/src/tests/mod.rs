@@ -3,6 +3,7 @@
 mod api;
 mod commands;
 mod containment;
+mod declarations;
 mod errors;
 mod handles;
 mod hooks;

@@ -75,7 +75,13 @@ impl Meshes {
     }
 
     /// `noun` is "clip" or "tag", and `known` what the model has instead.
-    pub fn warn_of_missing<'a>(&mut self, path: &Arc<str>, noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) {
+    pub fn warn_of_missing<'a>(
+        &mut self,
+        path: &Arc<str>,
+        noun: &str,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) {
         if self.missed.len() < MOST_MISSED_NAMES && self.missed.insert((path.clone(), name.to_owned())) {
             let (file, hint) = (self.files.origin(path).unwrap_or_else(|| path.to_string()), suggestion(name, known));
             self.warnings.push(Diagnostic::warning(file, format!("the model has no {noun} `{name}`{hint}")));

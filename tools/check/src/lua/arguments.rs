@@ -31,7 +31,9 @@ impl<'a> Reader<'a> {
         if let Some(missing) = parameters.iter().skip(arguments.len()).find(|it| !it.optional && is_counted) {
             self.warn(called, || format!("`{name}` needs `{}`; it takes ({})", missing.name, takes()));
         } else if let Some(extra) = arguments.get(parameters.len()).filter(|_| !is_variadic) {
-            self.warn(extra.token().unwrap_or(called), || format!("`{name}` drops this argument; it takes ({})", takes()));
+            self.warn(extra.token().unwrap_or(called), || {
+                format!("`{name}` drops this argument; it takes ({})", takes())
+            });
         }
     }
 
@@ -48,7 +50,9 @@ impl<'a> Reader<'a> {
             match (&wanted, value) {
                 _ if !fits(&wanted, &found) => self.mismatch(what, &wanted, part, &found),
                 (Type::Text(naming), value) if !matches!(part, Expression::Nil) => self.name(naming, value, usage),
-                (Type::Choice(names), Some(Value::String(token))) => self.refer(Symbol::Choice(names.clone()), Role::Uses, token),
+                (Type::Choice(names), Some(Value::String(token))) => {
+                    self.refer(Symbol::Choice(names.clone()), Role::Uses, token)
+                }
                 (Type::Record(record), Some(Value::Table(table))) => {
                     self.expect_fields(record, &table, usage);
                     // One in a local may be filled in later.
@@ -68,8 +72,12 @@ impl<'a> Reader<'a> {
         let Some(token) = expression.token().filter(|_| !self.is_test()) else { return };
         let inner = match (found, expression) {
             (Type::Record(record), Expression::Chain(chain)) if chain.steps.is_empty() => {
-                let mut fitting = record.fields.iter().filter(|it| discriminant(&self.resolve(&it.kind)) == discriminant(wanted));
-                fitting.next().filter(|_| fitting.next().is_none()).map(|field| format!("{}.{}", token.text, field.name))
+                let mut fitting =
+                    record.fields.iter().filter(|it| discriminant(&self.resolve(&it.kind)) == discriminant(wanted));
+                fitting
+                    .next()
+                    .filter(|_| fitting.next().is_none())
+                    .map(|field| format!("{}.{}", token.text, field.name))
             }
             _ => None,
         };
@@ -88,7 +96,12 @@ impl<'a> Reader<'a> {
             match &value {
                 Some(Value::String(token)) => self.refer(symbol, role, *token),
                 Some(Value::Property(schema, path, _)) => {
-                    self.facts.flows.push(Flow { component: schema.qualified_name(), property: path.clone(), symbol, role });
+                    self.facts.flows.push(Flow {
+                        component: schema.qualified_name(),
+                        property: path.clone(),
+                        symbol,
+                        role,
+                    });
                 }
                 Some(Value::Typed(Type::Text(known))) if known.set() == Some(&set) => {}
                 _ => self.facts.untyped.computed_sets.extend((role == Role::Defines).then_some(set)),
@@ -135,7 +148,9 @@ impl<'a> Reader<'a> {
     pub fn compare_with(&mut self, value: &Expression<'a>, other: &Expression<'a>) {
         let (Some(value), Some(token)) = (self.value(value), self.constant(Some(other))) else { return };
         match value.kind() {
-            Type::Text(naming) => naming.set().into_iter().for_each(|set| self.refer(Symbol::name_of(set), Role::Compares, token)),
+            Type::Text(naming) => {
+                naming.set().into_iter().for_each(|set| self.refer(Symbol::name_of(set), Role::Compares, token))
+            }
             Type::Choice(names) => self.refer(Symbol::Choice(names), Role::Compares, token),
             kind @ (Type::Actor | Type::Number { .. } | Type::Vector | Type::Bool) if !self.is_test() => {
                 self.warn(token, || format!("{} never equals the string `{}`", kind.noun(), token.word()));

@@ -18,11 +18,14 @@ impl<'a> Reader<'a> {
         match scope.local(name) {
             _ if !self.in_hook(scope) => {}
             Some(local) if local.depth == 0 => {
-                self.error(token, || format!("a hook assigns to the file-level variable `{name}`, and {KEEP_IN_STATE}"));
+                self.error(token, || {
+                    format!("a hook assigns to the file-level variable `{name}`, and {KEEP_IN_STATE}")
+                });
             }
             Some(_) => {}
             None => self.error(token, || {
-                let hint = did_you_mean(name, scope.names().take(NEAREST_LOCALS)).map(|it| format!("did you mean `{it}`?"));
+                let hint =
+                    did_you_mean(name, scope.names().take(NEAREST_LOCALS)).map(|it| format!("did you mean `{it}`?"));
                 let hint = hint.unwrap_or_else(|| "declare it with `local`, or keep it in `self.state`".into());
                 format!("a hook assigns to the global `{name}`, and globals are frozen; {hint}")
             }),
@@ -51,7 +54,11 @@ impl<'a> Reader<'a> {
             return;
         };
         // `x.n = x.n + 1` needs another line to give `n` its first value.
-        let is_update = is_compound || self.bare_reads.get(token.word()).is_some_and(|read| *read > token.start) && matches!(value, Expression::Other);
+        let written = &self.script.text[root.start as usize..token.start as usize];
+        let reads_itself = |read: u32| self.script.text[..read as usize].ends_with(written);
+        let is_update = is_compound
+            || self.bare_reads.get(token.word()).is_some_and(|read| *read > token.start && reads_itself(*read))
+                && matches!(value, Expression::Other);
         let role = if is_update { Role::Uses } else { Role::Defines };
         let (name, what) = (token.word(), format!("`{}`", token.word()));
         if let Some(Value::Event(event)) = table {
@@ -59,21 +66,31 @@ impl<'a> Reader<'a> {
         }
         match table.as_ref().map(|table| (table, table.kind())) {
             Some((Value::State(class), _)) => self.refer(Symbol::State(class.clone()), role, token),
-            Some((Value::Typed(_) | Value::OwnActor(_), Type::Actor)) => self.assign_to_actor(token, value, is_compound),
+            Some((Value::Typed(_) | Value::OwnActor(_), Type::Actor)) => {
+                self.assign_to_actor(token, value, is_compound)
+            }
             Some((Value::Typed(_) | Value::Event(_), Type::Record(record))) if !record.is_open => {
                 if let Some(field) = record.field(name).filter(|_| !is_compound) {
-                    self.expect(&what, field, value, &Usage { reader: record.origin.owner.clone(), ..Usage::default() });
+                    self.expect(
+                        &what,
+                        field,
+                        value,
+                        &Usage { reader: record.origin.owner.clone(), ..Usage::default() },
+                    );
                 }
                 self.refer(Symbol::Field(record), role, token);
             }
             Some((_, Type::Vector)) if !self.is_test() => {
-                self.warn(token, || format!("a vector's {what} cannot be changed; make a new one, with `vec` or by adding to it"));
+                self.warn(token, || {
+                    format!("a vector's {what} cannot be changed; make a new one, with `vec` or by adding to it")
+                });
             }
             Some((Value::This(_) | Value::Props(_), _)) => {}
             Some((Value::Library(library), _)) => _ = self.closed_member(library, token),
             _ => {
                 let untyped = &mut self.facts.untyped;
-                let is_state = matches!(path.last(), Some(Step::Field(it)) if it.word() == "state") || root.text == "state";
+                let is_state =
+                    matches!(path.last(), Some(Step::Field(it)) if it.word() == "state") || root.text == "state";
                 untyped.state_written.extend(is_state.then(|| name.to_owned()));
                 untyped.fields_written.insert(name.into());
                 if !scope.functions.is_empty() && !is_state {
@@ -111,18 +128,28 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn check_frozen(&mut self, scope: &Scope<'a>, target: &Chain<'a>, field: Option<Token<'a>>, table: Option<&Value<'a>>) {
+    fn check_frozen(
+        &mut self,
+        scope: &Scope<'a>,
+        target: &Chain<'a>,
+        field: Option<Token<'a>>,
+        table: Option<&Value<'a>>,
+    ) {
         let (root, name) = (target.root, field.map_or("…", |it| it.word()));
         let is_shared = scope.local(root.word()).map_or(self.is_mods_global(root.word()), |local| local.depth == 0);
         let is_plain = target.steps.iter().all(|step| matches!(step, Step::Field(_) | Step::Computed));
         let message = match table {
             Some(Value::This(_)) if name == "state" => "`self.state` cannot be replaced; assign to its fields".into(),
-            Some(Value::This(_)) => format!("a hook assigns to `self.{name}`, and `self` is frozen; write `self.state.{name}`"),
+            Some(Value::This(_)) => {
+                format!("a hook assigns to `self.{name}`, and `self` is frozen; write `self.state.{name}`")
+            }
             Some(Value::Props(..)) if !self.is_test() && !self.script.path.starts_with("scripts/screens/") => {
                 "`self.props` is frozen; keep what changes in `self.state`, or use `actor:set`".into()
             }
             _ if is_shared && is_plain && self.in_hook(scope) => {
-                return self.error(root, || format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", root.word()));
+                return self.error(root, || {
+                    format!("a hook changes the file-level table `{}`, and {KEEP_IN_STATE}", root.word())
+                });
             }
             _ => return,
         };

@@ -44,7 +44,9 @@ impl<'a> Reader<'a> {
         let method = match &receiver {
             Some(Value::This(class) | Value::Class(class)) => self.method_of_class(*class, token, arguments),
             None if is_guess => self.closed_member(actor, token),
-            Some(known) if !matches!(known.kind(), Type::Text(_) | Type::Choice(_)) => self.member(receiver.clone(), token),
+            Some(known) if !matches!(known.kind(), Type::Text(_) | Type::Choice(_)) => {
+                self.member(receiver.clone(), token)
+            }
             _ => None,
         };
         let Some(Value::Function(callee)) = method else {
@@ -57,22 +59,36 @@ impl<'a> Reader<'a> {
         let parameters = &callee.signature.parameters;
         let takes_no_table = parameters.first().is_some_and(|it| self.resolve(&it.kind) != Type::Any);
         if takes_no_table || arguments.len() >= parameters.len() && !callee.signature.is_variadic {
-            self.warn(token, || format!("`{name}` is called with a colon, which passes its table as the first argument; use a dot"));
+            self.warn(token, || {
+                format!("`{name}` is called with a colon, which passes its table as the first argument; use a dot")
+            });
         }
         None
     }
 
-    pub fn call(&mut self, scope: &Scope<'a>, function: Value<'a>, token: Token<'a>, arguments: &[Expression<'a>]) -> Option<Value<'a>> {
+    pub fn call(
+        &mut self,
+        scope: &Scope<'a>,
+        function: Value<'a>,
+        token: Token<'a>,
+        arguments: &[Expression<'a>],
+    ) -> Option<Value<'a>> {
         let callee = match function {
             Value::Function(callee) => callee,
             Value::Module(Module::Function(signature), _, owner) => {
                 Callee { name: token.text.into(), signature: signature.clone(), owner: Some(owner.into()) }
             }
             Value::Standard("require") => return self.require(self.constant(arguments.first())?),
-            Value::Standard("ipairs" | "pairs") => return self.value(arguments.first()?).filter(|it| it.item().is_some()),
-            Value::Standard("table.clone") => return Value::of(self.value(arguments.first()?)?.kind()).filter(is_declared),
+            Value::Standard("ipairs" | "pairs") => {
+                return self.value(arguments.first()?).filter(|it| it.item().is_some());
+            }
+            Value::Standard("table.clone") => {
+                return Value::of(self.value(arguments.first()?)?.kind()).filter(is_declared);
+            }
             Value::Typed(kind @ (Type::Number { .. } | Type::Vector | Type::Bool | Type::Actor)) if !self.is_test() => {
-                self.warn(token, || format!("`{}` is {}, and cannot be called; leave the brackets out", token.word(), kind.noun()));
+                self.warn(token, || {
+                    format!("`{}` is {}, and cannot be called; leave the brackets out", token.word(), kind.noun())
+                });
                 return None;
             }
             _ => return None,
@@ -101,7 +117,9 @@ impl<'a> Reader<'a> {
         let is_engines = callee.owner.is_none();
         let name = if is_engines { &*callee.name } else { "" };
         if (DECLARERS.contains(&name) || name.starts_with("declare.")) && self.in_hook(scope) {
-            self.error(*token, || format!("`{}` works only as the script loads; move it out of the hook", token.word()));
+            self.error(*token, || {
+                format!("`{}` works only as the script loads; move it out of the hook", token.word())
+            });
         }
         let mut parameters = callee.signature.parameters[usize::from(callee.is_method())..].to_vec();
         if let Some(naming) = self.first_name(name, arguments) {
@@ -115,7 +133,9 @@ impl<'a> Reader<'a> {
         };
         if call.is_guess {
             let names = parameters.iter().zip(*arguments).filter(|(_, it)| matches!(it, Expression::String(_)));
-            names.filter(|(it, _)| matches!(it.kind, Type::Named(_) | Type::Text(_))).for_each(|(it, name)| self.expect("", it, name, &usage));
+            names
+                .filter(|(it, _)| matches!(it.kind, Type::Named(_) | Type::Text(_)))
+                .for_each(|(it, name)| self.expect("", it, name, &usage));
         } else {
             self.expect_arguments(*token, (&parameters, callee.signature.is_variadic), arguments, &usage);
         }
@@ -126,7 +146,8 @@ impl<'a> Reader<'a> {
     /// What the first argument is a name of, where its type does not tell.
     fn first_name(&self, function: &str, arguments: &[Expression<'a>]) -> Option<Naming> {
         let defines = |set: &str| Naming { defines: Some(set.into()), ..Naming::default() };
-        let options = arguments.get(1).map(|options| if let Expression::Table(table) = options { Some(table) } else { None });
+        let options =
+            arguments.get(1).map(|options| if let Expression::Table(table) = options { Some(table) } else { None });
         Some(match (function, options) {
             ("world.emit", _) => defines(sets::EVENT),
             ("Actor.modifier", _) => defines(sets::FIGURE),
@@ -163,8 +184,10 @@ impl<'a> Reader<'a> {
 
     /// Checks the arguments whose types depend on another, and returns the result if that does too.
     fn dependent_arguments(&mut self, function: &str, arguments: &[Expression<'a>]) -> Option<Value<'a>> {
-        let table = |place: usize| if let Expression::Table(table) = arguments.get(place)? { Some(table) } else { None };
-        let component = |this: &Self, place| this.environment.component(this.constant(arguments.get(place))?.word(), this.user());
+        let table =
+            |place: usize| if let Expression::Table(table) = arguments.get(place)? { Some(table) } else { None };
+        let component =
+            |this: &Self, place| this.environment.component(this.constant(arguments.get(place))?.word(), this.user());
         match function {
             "world.emit" => return self.emit(self.constant(arguments.first())?, arguments.get(1)),
             "Actor.send" => return self.send(arguments),
@@ -172,21 +195,28 @@ impl<'a> Reader<'a> {
             "Actor.collect" => _ = self.send(arguments),
             "Actor.props" => return component(self, 0).map(Props::of).map(Value::Props),
             "world.definition" => return component(self, 1).map(Props::of).map(Value::Props),
-            "Actor.state" => return component(self, 0).filter(|it| it.owner.is_some()).map(|it| Value::State(it.qualified_name())),
+            "Actor.state" => {
+                return component(self, 0).filter(|it| it.owner.is_some()).map(|it| Value::State(it.qualified_name()));
+            }
             "Actor.add" => self.overrides(Props::of(component(self, 0)?), table(1)?),
             "Actor.set" => self.set(self.constant(arguments.first())?, arguments.get(1)),
             "Actor.steer" => self.controls(table(0)?),
             "world.spawn" if let Expression::Table(components) = table(1)?.field("props")? => {
                 for (key, values) in &components.fields {
                     self.refer(Symbol::name_of(sets::COMPONENT), Role::Uses, *key);
-                    if let (Some(schema), Expression::Table(values)) = (self.environment.component(key.word(), self.user()), values) {
+                    if let (Some(schema), Expression::Table(values)) =
+                        (self.environment.component(key.word(), self.user()), values)
+                    {
                         self.overrides(Props::of(schema), values);
                     }
                 }
             }
-            "widget" => self.refer(Symbol::name_of(sets::WIDGET), Role::Defines, self.constant(table(1)?.field("slot"))?),
+            "widget" => {
+                self.refer(Symbol::name_of(sets::WIDGET), Role::Defines, self.constant(table(1)?.field("slot"))?)
+            }
             // Their keys and defaults are accounted for by what they declare.
-            "behaviour" | "declare.record" | "declare.event" | "declare.message" | "declare.names" | "prop.group" | "prop.records" => {
+            "behaviour" | "declare.record" | "declare.event" | "declare.message" | "declare.names" | "prop.group"
+            | "prop.records" => {
                 self.constant(arguments.first()).map(|name| self.pending.strings.remove(&name.start));
                 let fields = &table(1).or(table(0))?.fields;
                 fields.iter().for_each(|(key, _)| _ = self.pending.keys.remove(&key.start));
@@ -199,7 +229,8 @@ impl<'a> Reader<'a> {
     fn emit(&mut self, name: Token<'a>, data: Option<&Expression<'a>>) -> Option<Value<'a>> {
         let event = self.environment.declarations.events.seen_by(self.user(), name.word())?;
         let field = Field::new("data", Type::Record(event.data.clone()));
-        let empty = Expression::Table(Table { opener: name, fields: Vec::new(), items: Vec::new(), is_whole: true }.into());
+        let empty =
+            Expression::Table(Table { opener: name, fields: Vec::new(), items: Vec::new(), is_whole: true }.into());
         self.expect(&format!("the data of `{}`", event.name), &field, data.unwrap_or(&empty), &Usage::default());
         Value::of(field.kind)
     }
@@ -219,12 +250,18 @@ impl<'a> Reader<'a> {
             _ => field.clone(),
         };
         let parameters = Vec::from_iter(message.signature.parameters.iter().map(relaxed));
-        self.expect_arguments(name, (&parameters, false), &arguments[1..], &Usage { reader: owner, ..Usage::default() });
+        self.expect_arguments(
+            name,
+            (&parameters, false),
+            &arguments[1..],
+            &Usage { reader: owner, ..Usage::default() },
+        );
         Value::of(self.resolve(&message.signature.returns.as_ref()?.kind))
     }
 
     fn controls(&mut self, table: &Table<'a>) {
-        let actions = table.fields.iter().filter(|(key, _)| !matches!(key.word(), "forward" | "right" | "up" | "yaw" | "pitch"));
+        let actions =
+            table.fields.iter().filter(|(key, _)| !matches!(key.word(), "forward" | "right" | "up" | "yaw" | "pitch"));
         actions.for_each(|(key, _)| self.refer(Symbol::name_of(sets::ACTION), Role::Uses, *key));
     }
 }

@@ -28,7 +28,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Notes a method call on a class or on its `self`, and returns the method if it is the engine's.
-    pub fn method_of_class(&mut self, class: usize, method: Token<'a>, arguments: &[Expression<'a>]) -> Option<Value<'a>> {
+    pub fn method_of_class(
+        &mut self,
+        class: usize,
+        method: Token<'a>,
+        arguments: &[Expression<'a>],
+    ) -> Option<Value<'a>> {
         let hook = match method.text {
             "after" | "every" if matches!(arguments.get(1), Some(Expression::Function(_))) => {
                 self.error(method, || "a timer takes the name of a hook, since a function cannot be saved".into());
@@ -61,10 +66,13 @@ impl<'a> Reader<'a> {
             _ => (None, &[][..]),
         };
         let class = &mut self.classes[index];
-        let false_self = header.parameters.first().map(|it| it.name.text).filter(|it| receiver.is_none() && !it.starts_with('_'));
+        let false_self =
+            header.parameters.first().map(|it| it.name.text).filter(|it| receiver.is_none() && !it.starts_with('_'));
         class.hooks.push((name, false_self));
         if let Some(line) = class.declared.insert((name.text, scope.block), name.line) {
-            self.warn(name, || format!("the hook `{}` is defined twice, and this replaces the one on line {line}", name.text));
+            self.warn(name, || {
+                format!("the hook `{}` is defined twice, and this replaces the one on line {line}", name.text)
+            });
         }
         let class = &self.classes[index];
         let hears = class.is_screen && self.environment.declarations.events.named(name.text).next().is_some();
@@ -84,18 +92,26 @@ impl<'a> Reader<'a> {
         let is_declarer = message.is_some_and(|it| it.origin.owner.as_ref() == Some(&user.id));
         // Then it may be given anything else as well.
         let is_reused = symbols.self_calls.contains(name) || self.mod_symbols().sent.contains(name) && !is_declarer;
-        let hears = if class.is_screen { of_engine.is_none() && event.is_some() } else { symbols.subscribes(class.variable, name) };
+        let hears = if class.is_screen {
+            of_engine.is_none() && event.is_some()
+        } else {
+            symbols.subscribes(class.variable, name)
+        };
         let typed = |signature: &Signature, skipped| {
-            let values = signature.parameters[skipped..].iter().map(|it| (it.name.clone(), Value::of(self.resolve(&it.kind))));
+            let values =
+                signature.parameters[skipped..].iter().map(|it| (it.name.clone(), Value::of(self.resolve(&it.kind))));
             let dropped = || Answer::Dropped(String::new());
             (values.collect(), signature.returns.as_ref().map_or_else(dropped, |it| Answer::Taken(it.kind.clone())))
         };
         let (given, answer): (Vec<_>, _) = match (event, of_engine, message) {
             (Some(event), ..) if hears => {
-                let advice = if event.cancellable { "; to cancel the event, set `cancelled = true` in its data" } else { "" };
+                let advice =
+                    if event.cancellable { "; to cancel the event, set `cancelled = true` in its data" } else { "" };
                 (vec![("data".into(), Some(Value::Event(event)))], Answer::Dropped(advice.into()))
             }
-            _ if hears && !is_reused => (vec![("data".into(), Value::of(Type::Record(Arc::default())))], Answer::Dropped(String::new())),
+            _ if hears && !is_reused => {
+                (vec![("data".into(), Value::of(Type::Record(Arc::default())))], Answer::Dropped(String::new()))
+            }
             _ if is_reused => return Answer::Unknown,
             (_, Some(Field { kind: Type::Function(signature), .. }), _) => typed(signature, 1),
             (_, _, Some(message)) if !class.is_screen => typed(&message.signature, 0),
@@ -104,7 +120,7 @@ impl<'a> Reader<'a> {
         for (parameter, (_, value)) in parameters.iter().zip(&given) {
             self.locals.extend(value.clone().map(|value| (parameter.name.start, Local { value, is_annotated: false })));
         }
-        if is_reused {
+        if is_reused || hears && message.is_some() {
             return Answer::Unknown;
         }
         if let Some(extra) = parameters.get(given.len()).map(|it| it.name).filter(|it| !it.text.starts_with('_')) {
@@ -115,10 +131,14 @@ impl<'a> Reader<'a> {
     }
 
     pub fn hook_returned(&mut self, scope: &Scope<'a>, keyword: Token<'a>, value: &Expression<'a>) {
-        let Some((name, answer)) = scope.functions.last().and_then(|start| self.hooks.get(start)).cloned() else { return };
+        let Some((name, answer)) = scope.functions.last().and_then(|start| self.hooks.get(start)).cloned() else {
+            return;
+        };
         match answer {
             // `return self:stop()` is only a way to leave early.
-            Answer::Dropped(advice) if !value.alternatives().iter().any(Expression::spreads) && !matches!(value, Expression::Nil) => {
+            Answer::Dropped(advice)
+                if !value.alternatives().iter().any(Expression::spreads) && !matches!(value, Expression::Nil) =>
+            {
                 self.warn(keyword, || format!("nothing takes what `{name}` returns{advice}"));
             }
             Answer::Taken(kind) => {
@@ -152,7 +172,9 @@ impl<'a> Reader<'a> {
             self.error(token, || format!("`{}` has no hook `{name}`{hint}", class.name));
             called.extend(nearest);
         }
-        let properties = FxHashSet::from_iter(class.schema.iter().flat_map(|it| &it.properties).flat_map(|it| it.name.split('.').next()));
+        let properties = FxHashSet::from_iter(
+            class.schema.iter().flat_map(|it| &it.properties).flat_map(|it| it.name.split('.').next()),
+        );
         for &token in class.fields_read.iter().filter(is_unknown) {
             let name = token.word();
             let meant = match properties.contains(name) {

@@ -66,7 +66,9 @@ impl<'a> Reader<'a> {
     /// Reads a field.
     pub fn member(&mut self, of: Option<Value<'a>>, token: Token<'a>) -> Option<Value<'a>> {
         let name = token.word();
-        self.bare_reads.insert(name, token.start);
+        if matches!(of, Some(Value::State(_) | Value::Event(_) | Value::Typed(Type::Record(_)))) {
+            self.bare_reads.insert(name, token.start);
+        }
         match of {
             Some(Value::This(class)) => self.member_of_self(class, token),
             Some(Value::State(class)) => {
@@ -138,7 +140,8 @@ impl<'a> Reader<'a> {
 
     /// `actor.health` is how other engines would have it.
     fn component_hint(&self, record: &Record, name: &str) -> Option<String> {
-        let mut schemas = self.environment.definitions.schemas().iter().filter(|_| record.name == "Actor" && !self.is_full());
+        let mut schemas =
+            self.environment.definitions.schemas().iter().filter(|_| record.name == "Actor" && !self.is_full());
         let behaviour = schemas.find(|it| it.owner.is_some() && it.name.eq_ignore_ascii_case(name))?;
         Some(format!("; read `:state(\"{0}\")` or `:props(\"{0}\")`", behaviour.name))
     }
@@ -172,7 +175,11 @@ impl<'a> Reader<'a> {
     pub fn property(&mut self, props: Props<'a>, token: Token<'a>) -> Option<Value<'a>> {
         let (name, Props { schema, properties, element, group }) = (token.word(), &props);
         let path = format!("{group}{name}");
-        self.refer(Symbol::Property { schema: Arc::clone(schema), prefix: format!("{element}{group}") }, Role::Uses, token);
+        self.refer(
+            Symbol::Property { schema: Arc::clone(schema), prefix: format!("{element}{group}") },
+            Role::Uses,
+            token,
+        );
         match self.find_property(properties, &path) {
             Some(Some(Property { kind: Kind::Flags(flags), .. })) => Some(Value::Flags(flags)),
             Some(Some(property)) => Some(Value::Property(schema, format!("{element}{path}"), property)),
@@ -198,7 +205,9 @@ impl<'a> Reader<'a> {
                 Some(Value::Function(Callee { name: name.into(), signature, owner: Some(owner.into()) }))
             }
             Module::Nothing => {
-                self.warn(token, || format!("there is no `{name}`, since {file} returns nothing; end it with `return` and its table"));
+                self.warn(token, || {
+                    format!("there is no `{name}`, since {file} returns nothing; end it with `return` and its table")
+                });
                 None
             }
             Module::Function(_) => {

@@ -26,11 +26,15 @@ impl<'a> Reader<'a> {
         match found.filter(|_| !self.is_test()) {
             Some((schema, name)) => {
                 self.facts.untyped.words.insert(schema.name.clone());
-                if let Some((Value::Property(.., property), value)) = self.overridden(&Props::of(schema), path, name).zip(value) {
+                if let Some((Value::Property(.., property), value)) =
+                    self.overridden(&Props::of(schema), path, name).zip(value)
+                {
                     self.expect_setting(property, value);
                 }
             }
-            None if let Some((component, _)) = text.split_once('.').filter(|_| text.starts_with(char::is_uppercase)) => {
+            None if let Some((component, _)) =
+                text.split_once('.').filter(|_| text.starts_with(char::is_uppercase)) =>
+            {
                 let kind = TokenKind::Name;
                 self.refer(Symbol::name_of(sets::COMPONENT), Role::Uses, Token { kind, text: component, ..path });
             }
@@ -41,7 +45,8 @@ impl<'a> Reader<'a> {
     /// A property as an override names it: as XML would, in any case or by an alias.
     fn overridden(&mut self, props: &Props<'a>, at: Token<'a>, name: &'a str) -> Option<Value<'a>> {
         let path = format!("{}{name}", props.group);
-        let found = props.properties.iter().find(|it| it.spellings().any(|spelling| spelling.eq_ignore_ascii_case(&path)));
+        let found =
+            props.properties.iter().find(|it| it.spellings().any(|spelling| spelling.eq_ignore_ascii_case(&path)));
         let token = Token { kind: TokenKind::Name, text: name, ..at };
         self.pending.keys.remove(&at.start);
         match found {

@@ -70,7 +70,7 @@ pub(super) struct Reader<'a> {
     pub hooks: FxHashMap<u32, (&'a str, Answer)>,
     /// For each list of properties, by its address: the dotted names, of which a group's has no property.
     pub property_paths: FxHashMap<usize, FxHashMap<&'a str, Option<&'a Property>>>,
-    /// For each field's name, the byte at which it was last read with no test for nil.
+    /// For each field of a record or a state, the byte at which it was last read with no test for nil.
     pub bare_reads: FxHashMap<&'a str, u32>,
     pub pending: Pending<'a>,
     reported: FxHashSet<(u32, u32)>,
@@ -81,7 +81,20 @@ impl<'a> Reader<'a> {
     pub fn new(environment: &'a Environment, script: &'a Text<'a>) -> Self {
         let (classes, locals, values, hooks, property_paths, bare_reads, pending, reported, facts) = Default::default();
         let realm = Realm::of(script.path);
-        Self { environment, script, realm, classes, locals, values, hooks, property_paths, bare_reads, pending, reported, facts }
+        Self {
+            environment,
+            script,
+            realm,
+            classes,
+            locals,
+            values,
+            hooks,
+            property_paths,
+            bare_reads,
+            pending,
+            reported,
+            facts,
+        }
     }
 
     pub fn user(&self) -> &'a Mod {

@@ -25,7 +25,9 @@ impl<'a> Reader<'a> {
     fn reports_unsupported(&mut self, scope: &Scope<'a>, chain: &Chain<'a>) -> bool {
         let (name, symbols) = (chain.root.text, self.script.symbols);
         let usage = Unsupported::of(chain).filter(|_| scope.local(name).is_none());
-        let Some(usage) = usage.filter(|_| !(is_foreign_global(name) && self.is_defined(scope, name))) else { return false };
+        let Some(usage) = usage.filter(|_| !(is_foreign_global(name) && self.is_defined(scope, name))) else {
+            return false;
+        };
         if !(symbols.tests_for(name, None) || symbols.tests_for(name, chain.member()) && !is_foreign_global(name)) {
             let is_sure = !chain.steps.is_empty() && (scope.functions.is_empty() || self.in_hook(scope));
             self.report(if is_sure { Severity::Error } else { Severity::Warning }, chain.root, || usage.message());
@@ -102,9 +104,14 @@ impl<'a> Visitor<'a> for Reader<'a> {
         let Some(item) = self.value(subject).and_then(|list| self.item_of(&list)) else { return };
         match variables {
             [_, value, ..] => self.bind(value, Some(item)),
-            [index] if item.kind() == Type::Actor && !matches!(index.name.text, "_" | "i" | "index" | "k" | "key" | "n") => {
+            [index]
+                if item.kind() == Type::Actor
+                    && !matches!(index.name.text, "_" | "i" | "index" | "k" | "key" | "n") =>
+            {
                 let name = index.name.text;
-                self.warn(index.name, || format!("`{name}` is a place in the list, not an actor; did you mean `_, {name}`?"));
+                self.warn(index.name, || {
+                    format!("`{name}` is a place in the list, not an actor; did you mean `_, {name}`?")
+                });
             }
             _ => {}
         }
@@ -120,7 +127,9 @@ impl<'a> Visitor<'a> for Reader<'a> {
             ([name], _) if scope.local(name.text).is_some_and(|local| local.id == name.start) => {
                 let (signature, owner) = (self.script.symbols.signature(header), Some(self.user().id.clone()));
                 // One with no types is often called with more or fewer arguments on purpose.
-                if header.parameters.iter().any(|it| it.annotation.is_some()) && header.parameters[0].name.text != "self" {
+                if header.parameters.iter().any(|it| it.annotation.is_some())
+                    && header.parameters[0].name.text != "self"
+                {
                     let value = Value::Function(Callee { name: name.text.into(), signature, owner });
                     self.locals.insert(name.start, Local { value, is_annotated: false });
                 }
@@ -143,7 +152,9 @@ impl<'a> Visitor<'a> for Reader<'a> {
         }
         let Some(value) = self.follow(scope, chain.root, &chain.steps) else { return };
         match &value {
-            Value::This(class) | Value::Class(class) => _ = self.pending.states.insert(chain.root.start, self.classes[*class].id.clone()),
+            Value::This(class) | Value::Class(class) => {
+                _ = self.pending.states.insert(chain.root.start, self.classes[*class].id.clone())
+            }
             Value::State(class) => _ = self.pending.states.insert(chain.root.start, class.clone()),
             _ => {}
         }

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::judge::Judge;
 use super::spelling::slip_of;
-use crate::xml::leaves;
 
 pub(super) fn check(judge: &mut Judge) {
     unused_behaviours(judge);
@@ -25,7 +24,11 @@ fn unused_behaviours(judge: &mut Judge) {
         let (name, Some(source)) = (&*schema.name, &schema.source) else { continue };
         let is_mentioned = judge.any_has(|it| &it.words, name) || judge.any_has(|it| &it.keys, name);
         if !used.contains(name) && !is_mentioned && !judge.is_full(source) {
-            judge.warn(source, "", format!("no actor has the behaviour `{name}`, so it never runs; add `<{name}/>` to one's XML"));
+            judge.warn(
+                source,
+                "",
+                format!("no actor has the behaviour `{name}`, so it never runs; add `<{name}/>` to one's XML"),
+            );
         }
     }
 }
@@ -35,15 +38,30 @@ fn unknown_sets(judge: &mut Judge) {
     let declarations = &environment.declarations;
     let mut namings = Vec::<(&Naming, &Option<Source>)>::new();
     for schema in environment.definitions.schemas() {
-        namings.extend(leaves(&schema.properties).into_iter().map(|(_, it)| (&it.naming, &schema.source)));
+        namings.extend(schema.paths().into_iter().map(|(_, it)| (&it.naming, &schema.source)));
     }
-    let records = declarations.records.iter().chain(declarations.events.iter().map(|it| &it.data)).map(|it| (&it.fields, &it.origin));
-    for (fields, origin) in records.chain(declarations.messages.iter().map(|it| (&it.signature.parameters, &it.origin))) {
-        namings.extend(fields.iter().filter_map(|it| if let Type::Text(naming) = &it.kind { Some((&**naming, &origin.source)) } else { None }));
+    let records = declarations
+        .records
+        .iter()
+        .chain(declarations.events.iter().map(|it| &it.data))
+        .map(|it| (&it.fields, &it.origin));
+    for (fields, origin) in records.chain(declarations.messages.iter().map(|it| (&it.signature.parameters, &it.origin)))
+    {
+        namings.extend(
+            fields.iter().filter_map(|it| {
+                if let Type::Text(naming) = &it.kind { Some((&**naming, &origin.source)) } else { None }
+            }),
+        );
     }
-    let sets = namings.into_iter().flat_map(|(naming, source)| naming.names.iter().chain(&naming.defines).map(move |set| (set, source)));
-    for (set, source) in sets.chain(declarations.names.iter().filter_map(|it| Some((it.also.as_ref()?, &it.origin.source)))) {
-        if let Some(source) = source.as_ref().filter(|it| declarations.names.seen_by(subject, set).is_none() && subject.owns(&it.file)) {
+    let sets = namings
+        .into_iter()
+        .flat_map(|(naming, source)| naming.names.iter().chain(&naming.defines).map(move |set| (set, source)));
+    for (set, source) in
+        sets.chain(declarations.names.iter().filter_map(|it| Some((it.also.as_ref()?, &it.origin.source))))
+    {
+        if let Some(source) =
+            source.as_ref().filter(|it| declarations.names.seen_by(subject, set).is_none() && subject.owns(&it.file))
+        {
             let hint = suggestion(set, declarations.names.iter().map(|it| &*it.name));
             judge.warn(source, set, format!("no `declare.names` declares the set `{set}`{hint}"));
         }
@@ -58,7 +76,9 @@ fn game(judge: &mut Judge) {
     let classes = Vec::from_iter(judge.project.defined_names(sets::MAP_CLASS));
     for class in game.viewpoints.iter().map(|it| it.to_lowercase()).filter(|it| !classes.contains(&&**it)) {
         let meant = slip_of(&class, classes.iter().copied());
-        problems.extend(meant.map(|meant| ("viewpoints", format!("there is no map class `{class}`; did you mean `{meant}`?"))));
+        problems.extend(
+            meant.map(|meant| ("viewpoints", format!("there is no map class `{class}`; did you mean `{meant}`?"))),
+        );
     }
     let warnings = problems.into_iter().filter_map(|(attribute, problem)| library.game_warning(attribute, problem));
     warnings.filter(|it| judge.subject.owns(&it.file)).collect::<Vec<_>>().into_iter().for_each(|it| judge.add(it));
@@ -67,7 +87,9 @@ fn game(judge: &mut Judge) {
 /// A duration shorter than a tick is nearly always seconds that lack their `s`.
 pub(super) fn sub_tick_durations(judge: &mut Judge) {
     let components = judge.project.environment.definitions.actors().flat_map(|actor| &actor.components);
-    for (Property { kind, name, .. }, Setting { value, source }) in components.flat_map(|it| it.schema.properties.iter().zip(&it.values)) {
+    for (Property { kind, name, .. }, Setting { value, source }) in
+        components.flat_map(|it| it.schema.properties.iter().zip(&it.values))
+    {
         if let Some(seconds) = value.as_number().filter(|it| *kind == Kind::Duration && *it > 0.0 && *it < TICK_SECONDS)
             && let Some(source) = source.as_ref().filter(|it| judge.subject.owns(&it.file) && !judge.is_full(it))
         {

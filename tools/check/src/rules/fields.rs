@@ -30,7 +30,8 @@ pub(super) fn check(judge: &mut Judge) {
             _ => {}
         }
     }
-    let states: FxHashMap<_, NameIndex<&str>> = states.into_iter().map(|(class, keys)| (class, keys.into_iter().collect())).collect();
+    let states: FxHashMap<_, NameIndex<&str>> =
+        states.into_iter().map(|(class, keys)| (class, keys.into_iter().collect())).collect();
     let declarations = &project.environment.declarations;
     let records = declarations.records.iter().chain(declarations.events.iter().map(|it| &it.data));
     let declared: NameIndex<&str> = records.flat_map(|it| it.names()).chain([CANCELLED]).collect();
@@ -43,7 +44,8 @@ pub(super) fn check(judge: &mut Judge) {
             // Of an event that is not declared, whose data may be anything that any mod has made.
             (Symbol::Field(record), Role::Uses) if record.fields.is_empty() && record.origin.owner.is_none() => {
                 let is_set = judge.any_has(|it| &it.keys, name) || judge.any_has(|it| &it.fields_written, name);
-                let is_set = is_set || own.written.contains(&**name) || declared.contains(name) || judge.lacks_optional_mod();
+                let is_set =
+                    is_set || own.written.contains(&**name) || declared.contains(name) || judge.lacks_optional_mod();
                 (!is_set).then(|| format!("nothing sets the field `{name}`{}", nearest(name, keys.near(name))))
             }
             (Symbol::Field(record), Role::Uses) => unset_field(judge, &own, record, name),
@@ -56,8 +58,14 @@ pub(super) fn check(judge: &mut Judge) {
     }
     // The table is unknown, but a field that nobody reads and that is nearly a declared one is a slip.
     for (name, at) in judge.own.blind_writes.iter().filter(|(name, _)| name.len() > 4 && !declared.contains(name)) {
-        let is_read = own.read.contains(&**name) || judge.any_has(|it| &it.fields_read, name) || judge.any_has(|it| &it.words, name);
-        if !is_read && !judge.is_full(at) && !judge.is_in_test(at) && let Some(meant) = slip_of(name, declared.near(name)) {
+        let is_read = own.read.contains(&**name)
+            || judge.any_has(|it| &it.fields_read, name)
+            || judge.any_has(|it| &it.words, name);
+        if !is_read
+            && !judge.is_full(at)
+            && !judge.is_in_test(at)
+            && let Some(meant) = slip_of(name, declared.near(name))
+        {
             judge.warn(at, name, format!("nothing reads the field `{name}`; did you mean `{meant}`?"));
         }
     }
@@ -73,16 +81,20 @@ fn hint(record: &Record, name: &str) -> String {
 }
 
 fn unset_field(judge: &Judge, own: &OwnFields, record: &Record, name: &str) -> Option<String> {
-    let is_set = own.written.contains(name) || judge.may_have(|it| &it.fields_written, name) || judge.may_have(|it| &it.keys, name);
+    let is_set = own.written.contains(name)
+        || judge.may_have(|it| &it.fields_written, name)
+        || judge.may_have(|it| &it.keys, name);
     // A record that extends this one may be what is really given.
-    let mut kin = judge.project.environment.declarations.records.iter().filter(|it| it.root.as_ref() == Some(&record.name));
+    let mut kin =
+        judge.project.environment.declarations.records.iter().filter(|it| it.root.as_ref() == Some(&record.name));
     let is_doubtful = judge.lacks_optional_mod() && slip_of(name, record.names()).is_none();
     (!is_set && !is_doubtful && !kin.any(|it| it.field(name).is_some()))
         .then(|| format!("`{name}` is not a field of {}, and nothing sets it{}", record.noun(), hint(record, name)))
 }
 
 fn unread_field(judge: &Judge, own: &OwnFields, record: &Record, name: &str) -> Option<String> {
-    let is_read = own.read.contains(name) || judge.may_have(|it| &it.fields_read, name) || judge.may_have(|it| &it.words, name);
+    let is_read =
+        own.read.contains(name) || judge.may_have(|it| &it.fields_read, name) || judge.may_have(|it| &it.words, name);
     let is_slip = slip_of(name, record.names().chain([CANCELLED])).is_some();
     // With no declaration, its readers may be mods that are yet to be written.
     let is_doubtful = judge.lacks_optional_mod() || record.fields.is_empty() && record.origin.owner.is_none();
@@ -92,8 +104,15 @@ fn unread_field(judge: &Judge, own: &OwnFields, record: &Record, name: &str) -> 
 
 fn unset_key(judge: &Judge, class: &str, written: Option<&NameIndex<&str>>, name: &str) -> Option<String> {
     let is_shared = judge.any_has(|it| &it.shared_states, class);
-    let is_set_elsewhere = || judge.any_has(|it| &it.fields_written, name) || judge.any_has(|it| &it.keys, name) || judge.any_has(|it| &it.words, name);
-    if written.is_some_and(|it| it.contains(name)) || judge.may_have(|it| &it.state_written, name) || is_shared && is_set_elsewhere() {
+    let is_set_elsewhere = || {
+        judge.any_has(|it| &it.fields_written, name)
+            || judge.any_has(|it| &it.keys, name)
+            || judge.any_has(|it| &it.words, name)
+    };
+    if written.is_some_and(|it| it.contains(name))
+        || judge.may_have(|it| &it.state_written, name)
+        || is_shared && is_set_elsewhere()
+    {
         return None;
     }
     let schema = judge.project.environment.definitions.find_schema(class, None).ok();

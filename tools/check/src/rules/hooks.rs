@@ -16,18 +16,24 @@ pub(super) fn check(judge: &mut Judge) {
     let is_sent = |it: &&crate::facts::Reference| it.role == Role::Uses && it.symbol.set() == Some(sets::HOOK);
     let sent: NameIndex<&str> = project.references().filter(is_sent).map(|it| &*it.name).collect();
     let sent_by_mod: NameIndex<&str> = judge.own.references.iter().filter(is_sent).map(|it| &*it.name).collect();
-    let messages: NameIndex<&str> = declarations.messages.iter().map(|it| &*it.name).chain(sent_by_mod.starting_with("")).collect();
+    let messages: NameIndex<&str> =
+        declarations.messages.iter().map(|it| &*it.name).chain(sent_by_mod.starting_with("")).collect();
     let events: NameIndex<&str> = project.defined_names(sets::EVENT).collect();
-    let subscribed = judge.own.references.iter().filter(|it| it.role == Role::Uses && it.symbol.set() == Some(sets::EVENT));
+    let subscribed =
+        judge.own.references.iter().filter(|it| it.role == Role::Uses && it.symbol.set() == Some(sets::EVENT));
     let subscribed: NameIndex<&str> = subscribed.map(|it| &*it.name).collect();
 
     for hook in &judge.own.hooks {
         let name = &*hook.name;
         let is_mentioned = judge.may_have(|it| &it.words, name) || judge.own.untyped.fields_read.contains(name);
         let message = declarations.messages.named(name).next().filter(|_| hook.behaviour.is_some());
-        let is_heard = if hook.behaviour.is_some() { sent.contains(name) || message.is_some() } else { events.contains(name) };
+        let is_heard =
+            if hook.behaviour.is_some() { sent.contains(name) || message.is_some() } else { events.contains(name) };
         // A subscription that is spelt otherwise has been reported as such.
-        let is_meant = || did_you_mean(name, subscribed.near(name)).is_some_and(|it| !hook.siblings.contains(it) && !events.contains(it));
+        let is_meant = || {
+            did_you_mean(name, subscribed.near(name))
+                .is_some_and(|it| !hook.siblings.contains(it) && !events.contains(it))
+        };
         let problem = if judge.is_full(&hook.at) {
             None
         } else if !hook.is_called && !is_heard && !is_mentioned && !is_meant() {
@@ -35,7 +41,9 @@ pub(super) fn check(judge: &mut Judge) {
         } else if let Some(first) = &hook.false_self {
             Some(format!("`{first}` will be the hook's `self`; write `function {}:{name}`", hook.variable))
         } else {
-            message.filter(|_| !hook.is_called && !is_mentioned && !sent_by_mod.contains(name)).and_then(|it| misplaced(judge, hook, it))
+            message
+                .filter(|_| !hook.is_called && !is_mentioned && !sent_by_mod.contains(name))
+                .and_then(|it| misplaced(judge, hook, it))
         };
         problem.into_iter().for_each(|problem| judge.warn(&hook.at, name, problem));
     }
@@ -62,7 +70,8 @@ fn why_uncalled(judge: &Judge, hook: &Hook, messages: &NameIndex<&str>, events: 
     } else if let Some(event) = did_you_mean(bare, events.near(bare)) {
         return Some(format!("did you mean `{event}`? Then {}", subscribe(event)));
     }
-    let advice = if is_screen { "no event has that name" } else { "if it is for other mods, declare it with `declare.message`" };
+    let advice =
+        if is_screen { "no event has that name" } else { "if it is for other mods, declare it with `declare.message`" };
     (!judge.lacks_optional_mod()).then(|| advice.into())
 }
 
@@ -76,6 +85,7 @@ fn misplaced(judge: &Judge, hook: &Hook, message: &MessageSchema) -> Option<Stri
     // A script may add either to an actor as it runs.
     let components = judge.own.references.iter().filter(|it| it.symbol.set() == Some(sets::COMPONENT));
     let is_added = || components.clone().any(|it| it.name == bare || it.name == *behaviour);
-    (!is_placed && !is_added())
-        .then(|| format!("nothing calls the hook `{}`; it is for actors with a `{first}`, which `{example}` lacks", hook.name))
+    (!is_placed && !is_added()).then(|| {
+        format!("nothing calls the hook `{}`; it is for actors with a `{first}`, which `{example}` lacks", hook.name)
+    })
 }

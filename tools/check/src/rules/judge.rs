@@ -13,7 +13,7 @@ pub(super) struct Judge<'a> {
     /// The mods whose untyped words may excuse a name: all but the dependencies that declare what they offer.
     doubtful: Vec<&'a Untyped>,
     /// By file.
-    reported: FxHashMap<String, FxHashSet<(u32, u32, String)>>,
+    reported: FxHashMap<String, FxHashSet<(u32, String)>>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -22,10 +22,20 @@ impl<'a> Judge<'a> {
         let (mods, declarations) = (&project.library().mods, &project.environment.declarations);
         let subject = &mods[owner];
         let events = declarations.events.iter().map(|it| &it.origin);
-        let declarers = FxHashSet::from_iter(events.chain(declarations.messages.iter().map(|it| &it.origin)).flat_map(|it| &it.owner));
+        let declarers = FxHashSet::from_iter(
+            events.chain(declarations.messages.iter().map(|it| &it.origin)).flat_map(|it| &it.owner),
+        );
         let is_doubtful = |each: &Mod| !subject.dependencies.contains(&each.id) || !declarers.contains(&each.id);
-        let doubtful = mods.iter().zip(&project.facts).filter(|(each, _)| is_doubtful(each)).map(|(_, it)| &it.untyped).collect();
-        Self { project, subject, own: &project.facts[owner], doubtful, reported: FxHashMap::default(), diagnostics: Vec::new() }
+        let doubtful =
+            mods.iter().zip(&project.facts).filter(|(each, _)| is_doubtful(each)).map(|(_, it)| &it.untyped).collect();
+        Self {
+            project,
+            subject,
+            own: &project.facts[owner],
+            doubtful,
+            reported: FxHashMap::default(),
+            diagnostics: Vec::new(),
+        }
     }
 
     /// The mod's own, in files that parse.
@@ -62,9 +72,10 @@ impl<'a> Judge<'a> {
     }
 
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        let name = diagnostic.subjects().next().filter(|_| !diagnostic.file.ends_with(".lua")).unwrap_or_default();
-        let (key, reported) = ((diagnostic.line, diagnostic.column, name.into()), self.reported.entry(diagnostic.file.clone()).or_default());
-        if reported.len() < limits::DIAGNOSTICS_PER_FILE && reported.insert(key) {
+        let reported = self.reported.entry(diagnostic.file.clone()).or_default();
+        if reported.len() < limits::DIAGNOSTICS_PER_FILE
+            && reported.insert((diagnostic.line, diagnostic.message.clone()))
+        {
             self.diagnostics.push(self.project.library().with_excerpt(diagnostic));
         }
     }
@@ -73,7 +84,8 @@ impl<'a> Judge<'a> {
     pub fn diagnostic(&self, severity: Severity, at: &Source, word: &str, message: String) -> Diagnostic {
         let lines = self.project.library().text(&at.file).unwrap_or_default().lines();
         let mut lines = (1..).zip(lines).skip(at.line.saturating_sub(1) as usize).take(limits::XML_ATTRIBUTES);
-        let found = lines.find_map(|(number, line)| Some((number, line[..line.find(word)?].chars().count() as u32 + 1)));
+        let found =
+            lines.find_map(|(number, line)| Some((number, line[..line.find(word)?].chars().count() as u32 + 1)));
         let (line, column) = found.filter(|(line, _)| *line != at.line).unwrap_or((at.line, at.column));
         Diagnostic::new(severity, at, message).at(line, column)
     }

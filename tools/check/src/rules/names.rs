@@ -39,15 +39,20 @@ pub(super) fn check(judge: &mut Judge) -> Vec<AssetUse> {
         let is_in_test = names.judge.is_in_test(at);
         let problem = match symbol {
             _ if names.judge.is_full(at) => None,
-            Symbol::Name { set, .. } if is_in_test && (*role == Role::Defines || !QUIET_IN_TESTS.contains(&&**set)) => None,
+            Symbol::Name { set, .. } if is_in_test && (*role == Role::Defines || !QUIET_IN_TESTS.contains(&&**set)) => {
+                None
+            }
             Symbol::Name { set, .. } if *role == Role::Defines => names.misspelt_definition(set, name),
             Symbol::Name { set, usage } => names.problem(set, usage, reference),
-            Symbol::Choice(choices) if !is_in_test && !choices.contains(name) => {
-                Some(format!("{} is not one of the choices{}", quoted(name), suggestion(name, choices.iter().map(|it| &**it))))
-            }
-            Symbol::Placeholder(known) if !known.contains(name) => {
-                Some(format!("nothing fills in the placeholder `{name}`{}", suggestion(name, known.iter().map(|it| &**it))))
-            }
+            Symbol::Choice(choices) if !is_in_test && !choices.contains(name) => Some(format!(
+                "{} is not one of the choices{}",
+                quoted(name),
+                suggestion(name, choices.iter().map(|it| &**it))
+            )),
+            Symbol::Placeholder(known) if !known.contains(name) => Some(format!(
+                "nothing fills in the placeholder `{name}`{}",
+                suggestion(name, known.iter().map(|it| &**it))
+            )),
             _ => None,
         };
         problem.into_iter().for_each(|problem| names.report(reference, problem));
@@ -82,9 +87,11 @@ impl<'a> Names<'a, '_> {
                 *counts.entry(&reference.name).or_default() += if reference.role == Role::Defines { 1 } else { 2 };
             }
             let known: NameIndex<&str> = project.defined_names(set).collect();
-            let of_others = project.facts.iter().filter(|it| !std::ptr::eq(*it, self.judge.own)).flat_map(|it| &it.references);
+            let of_others =
+                project.facts.iter().filter(|it| !std::ptr::eq(*it, self.judge.own)).flat_map(|it| &it.references);
             let of_others = of_others.filter(|it| it.symbol.set() == Some(set)).map(|it| &*it.name);
-            let repeated = counts.into_iter().filter(|(name, count)| *count > 1 && known.contains(name)).map(|(name, _)| name);
+            let repeated =
+                counts.into_iter().filter(|(name, count)| *count > 1 && known.contains(name)).map(|(name, _)| name);
             Set { established: project.declared_names(set).chain(of_others).chain(repeated).collect(), known }
         })
     }
@@ -92,10 +99,18 @@ impl<'a> Names<'a, '_> {
     /// A name that is given once, that nothing asks for, and that is a slip away from another.
     fn misspelt_definition(&mut self, set: &'a str, name: &str) -> Option<String> {
         let project = self.judge.project;
-        if set == sets::EVENT && !self.set(set).established.contains(name) && project.environment.declarations.messages.named(name).next().is_some() {
-            return Some(format!("nothing subscribes to `{name}`, which is a message; send it to an actor, with `actor:send`"));
+        if set == sets::EVENT
+            && !self.set(set).established.contains(name)
+            && project.environment.declarations.messages.named(name).next().is_some()
+        {
+            return Some(format!(
+                "nothing subscribes to `{name}`, which is a message; send it to an actor, with `actor:send`"
+            ));
         }
-        if UNSPELT.contains(&set) || self.judge.may_have(|it| &it.words, name) || self.judge.may_have(|it| &it.keys, name) {
+        if UNSPELT.contains(&set)
+            || self.judge.may_have(|it| &it.words, name)
+            || self.judge.may_have(|it| &it.keys, name)
+        {
             return None;
         }
         let established = &self.set(set).established;
@@ -106,24 +121,32 @@ impl<'a> Names<'a, '_> {
     fn problem(&mut self, set: &'a str, usage: &Usage, reference: &Reference) -> Option<String> {
         let (name, project) = (&*reference.name, self.judge.project);
         let (library, definitions) = (project.library(), &project.environment.definitions);
-        let unknown = |known: Vec<&str>| format!("there is no {} {}{}", set.replace('_', " "), quoted(name), suggestion(name, known));
-        let mut asset = |kind| {
-            let is_file = !name.starts_with('*') && !name.is_empty() && reference.role == Role::Uses;
-            self.assets.extend(is_file.then(|| AssetUse { kind, path: name.into(), source: reference.at.clone() }));
-            None
+        let unknown = |known: Vec<&str>| {
+            format!("there is no {} {}{}", set.replace('_', " "), quoted(name), suggestion(name, known))
         };
+        let is_file = !name.starts_with('*') && !name.is_empty() && reference.role == Role::Uses;
         match set {
             // Loading reports these, and a timer's hook has been checked with its class.
             sets::MODULE => None,
             sets::HOOK if reference.role == Role::Compares => None,
-            sets::SOUND => asset(AssetKind::Sound),
-            sets::IMAGE => asset(AssetKind::Texture),
+            sets::HOOK if self.is_only_an_event(name) => {
+                Some(format!("`{name}` is an event, which is emitted and not sent"))
+            }
+            sets::SOUND | sets::IMAGE => {
+                let kind = if set == sets::SOUND { AssetKind::Sound } else { AssetKind::Texture };
+                self.assets.extend(is_file.then(|| AssetUse { kind, path: name.into(), source: reference.at.clone() }));
+                None
+            }
             sets::DEFINITION | sets::SPAWNABLE | sets::EFFECT | sets::BEAM => self.definition(set, usage, reference),
             sets::TAG | sets::CLIP | sets::SKIN => self.part_of_model(set, &usage.models, name),
             sets::MAP => {
-                let maps = self.listed.entry((set, String::new())).or_insert_with(|| Some(definitions.map_names(&library.files)));
+                let maps = self
+                    .listed
+                    .entry((set, String::new()))
+                    .or_insert_with(|| Some(definitions.map_names(&library.files)));
                 let maps = || maps.iter().flatten().map(|map| &**map);
-                (!maps().any(|map| same_name(map, name)) && reference.role == Role::Uses).then(|| unknown(maps().collect()))
+                (!maps().any(|map| same_name(map, name)) && reference.role == Role::Uses)
+                    .then(|| unknown(maps().collect()))
             }
             sets::MAP_CLASS if definitions.by_classname(name).is_some() => None,
             sets::MAP_CLASS if self.set(set).known.contains(name) => {
@@ -142,21 +165,36 @@ impl<'a> Names<'a, '_> {
         }
     }
 
+    /// Its subscribers have hooks of its name, so sending it would reach a few of them by chance.
+    fn is_only_an_event(&self, name: &str) -> bool {
+        let declarations = &self.judge.project.environment.declarations;
+        declarations.events.seen_by(self.judge.subject, name).is_some()
+            && declarations.messages.named(name).next().is_none()
+            && self.judge.own.hooks.iter().all(|hook| hook.name != name)
+    }
+
     fn definition(&self, set: &str, usage: &Usage, Reference { name, role, .. }: &Reference) -> Option<String> {
         let (project, subject) = (self.judge.project, self.judge.subject);
         let definitions = &project.environment.definitions;
         let owner = name.split_once(':').map(|(owner, _)| owner);
-        if name.is_empty() || owner.is_some_and(|owner| subject.manifest.requires.iter().any(|it| it.id == owner) && project.library().get(owner).is_none()) {
+        if name.is_empty()
+            || owner.is_some_and(|owner| {
+                subject.manifest.requires.iter().any(|it| it.id == owner) && project.library().get(owner).is_none()
+            })
+        {
             return None;
         }
         let exact = definitions.actor(name).filter(|_| !usage.is_fatal);
         let actor = match exact.map_or_else(|| definitions.find_actor(name, Some(&subject.id)), Ok) {
             Ok(actor) => actor,
             // It may be a stranger's, which the mod is free to look out for.
-            Err(_) if *role == Role::Compares && owner.is_some_and(|owner| project.library().get(owner).is_none()) => return None,
+            Err(_) if *role == Role::Compares && owner.is_some_and(|owner| project.library().get(owner).is_none()) => {
+                return None;
+            }
             Err(why) => return Some(why),
         };
-        let is_lost = |reader: &String| !definitions.find_actor(name, Some(reader)).is_ok_and(|found| found.id == actor.id);
+        let is_lost =
+            |reader: &String| !definitions.find_actor(name, Some(reader)).is_ok_and(|found| found.id == actor.id);
         if *actor.id != **name && (*role == Role::Compares || usage.reader.as_ref().is_some_and(is_lost)) {
             return Some(format!("`{name}` must be a full id here; did you mean `{}`?", actor.id));
         }
@@ -166,7 +204,8 @@ impl<'a> Names<'a, '_> {
     fn part_of_model(&mut self, set: &'a str, scope: &ModelScope, name: &str) -> Option<String> {
         let project = self.judge.project;
         let paths = project.models_in(scope);
-        let (files, has) = (&project.library().files, |names: &[String], name: &str| names.iter().any(|it| same_name(it, name)));
+        let (files, has) =
+            (&project.library().files, |names: &[String], name: &str| names.iter().any(|it| same_name(it, name)));
         let mut known = Vec::new();
         for path in &paths {
             match self.listed.entry((set, path.to_string())).or_insert_with(|| project.models.names(files, path, set)) {
@@ -201,14 +240,25 @@ impl<'a> Names<'a, '_> {
         let serves = |other: &str| match other {
             sets::IMAGE | sets::SOUND => {
                 let kind = if other == sets::IMAGE { AssetKind::Texture } else { AssetKind::Sound };
-                project.library().files.finder()(&AssetUse { kind, path: name.into(), source: subject.manifest.source.clone() }).is_some()
+                project.library().files.finder()(&AssetUse {
+                    kind,
+                    path: name.into(),
+                    source: subject.manifest.source.clone(),
+                })
+                .is_some()
             }
             sets::DEFINITION => project.environment.definitions.actor(name).is_some(),
             _ => project.defined_names(other).any(|known| known == name),
         };
-        let is_mentioned = self.judge.may_have(|it| &it.words, name) || set != sets::EVENT && self.judge.may_have(|it| &it.keys, name);
+        let is_mentioned =
+            self.judge.may_have(|it| &it.words, name) || set != sets::EVENT && self.judge.may_have(|it| &it.keys, name);
         let is_declared = declarations.names.named(set).next().is_some();
-        if name.is_empty() || self.set(set).known.contains(name) || is_mentioned || !is_declared || project.also(set).any(serves) {
+        if name.is_empty()
+            || self.set(set).known.contains(name)
+            || is_mentioned
+            || !is_declared
+            || project.also(set).any(serves)
+        {
             return None;
         }
         let is_doubtful = self.judge.lacks_optional_mod() || self.judge.may_have(|it| &it.computed_sets, set);
@@ -216,19 +266,27 @@ impl<'a> Names<'a, '_> {
         if is_doubtful && slip_of(name, near.iter().copied()).is_none() {
             return None;
         }
-        let advice = |otherwise: &str| did_you_mean(name, near.iter().copied()).map_or(otherwise.into(), |it| format!("; did you mean `{it}`?"));
-        let (is_message, is_event) = (declarations.messages.named(name).next().is_some(), declarations.events.named(name).next().is_some());
+        let advice = |otherwise: &str| {
+            did_you_mean(name, near.iter().copied()).map_or(otherwise.into(), |it| format!("; did you mean `{it}`?"))
+        };
+        let is_message = declarations.messages.named(name).next().is_some();
         let is_hook = is_message || Realm::logic().record("Hooks").field(name).is_some();
         let (shown, hint) = (quoted(name), suggestion(name, near.iter().copied()));
         Some(match set {
-            sets::EVENT if is_hook => format!("nothing emits {shown}; the hook of that name is called with no subscription"),
+            sets::EVENT if is_hook => {
+                format!("nothing emits {shown}; the hook of that name is called with no subscription")
+            }
             sets::EVENT => format!("nothing emits {shown}{}", advice("; if another mod does, require that mod")),
-            sets::HOOK if is_event => format!("no behaviour has the hook {shown}; it is an event, for `world.emit`"),
-            sets::HOOK => format!("no behaviour has the hook {shown}{}", advice("; if it is for other mods, declare it with `declare.message`")),
+            sets::HOOK => format!(
+                "no behaviour has the hook {shown}{}",
+                advice("; if it is for other mods, declare it with `declare.message`")
+            ),
             sets::FIGURE => format!("nothing reads the figure {shown}{hint}"),
             sets::TALLY => format!("nothing adds to the tally {shown}{hint}"),
             sets::SLOT => format!("no screen has the slot {shown}{hint}"),
-            sets::WIDGET => format!("no widget goes in the slot {shown}{}", advice("; declare one under scripts/screens/")),
+            sets::WIDGET => {
+                format!("no widget goes in the slot {shown}{}", advice("; declare one under scripts/screens/"))
+            }
             _ => format!("there is no {} {shown}{hint}", set.replace('_', " ")),
         })
     }

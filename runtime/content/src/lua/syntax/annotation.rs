@@ -144,7 +144,10 @@ mod tests {
     #[test]
     fn a_type_is_spelt_back_as_it_was_read() {
         for (text, expected) in [
-            ("{ { position: vector, travel: 'walk' | 'jump' } }?", r#"{ { position: vector, travel: "walk" | "jump" } }?"#),
+            (
+                "{ { position: vector, travel: 'walk' | 'jump' } }?",
+                r#"{ { position: vector, travel: "walk" | "jump" } }?"#,
+            ),
             ("(self, hook: HookName, ...: any): ...any", "(self: any, hook: HookName, ...any) -> any"),
             ("(string: string, at: Actor?) -> (number?, number?)", "(string: string, at: Actor?) -> number?"),
             ("() -> ()", "() -> ()"),

@@ -23,8 +23,7 @@ use self::dialect::Jumps;
 pub use self::expressions::{Chain, Expression, Step, Table, literal};
 use self::lexer::Lexer;
 pub use self::lexer::{Token, TokenKind, is_keyword};
-use self::rewrite::Edits;
-use self::rewrite::Work;
+use self::rewrite::{Edits, Work};
 use self::scopes::{Scope, Visitor};
 use crate::limits;
 
@@ -61,8 +60,18 @@ pub fn parse<'a>(text: &'a str, visitor: &mut (impl Visitor<'a> + Send)) -> Pars
 
 /// Up to the end, or to a string or comment that is never closed.
 pub fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
-    let mut lexer = Lexer::new(text);
-    std::iter::repeat_with(move || lexer.token()).take_while(|token| token.kind != TokenKind::End)
+    // For each open brace, whether it is an interpolated string's.
+    let (mut lexer, mut braces) = (Lexer::new(text), Vec::new());
+    let next = move || {
+        let mut token = lexer.token();
+        if token.text == "}" && braces.pop() == Some(true) {
+            token = lexer.resume_template();
+        }
+        let is_template = token.kind == TokenKind::Template;
+        braces.extend((token.text == "{" || is_template && token.text.ends_with('{')).then_some(is_template));
+        token
+    };
+    std::iter::repeat_with(next).take_while(|token| token.kind != TokenKind::End)
 }
 
 type Parsed<T = ()> = Result<T, Box<SyntaxError>>;

@@ -1,4 +1,4 @@
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 local Stalker = behaviour("Stalker", {
 	sight = prop.number(1000, "How far away it notices a player", { min = 0 }),

@@ -7,7 +7,7 @@ Showcase:subscribe("spawned")
 
 local MINS, MAXS = vec(-16, -16, -24), vec(16, 16, 32)
 
-function Showcase.spawned(self: ShowcaseSelf, event: { player: Actor })
+function Showcase.spawned(self: ShowcaseSelf, event: SpawnedEvent)
 	local player, id = event.player, self.props.actor
 	if not id or player.is_bot or self.state.shown then
 		return

@@ -1,4 +1,4 @@
-local damage = require("base:damage")
+local damage = require("@base/damage")
 
 -- `predicted` has it run on the shooter's own machine too, so that online the beam shows at once.
 local Ricochet = behaviour("Ricochet", {
@@ -10,7 +10,7 @@ local Ricochet = behaviour("Ricochet", {
 
 -- The Weapon behaviour deals with the trigger, the ammo and the rate of fire, and calls this hook for each shot.
 -- Naming the type of `self` lets an editor complete `self.props`; `function Ricochet:fire(shot)` works too.
-function Ricochet.fire(self: RicochetSelf, shot: any)
+function Ricochet.fire(self: RicochetSelf, shot: Shot)
 	local from, direction = shot.origin, shot.direction
 	for bounce = 0, self.props.bounces do
 		local hit = world.trace { from = from, to = from + direction * self.props.reach, ignore = shot.shooter }
