@@ -1,6 +1,7 @@
 //! Measures the `brushfire` binary from outside. `tools/bench` runs it.
 
 mod ai;
+mod editor;
 mod maps;
 mod net;
 mod peer;
@@ -40,10 +41,11 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 8] = [
+    let groups: [(&str, Group); 9] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("reload", reload::rows),
+        ("editor", editor::rows),
         ("scale", scale::rows),
         ("maps", maps::rows),
         ("ai", ai::rows),

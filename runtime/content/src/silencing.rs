@@ -1,4 +1,4 @@
-//! Comments that switch a warning off for one line.
+//! Comments that switch a warning off for one line, or for a whole script.
 
 use crate::{Diagnostic, Library};
 
@@ -15,6 +15,9 @@ impl Library {
 
 fn silences(text: &str, diagnostic: &Diagnostic) -> bool {
     let lines: Vec<&str> = text.lines().take(diagnostic.line as usize).collect();
+    if lines.first().is_some_and(|first| first.trim() == format!("-- {SILENCER}-file")) {
+        return true;
+    }
     let Some((own, mut above)) = lines.split_last() else { return false };
     // No comment can stand inside a tag, so one above it is for all of its lines.
     if text.trim_start().starts_with('<') && !own.chars().take(diagnostic.column as usize).any(|it| it == '<') {
@@ -33,7 +36,8 @@ fn opens_comment(line: &str) -> bool {
 fn listed_names(line: &str) -> Option<Vec<&str>> {
     let (_, rest) = line.split_once(SILENCER).filter(|(before, _)| before.trim_end().ends_with("--"))?;
     let list = rest.strip_prefix(':').and_then(|list| list.split("-->").next()).unwrap_or_default();
-    Some(list.split(',').map(|name| name.trim().trim_matches('`')).filter(|name| !name.is_empty()).collect())
+    // A reason may follow a name.
+    Some(list.split(',').filter_map(|item| item.split_whitespace().next()).map(|name| name.trim_matches('`')).collect())
 }
 
 #[cfg(test)]
@@ -46,6 +50,8 @@ mod tests {
             ("f() -- brushfire-ignore", 1, true),
             ("f() --brushfire-ignore: other, kiled", 1, true),
             ("f() -- brushfire-ignore: killed", 1, false),
+            ("f() -- brushfire-ignore: kiled (from my other mod)", 1, true),
+            ("-- brushfire-ignore-file\r\nf()\ng()", 3, true),
             ("f('brushfire-ignore')", 1, false),
             ("  -- brushfire-ignore: kiled\n-- Another mod emits it.\nf()", 3, true),
             ("-- brushfire-ignore\nf()\ng()", 3, false),

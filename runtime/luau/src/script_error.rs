@@ -117,5 +117,10 @@ fn explained(message: &str) -> String {
                 keep what changes in a field of `self.state`"
             .into();
     }
+    if let Some(part) =
+        message.strip_prefix("attempt to index vector with ").filter(|it| ["'x'", "'y'", "'z'"].contains(it))
+    {
+        return format!("a vector's {part} cannot be set; make a new one, as in `v = vec(v.x, v.y, 100)`");
+    }
     message.replace("index userdata", "index an actor").chars().take(MESSAGE_CHARS).collect()
 }

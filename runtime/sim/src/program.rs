@@ -213,6 +213,5 @@ fn unset_movement(schemas: &[Arc<ComponentSchema>], definitions: &Definitions) -
 fn follows_from(problem: &Diagnostic, errors: &[(usize, ScriptError)], library: &Library) -> bool {
     let Some(DiagnosticCause::UnknownComponent { name }) = problem.cause.as_deref() else { return false };
     let mut failed = errors.iter().filter_map(|(_, error)| library.script(&error.file));
-    let declarations = [format!("behaviour(\"{name}\""), format!("behaviour('{name}'")];
-    failed.any(|(_, script)| declarations.iter().any(|call| script.text.contains(call)))
+    failed.any(|(_, script)| script.declares(name))
 }

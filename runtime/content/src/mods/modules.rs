@@ -14,6 +14,11 @@ impl Script {
         self.path.starts_with("scripts/screens/")
     }
 
+    /// Whether its text has the call that declares this behaviour, even if that has failed.
+    pub fn declares(&self, behaviour: &str) -> bool {
+        ['"', '\''].iter().any(|quote| self.text.contains(&format!("behaviour({quote}{behaviour}{quote}")))
+    }
+
     pub fn is_test(&self) -> bool {
         self.path.starts_with("tests/")
     }

@@ -179,6 +179,7 @@ pub(super) fn setting(kind: &Kind, value: &Value, host: Option<&Host>) -> Checke
                 (Kind::Actor, Some(host)) => Setting::Text(host.catalog.find(&text, host.running_mod())?.id.clone()),
                 (Kind::Text, _) => Setting::Text(text),
                 (_, Some(host)) => host.catalog.definitions.parse_value(kind, &text, host.running_mod())?,
+                (Kind::Duration, None) => return Err("in Lua a duration is a number of seconds, such as 0.4".into()),
                 (Kind::Color, None) => Setting::Color(brushfire_content::parse_color(&text)?),
                 (_, None) => Setting::Text(text),
             }

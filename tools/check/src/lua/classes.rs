@@ -149,6 +149,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    fn writes_state(&self, class: &Class, key: &str) -> bool {
+        let mut written = self.facts.references.iter().filter(|it| it.role == Role::Defines && it.name == key);
+        written.any(|it| matches!(&it.symbol, Symbol::State(id) if *id == class.id))
+    }
+
     /// Reports what can be judged only once the whole script has been read.
     pub fn check_class(&mut self, class: &Class<'a>) {
         let (symbols, this) = (self.script.symbols, self.realm.record("Self"));
@@ -184,13 +189,19 @@ impl<'a> Reader<'a> {
             };
             match meant {
                 Some(meant) => self.error(token, || format!("`self` has no `{name}`; did you mean `self.{meant}`?")),
-                None if loaded.is_some() && !symbols.tests_for("self", Some(name)) => {
+                None if loaded.is_some()
+                    && (!symbols.tests_for("self", Some(name)) || self.writes_state(class, name)) =>
+                {
                     self.warn(token, || format!("`self` has no `{name}`; did you mean `self.state.{name}`?"));
                 }
                 None => {}
             }
         }
         let siblings = Arc::new(FxHashSet::from_iter(declared.map(str::to_owned)));
+        // A hook that other code has made may do anything with the state.
+        if loaded.into_iter().flatten().any(|name| !siblings.contains(&**name)) {
+            self.facts.untyped.shared_states.insert(class.id.clone());
+        }
         for &(token, false_self) in class.hooks.iter().filter(|(hook, _)| !on_class(hook.text)) {
             let name = token.text;
             self.facts.hooks.push(Hook {

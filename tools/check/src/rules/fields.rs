@@ -32,6 +32,8 @@ pub(super) fn check(judge: &mut Judge) {
     }
     let states: FxHashMap<_, NameIndex<&str>> =
         states.into_iter().map(|(class, keys)| (class, keys.into_iter().collect())).collect();
+    let reads = project.references().filter(|it| matches!(it.symbol, Symbol::State(_)) && it.role != Role::Defines);
+    let keys_read = FxHashSet::from_iter(reads.map(|it| &*it.name));
     let declarations = &project.environment.declarations;
     let records = declarations.records.iter().chain(declarations.events.iter().map(|it| &it.data));
     let declared: NameIndex<&str> = records.flat_map(|it| it.names()).chain([CANCELLED]).collect();
@@ -51,6 +53,12 @@ pub(super) fn check(judge: &mut Judge) {
             (Symbol::Field(record), Role::Uses) => unset_field(judge, &own, record, name),
             (Symbol::Field(record), Role::Defines) if !judge.is_in_test(at) => unread_field(judge, &own, record, name),
             (Symbol::State(class), Role::Uses) => unset_key(judge, class, states.get(&**class), name),
+            (Symbol::State(class), Role::Defines) if !keys_read.contains(&**name) => {
+                let is_read = judge.any_has(|it| &it.fields_read, name) || judge.any_has(|it| &it.words, name);
+                let others = states.get(&**class).into_iter().flat_map(|it| it.near(name));
+                let meant = slip_of(name, others.filter(|it| keys_read.contains(it))).filter(|_| !is_read);
+                meant.map(|meant| format!("nothing reads `{name}` from the state; did you mean `{meant}`?"))
+            }
             (Symbol::Export(file), _) => missing_export(judge, file, name),
             _ => None,
         };

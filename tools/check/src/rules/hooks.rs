@@ -25,7 +25,11 @@ pub(super) fn check(judge: &mut Judge) {
 
     for hook in &judge.own.hooks {
         let name = &*hook.name;
-        let is_mentioned = judge.may_have(|it| &it.words, name) || judge.own.untyped.fields_read.contains(name);
+        // Its name may be put together from pieces, as in `"on_" .. state`.
+        let mut pieces = name.match_indices('_').flat_map(|(at, _)| [&name[..=at], &name[at..]]);
+        let is_mentioned = judge.may_have(|it| &it.words, name)
+            || judge.own.untyped.fields_read.contains(name)
+            || pieces.any(|piece| judge.own.untyped.words.contains(piece));
         let message = declarations.messages.named(name).next().filter(|_| hook.behaviour.is_some());
         let is_heard =
             if hook.behaviour.is_some() { sent.contains(name) || message.is_some() } else { events.contains(name) };

@@ -1,7 +1,10 @@
 //! Each string that must match something else, against that.
 
+use std::sync::Arc;
+
 use brushfire_content::{
-    AssetKind, AssetUse, DiagnosticCause, NameIndex, Severity, did_you_mean, quoted, same_name, sets, suggestion,
+    AssetKind, AssetUse, DiagnosticCause, NameIndex, NameSet, Severity, did_you_mean, quoted, same_name, sets,
+    suggestion,
 };
 use rustc_hash::FxHashMap;
 
@@ -113,8 +116,13 @@ impl<'a> Names<'a, '_> {
         {
             return None;
         }
+        let subject = &self.judge.subject.id;
+        let own_events = project.environment.declarations.events.iter();
+        let mut own_events = own_events.filter(|it| set == sets::EVENT && it.origin.owner.as_ref() == Some(subject));
+        let longer = own_events.find(|it| it.name.starts_with(name) && !it.name[name.len()..].contains('_'));
         let established = &self.set(set).established;
-        let meant = slip_of(name, established.near(name)).filter(|_| !established.contains(name))?;
+        let meant = slip_of(name, established.near(name)).or(longer.map(|it| &*it.name));
+        let meant = meant.filter(|_| !established.contains(name))?;
         Some(format!("nothing else names the {} `{name}`; did you mean `{meant}`?", set.replace('_', " ")))
     }
 
@@ -156,6 +164,13 @@ impl<'a> Names<'a, '_> {
                 library.get(owner).and_then(|_| definitions.find_schema(name, None).err())
             }
             sets::COMPONENT if project.environment.mods.iter().any(|it| !it.unparsed.is_empty()) => None,
+            // Its declaration has failed, which has been reported.
+            sets::COMPONENT
+                if !self.set(set).known.contains(name)
+                    && library.mods.iter().flat_map(|it| &it.scripts).any(|it| it.declares(name)) =>
+            {
+                None
+            }
             sets::ACTION if name.is_empty() => None,
             sets::COMPONENT | sets::ACTION | sets::MAP_CLASS => {
                 let known = &self.set(set).known;
@@ -233,6 +248,17 @@ impl<'a> Names<'a, '_> {
         Some(format!("{lack} {set} {}{}", quoted(name), suggestion(name, known.iter().map(|it| &**it))))
     }
 
+    /// Whether code that could not be followed may add a name to the set.
+    fn can_grow(&self, set: &str) -> bool {
+        let environment = &self.judge.project.environment;
+        let mut properties = environment.definitions.schemas().iter().flat_map(|it| it.paths());
+        let is_own = |it: &Arc<NameSet>| it.origin.owner.as_ref() == Some(&self.judge.subject.id);
+        let is_listed = environment.declarations.names.named(set).any(is_own)
+            && !self.judge.any_has(|it| &it.computed_sets, set)
+            && !properties.any(|(_, it)| it.naming.defines.as_deref() == Some(set));
+        set != sets::ACTOR_TYPE && !is_listed
+    }
+
     /// Of a set that mods add to as they go.
     fn open_name(&mut self, set: &'a str, name: &str) -> Option<String> {
         let (project, subject) = (self.judge.project, self.judge.subject);
@@ -255,7 +281,7 @@ impl<'a> Names<'a, '_> {
         let is_declared = declarations.names.named(set).next().is_some();
         if name.is_empty()
             || self.set(set).known.contains(name)
-            || is_mentioned
+            || is_mentioned && self.can_grow(set)
             || !is_declared
             || project.also(set).any(serves)
         {

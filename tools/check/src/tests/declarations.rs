@@ -86,3 +86,20 @@ fn a_mods_own_declarations() {
         (lua("declare.message('go', { to = field.string('t', { names = 'amo' }) })"), "did you mean `ammo`?"),
     ]);
 }
+
+#[test]
+fn slips_that_other_text_in_the_mod_must_not_excuse() {
+    let element = "declare.names('element', { 'frost' })
+        local C = behaviour('C', { e = prop.string('frost', 'e', { names = 'element' }) }) local t = { fire = true }
+        function C:tick() print(t, self.props.e == 'fire') end";
+    assert_found([
+        (lua(&element.replace('\n', " ")).and_xml("<C/>"), "there is no element `fire`"),
+        (firing("print(world.find { type = 'Gun' }, 'Gun')"), "there is no actor type `Gun`"),
+        (firing("self.state.locked = true if self.locked then print(1) end"), "did you mean `self.state.locked`?"),
+        (
+            firing("self.state.locked = false if not self.state.locked then self.state.lokced = true end"),
+            "nothing reads `lokced` from the state; did you mean `locked`?",
+        ),
+        (lua("declare.event('overheated', {}) function B:fire() world.emit('overheat', {}) end"), "mean `overheated`?"),
+    ]);
+}

@@ -81,3 +81,12 @@ fn a_comment_silences_one_warning() {
     ]);
     assert_silent([two("-- brushfire-ignore"), xml("<!-- brushfire-ignore: bulets -->\n<Weapon\nammo='bulets'/>")]);
 }
+
+#[test]
+fn hooks_may_be_made_in_a_loop_and_named_in_pieces() {
+    assert_silent([
+        lua("for _, e in { 'spawned' } do B:subscribe(e) B[e] = function(self) self.state[e] = true end end
+             function B:tick() print(self.state.spawned) end"),
+        lua("function B:on_a() end function B:spawn() for _, n in { 'a' } do self:after(0.1, 'on_' .. n) end end"),
+    ]);
+}
