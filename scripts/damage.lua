@@ -67,9 +67,10 @@ local function knock(target: Actor, blow: DealtBlow, direction: vector)
 end
 
 -- Tells the attacker of a hit. While predicting it is a guess, which the server's word then does not repeat.
-local function mark(target: Actor, attacker: Actor?, position: vector?)
+local function mark(target: Actor, blow: any)
+	local attacker = damage.responsible(blow.attacker)
 	if attacker and attacker.is_player and attacker ~= target and damage.is_living(target) then
-		world.emit("struck", { attacker = attacker, target = target, position = position })
+		world.emit("struck", { attacker = attacker, target = target, position = blow.position, region = blow.region })
 	end
 end
 
@@ -80,7 +81,7 @@ function damage.deal(target: Actor?, given: Blow): number
 	if not (target and damage.affects(target)) then
 		return 0
 	elseif world.is_predicting() then
-		mark(target, damage.responsible(given.attacker), given.position)
+		mark(target, given)
 		return 0
 	end
 	local blow: DealtBlow = table.clone(given) :: any
@@ -89,7 +90,7 @@ function damage.deal(target: Actor?, given: Blow): number
 	if world.emit("damage", blow).cancelled or not target.alive then
 		return 0
 	end
-	mark(target, damage.responsible(blow.attacker), blow.position)
+	mark(target, blow)
 	if blow.direction then
 		knock(target, blow, blow.direction)
 	end
@@ -131,6 +132,11 @@ function damage.splash(blast: vector, radius: number, blow: Blow, spared: Actor?
 	checks.number("the radius", radius)
 	checks.no_problem(records.blow(blow))
 	checks.optional_actor("the spared actor", spared)
+	world.emit("blast", { position = blast, radius = radius, amount = blow.amount })
+	-- A client sees the others where they were, so it cannot tell whom a blast reaches.
+	if world.is_predicting() then
+		return
+	end
 	for _, target in world.find { with = "PhysicsComponent", from = blast, radius = radius, except = spared } do
 		if damage.affects(target) and target.collides and is_exposed(target, blast) then
 			local nearest = vector.clamp(blast, target.mins, target.maxs)

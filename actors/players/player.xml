@@ -2,6 +2,11 @@
   <PhysicsComponent Shape="Controller">
     <RigidBodyTransform Position="0 0 4" Scale="30 30 56"/>
   </PhysicsComponent>
+  <HitRegionsComponent>
+    <Region name="head" shape="sphere" at="0 0 25" radius="7.5"/>
+    <Region name="torso" at="0 0 8" size="18 24 18"/>
+    <Region name="legs" at="0 0 -12.5" size="16 20 23"/>
+  </HitRegionsComponent>
   <MovementComponent/>
   <MeshRenderComponent Mesh="models/players/sarge/lower.md3" Shadow="true"/>
 
@@ -27,4 +32,17 @@
       sound/player/footsteps/splash3.wav, sound/player/footsteps/splash4.wav
     </wet_steps>
   </Voice>
+
+  <!-- How it looks and feels, from scripts/view/. -->
+  <Gait twist="50" turn_rate="360" lean="0.75"/>
+  <StepSmoothing time="60ms"/>
+  <LandingDip strength="0.35"/>
+  <Bob stride="210" height="0.5" roll="0.15" weapon_offset="0 0.25 0.2" weapon_angles="0 0.7 0.8"/>
+  <DamageKick degrees="0.08" most="5"/>
+  <Zoom time="50ms"/>
+  <ChaseCamera offset="-96 0 18"/>
+  <DeathCamera roll="30"/>
+  <Hands grip="6.2 -5.8 -7.8" recoil_offset="-3.4 0 0.8" lowered_offset="0 0 -6"/>
+  <Sway lag="0.1" most="2.5"/>
+  <Acoustics reverb="0.3" under_water="700"/>
 </Actor>

@@ -1,4 +1,4 @@
-<Actor type="Projectile">
+<Actor type="Projectile" predicted="true">
   <MotionComponent face_velocity="true"/>
   <Projectile speed="2000" damage="100" fuse="10s" explosion="effects/bfg_explosion"/>
   <Splash damage="100" radius="120"/>

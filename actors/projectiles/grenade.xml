@@ -1,4 +1,4 @@
-<Actor type="Projectile">
+<Actor type="Projectile" predicted="true">
   <MotionComponent gravity="800" bounce="0.65" face_velocity="true"/>
   <Projectile speed="700" damage="100" fuse="2.5s" explosion="effects/grenade_explosion"
     bounces="true" bounce_sound="sound/weapons/grenade/hgrenb1a.wav"/>

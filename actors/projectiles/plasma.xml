@@ -1,4 +1,4 @@
-<Actor type="Projectile">
+<Actor type="Projectile" predicted="true">
   <MotionComponent/>
   <Projectile speed="2000" damage="20" fuse="10s" explosion="effects/plasma_impact"/>
   <Splash damage="15" radius="20"/>

@@ -1,4 +1,4 @@
-<Actor type="Projectile">
+<Actor type="Projectile" predicted="true">
   <MotionComponent face_velocity="true"/>
   <Projectile speed="900" damage="100" fuse="15s" explosion="effects/rocket_explosion"/>
   <Splash damage="100" radius="120"/>

@@ -4,5 +4,5 @@
   <Weapon slot="2" interval="100ms" ammo="bullets" ammo_given="40" loadout="true" loadout_ammo="100" droppable="false"
     sounds="sound/weapons/machinegun/machgf1b.wav, sound/weapons/machinegun/machgf2b.wav"
     flash="effects/machinegun_flash" kill_message="{attacker} riddled {victim}"/>
-  <Hitscan damage="7" spread="200" impact="effects/bullet_impact"/>
+  <Hitscan damage="7" spread="200" impact="effects/bullet_impact" debris="true"/>
 </Actor>

@@ -25,14 +25,18 @@ export type Test = {
 	wait_until: (t: any, condition: () -> any, seconds: number?) -> number,
 	--- Copies the world out and back in, as a reload or a save does. Fetch state tables again afterwards.
 	save_and_restore: (t: any) -> (),
-	--- The paths of the sounds played since the last call.
+	--- The paths of the sounds played since the last call, by the logic and by the view scripts that have run.
 	sounds: (t: any) -> { string },
 	--- The ids of the effects shown since the last call.
 	effects: (t: any) -> { string },
 	--- The data of each event of this name that was emitted, and not cancelled, since the last call.
 	emitted: (t: any, event: EventName) -> { any },
-	--- Has a player's screens hear the events so far and draw one frame, and returns the text that they wrote, in order.
+	--- Runs one frame of a player's view as `camera` does, and returns the text that it wrote, in order.
 	draw: (t: any, player: any) -> { string },
+	--- Has a player's view hear the events so far and run one frame of 16 ms, with no GPU. The logic stands still.
+	camera: (t: any, player: any) -> { position: vector, angles: vector, fov: number },
+	--- The same with the real renderer. `brushfire test --pictures DIR` keeps the picture as `DIR/name.png`.
+	picture: (t: any, player: any, name: string) -> { position: vector, angles: vector, fov: number },
 	--- The messages of the script errors so far, which then no longer fail the test.
 	errors: (t: any) -> { string },
 	--- Fails unless the condition holds.

@@ -24,7 +24,7 @@ export type Liquid = "water" | "slime" | "lava"
 declare extern type Actor with
 	--- False for good once it has been removed.
 	alive: boolean
-	--- Where it is. An attached actor is where its carrier is.
+	--- Where it is. An attached actor is at its `offset` from its carrier.
 	position: vector
 	--- In units a second. It moves a `Controller`, a rigid body, and an actor with a `MotionComponent`.
 	velocity: vector
@@ -102,10 +102,11 @@ declare extern type Actor with
 	function drop(self, component: ComponentName): ()
 	--- The text of a key of the map entity that placed it.
 	function key(self, key: string): string?
-	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape, is at its carrier's origin,
-	--- and stays until it is detached or either is removed, through a player's deaths too.
-	function attach(self, parent: Actor, tag: TagName?): ()
-	--- Lets it go, where its carrier is.
+	--- Hangs it from another actor, at a tag of that one's model if given. It then has no shape, and stays until it is
+	--- detached or either is removed, through a player's deaths too. `offset` and `angles` are along the axes of the
+	--- carrier, or of the tag where it is drawn.
+	function attach(self, parent: Actor, tag: TagName?, place: { offset: vector?, angles: vector? }?): ()
+	--- Lets it go, where it is.
 	function detach(self): ()
 	--- The actors attached to it, or only those with a component.
 	function children(self, component: ComponentName?): { Actor }
@@ -114,7 +115,7 @@ declare extern type Actor with
 	--- The actors inside this trigger.
 	function occupants(self): { Actor }
 	--- Sets a named factor on a figure, or with nil removes it. Factors multiply, so that mods stack. The engine applies
-	--- `speed`, `gravity`, `jump` and `fov`; scripts may use any other figure.
+	--- `speed`, `gravity`, `jump`, `fov` and `time`; scripts may use any other figure.
 	function modify(self, figure: FigureName, name: string, factor: number?): ()
 	--- The product of the factors on a figure: 1 if there are none.
 	function modifier(self, figure: FigureName): number
@@ -177,6 +178,12 @@ export type Hit = {
 	normal: vector,
 	--- What it hit; nil for the map and for terrain.
 	actor: Actor?,
+	--- The part of that actor, if it has a `HitRegionsComponent`. The stock player has `head`, `torso` and `legs`.
+	region: RegionName?,
+	--- `position` less that actor's position, as the trace saw it: under lag compensation, where it was then.
+	offset: vector?,
+	--- The name of the shader or texture that it met, or the `Surface` of an actor's `PhysicsComponent`.
+	surface: string?,
 	--- In a `hit` hook, the velocity that the actor arrived with.
 	velocity: vector,
 	--- It began inside something.
@@ -300,9 +307,9 @@ export type Hooks = {
 	order: (self: Self, name: string, data: any) -> (),
 	--- When a `Controller` jumps.
 	jumped: (self: Self) -> (),
-	--- When a `Controller` lands, with its downward speed and the floor's flags.
+	--- When a `Controller` lands, with its downward speed and the floor.
 	landed: (self: Self, speed: number, surface: Hit) -> (),
-	--- Each time that a `Controller` has walked one stride, with the floor's flags.
+	--- Each time that a `Controller` has walked one stride, with the floor.
 	footstep: (self: Self, surface: Hit) -> (),
 	--- When the `water_level` of a `Controller` changes.
 	immersed: (self: Self, level: number, before: number) -> (),
@@ -491,8 +498,20 @@ declare world: {
 	--- it is an error of that hook, and the table's fields are put back.
 	guard: (data: { [any]: any }, check: (data: any) -> string?) -> (),
 	--- Plays a sound at a position, on an actor, or with neither everywhere. A path that starts with `*` is in the voice
-	--- of the actor's model. Nil plays nothing.
-	sound: (path: SoundName?, options: { position: vector?, actor: Actor?, volume: number?, only_for: Actor? }?) -> (),
+	--- of the actor's model. Nil plays nothing. A `pitch` of 2 is an octave up, `range` is where it falls silent (1330 by
+	--- default), and `low_pass` muffles what is above so many hertz.
+	sound: (
+		path: SoundName?,
+		options: {
+			position: vector?,
+			actor: Actor?,
+			volume: number?,
+			pitch: number?,
+			range: number?,
+			low_pass: number?,
+			only_for: Actor?,
+		}?
+	) -> (),
 	--- Shows an actor definition for a moment, in the views alone. `direction` is a surface's normal or the way that
 	--- particles fly, `to` ends a beam, and with `actor` it rides along, at `tag` of the model. Nil shows nothing.
 	effect: (

@@ -15,7 +15,7 @@ export type Liquid = "water" | "slime" | "lava"
 declare extern type Actor with
 	--- False for good once it has been removed.
 	alive: boolean
-	--- Where it is, as of the last tick.
+	--- Where it is: for a screen as of the last tick, and for a view script as it is drawn.
 	position: vector
 	--- In units a second.
 	velocity: vector
@@ -190,6 +190,8 @@ declare ui: {
 	pointer: () -> (number, number),
 	--- Where a point of the world is on the canvas; nil if it is behind the camera.
 	project: (point: vector) -> (number?, number?),
+	--- Where the crosshair belongs on the canvas: the middle, or over what is aimed at. Nil if the camera has none.
+	crosshair: () -> (number?, number?),
 	--- Draws text, sharp at any size, and returns its width and height.
 	text: (text: string, options: TextOptions?) -> (number, number),
 	--- The width and height that `ui.text` would give.

@@ -28,8 +28,18 @@ local function add_projectile(profile: BotProfile, launcher: any)
 	end
 end
 
-function arsenal.profile(weapon: Actor): BotProfile
-	local props, hitscan, launcher = weapon:props("Weapon"), weapon:props("Hitscan"), weapon:props("Launcher")
+-- What shoots in a fire mode: the weapon's own component for that action, or that of the weapon that the mode `fires`.
+local function barrel(weapon: Actor, mode: any, component: string): any
+	local fires: string? = mode.fires
+	local found = if fires then world.definition(fires, component) else weapon:props(component)
+	local action = if fires or mode.action == "" then "fire" else mode.action
+	return if found and found.action == action then found else nil
+end
+
+-- Of one of its `Mode`s, or else of its main one.
+function arsenal.profile(weapon: Actor, of_mode: any): BotProfile
+	local props = of_mode or weapon:props("Weapon")
+	local hitscan, launcher = barrel(weapon, props, "Hitscan"), barrel(weapon, props, "Launcher")
 	-- A weapon that fires by a script of its own is taken for a middling gun.
 	local profile: BotProfile = {
 		damage = 100 * props.interval,
@@ -41,10 +51,10 @@ function arsenal.profile(weapon: Actor): BotProfile
 		splash = 0,
 		action = if props.action == "" then "fire" else tostring(props.action),
 	}
-	if launcher and launcher.projectile and (not hitscan or launcher.action == profile.action) then
+	if launcher and launcher.projectile then
 		add_projectile(profile, launcher)
 	elseif hitscan then
-		profile.damage, profile.reach = hitscan.damage * hitscan.pellets, hitscan.reach + props.muzzle
+		profile.damage, profile.reach = hitscan.damage * hitscan.pellets, hitscan.reach + weapon:props("Weapon").muzzle
 		profile.spread = hitscan.spread / SPREAD_DISTANCE
 	end
 	-- A bot thinks too slowly to tap, so it holds a weapon that a script fires for a moment and lets go.
@@ -71,13 +81,28 @@ function arsenal.best_range(profile: BotProfile): number
 	return math.min(profile.reach * 0.6, math.max(math.min(tight, 500), profile.splash * 2.5))
 end
 
+-- A fire mode that has ammo, by lot. Each has a chance as large as its rate, so that all are used and the best the most.
+local function choose_mode(weapon: Actor, distance: number): BotProfile
+	local chosen = arsenal.profile(weapon)
+	local total = arsenal.rate(chosen, distance)
+	for _, mode in weapon:props("Weapon").Mode do
+		if mode.action ~= "" and weapons.ammo(weapon) >= mode.cost then
+			local profile = arsenal.profile(weapon, mode)
+			local rate = arsenal.rate(profile, distance)
+			total += rate
+			chosen = if math.random() * total < rate then profile else chosen
+		end
+	end
+	return chosen
+end
+
 -- The best weapon with ammo for this distance, its profile, and its rate. `taste` makes each bot favour its own.
 function arsenal.choose(holder: Actor, distance: number, taste: number): (Actor?, BotProfile?, number)
 	local inventory = holder:state("Inventory")
 	local best: Actor?, best_profile: BotProfile?, best_rate = nil, nil, -1
 	for _, weapon in holder:children("Weapon") do
 		if weapons.has_ammo(weapon) then
-			local profile = arsenal.profile(weapon)
+			local profile = choose_mode(weapon, distance)
 			local liking = 1 + 0.2 * math.sin(taste * #weapon.id * (1 + profile.interval))
 			liking *= if weapon:props("Weapon").loadout then LOADOUT_LIKING else 1
 			-- Switching takes time. With everything out of reach, the longest reach is the least useless.

@@ -291,6 +291,7 @@ function Bot:think()
 		end
 	elseif movement ~= "dead" then
 		perceive(self, world.time())
+		gunner.top_up(self)
 		if footwork.is_stuck(self) then
 			mind.send(self, "stuck")
 		end

@@ -31,6 +31,15 @@ function gunner.pull(self: any, action: string?)
 	hold(self, "trigger", action)
 end
 
+-- Taps the reload key if the held weapon has room and there is nobody to fight.
+function gunner.top_up(self: any)
+	local inventory = not self.state.enemy and self.actor:state("Inventory")
+	local held: Actor? = inventory and inventory.held
+	local magazine = held and held.alive and held:state("base.Magazine")
+	local has_room = held and magazine and magazine.rounds < held:props("base.Magazine").size
+	hold(self, "reload_key", if has_room and not self.state.reload_key then "reload" else nil)
+end
+
 -- Picks a weapon now and then, and taps its slot's key until it is the wanted one.
 function gunner.arm(self: any, distance: number)
 	local state, now = self.state, world.time()

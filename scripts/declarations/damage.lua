@@ -32,6 +32,7 @@ local blow = declare.record("Blow", {
 	),
 	direction = field.vector("The way that it pushes. Without one it does not push", OPTIONAL),
 	position = field.vector("The point that was hit", OPTIONAL),
+	region = field.string("The part of the target that was hit", { optional = true, names = "region" }),
 	knockback = field.number("The points of damage that the push is worth, if not `amount`", OPTIONAL),
 	piercing = field.boolean("It ignores armour", OPTIONAL),
 	unstoppable = field.boolean("It ignores all protection", OPTIONAL),
@@ -57,7 +58,13 @@ declare.event("struck", {
 	attacker = field.actor("The player"),
 	target = field.actor("What they hit"),
 	position = field.vector("The point that was hit", OPTIONAL),
+	region = field.string("The part that was hit", { optional = true, names = "region" }),
 }, { doc = "A player has hit something living. It is predicted, for the hit marker." })
+declare.event("blast", {
+	position = field.vector("Its middle"),
+	radius = field.number("How far it hurts"),
+	amount = field.number("The damage at its middle"),
+}, { doc = "`damage.splash` is about to hurt what is near." })
 declare.event("damaged", "TakenBlow", { doc = "Something living has lost health." })
 declare.event(
 	"death",

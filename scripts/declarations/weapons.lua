@@ -26,6 +26,7 @@ local shot = declare.record("Shot", {
 	power = field.number("Multiply your damage by this"),
 	cost = field.number("The ammo that it takes"),
 	interval = field.number("Seconds until the next shot"),
+	rounds = field.number("What it takes from a `Magazine`, which then sets `cost` to 0", OPTIONAL),
 	quiet = field.boolean("It has no flash, sound or animation", OPTIONAL),
 }, { doc = "One firing of a weapon." })
 
@@ -74,6 +75,35 @@ declare.message("is_busy", {}, {
 	returns = field.boolean("True keeps it in hand"),
 	to = "Weapon",
 })
+
+declare.record("Passage", {
+	exit = field.vector("Where it comes out"),
+	power = field.number("The factor on its damage from there on"),
+}, { doc = "A pellet's way through a wall." })
+declare.message("penetrate", {
+	hit = field.record("Hit", "The wall or the thing that it has met"),
+	direction = field.vector("The way that it flies"),
+}, {
+	doc = "Asked by a `Hitscan` when a pellet is about to stop.",
+	returns = field.record("Passage", "With one, the pellet goes on"),
+	to = "Weapon",
+})
+
+local GUN, WHERE = field.actor("The weapon"), field.vector("Where its holder is")
+declare.message("start_reload", {}, {
+	doc = "Has a weapon's `Magazine` start to fill.",
+	returns = field.boolean("Whether it did"),
+})
+declare.event("reload_started", {
+	gun = GUN,
+	position = WHERE,
+	seconds = field.number("Until it is full"),
+}, { doc = "A `Magazine` has begun to fill." })
+declare.event("reload_ended", {
+	gun = GUN,
+	position = WHERE,
+	is_full = field.boolean("False if the weapon was put away first"),
+}, { doc = "A `Magazine` has stopped filling." })
 
 declare.message("launched", { shot = field.record("Shot", "The shot that it comes from") }, {
 	doc = "Sent by a `Launcher` to the actor that it has spawned.",

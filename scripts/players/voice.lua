@@ -1,5 +1,7 @@
 --!strict
 
+local surfaces = require("../surfaces")
+
 local Voice = behaviour("Voice", {
 	steps = prop.list(prop.sound(nil, "Footsteps, of which one is picked each time")),
 	metal_steps = prop.list(prop.sound(nil, "Footsteps on metal")),
@@ -25,9 +27,11 @@ end
 
 function Voice:footstep(surface: Hit)
 	local actor, props = self.actor, self.props
+	local ground = surfaces.of(surface)
 	local steps = if actor.water_level > 0
 		then props.wet_steps
-		elseif surface.metal then props.metal_steps
+		elseif ground and #ground.steps > 0 and #props.steps > 0 then ground.steps
+		elseif ground and ground.kind == "metal" then props.metal_steps
 		else props.steps
 	if #steps > 0 and not (surface.no_steps or actor.crouched or actor.movement == "dead") then
 		self:say(steps[math.random(#steps)])

@@ -14,6 +14,7 @@ local Projectile = behaviour("Projectile", {
 	explosion = prop.actor(nil, "The effect where it ends", { names = "effect" }),
 }, {
 	doc = "Flies the way that it faces, by its MotionComponent. It asks its other behaviours `may_detonate`, and tells them `explode`.",
+	predicted = true,
 })
 
 local AUDIBLE_BOUNCE = 80
@@ -67,7 +68,10 @@ function Projectile:detonate(hit: Hit?)
 	-- The weapon's file may have been deleted since the shot.
 	local weapon: string? = if checks.is_definition(state.weapon) then state.weapon else nil
 	local target = hit and hit.actor
-	if hit and target then
+	-- A client sees the others where they were, so only the server can tell whether it hit one.
+	if world.is_predicting() and damage.affects(target) then
+		return actor:remove()
+	elseif hit and target then
 		damage.deal(target, {
 			amount = self.props.damage * state.power,
 			kind = self.props.kind,
@@ -75,6 +79,7 @@ function Projectile:detonate(hit: Hit?)
 			weapon = weapon,
 			direction = hit.velocity,
 			position = hit.position,
+			region = hit.region,
 		})
 	end
 	world.effect(self.props.explosion, { position = actor.position, direction = hit and hit.normal })

@@ -33,7 +33,8 @@ local Weapon = behaviour("Weapon", {
 	loadout_ammo = prop.integer(nil, "The ammo that they start with, if not `ammo_given`", { min = 0 }),
 	droppable = prop.boolean(true, "Its holder drops it on dying"),
 	muzzle = prop.number(14, "How far ahead of the eye shots start, unless something is in the way"),
-	zoom = prop.number(0.4, "The factor on the field of view while `zoom` is held", { min = 0.02, max = 1 }),
+	zoom = prop.number(0.4, "The factor on the field of view while it zooms", { min = 0.02, max = 1 }),
+	zoom_action = prop.action("zoom", "It zooms while this is held"),
 	crosshair = prop.string(
 		nil,
 		"The HUD's crosshair while it is held: a style's name, or an image",
@@ -133,13 +134,17 @@ function weapons.give(taker: Actor, what: any, amount: number?): Actor?
 	return weapon
 end
 
+local function is_zooming(props: any, holder: Actor): boolean
+	return props.zoom_action ~= "" and holder:holding(props.zoom_action)
+end
+
 function Weapon:give(taker: Actor, dropped: boolean): boolean
 	return weapons.give(taker, if dropped then self.actor else self.actor.id, self.props.ammo_given) ~= nil
 end
 
 function Weapon:equip(holder: Actor)
 	self.actor.visible = true
-	self:update_zoom(holder, holder:holding("zoom"))
+	self:update_zoom(holder, is_zooming(self.props, holder))
 end
 
 function Weapon:ready()
@@ -185,7 +190,7 @@ end
 function Weapon:reloaded()
 	local holder = self:wielder()
 	if holder then
-		self:update_zoom(holder, holder:holding("zoom"))
+		self:update_zoom(holder, is_zooming(self.props, holder))
 	end
 end
 
@@ -194,14 +199,14 @@ function Weapon:update_zoom(holder: Actor, zoomed: boolean)
 end
 
 function Weapon:pressed(action: ActionName)
-	if action == "zoom" then
+	if action == self.props.zoom_action then
 		self:update_zoom(self.actor.parent, true)
 	end
 	self:try_fire()
 end
 
 function Weapon:released(action: ActionName)
-	if action == "zoom" then
+	if action == self.props.zoom_action then
 		self:update_zoom(self.actor.parent, false)
 	end
 end

@@ -33,6 +33,7 @@ fn files(language: &str, code: &str, name: &str) -> Vec<(String, String)> {
                 format!("test('it', function(t)\nlocal me = t:add_player()\n{lines}end)"),
             )];
         }
+        _ if code.lines().next().is_some_and(|it| it.ends_with(".view.lua")) => format!("scripts/{name}.view.lua"),
         _ if code.contains("= screen(") || code.contains("= widget(") => format!("scripts/screens/{name}.lua"),
         _ => format!("scripts/{name}.lua"),
     };

@@ -10,6 +10,7 @@ use crate::capped::{Caps, tail};
 use crate::workshop::{Ran, Workshop, fixture};
 
 const CAPS: Caps = Caps { mebibytes: 2048, seconds: 240 };
+const FRAMES: [&str; 8] = ["shot", "stage", "--size", "32x24", "--frames", "500", "-o", "a.png"];
 
 /// A type with the tables that it names written out, and each kind of name as the string that it is.
 fn spelt_out(api: &Api, signature: &str) -> String {
@@ -66,10 +67,10 @@ fn run(arguments: &[&str], more: &[(&str, &str)]) -> Ran {
     let shop = Workshop::new();
     copy(fixture("misuse").as_ref(), &shop, "misuse");
     let [logic, screens] = [brushfire_sim::API_DEFINITIONS, brushfire_view::SCREENS_API_DEFINITIONS].map(listed);
-    let properties = native_properties();
+    let (view, properties) = (listed(brushfire_view::VIEW_API_DEFINITIONS), native_properties());
     shop.write(
         "misuse/scripts/api.lua",
-        format!("return {{ logic = {logic}, screens = {screens}, properties = {properties} }}"),
+        format!("return {{ logic = {logic}, screens = {screens}, view = {view}, properties = {properties} }}"),
     );
     more.iter().for_each(|(path, text)| _ = shop.write(&format!("misuse/{path}"), text));
     CAPS.run(shop.tiny(arguments).args(["--mod", &fixture("format-1/mod"), "--mod", "misuse"]))
@@ -102,9 +103,23 @@ fn declarations_refuse_or_survive_every_argument() {
 
 #[test]
 fn screens_refuse_or_survive_every_argument() {
-    let start = [("scripts/screens/now.lua", "require('screens/caller').start()")];
-    let ran = run(&["shot", "stage", "--size", "32x24", "--frames", "500", "-o", "a.png"], &start);
-    assert_swept(&ran, 50);
+    let script = "local api, step = require('api'), require('frames')
+        screen('sweeper', { visible = true }).draw = function(self) step(api.screens, self) end
+        screen('caller')";
+    assert_swept(&run(&FRAMES, &[("scripts/screens/now.lua", script)]), 50);
+}
+
+#[test]
+fn view_scripts_refuse_or_survive_every_argument() {
+    let script = "local api, step = require('api'), require('frames')
+        local Sweeper = behaviour('Sweeper', {}, { implied = 'player' })
+        function Sweeper:idle() end
+        function Sweeper:late_frame()
+            step(api.view, self)
+            self:set_ticking(true)
+            self:cancel('idle')
+        end";
+    assert_swept(&run(&FRAMES, &[("scripts/now.view.lua", script)]), 35);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod reload;
 mod scale;
 mod scripts;
 mod speed;
+mod view;
 mod workshop;
 
 use std::path::Path;
@@ -41,9 +42,10 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 9] = [
+    let groups: [(&str, Group); 10] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
+        ("view", view::rows),
         ("reload", reload::rows),
         ("editor", editor::rows),
         ("scale", scale::rows),

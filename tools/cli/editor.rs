@@ -100,14 +100,16 @@ pub fn refresh(program: &Program, subject: &Mod) -> Result<()> {
 
 fn write_generated(program: &Program, subject: &Mod, root: &Path) -> Result<()> {
     let folder = &root.join(GENERATED);
-    let [logic, tests, screens] = apis();
+    let [logic, tests, screens, view] = apis();
     let stubs = |api| generate::stubs(&api, program.definitions(), program.declarations(), subject);
     let files = [
         ("brushfire.xsd", generate::xsd(program.library(), program.definitions(), &subject.id)),
         ("brushfire.d.luau", stubs(logic.joined(&tests))),
         ("screens.d.luau", stubs(screens)),
-        // The Luau Language Server has one set of globals for a whole window, so screens need a window of their own.
+        ("view.d.luau", stubs(view)),
+        // The Luau Language Server has one set of globals for a whole window, so screens and view scripts each need a window of their own.
         ("screens.code-workspace", include_str!("templates/editor/screens.code-workspace").into()),
+        ("view.code-workspace", include_str!("templates/editor/view.code-workspace").into()),
         // For the extension, since the program is often on no path.
         ("program", format!("{}\n", env::current_exe().unwrap_or_default().display())),
         (".gitignore", "*\n".into()),

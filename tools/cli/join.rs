@@ -8,7 +8,7 @@ use brushfire_content::Home;
 use brushfire_mapc::BakeMode;
 use brushfire_net::{Conditions, Joining, limits, resolve};
 use brushfire_session::{HeadlessReport, MatchSetup, Reports, play_headless};
-use brushfire_view::screen_subscriptions;
+use brushfire_view::subscriptions;
 use clap::{Args, value_parser};
 use serde_json::json;
 
@@ -75,7 +75,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         return brushfire_app::play(launch, window.size, window.lines.clone(), stop).map(|()| true);
     }
     let (length, reports) = (arguments.seconds.map(Duration::from_secs_f64), Reports::new(output::message));
-    let outcome = play_headless(&setup, joining, screen_subscriptions, length, stop, reports)?;
+    let outcome = play_headless(&setup, joining, subscriptions, length, stop, reports)?;
     report(common.json, &outcome);
     Ok(outcome.errors == 0)
 }

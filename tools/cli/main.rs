@@ -164,7 +164,7 @@ fn main() -> ExitCode {
     let Arguments { common, command } = Arguments::parse();
     let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
     #[cfg(target_os = "linux")]
-    if command.opens_a_window() || matches!(command, Command::Shot(_)) {
+    if command.opens_a_window() || matches!(command, Command::Shot(_) | Command::Test(_)) {
         skip_wayland_probe();
     }
     // macOS gives windows only to the main thread.

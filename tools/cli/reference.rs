@@ -35,12 +35,13 @@ fn pages(program: &Program) -> Vec<(String, String)> {
         let described: Vec<_> = owned.map(|it| (&**it, hooks(it.qualified_name()))).collect();
         generate::components_page(title, introduction, &described)
     };
-    let [logic, tests, screens] = apis();
+    let [logic, tests, screens, view] = apis();
     let natives = components(None, "Native components", "The engine implements these. Any actor's XML may use them.");
     let mut pages = vec![
         ("lua.md".into(), generate::api_page("Lua API", &logic)),
         ("tests.md".into(), generate::api_page("Lua API of tests", &tests)),
         ("screens.md".into(), generate::api_page("Lua API of screens", &screens)),
+        ("view.md".into(), generate::api_page("Lua API of view scripts", &view)),
         ("components.md".into(), natives),
     ];
     for it in program.library().mods.iter().filter(|it| it.origin != Origin::Installed) {

@@ -1,9 +1,10 @@
 //! `brushfire shot`: a picture from the game's renderer, with no window.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
-use brushfire_app::{Framing, Game, Launch, Purpose, take_picture};
+use brushfire_app::{Framing, Game, Launch, Picture, Purpose, take_picture};
 use brushfire_content::{Files, Scanner};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::BakeMode;
@@ -61,15 +62,25 @@ fn field_of_view(text: &str) -> Result<f32, &'static str> {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Arguments { size, eye, angles, fov, frames, .. } = *arguments;
-    let (image, errors) = match arguments.world_only {
-        true => world_only(common, arguments)?,
+    let Picture { image, errors, view_scripts } = match arguments.world_only {
+        true => world_only(common, arguments).map(|(image, errors)| Picture {
+            image,
+            errors,
+            view_scripts: Duration::ZERO,
+        })?,
         false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames })?,
     };
     let path = &arguments.output;
     output::file(path, &image.to_png())?;
     if common.json {
         let path = path.to_string_lossy();
-        output::line(json!({ "path": path, "width": image.width, "height": image.height, "errors": errors }));
+        output::line(json!({
+            "path": path,
+            "width": image.width,
+            "height": image.height,
+            "errors": errors,
+            "view_scripts_ms": view_scripts.as_secs_f64() * 1e3,
+        }));
     }
     Ok(errors == 0)
 }
@@ -94,7 +105,7 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
     };
     let camera = starting_point(&*files.map(&mesh)?, &library.game().viewpoints);
     let mut renderer = Renderer::offscreen(arguments.size, files, RenderSettings::default())?;
-    let scene = Scene { camera, map: Some(renderer.map(&mesh)), ..Scene::default() };
+    let scene = Scene { camera, map: Some(renderer.catalog().map(&mesh)), ..Scene::default() };
     let image = draw(&mut renderer, scene, arguments)?;
     Ok((image, output::diagnostics(&renderer.script_errors()) + output::diagnostics(&renderer.take_diagnostics())))
 }

@@ -4,15 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{bail, ensure};
+use anyhow::{Context, bail, ensure};
 use brushfire_content::{Diagnostic, Home, printable};
 use brushfire_session::MatchFrame;
-use brushfire_session::testing::{self, Drawing, Outcome, TestHost};
-use brushfire_sim::{Data, Program};
-use brushfire_view::HeadlessScreens;
+use brushfire_session::testing::{self, Drawing, Outcome, TestHost, Unheard};
+use brushfire_sim::{ActorId, Program};
+use brushfire_view::HeadlessViews;
 use clap::Args;
 use serde_json::json;
 
@@ -30,6 +29,9 @@ pub struct Arguments {
     /// The time that one test may take
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     time_limit: u32,
+    /// Keeps what `t:picture` takes in this folder
+    #[arg(long, value_name = "DIR")]
+    pictures: Option<PathBuf>,
 }
 
 struct Terminal {
@@ -41,14 +43,14 @@ struct Terminal {
     failed: Cell<usize>,
     /// Most warnings are about the map or the art, and would come again with every test.
     warned: RefCell<HashSet<Diagnostic>>,
-    home: Home,
-    /// Loaded when a test first draws.
-    screens: RefCell<Option<Result<HeadlessScreens, Diagnostic>>>,
+    pictures: Option<PathBuf>,
+    /// Made when a test first draws.
+    views: RefCell<Option<HeadlessViews>>,
 }
 
 impl TestHost for Terminal {
     fn begin(&self) {
-        self.screens.take();
+        self.views.borrow_mut().iter_mut().for_each(HeadlessViews::clear);
         self.began.set(Instant::now());
     }
 
@@ -64,12 +66,19 @@ impl TestHost for Terminal {
         output::printed(line);
     }
 
-    fn draw(&self, frame: MatchFrame, events: &[(Arc<str>, Data)]) -> Drawing {
-        let library = frame.sim.catalog().library.clone();
-        match self.screens.borrow_mut().get_or_insert_with(|| HeadlessScreens::new(library, self.home.clone())) {
-            Ok(screens) => screens.draw(frame, events),
-            Err(problem) => Drawing { diagnostics: vec![problem.clone()], ..Drawing::default() },
-        }
+    fn draw(&self, frame: MatchFrame, player: ActorId, unheard: &Unheard) -> Result<Drawing, String> {
+        let new = || HeadlessViews::new(frame.sim.catalog().library.clone(), Home::locate());
+        self.views.borrow_mut().get_or_insert_with(new).draw(frame, player, unheard).map_err(|problem| problem.message)
+    }
+
+    fn picture(&self, player: ActorId, name: &str) -> Result<Vec<Diagnostic>, String> {
+        let Some(views) = &mut *self.views.borrow_mut() else { return Ok(Vec::new()) };
+        let (image, diagnostics) = views.picture(player).map_err(|error| error.to_string())?;
+        let keep = |folder: &PathBuf| {
+            std::fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            output::file(&folder.join(format!("{name}.png")), &image.to_png())
+        };
+        self.pictures.iter().try_for_each(keep).map(|()| diagnostics).map_err(|error| format!("{error:#}"))
     }
 
     fn finished(&self, outcome: Outcome) {
@@ -97,8 +106,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         passed: Cell::new(0),
         failed: Cell::new(0),
         warned: RefCell::default(),
-        home: Home::locate(),
-        screens: RefCell::default(),
+        pictures: arguments.pictures.clone(),
+        views: RefCell::default(),
     });
     for problem in tested.unreadable_tests() {
         terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });

@@ -6,5 +6,5 @@
     widget="charge_rifle" flash="base:effects/rocket_launcher_flash" kill_message="{attacker} picked off {victim}"/>
   <Hitscan damage="30" victims="1" beam="beam" impact="base:effects/bullet_impact"/>
   <Charge time="1.2s" power="4"/>
-  <Magazine size="4" reload_time="1.5s"/>
+  <Magazine size="4" reload_time="1.5s" reload_sound="sound/weapons/change.wav"/>
 </Actor>

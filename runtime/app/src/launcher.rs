@@ -6,7 +6,7 @@ use brushfire_audio::AudioOutput;
 use brushfire_content::{Message, Setup};
 use brushfire_net::Joining;
 use brushfire_session::{MatchSetup, PendingConnection, Reloader};
-use brushfire_view::LoadedScreens;
+use brushfire_view::LoadedScripts;
 
 /// What to start.
 pub struct Launch {
@@ -41,7 +41,7 @@ pub struct Launcher {
     /// The player's own last match. It starts once their mods load, unless there is a file to open.
     pub match_setup: MatchSetup,
     pub opening: Option<Opening>,
-    pub reloader: Option<Reloader<Option<LoadedScreens>>>,
+    pub reloader: Option<Reloader<Option<LoadedScripts>>>,
     pub connection: Option<PendingConnection>,
     /// The program was started to join a server, and that has not worked yet.
     pub must_join: bool,

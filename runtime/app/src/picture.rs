@@ -25,8 +25,16 @@ pub struct Framing {
     pub frames: u32,
 }
 
-/// Draws the frames, waiting for each to finish, and returns the last with the count of errors in the game and in drawing it.
-pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)> {
+pub struct Picture {
+    pub image: Image,
+    /// In the game, and in drawing it.
+    pub errors: usize,
+    /// What the view scripts took of a frame, on average.
+    pub view_scripts: Duration,
+}
+
+/// Draws the frames, waiting for each to finish, and keeps the last.
+pub fn take_picture(launch: Launch, framing: &Framing) -> Result<Picture> {
     let mut game = Game::offscreen(launch, framing.size)?;
     game.step(SETTLING)?;
     if let Some(angles) = framing.angles {
@@ -42,13 +50,16 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<(Image, usize)>
         let widening = half_width(Camera::widen(90.0, framing.size[0] as f32 / framing.size[1] as f32));
         game.preferences.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
     }
-    for _ in 0..framing.frames.max(1) {
+    let (frames, mut spent) = (framing.frames.max(1), Duration::ZERO);
+    for _ in 0..frames {
         game.step(FRAME)?;
+        spent += game.view.scripts.spent();
         game.view.draw()?;
         game.view.renderer.finish();
     }
     game.collect_reports();
-    Ok((game.view.renderer.read_pixels()?, game.reports.errors().count()))
+    let (image, errors) = (game.view.renderer.read_pixels()?, game.reports.errors().count());
+    Ok(Picture { image, errors, view_scripts: spent / frames })
 }
 
 impl Game {

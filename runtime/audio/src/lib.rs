@@ -1,5 +1,6 @@
 //! Plays the sounds that it is handed. Knows nothing of Lua or game rules.
 
+mod acoustics;
 mod cache;
 mod decoder;
 #[cfg(test)]
@@ -11,7 +12,8 @@ mod spatial;
 mod tests;
 mod voice;
 
+pub use acoustics::Acoustics;
 pub use decoder::verify;
 pub use mixer::{Audio, Loop, OneShot};
 pub use output::{AudioOutput, OpenError};
-pub use spatial::Listener;
+pub use spatial::{Listener, Playback};

@@ -7,12 +7,13 @@ use std::time::Duration;
 use brushfire_content::Files;
 use glam::Vec3;
 use kira::effect::compressor::CompressorBuilder;
-use kira::track::MainTrackBuilder;
+use kira::track::{MainTrackBuilder, TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings};
 
+use crate::acoustics::{Acoustics, RoomEffects};
 use crate::cache::SoundCache;
 use crate::output::{AudioOutput, OpenError, Sink};
-use crate::spatial::{Listener, VoiceMix};
+use crate::spatial::{Listener, Playback, VoiceMix};
 use crate::voice::Voice;
 
 /// Past these counts the quietest sounds give way.
@@ -25,11 +26,19 @@ const HEADROOM: f32 = 0.5;
 #[derive(Clone, Copy, Debug)]
 pub struct OneShot<'a> {
     pub file: &'a str,
-    /// `None` is heard the same everywhere.
-    pub position: Option<Vec3>,
+    pub playback: Playback,
     /// What it moves with: see [`Audio::follow`].
     pub source: Option<u64>,
-    pub volume: f32,
+    /// The caller's name for it, if it may [`Audio::adjust`] it.
+    pub handle: Option<u64>,
+    /// It is not in the world, so the surroundings do not colour it.
+    pub is_interface: bool,
+}
+
+impl<'a> OneShot<'a> {
+    pub fn new(file: &'a str, playback: Playback) -> Self {
+        Self { file, playback, source: None, handle: None, is_interface: false }
+    }
 }
 
 /// A sound that repeats for as long as it is passed to [`Audio::update`].
@@ -38,20 +47,18 @@ pub struct Loop {
     /// Tells it from the other loops, from one update to the next.
     pub source: u64,
     pub file: Arc<str>,
-    /// `None` is heard the same everywhere.
-    pub position: Option<Vec3>,
-    pub volume: f32,
+    pub playback: Playback,
     /// Seconds from silence to its volume.
     pub fade_in: f32,
-    /// Whether the music volume applies.
+    /// The music volume applies, and the surroundings do not.
     pub music: bool,
 }
 
 struct Playing {
     voice: Voice,
-    position: Option<Vec3>,
+    playback: Playback,
     source: Option<u64>,
-    volume: f32,
+    handle: Option<u64>,
 }
 
 struct Looping {
@@ -62,6 +69,10 @@ struct Looping {
 
 pub struct Audio {
     manager: AudioManager<Sink>,
+    /// For the sounds of the world, and for music and the interface.
+    world: TrackHandle,
+    plain: TrackHandle,
+    room: RoomEffects,
     pub(crate) cache: SoundCache,
     listener: Listener,
     volume: f32,
@@ -73,12 +84,22 @@ pub struct Audio {
 impl Audio {
     pub fn open(output: AudioOutput, files: Arc<Files>) -> Result<Self, OpenError> {
         let limiter = CompressorBuilder::new().threshold(-4.0).ratio(12.0).attack_duration(Duration::from_millis(1));
-        // Twice the voices, because one that was stopped still fades out.
-        let track = MainTrackBuilder::new().sound_capacity(2 * (MOST_SOUNDS + MOST_LOOPS)).with_effect(limiter);
+        let track = MainTrackBuilder::new().with_effect(limiter);
         let settings =
             AudioManagerSettings { backend_settings: output, main_track_builder: track, ..Default::default() };
+        let mut manager = AudioManager::new(settings)?;
+        // Twice the voices, because one that was stopped still fades out.
+        let voices = 2 * (MOST_SOUNDS + MOST_LOOPS);
+        let bus = || TrackBuilder::new().sound_capacity(voices).sub_track_capacity(voices);
+        let mut world = bus();
+        let room = RoomEffects::add_to(&mut world);
+        let [world, plain] =
+            [world, bus()].map(|it| manager.add_sub_track(it).expect("a new mixer has room for two tracks"));
         Ok(Self {
-            manager: AudioManager::new(settings)?,
+            manager,
+            world,
+            plain,
+            room,
             cache: SoundCache::new(files),
             listener: Listener::default(),
             volume: HEADROOM,
@@ -105,8 +126,9 @@ impl Audio {
     }
 
     pub fn play(&mut self, sound: OneShot) {
-        let mix = self.listener.spatialize(sound.position, sound.volume * self.volume);
-        if mix.gain <= 0.0 {
+        let mix = self.listener.spatialize(&sound.playback, self.volume);
+        // One that can be adjusted may be about to fade in.
+        if mix.gain <= 0.0 && sound.handle.is_none() {
             return;
         }
         let Some(clip) = self.cache.get(sound.file) else { return };
@@ -117,9 +139,25 @@ impl Audio {
                 _ => return,
             }
         }
-        if let Some(voice) = Voice::start(&mut self.manager, &clip, mix, false) {
-            self.sounds.push(Playing { voice, position: sound.position, source: sound.source, volume: sound.volume });
+        let OneShot { playback, source, handle, is_interface, .. } = sound;
+        let bus = if is_interface { &mut self.plain } else { &mut self.world };
+        if let Some(voice) = Voice::start(bus, &clip, mix, false, handle.is_some() || mix.low_pass.is_some()) {
+            self.sounds.push(Playing { voice, playback, source, handle });
         }
+    }
+
+    /// Changes a sound that was played with a handle, or with None stops it. Says whether it plays on.
+    pub fn adjust(&mut self, handle: u64, playback: Option<Playback>) -> bool {
+        let Some(index) = self.sounds.iter().position(|it| it.handle == Some(handle)) else { return false };
+        match playback {
+            Some(playback) => self.sounds[index].playback = playback,
+            None => drop(self.sounds.remove(index)),
+        }
+        playback.is_some()
+    }
+
+    pub fn set_acoustics(&mut self, acoustics: Acoustics) {
+        self.room.set(acoustics);
     }
 
     pub fn set_listener(&mut self, listener: Listener) {
@@ -128,8 +166,8 @@ impl Audio {
 
     /// Moves the sounds that have a source to where `locate` finds it. One whose source is gone stays put.
     pub fn follow(&mut self, locate: impl Fn(u64) -> Option<Vec3>) {
-        for playing in self.sounds.iter_mut().filter(|playing| playing.position.is_some()) {
-            playing.position = playing.source.and_then(&locate).or(playing.position);
+        for playing in self.sounds.iter_mut().filter(|playing| playing.playback.position.is_some()) {
+            playing.playback.position = playing.source.and_then(&locate).or(playing.playback.position);
         }
     }
 
@@ -137,7 +175,7 @@ impl Audio {
     pub fn update(&mut self, loops: &[Loop], seconds: f32) {
         self.sounds.retain(|playing| !playing.voice.is_finished());
         for playing in &mut self.sounds {
-            playing.voice.set(self.listener.spatialize(playing.position, playing.volume * self.volume));
+            playing.voice.set(self.listener.spatialize(&playing.playback, self.volume));
         }
         self.update_loops(loops, seconds);
         if let Sink::Capture(capture) = self.manager.backend_mut()
@@ -159,8 +197,7 @@ impl Audio {
 
     fn update_loops(&mut self, loops: &[Loop], seconds: f32) {
         let spatialize = |wanted: &Loop| {
-            let volume = wanted.volume * self.volume * if wanted.music { self.music_volume } else { 1.0 };
-            self.listener.spatialize(wanted.position, volume)
+            self.listener.spatialize(&wanted.playback, self.volume * if wanted.music { self.music_volume } else { 1.0 })
         };
         let mut audible: Vec<(&Loop, VoiceMix)> =
             loops.iter().map(|wanted| (wanted, spatialize(wanted))).filter(|(_, mix)| mix.gain > 0.0).collect();
@@ -172,7 +209,8 @@ impl Audio {
             let share = |age: f32| if age < wanted.fade_in { age / wanted.fade_in } else { 1.0 };
             let faded = |age: f32| VoiceMix { gain: mix.gain * share(age), ..mix };
             let looping = before.remove(&wanted.source).filter(|looping| looping.file == wanted.file).or_else(|| {
-                let voice = Voice::start(&mut self.manager, &self.cache.get(&wanted.file)?, faded(0.0), true)?;
+                let bus = if wanted.music { &mut self.plain } else { &mut self.world };
+                let voice = Voice::start(bus, &self.cache.get(&wanted.file)?, faded(0.0), true, !wanted.music)?;
                 Some(Looping { voice, file: wanted.file.clone(), age: 0.0 })
             });
             if let Some(mut looping) = looping {

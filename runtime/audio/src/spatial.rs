@@ -25,6 +25,26 @@ impl Default for Listener {
     }
 }
 
+/// Where and how a sound plays.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Playback {
+    /// `None` is heard the same everywhere.
+    pub position: Option<Vec3>,
+    pub volume: f32,
+    /// A factor on its speed.
+    pub pitch: f32,
+    /// The distance at which it falls silent, if not the usual one.
+    pub range: Option<f32>,
+    /// In hertz.
+    pub low_pass: Option<f32>,
+}
+
+impl Playback {
+    pub fn new(position: Option<Vec3>, volume: f32) -> Self {
+        Self { position, volume, pitch: 1.0, range: None, low_pass: None }
+    }
+}
+
 /// A sound as it reaches the ears.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct VoiceMix {
@@ -32,18 +52,23 @@ pub(crate) struct VoiceMix {
     pub gain: f32,
     /// From -1, left, to 1, right.
     pub pan: f32,
+    pub pitch: f32,
+    pub low_pass: Option<f32>,
 }
 
 impl Listener {
-    pub(crate) fn spatialize(&self, position: Option<Vec3>, volume: f32) -> VoiceMix {
-        let Some(position) = position else { return VoiceMix { gain: volume, pan: 0.0 } };
+    pub(crate) fn spatialize(&self, playback: &Playback, loudness: f32) -> VoiceMix {
+        let Playback { position, volume, pitch, range, low_pass } = *playback;
+        let centred = VoiceMix { gain: volume * loudness, pan: 0.0, pitch, low_pass };
+        let Some(position) = position else { return centred };
         let offset = position - self.position;
         let distance = offset.length();
         if !distance.is_finite() {
-            return VoiceMix { gain: 0.0, pan: 0.0 };
+            return VoiceMix { gain: 0.0, ..centred };
         }
-        let falloff = (SILENT_DISTANCE - distance) / (SILENT_DISTANCE - FULL_VOLUME_DISTANCE);
+        let range = range.unwrap_or(SILENT_DISTANCE);
+        let falloff = (range - distance) / (range - FULL_VOLUME_DISTANCE.min(range / 2.0));
         let pan = WIDEST_PAN * offset.dot(self.right) / distance.max(CENTRED_DISTANCE);
-        VoiceMix { gain: volume * falloff.clamp(0.0, 1.0), pan }
+        VoiceMix { gain: centred.gain * falloff.clamp(0.0, 1.0), pan, ..centred }
     }
 }

@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::cache::Clip;
-use crate::{Audio, AudioOutput, Loop, OneShot};
+use crate::{Acoustics, Audio, AudioOutput, Loop, OneShot, Playback};
 
 fn tone(amplitude: f32, seconds: f32) -> Vec<u8> {
     let sample = |n: usize| ((n as f32 * 0.2).sin() * amplitude * 32767.0) as i16;
@@ -58,13 +58,13 @@ impl Studio {
     }
 
     fn once(&mut self, file: &str, position: Vec3) -> [f32; 2] {
-        self.audio.play(OneShot { file, position: Some(position), source: None, volume: 1.0 });
+        self.audio.play(OneShot::new(file, Playback::new(Some(position), 1.0)));
         self.listen(&[])
     }
 }
 
 fn looped(file: &str, position: Option<Vec3>) -> Loop {
-    Loop { source: 1, file: file.into(), position, volume: 1.0, fade_in: 0.0, music: false }
+    Loop { source: 1, file: file.into(), playback: Playback::new(position, 1.0), fade_in: 0.0, music: false }
 }
 
 #[test]
@@ -82,7 +82,9 @@ fn a_sound_is_louder_on_its_own_side_and_quieter_with_distance() {
 #[test]
 fn a_sound_moves_with_its_source() {
     let mut studio = Studio::new(vec![]);
-    studio.audio.play(OneShot { file: "tone.wav", position: Some(Vec3::Y * 100.0), source: Some(7), volume: 1.0 });
+    studio
+        .audio
+        .play(OneShot { source: Some(7), ..OneShot::new("tone.wav", Playback::new(Some(Vec3::Y * 100.0), 1.0)) });
     studio.audio.follow(|source| (source == 7).then_some(Vec3::Y * -100.0));
     let [left, right] = studio.listen(&[]);
     assert!(right > 2.0 * left, "{left} {right}");
@@ -163,4 +165,62 @@ proptest! {
             prop_assert!(sound.frames.len() < 400 && sound.sample_rate > 0);
         }
     }
+}
+
+impl Studio {
+    fn play(&mut self, playback: Playback) -> f32 {
+        self.audio.play(OneShot::new("tone.wav", playback));
+        self.listen(&[])[0]
+    }
+
+    /// Of the left channel, in all that has been heard.
+    fn zero_crossings(&self) -> usize {
+        let mix = fs::read(self.folder.path().join("mix.wav")).unwrap();
+        let left = mix[44..].as_chunks::<4>().0.iter().map(|frame| i16::from_le_bytes([frame[0], frame[1]]));
+        Vec::from_iter(left.filter(|it| it.abs() > 500))
+            .windows(2)
+            .filter(|pair| (pair[0] < 0) != (pair[1] < 0))
+            .count()
+    }
+}
+
+#[test]
+fn a_pitch_of_two_plays_the_same_waves_in_half_the_time() {
+    let [(plain, plain_waves), (high, high_waves)] = [1.0, 2.0].map(|pitch| {
+        let mut studio = Studio::new(vec![]);
+        (studio.play(Playback { pitch, ..Playback::new(None, 1.0) }), studio.zero_crossings())
+    });
+    assert!(plain_waves.abs_diff(high_waves) < 4 && plain_waves > 250, "{plain_waves} {high_waves}");
+    assert!(((high / plain).powi(2) - 0.5).abs() < 0.03, "{high} {plain}");
+}
+
+#[test]
+fn a_range_sets_how_far_a_sound_carries() {
+    let mut studio = Studio::new(vec![]);
+    let mut heard = |range| studio.play(Playback { range, ..Playback::new(Some(Vec3::X * 2000.0), 1.0) }) > 0.0;
+    assert_eq!([heard(None), heard(Some(1900.0)), heard(Some(4000.0))], [false, false, true]);
+}
+
+#[test]
+fn a_low_pass_filter_muffles_one_sound_or_all() {
+    // The tone is of 700 Hz.
+    let (mut studio, here) = (Studio::new(vec![]), Playback::new(Some(Vec3::X), 1.0));
+    let plain = studio.play(here);
+    assert!(studio.play(Playback { low_pass: Some(10_000.0), ..here }) > 0.9 * plain);
+    assert!(studio.play(Playback { low_pass: Some(150.0), ..here }) < 0.1 * plain);
+    studio.audio.set_acoustics(Acoustics { low_pass: Some(150.0), ..Acoustics::default() });
+    studio.listen(&[]);
+    assert!(studio.play(here) < 0.1 * plain);
+}
+
+#[test]
+fn a_room_echoes_after_the_sound_and_a_larger_one_for_longer() {
+    let [dry, small, large] = [(0.0, 1.0), (0.5, 0.0), (0.5, 1.0)].map(|(reverb, size)| {
+        let mut studio = Studio::new(vec![]);
+        studio.audio.set_acoustics(Acoustics { reverb, size, ..Acoustics::default() });
+        studio.listen(&[]);
+        studio.play(Playback::new(Some(Vec3::X), 1.0));
+        studio.listen(&[])[0]
+    });
+    assert!(dry == 0.0 && small > 0.0 && large > 2.0 * small, "{dry} {small} {large}");
 }

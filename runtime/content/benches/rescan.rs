@@ -82,6 +82,7 @@ fn schemas() -> Vec<Arc<ComponentSchema>> {
         doc: String::new(),
         properties: (0..12).map(property).collect(),
         source: None,
+        is_view: false,
     };
     (0..6).map(schema).map(Arc::new).collect()
 }

@@ -24,6 +24,8 @@ pub mod sets {
     pub const MAP_CLASS: &str = "map_class";
     pub const MODEL: &str = "model";
     pub const MODULE: &str = "module";
+    pub const MARKER: &str = "marker";
+    pub const REGION: &str = "region";
     pub const SCREEN: &str = "screen";
     pub const SKIN: &str = "skin";
     pub const SLOT: &str = "slot";

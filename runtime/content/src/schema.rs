@@ -299,6 +299,8 @@ pub struct ComponentSchema {
     pub doc: String,
     pub properties: Vec<Property>,
     pub source: Option<Source>,
+    /// A view script declared it, so it has no part in the logic.
+    pub is_view: bool,
 }
 
 impl ComponentSchema {

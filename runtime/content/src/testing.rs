@@ -109,6 +109,7 @@ pub fn schema(name: &str, owner: Option<&str>, properties: Vec<Property>) -> Arc
         doc: "A test's.".into(),
         properties,
         source: None,
+        is_view: false,
     })
 }
 

@@ -1,4 +1,4 @@
-//! A Luau VM that is safe for strangers' scripts. The logic runs in one, and the screens in another.
+//! A Luau VM that is safe for strangers' scripts. The logic runs in one, the screens in another, and the view scripts in a third.
 //!
 //! Every other crate forbids `unsafe`. Each use of it here says why it is sound, and none shows in the interface.
 
@@ -13,6 +13,7 @@ mod id;
 pub mod limits;
 pub mod memory;
 mod meter;
+mod realm;
 mod sandbox;
 mod script_error;
 mod standard;
@@ -28,7 +29,8 @@ pub use error::{choose, describe, refuse, unknown};
 pub use fields::{ActorFields, install_fields};
 pub use id::ActorId;
 pub use meter::{Watchdog, charge, metered, spend};
-pub use sandbox::{CallBatch, Realm, RegistryRef, Sandbox};
+pub use realm::Realm;
+pub use sandbox::{CallBatch, RegistryRef, Sandbox};
 pub use script_error::ScriptError;
 pub use table_layout::TableAddresses;
 pub use transfer::{OwnsVm, Transfer};

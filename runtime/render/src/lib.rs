@@ -5,6 +5,7 @@
 
 mod assets;
 mod cache;
+mod catalog;
 mod decals;
 mod frame;
 mod geometry;
@@ -23,6 +24,8 @@ mod tests;
 
 pub use brushfire_formats::image::Image;
 use glam::Vec3;
+
+pub use catalog::AssetCatalog;
 pub use gpu::{GpuInstance, Window};
 pub use renderer::Renderer;
 pub use scene::*;

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, Files};
-use brushfire_formats::glb::Skeleton;
 use brushfire_formats::image::Image;
 
 use crate::assets::AssetSources;
@@ -12,10 +11,7 @@ use crate::cache::Assets;
 use crate::frame::{Destination, DrawList, FrameBuilder, Submitter};
 use crate::gpu::{Attachments, Gpu, GpuInstance, Target, Window};
 use crate::preload::{Preloader, WarmUp};
-use crate::{
-    AssetId, Blend, Decal, MapId, MaterialId, ModelId, ModelInfo, ModelPose, Overlay, RenderError, RenderSettings,
-    Scene, SkinId, Stats, Transform,
-};
+use crate::{AssetCatalog, AssetId, Decal, Overlay, RenderError, RenderSettings, Scene, Stats};
 
 pub struct Renderer {
     backends: wgpu::Backends,
@@ -50,6 +46,15 @@ impl Renderer {
         Self::new(GpuInstance::load(), None, size, files, settings)
     }
 
+    /// The same, for scenes whose ids come from this catalog.
+    pub fn offscreen_for(
+        catalog: &AssetCatalog,
+        size: [u32; 2],
+        settings: RenderSettings,
+    ) -> Result<Self, RenderError> {
+        Self::open_with(GpuInstance::load(), None, size, || catalog.sources.clone(), settings)
+    }
+
     pub(crate) fn new(
         drivers: GpuInstance,
         window: Option<Arc<dyn Window>>,
@@ -57,9 +62,19 @@ impl Renderer {
         files: Arc<Files>,
         settings: RenderSettings,
     ) -> Result<Self, RenderError> {
+        Self::open_with(drivers, window, size, || Arc::new(AssetSources::new(files)), settings)
+    }
+
+    fn open_with(
+        drivers: GpuInstance,
+        window: Option<Arc<dyn Window>>,
+        size: [u32; 2],
+        sources: impl FnOnce() -> Arc<AssetSources> + Send,
+        settings: RenderSettings,
+    ) -> Result<Self, RenderError> {
         let backends = drivers.backends;
         let (opened, sources) = std::thread::scope(|threads| {
-            let sources = threads.spawn(|| AssetSources::new(files));
+            let sources = threads.spawn(sources);
             (open(drivers, &window), sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (gpu, target) = opened?;
@@ -71,7 +86,7 @@ impl Renderer {
             generation: 0,
             target: Some(target),
             submitter: Submitter::new(&gpu),
-            assets: Arc::new(Assets::new(gpu, Arc::new(sources))),
+            assets: Arc::new(Assets::new(gpu, sources)),
             preloader: None,
             frame_builder: FrameBuilder::default(),
             list: DrawList::default(),
@@ -104,22 +119,9 @@ impl Renderer {
         self.assets.set_files(files);
     }
 
-    /// Takes whatever [`Files::map`] does. Like the other methods that make ids, it is one lookup and loads nothing.
-    pub fn map(&mut self, mesh: &str) -> MapId {
-        MapId(self.sources().names.number(mesh))
-    }
-
-    pub fn model(&mut self, path: &str) -> ModelId {
-        ModelId(self.sources().names.number(path))
-    }
-
-    pub fn skin(&mut self, path: &str) -> SkinId {
-        SkinId(self.sources().names.number(path))
-    }
-
-    /// A shader's name or an image's path. `*white` is plain white, and `*dot` a soft round dot.
-    pub fn material(&mut self, name: &str, blend: Blend) -> MaterialId {
-        self.sources().names.material(name, blend)
+    /// Ask for it anew in each frame: one from before a lost device would keep that device's assets alive.
+    pub fn catalog(&self) -> AssetCatalog {
+        AssetCatalog::of(&self.assets)
     }
 
     /// Has other threads load these, in order, after any that were asked for before. One of the next two methods has to
@@ -167,29 +169,6 @@ impl Renderer {
         if gpu.is_software() {
             gpu.wait();
         }
-    }
-
-    /// `None` if the model is missing.
-    pub fn model_info(&mut self, model: ModelId) -> Option<ModelInfo> {
-        let model = self.assets.model(model)?;
-        let bounds = model.posed(&ModelPose::default()).bounds();
-        Some(ModelInfo { frames: model.frame_count(), mins: bounds.mins, maxs: bounds.maxs })
-    }
-
-    /// In the model's own space: what hangs from it goes at `instance.transform.then(&tag)`.
-    pub fn tag(&mut self, model: ModelId, name: &str, pose: &ModelPose) -> Option<Transform> {
-        self.assets.model(model)?.tag(name, pose)
-    }
-
-    /// A glTF model's nodes and clips, which a pose's layers refer to by number. It is a new one after a reload.
-    pub fn skeleton(&mut self, model: ModelId) -> Option<Arc<Skeleton>> {
-        self.assets.model(model)?.skeleton().cloned()
-    }
-
-    /// An image, or a shader's main image. It is read anew each time.
-    pub fn picture(&mut self, name: &str) -> Option<Image> {
-        let snapshot = self.sources().snapshot();
-        snapshot.scripts.picture(&snapshot.files, name)
     }
 
     /// It appears in the next frame, and goes with the map, or when the scene's time goes back to before it.

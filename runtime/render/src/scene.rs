@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use brushfire_formats::glb::AnimationLayer;
+use brushfire_formats::glb::{AnimationLayer, BoneEdit};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 
 /// A map's name, from [`crate::Renderer::map`]. Like the other ids, it outlives reloads, evictions and lost devices.
@@ -47,6 +47,8 @@ pub enum Blend {
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
     pub camera: Camera,
+    /// The field of view of what is [`Visibility::FirstPerson`], if not the camera's.
+    pub first_person_fov: Option<f32>,
     /// Seconds. Drives every animation in the shaders, and ages decals.
     pub time: f64,
     /// The level, at the origin. It supplies visibility, the light grid, fog volumes, mirrors and portals.
@@ -72,9 +74,25 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// How much larger than life the first person is drawn, for its own field of view.
+    pub fn first_person_zoom(&self) -> f32 {
+        let half_width = |fov: f32| (fov.to_radians() / 2.0).tan();
+        self.first_person_fov.map_or(1.0, |fov| half_width(self.camera.fov) / half_width(fov))
+    }
+
+    /// Takes a point of the first person to the point of the world that shows at the same pixel.
+    pub fn first_person_projection(&self) -> Affine3A {
+        let (zoom, Camera { position, rotation, .. }) = (self.first_person_zoom(), self.camera);
+        if zoom == 1.0 {
+            return Affine3A::IDENTITY;
+        }
+        let eye = Affine3A::from_rotation_translation(rotation, position);
+        eye * Affine3A::from_scale(Vec3::new(1.0, zoom, zoom)) * eye.inverse()
+    }
+
     /// Empties the lists and removes the map, the sky and the fog.
     pub fn clear(&mut self) {
-        (self.map, self.sky, self.fog) = (None, None, None);
+        (self.map, self.sky, self.fog, self.first_person_fov) = (None, None, None, None);
         self.brush_models.clear();
         self.models.clear();
         self.sprites.clear();
@@ -171,11 +189,20 @@ pub struct Frames {
 }
 
 /// A model reads the half that is for its format. The default is its first frame, or its rest pose.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ModelPose {
     pub frames: Frames,
     /// Of a glTF model's clips.
-    pub layers: [AnimationLayer; 4],
+    pub layers: Vec<AnimationLayer>,
+    pub edits: Vec<BoneEdit>,
+}
+
+impl Frames {
+    /// A frame with a fraction is on its way to the next.
+    pub fn at(frame: f32) -> Self {
+        let from = frame as usize;
+        Self { from, to: from.saturating_add(1), blend: frame.max(0.0).fract() }
+    }
 }
 
 impl From<Frames> for ModelPose {
@@ -205,7 +232,7 @@ pub enum Visibility {
     FirstPerson,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct ModelInstance {
     pub model: ModelId,
     pub transform: Transform,
@@ -213,6 +240,8 @@ pub struct ModelInstance {
     pub skin: Option<SkinId>,
     /// Replaces the material of every surface, and the skin.
     pub material: Option<MaterialId>,
+    /// Surfaces by name, each with another material, or with None to leave it out.
+    pub surfaces: Vec<(Arc<str>, Option<MaterialId>)>,
     /// Drawn over every surface as a second material.
     pub shell: Option<MaterialId>,
     /// What a shader's `entity` colour reads. A material that reads none is multiplied by it, and fades with its alpha.
@@ -231,6 +260,7 @@ impl ModelInstance {
             pose: ModelPose::default(),
             skin: None,
             material: None,
+            surfaces: Vec::new(),
             shell: None,
             tint: Vec4::ONE,
             time_origin: 0.0,
@@ -313,6 +343,26 @@ pub struct Light {
     pub position: Vec3,
     pub radius: f32,
     pub color: Vec3,
+    /// Makes it a spot light.
+    pub cone: Option<Cone>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Cone {
+    /// A unit vector.
+    pub direction: Vec3,
+    /// Degrees from edge to edge.
+    pub width: f32,
+}
+
+impl Light {
+    /// Its dot product with a unit ray from the light, extended by 1, is the share of the light that goes that way.
+    /// That is all of it in the inner part of a cone, and it fades to none at the edge.
+    pub(crate) fn beam(&self) -> Vec4 {
+        let Some(Cone { direction, width }) = self.cone else { return Vec4::W };
+        let [edge, inner] = [0.5, 0.3].map(|share| (width * share).to_radians().cos());
+        direction.extend(-edge) / (inner - edge).max(1e-5)
+    }
 }
 
 /// A soft dark disc on the level or the terrain below `position`, fainter the farther below that is.

@@ -1,5 +1,7 @@
 //! A match as one frame shows it, wherever it runs.
 
+use std::rc::Rc;
+
 use brushfire_sim::{Actor, ActorId, LiveActor, Sim, TICK_SECONDS, World, rotation};
 use glam::{Quat, Vec3};
 use rustc_hash::FxHashMap;
@@ -11,6 +13,7 @@ pub struct Pose {
     pub rotation: Quat,
 }
 
+#[derive(Clone)]
 struct PreviousPose {
     teleports: u32,
     position: Vec3,
@@ -18,17 +21,19 @@ struct PreviousPose {
 }
 
 /// Of each actor that is drawn or looked from, before the last tick.
-#[derive(Default)]
-pub struct PreviousPoses(FxHashMap<ActorId, PreviousPose>);
+#[derive(Clone, Default)]
+pub struct PreviousPoses(Rc<FxHashMap<ActorId, PreviousPose>>);
 
 impl PreviousPoses {
     pub fn record(&mut self, world: &World, player: Option<ActorId>) {
-        self.0.clear();
+        let poses = Rc::make_mut(&mut self.0);
+        poses.clear();
         let player = player.and_then(|id| world.get(id));
         let followed = player.and_then(|player| world.get(player.actor.controller.as_ref()?.camera?.follow?));
-        for live in world.shown().chain(player).chain(followed).filter_map(|live| world.get(world.root(live.id))) {
+        let watched = world.shown().chain(world.with_view_behaviours()).chain(player).chain(followed);
+        for live in watched.map(|live| world.carrier(live)) {
             let Actor { teleports, position, angles, .. } = live.actor;
-            self.0.insert(live.id, PreviousPose { teleports, position, angles });
+            poses.insert(live.id, PreviousPose { teleports, position, angles });
         }
     }
 }
@@ -37,8 +42,8 @@ impl PreviousPoses {
 enum Smoothing<'a> {
     /// This share of the way from the previous poses.
     Interpolated(&'a PreviousPoses, f32),
-    /// Actors are already where they are drawn, but for the player, whose last correction is eased out by this offset.
-    PlayerOffset(Vec3),
+    /// Actors are already where they are drawn, but for the predicted ones, whose corrections are eased out by these.
+    Offsets(&'a [(ActorId, Vec3)]),
 }
 
 #[derive(Clone, Copy)]
@@ -57,16 +62,30 @@ impl<'a> MatchFrame<'a> {
         Self { sim, player, time, smoothing: Smoothing::Interpolated(poses, blend) }
     }
 
-    pub(crate) fn of_replica(sim: &'a Sim, player: Option<ActorId>, time: f64, offset: Vec3) -> Self {
-        Self { sim, player, time, smoothing: Smoothing::PlayerOffset(offset) }
+    pub(crate) fn of_replica(sim: &'a Sim, player: Option<ActorId>, time: f64, offsets: &'a [(ActorId, Vec3)]) -> Self {
+        Self { sim, player, time, smoothing: Smoothing::Offsets(offsets) }
+    }
+
+    pub fn share(&self) -> SharedFrame {
+        let (previous, offsets) = match self.smoothing {
+            Smoothing::Interpolated(poses, blend) => (Some((poses.clone(), blend)), Vec::new()),
+            Smoothing::Offsets(offsets) => (None, offsets.to_vec()),
+        };
+        SharedFrame { sim: self.sim.share(), player: self.player, time: self.time, previous, offsets }
+    }
+
+    /// What a view knows an actor by. Its id changes when a server takes a predicted spawn over.
+    pub fn key(&self, live: &LiveActor) -> ActorId {
+        if matches!(self.smoothing, Smoothing::Offsets(_)) { live.lasting_id() } else { live.id }
     }
 
     /// The pose at [`Self::time`] of an actor that nothing carries.
     pub fn pose(&self, LiveActor { id, actor, .. }: &LiveActor) -> Pose {
         let mut pose = Pose { position: actor.position, rotation: rotation(actor.angles) };
         match self.smoothing {
-            Smoothing::PlayerOffset(offset) if self.player == Some(*id) => pose.position += offset,
-            Smoothing::PlayerOffset(_) => {}
+            Smoothing::Offsets(offsets) => {
+                pose.position += offsets.iter().find(|it| it.0 == *id).map_or(Vec3::ZERO, |it| it.1)
+            }
             Smoothing::Interpolated(poses, blend) => {
                 let Some(previous) = poses.0.get(id).filter(|it| it.teleports == actor.teleports) else { return pose };
                 pose.position = previous.position.lerp(pose.position, blend);
@@ -76,5 +95,22 @@ impl<'a> MatchFrame<'a> {
             }
         }
         pose
+    }
+}
+
+/// A [`MatchFrame`] that borrows nothing, for the functions of a VM to hold. Drop it before the match goes on.
+pub struct SharedFrame {
+    pub sim: Sim,
+    player: Option<ActorId>,
+    time: f64,
+    previous: Option<(PreviousPoses, f32)>,
+    offsets: Vec<(ActorId, Vec3)>,
+}
+
+impl SharedFrame {
+    pub fn frame(&self) -> MatchFrame<'_> {
+        let interpolated = self.previous.as_ref().map(|(poses, blend)| Smoothing::Interpolated(poses, *blend));
+        let smoothing = interpolated.unwrap_or(Smoothing::Offsets(&self.offsets));
+        MatchFrame { sim: &self.sim, player: self.player, time: self.time, smoothing }
     }
 }

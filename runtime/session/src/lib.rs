@@ -22,7 +22,7 @@ mod timeline;
 mod warnings;
 
 pub use clock::{Clock, FRAME, LONGEST_FRAME, TICK};
-pub use frame::{MatchFrame, Pose};
+pub use frame::{MatchFrame, Pose, SharedFrame};
 pub use local::{LocalMatch, run_replay};
 pub use reloader::{Reload, Reloader};
 pub use remote::{ConnectRequest, HeadlessReport, JoinStage, PendingConnection, RemoteMatch, play_headless};

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
+use serde::{Deserialize, Serialize};
 
 use crate::{ActorId, Data};
 
@@ -26,6 +27,8 @@ pub struct Cause {
     pub player: Option<ActorId>,
     /// The same wherever the same hook of the same actor gives the same kind of event.
     pub signature: u32,
+    /// It comes from a predicted spawn, which the server may have had end somewhere else.
+    pub is_of_spawn: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -36,8 +39,37 @@ pub struct Sound {
     pub position: Option<Vec3>,
     pub actor: Option<ActorId>,
     pub volume: f32,
+    pub tone: Tone,
     /// The one player who hears it, if not everyone.
     pub only_for: Option<ActorId>,
+}
+
+/// How a sound differs from its recording.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Tone {
+    /// A factor on its speed: 2 is an octave up.
+    pub pitch: f32,
+    /// The distance at which it falls silent, if not the mixer's usual one.
+    pub range: Option<f32>,
+    /// The frequency above which it is muffled, in hertz.
+    pub low_pass: Option<f32>,
+}
+
+impl Default for Tone {
+    fn default() -> Self {
+        Self { pitch: 1.0, range: None, low_pass: None }
+    }
+}
+
+impl Tone {
+    pub fn within_limits(self) -> Self {
+        let within = |value: f32, least, most| if value.is_nan() { most } else { value.clamp(least, most) };
+        Self {
+            pitch: within(self.pitch, 0.125, 8.0),
+            range: self.range.map(|range| within(range, 1.0, 65_536.0)),
+            low_pass: self.low_pass.map(|hertz| within(hertz, 20.0, 20_000.0)),
+        }
+    }
 }
 
 /// An actor definition for the view to show by itself, until its [`crate::natives::Look::lifetime`] is over.

@@ -14,6 +14,7 @@ mod definition_checks;
 pub mod entity_keys;
 mod event;
 mod hash;
+mod hit_table;
 mod host;
 mod lag_compensation;
 pub mod limits;
@@ -28,6 +29,7 @@ mod settings;
 mod sim;
 pub mod snapshot;
 mod systems;
+pub mod view_behaviours;
 pub mod world;
 
 #[cfg(test)]
@@ -35,11 +37,12 @@ mod tests;
 
 pub use brushfire_luau::{ActorId, Data};
 
+pub use api::{read_color, read_effect};
 pub use catalog::{Archetype, Catalog, SpawnArgs, commands};
 pub use command::{Actions, Command, Input, Nudges};
 pub use component::Component;
 pub use console::Members;
-pub use event::{Cause, Effect, Event, Sound};
+pub use event::{Cause, Effect, Event, Sound, Tone};
 pub use host::{Audience, Cost, TraceRecord};
 pub use orientation::{angles_of, angles_of_rotation, rotation};
 pub use program::{Build, HookNames, Program};

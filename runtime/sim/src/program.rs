@@ -17,6 +17,7 @@ use crate::api::{self, Declared};
 use crate::hash::digest;
 use crate::host::{Behaviour, Host, Scripts};
 use crate::natives::{Movement, Native, Physics};
+use crate::view_behaviours::{self, Survey};
 use crate::{Catalog, definition_checks, limits, natives};
 
 pub struct Program {
@@ -25,6 +26,7 @@ pub struct Program {
     definitions: Arc<Definitions>,
     declarations: Arc<Declarations>,
     hooks: HookNames,
+    implied: Vec<String>,
 }
 
 /// Of each behaviour, by its qualified name.
@@ -85,22 +87,29 @@ impl Program {
     fn make(library: Arc<Library>, runs_checks: bool) -> (Option<Self>, Vec<Diagnostic>) {
         let mut diagnostics = library.diagnostics.clone();
         let made = Transfer::make(|| {
-            let (host, checks) =
+            let (host, checks, views) =
                 assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
             // A check would only repeat, less clearly, what an error in a file has led to.
             if runs_checks && !diagnostics.iter().any(Diagnostic::is_error) {
                 diagnostics.extend(definition_checks::run(&host, &checks));
             }
             let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
-            let hooks = host.scripts.behaviours.iter().flatten().map(names).collect();
-            let facts = (host.catalog.definitions.clone(), host.catalog.declarations.clone(), hooks);
+            let of_views = views.schemas.into_iter().map(|(schema, hooks)| (schema.qualified_name(), hooks));
+            let hooks = host.scripts.behaviours.iter().flatten().map(names).chain(of_views).collect();
+            let facts = (host.catalog.definitions.clone(), host.catalog.declarations.clone(), hooks, views.implied);
             Ok((LoadedHost(host), facts))
         });
         let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
         diagnostics.retain(|it| !library.is_silenced(it));
         sort_diagnostics(&mut diagnostics);
-        let program =
-            |(host, (definitions, declarations, hooks))| Self { host, library, definitions, declarations, hooks };
+        let program = |(host, (definitions, declarations, hooks, implied))| Self {
+            host,
+            library,
+            definitions,
+            declarations,
+            hooks,
+            implied,
+        };
         (made.ok().map(program), diagnostics)
     }
 
@@ -120,6 +129,11 @@ impl Program {
         &self.hooks
     }
 
+    /// The qualified names of the view's behaviours that run without any XML.
+    pub fn implied(&self) -> &[String] {
+        &self.implied
+    }
+
     pub(crate) fn into_host(self) -> Rc<Host> {
         self.host.unpack().0
     }
@@ -128,7 +142,7 @@ impl Program {
 /// The behaviours' `check` functions, each with its place among the components.
 type Checks = Vec<(usize, mlua::Function)>;
 
-fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<(Rc<Host>, Checks)> {
+fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<(Rc<Host>, Checks, Survey)> {
     if library.get(BASE).is_none() {
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
         return refuse("nothing can run without `base`");
@@ -136,12 +150,15 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
     let host_ref = api::install(&sandbox)?;
     sandbox.declared().replace(crate::catalog::declarations::of_engine());
-    let mut errors = sandbox.run_scripts(|| {
+    let kept = || {
         let mut kept: Vec<_> = host_ref.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
         kept.extend(host_ref.declared.borrow().iter().filter_map(|it| it.check.clone().map(Value::Function)));
         kept.extend(host_ref.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
         kept
-    });
+    };
+    let mut errors = sandbox.run_scripts(kept);
+    let mut views = view_behaviours::survey(library).or_else(|error| refuse(error.message))?;
+    errors.append(&mut views.errors);
 
     let mut schemas = natives::schemas().to_vec();
     diagnostics.extend(library.apply_defaults(&mut schemas));
@@ -164,6 +181,16 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         }
         behaviours.push(Some(behaviour));
         schemas.push(Arc::new(schema));
+    }
+    for (schema, _) in &views.schemas {
+        let twin = schemas.iter().find(|it| (&it.owner, &it.name) == (&schema.owner, &schema.name));
+        if let Some((here, there)) = schema.source.as_ref().zip(twin.and_then(|it| it.source.as_ref())) {
+            let message = format!("this mod already declares `{}`, at {}:{}", schema.name, there.file, there.line);
+            errors.push((0, ScriptError::at(&here.file, here.line, message)));
+        } else {
+            behaviours.push(None);
+            schemas.push(Arc::new(schema.clone()));
+        }
     }
     listeners.sort();
     let mut subscribers = FxHashMap::<_, Vec<usize>>::default();
@@ -195,7 +222,7 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let host = Rc::new(Host::new(scripts, catalog));
     host_ref.world.get_or_init(|| host.world.clone());
     host_ref.host.get_or_init(|| Rc::downgrade(&host));
-    Ok((host, checks))
+    Ok((host, checks, views))
 }
 
 /// The engine has no figures of its own for walking, so a game that gives none would stand still without a word.

@@ -47,6 +47,21 @@ impl Sim {
         placement::begin(&self.host, &settings, generations)
     }
 
+    /// A second handle to the same match, for a view's scripts to read through while a frame is made.
+    pub fn share(&self) -> Self {
+        Self::of(self.host.clone())
+    }
+
+    /// `world.trace`, for a script of another VM.
+    pub fn trace(&self, lua: &mlua::Lua, query: &mlua::Table) -> mlua::Result<mlua::Table> {
+        crate::api::trace(&self.host, lua, query)
+    }
+
+    /// `world.contains`, for the same.
+    pub fn contains(&self, point: brushfire_luau::Vector, filling: &str) -> mlua::Result<bool> {
+        crate::api::contains(&self.host, point, filling)
+    }
+
     pub fn world(&self) -> Ref<'_, World> {
         self.host.world.borrow()
     }

@@ -6,19 +6,19 @@ use brushfire_audio::Audio;
 use brushfire_content::{Diagnostic, Library};
 use brushfire_render::{RenderError, Renderer, Stats};
 use brushfire_session::{MatchFrame, Reports};
-use brushfire_sim::World;
+use brushfire_sim::{Event, World};
 use glam::Vec3;
 
 use crate::gui::Gui;
 use crate::screens::Canvas;
 use crate::world::{CameraInput, WorldView};
-use crate::{Controls, LoadedScreens, Preload, Screens, Settings, Viewpoint};
+use crate::{Controls, LoadedScripts, Preload, Scripts, Settings, Viewpoint};
 
 pub struct PlayerView {
     pub world: WorldView,
     pub viewpoint: Viewpoint,
     pub controls: Controls,
-    pub screens: Screens,
+    pub scripts: Scripts,
     pub canvas: Canvas,
     pub gui: Gui,
     pub renderer: Renderer,
@@ -31,10 +31,10 @@ pub struct PlayerView {
 
 impl PlayerView {
     pub fn new(library: Arc<Library>, renderer: Renderer, audio: Option<Audio>) -> Result<Self, Diagnostic> {
-        let (world, screens) = (WorldView::new(&library), LoadedScreens::load(library.clone()).start()?);
+        let (world, scripts) = (WorldView::new(&library), LoadedScripts::load(library.clone()).start()?);
         let (gui, viewpoint, controls, preload, stats): (Gui, _, _, _, _) = Default::default();
         let canvas = Canvas::new(gui.context.clone());
-        Ok(Self { world, viewpoint, controls, screens, canvas, gui, renderer, audio, preload, stats, library })
+        Ok(Self { world, viewpoint, controls, scripts, canvas, gui, renderer, audio, preload, stats, library })
     }
 
     /// The mods that are running, or else those that failed to.
@@ -58,22 +58,37 @@ impl PlayerView {
     }
 
     pub fn start_preloading(&mut self, world: &World) {
-        self.preload = Preload::of(world, &mut self.renderer, &mut self.world.meshes);
+        self.preload = Preload::of(world, &self.renderer.catalog(), &self.world.meshes);
     }
 
     /// Call after the world was replaced or restored, so that nothing of the old one lingers.
     pub fn reset(&mut self) {
         self.audio.iter_mut().for_each(Audio::stop_all);
-        self.world.reset();
+        self.forget_time();
         self.controls.forget_angles();
         self.renderer.clear_decals();
+    }
+
+    /// Drops the effects, animations and view scripts' states that are under way. Call when the match's time jumps.
+    pub fn forget_time(&mut self) {
+        self.world.reset();
+        self.scripts.behaviours.reset();
+    }
+
+    /// Takes in an event for the next frame. The screens hear theirs apart from this.
+    pub fn notice(&mut self, frame: &MatchFrame, event: &Event) {
+        self.world.notice(frame, event, 0.0);
+        self.scripts.behaviours.notice(event);
     }
 
     /// Makes the frame's scene, and plays its sounds. `seconds` is real time.
     pub fn compose(&mut self, frame: &MatchFrame, settings: &Settings, seconds: f32, paused: bool) {
         let angles = Vec3::new(self.controls.pitch, self.controls.yaw, 0.0);
-        let input = CameraInput { viewpoint: self.viewpoint, angles, fov: settings.fov as f32 };
-        self.world.compose(frame, &input, &mut self.renderer);
+        let (input, assets) =
+            (CameraInput::new(settings, self.viewpoint, angles, self.renderer.size()), self.renderer.catalog());
+        self.world.begin(frame, &assets, frame.time, (frame.time - self.world.scene.time).clamp(0.0, 1.0) as f32);
+        self.scripts.behaviours.compose(&mut self.world, frame, &assets, &input);
+        self.world.transient.decals.drain(..).for_each(|decal| self.renderer.add_decal(decal));
         self.world.sound(frame, self.audio.as_mut(), seconds, paused);
     }
 
@@ -83,13 +98,13 @@ impl PlayerView {
         Ok(())
     }
 
-    /// Passes on the problems of assets and screens, and what the screens have printed.
+    /// Passes on the problems of assets and scripts, and what the scripts have printed.
     pub fn report(&mut self, reports: &mut Reports) {
         reports.stand(self.renderer.take_diagnostics());
-        self.world.meshes.warnings.drain(..).for_each(|warning| reports.warn(warning));
-        reports.stand(self.screens.take_errors());
+        self.world.meshes.warnings.take().into_iter().for_each(|warning| reports.warn(warning));
+        reports.stand(self.scripts.take_diagnostics());
         reports.set_shader_errors(&self.renderer.script_errors());
-        self.screens.take_printed().iter().for_each(|line| reports.print(line));
+        self.scripts.take_printed().iter().for_each(|line| reports.print(line));
         self.audio
             .iter_mut()
             .flat_map(Audio::take_warnings)

@@ -17,6 +17,8 @@ pub struct Settings {
     pub invert_mouse: bool,
     /// Horizontal degrees at 4:3. A wider window sees more to the sides.
     pub fov: f64,
+    /// The share of the view scripts' shaking, bobbing and kicking that moves the camera.
+    pub shake: f64,
     pub volume: f64,
     pub music_volume: f64,
     pub brightness: f64,
@@ -38,6 +40,7 @@ impl Default for Settings {
             mouse_speed: 3.0,
             invert_mouse: false,
             fov: 90.0,
+            shake: 1.0,
             volume: 0.8,
             music_volume: 0.4,
             brightness: 1.0,
@@ -122,6 +125,7 @@ impl Settings {
             name: self.name.chars().filter(|letter| !letter.is_control()).take(brushfire_net::limits::NAME).collect(),
             mouse_speed: self.mouse_speed.clamp(0.01, 100.0),
             fov: self.fov.clamp(30.0, 140.0),
+            shake: self.shake.clamp(0.0, 1.0),
             volume: self.volume.clamp(0.0, 1.0),
             music_volume: self.music_volume.clamp(0.0, 1.0),
             brightness: self.brightness.clamp(0.5, 3.0),

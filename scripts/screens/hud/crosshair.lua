@@ -47,7 +47,7 @@ local Crosshair = widget("crosshair", { slot = "crosshair" })
 function Crosshair:draw()
 	local weapon = game.held_weapon()
 	local style = weapon and weapon:props("Weapon").crosshair or "cross"
-	if not (game.fighter() and app.first_person()) then
+	if not (game.fighter() and ui.crosshair()) then
 		return
 	elseif STYLES[style] then
 		STYLES[style]()

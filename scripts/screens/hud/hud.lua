@@ -19,7 +19,8 @@ function Hud:draw()
 	ui.slot("bottom_right", { x = right, y = bottom, anchor = "bottom_right", grow = "up", gap = 6 })
 	if not ui.is_shown("scoreboard") then
 		ui.slot("message", { x = middle, y = height * 0.24, anchor = "top" })
-		ui.slot("crosshair", { x = middle, y = height / 2, anchor = "center", gap = 0 })
+		local x, y = ui.crosshair()
+		ui.slot("crosshair", { x = x or middle, y = y or height / 2, anchor = "center", gap = 0 })
 	end
 
 	local weapon = game.held_weapon()

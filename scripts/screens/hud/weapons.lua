@@ -7,15 +7,30 @@ local LOW_AMMO = 2.5
 
 local Ammo = widget("ammo", { slot = "bottom_right", order = 10 })
 
+local function draw_magazine(weapon: Actor, spare: number?)
+	local props, state = weapon:props("base.Magazine"), weapon:state("base.Magazine")
+	local color = if state.rounds <= props.size / 4 then theme.danger else theme.text
+	ui.text(tostring(state.rounds), { x = 148, y = 30, anchor = "right", size = 43, font = "bold", color = color })
+	ui.text(`/ {spare or "∞"}`, { x = 153, y = 38, anchor = "left", size = 19, font = "bold", color = theme.faint })
+	if state.full_at then
+		local done = math.clamp(1 - (state.full_at - world.time()) / math.max(props.reload_time, 0.001), 0, 1)
+		ui.rect { x = 76, y = 52, w = 124 * done, h = 3, color = theme.accent }
+	end
+end
+
 function Ammo:draw(): (number?, number?)
 	local weapon = game.held_weapon()
 	if not (weapon and game.fighter()) then
 		return nil, nil
 	end
 	local props, ammo = weapon:props("Weapon"), game.ammo(weapon)
-	local is_low = ammo ~= nil and ammo / props.cost * props.interval <= LOW_AMMO
 	theme.plate(0, 0, 220, 60)
 	game.icon(weapon, 44, 30, 42)
+	if weapon:has("base.Magazine") then
+		draw_magazine(weapon, ammo)
+		return 220, 60
+	end
+	local is_low = ammo ~= nil and ammo / props.cost * props.interval <= LOW_AMMO
 	local color = if is_low then theme.danger else theme.text
 	ui.text(
 		if ammo then tostring(ammo) else "∞",
@@ -37,7 +52,8 @@ local function by_slot(a: Actor, b: Actor): boolean
 end
 
 local function draw_cell(weapon: Actor, x: number, y: number, chosen: boolean)
-	local props, ammo = weapon:props("Weapon"), game.ammo(weapon)
+	local props, spare, magazine = weapon:props("Weapon"), game.ammo(weapon), weapon:state("base.Magazine")
+	local ammo = spare and spare + (if magazine then magazine.rounds else 0)
 	local alpha = if ammo and ammo < props.cost then 0.35 else 1
 	theme.plate(x, y, CELL, HEIGHT)
 	if chosen then

@@ -58,6 +58,7 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 				{ least = 60, most = 130, step = 1, format = "%.0f°" },
 				"Across a 4:3 picture. A wider window sees more to the sides."
 			),
+			slider("Camera shake", "shake", VOLUME, "How much steps, wounds and blasts move the picture."),
 			slider("Brightness", "brightness", { least = 0.5, most = 3, step = 0.05, format = "%.2f" }),
 			switch("Full screen", "fullscreen"),
 			switch("Multisampling", "multisampling", "Smooths the edges, at some cost in speed."),

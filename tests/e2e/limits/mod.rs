@@ -4,6 +4,7 @@ mod files;
 mod maps;
 mod screens;
 mod scripts;
+mod view;
 
 use std::fs;
 use std::process::Command;
@@ -12,8 +13,13 @@ use crate::capped::{Caps, MODEST, tail};
 use crate::workshop::{REPOSITORY, Workshop};
 
 /// The sections of the manual that these cover.
-const SECTIONS: [(&str, &str); 4] =
-    [("limits", "Files and XML"), ("limits", "Scripts"), ("limits", "Screens"), ("maps", "Limits")];
+const SECTIONS: [(&str, &str); 5] = [
+    ("limits", "Files and XML"),
+    ("limits", "Scripts"),
+    ("limits", "Screens"),
+    ("limits", "View scripts"),
+    ("maps", "Limits"),
+];
 /// The default would take two minutes to pass. `simulating` tries a shorter one.
 const TRIED_ELSEWHERE: &str = "One test";
 const AMPLE: Caps = Caps { mebibytes: 4096, seconds: 300 };
@@ -123,7 +129,12 @@ fn rows() -> Vec<(String, String)> {
 }
 
 fn all() -> impl Iterator<Item = Limit> {
-    files::limits().into_iter().chain(scripts::limits()).chain(screens::limits()).chain(maps::limits())
+    files::limits()
+        .into_iter()
+        .chain(scripts::limits())
+        .chain(screens::limits())
+        .chain(view::limits())
+        .chain(maps::limits())
 }
 
 fn try_each(heavy: bool) {

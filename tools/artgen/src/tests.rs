@@ -33,11 +33,13 @@ fn the_committed_art_is_what_a_run_makes() {
     let committed: BTreeSet<_> = files_under("art").into_iter().filter(|name| !by_hand(name)).collect();
     let fresh = MADE.files.keys().filter(|name| name.starts_with("art/")).cloned().collect();
     assert_eq!(committed.symmetric_difference(&fresh).next(), None, "run artgen, and delete what it no longer makes");
-    for name in committed.into_iter().chain(made(".glb").map(|(name, _)| name.clone())) {
+    let of_examples = MADE.files.keys().filter(|name| name.starts_with("examples/")).cloned();
+    for name in committed.into_iter().chain(of_examples) {
         let (old, new) = (fs::metadata(checkout().join(&name)).unwrap().len() as usize, MADE.files[&name].len());
         assert!(old.abs_diff(new) <= new / 50, "{name} is out of date: run artgen");
     }
-    assert!(MADE.size() < 6 << 20, "the art is built into the binary");
+    let of_base = MADE.files.iter().filter(|(name, _)| !name.starts_with("examples/"));
+    assert!(of_base.map(|(_, bytes)| bytes.len()).sum::<usize>() < 6 << 20, "the art is built into the binary");
 }
 
 #[test]

@@ -20,6 +20,8 @@ pub struct Environment {
     pub declarations: Arc<Declarations>,
     /// The hooks that each behaviour had once loaded.
     pub hooks: HookNames,
+    /// The view's behaviours that run without any XML.
+    pub(crate) implied: Vec<String>,
     /// The sandbox's own globals, each with its members if it is a table.
     pub(crate) standard: BTreeMap<String, BTreeSet<String>>,
     /// Of each script, by its file.
@@ -60,6 +62,7 @@ impl Environment {
             definitions: program.definitions().clone(),
             declarations: program.declarations().clone(),
             hooks: program.hooks().clone(),
+            implied: program.implied().to_vec(),
             standard: standard_library(sandbox),
             mods: library.mods.iter().map(gather).collect(),
             symbols,

@@ -43,10 +43,12 @@ pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) -> Plans {
         for component in &actor.components {
             let plan = &plans[&Arc::as_ptr(&component.schema)];
             for (property, setting) in component.schema.properties.iter().zip(&component.values) {
-                let Some(source) = setting.source.as_ref().filter(|_| holds_text(&property.kind)) else { continue };
-                // An actor that inherits a clip may have another model.
+                // An actor that inherits a clip, or leaves it at its default, may have another model.
                 let is_about_model =
                     plan.get(&property.name).is_some_and(|it| it.iter().any(|(symbol, _)| is_own_model(symbol)));
+                let source =
+                    setting.source.as_ref().or(Some(&actor.source).filter(|_| is_about_model && !actor.is_abstract));
+                let Some(source) = source.filter(|_| holds_text(&property.kind)) else { continue };
                 if seen.insert(source) || is_about_model {
                     reader.value(plan, &property.name, &setting.value, source, Some(actor));
                 }
@@ -72,8 +74,13 @@ fn is_own_model(symbol: &Symbol) -> bool {
 /// What a property is declared to be, or else what the scripts use it as.
 fn meanings(schema: &ComponentSchema, property: &Property, flows: &[&Flow]) -> Meanings {
     let naming = &property.naming;
-    // The engine's own are about the actor's own model.
-    let models = if schema.owner.is_none() { ModelScope::Behaviour(schema.name.clone()) } else { ModelScope::Any };
+    // The engine's own are about the actor's own model, and so are those that a script uses on `self.actor`.
+    let is_used_on_own = flows.iter().any(|it| is_own_model(&it.symbol) && it.symbol.set() == naming.names.as_deref());
+    let models = if schema.owner.is_none() || is_used_on_own {
+        ModelScope::Behaviour(schema.name.clone())
+    } else {
+        ModelScope::Any
+    };
     let usage = Usage { with: naming.with.clone(), models, ..Usage::default() };
     let definition = (!naming.with.is_empty()).then(|| sets::DEFINITION.to_owned());
     let sets = [(naming.names.clone().or(definition), Role::Uses), (naming.defines.clone(), Role::Defines)];

@@ -22,7 +22,7 @@ use std::time::Duration;
 use brushfire_render::{Culling, Scene, Stats};
 use brushfire_session::{LocalMatch, Log, Session};
 use brushfire_sim::{Sim, TICK_SECONDS};
-use brushfire_view::LoadedScreens;
+use brushfire_view::LoadedScripts;
 use brushfire_view::theme::{ACCENT, ALARM};
 use egui::{Context, Event, Key, Pos2, RawInput, Ui, vec2};
 
@@ -64,10 +64,12 @@ pub struct DevTools {
 
 /// What the tools look at in a frame.
 pub struct ToolContext<'a> {
-    pub session: &'a mut Session<Option<LoadedScreens>>,
+    pub session: &'a mut Session<Option<LoadedScripts>>,
     pub scene: &'a mut Scene,
     pub picker: Picker,
     pub stats: &'a Stats,
+    /// What the view scripts took of this frame.
+    pub view_scripts: Duration,
     pub log: &'a Log,
     pub saves: &'a Path,
     pub elapsed: Duration,
@@ -180,7 +182,13 @@ impl DevTools {
         draw.write_labels(&gui.layer_painter(egui::LayerId::background()));
     }
 
-    fn readouts(&self, gui: &Context, mut corner: Pos2, sim: &Sim, ToolContext { session, stats, .. }: &ToolContext) {
+    fn readouts(
+        &self,
+        gui: &Context,
+        mut corner: Pos2,
+        sim: &Sim,
+        ToolContext { session, stats, view_scripts, .. }: &ToolContext,
+    ) {
         let mut readout = |name, wanted: bool, fill: &dyn Fn(&mut Ui)| {
             if wanted {
                 corner = style::readout(gui, name, corner, READOUT_WIDTH, |ui| {
@@ -200,7 +208,7 @@ impl DevTools {
             conditions.iter().for_each(|it| drop(ui.label(it.clone())))
         });
         let actors = sim.world().population();
-        readout("stats", self.shows(Overlay::Stats), &|ui| self.meters.show_stats(ui, stats, actors));
+        readout("stats", self.shows(Overlay::Stats), &|ui| self.meters.show_stats(ui, stats, actors, *view_scripts));
         readout("profile", self.shows(Overlay::Profile), &|ui| self.meters.profile.show(ui));
         readout("net", self.shows(Overlay::Net), &|ui| match client {
             Some(client) => net_graph::show(ui, &client.stats),

@@ -108,12 +108,13 @@ impl Meters {
         }
     }
 
-    pub fn show_stats(&self, ui: &mut Ui, stats: &Stats, actors: usize) {
+    pub fn show_stats(&self, ui: &mut Ui, stats: &Stats, actors: usize, view_scripts: Duration) {
         let mean = self.frames.iter().sum::<f32>() / self.frames.len().max(1) as f32;
         let worst = self.frames.iter().copied().fold(1e-3, f32::max);
         for (name, value) in [
             ("frame", format!("{mean:.1} ms, at worst {worst:.1}")),
             ("tick", format!("{:.0} µs, {actors} actors", self.profile.tick_micros())),
+            ("view Lua", format!("{} µs", view_scripts.as_micros())),
             ("surfaces", stats.surfaces.to_string()),
             ("triangles", stats.triangles.to_string()),
             ("draw calls", stats.draw_calls.to_string()),

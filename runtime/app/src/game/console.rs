@@ -37,7 +37,8 @@ impl Game {
             local.tend_recording();
         }
         let (scene, stats, log) = (&mut self.view.world.scene, &self.view.stats, &self.reports.log);
-        let context = ToolContext { session, scene, picker, stats, log, saves: &saves, elapsed };
+        let view_scripts = self.view.scripts.spent();
+        let context = ToolContext { session, scene, picker, stats, view_scripts, log, saves: &saves, elapsed };
         if let Some(line) = self.tools.show(gui, context) {
             self.enter_line(&line);
         }
@@ -180,7 +181,7 @@ impl Game {
             NetInstruction::Predict(wanted) => {
                 remote.client.predicts = wanted.unwrap_or(!remote.client.predicts);
                 // The player's time jumps by the lead.
-                self.view.world.reset();
+                self.view.forget_time();
             }
             NetInstruction::Lag(lag) => conditions.lag = lag,
             NetInstruction::ToggleLag(lag) => conditions.lag = if conditions.lag == lag { Duration::ZERO } else { lag },

@@ -22,7 +22,8 @@ impl Game {
         self.poll_reloader()?;
         self.poll_server()?;
         self.serve_requests();
-        if self.preferences.has_closed_menu(self.view.screens.is_modal()) && self.questions.showing().is_none() {
+        if self.preferences.has_closed_menu(self.view.scripts.screens.is_modal()) && self.questions.showing().is_none()
+        {
             self.offer_to_keep_settings(false);
         }
         self.view.apply_settings(&self.preferences.settings);
@@ -58,6 +59,10 @@ impl Game {
 
     /// Advances the match, and has the view watch it.
     fn play(&mut self, elapsed: Duration) {
+        // Whoever takes a picture is not playing.
+        if self.launcher.reloader.is_some() || self.remote().is_some() {
+            self.enforce_viewpoint();
+        }
         let is_flying = matches!(self.view.viewpoint, Viewpoint::Free { .. });
         let seconds = elapsed.min(LONGEST_FRAME).as_secs_f32();
         if is_flying {
@@ -65,7 +70,7 @@ impl Game {
         }
         let (mut paused, controls) = (false, &mut self.view.controls);
         if let Some(Session::Local(local)) = &mut self.session {
-            paused = self.view.screens.pauses() || self.questions.showing().is_some();
+            paused = self.view.scripts.screens.pauses() || self.questions.showing().is_some();
             let (player, is_steered) = (local.runner.player, local.timeline.progress().is_some());
             if !paused {
                 let ticks = local.clock.advance(elapsed);
@@ -97,6 +102,14 @@ impl Game {
         }
     }
 
+    fn enforce_viewpoint(&mut self) {
+        let is_replay = self.local().is_some_and(|local| local.timeline.progress().is_some());
+        if !is_replay && self.frame().is_some_and(|frame| !self.view.viewpoint.is_allowed(&frame.sim.world())) {
+            self.view.viewpoint = Viewpoint::FirstPerson;
+            self.reports.announce("The rules of this match do not allow that camera.");
+        }
+    }
+
     pub(super) fn dispatch_events(&mut self) {
         let events = self.session.as_mut().and_then(Session::sim_mut).map_or(Vec::new(), Sim::take_events);
         self.dispatch(events);
@@ -104,10 +117,11 @@ impl Game {
 
     fn dispatch(&mut self, events: Vec<Event>) {
         for event in events {
+            self.session.iter().flat_map(Session::frame).for_each(|frame| self.view.notice(&frame, &event));
             match &event {
                 Event::Emitted { name, data } => self.with_screens(|screens, app| screens.emit(app, name, data)),
                 Event::Printed(line) => self.reports.print(line),
-                _ => self.session.iter().flat_map(Session::frame).for_each(|it| self.view.world.notice(&it, &event)),
+                Event::Sound(_) | Event::Effect(_) => {}
             }
         }
     }
@@ -134,15 +148,14 @@ impl Game {
             controls: &self.view.controls,
             mods: &self.mods,
             connection,
-            pictures: &mut |name| self.view.renderer.picture(name),
+            assets: &self.view.renderer.catalog(),
             canvas: &mut self.view.canvas,
-            camera: self.view.world.scene.camera,
-            first_person: self.view.world.is_first_person(),
+            world: &self.view.world,
             time: self.clock.time,
             frame_rate: self.clock.rate,
             requests: &mut self.requests,
         };
-        work(&self.view.screens, &mut context)
+        work(&self.view.scripts.screens, &mut context)
     }
 
     pub(crate) fn collect_reports(&mut self) {

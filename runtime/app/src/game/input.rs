@@ -20,7 +20,7 @@ impl Game {
             || self.session.is_none()
             || self.joining_progress().is_some()
             || self.questions.showing().is_some()
-            || self.view.screens.is_modal()
+            || self.view.scripts.screens.is_modal()
     }
 
     /// The mouse moved by this many counts.
@@ -28,7 +28,7 @@ impl Game {
         let turn = Controls::turn_of(counts, &self.preferences.settings);
         match self.view.viewpoint {
             Viewpoint::Free { .. } => self.view.viewpoint.fly(&Default::default(), turn, 0.0),
-            _ => self.view.controls.turn(turn * self.view.world.zoom().min(1.0)),
+            _ => self.view.controls.turn(turn * self.view.world.zoom(self.preferences.settings.fov as f32).min(1.0)),
         }
     }
 
@@ -71,7 +71,7 @@ impl Game {
 
     /// Says whether the tools took the input, which they do with all of it while a panel is open.
     fn tool_input(&mut self, input: InputEvent) -> bool {
-        let (is_typing, is_in_menu) = (self.tools.is_open(), self.view.screens.is_modal());
+        let (is_typing, is_in_menu) = (self.tools.is_open(), self.view.scripts.screens.is_modal());
         let InputEvent::Press { key, text, repeated } = input else { return is_typing };
         let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
             || ["Home", "End", "Insert"].contains(&key);

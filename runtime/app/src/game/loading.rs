@@ -10,7 +10,7 @@ use brushfire_session::{
     LocalMatch, MatchSetup, Notice, Reloader, Replay, Runner, ServerCommand, Session, default_map,
 };
 use brushfire_sim::{Build, Program};
-use brushfire_view::{LoadedScreens, Viewpoint};
+use brushfire_view::{LoadedScripts, Viewpoint};
 
 use super::Game;
 use crate::Opening;
@@ -41,9 +41,9 @@ impl Game {
         let findings = self.launcher.reloader.as_ref().and_then(Reloader::findings);
         // A host hears them from its server, and a guest plays other mods.
         findings.filter(|_| self.remote().is_none()).into_iter().for_each(|it| self.reports.checked(it));
-        let Some((built, screens)) = self.launcher.reloader.as_ref().and_then(Reloader::poll) else { return Ok(()) };
+        let Some((built, scripts)) = self.launcher.reloader.as_ref().and_then(Reloader::poll) else { return Ok(()) };
         let Build { program, library, mut diagnostics } = built;
-        match (&mut self.session, program.zip(screens)) {
+        match (&mut self.session, program.zip(scripts)) {
             // The server's mods are in play, but their map's lighting may have been baked.
             (Some(Session::Remote(remote)), _) => remote.client.rebuild(),
             (_, None) => {
@@ -61,8 +61,8 @@ impl Game {
                 }
                 self.handle_notices();
             }
-            (_, Some((program, screens))) => {
-                let swapped = self.reload(program, screens, &mut diagnostics)?;
+            (_, Some((program, scripts))) => {
+                let swapped = self.reload(program, scripts, &mut diagnostics)?;
                 self.reports.reloaded(diagnostics, swapped);
             }
         }
@@ -70,11 +70,11 @@ impl Game {
     }
 
     /// Says whether it applied.
-    fn reload(&mut self, program: Program, screens: LoadedScreens, diagnostics: &mut Vec<Diagnostic>) -> Result<bool> {
-        let (screens, library, goes_on) = (screens.start()?, program.library().clone(), self.session.is_some());
+    fn reload(&mut self, program: Program, scripts: LoadedScripts, diagnostics: &mut Vec<Diagnostic>) -> Result<bool> {
+        let (mut scripts, library, goes_on) = (scripts.start()?, program.library().clone(), self.session.is_some());
         // A screen that never worked, as in a mod just installed, must not hold up everyone else's edits.
-        let errors = screens.take_errors();
-        let breaks_a_screen = goes_on && errors.iter().any(|error| self.view.screens.has_loaded(&error.file));
+        let errors = scripts.take_diagnostics();
+        let breaks_a_screen = goes_on && errors.iter().any(|error| self.view.scripts.screens.has_loaded(&error.file));
         diagnostics.extend(errors);
         let outcome = match self.local() {
             _ if breaks_a_screen => return Ok(false),
@@ -90,9 +90,9 @@ impl Game {
         }
         // Otherwise they may be a server's, whose state is not to be trusted.
         if goes_on {
-            screens.inherit(&self.view.screens)?;
+            scripts.inherit(&mut self.view.scripts)?;
         }
-        self.view.screens = screens;
+        self.view.scripts = scripts;
         self.set_library(&library);
         Ok(true)
     }
@@ -114,7 +114,7 @@ impl Game {
                 *map = map.take().or_else(|| default_map(program.definitions(), program.library()));
                 // The map's images take longer than anything else, so they load while the logic starts.
                 let level = map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
-                let level = level.map(|path| AssetId::Map(self.view.renderer.map(&path)));
+                let level = level.map(|path| AssetId::Map(self.view.renderer.catalog().map(&path)));
                 self.view.renderer.preload(level);
                 LocalMatch::start(program, &setup, &self.preferences.settings.name)?
             }
@@ -229,13 +229,13 @@ impl Game {
     fn follow_mods(&mut self) -> Result<(), Diagnostic> {
         let Some(local) = self.local() else { return Ok(()) };
         let (library, is_replay) = (local.runner.sim.catalog().library.clone(), local.timeline.own_mods().is_some());
-        let screens = LoadedScreens::load(library.clone()).start()?;
+        let mut scripts = LoadedScripts::load(library.clone()).start()?;
         match (is_replay, self.preferences.is_visiting()) {
-            (true, true) => screens.inherit(&self.view.screens)?,
+            (true, true) => scripts.inherit(&mut self.view.scripts)?,
             (true, false) => self.preferences.begin_visit(),
             (false, _) => self.end_visit(),
         }
-        self.view.screens = screens;
+        self.view.scripts = scripts;
         self.reports.forget_hooks();
         self.set_library(&library);
         Ok(())

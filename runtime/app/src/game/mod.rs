@@ -16,7 +16,7 @@ use brushfire_devtools::DevTools;
 use brushfire_render::{RenderError, RenderSettings, Renderer};
 use brushfire_session::{LocalMatch, MatchFrame, Reloader, RemoteMatch, Reports, Session};
 use brushfire_sim::{Data, Program};
-use brushfire_view::{LoadedScreens, Mods, PlayerView, Request};
+use brushfire_view::{LoadedScripts, Mods, PlayerView, Request};
 
 use crate::frame_clock::FrameClock;
 use crate::launcher::{Launch, Launcher, Purpose};
@@ -25,7 +25,7 @@ use crate::questions::Questions;
 
 pub struct Game {
     /// None while the player's own mods have not loaded.
-    pub session: Option<Session<Option<LoadedScreens>>>,
+    pub session: Option<Session<Option<LoadedScripts>>>,
     pub view: PlayerView,
     pub tools: DevTools,
     pub reports: Reports,
@@ -60,10 +60,10 @@ impl Game {
         };
         let must_join = joining.is_some();
         let (reloader, library, built) = if must_join {
-            let (reloader, library) = Reloader::start_unbuilt(setup.clone(), LoadedScreens::of)?;
+            let (reloader, library) = Reloader::start_unbuilt(setup.clone(), LoadedScripts::of)?;
             (Some(reloader), library, None)
         } else if sound.is_some() {
-            let (reloader, built) = Reloader::start(setup.clone(), LoadedScreens::of)?;
+            let (reloader, built) = Reloader::start(setup.clone(), LoadedScripts::of)?;
             (Some(reloader), built.library.clone(), Some(built))
         } else {
             let built = Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true);
@@ -113,7 +113,7 @@ impl Game {
         self.session.as_mut()?.local()
     }
 
-    pub(crate) fn remote(&self) -> Option<&RemoteMatch<Option<LoadedScreens>>> {
+    pub(crate) fn remote(&self) -> Option<&RemoteMatch<Option<LoadedScripts>>> {
         if let Some(Session::Remote(remote)) = &self.session { Some(remote) } else { None }
     }
 }

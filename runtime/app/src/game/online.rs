@@ -7,7 +7,7 @@ use brushfire_content::Diagnostic;
 use brushfire_net::{Joining, Loaded, Progress};
 use brushfire_session::{ConnectRequest, JoinStage, ListenServer, PendingConnection, Reloader, RemoteMatch, Session};
 use brushfire_sim::Event;
-use brushfire_view::{LoadedScreens, Preload, Viewpoint, screen_errors};
+use brushfire_view::{LoadedScripts, Preload, Viewpoint, screen_errors};
 
 use super::Game;
 
@@ -33,7 +33,7 @@ impl Game {
             joining.name.clone_from(&self.preferences.settings.name);
         }
         let (setup, own) = (&self.launcher.setup, self.view.library().clone());
-        let remote = RemoteMatch::connect(joining, server, setup, own, LoadedScreens::of)?;
+        let remote = RemoteMatch::connect(joining, server, setup, own, LoadedScripts::of)?;
         self.drop_match();
         if remote.listen_server.is_none() {
             self.preferences.begin_visit();
@@ -57,7 +57,7 @@ impl Game {
         (self.session, self.view.preload, self.view.viewpoint) = (None, Preload::default(), Viewpoint::FirstPerson);
         self.tools.closing = true;
         // The errors of mods that are no longer in play would stay on screen, with no save to clear them.
-        self.view.screens.take_errors();
+        self.view.scripts.take_diagnostics();
         self.reports.built(Vec::new(), true);
         self.reset_view();
     }
@@ -87,16 +87,16 @@ impl Game {
         Ok(())
     }
 
-    fn take_on_mods(&mut self, loaded: Loaded<Option<LoadedScreens>>) -> Result<(), Diagnostic> {
+    fn take_on_mods(&mut self, loaded: Loaded<Option<LoadedScripts>>) -> Result<(), Diagnostic> {
         let Some(Session::Remote(remote)) = &mut self.session else { return Ok(()) };
         let (library, is_new_match) = (loaded.program.library().clone(), loaded.is_new_match);
         remote.adopt(loaded, &mut self.reports, |prepared| {
-            let screens = prepared.unwrap_or_else(|| LoadedScreens::load(library.clone())).start()?;
+            let mut scripts = prepared.unwrap_or_else(|| LoadedScripts::load(library.clone())).start()?;
             if !is_new_match {
-                screens.inherit(&self.view.screens)?;
+                scripts.inherit(&mut self.view.scripts)?;
             }
-            self.view.screens = screens;
-            Ok(self.view.screens.events())
+            self.view.scripts = scripts;
+            Ok(self.view.scripts.events())
         })?;
         self.set_library(&library);
         Ok(())

@@ -1,6 +1,6 @@
 //! Serves what the screens ask of the application, some of it only with the player's yes.
 
-use brushfire_audio::OneShot;
+use brushfire_audio::{OneShot, Playback};
 use brushfire_content::Diagnostic;
 use brushfire_view::{MOST_REQUESTS, ModChange, Request};
 
@@ -36,11 +36,11 @@ impl Game {
                 Request::RemoveMod(id) => self.ask(Question::Mods(ModChange::Remove(id))),
                 Request::InstallMod(path) => self.offer_mod(&path),
                 Request::Sound(file, volume) => {
-                    let sound = OneShot { file: &file, position: None, source: None, volume };
+                    let sound = OneShot { is_interface: true, ..OneShot::new(&file, Playback::new(None, volume)) };
                     self.view.audio.iter_mut().for_each(|audio| audio.play(sound));
                 }
                 // From a menu, so someone is there to be asked.
-                Request::Quit if self.view.screens.is_modal() && self.questions.showing().is_none() => {
+                Request::Quit if self.view.scripts.screens.is_modal() && self.questions.showing().is_none() => {
                     self.quitting |= !self.offer_to_keep_settings(true);
                 }
                 Request::Quit => self.quitting = true,

@@ -22,8 +22,8 @@ fn with_robot(attributes: &str) -> TestApp {
 fn playing(app: &mut TestApp, code: &str, frames: u32) -> String {
     app.logic(code);
     app.frames(frames);
-    let ModelInstance { model, pose, .. } = *app.game.view.world.scene.models.last().unwrap();
-    let skeleton = app.game.view.renderer.skeleton(model).unwrap();
+    let ModelInstance { model, pose, .. } = app.game.view.world.scene.models.last().unwrap().clone();
+    let skeleton = app.game.view.renderer.catalog().skeleton(model).unwrap();
     let names = pose
         .layers
         .iter()
@@ -37,7 +37,7 @@ fn a_request_melts_in_plays_once_and_gives_way_to_the_resting_clip() {
     let mut app = with_robot(r#"Clip="dance""#);
     assert_eq!(playing(&mut app, "", 1), "dance");
     assert_eq!(playing(&mut app, "", 100), "dance");
-    assert!((0.5..0.7).contains(&app.game.view.world.scene.models[0].pose.layers[1].seconds));
+    assert!((0.5..0.7).contains(&app.game.view.world.scene.models[0].pose.layers[0].seconds));
     assert_eq!(playing(&mut app, r#"robot:animate("Wave")"#, 4), "dance wave~");
     assert_eq!(playing(&mut app, "", 60), "wave");
     assert_eq!(playing(&mut app, "", 60), "dance");
@@ -61,7 +61,7 @@ fn legs_follow_the_movement_under_the_torso() {
     assert_eq!(playing(&mut app, "", 20), "LEGS_IDLE");
     assert_eq!(playing(&mut app, "robot.velocity = vec(300, 0, 0)", 20), "LEGS_RUN");
     assert_eq!(playing(&mut app, r#"robot:animate("TORSO_ATTACK")"#, 14), "LEGS_RUN TORSO_ATTACK");
-    assert!(app.game.view.world.scene.models[0].pose.layers[3].within.is_some());
+    assert!(app.game.view.world.scene.models[0].pose.layers[1].within.is_some());
     assert_eq!(playing(&mut app, "", 30), "LEGS_RUN");
 }
 

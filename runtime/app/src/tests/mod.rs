@@ -8,6 +8,7 @@ mod screens;
 mod stock_screens;
 mod trust;
 mod view;
+mod view_scripts;
 
 use std::fs;
 use std::net::SocketAddr;
@@ -71,6 +72,9 @@ impl TestApp {
     ) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let at = |name| folder.path().join(name);
+        if base.is_none() {
+            add_stock_feel(&at("base"));
+        }
         files.iter().for_each(|(name, text)| write(&at(*name), text.as_bytes()));
         let mods = Vec::from_iter(Some(at("mod")).filter(|named| named.exists()));
         let base = BaseLocation::Folder(base.unwrap_or(at("base")));
@@ -156,6 +160,14 @@ impl TestApp {
         self.game.view.draw().unwrap();
         let image = self.game.view.renderer.read_pixels().unwrap();
         pixels.map(|(x, y)| *image.rgba[(y * image.width + x) as usize * 4..].first_chunk().unwrap())
+    }
+}
+
+/// The view scripts that need nothing else of the real `base`.
+fn add_stock_feel(base: &Path) {
+    for name in ["barrel.view", "cameras.view", "ease", "gait.view", "hands.view", "requests.view"] {
+        let path = format!("scripts/view/{name}.lua");
+        write(&base.join(&path), &fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(&path)).unwrap());
     }
 }
 

@@ -15,8 +15,8 @@ fn actor(components: &str) -> String {
 }
 
 fn instances(app: &mut TestApp, path: &str) -> Vec<ModelInstance> {
-    let model = app.game.view.renderer.model(path);
-    app.game.view.world.scene.models.iter().filter(|it| it.model == model).copied().collect()
+    let model = app.game.view.renderer.catalog().model(path);
+    app.game.view.world.scene.models.iter().filter(|it| it.model == model).cloned().collect()
 }
 
 fn armed() -> TestApp {
@@ -36,9 +36,9 @@ fn armed() -> TestApp {
 #[test]
 fn a_figure_is_joined_by_its_tags_and_the_viewer_sees_their_own_only_in_mirrors() {
     let mut app = armed();
-    let [legs, torso, head] =
-        ["lower", "upper", "head"].map(|part| instances(&mut app, &format!("models/players/sarge/{part}.md3"))[0]);
-    let heights = [legs, torso, head].map(|part| part.transform.position.z);
+    let [legs, torso, head] = ["lower", "upper", "head"]
+        .map(|part| instances(&mut app, &format!("models/players/sarge/{part}.md3")).remove(0));
+    let heights = [&legs, &torso, &head].map(|part| part.transform.position.z);
     assert!(heights[0] == 0.0 && heights[0] < heights[1] && heights[1] + 8.0 < heights[2], "{heights:?}");
     assert!([legs, torso, head].iter().all(|part| part.visibility == Visibility::OnlyInMirrors && part.skin.is_some()));
 

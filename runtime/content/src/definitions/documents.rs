@@ -22,6 +22,7 @@ pub(super) struct ActorElement<'a> {
     pub element: &'a Element,
     pub parent: Parent,
     pub is_abstract: bool,
+    pub is_predicted: Option<bool>,
     pub layer: MergeLayer<'a>,
 }
 
@@ -109,6 +110,7 @@ impl<'a> Binder<'a, '_> {
     fn declaration(&mut self, element: &'a Element, parent_attribute: &str, rank: Rank) -> ActorElement<'a> {
         let parent = self.reference(element, parent_attribute);
         let is_abstract = self.report.optional(element, "abstract", scalars::boolean).unwrap_or(false);
+        let is_predicted = self.report.optional(element, "predicted", scalars::boolean);
         let (mut unknown, document) = (Vec::new(), self.report.document);
         let layer = match parent {
             // It may use the absent mod's behaviours by their bare names.
@@ -116,11 +118,11 @@ impl<'a> Binder<'a, '_> {
             _ => self.layer(element, rank, &mut unknown),
         };
         unknown.into_iter().for_each(|error| self.report.add(error));
-        ActorElement { element, parent, is_abstract, layer }
+        ActorElement { element, parent, is_abstract, is_predicted, layer }
     }
 
     fn actor(&mut self, element: &'a Element) -> ActorElement<'a> {
-        self.report.allow_only(element, &["extends", "type", "classname", "abstract", "resource"]);
+        self.report.allow_only(element, &["extends", "type", "classname", "abstract", "predicted", "resource"]);
         self.declaration(element, "extends", Rank::Definition)
     }
 

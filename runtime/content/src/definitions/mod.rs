@@ -51,6 +51,8 @@ pub struct ActorDef {
     pub tag: Option<String>,
     /// It exists only to be extended. Not inherited.
     pub is_abstract: bool,
+    /// A predicted hook that spawns it gets a live actor at once. Inherited.
+    pub is_predicted: bool,
     /// The classes of map entity that it stands for, in lower case. Not inherited.
     pub classnames: Vec<String>,
     /// Its parent, then that one's, and so on.
@@ -66,7 +68,7 @@ impl ActorDef {
         self.id.contains('#')
     }
 
-    /// The same for two actors with the same components and values, whatever their ids.
+    /// The same for two actors with the same components and values, whatever their ids. View scripts do not count.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         self.hash_components(&mut hasher);
@@ -74,7 +76,7 @@ impl ActorDef {
     }
 
     fn hash_components(&self, hasher: &mut impl Hasher) {
-        for component in &self.components {
+        for component in self.components.iter().filter(|it| !it.schema.is_view) {
             (&component.schema.owner, &component.schema.name).hash(hasher);
             component.values.iter().for_each(|setting| hash_value(&setting.value, hasher));
         }

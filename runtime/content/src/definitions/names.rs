@@ -203,7 +203,11 @@ impl NameResolver {
             owner.is_none_or(|owner| each.id == owner) && (space.table)(each).by_name.contains_key(name)
         };
         let full = |owner: &str| format!("`{owner}{}{name}`", space.separator);
-        let mut holders = self.in_reach(referrer).filter(has_it);
+        // A behaviour that `base` gains must not make a name ambiguous that a mod already has from another.
+        let is_hidden = |each: &&ModNames| {
+            each.id == crate::BASE && space.noun == SCHEMAS.noun && self.in_reach(referrer).filter(has_it).count() > 1
+        };
+        let mut holders = self.in_reach(referrer).filter(has_it).filter(|each| !is_hidden(each));
         match (holders.next(), holders.next()) {
             (Some(only), None) => return Ok(&(space.table)(only).by_name[name]),
             (Some(first), Some(second)) => {

@@ -117,6 +117,7 @@ fn xml_files(library: &Library) -> Vec<XmlFile<'_>> {
 struct Inherited<'a> {
     merged: Merged<'a>,
     tag: Option<&'a str>,
+    is_predicted: bool,
     ancestors: Vec<Arc<str>>,
     /// An ancestor has an error, so some components may be missing through no fault of this actor's.
     incomplete: bool,
@@ -222,6 +223,7 @@ impl<'a> Resolver<'a> {
             },
         };
         lineage.tag = declaration.element.get("type").or(lineage.tag);
+        lineage.is_predicted = declaration.is_predicted.unwrap_or(lineage.is_predicted);
         let mut ignored = Vec::new();
         let reported = if lineage.incomplete { &mut ignored } else { &mut *diagnostics };
         let context = &mut MergeContext { names: self.names, actor: id, diagnostics: reported };
@@ -260,6 +262,7 @@ impl<'a> Resolver<'a> {
             owner: self.names.mods[declaration.layer.owner].id.clone(),
             tag: lineage.tag.map(str::to_owned),
             is_abstract: declaration.is_abstract,
+            is_predicted: lineage.is_predicted,
             classnames: classnames.map(str::to_ascii_lowercase).collect(),
             ancestors: lineage.ancestors.clone(),
             components: merged.components(self.names),

@@ -152,6 +152,24 @@ impl Api {
         self
     }
 
+    /// This API with these entries of `other`. An extern type that both have gains the other's members before its own.
+    #[must_use]
+    pub fn importing(mut self, other: &Self, names: &[&str]) -> Self {
+        for theirs in other.entries.iter().filter(|entry| names.contains(&&*entry.name)) {
+            let Some(ours) = self.entries.iter_mut().find(|it| (it.kind, &it.name) == (theirs.kind, &theirs.name))
+            else {
+                self.entries.push(theirs.clone());
+                continue;
+            };
+            let mut added = theirs.members.clone();
+            added.retain(|member| ours.member(&member.name).is_none());
+            let texts: String = added.iter().map(|member| &*member.text).collect();
+            ours.text = ours.text.replacen(" with\n", &format!(" with\n{texts}"), 1);
+            ours.members.splice(..0, added);
+        }
+        self
+    }
+
     /// The dotted names of the entries that have no description.
     pub fn undescribed(&self) -> Vec<String> {
         let mut names = Vec::new();

@@ -11,7 +11,11 @@ impl Script {
     }
 
     pub fn is_screen(&self) -> bool {
-        self.path.starts_with("scripts/screens/")
+        self.path.starts_with("scripts/screens/") && !self.is_view()
+    }
+
+    pub fn is_view(&self) -> bool {
+        self.path.ends_with(".view.lua") && !self.is_test()
     }
 
     /// Whether its text has the call that declares this behaviour, even if that has failed.

@@ -32,7 +32,7 @@ struct MeshReader<'a, 'file> {
 }
 
 pub fn read(reader: &mut Reader, tree: &mut NodeTree) -> Result<Vec<Surface>, FormatError> {
-    let (root, places, mounts) = (reader.root.clone(), tree.skeleton.places(&[]), mounts(tree));
+    let (root, places, mounts) = (reader.root.clone(), tree.skeleton.places(&[], &[]), mounts(tree));
     tree.skeleton.bones.push(STILL);
     let (surfaces, skins, label) = Default::default();
     let mut mesh_reader =

@@ -19,13 +19,13 @@ mod writer;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use gltf::json::{Index, Root};
-pub use materials::{Alpha, Material, Sampling};
 pub use serde_json::json;
-pub use skeleton::{AnimationLayer, Bone, Clip, Skeleton};
-pub use writer::Writer;
 
 use crate::FormatError;
 use crate::image::Image;
+pub use materials::{Alpha, Material, Sampling};
+pub use skeleton::{AnimationLayer, Bone, BoneEdit, Clip, Skeleton};
+pub use writer::Writer;
 
 /// A player of 56 units is 1.75 m tall.
 pub const UNITS_PER_METRE: f32 = 32.0;
@@ -96,7 +96,7 @@ impl Glb {
 
     /// The lowest and the highest corner of the model at rest.
     pub fn bounds(&self) -> (Vec3, Vec3) {
-        let matrices = self.skeleton.matrices(&[]);
+        let matrices = self.skeleton.matrices(&[], &[]);
         let vertices = self.surfaces.iter().flat_map(|surface| &surface.vertices);
         let points = vertices.map(|vertex| vertex.posed(&matrices)).map(|point| (point, point));
         points.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default()

@@ -46,7 +46,7 @@ pub fn read(root: &Root) -> Result<NodeTree, FormatError> {
             nodes[parent].family.end = nodes[parent].family.end.max(nodes[number].family.end);
         }
     }
-    for (place, &source) in tree.skeleton.places(&[]).iter().zip(&tree.sources) {
+    for (place, &source) in tree.skeleton.places(&[], &[]).iter().zip(&tree.sources) {
         limits::check_numbers(&place.to_cols_array(), &label("node", &root.nodes[source].name, source))?;
     }
     Ok(tree)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Quat, Vec3, Vec4, Vec4Swizzles};
+use glam::{Affine3A, Mat3A, Quat, Vec3, Vec4, Vec4Swizzles};
 
 use crate::name::same_name;
 
@@ -88,6 +88,15 @@ pub struct AnimationLayer {
     pub within: Option<usize>,
 }
 
+/// A change to one node, and so to its descendants, on top of what the clips give.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct BoneEdit {
+    pub node: usize,
+    /// About the node's origin, and the model's axes.
+    pub turn: Quat,
+    pub scale: f32,
+}
+
 impl Skeleton {
     /// Like [`Self::node`], it ignores case.
     pub fn clip(&self, name: &str) -> Option<usize> {
@@ -109,16 +118,21 @@ impl Skeleton {
     }
 
     /// For each bone, from its vertices' space to the model's.
-    pub fn matrices(&self, layers: &[AnimationLayer]) -> Vec<Affine3A> {
-        let places = self.places(layers);
+    pub fn matrices(&self, layers: &[AnimationLayer], edits: &[BoneEdit]) -> Vec<Affine3A> {
+        let places = self.places(layers, edits);
         self.bones.iter().map(|bone| bone.node.map_or(bone.bind, |node| places[node] * bone.bind)).collect()
     }
 
-    pub(super) fn places(&self, layers: &[AnimationLayer]) -> Vec<Affine3A> {
+    /// Where every node is in the model's space.
+    pub fn places(&self, layers: &[AnimationLayer], edits: &[BoneEdit]) -> Vec<Affine3A> {
         let mut places = Vec::<Affine3A>::with_capacity(self.nodes.len());
         for (index, node) in self.nodes.iter().enumerate() {
             let own = self.local_transform(index, layers).matrix();
-            places.push(node.parent.map_or(own, |parent| places[parent] * own));
+            let mut place = node.parent.map_or(own, |parent| places[parent] * own);
+            for edit in edits.iter().filter(|edit| edit.node == index) {
+                place.matrix3 = Mat3A::from_quat(edit.turn) * place.matrix3 * edit.scale;
+            }
+            places.push(place);
         }
         places
     }

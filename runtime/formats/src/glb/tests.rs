@@ -82,7 +82,7 @@ fn at(seconds: f32) -> AnimationLayer {
 
 /// The first triangle's corners in their order.
 fn corners(model: &Glb, layers: &[AnimationLayer]) -> [Vec3; 3] {
-    let (surface, matrices) = (&model.surfaces[0], model.skeleton.matrices(layers));
+    let (surface, matrices) = (&model.surfaces[0], model.skeleton.matrices(layers, &[]));
     surface.triangles[0].map(|corner| surface.vertices[corner as usize].posed(&matrices))
 }
 
@@ -374,7 +374,7 @@ proptest! {
     #[test]
     fn whatever_loads_can_be_posed(file in prop_oneof![rewritten(), fuzz::damaged(sample_file())], seconds in -1f32..3.0) {
         let Ok(model) = Glb::parse(&file) else { return Ok(()) };
-        let matrices = model.skeleton.matrices(&[at(0.5), AnimationLayer { weight: 0.5, within: Some(1), ..at(seconds) }]);
+        let matrices = model.skeleton.matrices(&[at(0.5), AnimationLayer { weight: 0.5, within: Some(1), ..at(seconds) }], &[]);
         for surface in &model.surfaces {
             prop_assert!(surface.triangles.iter().flatten().all(|&corner| (corner as usize) < surface.vertices.len()));
             prop_assert!(surface.vertices.iter().all(|it| it.posed(&matrices).is_finite() && it.normal.is_normalized()));

@@ -82,8 +82,8 @@ impl Declaring {
             let ScriptError { file, line, .. } = ScriptError::here(lua, "");
             if this.declared.is_sealed.get() {
                 return refuse("a script can `declare` only as it loads, outside any hook");
-            } else if this.library.script(&file).is_some_and(|(_, script)| script.is_screen()) {
-                return refuse("`declare` this in a script of the logic, outside scripts/screens/");
+            } else if this.library.script(&file).is_some_and(|(_, script)| !crate::Realm::Logic.runs(script)) {
+                return refuse("`declare` this in a script of the logic, not in a screen or a view script");
             }
             let (owner, source) = (Some(this.user().id.clone()), Some(Source { file, line, column: 1 }));
             body(&this, lua, Declarer { owner, source }, arguments)

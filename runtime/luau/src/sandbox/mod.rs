@@ -15,17 +15,9 @@ use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, T
 pub use self::calls::{CallBatch, RegistryRef};
 use self::modules::Modules;
 use crate::declare::{self, Declared};
+use crate::realm::Realm;
 use crate::standard::{self, KeyOrder};
 use crate::{Name, ScriptError, handle, limits, meter, spell_line};
-
-/// Which of a mod's scripts a VM runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Realm {
-    /// All but those under `scripts/screens/`.
-    Logic,
-    /// Those under `scripts/screens/`, and any other that they `require`.
-    Screens,
-}
 
 pub struct Sandbox {
     library: Arc<Library>,

@@ -9,8 +9,9 @@ use mlua::chunk::ChunkMode;
 use mlua::{Function, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Sandbox;
 use super::freeze::{Freezer, Visited};
-use super::{Realm, Sandbox};
+use crate::realm::Realm;
 use crate::{Name, ScriptError, limits, metered, refuse, standard};
 
 /// A mod's place in the load order, and a script's place in the mod.
@@ -25,13 +26,6 @@ pub(super) struct Modules {
     /// The scripts that required one that failed. That failure is the one to report.
     dependents_of_failed: FxHashSet<ScriptId>,
     sealed: bool,
-}
-
-impl Realm {
-    /// Whether it runs this script without being asked to by a `require`.
-    pub fn runs(self, script: &Script) -> bool {
-        script.is_screen() == (self == Self::Screens)
-    }
 }
 
 impl Sandbox {
@@ -142,12 +136,17 @@ impl Sandbox {
                 modules.dependents_of_failed.extend(modules.running.last());
                 refuse("a required module has an error")
             }
-            // The logic loads it without error, so the mistake is that a screen asked for it.
+            // The logic loads it without error, so the mistake is that a screen or a view script asked for it.
             None => {
                 self.modules.borrow_mut().errors.truncate(errors_before);
-                refuse(format!(
-                    "`{name}` cannot load in a screen, which has none of the logic's API, such as `behaviour`"
-                ))
+                refuse(match self.realm {
+                    Realm::View => {
+                        format!("`{name}` cannot load in a view script, which cannot declare the logic's behaviours")
+                    }
+                    _ => format!(
+                        "`{name}` cannot load in a screen, which has none of the logic's API, such as `behaviour`"
+                    ),
+                })
             }
         }
     }
@@ -157,8 +156,9 @@ impl Sandbox {
         let caller = is_relative.then(|| ScriptError::here(self.lua(), "").file);
         let caller = caller.and_then(|file| self.library.script(&file)).map(|(_, script)| &*script.path);
         let (owner, index) = self.library.find_module(from, caller, name)?;
-        if self.realm == Realm::Logic && self.library.mods[owner].scripts[index].is_screen() {
-            return Err(format!("`{name}` belongs to the screens, which run apart from the logic"));
+        let home = Realm::of(&self.library.mods[owner].scripts[index]);
+        if home != Realm::Logic && home != self.realm {
+            return Err(format!("`{name}` belongs to {}, which run apart from {}", home.noun(), self.realm.noun()));
         }
         Ok((owner, index))
     }

@@ -11,6 +11,7 @@ mod predicted_events;
 mod prediction;
 mod progress;
 mod replica;
+mod spawn_smoothing;
 mod stats;
 
 use std::path::PathBuf;

@@ -1,6 +1,7 @@
 //! Sees that an event is shown once, whether prediction, the server, or both tell of it.
 
 use brushfire_sim::{Cause, Event};
+use glam::Vec3;
 
 /// How far apart in ticks the server's event and the predicted one may be, as when a command came late.
 const TOLERANCE: u32 = 40;
@@ -8,6 +9,9 @@ const TOLERANCE: u32 = 40;
 const MAX_SHIFT: u32 = 8;
 /// Ticks for which the server's copy of a predicted event may still come.
 const RETENTION: u32 = 500;
+/// A spawn's effect that the server has farther than this from the predicted one is another, as when a rocket that was
+/// seen to reach a wall has met a player on its way.
+const SAME_PLACE: f32 = 64.0;
 
 #[derive(Default)]
 pub struct PredictedEvents {
@@ -18,6 +22,8 @@ pub struct PredictedEvents {
 struct Entry {
     tick: u32,
     signature: u32,
+    /// Of an effect of a predicted spawn.
+    place: Option<Vec3>,
     /// The latest prediction still has it happen.
     is_predicted: bool,
 }
@@ -46,37 +52,43 @@ impl PredictedEvents {
                 return Some(event);
             }
             let cause = cause.filter(|cause| !self.match_replayed(tick, *cause))?;
-            self.entries.push(Entry { tick, signature: cause.signature, is_predicted: true });
+            let place = place_of(&event).filter(|_| cause.is_of_spawn);
+            self.entries.push(Entry { tick, signature: cause.signature, place, is_predicted: true });
             Some(event)
         })
     }
 
     /// Says whether an event of the server's has been shown already.
-    pub fn confirm(&mut self, tick: u32, signature: u32) -> bool {
-        let distances = self.entries.iter().enumerate().filter(|(_, it)| it.signature == signature);
+    pub fn confirm(&mut self, tick: u32, signature: u32, event: &Event) -> bool {
+        let is_near = |it: &Entry| it.place.zip(place_of(event)).is_none_or(|(a, b)| a.distance(b) < SAME_PLACE);
+        let distances = self.entries.iter().enumerate().filter(|(_, it)| it.signature == signature && is_near(it));
         let nearest = distances.map(|(index, entry)| (entry.tick.abs_diff(tick), index)).min();
         nearest.filter(|(distance, _)| *distance <= TOLERANCE).map(|(_, index)| self.entries.remove(index)).is_some()
     }
+}
+
+fn place_of(event: &Event) -> Option<Vec3> {
+    if let Event::Effect(effect) = event { Some(effect.position) } else { None }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn flash() -> Event {
+        Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil }
+    }
+
     fn shown(events: &mut PredictedEvents, tick: u32) -> usize {
-        let flash = (
-            Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil },
-            Some(Cause { player: None, signature: 7 }),
-        );
-        events.filter_new(tick, vec![flash]).count()
+        events.filter_new(tick, vec![(flash(), Some(Cause { player: None, signature: 7, is_of_spawn: false }))]).count()
     }
 
     #[test]
     fn each_predicted_event_cancels_one_of_the_servers() {
         let events = &mut PredictedEvents::default();
         assert_eq!([100, 106].map(|tick| shown(events, tick)), [1, 1]);
-        assert!(!events.confirm(100, 8) && !events.confirm(300, 7));
-        assert_eq!([103, 109, 115].map(|tick| events.confirm(tick, 7)), [true, true, false]);
+        assert!(!events.confirm(100, 8, &flash()) && !events.confirm(300, 7, &flash()));
+        assert_eq!([103, 109, 115].map(|tick| events.confirm(tick, 7, &flash())), [true, true, false]);
     }
 
     #[test]

@@ -6,6 +6,7 @@ use brushfire_sim::{ActorId, Event, Kinematics, Sim};
 use glam::Vec3;
 
 use super::predicted_events::PredictedEvents;
+use super::spawn_smoothing::SpawnSmoothing;
 use crate::limits::LEAD_TICKS;
 use crate::wire::commands::{Acks, CommandPacket, UserCmd};
 
@@ -76,6 +77,7 @@ impl PlayerPosition {
 pub struct Predictor {
     pub history: CommandHistory,
     pub events: PredictedEvents,
+    pub spawns: SpawnSmoothing,
     /// As of the last frame.
     pub is_active: bool,
     last_move: Vec3,
@@ -87,6 +89,7 @@ impl Predictor {
     /// Runs the commands since the snapshot that the replica has just been put back to. Returns how wrong it had been.
     pub fn replay(&mut self, sim: &mut Sim, player: ActorId, from: u32, was: Option<PlayerPosition>) -> f32 {
         self.events.rewind(from);
+        sim.remove_stand_ins();
         sim.set_tick(from);
         for tick in from + 1..=self.history.newest {
             let held = sim.world().get(player).and_then(|live| Some(live.actor.controller.as_ref()?.input));
@@ -95,6 +98,7 @@ impl Predictor {
                 self.events.match_replayed(tick, cause);
             }
         }
+        self.spawns.correct(sim);
         let correction = PlayerPosition::displacement(was, PlayerPosition::of(sim, Some(player)));
         self.error =
             correction.map(|it| self.error - it).filter(|it| it.length() <= MAX_SMOOTHED_ERROR).unwrap_or_default();

@@ -29,8 +29,8 @@ pub struct ClientFrame {
     pub player: Option<ActorId>,
     /// In seconds of the match, as the player is drawn.
     pub time: f64,
-    /// From the player's position in the replica to where they are drawn.
-    pub offset: Vec3,
+    /// For the player and their predicted spawns, from the position in the replica to where each is drawn.
+    pub offsets: Vec<(ActorId, Vec3)>,
     pub events: Vec<Event>,
 }
 
@@ -75,8 +75,9 @@ impl Replica {
         }
         self.buffer.add(tick, frame, snapshot.deferred_slots());
         for it in events {
-            if !it.signature.is_some_and(|signature| self.predictor.events.confirm(it.tick, signature)) {
-                self.scheduled.insert((it.tick, it.number), it.event.into_event());
+            let event = it.event.into_event();
+            if !it.signature.is_some_and(|signature| self.predictor.events.confirm(it.tick, signature, &event)) {
+                self.scheduled.insert((it.tick, it.number), event);
             }
             if self.scheduled.len() > limits::EVENTS {
                 self.scheduled.pop_first();
@@ -112,12 +113,14 @@ impl Replica {
         let own = predicted.map(|_| &*newest);
         if std::mem::replace(&mut self.predictor.is_active, predicted.is_some()) != predicted.is_some() {
             self.sync.ticks = None;
+            sim.remove_stand_ins();
         }
         let due = self.clocks.ahead as u32;
         let skipped_to = due.saturating_sub(MAX_FRAME_TICKS).max(newest.tick);
         let was = PlayerPosition::of(sim, predicted).filter(|_| skipped_to <= self.predictor.history.newest);
         self.predictor.history.repeat_until(skipped_to, lead);
         if self.sync.ticks.is_none_or(|(own, _)| predicted.is_some() && own != newest.tick) {
+            self.predictor.spawns.note_positions(sim);
             self.show_others(sim, own)?;
             if let Some(player) = predicted {
                 // The platform is drawn as it was a little earlier, and its rider must stay on it.
@@ -148,11 +151,15 @@ impl Replica {
         self.release_events(shown_tick, &mut events);
         let Clocks { ahead, behind, .. } = self.clocks;
         stats.set_clocks(ahead - f64::from(newest.tick), f64::from(newest.tick) - behind);
-        let (time, offset) = match predicted {
-            Some(_) => (ahead - 1.0, self.predictor.offset(ahead.fract(), ahead - last_ahead)),
-            None => (behind, Vec3::ZERO),
+        let (time, offsets) = match predicted {
+            Some(player) => {
+                let mut offsets = self.predictor.spawns.offsets(sim, ahead.fract(), ahead - last_ahead);
+                offsets.push((player, self.predictor.offset(ahead.fract(), ahead - last_ahead)));
+                (ahead - 1.0, offsets)
+            }
+            None => (behind, Vec::new()),
         };
-        Some(ClientFrame { player: predicted.or(shown_player), time: time.max(0.0) * TICK_SECONDS, offset, events })
+        Some(ClientFrame { player: predicted.or(shown_player), time: time.max(0.0) * TICK_SECONDS, offsets, events })
     }
 
     /// Without an `own` state the player is shown as the others are. Returns the tick and player of the state shown.

@@ -37,14 +37,16 @@ impl TickEvent {
         };
         match &self.event {
             Event::Sound(sound) if sound.only_for.is_some() => sound.only_for == viewer.player,
-            Event::Sound(sound) => sound.position.is_none_or(|position| viewer.hears(position)),
+            Event::Sound(sound) => {
+                sound.position.is_none_or(|position| viewer.hears_within(position, sound.tone.range))
+            }
             Event::Effect(effect) => sim.catalog().archetype(&effect.definition).is_some_and(|archetype| {
                 is_ambient(&archetype.look)
                     || archetype.look.audio.is_some() && viewer.hears(effect.position)
                     || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&archetype.look))
             }),
             Event::Emitted { data: data @ Data::Table(fields), .. }
-                if let Some(&Data::Vector(position)) = data.field("position") =>
+                if let Some(&Data::Vector(position)) = data.field("position").or(data.field("origin")) =>
             {
                 let names_viewer = |(_, value): &(Data, Data)| Some(value) == viewer.player.map(Data::Actor).as_ref();
                 fields.iter().any(names_viewer) || is_seen(position, position, BOUNDS_MARGIN)

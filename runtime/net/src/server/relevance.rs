@@ -32,6 +32,8 @@ struct ActorGroup {
     is_player: bool,
     /// The player who is behind it.
     owner: Option<ActorId>,
+    /// The player who steps it ahead, as their own spawn.
+    predictor: Option<ActorId>,
 }
 
 struct Place {
@@ -133,18 +135,19 @@ impl Relevance {
             }
         });
         let actors = members.iter().map(|(live, is_sent)| (live.id, *is_sent)).collect();
-        ActorGroup { id: root.id, actors, place, is_player, owner: root.actor.owner.map(|owner| world.root(owner)) }
+        let owner = root.actor.owner.map(|owner| world.root(owner));
+        ActorGroup { id: root.id, actors, place, is_player, owner, predictor: root.predictor() }
     }
 
     pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Selection {
         let (world, mut selected) = (sim.world(), Vec::new());
         let own = viewer.player.map(|player| world.root(player));
-        for ActorGroup { id, actors, place, is_player, owner } in self.groups.values() {
+        for ActorGroup { id, actors, place, is_player, owner, predictor } in self.groups.values() {
             let mut state = |id, detail| self.states.state(sim, &world, id, detail);
             let sent = actors.iter().filter(|(_, is_sent)| *is_sent).map(|(id, _)| *id);
             let is_noticed =
                 |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
-            if Some(*id) == own {
+            if Some(*id) == own || own.is_some() && *predictor == own {
                 selected.extend(actors.iter().filter_map(|(id, _)| Some((state(*id, Detail::Predicted)?, None))));
             } else if place.as_ref().is_none_or(is_noticed) || own.is_some() && *owner == own {
                 let distance = place.as_ref().map_or(0.0, |place| viewer.distance(place.position));

@@ -8,8 +8,10 @@ use brushfire_sim::natives::Look;
 use brushfire_sim::{ActorId, Level, LiveActor, World};
 use glam::{Quat, Vec3};
 
-/// Where the mixer falls silent, and the way that a listener may run while a sound is on its way.
-const HEARING_RANGE: f32 = 1_330.0 + 200.0;
+/// Where the mixer falls silent, unless a sound has a range of its own.
+const HEARING_RANGE: f32 = 1_330.0;
+/// How far a listener may run while a sound is on its way.
+const HEARING_MARGIN: f32 = 200.0;
 /// Room around the eye, for a camera behind the player and for turning back.
 const EYE_MARGIN: f32 = 100.0;
 /// A client's own player is ahead of the server's by about this many seconds at most.
@@ -90,7 +92,11 @@ impl Viewer {
     }
 
     pub fn hears(&self, point: Vec3) -> bool {
-        self.distance(point) <= HEARING_RANGE
+        self.hears_within(point, None)
+    }
+
+    pub fn hears_within(&self, point: Vec3, range: Option<f32>) -> bool {
+        self.distance(point) <= range.unwrap_or(HEARING_RANGE) + HEARING_MARGIN
     }
 
     pub fn distance(&self, point: Vec3) -> f32 {

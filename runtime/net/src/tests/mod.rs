@@ -8,6 +8,7 @@ mod loopback;
 mod mock;
 mod passwords;
 mod playing;
+mod projectiles;
 mod replication;
 mod waiting;
 
@@ -64,6 +65,7 @@ struct TestClient {
     player: Option<ActorId>,
     /// Where the player was drawn in the last frame.
     drawn: Vec3,
+    offsets: Vec<(ActorId, Vec3)>,
     input: Input,
     /// Whether scripts move the aim of `input`, as they do a person's.
     follows: bool,
@@ -193,8 +195,8 @@ impl TestClient {
         let loader = Loader::start(joining.clone(), own, folder.path().join("cache"), |_| ()).unwrap();
         let transport = network.connect(joining.address, joining.conditions);
         let net = Client::new(joining, transport, loader, network.now);
-        let (sim, player, drawn, input, follows, events, notes, ended) = Default::default();
-        Self { net, sim, player, drawn, input, follows, events, notes, ended, folder }
+        let (sim, player, drawn, offsets, input, follows, events, notes, ended) = Default::default();
+        Self { net, sim, player, drawn, offsets, input, follows, events, notes, ended, folder }
     }
 
     fn frame(&mut self, now: Instant) {
@@ -227,7 +229,8 @@ impl TestClient {
         self.player = shown.as_ref().and_then(|shown| shown.player);
         if let Some(shown) = shown {
             self.drawn = shown.player.and_then(|id| Some(sim.world().get(id)?.actor.position)).unwrap_or_default()
-                + shown.offset;
+                + shown.offsets.last().map_or(Vec3::ZERO, |(_, offset)| *offset);
+            self.offsets = shown.offsets;
             self.events.extend(shown.events);
         }
         assert_eq!(sim.take_diagnostics().into_iter().find(|it| it.is_error()), None);

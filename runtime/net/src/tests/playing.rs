@@ -225,3 +225,31 @@ fn a_predicted_hook_prints_once_for_each_tick_however_often_that_is_run() {
     let ticks = Vec::from_iter(game.clients[0].events.iter().filter_map(tick));
     assert!(ticks.len() > 90 && ticks.windows(2).all(|pair| pair[1] == pair[0] + 1), "{ticks:?}");
 }
+
+#[test]
+fn at_100_ms_shots_at_the_head_of_a_jumping_target_are_headshots() {
+    let jumper = r#"local Jumper = behaviour("Jumper")
+        Jumper:subscribe("damage", 1)
+        function Jumper:tick() self.actor:steer { up = if self.actor.on_ground then 1 else 0 } end
+        function Jumper:damage(blow)
+            blow.attacker:tally(blow.region, 1)
+            self.actor:tally("highest", math.max(self.actor.position.z - self.actor:tally("highest"), 0))
+        end"#;
+    let mut game = Game::new("yard", &[&RANGE[..], &[("scripts/jumper.lua", jumper)]].concat());
+    game.evaluate(PLACE_TARGET);
+    game.evaluate(r#"target:add("Jumper") target:send("strafe", 1)"#);
+    game.join(bad_link(100, 0.0));
+    let target = game.sim.world().actors().find(|it| it.actor.name.as_deref() == Some("target")).unwrap().id;
+    let tally = |game: &mut Game, code: &str| game.evaluate(code).parse::<f64>().unwrap();
+    game.clients[0].hold("fire", true);
+    while tally(&mut game, "me:tally('shots')") < 60.0 {
+        let client = &mut game.clients[0];
+        let (head, eye) = (client.position(target).unwrap() + Vec3::Z * 25.0, client.drawn + Vec3::Z * 26.0);
+        let aim = angles_of(head - eye);
+        (client.input.pitch, client.input.yaw) = (aim.x, aim.y);
+        game.frame();
+    }
+    let headshots = tally(&mut game, "me:tally('head')");
+    println!("{headshots} of 60 shots were headshots");
+    assert!(headshots >= 58.0 && tally(&mut game, "target:tally('highest')") > 30.0, "{headshots}");
+}

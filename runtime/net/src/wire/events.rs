@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_sim::{ActorId, Data, Effect, Event, Sound};
+use brushfire_sim::{ActorId, Data, Effect, Event, Sound, Tone};
 use glam::{Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ pub enum WireEvent {
         position: Option<Point>,
         actor: Option<ActorId>,
         volume: u8,
+        tone: Option<Tone>,
     },
     Effect {
         definition: Arc<str>,
@@ -40,11 +41,12 @@ impl WireEvent {
     pub fn of(event: &Event) -> Option<Self> {
         let point = |point: Vec3| (point * STEPS_PER_UNIT).round().as_ivec3().to_array();
         Some(match event.clone() {
-            Event::Sound(Sound { path, position, actor, volume, .. }) => Self::Sound {
+            Event::Sound(Sound { path, position, actor, volume, tone, .. }) => Self::Sound {
                 path,
                 position: position.map(point),
                 actor,
                 volume: (volume * STEPS_OF_VOLUME).round() as u8,
+                tone: (tone != Tone::default()).then_some(tone),
             },
             Event::Effect(Effect { definition, position, direction, to, actor, tag, color }) => Self::Effect {
                 definition,
@@ -63,9 +65,10 @@ impl WireEvent {
     pub fn into_event(self) -> Event {
         let point = |point: Point| Vec3::from_array(point.map(|part| part as f32)) / STEPS_PER_UNIT;
         match self {
-            Self::Sound { path, position, actor, volume } => {
+            Self::Sound { path, position, actor, volume, tone } => {
+                let tone = tone.unwrap_or_default().within_limits();
                 let volume = f32::from(volume) / STEPS_OF_VOLUME;
-                Event::Sound(Sound { path, position: position.map(point), actor, volume, only_for: None })
+                Event::Sound(Sound { path, position: position.map(point), actor, volume, tone, only_for: None })
             }
             Self::Effect { definition, position, direction, to, actor, tag, color } => Event::Effect(Effect {
                 definition,

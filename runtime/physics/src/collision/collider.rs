@@ -7,7 +7,7 @@ use glam::{Quat, Vec3};
 use super::convex::{self, Side, box_sides};
 use super::static_tree::ANYTHING;
 use super::sweep::Cast;
-use super::{Aabb, CollisionMap, Contents, Heightfield, Hit, SURFACE_GAP, SurfaceFlags, Sweep};
+use super::{Aabb, CollisionMap, Contents, Heightfield, Hit, SURFACE_GAP, Sweep};
 
 #[derive(Debug, Clone)]
 pub enum Shape {
@@ -111,6 +111,11 @@ impl Collider {
         if solid { self.cast(&Cast::new(sweep), 1.0) } else { Hit::MISS }.located(sweep)
     }
 
+    /// The name of the shader that a hit on it met.
+    pub fn shader_name(&self, hit: &Hit) -> Option<&str> {
+        if let Shape::Model(map, _) = &self.shape { map.shader_name(hit.shader?) } else { None }
+    }
+
     /// Whether a box touches it.
     pub fn overlaps(&self, bounds: Aabb, mask: Contents) -> bool {
         self.all_contents().intersects(mask) && self.cast(&Cast::still(bounds, mask), 1.0).start_solid
@@ -185,7 +190,7 @@ fn cast_sphere(cast: &Cast, radius: f32, contents: Contents, hit: &mut Hit) {
             return;
         }
         if gap < 0.005 {
-            return hit.stop(fraction, normal, contents, SurfaceFlags::empty());
+            return hit.stop(fraction, normal, contents, None);
         }
         fraction += gap / closing;
     }

@@ -6,19 +6,19 @@
 use glam::{DVec3, Quat, Vec3};
 
 use super::sweep::Cast;
-use super::{Aabb, Contents, Hit, SURFACE_GAP, SurfaceFlags};
+use super::{Aabb, Contents, Hit, SURFACE_GAP};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Side {
     pub normal: Vec3,
     pub distance: f32,
-    pub surface: SurfaceFlags,
+    pub shader: Option<u16>,
 }
 
 impl Side {
     #[inline]
     pub fn new(normal: Vec3, distance: f32) -> Self {
-        Self { normal, distance, surface: SurfaceFlags::empty() }
+        Self { normal, distance, shader: None }
     }
 
     /// The plane with this normal that touches `points` and has them all behind it.
@@ -98,7 +98,7 @@ pub(crate) fn cross(cast: &Cast, sides: impl IntoIterator<Item = Side>) -> Cross
 pub(crate) fn cast_solid(cast: &Cast, sides: impl IntoIterator<Item = Side>, contents: Contents, hit: &mut Hit) {
     match cross(cast, sides) {
         Crossing::Clear => {}
-        Crossing::Enters { fraction, side } => hit.stop(fraction, side.normal, contents, side.surface),
+        Crossing::Enters { fraction, side } => hit.stop(fraction, side.normal, contents, side.shader),
         Crossing::BeginsInside { stays } => hit.begin_inside(stays, contents),
     }
 }

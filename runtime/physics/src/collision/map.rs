@@ -42,6 +42,7 @@ struct Model {
 /// Immutable, so any number of threads may trace it.
 #[derive(Clone, Default)]
 pub struct CollisionMap {
+    shaders: Vec<(String, SurfaceFlags)>,
     models: Vec<Model>,
     hulls: Vec<Hull>,
     sides: Vec<Side>,
@@ -57,7 +58,10 @@ impl std::fmt::Debug for CollisionMap {
 
 impl CollisionMap {
     pub fn new(bsp: &Bsp) -> Self {
-        let mut map = Self { sides: Vec::with_capacity(bsp.brush_sides.len()), ..Self::default() };
+        let shaders =
+            bsp.shaders.iter().map(|it| (it.name.clone(), SurfaceFlags::from_bits_truncate(it.surface_flags)));
+        let mut map =
+            Self { shaders: shaders.collect(), sides: Vec::with_capacity(bsp.brush_sides.len()), ..Self::default() };
         // A well-formed map gives each brush to one model; a damaged one must not multiply them.
         let mut unclaimed = vec![true; bsp.brushes.len()];
         let mut hasher = FxHasher::default();
@@ -83,7 +87,7 @@ impl CollisionMap {
         map.hulls.iter().for_each(|hull| hasher.write_u32(hull.contents.bits() ^ hull.sides.end));
         for side in &map.sides {
             side.normal.extend(side.distance).to_array().iter().for_each(|part| hasher.write_u32(part.to_bits()));
-            hasher.write_u32(side.surface.bits());
+            hasher.write_u32(map.flags(side.shader).bits());
         }
         map.fingerprint = hasher.finish();
         map
@@ -120,8 +124,7 @@ impl CollisionMap {
         let mut bounds = Aabb::new(Vec3::NAN, Vec3::NAN);
         for side in &bsp.brush_sides[brush.sides.clone()] {
             let bsp::Plane { normal, distance } = bsp.planes[side.plane];
-            let surface = SurfaceFlags::from_bits_truncate(bsp.shaders[side.shader].surface_flags);
-            self.sides.push(Side { normal, distance, surface });
+            self.sides.push(Side { normal, distance, shader: side.shader.try_into().ok() });
             match (Vec3::AXES.iter().position(|&axis| axis == normal.abs()), normal.element_sum() > 0.0) {
                 (Some(axis), true) => bounds.maxs[axis] = distance.min(bounds.maxs[axis]),
                 (Some(axis), false) => bounds.mins[axis] = (-distance).max(bounds.mins[axis]),
@@ -148,19 +151,19 @@ impl CollisionMap {
             return;
         }
         let Some(grid) = patch::tessellate(bsp, surface, CURVE_TOLERANCE) else { return };
-        let flags = SurfaceFlags::from_bits_truncate(shader.surface_flags);
+        let shader = surface.shader.try_into().ok();
         for cell in grid.cells().take(MOST_FACETS) {
             let quad @ [a, b, c, d] = cell.map(|corner| grid.vertices[corner].position);
             if is_flat_and_convex(quad) {
-                self.add_facet(&quad, contents, flags);
+                self.add_facet(&quad, contents, shader);
             } else {
-                self.add_facet(&[a, b, c], contents, flags);
-                self.add_facet(&[a, c, d], contents, flags);
+                self.add_facet(&[a, b, c], contents, shader);
+                self.add_facet(&[a, c, d], contents, shader);
             }
         }
     }
 
-    fn add_facet(&mut self, corners: &[Vec3], contents: Contents, surface: SurfaceFlags) {
+    fn add_facet(&mut self, corners: &[Vec3], contents: Contents, shader: Option<u16>) {
         let Some(normal) = front(corners[0], corners[1], corners[2]) else { return };
         let (first, bounds) = (self.sides.len(), Aabb::of_points(corners.iter().copied()));
         let borders = convex::edges(corners).map(|(from, to)| normal.cross(to - from).normalize_or_zero());
@@ -176,7 +179,7 @@ impl CollisionMap {
             }
         }
         self.sides.push(Side::touching(-normal, corners));
-        self.sides[first..].iter_mut().for_each(|side| side.surface = surface);
+        self.sides[first..].iter_mut().for_each(|side| side.shader = shader);
         let first_corner = self.corners.len() as u32;
         self.corners.extend(corners);
         let (sides, corners) = (first as u32..self.sides.len() as u32, first_corner..self.corners.len() as u32);
@@ -188,8 +191,22 @@ impl CollisionMap {
         &self.sides[hull.sides.start as usize..hull.sides.end as usize]
     }
 
+    pub(crate) fn shader_name(&self, shader: u16) -> Option<&str> {
+        Some(&self.shaders.get(usize::from(shader))?.0)
+    }
+
+    fn flags(&self, shader: Option<u16>) -> SurfaceFlags {
+        shader.and_then(|it| self.shaders.get(usize::from(it))).map_or(SurfaceFlags::empty(), |(_, flags)| *flags)
+    }
+
     /// `cast` is relative to the model's position. A `filling` that is not empty replaces every hull's contents.
     pub(crate) fn cast(&self, model: usize, rotation: Quat, filling: Contents, cast: &Cast, limit: f32, hit: &mut Hit) {
+        self.cast_hulls(model, rotation, filling, cast, limit, hit);
+        hit.surface = self.flags(hit.shader);
+    }
+
+    #[inline]
+    fn cast_hulls(&self, model: usize, rotation: Quat, filling: Contents, cast: &Cast, limit: f32, hit: &mut Hit) {
         let Some(Model { tree, .. }) = self.models.get(model) else { return };
         let mask = if filling.is_empty() { cast.mask } else { ANYTHING };
         let contents = |hull: &Hull| if filling.is_empty() { hull.contents } else { filling };
@@ -209,8 +226,8 @@ impl CollisionMap {
             let hull = &self.hulls[index];
             sides.clear();
             sides.extend(self.sides_of(hull).iter().map(|side| side.rotated(rotation)));
-            let surface = sides[0].surface;
-            sides.extend(box_sides(hull.bounds.rotated(rotation)).map(|side| Side { surface, ..side }));
+            let shader = sides[0].shader;
+            sides.extend(box_sides(hull.bounds.rotated(rotation)).map(|side| Side { shader, ..side }));
             cast_hull(cast, &sides, hull.corners.len(), contents(hull), hit);
             hit.fraction
         });
@@ -277,7 +294,7 @@ fn cast_ray_at_facet(cast: &Cast, front: &Side, borders: &[Side], contents: Cont
     }
     let point = cast.start.lerp(cast.end, (before / (before - after)).min(1.0));
     if borders.iter().all(|border| border.normal.dot(point) <= border.distance + OVERLAP) {
-        hit.stop(((before - SURFACE_GAP) / (before - after)).max(0.0), front.normal, contents, front.surface);
+        hit.stop(((before - SURFACE_GAP) / (before - after)).max(0.0), front.normal, contents, front.shader);
     }
 }
 
@@ -286,14 +303,14 @@ fn cast_box_at_facet(cast: &Cast, sides: &[Side], contents: Contents, hit: &mut 
     let front = &sides[0];
     match convex::cross(cast, sides.iter().copied()) {
         Crossing::Enters { fraction, side } if side.normal != -front.normal => {
-            hit.stop(fraction, side.normal, contents, side.surface);
+            hit.stop(fraction, side.normal, contents, side.shader);
         }
         Crossing::BeginsInside { .. } if cast.start == cast.end => hit.begin_inside(true, contents),
         // A box that was put down slightly sunk into a curve must not fall through it.
         Crossing::BeginsInside { .. } => {
             let (before, after) = front.clearances(cast);
             if after < before && front.normal.dot(cast.start) > front.distance {
-                hit.stop(0.0, front.normal, contents, front.surface);
+                hit.stop(0.0, front.normal, contents, front.shader);
             }
         }
         _ => {}

@@ -32,6 +32,8 @@ pub struct Hit {
     pub id: Option<Id>,
     pub contents: Contents,
     pub surface: SurfaceFlags,
+    /// Its place among the shaders of the map that was hit.
+    pub shader: Option<u16>,
     /// It began inside something. A sweep is free to leave what it begins in.
     pub start_solid: bool,
     /// It began inside something and would have ended there too, so it did not move.
@@ -46,6 +48,7 @@ impl Hit {
         id: None,
         contents: Contents::empty(),
         surface: SurfaceFlags::empty(),
+        shader: None,
         start_solid: false,
         all_solid: false,
     };
@@ -56,9 +59,9 @@ impl Hit {
 
     /// Keeps the earlier of this and a new stop.
     #[inline]
-    pub(crate) fn stop(&mut self, fraction: f32, normal: Vec3, contents: Contents, surface: SurfaceFlags) {
+    pub(crate) fn stop(&mut self, fraction: f32, normal: Vec3, contents: Contents, shader: Option<u16>) {
         if fraction < self.fraction {
-            *self = Self { fraction, normal, contents, surface, ..*self };
+            *self = Self { fraction, normal, contents, shader, ..*self };
         }
     }
 

@@ -8,7 +8,7 @@ mod sky;
 mod sources;
 
 pub use loader::{Loader, Textures};
-pub use model::{MaterialRef, Model, Posed};
+pub use model::{MaterialRef, Model, Posed, tags};
 pub use names::NameTable;
 pub use sky::SkyMesh;
 pub use sources::{AssetSources, Dependencies};

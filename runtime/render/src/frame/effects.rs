@@ -15,7 +15,7 @@ use crate::decals::DecalReceivers;
 use crate::geometry::{Triangles, Vertex};
 use crate::material::{Material, Variant};
 use crate::shapes::{CORNERS, prepare_facing};
-use crate::{MaterialId, Sprite, TrailPoint};
+use crate::{MaterialId, Sprite, TrailPoint, Visibility};
 
 /// Triangles that can be one draw.
 struct Batch {
@@ -116,7 +116,11 @@ impl ViewBuilder<'_> {
             self.scene.sprites.iter().filter(|sprite| self.shows(sprite.visibility)).collect();
         // The bits of a positive float sort as it does.
         sprites.sort_by_cached_key(|sprite| std::cmp::Reverse(sprite.position.distance_squared(eye).to_bits()));
-        for sprite in sprites {
+        let (projection, zoom) = (self.scene.first_person_projection(), self.scene.first_person_zoom());
+        for &(mut sprite) in sprites {
+            if sprite.visibility == Visibility::FirstPerson {
+                (sprite.position, sprite.size) = (projection.transform_point3(sprite.position), sprite.size * zoom);
+            }
             let bounds = Aabb::around(sprite.position, Vec3::splat(sprite.size.length() / 2.0));
             let Some(batch) = self.batch(batches, (sprite.material, sprite.time_origin), bounds, false) else {
                 continue;

@@ -1,7 +1,8 @@
 //! Models, boxes and spheres.
 
+use brushfire_content::same_name;
 use brushfire_formats::Aabb;
-use glam::{Vec3, Vec4};
+use glam::{Affine3A, Vec3, Vec4};
 
 use super::Geometry;
 use super::view_builder::{DrawState, HELD_DEPTH, ViewBuilder};
@@ -25,7 +26,14 @@ impl ViewBuilder<'_> {
         }
     }
 
-    fn solid_state(&self, transform: &Transform, bounds: &Aabb, lighting: Lighting, tint: Vec4) -> DrawState {
+    fn solid_state(
+        &self,
+        transform: &Transform,
+        is_held: bool,
+        bounds: &Aabb,
+        lighting: Lighting,
+        tint: Vec4,
+    ) -> DrawState {
         let light_at = |point: Vec3| {
             let stored = self.level.and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point)));
             stored.unwrap_or(LightSample::of_sun(&self.scene.sun)).with(self.lights, point)
@@ -35,7 +43,8 @@ impl ViewBuilder<'_> {
             Lighting::At(point) => light_at(point),
             Lighting::Unlit => LightSample::UNLIT,
         };
-        let mut state = self.state_at(&transform.affine(), bounds);
+        let projection = if is_held { self.scene.first_person_projection() } else { Affine3A::IDENTITY };
+        let mut state = self.state_at(&(projection * transform.affine()), bounds);
         state.illuminate(light, transform.rotation);
         state.tint(tint);
         state
@@ -66,7 +75,7 @@ impl ViewBuilder<'_> {
         if !is_held && !self.may_see(&bounds.grown(CULLING_MARGIN)) {
             return;
         }
-        let mut state = self.solid_state(&instance.transform, &bounds, instance.lighting, instance.tint);
+        let mut state = self.solid_state(&instance.transform, is_held, &bounds, instance.lighting, instance.tint);
         state.instance.time = self.clock(instance.time_origin);
         if is_held {
             state.region.depths = [HELD_DEPTH, 1.0];
@@ -86,8 +95,15 @@ impl ViewBuilder<'_> {
             }
             let from_skin =
                 || skin.as_ref()?.iter().find(|(name, _)| *name == surface.name).map(|&(_, material)| material);
-            let material_ref =
-                instance.material.or_else(from_skin).map_or_else(|| surface.material_ref.clone(), MaterialRef::Named);
+            let edit = instance.surfaces.iter().rfind(|(name, _)| same_name(name, &surface.name));
+            if edit.is_some_and(|(_, material)| material.is_none()) {
+                continue;
+            }
+            let material_ref = edit
+                .and_then(|(_, material)| *material)
+                .or(instance.material)
+                .or_else(from_skin)
+                .map_or_else(|| surface.material_ref.clone(), MaterialRef::Named);
             for material_ref in std::iter::once(material_ref).chain(instance.shell.map(MaterialRef::Named)) {
                 let material = self.assets.material_ref(material_ref);
                 self.list.stats.surfaces += 1;
@@ -109,7 +125,7 @@ impl ViewBuilder<'_> {
         if self.may_see(&bounds) {
             let material = self.assets.surface(shape.material.unwrap_or(NameTable::WHITE));
             let mesh = self.assets.primitive(Primitive::Shape(shape.shape));
-            let state = self.solid_state(&shape.transform, &bounds, shape.lighting, shape.tint);
+            let state = self.solid_state(&shape.transform, false, &bounds, shape.lighting, shape.tint);
             self.push(&material, (&*mesh).into(), 0..mesh.index_count, &state);
             self.list.stats.surfaces += 1;
         }

@@ -14,15 +14,15 @@ use std::sync::Arc;
 use brushfire_formats::glb::limits;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
-pub use submit::{Destination, Submitter};
-use view::Rect;
-pub use view_builder::FrameBuilder;
 
 use crate::Stats;
 use crate::geometry::{Triangles, Vertex};
 use crate::gpu::Mesh;
 use crate::level::Level;
 use crate::material::{Material, Variant};
+pub use submit::{Destination, Submitter};
+use view::Rect;
+pub use view_builder::FrameBuilder;
 
 /// Of a scene's lights, those that one draw can take.
 const LIGHTS_IN_A_DRAW: usize = 4;
@@ -59,10 +59,10 @@ pub struct Instance {
     /// Local.
     light_direction: Vec4,
     ripple: Vec4,
-    /// Each an offset with one over the radius squared, and a colour.
-    lights: [[Vec4; 2]; LIGHTS_IN_A_DRAW],
+    /// Each an offset with one over the radius squared, a colour, and a beam.
+    lights: [[Vec4; 3]; LIGHTS_IN_A_DRAW],
     /// Brings the size to a multiple of every device's alignment for uniforms.
-    padding: [Vec4; 5],
+    padding: Vec4,
 }
 
 const _: () = assert!(size_of::<Instance>().is_multiple_of(UNIFORM_ALIGNMENT) && BONE_ROWS == 768);

@@ -222,7 +222,7 @@ impl ViewBuilder<'_> {
         let lights = self.lights.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
         for (slot, (_, light)) in state.instance.lights.iter_mut().zip(lights) {
             let (offset, glow) = (light.position - self.view.eye, light.color * GLOW_STRENGTH);
-            *slot = [offset.extend(light.radius.powi(-2)), glow.extend(0.0)];
+            *slot = [offset.extend(light.radius.powi(-2)), glow.extend(0.0), light.beam()];
             state.variant |= Variant::LIT;
         }
     }

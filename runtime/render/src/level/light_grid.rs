@@ -30,7 +30,8 @@ impl LightSample {
         let mut pull = self.direction * self.directed.length();
         for light in lights {
             let toward = light.position - point;
-            let glow = light.color * (1.0 - toward.length_squared() / light.radius.powi(2)).max(0.0).powi(2);
+            let aimed = light.beam().dot((-toward.normalize_or_zero()).extend(1.0)).clamp(0.0, 1.0);
+            let glow = light.color * aimed * (1.0 - toward.length_squared() / light.radius.powi(2)).max(0.0).powi(2);
             self.directed += glow;
             self.ambient += glow * 0.25;
             pull += toward.normalize_or_zero() * glow.length();

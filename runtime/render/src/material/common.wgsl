@@ -4,6 +4,8 @@ struct Light {
     // From the eye, and one over the radius squared.
     place: vec4f,
     color: vec4f,
+    // `Light::beam` explains it.
+    beam: vec4f,
 }
 
 // Mirrors `frame::Instance`, which explains the fields.
@@ -148,8 +150,10 @@ fn glow_of(light: Light, offset: vec3f, normal: vec3f) -> vec3f {
     let distance_squared = dot(toward, toward);
     let falloff = saturate(1.0 - distance_squared * light.place.w);
     // The light wraps a little, so that a shot that skims a wall still lights it.
-    let facing = saturate(dot(toward, normal) * inverseSqrt(distance_squared + 1.0) * 1.5 + 0.4);
-    return light.color.rgb * (falloff * falloff * facing);
+    let nearness = inverseSqrt(distance_squared + 1.0);
+    let facing = saturate(dot(toward, normal) * nearness * 1.5 + 0.4);
+    let aimed = saturate(light.beam.w - dot(toward, light.beam.xyz) * nearness);
+    return light.color.rgb * (falloff * falloff * facing * aimed);
 }
 
 fn dynamic_glow(offset: vec3f, normal: vec3f) -> vec3f {

@@ -8,14 +8,17 @@ use super::*;
 #[test]
 fn sprites_face_the_viewer_roll_and_blend_far_to_near() {
     on_each_backend(|studio| {
-        let quarters =
-            Sprite::new(studio.renderer.material("quarters", Blend::Transparent), ahead(100.0), Vec2::splat(100.0));
+        let quarters = Sprite::new(
+            studio.renderer.catalog().material("quarters", Blend::Transparent),
+            ahead(100.0),
+            Vec2::splat(100.0),
+        );
         studio.scene.sprites = vec![quarters];
         studio.draw().expect([24, 24], RED).expect([40, 24], GREEN).expect([40, 40], BLACK);
         studio.scene.sprites[0].roll = 90.0;
         studio.draw().expect([40, 24], RED);
 
-        let white = studio.renderer.material("*white", Blend::Alpha);
+        let white = studio.renderer.catalog().material("*white", Blend::Alpha);
         let particle = |distance, color| Sprite { color, ..Sprite::new(white, ahead(distance), Vec2::splat(20.0)) };
         studio.scene.sprites =
             vec![particle(50.0, Vec4::new(1.0, 0.0, 0.0, 0.5)), particle(100.0, Vec4::new(0.0, 0.0, 1.0, 1.0))];
@@ -48,7 +51,7 @@ fn beams_tile_trails_bend_and_lines_show_through_walls() {
         studio.scene.trails.push(Trail { material, points: points.to_vec() });
         studio.draw().expect([32, 10], GREEN).expect([16, 21], GREEN).expect(MIDDLE, GREY);
 
-        studio.scene.trails[0].material = studio.renderer.material("*dot", Blend::Add);
+        studio.scene.trails[0].material = studio.renderer.catalog().material("*dot", Blend::Add);
         assert!(studio.draw().at([2, 29])[0] > 200, "a dot's ribbon is bright to its end");
 
         studio.scene.lines.push(Line {
@@ -61,7 +64,7 @@ fn beams_tile_trails_bend_and_lines_show_through_walls() {
 }
 
 pub fn red_decal(studio: &mut Studio, position: Vec3, radius: f32) -> Decal {
-    let material = studio.renderer.material("red", Blend::Alpha);
+    let material = studio.renderer.catalog().material("red", Blend::Alpha);
     Decal { material, position, normal: Vec3::NEG_X, radius, roll: 0.0, color: Vec4::ONE, lifetime: 10.0, fade: 2.0 }
 }
 
@@ -115,10 +118,14 @@ fn a_light_brightens_the_wall_within_its_radius() {
     on_each_backend(|studio| {
         studio.show(&Map { lightmap: [16; 3], ..Map::with_backdrop() });
         studio.draw().expect(MIDDLE, [25; 3]);
-        let light = Light { position: ahead(190.0), radius: 100.0, color: Vec3::X };
+        let light = Light { position: ahead(190.0), radius: 100.0, color: Vec3::X, cone: None };
         studio.scene.lights = vec![Light { position: ahead(-500.0), ..light }; 40];
         studio.scene.lights.push(light);
         studio.draw().expect(MIDDLE, [84, 25, 25]).expect([8, 32], [25; 3]);
+        for (direction, color) in [(Vec3::X, [84, 25, 25]), (Vec3::Y, [25; 3])] {
+            studio.scene.lights = vec![Light { cone: Some(crate::Cone { direction, width: 90.0 }), ..light }];
+            studio.draw().expect(MIDDLE, color);
+        }
     });
 }
 

@@ -44,7 +44,7 @@ const QUARTERS: [[u32; 2]; 4] = [[30, 30], [33, 30], [30, 33], [33, 33]];
 
 fn place_square(studio: &mut Studio, material: &str) -> ModelId {
     studio.write("square.glb", square(material));
-    let (model, facing) = (studio.renderer.model("square.glb"), Quat::from_rotation_z(std::f32::consts::PI));
+    let (model, facing) = (studio.renderer.catalog().model("square.glb"), Quat::from_rotation_z(std::f32::consts::PI));
     let instance = ModelInstance::new(model, Transform::new(ahead(100.0), facing));
     studio.scene.models = vec![ModelInstance { lighting: Lighting::Unlit, ..instance }];
     model
@@ -56,12 +56,12 @@ fn bones_move_vertices_tags_and_bounds() {
         let model = place_square(studio, "");
         studio.preload([AssetId::Model(model)]);
         studio.draw().expect(MIDDLE, YELLOW).expect([32, 20], BLACK);
-        let mut lifted = studio.scene.models[0];
-        lifted.pose.layers[0] = AnimationLayer { clip: 0, seconds: 1.0, weight: 1.0, within: None };
+        let mut lifted = studio.scene.models[0].clone();
+        lifted.pose.layers.push(AnimationLayer { clip: 0, seconds: 1.0, weight: 1.0, within: None });
         lifted.transform.position.y = 60.0;
-        studio.scene.models.push(lifted);
+        studio.scene.models.push(lifted.clone());
         studio.draw().expect([32, 20], BLACK).expect([12, 17], YELLOW).expect([12, 13], BLACK).expect([12, 37], YELLOW);
-        assert_eq!(studio.renderer.tag(model, "Top", &lifted.pose), Some(Transform::at(Vec3::Z * 32.0)));
+        assert_eq!(studio.renderer.catalog().tag(model, "Top", &lifted.pose), Some(Transform::at(Vec3::Z * 32.0)));
         // At rest it would be below the picture.
         studio.scene.models[1].transform.position.z = -140.0;
         studio.draw().expect([12, 62], YELLOW);
@@ -108,14 +108,14 @@ fn it_takes_light_skins_shells_and_tints_as_an_md3_does() {
         studio.write("square.skin", "cloth,green");
         studio.show(&Map { grid: Some([[20, 0, 0], [0, 25, 0]]), ..Map::with_backdrop() });
         place_square(studio, "'name': 'Cloth'");
-        let (plain, skin) = (studio.scene.models[0], Some(studio.renderer.skin("square.skin")));
+        let (plain, skin) = (studio.scene.models[0].clone(), Some(studio.renderer.catalog().skin("square.skin")));
         let [shell, flare] = ["shell", "flare"].map(|name| Some(studio.material(name)));
         for (instance, color) in [
-            (ModelInstance { lighting: Lighting::Here, ..plain }, [80, 132, 0]),
-            (ModelInstance { skin, ..plain }, GREEN),
-            (ModelInstance { shell, ..plain }, WHITE),
-            (ModelInstance { material: flare, ..plain }, RED),
-            (ModelInstance { tint: Vec4::new(0.5, 1.0, 1.0, 1.0), ..plain }, [128, 255, 0]),
+            (ModelInstance { lighting: Lighting::Here, ..plain.clone() }, [80, 132, 0]),
+            (ModelInstance { skin, ..plain.clone() }, GREEN),
+            (ModelInstance { shell, ..plain.clone() }, WHITE),
+            (ModelInstance { material: flare, ..plain.clone() }, RED),
+            (ModelInstance { tint: Vec4::new(0.5, 1.0, 1.0, 1.0), ..plain.clone() }, [128, 255, 0]),
         ] {
             studio.scene.models[0] = instance;
             studio.draw().expect(MIDDLE, color);
@@ -142,7 +142,7 @@ fn a_file_beside_a_model_is_swapped_in_when_it_is_saved() {
         place_square(studio, "");
         studio.write("models/sail.gltf", document.to_string());
         studio.write("models/the sail.bin", writer.binary());
-        studio.scene.models[0].model = studio.renderer.model("models/sail.gltf");
+        studio.scene.models[0].model = studio.renderer.catalog().model("models/sail.gltf");
         assert!(studio.draw_with_problems().1[0].contains("needs `../paint.png`, which is not there"));
         for [red, green, blue] in [RED, BLUE] {
             studio.image("paint", &Image::from_fn(1, 1, |_, _| [red, green, blue, 255]));

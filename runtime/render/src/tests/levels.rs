@@ -163,7 +163,7 @@ fn distance_fog_veils_walls_and_fades_glows() {
         studio.show(&Map::with_backdrop());
         studio.scene.fog = Some(DistanceFog { color: Vec3::X, start: 0.0, end: 400.0 });
         studio.draw().expect(MIDDLE, [178, 50, 50]);
-        let glow = studio.renderer.material("blue", Blend::Add);
+        let glow = studio.renderer.catalog().material("blue", Blend::Add);
         studio.scene.sprites.push(Sprite::new(glow, ahead(100.0), Vec2::splat(20.0)));
         studio.draw().expect(MIDDLE, [178, 50, 241]);
     });

@@ -117,6 +117,7 @@ fn dynamic_lights() {
                     position: behind_pixel(pixels[at], 100.0) - Vec3::X,
                     radius: if at == 0 { 3.0 } else { 6.0 },
                     color: Vec3::X,
+                    cone: None,
                 };
                 studio.scene.lights = (0..count).map(light).collect();
                 let picture = studio.draw();
@@ -165,7 +166,7 @@ fn fullest_rig() -> Vec<u8> {
 fn the_bones_in_a_frame() {
     on_each_backend(|studio| {
         studio.write("rig.glb", fullest_rig());
-        let model = studio.renderer.model("rig.glb");
+        let model = studio.renderer.catalog().model("rig.glb");
         let at = |pixel| ModelInstance {
             lighting: Lighting::Unlit,
             ..ModelInstance::new(model, Transform::at(behind_pixel(pixel, 100.0)))

@@ -86,11 +86,11 @@ impl Studio {
 
     fn show(&mut self, map: &map::Map) {
         self.write("maps/test.bsp", map.to_bytes());
-        self.scene.map = Some(self.renderer.map("maps/test.bsp"));
+        self.scene.map = Some(self.renderer.catalog().map("maps/test.bsp"));
     }
 
     fn material(&mut self, name: &str) -> MaterialId {
-        self.renderer.material(name, Blend::Opaque)
+        self.renderer.catalog().material(name, Blend::Opaque)
     }
 
     fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>) {

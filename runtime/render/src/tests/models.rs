@@ -40,7 +40,7 @@ fn md3() -> Vec<u8> {
 
 fn place_square(studio: &mut Studio) -> ModelId {
     studio.write("square.md3", md3());
-    let model = studio.renderer.model("square.md3");
+    let model = studio.renderer.catalog().model("square.md3");
     studio.scene.models =
         vec![ModelInstance { lighting: Lighting::Unlit, ..ModelInstance::new(model, Transform::at(ahead(100.0))) }];
     model
@@ -54,10 +54,10 @@ fn frames_and_tags_blend() {
         let frames = Frames { from: 0, to: 99, blend: 0.5 };
         studio.scene.models[0].pose = frames.into();
         studio.draw().expect([32, 33], BLACK).expect([32, 22], RED).expect([32, 15], BLACK);
-        let tag = studio.renderer.tag(model, "TAG_TOP", &frames.into()).unwrap();
+        let tag = studio.renderer.catalog().tag(model, "TAG_TOP", &frames.into()).unwrap();
         assert!(tag.position.abs_diff_eq(Vec3::Z * 25.0, 1e-3));
         assert!(tag.rotation.abs_diff_eq(Quat::from_rotation_z(45_f32.to_radians()), 1e-3));
-        assert_eq!(studio.renderer.model_info(model).map(|info| (info.frames, info.maxs.z)), Some((2, 20.0)));
+        assert_eq!(studio.renderer.catalog().model_info(model).map(|info| (info.frames, info.maxs.z)), Some((2, 20.0)));
     });
 }
 
@@ -67,18 +67,18 @@ fn skins_overrides_shells_and_tints_change_the_material() {
         studio.write("square.skin", "face,green");
         studio.script("shell { { map red; blendFunc add; rgbGen wave sawtooth 0 1 0 1 } } team { { map $whiteimage; rgbGen entity } } flare { deformVertexes autosprite; { map red } }");
         place_square(studio);
-        let (plain, skin) = (studio.scene.models[0], Some(studio.renderer.skin("square.skin")));
+        let (plain, skin) = (studio.scene.models[0].clone(), Some(studio.renderer.catalog().skin("square.skin")));
         let [blue, shell, team, flare] = ["blue", "shell", "team", "flare"].map(|name| Some(studio.material(name)));
         let turned_away = Transform::new(ahead(100.0), Quat::from_rotation_z(2.0));
         studio.scene.time = 10.0;
         let cases = [
-            (ModelInstance { skin, ..plain }, GREEN),
-            (ModelInstance { skin, material: blue, ..plain }, BLUE),
-            (ModelInstance { skin, shell, time_origin: 9.5, ..plain }, [128, 255, 0]),
-            (ModelInstance { material: team, tint: Vec4::new(0.0, 0.5, 1.0, 1.0), ..plain }, [0, 128, 255]),
-            (ModelInstance { tint: Vec4::new(0.5, 1.0, 1.0, 0.5), ..plain }, [64, 0, 0]),
-            (ModelInstance { transform: turned_away, ..plain }, BLACK),
-            (ModelInstance { transform: turned_away, material: flare, ..plain }, RED),
+            (ModelInstance { skin, ..plain.clone() }, GREEN),
+            (ModelInstance { skin, material: blue, ..plain.clone() }, BLUE),
+            (ModelInstance { skin, shell, time_origin: 9.5, ..plain.clone() }, [128, 255, 0]),
+            (ModelInstance { material: team, tint: Vec4::new(0.0, 0.5, 1.0, 1.0), ..plain.clone() }, [0, 128, 255]),
+            (ModelInstance { tint: Vec4::new(0.5, 1.0, 1.0, 0.5), ..plain.clone() }, [64, 0, 0]),
+            (ModelInstance { transform: turned_away, ..plain.clone() }, BLACK),
+            (ModelInstance { transform: turned_away, material: flare, ..plain.clone() }, RED),
         ];
         for (instance, color) in cases {
             studio.scene.models[0] = instance;
@@ -95,7 +95,12 @@ fn models_are_lit_by_the_grid_and_by_dynamic_lights() {
         (studio.scene.models[0].lighting, studio.scene.models[0].material) =
             (Lighting::Here, Some(studio.material("*white")));
         studio.draw().expect(MIDDLE, [80, 132, 32]);
-        studio.scene.lights.push(Light { position: Vec3::new(100.0, 0.0, 10.0), radius: 90.0, color: Vec3::Z });
+        studio.scene.lights.push(Light {
+            position: Vec3::new(100.0, 0.0, 10.0),
+            radius: 90.0,
+            color: Vec3::Z,
+            cone: None,
+        });
         studio.draw().expect(MIDDLE, [80, 132, 255]);
         studio.scene.models[0].lighting = Lighting::At(ahead(-100.0));
         studio.draw().expect(MIDDLE, [80, 132, 32]);

@@ -11,7 +11,7 @@ fn files() -> Arc<Files> {
 /// There must be no error from the device, and no placeholder but for the map's missing textures.
 fn visit(backend: wgpu::Backends, files: &Arc<Files>, path: &str, most_views: usize) {
     let (mut renderer, bsp) = (renderer(backend, files.clone()), files.map(path).unwrap());
-    let mut scene = Scene { map: Some(renderer.map(path)), ..Scene::default() };
+    let mut scene = Scene { map: Some(renderer.catalog().map(path)), ..Scene::default() };
     let placed = |model| BrushInstance { map: scene.map.unwrap(), model, transform: Transform::default() };
     scene.brush_models = (1..bsp.models.len()).map(placed).collect();
     let is_start =
@@ -63,7 +63,7 @@ fn every_shader_compiles() {
         let definitions =
             brushfire_formats::shader::ShaderScript::parse(&text).into_iter().flat_map(|it| it.definitions);
         let assets: Vec<_> =
-            definitions.map(|it| AssetId::Material(renderer.material(&it.name, Blend::Opaque))).collect();
+            definitions.map(|it| AssetId::Material(renderer.catalog().material(&it.name, Blend::Opaque))).collect();
         renderer.preload(assets);
         renderer.await_preloading(std::time::Duration::MAX);
         assert_eq!(renderer.take_diagnostics().iter().find(|it| it.is_error()), None, "{}", script.path);

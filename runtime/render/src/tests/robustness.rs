@@ -47,7 +47,7 @@ fn a_broken_script_is_located_and_its_last_good_version_stays() {
         picture.expect(MIDDLE, BLUE);
         assert!(problems.len() == 1 && problems[0].contains("test.shader:1: warning: `tracemap`"), "{problems:?}");
         studio.draw();
-        assert_eq!(studio.renderer.picture("glow").unwrap().pixel(0, 0), [0, 0, 255, 255]);
+        assert_eq!(studio.renderer.catalog().picture("glow").unwrap().pixel(0, 0), [0, 0, 255, 255]);
     });
 }
 
@@ -56,11 +56,11 @@ fn what_is_missing_or_damaged_is_one_warning_and_a_placeholder_until_it_arrives(
     on_each_backend(|studio| {
         let is_magenta = |[red, green, blue]: Color| red > 150 && green < 50 && blue > 150;
         studio.write("torn.png", b"\x89PNG\r\n\x1a\n");
-        let absent = ModelInstance::new(studio.renderer.model("absent.md3"), Transform::at(ahead(30.0)));
+        let absent = ModelInstance::new(studio.renderer.catalog().model("absent.md3"), Transform::at(ahead(30.0)));
         for (name, warning) in [("absent.md3", "no such model"), ("torn", "damaged"), ("late", NO_SUCH_MATERIAL)] {
             studio.scene.clear();
             if name.ends_with("md3") {
-                studio.scene.models.push(absent)
+                studio.scene.models.push(absent.clone())
             } else {
                 place_sprite(studio, name)
             }

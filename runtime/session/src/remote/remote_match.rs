@@ -54,8 +54,8 @@ impl<T: Send + 'static> RemoteMatch<T> {
     }
 
     pub fn frame(&self) -> Option<MatchFrame<'_>> {
-        let ClientFrame { player, time, offset, .. } = self.last_frame;
-        Some(MatchFrame::of_replica(self.replica.as_ref()?, player, time, offset))
+        let ClientFrame { player, time, ref offsets, .. } = self.last_frame;
+        Some(MatchFrame::of_replica(self.replica.as_ref()?, player, time, offsets))
     }
 
     /// An error unless the server is this process's own.

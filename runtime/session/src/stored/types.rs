@@ -43,7 +43,9 @@ structs! {
         definition: Option<Text>, keys: Option<Arc<Vec<(String, String)>>>,
         overrides: BTreeMap<String, Option<BTreeMap<String, Value>>>, placement: Option<Text>,
     }
-    Attachment = sim::Attachment { actor: ActorId, tag: Option<Text>, }
+    Attachment = sim::Attachment {
+        actor: ActorId, tag: Option<Text>, #[serde(default)] offset: Vec3, #[serde(default)] angles: Vec3,
+    }
     Animation = sim::Animation { name: Text, since: u64, }
     Behaviour = world::BehaviourRecord {
         name: Text, started: bool, suspended: bool, resting: bool, ticking: bool, timers: Vec<Timer>,

@@ -122,12 +122,25 @@ fn add_observations(methods: &Methods) -> Result<()> {
         });
         packed?.into_iter().collect::<Result<Vec<_>>>()
     })?;
-    methods.add("draw", |harness, _, player: ActorId| {
-        harness.runner.sim.input_with(player, None).map(|_| harness.draw(player))
+    methods.add("draw", |harness, _, player: ActorId| Ok(harness.draw(player)?.texts))?;
+    methods.add("camera", camera)?;
+    methods.add("picture", |harness, lua, (player, name): (ActorId, Name)| {
+        if name.is_empty() || !name.chars().all(|it| it.is_alphanumeric() || "_- ".contains(it)) {
+            return refuse("a picture's name is that of a file: use letters, digits, spaces, - and _");
+        }
+        let camera = camera(harness, lua, player)?;
+        harness.diagnostics.extend(harness.host.picture(player, &name).or_else(refuse)?);
+        Ok(camera)
     })?;
     methods.add("errors", |harness, _, ()| {
         Ok(harness.diagnostics.extract_if(.., |it| it.is_error()).map(|it| it.message).collect::<Vec<_>>())
     })
+}
+
+fn camera(harness: &mut Harness, lua: &Lua, player: ActorId) -> Result<Table> {
+    let (position, angles, fov) = harness.draw(player)?.camera;
+    let table = lua.create_table_from([("position", Vector(position)), ("angles", Vector(angles))])?;
+    table.raw_set("fov", fov).map(|()| table)
 }
 
 /// Removes the events that `pick` answers to, and returns its answers.

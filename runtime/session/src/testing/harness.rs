@@ -1,11 +1,14 @@
 //! The match that a test drives, with all that it has said and shown so far.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_luau::{ScriptError, Watchdog, refuse};
-use brushfire_sim::{ActorId, Data, Event, MatchSettings, limits};
+use brushfire_sim::{ActorId, Event, MatchSettings, Sound, Tone, limits};
+use glam::Vec3;
+use rustc_hash::FxHashMap;
 
 use crate::frame::PreviousPoses;
 use crate::{MatchFrame, MatchSetup, Runner};
@@ -24,23 +27,34 @@ impl Outcome<'_> {
     }
 }
 
-/// What came of one frame of a player's screens.
-#[derive(Default)]
+/// What has happened since a player's view last ran.
+pub struct Unheard {
+    pub is_new_match: bool,
+    /// Each with its time.
+    pub events: Vec<(f64, Event)>,
+}
+
+/// What came of one frame of a player's view.
 pub struct Drawing {
+    /// Its position, angles and field of view.
+    pub camera: (Vec3, Vec3, f32),
     pub texts: Vec<String>,
+    /// Those that view scripts started.
+    pub sounds: Vec<Arc<str>>,
     pub printed: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// The clock, the terminal and the screens that a run of tests uses.
+/// The clock, the terminal and the views that a run of tests uses.
 pub trait TestHost {
-    /// A file or a test begins: its time limit starts, and its screens are new.
+    /// A file or a test begins: its time limit starts, and its views are new.
     fn begin(&self);
     fn is_out_of_time(&self) -> bool;
     fn wants(&self, file: &str, name: &str) -> bool;
     fn print(&self, line: &str);
-    /// `events` were emitted since the screens last drew.
-    fn draw(&self, frame: MatchFrame, events: &[(Arc<str>, Data)]) -> Drawing;
+    fn draw(&self, frame: MatchFrame, player: ActorId, unheard: &Unheard) -> Result<Drawing, String>;
+    /// Renders the frame that was last drawn for this player, and returns what went wrong in that.
+    fn picture(&self, player: ActorId, name: &str) -> Result<Vec<Diagnostic>, String>;
     fn finished(&self, outcome: Outcome);
 }
 
@@ -49,21 +63,30 @@ pub struct Harness {
     /// What the views would have been told, since the test last asked.
     pub events: Vec<Event>,
     pub diagnostics: Vec<Diagnostic>,
-    /// The emitted events that the screens have yet to hear.
-    unheard: Vec<(Arc<str>, Data)>,
-    host: Rc<dyn TestHost>,
+    /// The latest events of this match, each with its number and its time.
+    history: VecDeque<(usize, f64, Event)>,
+    /// For each player whose view has run in this match, the number of the last event that it heard.
+    heard: FxHashMap<ActorId, usize>,
+    pub host: Rc<dyn TestHost>,
 }
 
 impl Harness {
     pub fn new(runner: Runner, host: Rc<dyn TestHost>) -> Self {
-        Self { runner, events: Vec::new(), diagnostics: Vec::new(), unheard: Vec::new(), host }
+        Self {
+            runner,
+            events: Vec::new(),
+            diagnostics: Vec::new(),
+            history: VecDeque::new(),
+            heard: FxHashMap::default(),
+            host,
+        }
     }
 
     /// Call before each file and each test.
     pub fn reset(&mut self) -> Result<(), ScriptError> {
         self.host.begin();
         self.collect();
-        (self.events, self.unheard) = Default::default();
+        self.events.clear();
         self.runner.sim.forget_errors();
         let started = self.load_map(MatchSettings::default());
         started.map_err(|problem| ScriptError { message: problem.message, ..ScriptError::default() })
@@ -71,6 +94,7 @@ impl Harness {
 
     /// With no players.
     pub fn load_map(&mut self, settings: MatchSettings) -> Result<(), Diagnostic> {
+        (self.history, self.heard) = Default::default();
         let people = std::mem::take(&mut self.runner.people);
         self.runner.restart(&MatchSetup { settings, bots: 0 }).inspect_err(|_| self.runner.people = people)
     }
@@ -87,15 +111,15 @@ impl Harness {
     /// Passes on printed lines, and keeps the other events and the diagnostics for the test to look at.
     pub fn collect(&mut self) {
         for event in self.runner.sim.take_events() {
-            match &event {
-                Event::Printed(line) => self.host.print(line),
-                Event::Emitted { name, data } => self.unheard.push((name.clone(), data.clone())),
-                _ => {}
+            if let Event::Printed(line) = &event {
+                self.host.print(line);
+                continue;
             }
-            self.events.extend((!matches!(event, Event::Printed(_))).then_some(event));
+            self.history.push_back((self.latest() + 1, self.runner.sim.world().time(), event.clone()));
+            self.events.push(event);
         }
         self.events.truncate(limits::PENDING_EVENTS);
-        self.unheard.truncate(limits::PENDING_EVENTS);
+        self.history.drain(..self.history.len().saturating_sub(limits::PENDING_EVENTS));
         self.diagnostics.extend(self.runner.sim.take_diagnostics());
     }
 
@@ -104,13 +128,33 @@ impl Harness {
         std::mem::take(&mut self.diagnostics)
     }
 
-    /// Returns the text on the player's screens. Their errors count as the logic's do.
-    pub fn draw(&mut self, player: ActorId) -> Vec<String> {
+    fn latest(&self) -> usize {
+        self.history.back().map_or(0, |(number, ..)| *number)
+    }
+
+    /// Runs one frame of a player's view. Its errors count as the logic's do, and so do its sounds.
+    pub fn draw(&mut self, player: ActorId) -> mlua::Result<Drawing> {
+        self.runner.sim.input_with(player, None)?;
+        let heard = self.heard.insert(player, self.latest());
+        let events = self.history.iter().filter(|(number, ..)| Some(*number) > heard);
+        let unheard = Unheard {
+            is_new_match: heard.is_none(),
+            events: events.map(|(_, time, it)| (*time, it.clone())).collect(),
+        };
         let poses = PreviousPoses::default();
-        let frame = MatchFrame::interpolated(&self.runner.sim, Some(player), &poses, 0.0);
-        let Drawing { texts, printed, diagnostics } = self.host.draw(frame, &std::mem::take(&mut self.unheard));
-        printed.iter().for_each(|line| self.host.print(line));
-        self.diagnostics.extend(diagnostics);
-        texts
+        let frame = MatchFrame::interpolated(&self.runner.sim, Some(player), &poses, 1.0);
+        let mut drawing = self.host.draw(frame, player, &unheard).or_else(refuse)?;
+        drawing.printed.iter().for_each(|line| self.host.print(line));
+        self.diagnostics.append(&mut drawing.diagnostics);
+        let sound = |path| Sound {
+            path,
+            position: None,
+            actor: None,
+            volume: 1.0,
+            tone: Tone::default(),
+            only_for: Some(player),
+        };
+        self.events.extend(drawing.sounds.drain(..).map(sound).map(Event::Sound));
+        Ok(drawing)
     }
 }

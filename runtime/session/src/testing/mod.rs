@@ -12,7 +12,7 @@ use brushfire_sim::Program;
 use mlua::{Function, Lua};
 
 use self::harness::Harness;
-pub use self::harness::{Drawing, Outcome, TestHost};
+pub use self::harness::{Drawing, Outcome, TestHost, Unheard};
 use crate::Runner;
 
 /// What the Lua API of tests adds to the logic's.

@@ -1,12 +1,12 @@
 //! The methods of an actor that concern its life, its place among other actors and its body.
 
-use brushfire_luau::{Finite, Name, Vector, charge, refuse};
-use mlua::Result;
+use brushfire_luau::{Finite, Name, Vector, charge, options, refuse, take_vector};
+use mlua::{Result, Table};
 
 use super::{Functions, edit, readable};
 use crate::systems::spawning;
 use crate::world::bounded;
-use crate::{ActorId, Animation, LiveActor};
+use crate::{ActorId, Animation, Attachment, LiveActor};
 
 /// What a push costs, for the pusher and for each thing that it moves.
 const PUSH_STEPS: usize = 20;
@@ -39,16 +39,18 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
 }
 
 fn add_relations(methods: &Functions) -> Result<()> {
-    methods.add("attach", |host, (id, parent, tag): (ActorId, ActorId, Option<Name>)| {
+    methods.add("attach", |host, (id, parent, tag, place): (ActorId, ActorId, Option<Name>, Option<Table>)| {
+        let [offset, angles] = options(place.as_ref(), ["offset", "angles"])?.map(|it| take_vector(host.lua(), it));
+        let (offset, angles) = (offset?.unwrap_or_default(), angles?.unwrap_or_default());
         host.check_text(id, LiveActor::tag, tag.as_deref())?;
         let mut world = host.world.borrow_mut();
         readable(&world, id)?;
-        world.attach(id, Some(parent), tag.map(|tag| tag.0)).or_else(refuse)
+        world.attach(id, Some(Attachment { actor: parent, tag: tag.map(|tag| tag.0), offset, angles })).or_else(refuse)
     })?;
     methods.add("detach", |host, id: ActorId| {
         let mut world = host.world.borrow_mut();
         readable(&world, id)?;
-        world.attach(id, None, None).or_else(refuse)
+        world.attach(id, None).or_else(refuse)
     })?;
     methods.add("children", |host, (id, with): (ActorId, Option<Name>)| {
         let with = with.map(|name| host.catalog.components(&name)).transpose().or_else(refuse)?;

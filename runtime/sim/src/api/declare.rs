@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use brushfire_content::{ComponentSchema, Source};
 use brushfire_luau::{Finite, Name, ScriptError, choose, is_identifier, options, refuse, take, take_name};
-use mlua::{Function, Lua, Result, Table};
+use mlua::{Function, Lua, Result, Table, Value};
 
 use super::{Functions, HostRef, props, timers};
 use crate::{Audience, natives};
@@ -29,16 +29,9 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: 
     let host_ref = host_ref.clone();
     lua.create_function(move |lua, (name, properties, settings): (Name, Option<Table>, Option<Table>)| {
         host_ref.check_loading("declare a behaviour")?;
-        check_name(&host_ref, owner, &name)?;
         let [doc, predicted, sent_to, check] = options(settings.as_ref(), ["doc", "predicted", "sent_to", "check"])?;
-        let here = ScriptError::here(lua, "");
-        let schema = ComponentSchema {
-            name: name.to_string(),
-            owner: Some(mod_id.clone()),
-            doc: take::<Option<String>>(lua, doc)?.unwrap_or_default(),
-            properties: properties.as_ref().map(props::declared).transpose()?.unwrap_or_default(),
-            source: Some(Source { file: here.file, line: here.line, column: 1 }),
-        };
+        let schema =
+            read_schema(lua, &mod_id, &name, properties, doc, host_ref.declared.borrow().iter().map(|it| &it.schema))?;
         let audience = take_name(lua, sent_to)?.map(|name| choose("`sent_to`", &name, &AUDIENCES));
         let index = host_ref.declared.borrow().len();
         let class = class(lua, &host_ref, index)?;
@@ -56,19 +49,33 @@ pub(super) fn function(lua: &Lua, host_ref: &Rc<HostRef>, owner: usize, mod_id: 
     })
 }
 
-fn check_name(host_ref: &HostRef, owner: usize, name: &str) -> Result<()> {
+/// The schema that a call of `behaviour` declares. `others` are those that have been declared so far.
+pub(crate) fn read_schema<'a>(
+    lua: &Lua,
+    mod_id: &str,
+    name: &str,
+    properties: Option<Table>,
+    doc: (&str, Value),
+    mut others: impl Iterator<Item = &'a ComponentSchema>,
+) -> Result<ComponentSchema> {
     if !is_identifier(name) {
         return refuse(format!("`{name}` cannot be an XML element: use letters, digits and _"));
-    }
-    if natives::schemas().iter().any(|native| native.name.eq_ignore_ascii_case(name)) {
+    } else if natives::schemas().iter().any(|native| native.name.eq_ignore_ascii_case(name)) {
         return refuse(format!("`{name}` is a component of the engine's; choose another name"));
     }
-    let declared = host_ref.declared.borrow();
-    let twin = declared.iter().find(|it| it.owner == owner && it.schema.name == name);
-    match twin.and_then(|it| it.schema.source.as_ref()) {
-        Some(Source { file, line, .. }) => refuse(format!("this mod already declares `{name}`, at {file}:{line}")),
-        None => Ok(()),
+    let twin = others.find(|it| it.owner.as_deref() == Some(mod_id) && it.name == name);
+    if let Some(Source { file, line, .. }) = twin.and_then(|it| it.source.as_ref()) {
+        return refuse(format!("this mod already declares `{name}`, at {file}:{line}"));
     }
+    let here = ScriptError::here(lua, "");
+    Ok(ComponentSchema {
+        name: name.into(),
+        owner: Some(mod_id.into()),
+        doc: take::<Option<String>>(lua, doc)?.unwrap_or_default(),
+        properties: properties.as_ref().map(props::declared).transpose()?.unwrap_or_default(),
+        source: Some(Source { file: here.file, line: here.line, column: 1 }),
+        is_view: false,
+    })
 }
 
 /// An empty table for the script's hooks, which inherits the engine's methods.

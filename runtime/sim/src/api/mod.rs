@@ -26,7 +26,11 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 use crate::host::Host;
 use crate::{ActorId, LiveActor, World};
 pub(crate) use controller::updated_input;
-pub(crate) use declare::Declared;
+pub(crate) use declare::{Declared, read_schema};
+pub(crate) use props::library as prop_library;
+pub use props::read_color;
+pub(crate) use queries::{contains, trace};
+pub use show::read_effect;
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]

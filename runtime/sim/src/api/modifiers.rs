@@ -41,6 +41,7 @@ fn set_modifier(host: &Host, id: ActorId, figure: Name, name: Name, factor: f64)
     let mut world = host.world.borrow_mut();
     if let Some(live) = world.edit(id) {
         live.actor.modifiers.entry(figure.0).or_default().insert(name.0, factor);
+        world.index_time_scale(id.slot, true);
         world.count_addition(bytes, true);
     }
     Ok(())
@@ -53,6 +54,7 @@ fn remove_modifier(host: &Host, id: ActorId, figure: &str, name: &str) -> Result
         && modifiers.get_mut(figure).is_some_and(|factors| factors.remove(name).is_some())
     {
         modifiers.retain(|_, factors| !factors.is_empty());
+        world.index_time_scale(id.slot, true);
         world.count_addition(entry_bytes(&[figure, name]), false);
     }
     Ok(())

@@ -30,7 +30,7 @@ struct Spec {
 
 impl UserData for Spec {}
 
-pub(super) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
+pub(crate) fn library(lua: &Lua, mods: &[Mod]) -> Result<Table> {
     let (library, counter) = (lua.create_table()?, Rc::new(Cell::new(0)));
     let spec = move |properties| Spec { order: counter.replace(counter.get() + 1), properties };
     let (min, max) = (None, None);
@@ -161,6 +161,19 @@ pub(super) fn declared(table: &Table) -> Result<Vec<Property>> {
         }
     }
     Ok(all)
+}
+
+/// An option that is a colour in any of its forms, and white if it is left out.
+pub fn read_color((name, value): (&str, Value)) -> Result<Vec4> {
+    let has_channel = |table: &Table| ["r", "g", "b", "a"].iter().any(|it| table.contains_key(*it).unwrap_or(false));
+    if value.as_table().is_some_and(|table| !table.is_empty() && !has_channel(table)) {
+        return refuse(format!("`{name}`: a colour's table has the fields r, g, b and a"));
+    }
+    match (!value.is_nil()).then(|| setting(&Kind::Color, &value, None)).transpose() {
+        Ok(Some(Setting::Color(color))) => Ok(color),
+        Ok(_) => Ok(Vec4::ONE),
+        Err(problem) => refuse(format!("`{name}`: {problem}")),
+    }
 }
 
 /// Reads a value for a property. With a host, a string may be anything that XML would accept.

@@ -6,8 +6,8 @@ use mlua::{FromLua, Lua, Result, Table, Value};
 use smallvec::SmallVec;
 
 use super::Functions;
+use crate::hit_table::hit_table;
 use crate::host::Host;
-use crate::systems::motion;
 use crate::{ActorId, LiveActor, Query, TraceRecord, World, limits};
 
 const TRACE_STEPS: usize = 50;
@@ -43,12 +43,8 @@ impl FromLua for Actors {
 }
 
 pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
-    world.add("trace", |host, settings: Table| trace(host, &settings))?;
-    world.add("contains", |host, (point, filling): (Vector, Name)| {
-        charge(TRACE_STEPS);
-        let filling = choose("filling", &filling, &FILLINGS).or_else(refuse)?;
-        Ok(host.world.borrow().space.contents_at(point.0, &|_| false).intersects(filling))
-    })?;
+    world.add("trace", |host, settings: Table| trace(host, host.lua(), &settings))?;
+    world.add("contains", |host, (point, filling): (Vector, Name)| contains(host, point, &filling))?;
     world.add("find", move |host, settings: Option<Table>| {
         let mut found = Vec::new();
         search(host, owner, settings, |_, _, live| found.push(live.id))?;
@@ -72,9 +68,14 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     })
 }
 
-fn trace(host: &Host, settings: &Table) -> Result<Table> {
+pub(crate) fn contains(host: &Host, Vector(point): Vector, filling: &str) -> Result<bool> {
     charge(TRACE_STEPS);
-    let lua = host.lua();
+    let filling = choose("filling", filling, &FILLINGS).or_else(refuse)?;
+    Ok(host.world.borrow().space.contents_at(point, &|_| false).intersects(filling))
+}
+
+pub(crate) fn trace(host: &Host, lua: &Lua, settings: &Table) -> Result<Table> {
+    charge(TRACE_STEPS);
     let [from, to, mins, maxs, mask, ignore] =
         options(Some(settings), ["from", "to", "mins", "maxs", "mask", "ignore"])?;
     let corner = |option| take_vector(lua, option).map(Option::unwrap_or_default);
@@ -91,13 +92,13 @@ fn trace(host: &Host, settings: &Table) -> Result<Table> {
     let world = host.world.borrow();
     ignored.retain(|id| world.get(*id).is_some());
     let is_ignored = |slot| ignored.iter().any(|id| id.slot == slot);
-    let hit = host.lag_compensation.borrow_mut().trace(&world, host.running_actor(), &sweep, &is_ignored);
+    let (hit, past) = host.lag_compensation.borrow_mut().trace(&world, host.running_actor(), &sweep, &is_ignored);
     if let Some(traces) = &mut *host.instruments.traces.borrow_mut()
         && traces.len() < limits::PENDING_EVENTS
     {
         traces.push(TraceRecord { from: sweep.from, end: hit.position, hit: hit.fraction < 1.0 });
     }
-    motion::hit_table(host, &hit)
+    hit_table(lua, &world, &hit, sweep.to - sweep.from, past)
 }
 
 fn search(

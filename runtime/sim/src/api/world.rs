@@ -1,8 +1,5 @@
 //! The functions of `world` that change it, or tell of the match as a whole.
 
-use std::sync::Arc;
-
-use brushfire_content::ComponentDef;
 use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use mlua::{Result, Table};
 
@@ -44,9 +41,9 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     })?;
     world.add("definitions", |host, component: Name| {
         let candidates = host.catalog.components(&component).or_else(refuse)?;
-        let all = host.catalog.definitions.actors().inspect(|_| charge(1)).filter(|it| !it.is_abstract);
-        let has = |it: &ComponentDef| candidates.iter().any(|at| Arc::ptr_eq(&host.catalog.schemas[*at], &it.schema));
-        Ok(all.filter(|it| it.components.iter().any(has)).map(|it| it.id.to_string()).collect::<Vec<_>>())
+        let ids = host.catalog.definitions_with(candidates);
+        charge(ids.len());
+        host.lua().create_sequence_from(ids.iter().map(|id| &**id))
     })
 }
 
@@ -63,8 +60,9 @@ fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Resu
         angles: vector(angles)?,
         velocity: vector(velocity)?.unwrap_or_default(),
         owner: take(lua, owner)?,
-        parent: take::<Option<ActorId>>(lua, parent)?.map(|actor| Attachment { actor, tag }),
+        parent: take::<Option<ActorId>>(lua, parent)?.map(|actor| Attachment::to(actor, tag)),
         name: text(name)?,
+        predictor: archetype.is_predicted().then(|| host.predicting_player(None)).flatten(),
         ..SpawnRequest::like(&archetype)
     };
     request.spawn_args.overrides = components::overrides(host, &archetype, take(lua, props)?)?;

@@ -5,11 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{ActorDef, Value};
+use brushfire_formats::glb::Skeleton;
 use brushfire_physics::movement::Tuning;
 use serde::{Deserialize, Serialize};
 
 use super::Catalog;
-use crate::natives::{Look, Motion, Physics, Rules, Shape, native};
+use crate::natives::{HitRegions, Look, Motion, Physics, Region, Rules, Shape, native};
 use crate::{Component, entity_keys};
 
 /// Properties by name, for components by qualified name. None drops the component.
@@ -38,6 +39,10 @@ pub struct Archetype {
     pub physics: Option<Physics>,
     pub motion: Option<Motion>,
     pub(crate) walking: Option<Box<Walking>>,
+    pub(crate) regions: Vec<Region>,
+    /// Of its model, if a region follows a bone.
+    pub(crate) skeleton: Option<Rc<Skeleton>>,
+    pub has_view_behaviours: bool,
     /// Whether it may need a collider, which most writes to an actor can then skip.
     pub(crate) has_shape: bool,
     /// Of the components that a script has changed, which no other actor shares.
@@ -63,7 +68,21 @@ impl Archetype {
         let look = Look::read(&components);
         let has_shape = physics.is_some() || look.terrain.is_some() || look.water.is_some();
         let motion = native(&components).filter(|_| walking.is_none());
-        Self { definition, look, physics, motion, walking, has_shape, components, overridden_bytes: 0 }
+        let regions = native::<HitRegions>(&components).map_or(Vec::new(), |it| it.regions);
+        let model = look.mesh.as_ref().filter(|_| regions.iter().any(|region| region.bone.is_some()));
+        Self {
+            skeleton: model.and_then(|it| catalog.skeleton(it.mesh.as_ref()?)),
+            has_view_behaviours: components.iter().any(|it| it.schema.is_view),
+            overridden_bytes: 0,
+            definition,
+            look,
+            physics,
+            motion,
+            walking,
+            regions,
+            has_shape,
+            components,
+        }
     }
 
     /// None if the definition is gone.
@@ -124,6 +143,11 @@ impl Archetype {
 
     pub(crate) fn is_rigid_body(&self) -> bool {
         self.motion.is_none() && self.physics.as_ref().is_some_and(Physics::is_rigid_body)
+    }
+
+    /// Only a server moves rigid bodies.
+    pub(crate) fn is_predicted(&self) -> bool {
+        self.definition.as_ref().is_some_and(|it| it.is_predicted) && !self.is_rigid_body()
     }
 
     pub(crate) fn rules(&self) -> Option<Rules> {

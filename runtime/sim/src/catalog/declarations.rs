@@ -6,7 +6,7 @@ use brushfire_content::lua::syntax::read_type;
 use brushfire_content::{Declarations, EventSchema, Field, NameSet, Naming, Record, Type, sets};
 
 /// Each with its description, and its fixed names.
-const SETS: [(&str, &str, &[&str]); 21] = [
+const SETS: [(&str, &str, &[&str]); 23] = [
     (sets::ACTION, "An input that a `mod.xml` declares with `<Action>`.", &[]),
     (sets::ACTOR_TYPE, "The `type` attribute of an actor's definition.", &[]),
     (sets::BEAM, "The id of an effect that is shown from one point to another.", &[]),
@@ -18,12 +18,14 @@ const SETS: [(&str, &str, &[&str]); 21] = [
     (
         sets::FIGURE,
         "A stat that modifiers scale. Reading one with `actor:modifier` adds it.",
-        &["fov", "gravity", "jump", "speed"],
+        &["fov", "gravity", "jump", "speed", "time"],
     ),
     (sets::HOOK, "A message that is declared, or a hook that a behaviour has.", &[]),
     (sets::IMAGE, "The path of an image, or the name of a shader.", &[]),
     (sets::MAP, "A map or a world.", &[]),
     (sets::MAP_CLASS, "A class of map entity that some actor claims with `classname`.", &[]),
+    (sets::MARKER, "A moment of a clip, which a `<Marker>` of a `MeshRenderComponent` names.", &[]),
+    (sets::REGION, "A part of an actor, which a `<Region>` of a `HitRegionsComponent` names.", &[]),
     (sets::SCREEN, "A screen, by its name or as `mod:name`.", &[]),
     (sets::SKIN, "A skin of a model: `red` for `lower_red.skin`.", &[]),
     (sets::SLOT, "An area that a screen opens for widgets with `ui.slot`.", &[]),

@@ -8,7 +8,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Declarations, Definitions, Library, Mod};
+use brushfire_content::{ActorDef, ComponentDef, ComponentSchema, Declarations, Definitions, Library, Mod};
+use brushfire_formats::glb::Skeleton;
+use brushfire_formats::model::Model;
 use brushfire_luau::unknown;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,7 +26,7 @@ pub struct Catalog {
     pub library: Arc<Library>,
     pub definitions: Arc<Definitions>,
     pub declarations: Arc<Declarations>,
-    /// The native components, then the behaviours in load order.
+    /// The native components, then the logic's behaviours in load order, then the view's.
     pub schemas: Vec<Arc<ComponentSchema>>,
     /// For each schema, the place of its mod in the load order. A native one counts as the first mod's.
     pub(crate) owners: Vec<usize>,
@@ -33,6 +35,10 @@ pub struct Catalog {
     pub commands: Vec<ConsoleCommand>,
     by_name: FxHashMap<String, Candidates>,
     archetypes: RefCell<FxHashMap<Arc<str>, Rc<Archetype>>>,
+    /// The answers of [`Self::definitions_with`].
+    holders: RefCell<FxHashMap<Candidates, Rc<[Arc<str>]>>>,
+    /// Of the models that hit regions follow.
+    skeletons: RefCell<FxHashMap<Arc<str>, Option<Rc<Skeleton>>>>,
     /// The answers of [`Self::names_undeclared`], by mod and actor.
     undeclared_uses: RefCell<FxHashMap<(String, Arc<str>), bool>>,
 }
@@ -65,6 +71,8 @@ impl Catalog {
             commands,
             by_name,
             archetypes: RefCell::default(),
+            holders: RefCell::default(),
+            skeletons: RefCell::default(),
             undeclared_uses: RefCell::default(),
         }
     }
@@ -87,6 +95,27 @@ impl Catalog {
             Some(found) if !from_mod.is_some_and(|user| self.names_undeclared(user, found)) => Ok(found),
             _ => self.definitions.find_actor(name, from_mod),
         }
+    }
+
+    /// The ids of the definitions that have one of these components and are not abstract, in load order.
+    pub(crate) fn definitions_with(&self, components: &[usize]) -> Rc<[Arc<str>]> {
+        let has = |it: &ComponentDef| components.iter().any(|at| Arc::ptr_eq(&self.schemas[*at], &it.schema));
+        let all = self.definitions.actors().filter(|it| !it.is_abstract && it.components.iter().any(has));
+        self.holders
+            .borrow_mut()
+            .entry(components.into())
+            .or_insert_with(|| all.map(|it| it.id.clone()).collect())
+            .clone()
+    }
+
+    /// None unless it is a glTF model that loads. The view and `check` say what is wrong with one.
+    fn skeleton(&self, path: &Arc<str>) -> Option<Rc<Skeleton>> {
+        let files = &self.library.files;
+        let load = || match files.model(&files.asset(path)?, &|_| {}).ok()? {
+            Model::Glb(glb) => Some(Rc::new(glb.skeleton)),
+            Model::Md3(_) => None,
+        };
+        self.skeletons.borrow_mut().entry(path.clone()).or_insert_with(load).clone()
     }
 
     /// The id of the mod at this place in the load order.
@@ -123,7 +152,7 @@ impl Catalog {
     }
 
     /// The index of the component with this qualified name.
-    pub(crate) fn component(&self, qualified: &str) -> Option<usize> {
+    pub fn component(&self, qualified: &str) -> Option<usize> {
         let native_or_qualified = |index: &&usize| self.schemas[**index].owner.is_some() == qualified.contains('.');
         self.by_name.get(qualified)?.iter().find(native_or_qualified).copied()
     }

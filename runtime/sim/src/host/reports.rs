@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Behaviour, Frame, Host};
 use crate::hash::digest;
-use crate::{ActorId, Cause, Event, limits};
+use crate::{ActorId, Cause, Event, LiveActor, limits};
 
 #[derive(Default)]
 pub(crate) struct Outbox {
@@ -56,13 +56,26 @@ impl Host {
             Event::Emitted { name, .. } => (&**name, None),
             Event::Printed(_) => return None,
         };
-        let (frames, world) = (self.calls.frames.borrow(), self.world.borrow());
-        let is_predicted = |frame: &Frame| self.behaviour(frame.component).is_some_and(|it| it.predicted);
-        let last = frames.last().filter(|_| frames.iter().all(is_predicted))?;
+        let (last, world) = (self.predicted_hook()?, self.world.borrow());
         let behaviour = self.behaviour(last.component)?;
-        let signature = digest(&(kind, subject, last.actor, &behaviour.name, &behaviour.hooks[last.hook].name)) as u32;
-        let mut involved = frames.iter().map(|frame| frame.actor).chain(subject).map(|id| world.root(id));
-        Some(Cause { player: involved.find(|id| world.players().contains(id)), signature })
+        let lasting = |id| world.lingering(id).map_or(id, LiveActor::lasting_id);
+        let source = (subject.map(lasting), lasting(last.actor));
+        let signature = digest(&(kind, source, &behaviour.name, &behaviour.hooks[last.hook].name)) as u32;
+        Some(Cause { player: self.predicting_player(subject), signature, is_of_spawn: source.1 != last.actor })
+    }
+
+    /// The running hook, if it and all that led to it are predicted.
+    fn predicted_hook(&self) -> Option<Frame> {
+        let frames = self.calls.frames.borrow();
+        let is_predicted = |frame: &Frame| self.behaviour(frame.component).is_some_and(|it| it.predicted);
+        frames.last().copied().filter(|_| frames.iter().all(is_predicted))
+    }
+
+    /// The player whose client runs the same hooks as are running now, where that is known.
+    pub fn predicting_player(&self, subject: Option<ActorId>) -> Option<ActorId> {
+        self.predicted_hook()?;
+        let (frames, world) = (self.calls.frames.borrow(), self.world.borrow());
+        frames.iter().map(|frame| frame.actor).chain(subject).find_map(|id| world.player_behind(id))
     }
 
     /// Passes a diagnostic on, unless one of this `kind` has come from the same line.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use brushfire_content::{Kind, Property, Value};
 use glam::Vec3;
 
-use super::{ANY_NUMBER, Field, Options, POSITIVE, UNSET, choice, number, vector};
+use super::{ANY_NUMBER, Field, Options, POSITIVE, UNSET, choice, field_of, number, records, vector};
 
 const TYPES: [(&str, i64); 7] = [
     ("circle", 1),
@@ -72,15 +72,7 @@ impl Field for Animator {
             destination: Field::take(values),
             bob: Field::take(values),
             spin: crate::orientation::angles_of_axes(Field::take(values)),
-            points: match values.next() {
-                Some(Value::List(points)) => points.iter().filter_map(point).collect(),
-                _ => Vec::new(),
-            },
+            points: records(values).map(|point| field_of(point, "at")).collect(),
         }
     }
-}
-
-fn point(record: &Value) -> Option<Vec3> {
-    let Value::Record(fields) = record else { return None };
-    if let Value::Vector(at) = fields.get("at")? { Some(*at) } else { None }
 }

@@ -7,7 +7,7 @@ use brushfire_physics::movement::Tuning;
 use brushfire_physics::{Aabb, Contents};
 use glam::Vec3;
 
-use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, between, number, text, vector};
+use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, YES, between, number, text, vector};
 
 native! {
     /// Where the actor starts, and the size that it is drawn at.
@@ -23,6 +23,7 @@ native! {
 
 choices! { Shape { None = "None", Bsp = "BSP", Box = "Box", Sphere = "Sphere", Controller = "Controller", Trigger = "Trigger", } }
 choices! { Blocks { Everything = "everything", Shots = "shots", Nothing = "nothing", } }
+choices! { Volume { Box = "box", TurnedBox = "turned_box", Sphere = "sphere", } }
 choices! { Senses { Walkers = "walkers", Everything = "everything", } }
 choices! { Mask { Shot = "shot", Solid = "solid", Item = "item", Player = "player", None = "none", } }
 choices! { Role { Mutator = "mutator", Mode = "mode", } }
@@ -77,6 +78,10 @@ native! {
         blocks: Blocks = ("Blocks", Blocks::kind(), text("everything")),
         /// What a trigger reports: controllers only, or also rigid bodies and whatever a `MotionComponent` or `push_to` moves
         senses: Senses = ("Senses", Senses::kind(), text("walkers")),
+        /// The form of a trigger that has no `Mesh`. A `box` stays upright, and a `turned_box` turns with the actor
+        volume: Volume = ("Volume", Volume::kind(), text("box")),
+        /// What `hit.surface` is for a hit on it, such as `wood`, in place of its shader's or texture's name
+        surface_name: Option<Arc<str>> = ("Surface", Kind::Text, UNSET),
         /// The pull on a rigid body, in units a second squared
         gravity: f32 = ("Gravity", ANY_NUMBER, number(800.0)),
     }
@@ -85,7 +90,8 @@ native! {
 impl Physics {
     /// Relative to the actor.
     pub fn bounds(&self) -> Aabb {
-        let size = if self.shape == Shape::Sphere { Vec3::splat(self.size.x) } else { self.size };
+        let is_round = self.shape == Shape::Sphere || self.shape == Shape::Trigger && self.volume == Volume::Sphere;
+        let size = if is_round { Vec3::splat(self.size.x) } else { self.size };
         let turn = crate::rotation(crate::orientation::angles_of_axes((self.turns / 90.0).round() * 90.0));
         let axes = glam::Mat3::from_quat(turn);
         let axes = glam::Mat3::from_cols(axes.x_axis.round(), axes.y_axis.round(), axes.z_axis.round());
@@ -219,5 +225,9 @@ native! {
         player: Option<Arc<str>> = ("player", Kind::Actor, UNSET),
         /// The actor that a mode spawns for each bot
         bot: Option<Arc<str>> = ("bot", Kind::Actor, UNSET),
+        /// Whether players may use the third-person camera. Any mode or mutator in play can forbid it
+        third_person: bool = ("third_person", Kind::Bool, YES),
+        /// The same for the free camera
+        free_camera: bool = ("free_camera", Kind::Bool, YES),
     }
 }

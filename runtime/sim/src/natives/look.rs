@@ -1,14 +1,38 @@
 //! The native components that only views act on: how an actor looks and sounds.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use brushfire_content::{AssetKind, ComponentSchema, Kind, sets};
+use brushfire_content::{AssetKind, ComponentSchema, Kind, Naming, Property, Value, sets};
 use glam::{Vec3, Vec4};
 
 use super::{
-    ANY_NUMBER, Animator, Fog, MODEL, Material, NO, Native, POSITIVE, Sky, TEXTURE, Terrain, Transform, UNSET, WHITE,
-    Water, between, list, number, text, vector, whole,
+    ANY_NUMBER, Animator, Field, Fog, MODEL, Material, NO, Native, Options, POSITIVE, Sky, TEXTURE, Terrain, Transform,
+    UNSET, WHITE, Water, between, field_of, list, number, records, text, vector, whole,
 };
+
+/// A named moment of a clip, which view scripts hear as it is played.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Marker {
+    pub clip: Option<Arc<str>>,
+    pub at: f32,
+    pub name: Option<Arc<str>>,
+}
+
+impl Field for Vec<Marker> {
+    fn take(values: &mut std::slice::Iter<Value>) -> Self {
+        let marker = |it| Marker { clip: field_of(it, "clip"), at: field_of(it, "at"), name: field_of(it, "name") };
+        records(values).map(marker).collect()
+    }
+}
+
+fn marker() -> Kind {
+    let naming = Naming { defines: Some(sets::MARKER.into()), ..Naming::default() };
+    Kind::Records(vec![
+        Property::new("clip", Kind::Text, UNSET, "The clip that it is in").names(sets::CLIP),
+        Property::new("at", Kind::Duration, number(0.0), "From the clip's start"),
+        Property { naming, ..Property::new("name", Kind::Text, UNSET, "What the `marker` hook is given") },
+    ])
+}
 
 native! {
     /// Draws a model, a map, or a brush model of the map.
@@ -19,6 +43,8 @@ native! {
         extra: Vec<Arc<str>> = ("Extra", list(MODEL), UNSET),
         /// The clip of a glb that repeats, whenever `actor:animate` is not playing another
         clip: Option<Arc<str>> = ("Clip", Kind::Text, UNSET).names(sets::CLIP),
+        /// Moments of its clips, at which its view scripts get the hook `marker`
+        markers: Vec<Marker> = ("Marker", marker(), Value::List(Vec::new())),
         /// The skin's name: `red` for `lower_red.skin`
         skin: Option<Arc<str>> = ("Skin", Kind::Text, UNSET).names(sets::SKIN),
         /// Draws every surface with this texture or shader in place of its own. Attached actors inherit it
@@ -119,6 +145,14 @@ native! {
         grow: f32 = ("Grow", POSITIVE, number(1.0)),
         /// At birth. It fades to nothing
         color: Vec4 = ("Color", Kind::Color, WHITE),
+        /// A model to draw for each, at its own size, in place of a picture
+        mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
+        /// The fastest that one turns, in degrees a second
+        spin: f32 = ("Spin", POSITIVE, number(0.0)),
+        /// The share of its speed that one keeps when it meets a wall. At 0 it goes through
+        bounce: f32 = ("Bounce", between(0.0, 1.0), number(0.0)),
+        /// Played where one bounces hard
+        bounce_sound: Option<Arc<str>> = ("BounceSound", Kind::Asset(AssetKind::Sound), UNSET),
     }
 
     /// In an effect with a `to`, draws a band from its start to there. One that rides on an actor starts at its tag.
@@ -182,6 +216,14 @@ native! {
         life: f32 = ("Life", Kind::Duration, number(0.5)),
         /// More effects to show with it, at the same place. Their own `With` is not followed
         with: Vec<Arc<str>> = ("With", list(Kind::Actor), UNSET),
+    }
+}
+
+impl Default for Particles {
+    fn default() -> Self {
+        static DEFAULTS: LazyLock<Vec<Value>> =
+            LazyLock::new(|| Particles::schema().properties.into_iter().map(|it| it.default).collect());
+        Self::read(&DEFAULTS)
     }
 }
 

@@ -57,6 +57,7 @@ macro_rules! native {
                     doc: concat!($($doc),+).trim().into(),
                     properties: properties.into_iter().flatten().collect(),
                     source: None,
+                    is_view: false,
                 }
             }
 
@@ -98,17 +99,28 @@ macro_rules! choices {
 mod animator;
 mod logic;
 mod look;
+mod regions;
 mod scenery;
 
 pub use animator::Animator;
-pub use logic::{Blocks, Mask, Motion, Movement, Physics, Role, Rules, Senses, Shape, Surface, Transform};
-pub use look::{Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Mesh, Particles, SphereLook, Trail};
+pub use logic::{Blocks, Mask, Motion, Movement, Physics, Role, Rules, Senses, Shape, Surface, Transform, Volume};
+pub use look::{
+    Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Marker, Mesh, Particles, SphereLook, Trail,
+};
+pub use regions::{HitRegions, Region, RegionShape};
 pub use scenery::{Fog, Material, Sky, Terrain, Water};
 
 /// The schemas of all native components.
 pub fn schemas() -> &'static [Arc<ComponentSchema>] {
     static SCHEMAS: LazyLock<Vec<Arc<ComponentSchema>>> = LazyLock::new(|| {
-        let logic = [Transform::schema(), Physics::schema(), Movement::schema(), Motion::schema(), Rules::schema()];
+        let logic = [
+            Transform::schema(),
+            Physics::schema(),
+            Movement::schema(),
+            Motion::schema(),
+            Rules::schema(),
+            HitRegions::schema(),
+        ];
         logic.into_iter().chain(Look::schemas()).map(Arc::new).collect()
     });
     &SCHEMAS
@@ -162,6 +174,16 @@ fn each<T: Field>(items: &[Value]) -> impl Iterator<Item = T> {
     items.chunks(1).map(|item| T::take(&mut item.iter()))
 }
 
+/// The records of a property that repeats.
+fn records<'a>(values: &mut std::slice::Iter<'a, Value>) -> std::slice::Iter<'a, Value> {
+    if let Some(Value::List(records)) = values.next() { records.iter() } else { [].iter() }
+}
+
+fn field_of<T: Field>(record: &Value, name: &str) -> T {
+    let value = if let Value::Record(fields) = record { fields.get(name) } else { None };
+    T::take(&mut value.map_or(&[][..], std::slice::from_ref).iter())
+}
+
 fn choice(name: &str, code: &[i64]) -> Choice {
     Choice { name: name.into(), code: code.first().copied() }
 }
@@ -173,6 +195,7 @@ const MODEL: Kind = Kind::Asset(AssetKind::Model);
 const TEXTURE: Kind = Kind::Asset(AssetKind::Texture);
 const UNSET: Value = Value::None;
 const WHITE: Value = Value::Color(Vec4::ONE);
+const YES: Value = Value::Bool(true);
 const NO: Value = Value::Bool(false);
 
 const fn between(min: f64, max: f64) -> Kind {

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::SpawnArgs;
 use crate::snapshot::Record;
-use crate::world::{BehaviourRecord, Timer, bounded};
-use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, PlayerController, limits};
+use crate::world::{BehaviourRecord, Prediction, Timer, bounded};
+use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, LiveActor, PlayerController, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Detail {
@@ -87,6 +87,7 @@ struct PredictionState {
     inside: Vec<ActorId>,
     /// The input less its angles, which are the actor's, and with the controller's own turns and nudges.
     controller: Option<(Input, Option<Camera>)>,
+    spawns: Prediction,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,8 +111,7 @@ fn decode<T: DeserializeOwned>(part: &[u8]) -> Option<T> {
 impl ReplicatedActor {
     /// `behaviours` are those to send, each with its state and whether the player will step it.
     pub(crate) fn of<'a>(
-        id: ActorId,
-        actor: &Actor,
+        &LiveActor { id, ref actor, prediction: spawns, .. }: &LiveActor,
         detail: Detail,
         behaviours: impl Iterator<Item = (&'a BehaviourRecord, Data, bool)>,
     ) -> Self {
@@ -134,8 +134,9 @@ impl ReplicatedActor {
             let input =
                 |it: &PlayerController| Input { yaw: 0.0, pitch: 0.0, turns: it.turns, nudges: it.nudges, ..it.input };
             let controller = actor.controller.as_ref().map(|it| (input(it), it.camera));
-            parts[2] = encode(&ExactMotion { position, velocity, angles, stride });
-            parts[3] = encode(&PredictionState { random, inside: actor.inside.clone(), controller });
+            // A spawn in flight is near enough when rounded, and there may be many.
+            parts[2] = encode(&spawns.origin.is_none().then_some(ExactMotion { position, velocity, angles, stride }));
+            parts[3] = encode(&PredictionState { random, inside: actor.inside.clone(), controller, spawns });
         }
         parts.extend(behaviours.map(|(record, state, is_stepped)| {
             let (name, suspended) = (record.name.clone(), record.suspended);
@@ -151,6 +152,10 @@ impl ReplicatedActor {
         self.record().is_some()
     }
 
+    pub(crate) fn prediction(&self) -> Option<Prediction> {
+        Some(decode::<PredictionState>(self.parts.get(3)?)?.spawns)
+    }
+
     /// None if it is damaged.
     pub(crate) fn record(&self) -> Option<Record> {
         let ([identity, status, exact, prediction], behaviours) = self.parts.split_first_chunk()?;
@@ -163,10 +168,12 @@ impl ReplicatedActor {
         actor.controller = is_bot.map(|is_bot| Box::new(PlayerController { is_bot, ..PlayerController::default() }));
         self.kinematics.give_to(&mut actor);
         if self.detail == Detail::Predicted {
-            let (ExactMotion { position, velocity, angles, stride }, prediction) =
-                (decode(exact)?, decode::<PredictionState>(prediction)?);
-            Kinematics { position, velocity, angles }.give_to(&mut actor);
-            (actor.stride, actor.random, actor.inside) = (stride, prediction.random, prediction.inside);
+            if let Some(ExactMotion { position, velocity, angles, stride }) = decode(exact)? {
+                Kinematics { position, velocity, angles }.give_to(&mut actor);
+                actor.stride = stride;
+            }
+            let (prediction, angles) = (decode::<PredictionState>(prediction)?, actor.angles);
+            (actor.random, actor.inside) = (prediction.random, prediction.inside);
             if let Some((controller, (input, camera))) = actor.controller.as_mut().zip(prediction.controller) {
                 let input = Input { pitch: angles.x, yaw: angles.y, ..input }.sanitised();
                 (controller.input, controller.next, controller.camera) = (input, input.into(), camera);

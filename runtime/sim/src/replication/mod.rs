@@ -34,7 +34,7 @@ impl Sim {
             is_sent
                 .then(|| (record, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
         });
-        ReplicatedActor::of(live.id, &live.actor, detail, behaviours)
+        ReplicatedActor::of(live, detail, behaviours)
     }
 
     /// Whether the actor has a behaviour whose state goes to every player.
@@ -68,7 +68,7 @@ impl Sim {
         placement::plan(&host, settings, &mut geometry)?;
         let header = Header { settings: settings.clone(), ..Header::default() };
         let mut world = World::new(host.catalog.clone(), header, geometry);
-        world.scope = Scope::Replica;
+        (world.scope, world.server_slots) = (Scope::Replica, Some(0));
         host.world.replace(world);
         host.outbox.borrow_mut().has_audience = true;
         Ok(Self::of(host))
@@ -96,6 +96,12 @@ impl Sim {
         self.host.world.borrow_mut().relink(players);
         self.host.lua().expire_registry_values();
         self.host.report_shapes();
+    }
+
+    /// Drops what prediction has spawned. Call before the unconfirmed ticks are run again.
+    pub fn remove_stand_ins(&mut self) {
+        self.host.world.borrow_mut().remove_stand_ins();
+        self.host.sweep();
     }
 
     pub fn set_tick(&mut self, tick: u32) {
@@ -138,6 +144,7 @@ fn revive_replicated(host: &Host, replicated: &ReplicatedActor, lead: u64) -> Op
     // A behaviour that the server kept to itself has no state here, and must not make one up.
     actor.behaviours.iter_mut().filter(|it| !it.started).for_each(|it| (it.started, it.suspended) = (true, true));
     if replicated.detail == Detail::Predicted {
+        live.prediction = replicated.prediction()?;
         return Some((live, instances));
     }
     let shown = world.get(live.id).map(|shown| &shown.actor);

@@ -53,7 +53,7 @@ fn family_without_players(host: &Host, id: ActorId) -> Vec<ActorId> {
     for rider in world.family(id).into_iter().filter(|it| *it != id) {
         if world.players().contains(&rider) {
             // Letting go cannot fail.
-            let _ = world.attach(rider, None, None);
+            let _ = world.attach(rider, None);
         }
     }
     world.family(id)

@@ -4,8 +4,9 @@ use brushfire_luau::Vector;
 use brushfire_physics::movement::{self, MoveResult};
 use brushfire_physics::{Aabb, Contents, Hit, Id, SURFACE_GAP, SurfaceFlags, Sweep, offsets_around};
 use glam::Vec3;
-use mlua::{Result, Table, Value};
+use mlua::Value;
 
+use crate::hit_table::hit_table;
 use crate::host::Host;
 use crate::natives::Mask;
 use crate::orientation::angles_of_rotation;
@@ -16,15 +17,8 @@ use crate::{ActorId, Input, LiveActor, TICK_SECONDS, World, angles_of};
 const DT: f32 = TICK_SECONDS as f32;
 /// How far into a rising floor something that falls is still put back on top.
 const OVERTAKEN: f32 = 16.0;
-const SURFACES: [(&str, SurfaceFlags); 7] = [
-    ("sky", SurfaceFlags::SKY),
-    ("no_impact", SurfaceFlags::NO_IMPACT),
-    ("no_marks", SurfaceFlags::NO_MARKS),
-    ("no_damage", SurfaceFlags::NO_DAMAGE),
-    ("no_steps", SurfaceFlags::NO_STEPS),
-    ("metal", SurfaceFlags::METAL_STEPS),
-    ("slick", SurfaceFlags::SLICK),
-];
+/// How far below a walker its floor is looked for.
+const FLOOR_DEPTH: f32 = 2.0;
 
 struct Walked {
     outcome: MoveResult,
@@ -37,14 +31,24 @@ struct Walked {
 impl World {
     fn walk(&mut self, id: ActorId) -> Option<Walked> {
         let live = self.get(id)?;
-        let (tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
+        let (mut tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
+        let scale = Some(self.time_scale(live)).filter(|scale| *scale > 0.0)?;
+        // In slow motion, a tick's gain in speed would be rounded away.
+        tuning.round_velocity &= scale == 1.0;
         let mut walker = (**live.actor.walker.as_ref()?).clone();
         let (mut position, mut velocity) = (live.actor.position, live.actor.velocity);
         let Input { forward, right, up, .. } = live.input();
         let input = movement::MoveInput { forward, right, up, yaw: live.actor.angles.y, pitch: live.actor.angles.x };
         let (was_crouched, old_water) = (walker.crouched, walker.water_level);
-        let mut outcome =
-            walker.step(&mut position, &mut velocity, &input, &tuning, &self.space, &|other| other == id.slot, DT);
+        let mut outcome = walker.step(
+            &mut position,
+            &mut velocity,
+            &input,
+            &tuning,
+            &self.space,
+            &|other| other == id.slot,
+            DT * scale,
+        );
         outcome.touched.extend(walker.ground);
         outcome.touched.sort_unstable();
         outcome.touched.dedup();
@@ -71,14 +75,23 @@ impl World {
         Some(walked)
     }
 
+    /// What a walker stands on. Its flags are those that the last step found.
+    fn floor(&self, id: ActorId, surface: SurfaceFlags) -> Option<Hit> {
+        let live = self.get(id)?;
+        let (from, bounds) = (live.actor.position, live.walker_bounds()?);
+        let way = Sweep { from, to: from - Vec3::Z * FLOOR_DEPTH, bounds, mask: Contents::MASK_PLAYER };
+        Some(Hit { surface, ..self.space.trace(&way, &|slot| slot == id.slot) })
+    }
+
     /// Returns what it hit, with the velocity that it had.
     #[inline]
     fn fly(&mut self, id: ActorId) -> Option<(Hit, Vec3)> {
+        let dt = if self.has_time_scales() { DT * self.time_scale(self.get(id)?) } else { DT };
         let LiveActor { archetype, actor, .. } = self.edit(id).filter(|live| live.actor.parent.is_none())?;
         let motion = archetype.motion.as_ref()?;
         let gravity = if motion.gravity == 0.0 { 0.0 } else { motion.gravity * actor.modifier("gravity") as f32 };
-        let velocity = bounded(actor.velocity - Vec3::Z * gravity * DT);
-        let position = bounded(actor.position + actor.velocity.midpoint(velocity) * DT);
+        let velocity = bounded(actor.velocity - Vec3::Z * gravity * dt);
+        let position = bounded(actor.position + actor.velocity.midpoint(velocity) * dt);
         if position == actor.position && velocity == actor.velocity {
             return None;
         }
@@ -179,7 +192,11 @@ pub fn walk(host: &Host, id: ActorId) {
     else {
         return;
     };
-    let surface = || surface_table(host, ground).map(Value::Table);
+    let surface = || {
+        let world = host.world.borrow();
+        hit_table(host.lua(), &world, &world.floor(id, ground).unwrap_or(Hit::MISS), Vec3::NEG_Z, None)
+            .map(Value::Table)
+    };
     if outcome.jumped {
         host.send(id, "jumped", &[]);
     }
@@ -216,7 +233,9 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
         return Vec::new();
     }
     let riders = world.body_riders();
-    let report = world.bodies.step(&world.space, &riders, DT);
+    let scaled = world.scale_bodies();
+    let mut report = world.bodies.step(&world.space, &riders, DT);
+    world.unscale_bodies(scaled, &mut report.moved);
     let mut moved = Vec::new();
     for (slot, pose) in report.moved {
         let Some(live) = world.at(slot).map(|live| live.id).and_then(|id| world.edit(id)) else { continue };
@@ -245,30 +264,8 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
 fn send_hit(host: &Host, id: ActorId, hit: &Hit, velocity: Vec3) {
     if host.has_hook(id, "hit") {
         triggers::visit_triggers_early(host, id);
-        let table = hit_table(host, hit).and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
+        let table = hit_table(host.lua(), &host.world.borrow(), hit, velocity, None);
+        let table = table.and_then(|table| table.raw_set("velocity", Vector(velocity)).map(|()| table));
         host.try_send(id, "hit", [table.map(Value::Table)]);
     }
-}
-
-pub fn hit_table(host: &Host, hit: &Hit) -> Result<Table> {
-    let table = surface_table(host, hit.surface)?;
-    table.raw_set("fraction", hit.fraction)?;
-    table.raw_set("position", Vector(hit.position))?;
-    table.raw_set("normal", Vector(hit.normal))?;
-    let struck = hit.id.filter(|_| hit.fraction < 1.0);
-    if let Some(actor) = struck.and_then(|slot| host.world.borrow().actor_of_collider(slot)) {
-        table.raw_set("actor", actor)?;
-    }
-    if hit.start_solid {
-        table.raw_set("start_solid", true)?;
-    }
-    Ok(table)
-}
-
-fn surface_table(host: &Host, flags: SurfaceFlags) -> Result<Table> {
-    let table = host.lua().create_table_with_capacity(0, 4)?;
-    for (name, _) in SURFACES.iter().filter(|(_, flag)| flags.intersects(*flag)) {
-        table.raw_set(*name, true)?;
-    }
-    Ok(table)
 }

@@ -24,6 +24,8 @@ pub(crate) struct SpawnRequest {
     pub owner: Option<ActorId>,
     pub parent: Option<Attachment>,
     pub name: Option<Arc<str>>,
+    /// The player whose client can make this spawn ahead of the server.
+    pub predictor: Option<ActorId>,
 }
 
 impl SpawnRequest {
@@ -56,7 +58,11 @@ pub fn create(host: &Host, request: SpawnRequest) -> Result<ActorId> {
         world.check_carrier(parent.actor, None).or_else(refuse)?;
     }
     world.spawns += 1;
-    let id = world.allocate();
+    let origin = request.predictor.and_then(|player| world.number_spawn(player));
+    let id = match origin.filter(|_| !world.is_authoritative()) {
+        Some((_, serial)) => world.allocate_stand_in(serial),
+        None => world.allocate(),
+    };
     let seed = [world.settings().seed, u64::from(id.slot), u64::from(id.generation)].map(u64::to_le_bytes);
     let mut actor = Actor::new(request.spawn_args, world.tick(), xxhash_rust::xxh3::xxh3_64(seed.as_flattened()));
     let transform = native::<Transform>(&archetype.components);
@@ -66,8 +72,9 @@ pub fn create(host: &Host, request: SpawnRequest) -> Result<ActorId> {
         (request.velocity, request.owner, request.parent, request.name);
 
     // A spawn that does not last gives a handle that can be read, and nothing more.
-    let removed = !world.is_authoritative();
+    let removed = !world.is_authoritative() && origin.is_none();
     let mut live = LiveActor { removed, ..LiveActor::new(id, archetype.clone(), actor) };
+    live.prediction.origin = origin;
     if !removed && let Err(error) = fit(host, &mut live, archetype) {
         world.header.release(id.slot);
         return Err(error);

@@ -5,7 +5,7 @@ use mlua::Value;
 
 use crate::host::{Frame, Host};
 use crate::systems::{autopilot, motion, navigation, players, timers, triggers};
-use crate::{ActorId, TICK_SECONDS, limits};
+use crate::{ActorId, LiveActor, TICK_SECONDS, limits};
 
 pub fn tick(host: &Host) {
     host.sweep();
@@ -14,6 +14,8 @@ pub fn tick(host: &Host) {
     host.outbox.borrow_mut().replicated = Default::default();
     host.messages.drop_guards();
     host.world.borrow_mut().header.tick += 1;
+    host.world.borrow_mut().scale_timers();
+    suspend_unpredictable(host);
 
     // Players who walk obey just before they move.
     let mut non_walkers = host.world.borrow().players().to_vec();
@@ -30,6 +32,7 @@ pub fn tick(host: &Host) {
     timers::fire_timers(host);
     call_tick_hooks(host);
     host.world.borrow_mut().release_unsupported();
+    suspend_unpredictable(host);
     let mut moved = host.world.borrow().in_scope(|world| &world.flying);
     motion::fly(host, &moved);
     moved.extend(motion::step_bodies(host));
@@ -38,6 +41,20 @@ pub fn tick(host: &Host) {
     host.report_shapes();
     host.stop_mods_over_memory();
     host.sweep();
+}
+
+/// A client cannot tell what becomes of a spawn that has a behaviour which is not predicted, so it only moves that one.
+fn suspend_unpredictable(host: &Host) {
+    let world = &mut *host.world.borrow_mut();
+    let is_unpredictable = |live: &&LiveActor| {
+        live.bindings.iter().filter_map(|binding| host.behaviour(binding.component)).any(|it| !it.predicted)
+            && live.actor.behaviours.iter().any(|record| !record.suspended)
+    };
+    if world.is_replica() {
+        for id in Vec::from_iter(world.predicted_spawns().filter(is_unpredictable).map(|live| live.id)) {
+            world.edit_and_reindex(id, |live| live.actor.behaviours.iter_mut().for_each(|it| it.suspended = true));
+        }
+    }
 }
 
 fn call_tick_hooks(host: &Host) {
@@ -65,16 +82,16 @@ fn call_tick_hook(host: &Host, batch: &CallBatch, id: ActorId, index: usize) -> 
     let Some((behaviour, hook)) = host.behaviour(component).and_then(|it| Some((it, it.tick?))) else {
         return has_more;
     };
-    let this = host.instances.borrow().this(id, component);
+    let (this, dt) = (host.instances.borrow().this(id, component), TICK_SECONDS * f64::from(world.time_scale(live)));
     if let Some(this) = this.filter(|_| binding.ticks && world.is_authoritative() && !behaviour.stopped.get()) {
         drop(world);
         let function = &behaviour.hooks[hook].function;
         host.run_hook(behaviour, Frame::new(id, component, hook), || {
-            batch.call(behaviour.owner, limits::HOOK_STEPS, function, this, TICK_SECONDS)
+            batch.call(behaviour.owner, limits::HOOK_STEPS, function, this, dt)
         });
     } else if live.actor.behaviours[index].ticking {
         drop(world);
-        host.call(id, component, hook, &[Value::Number(TICK_SECONDS)]);
+        host.call(id, component, hook, &[Value::Number(dt)]);
     }
     has_more
 }

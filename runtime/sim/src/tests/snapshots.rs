@@ -145,7 +145,7 @@ fn a_snapshot_that_does_not_hold_together_is_refused() {
         |it| it.records[1].id.slot = 99,
         |it| it.header.free.push_back(1),
         |it| it.records[1].actor.position.x = f32::NAN,
-        |it| it.records[1].actor.parent = Some(crate::Attachment { actor: it.records[2].id, tag: None }),
+        |it| it.records[1].actor.parent = Some(crate::Attachment::to(it.records[2].id, None)),
         |it| it.records[1].states.clear(),
     ];
     for damage in damages {

@@ -94,10 +94,18 @@ pub struct Attachment {
     pub actor: ActorId,
     /// The tag of the parent's model that it hangs from, such as "tag_weapon".
     pub tag: Option<Arc<str>>,
+    /// From the parent or its tag, along that one's axes.
+    pub offset: Vec3,
+    pub angles: Vec3,
 }
 
-/// What a script last asked the model to play. "TORSO_" and "LEGS_" animations play once, and "BOTH_" ones hold their
-/// last frame until the next request. Otherwise the view animates from the movement.
+impl Attachment {
+    pub fn to(actor: ActorId, tag: Option<Arc<str>>) -> Self {
+        Self { actor, tag, offset: Vec3::ZERO, angles: Vec3::ZERO }
+    }
+}
+
+/// What a script last asked the model to play. View scripts decide what comes of it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Animation {
     pub name: Arc<str>,
@@ -174,6 +182,7 @@ pub struct LiveActor {
     pub(crate) removed: bool,
     pub archetype: Rc<Archetype>,
     pub actor: Actor,
+    pub(crate) prediction: Prediction,
 }
 
 impl LiveActor {
@@ -181,7 +190,15 @@ impl LiveActor {
 
     /// Its behaviours are not bound yet.
     pub(crate) fn new(id: ActorId, archetype: Rc<Archetype>, actor: Actor) -> Self {
-        Self { id, archetype, actor, removed: false, bindings: SmallVec::new(), children: Vec::new() }
+        Self {
+            id,
+            archetype,
+            actor,
+            removed: false,
+            bindings: SmallVec::new(),
+            children: Vec::new(),
+            prediction: Prediction::default(),
+        }
     }
 
     pub(crate) fn binding(&self, component: usize) -> Option<usize> {
@@ -218,6 +235,11 @@ impl LiveActor {
         Some(self.actor.walker.as_ref()?.bounds(&self.archetype.walking.as_ref()?.tuning))
     }
 
+    /// A walker's own angles are those of its eyes: its body stays upright.
+    pub fn body_angles(&self) -> Vec3 {
+        if self.actor.walker.is_some() { Vec3::Y * self.actor.angles.y } else { self.actor.angles }
+    }
+
     pub fn on_ground(&self) -> bool {
         self.actor.walker.as_ref().map_or(self.actor.resting, |walker| walker.ground.is_some())
     }
@@ -252,4 +274,13 @@ impl Input {
             (self.pitch, self.yaw) = (pitch, yaw);
         }
     }
+}
+
+/// For predicted spawns. It is not saved: after a restore, actors in flight are the server's alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Prediction {
+    /// Of a player: how many of these they have spawned.
+    pub(crate) spawned: u32,
+    /// Of such an actor: the player, and its serial number.
+    pub(crate) origin: Option<(ActorId, u32)>,
 }

@@ -11,7 +11,7 @@ use crate::{Data, TICK_SECONDS, limits, rotation};
 macro_rules! fields {
     ($($variant:ident = $name:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Field { $($variant,)* }
+        pub enum Field { $($variant,)* }
 
         impl Field {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
@@ -66,7 +66,7 @@ impl World {
         }
     }
 
-    pub(crate) fn read(&self, id: ActorId, field: Field) -> Result<Data, String> {
+    pub fn read(&self, id: ActorId, field: Field) -> Result<Data, String> {
         match self.lingering(id) {
             Some(live) => Ok(self.read_live(live, field)),
             None if field == Field::Alive => Ok(Data::Bool(false)),
@@ -81,9 +81,9 @@ impl World {
         let text = |text: Option<&str>| text.map_or(Data::Nil, |text| Data::Text(text.into()));
         match field {
             Field::Alive => Data::Bool(!live.removed),
-            Field::Position => Data::Vector(carrier.actor.position),
+            Field::Position => Data::Vector(self.position(live)),
             Field::Velocity => Data::Vector(carrier.actor.velocity),
-            Field::Angles => Data::Vector(carrier.actor.angles),
+            Field::Angles => Data::Vector(self.angles(live)),
             Field::Spin => Data::Vector(actor.spin.map(f32::to_degrees)),
             Field::Visible => Data::Bool(actor.visible),
             Field::Collides => Data::Bool(actor.collides),
@@ -97,7 +97,7 @@ impl World {
             Field::Age => Data::Number(self.tick().saturating_sub(actor.born) as f64 * TICK_SECONDS),
             Field::Parent => handle(actor.parent.as_ref().map(|parent| parent.actor)),
             Field::Eye => Data::Vector(carrier.actor.position + Vec3::Z * carrier.eye_height()),
-            Field::Forward => Data::Vector(rotation(carrier.actor.angles) * Vec3::X),
+            Field::Forward => Data::Vector(rotation(self.angles(live)) * Vec3::X),
             Field::Center => Data::Vector(self.bounds(live).center()),
             Field::Mins => Data::Vector(self.bounds(live).mins),
             Field::Maxs => Data::Vector(self.bounds(live).maxs),

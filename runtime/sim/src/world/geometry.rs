@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::graphs::Graphs;
 use super::{ActorId, LiveActor, World};
-use crate::natives::{self, Blocks, Physics, Terrain};
+use crate::natives::{self, Blocks, Physics, Terrain, Volume};
 use crate::{Archetype, rotation};
 
 const MOST_HEIGHTMAP_PIXELS: u32 = Heightfield::LARGEST as u32;
@@ -103,6 +103,7 @@ impl Geometry {
         }
         let Some(physics) = &archetype.physics else { return Ok(None) };
         let bounds = physics.bounds();
+        let sphere = Shape::Sphere { center: physics.offset, radius: physics.size.x.abs() / 2.0 };
         let moves = archetype.motion.is_some() || archetype.walking.is_some();
         let mut filling = match physics.blocks {
             Blocks::Everything if archetype.is_rigid_body() => Contents::PROP,
@@ -117,12 +118,17 @@ impl Geometry {
             (natives::Shape::None, _) | (natives::Shape::Bsp, None) => None,
             (natives::Shape::Bsp, Some(mesh)) => Some((self.model(files, mesh)?, Contents::empty())),
             (natives::Shape::Trigger, Some(mesh)) => Some((self.model(files, mesh)?, Contents::TRIGGER)),
-            (natives::Shape::Trigger, None) => Some((Shape::Box(bounds), Contents::TRIGGER)),
+            (natives::Shape::Trigger, None) => {
+                let shape = match physics.volume {
+                    Volume::Box => Shape::Box(bounds),
+                    Volume::TurnedBox => Shape::OrientedBox(bounds),
+                    Volume::Sphere => sphere,
+                };
+                Some((shape, Contents::TRIGGER))
+            }
             (natives::Shape::Controller, _) => Some((Shape::Box(live.walker_bounds().unwrap_or(bounds)), filling)),
             (natives::Shape::Box, _) => Some((Shape::OrientedBox(bounds), filling)),
-            (natives::Shape::Sphere, _) => {
-                Some((Shape::Sphere { center: physics.offset, radius: physics.size.x.abs() / 2.0 }, filling))
-            }
+            (natives::Shape::Sphere, _) => Some((sphere, filling)),
         })
     }
 }

@@ -7,9 +7,11 @@ mod dormant;
 mod fields;
 mod geometry;
 mod graphs;
+mod hit_regions;
 mod nav_source;
 mod paths;
 mod placing;
+mod predicted_spawns;
 mod prefetch;
 mod pushing;
 mod query;
@@ -17,6 +19,7 @@ mod replica;
 mod riding;
 mod scope;
 mod slots;
+mod time_scale;
 mod timers;
 
 use std::cell::RefCell;
@@ -31,16 +34,19 @@ use brushfire_physics::navigation::NavGraph;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::natives::Senses;
+use crate::natives::{Native, Rules, Senses};
 use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 pub(crate) use actor::Binding;
+pub(crate) use actor::Prediction;
 pub use actor::{Actor, Animation, Attachment, BehaviourRecord, LiveActor, SizedData, Timer};
 pub(crate) use additions::{entry_bytes, text_bytes};
 pub use controller::{Autopilot, Camera, Gaze, PlayerController, ScriptedMoves};
 pub use dormant::{DormantBehaviour, OrphanedTimer};
-pub(crate) use fields::{Field, bounded};
+pub use fields::Field;
+pub(crate) use fields::bounded;
 pub(crate) use geometry::Geometry;
 pub use geometry::Level;
+pub(crate) use hit_regions::Posture;
 pub use nav_source::{NavFeature, NavSource, PendingNavSource};
 pub use query::Query;
 pub(crate) use riding::RESTING_SLOPE;
@@ -114,6 +120,11 @@ pub struct World {
     /// Triggers that sense more than walkers.
     pub(crate) any_actor_triggers: Slots,
     shown: Slots,
+    with_view_behaviours: Slots,
+    time_scaled: Slots,
+    predicted_spawns: Slots,
+    /// Of a replica: how many slots its server has used.
+    pub(crate) server_slots: Option<usize>,
     /// Kept only once somebody has asked: see [`Self::take_touched`].
     touched: RefCell<Option<Slots>>,
 }
@@ -148,6 +159,10 @@ impl World {
             visitors: Slots::default(),
             any_actor_triggers: Slots::default(),
             shown: Slots::default(),
+            with_view_behaviours: Slots::default(),
+            time_scaled: Slots::default(),
+            predicted_spawns: Slots::default(),
+            server_slots: None,
             touched: RefCell::default(),
         }
     }
@@ -251,6 +266,16 @@ impl World {
         self.shown.iter().filter_map(|slot| self.at(slot))
     }
 
+    pub fn with_view_behaviours(&self) -> impl Iterator<Item = &LiveActor> {
+        self.with_view_behaviours.iter().filter_map(|slot| self.at(slot))
+    }
+
+    /// Whether the mode and every mutator in play agree.
+    pub fn rules_allow(&self, allows: impl Fn(&Rules) -> bool) -> bool {
+        let holders = self.catalog.component(Rules::NAME).into_iter().flat_map(|index| self.holders[index].iter());
+        holders.filter_map(|slot| self.at(slot)?.archetype.rules()).all(|rules| allows(&rules))
+    }
+
     /// A copy that stays valid while hooks spawn and remove actors.
     pub(crate) fn members(&self, slots: &Slots) -> Vec<ActorId> {
         let mut members = Vec::with_capacity(slots.len());
@@ -267,7 +292,7 @@ impl World {
     }
 
     /// The actor and all that it carries, in slot order.
-    pub(crate) fn family(&self, id: ActorId) -> Vec<ActorId> {
+    pub fn family(&self, id: ActorId) -> Vec<ActorId> {
         let mut family = vec![id];
         let mut next = 0;
         while let Some(member) = family.get(next) {
@@ -314,6 +339,8 @@ impl World {
         self.any_actor_triggers
             .set(slot, free && archetype.physics.as_ref().is_some_and(|it| it.senses == Senses::Everything));
         self.shown.set(slot, member && archetype.look.shows());
+        self.with_view_behaviours.set(slot, member && archetype.has_view_behaviours);
+        self.predicted_spawns.set(slot, member && live.predictor().is_some());
         if let Some(name) = &live.actor.name {
             let slots = self.named.entry(name.clone()).or_default();
             if member {
@@ -325,6 +352,7 @@ impl World {
         self.count_addition(live.added_bytes(), member);
         self.index_motion(slot, member);
         self.index_timers(slot, member);
+        self.index_time_scale(slot, member);
         if member { self.note_ticking(id) } else { self.tickers.set(slot, false) }
     }
 

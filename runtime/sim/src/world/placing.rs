@@ -1,25 +1,47 @@
 //! Moves, turns and attaches actors, keeping the physics in step.
 
-use std::sync::Arc;
-
 use brushfire_physics::bodies::BodyState;
 use glam::Vec3;
 
 use super::riding::Place;
 use super::{ActorId, Attachment, LiveActor, World};
 use crate::limits::{self, ATTACHMENT_DEPTH};
-use crate::rotation;
+use crate::{angles_of_rotation, rotation};
 
 /// A move longer than this in one write is a jump that views should not smooth over.
 const TELEPORT_DISTANCE: f32 = 64.0;
 
 impl World {
-    /// An attached actor is wherever its carrier is.
+    /// An attached actor is at its offset from its carrier. Only a view knows where a tag is.
+    #[inline]
     pub fn position(&self, live: &LiveActor) -> Vec3 {
-        self.carrier(live).actor.position
+        match self.attachment(live) {
+            None => live.actor.position,
+            Some((attachment, parent)) if attachment.offset == Vec3::ZERO => self.position(parent),
+            Some((attachment, parent)) => {
+                let angles = if parent.actor.parent.is_some() { self.angles(parent) } else { parent.body_angles() };
+                self.position(parent) + rotation(angles) * attachment.offset
+            }
+        }
     }
 
-    pub(crate) fn carrier<'a>(&'a self, live: &'a LiveActor) -> &'a LiveActor {
+    pub fn angles(&self, live: &LiveActor) -> Vec3 {
+        match self.attachment(live) {
+            None => live.actor.angles,
+            Some((attachment, parent)) if attachment.angles == Vec3::ZERO => self.angles(parent),
+            Some((attachment, parent)) => {
+                angles_of_rotation(rotation(self.angles(parent)) * rotation(attachment.angles))
+            }
+        }
+    }
+
+    #[inline]
+    fn attachment<'a>(&'a self, live: &'a LiveActor) -> Option<(&'a Attachment, &'a LiveActor)> {
+        let attachment = live.actor.parent.as_ref()?;
+        Some((attachment, self.lingering(attachment.actor)?))
+    }
+
+    pub fn carrier<'a>(&'a self, live: &'a LiveActor) -> &'a LiveActor {
         match &live.actor.parent {
             None => live,
             Some(parent) => self.lingering(self.root(parent.actor)).unwrap_or(live),
@@ -95,9 +117,9 @@ impl World {
         Some((live.actor.position, turn))
     }
 
-    /// Hangs an actor from another, or with None lets it go where its carrier is.
-    pub(crate) fn attach(&mut self, id: ActorId, parent: Option<ActorId>, tag: Option<Arc<str>>) -> Result<(), String> {
-        if let Some(parent) = parent {
+    /// Hangs an actor from another, or with None lets it go where it is.
+    pub(crate) fn attach(&mut self, id: ActorId, attachment: Option<Attachment>) -> Result<(), String> {
+        if let Some(parent) = attachment.as_ref().map(|it| it.actor) {
             self.check_carrier(parent, Some(id))?;
             if self.is_read_only(parent) {
                 return Ok(());
@@ -111,7 +133,7 @@ impl World {
         self.edit_and_reindex(id, |live| {
             live.actor.position = position;
             live.actor.resting = false;
-            live.actor.parent = parent.map(|actor| Attachment { actor, tag });
+            live.actor.parent = attachment;
         });
         self.adopt(id);
         Ok(())

@@ -32,6 +32,7 @@ impl World {
         let slots = self.header.generations.len().max(id.slot as usize + 1);
         memory::lengthen(&mut self.actors, slots);
         self.header.generations.resize(slots, 0);
+        self.server_slots = self.server_slots.max(Some(id.slot as usize + 1));
         self.clear_slot(id.slot);
         self.header.generations[id.slot as usize] = id.generation;
         self.insert(live);

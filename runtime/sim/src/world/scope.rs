@@ -10,7 +10,7 @@ pub(crate) enum Scope {
     Everything,
     /// A replica, as a server's snapshots fill it.
     Replica,
-    /// One player and what they carry, by their predicted behaviours.
+    /// One player, what they carry and their predicted spawns, by their predicted behaviours.
     Player(ActorId),
     /// The same by any behaviour, for a bot that plays a client.
     Bot(ActorId),
@@ -30,7 +30,8 @@ impl World {
     pub(crate) fn is_read_only(&self, id: ActorId) -> bool {
         match self.scope {
             Scope::Everything | Scope::Replica => false,
-            Scope::Player(player) | Scope::Bot(player) => self.root(id) != player,
+            Scope::Player(player) => self.root(id) != player && self.player_behind(id) != Some(player),
+            Scope::Bot(player) => self.root(id) != player,
             Scope::Nothing => true,
         }
     }
@@ -42,7 +43,11 @@ impl World {
 
     /// The actors that a tick concerns, unless that is all of them.
     pub(super) fn predicted_actors(&self) -> Option<Vec<ActorId>> {
-        if let Scope::Player(player) = self.scope { Some(self.family(player)) } else { None }
+        let Scope::Player(player) = self.scope else { return None };
+        let spawns = self.predicted_spawns().filter(|it| it.predictor() == Some(player) && it.actor.parent.is_none());
+        let mut all = Vec::from_iter(spawns.map(|it| it.id).chain([player]).flat_map(|id| self.family(id)));
+        all.sort_unstable();
+        Some(all)
     }
 
     /// The members of a set that a tick concerns.

@@ -22,7 +22,7 @@ impl Api {
     pub fn add<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
         &mut self,
         name: &'static str,
-        body: fn(&mut HookContext, &Lua, A) -> Result<R>,
+        body: impl Fn(&mut HookContext, &Lua, A) -> Result<R> + 'static,
     ) {
         let body = move |context: &mut HookContext, lua: &Lua, arguments| {
             body(context, lua, A::from_lua_multi(arguments, lua)?)?.into_lua_multi(lua)

@@ -11,7 +11,7 @@ use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde_json::{Value as Json, json};
 
 use super::api::Api;
-use super::api_world::sim;
+use super::api_world::reader;
 use super::context::HookContext;
 use super::{Connection, Request};
 
@@ -21,7 +21,7 @@ const SLOW_CALL_STEPS: usize = 2_000;
 pub fn add(api: &mut Api) {
     api.add("app.time", |context, _, ()| Ok(context.app.time));
     api.add("app.frame_rate", |context, _, ()| Ok(context.app.frame_rate));
-    api.add("app.first_person", |context, _, ()| Ok(context.app.first_person));
+    api.add("app.first_person", |context, _, ()| Ok(context.app.world.is_first_person()));
     api.add("app.holding", |context, _, action: Name| Ok(context.app.controls.is_down(&action)));
     api.add("app.setting", |context, lua, name: Name| to_lua(lua, &context.app.settings.get(&name)));
     api.add("app.set", |context, _, (name, value): (Name, Value)| {
@@ -36,7 +36,7 @@ pub fn add(api: &mut Api) {
         bindings[&*action] = keys.iter().map(|key| json!(&**key)).collect();
         set(context, "bindings", bindings)
     });
-    api.add("app.maps", |context, lua, ()| to_lua(lua, &json!(sim(context)?.catalog().maps())));
+    api.add("app.maps", |context, lua, ()| to_lua(lua, &json!(reader(context).sim()?.catalog().maps())));
     api.add("app.modes", |context, lua, ()| rules(context, lua, Role::Mode));
     api.add("app.mutators", |context, lua, ()| rules(context, lua, Role::Mutator));
     api.add("app.match", current_match);
@@ -77,14 +77,14 @@ fn set(context: &mut HookContext, name: &str, value: Json) -> Result<()> {
 }
 
 fn rules(context: &HookContext, lua: &Lua, role: Role) -> Result<Value> {
-    let listed = sim(context)?.catalog().rules(role).into_iter();
+    let listed = reader(context).sim()?.catalog().rules(role).into_iter();
     let describe = |(id, Rules { title, description, .. }): (Arc<str>, _)| json!({ "title": title.as_ref().unwrap_or(&id), "id": id, "description": description });
     to_lua(lua, &listed.map(describe).collect())
 }
 
 /// The rules are named by the actors that run them, so that defaults and short names come out as full ids.
 fn current_match(context: &mut HookContext, lua: &Lua, (): ()) -> Result<Value> {
-    let sim = sim(context)?;
+    let sim = reader(context).sim()?;
     let world = sim.world();
     let running = |role| {
         let ids = sim.catalog().rules(role).into_iter().map(|(id, _)| id);
@@ -115,7 +115,7 @@ fn match_setup(context: &HookContext, lua: &Lua, table: &Table) -> Result<MatchS
     let [map, mode, mutators, bots] = options(Some(table), ["map", "mode", "mutators", "bots"])?;
     // A path would let a stranger's screen probe the player's disk.
     let map = take::<Name>(lua, map)?.to_string();
-    sim(context)?.catalog().require_map(&map).or_else(refuse)?;
+    reader(context).sim()?.catalog().require_map(&map).or_else(refuse)?;
     let mutators = take::<Option<Vec<Name>>>(lua, mutators)?;
     let settings = MatchSettings {
         map: Some(map),

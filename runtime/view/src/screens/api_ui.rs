@@ -1,15 +1,19 @@
 //! `ui`: drawing, slots, and showing and hiding screens.
 
+use std::sync::Arc;
+
 use brushfire_content::suggestion;
 use brushfire_luau::{Finite, Name, Vector, charge, describe, options, refuse, take, to_data};
 use egui::epaint::{Mesh, TextShape};
-use egui::{Color32, FontFamily, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Color32, FontFamily, Galley, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::api::Api;
 use super::canvas::{Canvas, MOST_SHAPES};
-use super::context::{HookContext, Slot};
+use super::context::{HookContext, ScreenContext, Slot};
 use super::layer::Role;
+use crate::theme::bold;
+use crate::world::Crosshair;
 
 const LONGEST_TEXT: usize = 4096;
 /// The work budget's price of a shape.
@@ -22,7 +26,15 @@ type TextArguments = (mlua::LuaString, Option<Table>);
 pub fn add(api: &mut Api) {
     api.add("ui.size", |context, _, ()| Ok(<(f32, f32)>::from(context.app.canvas.size)));
     api.add("ui.pointer", |context, _, ()| Ok(<(f32, f32)>::from(context.app.canvas.pointer())));
-    api.add("ui.project", project);
+    api.add("ui.project", |context, _, Vector(point)| Ok(project(context.app, point).map(<(f32, f32)>::from).unzip()));
+    api.add("ui.crosshair", |context, _, ()| {
+        let place = match context.app.world.transient.camera.crosshair {
+            Crosshair::Hidden => None,
+            Crosshair::Centred => Some(context.app.canvas.size / 2.0),
+            Crosshair::At(point) => project(context.app, point),
+        };
+        Ok(place.map(<(f32, f32)>::from).unzip())
+    });
     api.add("ui.rect", rect);
     api.add("ui.circle", circle);
     api.add("ui.line", line);
@@ -188,7 +200,9 @@ fn line(context: &mut HookContext, lua: &Lua, table: Table) -> Result<()> {
 fn image(context: &mut HookContext, lua: &Lua, (name, table): (Name, Table)) -> Result<bool> {
     let [x, y, w, h, anchor, color, alpha] = options(Some(&table), ["x", "y", "w", "h", "anchor", "color", "alpha"])?;
     let (area, tint) = (area(canvas(context)?, lua, [x, y, w, h, anchor])?, paint(lua, color, alpha)?);
-    let Some(texture) = context.app.canvas.picture(&mut *context.app.pictures, &name.0) else { return Ok(false) };
+    let Some(texture) = context.app.canvas.picture(|name| context.app.assets.picture(name), &name.0) else {
+        return Ok(false);
+    };
     context.app.canvas.add(Shape::image(texture, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint));
     Ok(true)
 }
@@ -200,7 +214,7 @@ fn text(context: &mut HookContext, lua: &Lua, (text, table): TextArguments, draw
     let bytes = text.as_bytes();
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]).into_owned();
     charge(text.len() * 10);
-    let fonts = [FontFamily::Proportional, crate::theme::bold(), FontFamily::Monospace];
+    let fonts = [FontFamily::Proportional, bold(), FontFamily::Monospace];
     let font = choice(lua, font, &[("regular", &fonts[0]), ("bold", &fonts[1]), ("mono", &fonts[2])])?.clone();
     let (size, width, lines) = (number(lua, size, 18.0)?, number(lua, width, f32::INFINITY)?, number(lua, lines, 1e6)?);
     let galley = canvas.lay_out(text, size, font, width.max(1.0), (lines as usize).max(1));
@@ -208,8 +222,7 @@ fn text(context: &mut HookContext, lua: &Lua, (text, table): TextArguments, draw
     let (corner, color) = (pair(lua, x, y)? - choice(lua, anchor, &ANCHORS)? * extent, paint(lua, color, alpha)?);
     if draws {
         if take(lua, shadow)? {
-            let (offset, shade) = (Vec2::splat((size / 20.0).max(1.0)), Color32::from_black_alpha(color.a() / 4 * 3));
-            canvas.add(TextShape::new(canvas.place(corner + offset), galley.clone(), shade));
+            add_shadow(canvas, &galley, corner, size, color.a());
         }
         canvas.add(TextShape::new(canvas.place(corner), galley, color));
     }
@@ -232,9 +245,25 @@ fn slot(context: &mut HookContext, lua: &Lua, (name, table): (Name, Option<Table
     Ok(())
 }
 
-fn project(context: &mut HookContext, _: &Lua, Vector(point): Vector) -> Result<(Option<f32>, Option<f32>)> {
-    let (camera, half) = (context.app.camera, context.app.canvas.size / 2.0);
+fn project(app: &ScreenContext, point: glam::Vec3) -> Option<Vec2> {
+    let (camera, half) = (app.world.scene.camera, app.canvas.size / 2.0);
     let seen = camera.rotation.inverse() * (point - camera.position);
-    let place = half - vec2(seen.y, seen.z) * half.x / (seen.x * (camera.fov.to_radians() / 2.0).tan());
-    Ok((seen.x > 1.0).then_some((place.x, place.y)).unzip())
+    (seen.x > 1.0).then(|| half - vec2(seen.y, seen.z) * half.x / (seen.x * (camera.fov.to_radians() / 2.0).tan()))
+}
+
+/// The text that view scripts have put in the world.
+pub fn draw_labels(app: &mut ScreenContext) {
+    for label in &app.world.transient.labels {
+        let Some(middle) = project(app, label.position) else { continue };
+        let galley = app.canvas.lay_out(label.text.clone(), label.size, bold(), f32::INFINITY, usize::MAX);
+        let [r, g, b, a] = label.color.to_array().map(|part| (part * 255.0).round() as u8);
+        let corner = middle - app.canvas.units(galley.size()) / 2.0;
+        add_shadow(app.canvas, &galley, corner, label.size, a);
+        app.canvas.add(TextShape::new(app.canvas.place(corner), galley, Color32::from_rgba_unmultiplied(r, g, b, a)));
+    }
+}
+
+fn add_shadow(canvas: &mut Canvas, galley: &Arc<Galley>, corner: Vec2, size: f32, alpha: u8) {
+    let (offset, shade) = (Vec2::splat((size / 20.0).max(1.0)), Color32::from_black_alpha(alpha / 4 * 3));
+    canvas.add(TextShape::new(canvas.place(corner + offset), galley.clone(), shade));
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use brushfire_luau::refuse;
-use brushfire_render::{Camera, Image};
+use brushfire_render::AssetCatalog;
 use brushfire_session::{ConnectRequest, MatchFrame, MatchSetup};
 use brushfire_sim::Data;
 use egui::Vec2;
@@ -14,6 +14,7 @@ use mlua::Result;
 
 use super::Canvas;
 use super::stack::LayerStack;
+use crate::world::WorldView;
 use crate::{Controls, Mods, Settings};
 
 /// Requests of the application in one frame, and orders that wait for one tick.
@@ -48,11 +49,9 @@ pub struct ScreenContext<'a> {
     pub controls: &'a Controls,
     pub mods: &'a Mods,
     pub connection: Option<Connection>,
-    /// Reads an image, or a shader's main one, by name.
-    pub pictures: &'a mut dyn FnMut(&str) -> Option<Image>,
+    pub assets: &'a AssetCatalog,
     pub canvas: &'a mut Canvas,
-    pub camera: Camera,
-    pub first_person: bool,
+    pub world: &'a WorldView,
     /// Real seconds since the start.
     pub time: f64,
     pub frame_rate: f32,

@@ -6,9 +6,7 @@ mod api_ui;
 mod api_world;
 mod canvas;
 mod context;
-mod headless;
 mod layer;
-mod loaded;
 mod stack;
 
 use std::cell::RefCell;
@@ -16,7 +14,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Library, Severity};
-use brushfire_luau::{Finite, OwnsVm, Realm, Sandbox, ScriptError, metered, to_data_leniently};
+use brushfire_luau::{Finite, Realm, Sandbox, ScriptError, metered, to_data_leniently};
 use brushfire_sim::{Data, limits};
 use egui::Vec2;
 use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
@@ -25,9 +23,7 @@ use self::api::Api;
 pub use self::canvas::Canvas;
 pub use self::context::{Connection, MOST_REQUESTS, Request, ScreenContext};
 use self::context::{HookContext, Slot};
-pub use self::headless::HeadlessScreens;
 use self::layer::{Layer, Role};
-pub use self::loaded::{LoadedScreens, check_screens, screen_errors, screen_subscriptions};
 use self::stack::LayerStack;
 
 /// The Lua API of the screens, as Luau definitions with a description on each entry.
@@ -66,11 +62,9 @@ pub struct Screens {
     api: Api,
 }
 
-impl OwnsVm for Screens {}
-
 impl Screens {
     /// Runs the mods' screen scripts. Those that fail are in [`Self::take_errors`], and the others work.
-    fn load(library: Arc<Library>) -> mlua::Result<Self> {
+    pub(crate) fn load(library: Arc<Library>) -> mlua::Result<Self> {
         let (steps, sandbox) = (vec![0; library.mods.len()].into(), Sandbox::new(library, Realm::Screens)?);
         let api = Api::install(&sandbox, [api_ui::add, api_world::add, api_app::add])?;
         let declared = layer::install(&sandbox)?;
@@ -132,6 +126,7 @@ impl Screens {
     }
 
     pub fn draw(&self, app: &mut ScreenContext) {
+        api_ui::draw_labels(app);
         self.with(app, |context| {
             for layer in self.stack.showing() {
                 self.call(layer, "draw", ());

@@ -1,21 +1,18 @@
-//! Where the picture is taken from.
+//! Where the picture is taken from. How that feels is up to the view scripts.
 
 use brushfire_physics::{Aabb, Contents, Sweep};
 use brushfire_render::Camera;
 use brushfire_session::MatchFrame;
-use brushfire_sim::{ActorId, Input, LiveActor, World, rotation};
+use brushfire_sim::{ActorId, Input, World, rotation};
 use glam::{Vec2, Vec3};
 
-/// Seconds in which the eye makes up most of a step, and the farthest that it may lag.
-const SETTLING_TIME: f32 = 0.06;
-const LARGEST_LAG: f32 = 24.0;
-/// A landing dips the eye by this share of the speed that it stopped.
-const DIP_FOR_SPEED: f32 = 0.35;
-const ZOOM_TIME: f32 = 0.05;
-/// From the eye to the third-person camera, and half the size of the box that keeps it out of walls.
-const CHASE_OFFSET: Vec3 = Vec3::new(-96.0, 0.0, 18.0);
-const CHASE_CLEARANCE: f32 = 6.0;
+use crate::settings::Settings;
+
 const FLYING_SPEED: f32 = 700.0;
+/// Half the size of the box that keeps a detached camera out of walls, unless a script says otherwise.
+const CLEARANCE: f32 = 6.0;
+/// The crosshair of a detached camera is on whatever is aimed at, or else this far out.
+const FARTHEST_AIM: f32 = 8192.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Viewpoint {
@@ -31,6 +28,15 @@ pub enum Viewpoint {
 }
 
 impl Viewpoint {
+    /// Whether the rules of the match let a player have it.
+    pub fn is_allowed(self, world: &World) -> bool {
+        match self {
+            Self::FirstPerson => true,
+            Self::ThirdPerson => world.rules_allow(|rules| rules.third_person),
+            Self::Free { .. } => world.rules_allow(|rules| rules.free_camera),
+        }
+    }
+
     pub fn free_at(camera: &Camera) -> Self {
         let angles = brushfire_sim::angles_of(camera.rotation * Vec3::X);
         Self::Free { position: camera.position, pitch: angles.x, yaw: angles.y }
@@ -54,128 +60,122 @@ pub struct CameraInput {
     pub angles: Vec3,
     /// Horizontal degrees at 4:3.
     pub fov: f32,
+    /// The share of the scripts' shaking that they want.
+    pub shake: f32,
+    /// The picture's width over its height.
+    pub aspect: f32,
 }
 
-/// Follows a walker's eye, smoothing steps, rough ground, crouching and landings.
-#[derive(Default)]
-struct EyeSmoother {
-    last: Option<EyeSample>,
-    /// From the true eye to the camera, upward.
-    lag: f32,
-    /// How fast the lag is growing, after a landing.
-    sinking: f32,
-}
-
-#[derive(Clone, Copy)]
-struct EyeSample {
-    /// The actor and its count of teleports: the camera does not glide from one to another.
-    identity: (ActorId, u32),
-    height: f32,
-    eye_height: f32,
-    on_ground: bool,
-    rise: f32,
-}
-
-impl EyeSmoother {
-    fn eye(&mut self, now: EyeSample, seconds: f32) -> f32 {
-        match self.last.replace(now).filter(|last| last.identity == now.identity) {
-            Some(last) => {
-                self.lag -= now.eye_height - last.eye_height;
-                match (last.on_ground, now.on_ground) {
-                    (true, true) => self.lag -= now.height - last.height,
-                    (false, true) => self.sinking = last.rise.min(0.0) * DIP_FOR_SPEED,
-                    _ => {}
-                }
-            }
-            None => (self.lag, self.sinking) = (0.0, 0.0),
-        }
-        let left = (-seconds / SETTLING_TIME).exp();
-        self.lag = ((self.lag + self.sinking * seconds) * left).clamp(-LARGEST_LAG, LARGEST_LAG);
-        self.sinking *= left;
-        now.height + now.eye_height + self.lag
+impl CameraInput {
+    pub fn new(settings: &Settings, viewpoint: Viewpoint, angles: Vec3, [width, height]: [u32; 2]) -> Self {
+        let aspect = width.max(1) as f32 / height.max(1) as f32;
+        Self { viewpoint, angles, fov: settings.fov as f32, shake: settings.shake as f32, aspect }
     }
 }
 
-/// The camera, and the actor whose eyes it is in, if any.
-type View = (Camera, Option<ActorId>);
-
-#[derive(Default)]
-pub struct CameraController {
-    smoother: EyeSmoother,
-    /// Eases toward the player's "fov" modifier.
-    zoom: Option<f32>,
+/// The camera as scripts edit it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CameraPose {
+    pub position: Vec3,
+    pub angles: Vec3,
+    /// Horizontal degrees at 4:3.
+    pub fov: f32,
+    /// Added to the angles and to the position, as far as the player's setting allows.
+    pub shake: Vec3,
+    pub shake_offset: Vec3,
+    /// It has left the player's eyes, so their body shows in place of their hands.
+    pub detached: bool,
+    pub clearance: f32,
+    pub crosshair: bool,
+    /// The player has asked for the third person.
+    pub third_person: bool,
 }
 
-impl CameraController {
-    pub fn zoom(&self) -> f32 {
-        self.zoom.unwrap_or(1.0)
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Crosshair {
+    #[default]
+    Hidden,
+    Centred,
+    /// Over this point of the world.
+    At(Vec3),
+}
 
-    pub fn update(&mut self, frame: &MatchFrame, aim: &CameraInput, aspect: f32, seconds: f32) -> View {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ViewCamera {
+    pub pose: CameraPose,
+    /// The player whose scripts may edit it: none while it is free, or the logic has set it.
+    pub player: Option<ActorId>,
+    /// The actor whose eyes it is in.
+    pub viewer: Option<ActorId>,
+    pub crosshair: Crosshair,
+    /// Where the player aims, whatever the camera does.
+    pub aim: Vec3,
+}
+
+impl ViewCamera {
+    /// As it is before any view script.
+    pub fn new(frame: &MatchFrame, input: &CameraInput) -> Self {
         let world = frame.sim.world();
-        let widened = |fov: f32| Camera::widen(fov.clamp(1.0, 160.0), aspect);
-        if let Viewpoint::Free { position, pitch, yaw } = aim.viewpoint {
-            return (Camera::from_angles(position, pitch, yaw, widened(aim.fov)), None);
+        let fixed = |position, angles, fov| Self {
+            pose: CameraPose { position, angles, fov, ..CameraPose::default() },
+            aim: input.angles,
+            ..Self::default()
+        };
+        if let Viewpoint::Free { position, pitch, yaw } = input.viewpoint {
+            return fixed(position, Vec3::new(pitch, yaw, 0.0), input.fov);
         }
         let Some(player) = frame.player.and_then(|id| world.get(id)) else {
-            return (Camera::from_angles(Vec3::ZERO, aim.angles.x, aim.angles.y, widened(aim.fov)), None);
+            return fixed(Vec3::ZERO, input.angles, input.fov);
         };
-        let eye = self.eye(frame, &world, player, seconds);
         if let Some(scripted) = player.actor.controller.as_ref().and_then(|controller| controller.camera) {
-            let (mut position, mut turn) = (scripted.position, rotation(scripted.angles));
+            let (mut position, mut angles) = (scripted.position, scripted.angles);
             if let Some(followed) = scripted.follow.and_then(|id| world.get(world.root(id))) {
                 let pose = frame.pose(followed);
-                (position, turn) = (pose.position + pose.rotation * position, pose.rotation * turn);
+                position = pose.position + pose.rotation * position;
+                angles = brushfire_sim::angles_of_rotation(pose.rotation * rotation(angles));
             }
-            return (Camera { position, rotation: turn, fov: widened(scripted.fov.unwrap_or(aim.fov)) }, None);
+            return fixed(position, angles, scripted.fov.unwrap_or(input.fov));
         }
-        let wanted = player.actor.modifier("fov") as f32;
-        let zoom = self.zoom.get_or_insert(wanted);
-        *zoom = wanted + (*zoom - wanted) * (-seconds / ZOOM_TIME).exp();
-        let camera = Camera { position: eye, rotation: rotation(aim.angles), fov: widened(aim.fov * *zoom) };
-        if aim.viewpoint == Viewpoint::FirstPerson {
-            return (camera, Some(player.id));
-        }
-        let bounds = Aabb { mins: Vec3::splat(-CHASE_CLEARANCE), maxs: Vec3::splat(CHASE_CLEARANCE) };
-        let sweep = Sweep { from: eye, to: eye + camera.rotation * CHASE_OFFSET, bounds, mask: Contents::MASK_SOLID };
-        (Camera { position: world.space().trace(&sweep, &|_| false).position, ..camera }, None)
+        let pose = CameraPose {
+            position: frame.pose(world.carrier(player)).position + Vec3::Z * player.eye_height(),
+            angles: input.angles,
+            fov: input.fov * player.actor.modifier("fov") as f32,
+            clearance: CLEARANCE,
+            crosshair: true,
+            third_person: input.viewpoint == Viewpoint::ThirdPerson,
+            ..CameraPose::default()
+        };
+        Self { pose, player: Some(player.id), aim: input.angles, ..Self::default() }
     }
 
-    fn eye(&mut self, frame: &MatchFrame, world: &World, player: &LiveActor, seconds: f32) -> Vec3 {
-        let position = frame.pose(world.get(world.root(player.id)).unwrap_or(player)).position;
-        let sample = EyeSample {
-            identity: (player.id, player.actor.teleports),
-            height: position.z,
-            eye_height: player.eye_height(),
-            on_ground: player.on_ground(),
-            rise: player.actor.velocity.z,
+    /// Takes on what the scripts have made of it.
+    pub fn settle(&mut self, world: &World, mut pose: CameraPose, input: &CameraInput) {
+        let (eye, Some(player)) = (self.pose.position, self.player) else { return };
+        pose.position += pose.shake_offset * input.shake;
+        pose.angles += pose.shake * input.shake;
+        let trace = |to, half: f32, mask| {
+            let sweep = Sweep { from: eye, to, bounds: Aabb::around(Vec3::ZERO, Vec3::splat(half)), mask };
+            world.space().trace(&sweep, &|slot| slot == player.slot).position
         };
-        position.with_z(self.smoother.eye(sample, seconds))
+        if pose.detached && pose.clearance > 0.0 {
+            pose.position = trace(pose.position, pose.clearance, Contents::MASK_SOLID);
+        }
+        self.crosshair = match (pose.crosshair, pose.detached) {
+            (false, _) => Crosshair::Hidden,
+            (true, false) => Crosshair::Centred,
+            (true, true) => {
+                Crosshair::At(trace(eye + rotation(input.angles) * Vec3::X * FARTHEST_AIM, 0.0, Contents::MASK_SHOT))
+            }
+        };
+        (self.pose, self.viewer) = (pose, Some(player).filter(|_| !pose.detached));
+    }
+
+    pub fn for_scene(&self, aspect: f32) -> Camera {
+        let CameraPose { position, angles, fov, .. } = self.pose;
+        Camera { position, rotation: rotation(angles), fov: widened(fov, aspect) }
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn standing(height: f32, teleports: u32) -> EyeSample {
-        let identity = (ActorId { slot: 0, generation: 1 }, teleports);
-        EyeSample { identity, height, eye_height: 26.0, on_ground: true, rise: 0.0 }
-    }
-
-    #[test]
-    fn the_eye_glides_up_a_step_but_jumps_with_a_teleport() {
-        let mut smoother = EyeSmoother::default();
-        assert_eq!(smoother.eye(standing(0.0, 0), 0.008), 26.0);
-        let heights = [(); 60].map(|()| smoother.eye(standing(16.0, 0), 0.008));
-        assert!(heights[0] < 29.0 && heights.is_sorted() && (heights[59] - 42.0).abs() < 0.01, "{heights:?}");
-        assert_eq!(smoother.eye(standing(20.0, 1), 0.008), 46.0);
-    }
-
-    #[test]
-    fn the_eye_keeps_up_with_a_jump() {
-        let mut smoother = EyeSmoother::default();
-        smoother.eye(standing(0.0, 0), 0.008);
-        assert_eq!(smoother.eye(EyeSample { on_ground: false, ..standing(10.0, 0) }, 0.008), 36.0);
-    }
+pub fn widened(fov: f32, aspect: f32) -> f32 {
+    Camera::widen(fov.clamp(1.0, 160.0), aspect)
 }

@@ -1,126 +1,182 @@
-//! Chooses the clips that a glTF model plays, and blends each into the next.
+//! The clips that a model is playing, in layers, each blending into the next.
 
+use std::sync::Arc;
+
+use brushfire_content::same_name;
 use brushfire_formats::glb::{AnimationLayer, Skeleton};
+use brushfire_sim::natives::Marker;
 
-use super::figure::{Figure, Stance, starts_with};
+/// Seconds that one clip takes to blend into the next, unless a script says otherwise.
+pub const CROSSFADE: f32 = 0.15;
+/// That of a model's own `Clip`. Scripts have those above it.
+const RESTING_LAYER: u8 = 0;
 
-/// Seconds that one clip takes to blend into the next.
-const CROSSFADE: f32 = 0.15;
-/// A `TORSO_` clip moves only this node and what hangs from it, so that the legs run on.
-const WAIST: &str = "tag_torso";
-
-/// What decides a model's clips in one frame.
-pub struct ClipRequest<'a> {
-    /// The clip that repeats when there is no other.
-    pub resting: Option<&'a str>,
-    /// The clip that was asked of the actor itself, and the seconds since.
-    pub request: Option<(&'a str, f32)>,
-    /// Of the actor or its carrier, whose request counts too.
-    pub stance: &'a Stance<'a>,
-    /// Seconds since the actor appeared.
-    pub age: f64,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// The layer fades out.
+    Stop,
+    Hold,
+    Loop,
 }
 
-/// Whether the name is of the kind that `base` asks of any player's model, which need not have them all.
-pub fn is_stock(name: &str) -> bool {
-    ["BOTH_", "TORSO_", "LEGS_"].iter().any(|prefix| starts_with(name, prefix))
+/// One clip, by name, so that it plays on whichever of an actor's models have it.
+#[derive(Clone, Debug)]
+pub struct Playing {
+    pub clip: Arc<str>,
+    pub length: f32,
+    /// Seconds into it. A loop counts on past its end.
+    pub time: f64,
+    pub speed: f32,
+    pub weight: f32,
+    pub ending: Ending,
+    /// The bone that it is confined to, with all that hangs from that.
+    pub within: Option<Arc<str>>,
 }
 
-#[derive(Clone, Copy)]
-struct Playing {
-    clip: usize,
-    /// The actor's age when it began.
-    start: f64,
-    repeats: bool,
+impl Playing {
+    /// `length` is that of the model at hand.
+    pub fn time_in(&self, length: f32) -> f32 {
+        let is_looping = self.ending == Ending::Loop && length > 0.0;
+        (if is_looping { self.time.rem_euclid(length.into()) } else { self.time.max(0.0) }) as f32
+    }
+
+    fn is_over(&self) -> bool {
+        self.ending == Ending::Stop && (self.time > f64::from(self.length) || self.time < 0.0)
+    }
+
+    /// If it has come by this moment since `before`, in either direction: how soon.
+    fn passing(&self, at: f32, before: f64) -> Option<f64> {
+        let length = f64::from(self.length);
+        // Backward, it is forward from the end.
+        let [at, from, to] = [at.into(), before, self.time].map(|it| if self.time < before { length - it } else { it });
+        let is_looping = self.ending == Ending::Loop && length > 0.0;
+        let rounds = if is_looping { ((from - at) / length).ceil() } else { 0.0 };
+        // A loop that starts has not come by its end.
+        let next = at + if from == 0.0 { 0.0 } else { rounds * length };
+        (from..to).contains(&next).then_some(next - from)
+    }
 }
 
-#[derive(Default)]
-struct Track {
-    current: Option<Playing>,
+#[derive(Clone, Debug, Default)]
+pub struct Track {
+    layer: u8,
+    pub current: Option<Playing>,
     previous: Option<Playing>,
-    /// The actor's age at the last change.
-    changed: Option<f64>,
+    /// The seconds that the last change takes, and those that have passed since.
+    pub fade: f32,
+    since_change: f32,
 }
 
 impl Track {
-    /// If it is the same clip and `keeps_time`, it goes on from where it was.
-    fn play(&mut self, wanted: Option<Playing>, keeps_time: bool, age: f64, is_first: bool) {
-        if self.current.map(|it| it.clip) != wanted.map(|it| it.clip) {
-            (self.previous, self.changed) = (self.current, Some(age).filter(|_| !is_first));
-            self.current = wanted;
-        } else if let Some((current, wanted)) = self.current.as_mut().zip(wanted) {
-            *current = Playing { start: if keeps_time { current.start } else { wanted.start }, ..wanted };
-        }
+    fn change(&mut self, next: Option<Playing>, fade: f32) {
+        (self.previous, self.fade, self.since_change) = (std::mem::replace(&mut self.current, next), fade, 0.0);
     }
 
-    fn layers(&self, skeleton: &Skeleton, age: f64, within: Option<usize>) -> [AnimationLayer; 2] {
-        let share = self.changed.map_or(1.0, |changed| ((age - changed) as f32 / CROSSFADE).min(1.0));
-        let layer = |playing: Option<Playing>, weight| {
-            let Playing { clip, start, repeats } = playing?;
-            let duration = f64::from(skeleton.clips.get(clip)?.duration);
-            let seconds = if repeats && duration > 0.0 { (age - start) % duration } else { age - start };
-            Some(AnimationLayer { clip, seconds: seconds as f32, weight, within })
-        };
-        let leaving = if self.current.is_some() && share < 1.0 { 1.0 } else { 1.0 - share };
-        [layer(self.previous, leaving), layer(self.current, share)].map(Option::unwrap_or_default)
+    fn share(&self) -> f32 {
+        if self.since_change < self.fade { self.since_change / self.fade } else { 1.0 }
     }
 }
 
 #[derive(Default)]
 pub struct ClipPlayer {
-    body: Track,
-    torso: Track,
-    figure: Figure,
-    /// The actor's age in the last frame. A model that is drawn twice in a frame so moves on only once.
-    age: Option<f64>,
+    /// From the lowest layer up.
+    tracks: Vec<Track>,
 }
 
 impl ClipPlayer {
-    pub fn pose(&mut self, skeleton: &Skeleton, wanted: &ClipRequest) -> [AnimationLayer; 4] {
-        let (age, last) = (wanted.age, self.age.replace(wanted.age));
-        let seconds = last.map_or(0.0, |last| (age - last).max(0.0) as f32);
-        let resting = match wanted.resting {
-            Some(name) => skeleton.clip(name).map(|clip| (clip, true)),
-            None => self.gait(skeleton, wanted.stance, seconds),
-        };
-        let start = if last.is_none() { 0.0 } else { age };
-        let resting = resting.map(|(clip, repeats)| Playing { clip, start, repeats });
-
-        let requests = [wanted.request, wanted.stance.request].into_iter().flatten();
-        let known = requests.filter_map(|(name, since)| Some((name, since, requested_clip(skeleton, name)?)));
-        let latest = known.min_by(|a, b| a.1.total_cmp(&b.1));
-        let unfinished = latest.filter(|&(name, since, clip)| {
-            since < skeleton.clips[clip].duration || starts_with(name, "BOTH_") || resting.is_none() && !is_stock(name)
-        });
-        let requested =
-            unfinished.map(|(_, since, clip)| Playing { clip, start: age - f64::from(since), repeats: false });
-        let waist = skeleton.node(WAIST);
-        let is_of_torso = waist.is_some() && unfinished.is_some_and(|(name, ..)| starts_with(name, "TORSO_"));
-        let (of_body, of_torso) = if is_of_torso { (None, requested) } else { (requested, None) };
-
-        self.body.play(of_body.or(resting), of_body.is_none(), age, last.is_none());
-        self.torso.play(of_torso, false, age, last.is_none());
-        let ([a, b], [c, d]) = (self.body.layers(skeleton, age, None), self.torso.layers(skeleton, age, waist));
-        [a, b, c, d]
+    pub fn tracks(&self) -> impl DoubleEndedIterator<Item = &Track> {
+        self.tracks.iter()
     }
 
-    /// The nearest that the model has to the `LEGS_` animation of its movement, and whether that repeats.
-    fn gait(&mut self, skeleton: &Skeleton, stance: &Stance, seconds: f32) -> Option<(usize, bool)> {
-        let duration = |name: &str| skeleton.clip(name).map(|clip| skeleton.clips[clip].duration);
-        let gait = self.figure.stride(stance, seconds, duration);
-        let substitutes: &[_] = match gait {
-            "LEGS_JUMPB" => &["LEGS_JUMP"],
-            "LEGS_BACKCR" => &["LEGS_WALKCR"],
-            "LEGS_BACKWALK" => &["LEGS_BACK"],
-            _ => &[],
+    pub fn playing(&self, layer: u8) -> Option<&Playing> {
+        self.tracks.iter().find(|track| track.layer == layer)?.current.as_ref()
+    }
+
+    /// The clip that the layer has already is changed in place, with no fade.
+    pub fn play(&mut self, layer: u8, playing: Playing, fade: f32) {
+        let index = self.tracks.binary_search_by_key(&layer, |track| track.layer).unwrap_or_else(|place| {
+            self.tracks.insert(place, Track { layer, ..Track::default() });
+            place
+        });
+        match &mut self.tracks[index].current {
+            Some(current) if same_name(&current.clip, &playing.clip) => *current = playing,
+            _ => self.tracks[index].change(Some(playing), fade),
+        }
+    }
+
+    pub fn stop(&mut self, layer: u8, fade: f32) {
+        let playing = self.tracks.iter_mut().filter(|track| track.layer == layer && track.current.is_some());
+        playing.for_each(|track| track.change(None, fade));
+    }
+
+    /// Repeats the model's own `Clip` beneath all others. `age` is where a model that has just appeared is in it.
+    pub fn rest(&mut self, clip: Option<(&Arc<str>, f32)>, age: Option<f64>) {
+        let Some((clip, length)) = clip else { return self.stop(RESTING_LAYER, CROSSFADE) };
+        if self.playing(RESTING_LAYER).is_none_or(|it| it.clip != *clip) {
+            let (clip, time) = (clip.clone(), age.unwrap_or(0.0));
+            let playing = Playing { clip, length, time, speed: 1.0, weight: 1.0, ending: Ending::Loop, within: None };
+            self.play(RESTING_LAYER, playing, if age.is_some() { 0.0 } else { CROSSFADE });
+        }
+    }
+
+    /// `heard` is given each of the markers that is passed.
+    pub fn advance(&mut self, seconds: f32, markers: &[Marker], mut heard: impl FnMut(&Marker)) {
+        for track in &mut self.tracks {
+            track.since_change += seconds;
+            track.previous.iter_mut().for_each(|it| it.time += f64::from(seconds * it.speed));
+            let Some(current) = &mut track.current else { continue };
+            let before = current.time;
+            current.time += f64::from(seconds * current.speed);
+            let own = markers.iter().filter(|it| it.clip.as_ref().is_some_and(|clip| same_name(clip, &current.clip)));
+            let mut passed = Vec::from_iter(own.filter_map(|it| Some((current.passing(it.at, before)?, it))));
+            passed.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.at.total_cmp(&a.1.at)));
+            passed.into_iter().for_each(|(_, marker)| heard(marker));
+            if current.is_over() {
+                track.change(None, track.fade);
+            }
+        }
+        self.tracks.retain(|track| track.current.is_some() || track.share() < 1.0);
+    }
+
+    pub fn layers(&self, skeleton: &Skeleton) -> Vec<AnimationLayer> {
+        let layer = |playing: &Option<Playing>, share: f32| {
+            let playing = playing.as_ref().filter(|_| share > 0.0)?;
+            let (clip, within) =
+                (skeleton.clip(&playing.clip)?, playing.within.as_ref().and_then(|it| skeleton.node(it)));
+            let seconds = playing.time_in(skeleton.clips[clip].duration);
+            Some(AnimationLayer { clip, seconds, weight: playing.weight * share, within })
         };
-        let plain: &[_] = if stance.is_moving() { &["LEGS_RUN", "LEGS_WALK", "LEGS_IDLE"] } else { &["LEGS_IDLE"] };
-        let repeats = |name| !starts_with(name, "LEGS_JUMP") && !starts_with(name, "LEGS_LAND");
-        [&gait].into_iter().chain(substitutes).chain(plain).find_map(|name| Some((skeleton.clip(name)?, repeats(name))))
+        let both = |track: &Track| {
+            let share = track.share();
+            // Beneath a clip that covers it more and more, the old one stays whole.
+            let is_covered = track.current.as_ref().is_some_and(|it| it.weight >= 1.0) && share < 1.0;
+            [layer(&track.previous, if is_covered { 1.0 } else { 1.0 - share }), layer(&track.current, share)]
+        };
+        let mut layers = Vec::from_iter(self.tracks.iter().flat_map(both).flatten());
+        let covered = layers.iter().rposition(|it| it.weight >= 1.0 && it.within.is_none());
+        layers.split_off(covered.unwrap_or(0))
     }
 }
 
-/// One way to die will do for all three.
-fn requested_clip(skeleton: &Skeleton, name: &str) -> Option<usize> {
-    skeleton.clip(name).or_else(|| skeleton.clip("BOTH_DEATH1").filter(|_| starts_with(name, "BOTH_DEA")))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// In how many of 40 steps of 0.1 s the marker of a clip of one second is heard.
+    fn heard(at: f32, time: f64, speed: f32, ending: Ending) -> usize {
+        let (mut player, mut count) = (ClipPlayer::default(), 0);
+        player.play(1, Playing { clip: "a".into(), length: 1.0, time, speed, weight: 1.0, ending, within: None }, 0.0);
+        let markers =
+            [Marker { clip: Some("A".into()), at, name: None }, Marker { clip: Some("b".into()), at, name: None }];
+        (0..40).for_each(|_| player.advance(0.1, &markers, |_| count += 1));
+        count
+    }
+
+    #[test]
+    fn a_marker_is_heard_once_each_time_round_at_any_speed() {
+        assert_eq!([0.0, 0.55, 1.0].map(|at| heard(at, 0.0, 1.0, Ending::Stop)), [1; 3]);
+        assert_eq!([1.0, 2.0, -1.0, 0.0].map(|speed| heard(0.55, 0.0, speed, Ending::Loop)), [4, 8, 4, 0]);
+        assert_eq!([heard(1.0, 0.0, 0.2, Ending::Loop), heard(1.0, 1.0, -1.0, Ending::Stop)], [0, 1]);
+        assert_eq!([0.5, 0.6].map(|time| heard(0.55, time, 1.0, Ending::Hold)), [1, 0]);
+    }
 }

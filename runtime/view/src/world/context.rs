@@ -4,19 +4,15 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use brushfire_render::{
-    self as render, Blend, Lighting, MapId, MaterialId, PrimitiveShape, Renderer, Scene, Transform, Visibility,
+    self as render, AssetCatalog, Blend, Lighting, MapId, PrimitiveShape, Scene, Transform, Visibility,
 };
 use brushfire_sim::natives::{self, Animator, Look, Material};
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::animator;
-use super::figure::Stance;
 use super::meshes::Meshes;
-use super::particles::{Emitter, ParticleSystem, Ribbon, Source};
-
-/// What particles, beams and ribbons look like when they name no texture.
-const GLOW: &str = "*dot";
+use super::particles::{Emitter, ParticleSystem, Ribbon, Source, glow};
 
 /// The shaders that an actor hands down to what it carries.
 #[derive(Clone, Copy, Default)]
@@ -46,10 +42,8 @@ pub struct DrawParams<'a> {
     /// Where its carrier is, so that both are lit alike.
     pub lit_at: Option<Vec3>,
     pub shaders: ShaderOverride<'a>,
-    /// Of its carrier, if it has one.
-    pub stance: Stance<'a>,
-    /// The animation that the logic asked of the actor itself, and the seconds since.
-    pub request: Option<(&'a str, f32)>,
+    /// Drawn in place of its own.
+    pub mesh: Option<&'a Arc<str>>,
 }
 
 impl DrawParams<'_> {
@@ -63,9 +57,16 @@ impl DrawParams<'_> {
             held: false,
             lit_at: None,
             shaders: ShaderOverride::default(),
-            stance: Stance::default(),
-            request: None,
+            mesh: None,
         }
+    }
+
+    /// For what the world draws from it, such as a beam, which must start where the first person seems to be.
+    pub fn in_world(mut self, scene: &Scene) -> Self {
+        if self.visibility == Visibility::FirstPerson {
+            self.transform.position = scene.first_person_projection().transform_point3(self.transform.position);
+        }
+        self
     }
 
     pub fn faded(&self, color: Vec4, fades: bool) -> Vec4 {
@@ -75,9 +76,9 @@ impl DrawParams<'_> {
 
 /// One frame's drawing in progress.
 pub struct DrawContext<'a> {
-    pub renderer: &'a mut Renderer,
+    pub assets: &'a AssetCatalog,
     pub scene: &'a mut Scene,
-    pub meshes: &'a mut Meshes,
+    pub meshes: &'a Meshes,
     pub particle_system: &'a mut ParticleSystem,
     /// By source, and by the count of its teleports, each of which starts a new ribbon.
     pub ribbons: &'a mut FxHashMap<(u64, u32), Ribbon>,
@@ -91,14 +92,6 @@ pub fn blend(material: Material) -> Blend {
     match material {
         Material::Solid => Blend::Opaque,
         Material::Transparent => Blend::Transparent,
-    }
-}
-
-/// The material of particles, beams and ribbons.
-pub fn glow(renderer: &mut Renderer, texture: Option<&Arc<str>>) -> MaterialId {
-    match texture {
-        Some(texture) => renderer.material(texture, Blend::Transparent),
-        None => renderer.material(GLOW, Blend::Add),
     }
 }
 
@@ -118,7 +111,7 @@ impl DrawContext<'_> {
     pub fn surroundings(&mut self, look: &Look, params: &DrawParams, emitter: &mut Emitter, source: (u64, u32)) {
         let (position, now) = (params.transform.position, self.scene.time);
         let mut add_shape = |shape, size: Vec3, texture: Option<&Arc<str>>, kind, color: Vec4, animator: &Animator| {
-            let material = texture.map(|texture| self.renderer.material(texture, blend(kind)));
+            let material = texture.map(|texture| self.assets.material(texture, blend(kind)));
             let mut transform = self.animated(animator, params);
             transform.scale *= size;
             let (tint, lighting) = (color * params.tint, Lighting::Here);
@@ -134,17 +127,21 @@ impl DrawContext<'_> {
         if let Some(spec) = &look.light {
             let color = params.faded(spec.color, true);
             let position = self.animated(&spec.animator, params).position;
-            self.scene.lights.push(render::Light { position, radius: spec.radius, color: color.truncate() * color.w });
+            self.scene.lights.push(render::Light {
+                position,
+                radius: spec.radius,
+                color: color.truncate() * color.w,
+                cone: None,
+            });
         }
         if let Some(spec) = &look.particles {
-            let material = glow(self.renderer, spec.texture.as_ref());
             let direction = (params.transform.rotation * Vec3::X).normalize_or(Vec3::Z);
-            let source = Source { material, position, direction, color: params.tint };
+            let source = Source { color: params.tint, ..Source::new(self.assets, spec, position, direction) };
             self.particle_system.emit(emitter, spec, &source, now, self.seconds);
         }
         if let Some(spec) = &look.trail {
             let ribbon = Ribbon {
-                material: glow(self.renderer, spec.texture.as_ref()),
+                material: glow(self.assets, spec.texture.as_ref()),
                 width: spec.width,
                 life: spec.life,
                 color: spec.color * params.tint,
@@ -157,7 +154,7 @@ impl DrawContext<'_> {
 
     fn scenery(&mut self, look: &Look, position: Vec3) {
         if let Some(sky) = &look.sky {
-            let mut material = |name: &Option<Arc<str>>| Some(self.renderer.material(name.as_ref()?, Blend::Opaque));
+            let material = |name: &Option<Arc<str>>| Some(self.assets.material(name.as_ref()?, Blend::Opaque));
             self.scene.sky =
                 material(&sky.faces).map(render::Sky::Box).or(material(&sky.texture).map(render::Sky::Dome));
         }
@@ -169,7 +166,7 @@ impl DrawContext<'_> {
                 center: position,
                 size: water.size.truncate().abs(),
                 color: water.color,
-                material: water.texture.as_ref().map(|texture| self.renderer.material(texture, Blend::Opaque)),
+                material: water.texture.as_ref().map(|texture| self.assets.material(texture, Blend::Opaque)),
                 wave_height: water.wave_height,
                 wave_length: 192.0,
                 wave_speed: 48.0,

@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use brushfire_render::{Beam, Blend, Decal, Renderer, Transform, Visibility};
+use brushfire_render::{AssetCatalog, Beam, Blend, Decal, Transform, Visibility};
 use brushfire_sim::{Archetype, Effect, World, angles_of, rotation};
 use glam::Vec3;
 
 use super::actors::{ActorContext, Actors};
-use super::context::{DrawContext, DrawParams, glow};
-use super::models::AnimationState;
-use super::particles::Emitter;
+use super::context::{DrawContext, DrawParams};
+use super::model_state::ModelState;
+use super::particles::{Emitter, glow};
 
 /// Past this count the oldest give way.
 const MOST_EFFECTS: usize = 2048;
@@ -26,10 +26,12 @@ struct Playing {
     source: u64,
     /// Set when it is first drawn, so that even the briefest is seen once.
     born: Option<f64>,
+    /// Seconds of it that were over by then.
+    late: f32,
     /// Where it was then.
     origin: Option<Vec3>,
     emitter: Emitter,
-    animation: AnimationState,
+    model: ModelState,
 }
 
 #[derive(Default)]
@@ -39,7 +41,7 @@ pub struct Effects {
 }
 
 impl Effects {
-    pub fn start(&mut self, world: &World, effect: &Effect) {
+    pub fn start(&mut self, world: &World, effect: &Effect, late: f32) {
         let catalog = world.catalog();
         let Some(archetype) = catalog.archetype(&effect.definition) else { return };
         let companions: Vec<_> =
@@ -54,10 +56,11 @@ impl Effects {
                 archetype,
                 source: self.started.into(),
                 born: None,
+                late,
                 origin: None,
                 // Particles with a spacing are laid along the line from its far end.
                 emitter: Emitter::starting_at(effect.to),
-                animation: AnimationState::default(),
+                model: ModelState::default(),
             });
         }
     }
@@ -71,56 +74,12 @@ impl Playing {
     /// Returns whether it goes on.
     fn draw(&mut self, context: &mut DrawContext, actors: &Actors, actor_context: &mut ActorContext) -> bool {
         let (look, effect, is_new) = (&self.archetype.look, &self.effect, self.born.is_none());
-        let born = *self.born.get_or_insert(context.scene.time);
-        let spent = (context.scene.time - born) as f32 / look.lifetime().max(1e-3);
-        if spent >= 1.0 {
-            return false;
-        }
-        let free = Transform::new(effect.position, rotation(angles_of(effect.direction)));
-        let free = DrawParams { spent, tint: effect.color, ..DrawParams::new(free, born) };
-        let mounts = self.mounts(context.renderer, actors, actor_context.world, free.transform);
-        if let Some((tag, live)) = effect.tag.as_ref().zip(effect.actor.and_then(|id| actor_context.world.get(id)))
-            && is_new
-            && mounts.is_empty()
-            && live.children.is_empty()
-            && actors.rigs(live.id).next().is_some()
-        {
-            context.meshes.warn_of_missing_tag(&live.archetype.look, tag);
-        }
-        let place = |(transform, visibility)| DrawParams { transform, visibility, ..free };
-        let mut placements: Vec<_> = mounts.into_iter().map(place).collect();
-        if placements.is_empty() {
-            placements.push(free);
-        }
-        for params in &mut placements {
-            params.transform.scale *= look.scale;
-            context.figure(look, params, &mut self.animation);
-        }
-
-        let params = &placements[0];
-        let position = params.transform.position;
-        let origin = *self.origin.get_or_insert(position);
-        if effect.to.is_some() && !is_new {
-            self.emitter.lift();
-        }
-        context.surroundings(look, params, &mut self.emitter, (self.source, 0));
-        if let Some((spec, to)) = look.beam.as_ref().zip(effect.to) {
-            context.scene.beams.push(Beam {
-                material: glow(context.renderer, spec.texture.as_ref()),
-                // One that fades is the trace of a shot that is over, and does not swing with the muzzle.
-                from: if spec.fade { origin } else { position },
-                to,
-                width: spec.width,
-                color: params.faded(spec.color, spec.fade),
-                tile_length: spec.texture.as_ref().map(|_| spec.repeat),
-                time_origin: born,
-            });
-        }
+        let born = *self.born.get_or_insert(context.scene.time - f64::from(self.late));
         if let Some(spec) = look.decal.as_ref().filter(|_| is_new)
             && let Some(texture) = &spec.texture
         {
             let decal = Decal {
-                material: context.renderer.material(texture, Blend::Transparent),
+                material: context.assets.material(texture, Blend::Transparent),
                 position: effect.position,
                 normal: effect.direction,
                 radius: spec.radius,
@@ -129,7 +88,52 @@ impl Playing {
                 lifetime: spec.life,
                 fade: DECAL_FADE.min(spec.life),
             };
-            context.renderer.add_decal(decal);
+            actor_context.decals.push(decal);
+        }
+        let spent = (context.scene.time - born) as f32 / look.lifetime().max(1e-3);
+        if spent >= 1.0 {
+            return false;
+        }
+        let free = Transform::new(effect.position, rotation(angles_of(effect.direction)));
+        let free = DrawParams { spent, tint: effect.color, ..DrawParams::new(free, born) };
+        let mounts = self.mounts(context.assets, actors, actor_context, free.transform);
+        if let Some((tag, live)) = effect.tag.as_ref().zip(effect.actor.and_then(|id| actor_context.world.get(id)))
+            && is_new
+            && mounts.is_empty()
+            && live.children.is_empty()
+            && actors.rigs(actor_context.frame.key(live)).next().is_some()
+        {
+            context.meshes.warn_of_missing_tag(&live.archetype.look, tag);
+        }
+        let place = |(transform, visibility)| DrawParams { transform, visibility, ..free };
+        let mut placements: Vec<_> = mounts.into_iter().map(place).collect();
+        if placements.is_empty() {
+            placements.push(free);
+        }
+        self.model.advance(context.seconds, &[], |_| {});
+        for params in &mut placements {
+            params.transform.scale *= look.scale;
+            context.figure(look, params, &mut self.model);
+        }
+
+        let params = &placements[0].in_world(context.scene);
+        let position = params.transform.position;
+        let origin = *self.origin.get_or_insert(position);
+        if effect.to.is_some() && !is_new {
+            self.emitter.lift();
+        }
+        context.surroundings(look, params, &mut self.emitter, (self.source, 0));
+        if let Some((spec, to)) = look.beam.as_ref().zip(effect.to) {
+            context.scene.beams.push(Beam {
+                material: glow(context.assets, spec.texture.as_ref()),
+                // One that fades is the trace of a shot that is over, and does not swing with the muzzle.
+                from: if spec.fade { origin } else { position },
+                to,
+                width: spec.width,
+                color: params.faded(spec.color, spec.fade),
+                tile_length: spec.texture.as_ref().map(|_| spec.repeat),
+                time_origin: born,
+            });
         }
         if let Some(audio) = &look.audio {
             let is_own =
@@ -140,13 +144,15 @@ impl Playing {
     }
 
     /// Wherever the actor that it rides on was drawn. A tag may also be on something that the actor holds.
-    fn mounts(&self, renderer: &mut Renderer, actors: &Actors, world: &World, free: Transform) -> Vec<Mount> {
+    fn mounts(&self, assets: &AssetCatalog, actors: &Actors, context: &ActorContext, free: Transform) -> Vec<Mount> {
+        let (world, frame) = (context.world, context.frame);
         let Some(live) = self.effect.actor.and_then(|id| world.get(id)) else { return Vec::new() };
         let Some(tag) = &self.effect.tag else {
             let at = |position| Transform { position, ..free };
-            return actors.rigs(live.id).map(|rig| (at(rig.transform.position), rig.visibility)).collect();
+            return actors.rigs(frame.key(live)).map(|rig| (at(rig.transform.position), rig.visibility)).collect();
         };
-        let rigs = [live.id].into_iter().chain(live.children.iter().copied()).flat_map(|id| actors.rigs(id));
-        rigs.filter_map(|rig| Some((rig.tag(renderer, tag)?, rig.visibility))).collect()
+        let family = [live].into_iter().chain(live.children.iter().filter_map(|id| world.get(*id)));
+        let rigs = family.flat_map(|live| actors.rigs(frame.key(live)));
+        rigs.filter_map(|rig| Some((rig.tag(assets, tag)?, rig.visibility))).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! What a `Mesh` path stands for, with the files that convention puts beside it.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use brushfire_content::{AssetCache, Diagnostic, Files, decode_leniently, is_level, suggestion};
-use brushfire_formats::animation::Animations;
-use brushfire_render::{AssetId, MapId, ModelId, Renderer, SkinId};
+use brushfire_formats::animation::{self, Animations};
+use brushfire_render::{AssetCatalog, AssetId, MapId, ModelId, SkinId};
 use brushfire_sim::natives::Look;
 use rustc_hash::FxHashSet;
 
@@ -38,6 +39,37 @@ pub enum Mesh {
 }
 
 impl Mesh {
+    /// The models that it is drawn with.
+    pub fn parts(&self) -> impl Iterator<Item = ModelId> + use<> {
+        let parts = match *self {
+            Self::Map(_) | Self::Brush(_) => [None; 3],
+            Self::Model { body, barrel, .. } => [Some(body), barrel, None],
+            Self::Figure { legs, torso, head, .. } => [torso, legs, head].map(Some),
+        };
+        parts.into_iter().flatten().map(|part| part.model)
+    }
+
+    /// In seconds, if it has the clip.
+    pub fn clip_length(&self, assets: &AssetCatalog, name: &str) -> Option<f32> {
+        match self {
+            Self::Model { body, .. } => {
+                assets.skeleton(body.model).and_then(|it| Some(it.clips[it.clip(name)?].duration))
+            }
+            Self::Figure { animations, .. } => Some(animations.get(name)?.duration()),
+            _ => None,
+        }
+    }
+
+    pub fn clip_names(&self, assets: &AssetCatalog) -> Vec<String> {
+        match self {
+            Self::Model { body, .. } => {
+                assets.skeleton(body.model).iter().flat_map(|it| &it.clips).map(|clip| clip.name.clone()).collect()
+            }
+            Self::Figure { .. } => animation::NAMES.map(String::from).into(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn assets(&self) -> Vec<AssetId> {
         let of = |part: &Skinned| [Some(AssetId::Model(part.model)), part.skin.map(AssetId::Skin)];
         match self {
@@ -56,53 +88,59 @@ type Key = (Arc<str>, Option<Arc<str>>);
 
 pub struct Meshes {
     files: Arc<Files>,
-    known: AssetCache<Key, Mesh>,
-    pub warnings: Vec<Diagnostic>,
+    known: RefCell<AssetCache<Key, Mesh>>,
+    pub warnings: RefCell<Vec<Diagnostic>>,
     /// The models that have been warned of, each with a clip or tag that it lacks.
-    missed: FxHashSet<(Arc<str>, String)>,
+    missed: RefCell<FxHashSet<(Arc<str>, String)>>,
 }
 
 impl Meshes {
     pub fn new(files: Arc<Files>) -> Self {
-        Self { files, known: AssetCache::default(), warnings: Vec::new(), missed: FxHashSet::default() }
+        Self { files, known: RefCell::default(), warnings: RefCell::default(), missed: RefCell::default() }
     }
 
-    pub fn get(&mut self, renderer: &mut Renderer, path: &Arc<str>, skin: Option<&Arc<str>>) -> Arc<Mesh> {
+    pub fn get(&self, assets: &AssetCatalog, path: &Arc<str>, skin: Option<&Arc<str>>) -> Arc<Mesh> {
         let key = (path.clone(), skin.cloned());
         // It has no stamps and no clock: it holds only ids, and the view makes a new one when the files change.
-        let mesh = self.known.get(&key, 0, || (Some(resolve(&self.files, &mut self.warnings, renderer, &key)), ()));
+        let mesh = self
+            .known
+            .borrow_mut()
+            .get(&key, 0, || (Some(resolve(&self.files, &mut self.warnings.borrow_mut(), assets, &key)), ()));
         mesh.expect("resolving cannot fail")
     }
 
     /// `noun` is "clip" or "tag", and `known` what the model has instead.
     pub fn warn_of_missing<'a>(
-        &mut self,
+        &self,
         path: &Arc<str>,
         noun: &str,
         name: &str,
         known: impl IntoIterator<Item = &'a str>,
     ) {
-        if self.missed.len() < MOST_MISSED_NAMES && self.missed.insert((path.clone(), name.to_owned())) {
+        let mut missed = self.missed.borrow_mut();
+        if missed.len() < MOST_MISSED_NAMES && missed.insert((path.clone(), name.to_owned())) {
             let (file, hint) = (self.files.origin(path).unwrap_or_else(|| path.to_string()), suggestion(name, known));
-            self.warnings.push(Diagnostic::warning(file, format!("the model has no {noun} `{name}`{hint}")));
+            self.warnings
+                .borrow_mut()
+                .push(Diagnostic::warning(file, format!("the model has no {noun} `{name}`{hint}")));
         }
     }
 
     /// Call when a tag was not found on what is drawn of `look`.
-    pub fn warn_of_missing_tag(&mut self, look: &Look, tag: &str) {
+    pub fn warn_of_missing_tag(&self, look: &Look, tag: &str) {
         if let Some(path) = look.mesh.as_ref().and_then(|it| it.mesh.as_ref()).filter(|path| self.files.exists(path)) {
             self.warn_of_missing(path, "tag", tag, []);
         }
     }
 }
 
-fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, renderer: &mut Renderer, (path, skin): &Key) -> Mesh {
+fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, assets: &AssetCatalog, (path, skin): &Key) -> Mesh {
     let (path, skin) = (&**path, skin.as_deref().filter(|skin| !skin.is_empty()));
     if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
         return Mesh::Brush(number);
     }
     if is_level(path) {
-        return Mesh::Map(renderer.map(path));
+        return Mesh::Map(assets.map(path));
     }
     let (stem, extension) = path.rsplit_once('.').unwrap_or((path, ""));
     let existing = |part: String| files.accompanies(&part, path).then_some(part);
@@ -113,7 +151,7 @@ fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, renderer: &mut Rendere
         if let Some(skin) = skin.take_if(|skin| files.is_withheld(skin, path)) {
             warnings.push(Diagnostic::warning(skin, "there is no such skin"));
         }
-        Skinned { model: renderer.model(&format!("{stem}.{extension}")), skin: skin.map(|path| renderer.skin(&path)) }
+        Skinned { model: assets.model(&format!("{stem}.{extension}")), skin: skin.map(|path| assets.skin(&path)) }
     };
     if let Some(folder) = figure_folder(path) {
         let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));
@@ -121,7 +159,7 @@ fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, renderer: &mut Rendere
         return Mesh::Figure { legs, torso, head, animations };
     }
     let body = skinned(stem);
-    let mut beside = |part| existing(format!("{stem}_{part}.{extension}")).map(|path| renderer.model(&path));
+    let beside = |part| existing(format!("{stem}_{part}.{extension}")).map(|path| assets.model(&path));
     Mesh::Model { body, barrel: beside("barrel").map(|model| Skinned { model, ..body }), hand: beside("hand") }
 }
 

@@ -2,24 +2,18 @@
 
 use std::sync::Arc;
 
-use brushfire_formats::animation;
 use brushfire_render::{
-    BlobShadow, BrushInstance, Lighting, ModelId, ModelInstance, ModelPose, Renderer, Sprite, Transform, Visibility,
+    AssetCatalog, BlobShadow, BrushInstance, Frames, Lighting, ModelId, ModelInstance, ModelPose, Scene, Sprite,
+    Transform, Visibility,
 };
 use brushfire_sim::natives::{self, Look};
-use glam::{Quat, Vec3};
+use glam::Vec3;
 
 use super::animator;
-use super::clips::{self, ClipPlayer, ClipRequest};
 use super::context::{DrawContext, DrawParams, blend};
-use super::figure::{Figure, Stance, starts_with};
 use super::meshes::{Mesh, Skinned};
+use super::model_state::ModelState;
 
-/// Degrees a second of a barrel while its holder attacks, and the seconds that it takes to run down.
-const BARREL_SPEED: f32 = 900.0;
-const BARREL_COAST: f32 = 0.4;
-/// An attack that was asked for this recently is still going on.
-const ATTACK_TIME: f32 = 0.15;
 const SHADOW_REACH: f32 = 160.0;
 
 /// A model as it was drawn.
@@ -28,56 +22,36 @@ type Part = (ModelId, ModelPose, Transform);
 /// One file of a mesh component: its main one, or an `Extra`.
 #[derive(Clone, Copy)]
 struct MeshDraw<'a> {
-    path: &'a Arc<str>,
-    skin: Option<&'a Arc<str>>,
+    mesh: &'a Mesh,
     spec: &'a natives::Mesh,
     params: &'a DrawParams<'a>,
     transform: Transform,
 }
 
 /// An actor as it was drawn, for whatever hangs from its tags.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Rig {
     pub transform: Transform,
     pub visibility: Visibility,
     /// In the order that they are searched for a tag.
-    parts: [Option<Part>; 3],
+    parts: Vec<Part>,
 }
 
 impl Rig {
-    pub fn bare(params: &DrawParams) -> Self {
-        Self { transform: params.transform, visibility: params.visibility, parts: [None; 3] }
+    pub fn tag(&self, assets: &AssetCatalog, name: &str) -> Option<Transform> {
+        self.parts.iter().find_map(|(model, pose, transform)| Some(transform.then(&assets.tag(*model, name, pose)?)))
     }
 
-    pub fn tag(&self, renderer: &mut Renderer, name: &str) -> Option<Transform> {
-        let mut parts = self.parts.iter().flatten();
-        parts.find_map(|(model, pose, transform)| Some(transform.then(&renderer.tag(*model, name, pose)?)))
-    }
-}
-
-/// What a model remembers from frame to frame.
-#[derive(Default)]
-pub struct AnimationState {
-    figure: Option<Box<Figure>>,
-    clip_player: Option<Box<ClipPlayer>>,
-    extras: Vec<AnimationState>,
-    barrel_angle: f32,
-    barrel_speed: f32,
-}
-
-impl AnimationState {
-    /// Call once a frame, however often the model is drawn.
-    pub fn spin_barrel(&mut self, holder: &Stance, seconds: f32) {
-        let attacking =
-            holder.request.is_some_and(|(name, age)| starts_with(name, "TORSO_ATTACK") && age < ATTACK_TIME);
-        self.barrel_speed = if attacking { BARREL_SPEED } else { self.barrel_speed * (-seconds / BARREL_COAST).exp() };
-        self.barrel_angle = (self.barrel_angle + self.barrel_speed * seconds) % 360.0;
+    /// Where the tag seems to be, if it is drawn with the first person's own field of view.
+    pub fn tag_in_world(&self, assets: &AssetCatalog, scene: &Scene, name: &str) -> Option<Transform> {
+        let params = DrawParams { visibility: self.visibility, ..DrawParams::new(self.tag(assets, name)?, 0.0) };
+        Some(params.in_world(scene).transform)
     }
 }
 
 impl DrawContext<'_> {
     /// Draws the mesh and the billboard, which are the parts that can differ between a mirror and the first person.
-    pub fn figure(&mut self, look: &Look, params: &DrawParams, animation: &mut AnimationState) -> Rig {
+    pub fn figure(&mut self, look: &Look, params: &DrawParams, state: &mut ModelState) -> Rig {
         if let Some(spec) = &look.billboard
             && let Some(texture) =
                 spec.textures.get(animator::picture(&spec.animator, self.age(params), spec.textures.len()))
@@ -89,24 +63,31 @@ impl DrawContext<'_> {
                 color: params.faded(spec.color, spec.fade),
                 time_origin: params.born,
                 visibility: params.visibility,
-                ..Sprite::new(self.renderer.material(texture, blend(spec.material)), position, size)
+                ..Sprite::new(self.assets.material(texture, blend(spec.material)), position, size)
             });
         }
-        look.mesh.as_ref().map_or(Rig::bare(params), |spec| self.mesh(spec, params, animation))
+        match &look.mesh {
+            Some(spec) => self.mesh(spec, params, state),
+            None => Rig { transform: params.transform, visibility: params.visibility, parts: Vec::new() },
+        }
     }
 
-    fn mesh(&mut self, spec: &natives::Mesh, params: &DrawParams, animation: &mut AnimationState) -> Rig {
-        let transform = self.animated(&spec.animator, params);
-        let mut rig = Rig { transform, ..Rig::bare(params) };
-        if let Some(path) = &spec.mesh {
-            rig.parts = self.parts(MeshDraw { path, skin: spec.skin.as_ref(), spec, params, transform }, animation);
+    fn mesh(&mut self, spec: &natives::Mesh, params: &DrawParams, state: &mut ModelState) -> Rig {
+        let mut transform = self.animated(&spec.animator, params);
+        transform.rotation *= state.edits.turn;
+        let mut rig = Rig { transform, visibility: params.visibility, parts: Vec::new() };
+        if let Some(path) = params.mesh.or(spec.mesh.as_ref()) {
+            let mesh = self.meshes.get(self.assets, path, spec.skin.as_ref().filter(|_| params.mesh.is_none()));
+            if params.mesh.is_none() {
+                self.rest(path, &mesh, spec, params, state);
+            }
+            rig.parts = self.parts(MeshDraw { mesh: &mesh, spec, params, transform }, state);
         }
-        animation.extras.resize_with(spec.extra.len(), AnimationState::default);
-        for (path, animation) in spec.extra.iter().zip(&mut animation.extras) {
-            self.parts(MeshDraw { path, skin: None, spec, params, transform }, animation);
+        for path in &spec.extra {
+            self.parts(MeshDraw { mesh: &self.meshes.get(self.assets, path, None), spec, params, transform }, state);
         }
         if spec.shadow && params.visibility != Visibility::FirstPerson {
-            let info = rig.parts[0].and_then(|(model, ..)| self.renderer.model_info(model));
+            let info = rig.parts.first().and_then(|(model, ..)| self.assets.model_info(*model));
             let width = info.map_or(32.0, |info| (info.maxs - info.mins).truncate().max_element());
             let radius = (0.7 * width).clamp(8.0, 24.0) * transform.scale.x.abs();
             let opacity = 0.6 * spec.color.w;
@@ -115,38 +96,38 @@ impl DrawContext<'_> {
         rig
     }
 
-    fn pose(&mut self, draw: MeshDraw, model: ModelId, animation: &mut AnimationState) -> ModelPose {
-        let MeshDraw { path, spec, params, .. } = draw;
-        let Some(skeleton) = self.renderer.skeleton(model) else { return ModelPose::default() };
-        let resting = spec.clip.as_deref().filter(|name| !name.is_empty());
-        // An `Extra` model joins in with whichever clips it has.
-        if spec.mesh.as_ref() == Some(path) {
-            let requested = params.request.map(|(name, _)| name).filter(|name| !clips::is_stock(name));
-            for name in resting.into_iter().chain(requested).filter(|name| skeleton.clip(name).is_none()) {
-                self.meshes.warn_of_missing(path, "clip", name, skeleton.clips.iter().map(|clip| &*clip.name));
-            }
+    /// Keeps a glTF model's `Clip` playing.
+    fn rest(&self, path: &Arc<str>, mesh: &Mesh, spec: &natives::Mesh, params: &DrawParams, state: &mut ModelState) {
+        let is_new = !std::mem::replace(&mut state.has_been_drawn, true);
+        let is_gltf = || mesh.parts().next().and_then(|model| self.assets.skeleton(model)).is_some();
+        let clip = spec.clip.as_ref().filter(|_| is_gltf()).map(|name| (name, mesh.clip_length(self.assets, name)));
+        if let Some((name, None)) = clip {
+            self.meshes.warn_of_missing(path, "clip", name, mesh.clip_names(self.assets).iter().map(String::as_str));
         }
-        if skeleton.clips.is_empty() {
-            return ModelPose::default();
-        }
-        let request = ClipRequest { resting, request: params.request, stance: &params.stance, age: self.age(params) };
-        let layers = animation.clip_player.get_or_insert_default().pose(&skeleton, &request);
-        ModelPose { layers, ..ModelPose::default() }
+        // An `Extra` model may have what the main one lacks.
+        state.clips.rest(clip.map(|(name, length)| (name, length.unwrap_or(0.0))), is_new.then(|| self.age(params)));
     }
 
-    fn parts(&mut self, draw: MeshDraw, animation: &mut AnimationState) -> [Option<Part>; 3] {
-        let MeshDraw { path, skin, spec, params, transform } = draw;
-        let mesh = self.meshes.get(self.renderer, path, skin);
-        let mut material =
-            |name: Option<&Arc<str>>| name.map(|name| self.renderer.material(name, blend(spec.material)));
-        let shaders = params.shaders.under(spec);
-        let (material, shell) = (material(shaders.shader), material(shaders.shell));
+    fn pose(&self, model: ModelId, state: &ModelState) -> ModelPose {
+        let Some(skeleton) = self.assets.skeleton(model) else { return Frames::at(state.edits.frame).into() };
+        ModelPose {
+            layers: state.clips.layers(&skeleton),
+            edits: state.edits.of_bones(&skeleton),
+            ..ModelPose::default()
+        }
+    }
+
+    fn parts(&mut self, MeshDraw { mesh, spec, params, transform }: MeshDraw, state: &mut ModelState) -> Vec<Part> {
+        let material = |name: Option<&Arc<str>>| name.map(|name| self.assets.material(name, blend(spec.material)));
+        let (shaders, edits) = (params.shaders.under(spec), &state.edits);
+        let (material, shell) = (edits.material.or_else(|| material(shaders.shader)), material(shaders.shell));
         let lighting = Lighting::At(params.lit_at.unwrap_or(transform.position));
-        let add = |context: &mut Self, part: &Skinned, pose, transform| {
+        let add = |context: &mut Self, part: &Skinned, pose: ModelPose, transform| {
             context.scene.models.push(ModelInstance {
-                pose,
+                pose: pose.clone(),
                 skin: part.skin,
                 material,
+                surfaces: edits.surfaces.clone(),
                 shell,
                 tint: spec.color * params.tint,
                 time_origin: params.born,
@@ -156,12 +137,12 @@ impl DrawContext<'_> {
             });
             Some((part.model, pose, transform))
         };
-        let attach = |context: &mut Self, part: &Skinned, pose, parent: Option<Part>, tag, turn| {
-            let (model, parent_pose, transform) = parent?;
-            let joint = transform.then(&context.renderer.tag(model, tag, &parent_pose)?);
-            add(context, part, pose, joint.then(&Transform::new(Vec3::ZERO, turn)))
+        let attach = |context: &mut Self, part: &Skinned, pose, parent: &Option<Part>, tag| {
+            let (model, parent_pose, transform) = parent.as_ref()?;
+            let joint = transform.then(&context.assets.tag(*model, tag, parent_pose)?);
+            add(context, part, pose, joint.then(&Transform::new(Vec3::ZERO, edits.joint(tag)?)))
         };
-        match &*mesh {
+        match mesh {
             Mesh::Map(map) if self.scene.map.is_none() && transform == Transform::default() => {
                 self.scene.map = Some(*map)
             }
@@ -170,23 +151,19 @@ impl DrawContext<'_> {
                 self.scene.brush_models.extend(self.level.map(|map| BrushInstance { map, model: *model, transform }));
             }
             Mesh::Model { body, barrel, .. } => {
-                let pose = self.pose(draw, body.model, animation);
+                let pose = self.pose(body.model, state);
                 let body = add(self, body, pose, transform);
-                let spin = Quat::from_rotation_x(animation.barrel_angle.to_radians());
-                let barrel = barrel.and_then(|it| attach(self, &it, ModelPose::default(), body, "tag_barrel", spin));
-                return [body, barrel, None];
+                let barrel = barrel.and_then(|it| attach(self, &it, ModelPose::default(), &body, "tag_barrel"));
+                return [body, barrel].into_iter().flatten().collect();
             }
             Mesh::Figure { legs, torso, head, animations } => {
-                if let Some((name, _)) = params.request.filter(|(name, _)| animations.get(name).is_none()) {
-                    self.meshes.warn_of_missing(path, "clip", name, animation::NAMES);
-                }
-                let pose = animation.figure.get_or_insert_default().pose(animations, &params.stance, self.seconds);
-                let legs = add(self, legs, pose.legs.0.into(), Transform { rotation: pose.legs.1, ..transform });
-                let torso = attach(self, torso, pose.torso.0.into(), legs, "tag_torso", pose.torso.1);
-                let head = attach(self, head, ModelPose::default(), torso, "tag_head", pose.head);
-                return [torso, legs, head];
+                let [legs_frames, torso_frames] = state.figure.frames(animations, &state.clips);
+                let legs = add(self, legs, legs_frames.into(), transform);
+                let torso = attach(self, torso, torso_frames.into(), &legs, "tag_torso");
+                let head = attach(self, head, ModelPose::default(), &torso, "tag_head");
+                return [torso, legs, head].into_iter().flatten().collect();
             }
         }
-        [None; 3]
+        Vec::new()
     }
 }

@@ -2,9 +2,14 @@
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
-use brushfire_render::{MaterialId, Scene, Sprite, Trail, TrailPoint};
+use brushfire_physics::{Aabb, Contents, Space, Sweep};
+use brushfire_render::{
+    AssetCatalog, Blend, MaterialId, ModelId, ModelInstance, Scene, Sprite, Trail, TrailPoint, Transform,
+};
 use brushfire_sim::natives::Particles;
+use brushfire_sim::{angles_of, rotation};
 use glam::{Vec2, Vec3, Vec4};
 
 /// Past this count the oldest give way.
@@ -12,9 +17,31 @@ const MOST_PARTICLES: usize = 8192;
 /// From one source in one frame.
 const MOST_AT_ONCE: usize = 4096;
 const MOST_RIBBON_POINTS: usize = 128;
+/// Each takes a draw of its own, so only this many of the newest are shown.
+const MOST_MESHES: usize = 256;
+/// What particles, beams and ribbons look like when they name no texture.
+const GLOW: &str = "*dot";
+/// One that meets a floor slower than this comes to rest, and does so silently.
+const RESTING_SPEED: f32 = 40.0;
+/// The share of its life that a mesh spends fading.
+const MESH_FADE: f32 = 0.2;
+
+/// The material of particles, beams and ribbons.
+pub fn glow(assets: &AssetCatalog, texture: Option<&Arc<str>>) -> MaterialId {
+    match texture {
+        Some(texture) => assets.material(texture, Blend::Transparent),
+        None => assets.material(GLOW, Blend::Add),
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    Sprite(MaterialId),
+    Mesh(ModelId),
+}
 
 struct Particle {
-    material: MaterialId,
+    form: Form,
     position: Vec3,
     velocity: Vec3,
     color: Vec4,
@@ -24,15 +51,52 @@ struct Particle {
     grow: f32,
     gravity: f32,
     drag: f32,
-    roll: f32,
+    /// How a mesh is turned. Only its x matters to a sprite, as its roll.
+    angles: Vec3,
+    /// Degrees a second.
+    spin: Vec3,
+    bounce: f32,
+    bounce_sound: Option<Arc<str>>,
+    is_resting: bool,
+}
+
+impl Particle {
+    /// Says whether it bounced hard enough to be heard.
+    fn fly(&mut self, space: &Space, seconds: f32) -> bool {
+        self.velocity.z -= self.gravity * seconds;
+        self.velocity *= (-self.drag * seconds).exp();
+        self.angles += self.spin * seconds;
+        let (from, to) = (self.position, self.position + self.velocity * seconds);
+        let way = Sweep { from, to, bounds: Aabb::POINT, mask: Contents::MASK_SOLID };
+        let hit = (self.bounce > 0.0).then(|| space.trace(&way, &|_| false)).filter(|hit| hit.is_blocked());
+        self.position = hit.map_or(to, |hit| hit.position);
+        let Some(hit) = hit else { return false };
+        let is_hard = -self.velocity.dot(hit.normal) > RESTING_SPEED;
+        (self.velocity, self.spin) = (self.velocity.reflect(hit.normal) * self.bounce, self.spin * self.bounce);
+        self.is_resting = hit.all_solid || !is_hard && hit.normal.z > 0.7;
+        if self.is_resting {
+            self.angles.x = 0.0;
+        }
+        is_hard
+    }
 }
 
 /// Where a source is this frame.
 pub struct Source {
-    pub material: MaterialId,
+    pub form: Form,
     pub position: Vec3,
     pub direction: Vec3,
+    /// Added to each particle's own.
+    pub velocity: Vec3,
     pub color: Vec4,
+}
+
+impl Source {
+    pub fn new(assets: &AssetCatalog, spec: &Particles, position: Vec3, direction: Vec3) -> Self {
+        let sprite = || Form::Sprite(glow(assets, spec.texture.as_ref()));
+        let form = spec.mesh.as_ref().map_or_else(sprite, |path| Form::Mesh(assets.model(path)));
+        Self { form, position, direction, velocity: Vec3::ZERO, color: Vec4::ONE }
+    }
 }
 
 /// What a source remembers from frame to frame.
@@ -93,9 +157,9 @@ impl ParticleSystem {
         let (u, v) = source.direction.any_orthonormal_pair();
         let direction = source.direction * along + u * across.x + v * across.y;
         self.particles.push_back(Particle {
-            material: source.material,
+            form: source.form,
             position,
-            velocity: direction * spec.speed * (0.5 + random.f32() / 2.0),
+            velocity: source.velocity + direction * spec.speed * (0.5 + random.f32() / 2.0),
             color: spec.color * source.color,
             born: now,
             life: spec.life,
@@ -103,34 +167,51 @@ impl ParticleSystem {
             grow: spec.grow,
             gravity: spec.gravity,
             drag: spec.drag,
-            roll: random.f32() * 360.0,
+            angles: match source.form {
+                Form::Sprite(_) => Vec3::X * random.f32() * 360.0,
+                Form::Mesh(_) => angles_of(direction),
+            },
+            spin: Vec3::from_array([(); 3].map(|()| random.f32() * 2.0 - 1.0)) * spec.spin,
+            bounce: spec.bounce,
+            bounce_sound: spec.bounce_sound.clone(),
+            is_resting: false,
         });
     }
 
-    pub fn draw(&mut self, scene: &mut Scene, seconds: f32) {
-        let (now, eye) = (scene.time, scene.camera.position);
-        self.particles.retain_mut(|particle| {
+    /// `heard` is given the sound and the place of each bounce.
+    pub fn draw(&mut self, scene: &mut Scene, space: &Space, seconds: f32, mut heard: impl FnMut(&Arc<str>, Vec3)) {
+        let (now, eye, mut meshes) = (scene.time, scene.camera.position, 0);
+        self.particles.retain(|particle| ((now - particle.born) as f32) < particle.life);
+        for particle in self.particles.iter_mut().rev() {
             let age = (now - particle.born) as f32;
-            if age >= particle.life {
-                return false;
+            if !particle.is_resting && particle.fly(space, seconds.min(age)) {
+                particle.bounce_sound.iter().for_each(|sound| heard(sound, particle.position));
             }
-            let step = seconds.min(age);
-            particle.velocity.z -= particle.gravity * step;
-            particle.velocity *= (-particle.drag * step).exp();
-            particle.position += particle.velocity * step;
-            let spent = age / particle.life;
-            let size = particle.size * (1.0 + (particle.grow - 1.0) * spent);
-            // One that the eye is inside would only smear the whole picture, at great cost.
-            if particle.position.distance_squared(eye) > size * size {
-                scene.sprites.push(Sprite {
-                    roll: particle.roll,
-                    color: particle.color.with_w(particle.color.w * (1.0 - spent)),
+            let (spent, Particle { position, color, angles, .. }) = (age / particle.life, &*particle);
+            let growth = 1.0 + (particle.grow - 1.0) * spent;
+            match particle.form {
+                // One that the eye is inside would only smear the whole picture, at great cost.
+                Form::Sprite(_) if position.distance(eye) <= particle.size * growth => {}
+                Form::Sprite(material) => scene.sprites.push(Sprite {
+                    roll: angles.x,
+                    color: color.with_w(color.w * (1.0 - spent)),
                     time_origin: particle.born,
-                    ..Sprite::new(particle.material, particle.position, Vec2::splat(size))
-                });
+                    ..Sprite::new(material, *position, Vec2::splat(particle.size * growth))
+                }),
+                Form::Mesh(_) if meshes == MOST_MESHES => {}
+                Form::Mesh(model) => {
+                    let transform =
+                        Transform { position: *position, rotation: rotation(*angles), scale: Vec3::splat(growth) };
+                    let tint = color.with_w(color.w * ((1.0 - spent) / MESH_FADE).min(1.0));
+                    scene.models.push(ModelInstance {
+                        tint,
+                        time_origin: particle.born,
+                        ..ModelInstance::new(model, transform)
+                    });
+                    meshes += 1;
+                }
             }
-            true
-        });
+        }
     }
 }
 

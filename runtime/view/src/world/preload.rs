@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 
 use brushfire_audio::Audio;
 use brushfire_content::{AssetKind, Kind, MediaType, Value};
-use brushfire_render::{AssetId, Blend, Renderer};
+use brushfire_render::{AssetCatalog, AssetId, Blend, Renderer};
 use brushfire_sim::natives::Look;
 use brushfire_sim::{Archetype, World};
 use rustc_hash::FxHashSet;
 
-use super::context::{blend, glow};
+use super::context::blend;
 use super::meshes::Meshes;
+use super::particles::glow;
 use super::sounds::voice_folder;
 
 /// How long loading may hold up one frame.
@@ -34,7 +35,7 @@ pub struct Preload {
 impl Preload {
     /// Lists the assets of the world's actors, of the actors that their properties name, and so on. The map comes
     /// first, and then the newest actors: the players and what they hold.
-    pub(crate) fn of(world: &World, renderer: &mut Renderer, meshes: &mut Meshes) -> Self {
+    pub(crate) fn of(world: &World, assets: &AssetCatalog, meshes: &Meshes) -> Self {
         let mut preload = Self::default();
         let mut seen = FxHashSet::default();
         let mut archetypes: Vec<Rc<Archetype>> = world.actors().map(|live| live.archetype.clone()).collect();
@@ -42,7 +43,7 @@ impl Preload {
             if !seen.insert(Rc::as_ptr(&archetype)) {
                 continue;
             }
-            preload.add_look(&archetype.look, renderer, meshes);
+            preload.add_look(&archetype.look, assets, meshes);
             let voice = voice_folder(world, &archetype).map(|folder| world.catalog().library.files.list(&folder, ""));
             preload.sounds.extend(voice.into_iter().flatten().filter(|it| MediaType::Sound.reads(it)).map(Arc::from));
             for component in &archetype.components {
@@ -51,7 +52,7 @@ impl Preload {
                         Kind::Actor => archetypes.extend(world.catalog().archetype(text)),
                         Kind::Asset(AssetKind::Sound) if !text.starts_with('*') => preload.sounds.push(text.clone()),
                         Kind::Asset(AssetKind::Model) if component.schema.owner.is_some() => {
-                            preload.assets.extend(meshes.get(renderer, text, None).assets());
+                            preload.assets.extend(meshes.get(assets, text, None).assets());
                         }
                         _ => {}
                     });
@@ -68,12 +69,12 @@ impl Preload {
         preload
     }
 
-    fn add_look(&mut self, look: &Look, renderer: &mut Renderer, meshes: &mut Meshes) {
+    fn add_look(&mut self, look: &Look, assets: &AssetCatalog, meshes: &Meshes) {
         let mut textures = Vec::new();
         if let Some(it) = &look.mesh {
             let extras = it.extra.iter().map(|path| (path, None));
             for (path, skin) in it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(extras) {
-                self.assets.extend(meshes.get(renderer, path, skin).assets());
+                self.assets.extend(meshes.get(assets, path, skin).assets());
             }
             textures.extend(it.shader.iter().chain(&it.shell).map(|name| (name, blend(it.material))));
         }
@@ -81,13 +82,15 @@ impl Preload {
         textures.extend(look.cuboid.iter().filter_map(|it| Some((it.texture.as_ref()?, blend(it.material)))));
         textures.extend(look.sphere.iter().filter_map(|it| Some((it.texture.as_ref()?, blend(it.material)))));
         textures.extend(look.decal.iter().filter_map(|it| Some((it.texture.as_ref()?, Blend::Transparent))));
-        self.assets.extend(textures.into_iter().map(|(name, blend)| AssetId::Material(renderer.material(name, blend))));
+        self.assets.extend(textures.into_iter().map(|(name, blend)| AssetId::Material(assets.material(name, blend))));
+        self.assets
+            .extend(look.particles.iter().flat_map(|it| &it.mesh).map(|path| AssetId::Model(assets.model(path))));
         let glowing = [
             look.particles.as_ref().map(|it| &it.texture),
             look.beam.as_ref().map(|it| &it.texture),
             look.trail.as_ref().map(|it| &it.texture),
         ];
-        let glows = glowing.into_iter().flatten().map(|texture| glow(renderer, texture.as_ref()));
+        let glows = glowing.into_iter().flatten().map(|texture| glow(assets, texture.as_ref()));
         self.assets.extend(glows.map(AssetId::Material));
     }
 

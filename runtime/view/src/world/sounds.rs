@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use brushfire_audio::{Audio, Listener, Loop};
+use brushfire_audio::{Acoustics, Audio, Listener, Loop, OneShot, Playback};
 use brushfire_render::Camera;
 use brushfire_sim::natives::Audio as AudioSpec;
-use brushfire_sim::{ActorId, Archetype, LiveActor, Sound, World};
+use brushfire_sim::{ActorId, Archetype, LiveActor, Sound, Tone, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::meshes::figure_folder;
+use super::sound_handles::SoundHandles;
 
 /// Ticks after its spawning for which an actor's one sound is still played. A client may learn of it that late.
 const LATENESS: u64 = 60;
@@ -17,16 +18,18 @@ const LATENESS: u64 = 60;
 /// A sound that starts in this frame.
 struct Cue {
     file: Arc<str>,
-    position: Option<Vec3>,
+    playback: Playback,
     /// What it moves with, if that is an actor.
     source: Option<u64>,
-    volume: f32,
 }
 
 #[derive(Default)]
 pub struct SoundScene {
     cues: Vec<Cue>,
     loops: Vec<Loop>,
+    pub handles: SoundHandles,
+    /// What the scripts have asked for in this frame.
+    pub acoustics: Acoustics,
     /// The actors whose one sound has been played, and when each was last seen young.
     /// One may leave a client's world and come back, so being gone does not end its entry.
     announced: FxHashMap<ActorId, u64>,
@@ -37,6 +40,10 @@ pub struct SoundScene {
 /// Tells the sounds and ribbons of one actor from those of others.
 pub fn source_of(id: ActorId) -> u64 {
     u64::from(id.generation) << 32 | u64::from(id.slot)
+}
+
+pub fn playback(position: Option<Vec3>, volume: f32, Tone { pitch, range, low_pass }: Tone) -> Playback {
+    Playback { position, volume, pitch, range, low_pass }
 }
 
 /// The folder of the sounds that a leading `*` names.
@@ -64,37 +71,60 @@ impl SoundScene {
             }
         };
         let position = sound.position.filter(|_| carrier.is_none() || carrier != viewer);
-        self.cues.push(Cue { file, position, source: carrier.map(source_of), volume: sound.volume });
+        self.cues.push(Cue {
+            file,
+            playback: playback(position, sound.volume, sound.tone),
+            source: carrier.map(source_of),
+        });
     }
 
-    pub fn of_actor(&mut self, spec: &AudioSpec, live: &LiveActor, position: Option<Vec3>) {
+    pub fn of_bounce(&mut self, file: &Arc<str>, position: Vec3) {
+        self.cues.push(Cue { file: file.clone(), playback: Playback::new(Some(position), 1.0), source: None });
+    }
+
+    /// `key` is what the view knows the actor by.
+    pub fn of_actor(&mut self, spec: &AudioSpec, live: &LiveActor, key: ActorId, position: Option<Vec3>) {
         let born = live.actor.born;
         let while_young = self.tick.filter(|tick| born > 0 && born + LATENESS > *tick && !repeats(spec));
-        let is_new = while_young.is_some_and(|tick| self.announced.insert(live.id, tick.max(born)).is_none());
-        self.add(spec, source_of(live.id), position, is_new);
+        let is_new = while_young.is_some_and(|tick| self.announced.insert(key, tick.max(born)).is_none());
+        self.add(spec, source_of(key), position, is_new);
     }
 
     /// A sound that does not repeat is played only if it `is_new`.
     pub fn add(&mut self, spec: &AudioSpec, source: u64, position: Option<Vec3>, is_new: bool) {
         let Some(file) = spec.sound.clone() else { return };
-        let (music, volume) = (is_music(spec), spec.volume);
-        let position = position.filter(|_| !spec.everywhere && !music);
+        let music = is_music(spec);
+        let playback = Playback::new(position.filter(|_| !spec.everywhere && !music), spec.volume);
         if repeats(spec) {
-            self.loops.push(Loop { source, file, position, volume, fade_in: spec.fade_in, music });
+            self.loops.push(Loop { source, file, playback, fade_in: spec.fade_in, music });
         } else if is_new {
-            self.cues.push(Cue { file, position, source: Some(source), volume });
+            self.cues.push(Cue { file, playback, source: Some(source) });
         }
     }
 
     /// Ends the frame. While the game is `paused`, only music goes on.
-    pub fn play(&mut self, audio: Option<&mut Audio>, world: &World, camera: &Camera, seconds: f32, paused: bool) {
+    pub fn play(
+        &mut self,
+        mut audio: Option<&mut Audio>,
+        world: &World,
+        (camera, viewer): (&Camera, Option<ActorId>),
+        seconds: f32,
+        paused: bool,
+    ) {
         self.tick = Some(world.tick());
         self.announced.retain(|_, tick| *tick + LATENESS > world.tick());
+        let listener = Listener { position: camera.position, right: camera.rotation * Vec3::NEG_Y };
+        audio.iter_mut().for_each(|audio| audio.set_listener(listener));
+        let locate = |id| {
+            Some(world.place_of_event(None, Some(id)).filter(|_| Some(world.root(id)) != viewer))
+                .filter(|_| world.get(id).is_some())
+        };
+        self.handles.play(audio.as_deref_mut(), &mut self.loops, seconds, locate);
         if let Some(audio) = audio {
             self.loops.retain(|it| it.music || !paused);
-            audio.set_listener(Listener { position: camera.position, right: camera.rotation * Vec3::NEG_Y });
-            for &Cue { ref file, position, source, volume } in &self.cues {
-                audio.play(brushfire_audio::OneShot { file, position, source, volume });
+            audio.set_acoustics(self.acoustics);
+            for &Cue { ref file, playback, source } in &self.cues {
+                audio.play(OneShot { source, ..OneShot::new(file, playback) });
             }
             audio.follow(|source| {
                 let live = world.at(source as u32).filter(|live| source_of(live.id) == source)?;

@@ -32,7 +32,7 @@ pub struct Skinned<'a> {
     pub images: [Vec<u8>; 2],
 }
 
-fn metres(point: Vec3) -> Vec3 {
+pub fn metres(point: Vec3) -> Vec3 {
     point.yzx() / UNITS_PER_METRE
 }
 

@@ -27,6 +27,13 @@ pub struct Mesh {
 
 /// A convex side view, as (x, z), given a width across y and bevelled all round.
 pub fn slab(outline: &[(f32, f32)], width: f32, paint: impl Into<Paint>) -> Mesh {
+    let corner = |index: usize| Vec2::from(outline[index % outline.len()]);
+    let shortest = (0..outline.len()).map(|edge| corner(edge).distance(corner(edge + 1))).fold(width, f32::min);
+    bevelled(outline, width, (0.2 * shortest).min(0.6), paint)
+}
+
+/// A [`slab`] with a bevel of this size. With none, it has about a quarter of the triangles.
+pub fn bevelled(outline: &[(f32, f32)], width: f32, bevel: f32, paint: impl Into<Paint>) -> Mesh {
     let (paint, count) = (paint.into(), outline.len());
     let corner = |index: usize| Vec2::from(outline[index % count]);
     let middle = (0..count).map(corner).sum::<Vec2>() / count as f32;
@@ -34,8 +41,6 @@ pub fn slab(outline: &[(f32, f32)], width: f32, paint: impl Into<Paint>) -> Mesh
         let normal = (corner(edge + 1) - corner(edge)).perp().normalize();
         normal * normal.dot(corner(edge) - middle).signum()
     };
-    let shortest = (0..count).map(|edge| corner(edge).distance(corner(edge + 1))).fold(width, f32::min);
-    let bevel = (0.2 * shortest).min(0.6);
     let (low, high) = outline.iter().fold((f32::MAX, f32::MIN), |(low, high), it| (low.min(it.1), high.max(it.1)));
 
     // Each corner has three vertices on each side: of the side itself, and of the two rims that meet there.

@@ -8,6 +8,8 @@ mod mesh;
 mod paint;
 mod player;
 mod poses;
+mod rifle;
+mod rigid;
 mod robot;
 mod weapons;
 
@@ -23,6 +25,7 @@ pub fn make(output: &mut Output) {
     weapons::make(output);
     items::make(output);
     player::make(output);
+    rifle::make(output);
     robot::make(output);
 }
 

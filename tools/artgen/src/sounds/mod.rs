@@ -2,6 +2,8 @@
 
 mod body;
 mod music;
+mod rifle;
+mod surfaces;
 mod synth;
 mod weapons;
 mod world;
@@ -16,18 +18,25 @@ pub fn make(output: &mut Output) {
     weapons::make(output);
     body::make(output);
     world::make(output);
+    surfaces::make(output);
+    rifle::make(output);
     output.asset("music/brushfire.wav", music::piece().wav(0.6));
 }
 
 impl Output {
     /// `path` is under `sound/`, without the extension.
     fn sound(&mut self, path: &str, peak: f32, sound: Sound) {
-        self.asset(&format!("sound/{path}.wav"), sound.high(LOWEST_HERTZ).faded().wav(peak));
+        self.asset(&format!("sound/{path}.wav"), one_shot(peak, sound));
     }
 
     fn sound_loop(&mut self, path: &str, peak: f32, sound: Sound) {
         self.asset(&format!("sound/{path}.wav"), sound.high(LOWEST_HERTZ).looped().wav(peak));
     }
+}
+
+/// The file of a sound that plays once.
+fn one_shot(peak: f32, sound: Sound) -> Vec<u8> {
+    sound.high(LOWEST_HERTZ).faded().wav(peak)
 }
 
 /// The low knock in any impact.

@@ -171,6 +171,8 @@ impl<'a> Reader<'a> {
         };
         let actor = match &*call.callee.name {
             "Actor.animate" => call.receiver.clone(),
+            // A script that swaps the model in first person means that one's tags too.
+            "Actor.tag" if !self.script.text.contains(".mesh") => call.receiver.clone(),
             "Actor.attach" => call.arguments.first().and_then(|parent| self.value(parent)),
             "world.spawn" => option("parent"),
             "world.effect" => option("actor"),

@@ -89,6 +89,7 @@ impl<'a> Reader<'a> {
         let (class, user, symbols) = (&self.classes[class], self.user(), self.script.symbols);
         let (declarations, of_engine) = (&self.environment.declarations, self.realm.record("Hooks").field(name));
         let (event, message) = (declarations.events.seen_by(user, name), declarations.messages.seen_by(user, name));
+        let message = message.filter(|_| class.schema.is_none_or(|it| !it.is_view));
         let is_declarer = message.is_some_and(|it| it.origin.owner.as_ref() == Some(&user.id));
         // Then it may be given anything else as well.
         let is_reused = symbols.self_calls.contains(name) || self.mod_symbols().sent.contains(name) && !is_declarer;

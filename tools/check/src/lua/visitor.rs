@@ -62,6 +62,8 @@ impl<'a> Visitor<'a> for Reader<'a> {
             let globals = realm.globals.keys().chain(standard).map(String::as_str).chain(own.globals.near(name));
             let hint = if name == "self" {
                 "declare the function with a colon, as in `function Name:hook()`".into()
+            } else if ["draw", "view"].contains(&name) {
+                crate::realms::ONLY_IN_VIEW.into()
             } else if let Some(nearest) = did_you_mean(name, scope.names().take(NEAREST_LOCALS).chain(globals)) {
                 format!("did you mean `{nearest}`?")
             } else {

@@ -23,7 +23,8 @@ fn unused_behaviours(judge: &mut Judge) {
     for schema in project.environment.definitions.schemas().iter().filter(|it| it.owner.as_ref() == Some(&subject.id)) {
         let (name, Some(source)) = (&*schema.name, &schema.source) else { continue };
         let is_mentioned = judge.any_has(|it| &it.words, name) || judge.any_has(|it| &it.keys, name);
-        if !used.contains(name) && !is_mentioned && !judge.is_full(source) {
+        let is_implied = project.environment.implied.contains(&schema.qualified_name());
+        if !used.contains(name) && !is_implied && !is_mentioned && !judge.is_full(source) {
             judge.warn(
                 source,
                 "",

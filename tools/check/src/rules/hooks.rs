@@ -4,7 +4,7 @@ use brushfire_content::{MessageSchema, NameIndex, did_you_mean, sets};
 
 use super::judge::Judge;
 use crate::facts::{Hook, Role};
-use crate::realms::Realm;
+use crate::realms::{ONLY_IN_VIEW, Realm};
 
 /// What other engines call a hook, and what this one does.
 const FOREIGN_HOOKS: [(&str, &str); 5] =
@@ -30,9 +30,13 @@ pub(super) fn check(judge: &mut Judge) {
         let is_mentioned = judge.may_have(|it| &it.words, name)
             || judge.own.untyped.fields_read.contains(name)
             || pieces.any(|piece| judge.own.untyped.words.contains(piece));
-        let message = declarations.messages.named(name).next().filter(|_| hook.behaviour.is_some());
-        let is_heard =
-            if hook.behaviour.is_some() { sent.contains(name) || message.is_some() } else { events.contains(name) };
+        let is_mentioned = is_mentioned && !(is_of_view(hook) && declarations.messages.named(name).next().is_some());
+        let message =
+            declarations.messages.named(name).next().filter(|_| hook.behaviour.is_some() && !is_of_view(hook));
+        let is_heard = match hook.behaviour {
+            Some(_) => sent.contains(name) && !is_of_view(hook) || message.is_some(),
+            None => events.contains(name),
+        };
         // A subscription that is spelt otherwise has been reported as such.
         let is_meant = || {
             did_you_mean(name, subscribed.near(name))
@@ -53,11 +57,24 @@ pub(super) fn check(judge: &mut Judge) {
     }
 }
 
+fn is_of_view(hook: &Hook) -> bool {
+    hook.at.file.ends_with(".view.lua")
+}
+
 fn why_uncalled(judge: &Judge, hook: &Hook, messages: &NameIndex<&str>, events: &NameIndex<&str>) -> Option<String> {
     let (name, is_screen) = (&*hook.name, hook.behaviour.is_none());
     let subscribe = |event: &str| format!("add `{}:subscribe(\"{event}\")` to hear that event", hook.variable);
     if events.contains(name) {
         return Some(subscribe(name));
+    } else if is_of_view(hook) {
+        let of_engine = Realm::of(&hook.at.file).record("Hooks").names();
+        let meant =
+            ["tick", "update", "draw"].contains(&name).then_some("frame").or_else(|| did_you_mean(name, of_engine));
+        return Some(
+            meant.map_or("a view script hears events, and no messages".into(), |it| format!("did you mean `{it}`?")),
+        );
+    } else if !is_screen && Realm::view().record("Hooks").names().any(|it| it == name) {
+        return Some(ONLY_IN_VIEW.into());
     } else if judge.project.declared_names(sets::ACTION).any(|action| action == name) && !is_screen {
         return Some(format!("for that action, write a hook `pressed(action)`, and test `action == \"{name}\"`"));
     }

@@ -33,10 +33,10 @@ pub fn target(analysis: &Analysis, document: &Document, at: usize) -> Option<Tar
             (Part::ElementName, _) | (Part::Value(Some("with")), _) => Symbol::name_of(sets::COMPONENT),
             (Part::AttributeName, "Patch") => choice(&["actor", "with"]),
             (Part::AttributeName, _) if holder > 0 => choice(&["resource", "name", "type"]),
-            (Part::AttributeName, _) => choice(&["extends", "type", "classname", "abstract"]),
+            (Part::AttributeName, _) => choice(&["extends", "type", "classname", "abstract", "predicted"]),
             (Part::Value(Some("extends" | "resource" | "actor")), _) => Symbol::name_of(sets::DEFINITION),
             (Part::Value(Some("classname")), _) => Symbol::name_of(sets::MAP_CLASS),
-            (Part::Value(Some("abstract")), _) => choice(&["true", "false"]),
+            (Part::Value(Some("abstract" | "predicted")), _) => choice(&["true", "false"]),
             (Part::Value(_), _) => return None,
         };
         return Some(Target { actor, ..new(symbol, item(text, span, at)) });

@@ -4,7 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { Client } from "./client";
 import { findProgram } from "./program";
-import { registerScreens } from "./screens";
+import { registerWindows } from "./windows";
 
 let client: Client | undefined;
 /** Starts and stops wait for each other, so that two servers never run at once. */
@@ -22,7 +22,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("brushfire.restart", restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("brushfire") && restart()),
-    ...registerScreens(),
+    ...registerWindows(),
   );
   void restart();
 }

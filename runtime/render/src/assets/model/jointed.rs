@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use brushfire_content::fold_name;
 use brushfire_formats::Aabb;
-use brushfire_formats::glb::{self, AnimationLayer, Glb, Skeleton};
+use brushfire_formats::glb::{self, Glb, Skeleton};
 use brushfire_formats::shader::{self, Stage};
 use glam::Affine3A;
 use rayon::prelude::*;
 
-use super::{Loader, MaterialRef, Parts, rotation};
+use super::{Loader, MaterialRef, Parts};
 use crate::geometry::{Triangles, Vertex};
 use crate::gpu::{Mipmaps, Texture};
 use crate::material::{Material, PassRole, implicit};
-use crate::{Blend, Transform};
+use crate::{Blend, ModelPose};
 
 pub struct Jointed {
     pub skeleton: Arc<Skeleton>,
@@ -44,12 +44,12 @@ impl Jointed {
                 }
             }
         }
-        Self { at_rest: skeleton.matrices(&[]), skeleton: Arc::new(skeleton), surfaces, reaches }
+        Self { at_rest: skeleton.matrices(&[], &[]), skeleton: Arc::new(skeleton), surfaces, reaches }
     }
 
-    pub fn matrices(&self, layers: &[AnimationLayer]) -> Cow<'_, [Affine3A]> {
-        match layers.iter().any(|layer| layer.weight > 0.0) {
-            true => self.skeleton.matrices(layers).into(),
+    pub fn matrices(&self, ModelPose { layers, edits, .. }: &ModelPose) -> Cow<'_, [Affine3A]> {
+        match layers.iter().any(|layer| layer.weight > 0.0) || !edits.is_empty() {
+            true => self.skeleton.matrices(layers, edits).into(),
             false => self.at_rest.as_slice().into(),
         }
     }
@@ -58,11 +58,6 @@ impl Jointed {
     pub fn bounds(&self, matrices: &[Affine3A]) -> Aabb {
         let used = self.reaches.iter().zip(matrices).filter(|(reach, _)| **reach != Aabb::EMPTY);
         used.fold(Aabb::EMPTY, |bounds, (reach, matrix)| bounds.union(reach.transformed(matrix)))
-    }
-
-    pub fn tag(&self, name: &str, layers: &[AnimationLayer]) -> Option<Transform> {
-        let place = self.skeleton.place(self.skeleton.node(name)?, layers);
-        place.is_finite().then(|| Transform::new(place.translation.into(), rotation(place.matrix3.into())))
     }
 
     pub fn triangles(&self, surface: usize, matrices: &[Affine3A]) -> Triangles {

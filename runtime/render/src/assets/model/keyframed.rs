@@ -3,15 +3,15 @@
 use brushfire_formats::Aabb;
 use brushfire_formats::md3::{self, Md3};
 
-use super::{Loader, MaterialRef, Parts, rotation};
+use super::{Loader, MaterialRef, Parts};
 use crate::geometry::{Triangles, Vertex};
-use crate::{Blend, Frames, Transform};
+use crate::{Blend, Frames};
 
 /// Of a stored vertex, and of a pair of texture coordinates.
 const STRIDE: usize = 8;
 
 pub struct Keyframed {
-    md3: Md3,
+    pub md3: Md3,
     /// Of each frame. Those in the file are often wrong.
     bounds: Vec<Aabb>,
     /// Where each surface starts in the model's vertices: its texture coordinates, and then its frames.
@@ -53,12 +53,6 @@ impl Keyframed {
 
     pub fn bounds(&self, frames: Frames) -> Aabb {
         self.bounds[frames.from].union(self.bounds[frames.to])
-    }
-
-    pub fn tag(&self, name: &str, frames: Frames) -> Option<Transform> {
-        let (from, to) = (self.md3.tag(name, frames.from)?, self.md3.tag(name, frames.to)?);
-        let position = from.origin.lerp(to.origin, frames.blend);
-        Some(Transform::new(position, rotation(from.axes).slerp(rotation(to.axes), frames.blend)))
     }
 
     pub fn triangles(&self, surface: usize, frames: Frames) -> Triangles {

@@ -2,6 +2,7 @@
 
 mod jointed;
 mod keyframed;
+pub mod tags;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -10,15 +11,15 @@ use std::sync::Arc;
 use brushfire_formats::Aabb;
 use brushfire_formats::glb::Skeleton;
 use brushfire_formats::model::Model as File;
-use glam::{Affine3A, Mat3, Quat, Vec3};
-use jointed::Jointed;
-use keyframed::Keyframed;
+use glam::Affine3A;
 
 use super::Loader;
 use crate::geometry::Triangles;
 use crate::gpu::Mesh;
 use crate::material::Material;
 use crate::{MaterialId, ModelPose, Transform};
+use jointed::Jointed;
+use keyframed::Keyframed;
 
 pub struct Model {
     body: Body,
@@ -99,14 +100,14 @@ impl Model {
     pub fn posed(&self, pose: &ModelPose) -> Posed<'_> {
         match &self.body {
             Body::Keyframed(body) => Posed::Keyframed(body, body.clamp(pose.frames)),
-            Body::Jointed(body) => Posed::Jointed(body, body.matrices(&pose.layers)),
+            Body::Jointed(body) => Posed::Jointed(body, body.matrices(pose)),
         }
     }
 
     pub fn tag(&self, name: &str, pose: &ModelPose) -> Option<Transform> {
         match &self.body {
-            Body::Keyframed(body) => body.tag(name, body.clamp(pose.frames)),
-            Body::Jointed(body) => body.tag(name, &pose.layers),
+            Body::Keyframed(body) => tags::of_md3(&body.md3, name, pose.frames),
+            Body::Jointed(body) => tags::of_skeleton(&body.skeleton, name, pose),
         }
     }
 }
@@ -128,11 +129,4 @@ impl Posed<'_> {
             Self::Jointed(body, matrices) => body.triangles(surface, matrices),
         }
     }
-}
-
-/// Exporters leave scale and skew in tags.
-fn rotation(axes: Mat3) -> Quat {
-    let forward = axes.x_axis.normalize_or(Vec3::X);
-    let up = forward.cross(axes.y_axis).normalize_or(forward.any_orthonormal_vector());
-    Quat::from_mat3(&Mat3::from_cols(forward, up.cross(forward), up)).normalize()
 }

@@ -1,0 +1,3 @@
+<Actor type="Surface">
+  <Surface kind="glass" words="glass, window" debris="effects/glass_debris"/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor type="Surface">
+  <Surface kind="metal" words="metal, steel, iron, grate, rust, pipe" debris="effects/metal_debris"/>
+</Actor>
