@@ -1,6 +1,6 @@
 <Mod id="base" name="Brushfire" version="1.0.0" api="1" description="The arena game that other mods build on">
   <Game
-    start="arena" voices="sound/player" tallies="frags deaths" statistics="Statistics"
+    start="arena" voices="sound/player" tallies="frags deaths" statistics="Statistics" deaths="killed"
     viewpoints="info_player_deathmatch info_player_start info_player_dd info_player_dd_red info_player_dd_blue
       team_CTF_redplayer team_CTF_blueplayer info_player_intermission"/>
 

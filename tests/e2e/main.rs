@@ -5,6 +5,7 @@ mod balance;
 #[cfg(target_os = "linux")]
 mod capped;
 mod checking;
+mod comparing;
 mod editing;
 #[cfg(target_os = "linux")]
 mod endurance;

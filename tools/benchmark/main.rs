@@ -1,6 +1,7 @@
 //! Measures the `brushfire` binary from outside. `tools/bench` runs it.
 
 mod ai;
+mod debugger;
 mod editor;
 mod maps;
 mod net;
@@ -42,12 +43,14 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 10] = [
+    let groups: [(&str, Group); 12] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("view", view::rows),
         ("reload", reload::rows),
         ("editor", editor::rows),
+        ("debugger", debugger::rows),
+        ("compare", debugger::compare_rows),
         ("scale", scale::rows),
         ("maps", maps::rows),
         ("ai", ai::rows),

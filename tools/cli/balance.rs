@@ -1,4 +1,4 @@
-//! What `sim` reports about a match's balance: each weapon's figures, and a picture of where players died.
+//! What `sim` and `compare` report about a match's balance: each weapon's figures, and a picture of where players died.
 
 use brushfire_formats::image::Image;
 use brushfire_sim::{Data, Sim};
@@ -31,51 +31,79 @@ fn statistics(sim: &Sim, table: &str) -> Vec<(Data, Data)> {
 
 /// A line for each weapon that was used, by id.
 pub fn weapons(sim: &Sim) -> Vec<Map<String, Value>> {
-    let describe = |(id, counts): (Data, Data)| {
-        let Data::Text(id) = id else { return None };
+    let describe = |(id, counts): (String, Data)| {
         let count = |name: &str| counts.field(name).and_then(Data::number).unwrap_or(0.0);
         let figure = |name: &str| (name.into(), output::number(count(name)));
-        Some([("weapon".into(), json!(&*id))].into_iter().chain(FIGURES.map(figure)).collect())
+        [("weapon".into(), json!(id))].into_iter().chain(FIGURES.map(figure)).collect()
     };
-    statistics(sim, "weapons").into_iter().filter_map(describe).collect()
+    totals(sim).into_iter().map(describe).collect()
 }
 
-/// A plan of the floors that can be reached, lighter where they are higher, with north up and a dot for each death.
-pub fn heatmap(sim: &Sim) -> Result<Image, String> {
-    let mut floors: Vec<Vec3> = sim.navigation()?.places().collect();
-    floors.sort_by(|a, b| a.z.total_cmp(&b.z));
-    let (Some(lowest), Some(highest)) = (floors.first(), floors.last()) else {
-        return Err("the map has no floor that a spawn point leads to".into());
-    };
-    let canvas = Canvas::around(&floors);
-    let mut colors = vec![BACKGROUND; canvas.width * canvas.height];
-    for floor in &floors {
-        let shade = FLOORS[0].lerp(FLOORS[1], (floor.z - lowest.z) / (highest.z - lowest.z).max(1.0));
-        canvas.near(*floor, FOOTPRINT).for_each(|(pixel, _)| colors[pixel] = shade);
+/// For each weapon that was used, by id, the running totals that it has.
+pub fn totals(sim: &Sim) -> Vec<(String, Data)> {
+    let named = |(id, counts)| if let Data::Text(id) = id { Some((id.to_string(), counts)) } else { None };
+    statistics(sim, "weapons").into_iter().filter_map(named).collect()
+}
+
+pub fn deaths(sim: &Sim) -> Vec<Vec3> {
+    let places = statistics(sim, "deaths").into_iter();
+    places.filter_map(|(_, it)| if let Data::Vector(place) = it { Some(place) } else { None }).collect()
+}
+
+/// The places that a player can stand on.
+pub fn floors(sim: &Sim) -> Result<Vec<Vec3>, String> {
+    let floors = Some(Vec::from_iter(sim.navigation()?.places())).filter(|floors| !floors.is_empty());
+    floors.ok_or_else(|| "the map has no floor that a spawn point leads to".into())
+}
+
+/// A plan of the floors, lighter where they are higher, with north up and a dot for each death.
+pub struct Heatmap {
+    canvas: Canvas,
+    floors: Vec<Vec3>,
+    deaths: Vec<Vec3>,
+    /// For each pixel, about how many died there.
+    heat: Vec<f32>,
+}
+
+impl Heatmap {
+    pub fn new(mut floors: Vec<Vec3>, deaths: Vec<Vec3>) -> Self {
+        floors.sort_by(|a, b| a.z.total_cmp(&b.z));
+        let canvas = Canvas::around(&floors);
+        let mut heat = vec![0.0f32; canvas.width * canvas.height];
+        for death in &deaths {
+            let glow = |distance: f32| (-(distance / GLOW).powi(2) / 2.0).exp();
+            canvas.near(*death, 3.0 * GLOW).for_each(|(pixel, distance)| heat[pixel] += glow(distance));
+        }
+        Self { canvas, floors, deaths, heat }
     }
 
-    let places = statistics(sim, "deaths").into_iter();
-    let deaths: Vec<_> =
-        places.filter_map(|(_, it)| if let Data::Vector(place) = it { Some(place) } else { None }).collect();
-    let mut heat = vec![0.0f32; colors.len()];
-    for death in &deaths {
-        let glow = |distance: f32| (-(distance / GLOW).powi(2) / 2.0).exp();
-        canvas.near(*death, 3.0 * GLOW).for_each(|(pixel, distance)| heat[pixel] += glow(distance));
+    pub fn hottest(&self) -> f32 {
+        self.heat.iter().copied().fold(2.0, f32::max)
     }
-    let hottest = heat.iter().copied().fold(2.0, f32::max);
-    for (color, heat) in colors.iter_mut().zip(heat) {
-        let share = heat / hottest;
-        let glow =
-            if share < 0.5 { HEAT[0].lerp(HEAT[1], share * 2.0) } else { HEAT[1].lerp(HEAT[2], share * 2.0 - 1.0) };
-        *color = color.lerp(glow, (share * 3.0).min(0.9));
+
+    /// `hottest` is the heat that gets the brightest colour.
+    pub fn picture(&self, hottest: f32) -> Image {
+        let Self { canvas, floors, deaths, heat } = self;
+        let [lowest, highest] = [floors.first(), floors.last()].map(|floor| floor.map_or(0.0, |it| it.z));
+        let mut colors = vec![BACKGROUND; heat.len()];
+        for floor in floors {
+            let shade = FLOORS[0].lerp(FLOORS[1], (floor.z - lowest) / (highest - lowest).max(1.0));
+            canvas.near(*floor, FOOTPRINT).for_each(|(pixel, _)| colors[pixel] = shade);
+        }
+        for (color, heat) in colors.iter_mut().zip(heat) {
+            let share = heat / hottest;
+            let glow =
+                if share < 0.5 { HEAT[0].lerp(HEAT[1], share * 2.0) } else { HEAT[1].lerp(HEAT[2], share * 2.0 - 1.0) };
+            *color = color.lerp(glow, (share * 3.0).min(0.9));
+        }
+        for death in deaths {
+            canvas.near(*death, 1.5 / canvas.scale).for_each(|(pixel, _)| colors[pixel] = Vec3::ONE);
+        }
+        Image::from_fn(canvas.width as u32, canvas.height as u32, |x, y| {
+            let color = colors[(canvas.height - 1 - y as usize) * canvas.width + x as usize];
+            color.extend(1.0).to_array().map(|it| (it * 255.0) as u8)
+        })
     }
-    for death in &deaths {
-        canvas.near(*death, 1.5 / canvas.scale).for_each(|(pixel, _)| colors[pixel] = Vec3::ONE);
-    }
-    Ok(Image::from_fn(canvas.width as u32, canvas.height as u32, |x, y| {
-        let color = colors[(canvas.height - 1 - y as usize) * canvas.width + x as usize];
-        color.extend(1.0).to_array().map(|it| (it * 255.0) as u8)
-    }))
 }
 
 /// Maps the ground plan to pixels, with rows counted from the south.

@@ -3,6 +3,7 @@
 mod balance;
 mod base;
 mod check;
+mod compare;
 mod compile;
 mod editor;
 mod inspect;
@@ -26,6 +27,7 @@ mod trenchbroom;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use brushfire_content::Home;
 use brushfire_sim::limits::COMPILER_STACK;
 use clap::{Parser, Subcommand};
 
@@ -57,6 +59,10 @@ enum Command {
         /// The name of a replay, or a path
         replay: PathBuf,
     },
+    /// Plays bot matches with two versions of a mod, and says what has changed
+    Compare(compare::Arguments),
+    /// Runs a debug adapter on standard input and output, for an editor
+    Debug,
     /// Describes maps, models, actors and shaders
     Inspect {
         /// The path of a map or model, the id of an actor, or the name of a shader
@@ -126,6 +132,7 @@ impl Command {
         match self {
             Self::Play(arguments) => arguments.map.as_mut(),
             Self::Serve(serve::Arguments { map, .. })
+            | Self::Compare(compare::Arguments { map, .. })
             | Self::Sim(sim::Arguments { map, .. })
             | Self::Shot(shot::Arguments { map, .. }) => Some(map),
             _ => None,
@@ -137,6 +144,7 @@ impl Command {
             common.open_packed_map(map)?;
         }
         let common = &common;
+        common.welcome_debugger()?;
         match &self {
             Self::Play(arguments) => play::run(common, arguments),
             Self::Serve(arguments) => serve::run(common, arguments),
@@ -144,6 +152,11 @@ impl Command {
             Self::Sim(arguments) => sim::run(common, arguments),
             Self::Shot(arguments) => shot::run(common, arguments),
             Self::Replay { replay } => replay::run(common, replay),
+            Self::Compare(arguments) => compare::run(common, arguments),
+            Self::Debug => {
+                brushfire_debugger::adapter::serve(Home::locate());
+                Ok(true)
+            }
             Self::Inspect { what } => inspect::run(common, what),
             Self::Test(arguments) => test::run(common, arguments),
             Self::New(arguments) => new::run(common, arguments),
@@ -172,6 +185,7 @@ fn main() -> ExitCode {
         true => command.run(common),
         false => with_deep_stack(|| command.run(common)),
     };
+    brushfire_debugger::game::hang_up();
     match verdict {
         Ok(true) => return ExitCode::SUCCESS,
         Ok(false) => {}

@@ -29,9 +29,26 @@ pub struct Common {
     /// Prints JSON Lines on standard output
     #[arg(long, global = true)]
     pub json: bool,
+    /// Lets a debugger on this computer attach
+    #[arg(long, global = true)]
+    debuggable: bool,
+    /// Does not start until one has. `debug` launches its games so
+    #[arg(long, global = true, hide = true)]
+    await_debugger: bool,
 }
 
 impl Common {
+    /// Call on the thread that runs the command.
+    pub fn welcome_debugger(&self) -> Result<()> {
+        brushfire_luau::debug::admit_thread("game");
+        if self.await_debugger {
+            brushfire_debugger::game::listen(&Home::locate()).map(|_| brushfire_debugger::game::await_adapter())?;
+        } else if self.debuggable {
+            output::remark(brushfire_debugger::game::listen(&Home::locate())?);
+        }
+        Ok(())
+    }
+
     /// For commands that draw nothing, and so need no map baked.
     pub fn setup(&self) -> Result<Setup> {
         self.setup_baking(BakeMode::Skip)

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Sender, channel};
 use std::time::Duration;
 
 use anyhow::Context;
-use brushfire_content::decode_leniently;
+use brushfire_content::{Home, decode_leniently};
 use brushfire_net::{Hosting, resolve};
 use brushfire_session::{DedicatedServer, Reports, ServerCommand, ServerEvent, TickStats};
 use brushfire_sim::{TICK_SECONDS, limits};
@@ -68,7 +68,14 @@ fn take_commands(commands: Sender<ServerCommand>) -> anyhow::Result<()> {
         std::thread::spawn(move || {
             // One line in another encoding must not end the console.
             let mut lines = std::io::stdin().lock().split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| typed.send(ServerCommand::Line(decode_leniently(&line).trim_end().into())))
+            lines.try_for_each(|line| match decode_leniently(&line).trim_end() {
+                "debug" => {
+                    brushfire_debugger::game::listen(&Home::locate())
+                        .map_or_else(|it| output::failure(&it), output::remark);
+                    Ok(())
+                }
+                line => typed.send(ServerCommand::Line(line.into())),
+            })
         });
     }
     ctrlc::set_handler(move || drop(commands.send(ServerCommand::Stop))).context("cannot listen for Ctrl+C")

@@ -99,8 +99,8 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
         game.step(FRAME)?;
         let Scene { camera, map, sky, fog, sun, terrains, waters, .. } = std::mem::take(&mut game.view.world.scene);
         let scene = Scene { camera, map, sky, fog, sun, terrains, waters, ..Scene::default() };
-        let image = draw(&mut game.view.renderer, scene, arguments)?;
-        let in_drawing = output::diagnostics(&game.view.renderer.take_diagnostics());
+        let image = draw(&mut game.view.renderer.borrow_mut(), scene, arguments)?;
+        let in_drawing = output::diagnostics(&game.view.renderer.borrow_mut().take_diagnostics());
         return Ok((image, game.reports.errors().count() + in_drawing));
     };
     let camera = starting_point(&*files.map(&mesh)?, &library.game().viewpoints);

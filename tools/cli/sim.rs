@@ -67,8 +67,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let errors = runner.sim.errors() + file_errors;
     report(common.json, ticks, hash, errors, &runner.sim);
     if let Some(file) = &arguments.heatmap {
-        let picture = balance::heatmap(&runner.sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
-        output::file(file, &picture.to_png())?;
+        let floors = balance::floors(&runner.sim).map_err(|problem| anyhow!("no heatmap: {problem}"))?;
+        let heatmap = balance::Heatmap::new(floors, balance::deaths(&runner.sim));
+        output::file(file, &heatmap.picture(heatmap.hottest()).to_png())?;
     }
     Ok(errors == 0)
 }

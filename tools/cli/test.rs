@@ -36,6 +36,7 @@ pub struct Arguments {
 
 struct Terminal {
     json: bool,
+    is_muted: bool,
     only: String,
     time_limit: Duration,
     began: Cell<Instant>,
@@ -46,6 +47,14 @@ struct Terminal {
     pictures: Option<PathBuf>,
     /// Made when a test first draws.
     views: RefCell<Option<HeadlessViews>>,
+}
+
+impl Terminal {
+    fn new(json: bool, only: Option<String>, time_limit: Duration, pictures: Option<PathBuf>) -> Self {
+        let (only, began, (passed, failed, warned, views)) =
+            (only.unwrap_or_default(), Instant::now().into(), Default::default());
+        Self { json, is_muted: false, only, time_limit, began, passed, failed, warned, pictures, views }
+    }
 }
 
 impl TestHost for Terminal {
@@ -63,7 +72,9 @@ impl TestHost for Terminal {
     }
 
     fn print(&self, line: &str) {
-        output::printed(line);
+        if !self.is_muted {
+            output::printed(line);
+        }
     }
 
     fn draw(&self, frame: MatchFrame, player: ActorId, unheard: &Unheard) -> Result<Drawing, String> {
@@ -79,6 +90,10 @@ impl TestHost for Terminal {
             output::file(&folder.join(format!("{name}.png")), &image.to_png())
         };
         self.pictures.iter().try_for_each(keep).map(|()| diagnostics).map_err(|error| format!("{error:#}"))
+    }
+
+    fn muted(&self) -> Rc<dyn TestHost> {
+        Rc::new(Self { is_muted: true, ..Self::new(false, None, self.time_limit, None) })
     }
 
     fn finished(&self, outcome: Outcome) {
@@ -98,17 +113,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Some(tested) = id.and_then(|id| library.get(&id)).filter(|_| errors == 0) else {
         bail!("{} cannot be tested until it loads", arguments.path.display());
     };
-    let terminal = Rc::new(Terminal {
-        json: common.json,
-        only: arguments.only.clone().unwrap_or_default(),
-        time_limit: Duration::from_secs(arguments.time_limit.into()),
-        began: Cell::new(Instant::now()),
-        passed: Cell::new(0),
-        failed: Cell::new(0),
-        warned: RefCell::default(),
-        pictures: arguments.pictures.clone(),
-        views: RefCell::default(),
-    });
+    let time_limit = Duration::from_secs(arguments.time_limit.into());
+    let terminal = Rc::new(Terminal::new(common.json, arguments.only.clone(), time_limit, arguments.pictures.clone()));
     for problem in tested.unreadable_tests() {
         terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });
     }

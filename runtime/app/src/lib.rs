@@ -6,6 +6,7 @@
 mod echo;
 mod frame_clock;
 mod game;
+mod held;
 mod keys;
 mod launcher;
 mod notices;

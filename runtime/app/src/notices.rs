@@ -27,10 +27,11 @@ fn body(text: &str, color: Color32) -> RichText {
     RichText::new(text).size(15.0).color(color)
 }
 
-pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic]) {
+pub fn errors(gui: &Context, title: &str, errors: &[&Diagnostic], footnote: Option<&str>) {
     panel(gui, "errors", Align2::CENTER_TOP, 900.0, ALARM, |ui| {
         ui.label(heading(title, ALARM));
         list(ui, errors);
+        footnote.into_iter().for_each(|text| _ = ui.label(body(text, FAINT)));
     });
 }
 

@@ -55,10 +55,10 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<Picture> {
         game.step(FRAME)?;
         spent += game.view.scripts.spent();
         game.view.draw()?;
-        game.view.renderer.finish();
+        game.view.renderer.borrow_mut().finish();
     }
     game.collect_reports();
-    let (image, errors) = (game.view.renderer.read_pixels()?, game.reports.errors().count());
+    let (image, errors) = (game.view.renderer.borrow_mut().read_pixels()?, game.reports.errors().count());
     Ok(Picture { image, errors, view_scripts: spent / frames })
 }
 
@@ -72,7 +72,7 @@ impl Game {
 
     /// Lets time pass, in frames of at most [`FRAME`] that are not drawn.
     pub fn step(&mut self, mut time: Duration) -> Result<()> {
-        let [width, height] = self.view.renderer.size().map(|pixels| pixels as f32);
+        let [width, height] = self.view.size().map(|pixels| pixels as f32);
         let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(width, height)));
         while !time.is_zero() {
             let frame = time.min(FRAME);

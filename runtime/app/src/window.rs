@@ -17,6 +17,7 @@ use winit::keyboard::PhysicalKey;
 use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
 
 use crate::echo::EchoFilter;
+use crate::held::Task;
 use crate::{Game, Launch, keys};
 
 /// How often a window that cannot be seen runs a frame, since no display paces it.
@@ -35,8 +36,16 @@ pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>, stop: &'s
     #[cfg(windows)]
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
     let events = events.build().map_err(|error| no_display(&error))?;
-    let mut application =
-        Application { start: Some((launch, drivers)), size, opening, stop, open: None, result: Ok(()) };
+    let mut application = Application {
+        start: Some((launch, drivers)),
+        size,
+        opening,
+        stop,
+        window: None,
+        open: None,
+        held: None,
+        result: Ok(()),
+    };
     events.run_app(&mut application).map_err(|error| anyhow!("the window failed: {}", cause(&error)))?;
     application.result
 }
@@ -58,12 +67,19 @@ fn cause(error: &dyn std::error::Error) -> String {
     text.strip_prefix("os error at ").and_then(|rest| rest.split_once(": ")).map_or(&*text, |it| it.1).into()
 }
 
+/// The outcome of some work, with the game unless that failed to open.
+type Done = (Option<Open>, Result<()>);
+
 struct Application {
     start: Option<(Launch, GpuInstance)>,
     size: [u32; 2],
     opening: Vec<Instruction>,
     stop: &'static AtomicBool,
+    window: Option<Arc<Window>>,
+    /// None before it has opened, and while `held` has it.
     open: Option<Open>,
+    /// The work in which a debugger holds a script, and the changes to the window since then.
+    held: Option<(Task<Done>, Vec<WindowEvent>)>,
     result: Result<()>,
 }
 
@@ -82,7 +98,44 @@ struct Open {
 }
 
 impl Application {
-    fn settle(&mut self, events: &ActiveEventLoop, result: Result<()>) {
+    fn run(&mut self, events: &ActiveEventLoop, work: impl FnOnce() -> Done + 'static) {
+        match brushfire_luau::debug::is_observed() {
+            false => self.settle(events, work()),
+            true => match Task::new(work) {
+                Ok(task) => self.resume(events, task, Vec::new()),
+                Err(error) => self.settle(events, (None, Err(error.into()))),
+            },
+        }
+    }
+
+    fn with_open(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut Open) -> Result<()> + 'static) {
+        if let Some(mut open) = self.open.take_if(|_| !events.exiting()) {
+            self.run(events, move || {
+                let result = work(&mut open);
+                (Some(open), result)
+            });
+        }
+    }
+
+    fn resume(&mut self, events: &ActiveEventLoop, task: Task<Done>, missed: Vec<WindowEvent>) {
+        let Some(window) = self.window.clone() else { return };
+        match task.resume(window.inner_size().into()) {
+            Ok(done) => {
+                self.settle(events, done);
+                missed.into_iter().for_each(|event| self.window_event(events, window.id(), event));
+            }
+            Err(task) if missed.is_empty() => {
+                let _ = window.set_cursor_grab(CursorGrabMode::None);
+                window.set_cursor_visible(true);
+                // This lets go of the keys afterwards, and has the mouse grabbed anew.
+                self.held = Some((task, vec![WindowEvent::Focused(false), WindowEvent::Focused(true)]));
+            }
+            Err(task) => self.held = Some((task, missed)),
+        }
+    }
+
+    fn settle(&mut self, events: &ActiveEventLoop, (open, result): Done) {
+        self.open = open;
         if result.is_err() || self.open.as_ref().is_some_and(|open| open.game.quitting) {
             self.result = result;
             events.exit();
@@ -92,22 +145,33 @@ impl Application {
 
 impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        if let Some((launch, drivers)) = self.start.take() {
-            let opened = Open::new(events, launch, drivers, self.size).map(|open| self.open = Some(open));
-            self.open.iter_mut().for_each(|open| open.game.tools.queue.extend(self.opening.drain(..)));
-            self.settle(events, opened);
-        }
+        let Some((launch, drivers)) = self.start.take() else { return };
+        let [width, height] = self.size;
+        let attributes = Window::default_attributes()
+            .with_title("Brushfire")
+            .with_inner_size(LogicalSize::new(width, height))
+            .with_min_inner_size(LogicalSize::new(160, 120));
+        let window = match events.create_window(attributes) {
+            Ok(window) => self.window.insert(Arc::new(window)).clone(),
+            Err(error) => return self.settle(events, (None, Err(anyhow!("cannot open a window: {}", cause(&error))))),
+        };
+        let opening = std::mem::take(&mut self.opening);
+        self.run(events, move || match Open::new(window, launch, drivers, opening) {
+            Ok(open) => (Some(open), Ok(())),
+            Err(error) => (None, Err(error)),
+        });
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
-            WindowEvent::RedrawRequested => {
-                let drawn = open.frame();
-                self.settle(events, drawn);
-            }
-            event => open.handle(event),
+        use WindowEvent::{Focused, Occluded, Resized};
+        match (event, &mut self.held) {
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
+            (event @ (Resized(_) | Occluded(_) | Focused(_)), Some((_, missed))) => missed.push(event),
+            (WindowEvent::RedrawRequested, _) => self.with_open(events, Open::frame),
+            (event, _) => self.with_open(events, |open| {
+                open.handle(event);
+                Ok(())
+            }),
         }
     }
 
@@ -123,39 +187,42 @@ impl ApplicationHandler for Application {
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         if self.stop.load(Ordering::Relaxed) {
             return events.exit();
+        } else if let Some((task, missed)) = self.held.take() {
+            // The held script does the waiting, for the editor's next request.
+            events.set_control_flow(ControlFlow::Poll);
+            return self.resume(events, task, missed);
         }
+        let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
         events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + HIDDEN_FRAME));
         if !open.is_hidden() {
             open.window.request_redraw();
         } else if open.last_frame.elapsed() >= HIDDEN_FRAME {
-            let ran = open.frame();
-            self.settle(events, ran);
+            self.with_open(events, Open::frame);
         }
     }
 
-    fn exiting(&mut self, _: &ActiveEventLoop) {
+    fn exiting(&mut self, events: &ActiveEventLoop) {
+        brushfire_debugger::game::hang_up();
+        while let Some((task, missed)) = self.held.take() {
+            self.resume(events, task, missed);
+        }
         // The surface has to go before the connection to the display does.
         if let Some(mut open) = self.open.take() {
             open.game.reports.diagnose(open.game.preferences.save());
             open.game.finish_recording();
         }
+        self.window = None;
     }
 }
 
 impl Open {
-    fn new(events: &ActiveEventLoop, launch: Launch, drivers: GpuInstance, [width, height]: [u32; 2]) -> Result<Self> {
-        let attributes = Window::default_attributes()
-            .with_title("Brushfire")
-            .with_inner_size(LogicalSize::new(width, height))
-            .with_min_inner_size(LogicalSize::new(160, 120));
-        let window = events.create_window(attributes).map_err(|it| anyhow!("cannot open a window: {}", cause(&it)))?;
-        let window = Arc::new(window);
+    fn new(window: Arc<Window>, launch: Launch, drivers: GpuInstance, opening: Vec<Instruction>) -> Result<Self> {
         let size = window.inner_size().into();
-        let game =
+        let mut game =
             Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
+        game.tools.queue.extend(opening);
         let scale = Some(window.scale_factor() as f32);
         let gui =
             egui_winit::State::new(game.view.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
@@ -174,7 +241,7 @@ impl Open {
     }
 
     fn is_hidden(&self) -> bool {
-        self.occluded || self.game.view.renderer.size().contains(&0)
+        self.occluded || self.game.view.size().contains(&0)
     }
 
     fn frame(&mut self) -> Result<()> {
@@ -217,10 +284,11 @@ impl Open {
             let _ = self.gui.on_window_event(&self.window, &event);
         }
         match event {
-            WindowEvent::Resized(size) => self.game.view.renderer.resize(size.into()),
+            WindowEvent::Resized(size) => self.game.view.renderer.borrow_mut().resize(size.into()),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Focused(focused) => {
                 self.game.unfocused = !focused;
+                self.grab(false);
                 self.game.view.controls.release_all();
             }
             WindowEvent::DroppedFile(path) => self.game.offer_mod(&path),

@@ -26,6 +26,11 @@ impl Home {
         Self(folder.into())
     }
 
+    /// Has a file for each running game that a debugger may attach to.
+    pub fn debuggable_games(&self) -> PathBuf {
+        self.root().join("debug")
+    }
+
     pub fn root(&self) -> &Path {
         &self.0
     }

@@ -30,7 +30,7 @@ pub use fields::{ActorFields, install_fields};
 pub use id::ActorId;
 pub use meter::{Watchdog, charge, metered, spend};
 pub use realm::Realm;
-pub use sandbox::{CallBatch, RegistryRef, Sandbox};
+pub use sandbox::{CallBatch, RegistryRef, Sandbox, debug};
 pub use script_error::ScriptError;
 pub use table_layout::TableAddresses;
 pub use transfer::{OwnsVm, Transfer};

@@ -92,12 +92,13 @@ pub fn metered<R>(steps: Option<i64>, work: impl FnOnce() -> R) -> (R, i64) {
 }
 
 /// While it lives, unmetered code on this thread is stopped once `expired` says so.
-pub struct Watchdog(());
+pub struct Watchdog {
+    outer: Option<Rc<dyn Fn() -> bool>>,
+}
 
 impl Watchdog {
     pub fn new(expired: Rc<dyn Fn() -> bool>) -> Self {
-        EXPIRED.set(Some(expired));
-        Self(())
+        Self { outer: EXPIRED.replace(Some(expired)) }
     }
 
     pub fn check() -> Result<(), String> {
@@ -108,7 +109,7 @@ impl Watchdog {
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        EXPIRED.set(None);
+        EXPIRED.set(self.outer.take());
     }
 }
 

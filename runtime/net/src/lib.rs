@@ -15,5 +15,5 @@ mod transport;
 mod wire;
 
 pub use client::{Client, ClientEvent, ClientFrame, Joining, Loaded, NetStats, Progress, SnapshotSample};
-pub use server::{ClientInfo, Hosting, Server};
+pub use server::{Announcer, ClientInfo, Hosting, Server};
 pub use transport::{Conditions, resolve};

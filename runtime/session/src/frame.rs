@@ -62,6 +62,11 @@ impl<'a> MatchFrame<'a> {
         Self { sim, player, time, smoothing: Smoothing::Interpolated(poses, blend) }
     }
 
+    /// With every actor just where the logic has it.
+    pub fn still(sim: &'a Sim, player: Option<ActorId>) -> Self {
+        Self::of_replica(sim, player, sim.world().time(), &[])
+    }
+
     pub(crate) fn of_replica(sim: &'a Sim, player: Option<ActorId>, time: f64, offsets: &'a [(ActorId, Vec3)]) -> Self {
         Self { sim, player, time, smoothing: Smoothing::Offsets(offsets) }
     }

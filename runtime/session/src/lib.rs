@@ -5,6 +5,7 @@
 //! [`RemoteMatch`] follows a server instead. Views see either kind of [`Session`] as a [`MatchFrame`].
 
 mod clock;
+pub mod debugging;
 mod frame;
 mod live_checks;
 mod local;

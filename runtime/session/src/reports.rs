@@ -127,6 +127,10 @@ impl Reports {
         self.of_files.iter().filter(|it| it.is_error()).chain(&self.of_hooks).chain(&self.of_shaders)
     }
 
+    pub fn has_failed_hooks(&self) -> bool {
+        !self.of_hooks.is_empty()
+    }
+
     /// Call when other mods take over, whose hooks these were not.
     pub fn forget_hooks(&mut self) {
         self.of_hooks.clear();

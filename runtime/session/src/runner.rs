@@ -133,6 +133,9 @@ impl Runner {
 
     /// A tick that leaves any request for a map to the caller.
     pub fn step(&mut self) {
+        if brushfire_luau::debug::is_observed() {
+            self.sim.keep_journal(brushfire_sim::journal::MINUTE);
+        }
         self.server.iter_mut().for_each(|server| server.before_tick(&mut self.sim, Instant::now()));
         self.sim.tick();
         self.server.iter_mut().for_each(|server| server.after_tick(&mut self.sim));

@@ -19,6 +19,7 @@ impl Sim {
     /// Runs a line from the console, and spells what it returns. Unless it is a mod's command it is Lua, among the last
     /// mod's globals and with `me` set.
     pub fn evaluate(&mut self, line: &str, me: Option<ActorId>) -> Result<String, String> {
+        self.interrupt_journal("the console");
         match self.catalog().command(line) {
             Some(command) => self.run_command(command, split_word(line).1, me),
             None => self.run_lua(line, me).map_err(|error| error.message),

@@ -1,6 +1,7 @@
 //! Lag compensation: a remote player's traces meet the others where that player saw them.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use brushfire_physics::{Collider, Contents, Hit, Id, Space, Sweep};
 use rustc_hash::FxHashMap;
@@ -11,7 +12,7 @@ use crate::{ActorId, World};
 #[derive(Default)]
 pub(crate) struct LagCompensation {
     /// The colliders of each tick up to `latest`, each in slot order.
-    history: VecDeque<Vec<PastCollider>>,
+    history: VecDeque<Rc<[PastCollider]>>,
     latest: u64,
     /// The tick that each player is looking at.
     view_ticks: FxHashMap<ActorId, f64>,
@@ -34,6 +35,10 @@ struct PastCollider {
 }
 
 impl LagCompensation {
+    pub fn copy(&self) -> Self {
+        Self { history: self.history.clone(), latest: self.latest, view_ticks: self.view_ticks.clone(), rebuilt: None }
+    }
+
     pub fn record_history(&mut self, world: &World, ticks: usize) {
         if std::mem::replace(&mut self.latest, world.tick()) + 1 != world.tick() {
             self.history.clear();

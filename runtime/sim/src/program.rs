@@ -220,6 +220,7 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let hook_names = behaviours.iter().flatten().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect();
     let scripts = Scripts { fingerprint, subscribers, behaviours, hook_names, commands, sandbox };
     let host = Rc::new(Host::new(scripts, catalog));
+    host.lua().set_app_data(Rc::downgrade(&host));
     host_ref.world.get_or_init(|| host.world.clone());
     host_ref.host.get_or_init(|| Rc::downgrade(&host));
     Ok((host, checks, views))

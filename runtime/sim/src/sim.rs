@@ -10,9 +10,10 @@ use brushfire_physics::navigation::NavGraph;
 use glam::Vec3;
 
 use crate::host::Host;
+use crate::journal::{Entry, MarkKind, NEW_MATCH};
 use crate::persistence::{capture, reload, restore};
 use crate::systems::spawning::{self, SpawnRequest};
-use crate::systems::{navigation, placement, players, tick};
+use crate::systems::{navigation, placement, players};
 use crate::{
     ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World,
 };
@@ -37,6 +38,7 @@ impl Sim {
 
     /// Starts another match under the same program, with no players. On an error the old one goes on.
     pub fn restart(&mut self, settings: &MatchSettings) -> Result<(), Diagnostic> {
+        self.interrupt_journal(NEW_MATCH);
         placement::begin(&self.host, settings, Vec::new())
     }
 
@@ -44,6 +46,7 @@ impl Sim {
     pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
         let settings = MatchSettings { map: Some(map), ..self.world().settings().clone() };
         let generations = self.world().header.generations.clone();
+        self.interrupt_journal(NEW_MATCH);
         placement::begin(&self.host, &settings, generations)
     }
 
@@ -77,6 +80,7 @@ impl Sim {
 
     /// A bot's commands come from its own scripts. Without a position and angles, the mode finds a place.
     pub fn join_as(&mut self, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId, String> {
+        self.interrupt_journal("a player's joining");
         players::join(&self.host, name, is_bot, place).map_err(|error| ScriptError::from(error).message)
     }
 
@@ -86,6 +90,7 @@ impl Sim {
 
     /// By its full id.
     pub fn spawn(&mut self, definition: &str, position: Vec3, angles: Vec3) -> Result<ActorId, String> {
+        self.interrupt_journal("the console");
         let definition = self.catalog().spawnable(definition, None)?;
         let request =
             SpawnRequest { position: Some(position), angles: Some(angles), ..SpawnRequest::like(&definition) };
@@ -95,16 +100,13 @@ impl Sim {
     }
 
     pub fn leave(&mut self, player: ActorId) {
+        self.interrupt_journal("a player's leaving");
         spawning::remove(&self.host, player);
     }
 
     /// The player obeys it from the next tick on.
     pub fn command(&mut self, player: ActorId, command: impl Into<Command>) {
-        players::command(&self.host, player, command.into());
-    }
-
-    pub fn tick(&mut self) {
-        tick::tick(&self.host);
+        self.take_in(Entry::Command(player, command.into()));
     }
 
     /// Moves the state into a new program. On an error the old one keeps running.
@@ -114,6 +116,7 @@ impl Sim {
         new.surveys.anticipation.set(old.surveys.anticipation.get());
         new.instruments.clock.set(old.instruments.clock.get());
         new.instruments.traces.replace(old.instruments.traces.borrow().clone());
+        self.interrupt_journal("a reload");
         reload::take_over(&new, old)?;
 
         old.post_printed("");
@@ -124,7 +127,9 @@ impl Sim {
         outbox.requested_map = outbox.requested_map.take().or(earlier.requested_map);
         drop(outbox);
         new.lag_compensation.swap(&old.lag_compensation);
+        new.journal.swap(&old.journal);
         *self = Self::of(new);
+        self.mark(MarkKind::Reload, "Reloaded".into());
         Ok(())
     }
 
@@ -134,6 +139,7 @@ impl Sim {
 
     /// A snapshot from another program is treated as a reload would treat it. On an error nothing changes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Diagnostic> {
+        self.interrupt_journal("a load or a rewind");
         restore::restore(&self.host, snapshot)
     }
 
@@ -150,6 +156,7 @@ impl Sim {
 
     /// Derives it if no script has yet, which runs the `survey` hooks.
     pub fn navigation(&self) -> Result<Arc<NavGraph>, String> {
+        self.interrupt_journal("the console");
         navigation::navigation(&self.host).map_err(|error| ScriptError::from(error).message)
     }
 

@@ -25,7 +25,7 @@ const BUILT_IN: [(&str, &str, &[&str]); 10] = [
 ];
 
 /// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
-pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 13] = [
+pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 14] = [
     ("tool_console", "Console", &["Backquote", "F1"]),
     ("tool_inspector", "Inspector", &["F2"]),
     ("tool_stats", "Frame statistics", &["F3"]),
@@ -35,6 +35,7 @@ pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 13] = [
     ("tool_ai", "AI states, then navigation", &["F7"]),
     ("tool_step", "Step one tick", &["F8"]),
     ("tool_load", "Quick load", &["F9"]),
+    ("tool_report", "Save a replay of the last error", &["PageDown"]),
     ("tool_net", "Network graph", &["F12"]),
     ("tool_short_lag", "Fake 80 ms of lag", &["Home"]),
     ("tool_long_lag", "Fake 500 ms of lag", &["End"]),
@@ -127,6 +128,10 @@ impl Controls {
                 });
             }
         }
+    }
+
+    pub fn first_key_of(&self, action: &str) -> Option<&str> {
+        self.bindings.iter().find(|binding| binding.action == action)?.keys.first().map(String::as_str)
     }
 
     pub fn actions_of<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {

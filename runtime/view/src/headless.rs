@@ -1,4 +1,4 @@
-//! Runs players' views with no window, for a mod's tests to look at. Only a picture needs a GPU.
+//! Runs players' views apart from any game: for a mod's tests, or of a match that a debugger holds.
 
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
@@ -26,6 +26,10 @@ struct View {
 }
 
 pub struct HeadlessViews {
+    /// In pixels.
+    pub size: [u32; 2],
+    /// Draws above the screens.
+    pub overlay: Box<dyn Fn(&egui::Context)>,
     library: Arc<Library>,
     assets: AssetCatalog,
     controls: Controls,
@@ -38,16 +42,19 @@ pub struct HeadlessViews {
 impl HeadlessViews {
     /// The settings and the keys are the defaults, whatever the player has chosen.
     pub fn new(library: Arc<Library>, home: Home) -> Self {
-        let (assets, mut controls) = (AssetCatalog::new(library.files.clone()), Controls::default());
+        Self::with_assets(AssetCatalog::new(library.files.clone()), library, home)
+    }
+
+    /// For the renderer whose catalog that is to draw them.
+    pub fn with_assets(assets: AssetCatalog, library: Arc<Library>, home: Home) -> Self {
+        let (mut controls, mods, overlay) =
+            (Controls::default(), Mods::new(home, library.clone()), Box::new(|_: &_| ()));
         controls.rebind(library.mods.iter().flat_map(|it| &it.actions), &Settings::default());
-        Self {
-            assets,
-            controls,
-            mods: Mods::new(home, library.clone()),
-            library,
-            views: FxHashMap::default(),
-            renderer: None,
-        }
+        Self { size: SIZE, overlay, assets, controls, mods, library, views: FxHashMap::default(), renderer: None }
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.library
     }
 
     pub fn clear(&mut self) {
@@ -73,7 +80,7 @@ impl HeadlessViews {
             scripts.behaviours.notice(event);
         }
         let angles = frame.sim.world().get(player).map(|live| live.actor.angles).unwrap_or_default();
-        let input = CameraInput::new(settings, Viewpoint::FirstPerson, angles, SIZE);
+        let input = CameraInput::new(settings, Viewpoint::FirstPerson, angles, self.size);
         world.begin(
             &frame,
             &self.assets,
@@ -102,12 +109,13 @@ impl HeadlessViews {
                 scripts.screens.emit(&mut app, name, data);
             }
         }
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, SIZE.map(|side| side as f32).into()));
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, self.size.map(|side| side as f32).into()));
         gui.context.begin_pass(egui::RawInput { screen_rect, ..Default::default() });
         app.canvas.begin();
         scripts.screens.draw(&mut app);
         let texts = canvas.texts();
         canvas.end();
+        (self.overlay)(&gui.context);
         gui.end_pass();
         let (pose, diagnostics) =
             (world.transient.camera.pose, [scripts.take_diagnostics(), world.meshes.warnings.take()].concat());
@@ -120,12 +128,18 @@ impl HeadlessViews {
         })
     }
 
+    /// The frame that [`Self::draw`] last ran for this player.
+    pub fn show(&mut self, player: ActorId, renderer: &mut Renderer) -> Result<(), RenderError> {
+        let View { world, gui, .. } = self.views.get_mut(&player).ok_or(RenderError::NoFrame)?;
+        renderer.draw(&world.scene, |overlay| gui.paint(overlay)).map(drop)
+    }
+
     /// Of the frame that [`Self::draw`] last ran for this player, with what went wrong in drawing it.
     pub fn picture(&mut self, player: ActorId) -> Result<(Image, Vec<Diagnostic>), RenderError> {
         let View { world, gui, .. } = self.views.get_mut(&player).ok_or(RenderError::NoFrame)?;
         let renderer = match &mut self.renderer {
             Some(renderer) => renderer,
-            none => none.insert(Renderer::offscreen_for(&self.assets, SIZE, RenderSettings::default())?),
+            none => none.insert(Renderer::offscreen_for(&self.assets, self.size, RenderSettings::default())?),
         };
         renderer.clear_decals();
         world.transient.decals.iter().for_each(|decal| renderer.add_decal(*decal));

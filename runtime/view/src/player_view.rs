@@ -1,10 +1,12 @@
 //! All that shows a match to one player, and takes their controls.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_audio::Audio;
 use brushfire_content::{Diagnostic, Library};
-use brushfire_render::{RenderError, Renderer, Stats};
+use brushfire_render::{AssetCatalog, RenderError, Renderer, Stats};
 use brushfire_session::{MatchFrame, Reports};
 use brushfire_sim::{Event, World};
 use glam::Vec3;
@@ -21,7 +23,8 @@ pub struct PlayerView {
     pub scripts: Scripts,
     pub canvas: Canvas,
     pub gui: Gui,
-    pub renderer: Renderer,
+    /// Shared with whatever draws while a debugger holds a script, and so never borrowed while one runs.
+    pub renderer: Rc<RefCell<Renderer>>,
     pub audio: Option<Audio>,
     pub preload: Preload,
     /// Of the last frame drawn.
@@ -33,8 +36,16 @@ impl PlayerView {
     pub fn new(library: Arc<Library>, renderer: Renderer, audio: Option<Audio>) -> Result<Self, Diagnostic> {
         let (world, scripts) = (WorldView::new(&library), LoadedScripts::load(library.clone()).start()?);
         let (gui, viewpoint, controls, preload, stats): (Gui, _, _, _, _) = Default::default();
-        let canvas = Canvas::new(gui.context.clone());
+        let (canvas, renderer) = (Canvas::new(gui.context.clone()), Rc::new(RefCell::new(renderer)));
         Ok(Self { world, viewpoint, controls, scripts, canvas, gui, renderer, audio, preload, stats, library })
+    }
+
+    pub fn assets(&self) -> AssetCatalog {
+        self.renderer.borrow().catalog()
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.renderer.borrow().size()
     }
 
     /// The mods that are running, or else those that failed to.
@@ -44,7 +55,7 @@ impl PlayerView {
 
     /// Takes its assets from there from now on.
     pub fn set_library(&mut self, library: Arc<Library>) {
-        self.renderer.set_files(library.files.clone());
+        self.renderer.borrow_mut().set_files(library.files.clone());
         self.world.set_library(&library);
         self.canvas.forget_pictures();
         self.audio.iter_mut().for_each(|audio| audio.set_files(library.files.clone()));
@@ -52,13 +63,13 @@ impl PlayerView {
     }
 
     pub fn apply_settings(&mut self, settings: &Settings) {
-        self.renderer.set_settings(settings.for_renderer());
+        self.renderer.borrow_mut().set_settings(settings.for_renderer());
         self.audio.iter_mut().for_each(|audio| audio.set_volume(settings.volume as f32, settings.music_volume as f32));
         self.controls.rebind(self.library.mods.iter().flat_map(|it| &it.actions), settings);
     }
 
     pub fn start_preloading(&mut self, world: &World) {
-        self.preload = Preload::of(world, &self.renderer.catalog(), &self.world.meshes);
+        self.preload = Preload::of(world, &self.assets(), &self.world.meshes);
     }
 
     /// Call after the world was replaced or restored, so that nothing of the old one lingers.
@@ -66,7 +77,7 @@ impl PlayerView {
         self.audio.iter_mut().for_each(Audio::stop_all);
         self.forget_time();
         self.controls.forget_angles();
-        self.renderer.clear_decals();
+        self.renderer.borrow_mut().clear_decals();
     }
 
     /// Drops the effects, animations and view scripts' states that are under way. Call when the match's time jumps.
@@ -84,30 +95,32 @@ impl PlayerView {
     /// Makes the frame's scene, and plays its sounds. `seconds` is real time.
     pub fn compose(&mut self, frame: &MatchFrame, settings: &Settings, seconds: f32, paused: bool) {
         let angles = Vec3::new(self.controls.pitch, self.controls.yaw, 0.0);
-        let (input, assets) =
-            (CameraInput::new(settings, self.viewpoint, angles, self.renderer.size()), self.renderer.catalog());
+        let (input, assets) = (CameraInput::new(settings, self.viewpoint, angles, self.size()), self.assets());
         self.world.begin(frame, &assets, frame.time, (frame.time - self.world.scene.time).clamp(0.0, 1.0) as f32);
         self.scripts.behaviours.compose(&mut self.world, frame, &assets, &input);
-        self.world.transient.decals.drain(..).for_each(|decal| self.renderer.add_decal(decal));
+        self.world.transient.decals.drain(..).for_each(|decal| self.renderer.borrow_mut().add_decal(decal));
         self.world.sound(frame, self.audio.as_mut(), seconds, paused);
     }
 
     pub fn draw(&mut self) -> Result<(), RenderError> {
-        self.stats = self.renderer.draw(&self.world.scene, |overlay| self.gui.paint(overlay))?;
-        self.preload.catch_up(&mut self.renderer, self.audio.as_mut());
+        self.stats = self.renderer.borrow_mut().draw(&self.world.scene, |overlay| self.gui.paint(overlay))?;
+        self.preload.catch_up(&mut self.renderer.borrow_mut(), self.audio.as_mut());
         Ok(())
     }
 
-    /// Passes on the problems of assets and scripts, and what the scripts have printed.
-    pub fn report(&mut self, reports: &mut Reports) {
-        reports.stand(self.renderer.take_diagnostics());
+    /// Passes on the problems of assets and scripts, and what the scripts have printed. Returns a script's new error.
+    pub fn report(&mut self, reports: &mut Reports) -> Option<String> {
+        reports.stand(self.renderer.borrow_mut().take_diagnostics());
         self.world.meshes.warnings.take().into_iter().for_each(|warning| reports.warn(warning));
-        reports.stand(self.scripts.take_diagnostics());
-        reports.set_shader_errors(&self.renderer.script_errors());
+        let of_scripts = self.scripts.take_diagnostics();
+        let error = of_scripts.iter().find(|it| it.is_error()).map(|it| it.message.clone());
+        reports.stand(of_scripts);
+        reports.set_shader_errors(&self.renderer.borrow_mut().script_errors());
         self.scripts.take_printed().iter().for_each(|line| reports.print(line));
         self.audio
             .iter_mut()
             .flat_map(Audio::take_warnings)
             .for_each(|why| reports.warn(Diagnostic::warning("sound", why)));
+        error
     }
 }

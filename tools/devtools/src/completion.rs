@@ -73,6 +73,10 @@ fn arguments(command: &str, begun: &str, context: CompletionContext) -> Vec<Stri
     match command {
         "spawn" => actors.map(String::from).collect(),
         "inspect" => actors.chain(["me", "held"]).map(String::from).collect(),
+        "why" => {
+            let actor = inspected.and_then(|it| it.actor).or(sim.world().players().first().copied());
+            actor.iter().flat_map(|actor| crate::why::subjects(sim, *actor)).map(|it| it.to_string()).collect()
+        }
         "map" => catalog.maps(),
         "show" => Overlay::ALL.map(|(name, _)| name.into()).into(),
         "culling" => CULLINGS.map(|(name, _)| name.into()).into(),

@@ -3,6 +3,7 @@
 use brushfire_content::{Kind, Library, Property, Source, Value};
 use brushfire_sim::Sim;
 use brushfire_sim::commands::spellings;
+use brushfire_sim::world::Field;
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::CCursorRange;
 use egui::{Align, CollapsingHeader, ComboBox, Context, Id, Key, Label, Layout, Rect, ScrollArea, TextEdit, Ui};
@@ -106,15 +107,25 @@ fn cell<R>(ui: &mut Ui, width: f32, fill: impl FnOnce(&mut Ui) -> R) -> R {
     filled.inner
 }
 
-fn fact(ui: &mut Ui, (name, value): &(String, String)) {
-    ui.horizontal_top(|ui| {
+/// Returns the response of the value.
+fn fact(ui: &mut Ui, (name, value): &(String, String)) -> egui::Response {
+    let shown = ui.horizontal_top(|ui| {
         ui.spacing_mut().interact_size.y = 0.0;
         cell(ui, NAME_WIDTH, |ui| ui.add(Label::new(code(name, FAINT)).truncate()));
-        ui.add(Label::new(code(value, TEXT)).wrap());
+        ui.add(Label::new(code(value, TEXT)).wrap().sense(egui::Sense::CLICK))
     });
+    shown.inner
 }
 
 impl Page<'_> {
+    /// A fact whose changes a click asks for, if `why` has a name for it.
+    fn explainable(&mut self, ui: &mut Ui, row: &(String, String), value: Option<String>) {
+        let (response, Some(value)) = (fact(ui, row), value) else { return };
+        if response.on_hover_cursor(egui::CursorIcon::Help).on_hover_text("Click for its last changes").clicked() {
+            self.instruction = Some(Instruction::Why { actor: None, value });
+        }
+    }
+
     fn link(&mut self, ui: &mut Ui, text: &str, selection: Selection) {
         if ui.link(code(text, ACCENT)).clicked() {
             self.opened = Some(selection);
@@ -133,7 +144,7 @@ impl Page<'_> {
         if let Some(definition) = &sheet.definition {
             fact(ui, &("defined in".into(), short_place(&definition.source, self.library)));
         }
-        sheet.facts.iter().for_each(|it| fact(ui, it));
+        sheet.facts.iter().for_each(|it| self.explainable(ui, it, Field::named(&it.0).map(|_| it.0.clone())));
         let ancestors = sheet.definition.iter().flat_map(|it| &it.ancestors);
         let ancestors: Vec<_> = ancestors.map(|id| (id.to_string(), Selection::defined(id))).collect();
         for (heading, links) in [("extends", &ancestors), ("attached", &sheet.relatives)] {
@@ -175,7 +186,8 @@ impl Page<'_> {
         let header = CollapsingHeader::new(title).id_salt((&name, self.search.is_empty())).show_background(true);
         // Behaviours have the numbers that get tuned; native components have long lists of defaults.
         header.default_open(schema.owner.is_some() || !self.search.is_empty()).show_unindented(ui, |ui| {
-            state.into_iter().for_each(|it| fact(ui, it));
+            let path = |key: &str| key.strip_prefix("state.").map(|key| format!("{name}.{key}"));
+            state.into_iter().for_each(|it| self.explainable(ui, it, path(&it.0)));
             rows.into_iter().for_each(|(property, row)| self.row(ui, &name, property, row));
         });
     }
@@ -183,7 +195,7 @@ impl Page<'_> {
     fn row(&mut self, ui: &mut Ui, component: &str, property: &Property, row: &Row) {
         let Some(defined) = &row.defined else {
             let value = row.overridden.iter().map(|it| property.kind.spell(it)).collect();
-            return fact(ui, &(property.name.clone(), value));
+            return drop(fact(ui, &(property.name.clone(), value)));
         };
         ui.horizontal(|ui| {
             let when = if property.starting { "\nOnly new spawns see a change." } else { "" };

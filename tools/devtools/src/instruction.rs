@@ -22,7 +22,7 @@ const STEPS: RangeInclusive<u32> = 1..=1_250;
 pub const CULLINGS: [(&str, Culling); 3] = [("on", Culling::On), ("off", Culling::Off), ("freeze", Culling::Frozen)];
 
 /// Each command's name, arguments and purpose.
-pub const COMMANDS: [(&str, &str, &str); 26] = [
+pub const COMMANDS: [(&str, &str, &str); 30] = [
     ("spawn", "ACTOR", "Spawns an actor where you aim"),
     ("map", "MAP [BOTS]", "Starts a match on another map"),
     ("pause", "", "Stops time, or lets it run again"),
@@ -38,6 +38,10 @@ pub const COMMANDS: [(&str, &str, &str); 26] = [
     ("replay", "[NAME]", "Plays a replay"),
     ("stop", "", "Ends the recording, replay or rewind"),
     ("rewind", "", "Plays your last ten seconds again, under the code as it is now"),
+    ("back", "SECONDS", "Pauses, and shows the world as it was so long ago; `pause` plays on from there"),
+    ("why", "[me|held|#SLOT] FIELD|KEY", "Names the last changes of a value, such as `velocity` or `Health.health`"),
+    ("report", "[NAME]", "Saves a replay that ends at the last error"),
+    ("debug", "", "Lets an editor's debugger attach"),
     ("host", "[ADDRESS] [PASSWORD]", "Starts this match again as a server, and joins it"),
     ("join", "ADDRESS [PASSWORD]", "Joins a server"),
     ("leave", "", "Leaves the server, and stops it if it is yours"),
@@ -65,6 +69,12 @@ pub enum Instruction {
         property: String,
         text: String,
     },
+    /// With no actor named, it is about the inspected one, or else the player.
+    Why {
+        actor: Option<String>,
+        value: String,
+    },
+    Debug,
     Show(Overlay),
     Culling(Culling),
     Clear,
@@ -81,11 +91,19 @@ pub enum TimeInstruction {
     Step(u32),
     Speed(f64),
     Save(PathBuf),
-    Load { name: PathBuf, needs_its_mods: bool },
+    Load {
+        name: PathBuf,
+        needs_its_mods: bool,
+    },
     Record(PathBuf),
     Replay(PathBuf),
     Stop,
     Rewind,
+    /// By the number of a tick in the journal.
+    Seek(u64),
+    /// By so many seconds.
+    Back(f64),
+    Report(PathBuf),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -176,6 +194,11 @@ impl FromStr for Instruction {
             "replay" => Self::Time(TimeInstruction::Replay(file(rest))),
             "stop" => Self::Time(TimeInstruction::Stop),
             "rewind" => Self::Time(TimeInstruction::Rewind),
+            "back" => Self::Time(TimeInstruction::Back(number_in(rest.trim_end_matches('s'), -3600.0..=3600.0)?)),
+            "report" => Self::Time(TimeInstruction::Report(file(if rest.is_empty() { "error" } else { rest }))),
+            "why" if rest.is_empty() => return Err(usage()),
+            "why" => Self::Why { actor: given(most), value: last.into() },
+            "debug" => Self::Debug,
             "clear" => Self::Clear,
             "quit" => Self::Quit,
             _ => Self::Help,

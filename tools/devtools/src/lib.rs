@@ -14,12 +14,15 @@ mod sheet;
 mod style;
 #[cfg(test)]
 mod tests;
+mod timeline;
+pub mod why;
 
 use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
 use brushfire_render::{Culling, Scene, Stats};
+use brushfire_session::debugging::Inquiry;
 use brushfire_session::{LocalMatch, Log, Session};
 use brushfire_sim::{Sim, TICK_SECONDS};
 use brushfire_view::LoadedScripts;
@@ -53,6 +56,8 @@ pub struct DevTools {
     pub queue: VecDeque<Instruction>,
     /// Both panels close once all that was typed into them has been dealt with.
     pub closing: bool,
+    /// The `why` that is being worked out.
+    pub inquiry: Option<Inquiry>,
     overlays: Vec<Overlay>,
     meters: Meters,
     traces: Traces,
@@ -138,6 +143,14 @@ impl DevTools {
         let console = left.with_max_y(if self.console.is_open { window.height() * CONSOLE_SHARE } else { 0.0 });
         self.readouts(gui, console.left_bottom() + vec2(8.0, 8.0), sim, &context);
 
+        if let Session::Local(local) = &*context.session
+            && (self.is_open() || local.is_in_past())
+            && let Some(instruction) = timeline::show(gui, left, local)
+        {
+            // A drag makes one in every frame, and only the last matters.
+            self.queue.retain(|it| !matches!(it, Instruction::Time(TimeInstruction::Seek(_))));
+            self.queue.push_back(Instruction::Time(instruction));
+        }
         self.queue.extend(self.inspector.show(gui, right, sim));
         let clicked = gui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
         if let Some(pixel) = clicked.filter(|_| beside > 0.0 && !gui.is_pointer_over_egui()) {

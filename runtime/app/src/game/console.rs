@@ -43,9 +43,10 @@ impl Game {
             self.enter_line(&line);
         }
         self.handle_notices();
+        self.pursue_why();
         // One a frame, so that each has the picture that the last one led to, to aim in.
         if let Some(instruction) = self.tools.queue.pop_front() {
-            let outcome = self.carry_out(instruction);
+            let outcome = self.leave_past_after(|game| game.carry_out(instruction));
             self.dispatch_events();
             self.handle_notices();
             match outcome {
@@ -106,6 +107,12 @@ impl Game {
                 let saved = saved.map(|file| format!("Saved {property} = {text} in {}", file.display()));
                 return inspector.outcome.insert(saved).clone().map(Some).map_err(refusal);
             }
+            Instruction::Why { actor, value } => self.ask_why(actor, &value).map_err(refusal)?,
+            Instruction::Debug => {
+                return brushfire_debugger::game::listen(&self.mods.home)
+                    .map(Some)
+                    .map_err(|it| refusal(format!("{it:#}")));
+            }
             Instruction::Show(overlay) => {
                 self.tools.toggle(overlay);
                 let needs_graph = overlay == Overlay::Navigation && frame.sim.world().navigation().is_none();
@@ -149,6 +156,16 @@ impl Game {
             }
             TimeInstruction::Stop if local.stop_playback() || local.stop_recording()? => {}
             TimeInstruction::Stop => return Err(refusal("nothing is being recorded or replayed")),
+            TimeInstruction::Seek(number) => self.seek(number)?,
+            TimeInstruction::Back(seconds) => {
+                let now = local.runner.sim.journal().position();
+                self.seek(now.saturating_add_signed(-(seconds / TICK_SECONDS).round() as i64))?;
+            }
+            TimeInstruction::Report(name) => {
+                let path = StoredKind::Replay.locate(home, &name);
+                let saved = format!("Saved {}. Send it to the mod's author.", path.display());
+                return local.save_failure(path).map(|()| Some(saved));
+            }
             TimeInstruction::Rewind => {
                 let seconds = local.rewind()? as f64 * TICK_SECONDS;
                 local.clock.paused = false;

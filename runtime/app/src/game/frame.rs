@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use brushfire_session::{LONGEST_FRAME, Session};
+use brushfire_sim::journal::MarkKind;
 use brushfire_sim::{Command, Event, Sim};
 use brushfire_view::{Connection, ScreenContext, Screens, Viewpoint};
 use glam::Vec2;
@@ -40,12 +41,14 @@ impl Game {
         if let Some((title, done)) = self.joining_progress() {
             notices::progress(&gui, &title, done);
             notices::remark(&gui, "Escape gives up.");
-        } else if let Some(done) = self.view.preload.hold(&mut self.view.renderer, self.view.audio.as_mut(), is_remote)
+        } else if let Some(done) =
+            self.view.preload.hold(&mut self.view.renderer.borrow_mut(), self.view.audio.as_mut(), is_remote)
         {
             let map = self.frame().and_then(|frame| frame.sim.world().settings().map.clone());
             notices::progress(&gui, map.as_deref().unwrap_or("Loading"), done);
         } else if self.session.is_some() {
-            self.play(elapsed);
+            self.player.set(self.frame().and_then(|frame| frame.player));
+            self.leave_past_after(|game| game.play(elapsed));
             self.draw_screens();
             self.run_tools(&gui, elapsed);
             self.server_status().iter().for_each(|status| notices::status(&gui, status));
@@ -103,7 +106,7 @@ impl Game {
     }
 
     fn enforce_viewpoint(&mut self) {
-        let is_replay = self.local().is_some_and(|local| local.timeline.progress().is_some());
+        let is_replay = self.local().is_some_and(|local| local.timeline.progress().is_some() || local.is_in_past());
         if !is_replay && self.frame().is_some_and(|frame| !self.view.viewpoint.is_allowed(&frame.sim.world())) {
             self.view.viewpoint = Viewpoint::FirstPerson;
             self.reports.announce("The rules of this match do not allow that camera.");
@@ -119,7 +122,10 @@ impl Game {
         for event in events {
             self.session.iter().flat_map(Session::frame).for_each(|frame| self.view.notice(&frame, &event));
             match &event {
-                Event::Emitted { name, data } => self.with_screens(|screens, app| screens.emit(app, name, data)),
+                Event::Emitted { name, data } => {
+                    self.mark_death(name, data);
+                    self.with_screens(|screens, app| screens.emit(app, name, data));
+                }
                 Event::Printed(line) => self.reports.print(line),
                 Event::Sound(_) | Event::Effect(_) => {}
             }
@@ -148,7 +154,7 @@ impl Game {
             controls: &self.view.controls,
             mods: &self.mods,
             connection,
-            assets: &self.view.renderer.catalog(),
+            assets: &self.view.assets(),
             canvas: &mut self.view.canvas,
             world: &self.view.world,
             time: self.clock.time,
@@ -159,7 +165,12 @@ impl Game {
     }
 
     pub(crate) fn collect_reports(&mut self) {
-        self.view.report(&mut self.reports);
+        if let Some(error) = self.view.report(&mut self.reports)
+            && let Some(local) = self.local()
+        {
+            local.runner.sim.mark(MarkKind::Error, error);
+            local.note_failure();
+        }
         self.reports.stand(self.session.iter_mut().flat_map(Session::sim_mut).flat_map(Sim::take_diagnostics));
     }
 
@@ -169,9 +180,13 @@ impl Game {
             (true, true, None) => "This fault is in the replay's mods, or in your own, which wait until it ends",
             (is_running, ..) => self.reports.errors_title(is_running),
         };
+        let can_report =
+            self.reports.has_failed_hooks() && self.local().is_some_and(|local| local.timeline.has_failure());
+        let key = self.view.controls.first_key_of("tool_report").filter(|_| can_report);
+        let offer = key.map(|key| format!("{key} saves a replay that ends here, for the mod's author."));
         let errors: Vec<_> = self.reports.errors().collect();
         if !errors.is_empty() {
-            notices::errors(gui, title, &errors);
+            notices::errors(gui, title, &errors, offer.as_deref());
         } else {
             let (warnings, is_unread) = self.reports.warnings().showing(elapsed);
             notices::warnings(gui, &warnings, is_unread);

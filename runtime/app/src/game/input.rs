@@ -19,6 +19,9 @@ impl Game {
             || self.tools.is_open()
             || self.session.is_none()
             || self.joining_progress().is_some()
+            || self.remote().is_some_and(|it| {
+                it.client.progress(std::time::Instant::now()) == Some(brushfire_net::Progress::Stopped)
+            })
             || self.questions.showing().is_some()
             || self.view.scripts.screens.is_modal()
     }

@@ -114,8 +114,8 @@ impl Game {
                 *map = map.take().or_else(|| default_map(program.definitions(), program.library()));
                 // The map's images take longer than anything else, so they load while the logic starts.
                 let level = map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
-                let level = level.map(|path| AssetId::Map(self.view.renderer.catalog().map(&path)));
-                self.view.renderer.preload(level);
+                let level = level.map(|path| AssetId::Map(self.view.assets().map(&path)));
+                self.view.renderer.borrow_mut().preload(level);
                 LocalMatch::start(program, &setup, &self.preferences.settings.name)?
             }
         };

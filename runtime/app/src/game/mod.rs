@@ -5,8 +5,11 @@ mod frame;
 mod input;
 mod loading;
 mod online;
+mod past;
 mod requests;
 
+use std::cell::Cell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
@@ -14,8 +17,9 @@ use brushfire_audio::{Audio, OpenError};
 use brushfire_content::{Files, Scanner};
 use brushfire_devtools::DevTools;
 use brushfire_render::{RenderError, RenderSettings, Renderer};
+use brushfire_session::debugging::WhileHeld;
 use brushfire_session::{LocalMatch, MatchFrame, Reloader, RemoteMatch, Reports, Session};
-use brushfire_sim::{Data, Program};
+use brushfire_sim::{ActorId, Data, Program};
 use brushfire_view::{LoadedScripts, Mods, PlayerView, Request};
 
 use crate::frame_clock::FrameClock;
@@ -43,6 +47,9 @@ pub struct Game {
     /// Escape let the pointer go, because no screen answered it.
     pointer_freed: bool,
     pub(crate) quitting: bool,
+    /// The person at this machine, for the picture that is drawn while a debugger holds the game.
+    player: Rc<Cell<Option<ActorId>>>,
+    _held_view: WhileHeld,
 }
 
 impl Game {
@@ -79,9 +86,12 @@ impl Game {
             }
         }
         let renderer = open_renderer(library.files.clone(), preferences.settings.for_renderer())?;
+        let (view, player) = (PlayerView::new(library.clone(), renderer, audio)?, Rc::<Cell<_>>::default());
         let mut game = Self {
+            _held_view: crate::held::keep_drawing(view.renderer.clone(), home.clone(), player.clone()),
+            player,
             session: None,
-            view: PlayerView::new(library.clone(), renderer, audio)?,
+            view,
             tools: DevTools::default(),
             reports,
             preferences,

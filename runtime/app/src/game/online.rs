@@ -134,7 +134,7 @@ impl Game {
     /// Why a match that is on screen stands still.
     pub(super) fn server_status(&self) -> Option<String> {
         let progress = self.remote()?.client.progress(Instant::now());
-        progress.filter(|it| matches!(it, Progress::Waiting(_))).map(|it| it.to_string())
+        progress.filter(|it| matches!(it, Progress::Waiting(_) | Progress::Stopped)).map(|it| it.to_string())
     }
 
     /// Brings the replica up to this frame, and returns what has happened.

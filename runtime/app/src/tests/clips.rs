@@ -23,7 +23,7 @@ fn playing(app: &mut TestApp, code: &str, frames: u32) -> String {
     app.logic(code);
     app.frames(frames);
     let ModelInstance { model, pose, .. } = app.game.view.world.scene.models.last().unwrap().clone();
-    let skeleton = app.game.view.renderer.catalog().skeleton(model).unwrap();
+    let skeleton = app.game.view.assets().skeleton(model).unwrap();
     let names = pose
         .layers
         .iter()

@@ -170,3 +170,35 @@ fn a_state_shows_above_its_actor() {
     app.run("show states");
     assert_ne!(app.colors(above), [[0; 3]]);
 }
+
+#[test]
+fn why_answers_at_the_console_and_back_shows_the_past_with_a_free_camera() {
+    let mut app = TestApp::new(&[(
+        "base/scripts/lift.lua",
+        "behaviour('Lift').tick = function(self)\nself.state.height = world.time() // 1\nend",
+    )]);
+    app.logic("me:add('Lift')");
+    app.frames(200);
+    app.run("why hieght");
+    assert!(app.has_said("did you mean `height`?"));
+    app.run("why height");
+    app.until("the answer", |app| app.has_said("2 → 3, by base.Lift:tick at base/scripts/lift.lua:2"));
+
+    let now = app.tick();
+    app.run("back 2");
+    let is_free = |app: &TestApp| matches!(app.game.view.viewpoint, brushfire_view::Viewpoint::Free { .. });
+    assert!(is_free(&app) && (now - 250..now - 240).contains(&app.tick()), "{now} {}", app.tick());
+    app.run("pause");
+    assert!(!is_free(&app) && (now - 248..now - 230).contains(&app.tick()));
+}
+
+#[test]
+fn one_key_saves_the_replay_of_an_error() {
+    let mut app =
+        TestApp::new(&[("base/scripts/a.lua", "behaviour('Fuse').tick = function() assert(world.time() < 1) end")]);
+    app.logic("me:add('Fuse')");
+    app.frames(100);
+    app.tap(&["PageDown"]);
+    let replay = brushfire_session::Replay::read(&app.folder.path().join("home/saves/error.replay")).unwrap();
+    assert_eq!(replay.ticks(), 125);
+}

@@ -158,7 +158,7 @@ impl TestApp {
     /// Draws the last frame, and returns the colour at each of these pixels.
     pub fn colors<const N: usize>(&mut self, pixels: [(u32, u32); N]) -> [[u8; 3]; N] {
         self.game.view.draw().unwrap();
-        let image = self.game.view.renderer.read_pixels().unwrap();
+        let image = self.game.view.renderer.borrow_mut().read_pixels().unwrap();
         pixels.map(|(x, y)| *image.rgba[(y * image.width + x) as usize * 4..].first_chunk().unwrap())
     }
 }

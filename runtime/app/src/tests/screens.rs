@@ -31,7 +31,7 @@ fn screens_are_drawn_by_z_and_widgets_are_laid_out_in_their_slot() {
     );
     let pixels = [(5, 5), (15, 5), (315, 235), (315, 225), (315, 215)];
     assert_eq!(app.colors(pixels), [RED, GREEN, RED, BLACK, GREEN]);
-    app.game.view.renderer.lose_device();
+    app.game.view.renderer.borrow_mut().lose_device();
     assert_eq!(app.colors(pixels), [RED, GREEN, RED, BLACK, GREEN]);
 }
 

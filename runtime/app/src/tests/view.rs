@@ -15,7 +15,7 @@ fn actor(components: &str) -> String {
 }
 
 fn instances(app: &mut TestApp, path: &str) -> Vec<ModelInstance> {
-    let model = app.game.view.renderer.catalog().model(path);
+    let model = app.game.view.assets().model(path);
     app.game.view.world.scene.models.iter().filter(|it| it.model == model).cloned().collect()
 }
 

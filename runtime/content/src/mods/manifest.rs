@@ -62,10 +62,12 @@ pub struct Game {
     pub tallies: Vec<String>,
     /// The qualified name of the behaviour that keeps a match's statistics.
     pub statistics: Option<String>,
+    /// The event that the timeline marks as a death.
+    pub deaths: Option<String>,
 }
 
 impl Game {
-    const ATTRIBUTES: [&str; 5] = ["start", "voices", "viewpoints", "tallies", "statistics"];
+    const ATTRIBUTES: [&str; 6] = ["start", "voices", "viewpoints", "tallies", "statistics", "deaths"];
 
     /// Takes each attribute that the manifest gives. An empty one clears what an earlier mod set.
     pub(super) fn overridden_by(mut self, manifest: &Manifest) -> Self {
@@ -81,6 +83,7 @@ impl Game {
                 "voices" => self.voices = text.map(|folder| folder.trim_end_matches(['/', '\\']).to_owned()),
                 "viewpoints" => self.viewpoints = list(),
                 "tallies" => self.tallies = list(),
+                "deaths" => self.deaths = text.map(str::to_owned),
                 _ => self.statistics = text.map(qualified),
             }
         }

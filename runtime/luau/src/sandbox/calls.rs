@@ -5,7 +5,7 @@ use std::ffi::c_int;
 
 use mlua::{Function, IntoLuaMulti, MultiValue, RegistryKey, Value, ffi};
 
-use super::{Sandbox, category};
+use super::{Sandbox, category, debug};
 use crate::{ScriptError, meter};
 
 /// Values that one call may return; the rest are dropped.
@@ -93,6 +93,7 @@ impl Sandbox {
                 }
             })
         };
+        let _entry = debug::enter(self);
         meter::metered(steps, call)
     }
 
@@ -143,6 +144,7 @@ impl CallBatch<'_> {
         number: f64,
     ) -> (Result<(), Box<ScriptError>>, i64) {
         let (&Self { sandbox, state, handler, .. }, function) = (self, function.id());
+        let _entry = debug::enter(sandbox);
         // SAFETY: there is room for three values, none of them allocates, the call is protected, and the function is
         // on top of the stack again afterwards.
         meter::metered(Some(steps), || unsafe {

@@ -1,6 +1,7 @@
 //! The VM itself: what scripts may see, and what each mod holds.
 
 mod calls;
+pub mod debug;
 mod freeze;
 mod modules;
 
@@ -13,6 +14,7 @@ use brushfire_content::Library;
 use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, Table, Value, ffi};
 
 pub use self::calls::{CallBatch, RegistryRef};
+use self::debug::Chunks;
 use self::modules::Modules;
 use crate::declare::{self, Declared};
 use crate::realm::Realm;
@@ -33,6 +35,9 @@ pub struct Sandbox {
     caught: Rc<Cell<Option<ScriptError>>>,
     printed: Rc<RefCell<Vec<String>>>,
     declared: Rc<Declared>,
+    chunks: Chunks,
+    /// What some tables are, for a debugger. Its keys are weak.
+    labels: Table,
     /// The memory category that allocations are counted under.
     category: Cell<c_int>,
     lua: Lua,
@@ -50,6 +55,9 @@ impl Sandbox {
             | StdLib::COROUTINE;
         let lua = Lua::new_with(libraries, LuaOptions::new())?;
         meter::install(&lua);
+        debug::install(&lua);
+        let labels = lua.create_table()?;
+        labels.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
         let actor_metatable = handle::install(&lua)?;
         let printed = Rc::default();
         let key_order = standard::install(&lua)?;
@@ -65,7 +73,9 @@ impl Sandbox {
         let caught = Rc::new(Cell::new(None));
         let slot = caught.clone();
         let handler = lua.create_function(move |lua, error: Value| {
-            slot.set(Some(ScriptError::raised(lua, &error)));
+            let error = ScriptError::raised(lua, &error);
+            debug::report_error(lua, &error);
+            slot.set(Some(error));
             Ok(())
         })?;
         let handler = lua.create_registry_value(handler)?;
@@ -84,6 +94,8 @@ impl Sandbox {
             caught,
             printed,
             declared,
+            chunks: Chunks::default(),
+            labels,
             category: Cell::new(0),
             lua,
         });
@@ -94,6 +106,31 @@ impl Sandbox {
 
     pub fn lua(&self) -> &Lua {
         &self.lua
+    }
+
+    pub fn realm(&self) -> Realm {
+        self.realm
+    }
+
+    pub(crate) fn chunks(&self) -> &Chunks {
+        &self.chunks
+    }
+
+    /// Tells a debugger whose properties a table holds.
+    pub fn label(&self, props: &Table, component: &str) -> Result<()> {
+        self.labels.raw_set(props, component)
+    }
+
+    pub fn label_of(&self, table: &Table) -> Option<String> {
+        self.labels.raw_get(table).ok()
+    }
+
+    /// Drops what `work` prints, and hides its loops from the hook that is under way.
+    pub(crate) fn without_traces<R>(&self, work: impl FnOnce() -> R) -> R {
+        let printed = self.printed.take();
+        let result = self.key_order.set_aside(work);
+        self.printed.replace(printed);
+        result
     }
 
     pub fn library(&self) -> &Arc<Library> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use brushfire_content::Script;
 use brushfire_content::lua::{Outline, SyntaxError, unsupported_library};
-use mlua::chunk::ChunkMode;
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -58,7 +58,7 @@ impl Sandbox {
         if script.bytecode.get().is_none() {
             let _ = script.bytecode.set(bytecode_of(&script.file, &script.text, &script.outline)?);
         }
-        self.load(&script.file, script.bytecode.wait(), globals)
+        self.load(&script.file, script.bytecode.wait(), globals).inspect(|chunk| self.chunks.add(&script.file, chunk))
     }
 
     pub fn compile_text(
@@ -174,7 +174,10 @@ fn bytecode_of(file: &Arc<str>, text: &str, outline: &Outline) -> std::result::R
         return Err(ScriptError::at(file, *line, message.to_string()));
     }
     // Only the first VM to load a script compiles it, so that cannot count as work.
-    let (bytecode, _) = metered(None, || standard::compiler().compile(outline.rewritten.as_deref().unwrap_or(text)));
+    let compile =
+        |compiler: Compiler| metered(None, || compiler.compile(outline.rewritten.as_deref().unwrap_or(text))).0;
+    // A constant with a name takes a register, and a long list of them may not fit.
+    let bytecode = compile(standard::compiler()).or_else(|_| compile(standard::compiler().set_debug_level(1)));
     let bytecode = bytecode.map_err(|error| ScriptError::syntax(file, &error))?;
     // The rest of it has not been rewritten, so its loops would have no fixed order.
     let unreadable = |error: &SyntaxError| Err(ScriptError::at(file, error.line, "the engine cannot read this syntax"));

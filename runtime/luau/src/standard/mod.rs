@@ -19,7 +19,8 @@ const WITHHELD: [&str; 7] = ["loadstring", "getfenv", "setfenv", "collectgarbage
 
 pub fn compiler() -> Compiler {
     // Level 2 inlines functions, which would hide from `freeze` whose code assigns to a file-level variable.
-    let compiler = Compiler::new().set_optimization_level(1).set_debug_level(1).set_vector_ctor("vec");
+    // The names of locals are always kept, so that a debugger can attach at any time, to the very same code.
+    let compiler = Compiler::new().set_optimization_level(1).set_debug_level(2).set_vector_ctor("vec");
     // Luau would run its own version of these in place of ours.
     compiler.set_disabled_builtins(["unpack", "table.unpack", "math.atan"])
 }

@@ -141,6 +141,15 @@ impl KeyOrder {
         }
     }
 
+    /// Keeps the indexes as they are, whatever `work` loops over.
+    pub fn set_aside<R>(&self, work: impl FnOnce() -> R) -> R {
+        let (recent, was_watching) = (self.recent.take(), self.is_watching.get());
+        let result = work();
+        self.recent.replace(recent);
+        self.set_watching(was_watching);
+        result
+    }
+
     #[cold]
     fn forget_all(&self) {
         self.recent.take().iter().for_each(|recent| self.unwatch(&recent.table));

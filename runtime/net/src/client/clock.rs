@@ -36,20 +36,40 @@ pub struct Clocks {
     pub lead: ClockOffset,
     delay: ClockOffset,
     began: Instant,
+    /// When the newest snapshot came.
+    last_arrival: Instant,
+    /// The server has said that its time stands still.
+    pub is_held: bool,
 }
 
 impl Clocks {
     pub fn new(began: Instant) -> Self {
-        Self { ahead: 0.0, behind: 0.0, lead: ClockOffset::default(), delay: ClockOffset::default(), began }
+        Self {
+            ahead: 0.0,
+            behind: 0.0,
+            lead: ClockOffset::default(),
+            delay: ClockOffset::default(),
+            began,
+            last_arrival: began,
+            is_held: false,
+        }
     }
 
     fn ticks(&self, at: Instant) -> f64 {
-        (at - self.began).as_secs_f64() / TICK_SECONDS
+        (if self.is_held { self.last_arrival } else { at } - self.began).as_secs_f64() / TICK_SECONDS
     }
 
     /// Until it came, the picture could not go past `newest`. A long gap is an outage, which no buffer covers.
     pub fn on_snapshot(&mut self, tick: u32, newest: Option<u32>, at: Instant) {
         let before = newest.unwrap_or(tick.saturating_sub(2 * SNAPSHOT_TICKS));
+        if before < tick {
+            let played = Duration::from_secs_f64(f64::from(tick - before) * TICK_SECONDS);
+            let gap = at.saturating_duration_since(std::mem::replace(&mut self.last_arrival, at));
+            // The time for which it stood still never was, so all that has been learnt of the connection still holds.
+            if std::mem::take(&mut self.is_held) {
+                self.began += gap.saturating_sub(played);
+            }
+        }
         if before < tick || self.delay.samples.is_empty() {
             self.delay.add(self.ticks(at) - f64::from(before.max(tick.saturating_sub(MAX_GAP))));
         }

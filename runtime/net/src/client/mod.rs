@@ -51,6 +51,8 @@ pub struct Client<T> {
     pub stats: NetStats,
     info: Option<ServerInfo>,
     replica: Option<Replica>,
+    /// When the server last said that a debugger holds it.
+    stopped_at: Option<Instant>,
     orders: OrderQueue,
     pub(crate) loader: Loader<T>,
     connection: ServerConnection,
@@ -72,7 +74,7 @@ impl<T: Send + 'static> Client<T> {
 
     pub(crate) fn new(joining: Joining, transport: Transport, loader: Loader<T>, now: Instant) -> Self {
         let ((stats, orders), connection) = (Default::default(), ServerConnection::new(joining, transport, now));
-        Self { predicts: true, stats, info: None, replica: None, orders, loader, connection }
+        Self { predicts: true, stats, info: None, replica: None, stopped_at: None, orders, loader, connection }
     }
 
     pub fn joining(&self) -> &Joining {
@@ -121,6 +123,10 @@ impl<T: Send + 'static> Client<T> {
                 self.info = Some(*info);
                 self.rebuild();
             }
+            ServerMessage::Stopped => {
+                self.stopped_at = Some(now);
+                self.replica.iter_mut().for_each(Replica::hold);
+            }
             ServerMessage::Chunk { of, packed } => self.loader.add_chunk(of, Some(packed)),
             ServerMessage::Withdrawn(of) => self.loader.add_chunk(of, None),
             ServerMessage::Share(_) | ServerMessage::Confirmation(_) => return Err(BAD_SERVER_DATA),
@@ -133,7 +139,11 @@ impl<T: Send + 'static> Client<T> {
         if self.connection.peer.is_some() && self.info.is_none() && now - self.connection.since > IDLE_TIMEOUT {
             let seconds = IDLE_TIMEOUT.as_secs();
             return Err(format!("the server took the connection, but did not answer the greeting within {seconds} s"));
-        } else if self.replica.as_ref().is_some_and(|replica| now - replica.last_snapshot > MATCH_STALL) {
+        } else if self
+            .replica
+            .as_ref()
+            .is_some_and(|it| now - it.last_snapshot.max(self.stopped_at.unwrap_or(it.last_snapshot)) > MATCH_STALL)
+        {
             let seconds = MATCH_STALL.as_secs();
             return Err(format!("the server is still connected, but has sent nothing of the match for {seconds} s"));
         }
@@ -154,6 +164,7 @@ impl<T: Send + 'static> Client<T> {
             (_, None, _) => Some(Progress::Waiting(now - self.connection.since)),
             (.., None) => self.loader.progress().or(Some(Progress::Loading)),
             (.., Some(replica)) => match now - replica.last_snapshot {
+                _ if self.stopped_at.is_some_and(|at| at > replica.last_snapshot) => Some(Progress::Stopped),
                 gap if gap > NOTICEABLE_GAP || !replica.has_world() => Some(Progress::Waiting(gap)),
                 _ => self.loader.progress(),
             },

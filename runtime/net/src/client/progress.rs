@@ -15,6 +15,8 @@ pub enum Progress {
     Loading,
     /// The server is connected, and for so long has not sent what is due: its half of the handshake, or a snapshot.
     Waiting(Duration),
+    /// The server's owner holds the match in a debugger.
+    Stopped,
 }
 
 impl fmt::Display for Progress {
@@ -31,6 +33,7 @@ impl fmt::Display for Progress {
             Self::Downloading { done, total } => {
                 write!(out, "Downloading {:.1} of {:.1} MiB", done as f64 / MIB, total as f64 / MIB)
             }
+            Self::Stopped => out.write_str("The host has stopped the game in a debugger"),
             Self::Loading => out.write_str("Loading"),
             Self::Waiting(time) => counting(out, "Waiting for the server", time),
         }

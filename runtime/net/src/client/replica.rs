@@ -58,6 +58,11 @@ impl Replica {
         self.buffer.newest().is_some()
     }
 
+    /// Stops its clocks until the next snapshot.
+    pub fn hold(&mut self) {
+        self.clocks.is_held = true;
+    }
+
     /// The next frame is given an empty replica.
     pub fn forget_replica(&mut self) {
         self.sync = ReplicaSync::default();

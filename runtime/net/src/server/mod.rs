@@ -1,5 +1,6 @@
 //! The authoritative side: it hands its clients' commands to a match, and tells each what it may know of it.
 
+mod announcer;
 mod auth;
 mod command_queue;
 mod events;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 use brushfire_content::{Diagnostic, Message, printable};
 use brushfire_sim::{ActorId, Event, Sim, TICK_SECONDS};
 
+pub use self::announcer::Announcer;
 use self::auth::Authenticator;
 use self::events::TickEvent;
 use self::file_server::FileServer;
@@ -62,6 +64,7 @@ pub struct ClientInfo {
 
 /// Serves a match that its caller runs, between [`Self::before_tick`] and [`Self::after_tick`].
 pub struct Server {
+    pub announcer: Announcer,
     hosting: Hosting,
     info: ServerInfo,
     clients: BTreeMap<PeerId, ClientSlot>,
@@ -83,8 +86,8 @@ impl Server {
     pub(crate) fn new(mut transport: Transport, sim: &Sim, content: Vec<String>, hosting: Hosting) -> io::Result<Self> {
         transport.close_reason = "the server has stopped";
         let (info, files) = (ServerInfo { content, ..ServerInfo::default() }, FileServer::start()?);
-        let (clients, auth, snapshots, reports) = Default::default();
-        let mut server = Self { hosting, info, clients, auth, files, snapshots, reports, transport };
+        let (announcer, clients, auth, snapshots, reports) = Default::default();
+        let mut server = Self { announcer, hosting, info, clients, auth, files, snapshots, reports, transport };
         server.match_changed(sim);
         Ok(server)
     }
@@ -201,6 +204,7 @@ impl Server {
         self.clients.entry(id).and_modify(|client| {
             self.reports.push(Message::Note(format!("{name} connected from {}.", client.peer.address)));
             client.name = Some(name);
+            self.announcer.add(&client.peer);
             client.send_info(&self.info);
         });
         Ok(())

@@ -120,3 +120,23 @@ fn someone_who_never_finishes_loading_loses_their_place_and_a_player_does_not() 
     idler.frame(game.network.now);
     assert_eq!(idler.ended.as_deref(), Some("the match took over 5 minutes to load"));
 }
+
+#[test]
+fn clients_wait_for_as_long_as_a_debugger_holds_the_match_and_then_play_on() {
+    let mut game = Game::new("yard", &[]);
+    let player = game.join(super::bad_link(100, 0.0));
+    for tick in 0..3 * crate::limits::MATCH_STALL.as_micros() as u64 / brushfire_sim::TICK_MICROS {
+        if tick % 125 == 0 {
+            game.server.announcer.announce_stop();
+        }
+        game.network.advance(super::TICK);
+        game.network.flush();
+        game.clients[0].frame(game.network.now);
+    }
+    let progress = |game: &Game| game.clients[0].net.progress(game.network.now);
+    assert_eq!((&game.clients[0].ended, progress(&game)), (&None, Some(crate::Progress::Stopped)));
+    game.clients[0].input.forward = 1.0;
+    game.run(250);
+    assert_eq!((&game.clients[0].ended, progress(&game)), (&None, None));
+    assert!(game.position(player).x > 300.0 && game.clients[0].drawn.distance(game.position(player)) < 100.0);
+}

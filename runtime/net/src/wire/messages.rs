@@ -80,6 +80,8 @@ pub enum ServerMessage {
         sequence: u32,
         packed: Vec<u8>,
     },
+    /// A debugger holds the match. It is repeated for as long as that lasts.
+    Stopped,
 }
 
 impl ServerMessage {

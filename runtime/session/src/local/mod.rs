@@ -3,10 +3,12 @@
 
 mod playback;
 mod saving;
+mod scrubbing;
 
 use std::time::{Duration, Instant};
 
 use brushfire_content::Diagnostic;
+use brushfire_sim::journal::MINUTE;
 use brushfire_sim::{Actions, Command, Input, Program, World};
 
 pub use self::playback::run_replay;
@@ -64,6 +66,7 @@ impl LocalMatch {
 
     /// Stops at a change of map, which the view has to load first. `command` gives the player's command for each tick.
     pub fn run(&mut self, ticks: u32, mut command: impl FnMut(&World) -> Command) {
+        self.runner.sim.keep_journal(MINUTE);
         for tick in 1..=ticks {
             if tick == ticks {
                 self.poses.record(&self.runner.sim.world(), self.runner.player);
@@ -109,7 +112,11 @@ impl LocalMatch {
         if let Some(player) = self.runner.player {
             self.runner.sim.command(player, command);
         }
+        let errors = self.runner.sim.errors();
         self.runner.step();
+        if self.runner.sim.errors() > errors {
+            self.note_failure();
+        }
         let changed_map = self.follow_map_request();
         self.work = (self.work.0 + began.elapsed(), self.work.1.saturating_add(1));
         self.tend_recording();

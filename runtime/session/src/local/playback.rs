@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Library};
+use brushfire_sim::journal::MOST_ACTORS;
 use brushfire_sim::{Command, Program};
 
 use super::LocalMatch;
 use super::saving::blame;
 use crate::stored::{Edition, Entry, Replay};
-use crate::timeline::{Comparison, Ending, MOST_ACTORS, Notice, Playback, REACH, ReplayMods, build};
+use crate::timeline::{Comparison, Ending, Notice, Playback, REACH, ReplayMods, build};
 use crate::{Runner, default_map};
 
 impl LocalMatch {
@@ -159,9 +160,16 @@ pub fn run_replay(
     path: &Path,
     mut watch: impl FnMut(&mut Runner),
 ) -> Result<(Ending, Runner), Diagnostic> {
+    let (own, is_debugged) = (program.library().clone(), brushfire_luau::debug::is_observed());
     let mut local = LocalMatch::new(Runner::empty(program)?);
+    // Whoever debugs a replay wants what happened in it, even if their own files have changed since.
+    let replay = is_debugged.then(|| Replay::read(path)).transpose()?;
+    match replay.filter(|it| it.files.is_some() && it.program != Some(local.runner.sim.fingerprint())) {
+        Some(replay) => local = LocalMatch::watching(own, path, replay)?,
+        None => local.replay(path)?,
+    }
     local.runner.sim.set_audience(false);
-    local.replay(path)?;
+    local.runner.sim.keep_journal(if is_debugged { u64::MAX } else { 0 });
     loop {
         watch(&mut local.runner);
         for notice in std::mem::take(&mut local.timeline.notices) {

@@ -1,15 +1,17 @@
 //! Runs a server in real time, reloading its mods as they are saved. `serve` and hosting from the menu share it.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use brushfire_content::{Diagnostic, Message, Setup};
-use brushfire_net::Hosting;
+use brushfire_net::{Announcer, Hosting};
 use brushfire_sim::{ActorId, Build};
 
 use super::{TickStats, console, served_map};
+use crate::debugging::WhileHeld;
 use crate::{Intervention, LONGEST_FRAME, MatchSetup, Reload, Reloader, Reports, Runner, TICK};
 
 /// Gives the errors that a build's screens have as they load. A server runs no screens, but its players do.
@@ -86,7 +88,8 @@ impl DedicatedServer {
     /// Until it is told to stop, nobody is left to tell it, or it has run so many ticks.
     pub fn run(&mut self, commands: &Receiver<ServerCommand>, most_ticks: Option<u64>) -> TickStats {
         let (began, mut stats) = (Instant::now(), TickStats::default());
-        let mut due = began + TICK;
+        let (mut due, _notices) =
+            (began + TICK, self.runner.server.as_ref().map(|it| announce_holds(it.announcer.clone())));
         while most_ticks.is_none_or(|most| stats.ticks < most) {
             match commands.recv_timeout(due.saturating_duration_since(Instant::now())) {
                 Ok(command) if self.obey(&command) => continue,
@@ -149,6 +152,16 @@ impl DedicatedServer {
         lines.into_iter().map(Message::Note).map(ServerEvent::Message).for_each(&mut self.tell);
         true
     }
+}
+
+fn announce_holds(announcer: Announcer) -> WhileHeld {
+    let last = Cell::new(None::<(u64, Instant)>);
+    WhileHeld::new(move |hold| {
+        if last.get().is_none_or(|(number, at)| number != hold.number || at.elapsed().as_secs() >= 1) {
+            last.set(Some((hold.number, Instant::now())));
+            announcer.announce_stop();
+        }
+    })
 }
 
 /// What the other side is told of the content folders: their names, and never their paths.

@@ -30,7 +30,11 @@ impl ListenServer {
         let ((commands, inbox), (outbox, events), (opened, opening)) = (channel(), channel(), channel());
         // A send fails only when the game has stopped listening, and then the commands end too.
         let tell = Box::new(move |event| drop(outbox.send(event)));
-        let serve = move || match DedicatedServer::open(setup, first, hosting, check, tell) {
+        let open = move || {
+            brushfire_luau::debug::admit_thread("server");
+            DedicatedServer::open(setup, first, hosting, check, tell)
+        };
+        let serve = move || match open() {
             Ok(mut server) => {
                 let _ = opened.send(Ok(server.address()));
                 server.run(&inbox, None);

@@ -36,6 +36,7 @@ impl Methods<'_> {
     ) -> Result<()> {
         let harness = Rc::downgrade(self.harness);
         let call = move |lua: &Lua, (_, arguments): (Table, A)| {
+            brushfire_luau::debug::refuse_while_inspecting()?;
             let Some(harness) = harness.upgrade() else { return refuse("the tests are over") };
             borrow(&harness)?.collect();
             method(&harness, lua, arguments)

@@ -10,7 +10,6 @@ use brushfire_sim::{ActorId, Event, MatchSettings, Sound, Tone, limits};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::frame::PreviousPoses;
 use crate::{MatchFrame, MatchSetup, Runner};
 
 pub struct Outcome<'a> {
@@ -56,6 +55,8 @@ pub trait TestHost {
     /// Renders the frame that was last drawn for this player, and returns what went wrong in that.
     fn picture(&self, player: ActorId, name: &str) -> Result<Vec<Diagnostic>, String>;
     fn finished(&self, outcome: Outcome);
+    /// One with views of its own, which prints and writes nothing.
+    fn muted(&self) -> Rc<dyn TestHost>;
 }
 
 pub struct Harness {
@@ -141,8 +142,7 @@ impl Harness {
             is_new_match: heard.is_none(),
             events: events.map(|(_, time, it)| (*time, it.clone())).collect(),
         };
-        let poses = PreviousPoses::default();
-        let frame = MatchFrame::interpolated(&self.runner.sim, Some(player), &poses, 1.0);
+        let frame = MatchFrame::still(&self.runner.sim, Some(player));
         let mut drawing = self.host.draw(frame, player, &unheard).or_else(refuse)?;
         drawing.printed.iter().for_each(|line| self.host.print(line));
         self.diagnostics.append(&mut drawing.diagnostics);

@@ -1,19 +1,23 @@
 //! Runs a mod's `tests/*.lua` on the real engine.
 
 mod api;
+mod cases;
 mod harness;
+mod rerun;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use brushfire_content::{Diagnostic, Script, Severity};
-use brushfire_luau::{Sandbox, ScriptError, Watchdog};
+use brushfire_luau::{ScriptError, Watchdog};
 use brushfire_sim::Program;
-use mlua::{Function, Lua};
 
+use self::cases::{declared_tests, run_test};
 use self::harness::Harness;
 pub use self::harness::{Drawing, Outcome, TestHost, Unheard};
+use self::rerun::TestPast;
 use crate::Runner;
+use crate::debugging::with_past;
 
 /// What the Lua API of tests adds to the logic's.
 pub const TEST_DEFINITIONS: &str = include_str!("../../testing.d.luau");
@@ -21,7 +25,7 @@ pub const TEST_DEFINITIONS: &str = include_str!("../../testing.d.luau");
 /// Runs the tests of the mod with this id, each in a new world.
 pub fn run(program: Program, mod_id: &str, host: Rc<dyn TestHost>) -> Result<(), Diagnostic> {
     let (clock, library) = (host.clone(), program.library().clone());
-    let _watchdog = Watchdog::new(Rc::new(move || clock.is_out_of_time()));
+    let _watchdog = Watchdog::new(Rc::new(move || clock.is_out_of_time() && !brushfire_luau::debug::is_observed()));
     host.begin();
     let runner = Runner::empty(program)?;
     let sandbox = runner.sim.sandbox().clone();
@@ -39,35 +43,16 @@ pub fn run(program: Program, mod_id: &str, host: Rc<dyn TestHost>) -> Result<(),
             let reset = harness.borrow_mut().reset();
             match reset.and_then(|()| declared_tests(&sandbox, owner, script)) {
                 Ok(tests) => {
-                    for (name, body) in tests.iter().filter(|(name, _)| host.wants(&script.file, name)) {
-                        finish(script, name, run_test(&harness, owner, body).err());
+                    for (index, (name, body)) in
+                        tests.iter().enumerate().filter(|(_, it)| host.wants(&script.file, &it.0))
+                    {
+                        let past = Rc::new(TestPast::new(&harness.borrow(), owner, script, index));
+                        finish(script, name, with_past(past, || run_test(&harness, owner, body)).err());
                     }
                 }
                 Err(error) => finish(script, "", Some(error)),
             }
         }
     }
-    Ok(())
-}
-
-fn declared_tests(sandbox: &Sandbox, owner: usize, script: &Script) -> Result<Vec<(String, Function)>, ScriptError> {
-    let (globals, tests) = (sandbox.scratch_globals(owner)?, Rc::new(RefCell::new(Vec::new())));
-    sandbox.make_quick(&globals)?;
-    let declared = tests.clone();
-    let declare = move |_: &Lua, test: (String, Function)| {
-        declared.borrow_mut().push(test);
-        Ok(())
-    };
-    globals.raw_set("test", sandbox.lua().create_function(declare)?)?;
-    sandbox.call(owner, None, &sandbox.compile(script, &globals)?, ())?;
-    Ok(tests.take())
-}
-
-fn run_test(harness: &Rc<RefCell<Harness>>, owner: usize, body: &Function) -> Result<(), ScriptError> {
-    let sandbox = harness.borrow().runner.sim.sandbox().clone();
-    harness.borrow_mut().reset()?;
-    sandbox.call(owner, None, body, api::table(sandbox.lua(), harness)?)?;
-    // This finds state that a reload or save would refuse.
-    harness.borrow().runner.sim.snapshot();
     Ok(())
 }

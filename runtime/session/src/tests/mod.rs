@@ -1,5 +1,6 @@
 //! Matches under a tiny `base`, with no view.
 
+mod past;
 mod runner;
 mod timeline;
 

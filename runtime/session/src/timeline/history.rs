@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
+use brushfire_sim::journal::MOST_ACTORS;
 use brushfire_sim::{ActorId, Sim, TICK_MICROS};
 
 use super::tape::Tape;
@@ -15,8 +16,6 @@ pub const REACH: u64 = 10 * SECOND;
 /// Snapshots are spaced so that play lasts this many times as long as taking them does, but from a second to [`REACH`]
 /// apart. A large world is thus copied seldom, and kept only twice.
 const PLAY_PER_COPYING: u64 = 200;
-/// Copying a larger world would hold up a frame for too long.
-pub const MOST_ACTORS: usize = 20_000;
 
 #[derive(Default)]
 pub struct History {

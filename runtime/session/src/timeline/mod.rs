@@ -13,11 +13,12 @@ use std::sync::Arc;
 use brushfire_content::{Diagnostic, Library};
 
 pub use self::ending::{Comparison, Ending};
-pub use self::history::{History, MOST_ACTORS, REACH};
+pub use self::history::{History, REACH};
 pub use self::recording::Recording;
 pub use self::replay_mods::{ReplayMods, build};
 pub use self::tape::{Playback, Tape};
 use crate::Runner;
+use crate::debugging::MatchPast;
 use crate::stored::Entry;
 
 /// What the application should act on, or tell the player.
@@ -47,6 +48,8 @@ pub struct Timeline {
     pub(crate) replay_mods: Option<ReplayMods>,
     /// The last rewind's entries, which another repeats, and for how many more ticks of standing still.
     pub(crate) last_rewind: Option<(Rc<[Entry]>, u64)>,
+    /// What led up to the last failure of a script.
+    pub(crate) failure: Option<MatchPast>,
 }
 
 impl Timeline {
@@ -78,6 +81,10 @@ impl Timeline {
     /// Whether a file is playing, which holds any change of map itself.
     pub fn is_replaying(&self) -> bool {
         self.playback.as_ref().is_some_and(|playback| playback.replay.is_some())
+    }
+
+    pub fn has_failure(&self) -> bool {
+        self.failure.is_some()
     }
 
     pub fn recorded_ticks(&self) -> Option<u64> {

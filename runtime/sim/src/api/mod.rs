@@ -20,6 +20,7 @@ mod world;
 use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
+use brushfire_luau::debug::refuse_while_inspecting;
 use brushfire_luau::{Sandbox, refuse};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
@@ -31,6 +32,10 @@ pub(crate) use props::library as prop_library;
 pub use props::read_color;
 pub(crate) use queries::{contains, trace};
 pub use show::read_effect;
+
+/// The functions that an expression in a debugger may call.
+const READING: &str = "child children contains definition definitions find first has holding in_earshot in_sight input is \
+    is_predicting key map modifier nearest neighbours occupants players progress props sees state tally time time_left trace";
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
 #[derive(Default)]
@@ -76,8 +81,14 @@ impl<'a> Functions<'a> {
         name: &str,
         function: impl Fn(&Host, A) -> Result<R> + 'static,
     ) -> Result<()> {
-        let host_ref = self.host_ref.clone();
-        self.table.raw_set(name, self.lua.create_function(move |_, arguments| function(&*host_ref.host()?, arguments))?)
+        let (host_ref, only_reads) = (self.host_ref.clone(), READING.split_whitespace().any(|it| it == name));
+        let call = move |_: &Lua, arguments| {
+            if !only_reads {
+                refuse_while_inspecting()?;
+            }
+            function(&*host_ref.host()?, arguments)
+        };
+        self.table.raw_set(name, self.lua.create_function(call)?)
     }
 }
 

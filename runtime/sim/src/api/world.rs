@@ -1,5 +1,6 @@
 //! The functions of `world` that change it, or tell of the match as a whole.
 
+use brushfire_luau::debug::is_inspecting;
 use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
 use mlua::{Result, Table};
 
@@ -23,7 +24,7 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
         Ok(data)
     })?;
     world.add("time", |host, ()| Ok(host.world.borrow().time()))?;
-    world.add("is_predicting", |host, ()| Ok(!host.world.borrow().is_authoritative()))?;
+    world.add("is_predicting", |host, ()| Ok(!host.world.borrow().is_authoritative() && !is_inspecting()))?;
     world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
     world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
     world.add("request_map", |host, name: Name| {

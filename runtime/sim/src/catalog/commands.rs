@@ -3,10 +3,10 @@
 use brushfire_content::{Definitions, fold_name, suggestion};
 
 /// The engine's own, in the game's console and in a server's.
-pub const ENGINE_COMMANDS: [&str; 29] = [
-    "bots", "clear", "culling", "help", "host", "inspect", "jitter", "join", "kick", "lag", "leave", "load", "loss",
-    "map", "pause", "predict", "quit", "record", "replay", "rewind", "save", "server", "set", "show", "spawn", "speed",
-    "status", "step", "stop",
+pub const ENGINE_COMMANDS: [&str; 33] = [
+    "back", "bots", "clear", "culling", "debug", "help", "host", "inspect", "jitter", "join", "kick", "lag", "leave",
+    "load", "loss", "map", "pause", "predict", "quit", "record", "replay", "report", "rewind", "save", "server", "set",
+    "show", "spawn", "speed", "status", "step", "stop", "why",
 ];
 
 #[derive(Clone, Debug, PartialEq)]

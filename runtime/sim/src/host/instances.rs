@@ -85,6 +85,7 @@ impl Host {
             PROPS_SLACK + props.values().filter_map(|it| it.0.upgrade()).map(|it| bytes_of(&it)).sum::<usize>()
         });
         let table = props_table(self.lua(), component)?;
+        self.scripts.sandbox.label(&table, &component.schema.qualified_name())?;
         props.insert(Rc::as_ptr(component), (Rc::downgrade(component), self.lua().create_registry_value(&table)?));
         Ok(table)
     }

@@ -21,6 +21,7 @@ pub use self::behaviours::{Audience, Cost};
 pub(crate) use self::behaviours::{Behaviour, Scripts};
 pub(crate) use self::call_stack::{FiringTimer, Frame};
 pub(crate) use self::instances::{Copied, Instance, Instances};
+use crate::journal::Journal;
 use crate::lag_compensation::LagCompensation;
 use crate::world::{Geometry, Header, Scope};
 use crate::{Catalog, World};
@@ -59,14 +60,27 @@ pub(crate) struct Host {
     pub instruments: Instruments,
     pub surveys: Surveys,
     pub lag_compensation: RefCell<LagCompensation>,
+    pub journal: RefCell<Journal>,
 }
 
 impl Host {
     pub fn new(scripts: Scripts, catalog: Catalog) -> Self {
         let catalog = Rc::new(catalog);
         let world = Rc::new(RefCell::new(World::new(catalog.clone(), Header::default(), Geometry::default())));
-        let (instances, calls, messages, outbox, instruments, surveys, lag_compensation) = Default::default();
-        Self { world, catalog, scripts, instances, calls, messages, outbox, instruments, surveys, lag_compensation }
+        let (instances, calls, messages, outbox, instruments, surveys, lag_compensation, journal) = Default::default();
+        Self {
+            world,
+            catalog,
+            scripts,
+            instances,
+            calls,
+            messages,
+            outbox,
+            instruments,
+            surveys,
+            lag_compensation,
+            journal,
+        }
     }
 
     pub fn lua(&self) -> &Lua {

@@ -140,7 +140,7 @@ impl Host {
         problems.into_iter().for_each(|(id, problem)| self.warn_about(id, &problem));
     }
 
-    fn hook_name(&self, frame: Frame) -> String {
+    pub fn hook_name(&self, frame: Frame) -> String {
         let behaviour = self.behaviour(frame.component);
         behaviour.map(|it| format!("{}:{}", it.name, it.hooks[frame.hook].name)).unwrap_or_default()
     }

@@ -27,6 +27,11 @@ pub fn snapshot(host: &Host) -> Snapshot {
     snapshot
 }
 
+/// For a copy that nobody has asked for, and whose losses are not worth an error.
+pub fn quiet_snapshot(host: &Host) -> Snapshot {
+    copy_world(host).0
+}
+
 pub(super) fn copy_world(host: &Host) -> (Snapshot, Vec<Omission>) {
     let (world, instances) = (host.world.borrow(), host.instances.borrow());
     // One copier for all, so that the states share what the actors share.

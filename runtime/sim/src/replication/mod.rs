@@ -12,6 +12,7 @@ use glam::Vec3;
 pub use self::actor::{Detail, Kinematics, ReplicatedActor};
 pub use self::client_bot::ClientBot;
 use crate::host::Host;
+use crate::journal::Entry;
 use crate::persistence::restore::{self, Revived};
 use crate::systems::{placement, players, tick};
 use crate::world::{Geometry, Header, Scope};
@@ -52,12 +53,12 @@ impl Sim {
 
     /// Call after each tick, to keep where things were for so many ticks.
     pub fn record_history(&mut self, ticks: usize) {
-        self.host.lag_compensation.borrow_mut().record_history(&self.world(), ticks);
+        self.take_in(Entry::RecordHistory(ticks));
     }
 
     /// From now on, traces for this player and what they carry meet the others where they were at this tick.
     pub fn set_view_tick(&mut self, player: ActorId, tick: f64) {
-        self.host.lag_compensation.borrow_mut().set_view_tick(player, tick);
+        self.take_in(Entry::ViewTick(player, tick));
     }
 
     /// A world with its level and no actors yet. Only [`Self::step_player`] may run it.

@@ -1,15 +1,17 @@
 //! The order of a tick.
 
 use brushfire_luau::CallBatch;
+use brushfire_luau::debug::Milestone;
 use mlua::Value;
 
 use crate::host::{Frame, Host};
-use crate::systems::{autopilot, motion, navigation, players, timers, triggers};
+use crate::systems::{autopilot, motion, players, timers, triggers};
 use crate::{ActorId, LiveActor, TICK_SECONDS, limits};
 
 pub fn tick(host: &Host) {
     host.sweep();
-    navigation::count_down_to_survey(host);
+    let start = |system| host.scripts.sandbox.pass(Milestone::System(system));
+    start("walking");
     host.world.borrow_mut().spawns = 0;
     host.outbox.borrow_mut().replicated = Default::default();
     host.messages.drop_guards();
@@ -29,15 +31,20 @@ pub fn tick(host: &Host) {
         players::obey(host, id);
         motion::walk(host, id);
     }
+    start("timers");
     timers::fire_timers(host);
     call_tick_hooks(host);
+    start("motion");
     host.world.borrow_mut().release_unsupported();
     suspend_unpredictable(host);
     let mut moved = host.world.borrow().in_scope(|world| &world.flying);
     motion::fly(host, &moved);
+    start("rigid bodies");
     moved.extend(motion::step_bodies(host));
+    start("triggers");
     triggers::visit_triggers(host, moved);
 
+    start("removal");
     host.report_shapes();
     host.stop_mods_over_memory();
     host.sweep();

@@ -213,7 +213,7 @@ impl World {
 
     /// The actor, even if it was removed in this tick.
     #[inline]
-    pub(crate) fn lingering(&self, id: ActorId) -> Option<&LiveActor> {
+    pub fn lingering(&self, id: ActorId) -> Option<&LiveActor> {
         self.actors.get(id.slot as usize)?.as_ref().filter(|live| live.id == id)
     }
 

@@ -215,7 +215,9 @@ impl Instances {
             let (_, props) = match self.props.entry(Rc::as_ptr(component)) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(place) => {
-                    place.insert((component.clone(), lua.create_registry_value(props_table(lua, component)?)?))
+                    let table = props_table(lua, component)?;
+                    sandbox.label(&table, &class.name)?;
+                    place.insert((component.clone(), lua.create_registry_value(table)?))
                 }
             };
             let this = lua.registry_value::<Table>(&instance.this)?;

@@ -147,6 +147,7 @@ impl Behaviours {
         input: &CameraInput,
     ) {
         self.spent = Duration::ZERO;
+        frame.sim.introduce_to(&self.hooks.sandbox);
         self.lend(world, frame, assets, input, |this| this.before_drawing(frame, input));
         let (view, scene) = (&world.transient, &mut world.scene);
         scene.camera = view.camera.for_scene(input.aspect);

@@ -72,6 +72,7 @@ pub fn add(api: &mut Api) {
 }
 
 fn set(context: &mut HookContext, name: &str, value: Json) -> Result<()> {
+    brushfire_luau::debug::refuse_while_inspecting()?;
     charge(SLOW_CALL_STEPS * 10);
     context.app.settings.set(name, value).or_else(refuse)
 }

@@ -80,6 +80,7 @@ pub struct HookContext<'a, 'b> {
 
 impl HookContext<'_, '_> {
     pub fn request(&mut self, request: Request) -> Result<()> {
+        brushfire_luau::debug::refuse_while_inspecting()?;
         if self.app.requests.len() >= MOST_REQUESTS {
             return refuse(format!("screens can make at most {MOST_REQUESTS} requests in a frame"));
         }

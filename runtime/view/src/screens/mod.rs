@@ -195,6 +195,7 @@ impl Screens {
 
     /// Lends the context to the API while `work` calls hooks, and then shows and hides what they asked for.
     fn with<R: Default>(&self, app: &mut ScreenContext, work: impl FnOnce(&RefCell<HookContext>) -> R) -> R {
+        app.frame.iter().for_each(|frame| frame.sim.introduce_to(&self.stack.sandbox));
         let context = RefCell::new(HookContext { app, stack: &self.stack, changes: Vec::new(), slots: Vec::new() });
         let result = self.api.serve(self.stack.sandbox.lua(), &context, || {
             let result = work(&context);

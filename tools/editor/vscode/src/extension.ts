@@ -1,8 +1,9 @@
-// Starts `brushfire lsp` for the workspace's Lua and XML.
+// Starts `brushfire lsp` for the workspace's Lua and XML, and offers `brushfire debug`.
 
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { Client } from "./client";
+import { registerDebugging } from "./debugging";
 import { findProgram } from "./program";
 import { registerWindows } from "./windows";
 
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration("brushfire") && restart()),
     ...registerWindows(),
+    ...registerDebugging(locateProgram),
   );
   void restart();
 }
@@ -31,17 +33,21 @@ export function deactivate(): Promise<void> {
   return turn.then(stop);
 }
 
-async function start(log: vscode.LogOutputChannel): Promise<void> {
-  const settings = vscode.workspace.getConfiguration("brushfire");
-  const workspace = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+async function locateProgram(): Promise<string> {
   const manifests = await vscode.workspace.findFiles("**/mod.xml", undefined, 100);
-  const command = findProgram({
-    setting: settings.get("path", "").trim(),
-    workspace,
+  return findProgram({
+    setting: vscode.workspace.getConfiguration("brushfire").get("path", "").trim(),
+    workspace: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath,
     mods: manifests.map((file) => path.dirname(file.fsPath)).sort(),
     trusted: vscode.workspace.isTrusted,
     searchPath: process.env.PATH ?? "",
   });
+}
+
+async function start(log: vscode.LogOutputChannel): Promise<void> {
+  const settings = vscode.workspace.getConfiguration("brushfire");
+  const workspace = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
+  const command = await locateProgram();
   const args = ["lsp", ...settings.get<string[]>("arguments", [])];
   log.info(`Starting ${[command, ...args].join(" ")}`);
   client = new Client({ command, args, options: { cwd: workspace } }, log);

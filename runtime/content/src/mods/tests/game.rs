@@ -15,13 +15,14 @@ fn the_last_mod_that_gives_an_attribute_of_game_wins() {
     let disk = disk_with_bare_base();
     assert_eq!(disk.scan(&[]).game(), Game::default());
     disk.add_mod("a", "<Game start='one' voices='sound/x/' viewpoints='p, q r' tallies='t' statistics='Stats'/>");
-    disk.add_mod("b", "<Game start='two' tallies=''/>").add_mod("c", "<Game statistics='a.Other'/>");
+    disk.add_mod("b", "<Game start='two' tallies='' deaths='died'/>").add_mod("c", "<Game statistics='a.Other'/>");
     let expected = Game {
         start: Some("two".into()),
         voices: Some("sound/x".into()),
         viewpoints: ["p", "q", "r"].map(String::from).into(),
         tallies: Vec::new(),
         statistics: Some("a.Stats".into()),
+        deaths: Some("died".into()),
     };
     assert_eq!(disk.scan(&["a", "b"]).game(), expected);
     assert_eq!(disk.scan(&["a", "c"]).game().statistics.unwrap(), "a.Other");
