@@ -24,8 +24,8 @@ use crate::notices;
 /// How often a picture that stands still is drawn again, for a window that has been uncovered.
 const REDRAW: Duration = Duration::from_millis(500);
 
-/// Of the window, in pixels.
-type Size = [u32; 2];
+/// Of the window, in pixels, if it has changed during the hold.
+type Size = Option<[u32; 2]>;
 
 scoped_tls::scoped_thread_local!(static YIELDER: Yielder<Size, ()>);
 
@@ -34,6 +34,8 @@ pub struct Task<R>(Coroutine<Size, (), R>);
 
 impl<R: 'static> Task<R> {
     pub fn new(work: impl FnOnce() -> R + 'static) -> std::io::Result<Self> {
+        // corosensei refuses a closure of over 1 KiB.
+        let work = Box::new(work);
         Ok(Self(Coroutine::with_stack(DefaultStack::new(COMPILER_STACK)?, |yielder, _| YIELDER.set(yielder, work))))
     }
 
@@ -60,13 +62,13 @@ struct HeldView {
 pub fn keep_drawing(renderer: Rc<RefCell<Renderer>>, home: Home, player: Rc<Cell<Option<ActorId>>>) -> WhileHeld {
     let view = RefCell::new(HeldView { renderer, home, player, views: None, drawn: None });
     WhileHeld::new(move |hold| {
-        let size = YIELDER.is_set().then(|| YIELDER.with(|yielder| yielder.suspend(())));
+        let size = YIELDER.is_set().then(|| YIELDER.with(|yielder| yielder.suspend(()))).flatten();
         view.borrow_mut().update(hold, size);
     })
 }
 
 impl HeldView {
-    fn update(&mut self, hold: &Hold, size: Option<Size>) {
+    fn update(&mut self, hold: &Hold, size: Size) {
         if let Some(size) = size.filter(|size| *size != self.renderer.borrow().size()) {
             self.renderer.borrow_mut().resize(size);
             self.drawn = None;

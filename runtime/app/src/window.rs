@@ -119,7 +119,8 @@ impl Application {
 
     fn resume(&mut self, events: &ActiveEventLoop, task: Task<Done>, missed: Vec<WindowEvent>) {
         let Some(window) = self.window.clone() else { return };
-        match task.resume(window.inner_size().into()) {
+        let resized = |event: &_| if let WindowEvent::Resized(size) = event { Some((*size).into()) } else { None };
+        match task.resume(missed.iter().rev().find_map(resized)) {
             Ok(done) => {
                 self.settle(events, done);
                 missed.into_iter().for_each(|event| self.window_event(events, window.id(), event));

@@ -56,8 +56,8 @@ pub struct DevTools {
     pub queue: VecDeque<Instruction>,
     /// Both panels close once all that was typed into them has been dealt with.
     pub closing: bool,
-    /// The `why` that is being worked out.
-    pub inquiry: Option<Inquiry>,
+    /// Each `why` that has no answer yet.
+    pub inquiries: VecDeque<Inquiry>,
     overlays: Vec<Overlay>,
     meters: Meters,
     traces: Traces,

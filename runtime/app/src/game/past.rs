@@ -1,5 +1,7 @@
 //! The tools that look into the past of a local match: the timeline, `why`, and the replay of an error.
 
+use std::time::{Duration, Instant};
+
 use brushfire_content::Diagnostic;
 use brushfire_devtools::{Selection, why};
 use brushfire_session::debugging::Inquiry;
@@ -8,6 +10,9 @@ use brushfire_sim::journal::MarkKind;
 use brushfire_view::Viewpoint;
 
 use super::Game;
+
+/// What one frame spends on `why`.
+const SEARCH_TIME: Duration = Duration::from_millis(60);
 
 impl Game {
     /// The first step into the past frees the camera.
@@ -49,21 +54,26 @@ impl Game {
         let named = actor.map(|name| Selection::named(&name, &sim.world(), player, &picker)).transpose()?;
         let actor =
             named.map_or(inspected.or(player), |it| it.actor).ok_or("name a living actor: me, held or #SLOT")?;
-        self.tools.inquiry = Some(Inquiry::new(sim, why::watch(sim, actor, value)?));
+        let inquiry = Inquiry::new(sim, why::watch(sim, actor, value)?);
+        self.tools.inquiries.push_back(inquiry);
         self.tools.console.is_open |= self.tools.is_open();
         Ok(())
     }
 
     /// Call in each frame.
     pub(super) fn pursue_why(&mut self) {
-        let Some(mut inquiry) = self.tools.inquiry.take() else { return };
-        match inquiry.advance() {
-            Ok(false) => self.tools.inquiry = Some(inquiry),
-            Ok(true) => {
-                let lines = self.frame().map(|frame| why::answer(&inquiry, frame.sim));
-                lines.iter().flatten().for_each(|line| self.reports.note(line));
+        let began = Instant::now();
+        while began.elapsed() < SEARCH_TIME
+            && let Some(mut inquiry) = self.tools.inquiries.pop_front()
+        {
+            match inquiry.advance() {
+                Ok(false) => self.tools.inquiries.push_front(inquiry),
+                Ok(true) => {
+                    let lines = self.frame().map(|frame| why::answer(&inquiry, frame.sim));
+                    lines.iter().flatten().for_each(|line| self.reports.note(line));
+                }
+                Err(problem) => self.reports.diagnose([Diagnostic::error("why", problem)]),
             }
-            Err(problem) => self.reports.diagnose([Diagnostic::error("why", problem)]),
         }
     }
 }

@@ -181,8 +181,9 @@ fn why_answers_at_the_console_and_back_shows_the_past_with_a_free_camera() {
     app.frames(200);
     app.run("why hieght");
     assert!(app.has_said("did you mean `height`?"));
-    app.run("why height");
+    ["why height", "why position"].into_iter().for_each(|line| app.game.enter_line(line));
     app.until("the answer", |app| app.has_said("2 → 3, by base.Lift:tick at base/scripts/lift.lua:2"));
+    app.until("the other answer", |app| app.has_said("position of"));
 
     let now = app.tick();
     app.run("back 2");

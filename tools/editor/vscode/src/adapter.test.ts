@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { connect } from "node:net";
@@ -277,4 +278,19 @@ void test("malformed and out-of-order requests get error responses", async (t) =
   await assert.rejects(it.variablesRequest({ variablesReference: 99 }), /no such variable/);
   await assert.rejects(it.customRequest("evaluate", { expression: 1 }), /arguments/);
   assert.equal(await it.value("after"), "2");
+});
+
+void test("a window frees the mouse while it is stopped, and plays on afterwards", async (t) => {
+  const server = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]);
+  const display = { DISPLAY: `:${(await said(server, "\n")).trim()}`, WAYLAND_DISPLAY: "" };
+  const it = await open(t, { ...display, ALSA_CONFIG_PATH: "/dev/null" });
+  t.after(() => server.kill());
+  await it.breakAt({ text: WRITE, condition: "after == 100" });
+  await it.begin(["play", "yard", "--mod", "m", "--no-content", "--size", "320x240"]);
+  await it.go("stepBack");
+  const move = ["mousemove", "700", "500", "getmouselocation"];
+  assert.match(execFileSync("xdotool", move, { env: { ...process.env, ...display } }).toString(), /^x:700 y:500/);
+  await it.breakAt({ text: WRITE, condition: "after == 200" });
+  await it.go("continue");
+  assert.equal(await it.value("before"), "198");
 });

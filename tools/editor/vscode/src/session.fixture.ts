@@ -79,7 +79,10 @@ export class Session extends DebugClient {
   printed = "";
   private readonly processes: ChildProcessWithoutNullStreams[] = [];
 
-  constructor(context: TestContext) {
+  constructor(
+    context: TestContext,
+    private readonly variables: NodeJS.ProcessEnv = {},
+  ) {
     super("", "", "brushfire");
     this.defaultTimeout = 60_000;
     Object.entries(FILES).forEach(([name, text]) => {
@@ -105,7 +108,7 @@ export class Session extends DebugClient {
   }
 
   run(...args: string[]): ChildProcessWithoutNullStreams {
-    const env = { ...process.env, BRUSHFIRE_HOME: path.join(this.folder, "home") };
+    const env = { ...process.env, ...this.variables, BRUSHFIRE_HOME: path.join(this.folder, "home") };
     const started = spawn(process.env.BRUSHFIRE_PROGRAM ?? "brushfire", args, { cwd: this.folder, env });
     this.processes.push(started);
     return started;
@@ -166,8 +169,8 @@ export function lineOf(text: string): number {
   return COUNTER.split("\n").findIndex((line) => line.includes(text)) + 1;
 }
 
-export async function open(context: TestContext): Promise<Session> {
-  const session = new Session(context);
+export async function open(context: TestContext, variables?: NodeJS.ProcessEnv): Promise<Session> {
+  const session = new Session(context, variables);
   await session.initializeRequest();
   return session;
 }
