@@ -1,8 +1,8 @@
 //! Compiles `check.cpp` against the headers of the Luau that `luau-analyze` builds.
 
-use std::{env};
-use std::path::{Path};
-use std::process::{Command};
+use std::env;
+use std::path::Path;
+use std::process::Command;
 
 fn main() {
     // The crate does not tell its dependents where its headers are, but Cargo knows.

@@ -2,4 +2,3 @@
 #![no_main]
 
 use luau_analyze as _;
-
