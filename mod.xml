@@ -15,14 +15,14 @@
       crouch_top="16" dead_top="-8" eye_height="26" crouch_eye_height="12" dead_eye_height="-16"/>
   </Defaults>
 
-  <Action name="fire" key="Mouse1, Ctrl" title="Fire"/>
-  <Action name="alt_fire" key="Mouse2" title="Alternate fire"/>
-  <Action name="reload" key="R" title="Reload"/>
-  <Action name="zoom" key="Mouse3, Z" title="Zoom"/>
-  <Action name="use" key="E, Enter" title="Use"/>
-  <Action name="scores" key="Tab" title="Show the scores"/>
-  <Action name="next_weapon" key="WheelDown, Q" title="Next weapon"/>
-  <Action name="previous_weapon" key="WheelUp" title="Previous weapon"/>
+  <Action name="fire" key="Mouse1, Ctrl, PadRT" title="Fire"/>
+  <Action name="alt_fire" key="Mouse2, PadLT" title="Alternate fire"/>
+  <Action name="reload" key="R, PadX" title="Reload"/>
+  <Action name="zoom" key="Mouse3, Z, PadRS" title="Zoom"/>
+  <Action name="use" key="E, Enter, PadY" title="Use"/>
+  <Action name="scores" key="Tab, PadBack" title="Show the scores"/>
+  <Action name="next_weapon" key="WheelDown, Q, PadRB" title="Next weapon"/>
+  <Action name="previous_weapon" key="WheelUp, PadLB" title="Previous weapon"/>
   <Action name="weapon_1" key="1" title="Weapon slot 1"/>
   <Action name="weapon_2" key="2" title="Weapon slot 2"/>
   <Action name="weapon_3" key="3" title="Weapon slot 3"/>

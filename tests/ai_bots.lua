@@ -119,3 +119,12 @@ test("bots fight a match on a real map, and come back when they die", function(t
 	end
 	t:ok(kills > 8 and used >= 4, `{kills} kills with {used} weapons`)
 end)
+
+test("a difficulty scales each bot once, however often it respawns", function(t)
+	t:load_map("range", { mutators = { "rules/easy_bots" } })
+	local bot = t:add_player { bot = true }
+	bot:send("respawn")
+	t:wait(0.1)
+	local props = bot:props("Bot")
+	assert(math.abs(props.skill - 0.24) < 1e-6 and math.abs(props.reaction - 0.6) < 1e-6 and props.turn_rate == 270)
+end)

@@ -1,6 +1,6 @@
 # Sourced by the other tools: what they need from the system.
 
-build_packages=(g++ pkg-config libasound2-dev)
+build_packages=(g++ pkg-config libasound2-dev libudev-dev)
 play_packages=(
 	"${build_packages[@]}"
 	mesa-vulkan-drivers libvulkan1 libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1
@@ -8,7 +8,7 @@ play_packages=(
 dist_packages=(jq zip)
 test_packages=(
 	"${play_packages[@]}" "${dist_packages[@]}"
-	openarena-data openarena-oacmp1 xvfb xauth xdotool imagemagick
+	openarena-data openarena-oacmp1 xvfb xauth xdotool imagemagick iproute2 nftables miniupnpd-nftables
 )
 
 fail() {

@@ -19,12 +19,14 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest image, since a program needs a C library as new as the one it was built with.
-          - { system: linux, runner: ubuntu-22.04, command: tools/dist }
+          # In an old image, since a program needs a C library as new as the one it was built with.
+          - { system: linux, runner: ubuntu-24.04, container: "rust:1.95-bookworm", command: tools/dist }
           - { system: windows, runner: ubuntu-24.04, command: tools/dist windows }
           - { system: macos, runner: macos-15, command: tools/dist }
+          - { system: macos-intel, runner: macos-15-intel, command: tools/dist }
     name: Build for ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95
@@ -47,6 +49,7 @@ jobs:
           - { system: linux, runner: ubuntu-24.04, unpack: tar -xf }
           - { system: windows, runner: windows-2022, unpack: 7z x }
           - { system: macos, runner: macos-15, unpack: tar -xf }
+          - { system: macos-intel, runner: macos-15-intel, unpack: tar -xf }
     name: Try on ${{ matrix.system }}
     runs-on: ${{ matrix.runner }}
     steps:

@@ -17,8 +17,8 @@ jobs:
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    # Debian, whose packages tools/test installs.
-    container: rust:1.95-bookworm
+    # Debian, whose packages tools/test installs. The tests of discovery make network namespaces.
+    container: { image: "rust:1.95-bookworm", options: --privileged }
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"

@@ -76,6 +76,8 @@ declare extern type Actor with
 	is_player: boolean
 	--- Whether a script steers it.
 	is_bot: boolean
+	--- On a server, 32 characters that are the same whenever this person joins it, and differ on any other. Otherwise nil.
+	identity: string?
 
 	--- Removes it and all that is attached to it, after their `removed` hooks.
 	function remove(self): ()

@@ -67,6 +67,8 @@ declare extern type Actor with
 	is_player: boolean
 	--- Whether a script steers it.
 	is_bot: boolean
+	--- Always nil: only a server's logic knows who its players are.
+	identity: string?
 
 	--- Whether it has this component.
 	function has(self, component: ComponentName): boolean
@@ -88,9 +90,12 @@ end
 export type InputEvent = {
 	--- The pointer moves only while a modal screen shows.
 	kind: "press" | "release" | "move",
-	--- Such as `"W"`, `"Escape"`, `"Mouse1"` or `"WheelUp"`; empty for a move.
+	--- Such as `"W"`, `"Escape"`, `"Mouse1"` or `"WheelUp"`; empty for a move. While a modal screen shows, a gamepad's
+	--- buttons come as the keys that work a menu, and pasted text as `"Paste"`. Start is always `"Escape"`.
 	key: string,
-	--- What the key types, if anything.
+	--- What was really pressed, such as `"PadA"`: the name to bind.
+	button: string,
+	--- What the key types, if anything. A paste brings a whole line.
 	text: string?,
 	--- The key is being held down, and this is not its first press.
 	repeated: boolean,
@@ -238,6 +243,8 @@ declare ui: {
 	hide: (name: ScreenName) -> (),
 	--- Whether a screen is showing.
 	is_shown: (name: ScreenName) -> boolean,
+	--- Whether any modal screen is showing.
+	is_modal: () -> boolean,
 }
 
 --- The logic, as far as screens can see it.
@@ -295,8 +302,16 @@ export type Match = {
 
 --- A server that the player is on.
 export type Connection = {
-	--- With its port.
+	--- As the player gave it. For a host, where others on the local network reach it.
 	address: string,
+	--- The same with the server's key, for a friend.
+	invite: string,
+	--- The invite from outside, while the router's port is open.
+	internet_invite: string?,
+	--- For a host: how it stands with the router's port.
+	port: ("closed" | "opening" | "open" | "failed")?,
+	--- Why that failed.
+	port_problem: string?,
 	--- It is the player's own.
 	hosting: boolean,
 	--- Seconds to it and back.
@@ -319,6 +334,60 @@ export type Mod = {
 	enabled: boolean,
 	--- Why it does not run though it is switched on.
 	problem: string?,
+}
+
+--- A server to join.
+export type Server = {
+	--- For `app.join`.
+	invite: string,
+	--- Without the key.
+	address: string,
+	--- What it plays, or played at the last visit.
+	map: string,
+	--- It has answered on the local network. Otherwise the player was on it lately.
+	nearby: boolean,
+	--- How many are on a nearby one.
+	players: number?,
+	--- Whether a nearby one needs a password.
+	password: boolean?,
+}
+
+--- A site that lists mods.
+export type Index = {
+	--- Of its folder.
+	address: string,
+	--- It is unread until `app.read_index`.
+	state: "unread" | "reading" | "read" | "failed",
+	--- Why it failed.
+	problem: string?,
+}
+
+--- The newest version of a mod that can be installed.
+export type Offer = {
+	--- From its `mod.xml`.
+	id: string,
+	--- Its name for players.
+	name: string,
+	--- Such as `"1.2.0"`.
+	version: string,
+	--- May be empty.
+	description: string,
+	--- May be empty.
+	author: string,
+	--- May be empty.
+	license: string,
+	--- A web address.
+	homepage: string?,
+	--- Of the download, such as `"1.2 MB"`.
+	size: string?,
+	--- The address of its index, or `"examples"`.
+	source: string,
+	--- For `ui.image`, which sends for it and draws it once it has arrived.
+	picture: string?,
+	--- The version that the player has.
+	installed: string?,
+	--- That is older, and came from this index.
+	is_update: boolean,
 }
 
 --- The application.
@@ -350,11 +419,21 @@ declare app: {
 	match: () -> Match,
 	--- Starts a new match. On a server only its host can.
 	start: (match: Match) -> (),
-	--- Asks the player whether to start a match as a server. The default `address` is `"0.0.0.0:27970"`, and the default
-	--- limit of `players` is 32.
-	host: (match: Match, options: { address: string?, password: string?, players: number? }?) -> (),
-	--- Asks the player whether to join the server at this address.
-	join: (address: string, password: string?) -> (),
+	--- Whether the title screen is due: the program was started with no command, and no match has been picked.
+	at_title: () -> boolean,
+	--- Asks the player whether to start a match as a server. By default it listens on port 27970 of every network, and
+	--- takes 32 `players`. With `open_port`, it asks the router to let the internet in.
+	host: (match: Match, options: { address: string?, password: string?, players: number?, open_port: boolean? }?) -> (),
+	--- Asks the player whether to join the server with this invite or address.
+	join: (invite: string, password: string?) -> (),
+	--- The games found on the local network, and then the recent ones. A server's or a replay's screens get none.
+	servers: () -> { Server },
+	--- Looks for games on the local network, until no modal screen shows. Only in `input`, for a press.
+	find_servers: () -> (),
+	--- Whether it is looking.
+	finding_servers: () -> boolean,
+	--- Puts the server's invite on the clipboard, or its `internet_invite`. Only in `input`, for a press.
+	copy_invite: (for_internet: boolean?) -> (),
 	--- Leaves the server, and stops it if it is the player's own.
 	leave: () -> (),
 	--- The server that the player is on, if any.
@@ -365,8 +444,22 @@ declare app: {
 	enable_mod: (id: string, enabled: boolean) -> (),
 	--- Asks the player whether to remove an installed mod.
 	remove_mod: (id: string) -> (),
-	--- Asks the player whether to install the folder or archive at this path.
-	install_mod: (path: string) -> (),
+	--- Asks the player whether to install the folder or archive at this path or web address. Returns what is wrong with an
+	--- address, if anything.
+	install_mod: (path: string) -> string?,
+	--- The player's indexes. A server's or a replay's screens get none, and no offers.
+	indexes: () -> { Index },
+	--- Asks the player whether to contact an index, or with no address all of theirs. One that answers is remembered.
+	--- Returns what is wrong with the address, if anything.
+	read_index: (address: string?) -> string?,
+	--- Asks the player whether to forget an index. Returns the same.
+	forget_index: (address: string) -> string?,
+	--- The mods of the indexes that have been read, and then the examples: up to 100 of each that have all these words.
+	offered_mods: (search: string?) -> { Offer },
+	--- Asks the player whether to install or update an offered mod, with what it requires.
+	fetch_mod: (id: string, source: string) -> (),
+	--- Asks the player whether to update all mods from the indexes that have been read.
+	update_mods: () -> (),
 	--- Plays a sound for this player alone, from no side.
 	sound: (path: SoundName, volume: number?) -> (),
 	--- Ends the program.

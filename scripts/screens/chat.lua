@@ -30,8 +30,9 @@ function Line:input(event: InputEvent)
 		ui.hide("chat_line")
 	elseif event.key == "Backspace" then
 		self.state.text = string.sub(text, 1, (utf8.offset(text, -1) or 1) - 1)
-	elseif event.text and (utf8.len(text) or LONGEST) < LONGEST then
-		self.state.text = text .. event.text
+	elseif event.text then
+		text ..= event.text
+		self.state.text = string.sub(text, 1, (utf8.offset(text, LONGEST + 1) or #text + 1) - 1)
 	end
 end
 

@@ -10,11 +10,14 @@ mod editing;
 #[cfg(target_os = "linux")]
 mod endurance;
 mod fixtures;
+mod indexes;
 #[cfg(target_os = "linux")]
 mod interruptions;
 mod language_server;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(target_os = "linux")]
+mod local_network;
 mod manual;
 mod mapping;
 #[cfg(target_os = "linux")]

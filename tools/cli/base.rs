@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::ensure;
-use brushfire_content::BaseLocation;
+use brushfire_content::{BASE, BaseLocation, Manifest, Scanner, Setup};
 
 use crate::{Verdict, output};
 
@@ -29,4 +29,10 @@ pub fn run(folder: &Path) -> Verdict {
     let advice = "To play that copy, and edit it live, set BRUSHFIRE_BASE to it.";
     output::remark(format_args!("Wrote `base` to {}. {advice}", folder.display()));
     Ok(true)
+}
+
+/// None if the stock game cannot be read.
+pub fn manifest() -> Option<Manifest> {
+    let library = Scanner::new(Setup::new(locate())).scan_at_once();
+    library.mods.iter().find(|it| it.id == BASE).map(|it| it.manifest.clone())
 }

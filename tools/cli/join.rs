@@ -6,7 +6,7 @@ use anyhow::anyhow;
 use brushfire_app::{Launch, Purpose, SettingsFile};
 use brushfire_content::Home;
 use brushfire_mapc::BakeMode;
-use brushfire_net::{Conditions, Joining, limits, resolve};
+use brushfire_net::{Conditions, Joining, limits};
 use brushfire_session::{HeadlessReport, MatchSetup, Reports, play_headless};
 use brushfire_view::subscriptions;
 use clap::{Args, value_parser};
@@ -18,7 +18,8 @@ use crate::{Verdict, output, sim};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// The server's name or address, with its port if that is not 27970
+    /// An invite; or the server's name or address, with its port if that is not 27970
+    #[arg(value_name = "INVITE")]
     address: String,
     /// What the others see; by default the name in the settings
     #[arg(long)]
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// Delivers packets twice, each way
     #[arg(long, value_name = "PERCENT", default_value = "0", value_parser = share)]
     duplicates: f64,
+    /// Carries at most so many kilobits a second, each way
+    #[arg(long, value_name = "KBIT", default_value_t = 0, hide_default_value = true)]
+    bandwidth: u32,
     /// The most to download of the server's mods
     #[arg(long, value_name = "MIB", default_value_t = (limits::DOWNLOAD_BYTES >> 20) as u32)]
     download_limit: u32,
@@ -64,9 +68,10 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let name = name.unwrap_or_else(|| SettingsFile::open(Home::locate().settings()).1.name);
     let joining = Joining {
         password: password.clone().filter(|word| !word.is_empty()),
-        conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates },
+        conditions: Conditions { lag, jitter, loss: *loss, duplicates: *duplicates, bandwidth: arguments.bandwidth },
         download_limit: u64::from(arguments.download_limit) << 20,
-        ..Joining::at(resolve(address).map_err(|problem| anyhow!(problem))?, &name)
+        name,
+        ..address.parse().and_then(|invite| Joining::by(&invite)).map_err(|problem| anyhow!(problem))?
     };
     let stop = play::interruption()?;
     if !headless {

@@ -6,9 +6,13 @@ mod check;
 mod compare;
 mod compile;
 mod editor;
+mod fetching;
+mod index;
+mod indexes;
 mod inspect;
 mod install;
 mod join;
+mod log;
 mod maps;
 mod mods;
 mod new;
@@ -19,11 +23,14 @@ mod play;
 mod reference;
 mod replay;
 mod serve;
+mod servers;
 mod shot;
 mod sim;
 mod test;
 mod trenchbroom;
 
+use std::io::IsTerminal;
+use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -32,6 +39,9 @@ use brushfire_sim::limits::COMPILER_STACK;
 use clap::{Parser, Subcommand};
 
 use options::Common;
+
+/// The exit status that Rust gives a panic.
+const PANICKED: u8 = 101;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -44,12 +54,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Plays, with hot reload on. The default command
+    /// Plays, with hot reload on. With no command, a title screen comes first
     Play(play::Arguments),
     /// Runs a server, with hot reload on and no window
     Serve(serve::Arguments),
     /// Plays on a server, and gets its mods
     Join(join::Arguments),
+    /// Lists the games on the local network
+    Servers {
+        /// How long to wait for answers
+        #[arg(long, value_name = "S", default_value = "2", value_parser = sim::seconds)]
+        seconds: f64,
+    },
     /// Runs the logic alone, with no window
     Sim(sim::Arguments),
     /// Draws a map to a PNG file, with no window
@@ -107,13 +123,11 @@ enum Command {
     },
     /// Checks a mod, and writes it as one archive for players
     Pack(pack::Arguments),
-    /// Installs a mod's folder or archive, and enables it
-    Install {
-        /// A mod's folder, .pk3 or .zip
-        #[arg(value_name = "PATH")]
-        path: PathBuf,
-    },
-    /// Lists, enables, disables and removes installed mods
+    /// Turns a folder of packed mods into a site that players install from
+    Index(index::Arguments),
+    /// Installs a mod from a file, a web address or an index, and enables it
+    Install(install::Arguments),
+    /// Lists, enables, disables, removes, finds and updates mods
     Mods {
         #[command(subcommand)]
         action: Option<mods::Action>,
@@ -149,6 +163,7 @@ impl Command {
             Self::Play(arguments) => play::run(common, arguments),
             Self::Serve(arguments) => serve::run(common, arguments),
             Self::Join(arguments) => join::run(common, arguments),
+            Self::Servers { seconds } => servers::run(common, *seconds),
             Self::Sim(arguments) => sim::run(common, arguments),
             Self::Shot(arguments) => shot::run(common, arguments),
             Self::Replay { replay } => replay::run(common, replay),
@@ -167,7 +182,8 @@ impl Command {
             Self::Lsp { .. } => brushfire_editor::serve_language(common.setup()?).map(|()| true),
             Self::Reference { output } => reference::run(common, output),
             Self::Pack(arguments) => pack::run(common, arguments),
-            Self::Install { path } => install::run(common, path),
+            Self::Index(arguments) => index::run(common, arguments),
+            Self::Install(arguments) => install::run(common, arguments),
             Self::Mods { action } => mods::run(common, action.as_ref()),
         }
     }
@@ -175,23 +191,35 @@ impl Command {
 
 fn main() -> ExitCode {
     let Arguments { common, command } = Arguments::parse();
-    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::parse_from(["play"])));
+    let is_double_click = command.is_none();
+    let command = command.unwrap_or_else(|| Command::Play(play::Arguments::for_title()));
+    // A program that reads the errors has nobody to close a dialog.
+    let needs_dialog = is_double_click || command.opens_a_window() && std::io::stderr().is_terminal();
     #[cfg(target_os = "linux")]
     if command.opens_a_window() || matches!(command, Command::Shot(_) | Command::Test(_)) {
         skip_wayland_probe();
     }
+    if command.opens_a_window() || matches!(command, Command::Serve(_)) {
+        log::start(Home::locate().log());
+    }
     // macOS gives windows only to the main thread.
-    let verdict = match cfg!(target_os = "macos") && command.opens_a_window() {
+    let run = || match cfg!(target_os = "macos") && command.opens_a_window() {
         true => command.run(common),
         false => with_deep_stack(|| command.run(common)),
     };
+    let outcome = std::panic::catch_unwind(AssertUnwindSafe(run));
     brushfire_debugger::game::hang_up();
-    match verdict {
-        Ok(true) => return ExitCode::SUCCESS,
-        Ok(false) => {}
-        Err(error) => output::failure(&error),
-    }
-    ExitCode::FAILURE
+    let (code, fatal) = match outcome {
+        Ok(Ok(is_well)) => (u8::from(!is_well), None),
+        Ok(Err(error)) => {
+            output::failure(&error);
+            (1, Some(format!("{error:#}")))
+        }
+        Err(_) => (PANICKED, Some("This is a fault in Brushfire itself.".into())),
+    };
+    log::finish();
+    fatal.filter(|_| needs_dialog).into_iter().for_each(|error| log::show_fatal(&error));
+    code.into()
 }
 
 /// Mesa's Vulkan layer asks Wayland which card to prefer, and with no `XDG_RUNTIME_DIR` libwayland prints an error.

@@ -1,15 +1,17 @@
-//! `brushfire mods`: lists, enables, disables and removes installed mods.
+//! `brushfire mods`: lists, enables, disables, removes, finds and updates mods.
 
 use std::path::Path;
 
 use anyhow::Result;
 use brushfire_content::ship::{self, Installed};
 use brushfire_content::{Diagnostic, Home, Library, Location, Origin, printable};
+use brushfire_index::Address;
 use clap::Subcommand;
-use serde_json::{Value, json};
+use serde_json::json;
 
+use crate::fetching::{build, facts};
 use crate::options::Common;
-use crate::{Verdict, output};
+use crate::{Verdict, indexes, output};
 
 #[derive(Subcommand)]
 pub enum Action {
@@ -21,12 +23,36 @@ pub enum Action {
     Disable { id: String },
     /// Uninstalls a mod, by moving it to the folder `removed`
     Remove { id: String },
+    /// Lists the mods of your indexes that mention all of these words
+    Search {
+        words: Vec<String>,
+        /// Looks in this index instead
+        #[arg(long, value_name = "URL")]
+        from: Option<Address>,
+    },
+    /// Brings the mods that came from an index up to date
+    Update {
+        /// Only these
+        #[arg(value_name = "ID")]
+        ids: Vec<String>,
+    },
+    /// Stops using an index. Its mods stay, and are no longer updated
+    Forget {
+        #[arg(value_name = "URL")]
+        index: Address,
+    },
 }
 
 pub fn run(common: &Common, action: Option<&Action>) -> Verdict {
     let home = Home::locate();
     let (id, status, moved) = match action {
         None | Some(Action::List) => return list(common, &home),
+        Some(Action::Search { words, from }) => return indexes::search(common, &home, words, from.as_ref()),
+        Some(Action::Update { ids }) => {
+            let is_complete = indexes::update(common, &home, ids)?;
+            return warn_of_left_out(common).map(|()| is_complete);
+        }
+        Some(Action::Forget { index }) => return indexes::forget(common, &home, index),
         Some(Action::Enable { id }) => (id, "enabled", ship::set_enabled(&home, id, true).map(|()| Vec::new())?),
         Some(Action::Disable { id }) => (id, "disabled", ship::set_enabled(&home, id, false).map(|()| Vec::new())?),
         Some(Action::Remove { id }) => (id, "removed", ship::remove(&home, id)?),
@@ -83,22 +109,4 @@ fn status(library: &Library, installed: &Installed) -> (&'static str, Vec<Diagno
     } else {
         ("disabled", Vec::new())
     }
-}
-
-/// The version and digest.
-pub fn build(installed: &Installed) -> String {
-    let known = installed.manifest.as_ref().ok().zip(installed.digest);
-    known.map(|(manifest, digest)| format!("{} ({digest})", manifest.version)).unwrap_or_default()
-}
-
-pub fn facts(installed: &Installed) -> Value {
-    let manifest = installed.manifest.as_ref().ok();
-    json!({
-        "id": installed.name(),
-        "name": manifest.map(|it| &it.name),
-        "version": manifest.map(|it| it.version.to_string()),
-        "digest": installed.digest.map(|it| it.to_string()),
-        "enabled": installed.enabled,
-        "path": installed.path.display().to_string(),
-    })
 }

@@ -44,6 +44,7 @@ macro_rules! files {
 }
 
 const COMMON: Files = files!("common": "mod.xml", "maps/test_range.xml");
+const WORKFLOW: (&str, &str) = (".github/workflows/release.yml", include_str!("templates/common/release.yml"));
 const SHOWCASE: Files = files!("showcase": "actors/showcase.xml", "scripts/showcase.lua");
 const WEAPON: Files =
     files!("weapon": "actors/gun.xml", "scripts/ricochet.lua", "actors/beam.xml", "tests/ricochet.lua");
@@ -77,7 +78,8 @@ pub fn run(common: &Common, Arguments { kind, folder }: &Arguments) -> Verdict {
     ensure!(is_free, "{} exists and is not an empty folder; choose another", folder.display());
 
     let (own, shown) = kind.template();
-    let files: Vec<_> = own.iter().chain(shown.map_or(&[][..], |_| SHOWCASE)).chain(COMMON).collect();
+    let workflow = Some(&WORKFLOW).filter(|(path, _)| !folder.join(path).exists());
+    let files: Vec<_> = own.iter().chain(shown.map_or(&[][..], |_| SHOWCASE)).chain(COMMON).chain(workflow).collect();
     let api = API_VERSION.to_string();
     let blanks = [("{id}", &*id), ("{name}", &name), ("{api}", &api), ("{actor}", shown.unwrap_or_default())];
     let fill =

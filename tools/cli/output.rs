@@ -1,17 +1,17 @@
-//! Writes to the terminal and to files. A closed pipe is not a failure: the reader has all that it wants.
+//! Writes to the terminal and to files.
 
 use std::fmt::Display;
-use std::io::Write;
 use std::path::Path;
 
 use anyhow::Context;
 use brushfire_content::{Diagnostic, Message, printable, write_atomically};
 use serde_json::{Map, Value, json};
 
+use crate::log::{self, Stream};
+
 /// A flushed line on standard output.
 pub fn line(text: impl Display) {
-    let mut out = std::io::stdout().lock();
-    let _ = writeln!(out, "{text}").and_then(|()| out.flush());
+    log::write(Stream::Output, text);
 }
 
 /// A command's result, as JSON or for people.
@@ -23,15 +23,20 @@ pub fn file(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write_atomically(path, bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// A line that a script printed. It may hold tabs and line ends, but nothing that steers the terminal.
-pub fn printed(text: &str) {
+/// With tabs and line ends, but nothing that steers the terminal.
+fn plain(text: &str) -> String {
     let clean = |row: &str| row.split('\t').map(printable).collect::<Vec<_>>().join("\t");
-    line(text.split('\n').map(clean).collect::<Vec<_>>().join("\n"));
+    text.split('\n').map(clean).collect::<Vec<_>>().join("\n")
+}
+
+/// A line that a script printed.
+pub fn printed(text: &str) {
+    line(plain(text));
 }
 
 /// A line on standard error.
 pub fn remark(text: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{text}");
+    log::write(Stream::Error, text);
 }
 
 /// Shows each on standard error, and returns how many are errors.
@@ -41,9 +46,9 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) -> usize {
 }
 
 pub fn failure(error: &anyhow::Error) {
-    match error.downcast_ref::<Diagnostic>() {
+    match error.downcast_ref::<Diagnostic>().filter(|_| error.chain().count() == 1) {
         Some(problem) => remark(problem),
-        None => remark(format_args!("error: {error:#}")),
+        None => remark(format_args!("error: {}", plain(&format!("{error:#}")))),
     }
 }
 

@@ -38,6 +38,14 @@ pub struct Arguments {
     window: WindowOptions,
     #[command(flatten)]
     game: MatchOptions,
+    #[arg(skip)]
+    has_title: bool,
+}
+
+impl Arguments {
+    pub fn for_title() -> Self {
+        Self { has_title: true, ..Self::parse_from(["play"]) }
+    }
 }
 
 #[derive(Args)]
@@ -71,7 +79,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let mut launch = Launch {
         setup: common.setup_baking(BakeMode::Background)?,
         match_setup: MatchSetup { bots: bots.into(), ..arguments.game.on(arguments.map.as_deref()) },
-        purpose: Purpose::Play(arguments.window.sound()),
+        purpose: if arguments.has_title { Purpose::Title } else { Purpose::Play }(arguments.window.sound()),
         terminal: output::message,
     };
     // A file that cannot be used is refused before a window opens.

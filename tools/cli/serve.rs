@@ -38,23 +38,30 @@ pub struct Arguments {
     #[arg(long, value_name = "MS", default_value_t = Hosting::DEFAULT_REWIND.as_millis() as u64)]
     #[arg(value_parser = value_parser!(u64).range(..=brushfire_net::limits::REWIND.as_millis() as u64))]
     rewind: u64,
+    /// Asks the router to forward the port, and closes it again at the end
+    #[arg(long)]
+    open_port: bool,
+    /// Does not tell the local network that it is there
+    #[arg(long)]
+    unlisted: bool,
     #[command(flatten)]
     game: MatchOptions,
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let Arguments { map, bind, seconds, max_players, password, rewind, game } = arguments;
+    let Arguments { map, bind, seconds, max_players, password, rewind, open_port, unlisted, game } = arguments;
     let (max_players, rewind) = (usize::from(*max_players), Duration::from_millis(*rewind));
-    let hosting = Hosting { address: *bind, max_players, password: password.clone(), rewind };
+    let (password, is_listed, opens_port) = (password.clone(), !unlisted, *open_port);
+    let hosting = Hosting { max_players, password, rewind, is_listed, opens_port, ..Hosting::at(*bind) };
     let mut reports = Reports::new(output::message);
     let tell = Box::new(move |event: ServerEvent| event.report(&mut reports));
     let mut dedicated = DedicatedServer::open(common.setup()?, game.on(Some(map)), hosting, screen_errors, tell)?;
 
     let (commands, inbox) = channel();
     take_commands(commands)?;
-    let address = dedicated.address();
-    let text = format!("Listening on {address}. Type `help` for the commands; Ctrl+C stops.");
-    output::result(common.json, json!({ "address": address.to_string() }), text);
+    let (address, invite) = (dedicated.server().address(), dedicated.server().reach().local_invite().to_string());
+    let text = format!("Listening on {address}. Type `help` for the commands; Ctrl+C stops.\nInvite: {invite}");
+    output::result(common.json, json!({ "address": address.to_string(), "invite": invite }), text);
     let stats = dedicated.run(&inbox, seconds.map(|seconds| (seconds / TICK_SECONDS).round() as u64));
     let errors = dedicated.runner.sim.errors() + dedicated.file_errors;
     report(common.json, &stats, errors, &dedicated);
@@ -78,7 +85,11 @@ fn take_commands(commands: Sender<ServerCommand>) -> anyhow::Result<()> {
             })
         });
     }
-    ctrlc::set_handler(move || drop(commands.send(ServerCommand::Stop))).context("cannot listen for Ctrl+C")
+    let stop = move || {
+        let _ = commands.send(ServerCommand::Stop);
+        brushfire_debugger::game::hang_up();
+    };
+    ctrlc::set_handler(stop).context("cannot listen for Ctrl+C")
 }
 
 /// A shell stops a job in the background that reads from the terminal. Only Linux tells without more ado.

@@ -21,6 +21,8 @@ pub struct Launch {
 pub enum Purpose {
     /// With hot reload, the player's settings, and sound sent there.
     Play(AudioOutput),
+    /// The same, with the match waiting behind a title screen.
+    Title(AudioOutput),
     /// The same, from a file. The match setup is not used.
     Open(AudioOutput, Opening),
     /// The same, on a server. The match setup is for when the player leaves it.
@@ -45,4 +47,21 @@ pub struct Launcher {
     pub connection: Option<PendingConnection>,
     /// The program was started to join a server, and that has not worked yet.
     pub must_join: bool,
+    pub title: Title,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Title {
+    Never,
+    Showing,
+    /// It comes back when the player leaves a server.
+    Left,
+}
+
+impl Title {
+    pub fn show(&mut self, is_showing: bool) {
+        if *self != Self::Never {
+            *self = if is_showing { Self::Showing } else { Self::Left };
+        }
+    }
 }

@@ -6,10 +6,14 @@
 mod echo;
 mod frame_clock;
 mod game;
+mod gamepad;
 mod held;
 mod keys;
 mod launcher;
+mod mouse;
 mod notices;
+mod open_window;
+mod pacing;
 mod picture;
 mod preferences;
 mod questions;

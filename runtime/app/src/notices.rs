@@ -74,6 +74,13 @@ pub fn progress(gui: &Context, title: &str, done: f32) {
     painter.rect_filled(bar.with_max_x(bar.min.x + bar.width() * done), 3, ACCENT);
 }
 
+pub fn download(gui: &Context, done: f32) {
+    panel(gui, "download", Align2::RIGHT_BOTTOM, 280.0, ACCENT, |ui| {
+        ui.label(body("Downloading", TEXT));
+        ui.add(egui::ProgressBar::new(done).fill(ACCENT).desired_height(6.0));
+    });
+}
+
 /// What is being waited for, while a match is on screen.
 pub fn status(gui: &Context, text: &str) {
     panel(gui, "status", Align2::CENTER_CENTER, 320.0, ACCENT, |ui| _ = ui.label(body(text, TEXT)));

@@ -45,7 +45,10 @@ impl Preferences {
 
     /// Call before a stranger's screens take the place of the player's own.
     pub fn begin_visit(&mut self) {
-        let (own, asked) = (self.settings.clone(), self.settings.clone());
+        let own = self.settings.clone();
+        // They wait for the player's own match, where the HUD can switch them off without a question.
+        self.settings.hints = false;
+        let asked = self.settings.clone();
         self.visit.get_or_insert(Visit { own, asked, before_menu: None, was_declined: false });
     }
 

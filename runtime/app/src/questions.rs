@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use brushfire_content::one_line;
+use brushfire_index::Address;
 use brushfire_net::Hosting;
 use brushfire_session::ConnectRequest;
 use brushfire_view::{ModChange, SettingChange};
@@ -16,6 +17,7 @@ pub const SETTLING: f64 = 0.4;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Question {
     Mods(ModChange),
+    ReadIndexes(Vec<Address>),
     Connect(ConnectRequest),
     /// Whether to store what a stranger's screens have changed.
     Keep {
@@ -32,11 +34,33 @@ impl Question {
             yes,
             no: "Cancel",
         };
+        let listing = |title, lines: Vec<String>, outcome: &str, yes| {
+            let lines = Vec::from_iter(lines.iter().map(|line| one_line(line, 300))).join("\n");
+            Wording { title, detail: format!("{lines}\n\n{outcome}"), yes, no: "Cancel" }
+        };
+        let powers = "scripts can change the game and its settings, and nothing else on this computer.";
         match self {
             Self::Mods(ModChange::Install(path)) => {
-                let outcome = "It will be switched on now. Its scripts can change the game and its settings, and \
-                    nothing else on this computer.";
-                about("Install this mod?", &path.to_string_lossy(), outcome, "Install")
+                let outcome = format!("It will be switched on now. Its {powers}");
+                about("Install this mod?", &path.to_string_lossy(), &outcome, "Install")
+            }
+            Self::Mods(ModChange::Download(address)) => {
+                let outcome = format!("It will be downloaded with what it requires, and switched on. Its {powers}");
+                about("Install this mod?", address.as_str(), &outcome, "Install")
+            }
+            Self::Mods(ModChange::Fetch(plan)) => {
+                let switched = plan.switched_on.iter().map(|id| format!("{id}, which you have switched off"));
+                let lines = Vec::from_iter(plan.steps.iter().map(ToString::to_string).chain(switched));
+                let title = if lines.len() == 1 { "Install this mod?" } else { "Install these mods?" };
+                listing(title, lines, &format!("What is new will be switched on now. A mod's {powers}"), "Install")
+            }
+            Self::Mods(ModChange::ForgetIndex(address)) => {
+                about("Forget this index?", address.as_str(), "Its mods stay, and get no more updates.", "Forget")
+            }
+            Self::ReadIndexes(all) => {
+                let outcome =
+                    "Brushfire will fetch the list of mods and their pictures from there, and install nothing.";
+                listing("Look for mods?", all.iter().map(ToString::to_string).collect(), outcome, "Look")
             }
             Self::Mods(ModChange::Remove(id)) => {
                 about("Remove this mod?", id, "Its files move to `removed` in Brushfire's folder.", "Remove")
@@ -52,11 +76,16 @@ impl Question {
                     nothing else on this computer.";
                 about("Join this server?", address, outcome, "Join")
             }
-            Self::Connect(ConnectRequest::Host { address, password, .. }) => {
-                let address = address.clone().unwrap_or_else(|| Hosting::DEFAULT_ADDRESS.to_string());
+            Self::Connect(ConnectRequest::Host { address, password, opens_port, .. }) => {
+                let everywhere = format!("Port {} of this computer", Hosting::DEFAULT_ADDRESS.port());
+                let address = address.clone().unwrap_or(everywhere);
+                let router = match opens_port {
+                    true => " Your router will be asked to let in the whole internet, until the match ends.",
+                    false => "",
+                };
                 let who = if password.is_some() { "and has the password " } else { "" };
                 let outcome =
-                    format!("Whoever can reach this address {who}can join, and download the mods that are on.");
+                    format!("Whoever can reach this address {who}can join, and download the mods that are on.{router}");
                 about("Host a match?", &address, &outcome, "Host")
             }
             Self::Keep { changes, .. } => {
@@ -101,8 +130,8 @@ impl Questions {
     /// Returns the answer that a key gives. Enter gives none: it may be the very key that led to the question.
     pub fn press(&mut self, key: &str, text: Option<&str>, now: f64) -> Option<bool> {
         match (key, text, self.takes_yes(now)) {
-            (_, Some("y" | "Y"), true) | ("Y", _, true) => return Some(true),
-            ("Escape" | "N", ..) => return Some(false),
+            (_, Some("y" | "Y"), true) | ("Y" | "PadY", _, true) => return Some(true),
+            ("Escape" | "N" | "PadB" | "PadStart", ..) => return Some(false),
             ("Mouse1" | "Shift" | "WheelUp" | "WheelDown", _, true) => {}
             _ => self.calm_since = None,
         }

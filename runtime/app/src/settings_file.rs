@@ -55,7 +55,7 @@ impl SettingsFile {
 fn read(path: &std::path::Path) -> Result<Settings, (String, u32, u32)> {
     let whole_file = |why: String| (why, 0, 0);
     match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Settings::default()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Settings::of_newcomer()),
         Ok(file) if !file.is_file() || file.len() > 2 * Settings::LARGEST_FILE as u64 => {
             return Err(whole_file("this is not a file of the size that settings have".into()));
         }

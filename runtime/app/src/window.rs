@@ -1,29 +1,23 @@
-//! The real window: it turns the system's events into calls on the [`Game`].
+//! The system's event loop, and the window's life in it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, anyhow};
 use brushfire_devtools::Instruction;
-use brushfire_render::{GpuInstance, Renderer};
-use brushfire_view::InputEvent;
+use brushfire_render::GpuInstance;
 use glam::Vec2;
 use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
-use winit::event::{DeviceEvent, DeviceId, ElementState, MouseScrollDelta, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::keyboard::PhysicalKey;
-use winit::window::{CursorGrabMode, Fullscreen, Window, WindowId};
+use winit::window::{Window, WindowId};
 
-use crate::echo::EchoFilter;
 use crate::held::Task;
-use crate::{Game, Launch, keys};
-
-/// How often a window that cannot be seen runs a frame, since no display paces it.
-const HIDDEN_FRAME: Duration = Duration::from_millis(50);
-/// How far a touchpad scrolls for one notch of a wheel.
-const PIXELS_A_NOTCH: f32 = 40.0;
+use crate::open_window::OpenWindow;
+use crate::pacing::{HIDDEN_FRAME, Next};
+use crate::{Launch, mouse};
 
 /// Opens a window of this logical size, and plays until it is closed or `stop` is set. `opening` is done once the match
 /// is there.
@@ -68,7 +62,7 @@ fn cause(error: &dyn std::error::Error) -> String {
 }
 
 /// The outcome of some work, with the game unless that failed to open.
-type Done = (Option<Open>, Result<()>);
+type Done = (Option<OpenWindow>, Result<()>);
 
 struct Application {
     start: Option<(Launch, GpuInstance)>,
@@ -77,24 +71,10 @@ struct Application {
     stop: &'static AtomicBool,
     window: Option<Arc<Window>>,
     /// None before it has opened, and while `held` has it.
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     /// The work in which a debugger holds a script, and the changes to the window since then.
     held: Option<(Task<Done>, Vec<WindowEvent>)>,
     result: Result<()>,
-}
-
-struct Open {
-    game: Game,
-    gui: egui_winit::State,
-    window: Arc<Window>,
-    last_frame: Instant,
-    occluded: bool,
-    grabbed: bool,
-    echoes: EchoFilter,
-    fullscreen: bool,
-    title: String,
-    /// In notches, not yet sent.
-    wheel: f32,
 }
 
 impl Application {
@@ -108,7 +88,7 @@ impl Application {
         }
     }
 
-    fn with_open(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut Open) -> Result<()> + 'static) {
+    fn with_open(&mut self, events: &ActiveEventLoop, work: impl FnOnce(&mut OpenWindow) -> Result<()> + 'static) {
         if let Some(mut open) = self.open.take_if(|_| !events.exiting()) {
             self.run(events, move || {
                 let result = work(&mut open);
@@ -126,8 +106,7 @@ impl Application {
                 missed.into_iter().for_each(|event| self.window_event(events, window.id(), event));
             }
             Err(task) if missed.is_empty() => {
-                let _ = window.set_cursor_grab(CursorGrabMode::None);
-                window.set_cursor_visible(true);
+                mouse::release(&window);
                 // This lets go of the keys afterwards, and has the mouse grabbed anew.
                 self.held = Some((task, vec![WindowEvent::Focused(false), WindowEvent::Focused(true)]));
             }
@@ -157,7 +136,7 @@ impl ApplicationHandler for Application {
             Err(error) => return self.settle(events, (None, Err(anyhow!("cannot open a window: {}", cause(&error))))),
         };
         let opening = std::mem::take(&mut self.opening);
-        self.run(events, move || match Open::new(window, launch, drivers, opening) {
+        self.run(events, move || match OpenWindow::new(window, launch, drivers, opening) {
             Ok(open) => (Some(open), Ok(())),
             Err(error) => (None, Err(error)),
         });
@@ -168,7 +147,7 @@ impl ApplicationHandler for Application {
         match (event, &mut self.held) {
             (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => events.exit(),
             (event @ (Resized(_) | Occluded(_) | Focused(_)), Some((_, missed))) => missed.push(event),
-            (WindowEvent::RedrawRequested, _) => self.with_open(events, Open::frame),
+            (WindowEvent::RedrawRequested, _) => self.with_open(events, |open| open.frame(true)),
             (event, _) => self.with_open(events, |open| {
                 open.handle(event);
                 Ok(())
@@ -178,12 +157,9 @@ impl ApplicationHandler for Application {
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
         if let (Some(open), DeviceEvent::MouseMotion { delta: (x, y) }) = (&mut self.open, event)
-            && open.grabbed
+            && let Some(counts) = open.mouse.movement(Vec2::new(x as f32, y as f32))
         {
-            let counts = Vec2::new(x as f32, y as f32);
-            if !open.echoes.is_echo(counts) {
-                open.game.look(counts);
-            }
+            open.game.look(counts);
         }
     }
 
@@ -196,11 +172,12 @@ impl ApplicationHandler for Application {
             return self.resume(events, task, missed);
         }
         let Some(open) = self.open.as_mut().filter(|_| !events.exiting()) else { return };
-        events.set_control_flow(ControlFlow::WaitUntil(Instant::now() + HIDDEN_FRAME));
-        if !open.is_hidden() {
-            open.window.request_redraw();
-        } else if open.last_frame.elapsed() >= HIDDEN_FRAME {
-            self.with_open(events, Open::frame);
+        let (now, is_hidden) = (Instant::now(), open.is_hidden());
+        events.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));
+        match open.pacer.next(now, is_hidden) {
+            Next::Wait(until) => events.set_control_flow(ControlFlow::WaitUntil(until)),
+            Next::RequestRedraw => open.request_redraw(),
+            Next::RunUnseen => self.with_open(events, |open| open.frame(false)),
         }
     }
 
@@ -215,112 +192,5 @@ impl ApplicationHandler for Application {
             open.game.finish_recording();
         }
         self.window = None;
-    }
-}
-
-impl Open {
-    fn new(window: Arc<Window>, launch: Launch, drivers: GpuInstance, opening: Vec<Instruction>) -> Result<Self> {
-        let size = window.inner_size().into();
-        let mut game =
-            Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
-        game.tools.queue.extend(opening);
-        let scale = Some(window.scale_factor() as f32);
-        let gui =
-            egui_winit::State::new(game.view.gui.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
-        Ok(Self {
-            game,
-            gui,
-            window,
-            last_frame: Instant::now(),
-            occluded: false,
-            grabbed: false,
-            echoes: EchoFilter::default(),
-            fullscreen: false,
-            title: String::new(),
-            wheel: 0.0,
-        })
-    }
-
-    fn is_hidden(&self) -> bool {
-        self.occluded || self.game.view.size().contains(&0)
-    }
-
-    fn frame(&mut self) -> Result<()> {
-        let now = Instant::now();
-        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
-        let output = self.game.update(elapsed, self.gui.take_egui_input(&self.window))?;
-        if !self.is_hidden() {
-            self.game.view.draw()?;
-        }
-        self.gui.handle_platform_output(&self.window, output);
-
-        let fullscreen = self.game.preferences.settings.fullscreen;
-        if std::mem::replace(&mut self.fullscreen, fullscreen) != fullscreen {
-            self.window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
-        }
-        let title = self.game.window_title();
-        if self.title != title {
-            self.window.set_title(&title);
-            self.title = title;
-        }
-        self.grab(!self.game.unfocused && !self.game.wants_pointer());
-        Ok(())
-    }
-
-    /// A grab can fail while another program holds one, and is then tried again in the next frame.
-    fn grab(&mut self, grab: bool) {
-        if grab != self.grabbed {
-            let modes =
-                if grab { [CursorGrabMode::Locked, CursorGrabMode::Confined] } else { [CursorGrabMode::None; 2] };
-            self.grabbed = modes.into_iter().any(|mode| self.window.set_cursor_grab(mode).is_ok()) && grab;
-            self.window.set_cursor_visible(!self.grabbed);
-        }
-    }
-
-    fn handle(&mut self, event: WindowEvent) {
-        use WindowEvent::{KeyboardInput, MouseInput, MouseWheel};
-        let is_input = matches!(event, KeyboardInput { .. } | MouseInput { .. } | MouseWheel { .. });
-        // While the mouse steers, its clicks and the keys are the game's alone.
-        if !(is_input && self.grabbed) || self.game.tools.is_open() {
-            let _ = self.gui.on_window_event(&self.window, &event);
-        }
-        match event {
-            WindowEvent::Resized(size) => self.game.view.renderer.borrow_mut().resize(size.into()),
-            WindowEvent::Occluded(occluded) => self.occluded = occluded,
-            WindowEvent::Focused(focused) => {
-                self.game.unfocused = !focused;
-                self.grab(false);
-                self.game.view.controls.release_all();
-            }
-            WindowEvent::DroppedFile(path) => self.game.offer_mod(&path),
-            WindowEvent::CursorMoved { position, .. } => self.game.point(position.x as f32, position.y as f32),
-            // The system replays the keys that are down when focus arrives, as the Tab of Alt+Tab is.
-            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
-                if let PhysicalKey::Code(code) = event.physical_key {
-                    self.button(&keys::of_key(code), event.state, event.text.as_deref(), event.repeat);
-                }
-            }
-            WindowEvent::MouseInput { button, state, .. } => self.button(&keys::of_button(button), state, None, false),
-            WindowEvent::MouseWheel { delta, .. } => self.scroll(match delta {
-                MouseScrollDelta::LineDelta(_, notches) => notches,
-                MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_A_NOTCH,
-            }),
-            _ => {}
-        }
-    }
-
-    fn button(&mut self, key: &str, state: ElementState, text: Option<&str>, repeated: bool) {
-        let press = InputEvent::Press { key, text, repeated };
-        self.game.input(if state.is_pressed() { press } else { InputEvent::Release { key } });
-    }
-
-    fn scroll(&mut self, notches: f32) {
-        self.wheel += notches.clamp(-16.0, 16.0);
-        let key = if self.wheel > 0.0 { "WheelUp" } else { "WheelDown" };
-        for _ in 0..self.wheel.abs() as u32 {
-            self.button(key, ElementState::Pressed, None, false);
-            self.button(key, ElementState::Released, None, false);
-        }
-        self.wheel = self.wheel.fract();
     }
 }

@@ -3,6 +3,7 @@
 mod acoustics;
 mod cache;
 mod decoder;
+mod device;
 #[cfg(test)]
 mod format_tests;
 mod mixer;

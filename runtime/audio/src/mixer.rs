@@ -12,6 +12,7 @@ use kira::{AudioManager, AudioManagerSettings};
 
 use crate::acoustics::{Acoustics, RoomEffects};
 use crate::cache::SoundCache;
+use crate::device::Device;
 use crate::output::{AudioOutput, OpenError, Sink};
 use crate::spatial::{Listener, Playback, VoiceMix};
 use crate::voice::Voice;
@@ -122,13 +123,24 @@ impl Audio {
 
     /// Reads a sound now, so that playing it later does not.
     pub fn preload(&mut self, file: &str) {
-        self.cache.get(file);
+        if self.is_heard() {
+            self.cache.get(file);
+        }
+    }
+
+    fn device(&mut self) -> Option<&mut Device> {
+        if let Sink::Device(device) = self.manager.backend_mut() { device.as_mut() } else { None }
+    }
+
+    /// With no device nothing is started, or it would all be heard at once when one comes.
+    fn is_heard(&mut self) -> bool {
+        self.device().is_none_or(|device| device.is_open())
     }
 
     pub fn play(&mut self, sound: OneShot) {
         let mix = self.listener.spatialize(&sound.playback, self.volume);
         // One that can be adjusted may be about to fade in.
-        if mix.gain <= 0.0 && sound.handle.is_none() {
+        if mix.gain <= 0.0 && sound.handle.is_none() || !self.is_heard() {
             return;
         }
         let Some(clip) = self.cache.get(sound.file) else { return };
@@ -173,6 +185,10 @@ impl Audio {
 
     /// Call once a frame, with every loop that should be heard and the seconds since the last call.
     pub fn update(&mut self, loops: &[Loop], seconds: f32) {
+        self.device().into_iter().for_each(Device::poll);
+        if !self.is_heard() {
+            return self.stop_all();
+        }
         self.sounds.retain(|playing| !playing.voice.is_finished());
         for playing in &mut self.sounds {
             playing.voice.set(self.listener.spatialize(&playing.playback, self.volume));
@@ -193,6 +209,11 @@ impl Audio {
     /// What could not be played since the last call; each sound is named once.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.cache.warnings)
+    }
+
+    /// That the device has gone or come back, since the last call.
+    pub fn take_notes(&mut self) -> Vec<String> {
+        self.device().map_or(Vec::new(), |device| std::mem::take(&mut device.notes))
     }
 
     fn update_loops(&mut self, loops: &[Loop], seconds: f32) {

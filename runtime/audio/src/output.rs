@@ -5,8 +5,9 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use brushfire_formats::wav;
-use kira::backend::cpal::{self, CpalBackend};
 use kira::backend::{Backend, Renderer};
+
+use crate::device::Device;
 
 const CAPTURE_RATE: u32 = 44_100;
 const BYTES_A_FRAME: u32 = 4;
@@ -22,15 +23,12 @@ pub enum AudioOutput {
 }
 
 #[derive(Debug, thiserror::Error)]
-pub enum OpenError {
-    #[error("no sound device could be opened ({0})")]
-    Device(#[from] cpal::Error),
-    #[error("cannot write the sound capture {}: {}", .0.display(), .1)]
-    Capture(PathBuf, io::Error),
-}
+#[error("cannot write the sound capture {}: {}", .0.display(), .1)]
+pub struct OpenError(PathBuf, io::Error);
 
 pub(crate) enum Sink {
-    Device(Box<CpalBackend>),
+    /// None until the mixer starts.
+    Device(Option<Device>),
     Capture(Box<Capture>),
 }
 
@@ -38,25 +36,20 @@ impl Backend for Sink {
     type Settings = AudioOutput;
     type Error = OpenError;
 
-    fn setup(output: AudioOutput, buffer_size: usize) -> Result<(Self, u32), OpenError> {
-        match output {
-            AudioOutput::Device => {
-                // ALSA prints a dozen lines when there is no card; this sends them to a buffer instead.
-                #[cfg(target_os = "linux")]
-                let _unread = alsa::Output::local_error_handler();
-                let (device, rate) = CpalBackend::setup(Default::default(), buffer_size)?;
-                Ok((Self::Device(Box::new(device)), rate))
+    /// A device sets its own rate when it opens.
+    fn setup(output: AudioOutput, _: usize) -> Result<(Self, u32), OpenError> {
+        let sink = match output {
+            AudioOutput::Device => Self::Device(None),
+            AudioOutput::Capture(path) => {
+                Self::Capture(Capture::create(&path).map_err(|it| OpenError(path, it))?.into())
             }
-            AudioOutput::Capture(path) => match Capture::create(&path) {
-                Ok(capture) => Ok((Self::Capture(Box::new(capture)), CAPTURE_RATE)),
-                Err(error) => Err(OpenError::Capture(path, error)),
-            },
-        }
+        };
+        Ok((sink, CAPTURE_RATE))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), OpenError> {
         match self {
-            Self::Device(device) => device.start(renderer)?,
+            Self::Device(device) => *device = Some(Device::start(renderer)),
             Self::Capture(capture) => capture.renderer = Some(renderer),
         }
         Ok(())

@@ -60,6 +60,31 @@ impl Home {
         self.cache().join("downloads")
     }
 
+    /// The indexes that the player uses, and the mods that came from each.
+    pub fn indexes(&self) -> PathBuf {
+        self.0.join("indexes.json")
+    }
+
+    /// The secret keys of this computer's server and of its player.
+    pub fn keys(&self) -> PathBuf {
+        self.0.join("keys")
+    }
+
+    /// Who may not join this computer's server.
+    pub fn bans(&self) -> PathBuf {
+        self.0.join("bans.json")
+    }
+
+    /// The servers that the player has last been on.
+    pub fn recent_servers(&self) -> PathBuf {
+        self.0.join("servers.json")
+    }
+
+    /// What the game last wrote to the terminal.
+    pub fn log(&self) -> PathBuf {
+        self.0.join("brushfire.log")
+    }
+
     /// The settings file.
     pub fn settings(&self) -> PathBuf {
         self.0.join("settings.json")
@@ -101,11 +126,7 @@ pub(crate) fn replace_file<E: From<io::Error>>(
         return Err(io::Error::other("it exists, and is not a file").into());
     }
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
-    remove_abandoned(folder);
-    // Opened by hand to get an ordinary file's permissions.
-    let create = |path: &Path| fs::File::create_new(path);
-    let mut temporary = tempfile::Builder::new().prefix(UNFINISHED.0).suffix(UNFINISHED.1).make_in(folder, create)?;
+    let mut temporary = unfinished_file(folder)?;
     fill(temporary.as_file_mut())?;
     if let Some(existing) = existing {
         temporary.as_file().set_permissions(existing.permissions())?;
@@ -115,6 +136,17 @@ pub(crate) fn replace_file<E: From<io::Error>>(
     fs::rename(temporary.path(), &path)?;
     temporary.disable_cleanup(true);
     Ok(())
+}
+
+/// A new file in `folder` that no scan sees, and that goes away unless it is renamed.
+pub(crate) fn unfinished_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    remove_abandoned(folder);
+    // Opened by hand to get an ordinary file's permissions.
+    tempfile::Builder::new()
+        .prefix(UNFINISHED.0)
+        .suffix(UNFINISHED.1)
+        .make_in(folder, |path| fs::File::create_new(path))
 }
 
 fn remove_abandoned(folder: &Path) {

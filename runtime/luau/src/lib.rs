@@ -11,6 +11,7 @@ mod fields;
 mod handle;
 mod id;
 pub mod limits;
+mod maths;
 pub mod memory;
 mod meter;
 mod realm;

@@ -49,7 +49,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = vec![
         commands.encode(),
         encode(&Version::own()),
-        encode(&ClientMessage::Hello { name: "Player".into(), share: Some(vec![b'A'; 33]) }),
+        encode(&ClientMessage::Hello { name: "Player".into(), token: [7; 32], share: Some(vec![b'A'; 33]) }),
         encode(&ClientMessage::Orders(vec![("say".into(), table())])),
         encode(&ServerMessage::Snapshot { epoch: 1, sequence: 2, packed: packed.clone() }),
         encode(&snapshot(1)),

@@ -4,9 +4,13 @@
 //! is stepped ahead of the server, and everything else trails the server by a jitter buffer. Both are given the time.
 
 mod client;
+mod discovery;
 pub mod fuzz;
+mod identity;
+mod invite;
 pub mod limits;
 mod password;
+mod port_mapping;
 mod rate_limiter;
 mod server;
 #[cfg(test)]
@@ -15,5 +19,8 @@ mod transport;
 mod wire;
 
 pub use client::{Client, ClientEvent, ClientFrame, Joining, Loaded, NetStats, Progress, SnapshotSample};
-pub use server::{Announcer, ClientInfo, Hosting, Server};
+pub use discovery::{Discovery, Listing, NearbyGame};
+pub use identity::{Fingerprint, SecretKey};
+pub use invite::Invite;
+pub use server::{Announcer, Bans, ClientInfo, Hosting, Port, Reach, Server};
 pub use transport::{Conditions, resolve};

@@ -27,6 +27,7 @@ use glam::Vec3;
 
 pub use catalog::AssetCatalog;
 pub use gpu::{GpuInstance, Window};
+pub use preload::Circumstances;
 pub use renderer::Renderer;
 pub use scene::*;
 pub use scripts::ShaderIndex;

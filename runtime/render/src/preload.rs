@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use rustc_hash::FxHashSet;
 
-use crate::AssetId;
 use crate::assets::{MaterialRef, NameTable};
 use crate::cache::{Assets, MaterialKey};
 use crate::level::{Level, Shading};
 use crate::material::{Material, TargetFormat, Variant};
 use crate::task::Task;
+use crate::{AssetId, MapId};
 
 /// They take half the cores, and leave the rest to the game.
 const MOST_WORKERS: usize = 4;
@@ -21,7 +21,24 @@ const MOST_WORKERS: usize = 4;
 /// A way that something is likely to be drawn.
 pub type WarmUp = (Arc<Material>, Variant);
 
-type Job = (AssetId, TargetFormat);
+/// What decides which pipelines an asset is drawn with, besides the asset itself.
+#[derive(Default)]
+pub struct Circumstances {
+    /// Whose fog volumes things may move into.
+    pub map: Option<MapId>,
+    pub has_distance_fog: bool,
+    /// Those that are tinted or fade out.
+    pub fading: FxHashSet<AssetId>,
+}
+
+#[derive(Clone, Copy)]
+struct Job {
+    asset: AssetId,
+    map: Option<MapId>,
+    has_distance_fog: bool,
+    fades: bool,
+    output: TargetFormat,
+}
 
 enum PreloadEvent {
     /// Its pipelines are built.
@@ -53,8 +70,10 @@ impl Preloader {
         Self { jobs, events, _workers: (0..count).map(worker).collect(), left: 0, warmed_up: FxHashSet::default() }
     }
 
-    pub fn add(&mut self, asset: AssetId, output: TargetFormat) {
-        self.left += usize::from(self.jobs.send((asset, output)).is_ok());
+    pub fn add(&mut self, asset: AssetId, circumstances: &Circumstances, output: TargetFormat) {
+        let &Circumstances { map, has_distance_fog, ref fading } = circumstances;
+        let job = Job { asset, map, has_distance_fog, fades: fading.contains(&asset), output };
+        self.left += usize::from(self.jobs.send(job).is_ok());
     }
 
     /// `None` if all is done, or if nothing becomes ready within `timeout`.
@@ -78,10 +97,10 @@ impl Preloader {
 
 fn work(assets: &Assets, queue: &Mutex<Receiver<Job>>, sender: &Sender<PreloadEvent>) {
     let next_job = || queue.lock().recv();
-    while let Ok((asset, output)) = next_job() {
+    while let Ok(job) = next_job() {
         let prepare = || {
-            warm_ups(asset, assets).into_iter().try_for_each(|(material, variant)| {
-                let pipelines = material.passes.iter().filter_map(|pass| pass.pipelines.pick(variant, output));
+            under_circumstances(job, assets).into_iter().try_for_each(|(material, variant)| {
+                let pipelines = material.passes.iter().filter_map(|pass| pass.pipelines.pick(variant, job.output));
                 pipelines.for_each(|pipeline| _ = pipeline.get());
                 sender.send(PreloadEvent::Ready((material, variant))).ok()
             })
@@ -91,6 +110,20 @@ fn work(assets: &Assets, queue: &Mutex<Receiver<Job>>, sender: &Sender<PreloadEv
             return;
         }
     }
+}
+
+fn under_circumstances(job: Job, assets: &Assets) -> Vec<WarmUp> {
+    let mut all = warm_ups(job.asset, assets);
+    let mut also = |flags| all.extend(all.clone().into_iter().map(|(material, variant)| (material, variant | flags)));
+    if job.fades {
+        also(Variant::TINTED | Variant::FADED);
+    }
+    let has_fog = |map| assets.level(map).is_some_and(|level| !level.fogs.is_empty());
+    if !matches!(job.asset, AssetId::Map(_)) && job.map.is_some_and(has_fog) {
+        also(Variant::FOG);
+    }
+    all.iter_mut().for_each(|(_, variant)| variant.set(Variant::HAZE, job.has_distance_fog));
+    all
 }
 
 /// Loads the asset.

@@ -10,7 +10,7 @@ use crate::assets::AssetSources;
 use crate::cache::Assets;
 use crate::frame::{Destination, DrawList, FrameBuilder, Submitter};
 use crate::gpu::{Attachments, Gpu, GpuInstance, Target, Window};
-use crate::preload::{Preloader, WarmUp};
+use crate::preload::{Circumstances, Preloader, WarmUp};
 use crate::{AssetCatalog, AssetId, Decal, Overlay, RenderError, RenderSettings, Scene, Stats};
 
 pub struct Renderer {
@@ -126,10 +126,10 @@ impl Renderer {
 
     /// Has other threads load these, in order, after any that were asked for before. One of the next two methods has to
     /// be called until none is left.
-    pub fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>) {
+    pub fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>, circumstances: &Circumstances) {
         let Some(output) = self.target.as_ref().map(|target| target.output(self.gpu(), &self.settings)) else { return };
         for asset in assets {
-            self.preloader.get_or_insert_with(|| Preloader::new(&self.assets)).add(asset, output);
+            self.preloader.get_or_insert_with(|| Preloader::new(&self.assets)).add(asset, circumstances, output);
         }
     }
 
@@ -178,6 +178,16 @@ impl Renderer {
 
     pub fn clear_decals(&mut self) {
         self.frame_builder.decals = Default::default();
+    }
+
+    /// Waits for the display to take another frame, so that input can be read after the wait and not before it.
+    /// Whatever goes wrong here, [`Self::draw`] meets again and deals with.
+    pub fn await_display(&mut self) {
+        let (gpu, size) = (&self.assets.gpu, self.size);
+        let fits = size.iter().all(|side| (1..=gpu.device.limits().max_texture_dimension_2d).contains(side));
+        if let Some(target) = self.target.as_mut().filter(|_| fits && !gpu.is_lost()) {
+            gpu.unless_lost(|| target.prepare(gpu, size, &self.settings));
+        }
     }
 
     /// Draws a frame, lets `overlay` draw over it, and presents it. A lost device or surface is rebuilt here.

@@ -16,8 +16,8 @@ pub fn angles_of_rotation(rotation: Quat) -> Vec3 {
 
 /// The angles that face along `direction`.
 pub fn angles_of(direction: Vec3) -> Vec3 {
-    let pitch = (-direction.z).atan2(direction.truncate().length());
-    Vec3::new(pitch.to_degrees(), direction.y.atan2(direction.x).to_degrees(), 0.0)
+    let pitch = libm::atan2f(-direction.z, direction.truncate().length());
+    Vec3::new(pitch.to_degrees(), libm::atan2f(direction.y, direction.x).to_degrees(), 0.0)
 }
 
 /// XML's `YawPitchRoll` gives the turn about each axis: x is roll, y pitch and z yaw.

@@ -81,11 +81,16 @@ impl Sim {
     /// A bot's commands come from its own scripts. Without a position and angles, the mode finds a place.
     pub fn join_as(&mut self, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId, String> {
         self.interrupt_journal("a player's joining");
-        players::join(&self.host, name, is_bot, place).map_err(|error| ScriptError::from(error).message)
+        players::join(&self.host, name, is_bot, None, place).map_err(|error| ScriptError::from(error).message)
     }
 
     pub fn join(&mut self, name: &str) -> Result<ActorId, String> {
         self.join_as(name, false, None)
+    }
+
+    pub fn join_from_network(&mut self, name: &str, identity: &str) -> Result<ActorId, String> {
+        self.interrupt_journal("a player's joining");
+        players::join(&self.host, name, false, Some(identity), None).map_err(|error| ScriptError::from(error).message)
     }
 
     /// By its full id.

@@ -1,4 +1,4 @@
-//! From keys and the mouse to the logic's [`Input`].
+//! From keys, the mouse and a gamepad to the logic's [`Input`].
 
 use brushfire_content::Action;
 use brushfire_sim::{Actions, ActorId, Input, Nudges, World};
@@ -16,9 +16,9 @@ const BUILT_IN: [(&str, &str, &[&str]); 10] = [
     ("back", "Back", &["S", "Down"]),
     ("left", "Left", &["A", "Left"]),
     ("right", "Right", &["D", "Right"]),
-    ("jump", "Jump", &["Space"]),
-    ("crouch", "Crouch", &["C", "Shift"]),
-    ("fire", "Fire", &["Mouse1", "Ctrl"]),
+    ("jump", "Jump", &["Space", "PadA"]),
+    ("crouch", "Crouch", &["C", "Shift", "PadB"]),
+    ("fire", "Fire", &["Mouse1", "Ctrl", "PadRT"]),
     (THIRD_PERSON, "Third-person camera", &["V"]),
     (FREE_CAMERA, "Free camera", &["F10"]),
     (FULLSCREEN, "Full screen", &["F11"]),
@@ -26,7 +26,7 @@ const BUILT_IN: [(&str, &str, &[&str]); 10] = [
 
 /// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
 pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 14] = [
-    ("tool_console", "Console", &["Backquote", "F1"]),
+    ("tool_console", "Console", &["F1", "Backquote"]),
     ("tool_inspector", "Inspector", &["F2"]),
     ("tool_stats", "Frame statistics", &["F3"]),
     ("tool_save", "Quick save", &["F5"]),
@@ -39,7 +39,7 @@ pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 14] = [
     ("tool_net", "Network graph", &["F12"]),
     ("tool_short_lag", "Fake 80 ms of lag", &["Home"]),
     ("tool_long_lag", "Fake 500 ms of lag", &["End"]),
-    ("tool_predict", "Prediction on or off", &["Insert"]),
+    ("tool_predict", "Prediction on or off", &["PageUp", "Insert"]),
 ];
 
 const DEGREES_A_COUNT: f32 = 0.022;
@@ -74,6 +74,27 @@ pub fn key_matches(written: &str, name: &str) -> bool {
     usual.map_or(written, |(_, usual)| usual).eq_ignore_ascii_case(name)
 }
 
+/// The keys that a gamepad's buttons stand for in a menu.
+const MENU_KEYS: [(&str, &str); 9] = [
+    ("PadA", "Enter"),
+    ("PadB", "Escape"),
+    ("PadX", "Delete"),
+    ("PadUp", "Up"),
+    ("PadDown", "Down"),
+    ("PadLeft", "Left"),
+    ("PadRight", "Right"),
+    ("PadLB", "PageUp"),
+    ("PadRB", "PageDown"),
+];
+
+/// The key that screens hear for a button, so that a gamepad works any menu that keys do.
+pub fn menu_key(button: &str, is_in_menu: bool) -> &str {
+    match button {
+        "PadStart" => "Escape",
+        _ => MENU_KEYS.iter().find(|it| is_in_menu && it.0 == button).map_or(button, |it| it.1),
+    }
+}
+
 pub struct Binding {
     pub action: String,
     pub title: String,
@@ -104,6 +125,8 @@ impl Binding {
 pub struct Controls {
     pub(crate) bindings: Vec<Binding>,
     down: Vec<String>,
+    /// A gamepad's, to the right and forward, from -1 to 1.
+    pub stick: Vec2,
     pub yaw: f32,
     pub pitch: f32,
     /// The player whose aim this is, with their turns and nudges when it last followed them.
@@ -155,6 +178,7 @@ impl Controls {
 
     pub fn release_all(&mut self) {
         self.down.clear();
+        self.stick = Vec2::ZERO;
         self.bindings.iter_mut().for_each(|binding| binding.presses = 0);
     }
 
@@ -206,8 +230,9 @@ impl Controls {
         let axis = |more, less| f32::from(held(more)) - f32::from(held(less));
         let mut actions = Actions::default();
         names.iter().enumerate().for_each(|(index, name)| actions.set(index, held(name)));
-        let (forward, right, up) = (axis("forward", "back"), axis("right", "left"), axis("jump", "crouch"));
-        Input { forward, right, up, actions, ..self.idle() }
+        let keys = Vec2::new(axis("right", "left"), axis("forward", "back"));
+        let [right, forward] = (keys + self.stick).clamp(Vec2::NEG_ONE, Vec2::ONE).to_array();
+        Input { forward, right, up: axis("jump", "crouch"), actions, ..self.idle() }
     }
 }
 

@@ -121,6 +121,7 @@ impl PlayerView {
             .iter_mut()
             .flat_map(Audio::take_warnings)
             .for_each(|why| reports.warn(Diagnostic::warning("sound", why)));
+        self.audio.iter_mut().flat_map(Audio::take_notes).for_each(|note| reports.note(&note));
         error
     }
 }

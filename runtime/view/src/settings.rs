@@ -14,6 +14,9 @@ pub struct Settings {
     pub name: String,
     /// A count of the mouse turns the view by this many times 0.022 degrees, as in Quake.
     pub mouse_speed: f64,
+    /// Degrees a second, with a gamepad's right stick pushed all the way.
+    pub stick_speed: f64,
+    /// The stick too.
     pub invert_mouse: bool,
     /// Horizontal degrees at 4:3. A wider window sees more to the sides.
     pub fov: f64,
@@ -24,7 +27,11 @@ pub struct Settings {
     pub brightness: f64,
     pub multisampling: bool,
     pub vsync: bool,
+    /// 0 for no limit.
+    pub max_fps: f64,
     pub fullscreen: bool,
+    /// The HUD is still to show a newcomer the first keys.
+    pub hints: bool,
     /// The keys of each action that the player has changed. Those of mods that are disabled stay, for their return.
     pub bindings: BTreeMap<String, Vec<String>>,
     /// What screens keep here.
@@ -38,6 +45,7 @@ impl Default for Settings {
             version: Self::VERSION,
             name: "Player".into(),
             mouse_speed: 3.0,
+            stick_speed: 240.0,
             invert_mouse: false,
             fov: 90.0,
             shake: 1.0,
@@ -46,7 +54,9 @@ impl Default for Settings {
             brightness: 1.0,
             multisampling: false,
             vsync: true,
+            max_fps: 250.0,
             fullscreen: false,
+            hints: false,
             bindings: BTreeMap::new(),
             other: BTreeMap::new(),
         }
@@ -57,6 +67,10 @@ impl Settings {
     pub const VERSION: u32 = 1;
     /// Bytes of the file. Screens can add settings of their own, and must not be able to fill the disk.
     pub const LARGEST_FILE: usize = 64 << 10;
+
+    pub fn of_newcomer() -> Self {
+        Self { hints: true, ..Self::default() }
+    }
 
     pub fn get(&self, name: &str) -> Json {
         self.to_json().get_mut(name).map(Json::take).unwrap_or_default()
@@ -124,6 +138,8 @@ impl Settings {
             version: Self::VERSION,
             name: self.name.chars().filter(|letter| !letter.is_control()).take(brushfire_net::limits::NAME).collect(),
             mouse_speed: self.mouse_speed.clamp(0.01, 100.0),
+            stick_speed: self.stick_speed.clamp(20.0, 1000.0),
+            max_fps: if self.max_fps <= 0.0 { 0.0 } else { self.max_fps.clamp(20.0, 1000.0) },
             fov: self.fov.clamp(30.0, 140.0),
             shake: self.shake.clamp(0.0, 1.0),
             volume: self.volume.clamp(0.0, 1.0),

@@ -6,6 +6,9 @@ local Hud = screen("hud", { visible = true })
 local MARGIN = 20
 
 function Hud:draw()
+	if app.at_title() then
+		return
+	end
 	local width, height = ui.size()
 	local left, middle, right, bottom = MARGIN, width / 2, width - MARGIN, height - MARGIN
 	ui.slot("backdrop")

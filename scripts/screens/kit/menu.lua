@@ -1,4 +1,4 @@
--- A menu page: a title and a list of rows, worked by keys and by the mouse.
+-- A menu page: a title and a list of rows, worked by keys, the mouse and a gamepad.
 -- A page makes its rows afresh whenever they are needed, so they always show what is true.
 local theme = require("./theme")
 
@@ -14,6 +14,7 @@ export type Row = {
 	step: ((direction: number) -> ())?, -- Left and Right
 	slide: ((share: number) -> ())?, -- dragging the slider
 	erase: (() -> ())?, -- Backspace or Delete
+	clear: (() -> ())?, -- Delete, in place of `erase`
 	write: ((text: string) -> ())?, -- typing
 }
 
@@ -28,6 +29,7 @@ export type State = {
 export type Page = {
 	title: string,
 	parent: string?, -- the screen that Escape goes back to
+	stays: boolean?, -- Escape does not leave it
 	-- Its state is a `State`, with fields of its own.
 	rows: (state: any) -> { Row },
 	capture: ((state: State, waiting: string, key: string) -> ())?,
@@ -184,6 +186,8 @@ local function use_key(state: State, rows: { Row }, event: InputEvent)
 		state.selected = pointed_at(state, rows, event) or selected
 	elseif STEPS[key] and row.step then
 		row.step(STEPS[key])
+	elseif key == "Delete" and row.clear then
+		row.clear()
 	elseif (key == "Backspace" or key == "Delete") and row.erase then
 		row.erase()
 	elseif event.text and row.write then
@@ -198,7 +202,8 @@ local menu = {}
 -- Leaves one page for another, or for the game.
 function menu.go(from: string, to: string?)
 	ui.hide(from)
-	if to then
+	-- With no modal screen showing, the title comes back by itself.
+	if to and not (to == "menu" and app.at_title()) then
 		ui.show(to)
 	end
 end
@@ -215,12 +220,12 @@ function menu.page(class: any, name: string, page: Page)
 			state.dragging = nil
 		elseif state.capturing and page.capture then
 			if event.kind == "press" and not event.repeated then
-				page.capture(state, state.capturing, event.key)
+				page.capture(state, state.capturing, if event.button == "PadStart" then "Escape" else event.button)
 			end
 		elseif event.kind == "move" or event.key == "Mouse1" then
 			use_pointer(state, rows_of(page, state), event)
 		elseif event.key == "Escape" or event.key == "Mouse2" then
-			if not event.repeated then
+			if not event.repeated and not page.stays then
 				menu.go(name, page.parent)
 			end
 		else
@@ -239,6 +244,9 @@ function menu.field(label: string, text: string, change: (string) -> ()): Row
 		write = function(typed: string)
 			change(text .. typed)
 		end,
+		clear = function()
+			change("")
+		end,
 		erase = function()
 			change(string.sub(text, 1, (utf8.offset(text, -1) or 1) - 1))
 		end,
@@ -247,6 +255,30 @@ end
 
 function menu.heading(label: string): Row
 	return { label = label, heading = true }
+end
+
+-- A row that goes round a list with Left, Right and Enter.
+function menu.choice(label: string, value: string, note: string?, step: (direction: number) -> ()): Row
+	local function choose()
+		step(1)
+	end
+	return { label = label, value = `‹  {value}  ›`, note = note, step = step, choose = choose }
+end
+
+-- A row that leads from one page to another.
+function menu.link(label: string, from: string, to: string?, note: string?): Row
+	local function choose()
+		menu.go(from, to)
+	end
+	return { label = label, note = note, choose = choose }
+end
+
+-- Adds rows under a heading, if there are any.
+function menu.section(rows: { Row }, heading: string, more: { Row })
+	if #more > 0 then
+		table.insert(rows, menu.heading(heading))
+		table.move(more, 1, #more, #rows + 1, rows)
+	end
 end
 
 return menu

@@ -1,6 +1,7 @@
 -- Key bindings, for the built-in actions and for those of every mod.
 local menu = require("../kit/menu")
 
+-- Of the keyboard and the mouse, and as many again of a gamepad.
 local KEYS_AN_ACTION = 2
 
 local function without(keys: { string }, unwanted: string): { string }
@@ -13,13 +14,28 @@ local function without(keys: { string }, unwanted: string): { string }
 	return kept
 end
 
+local function is_on_pad(key: string): boolean
+	return string.lower(string.sub(key, 1, 3)) == "pad"
+end
+
+local function with(keys: { string }, added: string): { string }
+	local kept, alike = { added }, 1
+	for _, key in keys do
+		local is_alike = is_on_pad(key) == is_on_pad(added)
+		alike += if is_alike then 1 else 0
+		if not is_alike or alike <= KEYS_AN_ACTION then
+			table.insert(kept, key)
+		end
+	end
+	return kept
+end
+
 -- A key does one thing, so it leaves the action that had it.
 local function bind(action: string, key: string)
 	for _, binding in app.bindings() do
 		local keys = without(binding.keys, key)
 		if binding.action == action then
-			table.insert(keys, 1, key)
-			app.bind(action, table.move(keys, 1, KEYS_AN_ACTION, 1, {}))
+			app.bind(action, with(keys, key))
 		elseif #keys < #binding.keys then
 			app.bind(binding.action, keys)
 		end
@@ -59,7 +75,7 @@ menu.page(screen("keys_menu", { z = 100, modal = true, pauses = true }), "keys_m
 		return rows
 	end,
 	capture = function(state: menu.State, action: string, key: string)
-		if key ~= "Escape" then
+		if key ~= "Escape" and key ~= "Paste" then
 			bind(action, key)
 		end
 		state.capturing = nil

@@ -2,13 +2,7 @@
 local menu = require("../kit/menu")
 
 local function link(label: string, to: string?, note: string?): menu.Row
-	return {
-		label = label,
-		note = note,
-		choose = function()
-			menu.go("menu", to)
-		end,
-	}
+	return menu.link(label, "menu", to, note)
 end
 
 menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
@@ -16,9 +10,9 @@ menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
 	rows = function(): { menu.Row }
 		return {
 			link("Resume", nil, nil),
-			link("New match", "match_menu", "Pick a map, a mode and mutators."),
+			link("New match", "match_menu", "Pick a map, a mode, bots and mutators."),
 			link("Multiplayer", "multiplayer_menu", "Join a server, or host one."),
-			link("Mods", "mods_menu", "Switch mods on and off, install them and remove them."),
+			link("Mods", "mods_menu", "Find mods, install them, and switch them on and off."),
 			link("Settings", "settings_menu", "The mouse, the picture and the sound."),
 			link("Keys", "keys_menu", "What each key and button does."),
 			{ label = "Quit", choose = app.quit },

@@ -18,15 +18,7 @@ local function mode_row(match: Match): menu.Row
 	if #modes == 0 then
 		return { label = "Mode", value = "none" }
 	end
-	return {
-		label = "Mode",
-		value = `‹  {modes[current].title}  ›`,
-		note = modes[current].description,
-		step = step,
-		choose = function()
-			step(1)
-		end,
-	}
+	return menu.choice("Mode", modes[current].title, modes[current].description, step)
 end
 
 local function bots_row(match: Match): menu.Row
@@ -45,6 +37,45 @@ local function bots_row(match: Match): menu.Row
 			set(share * MOST_BOTS)
 		end,
 	}
+end
+
+type Level = { id: string?, title: string, description: string?, skill: number }
+
+local function difficulty_of(mutator: Rules): any
+	return world.definition(mutator.id, "Difficulty")
+end
+
+-- The levels are the mutators with a `Difficulty`, and none of them.
+local function difficulty_row(match: Match): menu.Row
+	local levels: { Level } = { { title = "Normal bots", skill = 1 } }
+	for _, mutator in app.mutators() do
+		local props = difficulty_of(mutator)
+		if props then
+			local level: Level =
+				{ id = mutator.id, title = mutator.title, description = mutator.description, skill = props.skill }
+			table.insert(levels, level)
+		end
+	end
+	table.sort(levels, function(a: Level, b: Level): boolean
+		return if a.skill ~= b.skill then a.skill < b.skill else a.title < b.title
+	end)
+	local chosen: { string }, current = match.mutators or {}, 0
+	for index, level in levels do
+		if (if level.id then table.find(chosen, level.id) ~= nil else current == 0) then
+			current = index
+		end
+	end
+	local function step(direction: number)
+		local old, new = levels[current].id, levels[(current + direction - 1) % #levels + 1].id
+		if old then
+			table.remove(chosen, table.find(chosen, old))
+		end
+		if new then
+			table.insert(chosen, new)
+		end
+		match.mutators = chosen
+	end
+	return menu.choice("Difficulty", levels[current].title, levels[current].description, step)
 end
 
 local function mutator_row(match: Match, mutator: Rules): menu.Row
@@ -84,13 +115,14 @@ menu.page(MatchMenu, "match_menu", {
 	title = "New match",
 	parent = "menu",
 	rows = function(state: State): { menu.Row }
-		local rows: { menu.Row } = { mode_row(state.match), bots_row(state.match) }
-		for index, mutator in app.mutators() do
-			if index == 1 then
-				table.insert(rows, menu.heading("Mutators"))
+		local rows: { menu.Row } = { mode_row(state.match), bots_row(state.match), difficulty_row(state.match) }
+		local mutators: { menu.Row } = {}
+		for _, mutator in app.mutators() do
+			if not difficulty_of(mutator) then
+				table.insert(mutators, mutator_row(state.match, mutator))
 			end
-			table.insert(rows, mutator_row(state.match, mutator))
 		end
+		menu.section(rows, "Mutators", mutators)
 		table.insert(rows, menu.heading("Maps"))
 		local filter = state.filter or ""
 		local find = menu.field("Find", filter, function(text: string)

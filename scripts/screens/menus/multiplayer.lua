@@ -13,56 +13,105 @@ local function field(state: State, label: string, key: string, note: string): me
 	return row
 end
 
+local function join(state: State, invite: string)
+	app.join(invite, state.password)
+	ui.hide(PAGE)
+end
+
 local function join_rows(state: State): { menu.Row }
-	local function join()
-		app.set("last_server", state.address)
-		app.join(state.address, state.password)
-		ui.hide(PAGE)
+	local invite = field(state, "Invite", "invite", "Paste an invite, or type an address such as 192.168.1.20. Enter joins.")
+	invite.choose = function()
+		if state.invite ~= "" then
+			join(state, state.invite)
+		end
 	end
-	local address: any = field(state, "Address", "address", "Such as 192.168.1.20, or a name. Enter joins.")
-	address.choose = join
-	return {
-		{ label = "Join", heading = true },
-		address,
-		{ label = "Join this server", note = "Its mods come by themselves.", choose = join },
+	local look: menu.Row = {
+		label = "Look on this network",
+		value = if app.finding_servers() then "looking…" else nil,
+		note = "Lists the games at home, or in the same building.",
+		choose = app.find_servers,
 	}
+	local rows: { menu.Row } = { invite, look }
+	for _, server in app.servers() do
+		local lock = if server.password then " It needs the password, below." else ""
+		local row: menu.Row = {
+			label = server.address,
+			value = if server.nearby then `{server.map}, {server.players} playing` else server.map,
+			note = if server.nearby then `A game on this network.{lock}` else "You were here lately.",
+			picture = `levelshots/{server.map}`,
+			choose = function()
+				join(state, server.invite)
+			end,
+		}
+		table.insert(rows, row)
+	end
+	return rows
 end
 
 local function host_rows(state: State): { menu.Row }
 	local function host()
-		app.host(app.match(), { address = state.listen, password = state.password })
+		app.host(app.match(), { address = state.listen, password = state.password, open_port = state.open_port })
 		ui.hide(PAGE)
 	end
+	local function flip()
+		state.open_port = not state.open_port
+	end
 	return {
-		{ label = "Host", heading = true },
-		field(state, "Listen on", "listen", "Leave it empty for every network, on the usual UDP port."),
 		{
 			label = "Host this match",
 			value = world.map(),
-			note = "Starts it again as a server, with your mods. New match then changes the map for everyone.",
+			note = "Starts it again as a server, with your mods. This page then has the invite.",
 			choose = host,
 		},
+		{
+			label = "Let the internet in",
+			on = state.open_port == true,
+			note = "Asks your router to open the port while you host, so that friends elsewhere can join.",
+			choose = flip,
+			step = flip,
+		},
+		field(state, "Listen on", "listen", "Leave it empty for every network, on the usual UDP port."),
 	}
 end
 
-local function leave_rows(connection: Connection): { menu.Row }
+local function invite_row(label: string, invite: string, for_internet: boolean): menu.Row
+	local function copy()
+		app.copy_invite(for_internet)
+	end
+	return { label = label, value = string.match(invite, "[^@]*$"), note = `Send it to a friend:\n{invite}`, choose = copy }
+end
+
+local function connection_rows(connection: Connection): { menu.Row }
 	local function leave()
 		ui.hide(PAGE)
 		app.leave()
 	end
-	local ping = `{math.round(connection.round_trip * 1000)} ms`
-	return {
-		{ label = `{if connection.hosting then "Hosting on" else "Playing on"} {connection.address}`, heading = true },
-		{ label = if connection.hosting then "Stop the server" else "Leave", value = ping, choose = leave },
+	local rows: { menu.Row } = {
+		menu.heading(`{if connection.hosting then "Hosting on" else "Playing on"} {connection.address}`),
+		{
+			label = if connection.hosting then "Stop the server" else "Leave",
+			value = `{math.round(connection.round_trip * 1000)} ms`,
+			choose = leave,
+		},
+		invite_row("Copy the invite", connection.invite, false),
 	}
+	if connection.internet_invite then
+		table.insert(rows, invite_row("Copy the internet invite", connection.internet_invite, true))
+	elseif connection.port == "opening" or connection.port == "failed" then
+		local why = connection.port_problem
+		local advice = why and `It is not open: {why}. You can forward the UDP port in the router's settings.`
+		local row: menu.Row = { label = "The router's port", value = if why then "not open" else "asking…", note = advice }
+		table.insert(rows, row)
+	end
+	return rows
 end
 
 local Page = screen(PAGE, { z = 100, modal = true, pauses = true })
 
 function Page:shown()
 	local state = self.state
-	state.address = state.address or tostring(app.setting("last_server") or "")
-	state.password, state.listen, state.selected = state.password or "", state.listen or "", nil
+	state.invite, state.password, state.listen = state.invite or "", state.password or "", state.listen or ""
+	state.selected = nil
 end
 
 menu.page(Page, PAGE, {
@@ -71,14 +120,12 @@ menu.page(Page, PAGE, {
 	rows = function(state: any): { menu.Row }
 		local connection = app.connection()
 		if connection then
-			return leave_rows(connection)
+			return connection_rows(connection)
 		end
-		local rows = join_rows(state)
-		for _, row in host_rows(state) do
-			table.insert(rows, row)
-		end
-		table.insert(rows, menu.heading("Either"))
-		table.insert(rows, field(state, "Password", "password", "Leave it empty for none."))
+		local rows: { menu.Row } = {}
+		menu.section(rows, "Join", join_rows(state))
+		menu.section(rows, "Host", host_rows(state))
+		menu.section(rows, "Either", { field(state, "Password", "password", "Leave it empty for none.") })
 		return rows
 	end,
 })

@@ -31,6 +31,16 @@ local function slider(label: string, setting: string, range: Range, note: string
 	}
 end
 
+local CAPS = { 30, 60, 90, 125, 144, 165, 250, 500, 0 }
+
+local function frame_cap(): menu.Row
+	local cap: number = app.setting("max_fps")
+	local function step(direction: number)
+		app.set("max_fps", CAPS[((table.find(CAPS, cap) or #CAPS) + direction - 1) % #CAPS + 1])
+	end
+	return menu.choice("Most frames a second", if cap > 0 then tostring(cap) else "no limit", nil, step)
+end
+
 local VOLUME: Range = { least = 0, most = 1, step = 0.05, format = "%.0f%%", shown_times = 100 }
 
 menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "settings_menu", {
@@ -50,7 +60,8 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 				{ least = 0.1, most = 12, step = 0.1, format = "%.1f" },
 				"On Quake's scale."
 			),
-			switch("Invert mouse", "invert_mouse"),
+			slider("Stick speed", "stick_speed", { least = 60, most = 600, step = 20, format = "%.0f°" }, "In a second."),
+			switch("Invert mouse and stick", "invert_mouse"),
 			{ label = "Picture", heading = true },
 			slider(
 				"Field of view",
@@ -63,6 +74,7 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 			switch("Full screen", "fullscreen"),
 			switch("Multisampling", "multisampling", "Smooths the edges, at some cost in speed."),
 			switch("Wait for the display", "vsync", "Off is quicker to respond, and may tear."),
+			frame_cap(),
 			{ label = "Sound", heading = true },
 			slider("Volume", "volume", VOLUME),
 			slider("Music", "music_volume", VOLUME),

@@ -129,6 +129,7 @@ impl Examiner {
             .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
         diagnostics.extend(ship::case_mismatches(library, subject, assets));
         diagnostics.extend(ship::invalid_names(subject));
+        diagnostics.extend(ship::picture_problem(subject));
         diagnostics.extend(maps::check_entities(program, subject));
         diagnostics.extend(media::check(
             &media::Reader { library, shaders, cache: &self.media, assets_stamp },

@@ -43,7 +43,18 @@ impl Figure {
         let samples = Vec::from_iter(
             outcomes.iter().map(|it| (total(it, self.above), self.below.map_or(1.0, |name| total(it, name)))),
         );
-        if self.key == "kills" { Estimate::of_events(&samples) } else { Estimate::of(&samples) }
+        match self.key {
+            "kills" => Estimate::of_events(&samples),
+            "damage" => Estimate::of_amounts(&samples, outcomes.iter().map(|it| total(it, "hits")).sum()),
+            "accuracy" => Estimate::of_share(&samples),
+            _ => Estimate::of(&samples),
+        }
+    }
+
+    /// An interval that holds every possible difference of two shares says nothing.
+    fn bounded(&self, difference: Difference) -> Difference {
+        let says_something = |(low, high): &(f64, f64)| self.key != "accuracy" || high - low < 2.0;
+        Difference { interval: difference.interval.filter(says_something), ..difference }
     }
 
     pub fn spell(&self, value: Option<f64>) -> String {
@@ -63,6 +74,8 @@ pub struct Comparison {
     pub weapons: BTreeMap<String, [Difference; 5]>,
     /// How many of those had an interval.
     pub tested: usize,
+    /// Whether scripts failed in each version's matches.
+    has_errors: [bool; 2],
 }
 
 impl Comparison {
@@ -72,11 +85,26 @@ impl Comparison {
             |id: &str| FIGURES.each_ref().map(|figure| outcomes.each_ref().map(|it| figure.estimate(id, it)));
         let estimates = Vec::from_iter(ids.into_iter().map(|id| (id, of_weapon(id))));
         let tested = estimates.iter().flat_map(|(_, it)| it).filter(|it| Difference::is_testable(it)).count();
-        let weapons = estimates.into_iter().map(|(id, it)| (id.clone(), it.map(|it| Difference::of(&it, tested))));
-        Self { weapons: weapons.collect(), tested }
+        let differences = |all: [_; 5]| std::array::from_fn(|at| FIGURES[at].bounded(Difference::of(&all[at], tested)));
+        let weapons = estimates.into_iter().map(|(id, all)| (id.clone(), differences(all)));
+        Self {
+            weapons: weapons.collect(),
+            tested,
+            has_errors: outcomes.each_ref().map(|all| all.iter().any(|it| !it.errors.is_empty())),
+        }
     }
 
     pub fn summary(&self) -> String {
+        let failed = match self.has_errors {
+            [false, false] => return self.verdict(),
+            [true, false] => "the earlier version",
+            [false, true] => "the later version",
+            [true, true] => "both versions",
+        };
+        format!("Scripts failed in {failed}, so the figures may be wrong. {}", self.verdict())
+    }
+
+    fn verdict(&self) -> String {
         let changed = self.weapons.iter().filter(|(_, figures)| figures.iter().any(Difference::is_real));
         match Vec::from_iter(changed.map(|(id, _)| &**id)) {
             _ if self.weapons.is_empty() => "No weapon was fired. Try longer matches, or more bots.".into(),

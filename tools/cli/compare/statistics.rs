@@ -36,6 +36,19 @@ impl Estimate {
         Self { variance: it.variance.max(least), ..it }
     }
 
+    /// For an amount that came in so many events in all, which is no surer than their count is.
+    pub fn of_amounts(samples: &[(f64, f64)], events: f64) -> Self {
+        let it = Self::of(samples);
+        Self { variance: it.variance.max(it.value.unwrap_or(0.0).powi(2) / events.max(1.0)), ..it }
+    }
+
+    /// For successes out of trials, which vary at least as tosses of a coin do. The share is Agresti and Coull's.
+    pub fn of_share(samples: &[(f64, f64)]) -> Self {
+        let (it, trials) = (Self::of(samples), samples.iter().map(|it| it.1).sum::<f64>());
+        let share = (it.value.unwrap_or(0.0).min(1.0) * trials + 2.0) / (trials + 4.0);
+        Self { variance: it.variance.max(share * (1.0 - share) / (trials + 4.0)), ..it }
+    }
+
     fn has_spread(&self) -> bool {
         self.variance.is_finite() && self.matches >= 2.0
     }
@@ -100,6 +113,10 @@ mod tests {
     fn too_little_is_never_called_a_change() {
         let events = |count| Estimate::of_events(&[(count, 1.0); 3]);
         assert!(!Difference::of(&[events(0.0), events(1.0)], 1).is_real());
+        let tied = |damage, hits| Estimate::of_amounts(&[(damage, 1.0); 2], hits);
+        assert!(!Difference::of(&[tied(0.0, 0.0), tied(100.0, 2.0)], 1).is_real());
+        let share = |hits| Estimate::of_share(&[(hits, 2.0); 2]);
+        assert!(!Difference::of(&[share(1.0), share(2.0)], 1).is_real());
         let once = |value| Estimate::of(&[(value, 1.0), (0.0, 0.0), (0.0, 0.0)]);
         assert_eq!(Difference::of(&[once(1.0), once(900.0)], 1).interval, None);
     }

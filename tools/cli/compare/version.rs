@@ -42,5 +42,8 @@ fn from_git(folder: &str, revision: &str) -> Result<(PathBuf, Option<TempDir>)> 
     git.args(["-C", folder, "archive", "--format=zip", "--output"]).arg(&archive).args(["--end-of-options", revision]);
     let ran = git.output().context("git does not run")?;
     ensure!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr).trim());
+    let manifest =
+        Command::new("git").args(["-C", folder, "cat-file", "-e", &format!("{revision}:./mod.xml")]).output()?;
+    ensure!(manifest.status.success(), "that revision has no mod.xml in {folder}; was it committed?");
     Ok((archive, Some(scratch)))
 }

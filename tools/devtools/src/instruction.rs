@@ -22,7 +22,7 @@ const STEPS: RangeInclusive<u32> = 1..=1_250;
 pub const CULLINGS: [(&str, Culling); 3] = [("on", Culling::On), ("off", Culling::Off), ("freeze", Culling::Frozen)];
 
 /// Each command's name, arguments and purpose.
-pub const COMMANDS: [(&str, &str, &str); 30] = [
+pub const COMMANDS: [(&str, &str, &str); 31] = [
     ("spawn", "ACTOR", "Spawns an actor where you aim"),
     ("map", "MAP [BOTS]", "Starts a match on another map"),
     ("pause", "", "Stops time, or lets it run again"),
@@ -43,12 +43,13 @@ pub const COMMANDS: [(&str, &str, &str); 30] = [
     ("report", "[NAME]", "Saves a replay that ends at the last error"),
     ("debug", "", "Lets an editor's debugger attach"),
     ("host", "[ADDRESS] [PASSWORD]", "Starts this match again as a server, and joins it"),
-    ("join", "ADDRESS [PASSWORD]", "Joins a server"),
+    ("join", "INVITE [PASSWORD]", "Joins a server, by its invite or address"),
     ("leave", "", "Leaves the server, and stops it if it is yours"),
     ("server", "LINE", "Types at your own server's console; try `server help`"),
     ("lag", "MS", "Adds to the round trip"),
     ("jitter", "MS", "Delays each packet by up to this much more"),
     ("loss", "PERCENT", "Loses packets, each way"),
+    ("bandwidth", "KBIT", "Carries at most so many kilobits a second, each way. 0 is no limit"),
     ("predict", "[on|off]", "Switches prediction"),
     ("clear", "", "Empties the console"),
     ("help", "", "Lists the commands"),
@@ -122,6 +123,8 @@ pub enum NetInstruction {
     /// Adds this lag, or takes it away if it is there.
     ToggleLag(Duration),
     Jitter(Duration),
+    /// In kilobits a second.
+    Bandwidth(u32),
     /// As a share.
     Loss(f64),
     /// None switches it.
@@ -164,6 +167,7 @@ impl FromStr for Instruction {
             "leave" => Self::Net(NetInstruction::Leave),
             "server" => Self::Net(NetInstruction::Server(rest.into())),
             "lag" => Self::Net(NetInstruction::Lag(millis()?)),
+            "bandwidth" => Self::Net(NetInstruction::Bandwidth(number_in(rest, 0..=1_000_000)?)),
             "jitter" => Self::Net(NetInstruction::Jitter(millis()?)),
             "loss" => Self::Net(NetInstruction::Loss(number_in(rest.trim_end_matches('%'), 0.0..=100.0)? / 100.0)),
             "predict" if rest.is_empty() => Self::Net(NetInstruction::Predict(None)),

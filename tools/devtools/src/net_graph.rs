@@ -13,12 +13,13 @@ const FULL_CORRECTION: f32 = 32.0;
 
 /// Whatever has been made worse on purpose.
 pub fn impairments<T: Send + 'static>(client: &Client<T>) -> Vec<String> {
-    let Conditions { lag, jitter, loss, duplicates } = client.joining().conditions;
+    let Conditions { lag, jitter, loss, duplicates, bandwidth } = client.joining().conditions;
     let faults = [
         (!lag.is_zero()).then(|| format!("{} ms lag", lag.as_millis())),
         (!jitter.is_zero()).then(|| format!("{} ms jitter", jitter.as_millis())),
         (loss > 0.0).then(|| format!("{:.0}% loss", loss * 100.0)),
         (duplicates > 0.0).then(|| format!("{:.0}% duplicates", duplicates * 100.0)),
+        (bandwidth > 0).then(|| format!("{bandwidth} kbit/s")),
     ];
     let faults = Vec::from_iter(faults.into_iter().flatten()).join(", ");
     let faked = (!faults.is_empty()).then(|| format!("Faking {faults}"));

@@ -182,7 +182,7 @@ impl Game {
             return self.start_connecting(match instruction {
                 NetInstruction::Join { address, password } => ConnectRequest::Join { address, password },
                 NetInstruction::Host { address, password } => {
-                    ConnectRequest::Host { match_setup, address, password, max_players }
+                    ConnectRequest::Host { match_setup, address, password, max_players, opens_port: false }
                 }
                 _ => return Err("this needs a server: `host` or `join` one".into()),
             });
@@ -203,6 +203,7 @@ impl Game {
             NetInstruction::Lag(lag) => conditions.lag = lag,
             NetInstruction::ToggleLag(lag) => conditions.lag = if conditions.lag == lag { Duration::ZERO } else { lag },
             NetInstruction::Jitter(jitter) => conditions.jitter = jitter,
+            NetInstruction::Bandwidth(kilobits) => conditions.bandwidth = kilobits,
             NetInstruction::Loss(share) => conditions.loss = share,
         }
         remote.client.set_conditions(conditions);

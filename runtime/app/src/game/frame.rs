@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
+use brushfire_net::Reach;
 use brushfire_session::{LONGEST_FRAME, Session};
 use brushfire_sim::journal::MarkKind;
 use brushfire_sim::{Command, Event, Sim};
@@ -10,6 +11,7 @@ use brushfire_view::{Connection, ScreenContext, Screens, Viewpoint};
 use glam::Vec2;
 
 use super::Game;
+use crate::launcher::Title;
 use crate::notices;
 
 /// Seconds between writes of settings that keep changing, as under a dragged slider.
@@ -142,18 +144,24 @@ impl Game {
         self.view.canvas.end();
     }
 
-    pub(super) fn with_screens<R>(&mut self, work: impl FnOnce(&Screens, &mut ScreenContext) -> R) -> R {
-        let connection = self.remote().map(|remote| Connection {
-            address: remote.listen_server.as_ref().map_or(remote.client.joining().address, |server| server.address),
-            is_host: remote.listen_server.is_some(),
-            round_trip: remote.client.stats.round_trip,
+    pub(crate) fn with_screens<R>(&mut self, work: impl FnOnce(&Screens, &mut ScreenContext) -> R) -> R {
+        let connection = self.remote().map(|remote| {
+            let reach = remote.listen_server.as_ref().map(|server| &server.reach);
+            Connection {
+                invite: reach.map_or_else(|| remote.client.joining().invite(), Reach::local_invite),
+                port: reach.map(|reach| reach.port.clone()),
+                round_trip: remote.client.stats.round_trip,
+            }
         });
+        let is_visiting = self.preferences.is_visiting();
         let mut context = ScreenContext {
             frame: self.session.as_ref().and_then(Session::frame),
             settings: &mut self.preferences.settings,
             controls: &self.view.controls,
             mods: &self.mods,
+            servers: (!is_visiting).then_some(&self.servers),
             connection,
+            is_at_title: self.launcher.title == Title::Showing && !is_visiting,
             assets: &self.view.assets(),
             canvas: &mut self.view.canvas,
             world: &self.view.world,
@@ -191,6 +199,7 @@ impl Game {
             let (warnings, is_unread) = self.reports.warnings().showing(elapsed);
             notices::warnings(gui, &warnings, is_unread);
         }
+        self.mods.downloaded().into_iter().for_each(|done| notices::download(gui, done));
         self.reports.remark(elapsed).into_iter().for_each(|remark| notices::remark(gui, remark));
         if let Some(answer) = self.questions.show(gui, self.clock.time) {
             self.answer(answer);

@@ -2,13 +2,16 @@
 
 use std::time::Duration;
 
+use brushfire_content::one_line;
 use brushfire_devtools::{Instruction, NetInstruction, Overlay, Selection};
 use brushfire_session::Session;
-use brushfire_view::{Controls, FREE_CAMERA, FULLSCREEN, InputEvent, THIRD_PERSON, TOOL_ACTIONS, Viewpoint};
+use brushfire_view::{Controls, FREE_CAMERA, FULLSCREEN, InputEvent, THIRD_PERSON, TOOL_ACTIONS, Viewpoint, menu_key};
 use glam::Vec2;
 
 use super::Game;
 
+/// In characters.
+const LONGEST_PASTE: usize = 1_000;
 const SHORT_LAG: Duration = Duration::from_millis(80);
 const LONG_LAG: Duration = Duration::from_millis(500);
 
@@ -28,7 +31,11 @@ impl Game {
 
     /// The mouse moved by this many counts.
     pub fn look(&mut self, counts: Vec2) {
-        let turn = Controls::turn_of(counts, &self.preferences.settings);
+        self.turn(Controls::turn_of(counts, &self.preferences.settings));
+    }
+
+    /// By degrees of yaw and pitch.
+    pub(crate) fn turn(&mut self, turn: Vec2) {
         match self.view.viewpoint {
             Viewpoint::Free { .. } => self.view.viewpoint.fly(&Default::default(), turn, 0.0),
             _ => self.view.controls.turn(turn * self.view.world.zoom(self.preferences.settings.fov as f32).min(1.0)),
@@ -57,7 +64,7 @@ impl Game {
             return;
         }
         if self.joining_progress().is_some() {
-            if let InputEvent::Press { key: "Escape", .. } = input {
+            if matches!(input, InputEvent::Press { key, .. } if menu_key(key, true) == "Escape") {
                 self.leave_server();
             }
             return;
@@ -69,6 +76,14 @@ impl Game {
         let consumed = has_screens && self.with_screens(|screens, app| screens.input(app, input));
         if !consumed && let InputEvent::Press { key, repeated: false, .. } = input {
             self.press(key);
+        }
+    }
+
+    /// The tools' own fields take their pastes from egui.
+    pub fn paste(&mut self, text: &str) {
+        if self.view.scripts.screens.is_modal() && !self.tools.is_open() {
+            let line = one_line(text.trim(), LONGEST_PASTE);
+            self.input(InputEvent::Press { key: "Paste", text: Some(&line), repeated: false });
         }
     }
 

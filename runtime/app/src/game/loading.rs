@@ -115,7 +115,7 @@ impl Game {
                 // The map's images take longer than anything else, so they load while the logic starts.
                 let level = map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
                 let level = level.map(|path| AssetId::Map(self.view.assets().map(&path)));
-                self.view.renderer.borrow_mut().preload(level);
+                self.view.renderer.borrow_mut().preload(level, &Default::default());
                 LocalMatch::start(program, &setup, &self.preferences.settings.name)?
             }
         };
@@ -149,6 +149,7 @@ impl Game {
             }
             None => self.launcher.match_setup = setup,
         }
+        self.launcher.title.show(false);
         self.handle_notices();
         Ok(())
     }
@@ -193,6 +194,7 @@ impl Game {
                     self.follow_world(true);
                 }
                 Notice::Jumped => {
+                    self.launcher.title.show(false);
                     // This frame's scene is still to be drawn.
                     let scene = self.view.world.scene.clone();
                     self.follow_world(false);

@@ -4,6 +4,7 @@ mod console;
 mod frame;
 mod input;
 mod loading;
+mod mods;
 mod online;
 mod past;
 mod requests;
@@ -13,17 +14,17 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
-use brushfire_audio::{Audio, OpenError};
+use brushfire_audio::Audio;
 use brushfire_content::{Files, Scanner};
 use brushfire_devtools::DevTools;
 use brushfire_render::{RenderError, RenderSettings, Renderer};
 use brushfire_session::debugging::WhileHeld;
 use brushfire_session::{LocalMatch, MatchFrame, Reloader, RemoteMatch, Reports, Session};
 use brushfire_sim::{ActorId, Data, Program};
-use brushfire_view::{LoadedScripts, Mods, PlayerView, Request};
+use brushfire_view::{LoadedScripts, Mods, PlayerView, Request, ServerList};
 
 use crate::frame_clock::FrameClock;
-use crate::launcher::{Launch, Launcher, Purpose};
+use crate::launcher::{Launch, Launcher, Purpose, Title};
 use crate::preferences::Preferences;
 use crate::questions::Questions;
 
@@ -39,6 +40,7 @@ pub struct Game {
     pub(crate) unfocused: bool,
     launcher: Launcher,
     mods: Mods,
+    servers: ServerList,
     /// From screens, waiting for the next frame.
     requests: Vec<Request>,
     /// From screens, waiting for the next tick.
@@ -59,9 +61,10 @@ impl Game {
         open_renderer: impl FnOnce(Arc<Files>, RenderSettings) -> Result<Renderer, RenderError>,
     ) -> Result<Self> {
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
+        let title = if matches!(purpose, Purpose::Title(_)) { Title::Showing } else { Title::Never };
         let (sound, opening, joining) = match purpose {
             Purpose::Picture => (None, None, None),
-            Purpose::Play(sound) => (Some(sound), None, None),
+            Purpose::Play(sound) | Purpose::Title(sound) => (Some(sound), None, None),
             Purpose::Open(sound, opening) => (Some(sound), Some(opening), None),
             Purpose::Join(sound, joining) => (Some(sound), None, Some(*joining)),
         };
@@ -79,16 +82,14 @@ impl Game {
         let (mut reports, mut preferences, mut audio) = (Reports::new(terminal), Preferences::default(), None);
         if let Some(sound) = sound {
             preferences = Preferences::open(home.settings(), &mut reports);
-            match Audio::open(sound, library.files.clone()) {
-                Ok(opened) => audio = Some(opened),
-                Err(error @ OpenError::Capture(..)) => return Err(error.into()),
-                Err(error) => reports.note(&format!("Playing without sound: {error}.")),
-            }
+            audio = Some(Audio::open(sound, library.files.clone())?);
         }
         let renderer = open_renderer(library.files.clone(), preferences.settings.for_renderer())?;
         let (view, player) = (PlayerView::new(library.clone(), renderer, audio)?, Rc::<Cell<_>>::default());
+        let (servers, mut mods) = (ServerList::open(home.recent_servers()), Mods::new(home.clone(), library));
+        mods.browser.examples_folder = mods::examples_folder(&setup.base);
         let mut game = Self {
-            _held_view: crate::held::keep_drawing(view.renderer.clone(), home.clone(), player.clone()),
+            _held_view: crate::held::keep_drawing(view.renderer.clone(), home, player.clone()),
             player,
             session: None,
             view,
@@ -97,8 +98,9 @@ impl Game {
             preferences,
             questions: Questions::default(),
             unfocused: false,
-            launcher: Launcher { setup, match_setup, opening, reloader, connection: None, must_join },
-            mods: Mods::new(home, library),
+            launcher: Launcher { setup, match_setup, opening, reloader, connection: None, must_join, title },
+            mods,
+            servers,
             requests: Vec::new(),
             orders: Vec::new(),
             clock: FrameClock::default(),

@@ -35,6 +35,7 @@ impl Game {
         let (setup, own) = (&self.launcher.setup, self.view.library().clone());
         let remote = RemoteMatch::connect(joining, server, setup, own, LoadedScripts::of)?;
         self.drop_match();
+        self.launcher.title.show(false);
         if remote.listen_server.is_none() {
             self.preferences.begin_visit();
         }
@@ -48,6 +49,7 @@ impl Game {
         if self.remote().is_some() {
             self.drop_match();
             self.end_visit();
+            self.launcher.title.show(true);
             self.launcher.reloader.iter().for_each(Reloader::rebuild);
         }
     }
@@ -115,8 +117,17 @@ impl Game {
             Some(JoinStage::Playing) => {
                 (self.launcher.must_join, self.view.viewpoint) = (false, Viewpoint::FirstPerson);
                 self.reset_view();
+                self.remember_server();
             }
             Some(JoinStage::Entering(_)) | None => {}
+        }
+    }
+
+    fn remember_server(&mut self) {
+        let Some(remote) = self.remote().filter(|it| it.listen_server.is_none()) else { return };
+        let map = self.frame().and_then(|frame| frame.sim.world().settings().map.clone()).unwrap_or_default();
+        if let Err(problem) = self.servers.remember(&remote.client.joining().invite(), &map) {
+            self.reports.note(&format!("This server is not remembered: {problem}"));
         }
     }
 

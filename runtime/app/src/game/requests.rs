@@ -2,7 +2,7 @@
 
 use brushfire_audio::{OneShot, Playback};
 use brushfire_content::Diagnostic;
-use brushfire_view::{MOST_REQUESTS, ModChange, Request};
+use brushfire_view::{MOST_REQUESTS, Request};
 
 use super::Game;
 use crate::questions::Question;
@@ -17,24 +17,23 @@ impl Game {
                 Request::Order(name, data) if self.orders.len() < MOST_REQUESTS => self.orders.push((name, data)),
                 Request::Order(..) => {}
                 // The screens are a stranger's, and the mods are the player's.
-                Request::EnableMod(..) | Request::RemoveMod(_) | Request::InstallMod(_) | Request::Connect(_)
-                    if is_guest =>
-                {
+                Request::Mods(_) | Request::Connect(_) | Request::FindServers if is_guest => {
                     self.reports.announce(wait)
+                }
+                Request::Mods(request) => self.serve_mod_request(request),
+                Request::FindServers => {
+                    let problem = self.servers.start_looking().err();
+                    problem
+                        .into_iter()
+                        .for_each(|why| self.reports.announce(&format!("Cannot look for games: {why}.")));
+                }
+                Request::Copy(invite) => {
+                    self.view.gui.context.copy_text(invite.to_string());
+                    self.reports.announce(&format!("Copied {invite}"));
                 }
                 Request::Connect(request) => self.ask(Question::Connect(request)),
                 Request::Leave if self.remote().is_some() => self.leave_server(),
                 Request::Leave => {}
-                Request::EnableMod(id, on) => match self.mods.is_enabled(&id) {
-                    Some(is_on) if is_on == on => {}
-                    Some(_) => self.ask(Question::Mods(ModChange::Switch(id, on))),
-                    None => {
-                        let problem = Diagnostic::error("app.enable_mod", format!("no mod `{id:.80}` is installed"));
-                        self.reports.refuse(&[problem]);
-                    }
-                },
-                Request::RemoveMod(id) => self.ask(Question::Mods(ModChange::Remove(id))),
-                Request::InstallMod(path) => self.offer_mod(&path),
                 Request::Sound(file, volume) => {
                     let sound = OneShot { is_interface: true, ..OneShot::new(&file, Playback::new(None, volume)) };
                     self.view.audio.iter_mut().for_each(|audio| audio.play(sound));
@@ -49,16 +48,12 @@ impl Game {
         if let Some(Err(problem)) = last_start.map(|setup| self.start(setup)) {
             self.reports.refuse(&[problem]);
         }
+        self.servers.poll(self.view.scripts.screens.is_modal());
         match self.mods.take_outcome() {
             Some(Ok(done)) => self.reports.announce(&done),
             Some(Err(problems)) => self.reports.refuse(&problems),
             None => {}
         }
-    }
-
-    /// Asks the player whether to install the mod at `path`.
-    pub fn offer_mod(&mut self, path: &std::path::Path) {
-        self.ask(Question::Mods(ModChange::Install(path.into())));
     }
 
     /// Says whether a visit had changed anything to ask about.
@@ -81,7 +76,7 @@ impl Game {
         }
     }
 
-    fn ask(&mut self, question: Question) {
+    pub(super) fn ask(&mut self, question: Question) {
         let title = question.wording().title;
         let is_busy = matches!(question, Question::Mods(_)) && self.mods.is_changing();
         if !is_busy && self.questions.ask(question) {
@@ -100,6 +95,7 @@ impl Game {
                 self.quitting |= then_quit;
             }
             Some(Question::Mods(change)) if yes => self.mods.change(change),
+            Some(Question::ReadIndexes(all)) if yes => all.into_iter().for_each(|it| self.mods.browser.fetch(it)),
             Some(Question::Connect(request)) if yes => {
                 if let Err(problem) = self.start_connecting(request) {
                     self.reports.refuse(&[Diagnostic::error("the network", problem)]);

@@ -2,6 +2,7 @@
 
 mod clips;
 mod devtools;
+mod first_minute;
 mod online;
 mod reloading;
 mod screens;
@@ -45,29 +46,40 @@ pub struct TestApp {
 impl TestApp {
     /// The bare `base`, with these files added under `base/`, `mod/` or `home/`. A `mod/` is named as by `--mod`.
     pub fn new(files: &[(&str, &str)]) -> Self {
-        Self::start(None, Vec::new(), "void", None, &[&BARE_BASE, files].concat())
+        Self::start(None, Vec::new(), "void", Purpose::Play, &[&BARE_BASE, files].concat())
     }
 
     /// The same, with OpenArena's art.
     pub fn with_art(files: &[(&str, &str)]) -> Self {
-        Self::start(None, openarena(), "void", None, &[&BARE_BASE, files].concat())
+        Self::start(None, openarena(), "void", Purpose::Play, &[&BARE_BASE, files].concat())
     }
 
     /// The bare `base` with these files, started as `join` does.
     pub fn joining(server: SocketAddr, files: &[(&str, &str)]) -> Self {
-        Self::start(None, Vec::new(), "void", Some(Joining::at(server, "")), &[&BARE_BASE, files].concat())
+        Self::start(
+            None,
+            Vec::new(),
+            "void",
+            |sound| Purpose::Join(sound, Joining::at(server, "").into()),
+            &[&BARE_BASE, files].concat(),
+        )
     }
 
     /// The repository's own `base`, on a real map.
     pub fn stock(files: &[(&str, &str)]) -> Self {
-        Self::start(Some(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")), openarena(), "oa_dm1", None, files)
+        Self::start(Some(repository()), openarena(), "oa_dm1", Purpose::Play, files)
+    }
+
+    /// The same with no other content, started with no command.
+    pub fn at_title() -> Self {
+        Self::start(Some(repository()), Vec::new(), "arena", Purpose::Title, &[])
     }
 
     fn start(
         base: Option<PathBuf>,
         content: Vec<PathBuf>,
         map: &str,
-        server: Option<Joining>,
+        purpose: impl FnOnce(AudioOutput) -> Purpose,
         files: &[(&str, &str)],
     ) -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -85,10 +97,7 @@ impl TestApp {
                 settings: MatchSettings { map: Some(map.into()), ..MatchSettings::default() },
                 bots: 0,
             },
-            purpose: match server {
-                Some(joining) => Purpose::Join(sound, joining.into()),
-                None => Purpose::Play(sound),
-            },
+            purpose: purpose(sound),
             terminal: |message| eprintln!("{message:?}"),
         };
         let mut app = Self { game: Game::offscreen(launch, SIZE).unwrap(), folder };
@@ -131,6 +140,24 @@ impl TestApp {
         }
     }
 
+    /// What the screens write in the next frame.
+    pub fn texts(&mut self) -> Vec<String> {
+        self.frames(1);
+        let gui = self.game.view.gui.context.clone();
+        gui.begin_pass(Default::default());
+        self.game.view.canvas.begin();
+        self.game.with_screens(brushfire_view::Screens::draw);
+        let texts = self.game.view.canvas.texts();
+        self.game.view.canvas.clear();
+        self.game.view.canvas.end();
+        self.game.view.gui.end_pass();
+        texts
+    }
+
+    pub fn shows(&mut self, text: &str) -> bool {
+        self.texts().iter().any(|it| it.contains(text))
+    }
+
     /// Says yes to the application's question, once it takes one.
     pub fn agree(&mut self) {
         self.game.step(Duration::from_secs_f64(crate::questions::SETTLING) + 2 * FRAME).unwrap();
@@ -167,8 +194,12 @@ impl TestApp {
 fn add_stock_feel(base: &Path) {
     for name in ["barrel.view", "cameras.view", "ease", "gait.view", "hands.view", "requests.view"] {
         let path = format!("scripts/view/{name}.lua");
-        write(&base.join(&path), &fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(&path)).unwrap());
+        write(&base.join(&path), &fs::read(repository().join(&path)).unwrap());
     }
+}
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
 fn openarena() -> Vec<PathBuf> {

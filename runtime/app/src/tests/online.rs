@@ -91,13 +91,13 @@ fn one_player_hosts_from_the_menu_and_another_joins_chats_and_gets_an_edit() {
     let manifest = ("mod/mod.xml", r#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
     let (mut host, mut guest) = (TestApp::stock(&[manifest, (SPEED, &speed(100))]), TestApp::stock(&[]));
     open_multiplayer(&mut host);
-    host.tap(&["Down", "Down", "Down", "Enter"]);
-    assert!(asked(&host).starts_with("0.0.0.0:27970\n"));
+    host.tap(&["Down", "Down", "Down", "Enter", "Up", "Enter"]);
+    assert!(asked(&host).starts_with("Port 27970 ") && asked(&host).contains("router"));
     host.tap(&["Escape"]);
     open_multiplayer(&mut host);
-    host.tap(&["Down"; 2]);
+    host.tap(&["Down", "Down", "Down", "Enter", "Down"]);
     type_text(&mut host, "127.0.0.1:0");
-    host.tap(&["Down", "Enter"]);
+    host.tap(&["Up", "Up", "Enter"]);
     assert!(asked(&host).starts_with("127.0.0.1:0\n") && is_alone(&host));
     host.agree();
     let address = hear(&mut host, "Joined ").trim_end_matches('.').to_owned();

@@ -63,9 +63,13 @@ fn the_match_menu_starts_the_map_mode_and_mutators_picked() {
     let mode = |app: &mut TestApp| app.logic(r#"world.find({ with = "Match" })[1].id"#);
     let first_mode = mode(&mut app);
     open(&mut app, 1);
-    app.tap(&["Right", "Down", "Right", "Right", "Down", "Enter", "Down", "_", "d", "m", "4", "Down", "Enter"]);
+    app.tap(&[
+        "Right", "Down", "Right", "Right", "Down", "Right", "Down", "Enter", "Down", "_", "d", "m", "4", "Down",
+        "Enter",
+    ]);
     assert!(app.game.is_loading() && !app.game.wants_pointer());
     assert_eq!(app.logic(r#"world.map(), #world.players(), #world.find { is = "extra:moon" }"#), "oa_dm4\t3\t1");
+    assert_eq!(app.logic(r#"world.first { with = "Difficulty" }.id"#), "base:rules/hard_bots");
     assert_ne!(mode(&mut app), first_mode);
 }
 

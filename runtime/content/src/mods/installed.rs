@@ -45,14 +45,14 @@ pub(crate) fn disabled(home: &Home) -> Result<Vec<String>, Diagnostic> {
     report.diagnostics.into_iter().next().map_or(Ok(ids), Err)
 }
 
-/// Switches a mod on or off. `id` is a valid mod id.
-pub(crate) fn set_disabled(home: &Home, id: &str, off: bool) -> Result<(), Diagnostic> {
+/// Switches mods on or off. `changed` has valid mod ids.
+pub(crate) fn set_disabled(home: &Home, changed: &[&str], off: bool) -> Result<(), Diagnostic> {
     let mut ids = disabled(home)?;
-    if ids.iter().any(|known| known == id) == off {
+    if changed.iter().all(|id| ids.iter().any(|known| known == id) == off) {
         return Ok(());
     }
-    ids.retain(|known| known != id);
-    ids.extend(off.then(|| id.to_owned()));
+    ids.retain(|known| !changed.contains(&&**known));
+    ids.extend(changed.iter().filter(|_| off).map(|id| id.to_string()));
     ids.sort();
     let lines: String = ids.iter().map(|id| format!("  <Mod id=\"{id}\"/>\n")).collect();
     let (file, text) = (list_file(home), format!("<Disabled format=\"{FORMAT}\">\n{lines}</Disabled>\n"));

@@ -10,6 +10,8 @@ use crate::{Diagnostic, Source, scalars};
 /// The version of the Lua API and XML dialect that this engine offers. A manifest that names none means 1.
 pub const API_VERSION: u32 = 1;
 
+const ATTRIBUTES: &[&str] =
+    &["id", "name", "version", "api", "author", "description", "picture", "license", "homepage"];
 const ELEMENTS: &[&str] =
     &["Requires", "Conflicts", "Content", "Action", "Density", "PhysicsMaterial", "Game", "Defaults"];
 
@@ -36,10 +38,13 @@ pub struct Requirement {
 
 impl Requirement {
     pub fn accepts(&self, version: &Version) -> bool {
-        // A test build counts as the release that it leads to.
-        let release = Version::new(version.major, version.minor, version.patch);
-        self.versions.as_ref().is_none_or(|versions| versions.matches(version) || versions.matches(&release))
+        self.versions.as_ref().is_none_or(|versions| is_in_range(version, versions))
     }
+}
+
+/// A test build counts as the release that it leads to.
+pub fn is_in_range(version: &Version, range: &VersionReq) -> bool {
+    range.matches(version) || range.matches(&Version::new(version.major, version.minor, version.patch))
 }
 
 impl std::fmt::Display for Requirement {
@@ -99,6 +104,10 @@ pub struct Manifest {
     pub api: u32,
     pub author: String,
     pub description: String,
+    /// The path of an image in the mod.
+    pub picture: Option<String>,
+    pub license: String,
+    pub homepage: Option<String>,
     pub requires: Vec<Requirement>,
     pub conflicts: Vec<Requirement>,
     /// The games whose art it uses and does not ship, by name, for players to read.
@@ -125,7 +134,7 @@ impl Manifest {
             // What a newer engine's manifest holds is no mistake of its author's.
             return Err(report.diagnostics);
         }
-        report.allow_only(root, &["id", "name", "version", "api", "author", "description"]);
+        report.allow_only(root, ATTRIBUTES);
         let id = report.required(root, "id", mod_id).unwrap_or_default();
         let text = |name| root.get(name).unwrap_or_default().to_owned();
         let mut manifest = Self {
@@ -135,6 +144,9 @@ impl Manifest {
             api,
             author: text("author"),
             description: text("description"),
+            picture: Some(text("picture")).filter(|path| !path.is_empty()),
+            license: text("license"),
+            homepage: report.optional(root, "homepage", web_page),
             requires: Vec::new(),
             conflicts: Vec::new(),
             content: Vec::new(),
@@ -224,6 +236,14 @@ pub fn mod_id(text: &str) -> Result<String, String> {
         return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
     }
     windows_name_error(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
+}
+
+/// It becomes a link, where any other scheme could run code.
+fn web_page(text: &str) -> Result<String, String> {
+    let is_valid = ["https://", "http://"].iter().any(|scheme| text.starts_with(scheme)) && !text.contains(' ');
+    is_valid
+        .then(|| text.to_owned())
+        .ok_or_else(|| format!("expected an address with `https://`, found {}", quoted(text)))
 }
 
 fn identifier(text: &str) -> Result<String, String> {

@@ -4,12 +4,15 @@ mod audit;
 mod deferred_errors;
 mod install;
 mod pack;
+mod summary;
 #[cfg(test)]
 mod tests;
+mod transaction;
 
 pub use audit::{borrowed_assets, case_mismatches, invalid_names, misplaced_files};
-pub use install::{Installation, Installed, install, list, remove, set_enabled};
+pub use install::{Installation, Installed, install, install_all, list, remove, set_enabled};
 pub use pack::{Digest, Packed, pack};
+pub use summary::{Summary, picture_problem, summarize};
 
 use crate::Diagnostic;
 

@@ -3,19 +3,29 @@
 use std::net::SocketAddr;
 use std::time::Instant;
 
+use crate::identity::{Fingerprint, SecretKey};
+use crate::invite::Invite;
 use crate::limits;
 use crate::password::{Exchange, SharedKey, Side};
-use crate::transport::{Channel, CloseReason, Conditions, Peer, Transport, TransportEvent};
+use crate::transport::{Channel, CloseReason, Conditions, Peer, Transport, TransportEvent, resolve};
 use crate::wire::fragments::Assembler;
 use crate::wire::messages::{BAD_SERVER_DATA, ClientMessage, ServerMessage, Version};
 use crate::wire::{decode, encode};
 
 const NO_ANSWER: &str = "nothing answered; is the server running, and is its UDP port open?";
+const IMPOSTOR: &str =
+    "this is not the server that the invite names: it has another key. Ask its host for a new invite";
 const UNPROVEN: &str = "the server did not prove that it knows the password, so it may not be the one that you mean";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Joining {
     pub address: SocketAddr,
+    /// The same as the player gave it, which may be a name.
+    pub host: String,
+    /// The key that the server must have, if an invite named one. Once it has answered, the key that it has.
+    pub server_key: Option<Fingerprint>,
+    /// What the player's identity comes from.
+    pub own_key: SecretKey,
     pub name: String,
     pub password: Option<String>,
     pub conditions: Conditions,
@@ -28,10 +38,31 @@ pub struct Joining {
 }
 
 impl Joining {
+    /// As someone who has never been there.
     pub fn at(address: SocketAddr, name: &str) -> Self {
-        let (password, conditions, content) = Default::default();
-        let download_limit = limits::DOWNLOAD_BYTES;
-        Self { address, name: name.into(), password, conditions, download_limit, content, is_host: false }
+        let (server_key, password, conditions, content) = Default::default();
+        let (own_key, download_limit) = (SecretKey::random(), limits::DOWNLOAD_BYTES);
+        Self {
+            address,
+            host: address.to_string(),
+            server_key,
+            own_key,
+            name: name.into(),
+            password,
+            conditions,
+            download_limit,
+            content,
+            is_host: false,
+        }
+    }
+
+    /// With no name yet. It waits while the address is looked up.
+    pub fn by(invite: &Invite) -> Result<Self, String> {
+        Ok(Self { server_key: invite.key, host: invite.address.clone(), ..Self::at(resolve(&invite.address)?, "") })
+    }
+
+    pub fn invite(&self) -> Invite {
+        Invite { key: self.server_key, address: self.host.clone() }
     }
 }
 
@@ -75,7 +106,7 @@ impl ServerConnection {
         while let Some(event) = self.transport.receive() {
             let is_trusted = matches!(self.handshake, Handshake::Done);
             match event {
-                TransportEvent::Opened(peer) => self.start_handshake(peer, now),
+                TransportEvent::Opened(peer) => self.start_handshake(peer, now)?,
                 TransportEvent::Datagram { bytes, at, .. } => match self.assembler.add(&bytes) {
                     Some(snapshot) if is_trusted => return Ok(Some((snapshot, at))),
                     _ => {}
@@ -92,13 +123,16 @@ impl ServerConnection {
         Ok(None)
     }
 
-    fn start_handshake(&mut self, peer: Peer, now: Instant) {
-        let Joining { name, password, .. } = &self.joining;
+    fn start_handshake(&mut self, peer: Peer, now: Instant) -> Result<(), &'static str> {
+        let Joining { name, password, server_key, own_key, .. } = &mut self.joining;
+        // Before anything is said to it.
+        let key = peer.key.filter(|key| server_key.get_or_insert(*key) == key).ok_or(IMPOSTOR)?;
         let (exchange, share) = password.as_ref().map(|it| Exchange::start(Side::Client, it, &peer.secret)).unzip();
         peer.send(Channel::Control, encode(&Version::own()));
-        ClientMessage::Hello { name: name.clone(), share }.send(&peer);
+        ClientMessage::Hello { name: name.clone(), token: own_key.token_for(key), share }.send(&peer);
         self.handshake = exchange.map_or(Handshake::Done, |it| Handshake::AwaitingShare(it.into()));
         (self.peer, self.since) = (Some(peer), now);
+        Ok(())
     }
 
     /// Returns the next state, unless the server has failed.

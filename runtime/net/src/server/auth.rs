@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use rustc_hash::FxHashMap;
 
+use crate::identity::Fingerprint;
 use crate::limits::{PASSWORD_ATTEMPT_INTERVAL, PASSWORD_ATTEMPTS};
 use crate::password::{Exchange, SharedKey, Side};
 use crate::rate_limiter::RateLimiter;
@@ -21,8 +22,13 @@ pub enum Handshake {
     #[default]
     Version,
     Hello,
-    /// With the name that they want.
-    Confirmation(Box<SharedKey>, String),
+    Confirmation(Box<SharedKey>, Person),
+}
+
+#[derive(Clone)]
+pub struct Person {
+    pub name: String,
+    pub identity: Fingerprint,
 }
 
 #[derive(Default)]
@@ -32,7 +38,7 @@ pub struct Authenticator {
 }
 
 impl Authenticator {
-    /// Returns the name that the client wants, once it may come in.
+    /// Returns who the client is, with the name that it wants, once it may come in.
     pub fn read_message(
         &mut self,
         handshake: &mut Handshake,
@@ -40,27 +46,31 @@ impl Authenticator {
         password: Option<&str>,
         bytes: &[u8],
         now: Instant,
-    ) -> Result<Option<String>, String> {
+    ) -> Result<Option<Person>, String> {
         match (std::mem::replace(handshake, Handshake::Hello), decode(bytes)) {
             (Handshake::Version, _) => match (decode::<Version>(bytes).ok_or(BAD_CLIENT_DATA)?, Version::own()) {
                 (theirs, own) if theirs == own => Ok(None),
                 (theirs, own) => Err(format!("the server runs {own}, and the player {theirs}")),
             },
-            (Handshake::Hello, Some(ClientMessage::Hello { name, share })) => match (password, share) {
-                (None, None) => Ok(Some(name)),
-                (None, Some(_)) => Err(NO_PASSWORD.into()),
-                (Some(_), None) => Err("the server needs a password".into()),
-                (Some(password), Some(theirs)) => {
-                    let (exchange, share) = Exchange::start(Side::Server, password, &peer.secret);
-                    *handshake = Handshake::Confirmation(exchange.finish(&theirs).ok_or(BAD_CLIENT_DATA)?.into(), name);
-                    ServerMessage::Share(share).send(peer);
-                    Ok(None)
+            (Handshake::Hello, Some(ClientMessage::Hello { name, token, share })) => {
+                let person = Person { name, identity: Fingerprint::of(&token) };
+                match (password, share) {
+                    (None, None) => Ok(Some(person)),
+                    (None, Some(_)) => Err(NO_PASSWORD.into()),
+                    (Some(_), None) => Err("the server needs a password".into()),
+                    (Some(password), Some(theirs)) => {
+                        let (exchange, share) = Exchange::start(Side::Server, password, &peer.secret);
+                        *handshake =
+                            Handshake::Confirmation(exchange.finish(&theirs).ok_or(BAD_CLIENT_DATA)?.into(), person);
+                        ServerMessage::Share(share).send(peer);
+                        Ok(None)
+                    }
                 }
-            },
-            (Handshake::Confirmation(key, name), Some(ClientMessage::Confirmation(theirs))) => {
+            }
+            (Handshake::Confirmation(key, person), Some(ClientMessage::Confirmation(theirs))) => {
                 self.check_attempt(peer.address.ip(), key.is_confirmed(Side::Client, &theirs), now)?;
                 ServerMessage::Confirmation(key.confirmation(Side::Server)).send(peer);
-                Ok(Some(name))
+                Ok(Some(person))
             }
             _ => Err(BAD_CLIENT_DATA.into()),
         }

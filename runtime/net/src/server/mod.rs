@@ -2,11 +2,13 @@
 
 mod announcer;
 mod auth;
+mod bans;
 mod command_queue;
 mod events;
 mod file_sender;
 mod file_server;
 mod file_store;
+mod presence;
 mod relevance;
 mod slot;
 mod snapshots;
@@ -17,18 +19,27 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use brushfire_content::{Diagnostic, Message, printable};
+use brushfire_content::{Diagnostic, Home, Message, printable};
 use brushfire_sim::{ActorId, Event, Sim, TICK_SECONDS};
 
 pub use self::announcer::Announcer;
-use self::auth::Authenticator;
+use self::auth::{Authenticator, Person};
+pub use self::bans::Bans;
 use self::events::TickEvent;
 use self::file_server::FileServer;
+use self::presence::Presence;
+pub use self::presence::{Port, Reach};
 use self::slot::ClientSlot;
 use self::snapshots::SnapshotContext;
+use crate::discovery::Listing;
+use crate::identity::{Fingerprint, SecretKey};
 use crate::limits::{self, SNAPSHOT_TICKS};
-use crate::transport::{CloseReason, DEFAULT_PORT, PeerId, Transport, TransportEvent};
+use crate::transport::{CloseReason, Conditions, DEFAULT_PORT, PeerId, Transport, TransportEvent};
 use crate::wire::messages::ServerInfo;
+
+const BANNED: &str = "the server's owner has banned you";
+/// Between two looks at whether the listing or the router's port has changed.
+const PRESENCE_TICKS: u32 = 25;
 
 /// How a server runs, whatever it plays.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,16 +50,37 @@ pub struct Hosting {
     pub password: Option<String>,
     /// How far back a player's traces may look. Zero turns lag compensation off.
     pub rewind: Duration,
+    pub key: SecretKey,
+    pub bans: Bans,
+    /// Whether it tells the local network that it is there.
+    pub is_listed: bool,
+    /// Whether it asks the router to forward its port.
+    pub opens_port: bool,
 }
 
 impl Hosting {
-    /// Every network that this computer is on.
+    /// Every network that this computer is on, by IPv6 too.
     pub const DEFAULT_ADDRESS: SocketAddr = SocketAddr::new(IpAddr::V4(Ipv4Addr::UNSPECIFIED), DEFAULT_PORT);
     pub const DEFAULT_MAX_PLAYERS: usize = 32;
     pub const DEFAULT_REWIND: Duration = Duration::from_millis(500);
 
+    /// With a key and bans that last until it stops.
     pub fn at(address: SocketAddr) -> Self {
-        Self { address, max_players: Self::DEFAULT_MAX_PLAYERS, password: None, rewind: Self::DEFAULT_REWIND }
+        Self {
+            address,
+            max_players: Self::DEFAULT_MAX_PLAYERS,
+            password: None,
+            rewind: Self::DEFAULT_REWIND,
+            key: SecretKey::random(),
+            bans: Bans::default(),
+            is_listed: true,
+            opens_port: false,
+        }
+    }
+
+    /// With the key and the bans that are kept in `home`.
+    pub fn kept_in(self, home: &Home) -> Result<Self, Diagnostic> {
+        Ok(Self { key: SecretKey::of_server(home)?, bans: Bans::kept_at(home.bans())?, ..self })
     }
 }
 
@@ -56,6 +88,7 @@ impl Hosting {
 #[derive(Clone, Debug)]
 pub struct ClientInfo {
     pub name: String,
+    pub identity: Fingerprint,
     pub address: SocketAddr,
     /// None while they download or load.
     pub player: Option<ActorId>,
@@ -65,7 +98,8 @@ pub struct ClientInfo {
 /// Serves a match that its caller runs, between [`Self::before_tick`] and [`Self::after_tick`].
 pub struct Server {
     pub announcer: Announcer,
-    hosting: Hosting,
+    pub hosting: Hosting,
+    presence: Presence,
     info: ServerInfo,
     clients: BTreeMap<PeerId, ClientSlot>,
     auth: Authenticator,
@@ -79,7 +113,8 @@ impl Server {
     /// `content` has the names of the content folders, for a client that lacks one.
     pub fn start(sim: &Sim, content: Vec<String>, hosting: Hosting) -> Result<Self, Diagnostic> {
         let address = hosting.address;
-        let server = Transport::listen(address).and_then(|transport| Self::new(transport, sim, content, hosting));
+        let server =
+            Transport::listen(address, &hosting.key).and_then(|transport| Self::new(transport, sim, content, hosting));
         server.map_err(|error| Diagnostic::error(address, format!("cannot listen here: {error}")))
     }
 
@@ -87,7 +122,10 @@ impl Server {
         transport.close_reason = "the server has stopped";
         let (info, files) = (ServerInfo { content, ..ServerInfo::default() }, FileServer::start()?);
         let (announcer, clients, auth, snapshots, reports) = Default::default();
-        let mut server = Self { announcer, hosting, info, clients, auth, files, snapshots, reports, transport };
+        let presence =
+            Presence::new(hosting.key.fingerprint()?, transport.address, hosting.is_listed, hosting.opens_port);
+        let mut server =
+            Self { announcer, hosting, presence, info, clients, auth, files, snapshots, reports, transport };
         server.match_changed(sim);
         Ok(server)
     }
@@ -96,21 +134,44 @@ impl Server {
         self.transport.address
     }
 
+    pub fn reach(&self) -> &Reach {
+        &self.presence.reach
+    }
+
+    /// Fakes a bad link on the server's own side, which all of its clients then share.
+    pub fn set_conditions(&self, conditions: Conditions) {
+        self.transport.set_conditions(conditions);
+    }
+
     pub fn take_reports(&mut self) -> Vec<Message> {
         std::mem::take(&mut self.reports)
     }
 
     pub fn clients(&self) -> impl Iterator<Item = ClientInfo> {
-        self.clients.values().filter_map(|ClientSlot { peer, name, player, .. }| {
-            let (address, round_trip) = (peer.address, peer.round_trip());
-            Some(ClientInfo { name: name.clone()?, address, player: *player, round_trip })
+        self.clients.values().filter_map(|ClientSlot { peer, person, player, .. }| {
+            let (Person { name, identity }, address, round_trip) = (person.clone()?, peer.address, peer.round_trip());
+            Some(ClientInfo { name, identity, address, player: *player, round_trip })
         })
+    }
+
+    fn named(&self, name: &str) -> Option<&ClientSlot> {
+        self.clients.values().find(|it| it.person.as_ref().is_some_and(|it| it.name.eq_ignore_ascii_case(name)))
     }
 
     /// Says whether anyone had that name.
     pub fn kick(&mut self, name: &str) -> bool {
-        let named = self.clients.values().find(|it| it.name.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
-        named.inspect(|client| client.peer.close("the server's owner removed you")).is_some()
+        self.named(name).inspect(|client| client.peer.close("the server's owner removed you")).is_some()
+    }
+
+    /// `who` is the name of someone who is connected, or an identity. Returns the identity, unless it is neither.
+    pub fn ban(&mut self, who: &str) -> Result<Option<Fingerprint>, Diagnostic> {
+        let absent = || who.parse().ok().map(|identity| Person { name: String::new(), identity });
+        let Some(Person { name, identity }) = self.named(who).and_then(|it| it.person.clone()).or_else(absent) else {
+            return Ok(None);
+        };
+        let theirs = self.clients.values().filter(|it| it.person.as_ref().is_some_and(|it| it.identity == identity));
+        theirs.for_each(|client| client.peer.close(BANNED));
+        self.hosting.bans.add(identity, name).map(|()| Some(identity))
     }
 
     /// Call after a restart. The clients load the new match, and enter it.
@@ -126,7 +187,7 @@ impl Server {
     /// Call after a reload. The clients fetch what has changed while they play on.
     pub fn program_changed(&mut self, sim: &Sim) {
         self.reports.extend(self.files.update(sim, &mut self.info).into_iter().map(Message::Diagnostic));
-        self.clients.values().filter(|client| client.name.is_some()).for_each(|client| client.send_info(&self.info));
+        self.clients.values().filter(|client| client.person.is_some()).for_each(|client| client.send_info(&self.info));
     }
 
     /// Takes in what has arrived, drops the clients that have timed out, and gives the players their commands.
@@ -146,6 +207,11 @@ impl Server {
         sim.record_history(if self.clients.is_empty() { 0 } else { history as usize });
         let tick = sim.world().tick() as u32;
         self.take_events(sim);
+        if tick.is_multiple_of(PRESENCE_TICKS) {
+            let (players, has_password) = (self.clients().count(), self.hosting.password.is_some());
+            let listing = || Listing { map: self.info.settings.map.clone().unwrap_or_default(), players, has_password };
+            self.reports.extend(self.presence.update(listing).map(Message::Note));
+        }
         if !tick.is_multiple_of(SNAPSHOT_TICKS) {
             return;
         }
@@ -188,22 +254,24 @@ impl Server {
 
     fn read_message(&mut self, sim: &mut Sim, id: PeerId, bytes: &[u8], now: Instant) -> Result<(), String> {
         let Some(client) = self.clients.get_mut(&id).filter(|it| !it.peer.is_closed()) else { return Ok(()) };
-        if client.name.is_some() {
+        if client.person.is_some() {
             return client.read_message(sim, self.info.epoch, &self.files, bytes);
         }
         let password = self.hosting.password.as_deref();
-        let name = self.auth.read_message(&mut client.handshake, &client.peer, password, bytes, now)?;
-        name.map_or(Ok(()), |name| self.admit(sim, id, &name))
+        let person = self.auth.read_message(&mut client.handshake, &client.peer, password, bytes, now)?;
+        person.map_or(Ok(()), |person| self.admit(sim, id, person))
     }
 
-    fn admit(&mut self, sim: &Sim, id: PeerId, name: &str) -> Result<(), String> {
-        if self.clients().count() >= self.hosting.max_players {
+    fn admit(&mut self, sim: &Sim, id: PeerId, Person { name, identity }: Person) -> Result<(), String> {
+        if self.hosting.bans.has(identity) {
+            return Err(BANNED.into());
+        } else if self.clients().count() >= self.hosting.max_players {
             return Err(format!("the server is full: it takes {} players", self.hosting.max_players));
         }
-        let name = self.unique_name(sim, name);
+        let name = self.unique_name(sim, &name);
         self.clients.entry(id).and_modify(|client| {
             self.reports.push(Message::Note(format!("{name} connected from {}.", client.peer.address)));
-            client.name = Some(name);
+            client.person = Some(Person { name, identity });
             self.announcer.add(&client.peer);
             client.send_info(&self.info);
         });
@@ -228,10 +296,10 @@ impl Server {
     }
 
     fn disconnect(&mut self, sim: &mut Sim, id: PeerId, reason: &str) {
-        let Some(ClientSlot { peer, name, player, .. }) = self.clients.remove(&id) else { return };
+        let Some(ClientSlot { peer, person, player, .. }) = self.clients.remove(&id) else { return };
         peer.close(reason);
         player.into_iter().for_each(|player| sim.leave(player));
-        let who = name.map_or_else(|| format!("{} was not let in", peer.address), |name| name + " left");
+        let who = person.map_or_else(|| format!("{} was not let in", peer.address), |it| it.name + " left");
         let note = if reason.is_empty() { format!("{who}.") } else { format!("{who}: {:.200}.", printable(reason)) };
         self.reports.push(Message::Note(note));
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use brushfire_sim::{ActorId, Command, Data, Sim};
 
-use super::auth::Handshake;
+use super::auth::{Handshake, Person};
 use super::command_queue::CommandQueue;
 use super::file_server::FileServer;
 use super::snapshots::SnapshotSender;
@@ -21,7 +21,7 @@ pub struct ClientSlot {
     last_progress: (Instant, u64),
     pub handshake: Handshake,
     /// Present once they have been let in.
-    pub name: Option<String>,
+    pub person: Option<Person>,
     /// Present while they watch this match.
     pub snapshots: Option<SnapshotSender>,
     pub player: Option<ActorId>,
@@ -31,8 +31,8 @@ pub struct ClientSlot {
 
 impl ClientSlot {
     pub fn new(peer: Peer, now: Instant) -> Self {
-        let (handshake, name, snapshots, player, commands, orders) = Default::default();
-        Self { peer, last_progress: (now, 0), handshake, name, snapshots, player, commands, orders }
+        let (handshake, person, snapshots, player, commands, orders) = Default::default();
+        Self { peer, last_progress: (now, 0), handshake, person, snapshots, player, commands, orders }
     }
 
     pub fn send_info(&self, info: &ServerInfo) {
@@ -43,7 +43,7 @@ impl ClientSlot {
     pub fn check_timeout(&mut self, now: Instant) {
         let (sent, waited) = (self.peer.stats.bytes_sent.load(Relaxed), now - self.last_progress.0);
         let has_downloaded = self.snapshots.is_none() && sent > self.last_progress.1 + limits::CHUNK_BYTES as u64;
-        match self.name {
+        match self.person {
             None if waited > limits::IDLE_TIMEOUT => self.peer.close("the player's side did not finish its greeting"),
             Some(_) if self.player.is_some() || has_downloaded => self.last_progress = (now, sent),
             Some(_) if waited > limits::LOADING => {
@@ -89,7 +89,9 @@ impl ClientSlot {
                 sim.set_audience(true);
             }
             ClientMessage::Enter { .. } if self.player.is_some() => {}
-            ClientMessage::Enter { .. } if let Some(name) = &self.name => self.player = Some(sim.join(name)?),
+            ClientMessage::Enter { .. } if let Some(Person { name, identity }) = &self.person => {
+                self.player = Some(sim.join_from_network(name, &identity.to_string())?)
+            }
             ClientMessage::Orders(new) if is_small && new.iter().all(|it| is_plain(&it.1, 0)) => {
                 self.orders.extend(new)
             }

@@ -75,7 +75,7 @@ fn truncated_oversized_replayed_and_random_packets_harm_nobody() {
 fn a_client_that_talks_nonsense_is_dropped_and_the_others_play_on() {
     let mut game = Game::new("yard", &[]);
     game.join(Conditions::default());
-    let hello = || ClientMessage::Hello { name: "Rogue".into(), share: None };
+    let hello = || ClientMessage::Hello { name: "Rogue".into(), token: [0; 32], share: None };
     let order = |data| ClientMessage::Orders(vec![("say".into(), data)]);
     let malformed: [&dyn Fn(&Peer); 7] = [
         &|peer| peer.send(Channel::Control, vec![0xff; 9]),

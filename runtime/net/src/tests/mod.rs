@@ -2,10 +2,12 @@
 
 mod abuse;
 mod aiming;
+mod identities;
 mod joining;
 mod limits;
 mod loopback;
 mod mock;
+mod pacing;
 mod passwords;
 mod playing;
 mod projectiles;
@@ -97,7 +99,7 @@ impl Game {
         adjust(&mut hosting);
         let sim = Sim::start(program, &MatchSettings { map: Some(map.into()), ..MatchSettings::default() }).unwrap();
         let mut network = Network::new();
-        let server = Server::new(network.listen(), &sim, names, hosting).unwrap();
+        let server = Server::new(network.listen_as(&hosting.key), &sim, names, hosting).unwrap();
         Self { network, sim, server, clients: Vec::new(), notes: Vec::new(), folder }
     }
 

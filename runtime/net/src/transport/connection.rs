@@ -6,8 +6,12 @@ use std::time::Instant;
 
 use bytes::{Buf, Bytes};
 use quinn_proto::{ConnectionError, Dir, Event, StreamId};
+use rustls::pki_types::CertificateDer;
 
+use super::congestion::Feedback;
+use super::pacer::Pacer;
 use super::peer::{Channel, CloseReason, EventSender, Peer, TransportEvent};
+use crate::identity::Fingerprint;
 use crate::limits;
 use crate::rate_limiter::RateLimiter;
 
@@ -27,6 +31,8 @@ pub struct Connection {
     pub needs_poll: bool,
     is_open: bool,
     channels: [Outgoing; 2],
+    /// Of the channel for files.
+    pacer: Pacer,
     incoming: Vec<(StreamId, Vec<u8>)>,
     /// Of datagrams and of messages. Only a server has them.
     limiters: Option<[RateLimiter; 2]>,
@@ -38,7 +44,22 @@ impl Connection {
         let rates = [limits::DATAGRAMS_PER_SECOND, limits::MESSAGES_PER_SECOND];
         let limiters = quic.side().is_server().then(|| rates.map(|rate| RateLimiter::per_second(rate, now)));
         let (channels, incoming) = Default::default();
-        Self { quic, peer, needs_poll: true, is_open: false, channels, incoming, limiters, events }
+        Self {
+            quic,
+            peer,
+            needs_poll: true,
+            is_open: false,
+            channels,
+            pacer: Pacer::new(now),
+            incoming,
+            limiters,
+            events,
+        }
+    }
+
+    /// When it has something to do, if nothing arrives first.
+    pub fn due(&mut self) -> Option<Instant> {
+        self.quic.poll_timeout().into_iter().chain(self.pacer.due().filter(|_| !self.quic.is_closed())).min()
     }
 
     pub fn send(&mut self, channel: Channel, message: Vec<u8>) {
@@ -84,11 +105,13 @@ impl Connection {
             }
         }
         let read = if has_room { self.read(now) } else { Ok(()) };
-        read.and_then(|()| self.write()).unwrap_or_else(|reason| self.close(now, reason));
+        read.and_then(|()| self.write(now)).unwrap_or_else(|reason| self.close(now, reason));
     }
 
     fn on_connected(&mut self, now: Instant) {
         let session = self.quic.crypto_session();
+        let chain = session.peer_identity().and_then(|it| it.downcast::<Vec<CertificateDer>>().ok());
+        self.peer.key = chain.and_then(|chain| Fingerprint::of_key_in(chain.first()?));
         self.is_open = session.export_keying_material(&mut self.peer.secret, b"brushfire password", b"").is_ok();
         match self.is_open {
             true => self.events.send(TransportEvent::Opened(self.peer.clone())),
@@ -127,20 +150,35 @@ impl Connection {
         Ok(())
     }
 
-    fn write(&mut self) -> Result<(), &'static str> {
-        for (priority, Outgoing { stream, queue }) in [0, -1].into_iter().zip(&mut self.channels) {
-            *stream = stream.or_else(|| queue.front().and_then(|_| self.quic.streams().open(Dir::Uni)));
-            let Some(mut stream) = stream.map(|stream| self.quic.send_stream(stream)) else { continue };
-            stream.set_priority(priority).map_err(|_| "a stream was ended")?;
-            while let Some(bytes) = queue.front_mut()
-                && let Ok(written) = stream.write(bytes)
-            {
-                bytes.advance(written);
-                self.peer.stats.unsent.fetch_sub(written, Relaxed);
-                queue.pop_front_if(|bytes| bytes.is_empty());
-            }
+    fn write(&mut self, now: Instant) -> Result<(), &'static str> {
+        self.write_to(Channel::Control, usize::MAX)?;
+        if !self.channels[Channel::Files as usize].queue.is_empty() {
+            let allowance = self.pacer.allowance(now, self.quic.rtt(), || Feedback::of(&self.quic));
+            let written = self.write_to(Channel::Files, allowance)?;
+            self.pacer.spend(written);
+        }
+        if self.channels[Channel::Files as usize].queue.is_empty() {
+            self.pacer.rest();
         }
         if self.peer.stats.unsent.load(Relaxed) > MAX_UNSENT { Err("messages were left unread") } else { Ok(()) }
+    }
+
+    /// Hands QUIC at most so many bytes, and returns how many it took.
+    fn write_to(&mut self, channel: Channel, most: usize) -> Result<usize, &'static str> {
+        let (Outgoing { stream, queue }, mut total) = (&mut self.channels[channel as usize], 0);
+        *stream = stream.or_else(|| queue.front().and_then(|_| self.quic.streams().open(Dir::Uni)));
+        let Some(mut stream) = stream.map(|stream| self.quic.send_stream(stream)) else { return Ok(0) };
+        stream.set_priority(-(channel as i32)).map_err(|_| "a stream was ended")?;
+        while total < most
+            && let Some(bytes) = queue.front_mut()
+            && let Ok(written) = stream.write(&bytes[..bytes.len().min(most - total)])
+        {
+            bytes.advance(written);
+            total += written;
+            queue.pop_front_if(|bytes| bytes.is_empty());
+        }
+        self.peer.stats.unsent.fetch_sub(total, Relaxed);
+        Ok(total)
     }
 }
 

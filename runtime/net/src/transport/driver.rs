@@ -15,11 +15,11 @@ use super::conditions::{Conditions, DelayLine, Packet};
 use super::connection::Connection;
 use super::peer::{Command, EventSender, PACKET_BYTES, Peer, PeerId};
 use super::quic;
+use super::socket::{HEADER_BYTES, Route};
+use crate::identity::SecretKey;
 use crate::limits;
 use crate::rate_limiter::RateLimiter;
 
-/// Of UDP and IPv4.
-const HEADER_BYTES: u64 = 28;
 /// Bytes of events that the game has not taken yet.
 const MAX_BACKLOG: usize = 16 << 20;
 /// After it is told to stop, it says so again to any peer that has not heard, for at most this long.
@@ -27,6 +27,12 @@ const LINGER: Duration = Duration::from_millis(600);
 /// Copies of a closing packet. A peer that is silent just then would otherwise learn of it only by a time-out.
 const CLOSE_COPIES: usize = 3;
 const MAX_SLEEP: Duration = Duration::from_millis(100);
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    Server(&'a SecretKey),
+    Client { server: SocketAddr, conditions: Conditions },
+}
 
 pub struct Driver {
     endpoint: Endpoint,
@@ -43,16 +49,15 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// With no `server` to connect to, it is one.
-    pub fn new(server: Option<(SocketAddr, Conditions)>, events: EventSender, now: Instant) -> io::Result<Self> {
+    pub fn new(role: Role, events: EventSender, now: Instant) -> io::Result<Self> {
         let mut config = EndpointConfig::default();
         config.max_udp_payload_size(PACKET_BYTES as u16).map_err(io::Error::other)?;
-        let serving = server.is_none().then(quic::server).transpose()?;
+        let serving = if let Role::Server(key) = role { Some(quic::server(key)?) } else { None };
         let endpoint = Endpoint::new(Arc::new(config), serving.map(Arc::new), false, None);
         let handshakes = RateLimiter::per_second(limits::HANDSHAKES_PER_SECOND, now);
         let ((connections, line, next_id, stops_by), (commands, queue)) = (Default::default(), channel());
         let mut driver = Self { endpoint, connections, line, handshakes, next_id, commands, queue, events, stops_by };
-        if let Some((server, conditions)) = server {
+        if let Role::Client { server, conditions } = role {
             driver.line.conditions = conditions;
             let connected = driver.endpoint.connect(now, quic::client()?, server, quic::SERVER_NAME);
             driver.add(now, connected.map_err(io::Error::other)?);
@@ -78,22 +83,22 @@ impl Driver {
     }
 
     /// Does all that is due. Returns when to call it again if no command comes first, or None once it has stopped.
-    pub fn update(&mut self, now: Instant, mut send: impl FnMut(SocketAddr, Vec<u8>)) -> Option<Instant> {
+    pub fn update(&mut self, now: Instant, mut send: impl FnMut(Route, Vec<u8>)) -> Option<Instant> {
         while let Some(packet) = self.line.pop(now) {
             match packet {
-                Packet::From(address, bytes) => self.receive(now, address, bytes),
-                Packet::To(address, bytes) => send(address, bytes),
+                Packet::From(route, bytes) => self.receive(now, route, bytes),
+                Packet::To(route, bytes) => send(route, bytes),
             }
         }
         self.poll_connections(now);
         let has_stopped = self.stops_by.is_some_and(|deadline| now >= deadline || self.connections.is_empty());
-        let timeouts = self.connections.values_mut().filter_map(|it| it.quic.poll_timeout());
+        let timeouts = self.connections.values_mut().filter_map(Connection::due);
         (!has_stopped).then(|| timeouts.chain(self.line.next_due()).fold(now + MAX_SLEEP, Instant::min))
     }
 
-    fn receive(&mut self, now: Instant, from: SocketAddr, bytes: BytesMut) {
+    fn receive(&mut self, now: Instant, from: Route, bytes: BytesMut) {
         let (size, mut reply) = (bytes.len() as u64 + HEADER_BYTES, Vec::new());
-        let transmit = match self.endpoint.handle(now, from, None, None, bytes, &mut reply) {
+        let transmit = match self.endpoint.handle(now, from.remote, from.local, None, bytes, &mut reply) {
             Some(DatagramEvent::ConnectionEvent(handle, event)) if let Some(it) = self.connections.get_mut(&handle) => {
                 it.peer.stats.bytes_received.fetch_add(size, Relaxed);
                 it.quic.handle_event(event);
@@ -108,8 +113,8 @@ impl Driver {
             Some(DatagramEvent::Response(transmit)) => Some(transmit),
             _ => None,
         };
-        if let Some(Transmit { destination, size, .. }) = transmit {
-            self.line.push(now, Packet::To(destination, reply[..size].to_vec()));
+        if let Some(Transmit { destination, src_ip, size, .. }) = transmit {
+            self.line.push(now, Packet::To(Route { remote: destination, local: src_ip }, reply[..size].to_vec()));
         }
     }
 
@@ -128,15 +133,17 @@ impl Driver {
 
     fn add(&mut self, now: Instant, (handle, quic): (ConnectionHandle, quinn_proto::Connection)) {
         self.next_id += 1;
-        let (address, commands) = (quic.remote_address(), self.commands.clone());
-        let peer = Peer { id: self.next_id, address, secret: [0; 32], stats: Arc::default(), commands };
+        // A socket for both kinds of address gives those of IPv4 in the form of IPv6.
+        let (remote, commands) = (quic.remote_address(), self.commands.clone());
+        let address = SocketAddr::new(remote.ip().to_canonical(), remote.port());
+        let peer = Peer { id: self.next_id, address, secret: [0; 32], key: None, stats: Arc::default(), commands };
         self.connections.insert(handle, Connection::new(quic, peer, self.events.clone(), now));
     }
 
     fn poll_connections(&mut self, now: Instant) {
         let has_room = self.events.backlog.load(Relaxed) < MAX_BACKLOG;
         for (handle, connection) in &mut self.connections {
-            if connection.quic.poll_timeout().is_some_and(|due| due <= now) {
+            if connection.due().is_some_and(|due| due <= now) {
                 connection.quic.handle_timeout(now);
             } else if !connection.needs_poll {
                 continue;
@@ -147,11 +154,14 @@ impl Driver {
             connection.poll(now, has_room);
             connection.needs_poll = !has_room;
             let mut bytes = Vec::new();
-            while let Some(Transmit { destination, size, .. }) = connection.quic.poll_transmit(now, 1, &mut bytes) {
+            while let Some(Transmit { destination, src_ip, size, .. }) =
+                connection.quic.poll_transmit(now, 1, &mut bytes)
+            {
                 connection.peer.stats.bytes_sent.fetch_add(size as u64 + HEADER_BYTES, Relaxed);
                 bytes.truncate(size);
                 let copies = if connection.quic.is_closed() { CLOSE_COPIES } else { 1 };
-                let packets = std::iter::repeat_n(Packet::To(destination, std::mem::take(&mut bytes)), copies);
+                let packet = Packet::To(Route { remote: destination, local: src_ip }, std::mem::take(&mut bytes));
+                let packets = std::iter::repeat_n(packet, copies);
                 packets.for_each(|packet| self.line.push(now, packet));
             }
         }

@@ -9,6 +9,8 @@ use std::time::{Duration, Instant};
 use bytes::{Bytes, BytesMut};
 
 use super::conditions::Conditions;
+use super::socket::Route;
+use crate::identity::Fingerprint;
 
 /// The largest UDP payload that is sent or looked at.
 pub const PACKET_BYTES: usize = 1_472;
@@ -65,7 +67,7 @@ pub enum Channel {
 
 /// What wakes the driver.
 pub enum Command {
-    Receive(SocketAddr, BytesMut),
+    Receive(Route, BytesMut),
     SendDatagram(PeerId, Bytes),
     SendMessage(PeerId, Channel, Vec<u8>),
     Close(PeerId, String),
@@ -91,6 +93,8 @@ pub struct Peer {
     pub address: SocketAddr,
     /// Known to the two ends of this connection alone.
     pub secret: [u8; 32],
+    /// Of a server's key, which it has shown that it holds.
+    pub key: Option<Fingerprint>,
     pub stats: Arc<PeerStats>,
     pub(super) commands: Sender<Command>,
 }

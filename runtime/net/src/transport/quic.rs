@@ -1,31 +1,26 @@
-//! QUIC's settings for a game: no certificate authority, few acknowledgements, and a rate that loss cannot crush.
+//! QUIC's settings for a game: no certificate authority, and few acknowledgements.
 
-use std::any::Any;
 use std::io;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
 use quinn_proto::crypto::rustls::QuicClientConfig;
-use quinn_proto::{AckFrequencyConfig, ClientConfig, RttEstimator, ServerConfig, TransportConfig};
+use quinn_proto::{AckFrequencyConfig, ClientConfig, ServerConfig, TransportConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::WebPkiSupportedAlgorithms;
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{DigitallySignedStruct, SignatureScheme};
 
+use super::congestion::{Feedback, GameControllers};
+use crate::identity::SecretKey;
 use crate::limits;
 
 pub const SERVER_NAME: &str = "brushfire";
-/// Bytes that may be in flight however many are lost: a second of play, with room to spare.
-const MIN_WINDOW: u64 = 64 << 10;
 const DOWNLOAD_WINDOW: u32 = 2 << 20;
 
-/// Under a key that is made now and never stored.
-pub fn server() -> io::Result<ServerConfig> {
-    let identity = rcgen::generate_simple_self_signed([SERVER_NAME.to_owned()]).map_err(io::Error::other)?;
-    let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
-    let mut config =
-        ServerConfig::with_single_cert(vec![identity.cert.into()], key.into()).map_err(io::Error::other)?;
+pub fn server(key: &SecretKey) -> io::Result<ServerConfig> {
+    let (certificate, private) = key.certify()?;
+    let mut config = ServerConfig::with_single_cert(vec![certificate], private.into()).map_err(io::Error::other)?;
     config.transport_config(transport(2 * limits::REQUEST_BYTES as u32)?);
     Ok(config)
 }
@@ -46,7 +41,7 @@ fn transport(receive_window: u32) -> io::Result<Arc<TransportConfig>> {
     // Acknowledgements then ride on the packets that go anyway.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(10u8.into()).reordering_threshold(0u8.into());
-    acks.max_ack_delay(Some(Duration::from_millis(50)));
+    acks.max_ack_delay(Some(Feedback::ACK_DELAY));
     let mut config = TransportConfig::default();
     config
         .max_concurrent_bidi_streams(0u8.into())
@@ -60,13 +55,14 @@ fn transport(receive_window: u32) -> io::Result<Arc<TransportConfig>> {
         .initial_rtt(Duration::from_millis(80))
         .mtu_discovery_config(None)
         .ack_frequency_config(Some(acks))
-        .congestion_controller_factory(Arc::new(MinWindowFactory));
+        .congestion_controller_factory(Arc::new(GameControllers));
     Ok(Arc::new(config))
 }
 
 type Verified<T = HandshakeSignatureValid> = Result<T, rustls::Error>;
 
-/// A friend's server has no certificate that anyone vouches for. It must only hold the key that it shows.
+/// A friend's server has no certificate that anyone vouches for. It must only hold the key that it shows, which the
+/// client then compares with its invite.
 #[derive(Debug)]
 struct AnyServer(WebPkiSupportedAlgorithms);
 
@@ -92,46 +88,5 @@ impl ServerCertVerifier for AnyServer {
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         self.0.supported_schemes()
-    }
-}
-
-struct MinWindowFactory;
-
-impl ControllerFactory for MinWindowFactory {
-    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(MinWindow(Arc::new(CubicConfig::default()).build(now, mtu)))
-    }
-}
-
-/// Cubic takes each loss for congestion, and on a lossy link would leave no room even for snapshots.
-struct MinWindow(Box<dyn Controller>);
-
-impl Controller for MinWindow {
-    fn window(&self) -> u64 {
-        self.0.window().max(MIN_WINDOW)
-    }
-
-    fn initial_window(&self) -> u64 {
-        MIN_WINDOW
-    }
-
-    fn on_ack(&mut self, now: Instant, sent: Instant, bytes: u64, app_limited: bool, rtt: &RttEstimator) {
-        self.0.on_ack(now, sent, bytes, app_limited, rtt);
-    }
-
-    fn on_congestion_event(&mut self, now: Instant, sent: Instant, is_persistent: bool, lost_bytes: u64) {
-        self.0.on_congestion_event(now, sent, is_persistent, lost_bytes);
-    }
-
-    fn on_mtu_update(&mut self, mtu: u16) {
-        self.0.on_mtu_update(mtu);
-    }
-
-    fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self(self.0.clone_box()))
-    }
-
-    fn into_any(self: Box<Self>) -> Box<dyn Any> {
-        self
     }
 }

@@ -3,9 +3,11 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use super::driver::Driver;
+use super::driver::{Driver, Role};
 use super::peer::Command;
+use super::socket::Route;
 use super::{Conditions, Transport};
+use crate::SecretKey;
 
 pub struct Datagram {
     pub from: SocketAddr,
@@ -36,11 +38,15 @@ impl Network {
     }
 
     pub fn listen(&mut self) -> Transport {
-        self.add(None)
+        self.listen_as(&SecretKey::random())
+    }
+
+    pub fn listen_as(&mut self, key: &SecretKey) -> Transport {
+        self.add(Role::Server(key))
     }
 
     pub fn connect(&mut self, server: SocketAddr, conditions: Conditions) -> Transport {
-        self.add(Some((server, conditions)))
+        self.add(Role::Client { server, conditions })
     }
 
     pub fn unused_address(&mut self) -> SocketAddr {
@@ -48,16 +54,16 @@ impl Network {
         ([127, 0, 0, 1], self.last_port).into()
     }
 
-    fn add(&mut self, server: Option<(SocketAddr, Conditions)>) -> Transport {
+    fn add(&mut self, role: Role) -> Transport {
         let address = self.unused_address();
-        let (transport, driver) = Transport::new(address, server, self.now).unwrap();
+        let (transport, driver) = Transport::new(address, role, self.now).unwrap();
         self.hosts.push(Host { address, driver });
         transport
     }
 
     pub fn deliver(&mut self, from: SocketAddr, to: SocketAddr, bytes: &[u8]) {
         if let Some(host) = self.hosts.iter_mut().find(|host| host.address == to && !self.is_cut) {
-            host.driver.handle(self.now, Command::Receive(from, bytes.into()));
+            host.driver.handle(self.now, Command::Receive(Route { remote: from, local: None }, bytes.into()));
         }
     }
 
@@ -77,7 +83,7 @@ impl Network {
                 while let Ok(command) = driver.queue.try_recv() {
                     driver.handle(now, command);
                 }
-                driver.update(now, |to, bytes| sent.push(Datagram { from: *address, to, bytes })).is_some()
+                driver.update(now, |to, bytes| sent.push(Datagram { from: *address, to: to.remote, bytes })).is_some()
             });
             sent.iter().for_each(|it| self.deliver(it.from, it.to, &it.bytes));
             if let Some(capture) = &mut self.capture {

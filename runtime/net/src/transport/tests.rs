@@ -1,6 +1,5 @@
 //! The transport's limits, and its threads on a real socket.
 
-use std::net::UdpSocket;
 use std::time::Duration;
 
 use super::testing::Network;
@@ -80,8 +79,8 @@ impl Rig {
 #[test]
 fn a_real_socket_is_pumped_while_its_owner_does_nothing() {
     let next = |transport: &Transport| transport.events.recv_timeout(Duration::from_secs(60)).unwrap();
-    let mut server = Transport::listen(([127, 0, 0, 1], 0).into()).unwrap();
-    let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut server = Transport::listen(([127, 0, 0, 1], 0).into(), &crate::SecretKey::random()).unwrap();
+    let stranger = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
     for length in [0, 1_200, 9_000] {
         stranger.send_to(&vec![0xc3; length], server.address).unwrap();
     }

@@ -21,7 +21,7 @@ pub struct Version {
 
 impl Version {
     pub fn own() -> Self {
-        Self { protocol: 3, engine: env!("CARGO_PKG_VERSION").into() }
+        Self { protocol: 4, engine: env!("CARGO_PKG_VERSION").into() }
     }
 }
 
@@ -36,6 +36,8 @@ pub enum ClientMessage {
     /// With a password, `share` starts the [`crate::password::Exchange`].
     Hello {
         name: String,
+        /// See [`crate::SecretKey::token_for`].
+        token: [u8; 32],
         share: Option<Vec<u8>>,
     },
     /// Of the key that the two shares gave.

@@ -14,6 +14,8 @@ use crate::{RenderError, RenderSettings};
 const SRGB_GAMMA: f32 = 2.2;
 
 pub struct Target {
+    /// For the next frame. It is first, since it has to go before its surface does.
+    acquired: Option<wgpu::SurfaceTexture>,
     window: Option<(Arc<dyn Window>, wgpu::Surface<'static>)>,
     pub format: TextureFormat,
     /// `None` until the next frame sets it up.
@@ -51,7 +53,8 @@ impl Target {
         let offered = offered.unwrap_or_default();
         let plain =
             offered.iter().find(|format| matches!(format, TextureFormat::Bgra8Unorm | TextureFormat::Rgba8Unorm));
-        Self { window, format: plain.or(offered.first()).copied().unwrap_or(TextureFormat::Rgba8Unorm), setup: None }
+        let format = plain.or(offered.first()).copied().unwrap_or(TextureFormat::Rgba8Unorm);
+        Self { acquired: None, window, format, setup: None }
     }
 
     /// The format that a scene is drawn in, and its samples.
@@ -63,6 +66,20 @@ impl Target {
         (format, if settings.samples > 1 && has_four(format) && has_four(DEPTH_FORMAT) { 4 } else { 1 })
     }
 
+    /// Waits until the window has an image to draw to, unless it has already.
+    pub fn prepare(&mut self, gpu: &Gpu, size: [u32; 2], settings: &RenderSettings) -> Result<(), RenderError> {
+        let exponent = if self.format.is_srgb() { SRGB_GAMMA } else { 1.0 } / settings.brightness;
+        let key = SetupKey { size, output: self.output(gpu, settings), exponent, vsync: settings.vsync };
+        if self.setup.as_ref().is_none_or(|setup| setup.key != key) {
+            self.acquired = None;
+            self.setup = Some(self.set_up(gpu, key));
+        }
+        if self.acquired.is_none() {
+            self.acquired = self.acquire(gpu, key)?;
+        }
+        Ok(())
+    }
+
     /// `None` if the window cannot be drawn to just now.
     pub fn begin(
         &mut self,
@@ -70,12 +87,8 @@ impl Target {
         size: [u32; 2],
         settings: &RenderSettings,
     ) -> Result<Option<TargetFrame<'_>>, RenderError> {
-        let exponent = if self.format.is_srgb() { SRGB_GAMMA } else { 1.0 } / settings.brightness;
-        let key = SetupKey { size, output: self.output(gpu, settings), exponent, vsync: settings.vsync };
-        if self.setup.as_ref().is_none_or(|setup| setup.key != key) {
-            self.setup = Some(self.set_up(gpu, key));
-        }
-        let surface_texture = self.acquire(gpu, key)?;
+        self.prepare(gpu, size, settings)?;
+        let surface_texture = self.acquired.take();
         let Some(setup) = &self.setup else { return Ok(None) };
         let texture = surface_texture.as_ref().map(|frame| &frame.texture).or(setup.image.as_ref());
         let view = texture.map(|texture| texture.create_view(&Default::default()));
@@ -99,8 +112,10 @@ impl Target {
             && let Some(defaults) = surface.get_default_config(&gpu.adapter, key.size[0], key.size[1])
         {
             let present_mode = if key.vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
-            let format = self.format;
-            surface.configure(&gpu.device, &wgpu::SurfaceConfiguration { format, present_mode, ..defaults });
+            // Each frame that queues for the display is that much lag. With no vsync none does.
+            let (format, desired_maximum_frame_latency) = (self.format, if key.vsync { 1 } else { 2 });
+            let config = wgpu::SurfaceConfiguration { format, present_mode, desired_maximum_frame_latency, ..defaults };
+            surface.configure(&gpu.device, &config);
         }
     }
 

@@ -94,7 +94,7 @@ impl Studio {
     }
 
     fn preload(&mut self, assets: impl IntoIterator<Item = AssetId>) {
-        self.renderer.preload(assets);
+        self.renderer.preload(assets, &Default::default());
         assert_eq!(self.renderer.await_preloading(std::time::Duration::MAX), 0);
     }
 

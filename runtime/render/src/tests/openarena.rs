@@ -64,7 +64,7 @@ fn every_shader_compiles() {
             brushfire_formats::shader::ShaderScript::parse(&text).into_iter().flat_map(|it| it.definitions);
         let assets: Vec<_> =
             definitions.map(|it| AssetId::Material(renderer.catalog().material(&it.name, Blend::Opaque))).collect();
-        renderer.preload(assets);
+        renderer.preload(assets, &Default::default());
         renderer.await_preloading(std::time::Duration::MAX);
         assert_eq!(renderer.take_diagnostics().iter().find(|it| it.is_error()), None, "{}", script.path);
     }

@@ -96,7 +96,7 @@ fn what_was_preloaded_needs_no_file() {
         studio.show(&Map::with_backdrop());
         place_sprite(studio, "red");
         let assets = [AssetId::Map(studio.scene.map.unwrap()), AssetId::Material(studio.scene.sprites[0].material)];
-        studio.renderer.preload(assets);
+        studio.renderer.preload(assets, &Default::default());
         assert_eq!(studio.renderer.continue_preloading(Duration::ZERO), 2);
         assert_eq!(studio.renderer.await_preloading(Duration::MAX), 0);
         std::fs::remove_dir_all(studio.folder.path()).unwrap();
@@ -112,7 +112,7 @@ fn frames_edits_and_a_lost_device_may_come_while_assets_preload() {
         let assets = Vec::from_iter(names.iter().map(|name| AssetId::Material(studio.material(name))));
         studio.script(&script("grey"));
         for (image, color) in [("red", RED), ("green", GREEN), ("blue", BLUE)] {
-            studio.renderer.preload(assets.clone());
+            studio.renderer.preload(assets.clone(), &Default::default());
             studio.script(&script(image));
             if color == BLUE {
                 studio.renderer.lose_device();

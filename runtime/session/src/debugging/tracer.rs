@@ -182,6 +182,8 @@ impl<L: Listener> Observer for Tracer<L> {
             && self.open_spans.replace(self.open_spans.get() + 1) == 0
         {
             self.position.set(Some(Position::start_of(span)));
+            // Each test has a new world, whose values are no change from the last one's.
+            self.watched.borrow_mut().take_if(|_| span == 0);
         }
         match self.listener.follows(sandbox, self.span()) {
             true => self.tell(sandbox, None, Happening::Milestone, false),

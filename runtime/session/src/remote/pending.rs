@@ -15,16 +15,15 @@ const LONGEST_LOOKUP: Duration = Duration::from_secs(30);
 /// A use of the network. One that a script asks for waits for the player's own yes.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ConnectRequest {
-    Join {
-        address: String,
-        password: Option<String>,
-    },
+    /// The address may be an invite.
+    Join { address: String, password: Option<String> },
     /// With no address, it listens on the default one.
     Host {
         match_setup: MatchSetup,
         address: Option<String>,
         password: Option<String>,
         max_players: usize,
+        opens_port: bool,
     },
 }
 
@@ -41,7 +40,9 @@ pub struct PendingConnection {
 impl PendingConnection {
     pub fn start(request: ConnectRequest, setup: Setup, check_screens: ScreenCheck) -> std::io::Result<Self> {
         let (title, timeout) = match &request {
-            ConnectRequest::Join { address, .. } => (format!("Looking up {}", one_line(address, 60)), LONGEST_LOOKUP),
+            ConnectRequest::Join { address, .. } => {
+                (format!("Looking up {}", one_line(address.rsplit('@').next().unwrap_or(address), 60)), LONGEST_LOOKUP)
+            }
             ConnectRequest::Host { .. } => ("Starting the server".into(), limits::LOADING),
         };
         let (sender, outcome) = channel();
@@ -60,14 +61,15 @@ impl PendingConnection {
 }
 
 fn resolve_or_host(request: ConnectRequest, setup: Setup, check_screens: ScreenCheck) -> Outcome {
-    let (address, password, listen_server) = match request {
-        ConnectRequest::Join { address, password } => (resolve(&address)?, password, None),
-        ConnectRequest::Host { match_setup, address, password, max_players } => {
-            let address = address.as_deref().map_or(Ok(Hosting::DEFAULT_ADDRESS), resolve)?;
-            let hosting = Hosting { max_players, password: password.clone(), ..Hosting::at(address) };
-            let server = ListenServer::start(setup, match_setup, hosting, check_screens)?;
-            (server.address_from_here(), password, Some(server))
+    match request {
+        ConnectRequest::Join { address, password } => {
+            Ok((Joining { password, ..Joining::by(&address.parse()?)? }, None))
         }
-    };
-    Ok((Joining { password, ..Joining::at(address, "") }, listen_server))
+        ConnectRequest::Host { match_setup, address, password, max_players, opens_port } => {
+            let address = address.as_deref().map_or(Ok(Hosting::DEFAULT_ADDRESS), resolve)?;
+            let hosting = Hosting { max_players, opens_port, password: password.clone(), ..Hosting::at(address) };
+            let server = ListenServer::start(setup, match_setup, hosting, check_screens)?;
+            Ok((Joining { password, ..Joining::at(server.address_from_here(), "") }, Some(server)))
+        }
+    }
 }

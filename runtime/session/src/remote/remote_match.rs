@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, Library, Setup, printable};
-use brushfire_net::{Client, ClientEvent, ClientFrame, Joining, Loaded, Progress};
+use brushfire_net::{Client, ClientEvent, ClientFrame, Joining, Loaded, Progress, SecretKey};
 use brushfire_sim::{ActorId, Build, Event, Input, Sim};
 
 use crate::server::{ListenServer, content_names};
@@ -46,8 +46,9 @@ impl<T: Send + 'static> RemoteMatch<T> {
         own: Arc<Library>,
         prepare: fn(&Build) -> T,
     ) -> Result<Self, String> {
-        let cache = setup.home.as_ref().ok_or("joining needs a folder for the server's mods")?.downloads();
-        let joining = Joining { is_host: listen_server.is_some(), content: content_names(setup), ..joining };
+        let home = setup.home.as_ref().ok_or("joining needs a folder for the server's mods")?;
+        let (cache, own_key) = (home.downloads(), SecretKey::of_player(home).map_err(|problem| problem.to_string())?);
+        let joining = Joining { own_key, is_host: listen_server.is_some(), content: content_names(setup), ..joining };
         let client = Client::connect(joining, own, cache, prepare)?;
         let (replica, last_frame, silent_since) = Default::default();
         Ok(Self { listen_server, client, replica, stage: JoinStage::AwaitingWorld, last_frame, silent_since })
@@ -71,7 +72,7 @@ impl<T: Send + 'static> RemoteMatch<T> {
     pub fn poll(&mut self, reports: &mut Reports) -> Result<Option<Box<Loaded<T>>>, String> {
         let now = Instant::now();
         self.report_progress(now, reports);
-        self.listen_server.iter().flat_map(|server| server.events.try_iter()).for_each(|event| event.report(reports));
+        self.listen_server.iter_mut().for_each(|server| server.take_events(reports));
         let is_in_play = |loaded: &Loaded<T>, replica: &Sim| {
             !loaded.is_new_match && loaded.program.library().fingerprint == replica.catalog().library.fingerprint
         };

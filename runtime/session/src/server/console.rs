@@ -12,11 +12,14 @@ use brushfire_sim::limits;
 use crate::Runner;
 
 /// Each command's name, arguments and purpose.
-pub const COMMANDS: [(&str, &str, &str); 5] = [
-    ("status", "", "Lists the people who are connected"),
+pub const COMMANDS: [(&str, &str, &str); 8] = [
+    ("status", "", "Shows the invite, and the people who are connected"),
     ("map", "MAP", "Starts a match on another map"),
     ("bots", "N", "Adds or removes bots until there are so many"),
     ("kick", "NAME", "Disconnects someone"),
+    ("ban", "NAME", "The same, for good. It takes an identity too"),
+    ("unban", "NAME", "Lets them in again"),
+    ("bans", "", "Lists those who are banned"),
     ("quit", "", "Tells everyone, and stops"),
 ];
 
@@ -32,7 +35,7 @@ pub fn carry_out(runner: &mut Runner, line: &str) -> Result<Vec<String>, String>
             Ok(rows.chain(["Any other line is Lua.".into()]).collect())
         }
         ("status", "") => Ok(runner.server.iter().flat_map(|server| status(runner, server)).collect()),
-        (word @ ("map" | "bots" | "kick"), "") => Err(format!("`{word}` needs more; see `help`")),
+        (word @ ("map" | "bots" | "kick" | "ban" | "unban"), "") => Err(format!("`{word}` needs more; see `help`")),
         ("map", map) => {
             catalog.require_map(map)?;
             runner.change_map(map.into()).map(|()| vec![now_playing(runner)]).map_err(|problem| problem.message)
@@ -40,6 +43,20 @@ pub fn carry_out(runner: &mut Runner, line: &str) -> Result<Vec<String>, String>
         ("bots", count) => runner.set_bots(number_in(count, 0..=limits::PLAYERS - 1)?).map(|()| Vec::new()),
         ("kick", name) if runner.server.as_mut().is_some_and(|server| server.kick(name)) => Ok(Vec::new()),
         ("kick", name) => Err(format!("nobody is called `{name}`")),
+        ("ban", who) if let Some(server) = &mut runner.server => match server.ban(who).map_err(|it| it.to_string())? {
+            Some(identity) => Ok(vec![format!("Banned {identity}.")]),
+            None => Err(format!("nobody is called `{who}`")),
+        },
+        ("unban", who) if let Some(server) = &mut runner.server => {
+            let was_banned = server.hosting.bans.lift(who).map_err(|it| it.to_string())?;
+            was_banned
+                .then(|| vec![format!("{who} may join again.")])
+                .ok_or(format!("`{who}` is not banned; see `bans`"))
+        }
+        ("bans", "") if let Some(server) = &runner.server => {
+            let rows = Vec::from_iter(server.hosting.bans.iter().map(|(identity, name)| format!("{identity}  {name}")));
+            Ok(if rows.is_empty() { vec!["Nobody is banned.".into()] } else { rows })
+        }
         (word, rest) => {
             let result = runner.sim.evaluate(line, None);
             // As Lua, a misspelt command is an unset variable, or no statement at all.
@@ -67,10 +84,12 @@ fn map(runner: &Runner) -> String {
 }
 
 fn status(runner: &Runner, server: &Server) -> Vec<String> {
-    let describe = |ClientInfo { name, address, player, round_trip }| {
+    let describe = |ClientInfo { name, identity, address, player, round_trip }| {
         let doing = if player.is_some() { "playing" } else { "loading" };
-        format!("{name:<24} {doing}  {:>4} ms  {address}", round_trip.as_millis())
+        format!("{name:<24} {doing}  {:>4} ms  {address}  {identity}", round_trip.as_millis())
     };
     let heading = format!("{} on {}, with {} connected", map(runner), server.address(), server.clients().count());
-    std::iter::once(heading).chain(server.clients().map(describe)).collect()
+    let invites = [Some(server.reach().local_invite()), server.reach().internet_invite()];
+    let invites = invites.into_iter().flatten().map(|invite| format!("Invite: {invite}"));
+    std::iter::once(heading).chain(server.clients().map(describe)).chain(invites).collect()
 }

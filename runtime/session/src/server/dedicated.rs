@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use brushfire_content::{Diagnostic, Message, Setup};
-use brushfire_net::{Announcer, Hosting};
+use brushfire_net::{Announcer, Hosting, Reach, Server};
 use brushfire_sim::{ActorId, Build};
 
 use super::{TickStats, console, served_map};
@@ -35,6 +35,8 @@ pub enum ServerEvent {
     Message(Message),
     Reloaded(Reload),
     Checked(Vec<Diagnostic>),
+    /// The router's port has opened, or cannot.
+    Reach(Reach),
 }
 
 impl ServerEvent {
@@ -44,6 +46,7 @@ impl ServerEvent {
             Self::Message(message) => reports.send(message),
             Self::Reloaded(Reload { diagnostics, swapped }) => reports.reloaded(diagnostics, swapped),
             Self::Checked(findings) => reports.checked(findings),
+            Self::Reach(_) => {}
         }
     }
 }
@@ -68,6 +71,7 @@ impl DedicatedServer {
     ) -> Result<Self> {
         settings.map = settings.map.map(|map| served_map::mount(&map, &mut setup)).transpose()?;
         let content = content_names(&setup);
+        let hosting = setup.home.iter().try_fold(hosting, Hosting::kept_in)?;
         let (reloader, built) = Reloader::start(setup, check_screens)?;
         let (screen_errors, Build { program, mut diagnostics, library }) = (check_screens(&built), built);
         diagnostics.extend(screen_errors.iter().cloned());
@@ -81,8 +85,8 @@ impl DedicatedServer {
         Ok(Self { runner, file_errors, reloader, screen_errors, tell })
     }
 
-    pub fn address(&self) -> std::net::SocketAddr {
-        self.runner.server.as_ref().expect("`open` made it listen").address()
+    pub fn server(&self) -> &Server {
+        self.runner.server.as_ref().expect("`open` made it listen")
     }
 
     /// Until it is told to stop, nobody is left to tell it, or it has run so many ticks.
@@ -90,11 +94,14 @@ impl DedicatedServer {
         let (began, mut stats) = (Instant::now(), TickStats::default());
         let (mut due, _notices) =
             (began + TICK, self.runner.server.as_ref().map(|it| announce_holds(it.announcer.clone())));
+        let mut reach = self.server().reach().clone();
         while most_ticks.is_none_or(|most| stats.ticks < most) {
-            match commands.recv_timeout(due.saturating_duration_since(Instant::now())) {
+            // On Windows `sleep` has a fine timer, and a wait for a channel has steps of 15.6 ms.
+            std::thread::sleep(due.saturating_duration_since(Instant::now()));
+            match commands.try_recv() {
                 Ok(command) if self.obey(&command) => continue,
-                Ok(_) | Err(RecvTimeoutError::Disconnected) => break,
-                Err(RecvTimeoutError::Timeout) => {}
+                Ok(_) | Err(TryRecvError::Disconnected) => break,
+                Err(TryRecvError::Empty) => {}
             }
             if let Some((built, screen_errors)) = self.reloader.poll() {
                 self.reload(built, screen_errors);
@@ -104,6 +111,10 @@ impl DedicatedServer {
             let changed_map = self.runner.tick();
             stats.count(start.elapsed());
             self.report(changed_map);
+            if *self.server().reach() != reach {
+                reach = self.server().reach().clone();
+                (self.tell)(ServerEvent::Reach(reach.clone()));
+            }
             // A long stall is not made up for: the match would race while nobody could steer.
             due = if due.elapsed() > LONGEST_FRAME { Instant::now() } else { due + TICK };
         }

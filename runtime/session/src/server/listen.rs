@@ -1,17 +1,17 @@
 //! A server on a thread of this process. Its owner joins it as anyone does, so their slow frame holds up nobody else.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
 use brushfire_content::Setup;
-use brushfire_net::Hosting;
+use brushfire_net::{Hosting, Reach};
 use brushfire_sim::ActorId;
 use brushfire_sim::limits::COMPILER_STACK;
 
 use super::{DedicatedServer, ScreenCheck, ServerCommand, ServerEvent};
-use crate::{Intervention, MatchSetup};
+use crate::{Intervention, MatchSetup, Reports};
 
 /// How long the owner's window waits for an answer.
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -19,7 +19,8 @@ const TIMEOUT: Duration = Duration::from_secs(10);
 pub struct ListenServer {
     /// Where it listens.
     pub address: SocketAddr,
-    pub events: Receiver<ServerEvent>,
+    pub reach: Reach,
+    events: Receiver<ServerEvent>,
     commands: Sender<ServerCommand>,
     thread: Option<JoinHandle<()>>,
 }
@@ -36,21 +37,31 @@ impl ListenServer {
         };
         let serve = move || match open() {
             Ok(mut server) => {
-                let _ = opened.send(Ok(server.address()));
+                let _ = opened.send(Ok((server.server().address(), server.server().reach().clone())));
                 server.run(&inbox, None);
             }
             Err(problem) => drop(opened.send(Err(format!("{problem:#}")))),
         };
         let thread = std::thread::Builder::new().name("server".into()).stack_size(COMPILER_STACK).spawn(serve);
         let thread = Some(thread.map_err(|error| error.to_string())?);
-        Ok(Self { address: opening.recv().map_err(|error| error.to_string())??, commands, events, thread })
+        let (address, reach) = opening.recv().map_err(|error| error.to_string())??;
+        Ok(Self { address, reach, commands, events, thread })
+    }
+
+    pub fn take_events(&mut self, reports: &mut Reports) {
+        for event in self.events.try_iter() {
+            match event {
+                ServerEvent::Reach(reach) => self.reach = reach,
+                event => event.report(reports),
+            }
+        }
     }
 
     pub fn address_from_here(&self) -> SocketAddr {
-        match self.address {
-            address if !address.ip().is_unspecified() => address,
-            SocketAddr::V4(address) => (Ipv4Addr::LOCALHOST, address.port()).into(),
-            SocketAddr::V6(address) => (Ipv6Addr::LOCALHOST, address.port()).into(),
+        if self.address.ip().is_unspecified() {
+            (Ipv4Addr::LOCALHOST, self.address.port()).into()
+        } else {
+            self.address
         }
     }
 

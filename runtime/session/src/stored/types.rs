@@ -62,6 +62,7 @@ structs! {
     Controller = sim::PlayerController {
         input: Input, turns: u32, #[serde(default)] nudges: [i32; 2], #[serde(default)] handled: ScriptedMoves,
         is_bot: bool, camera: Option<Camera>, stepped: f32, next: Command, autopilot: Option<Box<Autopilot>>,
+        #[serde(default)] identity: Option<Text>,
     }
     #[derive(Default)]
     ScriptedMoves = world::ScriptedMoves { turned: bool, teleported: bool, }

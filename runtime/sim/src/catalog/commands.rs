@@ -3,10 +3,44 @@
 use brushfire_content::{Definitions, fold_name, suggestion};
 
 /// The engine's own, in the game's console and in a server's.
-pub const ENGINE_COMMANDS: [&str; 33] = [
-    "back", "bots", "clear", "culling", "debug", "help", "host", "inspect", "jitter", "join", "kick", "lag", "leave",
-    "load", "loss", "map", "pause", "predict", "quit", "record", "replay", "report", "rewind", "save", "server", "set",
-    "show", "spawn", "speed", "status", "step", "stop", "why",
+pub const ENGINE_COMMANDS: [&str; 37] = [
+    "back",
+    "ban",
+    "bandwidth",
+    "bans",
+    "bots",
+    "clear",
+    "culling",
+    "debug",
+    "help",
+    "host",
+    "inspect",
+    "jitter",
+    "join",
+    "kick",
+    "lag",
+    "leave",
+    "load",
+    "loss",
+    "map",
+    "pause",
+    "predict",
+    "quit",
+    "record",
+    "replay",
+    "report",
+    "rewind",
+    "save",
+    "server",
+    "set",
+    "show",
+    "spawn",
+    "speed",
+    "status",
+    "step",
+    "stop",
+    "unban",
+    "why",
 ];
 
 #[derive(Clone, Debug, PartialEq)]

@@ -15,7 +15,13 @@ use crate::{ActorId, Command, Input, MatchSettings, PlayerController, limits};
 const MOST_ORDERS: usize = 64;
 
 /// Spawns the mode's player or bot, then emits `joined`. Without a `place`, the mode finds one.
-pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) -> Result<ActorId> {
+pub fn join(
+    host: &Host,
+    name: &str,
+    is_bot: bool,
+    identity: Option<&str>,
+    place: Option<(Vec3, Vec3)>,
+) -> Result<ActorId> {
     let settings = host.world.borrow().settings().clone();
     if host.world.borrow().players().len() >= limits::PLAYERS {
         return refuse(format!("a match can have at most {} players", limits::PLAYERS));
@@ -29,7 +35,9 @@ pub fn join(host: &Host, name: &str, is_bot: bool, place: Option<(Vec3, Vec3)>) 
         world.header.players.push(id);
         if let Some(live) = world.edit(id) {
             let input = Input::facing_as(&live.actor);
-            let controller = PlayerController { is_bot, input, next: input.into(), ..PlayerController::default() };
+            let identity = identity.map(Arc::from);
+            let controller =
+                PlayerController { is_bot, identity, input, next: input.into(), ..PlayerController::default() };
             // Commands that were made before there was a player say nothing of where it looks.
             live.actor.controller.insert(Box::new(controller)).teleport();
         }

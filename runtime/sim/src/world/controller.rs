@@ -28,6 +28,9 @@ pub struct PlayerController {
     pub handled: ScriptedMoves,
     /// Its commands come from a script's `steer`.
     pub is_bot: bool,
+    /// Who a server knows them as. Without one it adds nothing to the hash.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub identity: Option<std::sync::Arc<str>>,
     pub camera: Option<Camera>,
     /// The height of the steps climbed in the last tick, for a camera to smooth over.
     pub stepped: f32,

@@ -26,6 +26,7 @@ fields! {
     Id = "id", Type = "type", Age = "age", Parent = "parent", Eye = "eye", Forward = "forward", Center = "center",
     Mins = "mins", Maxs = "maxs", Mass = "mass", OnGround = "on_ground", Ground = "ground", Crouched = "crouched",
     WaterLevel = "water_level", Liquid = "liquid", IsPlayer = "is_player", IsBot = "is_bot",
+    Identity = "identity",
 }
 
 const MODES: [(&str, Mode); 5] = [
@@ -111,6 +112,9 @@ impl World {
                 text(LIQUIDS.iter().find(|it| liquid.intersects(it.1)).map(|it| it.0))
             }
             Field::IsPlayer => Data::Bool(self.players().contains(&live.id)),
+            Field::Identity => {
+                actor.controller.as_ref().and_then(|it| it.identity.clone()).map_or(Data::Nil, Data::Text)
+            }
             Field::IsBot => Data::Bool(actor.controller.as_ref().is_some_and(|controller| controller.is_bot)),
         }
     }

@@ -30,7 +30,7 @@ impl Api {
         self.functions.push((name, Box::new(body)));
     }
 
-    pub fn install(sandbox: &Sandbox, tables: [fn(&mut Self); 3]) -> Result<Self> {
+    pub fn install(sandbox: &Sandbox, tables: &[fn(&mut Self)]) -> Result<Self> {
         let (lua, globals, mut api) = (sandbox.lua(), sandbox.globals(), Self::default());
         tables.iter().for_each(|add| add(&mut api));
 

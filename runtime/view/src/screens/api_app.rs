@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use brushfire_luau::{Finite, Name, charge, options, refuse, take, to_data};
-use brushfire_net::Hosting;
-use brushfire_session::{ConnectRequest, MatchSetup};
+use brushfire_session::MatchSetup;
 use brushfire_sim::natives::{Role, Rules};
 use brushfire_sim::{Data, MatchSettings, limits};
 use mlua::{IntoLua, Lua, Result, Table, Value};
 use serde_json::{Value as Json, json};
 
+use super::Request;
 use super::api::Api;
 use super::api_world::reader;
 use super::context::HookContext;
-use super::{Connection, Request};
 
 /// The work budget's price of a call that lists or copies a lot.
 const SLOW_CALL_STEPS: usize = 2_000;
@@ -44,27 +43,7 @@ pub fn add(api: &mut Api) {
         let match_setup = match_setup(context, lua, &table)?;
         context.request(Request::Start(match_setup))
     });
-    api.add("app.host", host);
-    api.add("app.join", |context, _, (address, password): (Name, Option<Name>)| {
-        let request = ConnectRequest::Join { address: address.trim().into(), password: given(password) };
-        context.request(Request::Connect(request))
-    });
-    api.add("app.leave", |context, _, ()| context.request(Request::Leave));
-    api.add("app.connection", |context, lua, ()| {
-        let describe = |Connection { address, is_host, round_trip }| {
-            json!({ "address": address.to_string(), "hosting": is_host, "round_trip": round_trip.as_secs_f64() })
-        };
-        to_lua(lua, &context.app.connection.map(describe).unwrap_or_default())
-    });
-    api.add("app.mods", |context, lua, ()| to_lua(lua, &json!(context.app.mods.entries())));
-    api.add("app.enable_mod", |context, _, (id, on): (Name, bool)| {
-        context.request(Request::EnableMod(id.to_string(), on))
-    });
-    api.add("app.remove_mod", |context, _, id: Name| context.request(Request::RemoveMod(id.to_string())));
-    api.add("app.install_mod", |context, _, path: Name| {
-        // Windows puts quotes around a path that it copies.
-        context.request(Request::InstallMod(path.trim().trim_matches('"').into()))
-    });
+    api.add("app.at_title", |context, _, ()| Ok(context.app.is_at_title));
     api.add("app.sound", |context, _, (path, volume): (Name, Option<Finite>)| {
         context.request(Request::Sound(path.0, volume.map_or(1.0, |volume| volume.0 as f32)))
     });
@@ -96,23 +75,7 @@ fn current_match(context: &mut HookContext, lua: &Lua, (): ()) -> Result<Value> 
     to_lua(lua, &json!({ "map": world.settings().map, "mode": mode, "mutators": mutators, "bots": bots }))
 }
 
-fn given(text: Option<Name>) -> Option<String> {
-    text.map(|text| text.to_string()).filter(|text| !text.is_empty())
-}
-
-fn host(context: &mut HookContext, lua: &Lua, (table, server): (Table, Option<Table>)) -> Result<()> {
-    let [address, password, players] = options(server.as_ref(), ["address", "password", "players"])?;
-    let request = ConnectRequest::Host {
-        match_setup: match_setup(context, lua, &table)?,
-        address: given(take(lua, address)?),
-        password: given(take(lua, password)?),
-        max_players: take::<Option<Finite>>(lua, players)?
-            .map_or(Hosting::DEFAULT_MAX_PLAYERS, |it| (it.0 as usize).clamp(1, limits::PLAYERS)),
-    };
-    context.request(Request::Connect(request))
-}
-
-fn match_setup(context: &HookContext, lua: &Lua, table: &Table) -> Result<MatchSetup> {
+pub(super) fn match_setup(context: &HookContext, lua: &Lua, table: &Table) -> Result<MatchSetup> {
     let [map, mode, mutators, bots] = options(Some(table), ["map", "mode", "mutators", "bots"])?;
     // A path would let a stranger's screen probe the player's disk.
     let map = take::<Name>(lua, map)?.to_string();
@@ -130,7 +93,7 @@ fn match_setup(context: &HookContext, lua: &Lua, table: &Table) -> Result<MatchS
     Ok(MatchSetup { settings, bots })
 }
 
-fn to_lua(lua: &Lua, json: &Json) -> Result<Value> {
+pub(super) fn to_lua(lua: &Lua, json: &Json) -> Result<Value> {
     fn convert(lua: &Lua, json: &Json) -> Result<Value> {
         charge(1);
         match json {

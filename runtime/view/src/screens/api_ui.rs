@@ -51,6 +51,7 @@ pub fn add(api: &mut Api) {
         context.changes.push((find_screen(context, &name)?, None));
         Ok(())
     });
+    api.add("ui.is_modal", |context, _, ()| Ok(context.stack.is_modal()));
     api.add("ui.is_shown", |context, _, name: Name| {
         Ok(context.stack.visible.borrow().contains(&find_screen(context, &name)?))
     });
@@ -200,9 +201,12 @@ fn line(context: &mut HookContext, lua: &Lua, table: Table) -> Result<()> {
 fn image(context: &mut HookContext, lua: &Lua, (name, table): (Name, Table)) -> Result<bool> {
     let [x, y, w, h, anchor, color, alpha] = options(Some(&table), ["x", "y", "w", "h", "anchor", "color", "alpha"])?;
     let (area, tint) = (area(canvas(context)?, lua, [x, y, w, h, anchor])?, paint(lua, color, alpha)?);
-    let Some(texture) = context.app.canvas.picture(|name| context.app.assets.picture(name), &name.0) else {
-        return Ok(false);
+    let app = &mut *context.app;
+    let texture = match app.servers.and_then(|_| app.mods.browser.picture(&name)) {
+        Some(offered) => offered.and_then(|thumbnail| app.canvas.picture(|_| thumbnail.decode(), &name.0)),
+        None => app.canvas.picture(|name| app.assets.picture(name), &name.0),
     };
+    let Some(texture) = texture else { return Ok(false) };
     context.app.canvas.add(Shape::image(texture, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint));
     Ok(true)
 }

@@ -91,7 +91,7 @@ impl Canvas {
     }
 
     /// What has been written in this frame, in order.
-    pub(crate) fn texts(&self) -> Vec<String> {
+    pub fn texts(&self) -> Vec<String> {
         let texts = self.shapes.iter().filter_map(|it| if let Shape::Text(text) = it { Some(text) } else { None });
         let mut texts: Vec<_> = texts.collect();
         // A shadow is the same text, drawn first in black.

@@ -1,11 +1,12 @@
 //! What the screens' hooks can read, and ask for.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use brushfire_index::Address;
 use brushfire_luau::refuse;
+use brushfire_net::{Invite, Port};
 use brushfire_render::AssetCatalog;
 use brushfire_session::{ConnectRequest, MatchFrame, MatchSetup};
 use brushfire_sim::Data;
@@ -15,7 +16,7 @@ use mlua::Result;
 use super::Canvas;
 use super::stack::LayerStack;
 use crate::world::WorldView;
-use crate::{Controls, Mods, Settings};
+use crate::{Controls, Mods, ServerList, Settings};
 
 /// Requests of the application in one frame, and orders that wait for one tick.
 pub const MOST_REQUESTS: usize = 64;
@@ -26,20 +27,45 @@ pub enum Request {
     Start(MatchSetup),
     /// Goes to the logic with the player's next command.
     Order(String, Data),
-    EnableMod(String, bool),
-    RemoveMod(String),
-    InstallMod(PathBuf),
+    Mods(ModRequest),
     Sound(Arc<str>, f32),
     Connect(ConnectRequest),
+    FindServers,
+    Copy(Invite),
     Leave,
     Quit,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum ModRequest {
+    Enable(String, bool),
+    Remove(String),
+    Install(PathBuf),
+    Download(Address),
+    /// With no address, all of the player's indexes.
+    ReadIndex(Option<Address>),
+    ForgetIndex(Address),
+    Fetch {
+        id: String,
+        source: String,
+    },
+    Update,
+}
+
+#[derive(Clone)]
 pub struct Connection {
-    pub address: SocketAddr,
-    pub is_host: bool,
+    /// For a host, the one that works on the local network.
+    pub invite: Invite,
+    /// Only a host has one.
+    pub port: Option<Port>,
     pub round_trip: Duration,
+}
+
+impl Connection {
+    pub(super) fn internet_invite(&self) -> Option<Invite> {
+        let Some(Port::Open(address)) = &self.port else { return None };
+        Some(Invite::new(self.invite.key?, *address))
+    }
 }
 
 /// All that screens can reach while their hooks run.
@@ -48,7 +74,10 @@ pub struct ScreenContext<'a> {
     pub settings: &'a mut Settings,
     pub controls: &'a Controls,
     pub mods: &'a Mods,
+    /// None for a stranger's screens, which must not learn where else the player goes, or what indexes they use.
+    pub servers: Option<&'a ServerList>,
     pub connection: Option<Connection>,
+    pub is_at_title: bool,
     pub assets: &'a AssetCatalog,
     pub canvas: &'a mut Canvas,
     pub world: &'a WorldView,
@@ -76,9 +105,16 @@ pub struct HookContext<'a, 'b> {
     pub changes: Vec<(usize, Option<Data>)>,
     /// Opened by the `draw` that is running.
     pub slots: Vec<Slot>,
+    /// The hook answers a key or a click.
+    pub is_press: bool,
 }
 
 impl HookContext<'_, '_> {
+    /// For what only the player's own hand may set off.
+    pub fn request_on_press(&mut self, request: Request) -> Result<()> {
+        if self.is_press { self.request(request) } else { refuse("this works only in an `input` hook, for a press") }
+    }
+
     pub fn request(&mut self, request: Request) -> Result<()> {
         brushfire_luau::debug::refuse_while_inspecting()?;
         if self.app.requests.len() >= MOST_REQUESTS {

@@ -2,6 +2,8 @@
 
 mod api;
 mod api_app;
+mod api_mods;
+mod api_servers;
 mod api_ui;
 mod api_world;
 mod canvas;
@@ -21,10 +23,11 @@ use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
 
 use self::api::Api;
 pub use self::canvas::Canvas;
-pub use self::context::{Connection, MOST_REQUESTS, Request, ScreenContext};
+pub use self::context::{Connection, MOST_REQUESTS, ModRequest, Request, ScreenContext};
 use self::context::{HookContext, Slot};
 use self::layer::{Layer, Role};
 use self::stack::LayerStack;
+use crate::menu_key;
 
 /// The Lua API of the screens, as Luau definitions with a description on each entry.
 pub const API_DEFINITIONS: &str = include_str!("../../screens.d.luau");
@@ -66,7 +69,8 @@ impl Screens {
     /// Runs the mods' screen scripts. Those that fail are in [`Self::take_errors`], and the others work.
     pub(crate) fn load(library: Arc<Library>) -> mlua::Result<Self> {
         let (steps, sandbox) = (vec![0; library.mods.len()].into(), Sandbox::new(library, Realm::Screens)?);
-        let api = Api::install(&sandbox, [api_ui::add, api_world::add, api_app::add])?;
+        let api =
+            Api::install(&sandbox, &[api_ui::add, api_world::add, api_app::add, api_mods::add, api_servers::add])?;
         let declared = layer::install(&sandbox)?;
         let errors = sandbox.run_scripts(|| declared.classes());
         let stack = LayerStack::new(declared.finish(sandbox.lua())?, sandbox);
@@ -118,7 +122,7 @@ impl Screens {
 
     /// Whether a screen has the pointer and all the keys.
     pub fn is_modal(&self) -> bool {
-        self.stack.showing().iter().any(|layer| matches!(layer.role, Role::Screen { modal: true, .. }))
+        self.stack.is_modal()
     }
 
     pub fn pauses(&self) -> bool {
@@ -171,8 +175,9 @@ impl Screens {
 
     /// Offers input to the screens from the top down, and returns whether one of them took it.
     pub fn input(&self, app: &mut ScreenContext, input: InputEvent) -> bool {
-        let Ok(event) = input_table(self.stack.sandbox.lua(), app, input) else { return false };
-        self.with(app, |_| {
+        let Ok(event) = input_table(self.stack.sandbox.lua(), app, input, self.is_modal()) else { return false };
+        self.with(app, |context| {
+            context.borrow_mut().is_press = matches!(input, InputEvent::Press { .. });
             self.stack.showing().into_iter().rev().any(|layer| {
                 let answer = self.call(layer, "input", &event).and_then(|mut answers| answers.pop_front());
                 answer == Some(Value::Boolean(true)) || matches!(layer.role, Role::Screen { modal: true, .. })
@@ -196,7 +201,8 @@ impl Screens {
     /// Lends the context to the API while `work` calls hooks, and then shows and hides what they asked for.
     fn with<R: Default>(&self, app: &mut ScreenContext, work: impl FnOnce(&RefCell<HookContext>) -> R) -> R {
         app.frame.iter().for_each(|frame| frame.sim.introduce_to(&self.stack.sandbox));
-        let context = RefCell::new(HookContext { app, stack: &self.stack, changes: Vec::new(), slots: Vec::new() });
+        let (changes, slots, is_press) = Default::default();
+        let context = RefCell::new(HookContext { app, stack: &self.stack, changes, slots, is_press });
         let result = self.api.serve(self.stack.sandbox.lua(), &context, || {
             let result = work(&context);
             for _ in 0..MOST_CHANGES_AT_ONCE {
@@ -247,7 +253,7 @@ impl Screens {
     }
 }
 
-fn input_table(lua: &Lua, app: &ScreenContext, input: InputEvent) -> mlua::Result<mlua::Table> {
+fn input_table(lua: &Lua, app: &ScreenContext, input: InputEvent, is_in_menu: bool) -> mlua::Result<mlua::Table> {
     let (kind, key, text, repeated) = match input {
         InputEvent::Press { key, text, repeated } => ("press", key, text, repeated),
         InputEvent::Release { key } => ("release", key, None, false),
@@ -255,7 +261,8 @@ fn input_table(lua: &Lua, app: &ScreenContext, input: InputEvent) -> mlua::Resul
     };
     let (event, pointer) = (lua.create_table()?, app.canvas.pointer());
     event.raw_set("kind", kind)?;
-    event.raw_set("key", key)?;
+    event.raw_set("key", menu_key(key, is_in_menu))?;
+    event.raw_set("button", key)?;
     event.raw_set("text", text.filter(|text| !text.contains(char::is_control)))?;
     event.raw_set("repeated", repeated)?;
     event.raw_set("actions", lua.create_table_from(app.controls.actions_of(key).map(|action| (action, true)))?)?;

@@ -45,6 +45,10 @@ impl LayerStack {
         stack.iter().map(|index| &self.layers[*index]).filter(|layer| !layer.suspended.get()).collect()
     }
 
+    pub fn is_modal(&self) -> bool {
+        self.showing().iter().any(|layer| matches!(layer.role, Role::Screen { modal: true, .. }))
+    }
+
     /// Shows a screen on top of those with its z, or hides it. Returns whether it was showing.
     pub fn put(&self, index: usize, visible: bool) -> bool {
         let Role::Screen { .. } = self.layers[index].role else { return false };

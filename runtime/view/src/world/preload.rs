@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use brushfire_audio::Audio;
 use brushfire_content::{AssetKind, Kind, MediaType, Value};
-use brushfire_render::{AssetCatalog, AssetId, Blend, Renderer};
+use brushfire_render::{AssetCatalog, AssetId, Blend, Circumstances, Renderer};
 use brushfire_sim::natives::Look;
 use brushfire_sim::{Archetype, World};
 use rustc_hash::FxHashSet;
@@ -25,6 +25,7 @@ const SHARE_OF_A_FRAME: f32 = 0.25;
 pub struct Preload {
     /// Until they are handed to the renderer.
     assets: Vec<AssetId>,
+    circumstances: Circumstances,
     assets_left: usize,
     sounds: Vec<Arc<str>>,
     total: usize,
@@ -62,6 +63,9 @@ impl Preload {
         let mut listed = FxHashSet::default();
         preload.assets.retain(|asset| listed.insert(*asset));
         preload.assets.sort_by_key(|asset| !matches!(asset, AssetId::Map(_)));
+        preload.circumstances.map =
+            if let Some(AssetId::Map(map)) = preload.assets.first() { Some(*map) } else { None };
+        preload.circumstances.has_distance_fog = world.actors().any(|live| live.archetype.look.fog.is_some());
         preload.assets_left = preload.assets.len();
         preload.sounds.sort();
         preload.sounds.dedup();
@@ -70,7 +74,7 @@ impl Preload {
     }
 
     fn add_look(&mut self, look: &Look, assets: &AssetCatalog, meshes: &Meshes) {
-        let mut textures = Vec::new();
+        let (mut textures, first) = (Vec::new(), self.assets.len());
         if let Some(it) = &look.mesh {
             let extras = it.extra.iter().map(|path| (path, None));
             for (path, skin) in it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(extras) {
@@ -85,6 +89,11 @@ impl Preload {
         self.assets.extend(textures.into_iter().map(|(name, blend)| AssetId::Material(assets.material(name, blend))));
         self.assets
             .extend(look.particles.iter().flat_map(|it| &it.mesh).map(|path| AssetId::Model(assets.model(path))));
+        let is_fading = look.mesh.as_ref().is_some_and(|it| it.color.w < 1.0)
+            || look.billboard.as_ref().is_some_and(|it| it.fade)
+            || look.particles.is_some()
+            || look.decal.is_some();
+        self.circumstances.fading.extend(self.assets[first..].iter().filter(|_| is_fading));
         let glowing = [
             look.particles.as_ref().map(|it| &it.texture),
             look.beam.as_ref().map(|it| &it.texture),
@@ -103,7 +112,7 @@ impl Preload {
     /// `to_the_end`, that is for one frame, which stays up while the next loads what it shows.
     pub fn hold(&mut self, renderer: &mut Renderer, audio: Option<&mut Audio>, to_the_end: bool) -> Option<f32> {
         self.is_holding &= if to_the_end { self.left() > 0 } else { !self.assets.is_empty() };
-        renderer.preload(self.assets.drain(..));
+        renderer.preload(self.assets.drain(..), &self.circumstances);
         if self.is_holding && to_the_end {
             self.work(LONGEST_SLICE, audio, |budget| renderer.await_preloading(budget));
         }

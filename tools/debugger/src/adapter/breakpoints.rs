@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::protocol::Answer;
-use crate::settings::{Breakpoint, HitCondition, Settings, file_key};
+use crate::settings::{Breakpoint, FileBreakpoints, HitCondition, Settings, file_key};
 
 /// As large as a script may be.
 const LARGEST_FILE: u64 = 4 << 20;
@@ -84,7 +84,7 @@ impl Breakpoints {
         let text = is_script.then(|| std::fs::read(&path).ok()).flatten().map(|bytes| decode_leniently(&bytes));
         // A script that is inside the program, or half typed, is taken at its word.
         let find = text.as_deref().and_then(|text| executable_line(text).ok());
-        let earlier = self.settings.lines.remove(&file_key(&path)).unwrap_or_default();
+        let earlier = self.settings.lines.remove(&file_key(&path)).unwrap_or_default().lines;
         let make = |wanted: &Wanted| {
             let line = past_heading(text.as_deref().unwrap_or_default(), wanted.line);
             let line = find.as_ref().map_or(Some(line), |find| find(line)).filter(|_| wanted.line > 0);
@@ -94,7 +94,9 @@ impl Breakpoints {
         };
         let made: Vec<Result<_, String>> = breakpoints.iter().map(make).collect();
         let verdicts = Vec::from_iter(made.iter().map(|it| verdict(it.as_ref().map(|(line, it)| (Some(*line), it)))));
-        self.settings.lines.insert(file_key(&path), made.into_iter().flatten().collect());
+        let lines = Vec::from_iter(made.into_iter().flatten());
+        let text = text.clone().filter(|_| !lines.is_empty());
+        self.settings.lines.insert(file_key(&path), FileBreakpoints { text, lines });
         Ok(json!({ "breakpoints": verdicts }))
     }
 

@@ -46,6 +46,8 @@ pub struct Target {
     pending: Pending,
     /// None for one that was running already.
     child: Option<Arc<Mutex<Child>>>,
+    /// That child's, which it cannot remove if it is killed.
+    ticket: Option<PathBuf>,
     relay: Option<JoinHandle<()>>,
 }
 
@@ -63,6 +65,7 @@ impl Target {
             connection,
             pending,
             child: child.map(|it| Arc::new(it.into())),
+            ticket: None,
             relay: None,
         })
     }
@@ -71,6 +74,9 @@ impl Target {
         if !args.iter().any(|it| COMMANDS.contains(&&**it)) {
             return Err(format!("`args` must be a command line of one of these: {}", COMMANDS.join(", ")));
         }
+        if let Some(folder) = cwd.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(format!("`cwd` is {}, which is no folder", folder.display()));
+        }
         let failure = |error: io::Error| format!("cannot start the game: {error}");
         let mut command = Command::new(std::env::current_exe().map_err(failure)?);
         command.args((!no_debug).then_some("--await-debugger")).args(args).current_dir(cwd.unwrap_or(".".into()));
@@ -78,7 +84,8 @@ impl Target {
         let mut child =
             command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(failure)?;
         let stream = (!no_debug).then(|| await_game(&mut child, home)).transpose()?;
-        Self::new(stream, Some(child), client)
+        let ticket = Some(discovery::path(home, child.id()));
+        Ok(Self { ticket, ..Self::new(stream, Some(child), client)? })
     }
 
     pub fn attach(Attach { process_id }: Attach, home: &Home, client: &Arc<Output>) -> Result<Self, String> {
@@ -118,6 +125,7 @@ impl Target {
         }
         let (client, child, pending) = (self.client.clone(), self.child.clone(), self.pending.clone());
         let stream = self.connection.as_ref().and_then(|(stream, _)| stream.try_clone().ok());
+        let ticket = self.ticket.clone();
         let pipes = child.as_ref().map(|child| {
             let child = &mut *lock(child);
             [
@@ -129,6 +137,7 @@ impl Target {
             stream.into_iter().for_each(|stream| relay_messages(stream, &pending, &client));
             pipes.into_iter().flatten().flatten().for_each(|thread| _ = thread.join());
             if let Some(code) = child.map(|child| exit_code(&child)) {
+                ticket.into_iter().for_each(|path| _ = std::fs::remove_file(path));
                 let _ = client.event("exited", json!({ "exitCode": code }));
             }
             let _ = client.event("terminated", json!({}));
@@ -138,6 +147,7 @@ impl Target {
     /// A game that was running already is only let go of.
     pub fn terminate(&self) {
         self.child.iter().for_each(|child| _ = lock(child).kill());
+        self.ticket.iter().for_each(|path| _ = std::fs::remove_file(path));
         self.hang_up();
     }
 
@@ -157,14 +167,13 @@ fn await_game(child: &mut Child, home: &Home) -> Result<TcpStream, String> {
     let (path, began) = (discovery::path(home, child.id()), Instant::now());
     while child.try_wait().is_ok_and(|status| status.is_none()) && began.elapsed() < STARTING_TIME {
         if let Ok(stream) = discovery::connect(&path) {
-            // Nobody else is to attach, and a game that is killed could not remove it.
-            let _ = std::fs::remove_file(path);
             return Ok(stream);
         }
         sleep(POLL);
     }
     let (_, mut said) = (child.kill().and_then(|()| child.wait()), String::new());
     child.stderr.iter_mut().for_each(|errors| _ = errors.read_to_string(&mut said));
+    child.stdout.iter_mut().for_each(|output| _ = output.read_to_string(&mut said));
     Err(format!("the game did not start: {}", said.trim()))
 }
 

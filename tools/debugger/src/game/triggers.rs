@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::link::Link;
 use super::variables::{evaluate, summary};
-use crate::settings::{Breakpoint, Settings, file_key};
+use crate::settings::{Breakpoint, FileBreakpoints, Settings, file_key};
 
 /// Why the game has stopped.
 #[derive(Clone, Debug, Default)]
@@ -97,16 +97,22 @@ impl Triggers {
         self.watches.borrow().clone()
     }
 
-    fn in_file(&self, file: &str) -> Vec<(u32, Breakpoint)> {
+    fn in_file(&self, sandbox: &Sandbox, file: &str) -> Vec<(u32, Breakpoint)> {
         let mut keys = self.keys.borrow_mut();
         let key = keys.entry(file.into()).or_insert_with(|| file_key(file));
-        self.settings.borrow().lines.get(key).cloned().unwrap_or_default()
+        let place = |it: &FileBreakpoints| match sandbox.library().script(file) {
+            Some((_, script)) => it.placed_in(&script.text),
+            None => it.lines.clone(),
+        };
+        self.settings.borrow().lines.get(key).map(place).unwrap_or_default()
     }
 
     /// Brings a VM's breakpoints up to date.
     pub fn arm(&self, sandbox: &Sandbox) {
         self.refresh();
-        sandbox.set_breakpoints(self.version.get(), |file| self.in_file(file).into_iter().map(|it| it.0).collect());
+        sandbox.set_breakpoints(self.version.get(), |file| {
+            self.in_file(sandbox, file).into_iter().map(|it| it.0).collect()
+        });
     }
 
     /// Hits are counted and messages printed only with `is_first_time`. In the past, every hit is one to stop at.
@@ -119,7 +125,7 @@ impl Triggers {
                 self.has_passed_breakpoint.set(true);
                 let file = moment.stack?.frames().next()?.file;
                 let lines = moment.sandbox.breakpoints_at(&file, line);
-                let here = self.in_file(&file).into_iter().filter(|(line, _)| lines.contains(line));
+                let here = self.in_file(moment.sandbox, &file).into_iter().filter(|(line, _)| lines.contains(line));
                 (Reason::plain("breakpoint"), Vec::from_iter(here.map(|(_, it)| it)))
             }
             Happening::Change(change) => {
