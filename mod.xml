@@ -1,6 +1,6 @@
 <Mod id="base" name="Brushfire" version="1.0.0" api="1" description="The arena game that other mods build on">
   <Game
-    start="arena" voices="sound/player" tallies="frags deaths" statistics="Statistics" deaths="killed"
+    start="arena" bots="3" voices="sound/player" tallies="frags deaths" statistics="Statistics" deaths="killed"
     viewpoints="info_player_deathmatch info_player_start info_player_dd info_player_dd_red info_player_dd_blue
       team_CTF_redplayer team_CTF_blueplayer info_player_intermission"/>
 
@@ -11,7 +11,7 @@
       acceleration="10" air_acceleration="1" water_acceleration="4" fly_acceleration="8"
       friction="6" water_friction="1" fly_friction="3" stop_speed="100"
       step_height="18" min_floor_normal="0.7" round_velocity="true" stride="100"
-      sink_speed="60" water_jump_forward="200" water_jump_up="350"
+      sink_speed="60" water_jump_forward="200" water_jump_up="350" ladder_speed="200"
       crouch_top="16" dead_top="-8" eye_height="26" crouch_eye_height="12" dead_eye_height="-16"/>
   </Defaults>
 
@@ -34,6 +34,7 @@
   <Action name="weapon_9" key="9" title="Weapon slot 9"/>
   <Action name="weapon_0" key="0" title="Weapon slot 0"/>
   <Action name="chat" key="T" title="Chat"/>
+  <Action name="team_chat" key="Y" title="Chat to the team"/>
 
   <!-- Specific gravities: water is 1. -->
   <Density name="styrofoam" value="0.01"/>

@@ -1,6 +1,7 @@
 --!strict
 -- Map entities point at each other by name: one's `target` is another's `targetname`.
 
+local answers = require("./answers")
 local checks = require("./checks")
 
 local targets = {}
@@ -17,13 +18,34 @@ function targets.named(name: string?): { Actor }
 	return found
 end
 
--- Calls `use` on every actor of this name. A user who has gone since is left out.
+-- Sends an actor `use`, unless a mod cancels the event `using` or one of its behaviours answers false to `may_use`.
+-- Says whether it did. A user who has gone since is left out.
+function targets.activate(target: Actor, user: Actor?): boolean
+	checks.actor("the target", target)
+	checks.optional_actor("the user", user)
+	user = if user and user.alive then user else nil
+	if
+		world.emit("using", { target = target, user = user }).cancelled or not answers.allow(target, "may_use", user)
+	then
+		return false
+	end
+	target:send("use", user)
+	return true
+end
+
+-- Activates every actor of this name.
 function targets.use(name: string?, user: Actor?)
 	checks.optional_text("the name", name)
 	checks.optional_actor("the user", user)
 	for _, target in targets.named(name) do
-		target:send("use", if user and user.alive then user else nil)
+		targets.activate(target, user)
 	end
+end
+
+-- What a trigger does when it goes off: it tells its own behaviours `triggered`, and activates the actors of this name.
+function targets.fire(trigger: Actor, name: string?, user: Actor?)
+	trigger:send("triggered", if user and user.alive then user else nil)
+	targets.use(name, user)
 end
 
 -- One of the actors of this name, at random.

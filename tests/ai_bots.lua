@@ -121,7 +121,7 @@ test("bots fight a match on a real map, and come back when they die", function(t
 end)
 
 test("a difficulty scales each bot once, however often it respawns", function(t)
-	t:load_map("range", { mutators = { "rules/easy_bots" } })
+	t:load_map("range", { mutators = { "easy_bots" } })
 	local bot = t:add_player { bot = true }
 	bot:send("respawn")
 	t:wait(0.1)

@@ -15,6 +15,7 @@
   <Exposure/>
   <Inventory/>
   <Pocket/>
+  <Reach/>
   <Player/>
   <Chat/>
   <Voice land="sound/player/land1.wav" gurgle="sound/player/gurp1.wav" dive="sound/player/watr_un.wav"

@@ -38,6 +38,17 @@ textures/common/weapclip
 	surfaceparm nomarks
 }
 
+textures/common/ladder
+{
+	qer_trans 0.4
+	surfaceparm nodraw
+	surfaceparm nolightmap
+	surfaceparm nonsolid
+	surfaceparm trans
+	surfaceparm playerclip
+	surfaceparm ladder
+}
+
 textures/common/trigger
 {
 	qer_trans 0.4

@@ -42,6 +42,8 @@ declare extern type Actor with
 	name: string?
 	--- How a `Controller` moves.
 	movement: Movement
+	--- Any word. Teammates see each other through walls, and are sent the state that is `sent_to` the `"team"`.
+	team: string?
 	--- The id of its definition, such as `"base:projectiles/rocket"`. Read only, like all the fields below.
 	id: DefinitionName
 	--- The `type` attribute of its definition.
@@ -68,6 +70,10 @@ declare extern type Actor with
 	ground: Actor?
 	--- Whether a `Controller` is crouching.
 	crouched: boolean
+	--- Whether a `Controller` is on a ladder.
+	climbing: boolean
+	--- The actor that it rides.
+	vehicle: Actor?
 	--- 0 when dry; 1, 2 or 3 with liquid over the feet, the waist or the eyes.
 	water_level: number
 	--- What it stands in, if anything.
@@ -160,12 +166,44 @@ declare extern type Actor with
 	function set_camera(self, camera: { position: vector?, angles: vector?, fov: number?, follow: Actor? }?): ()
 	--- Pushes a rigid body, at a point or at its centre. The impulse is the change in velocity times its `mass`.
 	function impulse(self, impulse: vector, at: vector?): ()
+	--- Has it hold two rigid bodies together, or one and the world, at its own position and about the way that it faces.
+	--- With the same bodies and kind again, only the figures change. Nil lets go.
+	function set_joint(self, joint: JointSettings?): ()
+	--- Seats a `Controller` on another actor, or with nil lets it off. It keeps its shape and its aim, and does not walk.
+	--- A player who `drives` a vehicle that is a `Controller` predicts it, by its predicted behaviours.
+	function ride(self, vehicle: Actor?, seat: { offset: vector?, drives: boolean? }?): ()
 	--- Lets a `Controller` slide for a while, as after a blow.
 	function lose_friction(self, seconds: number): ()
 	--- Moves a solid actor, carrying whatever rests on it and shoving whatever is in the way. If a walker or a rigid body
 	--- has nowhere to go, nothing moves and that actor is returned.
 	function push_to(self, position: vector, angles: vector?): Actor?
 end
+
+--- A joint. A force is a mass times an acceleration: a body of 10 kg weighs 8000.
+export type JointSettings = {
+	--- A rigid body.
+	one: Actor,
+	--- Another, or nil for the world.
+	other: Actor?,
+	--- A rope or a spring runs from the middle of `one` to that of `other`, or else to the joint.
+	kind: "ball" | "hinge" | "slider" | "rope" | "spring" | "fixed",
+	--- The least that `one` may turn, in degrees, or slide, from where it was joined.
+	min: number?,
+	--- The most.
+	max: number?,
+	--- Gives a hinge or a slider a motor, of so many degrees or units a second.
+	speed: number?,
+	--- The most force that the motor has.
+	force: number?,
+	--- Of a rope, or of a spring at rest. By default it is the length when joined.
+	length: number?,
+	--- A spring's force for each unit that it is stretched.
+	stiffness: number?,
+	--- A spring's force against each unit a second of motion.
+	damping: number?,
+	--- A harder pull breaks it.
+	break_force: number?,
+}
 
 --- What stops a trace: `"shot"` by default. `"item"` is solids and rigid bodies.
 export type Mask = "shot" | "solid" | "item" | "player" | "liquid"
@@ -242,8 +280,8 @@ export type Scope = {
 export type Feature = {
 	--- Its shape is the feature's.
 	actor: Actor,
-	--- What it is to whoever travels.
-	kind: "solid" | "lift" | "hazard" | "launch" | "teleport",
+	--- What it is to whoever travels. A gate is asked for its `passage`.
+	kind: "solid" | "lift" | "hazard" | "launch" | "teleport" | "ladder" | "gate",
 	--- Where it rests, if it may be elsewhere just now.
 	position: vector?,
 	--- How it is turned at rest, if it may be turned otherwise just now.
@@ -301,6 +339,13 @@ export type Hooks = {
 	touched: (self: Self, other: Actor) -> (),
 	--- By convention, when a trigger, button or relay sets off its target.
 	use: (self: Self, user: Actor?) -> (),
+	--- On a gate, when a walker's route leads through it. Answer true if it will let them through, an actor for them to
+	--- `operate` first, which may be the gate itself, or false to have them go round.
+	passage: (self: Self, walker: Actor) -> (boolean | Actor)?,
+	--- On what a gate's `passage` named, 16 times a second while that walker is beside it.
+	operate: (self: Self, walker: Actor) -> (),
+	--- When its joint has been pulled apart.
+	joint_broke: (self: Self) -> (),
 	--- On a player, when an action goes down.
 	pressed: (self: Self, action: ActionName) -> (),
 	--- On a player, when an action comes up.
@@ -365,16 +410,16 @@ export type FieldOptions = {
 
 --- Declares a component that XML can name, and returns the table for its hooks. A `predicted` behaviour also runs when one
 --- player is stepped alone, where its writes to other actors are dropped. In multiplayer its state is `sent_to`
---- `"nobody"`, to the players `"nearby"` (the default) or to `"everyone"`. `brushfire check` calls `check` for each
---- definition that has the behaviour, with the names of its behaviours for each hook; it may return a problem, and the
---- `"Component.property"` that is at fault.
+--- `"nobody"`, to its `"owner"`, to its `"team"`, to the players `"nearby"` (the default) or to `"everyone"`.
+--- `brushfire check` calls `check` for each definition that has the behaviour, with the names of its behaviours for each
+--- hook; it may return a problem, and the `"Component.property"` that is at fault.
 declare function behaviour(
 	name: string,
 	props: { [string]: any }?,
 	options: {
 		doc: string?,
 		predicted: boolean?,
-		sent_to: ("nobody" | "nearby" | "everyone")?,
+		sent_to: ("nobody" | "owner" | "team" | "nearby" | "everyone")?,
 		check: ((id: DefinitionName, hooks: { [string]: { string } }) -> ...string?)?,
 	}?
 ): Behaviour
@@ -491,8 +536,9 @@ declare world: {
 	--- People and bots, in the order that they joined.
 	players: () -> { Actor },
 	--- Calls the hook of this name on every subscribed behaviour, then on the screens, and returns `data`. A hook may
-	--- change `data`, or set `data.cancelled` so that nobody after it hears.
-	emit: (event: EventName, data: any) -> any,
+	--- change `data`, or set `data.cancelled` so that nobody after it hears. With `only_for`, a player or a list of them,
+	--- nobody else's screens hear of it.
+	emit: (event: EventName, data: any, options: { only_for: (Actor | { Actor })? }?) -> any,
 	--- In a hook, turns down the message that it is answering. No further behaviour gets it, and once the hook has returned
 	--- the problem is an error at the sender's line. If no script sent one, it is an error here.
 	reject: (problem: string) -> (),
@@ -530,19 +576,35 @@ declare world: {
 	time: () -> number,
 	--- The name of the map or world; nil in empty space.
 	map: () -> MapName?,
-	--- Starts another map after this tick, with the same rules, people and bots.
-	request_map: (name: MapName) -> (),
+	--- Starts another map after this tick, with the same rules, people and bots. `data` is plain values with no actor among
+	--- them, and arrives as `carried` in that map's `started` event.
+	request_map: (name: MapName, data: any) -> (),
+	--- Saves the match after this tick, in place of the last save that a script gave this name. A server saves nothing.
+	save: (name: string) -> (),
+	--- After this tick, opens a save that a script wrote. With no name it is the last that was written or opened, by
+	--- anyone; if there is none, the map starts again with what was carried to it.
+	load: (name: string?) -> (),
 }
 
---- Routes for whatever moves as the mode's bots do. It is derived from the map and a `survey` when it is first used.
+--- This mod's own plain values, which are kept between runs and which loading a save does not undo. With a `player`, they
+--- are that person's, by their `identity`. Nothing is kept for a bot, and a server's clients have none of it.
+declare storage: {
+	--- A copy of the value, or nil.
+	get: (key: string, player: Actor?) -> any,
+	--- Keeps a copy of the value, or with nil removes it.
+	set: (key: string, value: any, player: Actor?) -> (),
+}
+
+--- Routes for whatever moves as the mode's bots do, or with a `walker` for that one's body. They are derived from the map
+--- and a `survey` when they are first used, and lead through any gate.
 declare navigation: {
 	--- Roughly the seconds from one point to another; nil if there is no way there, or none back.
-	travel_time: (from: vector, to: vector) -> number?,
+	travel_time: (from: vector, to: vector, walker: Actor?) -> number?,
 	--- The waypoints between two points, or nil. `travel` is how each is reached: `"walk"`, `"jump"`, `"drop"`, `"swim"`,
-	--- `"launch"`, `"teleport"` or `"ride"`.
-	route: (from: vector, to: vector) -> { { position: vector, travel: string } }?,
+	--- `"launch"`, `"teleport"`, `"ride"`, `"crouch"` or `"climb"`.
+	route: (from: vector, to: vector, walker: Actor?) -> { { position: vector, travel: string } }?,
 	--- A safe place that can be reached from this one.
-	random_place: (from: vector) -> vector?,
+	random_place: (from: vector, walker: Actor?) -> vector?,
 	--- The place, a few strides away, that stands for a point's neighbourhood. Routes to these are quick to find again.
 	landmark: (point: vector) -> vector?,
 	--- Asks for a new `survey`, after the map's features have changed. It is made at most every 5 seconds, and its routes

@@ -55,6 +55,12 @@ declare extern type Actor with
 	mass: number?
 	--- Whether it stands on something, or has come to rest.
 	on_ground: boolean
+	--- Whether it is on a ladder.
+	climbing: boolean
+	--- The actor that it rides.
+	vehicle: Actor?
+	--- Its team, unless the rules keep that from this player.
+	team: string?
 	--- The actor that it stands on; nil in the air and on the map itself.
 	ground: Actor?
 	--- Whether it is crouching.
@@ -173,8 +179,8 @@ export type TextOptions = {
 	anchor: Anchor?,
 	--- The height of the font; 18 by default.
 	size: number?,
-	--- Regular by default.
-	font: ("regular" | "bold" | "mono")?,
+	--- `"regular"` (the default), `"bold"`, `"mono"`, or the name of a file in a mod's `fonts/`, less its extension.
+	font: string?,
 	--- White by default.
 	color: Color?,
 	--- Multiplies its opacity.
@@ -189,6 +195,8 @@ export type TextOptions = {
 
 --- Drawing, which works in `draw` hooks, and the stack of screens. `anchor`, `color` and `alpha` are as for text.
 declare ui: {
+	--- A text in the player's language. It is the id of a message, or English with a `{name}` for each of the values.
+	translate: (text: TranslationName, values: { [string]: any }?) -> string,
 	--- The width and height of the canvas.
 	size: () -> (number, number),
 	--- Where the pointer is.
@@ -390,6 +398,20 @@ export type Offer = {
 	is_update: boolean,
 }
 
+--- One of `app.saves`.
+export type SaveEntry = {
+	--- For `app.load`.
+	id: string,
+	--- What it was called.
+	name: string,
+	--- Seconds since it was written.
+	age: number,
+	--- A script wrote it.
+	automatic: boolean,
+	--- For `ui.image`: what the player saw, 4 wide and 3 high.
+	picture: string?,
+}
+
 --- The application.
 declare app: {
 	--- Real seconds since the program started, for animations. It runs on in a pause.
@@ -421,6 +443,17 @@ declare app: {
 	start: (match: Match) -> (),
 	--- Whether the title screen is due: the program was started with no command, and no match has been picked.
 	at_title: () -> boolean,
+	--- What is being played: an `exported` game by its `title`, or Brushfire. `tools` is whether the developer's keys work,
+	--- and `backdrop` the image that `<Game>` names for the title screen.
+	game: () -> { title: string, exported: boolean, tools: boolean, backdrop: string? },
+	--- The saves, newest first. A server's screens get none.
+	saves: () -> { SaveEntry },
+	--- In an `input` hook, for a press: saves the match under this name, or with a number after it if that is taken.
+	save: (name: string) -> (),
+	--- In an `input` hook, for a press: opens a save by its `id`.
+	load: (id: string) -> (),
+	--- The codes of the languages that the mods in play have messages in. The setting `language` picks one.
+	languages: () -> { string },
 	--- Asks the player whether to start a match as a server. By default it listens on port 27970 of every network, and
 	--- takes 32 `players`. With `open_port`, it asks the router to let the internet in.
 	host: (match: Match, options: { address: string?, password: string?, players: number?, open_port: boolean? }?) -> (),

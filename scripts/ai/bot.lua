@@ -6,6 +6,7 @@ local gunner = require("./gunner")
 local hostile = require("./hostile")
 local machine = require("./machine")
 local needs = require("./needs")
+local objectives = require("./objectives")
 
 local Bot = behaviour("Bot", {
 	skill = prop.number(0.6, "How well it aims, leads and dodges", { min = 0, max = 1 }),
@@ -30,6 +31,9 @@ local Bot = behaviour("Bot", {
 local GLIMPSE = 0.3
 -- Seconds between looking around, with no enemy and with one.
 local IDLE_SCAN, BUSY_SCAN = 0.25, 1
+-- Of those in sight, it considers the nearest few.
+local MOST_SEEN, MOST_AMONG_ALLIES = 4, 8
+local IN_THE_WAY = 400
 -- A pickup has to be worth this many points a second to come before hunting, or before fighting.
 local WORTH_A_TRIP, WORTH_A_DETOUR = 9, 28
 -- With less than this damage a second at the usual range, it goes farther for a pickup.
@@ -39,6 +43,7 @@ local WELL_ARMED, USUAL_RANGE = 30, 450
 local function run_errand(self: any, seconds: number, least_worth: number): boolean
 	local pickup, worth = needs.best(self.actor, seconds, self.state.shunned)
 	self.state.errand = if pickup and worth >= least_worth and self.actor:go_to(pickup.position) then pickup else nil
+	self.state.heading_for = if self.state.errand then nil else self.state.heading_for
 	return self.state.errand ~= nil
 end
 
@@ -86,7 +91,7 @@ end
 
 local function investigate(self: any, point: vector): string
 	self.state.clue = point
-	return "searching"
+	return if objectives.is_urgent(self) then "deciding" else "searching"
 end
 
 local mind = machine.new {
@@ -98,6 +103,12 @@ local mind = machine.new {
 			update = function(self: any): string
 				gunner.arm(self, USUAL_RANGE)
 				local is_needy = (self.state.firepower or 0) < WELL_ARMED or is_weak(self)
+				local objective = objectives.refresh(self)
+				if objective then
+					local spare = if objective.kind == "carry" then 0.6 elseif is_needy then 2.5 else 1
+					self.state.heading_for = nil
+					return if run_errand(self, spare, WORTH_A_TRIP) then "collecting" else "pursuing"
+				end
 				return if run_errand(self, if is_needy then 6 else 3, WORTH_A_TRIP) then "collecting" else "hunting"
 			end,
 		},
@@ -106,6 +117,13 @@ local mind = machine.new {
 			on = { timeout = "deciding" },
 			update = function(self: any): string?
 				return if is_on_errand(self) then nil else "deciding"
+			end,
+		},
+		pursuing = {
+			lasts = 1.5,
+			on = { timeout = "deciding" },
+			update = function(self: any): string?
+				return if objectives.pursue(self) then nil else "deciding"
 			end,
 		},
 		hunting = {
@@ -151,13 +169,22 @@ local mind = machine.new {
 				beaten = "deciding",
 			},
 			enter = function(self: any): string?
-				if is_weak(self) and run_errand(self, 4, WORTH_A_TRIP) then
+				self.state.heading_for = nil
+				if objectives.is_urgent(self) then
+					self.state.errand = nil
+					return nil
+				elseif is_weak(self) and run_errand(self, 4, WORTH_A_TRIP) then
 					return "retreating"
 				end
 				run_errand(self, 1.2, WORTH_A_DETOUR)
 				return nil
 			end,
 			update = function(self: any)
+				if objectives.is_urgent(self) and objectives.pursue(self) then
+					-- It has somewhere to be, and picks no fight with those who are far from its way.
+					local is_far = vector.magnitude(self.state.enemy.position - self.actor.position) > IN_THE_WAY
+					return if is_far then cease_fire(self) else keep_shooting(self)
+				end
 				keep_shooting(self)
 				if not footwork.dodge(self) and not is_on_errand(self) then
 					footwork.circle(self, self.state.enemy)
@@ -227,6 +254,21 @@ function Bot:pain(blow: TakenBlow)
 	end
 end
 
+function Bot:attack_obstacle(obstacle: Actor)
+	if not self.state.in_view then
+		self.state.reacts_at, self.state.rut = 0, nil
+		gunner.engage(self, obstacle)
+		self:cancel("stop_attacking")
+		self:after(GLIMPSE, "stop_attacking")
+	end
+end
+
+function Bot:stop_attacking()
+	if not self.state.in_view then
+		cease_fire(self)
+	end
+end
+
 function Bot:removed()
 	if self.actor.is_bot then
 		self.actor:halt()
@@ -239,7 +281,10 @@ end
 
 local function scan(self: any)
 	local actor, state, props = self.actor, self.state, self.props
-	for _, other in ipairs(actor:in_sight { with = "Health", range = props.sight, fov = props.field_of_view, most = 4 }) do
+	local most = if state.has_objectives then MOST_AMONG_ALLIES else MOST_SEEN
+	for _, other in
+		ipairs(actor:in_sight { with = "Health", range = props.sight, fov = props.field_of_view, most = most })
+	do
 		if other == state.enemy or can_make_out(self, other) and hostile.is_foe(actor, other) then
 			if other ~= state.enemy then
 				state.enemy, state.reacts_at = other, world.time() + props.reaction
@@ -291,6 +336,9 @@ function Bot:think()
 		end
 	elseif movement ~= "dead" then
 		perceive(self, world.time())
+		if self.state.has_objectives then
+			objectives.refresh(self)
+		end
 		gunner.top_up(self)
 		if footwork.is_stuck(self) then
 			mind.send(self, "stuck")

@@ -3,6 +3,7 @@
 local damage = require("../damage")
 local map_keys = require("../map_keys")
 local sliders = require("./slider")
+local targets = require("../targets")
 
 local Button = behaviour("Button", {
 	angle = prop.number(nil, "The way that it goes in: a yaw, or -1 for up and -2 for down"),
@@ -19,6 +20,8 @@ Button.reloaded = Button.spawn
 function Button:touched(other: Actor)
 	local actor = self.actor
 	if actor:state("Slider").phase == "rest" and not actor:has("Shootable") and damage.is_living(other) then
-		actor:send("use", other)
+		targets.activate(actor, other)
 	end
 end
+
+Button.operate = Button.touched

@@ -1,12 +1,16 @@
 --!strict
 
 local damage = require("../damage")
+local gates = require("./gates")
+local keys = require("../pickups/key")
 local map_keys = require("../map_keys")
 local sliders = require("./slider")
+local targets = require("../targets")
 
 local Door = behaviour("Door", {
 	angle = prop.number(nil, "The way that it opens: a yaw, or -1 for up and -2 for down"),
 	lip = prop.number(8, "How much of it still shows when it is open"),
+	distance = prop.number(90, "The degrees that it opens by, if its Travel `turns`"),
 	reach = prop.number(
 		120,
 		"It opens for whoever comes this near, unless it has a name or health",
@@ -14,8 +18,8 @@ local Door = behaviour("Door", {
 	),
 	spawnflags = prop.flags(
 		nil,
-		"One that starts open closes when used. A crusher does not turn back",
-		{ of = { starts_open = 1, crusher = 4 }, starting = true }
+		"One that starts open closes when used. A crusher does not turn back. The others are for one that turns",
+		{ of = { starts_open = 1, reverse = 2, crusher = 4, x_axis = 64, y_axis = 128 }, starting = true }
 	),
 }, { doc = "Makes a Slider a door." })
 
@@ -30,8 +34,19 @@ function Door:spawn()
 	self:after(0, "place_sensor")
 end
 
+function Door:stroke(): vector
+	local props = self.props
+	if not sliders.turns(self.actor) then
+		return sliders.stroke(self.actor, map_keys.direction(self.actor, props.angle), props.lip)
+	end
+	local flags = props.spawnflags
+	local axis = if flags.x_axis then vec(0, 0, 1) elseif flags.y_axis then vec(1, 0, 0) else vec(0, 1, 0)
+	return axis * props.distance * (if flags.reverse then -1 else 1)
+end
+
 function Door:reloaded()
-	local open = sliders.stroke(self.actor, map_keys.direction(self.actor, self.props.angle), self.props.lip)
+	local open = self:stroke()
+	self.state.switches = nil
 	if self.props.spawnflags.starts_open then
 		self.actor:send("set_ends", open, vector.zero)
 	else
@@ -63,25 +78,64 @@ function Door:place_sensor()
 	})
 end
 
-local function opens_for_walkers(door: Actor): boolean
-	local has_sensor = true
+local function has_sensor(door: Actor): boolean
 	for _, member in sliders.team(door) :: { Actor } do
-		has_sensor = has_sensor and not member.name and not member:has("Shootable")
-		for _, tripwire in if member.name then world.find { with = "Tripwire" } else {} do
-			if tripwire:props("Tripwire").target == member.name then
-				return true
-			end
+		if member.name or member:has("Shootable") then
+			return false
 		end
 	end
-	return has_sensor
+	return true
 end
 
--- To navigation, a door that needs a button or a shot is a wall.
-function Door:survey(survey: Survey)
-	if not opens_for_walkers(self.actor) or self.props.spawnflags.starts_open then
-		local rest = self.actor:state("Slider").rest
-		table.insert(survey.features, { actor = self.actor, kind = "solid", position = rest } :: Feature)
+local function switches_of(door: Actor): { Actor }
+	local found = {}
+	for _, member in sliders.team(door) :: { Actor } do
+		local more = if member.name
+			then gates.switches(member.name)
+			elseif member:has("Shootable") then { member }
+			else {}
+		table.move(more, 1, #more, #found + 1, found)
 	end
+	return found
+end
+
+local function is_tripped(door: Actor): boolean
+	for _, switch in switches_of(door) do
+		if switch:has("base.Tripwire") then
+			return true
+		end
+	end
+	return false
+end
+
+-- Navigation need not know of a door that opens for everyone. One that is no wall, or closes when used, is solid.
+function Door:survey(survey: Survey)
+	local actor, starts_open = self.actor, self.props.spawnflags.starts_open
+	local is_free, is_gate =
+		has_sensor(actor) and not keys.needed_for(actor), gates.is_upright(actor) and not starts_open
+	if not starts_open and (is_free or not is_gate and is_tripped(actor)) then
+		return
+	end
+	local feature: Feature, rest =
+		{ actor = actor, kind = if is_gate then "gate" else "solid" }, actor:state("Slider").rest
+	if sliders.turns(actor) then
+		feature.angles = rest
+	else
+		feature.position = rest
+	end
+	table.insert(survey.features, feature)
+end
+
+function Door:passage(walker: Actor): boolean | Actor
+	local actor, phase = self.actor, self.actor:state("Slider").phase
+	local key = keys.needed_for(actor)
+	if phase == "out" or phase == "far" then
+		return true
+	elseif key and not keys.holds(walker, key) then
+		return walker:has("Inventory") and keys.lying(key) or false
+	end
+	self.state.switches = self.state.switches or switches_of(actor)
+	return has_sensor(actor) or gates.passage(actor, self.state.switches, walker)
 end
 
 function Door:removed()
@@ -95,6 +149,6 @@ local Sensor = behaviour("Sensor", {}, { doc = "Makes a trigger tell its owner `
 function Sensor:inside(other: Actor)
 	local owner = self.actor.owner
 	if owner and damage.is_living(other) then
-		owner:send("use", other)
+		targets.activate(owner, other)
 	end
 end

@@ -35,7 +35,8 @@ function Mover:shift(position: vector, angles: vector?): boolean
 end
 
 local Travel = behaviour("Travel", {
-	speed = prop.number(100, "Units a second", { min = 0 }),
+	speed = prop.number(100, "Units a second, or degrees", { min = 0 }),
+	turns = prop.boolean(false, "It turns about its origin: what it travels to is angles", { starting = true }),
 	start_sound = prop.sound(nil, "Played as it sets off"),
 	stop_sound = prop.sound(nil, "Played as it arrives"),
 }, {
@@ -60,10 +61,13 @@ end
 function Travel:tick(dt: number)
 	local actor, goal = self.actor, self.state.goal
 	local step = (self.state.speed or map_keys.or_usual(actor, "Travel", "speed")) * dt
-	local is_last = vector.magnitude(goal - actor.position) <= step
-	if
-		actor:send("shift", if is_last then goal else actor.position + unit(goal - actor.position) * step) and is_last
-	then
+	local now = if self.props.turns then actor.angles else actor.position
+	local is_last = vector.magnitude(goal - now) <= step
+	local onward = if is_last then goal else now + unit(goal - now) * step
+	local has_moved = if self.props.turns
+		then actor:send("shift", actor.position, onward)
+		else actor:send("shift", onward)
+	if has_moved and is_last then
 		self:stop()
 		world.sound(self.props.stop_sound, { position = actor.center })
 		actor:send("arrived")

@@ -32,8 +32,15 @@ function sliders.team(actor: Actor): { Actor }
 	return found
 end
 
+-- Whether its ends are angles.
+function sliders.turns(actor: Actor): boolean
+	local travel = actor:props("Travel")
+	return travel ~= nil and travel.turns
+end
+
 function Slider:spawn()
-	self.state.origin, self.state.phase = self.actor.position, "rest"
+	self.state.origin = if sliders.turns(self.actor) then self.actor.angles else self.actor.position
+	self.state.phase = "rest"
 	if self.props.health > 0 then
 		self.actor:add("Shootable")
 	end
@@ -43,7 +50,9 @@ end
 function Slider:set_ends(rest: vector, far: vector)
 	local state = self.state
 	state.rest, state.far = state.origin + rest, state.origin + far
-	if state.phase == "rest" then
+	if state.phase == "rest" and sliders.turns(self.actor) then
+		self.actor.angles = state.rest
+	elseif state.phase == "rest" then
 		self.actor.position = state.rest
 	end
 end
@@ -110,7 +119,11 @@ function Shootable:hurt(blow: any)
 	if problem then
 		return world.reject(problem)
 	end
-	self.actor:send("use", blow.attacker)
+	targets.activate(self.actor, blow.attacker)
+end
+
+function Shootable:operate(walker: Actor)
+	walker:send("attack_obstacle", self.actor)
 end
 
 return sliders

@@ -41,6 +41,18 @@ end
 
 Pocket.revive = Pocket.die
 
+function Pocket:leave_map(carried: any)
+	local item = self.actor:children("Holdable")[1]
+	carried.holdable = item and item.id
+end
+
+function Pocket:enter_map(carried: any)
+	self:die()
+	if table.find(world.definitions("Holdable"), carried.holdable) then
+		world.spawn(carried.holdable, { parent = self.actor }).visible = false
+	end
+end
+
 local Medkit = behaviour("Medkit", {
 	health = prop.number(125, "It heals up to this", { min = 0 }),
 }, { doc = "Makes a holdable heal. It is kept if there is nothing to heal." })

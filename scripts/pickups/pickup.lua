@@ -3,10 +3,11 @@
 local answers = require("../answers")
 local damage = require("../damage")
 local map_keys = require("../map_keys")
+local rules = require("../rules/rules")
 local targets = require("../targets")
 
 local Pickup = behaviour("Pickup", {
-	title = prop.string(nil, "Its name on the HUD"),
+	title = prop.string(nil, "Its name on the HUD", { names = "translation" }),
 	icon = prop.texture(nil, "Its picture on the HUD"),
 	wait = prop.duration(30, "Until it is back. A map's -1 means never"),
 	random = prop.duration(0, "How much sooner or later it may be back"),
@@ -165,7 +166,7 @@ function Pickup:taken()
 	else
 		self:show(false)
 		local wait = map_keys.or_usual(actor, "Pickup", "wait")
-		if wait >= 0 then
+		if wait >= 0 and rules.allow("may_return", actor) then
 			self:after(map_keys.vary(wait, props.random), "come_back")
 		end
 	end

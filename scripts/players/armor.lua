@@ -51,3 +51,12 @@ function Armor:absorb(blow: DealtBlow)
 		blow.absorbed = (blow.absorbed or 0) + taken
 	end
 end
+
+function Armor:leave_map(carried: any)
+	carried.armor = self.state.armor
+end
+
+function Armor:enter_map(carried: any)
+	self.state.armor = 0
+	self:add_armor(carried.armor or 0, math.huge)
+end

@@ -107,3 +107,12 @@ function Health:succumb(blow: any)
 		end
 	end
 end
+
+function Health:leave_map(carried: any)
+	carried.health = self.state.health
+end
+
+function Health:enter_map(carried: any)
+	self.state.health = math.max(carried.health or self.state.health, 1)
+	self:watch_excess()
+end

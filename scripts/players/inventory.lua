@@ -197,3 +197,31 @@ end
 function Inventory:raised()
 	self:tell_held("ready")
 end
+
+function Inventory:leave_map(carried: any)
+	carried.ammo, carried.weapons = table.clone(self.state.ammo), {}
+	for _, weapon in self.actor:children("Weapon") do
+		local own = { id = weapon.id, is_wanted = weapon == self.state.wanted }
+		weapon:send("leave_map", own)
+		table.insert(carried.weapons, own)
+	end
+end
+
+function Inventory:enter_map(carried: any)
+	if not carried.weapons then
+		return
+	end
+	self:disarm()
+	self.state.ammo = table.clone(carried.ammo)
+	local known, wanted = world.definitions("Weapon"), nil
+	for _, own in carried.weapons do
+		-- Its mod may have gone since.
+		if table.find(known, own.id) then
+			local weapon = self:add_weapon(own.id)
+			weapon:send("enter_map", own)
+			wanted = if own.is_wanted then weapon else wanted
+		end
+	end
+	self.state.wanted = wanted or self:best()
+	self:raise()
+end

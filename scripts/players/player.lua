@@ -62,6 +62,9 @@ end
 function Player:go_to_spawn_point(): Actor?
 	local actor = self.actor
 	local point = spawn_points.choose(actor)
+	if actor.vehicle then
+		actor:ride(nil)
+	end
 	actor.position, actor.angles = spawn_points.pose(point)
 	actor.velocity = vector.zero
 	return point

@@ -27,10 +27,25 @@ function Frags:killed(blow: TakenBlow)
 	elseif attacker and attacker.is_player then
 		attacker:tally("frags", if damage.is_enemy(attacker, victim) then 1 else -1)
 	end
-	local names = { victim = victim.name, attacker = attacker and (attacker.name or attacker.type) or "the world" }
-	local text = string.gsub(self:wording(blow, is_murder), "{(%a+)}", names)
+	local monster = attacker and attacker:props("base.Monster")
+	local names = {
+		victim = victim.name,
+		attacker = attacker and (monster and monster.title or attacker.name or attacker.type) or "the world",
+	}
+	local template = self:wording(blow, is_murder)
+	local text = string.gsub(template, "{(%a+)}", names)
 	local pickup = blow.weapon and world.definition(blow.weapon, "Pickup")
-	world.emit("obituary", { victim = victim, attacker = attacker, text = text, icon = pickup and pickup.icon })
+	world.emit(
+		"obituary",
+		{
+			victim = victim,
+			attacker = attacker,
+			text = text,
+			template = template,
+			values = names,
+			icon = pickup and pickup.icon,
+		}
+	)
 end
 
 function Frags:wording(blow: TakenBlow, is_murder: boolean): string

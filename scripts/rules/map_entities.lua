@@ -6,9 +6,17 @@ local MapEntities = behaviour("MapEntities", {
 	without = prop.list(
 		prop.string(nil, "Entities whose actors have one of these components are left out", { names = "component" })
 	),
+	needs = prop.list(
+		prop.string(
+			nil,
+			"If no actor with this component is left, those for other modes are used",
+			{ names = "component" }
+		)
+	),
 }, { doc = "Leaves out the map's entities that are for other modes, and gives pickups the spots that they ask for." })
 
 MapEntities:subscribe("map_entity")
+MapEntities:subscribe("started", 100)
 
 function MapEntities:spawn()
 	local claims = {}
@@ -44,7 +52,31 @@ function MapEntities:map_entity(entity: MapEntityEvent)
 	end
 	if not entity.cancelled then
 		entity.definition = self:claimant(entity.classname) or entity.definition
+	elseif #self.props.needs > 0 then
+		self:keep_spare(entity)
 	end
+end
+
+function MapEntities:keep_spare(entity: MapEntityEvent)
+	local x, y, z = string.match(entity.keys.origin or "", "(%S+)%s+(%S+)%s+(%S+)")
+	for _, component in self.props.needs do
+		if x and world.definition(entity.definition, component) then
+			local position = vec(tonumber(x) or 0, tonumber(y) or 0, tonumber(z) or 0)
+			local spare = { id = entity.definition, position = position, yaw = tonumber(entity.keys.angle) or 0 }
+			self.state.spares = self.state.spares or {}
+			self.state.spares[component] = self.state.spares[component] or {}
+			table.insert(self.state.spares[component], spare)
+		end
+	end
+end
+
+function MapEntities:started()
+	for component, spares in self.state.spares or {} do
+		for _, spare in if world.first { with = component } then {} else spares do
+			world.spawn(spare.id, { position = spare.position, angles = vec(0, spare.yaw, 0) })
+		end
+	end
+	self.state.spares = nil
 end
 
 -- Spots are dealt out in turn, to whichever pickup is owed most, so even a small share gets the first one.

@@ -60,22 +60,25 @@ function Match:leader(): Actor?
 end
 
 function Match:check_limits()
-	local props, leader = self.props, self:leader()
+	local props = self.props
+	local team: TeamStanding? = self.actor:send("leading_team")
+	local leader = if team then nil else self:leader()
+	local score = if team then team.name and team.score else leader and leader:tally(props.score)
 	local is_late = props.time_limit > 0 and world.time() - self.state.began >= props.time_limit
-	if leader and (is_late or props.score_limit > 0 and leader:tally(props.score) >= props.score_limit) then
-		self:finish(leader)
+	if score and (is_late or props.score_limit > 0 and score >= props.score_limit) then
+		self:finish(leader, team and team.name)
 	end
 end
 
-function Match:finish(winner: Actor?)
+function Match:finish(winner: Actor?, team: string?)
 	if self.state.over then
 		return
 	end
-	self.state.over, self.state.winner = true, winner
+	self.state.over, self.state.winner, self.state.team = true, winner, team
 	for _, player in world.players() do
 		player.movement, player.velocity = "frozen", vector.zero
 	end
-	world.emit("match_ended", { winner = winner })
+	world.emit("match_ended", { winner = winner, team = team })
 	self.actor:send("use")
 end
 
@@ -85,7 +88,7 @@ function Match:restart()
 	if next_map and next_map ~= world.map() then
 		world.request_map(next_map)
 	end
-	self.state.over, self.state.winner, self.state.began = nil, nil, world.time()
+	self.state.over, self.state.winner, self.state.team, self.state.began = nil, nil, nil, world.time()
 	for _, projectile in world.find { with = "Projectile" } do
 		projectile:remove()
 	end

@@ -22,10 +22,15 @@ local function title_of(match: Actor?): string
 	local state = match and match:state("Match")
 	if state and state.over then
 		local winner: Actor? = state.winner
-		return if winner and winner.alive then `{winner.name} wins` else "The match is over"
+		local team = game.team(state.team)
+		local name = if team then team.title elseif winner and winner.alive then winner.name else nil
+		if game.campaign() then
+			return ui.translate("The end")
+		end
+		return if name then ui.translate("{name} wins", { name = name }) else ui.translate("The match is over")
 	end
 	local rules = match and match:props("RulesComponent")
-	return rules and rules.title or "Scores"
+	return ui.translate(rules and rules.title or "Scores")
 end
 
 -- The tally that ranks the players, and then the mode's others.
@@ -58,7 +63,18 @@ function Scoreboard:draw()
 		{ x = left + 46, y = TOP + 35, anchor = "left", size = 30, font = "bold", width = 400, lines = 1 }
 	)
 	local limit = match and match:props("Match").score_limit or 0
-	local about = (world.map() or "") .. (if limit > 0 then `  ·  first to {limit}` else "")
+	local campaign, teams = game.campaign(), game.teams()
+	local about = if campaign
+		then theme.clock(campaign.time_taken or campaign.time_before + world.time())
+		else (world.map() or "") .. (if limit > 0
+			then `  ·  {ui.translate("first to {score}", { score = limit })}`
+			else "")
+	local x = left + 26
+	for _, team in teams do
+		local style: TextOptions =
+			{ x = x, y = TOP + HEADER - 6, anchor = "bottom_left", size = 22, font = "bold", color = team.color }
+		x += ui.text(`{team.title} {math.floor(team.score)}`, style) + 24
+	end
 	ui.text(about, {
 		x = left + WIDTH - 28,
 		y = TOP + 38,
@@ -77,7 +93,7 @@ function Scoreboard:draw()
 			font = "bold",
 			color = theme.faint,
 		}
-		ui.text(string.upper(name), style)
+		ui.text(theme.capitals(ui.translate(name)), style)
 	end
 
 	for place, standing in standings do
@@ -99,6 +115,10 @@ function Scoreboard:draw()
 			}
 			ui.text(tostring(place), { x = left + 48, y = y, anchor = "right", color = theme.faint })
 			local color = if player.movement == "dead" or player.movement == "noclip" then theme.faint else theme.text
+			local team = game.team(player.team)
+			if team then
+				ui.rect { x = left + 12, y = y, anchor = "left", w = 6, h = ROW - 2, color = team.color }
+			end
 			local room = column(1) - left - 130
 			ui.text(
 				player.name or "",

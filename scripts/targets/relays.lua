@@ -15,7 +15,7 @@ function Relay:use(user: Actor?)
 	end
 	local chosen = targets.pick(self.props.target)
 	if chosen then
-		chosen:send("use", user)
+		targets.activate(chosen, user)
 	end
 end
 
@@ -40,7 +40,7 @@ function Delay:use(user: Actor?)
 end
 
 function Delay:pass_on(user: Actor?)
-	targets.use(self.props.target, user)
+	targets.fire(self.actor, self.props.target, user)
 end
 
 local Clock = behaviour("Clock", {
@@ -67,4 +67,25 @@ end
 function Clock:strike(user: Actor?)
 	self:after(map_keys.vary(self.props.wait, self.props.random), "strike", user)
 	targets.use(self.props.target, user)
+end
+
+local Counter = behaviour("Counter", {
+	target = prop.string(nil, "The name of what it sets off"),
+	count = prop.integer(2, "The uses that it waits for", { min = 1 }),
+	spawnflags = prop.flags(nil, "A silent one does not say how many are left", { of = { silent = 1 } }),
+}, { doc = "Passes a `use` on once, when it has had so many." })
+Counter:subscribe("match_restarted")
+
+function Counter:use(user: Actor?)
+	self.state.uses = (self.state.uses or 0) + 1
+	local left = self.props.count - self.state.uses
+	if left == 0 then
+		targets.fire(self.actor, self.props.target, user)
+	elseif left > 0 and not self.props.spawnflags.silent then
+		world.emit("message", { text = "{count} more to go", values = { count = left } })
+	end
+end
+
+function Counter:match_restarted()
+	self.state.uses = nil
 end

@@ -33,13 +33,17 @@ local function candidates(): { Actor }
 	return if #proper > 0 then proper else all
 end
 
--- The mode's choice, or else one of the half of the points that are farthest from the other players.
+-- The mode's choice, or else a safe one.
 function spawn_points.choose(player: Actor): Actor?
 	checks.actor("the player", player)
-	local chosen = rules.ask("spawn_point", player)
-	local points, rivals, ranked = candidates(), {}, {}
-	if chosen or #points == 0 then
-		return chosen
+	return rules.ask("spawn_point", player) or spawn_points.safest(candidates(), player)
+end
+
+-- One of the half of these points that are farthest from the other players.
+function spawn_points.safest(points: { Actor }, player: Actor): Actor?
+	local rivals, ranked = {}, {}
+	if #points == 0 then
+		return nil
 	end
 	for _, other in world.players() do
 		if other ~= player and damage.is_living(other) then

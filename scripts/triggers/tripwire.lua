@@ -15,7 +15,7 @@ Tripwire:subscribe("survey")
 
 function Tripwire:inside(other: Actor)
 	if not self.state.sprung and other.is_player and damage.is_living(other) then
-		self:use(other)
+		targets.activate(self.actor, other)
 	end
 end
 
@@ -27,8 +27,10 @@ function Tripwire:use(user: Actor?)
 	if self.props.wait > 0 then
 		self:after(map_keys.vary(self.props.wait, self.props.random), "rearm")
 	end
-	targets.use(self.props.target, user)
+	targets.fire(self.actor, self.props.target, user)
 end
+
+Tripwire.operate = Tripwire.inside
 
 function Tripwire:rearm()
 	self:cancel("rearm")

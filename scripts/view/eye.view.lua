@@ -62,7 +62,9 @@ end
 
 function Bob:camera(camera: Camera, dt: number)
 	local state, props = self.state, self.props
-	local speed = if self.actor.on_ground then vector.magnitude(self.actor.velocity * vec(1, 1, 0)) else 0
+	local speed = if self.actor.on_ground and not self.actor.vehicle
+		then vector.magnitude(self.actor.velocity * vec(1, 1, 0))
+		else 0
 	speed = math.min(speed, props.speed)
 	state.phase = (state.phase + 2 * math.pi * speed * dt / props.stride) % (2 * math.pi)
 	state.strength = ease.toward(state.strength, speed / props.speed, props.time, dt)

@@ -104,7 +104,8 @@ local function turn(self: any, angles: vector, heading: number?, dt: number)
 end
 
 function Gait:frame(dt: number)
-	local state, velocity, angles = self.state, self.actor.velocity, self.actor.angles
+	local state, angles = self.state, self.actor.angles
+	local velocity = if self.actor.vehicle then vector.zero else self.actor.velocity
 	if not state.gait then
 		state.is_walker = self.actor.movement ~= nil
 	end

@@ -95,3 +95,11 @@ function Magazine:bot_profile(profile: BotProfile)
 		profile.interval += self.props.reload_time / self.props.size
 	end
 end
+
+function Magazine:leave_map(carried: any)
+	carried.rounds = self.state.rounds
+end
+
+function Magazine:enter_map(carried: any)
+	self.state.rounds = math.min(carried.rounds or math.huge, self.props.size)
+end

@@ -41,11 +41,10 @@ fn interrupt(command: &Command, file: &Path, complaint: &str) {
     assert_eq!(Ran::of(after(KILLED, command)).code, None);
     let (kept, left): (BTreeMap<_, _>, _) = contents(folder).into_iter().partition(|it| before.contains_key(&it.0));
     assert!(kept == before);
-    let [(partial, written)] = Vec::from_iter(left).try_into().expect("it was killed with one file half written");
-    assert!(!written.is_empty());
+    assert!(left.values().any(|written| !written.is_empty()), "it was killed with a file half written");
 
     let yesterday = SystemTime::now() - Duration::from_secs(24 * 3_600);
-    fs::File::open(&partial).unwrap().set_modified(yesterday).unwrap();
+    left.keys().for_each(|partial| fs::File::open(partial).unwrap().set_modified(yesterday).unwrap());
     let whole = Ran::of(after("true", command));
     assert_eq!(whole.code, Some(0), "{whole:?}");
     assert!(contents(folder).keys().eq(before.keys()) && contents(folder) != before);

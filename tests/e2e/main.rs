@@ -9,6 +9,7 @@ mod comparing;
 mod editing;
 #[cfg(target_os = "linux")]
 mod endurance;
+mod exporting;
 mod fixtures;
 mod indexes;
 #[cfg(target_os = "linux")]

@@ -61,8 +61,13 @@ fn without_drawing(workshop: &Workshop) -> Result<f64> {
     let (base, home) = (BaseLocation::Folder(env!("CARGO_MANIFEST_DIR").into()), Some(Home::at(workshop.path("home"))));
     let settings = MatchSettings { map: Some("yard".into()), ..MatchSettings::default() };
     let setup = Setup { mods: vec![workshop.path("room")], home, ..Setup::new(base) };
-    let launch =
-        Launch { setup, match_setup: MatchSetup { settings, bots: 16 }, purpose: Purpose::Picture, terminal: drop };
+    let launch = Launch {
+        setup,
+        match_setup: MatchSetup { settings, bots: 16 },
+        has_usual_bots: false,
+        purpose: Purpose::Picture,
+        terminal: drop,
+    };
     let (mut game, mut spent) = (Game::offscreen(launch, [320, 180])?, Duration::ZERO);
     game.step(FRAME * 40)?;
     for _ in 0..FRAMES {

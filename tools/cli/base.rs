@@ -10,11 +10,12 @@ use crate::{Verdict, output};
 
 const EMBEDDED_BASE: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/base.rs"));
 
-/// `BRUSHFIRE_BASE`, or else the folder beside the program in a release archive, or else the embedded copy.
+/// `BRUSHFIRE_BASE`, or else the folder that a release archive or an exported game has, or else the embedded copy.
 pub fn locate() -> BaseLocation {
     let chosen = env::var_os("BRUSHFIRE_BASE").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    let beside = || Some(env::current_exe().ok()?.with_file_name("base")).filter(|it| it.join("mod.xml").is_file());
-    match chosen.or_else(beside) {
+    let exported = brushfire_content::Standalone::current().ok().flatten().map(|game| game.folder.join("base"));
+    let beside = exported.or_else(|| Some(env::current_exe().ok()?.with_file_name("base")));
+    match chosen.or(beside.filter(|it| it.join("mod.xml").is_file())) {
         Some(folder) => BaseLocation::Folder(folder),
         None => BaseLocation::Embedded(EMBEDDED_BASE.iter().map(|(name, bytes)| (name.to_string(), *bytes)).collect()),
     }

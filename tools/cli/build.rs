@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const BASE: [&str; 5] = ["mod.xml", "actors", "scripts", "maps", "art"];
+const BASE: [&str; 6] = ["mod.xml", "actors", "scripts", "maps", "art", "locales"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // `cargo install --git` does not read .cargo/config.toml.

@@ -76,7 +76,13 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let stop = play::interruption()?;
     if !headless {
         let purpose = Purpose::Join(window.sound(), joining.into());
-        let launch = Launch { setup, match_setup: MatchSetup::default(), purpose, terminal: output::message };
+        let launch = Launch {
+            setup,
+            match_setup: MatchSetup::default(),
+            has_usual_bots: false,
+            purpose,
+            terminal: output::message,
+        };
         return brushfire_app::play(launch, window.size, window.lines.clone(), stop).map(|()| true);
     }
     let (length, reports) = (arguments.seconds.map(Duration::from_secs_f64), Reports::new(output::message));

@@ -101,7 +101,9 @@ pub fn show_fatal(#[allow(unused_variables)] error: &str) {
     #[cfg(any(windows, target_os = "macos"))]
     {
         let text = format!("{error:.1500}\n\nThe log is {}", brushfire_content::Home::locate().log().display());
-        let dialog = rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title("Brushfire has stopped");
+        let name = brushfire_content::Standalone::current().ok().flatten().map_or("Brushfire", |game| &game.title);
+        let dialog =
+            rfd::MessageDialog::new().set_level(rfd::MessageLevel::Error).set_title(format!("{name} has stopped"));
         dialog.set_description(text).show();
     }
 }

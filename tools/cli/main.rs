@@ -6,6 +6,7 @@ mod check;
 mod compare;
 mod compile;
 mod editor;
+mod export;
 mod fetching;
 mod index;
 mod indexes;
@@ -123,6 +124,8 @@ enum Command {
     },
     /// Checks a mod, and writes it as one archive for players
     Pack(pack::Arguments),
+    /// Writes a folder that plays one mod as a game of its own
+    Export(export::Arguments),
     /// Turns a folder of packed mods into a site that players install from
     Index(index::Arguments),
     /// Installs a mod from a file, a web address or an index, and enables it
@@ -182,6 +185,7 @@ impl Command {
             Self::Lsp { .. } => brushfire_editor::serve_language(common.setup()?).map(|()| true),
             Self::Reference { output } => reference::run(common, output),
             Self::Pack(arguments) => pack::run(common, arguments),
+            Self::Export(arguments) => export::run(common, arguments),
             Self::Index(arguments) => index::run(common, arguments),
             Self::Install(arguments) => install::run(common, arguments),
             Self::Mods { action } => mods::run(common, action.as_ref()),

@@ -30,6 +30,8 @@ enum Kind {
     Trigger,
     /// A creature that chases players
     Ai,
+    /// A monster that sees, hears, shoots and strikes, with no script
+    Monster,
     /// A lit room, to edit in TrenchBroom
     Map,
 }
@@ -51,6 +53,7 @@ const WEAPON: Files =
 const PICKUP: Files = files!("pickup": "actors/boots.xml", "scripts/springs.lua", "tests/springs.lua");
 const TRIGGER: Files = files!("trigger": "actors/pad.xml", "scripts/catapult.lua", "tests/catapult.lua");
 const AI: Files = files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua");
+const MONSTER: Files = files!("monster": "actors/monster.xml", "tests/monster.lua");
 const MAP: Files = &[
     ("maps/{id}.map", include_str!("templates/map/maps/room.map")),
     ("actors/beacon.xml", include_str!("templates/map/actors/beacon.xml")),
@@ -65,6 +68,7 @@ impl Kind {
             Self::Pickup => (PICKUP, Some("boots")),
             Self::Trigger => (TRIGGER, Some("pad")),
             Self::Ai => (AI, Some("stalker")),
+            Self::Monster => (MONSTER, Some("monster")),
             Self::Map => (MAP, None),
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use brushfire_check::LiveChecker;
-use brushfire_content::{Home, Library, Provider, Scanner, Setup, find_openarena, is_archive};
+use brushfire_content::{Home, Library, Provider, Scanner, Setup, Standalone, find_openarena, is_archive};
 use brushfire_mapc::BakeMode;
 use brushfire_session::MatchSetup;
 use brushfire_sim::{Build, MatchSettings, Program, limits};
@@ -29,6 +29,9 @@ pub struct Common {
     /// Prints JSON Lines on standard output
     #[arg(long, global = true)]
     pub json: bool,
+    /// Turns the console and the other tools on in an exported game. With `export`, they are always on there
+    #[arg(long, global = true)]
+    pub developer_keys: bool,
     /// Lets a debugger on this computer attach
     #[arg(long, global = true)]
     debuggable: bool,
@@ -59,20 +62,24 @@ impl Common {
             ensure!(folder.is_dir(), "--content {}: there is no such folder", folder.display());
         }
         let mut content = self.content.clone();
-        if content.is_empty() && !self.no_content {
+        let mut standalone = Standalone::current()?.cloned();
+        standalone.iter_mut().for_each(|game| game.developer_keys |= self.developer_keys);
+        if content.is_empty() && !self.no_content && standalone.is_none() {
             content.extend(find_openarena());
         }
         let setup = Setup {
             base: base::locate(),
             content,
             content_is_fallback: self.content.is_empty(),
-            mods: self.mods.clone(),
+            mods: standalone.iter().flat_map(Standalone::pack_paths).chain(self.mods.clone()).collect(),
             home: Some(Home::locate()),
             compiler: Some(Arc::new(maps::compiler(BakeMode::Skip))),
             checker: None,
+            standalone,
         };
-        let checker = Arc::new(LiveChecker::new(setup.clone()));
-        Ok(Setup { compiler: Some(Arc::new(maps::compiler(baking))), checker: Some(checker), ..setup })
+        let is_checked = setup.standalone.as_ref().is_none_or(|game| game.developer_keys);
+        let checker = is_checked.then(|| Arc::new(LiveChecker::new(setup.clone())) as _);
+        Ok(Setup { compiler: Some(Arc::new(maps::compiler(baking))), checker, ..setup })
     }
 
     /// If `map` is the path of a packed mod, adds that mod, and replaces the path with the name of the map in it.

@@ -9,18 +9,15 @@ use brushfire_audio::AudioOutput;
 use brushfire_content::Home;
 use brushfire_devtools::{Instruction, TimeInstruction};
 use brushfire_mapc::BakeMode;
-use brushfire_session::{MatchSetup, Replay, Save, StoredKind};
+use brushfire_session::{Replay, Save, StoredKind};
 use clap::{Args, Parser};
 
 use crate::options::{Common, MatchOptions};
 use crate::{Verdict, output};
 
-/// How many bots join when no map is named. One that is named may be a firing range, or a room being built.
-const USUAL_BOTS: u16 = 3;
-
 #[derive(Parser)]
 pub struct Arguments {
-    /// The name of a world or map, or a path. Without it: the arena, with three bots
+    /// The name of a world or map, or a path. Without it: the game's first, which for `base` is the arena with three bots
     pub map: Option<String>,
     /// Opens a save, by its name or path
     #[arg(long, value_name = "SAVE", conflicts_with_all = ["map", "MatchOptions"])]
@@ -75,10 +72,10 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let bots = arguments.game.bots.unwrap_or(if arguments.map.is_none() { USUAL_BOTS } else { 0 });
     let mut launch = Launch {
         setup: common.setup_baking(BakeMode::Background)?,
-        match_setup: MatchSetup { bots: bots.into(), ..arguments.game.on(arguments.map.as_deref()) },
+        match_setup: arguments.game.on(arguments.map.as_deref()),
+        has_usual_bots: arguments.map.is_none() && arguments.game.bots.is_none(),
         purpose: if arguments.has_title { Purpose::Title } else { Purpose::Play }(arguments.window.sound()),
         terminal: output::message,
     };

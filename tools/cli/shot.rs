@@ -87,7 +87,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 
 fn launch(common: &Common, arguments: &Arguments) -> Result<Launch> {
     let (setup, match_setup) = (common.setup_baking(BakeMode::Wait)?, arguments.game.on(Some(&arguments.map)));
-    Ok(Launch { setup, match_setup, purpose: Purpose::Picture, terminal: output::message })
+    Ok(Launch { setup, match_setup, has_usual_bots: false, purpose: Purpose::Picture, terminal: output::message })
 }
 
 /// A bare map is drawn without starting the logic. Only the logic can say what a world is made of.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
-use brushfire_session::{MatchSetup, Reload, Reloader, Reports, Runner};
+use brushfire_session::{MatchSetup, Persistence, Reload, Reloader, Reports, Runner};
 use brushfire_sim::{Event, Sim, TICK_MICROS, TICK_SECONDS};
 use clap::Args;
 use serde_json::{Map, Value, json};
@@ -27,6 +27,9 @@ pub struct Arguments {
     /// Draws where players died on a plan of the map, as a PNG
     #[arg(long, value_name = "FILE")]
     heatmap: Option<PathBuf>,
+    /// Keeps the mods' `storage` in this folder. Otherwise it starts empty, and nothing is kept
+    #[arg(long, value_name = "DIR")]
+    storage: Option<PathBuf>,
     #[command(flatten)]
     game: MatchOptions,
 }
@@ -44,7 +47,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     // Errors in files count only while they stand.
     let (program, mut file_errors) = usable(built)?;
     let MatchSetup { settings, bots } = arguments.game.on(Some(&arguments.map));
-    let mut runner = Runner::start(program, &settings)?;
+    let mut runner = Runner::start_with(program, &settings, Persistence::of_storage(arguments.storage.clone()))?;
     runner.sim.set_audience(false);
     runner.set_bots(bots).map_err(|problem| anyhow!(problem))?;
 
@@ -62,6 +65,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
         reloader.iter().filter_map(Reloader::findings).for_each(|findings| reports.checked(findings));
         runner.tick();
     }
+    runner.write_storage();
     let hash = runner.sim.hash();
     relay(&mut runner);
     let errors = runner.sim.errors() + file_errors;
@@ -90,6 +94,7 @@ pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
         line.extend(usual.iter().map(|name| (name.clone(), json!(0))));
         let tallies = actor.tallies.iter().filter(|(name, _)| ***name != *"name");
         line.extend(tallies.map(|(name, count)| (name.to_string(), output::number(*count))));
+        line.extend(actor.team.iter().map(|team| ("team".into(), json!(team))));
         line
     };
     world.players().iter().filter_map(|id| world.get(*id)).map(|live| describe(&live.actor)).collect()

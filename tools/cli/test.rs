@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, bail, ensure};
 use brushfire_content::{Diagnostic, Home, printable};
 use brushfire_session::MatchFrame;
+use brushfire_session::Persistence;
 use brushfire_session::testing::{self, Drawing, Outcome, TestHost, Unheard};
 use brushfire_sim::{ActorId, Program};
 use brushfire_view::HeadlessViews;
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// Keeps what `t:picture` takes in this folder
     #[arg(long, value_name = "DIR")]
     pictures: Option<PathBuf>,
+    /// Keeps the mods' `storage` in this folder. Otherwise it starts empty, and nothing is kept
+    #[arg(long, value_name = "DIR")]
+    storage: Option<PathBuf>,
 }
 
 struct Terminal {
@@ -118,7 +122,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     for problem in tested.unreadable_tests() {
         terminal.finished(Outcome { file: &problem.file, name: "", diagnostics: vec![problem.clone()] });
     }
-    testing::run(program, &tested.id, terminal.clone())?;
+    testing::run(program, &tested.id, terminal.clone(), Persistence::of_storage(arguments.storage.clone()))?;
 
     let (passed, failed) = (terminal.passed.get(), terminal.failed.get());
     if let Some(only) = arguments.only.as_ref().filter(|_| passed + failed == 0 && !tested.tests.is_empty()) {

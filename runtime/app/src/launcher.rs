@@ -13,6 +13,8 @@ pub struct Launch {
     pub setup: Setup,
     /// With no map, a fitting one is picked.
     pub match_setup: MatchSetup,
+    /// As many join as `<Game>` says, whatever the setup does.
+    pub has_usual_bots: bool,
     pub purpose: Purpose,
     /// Where messages go.
     pub terminal: fn(Message),

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow};
+use brushfire_content::Standalone;
 use brushfire_devtools::Instruction;
 use brushfire_render::GpuInstance;
 use glam::Vec2;
@@ -12,7 +13,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Icon, Window, WindowId};
 
 use crate::held::Task;
 use crate::open_window::OpenWindow;
@@ -123,12 +124,19 @@ impl Application {
     }
 }
 
+fn icon(game: &Standalone) -> Option<Icon> {
+    let bytes = std::fs::read(game.folder.join(Standalone::ICON)).ok()?;
+    let image = brushfire_formats::image::decode(Standalone::ICON, &bytes).ok()?;
+    Icon::from_rgba(image.rgba, image.width, image.height).ok()
+}
+
 impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         let Some((launch, drivers)) = self.start.take() else { return };
         let [width, height] = self.size;
         let attributes = Window::default_attributes()
-            .with_title("Brushfire")
+            .with_title(launch.setup.standalone.as_ref().map_or("Brushfire", |game| &game.title))
+            .with_window_icon(launch.setup.standalone.as_ref().and_then(icon))
             .with_inner_size(LogicalSize::new(width, height))
             .with_min_inner_size(LogicalSize::new(160, 120));
         let window = match events.create_window(attributes) {

@@ -33,6 +33,7 @@ pub mod sets {
     pub const SPAWNABLE: &str = "spawnable";
     pub const TAG: &str = "tag";
     pub const TALLY: &str = "tally";
+    pub const TRANSLATION: &str = "translation";
     pub const WIDGET: &str = "widget";
 }
 

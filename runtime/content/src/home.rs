@@ -15,11 +15,12 @@ const ABANDONED_AFTER: Duration = Duration::from_secs(600);
 pub struct Home(PathBuf);
 
 impl Home {
-    /// `BRUSHFIRE_HOME`, or else the platform's folder for application data.
+    /// `BRUSHFIRE_HOME`, or else the platform's folder for application data. An exported game has its own.
     pub fn locate() -> Self {
         let chosen = env::var_os("BRUSHFIRE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let standard = || directories::BaseDirs::new().map(|folders| folders.data_dir().join("brushfire"));
-        Self(chosen.or_else(standard).unwrap_or_else(|| ".brushfire".into()))
+        let name = crate::Standalone::current().ok().flatten().map_or("brushfire", |game| &game.id);
+        let standard = || directories::BaseDirs::new().map(|folders| folders.data_dir().join(name));
+        Self(chosen.or_else(standard).unwrap_or_else(|| format!(".{name}").into()))
     }
 
     pub fn at(folder: impl Into<PathBuf>) -> Self {
@@ -48,6 +49,11 @@ impl Home {
     /// The folder of saves and replays.
     pub fn saves(&self) -> PathBuf {
         self.0.join("saves")
+    }
+
+    /// What mods keep with `storage`.
+    pub fn storage(&self) -> PathBuf {
+        self.0.join("storage")
     }
 
     /// A folder of files that can be made again.

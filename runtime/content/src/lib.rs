@@ -23,8 +23,10 @@ mod scalars;
 mod schema;
 pub mod ship;
 mod silencing;
+mod standalone;
 #[cfg(test)]
 mod testing;
+pub mod translations;
 mod types;
 pub mod workers;
 pub mod xml;
@@ -42,7 +44,7 @@ pub use diagnostic::{
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
 pub use files::media::MediaType;
-pub use files::names::{is_archive, is_level, normalize_path};
+pub use files::names::{is_archive, is_level, normalize_path, windows_name_error};
 pub use files::tree::{FileSource, ReceivedFile};
 pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
@@ -68,3 +70,4 @@ pub const BASE: &str = "base";
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
 }
+pub use standalone::Standalone;

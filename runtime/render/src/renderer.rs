@@ -211,6 +211,19 @@ impl Renderer {
         gpu.unless_lost(|| self.draw_on(&gpu, scene, overlay)).unwrap_or(Ok(Stats::default()))
     }
 
+    /// Draws a scene at another size, and reads it back. The window keeps its last frame.
+    pub fn draw_aside(&mut self, scene: &Scene, size: [u32; 2]) -> Result<Image, RenderError> {
+        let image = self.target.as_ref().filter(|_| !self.gpu().is_lost()).ok_or(RenderError::NoFrame)?.as_image();
+        let is_blue_first = image.format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
+        let (own, gpu) = ((self.target.replace(image), std::mem::replace(&mut self.size, size)), self.gpu().clone());
+        let drawn = gpu.unless_lost(|| self.draw_on(&gpu, scene, |_| ())).unwrap_or(Err(RenderError::NoFrame));
+        let read = drawn.and_then(|_| self.read_pixels());
+        (self.target, self.size) = own;
+        let mut image = read?;
+        image.rgba.as_chunks_mut::<4>().0.iter_mut().filter(|_| is_blue_first).for_each(|pixel| pixel.swap(0, 2));
+        Ok(image)
+    }
+
     fn draw_on(&mut self, gpu: &Gpu, scene: &Scene, overlay: impl FnOnce(Overlay<'_>)) -> Result<Stats, RenderError> {
         let (size, settings) = (self.size, &self.settings);
         let Some(target) = &mut self.target else { return Ok(Stats::default()) };

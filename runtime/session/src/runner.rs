@@ -1,11 +1,16 @@
-//! The match loop: it starts matches, seats their players, ticks them, and follows a script's change of map.
+//! The match loop: it starts matches, seats their players, ticks them, and follows what scripts ask for.
 
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use brushfire_content::{Definitions, Diagnostic, Library};
 use brushfire_net::{Hosting, Server};
-use brushfire_sim::{ActorId, MatchSettings, Program, Sim, World};
+use brushfire_sim::{ActorId, Data, MatchSettings, Program, Sim, Snapshot, Transition, World};
 use glam::Vec3;
+
+use crate::persistence::Persistence;
+use crate::stored::Save;
 
 /// What to play when no map is named: the game's `start`, or else the first that there is.
 pub fn default_map(definitions: &Definitions, library: &Library) -> Option<String> {
@@ -48,6 +53,13 @@ pub enum Intervention {
     Navigation,
 }
 
+/// How a script has had the world replaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    Map,
+    Load,
+}
+
 pub struct Runner {
     pub sim: Sim,
     /// The names of the people at this machine, who are seated in each new match. A server's clients enter by themselves.
@@ -55,13 +67,59 @@ pub struct Runner {
     /// Of the first of them.
     pub player: Option<ActorId>,
     pub server: Option<Server>,
+    pub(crate) persistence: Persistence,
+    /// To this map, in case it has to start again.
+    carried: Data,
 }
 
 impl Runner {
     /// Nobody is seated yet.
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
-        let sim = Sim::start(program, settings)?;
-        Ok(Self { sim, people: Vec::new(), player: None, server: None })
+        Self::start_with(program, settings, Persistence::default())
+    }
+
+    pub fn start_with(
+        program: Program,
+        settings: &MatchSettings,
+        mut persistence: Persistence,
+    ) -> Result<Self, Diagnostic> {
+        let (storage, problems) = persistence.read_storage(program.library()).unwrap_or_default();
+        let mut sim = Sim::start_with(program, settings, storage)?;
+        problems.into_iter().for_each(|problem| sim.report(problem));
+        Ok(Self { persistence, ..Self::of(sim) })
+    }
+
+    pub(crate) fn of(sim: Sim) -> Self {
+        let (people, player, server, persistence, carried) = Default::default();
+        Self { sim, people, player, server, persistence, carried }
+    }
+
+    /// From now on it keeps things there.
+    pub fn persist(&mut self, persistence: Persistence) {
+        self.persistence = persistence;
+        self.read_storage(&self.sim.catalog().library.clone());
+    }
+
+    /// Puts the disk's storage for these mods in the world, and says whether that was a change.
+    pub(crate) fn read_storage(&mut self, library: &Library) -> bool {
+        let Some((storage, problems)) = self.persistence.read_storage(library) else { return false };
+        problems.into_iter().for_each(|problem| self.sim.report(problem));
+        let is_change = *self.sim.storage() != storage;
+        if is_change {
+            self.sim.set_storage(storage);
+        }
+        is_change
+    }
+
+    /// Call at the end of a run, for what was stored after the last tick.
+    pub fn write_storage(&mut self) {
+        self.persistence.mirror(&self.sim.storage());
+        self.finish_writing();
+    }
+
+    /// Waits until all that scripts have stored or saved is on the disk. What is not, is reported.
+    pub fn finish_writing(&mut self) {
+        self.persistence.writer.finish().into_iter().for_each(|problem| self.sim.report(problem));
     }
 
     /// In empty space, for a save or a replay to take over.
@@ -98,17 +156,74 @@ impl Runner {
 
     /// Starts another match with the same people. On an error the old one goes on.
     pub fn restart(&mut self, setup: &MatchSetup) -> Result<(), Diagnostic> {
-        self.sim.restart(&setup.settings).map(|()| self.seat(setup.bots))
+        self.sim.restart(&setup.settings)?;
+        self.begin(Data::Nil, setup.bots);
+        Ok(())
     }
 
     /// Keeps the rules, and as many bots.
-    pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
+    pub fn change_map(&mut self, map: String, carried: Data) -> Result<(), Diagnostic> {
         let bots = bots(&self.sim.world()).len();
-        self.sim.change_map(map).map(|()| self.seat(bots))
+        self.sim.change_map(map, &carried).map(|()| self.begin(carried, bots))
+    }
+
+    fn begin(&mut self, carried: Data, bots: usize) {
+        (self.carried, self.persistence.saves.last) = (carried, None);
+        self.seat(bots);
+    }
+
+    /// A save's world, with the storage as it now is.
+    pub(crate) fn world_of(&self, save: &Save) -> Snapshot {
+        let mut world = save.moment.world.clone();
+        world.header.storage = self.sim.storage().clone();
+        world
+    }
+
+    /// With no name, the last save, or else the start of this map.
+    fn load(&mut self, name: Option<String>) -> Result<Change, Diagnostic> {
+        let named = name.map(|name| {
+            self.finish_writing();
+            self.persistence.saves.read(&self.sim, &name)
+        });
+        let Some(save) = named.transpose()?.or_else(|| self.persistence.saves.last.clone()) else {
+            let map = self.sim.world().settings().map.clone();
+            let map =
+                map.ok_or_else(|| Diagnostic::error("world.load", "there is no save, and no map to start again"))?;
+            return self.change_map(map, self.carried.clone()).map(|()| Change::Map);
+        };
+        self.sim.restore(&self.world_of(&save))?;
+        self.have_loaded(save);
+        Ok(Change::Load)
+    }
+
+    pub(crate) fn have_loaded(&mut self, save: Arc<Save>) {
+        (self.player, self.persistence.saves.last) = (save.moment.player, Some(save));
+    }
+
+    /// Returns the file that it is on its way to, if any.
+    fn save(&mut self, name: &str) -> Option<PathBuf> {
+        let Persistence { saves, writer, .. } = &mut self.persistence;
+        let written = match self.server {
+            Some(_) => Err(Diagnostic::warning("world.save", "a server keeps no saves")),
+            None => (saves.write(&self.sim, name, Save::of(&self.sim, self.player), writer))
+                .map_err(|problem| Diagnostic::error("world.save", problem)),
+        };
+        written.map_err(|problem| self.sim.report(problem)).ok()?
+    }
+
+    /// Call before a reload, which may bring new mods. Says whether it changed the world.
+    pub(crate) fn prepare_for(&mut self, program: &Program) -> bool {
+        self.persistence.mirror(&self.sim.storage());
+        self.read_storage(program.library())
     }
 
     /// On an error the old program keeps running.
     pub fn reload(&mut self, program: Program) -> Result<(), Diagnostic> {
+        self.prepare_for(&program);
+        self.swap_in(program)
+    }
+
+    pub(crate) fn swap_in(&mut self, program: Program) -> Result<(), Diagnostic> {
         self.sim.reload(program)?;
         self.server.iter_mut().for_each(|server| server.program_changed(&self.sim));
         Ok(())
@@ -125,13 +240,13 @@ impl Runner {
         }
     }
 
-    /// Says whether it ended in a change of map.
+    /// Says whether it ended in another world.
     pub fn tick(&mut self) -> bool {
         self.step();
-        self.follow_map_request()
+        self.follow_requests(|_| {}).is_some()
     }
 
-    /// A tick that leaves any request for a map to the caller.
+    /// A tick that leaves the scripts' requests to the caller.
     pub fn step(&mut self) {
         if brushfire_luau::debug::is_observed() {
             self.sim.keep_journal(brushfire_sim::journal::MINUTE);
@@ -141,9 +256,20 @@ impl Runner {
         self.server.iter_mut().for_each(|server| server.after_tick(&mut self.sim));
     }
 
-    /// Says whether a script has asked for another map, and it has started.
-    pub fn follow_map_request(&mut self) -> bool {
-        let Some(map) = self.sim.take_map_request() else { return false };
-        self.change_map(map).map_err(|problem| self.sim.report(problem)).is_ok()
+    /// Does what scripts have asked for. `saved` is told the file of a save.
+    pub fn follow_requests(&mut self, saved: impl FnOnce(PathBuf)) -> Option<Change> {
+        self.persistence.mirror(&self.sim.storage());
+        self.persistence.writer.take_failures().into_iter().for_each(|problem| self.sim.report(problem));
+        let requests = self.sim.take_requests();
+        requests.save.and_then(|name| self.save(&name)).map(saved);
+        self.follow(requests.transition?)
+    }
+
+    pub(crate) fn follow(&mut self, transition: Transition) -> Option<Change> {
+        let change = match transition {
+            Transition::Map { name, carried } => self.change_map(name, carried).map(|()| Change::Map),
+            Transition::Load(name) => self.load(name),
+        };
+        change.map_err(|problem| self.sim.report(problem)).ok()
     }
 }

@@ -15,9 +15,19 @@ pub enum Event {
     Emitted {
         name: Arc<str>,
         data: Data,
+        /// The players who are told, if not all.
+        only_for: Option<Arc<[ActorId]>>,
     },
     /// A line for standard output and the console.
     Printed(String),
+}
+
+impl Event {
+    /// False for an emitted event that is kept from this player.
+    pub fn is_for(&self, player: Option<ActorId>) -> bool {
+        let Self::Emitted { only_for: Some(told), .. } = self else { return true };
+        player.is_some_and(|player| told.contains(&player))
+    }
 }
 
 /// Marks an event that only predicted behaviours led to, so that a client can tell whether it has shown it already.

@@ -33,3 +33,13 @@ pub const REPORTS: usize = 1_000;
 pub const ACTIONS: usize = u128::BITS as usize;
 /// Steps for a behaviour's `check` of one actor.
 pub const CHECK_STEPS: i64 = 100_000;
+/// Bytes that one mod keeps in `storage`, for itself and all players together.
+pub const STORAGE: usize = 16 << 20;
+/// Of those, for one player.
+pub const PLAYER_STORAGE: usize = 64 << 10;
+/// Bytes of the data that goes to the next map.
+pub const CARRIED: usize = 16 << 20;
+/// Characters in the name of a save.
+pub const SAVE_NAME: usize = 64;
+/// Bodies that navigation is derived for, beside that of the mode's bots.
+pub const NAVIGATED_BODIES: usize = 16;

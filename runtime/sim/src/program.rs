@@ -208,11 +208,16 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let declarations = sandbox.declared().replace(Declarations::default());
     let catalog = Catalog::new(library.clone(), definitions, declarations, schemas, described);
     sandbox.declared().definitions.get_or_init(|| catalog.definitions.clone());
-    let Game { start, statistics, .. } = library.game();
+    let Game { start, statistics, icon, backdrop, .. } = library.game();
     let no_map = start.and_then(|map| catalog.require_map(&map).err());
     let no_behaviour = statistics.filter(|_| errors.is_empty()).and_then(|name| catalog.components(&name).err());
     diagnostics.extend(no_map.and_then(|problem| library.game_warning("start", problem)));
     diagnostics.extend(no_behaviour.and_then(|problem| library.game_warning("statistics", problem)));
+    for (attribute, image) in [("icon", icon), ("backdrop", backdrop)] {
+        let missing = image.filter(|image| library.files.find_image(image).is_none());
+        let problem = missing.map(|image| library.files.explain_missing(brushfire_content::AssetKind::Texture, &image));
+        diagnostics.extend(problem.and_then(|problem| library.game_warning(attribute, problem)));
+    }
     if catalog.actions.len() > limits::ACTIONS {
         return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }

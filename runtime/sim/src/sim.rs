@@ -12,6 +12,8 @@ use glam::Vec3;
 use crate::host::Host;
 use crate::journal::{Entry, MarkKind, NEW_MATCH};
 use crate::persistence::{capture, reload, restore};
+use crate::requests::Requests;
+use crate::storage::Storage;
 use crate::systems::spawning::{self, SpawnRequest};
 use crate::systems::{navigation, placement, players};
 use crate::{
@@ -30,24 +32,37 @@ impl Sim {
     }
 
     pub fn start(program: Program, settings: &MatchSettings) -> Result<Self, Diagnostic> {
-        let sim = Self::of(program.into_host());
-        sim.host.outbox.borrow_mut().has_audience = true;
-        placement::begin(&sim.host, settings, Vec::new())?;
-        Ok(sim)
+        Self::start_with(program, settings, Storage::new())
+    }
+
+    pub fn start_with(program: Program, settings: &MatchSettings, storage: Storage) -> Result<Self, Diagnostic> {
+        let mut sim = Self::of(program.into_host());
+        sim.set_audience(true);
+        sim.set_storage(storage);
+        sim.restart(settings).map(|()| sim)
+    }
+
+    pub fn storage(&self) -> Ref<'_, Storage> {
+        Ref::map(self.world(), |world| &world.header.storage)
+    }
+
+    pub fn set_storage(&mut self, storage: Storage) {
+        self.interrupt_journal("the reading of storage");
+        self.host.world.borrow_mut().header.storage = storage;
     }
 
     /// Starts another match under the same program, with no players. On an error the old one goes on.
     pub fn restart(&mut self, settings: &MatchSettings) -> Result<(), Diagnostic> {
         self.interrupt_journal(NEW_MATCH);
-        placement::begin(&self.host, settings, Vec::new())
+        placement::begin(&self.host, settings, Vec::new(), &Data::Nil)
     }
 
     /// The same with this match's rules on another map, where every handle from this one is dead.
-    pub fn change_map(&mut self, map: String) -> Result<(), Diagnostic> {
+    pub fn change_map(&mut self, map: String, carried: &Data) -> Result<(), Diagnostic> {
         let settings = MatchSettings { map: Some(map), ..self.world().settings().clone() };
         let generations = self.world().header.generations.clone();
         self.interrupt_journal(NEW_MATCH);
-        placement::begin(&self.host, &settings, generations)
+        placement::begin(&self.host, &settings, generations, carried)
     }
 
     /// A second handle to the same match, for a view's scripts to read through while a frame is made.
@@ -129,7 +144,7 @@ impl Sim {
         outbox.events.splice(..0, earlier.events);
         outbox.diagnostics.splice(..0, earlier.diagnostics);
         outbox.errors += earlier.errors;
-        outbox.requested_map = outbox.requested_map.take().or(earlier.requested_map);
+        outbox.requests = std::mem::take(&mut outbox.requests).or(earlier.requests);
         drop(outbox);
         new.lag_compensation.swap(&old.lag_compensation);
         new.journal.swap(&old.journal);
@@ -184,9 +199,9 @@ impl Sim {
         std::mem::take(&mut self.host.outbox.borrow_mut().events)
     }
 
-    /// The map that a script has asked for since the last call.
-    pub fn take_map_request(&mut self) -> Option<String> {
-        self.host.outbox.borrow_mut().requested_map.take()
+    /// What scripts have asked for since the last call.
+    pub fn take_requests(&mut self) -> Requests {
+        std::mem::take(&mut self.host.outbox.borrow_mut().requests)
     }
 
     /// New errors and warnings. Each comes once between two reloads.

@@ -123,6 +123,8 @@ impl Binding {
 
 #[derive(Default)]
 pub struct Controls {
+    /// The developer's keys do nothing, and are not listed.
+    pub lacks_tools: bool,
     pub(crate) bindings: Vec<Binding>,
     down: Vec<String>,
     /// A gamepad's, to the right and forward, from -1 to 1.
@@ -140,7 +142,9 @@ impl Controls {
         let declared = declared.map(|action| (action.name.as_str(), action.title.as_str(), action.keys.clone()));
         let before = std::mem::take(&mut self.bindings);
         for (action, title, keys) in BUILT_IN.map(own).into_iter().chain(declared).chain(TOOL_ACTIONS.map(own)) {
-            if self.bindings.iter().all(|binding| binding.action != action) {
+            let is_tool =
+                action.starts_with("tool_") && !["tool_save", "tool_load"].contains(&action) || action == FREE_CAMERA;
+            if self.bindings.iter().all(|binding| binding.action != action) && !(is_tool && self.lacks_tools) {
                 let old = before.iter().find(|binding| binding.action == action);
                 self.bindings.push(Binding {
                     action: action.into(),
@@ -151,6 +155,10 @@ impl Controls {
                 });
             }
         }
+    }
+
+    pub fn has_tools(&self) -> bool {
+        !self.lacks_tools
     }
 
     pub fn first_key_of(&self, action: &str) -> Option<&str> {

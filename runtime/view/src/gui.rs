@@ -1,13 +1,10 @@
 //! egui, which lays out all text and is drawn over the renderer's frame.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use brushfire_render::Overlay;
 use egui::epaint::ImageDelta;
-use egui::{ClippedPrimitive, FontData, FontDefinitions, FontFamily, TextureId};
-
-use crate::theme::bold;
+use egui::{ClippedPrimitive, TextureId};
 
 /// Everything that went into a texture, kept so that a new device can be given it again.
 #[derive(Default)]
@@ -29,17 +26,8 @@ pub struct Gui {
 
 impl Default for Gui {
     fn default() -> Self {
-        let mut fonts = FontDefinitions::empty();
-        for (family, font) in [
-            (FontFamily::Proportional, dejavu::sans_condensed::regular()),
-            (FontFamily::Monospace, dejavu::sans_mono::regular()),
-            (bold(), dejavu::sans_condensed::bold_oblique()),
-        ] {
-            fonts.font_data.insert(family.to_string(), Arc::new(FontData::from_static(font)));
-            fonts.families.insert(family.clone(), vec![family.to_string(), FontFamily::Proportional.to_string()]);
-        }
         let context = egui::Context::default();
-        context.set_fonts(fonts);
+        context.set_fonts(crate::fonts::ModFonts::default().definitions());
         context.options_mut(|options| options.zoom_with_keyboard = false);
         context.set_theme(egui::Theme::Dark);
         let (painter, textures, freed, primitives) = Default::default();

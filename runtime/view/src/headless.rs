@@ -67,8 +67,10 @@ impl HeadlessViews {
             Entry::Occupied(view) => view.into_mut(),
             Entry::Vacant(place) => {
                 let (scripts, gui) = (LoadedScripts::load(self.library.clone()).start()?, Gui::default());
-                let (world, canvas) = (WorldView::new(&self.library), Canvas::new(gui.context.clone()));
-                place.insert(View { world, scripts, gui, canvas, settings: Settings::default() })
+                let (world, canvas) = (WorldView::new(&self.library), Canvas::new(gui.context.clone(), &self.library));
+                let mut settings = Settings::default();
+                settings.language = "en".into();
+                place.insert(View { world, scripts, gui, canvas, settings })
             }
         };
         if unheard.is_new_match {
@@ -97,6 +99,7 @@ impl HeadlessViews {
             controls: &self.controls,
             mods: &self.mods,
             servers: None,
+            saves: None,
             connection: None,
             is_at_title: false,
             assets: &self.assets,
@@ -107,7 +110,7 @@ impl HeadlessViews {
             requests: &mut Vec::new(),
         };
         for (_, event) in &unheard.events {
-            if let Event::Emitted { name, data } = event {
+            if let Event::Emitted { name, data, .. } = event {
                 scripts.screens.emit(&mut app, name, data);
             }
         }

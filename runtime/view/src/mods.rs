@@ -73,6 +73,7 @@ fn carry_out(plan: &Plan, home: &Home, progress: &Progress) -> anyhow::Result<St
 }
 
 pub struct Mods {
+    pub standalone: Option<brushfire_content::Standalone>,
     pub home: Home,
     pub browser: ModBrowser,
     library: Arc<Library>,
@@ -85,7 +86,7 @@ pub struct Mods {
 impl Mods {
     pub fn new(home: Home, library: Arc<Library>) -> Self {
         let (browser, (entries, working, progress)) = (ModBrowser::new(home.clone()), Default::default());
-        let mut mods = Self { home, browser, library, entries, working, progress };
+        let mut mods = Self { standalone: None, home, browser, library, entries, working, progress };
         mods.refresh();
         mods
     }

@@ -36,7 +36,7 @@ impl PlayerView {
     pub fn new(library: Arc<Library>, renderer: Renderer, audio: Option<Audio>) -> Result<Self, Diagnostic> {
         let (world, scripts) = (WorldView::new(&library), LoadedScripts::load(library.clone()).start()?);
         let (gui, viewpoint, controls, preload, stats): (Gui, _, _, _, _) = Default::default();
-        let (canvas, renderer) = (Canvas::new(gui.context.clone()), Rc::new(RefCell::new(renderer)));
+        let (canvas, renderer) = (Canvas::new(gui.context.clone(), &library), Rc::new(RefCell::new(renderer)));
         Ok(Self { world, viewpoint, controls, scripts, canvas, gui, renderer, audio, preload, stats, library })
     }
 
@@ -57,7 +57,7 @@ impl PlayerView {
     pub fn set_library(&mut self, library: Arc<Library>) {
         self.renderer.borrow_mut().set_files(library.files.clone());
         self.world.set_library(&library);
-        self.canvas.forget_pictures();
+        self.canvas.set_library(&library);
         self.audio.iter_mut().for_each(|audio| audio.set_files(library.files.clone()));
         self.library = library;
     }

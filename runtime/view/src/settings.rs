@@ -32,6 +32,8 @@ pub struct Settings {
     pub fullscreen: bool,
     /// The HUD is still to show a newcomer the first keys.
     pub hints: bool,
+    /// A code such as `de` or `pt-BR`. Empty for the system's.
+    pub language: String,
     /// The keys of each action that the player has changed. Those of mods that are disabled stay, for their return.
     pub bindings: BTreeMap<String, Vec<String>>,
     /// What screens keep here.
@@ -57,6 +59,7 @@ impl Default for Settings {
             max_fps: 250.0,
             fullscreen: false,
             hints: false,
+            language: String::new(),
             bindings: BTreeMap::new(),
             other: BTreeMap::new(),
         }
@@ -70,6 +73,11 @@ impl Settings {
 
     pub fn of_newcomer() -> Self {
         Self { hints: true, ..Self::default() }
+    }
+
+    pub fn language(&self) -> &str {
+        static SYSTEM: std::sync::LazyLock<Option<String>> = std::sync::LazyLock::new(sys_locale::get_locale);
+        if self.language.is_empty() { SYSTEM.as_deref().unwrap_or("en") } else { &self.language }
     }
 
     pub fn get(&self, name: &str) -> Json {

@@ -40,3 +40,17 @@ function Holdable:draw(): (number?, number?)
 		return game.key("use"), theme.faint
 	end)
 end
+
+local Keys = widget("keys", { slot = "bottom_right", order = 40 })
+
+function Keys:draw(): (number?, number?)
+	local me = game.fighter()
+	local keys: { Actor } = if me then me:children("base.Key") else {}
+	for index, key in keys do
+		game.icon(key, (index - 0.5) * HEIGHT, HEIGHT / 2, HEIGHT - GAP)
+	end
+	if #keys == 0 then
+		return nil, nil
+	end
+	return #keys * HEIGHT, HEIGHT
+end

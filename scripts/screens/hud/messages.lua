@@ -2,11 +2,11 @@
 local game = require("../kit/game")
 local theme = require("../kit/theme")
 
-type Line = { text: string, icon: string?, color: string, since: number }
+type Line = { text: string, icon: string?, color: any, since: number }
 
 local LINE_HEIGHT, LINE_GAP, MOST_LINES, FADE = 28, 3, 5, 0.4
 
-local function add_line(state: any, text: string, icon: string?, color: string)
+local function add_line(state: any, text: string, icon: string?, color: any)
 	state.lines = state.lines or {}
 	table.insert(state.lines, { text = text, icon = icon, color = color, since = app.time() })
 	if #state.lines > MOST_LINES then
@@ -40,12 +40,28 @@ local function draw_lines(state: any, life: number, width: number, side: number)
 	return width, #lines * (LINE_HEIGHT + LINE_GAP) - LINE_GAP
 end
 
+-- A text in the player's language, and its values too, but for the names of players.
+local function translated(text: string, values: { [string]: any }?): string
+	local words = table.clone(values or {})
+	for name, value in words do
+		local is_a_name = name == "name" or name == "victim" or name == "attacker"
+		words[name] = if type(value) == "string" and not is_a_name then ui.translate(value) else value
+	end
+	return ui.translate(text, words)
+end
+
+-- The words of an obituary or of a line of chat. They are translated unless a mod has reworded them.
+local function words_of(event: any): string
+	local is_as_written = event.template and string.gsub(event.template, "{(%a+)}", event.values or {}) == event.text
+	return if is_as_written then translated(event.template, event.values) else tostring(event.text)
+end
+
 local Kills = widget("kills", { slot = "top_right", order = 20 })
 
 function Kills:obituary(event: ObituaryEvent)
 	local me = world.player()
 	local color = if event.victim == me then theme.danger elseif event.attacker == me then theme.accent else theme.text
-	add_line(self.state, event.text, event.icon, color)
+	add_line(self.state, words_of(event), event.icon, color)
 end
 
 function Kills:draw(): (number?, number?)
@@ -56,7 +72,7 @@ local Pickups = widget("pickups", { slot = "bottom_left", order = 50 })
 
 function Pickups:picked_up(event: PickedUpEvent)
 	if event.taker == world.player() then
-		add_line(self.state, event.title, event.icon, theme.text)
+		add_line(self.state, ui.translate(event.title), event.icon, theme.text)
 	end
 end
 
@@ -68,8 +84,9 @@ local Chat = widget("chat", { slot = "left" })
 
 -- From `world.emit("chat", { name = …, text = … })`. Without a name it is the game that speaks.
 function Chat:chat(event: ChatEvent)
-	local text = if event.name then `{event.name}: {event.text}` else tostring(event.text)
-	add_line(self.state, text, nil, if event.name then theme.text else theme.cool)
+	local text = if event.name then `{event.name}: {event.text}` else words_of(event)
+	local team = game.team(event.team)
+	add_line(self.state, text, nil, if team then team.color elseif event.name then theme.text else theme.cool)
 end
 
 function Chat:draw(): (number?, number?)
@@ -90,15 +107,29 @@ local Message = widget("message", { slot = "message" })
 -- From `world.emit("message", { text = …, player = … })`. Without a player it is for everyone.
 function Message:message(event: MessageEvent)
 	if event.player == nil or event.player == world.player() then
-		self.state.text, self.state.since = tostring(event.text), app.time()
+		self.state.text, self.state.since = translated(tostring(event.text), event.values), app.time()
 	end
 end
 
 function Message:obituary(event: ObituaryEvent)
 	local victim: Actor, me = event.victim, world.player()
 	if event.attacker == me and victim.alive and victim ~= me then
-		self:message { text = `You killed {victim.name}` }
+		self:message { text = "You killed {victim}", values = { victim = victim.name } }
 	end
+end
+
+local FLAG_NEWS: { [string]: TranslationName } = {
+	taken = "{name} has taken the {team} flag",
+	dropped = "The {team} flag is down",
+	returned = "The {team} flag is back",
+	captured = "{name} has captured the {team} flag",
+}
+
+function Message:flag_moved(event: FlagMovedEvent)
+	local team, player = game.team(event.team), event.player
+	local values =
+		{ team = if team then team.title else event.team, name = player and player.alive and player.name or "" }
+	self:message { text = FLAG_NEWS[event.what] or event.what, values = values }
 end
 
 function Message:draw(): (number?, number?)
@@ -114,9 +145,9 @@ local Hint = widget("hint", { slot = "bottom", order = 50 })
 function Hint:draw(): (number?, number?)
 	local me, life = world.player(), game.own("Player")
 	if me and me.movement == "noclip" and not me.visible then
-		return centered("Watching until it is your turn", 22, 1)
+		return centered(ui.translate("Watching until it is your turn"), 22, 1)
 	elseif me and me.movement == "dead" and life and life.may_respawn then
-		return centered(`Press {game.key("fire")} to respawn`, 22, 1)
+		return centered(ui.translate("Press {key} to respawn", { key = game.key("fire") }), 22, 1)
 	end
 	return nil, nil
 end

@@ -4,7 +4,7 @@ local theme = require("../kit/theme")
 
 local BOX, CLOCK, HEIGHT, GAP = 54, 92, 36, 4
 
-local function box(x: number, w: number, text: string, color: string)
+local function box(x: number, w: number, text: string, color: any)
 	theme.plate(x, 0, w, HEIGHT)
 	ui.text(text, { x = x + w / 2, y = HEIGHT / 2, anchor = "center", size = 23, font = "bold", color = color })
 end
@@ -13,13 +13,27 @@ local Score = widget("score", { slot = "top", order = 10 })
 
 function Score:draw(): (number?, number?)
 	local match = game.match()
-	if not match or match:state("Match").over then
+	if not match or match:state("Match").over or game.campaign() then
 		return nil, nil
 	end
 	local limit, played = match:props("Match").time_limit, world.time() - match:state("Match").began
 	box(BOX + GAP, CLOCK, theme.clock(if limit > 0 then math.ceil(limit - played) else played), theme.text)
-	local has_rival = false
-	for _, standing in game.standings() do
+	local teams, flags, has_rival = game.teams(), match:state("base.CaptureTheFlag"), false
+	for index = 1, math.min(#teams, 2) do
+		local team, x = teams[index], (index - 1) * (BOX + CLOCK + 2 * GAP)
+		box(x, BOX, tostring(math.floor(team.score)), team.color)
+		local me, status = world.player(), flags and flags.status[team.name]
+		if me and me.team == team.name then
+			ui.rect { x = x + 4, y = HEIGHT - 3, w = BOX - 14, h = 3, color = team.color }
+		end
+		if status then
+			local word = if status == "taken" then ui.translate("flag taken") else ui.translate("flag down")
+			local style: TextOptions = { y = HEIGHT / 2, size = 15, font = "bold", color = team.color, shadow = true }
+			style.x, style.anchor = if index == 1 then -10 else x + BOX + 10, if index == 1 then "right" else "left"
+			ui.text(word, style)
+		end
+	end
+	for _, standing in if #teams > 0 then {} else game.standings() do
 		if standing.player == world.player() then
 			box(0, BOX, tostring(math.floor(standing.score)), theme.accent)
 		elseif not has_rival then

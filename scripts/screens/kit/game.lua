@@ -44,9 +44,37 @@ function game.match(): Actor?
 	return world.first { with = "Match" }
 end
 
+-- The state of the mode's Campaign, if it has one.
+function game.campaign(): any
+	local match = game.match()
+	return match and match:state("base.Campaign")
+end
+
+export type Team = { name: string, title: string, color: any, score: number }
+
+-- The mode's teams, if it has any.
+function game.teams(): { Team }
+	local match, teams: { Team } = game.match(), {}
+	local props, state = match and match:props("base.Teams"), match and match:state("base.Teams")
+	for _, team in (if props and state then props.Team else {}) :: { any } do
+		local title, score = ui.translate(team.title), (state.scores or {})[team.name] or 0
+		table.insert(teams, { name = team.name, title = title, color = team.color, score = score })
+	end
+	return teams
+end
+
+function game.team(name: string?): Team?
+	for _, team in if name then game.teams() else {} do
+		if team.name == name then
+			return team
+		end
+	end
+	return nil
+end
+
 export type Standing = { player: Actor, score: number, joined: number }
 
--- The players, best first.
+-- The players, team by team, and best first.
 function game.standings(): { Standing }
 	local match, standings: { Standing } = game.match(), {}
 	local tally = if match then match:props("Match").score else "frags"
@@ -54,6 +82,9 @@ function game.standings(): { Standing }
 		table.insert(standings, { player = player, score = player:tally(tally), joined = joined })
 	end
 	table.sort(standings, function(a: Standing, b: Standing): boolean
+		if a.player.team ~= b.player.team then
+			return (a.player.team or "") > (b.player.team or "")
+		end
 		return if a.score ~= b.score then a.score > b.score else a.joined < b.joined
 	end)
 	return standings

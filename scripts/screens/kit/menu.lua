@@ -3,10 +3,11 @@
 local theme = require("./theme")
 
 export type Row = {
-	label: string,
+	label: TranslationName,
 	value: string?, -- shown at the right
-	note: string?, -- shown below the list while the row is selected
+	note: TranslationName?, -- shown below the list while the row is selected
 	picture: string?, -- shown beside the list while the row is selected
+	verbatim: boolean?, -- its label and note are not translated
 	heading: boolean?, -- cannot be selected
 	on: boolean?, -- draws a switch
 	share: number?, -- draws a slider, from 0 to 1
@@ -27,7 +28,7 @@ export type State = {
 }
 
 export type Page = {
-	title: string,
+	title: TranslationName?, -- the game's own, if none
 	parent: string?, -- the screen that Escape goes back to
 	stays: boolean?, -- Escape does not leave it
 	-- Its state is a `State`, with fields of its own.
@@ -71,7 +72,7 @@ end
 local function draw_row(row: Row, y: number, selected: boolean)
 	local middle, right = y + ROW / 2, LEFT + WIDTH - 16
 	if row.heading then
-		local label = string.upper(row.label)
+		local label = theme.capitals(ui.translate(row.label))
 		ui.text(
 			label,
 			{ x = LEFT + 16, y = y + ROW - 3, anchor = "bottom_left", size = 14, font = "bold", color = theme.accent }
@@ -103,7 +104,7 @@ local function draw_row(row: Row, y: number, selected: boolean)
 		)
 	end
 	ui.text(
-		row.label,
+		if row.verbatim then row.label else ui.translate(row.label),
 		{ x = LEFT + 16, y = middle, anchor = "left", size = 20, color = theme.text, width = room, lines = 1 }
 	)
 end
@@ -112,12 +113,26 @@ local function draw(page: Page, state: State)
 	local width, height = ui.size()
 	local rows, fit = rows_of(page, state), rows_that_fit()
 	local scroll, edge = state.scroll or 0, LEFT + WIDTH + 40
+	local backdrop = app.at_title() and app.game().backdrop
+	if backdrop then
+		local w = math.max(width, height * 16 / 9)
+		ui.image(backdrop, { x = width / 2, y = height / 2, anchor = "center", w = w, h = w * 9 / 16 })
+	end
 	ui.rect { w = edge, h = height, color = theme.panel, alpha = 0.95 }
 	ui.rect { x = edge, w = math.min(360, width - edge), h = height, color = theme.panel, alpha = 0.95, fade = "right" }
 	ui.rect { x = LEFT + 2, y = 64, w = 10, h = 44, slant = 9, color = theme.accent }
 	ui.text(
-		string.upper(page.title),
-		{ x = LEFT + 26, y = 86, anchor = "left", size = 48, font = "bold", color = theme.text }
+		theme.capitals(if page.title then ui.translate(page.title) else app.game().title),
+		{
+			x = LEFT + 26,
+			y = 86,
+			anchor = "left",
+			size = 48,
+			width = width - 2 * LEFT,
+			lines = 1,
+			font = "bold",
+			color = theme.text,
+		}
 	)
 
 	for index = scroll + 1, math.min(scroll + fit, #rows) do
@@ -132,7 +147,7 @@ local function draw(page: Page, state: State)
 	local row = rows[state.selected or 0]
 	if row and row.note then
 		ui.text(
-			row.note,
+			if row.verbatim then row.note else ui.translate(row.note),
 			{ x = LEFT + 16, y = height - FOOT + 12, size = 16, color = theme.faint, width = WIDTH, lines = 4 }
 		)
 	end
@@ -235,7 +250,7 @@ function menu.page(class: any, name: string, page: Page)
 end
 
 -- A row that edits a line of text.
-function menu.field(label: string, text: string, change: (string) -> ()): Row
+function menu.field(label: TranslationName, text: string, change: (string) -> ()): Row
 	local LONGEST_SHOWN = 30
 	local start = utf8.offset(text, -LONGEST_SHOWN) or 1
 	return {
@@ -253,20 +268,25 @@ function menu.field(label: string, text: string, change: (string) -> ()): Row
 	}
 end
 
-function menu.heading(label: string): Row
+function menu.heading(label: TranslationName): Row
 	return { label = label, heading = true }
 end
 
 -- A row that goes round a list with Left, Right and Enter.
-function menu.choice(label: string, value: string, note: string?, step: (direction: number) -> ()): Row
+function menu.choice(
+	label: TranslationName,
+	value: string,
+	note: TranslationName?,
+	step: (direction: number) -> ()
+): Row
 	local function choose()
 		step(1)
 	end
-	return { label = label, value = `‹  {value}  ›`, note = note, step = step, choose = choose }
+	return { label = label, value = `‹  {ui.translate(value)}  ›`, note = note, step = step, choose = choose }
 end
 
 -- A row that leads from one page to another.
-function menu.link(label: string, from: string, to: string?, note: string?): Row
+function menu.link(label: TranslationName, from: string, to: string?, note: TranslationName?): Row
 	local function choose()
 		menu.go(from, to)
 	end
@@ -274,7 +294,7 @@ function menu.link(label: string, from: string, to: string?, note: string?): Row
 end
 
 -- Adds rows under a heading, if there are any.
-function menu.section(rows: { Row }, heading: string, more: { Row })
+function menu.section(rows: { Row }, heading: TranslationName, more: { Row })
 	if #more > 0 then
 		table.insert(rows, menu.heading(heading))
 		table.move(more, 1, #more, #rows + 1, rows)

@@ -19,6 +19,11 @@ function theme.fading(since: number, life: number, fade: number): number
 	return math.clamp((since + life - app.time()) / fade, 0, 1)
 end
 
+-- `string.upper` knows only ASCII, and would leave any other text in mixed case.
+function theme.capitals(text: string): string
+	return if string.find(text, "[\128-\255]") then text else string.upper(text)
+end
+
 function theme.clock(seconds: number): string
 	local whole = math.max(0, math.floor(seconds))
 	return string.format("%d:%02d", whole // 60, whole % 60)

@@ -47,7 +47,7 @@ local function row(state: menu.State, binding: Binding): menu.Row
 	local waiting = state.capturing == binding.action
 	return {
 		label = string.upper(string.sub(binding.title, 1, 1)) .. string.sub(binding.title, 2),
-		value = if waiting then "Press a key…" else keys,
+		value = if waiting then ui.translate("Press a key…") else keys,
 		note = if waiting then "Escape leaves it as it is." else "Enter adds a key. Delete clears them.",
 		choose = function()
 			state.capturing = binding.action

@@ -1,14 +1,28 @@
 -- The page that Escape opens.
+local game = require("../kit/game")
 local menu = require("../kit/menu")
 
-local function link(label: string, to: string?, note: string?): menu.Row
+local function link(label: TranslationName, to: string?, note: TranslationName?): menu.Row
 	return menu.link(label, "menu", to, note)
 end
 
+-- Joins the next team.
+local function team_row(teams: { game.Team }, me: Actor): menu.Row
+	local current = 1
+	for index, team in teams do
+		current = if team.name == me.team then index else current
+	end
+	local other = teams[current % #teams + 1]
+	local function join()
+		world.order("join_team", other.name)
+		ui.hide("menu")
+	end
+	return { label = "Change teams", value = other.title, choose = join }
+end
+
 menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
-	title = "Brushfire",
 	rows = function(): { menu.Row }
-		return {
+		local rows: { menu.Row } = {
 			link("Resume", nil, nil),
 			link("New match", "match_menu", "Pick a map, a mode, bots and mutators."),
 			link("Multiplayer", "multiplayer_menu", "Join a server, or host one."),
@@ -17,6 +31,16 @@ menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
 			link("Keys", "keys_menu", "What each key and button does."),
 			{ label = "Quit", choose = app.quit },
 		}
+		local me, teams = world.player(), game.teams()
+		if game.campaign() and app.game().exported then
+			table.remove(rows, 2)
+		end
+		if me and #teams > 1 then
+			table.insert(rows, 2, team_row(teams, me))
+		elseif game.campaign() and not app.connection() then
+			table.insert(rows, 2, link("Save or load", "saves_menu", nil))
+		end
+		return rows
 	end,
 })
 

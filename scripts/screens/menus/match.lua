@@ -16,7 +16,7 @@ local function mode_row(match: Match): menu.Row
 		match.mode = modes[(current + direction - 1) % #modes + 1].id
 	end
 	if #modes == 0 then
-		return { label = "Mode", value = "none" }
+		return { label = "Mode", value = ui.translate("none") }
 	end
 	return menu.choice("Mode", modes[current].title, modes[current].description, step)
 end
@@ -61,7 +61,7 @@ local function difficulty_row(match: Match): menu.Row
 	end)
 	local chosen: { string }, current = match.mutators or {}, 0
 	for index, level in levels do
-		if (if level.id then table.find(chosen, level.id) ~= nil else current == 0) then
+		if if level.id then table.find(chosen, level.id) ~= nil else current == 0 then
 			current = index
 		end
 	end
@@ -95,7 +95,7 @@ end
 local function map_row(match: Match, map: string): menu.Row
 	return {
 		label = map,
-		value = if map == match.map then "playing" else nil,
+		value = if map == match.map then ui.translate("playing") else nil,
 		note = "Starts the match on this map.",
 		picture = `levelshots/{map}`,
 		choose = function()

@@ -5,17 +5,21 @@ local menu = require("../kit/menu")
 type State = { path: string?, index: string?, search: string?, problem: string? }
 
 local function mod_row(mod: Mod): menu.Row
-	local row: menu.Row = { label = mod.name, value = if mod.problem then "does not run" else mod.version }
+	local row: menu.Row =
+		{ label = mod.name, value = if mod.problem then ui.translate("does not run") else mod.version }
 	local about = mod.problem or mod.description
 	if not mod.installed then
-		row.note = `{about}\n{if mod.id == "base" then "Built in." else "Named on the command line."}`
+		row.note = `{about}\n{if mod.id == "base"
+			then ui.translate("Built in.")
+			elseif app.game().exported then ui.translate("Part of the game.")
+			else ui.translate("Named on the command line.")}`
 		return row
 	end
 	local function flip()
 		app.enable_mod(mod.id, not mod.enabled)
 	end
 	row.on, row.choose, row.step = mod.enabled, flip, flip
-	row.note = `Enter switches it on or off. Delete removes it.\n{about}`
+	row.note = `{ui.translate("Enter switches it on or off. Delete removes it.")}\n{about}`
 	row.erase = function()
 		app.remove_mod(mod.id)
 	end
@@ -41,8 +45,8 @@ local STATES: { [string]: string } = { unread = "Enter looks", reading = "lookin
 local function index_row(index: Index): menu.Row
 	return {
 		label = string.match(index.address, "//(.*)") or index.address,
-		value = STATES[index.state],
-		note = index.problem or `Enter lists its mods. Delete forgets it.\n{index.address}`,
+		value = ui.translate(STATES[index.state] or ""),
+		note = index.problem or `{ui.translate("Enter lists its mods. Delete forgets it.")}\n{index.address}`,
 		choose = function()
 			app.read_index(index.address)
 		end,
@@ -61,7 +65,10 @@ local function offer_row(offer: Offer): menu.Row
 	end
 	return {
 		label = offer.name,
-		value = if offer.is_update then `update to {offer.version}` elseif offer.installed then "installed" else offer.version,
+		value = if offer.is_update
+			then ui.translate("update to {version}", { version = offer.version })
+			elseif offer.installed then ui.translate("installed")
+			else offer.version,
 		note = `{offer.description}\n{table.concat(facts, "  ·  ")}`,
 		picture = offer.picture,
 		choose = function()
@@ -79,7 +86,8 @@ local function index_rows(state: State): { menu.Row }
 	local note = "Paste the address of a site that lists mods, and press Enter."
 	table.insert(rows, prompt(state, "Add an index", "index", note, app.read_index))
 	if has_read then
-		local update: menu.Row = { label = "Update all", note = "From the indexes that are listed.", choose = app.update_mods }
+		local update: menu.Row =
+			{ label = "Update all", note = "From the indexes that are listed.", choose = app.update_mods }
 		table.insert(rows, update)
 	end
 	return rows

@@ -5,7 +5,7 @@ type State = { [string]: any }
 
 local PAGE = "multiplayer_menu"
 
-local function field(state: State, label: string, key: string, note: string): menu.Row
+local function field(state: State, label: TranslationName, key: string, note: TranslationName): menu.Row
 	local row = menu.field(label, state[key], function(text: string)
 		state[key] = text
 	end)
@@ -19,7 +19,8 @@ local function join(state: State, invite: string)
 end
 
 local function join_rows(state: State): { menu.Row }
-	local invite = field(state, "Invite", "invite", "Paste an invite, or type an address such as 192.168.1.20. Enter joins.")
+	local invite =
+		field(state, "Invite", "invite", "Paste an invite, or type an address such as 192.168.1.20. Enter joins.")
 	invite.choose = function()
 		if state.invite ~= "" then
 			join(state, state.invite)
@@ -27,17 +28,21 @@ local function join_rows(state: State): { menu.Row }
 	end
 	local look: menu.Row = {
 		label = "Look on this network",
-		value = if app.finding_servers() then "looking…" else nil,
+		value = if app.finding_servers() then ui.translate("looking…") else nil,
 		note = "Lists the games at home, or in the same building.",
 		choose = app.find_servers,
 	}
 	local rows: { menu.Row } = { invite, look }
 	for _, server in app.servers() do
-		local lock = if server.password then " It needs the password, below." else ""
+		local where = if server.password
+			then "A game on this network. It needs the password, below."
+			else "A game on this network."
 		local row: menu.Row = {
 			label = server.address,
-			value = if server.nearby then `{server.map}, {server.players} playing` else server.map,
-			note = if server.nearby then `A game on this network.{lock}` else "You were here lately.",
+			value = if server.nearby
+				then ui.translate("{map}, {count} playing", { map = server.map, count = server.players })
+				else server.map,
+			note = if server.nearby then where else "You were here lately.",
 			picture = `levelshots/{server.map}`,
 			choose = function()
 				join(state, server.invite)
@@ -74,11 +79,16 @@ local function host_rows(state: State): { menu.Row }
 	}
 end
 
-local function invite_row(label: string, invite: string, for_internet: boolean): menu.Row
+local function invite_row(label: TranslationName, invite: string, for_internet: boolean): menu.Row
 	local function copy()
 		app.copy_invite(for_internet)
 	end
-	return { label = label, value = string.match(invite, "[^@]*$"), note = `Send it to a friend:\n{invite}`, choose = copy }
+	return {
+		label = label,
+		value = string.match(invite, "[^@]*$"),
+		note = `{ui.translate("Send it to a friend:")}\n{invite}`,
+		choose = copy,
+	}
 end
 
 local function connection_rows(connection: Connection): { menu.Row }
@@ -86,8 +96,13 @@ local function connection_rows(connection: Connection): { menu.Row }
 		ui.hide(PAGE)
 		app.leave()
 	end
+	local place = { address = connection.address }
 	local rows: { menu.Row } = {
-		menu.heading(`{if connection.hosting then "Hosting on" else "Playing on"} {connection.address}`),
+		menu.heading(
+			if connection.hosting
+				then ui.translate("Hosting on {address}", place)
+				else ui.translate("Playing on {address}", place)
+		),
 		{
 			label = if connection.hosting then "Stop the server" else "Leave",
 			value = `{math.round(connection.round_trip * 1000)} ms`,
@@ -99,8 +114,16 @@ local function connection_rows(connection: Connection): { menu.Row }
 		table.insert(rows, invite_row("Copy the internet invite", connection.internet_invite, true))
 	elseif connection.port == "opening" or connection.port == "failed" then
 		local why = connection.port_problem
-		local advice = why and `It is not open: {why}. You can forward the UDP port in the router's settings.`
-		local row: menu.Row = { label = "The router's port", value = if why then "not open" else "asking…", note = advice }
+		local advice = why
+			and ui.translate(
+				"It is not open: {why}. You can forward the UDP port in the router's settings.",
+				{ why = why }
+			)
+		local row: menu.Row = {
+			label = "The router's port",
+			value = if why then ui.translate("not open") else ui.translate("asking…"),
+			note = advice,
+		}
 		table.insert(rows, row)
 	end
 	return rows

@@ -1,6 +1,6 @@
 local menu = require("../kit/menu")
 
-local function switch(label: string, setting: string, note: string?): menu.Row
+local function switch(label: TranslationName, setting: string, note: TranslationName?): menu.Row
 	local on = app.setting(setting) == true
 	local function flip()
 		app.set(setting, not on)
@@ -10,7 +10,7 @@ end
 
 type Range = { least: number, most: number, step: number, format: string, shown_times: number? }
 
-local function slider(label: string, setting: string, range: Range, note: string?): menu.Row
+local function slider(label: TranslationName, setting: string, range: Range, note: TranslationName?): menu.Row
 	local value: number = app.setting(setting)
 	local function set(wanted: number)
 		-- Dividing last gives 0.3 rather than 0.30000000000000004.
@@ -41,6 +41,18 @@ local function frame_cap(): menu.Row
 	return menu.choice("Most frames a second", if cap > 0 then tostring(cap) else "no limit", nil, step)
 end
 
+local function language(): menu.Row
+	local chosen: string, codes = app.setting("language"), { "", table.unpack(app.languages()) }
+	local function step(direction: number)
+		app.set("language", codes[((table.find(codes, chosen) or 1) + direction - 1) % #codes + 1])
+	end
+	local row = menu.choice("Language", "the system's", "Mods bring the translations.", step)
+	if chosen ~= "" then
+		row.value = `‹  {ui.translate("language-name")}  ›`
+	end
+	return row
+end
+
 local VOLUME: Range = { least = 0, most = 1, step = 0.05, format = "%.0f%%", shown_times = 100 }
 
 menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "settings_menu", {
@@ -60,7 +72,12 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 				{ least = 0.1, most = 12, step = 0.1, format = "%.1f" },
 				"On Quake's scale."
 			),
-			slider("Stick speed", "stick_speed", { least = 60, most = 600, step = 20, format = "%.0f°" }, "In a second."),
+			slider(
+				"Stick speed",
+				"stick_speed",
+				{ least = 60, most = 600, step = 20, format = "%.0f°" },
+				"In a second."
+			),
 			switch("Invert mouse and stick", "invert_mouse"),
 			{ label = "Picture", heading = true },
 			slider(
@@ -78,6 +95,8 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 			{ label = "Sound", heading = true },
 			slider("Volume", "volume", VOLUME),
 			slider("Music", "music_volume", VOLUME),
+			{ label = "Text", heading = true },
+			language(),
 		}
 	end,
 })

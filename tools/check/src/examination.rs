@@ -130,6 +130,7 @@ impl Examiner {
         diagnostics.extend(ship::case_mismatches(library, subject, assets));
         diagnostics.extend(ship::invalid_names(subject));
         diagnostics.extend(ship::picture_problem(subject));
+        diagnostics.extend(brushfire_view::font_problems(subject));
         diagnostics.extend(maps::check_entities(program, subject));
         diagnostics.extend(media::check(
             &media::Reader { library, shaders, cache: &self.media, assets_stamp },

@@ -43,9 +43,9 @@ pub fn play(library: &Arc<Library>, setup: &MatchSetup, seconds: f64, wants_floo
         runner.step();
         runner.sim.take_events();
         // A match that reaches its score limit starts over, with new statistics.
-        if let Some(map) = runner.sim.take_map_request() {
+        if let Some(brushfire_sim::Transition::Map { name, carried }) = runner.sim.take_requests().transition {
             outcome.add(&runner.sim);
-            runner.change_map(map)?;
+            runner.change_map(name, carried)?;
         }
     }
     outcome.add(&runner.sim);

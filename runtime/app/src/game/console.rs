@@ -12,7 +12,6 @@ use brushfire_view::Viewpoint;
 use glam::Vec3;
 
 use super::Game;
-use super::loading::load;
 
 /// What to tell the player, if anything.
 type Outcome = Result<Option<String>, Diagnostic>;
@@ -139,10 +138,11 @@ impl Game {
             TimeInstruction::Speed(factor) => local.clock.speed = factor,
             TimeInstruction::Save(name) => {
                 let path = StoredKind::Save.locate(home, &name);
-                return local.save(&path).map(|()| Some(format!("Saved {}.", path.display())));
+                return self.save(path).map(Some);
             }
             TimeInstruction::Load { name, needs_its_mods } => {
-                return load(local, &StoredKind::Save.locate(home, &name), needs_its_mods).map(Some);
+                let path = StoredKind::Save.locate(home, &name);
+                return self.load(&path, needs_its_mods).map(Some);
             }
             TimeInstruction::Record(name) => local.record(StoredKind::Replay.locate(home, &name))?,
             TimeInstruction::Replay(name) => {

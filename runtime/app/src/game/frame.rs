@@ -104,6 +104,7 @@ impl Game {
         let is_holding = self.view.preload.is_holding();
         if !is_holding && let Some(frame) = self.session.as_ref().and_then(Session::frame) {
             self.view.compose(&frame, &self.preferences.settings, seconds, paused);
+            self.picture_saves();
         }
     }
 
@@ -121,10 +122,11 @@ impl Game {
     }
 
     fn dispatch(&mut self, events: Vec<Event>) {
-        for event in events {
+        let player = self.frame().and_then(|frame| frame.player);
+        for event in events.into_iter().filter(|event| event.is_for(player)) {
             self.session.iter().flat_map(Session::frame).for_each(|frame| self.view.notice(&frame, &event));
             match &event {
-                Event::Emitted { name, data } => {
+                Event::Emitted { name, data, .. } => {
                     self.mark_death(name, data);
                     self.with_screens(|screens, app| screens.emit(app, name, data));
                 }
@@ -160,6 +162,7 @@ impl Game {
             controls: &self.view.controls,
             mods: &self.mods,
             servers: (!is_visiting).then_some(&self.servers),
+            saves: (!is_visiting).then_some(&self.saves.list),
             connection,
             is_at_title: self.launcher.title == Title::Showing && !is_visiting,
             assets: &self.view.assets(),

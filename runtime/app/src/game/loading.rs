@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use brushfire_content::{Diagnostic, Library};
 use brushfire_render::AssetId;
 use brushfire_session::{
-    LocalMatch, MatchSetup, Notice, Reloader, Replay, Runner, ServerCommand, Session, default_map,
+    LocalMatch, MatchSetup, Notice, Persistence, Reloader, Replay, Runner, ServerCommand, Session, default_map,
 };
 use brushfire_sim::{Build, Program};
 use brushfire_view::{LoadedScripts, Viewpoint};
@@ -104,6 +104,23 @@ impl Game {
         }
     }
 
+    /// Nothing is kept of a picture's match, or of the one behind the title screen.
+    fn persistence(&self) -> Persistence {
+        let is_played = self.launcher.reloader.is_some() && self.launcher.title != crate::launcher::Title::Showing;
+        if is_played { Persistence::in_home(&self.mods.home) } else { Persistence::default() }
+    }
+
+    /// The match behind the title screen is about to give way to one that counts.
+    pub(super) fn leave_title(&mut self) {
+        if self.launcher.title == crate::launcher::Title::Showing {
+            self.launcher.title.show(false);
+            let persistence = self.persistence();
+            if let Some(local) = self.local() {
+                local.persist(persistence);
+            }
+        }
+    }
+
     /// Starts the first match.
     fn open(&mut self, program: Program) -> Result<(), Diagnostic> {
         let local = match self.launcher.opening.clone() {
@@ -116,7 +133,7 @@ impl Game {
                 let level = map.as_ref().and_then(|name| files.find_map(name)).filter(|path| files.exists(path));
                 let level = level.map(|path| AssetId::Map(self.view.assets().map(&path)));
                 self.view.renderer.borrow_mut().preload(level, &Default::default());
-                LocalMatch::start(program, &setup, &self.preferences.settings.name)?
+                LocalMatch::start_with(program, &setup, &self.preferences.settings.name, self.persistence())?
             }
         };
         (self.session, self.launcher.opening) = (Some(Session::Local(local.into())), None);
@@ -127,9 +144,13 @@ impl Game {
     fn open_file(&mut self, program: Program, opening: &Opening) -> Result<LocalMatch, Diagnostic> {
         let mut local = LocalMatch::new(Runner::empty(program)?);
         local.runner.sim.anticipate_navigation();
+        local.persist(self.persistence());
         local.runner.people = vec![self.preferences.settings.name.clone()];
         match opening {
-            Opening::Save { path, needs_its_mods } => self.reports.announce(&load(&mut local, path, *needs_its_mods)?),
+            Opening::Save { path, needs_its_mods } => {
+                let done = self.describe_load(path, local.load(path, *needs_its_mods)?);
+                self.reports.announce(&done);
+            }
             Opening::Replay(path) => local.replay(path)?,
         }
         Ok(local)
@@ -138,6 +159,7 @@ impl Game {
     /// Starts another match under the mods that are running. On an error the old one goes on.
     pub fn start(&mut self, setup: MatchSetup) -> Result<(), Diagnostic> {
         self.stop_watching();
+        self.leave_title();
         match &mut self.session {
             Some(Session::Remote(remote)) => {
                 let server = remote.own_server().map_err(|it| Diagnostic::error("a new match", it))?;
@@ -149,7 +171,6 @@ impl Game {
             }
             None => self.launcher.match_setup = setup,
         }
-        self.launcher.title.show(false);
         self.handle_notices();
         Ok(())
     }
@@ -166,6 +187,8 @@ impl Game {
         let mut local = LocalMatch::watching(own.unwrap_or_else(|| self.view.library().clone()), path, replay)?;
         local.runner.people = vec![self.preferences.settings.name.clone()];
         self.local().into_iter().for_each(|earlier| local.clock.speed = earlier.clock.speed);
+        self.launcher.title.show(false);
+        local.persist(self.persistence());
         self.session = Some(Session::Local(local.into()));
         self.handle_notices();
         Ok(true)
@@ -179,11 +202,13 @@ impl Game {
         }
     }
 
-    /// Writes the recording that is under way, if any. Call before quitting.
+    /// Writes the recording that is under way, if any, and what scripts have stored. Call before quitting.
     pub fn finish_recording(&mut self) {
         let failure = self.local().and_then(|local| local.stop_recording().err());
         self.reports.diagnose(failure);
+        self.local().into_iter().for_each(|local| local.runner.finish_writing());
         self.handle_notices();
+        self.collect_reports();
     }
 
     pub(super) fn handle_notices(&mut self) {
@@ -194,7 +219,7 @@ impl Game {
                     self.follow_world(true);
                 }
                 Notice::Jumped => {
-                    self.launcher.title.show(false);
+                    self.leave_title();
                     // This frame's scene is still to be drawn.
                     let scene = self.view.world.scene.clone();
                     self.follow_world(false);
@@ -204,6 +229,7 @@ impl Game {
                     let failure = self.follow_mods().err();
                     self.reports.stand(failure);
                 }
+                Notice::Saved(path) => self.saves.unpictured.push(path),
                 Notice::Note(note) => self.reports.announce(&note),
                 Notice::Replayed(ending) => self.reports.announce(&ending.to_string()),
                 Notice::Recorded(path) => self.reports.announce(&format!("Recorded {}.", path.display())),
@@ -242,10 +268,4 @@ impl Game {
         self.set_library(&library);
         Ok(())
     }
-}
-
-/// Returns what to tell the player.
-pub(super) fn load(local: &mut LocalMatch, path: &Path, needs_its_mods: bool) -> Result<String, Diagnostic> {
-    let remarks = local.load(path, needs_its_mods)?;
-    Ok([vec![format!("Loaded {}.", path.display())], remarks].concat().join(" "))
 }

@@ -8,6 +8,7 @@ mod mods;
 mod online;
 mod past;
 mod requests;
+mod saves;
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -41,6 +42,7 @@ pub struct Game {
     launcher: Launcher,
     mods: Mods,
     servers: ServerList,
+    saves: saves::Saves,
     /// From screens, waiting for the next frame.
     requests: Vec<Request>,
     /// From screens, waiting for the next tick.
@@ -57,7 +59,7 @@ pub struct Game {
 impl Game {
     /// Mods with errors do not stop a game that can reload: it shows the errors, and loads once they are fixed.
     pub fn new(
-        Launch { setup, match_setup, purpose, terminal }: Launch,
+        Launch { setup, mut match_setup, has_usual_bots, purpose, terminal }: Launch,
         open_renderer: impl FnOnce(Arc<Files>, RenderSettings) -> Result<Renderer, RenderError>,
     ) -> Result<Self> {
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
@@ -79,16 +81,23 @@ impl Game {
             let built = Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true);
             (None, built.library.clone(), Some(built))
         };
+        if has_usual_bots {
+            match_setup.bots = library.game().bots.into();
+        }
         let (mut reports, mut preferences, mut audio) = (Reports::new(terminal), Preferences::default(), None);
         if let Some(sound) = sound {
             preferences = Preferences::open(home.settings(), &mut reports);
             audio = Some(Audio::open(sound, library.files.clone())?);
         }
         let renderer = open_renderer(library.files.clone(), preferences.settings.for_renderer())?;
-        let (view, player) = (PlayerView::new(library.clone(), renderer, audio)?, Rc::<Cell<_>>::default());
+        let (mut view, player) = (PlayerView::new(library.clone(), renderer, audio)?, Rc::<Cell<_>>::default());
         let (servers, mut mods) = (ServerList::open(home.recent_servers()), Mods::new(home.clone(), library));
         mods.browser.examples_folder = mods::examples_folder(&setup.base);
+        mods.standalone.clone_from(&setup.standalone);
+        view.controls.lacks_tools = setup.standalone.as_ref().is_some_and(|game| !game.developer_keys);
+        let saves = saves::Saves { list: brushfire_view::SaveList::new(home.saves()), unpictured: Vec::new() };
         let mut game = Self {
+            saves,
             _held_view: crate::held::keep_drawing(view.renderer.clone(), home, player.clone()),
             player,
             session: None,

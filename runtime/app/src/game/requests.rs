@@ -17,7 +17,9 @@ impl Game {
                 Request::Order(name, data) if self.orders.len() < MOST_REQUESTS => self.orders.push((name, data)),
                 Request::Order(..) => {}
                 // The screens are a stranger's, and the mods are the player's.
-                Request::Mods(_) | Request::Connect(_) | Request::FindServers if is_guest => {
+                Request::Mods(_) | Request::Connect(_) | Request::FindServers | Request::Save(_) | Request::Load(_)
+                    if is_guest =>
+                {
                     self.reports.announce(wait)
                 }
                 Request::Mods(request) => self.serve_mod_request(request),
@@ -32,6 +34,15 @@ impl Game {
                     self.reports.announce(&format!("Copied {invite}"));
                 }
                 Request::Connect(request) => self.ask(Question::Connect(request)),
+                Request::Save(name) => {
+                    let outcome = self.save(self.saves.list.unused_path(&name));
+                    self.tell(outcome);
+                }
+                Request::Load(path) => {
+                    let outcome = self.load(&path, true);
+                    self.tell(outcome);
+                    self.handle_notices();
+                }
                 Request::Leave if self.remote().is_some() => self.leave_server(),
                 Request::Leave => {}
                 Request::Sound(file, volume) => {
@@ -53,6 +64,13 @@ impl Game {
             Some(Ok(done)) => self.reports.announce(&done),
             Some(Err(problems)) => self.reports.refuse(&problems),
             None => {}
+        }
+    }
+
+    fn tell(&mut self, outcome: Result<String, Diagnostic>) {
+        match outcome {
+            Ok(done) => self.reports.announce(&done),
+            Err(problem) => self.reports.refuse(&[problem]),
         }
     }
 
@@ -107,6 +125,7 @@ impl Game {
 
     /// No script can write there, which tells the application's questions from any picture of one.
     pub fn window_title(&self) -> String {
-        self.questions.showing().map_or("Brushfire".into(), |it| format!("Brushfire asks: {}", it.wording().title))
+        let name = self.mods.standalone.as_ref().map_or("Brushfire", |game| &game.title);
+        self.questions.showing().map_or(name.into(), |it| format!("{name} asks: {}", it.wording().title))
     }
 }

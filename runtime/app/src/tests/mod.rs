@@ -92,6 +92,7 @@ impl TestApp {
         let base = BaseLocation::Folder(base.unwrap_or(at("base")));
         let sound = AudioOutput::Capture(at("mix.wav"));
         let launch = Launch {
+            has_usual_bots: false,
             setup: Setup { content, mods, home: Some(Home::at(at("home"))), ..Setup::new(base) },
             match_setup: MatchSetup {
                 settings: MatchSettings { map: Some(map.into()), ..MatchSettings::default() },

@@ -54,7 +54,7 @@ pub(crate) fn is_notes_or_log(path: &str) -> bool {
 }
 
 /// Why Windows would refuse to create a file or folder of this name.
-pub(crate) fn windows_name_error(name: &str) -> Option<String> {
+pub fn windows_name_error(name: &str) -> Option<String> {
     let stem = name.split('.').next().unwrap_or(name).trim_end().to_ascii_uppercase();
     let port = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
     if let Some(forbidden) = name.chars().find(|&c| c.is_control() || r#"<>:"|?*\"#.contains(c)) {

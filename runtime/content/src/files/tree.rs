@@ -102,7 +102,7 @@ pub(crate) enum FileFilter {
 }
 
 /// The folders of the repository that belong to the base mod.
-pub(crate) const BASE_FOLDERS: [&str; 5] = ["actors", "scripts", "maps", "art", "tests"];
+pub(crate) const BASE_FOLDERS: [&str; 6] = ["actors", "scripts", "maps", "art", "locales", "tests"];
 
 impl FileFilter {
     /// Whether the file or folder at `path`, relative to the root, counts.

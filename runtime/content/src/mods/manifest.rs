@@ -59,6 +59,12 @@ impl std::fmt::Display for Requirement {
 pub struct Game {
     /// The map to open when none is named.
     pub start: Option<String>,
+    /// How many bots join there.
+    pub bots: u16,
+    /// The image that an exported game has as its icon.
+    pub icon: Option<String>,
+    /// The image behind its title screen.
+    pub backdrop: Option<String>,
     /// The folder of the models' voices, with no slash at its end.
     pub voices: Option<String>,
     /// The classes of map entity that `shot` looks from.
@@ -72,7 +78,8 @@ pub struct Game {
 }
 
 impl Game {
-    const ATTRIBUTES: [&str; 6] = ["start", "voices", "viewpoints", "tallies", "statistics", "deaths"];
+    const ATTRIBUTES: [&str; 9] =
+        ["start", "bots", "icon", "backdrop", "voices", "viewpoints", "tallies", "statistics", "deaths"];
 
     /// Takes each attribute that the manifest gives. An empty one clears what an earlier mod set.
     pub(super) fn overridden_by(mut self, manifest: &Manifest) -> Self {
@@ -84,7 +91,11 @@ impl Game {
                 None => format!("{}.{name}", manifest.id),
             };
             match *attribute {
-                "start" => self.start = text.map(str::to_owned),
+                // The bots that suited another game's first map need not suit this one.
+                "start" => (self.start, self.bots) = (text.map(str::to_owned), 0),
+                "bots" => self.bots = bot_count(value).unwrap_or(0),
+                "icon" => self.icon = text.map(str::to_owned),
+                "backdrop" => self.backdrop = text.map(str::to_owned),
                 "voices" => self.voices = text.map(|folder| folder.trim_end_matches(['/', '\\']).to_owned()),
                 "viewpoints" => self.viewpoints = list(),
                 "tallies" => self.tallies = list(),
@@ -213,6 +224,7 @@ impl Manifest {
             }
             "Game" => {
                 report.allow_only(child, &Game::ATTRIBUTES);
+                report.optional(child, "bots", bot_count);
                 for (name, value) in Game::ATTRIBUTES.into_iter().filter_map(|name| Some((name, child.get(name)?))) {
                     if self.game.iter().any(|(known, _)| *known == name) {
                         report.error(child.at, format!("there is already a `<Game>` with `{name}`"));
@@ -236,6 +248,10 @@ pub fn mod_id(text: &str) -> Result<String, String> {
         return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
     }
     windows_name_error(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
+}
+
+fn bot_count(text: &str) -> Result<u16, String> {
+    text.trim().parse::<u8>().map(u16::from).map_err(|_| format!("expected 0 to 255 bots, found {}", quoted(text)))
 }
 
 /// It becomes a link, where any other scheme could run code.

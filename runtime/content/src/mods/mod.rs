@@ -56,13 +56,15 @@ pub struct Setup {
     pub compiler: Option<Arc<dyn MapCompiler>>,
     /// Without one, a reload reports only what loading finds.
     pub checker: Option<Arc<dyn Checker>>,
+    /// The exported game that this is, if any.
+    pub standalone: Option<crate::Standalone>,
 }
 
 impl Setup {
     /// The stock game alone.
     pub fn new(base: BaseLocation) -> Self {
-        let (content, content_is_fallback, mods, home, compiler, checker) = Default::default();
-        Self { base, content, content_is_fallback, mods, home, compiler, checker }
+        let (content, content_is_fallback, mods, home, compiler, checker, standalone) = Default::default();
+        Self { base, content, content_is_fallback, mods, home, compiler, checker, standalone }
     }
 }
 

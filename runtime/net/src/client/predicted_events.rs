@@ -76,7 +76,7 @@ mod tests {
     use super::*;
 
     fn flash() -> Event {
-        Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil }
+        Event::Emitted { name: "flash".into(), data: brushfire_sim::Data::Nil, only_for: None }
     }
 
     fn shown(events: &mut PredictedEvents, tick: u32) -> usize {

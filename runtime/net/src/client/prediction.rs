@@ -121,9 +121,15 @@ impl Predictor {
     }
 }
 
-/// The lift or other moving part of the level that the player stands on, and where it is in the replica.
+/// The lift or other moving part of the level that the player stands on, or what they ride without driving, and
+/// where it is in the replica.
 pub fn platform(sim: &Sim, player: Option<ActorId>) -> Option<(ActorId, Kinematics)> {
     let world = sim.world();
-    let ground = world.get(world.actor_of_collider(world.get(player?)?.actor.walker.as_ref()?.ground?)?)?;
-    ground.archetype.is_bsp().then(|| (ground.id, Kinematics::of(&ground.actor)))
+    let actor = &world.get(player?)?.actor;
+    let ground = world.get(world.actor_of_collider(actor.walker.as_ref()?.ground?)?)?;
+    actor
+        .seat
+        .as_ref()
+        .map_or(ground.archetype.is_bsp(), |seat| !seat.drives)
+        .then(|| (ground.id, Kinematics::of(&ground.actor)))
 }

@@ -159,7 +159,8 @@ impl Replica {
         let (time, offsets) = match predicted {
             Some(player) => {
                 let mut offsets = self.predictor.spawns.offsets(sim, ahead.fract(), ahead - last_ahead);
-                offsets.push((player, self.predictor.offset(ahead.fract(), ahead - last_ahead)));
+                let offset = self.predictor.offset(ahead.fract(), ahead - last_ahead);
+                offsets.extend([player].into_iter().chain(sim.world().driven_by(player)).map(|id| (id, offset)));
                 (ahead - 1.0, offsets)
             }
             None => (behind, Vec::new()),

@@ -45,6 +45,7 @@ impl TickEvent {
                     || archetype.look.audio.is_some() && viewer.hears(effect.position)
                     || is_seen(effect.position, effect.to.unwrap_or(effect.position), reach(&archetype.look))
             }),
+            Event::Emitted { only_for: Some(_), .. } => self.event.is_for(viewer.player),
             Event::Emitted { data: data @ Data::Table(fields), .. }
                 if let Some(&Data::Vector(position)) = data.field("position").or(data.field("origin")) =>
             {

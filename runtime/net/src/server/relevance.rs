@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use brushfire_sim::natives::Look;
-use brushfire_sim::{ActorId, Detail, Level, LiveActor, Sim, World};
+use brushfire_sim::{ActorId, Detail, Level, LiveActor, Relation, Sim, World};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
@@ -25,15 +25,22 @@ pub type Selection = Vec<(Arc<ActorState>, Option<f32>)>;
 /// An actor that nothing carries, and all that it carries.
 struct ActorGroup {
     id: ActorId,
-    /// With whether each is sent to the other players.
-    actors: Vec<(ActorId, bool)>,
+    actors: Vec<Member>,
     /// None if it matters wherever one is.
     place: Option<Place>,
     is_player: bool,
     /// The player who is behind it.
     owner: Option<ActorId>,
-    /// The player who steps it ahead, as their own spawn.
+    /// The player who steps it ahead, as their own spawn or as its driver.
     predictor: Option<ActorId>,
+}
+
+struct Member {
+    id: ActorId,
+    /// To the other players.
+    is_sent: bool,
+    has_secrets: bool,
+    known_to: Relation,
 }
 
 struct Place {
@@ -53,9 +60,9 @@ pub struct Relevance {
     states: StateCache,
 }
 
-/// By slot, a state for each [`Detail`] that has been asked for.
+/// By slot, a state for each [`Detail`] and [`Relation`] that has been asked for.
 #[derive(Default)]
-struct StateCache(FxHashMap<u32, [Option<CachedState>; 3]>);
+struct StateCache(FxHashMap<u32, [[Option<CachedState>; 3]; 3]>);
 
 struct CachedState {
     state: Arc<ActorState>,
@@ -64,14 +71,21 @@ struct CachedState {
 
 impl StateCache {
     /// What has not changed stays the same `Arc`, which is quick to compare and is held once by all the frames.
-    fn state(&mut self, sim: &Sim, world: &World, id: ActorId, detail: Detail) -> Option<Arc<ActorState>> {
-        let place = &mut self.0.entry(id.slot).or_default()[detail as usize];
+    fn state(
+        &mut self,
+        sim: &Sim,
+        world: &World,
+        id: ActorId,
+        detail: Detail,
+        relation: Relation,
+    ) -> Option<Arc<ActorState>> {
+        let place = &mut self.0.entry(id.slot).or_default()[detail as usize][relation as usize];
         if let Some(CachedState { state, is_current: true }) = place {
             return Some(state.clone());
         }
         let live = world.get(id)?;
         let is_fine = live.archetype.is_bsp() || !live.archetype.look.shows() && live.actor.walker.is_none();
-        let mut state = ActorState::new(sim.replicate(live, detail), is_fine);
+        let mut state = ActorState::new(sim.replicate(live, detail, relation), is_fine);
         let state = match place.take().map(|cached| cached.state) {
             Some(earlier) if *earlier == state => earlier,
             earlier => {
@@ -86,7 +100,7 @@ impl StateCache {
         if world.at(slot).is_none() {
             self.0.remove(&slot);
         }
-        self.0.get_mut(&slot).into_iter().flatten().flatten().for_each(|cached| cached.is_current = false);
+        self.0.get_mut(&slot).into_iter().flatten().flatten().flatten().for_each(|cached| cached.is_current = false);
     }
 }
 
@@ -107,7 +121,7 @@ impl Relevance {
             roots.extend(world.at(slot).map(|live| world.root(live.id)));
         }
         for root in roots.into_iter().filter_map(|id| world.get(id)) {
-            if !(sim.concerns_nobody(root) && root.children.is_empty()) {
+            if sim.known_to(root).is_some() || !root.children.is_empty() {
                 self.groups.insert(root.id.slot, self.group(sim, &world, root));
             }
         }
@@ -134,30 +148,46 @@ impl Relevance {
                 is_static: root.actor.spawn_args.placement.is_some() && root.actor.walker.is_none(),
             }
         });
-        let actors = members.iter().map(|(live, is_sent)| (live.id, *is_sent)).collect();
+        let member = |&(live, is_sent): &(&LiveActor, bool)| {
+            // What it carries cannot be sent without it.
+            let known_to = sim.known_to(live).filter(|_| live.children.is_empty()).unwrap_or(Relation::Stranger);
+            Member { id: live.id, is_sent, has_secrets: sim.has_secrets(live), known_to }
+        };
+        let actors = members.iter().map(member).collect();
         let owner = root.actor.owner.map(|owner| world.root(owner));
-        ActorGroup { id: root.id, actors, place, is_player, owner, predictor: root.predictor() }
+        ActorGroup {
+            id: root.id,
+            actors,
+            place,
+            is_player,
+            owner,
+            predictor: root.predictor().or(world.driver(root.id)),
+        }
     }
 
     pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Selection {
         let (world, mut selected) = (sim.world(), Vec::new());
         let own = viewer.player.map(|player| world.root(player));
         for ActorGroup { id, actors, place, is_player, owner, predictor } in self.groups.values() {
-            let mut state = |id, detail| self.states.state(sim, &world, id, detail);
-            let sent = actors.iter().filter(|(_, is_sent)| *is_sent).map(|(id, _)| *id);
+            let relation = |it: &Member| if it.has_secrets { world.relation(own, it.id) } else { Relation::Stranger };
+            let mut state = |it: &Member, detail| {
+                let relation = Some(relation(it)).filter(|relation| *relation >= it.known_to)?;
+                self.states.state(sim, &world, it.id, detail, relation)
+            };
+            let (sent, is_close) = (actors.iter().filter(|it| it.is_sent), relation(&actors[0]) > Relation::Stranger);
             let is_noticed =
                 |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
             if Some(*id) == own || own.is_some() && *predictor == own {
-                selected.extend(actors.iter().filter_map(|(id, _)| Some((state(*id, Detail::Predicted)?, None))));
-            } else if place.as_ref().is_none_or(is_noticed) || own.is_some() && *owner == own {
+                selected.extend(actors.iter().filter_map(|it| Some((state(it, Detail::Predicted)?, None))));
+            } else if place.as_ref().is_none_or(is_noticed) || is_close || own.is_some() && *owner == own {
                 let distance = place.as_ref().map_or(0.0, |place| viewer.distance(place.position));
                 let distance = Some(distance).filter(|_| !is_player);
-                selected.extend(sent.filter_map(|id| Some((state(id, Detail::Visible)?, distance))));
+                selected.extend(sent.filter_map(|it| Some((state(it, Detail::Visible)?, distance))));
             } else if *is_player {
-                selected.extend(state(*id, Detail::Scoreboard).map(|state| (state, None)));
+                selected.extend(state(&actors[0], Detail::Scoreboard).map(|state| (state, None)));
             } else if let Some(place) = place.as_ref().filter(|place| place.is_static) {
                 // It stays as it was last seen, so that it need not be sent whole each time a corner is turned.
-                for now in sent.filter_map(|id| state(id, Detail::Visible)) {
+                for now in sent.filter_map(|it| state(it, Detail::Visible)) {
                     let remembered = known.states.get(&now.id.slot).filter(|then| !now.has_moved_from(then));
                     selected.push((remembered.cloned().unwrap_or(now), Some(viewer.distance(place.position))));
                 }

@@ -12,6 +12,8 @@ mod passwords;
 mod playing;
 mod projectiles;
 mod replication;
+mod secrets;
+mod vehicles;
 mod waiting;
 
 use std::fs;

@@ -84,10 +84,11 @@ impl Pacer {
         // The last packet before a delayed acknowledgement has waited for up to the gap between two.
         let slack = Duration::from_secs_f64(PIECE / self.rate).min(Feedback::ACK_DELAY);
         let is_queueing = feedback.queueing_delay() > TARGET_DELAY + slack;
-        self.is_starting &= !is_queueing && (self.deliveries.len() < 3 || self.rate < 4.0 * best);
+        self.is_starting &= !is_queueing;
         self.rate = match () {
             _ if is_queueing => 0.8 * self.rate.min(best),
-            _ if self.is_starting => 1.5 * self.rate,
+            // A queue shows two rounds late, so it never asks for much more than the path has carried.
+            _ if self.is_starting => (1.25 * best).max(self.rate.min(FIRST_RATE)),
             // A link that drops packets instead of queueing them shows only in what it delivers.
             _ => (1.06 * self.rate).min(1.3 * best),
         }

@@ -57,7 +57,7 @@ impl WireEvent {
                 tag,
                 color: (color != Vec4::ONE).then_some(color),
             },
-            Event::Emitted { name, data } => Self::Emitted { name, data },
+            Event::Emitted { name, data, .. } => Self::Emitted { name, data },
             Event::Printed(_) => return None,
         })
     }
@@ -79,7 +79,7 @@ impl WireEvent {
                 tag,
                 color: color.filter(|color| color.is_finite()).unwrap_or(Vec4::ONE),
             }),
-            Self::Emitted { name, data } => Event::Emitted { name, data },
+            Self::Emitted { name, data } => Event::Emitted { name, data, only_for: None },
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Loose boxes and spheres, simulated by rapier in map units.
 
+mod buoyancy;
 mod contacts;
 mod crowding;
+mod joints;
 mod obstacles;
 #[cfg(test)]
 mod tests;
@@ -15,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Id, Shape, Space, checksum};
 pub use contacts::{Penetration, penetrations};
+pub use joints::{Joint, JointKind, JointSpec};
 use obstacles::{Obstacles, Riders};
 use world::RapierWorld;
 
@@ -59,11 +62,13 @@ pub struct Contact {
     pub speed: f32,
 }
 
-/// Both lists are in ascending order of ids.
+/// The lists are in ascending order of ids.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct StepReport {
     pub moved: Vec<(Id, BodyState)>,
     pub contacts: Vec<Contact>,
+    /// The joints that were pulled harder than they can bear.
+    pub broken: Vec<Id>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -188,9 +193,13 @@ impl Bodies {
 
     /// Advances by `dt` seconds. Whatever else in `space` is `SOLID` or a `BODY` is an obstacle, and pushes as it moves.
     /// `riders` pairs characters, in ascending order, with the body that each stands on and so does not hinder.
+    /// `joints` are all that there are, in ascending order.
     /// The caller moves the bodies' own colliders to the poses reported, and the riders with them.
-    pub fn step(&mut self, space: &Space, riders: &[(Id, Id)], dt: f32) -> StepReport {
-        self.0.as_mut().map(|scene| scene.step(space, riders, dt)).unwrap_or_default()
+    pub fn step(&mut self, space: &Space, riders: &[(Id, Id)], joints: &[Joint], dt: f32) -> StepReport {
+        let Some(scene) = &mut self.0 else { return StepReport::default() };
+        let held = joints::reconcile(&mut scene.world, joints, |id| Some(scene.bodies.get(&id)?.handle));
+        let report = scene.step(space, riders, dt);
+        StepReport { broken: joints::overloaded(&scene.world, &held), ..report }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -213,6 +222,7 @@ impl Simulation {
         self.obstacles.mirror(&mut self.world, &self.bodies, space, dt);
         let mut before = Vec::with_capacity(self.bodies.len());
         for body in self.bodies.values() {
+            buoyancy::float(&mut self.world, body.collider, space, dt);
             let state = &self.world.bodies[body.handle];
             before.push((state.is_sleeping(), pose_of(state)));
             let fast = state.linvel().length() > SWEPT_SPEED;

@@ -37,7 +37,7 @@ impl Bench {
 
     fn run(&mut self, ticks: usize) -> Vec<StepReport> {
         let step = |_| {
-            let report = self.bodies.step(&self.space, &[], DT);
+            let report = self.bodies.step(&self.space, &[], &[], DT);
             report.moved.iter().for_each(|(id, pose)| self.space.place(*id, pose.position, pose.rotation));
             report
         };

@@ -37,6 +37,8 @@ impl Clone for RapierWorld {
             narrow_phase: self.narrow_phase.clone(),
             bodies: self.bodies.clone(),
             colliders: self.colliders.clone(),
+            impulse_joints: self.impulse_joints.clone(),
+            multibody_joints: self.multibody_joints.clone(),
             ..PhysicsWorld::default()
         })
     }

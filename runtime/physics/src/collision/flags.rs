@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 bitflags::bitflags! {
-    /// What fills a volume. The values are the map format's, but for three that it leaves unused.
+    /// What fills a volume. The values are the map format's, but for four that it leaves unused.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
     pub struct Contents: u32 {
         const SOLID = 0x1;
@@ -9,6 +9,8 @@ bitflags::bitflags! {
         const SLIME = 0x10;
         const WATER = 0x20;
         const FOG = 0x40;
+        /// Marks something whose sides can be climbed.
+        const LADDER = 0x800;
         /// Marks a character, and stops nothing.
         const WALKER = 0x1000;
         /// Marks a rigid body, and stops nothing.
@@ -51,9 +53,11 @@ impl Contents {
     pub const MASK_OBSTACLE: Self = Self::MASK_ITEM.union(Self::BODY);
     pub const MASK_PLAYER: Self = Self::MASK_OBSTACLE.union(Self::PLAYER_CLIP);
     pub const MASK_SHOT: Self = Self::MASK_OBSTACLE.union(Self::CORPSE);
+    /// What fills a ladder that shots pass through.
+    pub const OPEN_LADDER: Self = Self::PLAYER_CLIP.union(Self::LADDER);
     pub const LIQUID: Self = Self::WATER.union(Self::SLIME).union(Self::LAVA);
 
     pub(crate) fn of_map(bits: u32) -> Self {
-        Self::from_bits_truncate(bits) - Self::WALKER - Self::RIGID - Self::PROP
+        Self::from_bits_truncate(bits) - Self::WALKER - Self::RIGID - Self::PROP - Self::LADDER
     }
 }

@@ -14,6 +14,9 @@ const WATER_JUMP_TIME: f32 = 2.0;
 
 impl PlayerMove<'_> {
     pub fn travel(&mut self) {
+        if self.walker.ladder.is_some_and(|normal| self.climb(normal)) {
+            return;
+        }
         let floor = self.walker.ground.and(self.surface);
         if self.walker.mode == Mode::Dead && floor.is_some() {
             self.velocity = self.velocity.move_towards(Vec3::ZERO, DEAD_DRAG * self.dt);
@@ -33,7 +36,7 @@ impl PlayerMove<'_> {
         [forward.extend(0.0), -forward.perp().extend(0.0)]
     }
 
-    fn view_axes(&self) -> [Vec3; 2] {
+    pub fn view_axes(&self) -> [Vec3; 2] {
         let ([forward, right], pitch) = (self.level_axes(), heading(self.input.pitch));
         [forward * pitch.x - Vec3::Z * pitch.y, right]
     }

@@ -1,5 +1,6 @@
 //! How a character walks, jumps, swims and flies: an upright box that slides along whatever it is swept into.
 
+pub(crate) mod ladder;
 mod locomotion;
 mod motion;
 mod slide;
@@ -47,6 +48,8 @@ pub struct Tuning {
     pub sink_speed: f32,
     pub water_jump_forward: f32,
     pub water_jump_up: f32,
+    /// With 0 it cannot climb.
+    pub ladder_speed: f32,
     /// Rounds the velocity to whole numbers after each step. At 8 ms this weakens gravity, and maps rely on that.
     pub round_velocity: bool,
 }
@@ -97,6 +100,8 @@ pub struct Walker {
     pub leaving_water: bool,
     /// A jump needs the key to be released first.
     pub jump_held: bool,
+    /// The normal of the ladder that it is on.
+    pub ladder: Option<Vec3>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

@@ -52,10 +52,15 @@ impl PlayerMove<'_> {
         if self.walker.momentum_timer < 1e-4 {
             self.walker.end_timer();
         }
+        self.walker.ladder.into_iter().for_each(|normal| self.reach_for_ladder(-normal));
+        let was_grounded = self.walker.ground.is_some();
         self.travel();
         if self.position != start {
             self.sense_ground(falling, start.z);
             self.sense_liquid();
+        }
+        if was_grounded && self.walker.ground.is_none() && self.walker.ladder.is_none() && !self.outcome.jumped {
+            self.reach_for_ladder((start - self.position).with_z(0.0).normalize_or_zero());
         }
         if self.tuning.round_velocity {
             // Adding zero turns -0 into 0, so that equal states have equal bits.
@@ -72,6 +77,7 @@ impl PlayerMove<'_> {
     }
 
     pub fn touch(&mut self, hit: &Hit) {
+        self.grab(hit);
         if let Some(id) = hit.id.filter(|id| !self.outcome.touched.contains(id)) {
             self.outcome.touched.push(id);
         }

@@ -43,6 +43,7 @@ pub(super) struct Ledge {
 
 pub(super) struct GraphBuilder<'a> {
     pub tester: MoveTester<'a>,
+    pub crouched: Option<MoveTester<'a>>,
     pending_nodes: Vec<PendingNode>,
     columns: NodeGrid,
     edges: Vec<Edge>,
@@ -52,7 +53,8 @@ pub(super) struct GraphBuilder<'a> {
 /// The nodes, the edges sorted by their source, and the gravity that flights obey.
 pub(super) fn build(geometry: &NavGeometry) -> (Vec<Node>, Vec<Edge>, f32) {
     let (pending_nodes, columns, edges, ledges) = Default::default();
-    let mut builder = GraphBuilder { tester: MoveTester::new(geometry), pending_nodes, columns, edges, ledges };
+    let tester = MoveTester::new(geometry);
+    let mut builder = GraphBuilder { crouched: tester.crouched(), tester, pending_nodes, columns, edges, ledges };
     geometry.seeds.iter().for_each(|&seed| builder.add_seed(seed));
     let mut explored = 0;
     loop {
@@ -61,7 +63,9 @@ pub(super) fn build(geometry: &NavGeometry) -> (Vec<Node>, Vec<Edge>, f32) {
             explored += 1;
         }
         let Some(ledge) = builder.ledges.pop_front() else { return builder.finish() };
-        builder.leap(&ledge);
+        if geometry.tuning.jump_speed > 0.0 {
+            builder.leap(&ledge);
+        }
     }
 }
 
@@ -81,7 +85,8 @@ impl GraphBuilder<'_> {
 
     /// The node that stands for a place: one in its cell that is a plain stride away, or else a new one.
     pub fn node_at(&mut self, place: NavPoint, from: Option<NodeId>) -> Option<NodeId> {
-        const KIND: NodeFlags = NodeFlags::TRIGGER.union(NodeFlags::AFLOAT).union(NodeFlags::HARMFUL);
+        const KIND: NodeFlags =
+            NodeFlags::TRIGGER.union(NodeFlags::AFLOAT).union(NodeFlags::HARMFUL).union(NodeFlags::LOW);
         const MOST_ALIKE: usize = 3;
         let mut alike = 0;
         for &node in self.columns.get(NodeGrid::cell(place.position)) {
@@ -93,7 +98,7 @@ impl GraphBuilder<'_> {
             let same = if place.flags.contains(NodeFlags::TRIGGER) {
                 known.part == place.part
             } else {
-                offset.length_squared() < 1.0 || self.connects(place.position, known.position)
+                offset.length_squared() < 1.0 || self.connects(place, known.position)
             };
             if same {
                 return Some(node);
@@ -128,8 +133,9 @@ impl GraphBuilder<'_> {
         (self.pending_nodes[neighbour as usize].neighbours[opposite(direction)] == Some(node)).then_some(neighbour)
     }
 
-    fn connects(&self, from: Vec3, to: Vec3) -> bool {
-        let (end, wall) = self.tester.stride(from, to.truncate());
+    fn connects(&self, from: NavPoint, to: Vec3) -> bool {
+        let tester = self.crouched.as_ref().filter(|_| from.flags.contains(NodeFlags::LOW)).unwrap_or(&self.tester);
+        let (end, wall) = tester.stride(from.position, to.truncate());
         wall.is_none() && end.z > to.z - 2.0
     }
 
@@ -145,12 +151,14 @@ impl GraphBuilder<'_> {
             TravelType::Walk | TravelType::Drop | TravelType::Jump => offset.truncate().length() / tuning.speed,
             // Swimming counts double, for the danger of being slow and short of air.
             TravelType::Swim => 2.0 * offset.length() / (tuning.speed * tuning.swim_scale),
+            TravelType::Crouch => offset.length() / (tuning.speed * tuning.crouch_scale),
+            TravelType::Climb => offset.length() / tuning.ladder_speed,
             TravelType::Launch | TravelType::Teleport | TravelType::Ride => 0.0,
         };
         // A lift leaves as soon as it is stood on, so it is no place to pass over.
         let boarding = if entered.contains(NodeFlags::ON_LIFT) { 1.0 - offset.z.min(0.0) / 16.0 } else { 0.0 };
         let cost = (((covering + boarding + seconds) * 100.0).round() as u16).clamp(1, MOST_COST);
-        self.edges.push(Edge { from, to, cost, travel, steer_late: false, via: None });
+        self.edges.push(Edge { from, to, cost, travel, steer_late: false, via: None, gate: None });
         self.edges.last_mut()
     }
 
@@ -170,6 +178,8 @@ impl GraphBuilder<'_> {
         let NavPoint { position, flags, .. } = self.place(node);
         if flags.contains(NodeFlags::TRIGGER) {
             return self.pass_through(node);
+        } else if flags.contains(NodeFlags::LOW) {
+            return DIRECTIONS[..4].iter().for_each(|step| self.crawl(node, step.as_vec2()));
         }
         (0..DIRECTIONS.len()).for_each(|direction| self.explore_toward(node, direction));
         if flags.contains(NodeFlags::ON_LIFT) {
@@ -194,13 +204,15 @@ impl GraphBuilder<'_> {
             if !straight {
                 return self.enter_volume(node, end).map_or((), drop);
             }
-            self.climb(node, target);
+            self.mount(node, target);
+            self.climb_ladder(node, end, wall);
             let along = wall.truncate().normalize_or_zero().perp();
             let slid = end.truncate() + along * along.dot(target - end.truncate());
             if slid.distance_squared(end.truncate()) > 1.0 {
                 end = self.tester.stride(end, slid).0;
             }
             self.link_narrow_gap(node, direction);
+            self.crawl(node, DIRECTIONS[direction].as_vec2());
         }
         if self.enter_volume(node, end).is_none() && NodeGrid::cell(end) == cell {
             self.arrive(node, direction, end, wall.is_none());
@@ -247,7 +259,7 @@ impl GraphBuilder<'_> {
     }
 
     /// Tries to get on top of what is in the way: by a jump, by leaping out of water, or by swimming up.
-    fn climb(&mut self, node: NodeId, target: Vec2) {
+    fn mount(&mut self, node: NodeId, target: Vec2) {
         let (NavPoint { position: start, flags, .. }, tuning) = (self.place(node), self.tester.tuning);
         let jump = tuning.jump_speed.powi(2) / (2.0 * tuning.gravity);
         let (travel, heights) = if flags.contains(NodeFlags::AFLOAT) {
@@ -255,6 +267,8 @@ impl GraphBuilder<'_> {
             (TravelType::Swim, vec![level_with_surface + 1.0, level_with_surface + 17.0])
         } else if flags.contains(NodeFlags::WET) {
             (TravelType::Swim, (1..=8).map(|rung| rung as f32 * SPACING).collect())
+        } else if tuning.jump_speed == 0.0 {
+            return;
         } else {
             // A character at the top of its jump can still take a step.
             (TravelType::Jump, vec![jump * 0.7, jump + tuning.step_height * 0.7])
@@ -312,7 +326,7 @@ impl GraphBuilder<'_> {
         }
     }
 
-    fn node_exactly_at(&mut self, place: NavPoint) -> Option<NodeId> {
+    pub fn node_exactly_at(&mut self, place: NavPoint) -> Option<NodeId> {
         const CROWD: usize = 4;
         let column = self.columns.get(NodeGrid::cell(place.position)).iter().copied();
         let distance = |node: NodeId| self.place(node).position.distance(place.position);

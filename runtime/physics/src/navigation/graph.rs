@@ -6,11 +6,11 @@ use glam::{IVec2, Vec3};
 
 use super::nodes::{Edge, Node, NodeFlags, NodeGrid, NodeId, SPACING};
 use super::routes::{Routes, UNREACHABLE, group_starts};
-use super::{NavGeometry, TravelType, Waypoint, builder};
+use super::{GateSet, NavGeometry, TravelType, Waypoint, builder, gates};
 use crate::checksum;
 
 /// Of the stored form. Raise it too when the same geometry would give another graph.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
 /// Immutable but for a cache that never changes an answer, so one can be shared by threads and snapshots.
 #[derive(Debug)]
@@ -29,7 +29,8 @@ pub struct NavGraph {
 
 impl NavGraph {
     pub fn build(geometry: &NavGeometry) -> Self {
-        let (nodes, edges, gravity) = builder::build(geometry);
+        let (nodes, mut edges, gravity) = builder::build(geometry);
+        gates::mark_edges(geometry, &nodes, &mut edges);
         Self::assemble(nodes, edges, gravity, geometry.fingerprint())
     }
 
@@ -57,7 +58,10 @@ impl NavGraph {
             return None;
         }
         let (nodes, edges, gravity): (Vec<Node>, Vec<Edge>, f32) = postcard::from_bytes(payload).ok()?;
-        let sound = |edge: &Edge| (edge.from.max(edge.to) as usize) < nodes.len() && edge.cost > 0;
+        let sound = |edge: &Edge| {
+            let is_known = |gate| usize::from(gate) < gates::MOST_GATES;
+            (edge.from.max(edge.to) as usize) < nodes.len() && edge.cost > 0 && edge.gate.is_none_or(is_known)
+        };
         (edges.is_sorted_by_key(|edge| edge.from) && edges.iter().all(sound))
             .then(|| Self::assemble(nodes, edges, gravity, header.1))
     }
@@ -129,14 +133,20 @@ impl NavGraph {
         let nodes = self.columns.around(point, reach);
         nodes.filter(|&node| !self.node(node).flags.contains(NodeFlags::TRIGGER)).map(move |node| {
             let offset = self.position(node) - point;
-            (offset.truncate().length() + (offset.z * 2.0).max(-offset.z * 0.75), node)
+            let cramped = if self.node(node).flags.contains(NodeFlags::LOW) { SPACING / 2.0 } else { 0.0 };
+            (offset.truncate().length() + cramped + (offset.z * 2.0).max(-offset.z * 0.75), node)
         })
     }
 
     /// Roughly the seconds from one node to another. The first call for a goal searches the whole graph; later ones,
     /// from anywhere, are a look-up.
     pub fn travel_time(&self, from: NodeId, to: NodeId) -> Option<f32> {
-        let cost = self.routes.field(to)[from as usize];
+        self.time_around(GateSet::NONE, from, to)
+    }
+
+    /// The same by a route that keeps out of these gates.
+    pub fn time_around(&self, closed: GateSet, from: NodeId, to: NodeId) -> Option<f32> {
+        let cost = self.routes.field(to, closed)[from as usize];
         (cost != UNREACHABLE).then(|| f32::from(cost) / 100.0)
     }
 
@@ -167,21 +177,31 @@ impl NavGraph {
     }
 
     /// The index of the edge that leads on toward the field's goal.
-    pub(super) fn next_edge(&self, from: NodeId, field: &[u16]) -> Option<usize> {
+    pub(super) fn next_edge(&self, from: NodeId, field: &[u16], closed: GateSet) -> Option<usize> {
         let onward = self.edge_range(from).filter(|&edge| field[self.edges[edge].to as usize] < field[from as usize]);
-        onward.min_by_key(|&edge| u32::from(field[self.edges[edge].to as usize]) + u32::from(self.edges[edge].cost))
+        onward
+            .filter(|&edge| !closed.stops(self.edges[edge].gate))
+            .min_by_key(|&edge| u32::from(field[self.edges[edge].to as usize]) + u32::from(self.edges[edge].cost))
     }
 
-    /// From the node nearest to one point to the node nearest to another.
+    /// The edges from one node to another, or none if there is no way.
+    pub(super) fn edges_between(&self, from: NodeId, to: NodeId, closed: GateSet) -> impl Iterator<Item = &Edge> {
+        let field = self.routes.field(to, closed);
+        let next = move |node| self.next_edge(node, &field, closed).map(|edge| &self.edges[edge]);
+        std::iter::successors(next(from), move |edge| next(edge.to))
+    }
+
+    /// The gates that a route leads through, in order, each with the node before it.
+    pub fn gates_between(&self, from: NodeId, to: NodeId, closed: GateSet) -> impl Iterator<Item = (u8, NodeId)> {
+        self.edges_between(from, to, closed).filter_map(|edge| Some((edge.gate?, edge.from)))
+    }
+
+    /// From the node nearest to one point to the node nearest to another, through any gates.
     pub fn route(&self, from: Vec3, to: Vec3) -> Option<Vec<Waypoint>> {
-        let (mut node, goal) = (self.nearest(from)?, self.nearest(to)?);
-        let field = self.routes.field(goal);
-        let mut route = vec![Waypoint { position: self.position(node), travel: TravelType::Walk }];
-        while node != goal {
-            let edge = &self.edges[self.next_edge(node, &field)?];
-            route.push(Waypoint { position: self.position(edge.to), travel: edge.travel });
-            node = edge.to;
-        }
-        Some(route)
+        let (start, goal) = (self.nearest(from)?, self.nearest(to)?);
+        self.travel_time(start, goal)?;
+        let steps = self.edges_between(start, goal, GateSet::NONE).map(|edge| (edge.to, edge.travel));
+        let steps = [(start, TravelType::Walk)].into_iter().chain(steps);
+        Some(steps.map(|(node, travel)| Waypoint { position: self.position(node), travel }).collect())
     }
 }

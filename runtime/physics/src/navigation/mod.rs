@@ -3,7 +3,10 @@
 
 mod air_links;
 mod builder;
+mod climbing;
+mod crawling;
 mod follower;
+mod gates;
 mod graph;
 mod move_tester;
 mod nodes;
@@ -18,6 +21,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 pub use follower::{PathFollower, PathGoal, PathSegment, PathStatus};
+pub use gates::{GateSet, MOST_GATES};
 pub use graph::NavGraph;
 pub use nodes::NodeId;
 pub use steering::{NavAgent, Steering};
@@ -35,6 +39,8 @@ pub enum TravelType {
     Launch,
     Teleport,
     Ride,
+    Crouch,
+    Climb,
 }
 
 impl TravelType {
@@ -44,7 +50,7 @@ impl TravelType {
     }
 
     pub fn name(self) -> &'static str {
-        ["walk", "jump", "drop", "swim", "launch", "teleport", "ride"][self as usize]
+        ["walk", "jump", "drop", "swim", "launch", "teleport", "ride", "crouch", "climb"][self as usize]
     }
 }
 
@@ -74,6 +80,10 @@ pub enum NavRole {
         to: Vec3,
         velocity: Vec3,
     },
+    /// Solid, and can be climbed.
+    Ladder,
+    /// Routes lead through it, unless they are told that it is closed.
+    Gate,
 }
 
 /// All that a graph is derived from.

@@ -33,6 +33,7 @@ pub(super) struct Flight {
 }
 
 /// The ids in both spaces are indices into the geometry's parts.
+#[derive(Clone)]
 pub(super) struct MoveTester<'a> {
     pub geometry: &'a NavGeometry,
     /// With the gravity that rounding gives, so that longer steps follow the same arcs.
@@ -49,6 +50,8 @@ impl<'a> MoveTester<'a> {
             lowest = lowest.min(collider.bounds().mins.z);
             match role {
                 NavRole::Solid | NavRole::Lift { .. } => solids.set(id, collider.clone()),
+                NavRole::Ladder => solids.set(id, Collider { contents: Contents::OPEN_LADDER, ..collider.clone() }),
+                NavRole::Gate => {}
                 _ => volumes.set(id, Collider { contents: Contents::TRIGGER, ..collider.clone() }),
             }
         }
@@ -58,6 +61,14 @@ impl<'a> MoveTester<'a> {
         }
         tuning.gravity = tuning.gravity.max(1.0);
         Self { geometry, tuning, solids, volumes, lowest }
+    }
+
+    /// The same character, crouching. None if that gains it nothing.
+    pub fn crouched(&self) -> Option<Self> {
+        let bounds = Walker { crouched: true, ..Walker::default() }.bounds(&self.tuning);
+        let tuning = Tuning { bounds, ..self.tuning };
+        (bounds.maxs.z < self.tuning.bounds.maxs.z && tuning.crouch_scale > 0.0)
+            .then(|| Self { tuning, ..self.clone() })
     }
 
     pub fn role(&self, part: Id) -> NavRole {

@@ -28,6 +28,8 @@ bitflags::bitflags! {
         /// Where a launch or teleport volume is first touched.
         const TRIGGER = 1 << 5;
         const ON_LIFT = 1 << 6;
+        /// There is no room to stand.
+        const LOW = 1 << 7;
     }
 }
 
@@ -47,8 +49,9 @@ pub(super) struct Edge {
     pub travel: TravelType,
     /// In flight, steering must wait until the character is level with its target.
     pub steer_late: bool,
-    /// Where a jump or drop leaves the floor, where a ride ends, or a point well inside a volume.
+    /// Where a jump or drop leaves the floor, where a ride ends, where a ladder is taken hold of, or a point well inside a volume.
     pub via: Option<Vec3>,
+    pub gate: Option<u8>,
 }
 
 /// The nodes above each square of the ground plan.

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
+use super::GateSet;
 use super::nodes::{Edge, Node, NodeFlags, NodeId};
 
 pub(super) const UNREACHABLE: u16 = u16::MAX;
@@ -16,11 +17,15 @@ const LANDMARK_REACH: u32 = 7;
 const NONE: u32 = u32::MAX;
 
 type CostField = Arc<[u16]>;
+/// A node to reach, and the gates to keep out of.
+type Goal = (NodeId, GateSet);
+/// An edge's source, cost and gate.
+type Arrival = (NodeId, u16, Option<u8>);
 
 #[derive(Debug, Default)]
 pub(super) struct Routes {
-    /// Each edge's source and cost, grouped by the node that it leads to.
-    arrivals: Vec<(NodeId, u16)>,
+    /// Grouped by the node that they lead to.
+    arrivals: Vec<Arrival>,
     arrival_starts: Vec<u32>,
     /// Nodes that can all reach each other share a region.
     pub region_of: Vec<u32>,
@@ -28,15 +33,15 @@ pub(super) struct Routes {
     pub largest_region: u32,
     pub landmark_of: Vec<NodeId>,
     pub landmarks: Vec<NodeId>,
-    fields: Mutex<(FxHashMap<NodeId, CostField>, VecDeque<NodeId>)>,
+    fields: Mutex<(FxHashMap<Goal, CostField>, VecDeque<Goal>)>,
 }
 
 impl Routes {
     pub fn new<'a>(nodes: &[Node], edges: &[Edge], edges_from: impl Fn(NodeId) -> &'a [Edge]) -> Self {
         let arrival_starts = group_starts(nodes.len(), edges.iter().map(|edge| edge.to));
-        let (mut arrivals, mut next) = (vec![(0, 0); edges.len()], arrival_starts.clone());
+        let (mut arrivals, mut next) = (vec![(0, 0, None); edges.len()], arrival_starts.clone());
         for edge in edges {
-            arrivals[next[edge.to as usize] as usize] = (edge.from, edge.cost.min(MOST_COST));
+            arrivals[next[edge.to as usize] as usize] = (edge.from, edge.cost.min(MOST_COST), edge.gate);
             next[edge.to as usize] += 1;
         }
         let mut routes = Self { arrivals, arrival_starts, ..Self::default() };
@@ -45,7 +50,7 @@ impl Routes {
         routes
     }
 
-    fn arrivals_at(&self, node: NodeId) -> &[(NodeId, u16)] {
+    fn arrivals_at(&self, node: NodeId) -> &[Arrival] {
         &self.arrivals[self.arrival_starts[node as usize] as usize..self.arrival_starts[node as usize + 1] as usize]
     }
 
@@ -109,7 +114,7 @@ impl Routes {
     }
 
     /// Dijkstra's search backward from the goal, with a ring of buckets for its queue.
-    fn search(&self, goal: NodeId) -> CostField {
+    fn search(&self, (goal, closed): Goal) -> CostField {
         const RING: usize = MOST_COST as usize + 1;
         let mut costs = vec![UNREACHABLE; self.region_of.len()];
         // Each bucket is a list threaded through `queued`.
@@ -124,9 +129,9 @@ impl Routes {
                 if costs[node as usize] != cost {
                     continue;
                 }
-                for &(from, step) in self.arrivals_at(node) {
+                for &(from, step, gate) in self.arrivals_at(node) {
                     let total = cost.saturating_add(step);
-                    if total < costs[from as usize] {
+                    if total < costs[from as usize] && !closed.stops(gate) {
                         (costs[from as usize], dearest) = (total, dearest.max(total));
                         let head = std::mem::replace(&mut heads[usize::from(total) % RING], queued.len() as u32);
                         queued.push((from, head));
@@ -138,7 +143,8 @@ impl Routes {
         costs.into()
     }
 
-    pub fn field(&self, goal: NodeId) -> CostField {
+    pub fn field(&self, node: NodeId, closed: GateSet) -> CostField {
+        let goal = (node, closed);
         let (fields, order) = &mut *self.fields.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(field) = fields.get(&goal) {
             return field.clone();

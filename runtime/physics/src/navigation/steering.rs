@@ -19,6 +19,10 @@ impl NavAgent<'_> {
         self.walker.ground.is_some() || self.walker.water_level > 1
     }
 
+    pub(super) fn top_speed(&self) -> f32 {
+        self.tuning.speed * if self.walker.crouched { self.tuning.crouch_scale } else { 1.0 }
+    }
+
     pub(super) fn is_jumping(&self) -> bool {
         !self.walker.can_jump() && self.velocity.z <= self.tuning.jump_speed
     }
@@ -30,6 +34,7 @@ pub struct Steering {
     /// No longer than 1. Its z counts only when swimming or flying.
     pub push: Vec3,
     pub jump: bool,
+    pub crouch: bool,
     /// The move only works if the character faces the way it pushes, as when climbing out of water.
     pub must_face: bool,
 }
@@ -53,7 +58,7 @@ impl Steering {
         // Speed follows the largest key.
         keys *= self.push.length().min(1.0) / keys.abs().max_element().max(1e-6);
         let up = if self.jump && !swimming { f32::from(walker.can_jump()) } else { keys.z };
-        MoveInput { forward: keys.x, right: keys.y, up, yaw, pitch }
+        MoveInput { forward: keys.x, right: keys.y, up: if self.crouch { -1.0 } else { up }, yaw, pitch }
     }
 }
 

@@ -30,5 +30,6 @@ pub const QUAKE: Tuning = Tuning {
     sink_speed: 60.0,
     water_jump_forward: 200.0,
     water_jump_up: 350.0,
+    ladder_speed: 200.0,
     round_velocity: true,
 };

@@ -57,6 +57,11 @@ impl Target {
         Self { acquired: None, window, format, setup: None }
     }
 
+    /// An image that takes the same pipelines as this does.
+    pub fn as_image(&self) -> Self {
+        Self { acquired: None, window: None, format: self.format, setup: None }
+    }
+
     /// The format that a scene is drawn in, and its samples.
     pub fn output(&self, gpu: &Gpu, settings: &RenderSettings) -> (TextureFormat, u32) {
         // Blending works on stored values, so a scene is never drawn in an sRGB format.

@@ -14,7 +14,7 @@ use brushfire_sim::{Actions, Command, Input, Program, World};
 pub use self::playback::run_replay;
 use crate::frame::PreviousPoses;
 use crate::stored::{Entry, LONGEST_LINE};
-use crate::{Clock, Intervention, MatchFrame, MatchSetup, Notice, Runner, Timeline};
+use crate::{Change, Clock, Intervention, MatchFrame, MatchSetup, Notice, Persistence, Runner, Timeline};
 
 pub struct LocalMatch {
     pub runner: Runner,
@@ -33,7 +33,16 @@ impl LocalMatch {
 
     /// Seats the person of this name, and then the bots.
     pub fn start(program: Program, setup: &MatchSetup, name: &str) -> Result<Self, Diagnostic> {
-        let mut local = Self::new(Runner::start(program, &setup.settings)?);
+        Self::start_with(program, setup, name, Persistence::default())
+    }
+
+    pub fn start_with(
+        program: Program,
+        setup: &MatchSetup,
+        name: &str,
+        persistence: Persistence,
+    ) -> Result<Self, Diagnostic> {
+        let mut local = Self::new(Runner::start_with(program, &setup.settings, persistence)?);
         local.runner.sim.anticipate_navigation();
         local.runner.people = vec![name.into()];
         local.runner.seat(setup.bots);
@@ -43,15 +52,45 @@ impl LocalMatch {
 
     /// Starts another match under the mods that are running. On an error the old one goes on.
     pub fn restart(&mut self, setup: &MatchSetup) -> Result<(), Diagnostic> {
+        self.return_to_own_storage();
         self.runner.restart(setup).map(|()| self.have_restarted())
     }
 
-    /// Says whether the map changed. A replay holds each change of map itself, so its requests are dropped.
-    fn follow_map_request(&mut self) -> bool {
-        if self.timeline.is_replaying() {
-            self.runner.sim.take_map_request();
+    /// Says whether the world was replaced. A replay holds each such jump itself, and earlier input writes nothing again.
+    fn follow_requests(&mut self) -> bool {
+        let change = if self.timeline.playback.is_some() || self.timeline.has_replays_storage {
+            let transition = self.runner.sim.take_requests().transition.filter(|_| !self.timeline.is_replaying());
+            transition.and_then(|transition| self.runner.follow(transition))
+        } else {
+            self.runner.follow_requests(|path| self.timeline.notices.push(Notice::Saved(path)))
+        };
+        match change {
+            Some(Change::Map) => self.have_restarted(),
+            Some(Change::Load) => {
+                self.have_jumped(self.runner.player);
+                self.timeline.start_afresh();
+            }
+            None => {}
         }
-        self.runner.follow_map_request().then(|| self.have_restarted()).is_some()
+        change.is_some()
+    }
+
+    /// From now on it keeps things there. A replay that is playing goes on with the storage that it brought.
+    pub fn persist(&mut self, persistence: Persistence) {
+        let last = self.runner.persistence.saves.last.take();
+        self.runner.persistence = persistence;
+        self.runner.persistence.saves.last = last;
+        if !self.timeline.has_replays_storage && self.runner.read_storage(&self.runner.sim.catalog().library.clone()) {
+            self.timeline.jumped();
+        }
+    }
+
+    /// A replay brings the storage that it was recorded with, which must not reach the player's own files.
+    fn return_to_own_storage(&mut self) {
+        let library = self.runner.sim.catalog().library.clone();
+        if std::mem::take(&mut self.timeline.has_replays_storage) && self.runner.read_storage(&library) {
+            self.timeline.jumped();
+        }
     }
 
     fn have_restarted(&mut self) {
@@ -117,7 +156,7 @@ impl LocalMatch {
         if self.runner.sim.errors() > errors {
             self.note_failure();
         }
-        let changed_map = self.follow_map_request();
+        let changed_map = self.follow_requests();
         self.work = (self.work.0 + began.elapsed(), self.work.1.saturating_add(1));
         self.tend_recording();
         if let Err(problem) = self.play_up_to_tick() {
@@ -141,9 +180,12 @@ impl LocalMatch {
     }
 
     fn swap_in(&mut self, program: Program) -> Result<(), Diagnostic> {
+        if !self.timeline.has_replays_storage && self.timeline.playback.is_none() && self.runner.prepare_for(&program) {
+            self.timeline.jumped();
+        }
         let Runner { sim, player, .. } = &self.runner;
         self.timeline.recording.iter_mut().for_each(|recording| _ = recording.tape(sim, *player));
-        self.runner.reload(program)?;
+        self.runner.swap_in(program)?;
         self.timeline.recording.iter_mut().for_each(|recording| recording.note_reload(&self.runner.sim));
         self.tend_recording();
         Ok(())
@@ -156,7 +198,7 @@ impl LocalMatch {
         }
         self.timeline.last_rewind = None;
         let answer = self.record_and_intervene(&intervention);
-        self.follow_map_request();
+        self.follow_requests();
         answer
     }
 

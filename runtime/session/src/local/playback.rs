@@ -74,12 +74,14 @@ impl LocalMatch {
         if let Err(problem) = self.return_to_own_mods() {
             self.timeline.notices.push(Notice::Failed(problem));
         }
+        self.return_to_own_storage();
         was_playing
     }
 
     fn play(&mut self, playback: Playback) -> Result<(), Diagnostic> {
+        self.timeline.has_replays_storage |= playback.replay.is_some();
         self.timeline.playback = Some(playback);
-        self.play_up_to_tick()
+        self.play_up_to_tick().inspect_err(|_| self.return_to_own_storage())
     }
 
     /// An error ends the playback.

@@ -1,6 +1,7 @@
 //! Saving or recording a match, and putting a stored moment in its place.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_sim::ActorId;
@@ -17,22 +18,27 @@ pub(super) fn blame(path: &Path, problem: Diagnostic) -> Diagnostic {
 }
 
 impl LocalMatch {
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        Save::of(&self.runner.sim, self.runner.player).write(path)
+    pub fn save(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let save = Save::of(&self.runner.sim, self.runner.player);
+        save.write(path).map(|()| self.runner.persistence.saves.last = Some(Arc::new(save)))
     }
 
     /// Returns what to tell the player of how things differ from when it was saved. On an error nothing changes, but
     /// that a replay ends.
     pub fn load(&mut self, path: &Path, needs_its_mods: bool) -> Result<Vec<String>, Diagnostic> {
-        let save = Save::read(path)?;
-        if self.timeline.replay_mods.is_some() {
+        self.runner.finish_writing();
+        let save = Arc::new(Save::read(path)?);
+        if self.timeline.replay_mods.is_some() || self.timeline.is_replaying() {
             self.stop_playback();
         }
         let library = self.runner.sim.catalog().library.clone();
         if needs_its_mods {
             save.made_with.require_mods(path, &library)?;
         }
-        let changes = self.jump(&save.moment, path, !needs_its_mods).map_err(|problem| blame(path, problem))?;
+        let moment =
+            Moment { world: self.runner.world_of(&save), map_file: save.moment.map_file.clone(), ..save.moment };
+        let changes = self.jump(&moment, path, !needs_its_mods).map_err(|problem| blame(path, problem))?;
+        self.runner.have_loaded(save.clone());
         self.timeline.start_afresh();
         let mut differences = save.made_with.differences(&library);
         differences.extend(save.made_with.missing(&library).map(|id| format!("`{id}` was in play")));
@@ -71,7 +77,7 @@ impl LocalMatch {
         name.into_iter().for_each(|name| self.runner.people = vec![name]);
         self.runner.player = player;
         // A request of the world that has gone.
-        self.runner.sim.take_map_request();
+        self.runner.sim.take_requests();
         self.poses = PreviousPoses::default();
         self.timeline.jumped();
         self.timeline.notices.push(Notice::Jumped);

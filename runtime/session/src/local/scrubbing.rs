@@ -61,7 +61,8 @@ impl LocalMatch {
         let refusal = |why: String| Diagnostic::error("the replay of an error", why);
         let past = self.timeline.failure.as_ref().ok_or_else(|| refusal("no hook has failed in play".into()))?;
         let sim = past.at_start_of(&past.stretches[0]).map_err(refusal)?;
-        let mut again = Self::new(Runner { player: person(&sim), sim, people: Vec::new(), server: None });
+        let mut again = Self::new(Runner::of(sim));
+        again.runner.player = person(&again.runner.sim);
         observing(None, || {
             again.record(path)?;
             for (index, stretch) in past.stretches.iter().enumerate() {

@@ -38,7 +38,10 @@ pub fn carry_out(runner: &mut Runner, line: &str) -> Result<Vec<String>, String>
         (word @ ("map" | "bots" | "kick" | "ban" | "unban"), "") => Err(format!("`{word}` needs more; see `help`")),
         ("map", map) => {
             catalog.require_map(map)?;
-            runner.change_map(map.into()).map(|()| vec![now_playing(runner)]).map_err(|problem| problem.message)
+            runner
+                .change_map(map.into(), brushfire_sim::Data::Nil)
+                .map(|()| vec![now_playing(runner)])
+                .map_err(|problem| problem.message)
         }
         ("bots", count) => runner.set_bots(number_in(count, 0..=limits::PLAYERS - 1)?).map(|()| Vec::new()),
         ("kick", name) if runner.server.as_mut().is_some_and(|server| server.kick(name)) => Ok(Vec::new()),

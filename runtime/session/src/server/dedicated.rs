@@ -6,13 +6,13 @@ use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
-use brushfire_content::{Diagnostic, Message, Setup};
+use brushfire_content::{Diagnostic, Home, Message, Setup};
 use brushfire_net::{Announcer, Hosting, Reach, Server};
 use brushfire_sim::{ActorId, Build};
 
 use super::{TickStats, console, served_map};
 use crate::debugging::WhileHeld;
-use crate::{Intervention, LONGEST_FRAME, MatchSetup, Reload, Reloader, Reports, Runner, TICK};
+use crate::{Intervention, LONGEST_FRAME, MatchSetup, Persistence, Reload, Reloader, Reports, Runner, TICK};
 
 /// Gives the errors that a build's screens have as they load. A server runs no screens, but its players do.
 pub type ScreenCheck = fn(&Build) -> Vec<Diagnostic>;
@@ -72,6 +72,7 @@ impl DedicatedServer {
         settings.map = settings.map.map(|map| served_map::mount(&map, &mut setup)).transpose()?;
         let content = content_names(&setup);
         let hosting = setup.home.iter().try_fold(hosting, Hosting::kept_in)?;
+        let persistence = Persistence::of_storage(setup.home.as_ref().map(Home::storage));
         let (reloader, built) = Reloader::start(setup, check_screens)?;
         let (screen_errors, Build { program, mut diagnostics, library }) = (check_screens(&built), built);
         diagnostics.extend(screen_errors.iter().cloned());
@@ -79,7 +80,7 @@ impl DedicatedServer {
         let file_errors = diagnostics.iter().filter(|it| it.is_error()).count();
         diagnostics.into_iter().map(Message::Diagnostic).map(ServerEvent::Message).for_each(&mut tell);
         let Some(program) = program else { bail!("the game cannot load") };
-        let mut runner = Runner::start(program, &settings)?;
+        let mut runner = Runner::start_with(program, &settings, persistence)?;
         runner.listen(content, hosting)?;
         runner.set_bots(bots).map_err(|problem| anyhow!(problem))?;
         Ok(Self { runner, file_errors, reloader, screen_errors, tell })
@@ -119,6 +120,7 @@ impl DedicatedServer {
             due = if due.elapsed() > LONGEST_FRAME { Instant::now() } else { due + TICK };
         }
         stats.elapsed = began.elapsed();
+        self.runner.write_storage();
         // What the console's last lines printed.
         self.runner.server.iter_mut().for_each(|server| server.take_events(&mut self.runner.sim));
         self.report(false);

@@ -38,7 +38,7 @@ macro_rules! stored_as_they_are {
 }
 
 stored_as_they_are!(bool, u8, u16, u32, u64, u128, usize, f32, f64, [i32; 2], String, Arc<str>);
-stored_as_they_are!(Vec2, Vec3, Vec4, Quat, BTreeSet<Arc<str>>, VecDeque<u32>);
+stored_as_they_are!(Vec2, Vec3, Vec4, Quat, [f32; 2], [Vec3; 2], [Quat; 2], BTreeSet<Arc<str>>, VecDeque<u32>);
 
 macro_rules! containers {
     ($($container:ident: |$it:ident| $converted:expr,)*) => {$(

@@ -1,4 +1,4 @@
-//! The envelope of saves and replays: a signature, a version, and gzipped MessagePack with its fields named.
+//! The envelope of saves, replays and storage: a signature, a version, and gzipped MessagePack with its fields named.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -23,6 +23,7 @@ const DEEPEST: usize = 3 * DATA_DEPTH + 32;
 pub enum Kind {
     Save,
     Replay,
+    Storage,
 }
 
 impl Kind {
@@ -30,6 +31,7 @@ impl Kind {
         match self {
             Self::Save => b"BRUSHSAV",
             Self::Replay => b"BRUSHREP",
+            Self::Storage => b"BRUSHSTO",
         }
     }
 
@@ -38,6 +40,7 @@ impl Kind {
         match self {
             Self::Save => "save",
             Self::Replay => "replay",
+            Self::Storage => "store",
         }
     }
 
@@ -130,7 +133,9 @@ impl Kind {
         let noun = self.noun();
         let (mut signature, mut version) = ([0; 8], [0; 4]);
         let found = file.read_exact(&mut signature).ok();
-        match found.and([Self::Save, Self::Replay].into_iter().find(|kind| *kind.signature() == signature)) {
+        match found
+            .and([Self::Save, Self::Replay, Self::Storage].into_iter().find(|kind| *kind.signature() == signature))
+        {
             Some(kind) if kind == self => {}
             Some(other) => return Err(format!("this is a {}, not a {noun}", other.noun())),
             None => return Err(format!("this is not a Brushfire {noun}")),

@@ -10,7 +10,7 @@ use super::convert::StoredAs;
 use super::types;
 
 /// A world, and who in it is the person at the machine.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Moment {
     #[serde(with = "StoredAs::<types::Snapshot>")]
     pub world: Snapshot,

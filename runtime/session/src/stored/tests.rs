@@ -91,7 +91,7 @@ fn a_loaded_save_goes_on_as_the_match_did() {
 
 #[test]
 fn a_save_opens_after_its_mods_gain_and_lose_properties() {
-    let saved = eventful(&[]);
+    let mut saved = eventful(&[]);
     saved.local.save(&saved.at("a.save")).unwrap();
     let script = SCRIPT.replace("speed", "pace").replace("\"Thrower\")", "\"Thrower\", { arm = prop.number(4, '') })");
     let dart = DART.replace("speed", "pace");
@@ -331,7 +331,7 @@ fn whatever_is_written_up_to_128_mib_can_be_read() {
 
 #[test]
 fn a_save_clears_away_what_a_killed_process_left_over_ten_minutes_ago() {
-    let game = TestMatch::new(&[]);
+    let mut game = TestMatch::new(&[]);
     let left = [590, 610].map(|seconds| {
         let path = game.at(&format!(".brushfire-{seconds}.partial"));
         let then = std::time::SystemTime::now() - std::time::Duration::from_secs(seconds);

@@ -4,14 +4,16 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use brushfire_physics::{self as physics, movement, navigation};
+use brushfire_physics::{self as physics, bodies, movement, navigation};
 use brushfire_sim::snapshot::StoredBodies;
-use brushfire_sim::{self as sim, world};
+use brushfire_sim::{self as sim, storage, world};
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::convert::{Convert, enums, structs, wrappers};
 
 type Text = Arc<str>;
+/// By section, and then by key.
+pub type Store = BTreeMap<Text, BTreeMap<Text, Data>>;
 
 structs! {
     Snapshot = sim::Snapshot {
@@ -24,6 +26,7 @@ structs! {
         #[serde(default)] next_chart = pending_nav_source: Option<PendingNavSource>,
         #[serde(default)] orphaned_timers: Vec<OrphanedTimer>,
         #[serde(default)] dormant_behaviours: Vec<DormantBehaviour>,
+        #[serde(default)] storage: BTreeMap<Text, Arc<Store>>,
     }
     Settings = sim::MatchSettings {
         map: Option<String>, mode: Option<String>, mutators: Vec<String>, default_mutators: bool, entities: bool,
@@ -37,8 +40,15 @@ structs! {
         animation: Option<Animation>, walker: Option<Box<Walker>>, pilot = controller: Option<Box<Controller>>,
         modifiers: BTreeMap<Text, BTreeMap<Text, f64>>, tallies: BTreeMap<Text, f64>, inside: Vec<ActorId>,
         note: Option<Text>, noise: Option<(u64, f32)>, stride: f32, random: u64, recipe = spawn_args: SpawnArgs,
-        behaviours: Vec<Behaviour>,
+        behaviours: Vec<Behaviour>, #[serde(default)] team: Option<Text>, #[serde(default)] joint: Option<Box<Joint>>,
+        #[serde(default)] seat: Option<Box<Seat>>,
     }
+    Joint = world::JointRecord { one: ActorId, other: Option<ActorId>, spec: JointSpec, }
+    JointSpec = bodies::JointSpec {
+        kind: JointKind, anchors: [Vec3; 2], axes: [Quat; 2], limits: Option<[f32; 2]>, motor: Option<[f32; 2]>,
+        length: f32, stiffness: f32, damping: f32, break_force: Option<f32>,
+    }
+    Seat = world::Seat { vehicle: ActorId, offset: Vec3, drives: bool, }
     SpawnArgs = sim::SpawnArgs {
         definition: Option<Text>, keys: Option<Arc<Vec<(String, String)>>>,
         overrides: BTreeMap<String, Option<BTreeMap<String, Value>>>, placement: Option<Text>,
@@ -70,22 +80,28 @@ structs! {
     Walker = movement::Walker {
         mode: MoveMode, ground: Option<u32>, ground_surface: u32, crouched: bool, water_level: u8, liquid: u32,
         momentum_timer: f32, frictionless: bool, leaving_water: bool, jump_held: bool,
+        #[serde(default)] ladder: Option<Vec3>,
     }
 
     Autopilot = world::Autopilot {
         follower: PathFollower, driving: bool, #[serde(default)] target: Option<ActorId>, gaze: Option<Gaze>,
-        turn_rate: f32,
+        turn_rate: f32, #[serde(default)] detour: Option<Detour>, #[serde(default)] has_planned: bool,
     }
+    Detour = world::Detour { opener: ActorId, point: Vec3, target: Option<ActorId>, }
     Gaze = world::Gaze { point: Vec3, velocity: Vec3, since: u64, }
     PathFollower = navigation::PathFollower {
         course: PathGoal, progress: PathStatus, leg: PathSegment, elapsed: f32, airborne: bool, shaking: f32, setbacks: u8,
         best_cost: u16, last_position: Vec3, last_velocity: Vec3, leap_ahead: Option<Vec2>, fingerprint: u64,
+        #[serde(default)] closed: u128,
     }
     NavSource = world::NavSource {
         subject: u64, drawn_at: u64, outdated: bool, places: Vec<Vec3>, features: Vec<NavFeature>,
     }
     PendingNavSource = world::PendingNavSource { chart = nav_source: Arc<NavSource>, due: u64, }
-    NavFeature = world::NavFeature { model: Option<usize>, bounds: Aabb, position: Vec3, rotation: Quat, role: NavRole, }
+    NavFeature = world::NavFeature {
+        model: Option<usize>, bounds: Aabb, position: Vec3, rotation: Quat, role: NavRole,
+        #[serde(default)] actor: Option<ActorId>,
+    }
     Aabb = physics::Aabb { mins: Vec3, maxs: Vec3, }
 }
 
@@ -107,12 +123,16 @@ enums! {
     PathStatus = navigation::PathStatus { Moving, Arrived, Blocked, }
     PathSegment = navigation::PathSegment { Lost, Joining(it: u32), Edge(it: u32), Closing, }
     NavRole = navigation::NavRole {
-        Solid, Lift { travel: Vec3 }, Hazard, Launch { velocity: Vec3 }, Teleport { to: Vec3, velocity: Vec3 },
+        Solid, Lift { travel: Vec3 }, Hazard, Launch { velocity: Vec3 }, Teleport { to: Vec3, velocity: Vec3 }, Ladder,
+        Gate,
     }
+    JointKind = bodies::JointKind { Ball, Hinge, Slider, Rope, Spring, Fixed, }
 }
 
 wrappers! {
     sim::Actions as u128: |it| it.0, |it| sim::Actions(*it);
+    navigation::GateSet as u128: |it| it.0, |it| navigation::GateSet(*it);
+    storage::Store as Store: |it| it.to_values().convert(), |it| storage::Store::of_values(it.convert());
     sim::Nudges as [i32; 2]: |it| it.0, |it| sim::Nudges(*it);
     physics::Contents as u32: |it| it.bits(), |it| physics::Contents::from_bits_retain(*it);
     physics::SurfaceFlags as u32: |it| it.bits(), |it| physics::SurfaceFlags::from_bits_retain(*it);

@@ -118,7 +118,7 @@ fn add_observations(methods: &Methods) -> Result<()> {
     })?;
     methods.add("emitted", |harness, lua, wanted: Name| {
         let packed = take_events(harness, |event| match event {
-            Event::Emitted { name, data } if **name == *wanted => Some(lua.pack(data)),
+            Event::Emitted { name, data, .. } if **name == *wanted => Some(lua.pack(data)),
             _ => None,
         });
         packed?.into_iter().collect::<Result<Vec<_>>>()

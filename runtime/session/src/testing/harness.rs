@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_luau::{ScriptError, Watchdog, refuse};
+use brushfire_sim::storage::Storage;
 use brushfire_sim::{ActorId, Event, MatchSettings, Sound, Tone, limits};
 use glam::Vec3;
 use rustc_hash::FxHashMap;
@@ -69,11 +70,14 @@ pub struct Harness {
     /// For each player whose view has run in this match, the number of the last event that it heard.
     heard: FxHashMap<ActorId, usize>,
     pub host: Rc<dyn TestHost>,
+    /// What each test starts with, unless storage is kept in a folder.
+    pub initial_storage: Option<Storage>,
 }
 
 impl Harness {
     pub fn new(runner: Runner, host: Rc<dyn TestHost>) -> Self {
         Self {
+            initial_storage: runner.persistence.storage.is_none().then(Storage::new),
             runner,
             events: Vec::new(),
             diagnostics: Vec::new(),
@@ -89,6 +93,8 @@ impl Harness {
         self.collect();
         self.events.clear();
         self.runner.sim.forget_errors();
+        self.runner.persistence.saves = Default::default();
+        self.initial_storage.iter().for_each(|storage| self.runner.sim.set_storage(storage.clone()));
         let started = self.load_map(MatchSettings::default());
         started.map_err(|problem| ScriptError { message: problem.message, ..ScriptError::default() })
     }
@@ -137,7 +143,8 @@ impl Harness {
     pub fn draw(&mut self, player: ActorId) -> mlua::Result<Drawing> {
         self.runner.sim.input_with(player, None)?;
         let heard = self.heard.insert(player, self.latest());
-        let events = self.history.iter().filter(|(number, ..)| Some(*number) > heard);
+        let events =
+            self.history.iter().filter(|(number, _, event)| Some(*number) > heard && event.is_for(Some(player)));
         let unheard = Unheard {
             is_new_match: heard.is_none(),
             events: events.map(|(_, time, it)| (*time, it.clone())).collect(),

@@ -16,21 +16,23 @@ use self::cases::{declared_tests, run_test};
 use self::harness::Harness;
 pub use self::harness::{Drawing, Outcome, TestHost, Unheard};
 use self::rerun::TestPast;
-use crate::Runner;
 use crate::debugging::with_past;
+use crate::{Persistence, Runner};
 
 /// What the Lua API of tests adds to the logic's.
 pub const TEST_DEFINITIONS: &str = include_str!("../../testing.d.luau");
 
 /// Runs the tests of the mod with this id, each in a new world.
-pub fn run(program: Program, mod_id: &str, host: Rc<dyn TestHost>) -> Result<(), Diagnostic> {
+pub fn run(program: Program, mod_id: &str, host: Rc<dyn TestHost>, persistence: Persistence) -> Result<(), Diagnostic> {
     let (clock, library) = (host.clone(), program.library().clone());
     let _watchdog = Watchdog::new(Rc::new(move || clock.is_out_of_time() && !brushfire_luau::debug::is_observed()));
     host.begin();
-    let runner = Runner::empty(program)?;
+    let mut runner = Runner::empty(program)?;
+    runner.persist(persistence);
     let sandbox = runner.sim.sandbox().clone();
     let harness = Rc::new(RefCell::new(Harness::new(runner, host.clone())));
     let finish = |script: &Script, name: &str, error: Option<ScriptError>| {
+        harness.borrow_mut().runner.write_storage();
         let mut diagnostics = harness.borrow_mut().take_diagnostics();
         diagnostics.extend(error.map(|error| {
             let file = if error.file.is_empty() { script.file.clone() } else { error.file.clone() };

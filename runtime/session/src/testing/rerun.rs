@@ -6,6 +6,7 @@ use std::rc::Rc;
 use brushfire_content::Script;
 use brushfire_luau::debug::observing;
 use brushfire_luau::{ScriptError, Watchdog};
+use brushfire_sim::storage::Storage;
 use brushfire_sim::{Program, Sim};
 
 use super::cases::{declared_tests, run_test};
@@ -20,20 +21,24 @@ pub struct TestPast {
     script: Script,
     /// Among the tests of its file.
     index: usize,
+    /// As the test found it.
+    storage: Storage,
     harness: OnceCell<Option<Rc<RefCell<Harness>>>>,
 }
 
 impl TestPast {
     pub fn new(running: &Harness, owner: usize, script: &Script, index: usize) -> Self {
         let (original, host) = (running.runner.sim.share(), running.host.clone());
-        Self { original, host, owner, script: script.clone(), index, harness: OnceCell::new() }
+        let storage = running.initial_storage.clone().unwrap_or_else(|| original.storage().clone());
+        Self { original, host, owner, script: script.clone(), index, storage, harness: OnceCell::new() }
     }
 
     fn open(&self) -> Option<Rc<RefCell<Harness>>> {
         let mut sim = self.original.fork(Program::examine(self.original.catalog().library.clone()).0?);
         sim.set_audience(true);
-        let runner = Runner { sim, people: Vec::new(), player: None, server: None };
-        Some(Rc::new(RefCell::new(Harness::new(runner, self.host.muted()))))
+        let mut harness = Harness::new(Runner::of(sim), self.host.muted());
+        harness.initial_storage = Some(self.storage.clone());
+        Some(Rc::new(RefCell::new(harness)))
     }
 }
 

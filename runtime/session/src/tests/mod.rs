@@ -1,6 +1,7 @@
 //! Matches under a tiny `base`, with no view.
 
 mod past;
+mod persistence;
 mod runner;
 mod timeline;
 

@@ -33,6 +33,8 @@ pub enum Notice {
     Note(String),
     Replayed(Ending),
     Recorded(PathBuf),
+    /// By a script.
+    Saved(PathBuf),
     Failed(Diagnostic),
 }
 
@@ -46,6 +48,7 @@ pub struct Timeline {
     pub(crate) recording: Option<Recording>,
     pub(crate) playback: Option<Playback>,
     pub(crate) replay_mods: Option<ReplayMods>,
+    pub(crate) has_replays_storage: bool,
     /// The last rewind's entries, which another repeats, and for how many more ticks of standing still.
     pub(crate) last_rewind: Option<(Rc<[Entry]>, u64)>,
     /// What led up to the last failure of a script.

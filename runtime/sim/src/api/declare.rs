@@ -10,8 +10,13 @@ use mlua::{Function, Lua, Result, Table, Value};
 use super::{Functions, HostRef, props, timers};
 use crate::{Audience, natives};
 
-const AUDIENCES: [(&str, Audience); 3] =
-    [("nobody", Audience::Nobody), ("nearby", Audience::Nearby), ("everyone", Audience::Everyone)];
+const AUDIENCES: [(&str, Audience); 5] = [
+    ("nobody", Audience::Nobody),
+    ("owner", Audience::Owner),
+    ("team", Audience::Team),
+    ("nearby", Audience::Nearby),
+    ("everyone", Audience::Everyone),
+];
 
 pub(crate) struct Declared {
     pub schema: ComponentSchema,

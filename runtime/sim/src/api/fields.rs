@@ -44,9 +44,10 @@ impl ActorFields for HostRef {
 
     fn write(&self, id: ActorId, name: &str, value: &Value) -> Result<()> {
         let (host, field) = (self.host()?, self.field(name)?);
-        if let (Value::String(text), Field::Name | Field::Movement) = (value, field) {
+        if let (Value::String(text), Field::Name | Field::Team | Field::Movement) = (value, field) {
             let text = short_text(text, limits::NAME_BYTES).or_else(|why| refuse(format!("`{name}`: {why}")))?;
             host.check_text(id, |live| live.actor.name.as_deref(), Some(&*text).filter(|_| field == Field::Name))?;
+            host.check_text(id, |live| live.actor.team.as_deref(), Some(&*text).filter(|_| field == Field::Team))?;
         }
         let mut world = host.world.borrow_mut();
         let result = match value {

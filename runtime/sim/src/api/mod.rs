@@ -6,6 +6,8 @@ mod components;
 mod controller;
 mod declare;
 mod fields;
+mod joints;
+mod keeping;
 mod messages;
 mod modifiers;
 mod navigation;
@@ -28,13 +30,14 @@ use crate::host::Host;
 use crate::{ActorId, LiveActor, World};
 pub(crate) use controller::updated_input;
 pub(crate) use declare::{Declared, read_schema};
+pub use keeping::save_name;
 pub(crate) use props::library as prop_library;
 pub use props::read_color;
 pub(crate) use queries::{contains, trace};
 pub use show::read_effect;
 
 /// The functions that an expression in a debugger may call.
-const READING: &str = "child children contains definition definitions find first has holding in_earshot in_sight input is \
+const READING: &str = "child children contains definition definitions find first get has holding in_earshot in_sight input is \
     is_predicting key map modifier nearest neighbours occupants players progress props sees state tally time time_left trace";
 
 /// How the API reaches the host, which exists only once the scripts have loaded and the definitions are resolved.
@@ -108,10 +111,14 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<HostRef>> {
     for (owner, it) in sandbox.library().mods.iter().enumerate() {
         let functions = Functions::new(lua, &host_ref)?;
         world::add_functions(&functions, owner)?;
+        keeping::add_requests(&functions)?;
         messages::add_functions(&functions)?;
         queries::add_functions(&functions, owner)?;
         show::add_functions(&functions, owner)?;
         sandbox.mod_globals(owner).raw_set("world", functions.table)?;
+        let storage = Functions::new(lua, &host_ref)?;
+        keeping::add_storage(&storage, &it.id)?;
+        sandbox.mod_globals(owner).raw_set("storage", storage.table)?;
         sandbox.mod_globals(owner).raw_set("command", commands::function(lua, &host_ref, owner)?)?;
         sandbox.mod_globals(owner).raw_set("behaviour", declare::function(lua, &host_ref, owner, it.id.clone())?)?;
     }
@@ -126,6 +133,7 @@ pub(crate) fn actor_methods(lua: &Lua, host_ref: &Rc<HostRef>) -> Result<Table> 
     messages::add_methods(&methods)?;
     controller::add_methods(&methods)?;
     navigation::add_methods(&methods)?;
+    joints::add_methods(&methods)?;
     senses::add_methods(&methods)?;
     Ok(methods.table)
 }

@@ -20,8 +20,8 @@ const NODES_PER_STEP: usize = 8;
 const REACH: f32 = 72.0;
 
 /// The graph, with a search of it paid for.
-fn graph_for_search(host: &Host) -> Result<Arc<NavGraph>> {
-    let navigation = navigation::navigation(host)?;
+fn graph_for_search(host: &Host, walker: Option<ActorId>) -> Result<Arc<NavGraph>> {
+    let navigation = navigation::navigation_for(host, walker)?;
     charge(navigation.node_count() / NODES_PER_STEP);
     Ok(navigation)
 }
@@ -34,13 +34,13 @@ fn goal(navigation: &NavGraph, point: Vec3) -> Option<NodeId> {
 }
 
 pub(super) fn add_functions(functions: &Functions) -> Result<()> {
-    functions.add("travel_time", |host, (from, to): (Vector, Vector)| {
-        let navigation = graph_for_search(host)?;
+    functions.add("travel_time", |host, (from, to, walker): (Vector, Vector, Option<ActorId>)| {
+        let navigation = graph_for_search(host, walker)?;
         let Some((from, to)) = navigation.nearest(from.0).zip(goal(&navigation, to.0)) else { return Ok(None) };
         Ok(if navigation.is_dead_end(from, to) { None } else { navigation.travel_time(from, to) })
     })?;
-    functions.add("route", |host, (from, to): (Vector, Vector)| {
-        let (navigation, lua) = (graph_for_search(host)?, host.lua());
+    functions.add("route", |host, (from, to, walker): (Vector, Vector, Option<ActorId>)| {
+        let (navigation, lua) = (graph_for_search(host, walker)?, host.lua());
         let Some(route) = goal(&navigation, to.0).and_then(|_| navigation.route(from.0, to.0)) else { return Ok(None) };
         let waypoints = route.into_iter().map(|waypoint| {
             let table = lua.create_table_from([("travel", waypoint.travel.name())])?;
@@ -48,8 +48,8 @@ pub(super) fn add_functions(functions: &Functions) -> Result<()> {
         });
         waypoints.collect::<Result<Vec<_>>>().map(Some)
     })?;
-    functions.add("random_place", |host, from: Vector| {
-        let navigation = graph_for_search(host)?;
+    functions.add("random_place", |host, (from, walker): (Vector, Option<ActorId>)| {
+        let navigation = graph_for_search(host, walker)?;
         let roll = super::random::draw(host, fastrand::Rng::f64);
         let place = navigation.nearest(from.0).and_then(|from| navigation.random_place(from, roll as f32));
         Ok(place.map(|node| Vector(navigation.position(node))))
@@ -83,7 +83,7 @@ fn go_to_actor(host: &Host, navigation: &NavGraph, id: ActorId, target: ActorId)
 
 pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     methods.add("go_to", |host, (id, target): (ActorId, Value)| {
-        let navigation = graph_for_search(host)?;
+        let navigation = graph_for_search(host, Some(id))?;
         if let Some(other) = ActorId::of(&target) {
             return go_to_actor(host, &navigation, id, other);
         }
@@ -93,7 +93,7 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
         Ok(course.is_some())
     })?;
     methods.add("go_along", |host, (id, direction): (ActorId, Vector)| {
-        let navigation = navigation::navigation(host)?;
+        let navigation = navigation::navigation_for(host, Some(id))?;
         let course = direction.0.truncate().try_normalize().map_or(PathGoal::Stay, PathGoal::Along);
         with_autopilot(host, id, |autopilot| autopilot.follow(&navigation, course))
     })?;
@@ -107,9 +107,8 @@ pub(super) fn add_methods(methods: &Functions) -> Result<()> {
     })?;
     methods.add("progress", |host, id: ActorId| {
         let world = host.world.borrow();
-        let follower =
-            readable(&world, id)?.actor.controller.as_ref().and_then(|it| Some(&it.autopilot.as_ref()?.follower));
-        Ok(match follower.map(|follower| follower.progress).unwrap_or_default() {
+        let autopilot = readable(&world, id)?.actor.controller.as_ref().and_then(|it| it.autopilot.as_deref());
+        Ok(match autopilot.map(Autopilot::progress).unwrap_or_default() {
             PathStatus::Moving => "moving",
             PathStatus::Arrived => "arrived",
             PathStatus::Blocked => "blocked",

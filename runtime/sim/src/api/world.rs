@@ -1,13 +1,15 @@
 //! The functions of `world` that change it, or tell of the match as a whole.
 
+use std::sync::Arc;
+
 use brushfire_luau::debug::is_inspecting;
 use brushfire_luau::{Name, charge, options, refuse, take, take_name, take_vector};
-use mlua::{Result, Table};
+use mlua::{Result, Table, Value};
 
 use super::{Functions, components};
 use crate::host::Host;
 use crate::systems::spawning::{self, SpawnRequest};
-use crate::{ActorId, Attachment};
+use crate::{ActorId, Attachment, limits};
 
 const SPAWN_STEPS: usize = 10;
 const EMIT_STEPS: usize = 10;
@@ -16,24 +18,19 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     world.add("spawn", move |host, (name, settings): (Name, Option<Table>)| {
         spawn(host, host.catalog.mod_id(owner), &name, settings)
     })?;
-    world.add("emit", move |host, (name, data): (Name, Option<Table>)| {
+    world.add("emit", move |host, (name, data, settings): (Name, Option<Table>, Option<Table>)| {
         charge(EMIT_STEPS);
+        let [only_for] = options(settings.as_ref(), ["only_for"])?;
+        let only_for = recipients(host, only_for)?;
         let data = data.map_or_else(|| host.lua().create_table(), Ok)?;
         host.check_emitted(owner, &name, &data);
-        host.emit(&name, &data);
+        host.emit_for(only_for, &name, &data);
         Ok(data)
     })?;
     world.add("time", |host, ()| Ok(host.world.borrow().time()))?;
     world.add("is_predicting", |host, ()| Ok(!host.world.borrow().is_authoritative() && !is_inspecting()))?;
     world.add("players", |host, ()| Ok(host.world.borrow().players().to_vec()))?;
     world.add("map", |host, ()| Ok(host.world.borrow().settings().map.clone()))?;
-    world.add("request_map", |host, name: Name| {
-        host.catalog.require_map(&name).or_else(refuse)?;
-        charge(10_000);
-        host.outbox.borrow_mut().requested_map = Some(name.to_string());
-        Ok(())
-    })?;
-
     world.add("definition", move |host, (name, component): (Name, Name)| {
         let definition = host.catalog.find(&name, Some(host.catalog.mod_id(owner))).or_else(refuse)?;
         let archetype = host.catalog.archetype(&definition.id);
@@ -46,6 +43,15 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
         charge(ids.len());
         host.lua().create_sequence_from(ids.iter().map(|id| &**id))
     })
+}
+
+/// An actor or a list of them.
+fn recipients(host: &Host, option: (&str, Value)) -> Result<Option<Arc<[ActorId]>>> {
+    let Value::Table(list) = &option.1 else {
+        return Ok(take::<Option<ActorId>>(host.lua(), option)?.map(|one| [one].into()));
+    };
+    let each = list.sequence_values().take(limits::PLAYERS).map(|it| take(host.lua(), (option.0, it?)));
+    each.collect::<Result<_>>().map(Some)
 }
 
 fn spawn(host: &Host, mod_id: &str, name: &str, settings: Option<Table>) -> Result<ActorId> {

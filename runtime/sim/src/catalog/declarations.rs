@@ -6,7 +6,7 @@ use brushfire_content::lua::syntax::read_type;
 use brushfire_content::{Declarations, EventSchema, Field, NameSet, Naming, Record, Type, sets};
 
 /// Each with its description, and its fixed names.
-const SETS: [(&str, &str, &[&str]); 23] = [
+const SETS: [(&str, &str, &[&str]); 24] = [
     (sets::ACTION, "An input that a `mod.xml` declares with `<Action>`.", &[]),
     (sets::ACTOR_TYPE, "The `type` attribute of an actor's definition.", &[]),
     (sets::BEAM, "The id of an effect that is shown from one point to another.", &[]),
@@ -33,6 +33,7 @@ const SETS: [(&str, &str, &[&str]); 23] = [
     (sets::SPAWNABLE, "The id of a definition that can be spawned: not abstract, and not an effect.", &[]),
     (sets::TAG, "A tag of an MD3 model, or a node of a glTF one.", &[]),
     (sets::TALLY, "A named count. Changing one with `actor:tally` adds it.", &[]),
+    (sets::TRANSLATION, "Text for players: English, or the id of a message in `locales/`.", &[]),
     (sets::WIDGET, "A slot that some widget goes in. Without a `slot` of its own, that is the widget's name.", &[]),
 ];
 
@@ -56,7 +57,8 @@ pub(crate) fn of_engine() -> Declarations {
         let members = members.iter().map(|member| (member.to_string(), String::new())).collect();
         all.names.add(NameSet { name: name.into(), doc: doc.into(), members, ..NameSet::default() });
     }
-    all.events.add(event("started", "The map, the rules and the entities are all in place.", Vec::new()));
+    let carried = field("carried", "any", "What the last map gave to `world.request_map`, if anything");
+    all.events.add(event("started", "The map, the rules and the entities are all in place.", vec![carried]));
     let placed = field("placed", "boolean", "They have a place already. Otherwise the mode finds them one");
     all.events.add(event(
         "joined",

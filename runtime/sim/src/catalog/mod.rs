@@ -176,6 +176,12 @@ impl Catalog {
         all.filter(|(_, rules)| rules.role == role).collect()
     }
 
+    /// How each definition that is a `Controller` moves, in load order.
+    pub(crate) fn walking_definitions(&self) -> Vec<brushfire_physics::movement::Tuning> {
+        let ids = self.definitions_with(self.component(crate::natives::Physics::NAME).as_slice());
+        ids.iter().filter_map(|id| Some(self.archetype(id)?.walking.as_ref()?.tuning)).collect()
+    }
+
     /// Of a `Controller` that has no `MovementComponent`.
     pub(crate) fn default_movement(&self) -> Movement {
         let properties = self.component(Movement::NAME).into_iter().flat_map(|index| &self.schemas[index].properties);

@@ -14,6 +14,10 @@ use crate::world::BehaviourRecord;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Audience {
     Nobody,
+    /// The player who is the actor, or carries or owns it.
+    Owner,
+    /// That player, and all of the same team.
+    Team,
     /// Those who can see or hear the actor.
     #[default]
     Nearby,

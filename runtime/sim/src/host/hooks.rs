@@ -1,5 +1,7 @@
 //! The one call mechanism: engine events, timers, messages and emitted events all call hooks by name.
 
+use std::sync::Arc;
+
 use brushfire_luau::{RegistryRef, ScriptError, to_data_leniently};
 use mlua::{IntoLua, MultiValue, Table, Value};
 use smallvec::SmallVec;
@@ -55,9 +57,14 @@ impl Host {
 
     /// Calls the hook named after the event on every subscriber, until one sets `data.cancelled`, then tells the views.
     pub fn emit(&self, name: &str, data: &Table) {
+        self.emit_for(None, name, data);
+    }
+
+    /// The same, where the views of only these players are told.
+    pub fn emit_for(&self, only_for: Option<Arc<[ActorId]>>, name: &str, data: &Table) {
         if self.notify_subscribers(name, data) && self.outbox.borrow().has_audience {
             let (data, _) = to_data_leniently(&Value::Table(data.clone()), name);
-            self.post(Event::Emitted { name: name.into(), data });
+            self.post(Event::Emitted { name: name.into(), data, only_for });
         }
     }
 

@@ -8,14 +8,14 @@ use rustc_hash::FxHashSet;
 
 use super::{Behaviour, Frame, Host};
 use crate::hash::digest;
-use crate::{ActorId, Cause, Event, LiveActor, limits};
+use crate::{ActorId, Cause, Event, LiveActor, Requests, limits};
 
 #[derive(Default)]
 pub(crate) struct Outbox {
     /// Without one, sounds, effects and emitted events are not even built.
     pub has_audience: bool,
     pub events: Vec<(Event, Option<Cause>)>,
-    pub requested_map: Option<String>,
+    pub requests: Requests,
     pub diagnostics: Vec<Diagnostic>,
     pub errors: usize,
     /// The place and the kind of each report so far.
@@ -30,7 +30,7 @@ impl Outbox {
     /// Drops what the last match left that would play, or act, in the next.
     pub fn forget_match(&mut self) {
         self.events.retain(|(event, _)| !matches!(event, Event::Sound(_) | Event::Effect(_)));
-        self.requested_map = None;
+        self.requests = Requests::default();
     }
 }
 

@@ -82,6 +82,8 @@ native! {
         volume: Volume = ("Volume", Volume::kind(), text("box")),
         /// What `hit.surface` is for a hit on it, such as `wood`, in place of its shader's or texture's name
         surface_name: Option<Arc<str>> = ("Surface", Kind::Text, UNSET),
+        /// Its sides can be climbed. A brush model then stops walkers alone
+        ladder: bool = ("Ladder", Kind::Bool, NO),
         /// The pull on a rigid body, in units a second squared
         gravity: f32 = ("Gravity", ANY_NUMBER, number(800.0)),
     }
@@ -143,6 +145,8 @@ native! {
         water_jump_forward: f32 = ("water_jump_forward", POSITIVE, UNSET),
         /// The upward speed of the leap out of water
         water_jump_up: f32 = ("water_jump_up", POSITIVE, UNSET),
+        /// How fast it climbs a ladder. With 0 it cannot
+        ladder_speed: f32 = ("ladder_speed", POSITIVE, number(0.0)),
         /// The top of the box when crouched, above the origin
         crouch_top: f32 = ("crouch_top", ANY_NUMBER, UNSET),
         /// The top of the box when dead
@@ -188,6 +192,7 @@ impl Movement {
             sink_speed: self.sink_speed,
             water_jump_forward: self.water_jump_forward,
             water_jump_up: self.water_jump_up,
+            ladder_speed: self.ladder_speed,
             round_velocity: self.round_velocity,
         }
     }
@@ -229,5 +234,7 @@ native! {
         third_person: bool = ("third_person", Kind::Bool, YES),
         /// The same for the free camera
         free_camera: bool = ("free_camera", Kind::Bool, YES),
+        /// Whether a server tells everyone an actor's `team`, and not only its teammates. Any rules in play can hide it
+        public_teams: bool = ("public_teams", Kind::Bool, YES),
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::catalog::SpawnArgs;
 use crate::snapshot::Record;
-use crate::world::{BehaviourRecord, Prediction, Timer, bounded};
+use crate::world::{BehaviourRecord, Prediction, Seat, Timer, bounded};
 use crate::{Actor, ActorId, Animation, Attachment, Camera, Data, Input, LiveActor, PlayerController, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +58,8 @@ struct Identity {
     owner: Option<ActorId>,
     parent: Option<Attachment>,
     name: Option<Arc<str>>,
+    team: Option<Arc<str>>,
+    seat: Option<Box<Seat>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -109,16 +111,19 @@ fn decode<T: DeserializeOwned>(part: &[u8]) -> Option<T> {
 }
 
 impl ReplicatedActor {
-    /// `behaviours` are those to send, each with its state and whether the player will step it.
+    /// The spawn arguments and the team are those to tell of. `behaviours` are those to send, each with its state and
+    /// whether the player will step it.
     pub(crate) fn of<'a>(
         &LiveActor { id, ref actor, prediction: spawns, .. }: &LiveActor,
         detail: Detail,
+        (spawn_args, team): (SpawnArgs, Option<Arc<str>>),
         behaviours: impl Iterator<Item = (&'a BehaviourRecord, Data, bool)>,
     ) -> Self {
         let (is_hidden, is_predicted) = (detail == Detail::Scoreboard, detail == Detail::Predicted);
         let Actor { born, owner, visible, collides, resting, position, velocity, angles, stride, random, .. } = *actor;
-        let spawn_args = SpawnArgs { placement: None, ..actor.spawn_args.clone() };
-        let identity = Identity { spawn_args, born, owner, parent: actor.parent.clone(), name: actor.name.clone() };
+        let (parent, name, seat) =
+            (actor.parent.clone(), actor.name.clone(), actor.seat.clone().filter(|_| !is_hidden));
+        let identity = Identity { spawn_args, born, owner, parent, name, team, seat };
         let mut status = Status {
             is_bot: actor.controller.as_ref().map(|controller| controller.is_bot),
             walker: actor.walker.as_deref().map(|walker| Box::new(reduced(walker, detail))),
@@ -159,10 +164,11 @@ impl ReplicatedActor {
     /// None if it is damaged.
     pub(crate) fn record(&self) -> Option<Record> {
         let ([identity, status, exact, prediction], behaviours) = self.parts.split_first_chunk()?;
-        let Identity { spawn_args, born, owner, parent, name } = decode(identity)?;
+        let Identity { spawn_args, born, owner, parent, name, team, seat } = decode(identity)?;
         let Status { visible, collides, resting, is_bot, walker, animation, modifiers, tallies } = decode(status)?;
         let mut actor = Actor::new(spawn_args, born.min(LAST_TICK), 0);
         (actor.owner, actor.parent, actor.name, actor.teleports) = (owner, parent, name, self.teleports);
+        (actor.team, actor.seat) = (team, seat.filter(|seat| seat.offset.is_finite()));
         (actor.visible, actor.collides, actor.resting, actor.walker) = (visible, collides, resting, walker);
         (actor.animation, actor.modifiers, actor.tallies) = (animation, modifiers, tallies);
         actor.controller = is_bot.map(|is_bot| Box::new(PlayerController { is_bot, ..PlayerController::default() }));
@@ -197,10 +203,10 @@ const MOST_SLOTS: usize = limits::ACTORS + limits::PLAYER_RESERVE + limits::SPAW
 
 /// What a client gets to know of a walker.
 fn reduced(walker: &Walker, detail: Detail) -> Walker {
-    let Walker { mode, ground, crouched, water_level, liquid, .. } = *walker;
+    let Walker { mode, ground, crouched, water_level, liquid, ladder, .. } = *walker;
     match detail {
         Detail::Predicted => walker.clone(),
-        Detail::Visible => Walker { mode, ground, crouched, water_level, liquid, ..Walker::default() },
+        Detail::Visible => Walker { mode, ground, crouched, water_level, liquid, ladder, ..Walker::default() },
         Detail::Scoreboard => Walker { mode, ..Walker::default() },
     }
 }

@@ -2,8 +2,7 @@
 
 mod actor;
 mod client_bot;
-
-use std::rc::Rc;
+mod secrets;
 
 use brushfire_content::Diagnostic;
 use brushfire_luau::{Builder, Copier};
@@ -11,18 +10,19 @@ use glam::Vec3;
 
 pub use self::actor::{Detail, Kinematics, ReplicatedActor};
 pub use self::client_bot::ClientBot;
+pub use self::secrets::Relation;
 use crate::host::Host;
 use crate::journal::Entry;
 use crate::persistence::restore::{self, Revived};
 use crate::systems::{placement, players, tick};
 use crate::world::{Geometry, Header, Scope};
-use crate::{ActorId, Audience, Command, Component, LiveActor, MatchSettings, Program, Sim, World, rotation};
+use crate::{ActorId, Audience, Command, LiveActor, MatchSettings, Program, Sim, SpawnArgs, World, rotation};
 
 /// Ticks by which an animation's start may drift from one snapshot to the next and still be the same one.
 const DRIFT: u64 = 2;
 
 impl Sim {
-    pub fn replicate(&self, live: &LiveActor, detail: Detail) -> ReplicatedActor {
+    pub fn replicate(&self, live: &LiveActor, detail: Detail, relation: Relation) -> ReplicatedActor {
         let (copier, copied) = (&mut Copier::sharing_text(), &mut self.host.outbox.borrow_mut().replicated);
         let behaviours = live.actor.behaviours.iter().zip(&live.bindings).filter_map(|(record, binding)| {
             let behaviour = self.host.behaviour(binding.component)?;
@@ -30,25 +30,26 @@ impl Sim {
             let is_sent = match behaviour.audience {
                 Audience::Nobody => is_stepped,
                 Audience::Nearby => detail != Detail::Scoreboard,
+                private @ (Audience::Owner | Audience::Team) => relation >= private.least_relation(),
                 Audience::Everyone => true,
             };
             is_sent
                 .then(|| (record, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
         });
-        ReplicatedActor::of(live, detail, behaviours)
+        // That a script has added a secret behaviour is a secret too, and so are the properties that it gave it.
+        let mut spawn_args = SpawnArgs { placement: None, ..live.actor.spawn_args.clone() };
+        spawn_args.overrides.retain(|name, _| {
+            let behaviour = self.host.catalog.component(name).and_then(|index| self.host.behaviour(index));
+            behaviour.is_none_or(|it| relation >= it.audience.least_relation())
+        });
+        let is_told = |_: &_| relation > Relation::Stranger || self.world().rules_allow(|rules| rules.public_teams);
+        ReplicatedActor::of(live, detail, (spawn_args, live.actor.team.clone().filter(is_told)), behaviours)
     }
 
     /// Whether the actor has a behaviour whose state goes to every player.
     pub fn concerns_everyone(&self, live: &LiveActor) -> bool {
         let mut behaviours = live.bindings.iter().filter_map(|binding| self.host.behaviour(binding.component));
         behaviours.any(|behaviour| behaviour.audience == Audience::Everyone)
-    }
-
-    /// Whether it is nothing but behaviours whose state goes to nobody.
-    pub fn concerns_nobody(&self, live: &LiveActor) -> bool {
-        let is_secret =
-            |it: &Rc<Component>| self.host.behaviour(it.index).is_some_and(|it| it.audience == Audience::Nobody);
-        !live.archetype.components.is_empty() && live.archetype.components.iter().all(is_secret)
     }
 
     /// Call after each tick, to keep where things were for so many ticks.

@@ -5,6 +5,7 @@ use brushfire_physics::navigation::{NavAgent, NavGraph, PathGoal, PathStatus, St
 use glam::{Vec2, Vec3};
 
 use super::pursuit::Pursuit;
+use super::{crowd, gates};
 use crate::command::shortest;
 use crate::host::Host;
 use crate::systems::navigation;
@@ -20,7 +21,7 @@ const LONGEST_GUESS: f32 = 0.5;
 impl Autopilot {
     pub fn follow(&mut self, navigation: &NavGraph, course: PathGoal) {
         self.follower.set_course(navigation, course);
-        (self.driving, self.target) = (true, None);
+        (self.driving, self.target, self.detour, self.has_planned) = (true, None, None, false);
     }
 
     /// Returns whether navigation knows anything near the target.
@@ -31,9 +32,13 @@ impl Autopilot {
             return false;
         }
         self.follower.chase(navigation, walker.actor.position, point);
-        (self.driving, self.target) = (true, Some(target.id));
+        (self.driving, self.target, self.detour, self.has_planned) = (true, Some(target.id), None, false);
         self.keep_up(world, navigation, walker);
         true
+    }
+
+    pub fn progress(&self) -> PathStatus {
+        if self.detour.is_some() { PathStatus::Moving } else { self.follower.progress }
     }
 
     fn keep_up(&mut self, world: &World, navigation: &NavGraph, walker: &LiveActor) {
@@ -58,9 +63,10 @@ impl Autopilot {
         let (actor, tuning) = (&live.actor, live.tuning()?);
         let walker = actor.walker.as_deref().filter(|walker| !matches!(walker.mode, Mode::Dead | Mode::Frozen))?;
         let agent = NavAgent { position: actor.position, velocity: actor.velocity, walker, tuning: &tuning };
-        let steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &agent, DT));
+        let mut steering = navigation.map(|navigation| self.follower.steer(navigation, &world.space, &agent, DT));
         navigation.inspect(|navigation| self.keep_up(world, navigation, live));
         let Steering { push, must_face, .. } = steering.unwrap_or_default();
+        steering.iter_mut().for_each(|steering| crowd::make_way(world, live, self, steering));
         let facing = match self.gaze {
             Some(Gaze { point, velocity, since }) if !must_face => {
                 let elapsed = world.tick().saturating_sub(since) as f32 * DT;
@@ -87,7 +93,8 @@ impl Autopilot {
 pub fn autopilot(host: &Host, id: ActorId) {
     let is_driving = |live: &LiveActor| Some(live.actor.controller.as_ref()?.autopilot.as_ref()?.driving);
     let Some(driving) = host.world.borrow().get(id).and_then(is_driving) else { return };
-    let navigation = driving.then(|| host.or_report(navigation::navigation(host))).flatten();
+    let navigation = driving.then(|| host.or_report(navigation::navigation_for(host, Some(id)))).flatten();
+    navigation.iter().for_each(|navigation| gates::attend(host, id, navigation));
     let mut world = host.world.borrow_mut();
     let Some(controller) = world.edit(id).and_then(|live| live.actor.controller.as_mut()) else { return };
     let (Some(mut autopilot), held) = (controller.autopilot.take(), controller.next.input) else { return };

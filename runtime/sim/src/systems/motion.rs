@@ -5,6 +5,7 @@ use brushfire_physics::movement::{self, MoveResult};
 use brushfire_physics::{Aabb, Contents, Hit, Id, SURFACE_GAP, SurfaceFlags, Sweep, offsets_around};
 use glam::Vec3;
 use mlua::Value;
+use smallvec::SmallVec;
 
 use crate::hit_table::hit_table;
 use crate::host::Host;
@@ -30,7 +31,8 @@ struct Walked {
 
 impl World {
     fn walk(&mut self, id: ActorId) -> Option<Walked> {
-        let live = self.get(id)?;
+        let live = self.get(id).filter(|live| live.actor.seat.is_none())?;
+        let riders = SmallVec::<[Id; 2]>::from_iter(self.seated_on(id).map(|rider| rider.id.slot));
         let (mut tuning, stride) = (live.tuning()?, live.archetype.walking.as_ref()?.stride);
         let scale = Some(self.time_scale(live)).filter(|scale| *scale > 0.0)?;
         // In slow motion, a tick's gain in speed would be rounded away.
@@ -46,7 +48,7 @@ impl World {
             &input,
             &tuning,
             &self.space,
-            &|other| other == id.slot,
+            &|other| other == id.slot || riders.contains(&other),
             DT * scale,
         );
         outcome.touched.extend(walker.ground);
@@ -234,7 +236,7 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
     }
     let riders = world.body_riders();
     let scaled = world.scale_bodies();
-    let mut report = world.bodies.step(&world.space, &riders, DT);
+    let mut report = world.step_jointed_bodies(&riders, DT);
     world.unscale_bodies(scaled, &mut report.moved);
     let mut moved = Vec::new();
     for (slot, pose) in report.moved {
@@ -256,7 +258,10 @@ pub fn step_bodies(host: &Host) -> Vec<ActorId> {
             hits.extend(body.map(|live| (live.id, hit, -normal * contact.speed)));
         }
     }
+    let broken = Vec::from_iter(report.broken.into_iter().filter_map(|slot| world.at(slot)).map(|live| live.id));
+    broken.iter().for_each(|id| world.edit_and_reindex(*id, |live| live.actor.joint = None));
     drop(guard);
+    broken.into_iter().for_each(|id| host.send(id, "joint_broke", &[]));
     hits.into_iter().for_each(|(id, hit, velocity)| send_hit(host, id, &hit, velocity));
     moved
 }

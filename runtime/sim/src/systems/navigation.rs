@@ -15,7 +15,7 @@ const TICKS_BETWEEN_SURVEYS: u64 = 625;
 /// The time that a new graph gets, by the size of the old one. It is several times what a build takes.
 const LEAST_BUILD_TICKS: u64 = 25;
 const NODES_PER_BUILD_TICK: usize = 50;
-const KINDS: [&str; 5] = ["solid", "lift", "hazard", "launch", "teleport"];
+const KINDS: [&str; 7] = ["solid", "lift", "hazard", "launch", "teleport", "ladder", "gate"];
 
 pub fn navigation(host: &Host) -> Result<Arc<NavGraph>> {
     let in_use = host.world.borrow().navigation().cloned();
@@ -33,13 +33,19 @@ pub fn navigation(host: &Host) -> Result<Arc<NavGraph>> {
     Ok(in_use)
 }
 
+/// The graph for this walker's body, or with None for that of the mode's bots.
+pub fn navigation_for(host: &Host, walker: Option<ActorId>) -> Result<Arc<NavGraph>> {
+    let usual = navigation(host)?;
+    Ok(walker.and_then(|id| host.world.borrow_mut().navigation_for(id)).unwrap_or(usual))
+}
+
 /// In this world, which may be one that was restored or reloaded.
 fn first_navigation(host: &Host) -> Result<Arc<NavGraph>> {
     let mut world = host.world.borrow_mut();
     let (subject, nav_source) = (world.nav_subject(), world.header.nav_source.clone());
     world.header.pending_nav_source.take_if(|next| next.nav_source.subject != subject);
     let next = world.header.pending_nav_source.clone();
-    next.as_ref().inspect(|next| world.graph_of(&next.nav_source).start());
+    next.as_ref().inspect(|next| world.start_graphs(&next.nav_source));
     if let Some(nav_source) = nav_source.clone().filter(|nav_source| nav_source.subject == subject) {
         return Ok(world.use_nav_source(nav_source));
     }
@@ -59,7 +65,7 @@ fn start_next_graph(host: &Host, in_use: &NavGraph) -> Result<()> {
     let subject = host.world.borrow().nav_subject();
     let nav_source = Arc::new(survey(host, subject)?);
     let mut world = host.world.borrow_mut();
-    world.graph_of(&nav_source).start();
+    world.start_graphs(&nav_source);
     let due = world.tick() + LEAST_BUILD_TICKS + (in_use.node_count() / NODES_PER_BUILD_TICK) as u64;
     world.header.pending_nav_source = Some(PendingNavSource { nav_source, due });
     Ok(())
@@ -73,7 +79,7 @@ pub fn count_down_to_survey(host: &Host) {
     if is_due && host.world.borrow().header.nav_source.is_none() {
         let subject = host.world.borrow().nav_subject();
         let nav_source = host.silently_in_scope(Scope::Nothing, || host.or_report(survey(host, subject)));
-        nav_source.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().graph_of(it).start());
+        nav_source.filter(|it| !it.places.is_empty()).inspect(|it| host.world.borrow_mut().start_graphs(it));
     }
 }
 
@@ -109,6 +115,8 @@ fn feature(host: &Host, table: &Table) -> Result<Option<NavFeature>> {
     let role = match &*kind {
         "solid" => NavRole::Solid,
         "lift" => NavRole::Lift { travel: take::<Vector>(lua, to)?.0 - position.unwrap_or(collider.position) },
+        "ladder" => NavRole::Ladder,
+        "gate" => NavRole::Gate,
         "hazard" => NavRole::Hazard,
         "launch" => NavRole::Launch { velocity: take::<Vector>(lua, velocity)?.0 },
         "teleport" => NavRole::Teleport {
@@ -117,5 +125,6 @@ fn feature(host: &Host, table: &Table) -> Result<Option<NavFeature>> {
         },
         _ => return refuse(unknown("kind of feature", &kind, KINDS)),
     };
-    Ok(Some(NavFeature::new(collider, position, take_vector(lua, angles)?.map(rotation), role)))
+    let feature = NavFeature::new(collider, position, take_vector(lua, angles)?.map(rotation), role);
+    Ok(Some(NavFeature { actor: (role == NavRole::Gate).then_some(actor), ..feature }))
 }

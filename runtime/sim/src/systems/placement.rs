@@ -15,7 +15,7 @@ use crate::catalog::SpawnArgs;
 use crate::host::Host;
 use crate::natives::{Mesh, Native, Physics, Role};
 use crate::world::{Geometry, Header};
-use crate::{ActorId, Level, MatchSettings, World};
+use crate::{ActorId, Data, Level, MatchSettings, World};
 
 /// Entities find their places and targets in their first few ticks.
 pub(crate) const SETTLING_TICKS: u8 = 8;
@@ -30,16 +30,17 @@ pub(crate) struct Placements {
 }
 
 /// Starts a new world, whose slots are one past these `generations`. On an error the old one is left as it was.
-pub fn begin(host: &Host, settings: &MatchSettings, generations: Vec<u32>) -> Result<(), Diagnostic> {
+pub fn begin(host: &Host, settings: &MatchSettings, generations: Vec<u32>, carried: &Data) -> Result<(), Diagnostic> {
     let mut geometry = host.world.borrow().geometry.clone();
     let placements = plan(host, settings, &mut geometry)?;
-    let mut header = Header { settings: settings.clone(), random: settings.seed, generations, ..Header::default() };
+    let (random, storage) = (settings.seed, host.world.borrow().header.storage.clone());
+    let mut header = Header { settings: settings.clone(), random, generations, storage, ..Header::default() };
     (0..header.generations.len() as u32).for_each(|slot| header.release(slot));
     host.replace_world(World::new(host.catalog.clone(), header, geometry), Default::default());
     host.outbox.borrow_mut().forget_match();
     place(host, placements);
     entities::report_entities(host);
-    host.or_report(host.lua().create_table()).inspect(|data| host.emit("started", data));
+    host.or_report(host.lua().create_table_from([("carried", carried)])).inspect(|data| host.emit("started", data));
     Ok(())
 }
 

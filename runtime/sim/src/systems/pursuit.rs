@@ -63,7 +63,7 @@ impl Pursuit<'_> {
     }
 
     /// Whether their boxes are this near, with no wall between.
-    fn is_within(&self, distance: f32) -> bool {
+    pub fn is_within(&self, distance: f32) -> bool {
         let [own, other]: [Aabb; 2] = [self.walker, self.target].map(|live| self.world.bounds(live));
         let gap = (other.mins - own.maxs).max(own.mins - other.maxs).max(Vec3::ZERO);
         let line = Sweep::ray(own.center(), other.nearest_point(own.center()), Contents::SOLID);

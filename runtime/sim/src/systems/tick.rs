@@ -41,6 +41,7 @@ pub fn tick(host: &Host) {
     motion::fly(host, &moved);
     start("rigid bodies");
     moved.extend(motion::step_bodies(host));
+    host.world.borrow_mut().place_riders();
     start("triggers");
     triggers::visit_triggers(host, moved);
 

@@ -62,6 +62,6 @@ fn a_child_is_found_by_its_exact_definition() {
 fn a_handle_from_the_last_map_is_dead_in_the_next() {
     let mut sim = Mods::new(&[("a/actors/probe.xml", "<Actor/>"), ("a/maps/yard.xml", "<World/>")]).start_probe();
     sim.probe("old = me");
-    sim.change_map("yard".into()).unwrap();
+    sim.change_map("yard".into(), &crate::Data::Nil).unwrap();
     assert_eq!(sim.lua("return world.spawn('a:probe') == old, old.alive"), "false\tfalse");
 }

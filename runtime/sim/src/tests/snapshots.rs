@@ -80,7 +80,7 @@ fn a_firing_player_stepped_alone_ends_in_the_same_state() {
     let belongings = |sim: &Sim| {
         let world = sim.world();
         let own = world.actors().filter(|live| world.root(live.id) == player);
-        own.map(|live| sim.replicate(live, crate::Detail::Predicted)).collect::<Vec<_>>()
+        own.map(|live| sim.replicate(live, crate::Detail::Predicted, crate::Relation::Owner)).collect::<Vec<_>>()
     };
     let inputs: Vec<_> = (0..400).map(|tick| wild_input(&sim, 3, tick)).collect();
     for input in &inputs {

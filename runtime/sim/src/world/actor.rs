@@ -7,6 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_physics::Aabb;
+use brushfire_physics::bodies::JointSpec;
 use brushfire_physics::movement::{Tuning, Walker};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -60,6 +61,9 @@ pub struct Actor {
     pub spawn_args: SpawnArgs,
     /// One for each behaviour among its components, in their order.
     pub behaviours: Vec<BehaviourRecord>,
+    pub team: Option<Arc<str>>,
+    pub joint: Option<Box<JointRecord>>,
+    pub seat: Option<Box<Seat>>,
 }
 
 impl Actor {
@@ -103,6 +107,23 @@ impl Attachment {
     pub fn to(actor: ActorId, tag: Option<Arc<str>>) -> Self {
         Self { actor, tag, offset: Vec3::ZERO, angles: Vec3::ZERO }
     }
+}
+
+/// The joint that an actor makes between a rigid body and another, or the world.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct JointRecord {
+    pub one: ActorId,
+    pub other: Option<ActorId>,
+    pub spec: JointSpec,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Seat {
+    pub vehicle: ActorId,
+    /// Along the vehicle's axes.
+    pub offset: Vec3,
+    /// The rider's client predicts the vehicle.
+    pub drives: bool,
 }
 
 /// What a script last asked the model to play. View scripts decide what comes of it.

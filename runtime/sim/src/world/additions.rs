@@ -24,7 +24,8 @@ impl LiveActor {
     }
 
     fn text_bytes(&self) -> usize {
-        let texts = [self.actor.name.as_deref(), self.actor.note.as_deref(), self.animation_name(), self.tag()];
+        let [name, team, note] = [&self.actor.name, &self.actor.team, &self.actor.note].map(Option::as_deref);
+        let texts = [name, team, note, self.animation_name(), self.tag()];
         texts.into_iter().map(text_bytes).sum()
     }
 

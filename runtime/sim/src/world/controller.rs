@@ -50,11 +50,23 @@ pub struct Autopilot {
     pub gaze: Option<Gaze>,
     /// Degrees a second.
     pub turn_rate: f32,
+    pub detour: Option<Detour>,
+    /// The gates on the way have been asked since the course was set.
+    pub has_planned: bool,
+}
+
+/// A trip to what opens a gate. The course that was asked for goes on afterwards.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Detour {
+    pub opener: ActorId,
+    pub point: Vec3,
+    pub target: Option<ActorId>,
 }
 
 impl Default for Autopilot {
     fn default() -> Self {
-        Self { follower: PathFollower::default(), driving: false, target: None, gaze: None, turn_rate: 540.0 }
+        let (follower, driving, target, gaze, detour, has_planned) = Default::default();
+        Self { follower, driving, target, gaze, turn_rate: 540.0, detour, has_planned }
     }
 }
 

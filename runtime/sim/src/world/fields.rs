@@ -26,7 +26,7 @@ fields! {
     Id = "id", Type = "type", Age = "age", Parent = "parent", Eye = "eye", Forward = "forward", Center = "center",
     Mins = "mins", Maxs = "maxs", Mass = "mass", OnGround = "on_ground", Ground = "ground", Crouched = "crouched",
     WaterLevel = "water_level", Liquid = "liquid", IsPlayer = "is_player", IsBot = "is_bot",
-    Identity = "identity",
+    Identity = "identity", Team = "team", Vehicle = "vehicle", Climbing = "climbing",
 }
 
 const MODES: [(&str, Mode); 5] = [
@@ -115,6 +115,9 @@ impl World {
             Field::Identity => {
                 actor.controller.as_ref().and_then(|it| it.identity.clone()).map_or(Data::Nil, Data::Text)
             }
+            Field::Team => actor.team.clone().map_or(Data::Nil, Data::Text),
+            Field::Vehicle => handle(actor.seat.as_ref().map(|seat| seat.vehicle)),
+            Field::Climbing => Data::Bool(walker.is_some_and(|walker| walker.ladder.is_some())),
             Field::IsBot => Data::Bool(actor.controller.as_ref().is_some_and(|controller| controller.is_bot)),
         }
     }
@@ -166,6 +169,8 @@ impl World {
             (Field::Owner, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.owner = None),
             (Field::Name, Some(Data::Text(name))) => self.edit_and_reindex(id, |live| live.actor.name = Some(name)),
             (Field::Name, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.name = None),
+            (Field::Team, Some(Data::Text(team))) => self.edit_and_reindex(id, |live| live.actor.team = Some(team)),
+            (Field::Team, Some(Data::Nil)) => self.edit_and_reindex(id, |live| live.actor.team = None),
             (Field::Movement, Some(Data::Text(name))) => {
                 let mode = choose("movement", &name, &MODES)?;
                 if live.actor.walker.is_none() {
@@ -202,7 +207,7 @@ fn mismatch(field: Field, found: &str) -> String {
         Field::Position | Field::Velocity | Field::Angles | Field::Spin => "a vector",
         Field::Visible | Field::Collides => "a boolean",
         Field::Owner => "an actor or nil",
-        Field::Name => "a string or nil",
+        Field::Name | Field::Team => "a string or nil",
         Field::Movement => "a string",
         _ => return format!("`{}` of an actor can be read but not set", field.name()),
     };

@@ -112,10 +112,14 @@ impl Geometry {
             Blocks::Shots => Contents::CORPSE,
             Blocks::Nothing => Contents::empty(),
         };
+        filling.set(Contents::LADDER, physics.ladder);
         filling.set(Contents::WALKER, archetype.walking.is_some());
         filling.set(Contents::RIGID, archetype.is_rigid_body());
         Ok(match (physics.shape, &physics.mesh) {
             (natives::Shape::None, _) | (natives::Shape::Bsp, None) => None,
+            (natives::Shape::Bsp, Some(mesh)) if physics.ladder => {
+                Some((self.model(files, mesh)?, Contents::OPEN_LADDER))
+            }
             (natives::Shape::Bsp, Some(mesh)) => Some((self.model(files, mesh)?, Contents::empty())),
             (natives::Shape::Trigger, Some(mesh)) => Some((self.model(files, mesh)?, Contents::TRIGGER)),
             (natives::Shape::Trigger, None) => {

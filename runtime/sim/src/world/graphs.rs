@@ -5,8 +5,8 @@ use std::sync::{Arc, LazyLock};
 use brushfire_content::DiskCache;
 use brushfire_physics::navigation::{NavGeometry, NavGraph};
 
-/// The one in use, the next, and one that a rewind may go back to.
-const KEPT: usize = 3;
+/// For a few bodies: the one in use, the next, and one that a rewind may go back to.
+const KEPT: usize = 18;
 
 type Builder = Box<dyn FnOnce() -> Arc<NavGraph> + Send>;
 
@@ -27,9 +27,12 @@ impl GraphBuild {
         Self(Arc::new(LazyLock::new(Box::new(load_or_build))))
     }
 
-    pub fn start(self) {
-        // Without a thread, it is built when it is needed.
-        let _ = std::thread::Builder::new().name("navigation".into()).spawn(move || self.wait());
+    /// Builds them in turn.
+    pub fn start(builds: Vec<Self>) {
+        // Without a thread, each is built when it is needed.
+        let _ = std::thread::Builder::new()
+            .name("navigation".into())
+            .spawn(move || builds.iter().for_each(|it| _ = it.wait()));
     }
 
     pub fn wait(&self) -> Arc<NavGraph> {
@@ -37,7 +40,7 @@ impl GraphBuild {
     }
 }
 
-/// By [`super::NavSource::key`]. The last to be asked for is last.
+/// By the source and the body. The last to be asked for is last.
 #[derive(Clone, Default)]
 pub(crate) struct Graphs(Vec<(u64, GraphBuild)>);
 

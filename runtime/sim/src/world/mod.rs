@@ -8,6 +8,8 @@ mod fields;
 mod geometry;
 mod graphs;
 mod hit_regions;
+mod joints;
+mod nav_bodies;
 mod nav_source;
 mod paths;
 mod placing;
@@ -18,6 +20,7 @@ mod query;
 mod replica;
 mod riding;
 mod scope;
+mod seats;
 mod slots;
 mod time_scale;
 mod timers;
@@ -30,17 +33,17 @@ use std::sync::Arc;
 use brushfire_luau::memory;
 use brushfire_physics::Space;
 use brushfire_physics::bodies::Bodies;
-use brushfire_physics::navigation::NavGraph;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::natives::{Native, Rules, Senses};
+use crate::storage::Storage;
 use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 pub(crate) use actor::Binding;
 pub(crate) use actor::Prediction;
-pub use actor::{Actor, Animation, Attachment, BehaviourRecord, LiveActor, SizedData, Timer};
+pub use actor::{Actor, Animation, Attachment, BehaviourRecord, JointRecord, LiveActor, Seat, SizedData, Timer};
 pub(crate) use additions::{entry_bytes, text_bytes};
-pub use controller::{Autopilot, Camera, Gaze, PlayerController, ScriptedMoves};
+pub use controller::{Autopilot, Camera, Detour, Gaze, PlayerController, ScriptedMoves};
 pub use dormant::{DormantBehaviour, OrphanedTimer};
 pub use fields::Field;
 pub(crate) use fields::bounded;
@@ -73,6 +76,7 @@ pub struct Header {
     pub pending_nav_source: Option<PendingNavSource>,
     pub orphaned_timers: Vec<OrphanedTimer>,
     pub dormant_behaviours: Vec<DormantBehaviour>,
+    pub storage: Storage,
 }
 
 impl Header {
@@ -91,7 +95,7 @@ pub struct World {
     pub(crate) geometry: Geometry,
     pub(crate) scope: Scope,
     /// Derived from the header's navigation source.
-    navigation: Option<Arc<NavGraph>>,
+    navigation: Option<nav_source::Navigation>,
     actors: Vec<Option<LiveActor>>,
     population: usize,
     /// Since the tick began.
@@ -123,6 +127,9 @@ pub struct World {
     with_view_behaviours: Slots,
     time_scaled: Slots,
     predicted_spawns: Slots,
+    joints: Slots,
+    /// Actors that ride another.
+    seated: Slots,
     /// Of a replica: how many slots its server has used.
     pub(crate) server_slots: Option<usize>,
     /// Kept only once somebody has asked: see [`Self::take_touched`].
@@ -162,6 +169,8 @@ impl World {
             with_view_behaviours: Slots::default(),
             time_scaled: Slots::default(),
             predicted_spawns: Slots::default(),
+            joints: Slots::default(),
+            seated: Slots::default(),
             server_slots: None,
             touched: RefCell::default(),
         }
@@ -341,6 +350,8 @@ impl World {
         self.shown.set(slot, member && archetype.look.shows());
         self.with_view_behaviours.set(slot, member && archetype.has_view_behaviours);
         self.predicted_spawns.set(slot, member && live.predictor().is_some());
+        self.joints.set(slot, member && live.actor.joint.is_some());
+        self.seated.set(slot, free && live.actor.seat.is_some());
         if let Some(name) = &live.actor.name {
             let slots = self.named.entry(name.clone()).or_default();
             if member {

@@ -3,15 +3,16 @@
 use std::sync::Arc;
 
 use brushfire_physics::movement::Tuning;
-use brushfire_physics::navigation::{NavGeometry, NavGraph, NavRole};
+use brushfire_physics::navigation::{MOST_GATES, NavGeometry, NavGraph, NavRole};
 use brushfire_physics::{Aabb, Collider, Contents, Shape};
 use glam::{Quat, Vec3};
 use serde::Serialize;
 
 use super::World;
 use super::graphs::GraphBuild;
-use crate::TICK_SECONDS;
+use super::nav_bodies::NavBodies;
 use crate::hash::digest;
+use crate::{ActorId, LiveActor, TICK_SECONDS};
 
 /// The scripts' answers to a `survey`. Navigation depends on nothing else that changes, so a restored world has the
 /// same, however its doors and lifts stand by then.
@@ -50,6 +51,8 @@ pub struct NavFeature {
     pub position: Vec3,
     pub rotation: Quat,
     pub role: NavRole,
+    /// Of a gate, which is asked whom it lets through.
+    pub actor: Option<ActorId>,
 }
 
 impl NavFeature {
@@ -60,14 +63,52 @@ impl NavFeature {
             Shape::Box(_) => (None, Quat::IDENTITY),
             _ => (None, rotation),
         };
-        Self { model, bounds: collider.shape.bounds(), position: position.unwrap_or(collider.position), rotation, role }
+        let (bounds, position) = (collider.shape.bounds(), position.unwrap_or(collider.position));
+        Self { model, bounds, position, rotation, role, actor: None }
     }
+}
+
+/// What is derived from the source in use.
+pub(super) struct Navigation {
+    source: Arc<NavSource>,
+    /// For the mode's bots.
+    graph: Arc<NavGraph>,
+    bodies: NavBodies,
+    /// For those of the other bodies that have needed one.
+    graphs: Vec<(Tuning, Arc<NavGraph>)>,
+    gates: Vec<ActorId>,
 }
 
 impl World {
     /// The navigation, once some script has needed it.
     pub fn navigation(&self) -> Option<&Arc<NavGraph>> {
-        self.navigation.as_ref()
+        self.navigation.as_ref().map(|it| &it.graph)
+    }
+
+    /// As the graphs number them.
+    pub(crate) fn gates(&self) -> &[ActorId] {
+        self.navigation.as_ref().map_or(&[], |it| &it.gates)
+    }
+
+    /// The graph for a walker whose body is not that of the mode's bots. It waits for one that is not ready.
+    pub(crate) fn navigation_for(&mut self, id: ActorId) -> Option<Arc<NavGraph>> {
+        let navigation = self.navigation.as_ref()?;
+        let body = navigation.bodies.of(self.get(id)?)?;
+        if let Some((_, graph)) = navigation.graphs.iter().find(|(known, _)| *known == body) {
+            return Some(graph.clone());
+        }
+        let graph = self.graph_of(&navigation.source.clone(), Some(body)).wait();
+        self.navigation.as_mut()?.graphs.push((body, graph.clone()));
+        Some(graph)
+    }
+
+    /// Starts to build a source's graphs on another thread: for the bots, and for each body that is in the world.
+    pub(crate) fn start_graphs(&mut self, nav_source: &NavSource) {
+        let (bodies, mut wanted) = (NavBodies::new(&self.catalog, self.bot_tuning()), vec![None]);
+        for body in self.walkers.iter().filter_map(|slot| self.at(slot)).map(|live: &LiveActor| bodies.of(live)) {
+            wanted.extend((!wanted.contains(&body)).then_some(body));
+        }
+        GraphBuild::start(wanted.into_iter().map(|body| self.graph_of(nav_source, body)).collect());
     }
 
     /// The level, the terrain and the water, and the movement of the mode's bots.
@@ -92,31 +133,45 @@ impl World {
 
     /// Puts a navigation source in use, and waits for its graph if that is not ready.
     pub(crate) fn use_nav_source(&mut self, nav_source: Arc<NavSource>) -> Arc<NavGraph> {
-        let graph = self.graph_of(&nav_source).wait();
-        self.header.nav_source = Some(nav_source);
-        self.navigation.insert(graph).clone()
+        let graph = self.graph_of(&nav_source, None).wait();
+        self.header.nav_source = Some(nav_source.clone());
+        self.navigate_by(nav_source, graph)
+    }
+
+    fn navigate_by(&mut self, source: Arc<NavSource>, graph: Arc<NavGraph>) -> Arc<NavGraph> {
+        let gates = source.features.iter().filter_map(|feature| feature.actor).take(MOST_GATES).collect();
+        let bodies = NavBodies::new(&self.catalog, self.bot_tuning());
+        self.navigation.insert(Navigation { source, graph, bodies, graphs: Vec::new(), gates }).graph.clone()
     }
 
     /// Goes on with this source's graph although the level has changed, if that graph is still in memory.
-    pub(crate) fn keep_using(&mut self, nav_source: &NavSource) -> Option<Arc<NavGraph>> {
-        self.navigation = self.geometry.graphs.get(nav_source.key()).map(|build| build.wait());
-        self.navigation.clone()
+    pub(crate) fn keep_using(&mut self, nav_source: &Arc<NavSource>) -> Option<Arc<NavGraph>> {
+        let graph = self.geometry.graphs.get(digest(&(nav_source.key(), None::<Tuning>)))?.wait();
+        Some(self.navigate_by(nav_source.clone(), graph))
     }
 
-    pub(crate) fn graph_of(&mut self, nav_source: &NavSource) -> GraphBuild {
-        self.geometry.graphs.get(nav_source.key()).unwrap_or_else(|| {
-            // One file for each name of a map, so that editing a map does not fill the disk.
-            let file = self.settings().map.as_ref().map(|map| format!("navigation/{:016x}.nav", digest(map)));
-            let build = GraphBuild::new(self.layout(nav_source), self.catalog.library.cache().clone(), file);
-            self.geometry.graphs.insert(nav_source.key(), build.clone());
+    /// With no body, that of the mode's bots.
+    fn graph_of(&mut self, nav_source: &NavSource, body: Option<Tuning>) -> GraphBuild {
+        let key = digest(&(nav_source.key(), body));
+        self.geometry.graphs.get(key).unwrap_or_else(|| {
+            // One file for each name of a map and each body, so that editing a map does not fill the disk.
+            let name = |map| body.map_or_else(|| digest(map), |body| digest(&(map, body)));
+            let file = self.settings().map.as_ref().map(|map| format!("navigation/{:016x}.nav", name(map)));
+            let build = GraphBuild::new(self.layout(nav_source, body), self.catalog.library.cache().clone(), file);
+            self.geometry.graphs.insert(key, build.clone());
             build
         })
     }
 
-    fn layout(&self, nav_source: &NavSource) -> NavGeometry {
+    fn layout(&self, nav_source: &NavSource, body: Option<Tuning>) -> NavGeometry {
         let mut layout = NavGeometry { seeds: nav_source.places.clone(), ..self.bare_layout() };
+        if let Some(body) = body {
+            let longer_legs = (layout.tuning.bounds.mins.z - body.bounds.mins.z).max(0.0);
+            layout.seeds.iter_mut().for_each(|seed| seed.z += longer_legs);
+            layout.tuning = body;
+        }
         layout.parts.extend(nav_source.features.iter().filter_map(|feature| {
-            let NavFeature { model, bounds, position, rotation, role } = *feature;
+            let NavFeature { model, bounds, position, rotation, role, .. } = *feature;
             let (shape, contents) = match model {
                 Some(model) => (Shape::Model(self.level()?.collision.clone(), model), Contents::empty()),
                 None => (Shape::OrientedBox(bounds), Contents::SOLID),

@@ -25,10 +25,10 @@ impl LiveActor {
 }
 
 impl World {
-    /// The player whose prediction steps this actor: as themselves, as what they carry, or as their spawn.
+    /// The player whose prediction steps this actor: as themselves, as what they carry or drive, or as their spawn.
     pub(crate) fn player_behind(&self, id: ActorId) -> Option<ActorId> {
         let root = self.lingering(self.root(id))?;
-        root.predictor().or(Some(root.id).filter(|id| self.players().contains(id)))
+        root.predictor().or(Some(root.id).filter(|id| self.players().contains(id))).or_else(|| self.driver(root.id))
     }
 
     /// Counts a spawn of this player's. None where it could not last, as in a look ahead on the server.

@@ -10,7 +10,7 @@ pub(crate) enum Scope {
     Everything,
     /// A replica, as a server's snapshots fill it.
     Replica,
-    /// One player, what they carry and their predicted spawns, by their predicted behaviours.
+    /// One player, what they carry or drive and their predicted spawns, by their predicted behaviours.
     Player(ActorId),
     /// The same by any behaviour, for a bot that plays a client.
     Bot(ActorId),
@@ -45,7 +45,9 @@ impl World {
     pub(super) fn predicted_actors(&self) -> Option<Vec<ActorId>> {
         let Scope::Player(player) = self.scope else { return None };
         let spawns = self.predicted_spawns().filter(|it| it.predictor() == Some(player) && it.actor.parent.is_none());
-        let mut all = Vec::from_iter(spawns.map(|it| it.id).chain([player]).flat_map(|id| self.family(id)));
+        let mut all = Vec::from_iter(
+            spawns.map(|it| it.id).chain([player]).chain(self.driven_by(player)).flat_map(|id| self.family(id)),
+        );
         all.sort_unstable();
         Some(all)
     }

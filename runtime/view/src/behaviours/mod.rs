@@ -114,7 +114,7 @@ impl Behaviours {
 
     /// Keeps an emitted event for the next frame.
     pub(crate) fn notice(&mut self, event: &Event) {
-        if let Event::Emitted { name, data } = event
+        if let Event::Emitted { name, data, .. } = event
             && self.subscribers.contains_key(name)
             && self.events.len() < limits::PENDING_EVENTS
         {

@@ -5,14 +5,13 @@ use std::sync::Arc;
 use brushfire_content::suggestion;
 use brushfire_luau::{Finite, Name, Vector, charge, describe, options, refuse, take, to_data};
 use egui::epaint::{Mesh, TextShape};
-use egui::{Color32, FontFamily, Galley, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
+use egui::{Color32, Galley, Rect, Shape, Stroke, StrokeKind, Vec2, pos2, vec2};
 use mlua::{FromLua, Lua, Result, Table, Value};
 
 use super::api::Api;
 use super::canvas::{Canvas, MOST_SHAPES};
 use super::context::{HookContext, ScreenContext, Slot};
 use super::layer::Role;
-use crate::theme::bold;
 use crate::world::Crosshair;
 
 const LONGEST_TEXT: usize = 4096;
@@ -204,7 +203,9 @@ fn image(context: &mut HookContext, lua: &Lua, (name, table): (Name, Table)) -> 
     let app = &mut *context.app;
     let texture = match app.servers.and_then(|_| app.mods.browser.picture(&name)) {
         Some(offered) => offered.and_then(|thumbnail| app.canvas.picture(|_| thumbnail.decode(), &name.0)),
-        None => app.canvas.picture(|name| app.assets.picture(name), &name.0),
+        None => app
+            .canvas
+            .picture(|name| app.saves.and_then(|it| it.picture(name)).or_else(|| app.assets.picture(name)), &name.0),
     };
     let Some(texture) = texture else { return Ok(false) };
     context.app.canvas.add(Shape::image(texture, area, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), tint));
@@ -218,8 +219,7 @@ fn text(context: &mut HookContext, lua: &Lua, (text, table): TextArguments, draw
     let bytes = text.as_bytes();
     let text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_TEXT)]).into_owned();
     charge(text.len() * 10);
-    let fonts = [FontFamily::Proportional, bold(), FontFamily::Monospace];
-    let font = choice(lua, font, &[("regular", &fonts[0]), ("bold", &fonts[1]), ("mono", &fonts[2])])?.clone();
+    let font = crate::fonts::family(choice(lua, font, &Vec::from_iter(canvas.fonts.names().map(|name| (name, name))))?);
     let (size, width, lines) = (number(lua, size, 18.0)?, number(lua, width, f32::INFINITY)?, number(lua, lines, 1e6)?);
     let galley = canvas.lay_out(text, size, font, width.max(1.0), (lines as usize).max(1));
     let extent = canvas.units(galley.size());
@@ -259,7 +259,8 @@ fn project(app: &ScreenContext, point: glam::Vec3) -> Option<Vec2> {
 pub fn draw_labels(app: &mut ScreenContext) {
     for label in &app.world.transient.labels {
         let Some(middle) = project(app, label.position) else { continue };
-        let galley = app.canvas.lay_out(label.text.clone(), label.size, bold(), f32::INFINITY, usize::MAX);
+        let galley =
+            app.canvas.lay_out(label.text.clone(), label.size, crate::fonts::family("bold"), f32::INFINITY, usize::MAX);
         let [r, g, b, a] = label.color.to_array().map(|part| (part * 255.0).round() as u8);
         let corner = middle - app.canvas.units(galley.size()) / 2.0;
         add_shadow(app.canvas, &galley, corner, label.size, a);

@@ -2,9 +2,13 @@
 
 use std::sync::Arc;
 
+use brushfire_content::Library;
+use brushfire_content::translations::Translations;
 use brushfire_render::Image;
 use egui::{Color32, ColorImage, FontFamily, FontId, Galley, Pos2, Shape, TextureHandle, TextureId, Vec2};
 use rustc_hash::FxHashMap;
+
+use crate::fonts::ModFonts;
 
 /// A window that is narrower than 4:3 gets more height rather than less width.
 const SMALLEST: Vec2 = Vec2::new(960.0, 720.0);
@@ -42,12 +46,29 @@ pub struct Canvas {
     spent: usize,
     pictures: FxHashMap<Arc<str>, Picture>,
     picture_bytes: usize,
+    pub(super) fonts: ModFonts,
+    pub(super) translations: Translations,
 }
 
 impl Canvas {
-    pub fn new(gui: egui::Context) -> Self {
-        let (pointer_pixels, open, shapes, spent, pictures, picture_bytes) = Default::default();
-        Self { gui, scale: 1.0, size: SMALLEST, pointer_pixels, open, shapes, spent, pictures, picture_bytes }
+    pub fn new(gui: egui::Context, library: &Library) -> Self {
+        let (pointer_pixels, open, shapes, spent, pictures, picture_bytes, fonts, translations) = Default::default();
+        let (scale, size) = (1.0, SMALLEST);
+        let mut canvas = Self {
+            gui,
+            scale,
+            size,
+            pointer_pixels,
+            open,
+            shapes,
+            spent,
+            pictures,
+            picture_bytes,
+            fonts,
+            translations,
+        };
+        canvas.set_library(library);
+        canvas
     }
 
     /// Call within egui's pass, before the screens draw.
@@ -71,9 +92,13 @@ impl Canvas {
         self.shapes.clear();
     }
 
-    /// Makes pictures load again, from files that have changed.
-    pub fn forget_pictures(&mut self) {
+    /// Takes its pictures, fonts and translations from there from now on.
+    pub fn set_library(&mut self, library: &Library) {
         self.pictures.clear();
+        self.translations = Translations::of(library);
+        if !std::mem::replace(&mut self.fonts, ModFonts::of(library)).is_same(&self.fonts) {
+            self.gui.set_fonts(self.fonts.definitions());
+        }
     }
 
     pub(super) fn pointer(&self) -> Vec2 {
@@ -133,6 +158,9 @@ impl Canvas {
     pub(super) fn lay_out(&self, text: String, size: f32, family: FontFamily, width: f32, rows: usize) -> Arc<Galley> {
         // Whole pixels keep the glyphs sharp, and let an animated size reuse them.
         let density = self.gui.pixels_per_point();
+        // New fonts arrive with the next pass.
+        let is_ready = self.gui.fonts(|fonts| fonts.definitions().families.contains_key(&family));
+        let family = if is_ready { family } else { FontFamily::Proportional };
         let font = FontId::new((self.points(size) * density).round().clamp(1.0, LARGEST_TEXT) / density, family);
         let mut job = egui::text::LayoutJob::simple(text, font, Color32::PLACEHOLDER, self.points(width));
         (job.wrap.max_rows, job.wrap.break_anywhere) = (rows, rows == 1);

@@ -32,6 +32,9 @@ pub enum Request {
     Connect(ConnectRequest),
     FindServers,
     Copy(Invite),
+    /// Under this name, or one like it that is free.
+    Save(String),
+    Load(PathBuf),
     Leave,
     Quit,
 }
@@ -76,6 +79,8 @@ pub struct ScreenContext<'a> {
     pub mods: &'a Mods,
     /// None for a stranger's screens, which must not learn where else the player goes, or what indexes they use.
     pub servers: Option<&'a ServerList>,
+    /// None for a stranger's too.
+    pub saves: Option<&'a crate::SaveList>,
     pub connection: Option<Connection>,
     pub is_at_title: bool,
     pub assets: &'a AssetCatalog,

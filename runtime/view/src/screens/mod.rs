@@ -2,6 +2,7 @@
 
 mod api;
 mod api_app;
+mod api_game;
 mod api_mods;
 mod api_servers;
 mod api_ui;
@@ -69,8 +70,10 @@ impl Screens {
     /// Runs the mods' screen scripts. Those that fail are in [`Self::take_errors`], and the others work.
     pub(crate) fn load(library: Arc<Library>) -> mlua::Result<Self> {
         let (steps, sandbox) = (vec![0; library.mods.len()].into(), Sandbox::new(library, Realm::Screens)?);
-        let api =
-            Api::install(&sandbox, &[api_ui::add, api_world::add, api_app::add, api_mods::add, api_servers::add])?;
+        let api = Api::install(
+            &sandbox,
+            &[api_ui::add, api_world::add, api_app::add, api_game::add, api_mods::add, api_servers::add],
+        )?;
         let declared = layer::install(&sandbox)?;
         let errors = sandbox.run_scripts(|| declared.classes());
         let stack = LayerStack::new(declared.finish(sandbox.lua())?, sandbox);

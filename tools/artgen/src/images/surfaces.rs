@@ -177,6 +177,7 @@ fn tools(output: &mut Output) {
         ("caulk", 0xe070b0),
         ("clip", 0xd03030),
         ("weapclip", 0x903060),
+        ("ladder", 0x40a0c0),
         ("trigger", 0xe0a020),
         ("hint", 0xc0e020),
         ("skip", 0x708030),

@@ -91,6 +91,29 @@ impl Map {
         self.panel((x - 4, x), (y - 52, y + 52), (top - 208, top), BANNER, METAL);
     }
 
+    /// It stands against a wall at `x` that faces -x.
+    pub fn ladder(&mut self, x: i32, y: i32, (low, high): Span) {
+        for side in [-22, 18] {
+            self.block((x - 6, x), (y + side, y + side + 4), (low, high), HAZARD);
+        }
+        for z in (low + 12..high).step_by(16) {
+            self.block((x - 5, x - 2), (y - 18, y + 18), (z, z + 3), METAL);
+        }
+        self.block((x - 8, x), (y - 24, y + 24), (low, high), LADDER);
+    }
+
+    /// A yard under the sky, with walls up to `top`.
+    pub fn yard(&mut self, x: Span, y: Span, top: i32, wall: Material) {
+        self.room(x, y, (0, 64), faces(FLOOR, RIBS, CAULK));
+        self.room(x, y, (64, top), wall);
+        self.room(x, y, (top, top + 256), SKY);
+    }
+
+    pub fn hall(&mut self, x: Span, y: Span, top: i32, wall: Material) {
+        self.room(x, y, (0, 64), faces(FLOOR, RIBS, CAULK));
+        self.room(x, y, (64, top), faces(CAULK, wall, PLAIN));
+    }
+
     /// A crate that is part of the level.
     pub fn cargo(&mut self, (x, y, z): Point, side: i32) {
         self.block((x, x + side), (y, y + side), (z, z + side), CRATE);

@@ -54,6 +54,7 @@ pub const TARGET: Material = material("brushfire/target", 64.0, 64.0, Fit::Whole
 pub const PORTAL: Material = material("brushfire/portal", 64.0, 64.0, Fit::Whole);
 pub const CAULK: Material = tiled("common/caulk", 16.0);
 pub const CLIP: Material = tiled("common/clip", 16.0);
+pub const LADDER: Material = tiled("common/ladder", 16.0);
 pub const TRIGGER: Material = tiled("common/trigger", 16.0);
 pub const ORIGIN: Material = tiled("common/origin", 16.0);
 

@@ -2,7 +2,9 @@
 
 mod arena;
 mod curves;
+mod episode;
 mod fittings;
+mod keeps;
 mod materials;
 mod range;
 mod rooms;
@@ -11,7 +13,10 @@ mod source;
 use crate::output::Output;
 
 pub fn make(output: &mut Output) {
-    for (name, map) in [("arena", arena::build()), ("range", range::build())] {
+    for (name, map) in [("arena", arena::build()), ("keeps", keeps::build()), ("range", range::build())] {
         output.files.insert(format!("maps/{name}.map"), map.text().into());
+    }
+    for (name, map) in episode::build() {
+        output.files.insert(format!("examples/episode/maps/{name}.map"), map.text().into());
     }
 }

@@ -5,6 +5,8 @@ mod icon;
 mod items;
 mod md3;
 mod mesh;
+mod monsters;
+mod objectives;
 mod paint;
 mod player;
 mod poses;
@@ -27,6 +29,8 @@ pub fn make(output: &mut Output) {
     player::make(output);
     rifle::make(output);
     robot::make(output);
+    monsters::make(output);
+    objectives::make(output);
 }
 
 impl Output {

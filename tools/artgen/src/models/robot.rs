@@ -10,12 +10,12 @@ use super::paint::Hue::*;
 use super::paint::{glow, palettes};
 use crate::output::Output;
 
-const HIPS: usize = 0;
-const TORSO: usize = 1;
-const HEAD: usize = 2;
+pub const HIPS: usize = 0;
+pub const TORSO: usize = 1;
+pub const HEAD: usize = 2;
 /// The upper joints of the left and the right limb. Each is followed by its lower one.
-const ARMS: [usize; 2] = [3, 5];
-const LEGS: [usize; 2] = [7, 9];
+pub const ARMS: [usize; 2] = [3, 5];
+pub const LEGS: [usize; 2] = [7, 9];
 const GRIP: usize = 11;
 
 const fn joint(name: &'static str, parent: usize, y: f32, z: f32) -> Joint {
@@ -23,7 +23,7 @@ const fn joint(name: &'static str, parent: usize, y: f32, z: f32) -> Joint {
 }
 
 /// Like any player's model, it has its feet 24 units below its origin.
-const JOINTS: [Joint; 12] = [
+pub const JOINTS: [Joint; 12] = [
     Joint { name: "hips", parent: None, at: vec3(0.0, 0.0, 1.0) },
     joint("tag_torso", HIPS, 0.0, 4.0),
     joint("head", TORSO, 0.0, 21.0),
@@ -48,16 +48,19 @@ const CLIPS: [Clip; 7] = [
     Clip { name: "wave", seconds: 1.5, pose: wave },
 ];
 
+/// Adds a part that moves with a joint. One that `bends` is shared with the next joint, which takes over across the
+/// elbow or knee.
+pub fn add_part(robot: &mut Skinned, joint: usize, bends: bool, part: Mesh) {
+    let next = joint + usize::from(bends);
+    let share = |height: f32| if bends { (0.5 + (JOINTS[next].at.z - height) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
+    robot.pulls.extend(part.vertices.iter().map(|vertex| (joint, next, share(vertex.position.z))));
+    robot.mesh = std::mem::take(&mut robot.mesh) + part;
+}
+
 pub fn make(output: &mut Output) {
     let images = palettes(Cyan);
     let mut robot = Skinned { mesh: Mesh::default(), pulls: Vec::new(), joints: &JOINTS, clips: &CLIPS, images };
-    // A part that `bends` is shared with the next joint, which takes over across the elbow or knee.
-    let mut add = |joint: usize, bends: bool, part: Mesh| {
-        let next = joint + usize::from(bends);
-        let share = |height: f32| if bends { (0.5 + (JOINTS[next].at.z - height) / 8.0).clamp(0.0, 1.0) } else { 0.0 };
-        robot.pulls.extend(part.vertices.iter().map(|vertex| (joint, next, share(vertex.position.z))));
-        robot.mesh = std::mem::take(&mut robot.mesh) + part;
-    };
+    let mut add = |joint, bends, part| add_part(&mut robot, joint, bends, part);
     add(HIPS, false, bar((-3.5, 3.5), (-2.0, 4.0), 13.0, Slate));
     let lamp = rod((5.0, 5.8), 2.5, glow(Orange)).at(0.0, 0.0, 14.0);
     add(TORSO, false, bar((-5.0, 5.0), (5.0, 20.0), 15.0, Ivory) + lamp);
@@ -76,15 +79,15 @@ pub fn make(output: &mut Output) {
 }
 
 /// Ribbed, and standing on the origin.
-fn hose(length: f32, radius: f32) -> Mesh {
+pub fn hose(length: f32, radius: f32) -> Mesh {
     let profile: [_; 9] = std::array::from_fn(|ring| (length * ring as f32 / 8.0, radius + 0.4 * (ring % 2) as f32));
     lathe(&profile, 6, Steel).upright()
 }
 
-type Pose = (Vec3, Vec<Quat>);
+pub type Pose = (Vec3, Vec<Quat>);
 
 /// A hanging limb swings forward by this many degrees.
-fn swing(degrees: f32) -> Quat {
+pub fn swing(degrees: f32) -> Quat {
     Quat::from_rotation_y(-degrees.to_radians())
 }
 
@@ -93,7 +96,7 @@ fn raise(degrees: f32) -> Quat {
     Quat::from_rotation_x(degrees.to_radians())
 }
 
-fn idle(done: f32) -> Pose {
+pub fn idle(done: f32) -> Pose {
     let (mut turns, breath) = (vec![Quat::IDENTITY; JOINTS.len()], (done * TAU).sin());
     turns[HEAD] = Quat::from_rotation_z(0.2 * breath);
     turns[ARMS[0] + 1] = swing(20.0 + 5.0 * breath);
@@ -101,7 +104,7 @@ fn idle(done: f32) -> Pose {
     (Vec3::ZERO, turns)
 }
 
-fn run(done: f32) -> Pose {
+pub fn run(done: f32) -> Pose {
     let (_, mut turns) = idle(0.0);
     for (leg, phase) in LEGS.into_iter().zip([done * TAU, done * TAU + PI]) {
         (turns[leg], turns[leg + 1]) = (swing(15.0 + 45.0 * phase.sin()), swing(-45.0 - 40.0 * phase.cos()));
@@ -110,7 +113,7 @@ fn run(done: f32) -> Pose {
     (Vec3::Z * ((done * TAU).sin().abs() * 1.5 - 1.5), turns)
 }
 
-fn jump(done: f32) -> Pose {
+pub fn jump(done: f32) -> Pose {
     let (shift, mut turns) = idle(0.0);
     for (leg, lift) in LEGS.into_iter().zip([60.0, 15.0]) {
         (turns[leg], turns[leg + 1]) = (swing(lift * done), swing(-70.0 * done));
@@ -118,14 +121,14 @@ fn jump(done: f32) -> Pose {
     (shift, turns)
 }
 
-fn attack(done: f32) -> Pose {
+pub fn attack(done: f32) -> Pose {
     let ((shift, mut turns), kick) = (idle(0.0), (1.0 - done).powi(2));
     turns[TORSO] = swing(8.0 * kick);
     (turns[ARMS[1]], turns[ARMS[1] + 1]) = (swing(25.0 - 35.0 * kick), swing(65.0 + 35.0 * kick));
     (shift, turns)
 }
 
-fn fall(done: f32) -> Pose {
+pub fn fall(done: f32) -> Pose {
     let ((_, mut turns), fallen) = (idle(0.0), done * done);
     turns[HIPS] = swing(90.0 * fallen);
     (turns[ARMS[0]], turns[ARMS[1]]) = (raise(70.0 * done), raise(-70.0 * done));

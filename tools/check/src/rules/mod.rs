@@ -6,6 +6,7 @@ mod hooks;
 mod judge;
 mod names;
 mod spelling;
+mod translations;
 
 use brushfire_content::{AssetUse, Diagnostic};
 
@@ -25,6 +26,7 @@ pub(crate) fn judge(project: &Project, owner: usize, has_loaded: bool) -> Findin
     let assets = names::check(&mut judge);
     fields::check(&mut judge);
     hooks::check(&mut judge);
+    translations::check(&mut judge);
     behaviours::sub_tick_durations(&mut judge);
     if has_loaded {
         behaviours::check(&mut judge);

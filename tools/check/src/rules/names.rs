@@ -135,7 +135,7 @@ impl<'a> Names<'a, '_> {
         let is_file = !name.starts_with('*') && !name.is_empty() && reference.role == Role::Uses;
         match set {
             // Loading reports these, and a timer's hook has been checked with its class.
-            sets::MODULE => None,
+            sets::MODULE | sets::TRANSLATION => None,
             sets::HOOK if reference.role == Role::Compares => None,
             sets::HOOK if self.is_only_an_event(name) => {
                 Some(format!("`{name}` is an event, which is emitted and not sent"))

@@ -4,6 +4,7 @@ mod declarations;
 mod language;
 mod names;
 mod sound;
+mod translations;
 mod view;
 
 use std::path::Path;

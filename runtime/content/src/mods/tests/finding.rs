@@ -102,7 +102,7 @@ fn manifests_are_strict_and_say_why() {
         let lines = reasons(&disk, &disk.write("m/mod.xml", xml).scan(&["m"]));
         assert!(lines.len() == 1 && lines[0].starts_with(&format!("m/mod.xml:{expected}")), "{lines:?}");
     }
-    assert_eq!(disk.scan(&[]).mods[0].actions[0].keys, ["Mouse1", "Ctrl"]);
+    assert_eq!(disk.scan(&[]).mods[0].actions[0].keys, ["Mouse1", "Ctrl", "PadRT"]);
 }
 
 #[test]

@@ -14,7 +14,10 @@ fn disk_with_bare_base() -> Disk {
 fn the_last_mod_that_gives_an_attribute_of_game_wins() {
     let disk = disk_with_bare_base();
     assert_eq!(disk.scan(&[]).game(), Game::default());
-    disk.add_mod("a", "<Game start='one' voices='sound/x/' viewpoints='p, q r' tallies='t' statistics='Stats'/>");
+    disk.add_mod(
+        "a",
+        "<Game start='one' bots='3' voices='sound/x/' viewpoints='p, q r' tallies='t' statistics='Stats'/>",
+    );
     disk.add_mod("b", "<Game start='two' tallies='' deaths='died'/>").add_mod("c", "<Game statistics='a.Other'/>");
     let expected = Game {
         start: Some("two".into()),
@@ -23,8 +26,10 @@ fn the_last_mod_that_gives_an_attribute_of_game_wins() {
         tallies: Vec::new(),
         statistics: Some("a.Stats".into()),
         deaths: Some("died".into()),
+        ..Game::default()
     };
     assert_eq!(disk.scan(&["a", "b"]).game(), expected);
+    assert_eq!(disk.scan(&["a"]).game().bots, 3);
     assert_eq!(disk.scan(&["a", "c"]).game().statistics.unwrap(), "a.Other");
 
     let library = disk.add_mod("d", "<Game strat='x' start='y'/>\n<Game start='z'/>").scan(&["d"]);

@@ -3,6 +3,7 @@
 //! It holds no route, only the edge that it is on: each node's next edge is read from the goal's field. So being knocked
 //! aside costs no search, and its state is a few plain numbers.
 
+mod flying;
 mod moves;
 
 use glam::{Vec2, Vec3};
@@ -12,7 +13,8 @@ use super::move_tester::OBSTACLES;
 use super::nodes::{Edge, NodeFlags, SPACING};
 use super::routes::UNREACHABLE;
 use super::steering::{self, NavAgent, Steering};
-use super::{NavGraph, NodeId, TravelType};
+use super::{GateSet, NavGraph, NodeId, TravelType};
+use crate::movement::Mode;
 use crate::{Space, Sweep};
 
 /// A node in the open counts as reached from this far, which rounds off the grid's corners.
@@ -24,6 +26,7 @@ const LONGEST_MOVE: f32 = 64.0;
 const LEAST_LAUNCH: f32 = 150.0;
 /// Seconds without reaching a node before trying something else.
 const STUCK_AFTER: f32 = 0.8;
+const RUNNING_SPEED: f32 = 240.0;
 const UNSTICK_TIME: f32 = 0.3;
 /// Setbacks without getting any nearer before it gives up.
 const MOST_SETBACKS: u8 = 4;
@@ -83,6 +86,8 @@ pub struct PathFollower {
     pub leap_ahead: Option<Vec2>,
     /// Of the graph that its nodes and edges belong to.
     pub fingerprint: u64,
+    /// The gates that it keeps out of.
+    pub closed: GateSet,
 }
 
 impl PathFollower {
@@ -105,7 +110,7 @@ impl PathFollower {
         let Some(node) = graph.nearest(point) else { return self.finish(graph, PathStatus::Blocked) };
         let landmark = graph.landmark(node);
         let goal = if let PathGoal::To { node, .. } = self.course { Some(node) } else { None };
-        let time = graph.nearest(from).and_then(|from| graph.travel_time(from, landmark));
+        let time = graph.nearest(from).and_then(|from| graph.time_around(self.closed, from, landmark));
         let is_close = time.is_none_or(|time| time < CLOSE_CHASE)
             || goal.is_some_and(|goal| goal != landmark && graph.landmark(goal) == landmark);
         let (node, point) = if is_close { (node, point) } else { (landmark, graph.position(landmark)) };
@@ -146,6 +151,29 @@ impl PathFollower {
         }
     }
 
+    /// Whether it is on its way, by this graph's nodes.
+    pub fn is_moving_on(&self, graph: &NavGraph) -> bool {
+        let is_known = !matches!(self.course, PathGoal::To { node, .. } if node as usize >= graph.node_count());
+        self.progress == PathStatus::Moving && self.fingerprint == graph.fingerprint() && is_known
+    }
+
+    /// The node that it last passed, or else the nearest.
+    pub fn place(&self, graph: &NavGraph, position: Vec3) -> Option<NodeId> {
+        let edge = self.edge(graph).filter(|_| self.fingerprint == graph.fingerprint());
+        edge.map(|edge| edge.from).or_else(|| graph.nearest(position))
+    }
+
+    /// From now on it keeps out of these gates, even if it was about to go through one.
+    pub fn avoid(&mut self, graph: &NavGraph, closed: GateSet) {
+        self.adopt(graph);
+        if std::mem::replace(&mut self.closed, closed) != closed {
+            self.best_cost = UNREACHABLE;
+            if self.edge(graph).is_none_or(|edge| closed.stops(edge.gate)) {
+                self.begin(PathSegment::Lost);
+            }
+        }
+    }
+
     pub(super) fn edge<'a>(&self, graph: &'a NavGraph) -> Option<&'a Edge> {
         if let PathSegment::Edge(edge) = self.leg { graph.edges.get(edge as usize) } else { None }
     }
@@ -157,10 +185,14 @@ impl PathFollower {
     /// Call it once a tick, `dt` seconds apart.
     pub fn steer(&mut self, graph: &NavGraph, space: &Space, agent: &NavAgent, dt: f32) -> Steering {
         self.adopt(graph);
+        if agent.walker.mode == Mode::Fly {
+            return self.fly(graph, space, agent, dt);
+        }
         let teleported =
             std::mem::replace(&mut self.last_position, agent.position).distance(agent.position) > LONGEST_MOVE;
         let supported = agent.is_supported();
-        self.elapsed += dt;
+        // Its timeouts are for a runner, and stretch for whatever is slower.
+        self.elapsed += dt * (agent.top_speed() / RUNNING_SPEED).min(1.0);
         self.airborne |= !supported;
         if teleported {
             self.begin(PathSegment::Lost);
@@ -207,7 +239,7 @@ impl PathFollower {
     fn rejoin(&mut self, graph: &NavGraph, space: &Space, agent: &NavAgent) {
         const MOST_TRIES: usize = 10;
         let field = match self.course {
-            PathGoal::To { node, .. } => Some(graph.routes.field(node)),
+            PathGoal::To { node, .. } => Some(graph.routes.field(node, self.closed)),
             _ => None,
         };
         let leads_there = |node: NodeId| field.as_ref().is_none_or(|field| field[node as usize] != UNREACHABLE);
@@ -245,7 +277,7 @@ impl PathFollower {
 
     fn look_beyond(&mut self, graph: &NavGraph, node: NodeId) {
         let PathGoal::To { node: goal, .. } = self.course else { return };
-        let next = graph.next_edge(node, &graph.routes.field(goal)).map(|edge| &graph.edges[edge]);
+        let next = graph.edges_between(node, goal, self.closed).next();
         let leap = next.filter(|edge| matches!(edge.travel, TravelType::Jump | TravelType::Drop));
         self.leap_ahead =
             leap.map(|edge| (graph.position(edge.to) - graph.position(node)).truncate().normalize_or_zero());
@@ -255,18 +287,18 @@ impl PathFollower {
         let edge = match self.course {
             PathGoal::To { node: goal, .. } if goal == node => return self.begin(PathSegment::Closing),
             PathGoal::To { node: goal, .. } => {
-                let field = graph.routes.field(goal);
+                let field = graph.routes.field(goal, self.closed);
                 if field[node as usize] < self.best_cost {
                     (self.best_cost, self.setbacks) = (field[node as usize], 0);
                 }
-                graph.next_edge(node, &field)
+                graph.next_edge(node, &field, self.closed)
             }
             PathGoal::Along(direction) => {
                 let alignment = |edge: usize| {
                     let (Edge { to, travel, .. }, from) = (graph.edges[edge], graph.position(node));
                     let offset = graph.position(to) - from;
                     let risky = graph.node(to).flags.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER);
-                    let plain = travel.is_stride() && !risky;
+                    let plain = travel.is_stride() && !risky && !self.closed.stops(graph.edges[edge].gate);
                     if plain { offset.truncate().normalize_or_zero().dot(direction) } else { 0.0 }
                 };
                 let best = graph.edge_range(node).max_by(|&a, &b| alignment(a).total_cmp(&alignment(b)));
@@ -308,6 +340,7 @@ impl PathFollower {
                 let passed = (node.position - from).truncate().dot(offset.truncate()) < 0.0;
                 level && distance < if passed { 2.0 * CLOSE_REACH } else { CLOSE_REACH }
             }
+            TravelType::Crouch => level && distance < CLOSE_REACH / 2.0,
             _ => supported && distance < 2.0 * CLOSE_REACH && level,
         }
     }
@@ -320,7 +353,8 @@ impl PathFollower {
             TravelType::Walk => (STUCK_AFTER, offset.length() > 4.0 * SPACING),
             TravelType::Swim => (2.0 + offset.length() / 50.0, offset.truncate().length() > 5.0 * SPACING),
             TravelType::Ride => (8.0, offset.truncate().length() > 7.0 * SPACING),
-            TravelType::Teleport => (STUCK_AFTER, false),
+            TravelType::Teleport | TravelType::Crouch => (STUCK_AFTER, false),
+            TravelType::Climb => (2.0 + self.edge(graph).map_or(0.0, |edge| f32::from(edge.cost) / 50.0), false),
             // A flight is over when it comes down, wherever that is.
             _ if !agent.is_supported() => (12.0, false),
             _ if self.airborne && self.elapsed > 0.25 => (f32::INFINITY, true),

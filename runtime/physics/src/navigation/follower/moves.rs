@@ -24,17 +24,20 @@ impl PathFollower {
         let (node, edge, tuning) = (graph.node(target), self.edge(graph), agent.tuning);
         let (offset, travel) = (node.position - agent.position, edge.map_or(TravelType::Walk, |edge| edge.travel));
         let (level, via) = (offset.truncate(), edge.and_then(|edge| edge.via));
-        if agent.walker.water_level > 1 {
+        if let Some(normal) = agent.walker.ladder {
+            return on_ladder(normal, offset, travel);
+        }
+        if agent.walker.water_level > 1 && travel != TravelType::Climb {
             let leaving = !node.flags.contains(NodeFlags::WET);
             let rising = leaving || node.flags.contains(NodeFlags::AFLOAT) || offset.z > 8.0;
             let push = if rising { level.clamp_length_max(16.0).extend(16.0) } else { offset };
-            return Steering { push: push.normalize_or_zero(), jump: false, must_face: leaving };
+            return Steering { push: push.normalize_or_zero(), must_face: leaving, ..Steering::default() };
         }
         if agent.walker.ground.is_none() {
             if travel == TravelType::Drop && via.is_some_and(|lip| agent.position.z > lip.z - CLOSE_REACH) {
                 return Steering::default();
             }
-            let skimming = travel.is_stride() && agent.velocity.z <= tuning.jump_speed;
+            let skimming = (travel.is_stride() || travel == TravelType::Climb) && agent.velocity.z <= tuning.jump_speed;
             if skimming && !node.flags.intersects(NodeFlags::BRINK | NodeFlags::TRIGGER) {
                 return run(agent, level, tuning.speed);
             }
@@ -51,6 +54,16 @@ impl PathFollower {
             (TravelType::Ride, Some(top)) if (top.z - agent.position.z).abs() > tuning.step_height / 2.0 => {
                 let back = (top - agent.position).truncate();
                 run(agent, back, if back.length() > 6.0 { 100.0 } else { 0.0 })
+            }
+            (TravelType::Climb, Some(grip)) if offset.z.abs() > tuning.step_height => {
+                let (near, outward) =
+                    ((grip - agent.position).truncate(), edge.map(|it| grip - graph.position(it.from)));
+                // Going up, it presses on into the ladder. Going down, it steps off the top.
+                let onward = if offset.z > 0.0 { level } else { outward.unwrap_or(offset).truncate() };
+                run(agent, if near.length() > CLOSE_REACH { near } else { onward }, tuning.speed / 2.0)
+            }
+            _ if travel == TravelType::Crouch || node.flags.contains(NodeFlags::LOW) => {
+                Steering { crouch: true, ..Steering::level(level.normalize_or_zero()) }
             }
             (TravelType::Jump, _) => run_and_jump(graph, agent, offset, edge),
             (TravelType::Drop, Some(lip)) => {
@@ -74,6 +87,14 @@ impl PathFollower {
             }
         }
     }
+}
+
+/// Climbs toward a place at this offset, or jumps off a ladder that it took hold of by accident.
+fn on_ladder(normal: Vec3, offset: Vec3, travel: TravelType) -> Steering {
+    let is_above = offset.z > -CLOSE_REACH;
+    let push = normal.truncate().normalize_or_zero() * if is_above { -1.0 } else { 1.0 };
+    let is_meant = travel == TravelType::Climb || offset.z > SPACING;
+    Steering { jump: !is_meant, must_face: is_meant, ..Steering::level(if is_meant { push } else { Vec2::ZERO }) }
 }
 
 fn run(agent: &NavAgent, toward: Vec2, speed: f32) -> Steering {

@@ -1,0 +1,4 @@
+<Actor extends="movers/brush" classname="func_wall">
+  <Obstacle/>
+  <Wall/>
+</Actor>

@@ -1,0 +1,4 @@
+<Actor type="Joint" classname="prop_joint">
+  <Joint/>
+  <Cord/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor extends="triggers/once" classname="trigger_changelevel">
+  <LevelExit/>
+</Actor>

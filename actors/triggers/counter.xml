@@ -1,0 +1,5 @@
+<Actor type="Target" classname="trigger_counter">
+  <Counter/>
+  <Announcement/>
+  <Removal/>
+</Actor>

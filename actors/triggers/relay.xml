@@ -1,0 +1,5 @@
+<Actor type="Target" classname="trigger_relay">
+  <Delay wait="0s"/>
+  <Announcement/>
+  <Removal/>
+</Actor>

@@ -1,0 +1,3 @@
+<Actor classname="prop_rope_bridge">
+  <RopeBridge plank="plank"/>
+</Actor>
