@@ -183,7 +183,12 @@ local mind = machine.new {
 				if objectives.is_urgent(self) and objectives.pursue(self) then
 					-- It has somewhere to be, and picks no fight with those who are far from its way.
 					local is_far = vector.magnitude(self.state.enemy.position - self.actor.position) > IN_THE_WAY
-					return if is_far then cease_fire(self) else keep_shooting(self)
+					if is_far then
+						cease_fire(self)
+					else
+						keep_shooting(self)
+					end
+					return
 				end
 				keep_shooting(self)
 				if not footwork.dodge(self) and not is_on_errand(self) then

@@ -35,7 +35,7 @@ local function fight_of(self: any, blow: TakenBlow): { weapon: string?, first: n
 	if attacker and attacker.alive and attacker.is_player and blow.target.is_player then
 		self.state.fights = self.state.fights or {}
 		local fights = self.state.fights[blow.target] or {}
-		local known = fights[attacker]
+		local known: { weapon: string?, first: number, last: number }? = fights[attacker]
 		fight.first = if known and known.weapon == blow.weapon and now - known.last < LULL then known.first else now
 		self.state.fights[blow.target], fights[attacker] = fights, fight
 	end

@@ -4,17 +4,13 @@
 local OPTIONAL: FieldOptions = { optional = true }
 local RULES = "RulesComponent"
 
-declare.names(
-	"tally",
-	{
-		frags = "Kills, less suicides",
-		deaths = "Deaths",
-		kills = "Monsters killed",
-		secrets = "Secrets found",
-		captures = "Flags captured",
-	},
-	{ doc = "The counts that `base` keeps." }
-)
+declare.names("tally", {
+	frags = "Kills, less suicides",
+	deaths = "Deaths",
+	kills = "Monsters killed",
+	secrets = "Secrets found",
+	captures = "Flags captured",
+}, { doc = "The counts that `base` keeps." })
 declare.names("map_class", {
 	"ammo_belt",
 	"ammo_chaingun",
@@ -82,14 +78,10 @@ declare.message("spawn_point", { player = field.actor("Who is about to appear") 
 	returns = field.actor("Where they are to appear"),
 	to = RULES,
 })
-declare.message(
-	"finish",
-	{
-		winner = field.actor("Unless nobody won, or a team did", OPTIONAL),
-		team = field.string("The team that won", OPTIONAL),
-	},
-	{ doc = "Has the mode end the match." }
-)
+declare.message("finish", {
+	winner = field.actor("Unless nobody won, or a team did", OPTIONAL),
+	team = field.string("The team that won", OPTIONAL),
+}, { doc = "Has the mode end the match." })
 declare.message("restart", {}, { doc = "Has the mode start another match." })
 declare.message("may_return", { pickup = field.actor("What has been taken") }, {
 	doc = "Asked of the mutators and the mode when a pickup is taken.",

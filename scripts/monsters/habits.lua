@@ -56,7 +56,8 @@ function Patrol:idle()
 	if not self.props.route or state.is_walking and actor:progress() == "moving" or now < (state.waits_until or 0) then
 		return
 	end
-	local corner: Actor? = if state.corner and state.corner.alive then state.corner else corner_named(self.props.route)
+	local known: Actor? = state.corner
+	local corner = if known and known.alive then known else corner_named(self.props.route)
 	if corner and state.is_walking then
 		state.waits_until = now + (tonumber(corner:key("wait")) or 0)
 		state.corner, state.is_walking = corner_named(corner:key("target")) or corner, nil

@@ -141,7 +141,7 @@ end
 Monster:subscribe("survey")
 
 function Monster:survey(survey: Survey)
-	table.insert(survey.places, self.state.home)
+	table.insert(survey.places, self.state.home :: vector)
 end
 
 function Monster:think()

@@ -24,4 +24,6 @@ function Button:touched(other: Actor)
 	end
 end
 
-Button.operate = Button.touched
+function Button:operate(walker: Actor)
+	self:touched(walker)
+end

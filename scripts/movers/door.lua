@@ -90,10 +90,8 @@ end
 local function switches_of(door: Actor): { Actor }
 	local found = {}
 	for _, member in sliders.team(door) :: { Actor } do
-		local more = if member.name
-			then gates.switches(member.name)
-			elseif member:has("Shootable") then { member }
-			else {}
+		local name = member.name
+		local more = if name then gates.switches(name) elseif member:has("Shootable") then { member } else {}
 		table.move(more, 1, #more, #found + 1, found)
 	end
 	return found

@@ -48,7 +48,7 @@ end
 
 function Pocket:enter_map(carried: any)
 	self:die()
-	if table.find(world.definitions("Holdable"), carried.holdable) then
+	if table.find(world.definitions("Holdable"), carried.holdable :: string) then
 		world.spawn(carried.holdable, { parent = self.actor }).visible = false
 	end
 end

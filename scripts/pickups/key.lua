@@ -43,7 +43,7 @@ end
 -- The key that it is still locked with, or that a door which moves with it is.
 function keys.needed_for(actor: Actor): string?
 	for _, member in team_of(actor) do
-		local lock = member:props("base.Lock")
+		local lock: { key: string? }? = member:props("base.Lock")
 		if lock and lock.key and not member:state("base.Lock").opened then
 			return lock.key
 		end
@@ -61,25 +61,21 @@ function Key:match_restarted()
 	end
 end
 
-local Lock = behaviour(
-	"Lock",
-	{
-		key = prop.string(nil, "What a Key has to open, such as `gold`. With none it is not locked", { names = "key" }),
-		message = prop.string("You need the {key}", "Shown to a player who lacks it", { placeholders = { "key" } }),
-		sound = prop.sound("sound/weapons/noammo.wav", "Played with that"),
-	},
-	{
-		doc = "Refuses a `use` until it comes from someone who holds the key. After that it stays open.",
-		sent_to = "nobody",
-	}
-)
+local Lock = behaviour("Lock", {
+	key = prop.string(nil, "What a Key has to open, such as `gold`. With none it is not locked", { names = "key" }),
+	message = prop.string("You need the {key}", "Shown to a player who lacks it", { placeholders = { "key" } }),
+	sound = prop.sound("sound/weapons/noammo.wav", "Played with that"),
+}, {
+	doc = "Refuses a `use` until it comes from someone who holds the key. After that it stays open.",
+	sent_to = "nobody",
+})
 Lock:subscribe("match_restarted")
 
 local REMINDER_INTERVAL = 3
 
 local function title_of(name: string): string
 	for _, id in world.definitions("base.Key") do
-		local pickup = world.definition(id, "Pickup")
+		local pickup: { title: string? }? = world.definition(id, "Pickup")
 		if pickup and pickup.title and world.definition(id, "base.Key").opens == name then
 			return pickup.title
 		end

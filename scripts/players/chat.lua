@@ -2,30 +2,23 @@
 local rules = require("../rules/rules")
 local teams = require("../teams")
 
-local Chat = behaviour(
-	"Chat",
-	{
-		longest = prop.integer(160, "Characters in a line. The rest are cut", { min = 1 }),
-		burst = prop.integer(5, "Lines that may come at once", { min = 1 }),
-		interval = prop.duration(1, "Between the lines after those"),
-	},
-	{
-		doc = "Turns the orders `say` and `say_team` into the event `chat`, passes on `join_team`, and says who joins or leaves.",
-		sent_to = "nobody",
-	}
-)
+local Chat = behaviour("Chat", {
+	longest = prop.integer(160, "Characters in a line. The rest are cut", { min = 1 }),
+	burst = prop.integer(5, "Lines that may come at once", { min = 1 }),
+	interval = prop.duration(1, "Between the lines after those"),
+}, {
+	doc = "Turns the orders `say` and `say_team` into the event `chat`, passes on `join_team`, and says who joins or leaves.",
+	sent_to = "nobody",
+})
 
 -- Whoever is there from the start has not joined anybody.
 local function announce(actor: Actor, text: TranslationName)
 	if actor.is_player and not actor.is_bot and world.time() > 0 then
-		world.emit(
-			"chat",
-			{
-				text = (string.gsub(text, "{name}", { ["{name}"] = actor.name })),
-				template = text,
-				values = { name = actor.name },
-			}
-		)
+		world.emit("chat", {
+			text = (string.gsub(text, "{name}", { ["{name}"] = actor.name })),
+			template = text,
+			values = { name = actor.name },
+		})
 	end
 end
 

@@ -216,7 +216,7 @@ function Inventory:enter_map(carried: any)
 	local known, wanted = world.definitions("Weapon"), nil
 	for _, own in carried.weapons do
 		-- Its mod may have gone since.
-		if table.find(known, own.id) then
+		if table.find(known, own.id :: string) then
 			local weapon = self:add_weapon(own.id)
 			weapon:send("enter_map", own)
 			wanted = if own.is_wanted then weapon else wanted

@@ -23,7 +23,9 @@ local Joint = behaviour(
 		break_force = prop.number(nil, "A harder pull breaks it", { min = 0 }),
 		break_sound = prop.sound("sound/impacts/metal.wav", "Played as it breaks"),
 	},
-	{ doc = "Holds two rigid bodies together, or one and the world. `use` turns its motor round, or with none lets go." }
+	{
+		doc = "Holds two rigid bodies together, or one and the world. `use` turns its motor round, or with none lets go.",
+	}
 )
 
 function Joint:spawn()
@@ -52,10 +54,11 @@ end
 
 function Joint:reloaded()
 	local props, state = self.props, self.state
-	if state.one and state.one.alive and not (state.other and not state.other.alive) then
+	local one: Actor?, other: Actor? = state.one, state.other
+	if one and one.alive and (not other or other.alive) then
 		self.actor:set_joint {
-			one = state.one,
-			other = state.other,
+			one = one,
+			other = other,
 			kind = props.kind,
 			min = props.min,
 			max = props.max,

@@ -37,7 +37,7 @@ function Flag:spawn()
 end
 
 function Flag:survey(survey: Survey)
-	table.insert(survey.places, self.state.home)
+	table.insert(survey.places, self.state.home :: vector)
 end
 
 function Flag:tell(what: string, player: Actor?)
@@ -105,11 +105,13 @@ function Flag:killed(blow: TakenBlow)
 	self:drop_from(blow.target)
 end
 
-function Flag:left(event: { player: Actor })
+function Flag:left(event: LeftEvent)
 	self:drop_from(event.player)
 end
 
-Flag.changing_team = Flag.left
+function Flag:changing_team(event: ChangingTeamEvent)
+	self:drop_from(event.player)
+end
 
 function Flag:hit(hit: Hit)
 	if hit.sky or world.contains(hit.position, "no_drop") or world.contains(hit.position, "lava") then

@@ -35,17 +35,14 @@ function Frags:killed(blow: TakenBlow)
 	local template = self:wording(blow, is_murder)
 	local text = string.gsub(template, "{(%a+)}", names)
 	local pickup = blow.weapon and world.definition(blow.weapon, "Pickup")
-	world.emit(
-		"obituary",
-		{
-			victim = victim,
-			attacker = attacker,
-			text = text,
-			template = template,
-			values = names,
-			icon = pickup and pickup.icon,
-		}
-	)
+	world.emit("obituary", {
+		victim = victim,
+		attacker = attacker,
+		text = text,
+		template = template,
+		values = names,
+		icon = pickup and pickup.icon,
+	})
 end
 
 function Frags:wording(blow: TakenBlow, is_murder: boolean): string

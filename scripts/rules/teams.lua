@@ -169,9 +169,9 @@ end
 function Teams:leading_team(): TeamStanding
 	local standing: TeamStanding = { score = -math.huge }
 	for _, team in self.props.Team do
-		local score = self.state.scores[team.name] or 0
+		local score: number = self.state.scores[team.name] or 0
 		if score >= standing.score then
-			standing = { name = if score > standing.score then team.name else nil, score = score }
+			standing.name, standing.score = if score > standing.score then team.name else nil, score
 		end
 	end
 	return standing

@@ -30,7 +30,9 @@ function Tripwire:use(user: Actor?)
 	targets.fire(self.actor, self.props.target, user)
 end
 
-Tripwire.operate = Tripwire.inside
+function Tripwire:operate(walker: Actor)
+	self:inside(walker)
+end
 
 function Tripwire:rearm()
 	self:cancel("rearm")

@@ -86,7 +86,7 @@ end
 
 -- `heading` is the way that it travels, in degrees from where it looks. It is nil while it stands.
 local function turn(self: any, angles: vector, heading: number?, dt: number)
-	local actor, state, props = self.actor, self.state, self.props
+	local actor, state, props, figure = self.actor, self.state, self.props, self.state.figure
 	local twist = ((state.legs_yaw or angles.y) - angles.y + 180) % 360 - 180
 	if state.is_whole_body then
 		return actor:turn_bone(nil, vec(0, twist, 0))
@@ -94,10 +94,10 @@ local function turn(self: any, angles: vector, heading: number?, dt: number)
 	state.is_turning = not heading and math.abs(twist) > (if state.is_turning then 1 else 0.8 * props.twist)
 	local wanted, step = if heading then heading / 2 elseif state.is_turning then 0 else twist, props.turn_rate * dt
 	twist = math.clamp(twist + math.clamp(wanted - twist, -step, step), -props.twist, props.twist)
-	twist = if state.figure.fixed_legs then 0 else twist
+	twist = if figure.fixed_legs then 0 else twist
 	state.legs_yaw = angles.y + twist
 	local pitch = if state.is_walker then angles.x else 0
-	local lean = if state.figure.fixed_torso then 0 else props.lean * pitch
+	local lean = if figure.fixed_torso then 0 else props.lean * pitch
 	actor:turn_bone(nil, vec(0, twist, 0))
 	actor:turn_bone("tag_torso", vec(lean, -twist, 0))
 	actor:turn_bone("tag_head", vec(pitch - lean, 0, 0))

@@ -10,11 +10,12 @@ function Hints:draw(): (number?, number?)
 	if not app.setting("hints") or ui.is_modal() then
 		return nil, nil
 	end
-	self.state.since = self.state.since or app.time()
-	local alpha = theme.fading(self.state.since, LIFE, FADE)
+	local since: number = self.state.since or app.time()
+	self.state.since = since
+	local alpha = theme.fading(since, LIFE, FADE)
 	if alpha == 0 then
 		app.set("hints", false)
-		self.state.since = nil
+		table.clear(self.state)
 		return nil, nil
 	end
 	local hints = {

@@ -58,7 +58,7 @@ function game.teams(): { Team }
 	local props, state = match and match:props("base.Teams"), match and match:state("base.Teams")
 	for _, team in (if props and state then props.Team else {}) :: { any } do
 		local title, score = ui.translate(team.title), (state.scores or {})[team.name] or 0
-		table.insert(teams, { name = team.name, title = title, color = team.color, score = score })
+		table.insert(teams, { name = team.name, title = title, color = team.color, score = score } :: Team)
 	end
 	return teams
 end

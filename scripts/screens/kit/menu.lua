@@ -121,19 +121,16 @@ local function draw(page: Page, state: State)
 	ui.rect { w = edge, h = height, color = theme.panel, alpha = 0.95 }
 	ui.rect { x = edge, w = math.min(360, width - edge), h = height, color = theme.panel, alpha = 0.95, fade = "right" }
 	ui.rect { x = LEFT + 2, y = 64, w = 10, h = 44, slant = 9, color = theme.accent }
-	ui.text(
-		theme.capitals(if page.title then ui.translate(page.title) else app.game().title),
-		{
-			x = LEFT + 26,
-			y = 86,
-			anchor = "left",
-			size = 48,
-			width = width - 2 * LEFT,
-			lines = 1,
-			font = "bold",
-			color = theme.text,
-		}
-	)
+	ui.text(theme.capitals(if page.title then ui.translate(page.title) else app.game().title), {
+		x = LEFT + 26,
+		y = 86,
+		anchor = "left",
+		size = 48,
+		width = width - 2 * LEFT,
+		lines = 1,
+		font = "bold",
+		color = theme.text,
+	})
 
 	for index = scroll + 1, math.min(scroll + fit, #rows) do
 		draw_row(rows[index], TOP + (index - scroll - 1) * ROW, index == state.selected)

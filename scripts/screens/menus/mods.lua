@@ -32,7 +32,8 @@ local function prompt(state: any, label: string, key: string, note: string, use:
 	local row = menu.field(label, text, function(changed: string)
 		state[key], state.problem = changed, nil
 	end)
-	row.note = if text ~= "" and state.problem then state.problem else note
+	local problem: string? = state.problem
+	row.note = text ~= "" and problem or note
 	row.choose = function()
 		state.problem = if text ~= "" then use(text) else nil
 		state[key] = if state.problem then text else ""

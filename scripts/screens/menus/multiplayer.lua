@@ -22,8 +22,9 @@ local function join_rows(state: State): { menu.Row }
 	local invite =
 		field(state, "Invite", "invite", "Paste an invite, or type an address such as 192.168.1.20. Enter joins.")
 	invite.choose = function()
-		if state.invite ~= "" then
-			join(state, state.invite)
+		local text: string = state.invite
+		if #text > 0 then
+			join(state, text)
 		end
 	end
 	local look: menu.Row = {

@@ -43,16 +43,15 @@ menu.page(Page, PAGE, {
 	rows = function(state: any): { menu.Row }
 		local me, saves: { menu.Row } = world.player(), {}
 		local can_save = me and me.movement ~= "dead" and not app.at_title()
-		local rows: { menu.Row } = { if can_save then new_save_row(state) else nil }
+		local rows: { menu.Row } = if can_save then { new_save_row(state) } else {}
 		for _, save in app.saves() do
 			local function load()
 				app.load(save.id)
 				ui.hide(PAGE)
 			end
-			table.insert(
-				saves,
+			local row: menu.Row =
 				{ label = save.name, verbatim = true, value = age_of(save.age), picture = save.picture, choose = load }
-			)
+			table.insert(saves, row)
 		end
 		menu.section(rows, "Load", if #saves > 0 then saves else { { label = "There are no saves yet" } })
 		return rows

@@ -18,7 +18,8 @@ local function campaign_rows(): { menu.Row }
 		local function resume()
 			app.load(newest.id)
 		end
-		table.insert(rows, 1, { label = "Continue", value = newest.name, picture = newest.picture, choose = resume })
+		local row: menu.Row = { label = "Continue", value = newest.name, picture = newest.picture, choose = resume }
+		table.insert(rows, 1, row)
 		table.insert(rows, menu.link("Load a game", "title", "saves_menu", nil))
 	end
 	return rows
