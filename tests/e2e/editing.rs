@@ -250,3 +250,16 @@ fn a_save_is_checked_and_only_the_modders_own_mods_are() {
     shop.write("home/mods/other/scripts/kick.lua", format!("{script}function Kick:spwan() end"));
     server.until("`spwan`");
 }
+
+#[test]
+fn check_finds_a_wrong_name_in_a_maps_key_at_its_line() {
+    let shop = Workshop::new();
+    shop.succeed(&["new", "map", "room"]);
+    let exit = "{\n\"classname\" \"trigger_changelevel\"\n\"map\" \"rooom\"\n}\n";
+    let text = shop.read("room/maps/room.map") + exit + &exit.replace("rooom", "room");
+    let line = text.lines().position(|line| line.contains("rooom")).unwrap() + 1;
+    let found = shop.write("room/maps/room.map", text).run(&["check", "room", "--json"]).json();
+    let is_right =
+        |it: &serde_json::Value| it["line"] == line && it["message"].to_string().contains("did you mean `room`?");
+    assert!(matches!(&found[..], [only] if is_right(only)), "{found:?}");
+}

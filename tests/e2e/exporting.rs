@@ -29,7 +29,7 @@ fn sim_follows_a_change_of_map_and_keeps_storage_only_when_asked() {
     let shop = author();
     let sim =
         |more: &[&str]| shop.succeed(&[&["sim", "one", "--seconds=0.1", "--mod=tale", "--mod=parts"], more].concat());
-    assert_eq!(sim(&["--json"]).json().last().unwrap()["map"], "two");
+    assert!(sim(&["--json"]).out.lines().last().unwrap().contains(r#""map":"two""#));
     for (more, visit) in [(&[][..], 2), (&["--storage=kept"], 2), (&["--storage=kept"], 4), (&[], 2)] {
         let out = sim(more).out;
         assert!(out.contains(&format!("visit\t{visit}\ttwo\thello")), "{out}");

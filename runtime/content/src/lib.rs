@@ -44,13 +44,13 @@ pub use diagnostic::{
 pub use disk_cache::DiskCache;
 pub use edit::{PropertyEdit, write_back};
 pub use files::media::MediaType;
-pub use files::names::{is_archive, is_level, normalize_path, windows_name_error};
+pub use files::names::{is_archive, is_level, mod_id, normalize_path, windows_name_error};
 pub use files::tree::{FileSource, ReceivedFile};
 pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
 pub use home::{Home, find_openarena, write_atomically};
 pub use json_file::{JsonFile, parse_versioned, versioned_json};
 pub use mods::active::ActiveMods;
-pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, is_in_range, mod_id};
+pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, is_in_range};
 pub use mods::package::{Location, has_manifest, is_source};
 pub use mods::received::{ReceivedMod, RecordedMod};
 pub use mods::scanner::Scanner;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use brushfire_content::{Definitions, Diagnostic, Library};
+use brushfire_content::{Definitions, Diagnostic, Library, Severity};
 use brushfire_net::{Hosting, Server};
 use brushfire_sim::{ActorId, Data, MatchSettings, Program, Sim, Snapshot, Transition, World};
 use glam::Vec3;
@@ -268,7 +268,9 @@ impl Runner {
     pub(crate) fn follow(&mut self, transition: Transition) -> Option<Change> {
         let change = match transition {
             Transition::Map { name, carried } => self.change_map(name, carried).map(|()| Change::Map),
-            Transition::Load(name) => self.load(name),
+            Transition::Load { name, at } => self.load(name).map_err(|Diagnostic { file, message, .. }| {
+                Diagnostic::new(Severity::Warning, &at, format!("nothing was loaded: {file}: {message}"))
+            }),
         };
         change.map_err(|problem| self.sim.report(problem)).ok()
     }

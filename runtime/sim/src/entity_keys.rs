@@ -73,6 +73,30 @@ pub(crate) fn read(
     }
 }
 
+/// A property that a key of an entity sets.
+pub struct Assignment<'a> {
+    /// The place of the key among the entity's.
+    pub key: usize,
+    pub schema: &'a ComponentSchema,
+    pub property: &'a Property,
+    pub value: Value,
+}
+
+/// Keys that cannot be read are left out.
+pub fn assignments<'a>(definitions: &'a Definitions, entity: &Entity) -> Vec<Assignment<'a>> {
+    let Some(definition) = entity.classname().and_then(|it| definitions.by_classname(&it.to_lowercase())) else {
+        return Vec::new();
+    };
+    let mut found = Vec::new();
+    for (place, (key, text)) in entity.pairs.iter().enumerate() {
+        for (schema, property) in properties(definition).filter(|(schema, it)| answers_to(schema, it, key, text)) {
+            let value = read(definitions, Some(&definition.owner), &property.kind, key, text);
+            found.extend(value.map(|value| Assignment { key: place, schema, property, value }));
+        }
+    }
+    found
+}
+
 /// Something wrong with an entity.
 struct Mistake {
     entity: usize,

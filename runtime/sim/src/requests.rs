@@ -1,5 +1,7 @@
 //! What scripts ask of whoever runs the match, to be done once the tick is over.
 
+use brushfire_content::Source;
+
 use crate::Data;
 
 /// Another world in place of this one.
@@ -10,7 +12,11 @@ pub enum Transition {
         carried: Data,
     },
     /// With no name, the save that was last written or opened.
-    Load(Option<String>),
+    Load {
+        name: Option<String>,
+        /// The line that asked, since only the runner can tell that there is no such save.
+        at: Source,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -46,6 +46,9 @@ end
 
 local FrameRate = widget("frame_rate", { slot = "top_right", order = 10 })
 
-function FrameRate:draw(): (number, number)
+function FrameRate:draw(): (number?, number?)
+	if not app.game().tools then
+		return nil, nil
+	end
 	return ui.text(`{math.round(app.frame_rate())} fps`, { size = 14, color = theme.text, alpha = 0.7, shadow = true })
 end

@@ -121,7 +121,7 @@ local function draw(page: Page, state: State)
 	ui.rect { w = edge, h = height, color = theme.panel, alpha = 0.95 }
 	ui.rect { x = edge, w = math.min(360, width - edge), h = height, color = theme.panel, alpha = 0.95, fade = "right" }
 	ui.rect { x = LEFT + 2, y = 64, w = 10, h = 44, slant = 9, color = theme.accent }
-	ui.text(theme.capitals(if page.title then ui.translate(page.title) else app.game().title), {
+	ui.text(theme.capitals(ui.translate(page.title or app.game().title)), {
 		x = LEFT + 26,
 		y = 86,
 		anchor = "left",

@@ -146,6 +146,21 @@ pub fn limits() -> Vec<Limit> {
         limit("Blocks, brackets", "500 deep", |it, depth| {
             it.write("scripts/a.lua", format!("return {}1{}", "(".repeat(depth), ")".repeat(depth))).load()
         }),
+        limit("A translation", "over 4 MiB", |it, bytes| {
+            it.write("locales/de.ftl", "\n".repeat(bytes)).run(&["check", "m"])
+        }),
+        limit("Brackets within", "over 32 deep", |it, depth| {
+            it.write("locales/de.ftl", format!("a = {}1{}", "{".repeat(depth), "}".repeat(depth))).run(&["check", "m"])
+        }),
+        limit("A font", "over 64 MiB", |it, bytes| {
+            let mut font = dejavu::sans_mono::regular().to_vec();
+            font.resize(bytes, 0);
+            it.write("fonts/a.ttf", font).run(&["check", "m"])
+        }),
+        limit("Fonts of all", "at most 16 fonts", |it, count| {
+            (0..count).for_each(|index| _ = it.write(&format!("fonts/{index}.ttf"), dejavu::sans_mono::regular()));
+            it.run(&["check", "m"])
+        }),
         limit("Mistakes reported", "100 are shown", |it, count| {
             let actor = format!("<Actor>\n{}</Actor>", each(count, |index| format!("<Unknown{index}/>\n")));
             let shown = it.write("actors/a.xml", actor).load().unwrap_err().matches(": error: ").count();

@@ -183,6 +183,22 @@ pub fn limits() -> Vec<Limit> {
         })
         .within(0.005)
         .heavy(),
+        limit("The `storage` of", "at most 16 MiB", |it, bytes| it.once(bytes, "storage.set('a', string.rep('a', N))"))
+            .within(0.001),
+        limit("Its `storage` for", "at most 64 KiB", |it, bytes| {
+            it.test(bytes, "t:load_map('void') storage.set('a', string.rep('a', N), t:add_player())")
+        })
+        .within(0.01),
+        limit("The data for the next", "at most 16 MiB", |it, bytes| {
+            it.once(bytes, "world.request_map('void', string.rep('a', N))")
+        })
+        .within(0.001),
+        limit("Saves that scripts", "can keep 64 saves", |it, count| {
+            it.test(count, "t:load_map('void') for index = 1, N do world.save(`{index}`) t:tick() end")
+        }),
+        limit("The name of a save", "1 to 64 characters", |it, length| {
+            it.once(length, "world.save(string.rep('a', N))")
+        }),
         limit("A printed line", "cut to 16384", |it, bytes| {
             let printed = it.play(bytes, 0, "print(string.rep('a', N))")?.lines().next().unwrap().len();
             if printed == bytes { Ok(()) } else { Err(format!("cut to {printed}")) }

@@ -88,7 +88,8 @@ impl Examiner {
         diagnostics.extend(among_others.into_iter().filter(concerns_any));
 
         let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
-        let project = Project::read(Environment::new(program, &sandbox, ids), ids, self.models.clone());
+        let levels = Vec::from_iter(subjects.iter().flat_map(|(_, subject)| maps::entities(library, subject)));
+        let project = Project::read(Environment::new(program, &sandbox, ids), ids, &levels, self.models.clone());
         let (has_loaded, in_xml) = (!diagnostics.iter().any(Diagnostic::is_error), program.definitions().asset_uses());
         let missing_in_xml = program.definitions().missing_assets(library);
         diagnostics.extend(missing_in_xml.into_iter().filter(concerns_any));
@@ -104,6 +105,7 @@ impl Examiner {
             named.extend(in_xml.iter().cloned());
             diagnostics.extend(self.examine_files(program, subject, &named));
         }
+        diagnostics.extend(maps::check_entities(program.definitions(), &levels));
         assets.extend(in_xml);
         examination.project = Some(project);
         Ok(())
@@ -131,7 +133,6 @@ impl Examiner {
         diagnostics.extend(ship::invalid_names(subject));
         diagnostics.extend(ship::picture_problem(subject));
         diagnostics.extend(brushfire_view::font_problems(subject));
-        diagnostics.extend(maps::check_entities(program, subject));
         diagnostics.extend(media::check(
             &media::Reader { library, shaders, cache: &self.media, assets_stamp },
             subject,

@@ -1,8 +1,8 @@
 //! What is wrong with a mod's maps.
 
-use brushfire_content::{Asset, Diagnostic, Library, MapCompiler, Mod, Provider};
+use brushfire_content::{Asset, Definitions, Diagnostic, Library, MapCompiler, MapSource, Mod, Provider};
 use brushfire_mapc::{BakeMode, CachingCompiler, Compiler, Job, Quality};
-use brushfire_sim::{Program, entity_keys};
+use brushfire_sim::entity_keys;
 
 /// The mod's sources under `maps/` that no `.bsp` of its own stands for, each with its text.
 pub fn uncompiled_maps(library: &Library, subject: &Mod) -> Vec<(Asset, Vec<u8>)> {
@@ -33,15 +33,23 @@ pub(crate) fn check_maps(library: &Library, subject: &Mod) -> Vec<Diagnostic> {
 }
 
 /// What is wrong with the entities of a mod's maps, by their sources where it has those.
-pub(crate) fn check_entities(program: &Program, subject: &Mod) -> Vec<Diagnostic> {
-    let own = program.library().files.filtered(|provider| *provider == Provider::Mod(subject.id.as_str().into()));
-    let check = |name: String| {
-        let path = format!("maps/{name}.bsp");
-        if let Some(source) = own.map_source(&path) {
-            return Some(entity_keys::check_source(program.definitions(), &source));
-        }
-        let (file, level) = (own.asset(&path)?.origin(), own.map(&path).ok()?);
-        Some(entity_keys::check_compiled(program.definitions(), &file, &level.entities, true))
+pub(crate) fn check_entities(definitions: &Definitions, maps: &[MapSource]) -> Vec<Diagnostic> {
+    let check = |map: &MapSource| match map.key_lines.is_empty() {
+        true => entity_keys::check_compiled(definitions, &map.file, &map.entities, true),
+        false => entity_keys::check_source(definitions, map),
     };
-    own.map_names().into_iter().filter_map(check).flatten().collect()
+    maps.iter().flat_map(check).collect()
+}
+
+/// The entities of each of a mod's maps. Those of a map that has no source have no lines.
+pub(crate) fn entities(library: &Library, subject: &Mod) -> Vec<MapSource> {
+    let own = library.files.filtered(|provider| *provider == Provider::Mod(subject.id.as_str().into()));
+    let read = |name: String| {
+        let path = format!("maps/{name}.bsp");
+        own.map_source(&path).or_else(|| {
+            let (file, entities) = (own.asset(&path)?.origin(), own.map(&path).ok()?.entities.clone());
+            Some(MapSource { file, entities, key_lines: Vec::new() })
+        })
+    };
+    own.map_names().into_iter().filter_map(read).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{ComponentSchema, Library, Script, Source};
+use brushfire_content::{ComponentSchema, Library, MapSource, Script, Source};
 use rayon::prelude::*;
 
 use crate::environment::{Environment, scripts_of};
@@ -20,7 +20,7 @@ pub struct Project {
 }
 
 impl Project {
-    pub(crate) fn read(environment: Environment, subjects: &[String], models: Arc<Models>) -> Self {
+    pub(crate) fn read(environment: Environment, subjects: &[String], maps: &[MapSource], models: Arc<Models>) -> Self {
         let mods = environment.library.mods.iter().enumerate();
         let scripts =
             Vec::from_iter(mods.flat_map(|(owner, each)| scripts_of(each, subjects).map(move |it| (owner, it))));
@@ -37,7 +37,7 @@ impl Project {
         let mut facts = Vec::from_iter(environment.library.mods.iter().map(|_| Facts::default()));
         let of_scripts: Vec<_> = brushfire_content::workers::run(|| scripts.par_iter().map(read).collect());
         of_scripts.into_iter().for_each(|(owner, of_script)| facts[owner].add(of_script));
-        let plans = xml::read(&environment, &mut facts);
+        let plans = xml::read(&environment, maps, &mut facts);
         Self { environment, facts, models, plans }
     }
 

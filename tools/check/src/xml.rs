@@ -1,8 +1,9 @@
-//! The names in the values that XML gives to properties.
+//! The names in the values that XML and the keys of maps give to properties.
 
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Kind, Property, Source, Value, sets};
+use brushfire_content::{ActorDef, ComponentSchema, Kind, MapSource, Property, Source, Value, sets};
+use brushfire_sim::entity_keys::{Assignment, assignments};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::environment::Environment;
@@ -17,7 +18,7 @@ type Plan = FxHashMap<String, Meanings>;
 pub(crate) type Plans = FxHashMap<String, Plan>;
 
 /// Adds to the facts of each mod, whose scripts have been read.
-pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) -> Plans {
+pub(crate) fn read(environment: &Environment, maps: &[MapSource], facts: &mut [Facts]) -> Plans {
     let mut flows = FxHashMap::<_, Vec<_>>::default();
     facts
         .iter()
@@ -59,6 +60,7 @@ pub(crate) fn read(environment: &Environment, facts: &mut [Facts]) -> Plans {
             reader.add(Reference { symbol, name: name.clone(), role: Role::Defines, at: actor.source.clone() });
         }
     }
+    maps.iter().for_each(|map| reader.map(&plans, map));
     let schemas = environment.definitions.schemas().iter();
     schemas.filter_map(|schema| Some((schema.qualified_name(), plans.remove(&Arc::as_ptr(schema))?))).collect()
 }
@@ -126,6 +128,17 @@ impl Reader<'_> {
             .into_iter()
             .zip([reference])
             .for_each(|(facts, it)| facts.references.push(it));
+    }
+
+    fn map(&mut self, plans: &FxHashMap<*const ComponentSchema, Plan>, map: &MapSource) {
+        let (file, environment) = (Arc::<str>::from(&*map.file), self.environment);
+        for (index, entity) in map.entities.iter().enumerate() {
+            for Assignment { key, schema, property, value } in assignments(&environment.definitions, entity) {
+                let line = map.key_lines.get(index).map_or(0, |lines| lines[key]);
+                let at = Source { file: file.clone(), line, column: 0 };
+                self.value(&plans[&std::ptr::from_ref(schema)], &property.name, &value, &at, None);
+            }
+        }
     }
 
     fn value(&mut self, plan: &Plan, path: &str, value: &Value, at: &Source, actor: Option<&ActorDef>) {

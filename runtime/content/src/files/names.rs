@@ -1,6 +1,8 @@
 //! Rules for the names of files.
 
 use brushfire_formats::name::fold_name;
+
+use crate::diagnostic::quoted;
 pub(crate) use brushfire_formats::name::{has_extension, split_extension};
 
 /// The form in which paths are compared: [folded](fold_name), with forward slashes and no empty or `.` steps.
@@ -68,6 +70,17 @@ pub fn windows_name_error(name: &str) -> Option<String> {
     } else {
         None
     }
+}
+
+/// A mod's id in lower case. It is also a file name and part of an element name, hence the rules.
+pub fn mod_id(text: &str) -> Result<String, String> {
+    const LONGEST: usize = 64;
+    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
+    if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) || !text.chars().all(allowed) || text.len() > LONGEST {
+        let rule = format!("up to {LONGEST} letters, digits, `_` and `-`, starting with a letter or digit");
+        return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
+    }
+    windows_name_error(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
 }
 
 #[cfg(test)]

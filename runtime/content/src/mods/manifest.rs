@@ -3,7 +3,7 @@
 use semver::{Version, VersionReq};
 
 use crate::diagnostic::quoted;
-use crate::files::names::windows_name_error;
+use crate::files::names::mod_id;
 use crate::xml::{Document, Element, Report};
 use crate::{Diagnostic, Source, scalars};
 
@@ -237,17 +237,6 @@ impl Manifest {
         }
         Some(())
     }
-}
-
-/// A mod's id in lower case. It is also a file name and part of an element name, hence the rules.
-pub fn mod_id(text: &str) -> Result<String, String> {
-    const LONGEST: usize = 64;
-    let allowed = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-    if !text.starts_with(|c: char| c.is_ascii_alphanumeric()) || !text.chars().all(allowed) || text.len() > LONGEST {
-        let rule = format!("up to {LONGEST} letters, digits, `_` and `-`, starting with a letter or digit");
-        return Err(format!("{} cannot be a mod's id, which is {rule}", quoted(text)));
-    }
-    windows_name_error(text).map_or_else(|| Ok(text.to_ascii_lowercase()), Err)
 }
 
 fn bot_count(text: &str) -> Result<u16, String> {

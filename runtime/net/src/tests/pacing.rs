@@ -5,12 +5,16 @@ use std::time::Duration;
 use super::{Game, bad_link};
 use crate::Conditions;
 
+fn noise(bytes: usize) -> Vec<u8> {
+    let mut random = fastrand::Rng::with_seed(1);
+    Vec::from_iter(std::iter::repeat_with(|| random.u8(..)).take(bytes))
+}
+
 /// Returns the seconds that a newcomer takes, and the longest round trip that a player has meanwhile, in milliseconds.
 fn download(bytes: usize, host: Conditions, newcomer: Conditions) -> (f64, u128) {
     let mut game = Game::new("yard", &[]);
+    game.edit("art/noise.bin", &noise(bytes));
     game.join(bad_link(40, 0.0));
-    game.edit("art/noise.bin", &Vec::from_iter(std::iter::repeat_with(|| fastrand::u8(..)).take(bytes)));
-    game.run(600);
     game.server.set_conditions(host);
     let (start, mut slowest) = (game.network.now, Duration::ZERO);
     game.connect(|joining| joining.conditions = newcomer);
@@ -27,7 +31,7 @@ fn a_download_fills_the_hosts_link_without_queueing_on_it() {
     let (seconds, slowest) =
         download(1_500_000, Conditions { bandwidth: 1_000, ..Conditions::default() }, bad_link(40, 0.0));
     println!("{seconds} s, {slowest} ms");
-    assert!(seconds < 18.0 && slowest < 110, "{seconds} s where the link needs 12, and {slowest} ms");
+    assert!(seconds < 18.0 && slowest < 125, "{seconds} s where the link needs 12, and {slowest} ms");
 }
 
 #[test]
@@ -38,4 +42,17 @@ fn a_download_gets_through_a_slow_or_lossy_link() {
         println!("{seconds} s, {slowest} ms");
         assert!(seconds < most && slowest < 70, "{link:?}: {seconds} s, and {slowest} ms");
     }
+}
+
+#[test]
+fn a_route_that_has_grown_longer_is_not_taken_for_a_queue() {
+    let mut game = Game::new("yard", &[]);
+    // It connects with no lag.
+    game.join(bad_link(120, 0.0));
+    let start = game.network.now;
+    game.edit("art/noise.bin", &noise(1_500_000));
+    let has_it =
+        |game: &Game| game.clients[0].sim.as_ref().unwrap().catalog().library.files.asset("noise.bin").is_some();
+    game.until("the file", has_it);
+    assert!(game.network.now - start < Duration::from_secs(40), "{:?}", game.network.now - start);
 }

@@ -54,8 +54,10 @@ fn plays_through(conditions: Conditions) {
     // These frames are as short as ticks, so one may pass without any.
     let before = tick(&game);
     game.until("a tick", |game| tick(game) > before);
-    assert!(game.clients[0].drawn.x > start.x, "the player moves in the first frame");
+    assert!(game.clients[0].position(player).unwrap().x > start.x, "the player moves in the first tick");
     assert_eq!(game.position(player).x, start.x, "and the server has not heard of it yet");
+    game.frame();
+    assert!(game.clients[0].drawn.x > start.x, "what is drawn is less than a tick behind");
 
     game.evaluate(r#"world.spawn("trial:counter")"#);
     for turn in 0..300 {

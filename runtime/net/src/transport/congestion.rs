@@ -11,13 +11,41 @@ use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
 /// congestion, and on a lossy link would leave no room for snapshots. Files never fill it: they have the pacer.
 const MIN_WINDOW: u64 = 64 << 10;
 
+/// A route can grow longer, so a quick round trip is forgotten after one or two of these.
+const ROUTE_MEMORY: Duration = Duration::from_secs(5);
+
+/// The least round trip of this span of time and of the one before.
+#[derive(Clone, Copy)]
+struct RecentMinimum {
+    span: Duration,
+    began: Instant,
+    last: Duration,
+    this: Duration,
+}
+
+impl RecentMinimum {
+    fn new(span: Duration, now: Instant) -> Self {
+        Self { span, began: now, last: Duration::MAX, this: Duration::MAX }
+    }
+
+    fn add(&mut self, now: Instant, round_trip: Duration) {
+        if now >= self.began + self.span {
+            (self.last, self.this, self.began) = (self.this, round_trip, now);
+        }
+        self.this = round_trip.min(self.this);
+    }
+
+    fn get(&self) -> Duration {
+        self.last.min(self.this)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Feedback {
     /// Bytes, since the connection began.
     pub acknowledged: u64,
-    least_round_trip: Duration,
-    /// The least in the last window and in this one, and when this one began.
-    recent: ([Duration; 2], Instant),
+    unloaded: RecentMinimum,
+    current: RecentMinimum,
 }
 
 impl Feedback {
@@ -33,17 +61,13 @@ impl Feedback {
 
     /// Taking the least of recent round trips leaves out jitter.
     pub fn queueing_delay(&self) -> Duration {
-        let [last, this] = self.recent.0;
-        last.min(this).saturating_sub(self.least_round_trip)
+        self.current.get().saturating_sub(self.unloaded.get())
     }
 
     fn count(&mut self, now: Instant, round_trip: Duration, bytes: u64) {
-        let ([last, this], began) = &mut self.recent;
-        if now >= *began + Self::WINDOW {
-            (*last, *this, *began) = (*this, round_trip, now);
-        }
-        *this = round_trip.min(*this);
-        (self.least_round_trip, self.acknowledged) = (self.least_round_trip.min(round_trip), self.acknowledged + bytes);
+        self.unloaded.add(now, round_trip);
+        self.current.add(now, round_trip);
+        self.acknowledged += bytes;
     }
 }
 
@@ -51,7 +75,8 @@ pub struct GameControllers;
 
 impl ControllerFactory for GameControllers {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        let feedback = Feedback { acknowledged: 0, least_round_trip: Duration::MAX, recent: ([Duration::MAX; 2], now) };
+        let [unloaded, current] = [ROUTE_MEMORY, Feedback::WINDOW].map(|span| RecentMinimum::new(span, now));
+        let feedback = Feedback { acknowledged: 0, unloaded, current };
         Box::new(GameController { cubic: Arc::new(CubicConfig::default()).build(now, mtu), feedback })
     }
 }

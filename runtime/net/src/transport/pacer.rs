@@ -19,13 +19,15 @@ const PIECE: f64 = 1_100.0;
 const BURST: f64 = 0.02;
 /// How many rounds' deliveries are remembered.
 const ROUNDS: usize = 8;
+/// After so many rounds with no queue, the limit that it last met has gone. Creeping back to that takes half as many.
+const CALM_ROUNDS: u32 = 32;
 
 pub struct Pacer {
     rate: f64,
     tokens: f64,
     refilled: Instant,
-    /// It grows quickly until it first meets the path's limit.
-    is_starting: bool,
+    /// Rounds since there was a queue.
+    calm: u32,
     /// When this round began, and the bytes acknowledged by then. None while there is nothing to send.
     round: Option<(Instant, u64)>,
     /// In bytes a second.
@@ -38,7 +40,7 @@ impl Pacer {
             rate: FIRST_RATE,
             tokens: 0.0,
             refilled: now,
-            is_starting: true,
+            calm: CALM_ROUNDS,
             round: None,
             deliveries: VecDeque::new(),
         }
@@ -84,13 +86,13 @@ impl Pacer {
         // The last packet before a delayed acknowledgement has waited for up to the gap between two.
         let slack = Duration::from_secs_f64(PIECE / self.rate).min(Feedback::ACK_DELAY);
         let is_queueing = feedback.queueing_delay() > TARGET_DELAY + slack;
-        self.is_starting &= !is_queueing;
+        self.calm = if is_queueing { 0 } else { self.calm.saturating_add(1) };
         self.rate = match () {
             _ if is_queueing => 0.8 * self.rate.min(best),
             // A queue shows two rounds late, so it never asks for much more than the path has carried.
-            _ if self.is_starting => (1.25 * best).max(self.rate.min(FIRST_RATE)),
+            _ if self.calm > CALM_ROUNDS => (1.25 * best.min(self.rate)).max(self.rate.min(FIRST_RATE)),
             // A link that drops packets instead of queueing them shows only in what it delivers.
-            _ => (1.06 * self.rate).min(1.3 * best),
+            _ => (1.03 * self.rate).min(1.3 * best),
         }
         .max(LEAST_RATE);
     }

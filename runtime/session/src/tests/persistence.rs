@@ -110,6 +110,8 @@ fn a_script_saves_apart_from_the_player_and_its_load_is_replayed() {
     game.local.stop_recording().unwrap();
     assert_eq!(game.replay_afresh(&game.at("a.replay")).1.sim.hash(), game.hash());
 
+    game.enter(r#"world.load("never written")"#).unwrap();
+    assert_eq!(game.tick(), 160, "play goes on");
     for name in ["../up", "", "nul", "a:b"] {
         assert!(game.enter(&format!("world.save({name:?})")).unwrap_err().contains("cannot be the name of a save"));
     }

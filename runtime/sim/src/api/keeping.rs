@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use brushfire_content::windows_name_error;
-use brushfire_luau::{Name, charge, refuse, to_data};
+use brushfire_content::{Source, windows_name_error};
+use brushfire_luau::{Name, ScriptError, charge, refuse, to_data};
 use mlua::{IntoLua, Result, Value};
 
 use super::{Functions, readable};
@@ -32,7 +32,8 @@ pub(super) fn add_requests(world: &Functions) -> Result<()> {
     })?;
     world.add("load", |host, name: Option<Name>| {
         let name = name.map(|name| save_name(&name)).transpose().or_else(refuse)?;
-        request(host, |it| it.transition = Some(Transition::Load(name)))
+        let ScriptError { file, line, .. } = ScriptError::here(host.lua(), "");
+        request(host, |it| it.transition = Some(Transition::Load { name, at: Source { file, line, column: 0 } }))
     })
 }
 

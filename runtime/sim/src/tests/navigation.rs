@@ -1,7 +1,10 @@
 //! Navigation is built ahead of its use, and the match never depends on how long that takes.
 
+use brushfire_physics::movement::Tuning;
+
 use super::Mods;
 use crate::Sim;
+use crate::hash::digest;
 
 fn graph(sim: &Sim) -> u64 {
     sim.navigation().unwrap().fingerprint()
@@ -17,7 +20,8 @@ fn the_graph_that_is_built_unasked_is_the_one_that_is_needed_and_the_match_is_th
         assert_eq!(plain.hash(), ahead.hash(), "{map}");
         let mut built = ahead.world().geometry.graphs.clone();
         graph(&ahead);
-        assert!(built.get(ahead.world().header.nav_source.as_ref().unwrap().key()).is_some(), "{map}");
+        let for_bots = (ahead.world().header.nav_source.as_ref().unwrap().key(), None::<Tuning>);
+        assert!(built.get(digest(&for_bots)).is_some(), "{map}");
     }
 }
 

@@ -74,7 +74,7 @@ impl Map {
 
 /// A key on a gallery, with an ambush, and a secret behind a wall that breaks.
 fn gatehouse(map: &mut Map) {
-    map.yard((-640, 0), (-256, 256), 256, WALL);
+    map.yard((-640, 0), (-256, 256), 320, WALL);
     map.starts(-560);
     map.trigger(
         "trigger_once",
@@ -103,10 +103,11 @@ fn gatehouse(map: &mut Map) {
     map.block((32, 928), (256, 384), (0, 160), faces(DECK, SLATE, CAULK));
     map.turned([1], |map| map.ladder(256, -160, (0, 160)));
     map.entity("item_key_gold", (860, 320, 184), &[("target", "ambush")]);
-    map.monster("scrapper", (520, -60, 0), 180, &[]);
-    map.monster("scrapper", (600, 180, 0), 200, &[]);
-    map.monster("gunner", (800, -280, 0), 90, &[("target", "round1")]);
-    map.entity("path_corner", (800, -280, 24), &[("targetname", "round1"), ("target", "round2"), ("wait", "1")]);
+    // None of these can see the start, so that a player has time to find the shotgun.
+    map.monster("scrapper", (300, -300, 0), 130, &[]);
+    map.monster("scrapper", (380, 210, 0), 215, &[]);
+    map.monster("gunner", (800, -280, 0), 0, &[("target", "round1")]);
+    map.entity("path_corner", (800, -280, 24), &[("targetname", "round1"), ("target", "round2"), ("wait", "4")]);
     map.entity("path_corner", (800, 180, 24), &[("targetname", "round2"), ("target", "round1"), ("wait", "1")]);
     for at in [(200, 320, 160), (760, -120, 0), (400, 60, 0)] {
         map.monster("scrapper", at, 0, &[HIDDEN, ("targetname", "ambush")]);
@@ -127,7 +128,7 @@ fn gatehouse(map: &mut Map) {
     map.trigger("trigger_checkpoint", (1040, 1072), (-64, 64), (0, 128), &[]);
     map.item("item_health_large", (1140, 0, 0));
 
-    map.yard((1248, 1888), (-320, 320), 256, EMBER);
+    map.yard((1248, 1888), (-320, 320), 320, EMBER);
     for (x, y) in [(1420, 90), (1480, -200), (1680, -40)] {
         map.cargo((x, y, 0), 64);
     }
@@ -148,8 +149,8 @@ fn sluice(map: &mut Map) {
 
     let (length, width) = ((0, 896), (-384, 384));
     map.room(length, width, (-288, 0), faces(FLOOR, RIBS, CAULK));
-    map.room(length, width, (0, 288), SLATE);
-    map.room(length, width, (288, 544), SKY);
+    map.room(length, width, (0, 320), SLATE);
+    map.room(length, width, (320, 576), SKY);
     map.block((0, 224), width, (-288, 0), faces(DECK, RIBS, CAULK));
     map.block((672, 896), (-256, 384), (-288, 0), faces(DECK, RIBS, CAULK));
     map.block((672, 896), (-384, -256), (-64, 0), faces(DECK, RIBS, METAL));

@@ -83,7 +83,9 @@ fn keep(map: &mut Map, team: &str, accent: Accent, wall: Material) {
     ] {
         map.item(class, (x, y, 0));
     }
-    for (x, y) in [(1500, -380), (1380, -280), (1160, 100), (1380, 220), (900, -380), (640, 400)] {
-        map.standing(&format!("team_CTF_{team}spawn"), (x, y, 0), 180);
+    for (x, y, yaw) in
+        [(1500, -380, 150), (1380, -280, 160), (1160, 100, 300), (1380, 220, 230), (900, -380, 160), (760, 400, 215)]
+    {
+        map.standing(&format!("team_CTF_{team}spawn"), (x, y, 0), yaw);
     }
 }
