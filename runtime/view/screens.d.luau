@@ -444,8 +444,8 @@ declare app: {
 	--- Whether the title screen is due: the program was started with no command, and no match has been picked.
 	at_title: () -> boolean,
 	--- What is being played: an `exported` game by its `title`, or Brushfire. `tools` is whether the developer's keys work,
-	--- and `backdrop` the image that `<Game>` names for the title screen.
-	game: () -> { title: string, exported: boolean, tools: boolean, backdrop: string? },
+	--- `backdrop` the image that `<Game>` names for the title screen, and `start` the match that it starts with.
+	game: () -> { title: string, exported: boolean, tools: boolean, backdrop: string?, start: Match },
 	--- The saves, newest first. A server's screens get none.
 	saves: () -> { SaveEntry },
 	--- In an `input` hook, for a press: saves the match under this name, or with a number after it if that is taken.

@@ -1,32 +1,24 @@
 --!strict
 local targets = require("../targets")
 
-local Joint = behaviour(
-	"Joint",
-	{
-		kind = prop.choice("ball", "A hinge turns about the way that this actor faces, and a slider moves along it", {
-			of = { "ball", "hinge", "slider", "rope", "spring", "fixed" },
-		}),
-		one = prop.string(nil, "The name of a rigid body to connect at the start", { key = "target" }),
-		other = prop.string(
-			nil,
-			"The name of the body to connect that to. With none it is the world",
-			{ key = "target2" }
-		),
-		min = prop.number(nil, "The least that the first body may turn, in degrees, or slide"),
-		max = prop.number(nil, "The most"),
-		speed = prop.number(nil, "Gives a hinge or a slider a motor, of so many degrees or units a second"),
-		force = prop.number(nil, "The most force that the motor has. A body of 10 kg weighs 8000", { min = 0 }),
-		length = prop.number(nil, "Of a rope, or of a spring at rest, if not its length when connected", { min = 0 }),
-		stiffness = prop.number(4000, "A spring's force for each unit that it is stretched", { min = 0 }),
-		damping = prop.number(200, "A spring's force against each unit a second of motion", { min = 0 }),
-		break_force = prop.number(nil, "A harder pull breaks it", { min = 0 }),
-		break_sound = prop.sound("sound/impacts/metal.wav", "Played as it breaks"),
-	},
-	{
-		doc = "Holds two rigid bodies together, or one and the world. `use` turns its motor round, or with none lets go.",
-	}
-)
+local Joint = behaviour("Joint", {
+	kind = prop.choice("ball", "A hinge turns about the way that this actor faces, and a slider moves along it", {
+		of = { "ball", "hinge", "slider", "rope", "spring", "fixed" },
+	}),
+	one = prop.string(nil, "The name of a rigid body to connect at the start", { key = "target" }),
+	other = prop.string(nil, "The name of the body to connect that to. With none it is the world", { key = "target2" }),
+	min = prop.number(nil, "The least that the first body may turn, in degrees, or slide"),
+	max = prop.number(nil, "The most"),
+	speed = prop.number(nil, "Gives a hinge or a slider a motor, of so many degrees or units a second"),
+	force = prop.number(nil, "The most force that the motor has. A body of 10 kg weighs 8000", { min = 0 }),
+	length = prop.number(nil, "Of a rope, or of a spring at rest, if not its length when connected", { min = 0 }),
+	stiffness = prop.number(4000, "A spring's force for each unit that it is stretched", { min = 0 }),
+	damping = prop.number(200, "A spring's force against each unit a second of motion", { min = 0 }),
+	break_force = prop.number(nil, "A harder pull breaks it", { min = 0 }),
+	break_sound = prop.sound("sound/impacts/metal.wav", "Played as it breaks"),
+}, {
+	doc = "Holds two rigid bodies together, or one and the world. `use` turns its motor round, or with none lets go.",
+})
 
 function Joint:spawn()
 	if self.props.one then

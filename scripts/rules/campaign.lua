@@ -28,7 +28,7 @@ end
 
 local function is_alone(): boolean
 	local players = world.players()
-	return #players == 1 and not players[1].identity
+	return #players == 1 and not players[1].identity and not players[1].is_bot
 end
 
 -- The map's title, as part of a file's name.

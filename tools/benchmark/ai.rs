@@ -25,14 +25,14 @@ fn flock() -> Result<f64> {
 const HORDE: &str = r#"local Horde = behaviour("Horde")
 Horde:subscribe("spawned")
 function Horde:spawned(event)
-	event.player:add("Health", { initial = 1e9, maximum = 1e9 })
+	event.player:add("Health", { initial = 1e6, maximum = 1e6 })
 	event.player:send("revive")
 	event.player:drop("Bot")
 	event.player.position = vec(704, 0, 32)
 	for index = 0, 199 do
 		local kind = ({ "scrapper", "scrapper", "scrapper", "gunner", "drone", "scrapper" })[index % 6 + 1]
 		local place = vec(60 + index % 25 * 52, (if index < 100 then -610 else 220) + index // 25 * 52, 30)
-		local monster = world.spawn(`episode:{kind}`, { position = place, props = { Health = { initial = 1e9 } } })
+		local monster = world.spawn(`episode:{kind}`, { position = place, props = { Health = { initial = 1e6 } } })
 		monster:send("provoke", event.player)
 	end
 end"#;

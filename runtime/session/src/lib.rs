@@ -7,6 +7,7 @@
 mod clock;
 pub mod debugging;
 mod frame;
+mod intervention;
 mod live_checks;
 mod local;
 mod persistence;
@@ -25,12 +26,13 @@ mod warnings;
 
 pub use clock::{Clock, FRAME, LONGEST_FRAME, TICK};
 pub use frame::{MatchFrame, Pose, SharedFrame};
+pub use intervention::Intervention;
 pub use local::{LocalMatch, run_replay};
 pub use persistence::Persistence;
 pub use reloader::{Reload, Reloader};
 pub use remote::{ConnectRequest, HeadlessReport, JoinStage, PendingConnection, RemoteMatch, play_headless};
 pub use reports::{Log, Reports};
-pub use runner::{Change, Intervention, MatchSetup, Runner, default_map};
+pub use runner::{Change, MatchSetup, Runner, default_map};
 pub use server::{DedicatedServer, ListenServer, ScreenCheck, ServerCommand, ServerEvent, TickStats, number_in};
 pub use session::Session;
 pub use stored::{End as ReplayEnd, Kind as StoredKind, LONGEST_LINE, Replay, Save};

@@ -7,8 +7,8 @@ use std::time::Instant;
 use brushfire_content::{Definitions, Diagnostic, Library, Severity};
 use brushfire_net::{Hosting, Server};
 use brushfire_sim::{ActorId, Data, MatchSettings, Program, Sim, Snapshot, Transition, World};
-use glam::Vec3;
 
+use crate::Intervention;
 use crate::persistence::Persistence;
 use crate::stored::Save;
 
@@ -37,20 +37,6 @@ impl MatchSetup {
 fn bots(world: &World) -> Vec<ActorId> {
     let is_bot = |id: &ActorId| world.get(*id).and_then(|it| it.actor.controller.as_ref()).is_some_and(|it| it.is_bot);
     world.players().iter().copied().filter(is_bot).collect()
-}
-
-/// What a console or a tool does to a match between two ticks.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Intervention {
-    /// Lua, or a mod's command.
-    Line(String),
-    Spawn {
-        definition: String,
-        position: Vec3,
-        angles: Vec3,
-    },
-    /// Builds the navigation graph, if no script has needed it yet.
-    Navigation,
 }
 
 /// How a script has had the world replaced.

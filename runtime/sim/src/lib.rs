@@ -31,7 +31,6 @@ mod salvage;
 mod settings;
 mod sim;
 pub mod snapshot;
-pub mod storage;
 mod systems;
 mod time_travel;
 pub mod view_behaviours;

@@ -13,9 +13,9 @@ use crate::host::Host;
 use crate::journal::{Entry, MarkKind, NEW_MATCH};
 use crate::persistence::{capture, reload, restore};
 use crate::requests::Requests;
-use crate::storage::Storage;
 use crate::systems::spawning::{self, SpawnRequest};
 use crate::systems::{navigation, placement, players};
+use crate::world::storage::Storage;
 use crate::{
     ActorId, Catalog, Cause, Command, Cost, Data, Event, Input, MatchSettings, Program, Snapshot, TraceRecord, World,
 };

@@ -20,6 +20,11 @@ local function team_row(teams: { game.Team }, me: Actor): menu.Row
 	return { label = "Change teams", value = other.title, choose = join }
 end
 
+local function start_again()
+	ui.hide("menu")
+	app.start(app.game().start)
+end
+
 menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
 	rows = function(): { menu.Row }
 		local rows: { menu.Row } = {
@@ -33,7 +38,7 @@ menu.page(screen("menu", { z = 100, modal = true, pauses = true }), "menu", {
 		}
 		local me, teams = world.player(), game.teams()
 		if game.campaign() and app.game().exported then
-			table.remove(rows, 2)
+			rows[2] = { label = "New game", note = "From the first level.", choose = start_again }
 		end
 		if me and #teams > 1 then
 			table.insert(rows, 2, team_row(teams, me))

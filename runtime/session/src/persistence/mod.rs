@@ -7,7 +7,7 @@ mod writer;
 use std::path::PathBuf;
 
 use brushfire_content::{Diagnostic, Home, Library};
-use brushfire_sim::storage::Storage;
+use brushfire_sim::world::storage::Storage;
 
 pub use self::saves::ScriptSaves;
 use self::storage::StorageFolder;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use brushfire_content::{Diagnostic, Library};
-use brushfire_sim::storage::{Storage, Store};
+use brushfire_sim::world::storage::{Storage, Store};
 
 use super::writer::Writer;
 use crate::stored::{Kind, StoreFile};

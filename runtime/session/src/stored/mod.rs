@@ -14,7 +14,7 @@ mod types;
 use std::path::Path;
 
 use brushfire_content::Diagnostic;
-use brushfire_sim::storage::Store;
+use brushfire_sim::world::storage::Store;
 use brushfire_sim::{ActorId, Sim};
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use brushfire_physics::{self as physics, bodies, movement, navigation};
 use brushfire_sim::snapshot::StoredBodies;
-use brushfire_sim::{self as sim, storage, world};
+use brushfire_sim::{self as sim, world};
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::convert::{Convert, enums, structs, wrappers};
@@ -132,7 +132,7 @@ enums! {
 wrappers! {
     sim::Actions as u128: |it| it.0, |it| sim::Actions(*it);
     navigation::GateSet as u128: |it| it.0, |it| navigation::GateSet(*it);
-    storage::Store as Store: |it| it.to_values().convert(), |it| storage::Store::of_values(it.convert());
+    world::storage::Store as Store: |it| it.to_values().convert(), |it| world::storage::Store::of_values(it.convert());
     sim::Nudges as [i32; 2]: |it| it.0, |it| sim::Nudges(*it);
     physics::Contents as u32: |it| it.bits(), |it| physics::Contents::from_bits_retain(*it);
     physics::SurfaceFlags as u32: |it| it.bits(), |it| physics::SurfaceFlags::from_bits_retain(*it);

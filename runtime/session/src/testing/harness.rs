@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use brushfire_content::Diagnostic;
 use brushfire_luau::{ScriptError, Watchdog, refuse};
-use brushfire_sim::storage::Storage;
+use brushfire_sim::world::storage::Storage;
 use brushfire_sim::{ActorId, Event, MatchSettings, Sound, Tone, limits};
 use glam::Vec3;
 use rustc_hash::FxHashMap;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use brushfire_content::Script;
 use brushfire_luau::debug::observing;
 use brushfire_luau::{ScriptError, Watchdog};
-use brushfire_sim::storage::Storage;
+use brushfire_sim::world::storage::Storage;
 use brushfire_sim::{Program, Sim};
 
 use super::cases::{declared_tests, run_test};

@@ -22,6 +22,7 @@ mod riding;
 mod scope;
 mod seats;
 mod slots;
+pub mod storage;
 mod time_scale;
 mod timers;
 
@@ -36,8 +37,8 @@ use brushfire_physics::bodies::Bodies;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use self::storage::Storage;
 use crate::natives::{Native, Rules, Senses};
-use crate::storage::Storage;
 use crate::{ActorId, Catalog, MatchSettings, TICK_MICROS};
 pub(crate) use actor::Binding;
 pub(crate) use actor::Prediction;

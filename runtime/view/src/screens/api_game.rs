@@ -15,13 +15,15 @@ const TRANSLATION_STEPS: usize = 50;
 
 pub fn add(api: &mut Api) {
     api.add("app.game", |context, lua, ()| {
-        let (standalone, backdrop) = (&context.app.mods.standalone, context.stack.sandbox.library().game().backdrop);
-        let title = standalone.as_ref().map_or("Brushfire", |game| &game.title);
-        let has_tools = context.app.controls.has_tools();
-        to_lua(
-            lua,
-            &json!({ "title": title, "exported": standalone.is_some(), "tools": has_tools, "backdrop": backdrop }),
-        )
+        let (standalone, game) = (&context.app.mods.standalone, context.stack.sandbox.library().game());
+        let facts = json!({
+            "title": standalone.as_ref().map_or("Brushfire", |game| &game.title),
+            "exported": standalone.is_some(),
+            "tools": context.app.controls.has_tools(),
+            "backdrop": game.backdrop,
+            "start": { "map": game.start, "bots": game.bots },
+        });
+        to_lua(lua, &facts)
     });
     api.add("app.saves", |context, lua, ()| {
         let saves = context.app.saves.map(|saves| saves.all()).unwrap_or_default();

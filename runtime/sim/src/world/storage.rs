@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::world::SizedData;
+use super::SizedData;
 use crate::{Data, limits};
 
 type Text = Arc<str>;

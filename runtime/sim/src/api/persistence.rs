@@ -8,8 +8,8 @@ use mlua::{IntoLua, Result, Value};
 
 use super::{Functions, readable};
 use crate::host::Host;
-use crate::storage::OWN;
 use crate::world::SizedData;
+use crate::world::storage::OWN;
 use crate::{ActorId, Data, Requests, Transition, limits};
 
 const REQUEST_STEPS: usize = 10_000;
