@@ -108,14 +108,14 @@ impl DevTools {
     }
 
     /// Keeps for the next frame whatever follows a key that acts on a whole field, so that quick typing in slow frames
-    /// loses nothing. The console's own key types nothing.
+    /// loses nothing. The console's own key types nothing but Lua's `~`.
     pub fn pace(&mut self, input: &mut RawInput) {
         let mut events = std::mem::take(&mut self.typed_ahead);
         let mut is_consoles_key = false;
         events.extend(input.events.drain(..).filter(|event| {
             let follows_it = is_consoles_key;
             is_consoles_key = matches!(event, Event::Key { physical_key: Some(Key::Backtick), .. });
-            !(follows_it && matches!(event, Event::Text(_)))
+            !(follows_it && matches!(event, Event::Text(text) if text != "~"))
         }));
         let acts = [Key::Enter, Key::Tab, Key::ArrowUp, Key::ArrowDown];
         let last =

@@ -91,7 +91,8 @@ impl Game {
     fn tool_input(&mut self, input: InputEvent) -> bool {
         let (is_typing, is_in_menu) = (self.tools.is_open(), self.view.scripts.screens.is_modal());
         let InputEvent::Press { key, text, repeated } = input else { return is_typing };
-        let is_text = key != "Backquote" && text.is_some_and(|text| !text.contains(char::is_control))
+        // The console's own key types only Lua's `~`.
+        let is_text = text.is_some_and(|text| text == "~" || key != "Backquote" && !text.contains(char::is_control))
             || ["Home", "End", "Insert"].contains(&key);
         // The tools' actions are listed last, so a mod that wants one of their keys gets it.
         let action = self.view.controls.actions_of(key).next();

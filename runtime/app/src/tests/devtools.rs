@@ -71,6 +71,7 @@ fn the_console_keeps_up_with_quick_typing_and_keeps_it_from_the_player() {
     app.type_in("nothing.here\n");
     assert!(app.has_said("console: error: attempt to index nil"));
 
+    app.game.input(brushfire_view::InputEvent::Press { key: "Backquote", text: Some("~"), repeated: false });
     app.tap(&["W", "W"]);
     assert!(app.game.wants_pointer() && app.logic("me.position.x") == "0");
     app.tap(&["Escape", "W"]);
