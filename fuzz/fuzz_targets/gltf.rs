@@ -29,7 +29,7 @@ libfuzzer_sys::fuzz_target!(init: seed("gltf", [files(&["examples"], ".glb"), ve
     let Ok(model) = Glb::parse(file) else { return };
     model.bounds();
     for clip in 0..model.skeleton.clips.len() {
-        model.skeleton.matrices(&[AnimationLayer { clip, seconds: 0.3, weight: 1.0, within: None }]);
+        model.skeleton.matrices(&[AnimationLayer { clip, seconds: 0.3, weight: 1.0, within: None }], &[]);
     }
     for surface in &model.surfaces {
         assert!(surface.triangles.as_flattened().iter().all(|&corner| (corner as usize) < surface.vertices.len()));
