@@ -1,5 +1,6 @@
 --!strict
 -- How a Monster attacks. It is told `engage` with the enemy that it sees, or with nil.
+local bounds = require("../bounds")
 local damage = require("../damage")
 local gunner = require("../ai/gunner")
 
@@ -16,10 +17,6 @@ local Melee = behaviour("Melee", {
 -- A blow that has started follows through this much farther.
 local FOLLOW_THROUGH = 20
 
-local function gap(one: Actor, other: Actor): number
-	return vector.magnitude(vector.max(vector.max(other.mins - one.maxs, one.mins - other.maxs), vector.zero))
-end
-
 function Melee:swing(victim: Actor)
 	self.state.ready_at = world.time() + self.props.wind_up + self.props.recovery
 	self.actor:animate(self.props.animation)
@@ -27,7 +24,7 @@ function Melee:swing(victim: Actor)
 end
 
 function Melee:engage(enemy: Actor?)
-	if enemy and world.time() >= (self.state.ready_at or 0) and gap(self.actor, enemy) <= self.props.reach then
+	if enemy and world.time() >= (self.state.ready_at or 0) and bounds.gap(self.actor, enemy) <= self.props.reach then
 		self:swing(enemy)
 		self.actor:send("stand_still", self.props.wind_up + self.props.recovery)
 	end
@@ -41,7 +38,7 @@ end
 
 function Melee:land(victim: Actor)
 	local actor, props = self.actor, self.props
-	if victim.alive and (not victim.movement or gap(actor, victim) <= props.reach + FOLLOW_THROUGH) then
+	if victim.alive and (not victim.movement or bounds.gap(actor, victim) <= props.reach + FOLLOW_THROUGH) then
 		world.sound(props.sound, { actor = actor })
 		damage.deal(victim, {
 			amount = props.damage,

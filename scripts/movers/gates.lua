@@ -1,5 +1,7 @@
 --!strict
 -- What navigation is told of the things that bar a way.
+local bounds = require("../bounds")
+
 local gates = {}
 
 -- Relays between a button and its door.
@@ -50,9 +52,8 @@ function gates.passage(gate: Actor, switches: { Actor }, walker: Actor): boolean
 		if not is_ready or switch:has("Shootable") and not gates.can_attack(walker) then
 			continue
 		end
-		local gap = vector.max(vector.max(switch.mins - gate.maxs, gate.mins - switch.maxs), vector.zero)
 		local distance = vector.magnitude(switch.center - walker.position)
-		if tripwire and vector.magnitude(gap) < DOORSTEP then
+		if tripwire and bounds.gap(gate, switch) < DOORSTEP then
 			return true
 		elseif distance < least then
 			best, least = switch, distance

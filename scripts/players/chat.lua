@@ -1,5 +1,6 @@
 --!strict
 local rules = require("../rules/rules")
+local strings = require("../strings")
 local teams = require("../teams")
 
 local Chat = behaviour("Chat", {
@@ -44,8 +45,7 @@ function Chat:order(name: string, text: any)
 		rules.ask("join_team", self.actor, text)
 		return
 	end
-	local cut = string.sub(text, 1, (utf8.offset(text, math.min(length, props.longest) + 1) or 1) - 1)
-	local line = string.gsub(cut, "%c", " ")
+	local line = string.gsub(strings.cut(text, props.longest), "%c", " ")
 	local team = if name == "say_team" then self.actor.team else nil
 	local said = { player = self.actor, name = self.actor.name, text = line, team = team }
 	if not world.emit("chat", said, { only_for = team and teams.members(team) }).cancelled then

@@ -2,6 +2,7 @@
 local damage = require("../damage")
 local keys = require("../pickups/key")
 local rules = require("./rules")
+local strings = require("../strings")
 
 local Campaign = behaviour("Campaign", {
 	loads = prop.boolean(true, "Someone who plays alone goes back to the last save on dying, and does not respawn"),
@@ -37,9 +38,7 @@ local function title(): string
 	local text = worldspawn and worldspawn:props("Worldspawn").message or world.map() or ""
 	local plain = string.match(string.gsub(text, "[%c%p]+", " "), "^%s*(.-)%s*$") or ""
 	local length = utf8.len(plain)
-	return if length and length > 0
-		then string.sub(plain, 1, (utf8.offset(plain, math.min(length, LONGEST_TITLE) + 1) or 1) - 1)
-		else "Level"
+	return if length and length > 0 then strings.cut(plain, LONGEST_TITLE) else "Level"
 end
 
 function Campaign:spawn()

@@ -69,8 +69,9 @@ function Scoreboard:draw()
 		else (world.map() or "") .. (if limit > 0
 			then `  ·  {ui.translate("first to {score}", { score = limit })}`
 			else "")
-	local x = left + 26
+	local x, team_colors: { [string]: any } = left + 26, {}
 	for _, team in teams do
+		team_colors[team.name] = team.color
 		local style: TextOptions =
 			{ x = x, y = TOP + HEADER - 6, anchor = "bottom_left", size = 22, font = "bold", color = team.color }
 		x += ui.text(`{team.title} {math.floor(team.score)}`, style) + 24
@@ -115,9 +116,9 @@ function Scoreboard:draw()
 			}
 			ui.text(tostring(place), { x = left + 48, y = y, anchor = "right", color = theme.faint })
 			local color = if player.movement == "dead" or player.movement == "noclip" then theme.faint else theme.text
-			local team = game.team(player.team)
-			if team then
-				ui.rect { x = left + 12, y = y, anchor = "left", w = 6, h = ROW - 2, color = team.color }
+			local team_color = player.team and team_colors[player.team]
+			if team_color then
+				ui.rect { x = left + 12, y = y, anchor = "left", w = 6, h = ROW - 2, color = team_color }
 			end
 			local room = column(1) - left - 130
 			ui.text(

@@ -35,5 +35,5 @@ pub fn run(folder: &Path) -> Verdict {
 /// None if the stock game cannot be read.
 pub fn manifest() -> Option<Manifest> {
     let library = Scanner::new(Setup::new(locate())).scan_at_once();
-    library.mods.iter().find(|it| it.id == BASE).map(|it| it.manifest.clone())
+    library.get(BASE).map(|it| it.manifest.clone())
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use brushfire_check::Examination;
 use brushfire_content::{BASE, Library, Mod, Standalone, ship};
 use brushfire_formats::text::decode_text;
@@ -45,9 +45,9 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     ensure!(subject.id != BASE, "`base` is in every game; export a mod that builds on it");
     ensure_replaceable(folder, &subject.id)?;
     let inside = |it: &Mod| Some(std::path::absolute(folder).ok()?.starts_with(it.folder()?.canonicalize().ok()?));
-    let holder = library.mods.iter().find(|it| it.id != BASE && inside(it) == Some(true));
-    holder
-        .map_or(Ok(()), |it| Err(anyhow!("{} is inside the mod `{}`; export it elsewhere", folder.display(), it.id)))?;
+    if let Some(holder) = library.mods.iter().find(|it| it.id != BASE && inside(it) == Some(true)) {
+        bail!("{} is inside the mod `{}`; export it elsewhere", folder.display(), holder.id);
+    }
 
     // It is made aside, so that a failure leaves an earlier export whole.
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;

@@ -44,7 +44,8 @@ pub fn search(common: &Common, home: &Home, words: &[String], from: Option<&Addr
 }
 
 pub fn update(common: &Common, home: &Home, ids: &[String]) -> Verdict {
-    let planner = Planner::new(home, base::manifest().as_ref())?;
+    let base = base::manifest();
+    let planner = Planner::new(home, base.as_ref())?;
     let ids = Vec::from_iter(ids.iter().map(|id| id.to_lowercase()));
     for id in &ids {
         let hint = suggestion(id, planner.updatable().map(|(it, _)| &*it.id));
@@ -56,7 +57,7 @@ pub fn update(common: &Common, home: &Home, ids: &[String]) -> Verdict {
     let plan = planner.update(&wanted, &indexes).context("nothing was updated")?;
     fetching::carry_out(common, home, &plan).context("nothing was updated")?;
 
-    let held_back = Planner::new(home, base::manifest().as_ref())?.held_back(&wanted, &indexes);
+    let held_back = Planner::new(home, base.as_ref())?.held_back(&wanted, &indexes);
     held_back.iter().for_each(|why| output::remark(format_args!("warning: {}", printable(why))));
     if plan.is_empty() && held_back.is_empty() && is_complete {
         output::remark(if wanted.is_empty() { "No installed mod came from an index." } else { "All are up to date." });

@@ -1,5 +1,5 @@
 <!-- A monster is this one file. In a map, place it as `monster_{id}`.
-     Edit it while you play. Take a line away, and it loses that habit. -->
+     Edit it while you play. Take Melee, Ranged or Drops away, and it loses that. -->
 <Actor extends="base:monsters/monster" classname="monster_{id}">
   <!-- Navigation knows its size, and sends it only where it fits. Its feet are 24 below its origin. -->
   <PhysicsComponent>
