@@ -80,3 +80,16 @@ fn an_export_is_refused_where_it_would_harm_or_not_work() {
     }
     assert!(shop.read("full/notes.txt") == "mine" && !shop.path("out").exists());
 }
+
+#[test]
+fn an_export_that_cannot_be_finished_leaves_the_earlier_one_whole() {
+    let shop = author();
+    shop.succeed(&["export", "tale", "--mod", "parts", "-o", "out", "--no-content"]);
+    let data = |shop: &Workshop| std::fs::read_dir(shop.path("out/game.data")).map(Iterator::count).ok();
+    let before = data(&shop);
+    // A folder in the program's place cannot be replaced by a file, as a running program cannot on Windows.
+    let program = shop.path(&format!("out/tale{}", std::env::consts::EXE_SUFFIX));
+    std::fs::remove_file(&program).and_then(|()| std::fs::create_dir_all(program.join("in the way"))).unwrap();
+    shop.run(&["export", "tale", "--mod", "parts", "-o", "out", "--no-content"]);
+    assert!(before > Some(0) && data(&shop) == before);
+}

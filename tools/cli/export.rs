@@ -71,13 +71,14 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     output::file(&stage.path().join("LICENSES.txt"), licences(library, &runtime).as_bytes())?;
     let name = runtime.write(stage.path(), &subject.id, icon.as_ref())?;
 
-    let earlier = stage.path().join("earlier");
+    let mut swap = ship::Transaction::default();
     if folder.join(Standalone::FOLDER).exists() {
-        fs::rename(folder.join(Standalone::FOLDER), earlier)?;
+        swap.rename(&folder.join(Standalone::FOLDER), &stage.path().join("earlier"))?;
     }
     for part in [Standalone::FOLDER, "LICENSES.txt", &name] {
-        fs::rename(stage.path().join(part), folder.join(part)).with_context(|| format!("cannot replace {part}"))?;
+        swap.rename(&stage.path().join(part), &folder.join(part)).with_context(|| format!("cannot replace {part}"))?;
     }
+    swap.commit();
     let program = folder.join(name).display().to_string();
     let facts = json!({ "id": game.id, "title": game.title, "program": program });
     output::result(common.json, facts, format_args!("Exported {}. Start it with {program}", game.title));

@@ -13,6 +13,7 @@ pub use audit::{borrowed_assets, case_mismatches, invalid_names, misplaced_files
 pub use install::{Installation, Installed, install, install_all, list, remove, set_enabled};
 pub use pack::{Digest, Packed, pack};
 pub use summary::{Summary, picture_problem, summarize};
+pub use transaction::Transaction;
 
 use crate::Diagnostic;
 
