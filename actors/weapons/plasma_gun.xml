@@ -1,4 +1,4 @@
-<Actor extends="weapons/weapon" classname="weapon_plasmagun">
+<Actor extends="weapons/weapon" classname="weapon_plasmagun weapon_nailgun weapon_supernailgun">
   <MeshRenderComponent Mesh="models/weapons2/plasma/plasma.md3"/>
   <Pickup title="Plasma gun" icon="icons/iconw_plasma"/>
   <Weapon slot="8" interval="100ms" ammo="cells" ammo_given="50"

@@ -1,4 +1,4 @@
-<Actor extends="weapons/weapon" classname="weapon_shotgun">
+<Actor extends="weapons/weapon" classname="weapon_shotgun weapon_supershotgun">
   <MeshRenderComponent Mesh="models/weapons2/shotgun/shotgun.md3"/>
   <Pickup title="Shotgun" icon="icons/iconw_shotgun"/>
   <Weapon slot="3" interval="1s" ammo="shells" ammo_given="10"

@@ -104,3 +104,10 @@ pub fn packed(plain: &[u8]) -> Vec<u8> {
     packer.write_all(body).unwrap();
     packer.finish().unwrap()
 }
+
+pub fn follow_indices(model: &brushfire_formats::glb::Glb) {
+    for surface in &model.surfaces {
+        let corners = surface.triangles.as_flattened().iter();
+        assert!(corners.map(|&corner| surface.vertices[corner as usize].position).all(|it| it.is_finite()));
+    }
+}

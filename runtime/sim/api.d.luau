@@ -327,6 +327,8 @@ export type Hooks = {
 	behaviour_dropping: (self: Self, behaviour: string) -> (),
 	--- After a reload that changed code or definitions.
 	reloaded: (self: Self) -> (),
+	--- After an edit has moved or turned its instance, and the actor with it. Add `offset` to the places in `self.state`.
+	repositioned: (self: Self, offset: vector) -> (),
 	--- On a trigger, when an actor comes into it. One that goes right through in a tick gets `inside` and `leave` at once.
 	enter: (self: Self, other: Actor) -> (),
 	--- On a trigger, for each actor in it, every tick.

@@ -26,6 +26,8 @@ declare extern type Actor with
 	function hide_part(self, part: string): ()
 	--- For this frame, draws a surface with this image or shader, or with nil all of them.
 	function set_material(self, surface: string?, material: ImageName): ()
+	--- For this frame, gives a glTF model's shape key this weight, whatever its clips say. 0 is none of it, and 1 all.
+	function set_shape_key(self, key: string, weight: number): ()
 	--- For this frame, shows this frame of an MD3. A fraction blends toward the next.
 	function show_frame(self, frame: number): ()
 	--- The position and angles of a tag in the world, in first person if it is drawn there. Nil if it is not drawn. In

@@ -31,7 +31,6 @@ declare.names("map_class", {
 	"item_scout",
 	"weapon_chaingun",
 	"weapon_grapplinghook",
-	"weapon_nailgun",
 	"weapon_prox_launcher",
 	"weapon_proxmine",
 }, { doc = "Classes that OpenArena's maps have, and that are free for a mod's actor to claim." })

@@ -127,6 +127,10 @@ local mind = machine.new {
 	},
 }
 
+function Monster:repositioned()
+	self.state.home = self.actor.position
+end
+
 function Monster:spawn()
 	local actor = self.actor
 	self.state.home, self.state.seen_at = actor.position, 0

@@ -27,6 +27,10 @@ function Bobbing:spawn()
 	self.actor.position = self:place(0)
 end
 
+function Bobbing:repositioned(offset: vector)
+	self.state.origin += offset
+end
+
 function Bobbing:place(cycles: number): vector
 	local flags = self.props.spawnflags
 	local axis = if flags.along_x then vec(1, 0, 0) elseif flags.along_y then vec(0, 1, 0) else vec(0, 0, 1)

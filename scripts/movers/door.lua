@@ -16,6 +16,8 @@ local Door = behaviour("Door", {
 		"It opens for whoever comes this near, unless it has a name or health",
 		{ starting = true }
 	),
+	links = prop.boolean(false, "It moves with the other such doors that it touches", { starting = true }),
+	message = prop.string(nil, "Shown to a player who touches it, until it has been opened", { names = "translation" }),
 	spawnflags = prop.flags(
 		nil,
 		"One that starts open closes when used. A crusher does not turn back. The others are for one that turns",
@@ -25,7 +27,32 @@ local Door = behaviour("Door", {
 
 Door:subscribe("survey")
 
+local MESSAGE_INTERVAL = 2
+
+local function touches(one: Actor, other: Actor): boolean
+	local gap = vector.max(one.mins - other.maxs, other.mins - one.maxs)
+	return math.max(gap.x, gap.y, gap.z) <= 0.5
+end
+
+-- The first of them to spawn does it for all, before any has moved to where it starts.
+local function link(first: Actor)
+	local doors: { Actor }, team: { Actor } = world.find { with = "Door" }, { first }
+	local name = `doors with {first:key("model")}`
+	first:set("Slider.team", name)
+	for _, member in ipairs(team) do
+		for _, other in doors do
+			if touches(member, other) and other:props("Door").links and not other:props("Slider").team then
+				other:set("Slider.team", name)
+				table.insert(team, other)
+			end
+		end
+	end
+end
+
 function Door:spawn()
+	if self.props.links and not self.actor:props("Slider").team then
+		link(self.actor)
+	end
 	if self.props.spawnflags.crusher then
 		self.actor:set("Slider.crusher", true)
 	end
@@ -134,6 +161,18 @@ function Door:passage(walker: Actor): boolean | Actor
 	end
 	self.state.switches = self.state.switches or switches_of(actor)
 	return has_sensor(actor) or gates.passage(actor, self.state.switches, walker)
+end
+
+function Door:go_out()
+	self.state.has_opened = self.props.message and true
+end
+
+function Door:touched(other: Actor)
+	local state, message = self.state, self.props.message
+	if message and other.is_player and not state.has_opened and world.time() >= (state.quiet_until or 0) then
+		state.quiet_until = world.time() + MESSAGE_INTERVAL
+		world.emit("message", { text = message, player = other })
+	end
 end
 
 function Door:removed()

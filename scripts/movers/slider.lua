@@ -9,6 +9,7 @@ local Slider = behaviour("Slider", {
 	team = prop.string(nil, "Sliders with the same team move together"),
 	target = prop.string(nil, "The name of what it sets off on reaching the far end"),
 	health = prop.number(0, "With any, a shot sets it off", { starting = true }),
+	toggles = prop.boolean(false, "It waits at the far end until another `use` sends it back"),
 	crusher = prop.boolean(false, "It presses on when something is in the way, rather than turning back"),
 }, { doc = "Travels from its rest to a far end on `use`, and back. Another behaviour tells it `set_ends`." })
 
@@ -46,6 +47,16 @@ function Slider:spawn()
 	end
 end
 
+function Slider:repositioned(offset: vector)
+	local state, actor = self.state, self.actor
+	if sliders.turns(actor) then
+		state.origin = actor.angles
+	else
+		state.origin, state.rest, state.far = state.origin + offset, state.rest + offset, state.far + offset
+		actor.position = if state.phase == "far" then state.far else state.rest
+	end
+end
+
 -- Both are offsets from where it was placed.
 function Slider:set_ends(rest: vector, far: vector)
 	local state = self.state
@@ -64,7 +75,13 @@ function Slider:tell_team(hook: string, user: Actor?)
 end
 
 function Slider:use(user: Actor?)
-	self:tell_team("go_out", user)
+	local goes_back = self.props.toggles and (self.state.phase == "far" or self.state.phase == "out")
+	self:tell_team(if goes_back then "go_back" else "go_out", user)
+end
+
+-- Puts it at the far end at once, where it stays until it is used.
+function Slider:start_far()
+	self.state.phase, self.actor.position = "far", self.state.far
 end
 
 function Slider:go_out(user: Actor?)
@@ -92,7 +109,7 @@ Slider.match_restarted = Slider.go_back
 function Slider:linger()
 	local wait = map_keys.or_usual(self.actor, "Slider", "wait")
 	self:cancel("go_back")
-	if wait >= 0 then
+	if wait >= 0 and not self.props.toggles then
 		self:after(wait, "go_back")
 	end
 end

@@ -10,17 +10,27 @@ behaviour("PathCorner", {
 
 local Train = behaviour("Train", {
 	target = prop.string(nil, "The name of the corner that it starts at", { starting = true }),
+	starts_still = prop.boolean(false, "It waits there for a `use`", { starting = true }),
+	by_corner = prop.boolean(false, "The lowest corner of its box follows the route, rather than its origin"),
 }, { doc = "Has a Mover travel from corner to corner." })
 
 local function corner_named(name: string?): Actor?
 	return if name then world.first { name = name, with = "PathCorner" } else nil
 end
 
+function Train:place_at(corner: Actor): vector
+	return corner.position + (if self.props.by_corner then self.actor.position - self.actor.mins else vector.zero)
+end
+
 function Train:spawn()
 	local first = corner_named(self.props.target)
 	if first then
-		self.actor.position, self.state.corner = first.position, first
-		self:after(0, "arrived")
+		self.actor.position, self.state.corner = self:place_at(first), first
+		if self.props.starts_still then
+			self.state.waiting = true
+		else
+			self:after(0, "arrived")
+		end
 	end
 end
 
@@ -46,6 +56,6 @@ function Train:use()
 	if following then
 		self:cancel("use")
 		state.corner, state.waiting = following, nil
-		self.actor:send("travel_to", following.position, if stop.speed > 0 then stop.speed else nil)
+		self.actor:send("travel_to", self:place_at(following), if stop.speed > 0 then stop.speed else nil)
 	end
 end

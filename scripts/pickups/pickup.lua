@@ -82,6 +82,13 @@ function Pickup:ride(floor: Actor?)
 	end
 end
 
+function Pickup:repositioned()
+	if self.state.placed and not self.props.spawnflags.suspended then
+		self.actor:drop("MotionComponent")
+		self:ride(self:drop_to_floor())
+	end
+end
+
 -- An edit may have put a mover under it.
 function Pickup:reloaded()
 	local actor = self.actor

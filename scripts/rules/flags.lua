@@ -18,7 +18,7 @@ local HALF_SIZE = 15
 local BOX = vec(HALF_SIZE, HALF_SIZE, HALF_SIZE)
 local LONGEST_DROP = vec(0, 0, 4096)
 
-function Flag:spawn()
+function Flag:make_home()
 	local actor = self.actor
 	local floor = world.trace {
 		from = actor.position,
@@ -31,9 +31,18 @@ function Flag:spawn()
 		actor.position = floor.position
 	end
 	self.state.home, self.state.status = actor.position, "home"
-	if not rules.ask("flag_placed", actor) then
-		actor:remove()
+end
+
+function Flag:spawn()
+	self:make_home()
+	if not rules.ask("flag_placed", self.actor) then
+		self.actor:remove()
 	end
+end
+
+function Flag:repositioned()
+	self:let_go("home")
+	self:make_home()
 end
 
 function Flag:survey(survey: Survey)

@@ -1,8 +1,11 @@
 --!strict
 
+local quake = require("./quake")
+
 local MapEntities = behaviour("MapEntities", {
 	gametypes = prop.list(prop.string("ffa", "The names for this mode in an entity's `gametype` list")),
 	unless = prop.list(prop.string("notfree", "Keys that leave an entity out when they are not 0")),
+	quake_flag = prop.number(2048, "In a Quake map, the spawn flag that leaves an entity out", { min = 0 }),
 	without = prop.list(
 		prop.string(nil, "Entities whose actors have one of these components are left out", { names = "component" })
 	),
@@ -41,6 +44,11 @@ end
 
 function MapEntities:map_entity(entity: MapEntityEvent)
 	local keys = entity.keys
+	if entity.classname == "worldspawn" then
+		self.state.is_quake = keys._dialect == "quake" or nil
+	elseif self.state.is_quake then
+		quake.translate(entity, self.props.quake_flag)
+	end
 	for _, key in self.props.unless do
 		entity.cancelled = entity.cancelled or (tonumber(keys[key]) or 0) ~= 0
 	end

@@ -16,7 +16,7 @@ fn files(language: &str, code: &str, name: &str) -> Vec<(String, String)> {
     let begins = |start: &str| code.lines().any(|line| line.starts_with(start));
     let path = match language {
         "xml" if begins("<Mod ") => "mod.xml".into(),
-        "xml" if begins("<World") => format!("maps/{name}.xml"),
+        "xml" if begins("<World") || begins("<Layer") => format!("maps/{name}.xml"),
         "xml" if begins("<Actor") || begins("<Patch") => format!("actors/{name}.xml"),
         // Components, one to a line.
         "xml" => {

@@ -30,7 +30,10 @@ fn a_new_map_passes_its_test_and_lists_its_own_actors_for_the_editor() {
     let configuration = workshop.read("hall/.brushfire/trenchbroom/GameConfig.cfg");
     let configuration: serde_json::Value = serde_json::from_str(&configuration).unwrap();
     assert_eq!(configuration["faceattribs"]["contentflags"][27]["name"], "detail");
-    assert!(workshop.path("hall/.brushfire/base/textures/common/caulk.png").is_file());
+    assert!(workshop.path("hall/.brushfire/trenchbroom/assets/textures/common/caulk.png").is_file());
+    let railgun = definitions.lines().find(|line| line.contains("= weapon_railgun :")).unwrap();
+    let model = railgun.split_once("model({ \"path\": \"").unwrap().1.split('"').next().unwrap();
+    assert!(workshop.path(&format!("hall/.brushfire/trenchbroom/assets/{model}")).is_file(), "{railgun}");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn a_number_changed_in_the_inspector_shows_in_the_rewound_shot() {
     let before = fs::read_to_string(&stock).unwrap();
     player.xdotool("key F2");
     player.type_in("projectiles/rocket\nspeed\n300\n");
-    player.expect("Saved base.Projectile.speed = 300 in");
+    player.expect("Set base.Projectile.speed = 300: saved in");
     player.expect("Reloaded.");
     assert_eq!(fs::read_to_string(&stock).unwrap(), before);
     assert!(fs::read_to_string(&patch).unwrap().contains(r#"<Projectile speed="300"/>"#));

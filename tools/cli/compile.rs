@@ -25,9 +25,12 @@ pub struct Arguments {
     /// Coarse light and loose visibility, for a quick look
     #[arg(long)]
     quick: bool,
+    /// Refuse a map that Quake III and OpenArena could not load
+    #[arg(long)]
+    quake3: bool,
 }
 
-pub fn run(common: &Common, Arguments { source, output, quick }: &Arguments) -> Verdict {
+pub fn run(common: &Common, Arguments { source, output, quick, quake3 }: &Arguments) -> Verdict {
     let (began, name) = (Instant::now(), source.display().to_string());
     let target = output.clone().unwrap_or_else(|| source.with_extension("bsp"));
     let real = source.canonicalize().with_context(|| format!("cannot read {name}"))?;
@@ -47,8 +50,11 @@ pub fn run(common: &Common, Arguments { source, output, quick }: &Arguments) -> 
         Ok(map) => map,
         Err(error) => return Ok(output::report(common.json, &[error])),
     };
+    if *quake3 && !output::report(common.json, &map.check_for_quake_3()) {
+        return Ok(false);
+    }
     let quality = if *quick { Quality::Quick } else { Quality::Full };
-    let mut outcome = map.compile(&Job { quality, progress: &show_progress, cancel: None });
+    let mut outcome = map.compile(&Job { progress: &show_progress, ..Job::new(quality) });
     outcome.save_point_file(source);
     output::report(common.json, &outcome.warnings);
     let bytes = match outcome.bsp {

@@ -22,10 +22,18 @@ const SETTINGS: [(&str, &str); 3] = [
     ("tasks.json", include_str!("templates/editor/tasks.json")),
 ];
 
-pub fn run(common: &Common, path: &Path) -> Verdict {
-    let folder = set_up(common, path)?.display().to_string();
-    let text = format!("Open {folder} in VS Code, and install the two extensions that it suggests.\n{}", offer());
-    output::result(common.json, json!({ "path": folder, "extension": extension() }), text);
+pub fn run(common: &Common, path: &Path, installs_trenchbroom: bool) -> Verdict {
+    let (folder, game) = with_loaded(common, path, |program, subject| {
+        let write = |file: &Path, bytes| write_if_changed(file, bytes);
+        let game = installs_trenchbroom.then(|| trenchbroom::install(program, subject, write)).transpose()?;
+        Ok((set_up_loaded(program, subject)?, game))
+    })?;
+    let (folder, game) = (folder.display().to_string(), game.map(|it| it.display().to_string()));
+    let mut text = format!("Open {folder} in VS Code, and install the two extensions that it suggests.\n{}", offer());
+    if let Some(game) = &game {
+        text += &format!("\n\nInstalled {game}.\nIn TrenchBroom's preferences, set Brushfire's game path to {folder}.");
+    }
+    output::result(common.json, json!({ "path": folder, "extension": extension(), "trenchbroom": game }), text);
     Ok(true)
 }
 
@@ -54,11 +62,19 @@ pub fn shell_word(path: &str) -> String {
 
 /// Returns the mod's folder. Settings that the user already has are left alone.
 pub fn set_up(common: &Common, path: &Path) -> Result<PathBuf> {
+    with_loaded(common, path, set_up_loaded)
+}
+
+fn with_loaded<R>(common: &Common, path: &Path, work: impl FnOnce(&Program, &Mod) -> Result<R>) -> Result<R> {
     let examination = Examination::of(common.setup()?, path);
     let Some((program, subject)) = examination.loaded() else {
         output::diagnostics(&examination.diagnostics);
         bail!("{} cannot be set up until it loads", path.display());
     };
+    work(program, subject)
+}
+
+fn set_up_loaded(program: &Program, subject: &Mod) -> Result<PathBuf> {
     let folder = subject.folder().context("only a mod's folder can be set up for editing")?;
     write_generated(program, subject, folder)?;
     mend_settings(folder)?;

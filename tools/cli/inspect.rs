@@ -83,6 +83,7 @@ impl Inspector {
             ("materials", model.surfaces.iter().map(|surface| json!(surface.material.name)).collect()),
             ("tags", model.skeleton.node_names().collect()),
             ("clips", clips.collect()),
+            ("shape_keys", model.skeleton.shape_keys.iter().map(|key| json!(key.name)).collect()),
         ];
         Ok(facts(path, &model.counts(), rest))
     }
@@ -105,7 +106,7 @@ fn model_on_disk(path: &str) -> Result<Model, String> {
         false => Err("which is not there".to_owned()),
     };
     let (bytes, folder) = (std::fs::read(path).map_err(|error| error.to_string())?, Path::new(path).with_file_name(""));
-    Model::parse(path, &bytes, &|name| read(&folder.join(name.replace('\\', "/")))).map_err(|why| why.to_string())
+    Model::parse(path, &bytes, &|name| read(&folder.join(name.replace('\\', "/"))), &[]).map_err(|why| why.to_string())
 }
 
 fn facts<const N: usize>(path: &str, counts: &[(&str, usize)], rest: [(&str, Value); N]) -> Value {

@@ -109,6 +109,9 @@ enum Command {
         /// The mod's folder
         #[arg(value_name = "MOD")]
         path: PathBuf,
+        /// Also installs the mod's game configuration into TrenchBroom
+        #[arg(long)]
+        trenchbroom: bool,
     },
     /// Runs a language server on standard input and output, for the mod that holds each opened file
     Lsp {
@@ -181,7 +184,7 @@ impl Command {
             Self::Base { folder } => base::run(folder),
             Self::Check { path } => check::run(common, path),
             Self::Compile(arguments) => compile::run(common, arguments),
-            Self::Editor { path } => editor::run(common, path),
+            Self::Editor { path, trenchbroom } => editor::run(common, path, *trenchbroom),
             Self::Lsp { .. } => brushfire_editor::serve_language(common.setup()?).map(|()| true),
             Self::Reference { output } => reference::run(common, output),
             Self::Pack(arguments) => pack::run(common, arguments),

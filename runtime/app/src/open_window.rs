@@ -106,14 +106,14 @@ impl OpenWindow {
         use WindowEvent::{KeyboardInput, MouseInput, MouseWheel};
         let is_input = matches!(event, KeyboardInput { .. } | MouseInput { .. } | MouseWheel { .. });
         // While the mouse steers, its clicks and the keys are the game's alone.
-        if !(is_input && self.mouse.is_grabbed()) || self.game.tools.is_open() {
+        if !(is_input && self.mouse.is_grabbed()) || self.game.tools.is_open() || self.game.tools.editor.is_open {
             let _ = self.gui.on_window_event(&self.window, &event);
         }
         match event {
             WindowEvent::Resized(size) => self.game.view.renderer.borrow_mut().resize(size.into()),
             WindowEvent::Occluded(occluded) => self.is_occluded = occluded,
             WindowEvent::Focused(focused) => {
-                self.game.unfocused = !focused;
+                (self.game.unfocused, self.game.tools.editor.is_flying) = (!focused, false);
                 self.mouse.grab(&self.window, false);
                 self.game.view.controls.release_all();
             }

@@ -36,17 +36,20 @@ pub use brushfire_formats::text::{decode_leniently, decode_text};
 
 pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
 pub use declarations::{Declaration, Declarations, EventSchema, MessageSchema, NameSet, Registry, sets};
-pub use definitions::{ActorDef, AssetUse, ComponentDef, Definitions, Instance, Setting, WorldDef};
+pub use definitions::{
+    ActorDef, AssetUse, ComponentDef, Definitions, EntitySelector, Instance, LayerDef, PlacedEntity, Placement,
+    Setting, WorldDef, apply_layers,
+};
 pub use diagnostic::{
     Cause as DiagnosticCause, Diagnostic, Message, Severity, Source, did_you_mean, one_line, printable, quoted,
     sort_diagnostics, suggestion,
 };
 pub use disk_cache::DiskCache;
-pub use edit::{PropertyEdit, write_back};
+pub use edit::{History, LevelEditor, NewValue, PropertyEdit, Revision, write_back};
 pub use files::media::MediaType;
 pub use files::names::{is_archive, is_level, mod_id, normalize_path, windows_name_error};
 pub use files::tree::{FileSource, ReceivedFile};
-pub use files::{Asset, FileError, Files, MapCompiler, MapSource, Provider};
+pub use files::{Asset, EntitySpans, FileError, Files, MapCompiler, MapSource, Provider, WadFile};
 pub use home::{Home, find_openarena, write_atomically};
 pub use json_file::{JsonFile, parse_versioned, versioned_json};
 pub use mods::active::ActiveMods;

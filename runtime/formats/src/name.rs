@@ -23,6 +23,11 @@ pub fn split_extension(path: &str) -> (&str, &str) {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains(['/', '\\'])).unwrap_or((path, ""))
 }
 
+/// The name of the definition that a use of a shader asks for. As in Quake III, only the use drops its extension.
+pub fn shader_name(used: &str) -> String {
+    fold_name(split_extension(used).0.replace('\\', "/"))
+}
+
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
     let (_, extension) = split_extension(path);
     extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))

@@ -81,17 +81,22 @@ pub(crate) fn expect_signature(
     version: i32,
     wanted: &'static str,
 ) -> Result<(), FormatError> {
-    let Some(head) = file.first_chunk::<8>() else {
-        let found = if file.is_empty() { "an empty file".into() } else { format!("a file of {} bytes", file.len()) };
-        return Err(FormatError::WrongFormat { found, wanted });
-    };
-    let mut head = Record(head);
-    let found = (head.bytes(), head.int());
-    if found == (*magic, version) {
-        return Ok(());
+    match file.starts_with(magic) && file[4..].starts_with(&version.to_le_bytes()) {
+        true => Ok(()),
+        false => Err(FormatError::WrongFormat { found: describe_file(file), wanted }),
     }
-    let found = signature::unsupported(file).map_or_else(|| describe(&found.0, found.1), str::to_owned);
-    Err(FormatError::WrongFormat { found, wanted })
+}
+
+/// What a file is, to follow "this is".
+pub(crate) fn describe_file(file: &[u8]) -> String {
+    match (signature::unsupported(file), file.first_chunk::<8>()) {
+        (Some(known), _) => known.into(),
+        (None, Some(head)) => {
+            let mut head = Record(head);
+            describe(&head.bytes(), head.int())
+        }
+        (None, None) => format!("a file of {} bytes", file.len()),
+    }
 }
 
 fn describe(magic: &[u8; 4], version: i32) -> String {
@@ -107,6 +112,7 @@ fn describe(magic: &[u8; 4], version: i32) -> String {
         (b"IDPO", _) => "a Quake 1 model (MDL)".into(),
         (b"IDP2", _) => "a Quake II model (MD2)".into(),
         (b"IDP3", _) => format!("a model of MD3 version {version}"),
+        (b"IWAD" | b"PWAD", _) => "a Doom WAD".into(),
         (b"glTF", _) => "a glTF model".into(),
         _ => format!("a file that starts with \"{}\"", magic.escape_ascii()),
     }

@@ -85,7 +85,7 @@ impl Assets {
     }
 
     pub fn model(&self, id: ModelId) -> Option<Arc<Model>> {
-        self.get(&self.caches.models, id, |loader| Model::load(loader, &loader.name(id.0)))
+        self.get(&self.caches.models, id, |loader| Model::load(loader, id))
     }
 
     pub fn skin(&self, id: SkinId) -> Option<Arc<SkinMaterials>> {

@@ -72,7 +72,13 @@ impl AssetCatalog {
     }
 
     pub fn model(&self, path: &str) -> ModelId {
-        ModelId(self.sources.names.number(path))
+        self.model_with_clips(path, &[])
+    }
+
+    /// A glTF model that also has the clips of other files, which were made on the same skeleton.
+    pub fn model_with_clips(&self, path: &str, clip_files: &[Arc<str>]) -> ModelId {
+        let names = &self.sources.names;
+        ModelId(names.number(path), (!clip_files.is_empty()).then(|| names.number(&clip_files.join("\n"))))
     }
 
     pub fn skin(&self, path: &str) -> SkinId {
@@ -130,8 +136,10 @@ impl AssetCatalog {
     fn parsed(&self, model: ModelId) -> Option<Arc<Parsed>> {
         let Models::Parsed(known) = &self.models else { return None };
         let parse = || {
-            let files = self.sources.snapshot().files;
-            Some(Arc::new(Parsed::of(files.model(&files.asset(&self.sources.names.name(model.0))?, &|_| {}).ok()?)))
+            let (files, names) = (self.sources.snapshot().files, &self.sources.names);
+            let (asset, list) = (files.asset(&names.name(model.0))?, model.1.map(|list| names.name(list)));
+            let clip_files = Vec::from_iter(list.iter().flat_map(|list| list.lines()));
+            Some(Arc::new(Parsed::of(files.model_with_clips(&asset, &clip_files, &|_| {}).ok()?)))
         };
         known.lock().entry(model).or_insert_with(parse).clone()
     }

@@ -7,6 +7,7 @@ mod assets;
 mod cache;
 mod catalog;
 mod decals;
+mod embedded;
 mod frame;
 mod geometry;
 mod gpu;

@@ -216,7 +216,10 @@ impl Renderer {
         let image = self.target.as_ref().filter(|_| !self.gpu().is_lost()).ok_or(RenderError::NoFrame)?.as_image();
         let is_blue_first = image.format.remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
         let (own, gpu) = ((self.target.replace(image), std::mem::replace(&mut self.size, size)), self.gpu().clone());
+        // A scene of another map would wipe the marks off this one.
+        let decals = scene.map.is_none().then(|| std::mem::take(&mut self.frame_builder.decals));
         let drawn = gpu.unless_lost(|| self.draw_on(&gpu, scene, |_| ())).unwrap_or(Err(RenderError::NoFrame));
+        decals.into_iter().for_each(|decals| self.frame_builder.decals = decals);
         let read = drawn.and_then(|_| self.read_pixels());
         (self.target, self.size) = own;
         let mut image = read?;

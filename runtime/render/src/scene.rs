@@ -10,9 +10,9 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MapId(pub(crate) u32);
 
-/// A model's name, from [`crate::Renderer::model`].
+/// A model's name, and the files that it takes more clips from, a line each. From [`crate::AssetCatalog::model`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ModelId(pub(crate) u32);
+pub struct ModelId(pub(crate) u32, pub(crate) Option<u32>);
 
 /// A `.skin` file's name, from [`crate::Renderer::skin`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +61,8 @@ pub struct Scene {
     pub trails: Vec<Trail>,
     pub shapes: Vec<ShapeInstance>,
     pub lights: Vec<Light>,
+    /// How bright the map's groups of lights are, where 1 is as baked. One that is not listed is as it starts.
+    pub baked_lights: Vec<(Arc<str>, f32)>,
     pub shadows: Vec<BlobShadow>,
     pub terrains: Vec<Terrain>,
     pub waters: Vec<Water>,
@@ -100,6 +102,7 @@ impl Scene {
         self.trails.clear();
         self.shapes.clear();
         self.lights.clear();
+        self.baked_lights.clear();
         self.shadows.clear();
         self.terrains.clear();
         self.waters.clear();
@@ -166,7 +169,7 @@ impl Transform {
         }
     }
 
-    pub(crate) fn affine(&self) -> Affine3A {
+    pub fn affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
     }
 }
@@ -195,6 +198,8 @@ pub struct ModelPose {
     /// Of a glTF model's clips.
     pub layers: Vec<AnimationLayer>,
     pub edits: Vec<BoneEdit>,
+    /// Weights, in place of those that the clips give.
+    pub shape_keys: Vec<(Arc<str>, f32)>,
 }
 
 impl Frames {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use brushfire_content::{
-    Diagnostic, Files, Provider, Severity, Source, decode_leniently, decode_text, did_you_mean, fold_name,
-};
+use brushfire_content::{Diagnostic, Files, Provider, Severity, Source, decode_leniently, decode_text, did_you_mean};
 use brushfire_formats::FormatError;
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image::Image;
+use brushfire_formats::name::shader_name;
 use brushfire_formats::shader::{Definition, Problem, Shader, ShaderScript};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+
+use crate::embedded::Embedded;
 
 #[derive(Default)]
 pub struct ShaderIndex {
@@ -79,7 +80,9 @@ impl ShaderIndex {
     /// The names that a map's drawn surfaces use and that are neither, in lower case and in order.
     pub fn missing_textures(&self, files: &Files, map: &Bsp) -> Vec<String> {
         let names = map.drawn_shaders().map(|shader| shader.name.to_lowercase());
-        let mut missing: Vec<_> = names.filter(|name| !self.resolves(files, name)).collect();
+        let own = Embedded::of(map);
+        let is_own = |name: &str| map.extras.image(name).is_some() || own.shader(name).is_some();
+        let mut missing: Vec<_> = names.filter(|name| !self.resolves(files, name) && !is_own(name)).collect();
         missing.sort();
         missing.dedup();
         missing
@@ -101,9 +104,7 @@ impl ShaderIndex {
     }
 
     fn find(&self, name: &str) -> Option<(&Arc<str>, &ShaderScript, &Definition)> {
-        let name = fold_name(name).replace('\\', "/");
-
-        let &(file, index) = self.names.get(brushfire_formats::name::split_extension(&name).0)?;
+        let &(file, index) = self.names.get(&shader_name(name))?;
         let file = &self.scripts[file];
         file.script.as_ref().map(|script| (&file.origin, script, &script.definitions[index]))
     }

@@ -1,7 +1,8 @@
 //! What the keys of a map's entity mean to the actor that it becomes, and what is wrong with them.
 
 use brushfire_content::{
-    ActorDef, ComponentSchema, Definitions, Diagnostic, Kind, MapSource, Property, Value, did_you_mean, limits,
+    ActorDef, ComponentSchema, Definitions, Diagnostic, Kind, MapSource, Property, Severity, Value, apply_layers,
+    did_you_mean, limits,
 };
 use brushfire_formats::entities::Entity;
 use brushfire_formats::numbers::{self, NumberError};
@@ -11,12 +12,17 @@ use crate::limits::MAGNITUDE;
 use crate::natives::{Mesh, Native, Physics};
 
 /// Classes that the compiler or the renderer reads, and that need no actor.
-const BUILT_IN_CLASSES: [&str; 8] = [
+const BUILT_IN_CLASSES: [&str; 13] = [
     "worldspawn",
     "light",
     "info_null",
     "func_group",
     "func_detail",
+    "func_detail_wall",
+    "func_detail_fence",
+    "func_detail_illusionary",
+    "func_illusionary_visblocker",
+    "_skybox",
     "misc_model",
     "misc_portal_surface",
     "misc_portal_camera",
@@ -24,6 +30,9 @@ const BUILT_IN_CLASSES: [&str; 8] = [
 /// Keys that mean something on any entity.
 const COMMON_KEYS: [&str; 9] =
     ["classname", "origin", "angle", "angles", "model", "target", "targetname", "team", "spawnflags"];
+
+/// It works on any entity, whether its actor has that component or not.
+pub const SCALE: &str = "TransformComponent.Scale";
 
 /// A key names a behaviour's property. Map editors write keys such as `color` and `radius` for their own ends, so a
 /// native property answers only to its full name, and to `model` when that is a brush model.
@@ -127,21 +136,32 @@ pub fn check_compiled(definitions: &Definitions, file: &str, entities: &[Entity]
     found.take(limits::DIAGNOSTICS_PER_FILE).map(warning).collect()
 }
 
+/// The mistakes in what the layers of a map do to its entities.
+pub fn check_layers(definitions: &Definitions, name: &str, entities: &[Entity]) -> Vec<Diagnostic> {
+    let (placed, mut warnings) = apply_layers(definitions.layers_of(name), entities);
+    let all = Vec::from_iter(placed.iter().map(|it| it.entity().clone()));
+    for Mistake { entity, key, message, .. } in mistakes(definitions, &all) {
+        let source = key.and_then(|key| placed[entity].source_of(&all[entity].pairs[key].0));
+        warnings.extend(source.map(|source| Diagnostic::new(Severity::Warning, source, message)));
+    }
+    warnings
+}
+
 pub(crate) fn has_mistakes(definitions: &Definitions, entities: &[Entity]) -> bool {
     mistakes(definitions, entities).next().is_some()
 }
 
 fn mistakes<'a>(definitions: &'a Definitions, entities: &'a [Entity]) -> impl Iterator<Item = Mistake> {
-    let instances = definitions.worlds().flat_map(|world| &world.instances).filter_map(|it| it.name.as_deref());
+    let instances = definitions.instances().filter_map(|it| it.name.as_deref());
     let names: FxHashSet<&str> = entities.iter().filter_map(|it| it.get("targetname")).chain(instances).collect();
-    let mut unknown_classes = FxHashSet::default();
-    entities.iter().enumerate().flat_map(move |(index, entity)| {
+    let (mut unknown_classes, mut said) = (FxHashSet::default(), FxHashSet::default());
+    let all = entities.iter().enumerate().flat_map(move |(index, entity)| {
         let mistake = |key, message, is_in_a_value| Mistake { entity: index, key, message, is_in_a_value };
         let Some(class) = entity.classname().map(str::to_lowercase) else {
             return vec![mistake(None, "this entity has no `classname`, so it is left out".into(), false)];
         };
         let definition = definitions.by_classname(&class);
-        if definition.is_none() && !BUILT_IN_CLASSES.contains(&&*class) {
+        if definition.is_none() && !BUILT_IN_CLASSES.contains(&&*class) && !class.starts_with("light_") {
             let key = entity.pairs.iter().rposition(|(key, _)| key == "classname");
             let is_first = unknown_classes.insert(class.clone());
             return Vec::from_iter(is_first.then(|| mistake(key, unknown_class(definitions, &class), false)));
@@ -149,15 +169,17 @@ fn mistakes<'a>(definitions: &'a Definitions, entities: &'a [Entity]) -> impl It
         let check = |(place, (key, text)): (usize, &(String, String))| {
             let in_value = placement_problem(key, text).or_else(|| value_problem(definitions, definition?, key, text));
             // The compiler reports a spotlight's.
-            let in_name = || match key == "target" && class != "light" {
+            let in_name = || match key == "target" && !class.starts_with("light") {
                 true => dangling(text, &names),
-                false => misspelt(definition?, key, text),
+                false => misspelt(definition.filter(|_| !class.starts_with("light"))?, key, text),
             };
             let is_in_a_value = in_value.is_some();
             Some(mistake(Some(place), format!("{class}: {}", in_value.or_else(in_name)?), is_in_a_value))
         };
         entity.pairs.iter().enumerate().filter_map(check).collect()
-    })
+    });
+    // A map from another game repeats a key of that game's on every entity of a class.
+    all.filter(move |mistake| mistake.is_in_a_value || mistake.key.is_none() || said.insert(mistake.message.clone()))
 }
 
 fn unknown_class(definitions: &Definitions, class: &str) -> String {
@@ -216,7 +238,7 @@ fn dangling(target: &str, names: &FxHashSet<&str>) -> Option<String> {
 /// Editors, other games and scripts have keys of their own, so only a near miss is taken for a mistake.
 fn misspelt(definition: &ActorDef, key: &str, text: &str) -> Option<String> {
     let is_answered = properties(definition).any(|(schema, property)| answers_to(schema, property, key, text));
-    if is_answered || COMMON_KEYS.contains(&key) || key.starts_with('_') {
+    if is_answered || COMMON_KEYS.contains(&key) || key.starts_with('_') || key.eq_ignore_ascii_case(SCALE) {
         return None;
     } else if key.contains('.') {
         return Some(format!("the key {} is ignored: `{}` has no such property", quoted(key), definition.id));

@@ -41,6 +41,11 @@ impl std::fmt::Display for Place {
 }
 
 impl Sim {
+    /// What the level's files place, whether each still has its actor or not.
+    pub fn placed(&self) -> Vec<crate::Placed> {
+        crate::systems::placement::placed(&self.host)
+    }
+
     /// Says that the scripts of this VM are about this match.
     pub fn introduce_to(&self, sandbox: &Sandbox) {
         sandbox.lua().set_app_data(Rc::downgrade(&self.host));

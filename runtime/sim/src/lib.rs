@@ -42,7 +42,7 @@ mod tests;
 pub use brushfire_luau::{ActorId, Data};
 
 pub use api::{read_color, read_effect, save_name};
-pub use catalog::{Archetype, Catalog, SpawnArgs, commands};
+pub use catalog::{Anchor, Archetype, Catalog, SpawnArgs, commands};
 pub use command::{Actions, Command, Input, Nudges};
 pub use component::Component;
 pub use console::Members;
@@ -57,6 +57,7 @@ pub use requests::{Requests, Transition};
 pub use settings::MatchSettings;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
+pub use systems::placement::Placed;
 pub use world::{Actor, Animation, Attachment, Camera, Level, LiveActor, PlayerController, Query, World};
 
 /// The Lua API of the logic, as Luau definitions with a description on each entry.

@@ -25,9 +25,10 @@ const BUILT_IN: [(&str, &str, &[&str]); 10] = [
 ];
 
 /// The tools' actions, as name, title and keys. The prefix leaves names such as `rewind` to the mods.
-pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 14] = [
+pub const TOOL_ACTIONS: [(&str, &str, &[&str]); 15] = [
     ("tool_console", "Console", &["F1", "Backquote"]),
     ("tool_inspector", "Inspector", &["F2"]),
+    ("tool_edit", "World editor", &["B"]),
     ("tool_stats", "Frame statistics", &["F3"]),
     ("tool_save", "Quick save", &["F5"]),
     ("tool_rewind", "Rewind ten seconds", &["F6"]),

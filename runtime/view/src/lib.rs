@@ -31,4 +31,4 @@ pub use screens::{Connection, InputEvent, ModRequest, Request, ScreenContext, Sc
 pub use scripts::{LoadedScripts, Scripts, check_screens, screen_errors, subscriptions};
 pub use server_list::ServerList;
 pub use settings::{SettingChange, Settings};
-pub use world::{Preload, Viewpoint};
+pub use world::{Preload, Previewer, Subject, Viewpoint};

@@ -106,10 +106,10 @@ impl Trial {
 
 pub fn limits() -> Vec<Limit> {
     vec![
-        limit("Brushes and patches", "at most 32768 brushes", |it, count| {
+        limit("Brushes and patches", "at most 65536 brushes", |it, count| {
             it.keeps(&cubes(count, "common/clip"), count, |bsp| bsp.brushes.len())
         }),
-        limit("Brushes and patches", "at most 32768 brushes", |it, count| {
+        limit("Brushes and patches", "at most 65536 brushes", |it, count| {
             it.keeps(&cubes(count, DRAWN), 6 * (count - 6), |bsp| bsp.surfaces.len())
         })
         .heavy(),
@@ -123,11 +123,7 @@ pub fn limits() -> Vec<Limit> {
         limit("Points along a patch", "from 3 to 31", |it, count| {
             it.keeps(&world(&(small_room() + &patch(count | 1, 200))), 3 * count, |bsp| bsp.vertices.len())
         }),
-        limit("Brush entities", "at most 255 brush entities", |it, count| {
-            let wall = format!("{{\n\"classname\" \"func_wall\"\n{}}}\n", block([0; 3], [8; 3], DRAWN, 0));
-            it.keeps(&(world(&small_room()) + &wall.repeat(count)), 1 + count, |bsp| bsp.models.len())
-        }),
-        limit("Cells of visibility", "over 16384 cells", |it, count| {
+        limit("Cells of visibility", "over 32768 cells", |it, count| {
             it.keeps(&hinted(count), count, |bsp| bsp.vis.clusters)
         })
         .heavy(),

@@ -106,6 +106,7 @@ impl Examiner {
             diagnostics.extend(self.examine_files(program, subject, &named));
         }
         diagnostics.extend(maps::check_entities(program.definitions(), &levels));
+        diagnostics.extend(maps::check_layers(program.library(), program.definitions()));
         assets.extend(in_xml);
         examination.project = Some(project);
         Ok(())

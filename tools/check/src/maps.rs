@@ -1,7 +1,7 @@
 //! What is wrong with a mod's maps.
 
 use brushfire_content::{Asset, Definitions, Diagnostic, Library, MapCompiler, MapSource, Mod, Provider};
-use brushfire_mapc::{BakeMode, CachingCompiler, Compiler, Job, Quality};
+use brushfire_mapc::{BakeMode, CachingCompiler, Compiler};
 use brushfire_sim::entity_keys;
 
 /// The mod's sources under `maps/` that no `.bsp` of its own stands for, each with its text.
@@ -22,10 +22,7 @@ pub(crate) fn check_maps(library: &Library, subject: &Mod) -> Vec<Diagnostic> {
     let (compiler, mut diagnostics) = (Compiler::default(), Vec::new());
     for (asset, text) in uncompiled_maps(library, subject) {
         match compiler.prepare(&asset.origin(), &text, &library.files) {
-            Ok(map) => {
-                let outcome = map.compile(&Job::new(Quality::Quick));
-                diagnostics.extend(outcome.warnings.into_iter().chain(outcome.bsp.err()));
-            }
+            Ok(map) => diagnostics.extend(map.check()),
             Err(error) => diagnostics.push(error),
         }
     }
@@ -48,8 +45,33 @@ pub(crate) fn entities(library: &Library, subject: &Mod) -> Vec<MapSource> {
         let path = format!("maps/{name}.bsp");
         own.map_source(&path).or_else(|| {
             let (file, entities) = (own.asset(&path)?.origin(), own.map(&path).ok()?.entities.clone());
-            Some(MapSource { file, entities, key_lines: Vec::new() })
+            Some(MapSource { file, entities, key_lines: Vec::new(), spans: Vec::new() })
         })
     };
     own.map_names().into_iter().filter_map(read).collect()
+}
+
+/// Layers of maps that are not there, and what is wrong with their changes to entities.
+pub(crate) fn check_layers(library: &Library, definitions: &Definitions) -> Vec<Diagnostic> {
+    let (files, mut found, mut seen) = (&library.files, Vec::new(), std::collections::BTreeSet::new());
+    for layer in definitions.layers().filter(|layer| definitions.world(&layer.map).is_none()) {
+        match files.find_map(&layer.map) {
+            Some(mesh) if !layer.entities.is_empty() && seen.insert(&layer.map) => {
+                found.extend(
+                    files
+                        .map(&mesh)
+                        .iter()
+                        .flat_map(|it| entity_keys::check_layers(definitions, &layer.map, &it.entities)),
+                );
+            }
+            Some(_) => {}
+            None => {
+                let hint =
+                    brushfire_content::suggestion(&layer.map, definitions.map_names(files).iter().map(String::as_str));
+                let message = format!("there is no map or world `{}` here for this layer to dress{hint}", layer.map);
+                found.push(library.diagnostic(brushfire_content::Severity::Warning, &layer.source, message));
+            }
+        }
+    }
+    found
 }

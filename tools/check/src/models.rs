@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use brushfire_content::{ActorDef, Asset, Files, is_level, sets};
+use brushfire_content::{ActorDef, Asset, Files, Value, is_level, sets};
 use brushfire_formats::animation;
 use brushfire_formats::model::Model;
 use rustc_hash::FxHashMap;
@@ -23,10 +23,15 @@ pub(crate) struct Models(Mutex<FxHashMap<String, Stamped>>);
 /// The names are `None` if the file cannot be read.
 type Stamped = (u64, Option<Arc<Names>>);
 
-/// The path of the model that an actor's tags and clips are those of.
-pub(crate) fn mesh_of(actor: &ActorDef) -> Option<&str> {
-    let path = actor.component("MeshRenderComponent")?.get("Mesh")?.value.as_text()?;
-    Some(path).filter(|path| !path.starts_with('*') && !is_level(path))
+/// The paths of the model that an actor's tags and clips are those of, and of the files that lend it more clips.
+pub(crate) fn models_of(actor: &ActorDef) -> impl Iterator<Item = &str> {
+    let value = |name| Some(&actor.component("MeshRenderComponent")?.get(name)?.value);
+    let lenders = if let Some(Value::List(paths)) = value("Clips") { &paths[..] } else { &[] };
+    value("Mesh")
+        .into_iter()
+        .chain(lenders)
+        .filter_map(Value::as_text)
+        .filter(|it| !it.starts_with('*') && !is_level(it))
 }
 
 impl Models {
@@ -44,7 +49,9 @@ impl Models {
         }
         let own = self.read(files, &model)?;
         if set == sets::CLIP {
-            return Some(own.clips.clone());
+            // When a file lends its one clip, that also goes by the file's name.
+            let alias = stem.rsplit('/').next().filter(|_| own.clips.len() == 1).map(str::to_owned);
+            return Some(own.clips.iter().cloned().chain(alias).collect());
         }
         let parts = match folder {
             Some(folder) => vec![format!("{folder}upper.md3"), format!("{folder}head.md3")],

@@ -4,7 +4,7 @@ use brushfire_content::{ActorDef, MediaType, Mod, sets};
 use rustc_hash::FxHashSet;
 
 use crate::facts::{ModelScope, Role, Usage};
-use crate::models::mesh_of;
+use crate::models::models_of;
 use crate::project::Project;
 use crate::realms::Realm;
 
@@ -64,7 +64,7 @@ impl Project {
         };
         let mut seen = FxHashSet::default();
         let paths =
-            Vec::from_iter(actors.into_iter().filter_map(|actor| mesh_of(actor)).filter(|path| seen.insert(*path)));
+            Vec::from_iter(actors.into_iter().flat_map(|actor| models_of(actor)).filter(|path| seen.insert(*path)));
         // Its script must be giving it a model, or the behaviour to an actor, as it runs.
         if paths.is_empty() && matches!(scope, ModelScope::Behaviour(_)) {
             self.models_in(&ModelScope::Any)

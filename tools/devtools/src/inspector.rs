@@ -1,27 +1,27 @@
 //! The inspector's panel: an actor's [`PropertySheet`], with a field to edit each value in.
 
-use brushfire_content::{Kind, Library, Property, Source, Value};
-use brushfire_sim::Sim;
+use brushfire_content::{Kind, Property, Source, Value};
 use brushfire_sim::commands::spellings;
 use brushfire_sim::world::Field;
+use brushfire_sim::{Catalog, Sim};
 use brushfire_view::theme::{ACCENT, ALARM, FAINT, TEXT};
 use egui::text::CCursorRange;
-use egui::{Align, CollapsingHeader, ComboBox, Context, Id, Key, Label, Layout, Rect, ScrollArea, TextEdit, Ui};
+use egui::{Align, CollapsingHeader, ComboBox, Context, Id, Label, Layout, Rect, ScrollArea, TextEdit, Ui};
 
 use crate::Instruction;
+use crate::adjusters::Adjusters;
 use crate::sheet::{PropertySheet, Row, Section, Selection, short_place};
-use crate::style::{self, code};
+use crate::style::{self, code, entered};
 
 const NAME_WIDTH: f32 = 140.0;
-const VALUE_WIDTH: f32 = 150.0;
+const VALUE_WIDTH: f32 = 190.0;
 const LINKS_SHOWN: usize = 12;
 
 #[derive(Default)]
 pub struct Inspector {
     /// None while it is closed.
     pub selection: Option<Selection>,
-    /// How the last edit went.
-    pub outcome: Option<Result<String, String>>,
+    pub adjusters: Adjusters,
     search: String,
     /// The search field takes the keyboard in the next frame.
     wants_focus: bool,
@@ -31,7 +31,8 @@ pub struct Inspector {
 
 /// What one frame of the panel works with, and what it was asked for.
 struct Page<'a> {
-    library: &'a Library,
+    catalog: &'a Catalog,
+    adjusters: &'a mut Adjusters,
     search: String,
     /// Enter was pressed in the search field, so the first value found takes the keyboard.
     jump: bool,
@@ -44,14 +45,33 @@ struct Page<'a> {
 
 impl Inspector {
     pub fn open(&mut self, selection: Selection) {
-        *self = Self { selection: Some(selection), wants_focus: true, ..Self::default() };
+        *self = Self {
+            selection: Some(selection),
+            wants_focus: true,
+            adjusters: std::mem::take(&mut self.adjusters),
+            ..Self::default()
+        };
+        self.adjusters.forget();
     }
 
-    pub fn show(&mut self, gui: &Context, at: Rect, sim: &Sim) -> Option<Instruction> {
+    /// As [`Self::open`], without taking the keyboard.
+    pub fn follow(&mut self, selection: Selection) {
+        self.open(selection);
+        self.wants_focus = false;
+    }
+
+    /// `outcome` is how the last edit went.
+    pub fn show(
+        &mut self,
+        gui: &Context,
+        at: Rect,
+        sim: &Sim,
+        outcome: Option<&Result<String, String>>,
+    ) -> Option<Instruction> {
         let sheet = PropertySheet::of(self.selection.as_ref()?, sim);
-        let (library, draft) = (&sim.catalog().library, &mut self.draft);
+        let (catalog, adjusters, draft) = (&**sim.catalog(), &mut self.adjusters, &mut self.draft);
         let (search, jump, has_namesake, opened, instruction) = Default::default();
-        let mut page = Page { library, search, jump, has_namesake, draft, opened, instruction };
+        let mut page = Page { catalog, adjusters, search, jump, has_namesake, draft, opened, instruction };
         style::panel(gui, "inspector", at.min, at.width(), |ui| {
             ui.add(Label::new(code(&sheet.title, TEXT).size(15.0)).truncate());
             ui.horizontal(|ui| {
@@ -67,11 +87,12 @@ impl Inspector {
                 let field = style::field(&mut self.search).id(id).hint_text("Find a property, or any actor");
                 page.jump = entered(&ui.add(field.desired_width(f32::INFINITY)));
             });
-            match &self.outcome {
-                Some(Ok(done)) => ui.label(code(done, ACCENT)),
-                Some(Err(problem)) => ui.label(code(problem, ALARM)),
-                None => ui.label(code("Enter saves a value to XML. A click in the world picks an actor.", FAINT)),
-            };
+            // One line, so that a slider stays under the pointer.
+            ui.add(match outcome {
+                Some(Ok(done)) => Label::new(code(done, ACCENT)).truncate(),
+                Some(Err(problem)) => Label::new(code(problem, ALARM)),
+                None => Label::new(code("Enter saves a value to XML. A click in the world picks an actor.", FAINT)),
+            });
             page.search = self.search.trim().to_lowercase();
             let mut properties = sheet.sections.iter().flat_map(|section| &section.schema.properties);
             page.has_namesake = properties.any(|property| property.name.eq_ignore_ascii_case(&page.search));
@@ -87,15 +108,16 @@ impl Inspector {
             });
         });
         let Page { opened, instruction, .. } = page;
+        let adjusted = self.adjusters.due(gui).and_then(|(property, value, gesture)| {
+            Some(Instruction::Set {
+                text: sheet.property(&property)?.kind.spell(&value),
+                property,
+                gesture: Some(gesture),
+            })
+        });
         opened.into_iter().for_each(|selection| self.open(selection));
-        instruction
+        instruction.or(adjusted)
     }
-}
-
-fn entered(field: &egui::Response) -> bool {
-    // Consumed, or the field that takes the keyboard next would be entered too.
-    field.ctx.memory(|memory| memory.has_focus(field.id))
-        && field.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter))
 }
 
 fn cell<R>(ui: &mut Ui, width: f32, fill: impl FnOnce(&mut Ui) -> R) -> R {
@@ -135,14 +157,14 @@ impl Page<'_> {
     /// The file's own name, which tells most; the pointer over it brings up the whole path.
     fn place(&self, ui: &mut Ui, source: &Source) {
         let name = source.file.rsplit(['/', '\\']).next().unwrap_or_default();
-        let is_own = self.library.own_mods().iter().any(|own| own.owns(&source.file));
+        let is_own = self.catalog.library.own_mods().iter().any(|own| own.owns(&source.file));
         let text = code(format!("{name}:{}", source.line), if is_own { TEXT } else { FAINT });
         ui.add(Label::new(text).truncate().show_tooltip_when_elided(false)).on_hover_text(source.to_string());
     }
 
     fn summary(&mut self, ui: &mut Ui, sheet: &PropertySheet) {
         if let Some(definition) = &sheet.definition {
-            fact(ui, &("defined in".into(), short_place(&definition.source, self.library)));
+            fact(ui, &("defined in".into(), short_place(&definition.source, &self.catalog.library)));
         }
         sheet.facts.iter().for_each(|it| self.explainable(ui, it, Field::named(&it.0).map(|_| it.0.clone())));
         let ancestors = sheet.definition.iter().flat_map(|it| &it.ancestors);
@@ -203,7 +225,8 @@ impl Page<'_> {
             cell(ui, NAME_WIDTH, |ui| ui.add(name)).on_hover_text(format!("{}: {}{when}", property.name, property.doc));
             let name = format!("{component}.{}", property.name);
             if let Some(text) = cell(ui, VALUE_WIDTH, |ui| self.editor(ui, &name, property, defined)) {
-                self.instruction = Some(Instruction::Set { property: name, text });
+                self.instruction = Some(Instruction::Set { property: name, text, gesture: None });
+                self.adjusters.forget();
             }
             if let (Kind::Actor, Value::Text(id)) = (&property.kind, defined) {
                 self.link(ui, "open", Selection::defined(id));
@@ -222,7 +245,7 @@ impl Page<'_> {
     /// Returns the new value as XML spells it, once the user has settled on one.
     fn editor(&mut self, ui: &mut Ui, name: &str, property: &Property, value: &Value) -> Option<String> {
         let kind = &property.kind;
-        let (id, spelt) = (Id::unique(("inspector value", name)), kind.spell(value));
+        let (id, spelt) = (Id::unique(("inspector value", name)), kind.spell(&self.adjusters.shown(name, value)));
         match kind {
             Kind::Bool => {
                 let mut on = *value == Value::Bool(true);
@@ -243,15 +266,19 @@ impl Page<'_> {
             _ => {
                 let is_sought = !self.has_namesake || property.name.eq_ignore_ascii_case(&self.search);
                 let takes_focus = is_sought && std::mem::take(&mut self.jump);
+                if Adjusters::has_one(kind) {
+                    self.adjusters.show(ui, name, kind, value, self.catalog);
+                }
                 self.text_editor(ui, id, spelt, takes_focus)
             }
         }
     }
 
     fn text_editor(&mut self, ui: &mut Ui, id: Id, spelt: String, takes_focus: bool) -> Option<String> {
+        // A field that has not been typed in follows its value, as through an undo.
         let draft = self.draft.take_if(|(field, _)| *field == id);
         let mut text = draft.map_or_else(|| spelt.clone(), |(_, text)| text);
-        let field = ui.add(style::field(&mut text).id(id).desired_width(VALUE_WIDTH - 8.0));
+        let field = ui.add(style::field(&mut text).id(id).desired_width(ui.available_width() - 8.0));
         let is_entered = entered(&field);
         // Selected, so that the next try is just a number and Enter.
         if takes_focus || field.gained_focus() || is_entered {
@@ -260,7 +287,7 @@ impl Page<'_> {
             state.cursor.set_char_range(Some(CCursorRange::select_all_str(&text)));
             state.store(ui.ctx(), id);
         }
-        if ui.memory(|memory| memory.has_focus(id)) {
+        if text != spelt && ui.memory(|memory| memory.has_focus(id)) {
             *self.draft = Some((id, text.clone()));
         }
         (is_entered && text != spelt).then_some(text)

@@ -13,6 +13,7 @@ use brushfire_sim::commands::split_word;
 use brushfire_sim::{Catalog, limits};
 
 use crate::Overlay;
+use crate::editor::LevelEdit;
 
 /// The name that is meant when none is given.
 const QUICK: &str = "quick";
@@ -22,7 +23,7 @@ const STEPS: RangeInclusive<u32> = 1..=1_250;
 pub const CULLINGS: [(&str, Culling); 3] = [("on", Culling::On), ("off", Culling::Off), ("freeze", Culling::Frozen)];
 
 /// Each command's name, arguments and purpose.
-pub const COMMANDS: [(&str, &str, &str); 31] = [
+pub const COMMANDS: [(&str, &str, &str); 34] = [
     ("spawn", "ACTOR", "Spawns an actor where you aim"),
     ("map", "MAP [BOTS]", "Starts a match on another map"),
     ("pause", "", "Stops time, or lets it run again"),
@@ -30,6 +31,9 @@ pub const COMMANDS: [(&str, &str, &str); 31] = [
     ("speed", "FACTOR", "Slows time, or hastens it; 1 is normal"),
     ("inspect", "[me|held|#SLOT|ACTOR]", "Opens the inspector, by default on what you aim at"),
     ("set", "COMPONENT.PROPERTY VALUE", "Writes a value of the inspected actor to XML"),
+    ("edit", "", "Opens or closes the world editor"),
+    ("undo", "", "Takes back the last edit of the inspector or the world editor"),
+    ("redo", "", "Makes that edit again"),
     ("show", "OVERLAY", "Turns an overlay on or off"),
     ("culling", "on|off|freeze", "Draws everything, or keeps what is visible from here"),
     ("save", "[NAME]", "Saves the match"),
@@ -69,7 +73,13 @@ pub enum Instruction {
     Set {
         property: String,
         text: String,
+        /// Those of one gesture are undone together.
+        gesture: Option<u64>,
     },
+    Edit,
+    Level(LevelEdit),
+    Undo,
+    Redo,
     /// With no actor named, it is about the inspected one, or else the player.
     Why {
         actor: Option<String>,
@@ -185,7 +195,7 @@ impl FromStr for Instruction {
             "inspect" => Self::Inspect(rest.into()),
             "set" => match split_word(rest) {
                 (property, text) if property.contains('.') && !text.is_empty() => {
-                    Self::Set { property: property.into(), text: text.trim_matches('"').into() }
+                    Self::Set { property: property.into(), text: text.trim_matches('"').into(), gesture: None }
                 }
                 _ => return Err(usage()),
             },
@@ -202,6 +212,9 @@ impl FromStr for Instruction {
             "report" => Self::Time(TimeInstruction::Report(file(if rest.is_empty() { "error" } else { rest }))),
             "why" if rest.is_empty() => return Err(usage()),
             "why" => Self::Why { actor: given(most), value: last.into() },
+            "edit" => Self::Edit,
+            "undo" => Self::Undo,
+            "redo" => Self::Redo,
             "debug" => Self::Debug,
             "clear" => Self::Clear,
             "quit" => Self::Quit,

@@ -1,9 +1,12 @@
-//! The modder's tools, drawn over the game: the console, the inspector, overlays and meters.
+//! The modder's tools, drawn over the game: the console, the inspector, the world editor, overlays and meters.
 //!
 //! They only look. Whatever they want done is an [`Instruction`], which the game carries out.
 
+mod adjusters;
 mod completion;
 mod console;
+mod editor;
+mod edits;
 mod inspector;
 mod instruction;
 mod meters;
@@ -21,16 +24,18 @@ use std::collections::VecDeque;
 use std::path::Path;
 use std::time::Duration;
 
-use brushfire_render::{Culling, Scene, Stats};
+use brushfire_render::{Culling, Renderer, Scene, Stats};
 use brushfire_session::debugging::Inquiry;
 use brushfire_session::{LocalMatch, Log, Session};
 use brushfire_sim::{Sim, TICK_SECONDS};
-use brushfire_view::LoadedScripts;
 use brushfire_view::theme::{ACCENT, ALARM};
+use brushfire_view::{LoadedScripts, Previewer};
 use egui::{Context, Event, Key, Pos2, RawInput, Ui, vec2};
 
 use self::completion::CompletionContext;
 use self::console::Console;
+use self::editor::{EditorContext, WorldEditor};
+use self::edits::Edits;
 use self::inspector::Inspector;
 pub use self::instruction::{Instruction, NetInstruction, TimeInstruction, help};
 use self::meters::Meters;
@@ -51,6 +56,8 @@ const OPENING_FRAMES: u8 = 2;
 pub struct DevTools {
     pub console: Console,
     pub inspector: Inspector,
+    pub editor: WorldEditor,
+    pub edits: Edits,
     pub culling: Culling,
     /// Waiting to be carried out, in order.
     pub queue: VecDeque<Instruction>,
@@ -72,6 +79,8 @@ pub struct ToolContext<'a> {
     pub session: &'a mut Session<Option<LoadedScripts>>,
     pub scene: &'a mut Scene,
     pub picker: Picker,
+    pub previewer: Previewer,
+    pub renderer: &'a mut Renderer,
     pub stats: &'a Stats,
     /// What the view scripts took of this frame.
     pub view_scripts: Duration,
@@ -83,6 +92,11 @@ pub struct ToolContext<'a> {
 impl DevTools {
     /// Whether a panel has the pointer and the keyboard.
     pub fn is_open(&self) -> bool {
+        !self.editor.is_flying && (self.editor.is_open || self.has_typing_panel())
+    }
+
+    /// The console or the inspector.
+    pub fn has_typing_panel(&self) -> bool {
         (self.console.is_open || self.inspector.selection.is_some()) && !self.closing
     }
 
@@ -93,6 +107,7 @@ impl DevTools {
 
     pub fn inspect(&mut self, selection: Selection) {
         self.inspector.open(selection);
+        self.edits.outcome = None;
         (self.closing, self.unready) = (false, OPENING_FRAMES);
     }
 
@@ -141,19 +156,38 @@ impl DevTools {
         let beside = self.inspector.selection.as_ref().map_or(0.0, |_| INSPECTOR_WIDTH.min(window.width()));
         let (left, right) = window.split_left_right_at_x(window.right() - beside);
         let console = left.with_max_y(if self.console.is_open { window.height() * CONSOLE_SHARE } else { 0.0 });
-        self.readouts(gui, console.left_bottom() + vec2(8.0, 8.0), sim, &context);
+        let margin = if self.editor.is_open { editor::WIDTH } else { 0.0 };
+        self.readouts(gui, console.left_bottom() + vec2(margin + 8.0, 8.0), sim, &context);
 
         if let Session::Local(local) = &*context.session
-            && (self.is_open() || local.is_in_past())
-            && let Some(instruction) = timeline::show(gui, left, local)
+            && (self.has_typing_panel() || local.is_in_past())
+            && let Some(instruction) = timeline::show(gui, left.with_min_x(left.left() + margin), local)
         {
             // A drag makes one in every frame, and only the last matters.
             self.queue.retain(|it| !matches!(it, Instruction::Time(TimeInstruction::Seek(_))));
             self.queue.push_back(Instruction::Time(instruction));
         }
-        self.queue.extend(self.inspector.show(gui, right, sim));
+        if self.is_open() && !(self.console.is_open && self.console.has_focus) {
+            self.queue.extend(edits::keys(gui));
+        }
+        self.queue.extend(self.inspector.show(gui, right, sim, self.edits.outcome.as_ref()));
+        if self.editor.is_open {
+            let (before, Edits { history, outcome }) = (self.editor.active(sim), &self.edits);
+            let (picker, scene, previewer) = (&context.picker, &mut *context.scene, &context.previewer);
+            let (renderer, outcome) = (&mut *context.renderer, outcome.as_ref());
+            let context = EditorContext { sim, picker, scene, previewer, renderer, history, outcome };
+            self.queue.extend(self.editor.show(gui, left.with_min_y(console.bottom()), context));
+            // An open inspector follows the selection, and leaves the keyboard to the editor.
+            let active = self.editor.active(sim).filter(|id| beside > 0.0 && Some(*id) != before);
+            active
+                .and_then(|id| sim.world().get(id).map(Selection::of))
+                .into_iter()
+                .for_each(|it| self.inspector.follow(it));
+        }
         let clicked = gui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.primary_pressed()));
-        if let Some(pixel) = clicked.filter(|_| beside > 0.0 && !gui.is_pointer_over_egui()) {
+        if let Some(pixel) =
+            clicked.filter(|&at| beside > 0.0 && !self.editor.is_open && !style::is_over_panel(gui, at))
+        {
             let picked = context.picker.pick(&sim.world(), context.picker.through(pixel));
             self.queue.extend(picked.map(|id| Instruction::Inspect(id.to_string())));
         }
@@ -178,7 +212,7 @@ impl DevTools {
     fn draw_overlays(&self, gui: &Context, sim: &Sim, picker: &Picker, scene: &mut Scene) {
         scene.culling = self.culling;
         let world = &*sim.world();
-        let mut draw = DebugDraw { world, picker, lines: &mut scene.lines, labels: Vec::new() };
+        let mut draw = DebugDraw::new(world, picker, &mut scene.lines);
         for overlay in &self.overlays {
             match overlay {
                 Overlay::Shapes => draw.shapes(false),

@@ -65,10 +65,10 @@ impl Overlay {
 }
 
 pub struct DebugDraw<'a> {
-    pub world: &'a World,
-    pub picker: &'a Picker,
-    pub lines: &'a mut Vec<Line>,
-    pub labels: Vec<(Vec3, String, Color32)>,
+    world: &'a World,
+    picker: &'a Picker,
+    lines: &'a mut Vec<Line>,
+    labels: Vec<(Vec3, String, Color32)>,
 }
 
 /// The traces that scripts made lately, oldest first, with their times.
@@ -83,13 +83,22 @@ impl Traces {
     }
 }
 
-impl DebugDraw<'_> {
-    fn line(&mut self, from: Vec3, to: Vec3, color: Color32) {
+impl<'a> DebugDraw<'a> {
+    pub fn new(world: &'a World, picker: &'a Picker, lines: &'a mut Vec<Line>) -> Self {
+        Self { world, picker, lines, labels: Vec::new() }
+    }
+
+    pub fn is_in_sight(&self, point: Vec3) -> bool {
+        let is_near = point.distance(self.picker.camera.position) < 2.0 * RANGE;
+        is_near && self.picker.project(point).is_some() && self.picker.sees(self.world, point)
+    }
+
+    pub fn line(&mut self, from: Vec3, to: Vec3, color: Color32) {
         let color = Vec4::from(color.to_srgba_unmultiplied().map(f32::from)) / 255.0;
         self.lines.push(Line { from, to, color });
     }
 
-    fn frame(&mut self, bounds: Aabb, position: Vec3, rotation: Quat, color: Color32) {
+    pub fn frame(&mut self, bounds: Aabb, position: Vec3, rotation: Quat, color: Color32) {
         let corner = |bits: u8| {
             let high = BVec3::new(bits & 1 != 0, bits & 2 != 0, bits & 4 != 0);
             position + rotation * Vec3::select(high, bounds.maxs, bounds.mins)
@@ -135,7 +144,7 @@ impl DebugDraw<'_> {
         }
     }
 
-    fn label(&mut self, live: &LiveActor, text: String, color: Color32) {
+    pub fn label(&mut self, live: &LiveActor, text: String, color: Color32) {
         let bounds = target(self.world, live);
         self.labels.push((bounds.center().with_z(bounds.maxs.z + 4.0), text, color));
     }

@@ -1,8 +1,10 @@
 //! Between the picture and the world: where a point shows, and what is under a pixel.
 
 use brushfire_physics::{Aabb, Contents, Sweep};
-use brushfire_render::Camera;
-use brushfire_sim::{ActorId, LiveActor, World};
+use brushfire_render::{Camera, Transform};
+use brushfire_sim::natives::Shape;
+use brushfire_sim::{ActorId, LiveActor, World, rotation};
+use brushfire_view::{Previewer, Subject};
 use egui::{Pos2, Rect};
 use glam::Vec3;
 
@@ -13,6 +15,7 @@ const SMALLEST_TARGET: f32 = 12.0;
 const CLEARANCE: f32 = 40.0;
 /// How far ahead something is put at most.
 const PLACING_REACH: f32 = 400.0;
+const SURFACE_GAP: f32 = 0.125;
 
 /// The camera, and where its picture is among the panels.
 #[derive(Clone, Copy)]
@@ -70,21 +73,72 @@ impl Picker {
         places.clone().find(is_free).or(places.next()).unwrap_or(self.camera.position)
     }
 
-    /// The nearest visible actor that way. Failing that, the nearest invisible one, such as a trigger.
-    pub fn pick(&self, world: &World, direction: Vec3) -> Option<ActorId> {
-        let (reach, struck) = self.shoot(world, direction, REACH);
-        let is_candidate = |live: &&LiveActor| {
-            live.actor.parent.is_none() && Some(live.id) != self.viewer && !world.is_level_geometry(live.id.slot)
-        };
-        let candidates = world.actors().filter(is_candidate).filter_map(|live| {
-            let is_visible = live.actor.visible && live.archetype.look.shows();
-            let bounds = target(world, live);
-            let distance = entry_distance(bounds, self.camera.position, direction).filter(|it| *it <= reach);
-            (is_visible || live.archetype.physics.is_some()).then_some((!is_visible, distance?, live.id))
-        });
-        let candidates = candidates.chain(struck.map(|id| (false, reach, id)));
-        candidates.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., id)| id)
+    /// A free place above and behind the camera, from which whoever it is in can be seen.
+    pub fn place_behind(&self, world: &World) -> Vec3 {
+        let (from, bounds) = (self.camera.position, Aabb::around(Vec3::ZERO, Vec3::splat(8.0)));
+        let sweep =
+            Sweep { from, to: from + (Vec3::Z - self.ahead()) * CLEARANCE * 1.5, bounds, mask: Contents::MASK_SOLID };
+        world.space().trace(&sweep, &|_| false).position
     }
+
+    /// The first point that way on something solid, and its normal. In the open, it is a floor in the air.
+    pub fn surface(&self, world: &World, direction: Vec3) -> (Vec3, Vec3) {
+        let from = self.camera.position;
+        let hit = world.space().trace(&Sweep::ray(from, from + direction * REACH, Contents::MASK_SOLID), &|_| false);
+        let is_met = hit.fraction < 1.0 && !hit.start_solid;
+        // A trace stops a little short.
+        if is_met {
+            (hit.position - hit.normal * SURFACE_GAP, hit.normal)
+        } else {
+            (from + direction * PLACING_REACH, Vec3::Z)
+        }
+    }
+
+    /// The actor that way that can be seen or touched.
+    pub fn pick(&self, world: &World, direction: Vec3) -> Option<ActorId> {
+        let is_candidate = |live: &&LiveActor| {
+            let is_there = live.actor.visible && live.archetype.look.shows() || live.archetype.physics.is_some();
+            is_there
+                && live.actor.parent.is_none()
+                && Some(live.id) != self.viewer
+                && !world.is_level_geometry(live.id.slot)
+        };
+        let candidates = world.actors().filter(is_candidate).map(|live| (live.id, live, target(world, live)));
+        self.pick_among(world, direction, candidates).or_else(|| self.shoot(world, direction, REACH).1)
+    }
+
+    /// Of some actors with their boxes, the nearest visible one that way. Failing that, the nearest invisible one.
+    pub fn pick_among<'a, T>(
+        &self,
+        world: &World,
+        direction: Vec3,
+        candidates: impl Iterator<Item = (T, &'a LiveActor, Aabb)>,
+    ) -> Option<T> {
+        let (reach, struck) = self.shoot(world, direction, REACH);
+        let met = candidates.filter_map(|(it, live, bounds)| {
+            let is_visible = live.actor.visible && live.archetype.look.shows() || struck == Some(live.id);
+            // A solid model is met where its own shape is, which its box would hide others behind.
+            let is_exact =
+                live.archetype.physics.as_ref().is_some_and(|it| it.shape == Shape::Mesh) && live.actor.collides;
+            let distance = entry_distance(bounds, self.camera.position, direction).filter(|it| *it <= reach);
+            let distance = if struck == Some(live.id) {
+                Some(reach)
+            } else {
+                distance.map(|it| if is_exact { reach + it } else { it })
+            };
+            Some((!is_visible, distance?, it))
+        });
+        met.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., it)| it)
+    }
+}
+
+/// As [`target`], but all of a model that has no shape.
+pub fn bounds_as_drawn(world: &World, live: &LiveActor, previewer: &Previewer) -> Aabb {
+    let look = &live.archetype.look;
+    let transform =
+        Transform { position: world.position(live), rotation: rotation(world.angles(live)), scale: look.scale };
+    let drawn = live.archetype.physics.is_none().then(|| previewer.bounds(Subject::Actor(look), transform));
+    drawn.flatten().unwrap_or_else(|| target(world, live))
 }
 
 /// The box that counts as the actor.

@@ -1,9 +1,10 @@
 //! What the inspector knows of an actor, and the writing back of a value. No drawing.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use brushfire_content::{ActorDef, ComponentSchema, Library, PropertyEdit, Source, Value, suggestion, write_back};
+use brushfire_content::{
+    ActorDef, ComponentSchema, Library, Property, PropertyEdit, Revision, Source, Value, suggestion, write_back,
+};
 use brushfire_sim::commands::find_actors;
 use brushfire_sim::{ActorId, Data, LiveActor, Sim, World};
 
@@ -47,7 +48,7 @@ impl Selection {
     }
 
     /// Saves a value in the XML, from where a reload will take it. `property` is `Component.name`.
-    pub fn set(&self, sim: &Sim, property: &str, text: &str) -> Result<PathBuf, String> {
+    pub fn set(&self, sim: &Sim, property: &str, text: &str) -> Result<Revision, String> {
         let (library, definitions) = (&sim.catalog().library, &sim.catalog().definitions);
         let actor = definitions.actor(&self.definition).ok_or("no XML defines this actor")?;
         // Both a qualified component's name and a grouped property's have dots of their own.
@@ -91,6 +92,13 @@ pub struct Row {
 }
 
 impl PropertySheet {
+    /// By `Component.name`, where the component's name is qualified.
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.sections.iter().find_map(|Section { schema, .. }| {
+            schema.properties.get(schema.index_of(name.strip_prefix(&schema.qualified_name())?.strip_prefix('.')?)?)
+        })
+    }
+
     pub fn of(selection: &Selection, sim: &Sim) -> Self {
         let (world, definition) = (sim.world(), sim.catalog().definitions.actor(&selection.definition));
         // After a jump in time, the same handle may be another actor's.

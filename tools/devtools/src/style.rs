@@ -17,6 +17,18 @@ pub fn field(text: &mut String) -> TextEdit<'_> {
     TextEdit::singleline(text).return_key(None).font(FONT).text_color(TEXT).background_color(Color32::BLACK)
 }
 
+/// Whether Enter was pressed in a field.
+pub fn entered(field: &egui::Response) -> bool {
+    // Consumed, or the field that takes the keyboard next would be entered too.
+    field.ctx.memory(|memory| memory.has_focus(field.id))
+        && field.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter))
+}
+
+/// egui's own test takes the whole window for a panel, unless it lays the window out itself.
+pub fn is_over_panel(gui: &Context, pixel: Pos2) -> bool {
+    gui.layer_id_at(pixel).is_some_and(|layer| layer.order != Order::Background)
+}
+
 /// A panel that is worked with. It lies above the errors on screen, which the console shows too.
 pub fn panel(gui: &Context, name: &str, corner: Pos2, width: f32, fill: impl FnOnce(&mut Ui)) {
     show(gui, Area::new(Id::unique(name)).order(Order::Foreground).fixed_pos(corner), 1.0, width, fill);

@@ -2,6 +2,7 @@ use std::fs;
 use std::time::Duration;
 
 use brushfire_content::{BaseLocation, Scanner, Setup, Value, write_atomically};
+use brushfire_mapc::{BakeMode, CachingCompiler};
 use brushfire_render::Camera;
 use brushfire_session::{LocalMatch, MatchSetup};
 use brushfire_sim::commands::{ENGINE_COMMANDS, find_actors};
@@ -20,14 +21,18 @@ const WINDOW: Rect = Rect { min: Pos2::ZERO, max: pos2(1280.0, 720.0) };
 const BASE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/base");
 
 /// A match under a copy of the tiny `base`, and a mod `extra` that has these files.
-struct TestMatch {
-    local: LocalMatch,
+pub struct TestMatch {
+    pub local: LocalMatch,
     scanner: Scanner,
     folder: tempfile::TempDir,
 }
 
 impl TestMatch {
     fn new(files: &[(&str, &str)]) -> Self {
+        Self::on(None, files)
+    }
+
+    pub fn on(map: Option<&str>, files: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, bytes: &[u8]| write_atomically(&folder.path().join(name), bytes).unwrap();
         let actors = ["mode", "player", "dart", "crate"].map(|name| format!("actors/{name}.xml"));
@@ -37,20 +42,28 @@ impl TestMatch {
         write("mod/mod.xml", br#"<Mod id="extra"><Requires mod="base"/></Mod>"#);
         files.iter().for_each(|(name, text)| write(name, text.as_bytes()));
         let (base, mods) = (BaseLocation::Folder(folder.path().join("base")), vec![folder.path().join("mod")]);
-        let mut scanner = Scanner::new(Setup { mods, ..Setup::new(base) });
+        let compiler = CachingCompiler::new(folder.path().join("cache"), BakeMode::Skip);
+        let mut setup = MatchSetup::default();
+        setup.settings.map = map.map(str::to_owned);
+        let mut scanner =
+            Scanner::new(Setup { mods, compiler: Some(std::sync::Arc::new(compiler)), ..Setup::new(base) });
         let program = Program::build(scanner.scan_at_once()).unwrap();
-        Self { local: LocalMatch::start(program, &MatchSetup::default(), "Player").unwrap(), scanner, folder }
+        Self { local: LocalMatch::start(program, &setup, "Player").unwrap(), scanner, folder }
     }
 
-    fn sim(&self) -> &Sim {
+    pub fn sim(&self) -> &Sim {
         &self.local.runner.sim
     }
 
-    fn at(&self, name: &str) -> std::path::PathBuf {
+    pub fn reload(&mut self) {
+        self.local.reload(Program::build(self.scanner.scan_at_once()).unwrap()).unwrap();
+    }
+
+    pub fn at(&self, name: &str) -> std::path::PathBuf {
         self.folder.path().join(name)
     }
 
-    fn ask(&mut self, code: &str) -> String {
+    pub fn ask(&mut self, code: &str) -> String {
         self.local.runner.sim.evaluate(code, self.local.runner.player).unwrap()
     }
 }
@@ -75,7 +88,10 @@ fn a_line_is_a_command_or_else_lua() {
         ("map a b 3", Ok(Instruction::Map { name: "a b".into(), bots: Some(3) })),
         ("load", load("quick", true)),
         ("load \"my game\" anyway", load("my game", false)),
-        ("set Dart.tint 1 0 0", Ok(Instruction::Set { property: "Dart.tint".into(), text: "1 0 0".into() })),
+        (
+            "set Dart.tint 1 0 0",
+            Ok(Instruction::Set { property: "Dart.tint".into(), text: "1 0 0".into(), gesture: None }),
+        ),
         ("spawn", Err("write `spawn ACTOR`")),
         ("rewind 5", Err("write `rewind`")),
         ("speed nan", Err("expected a number from 0.01 to 8, not `nan`")),
@@ -211,14 +227,16 @@ fn a_sheet_shows_state_timers_sources_and_what_a_script_overrode() {
 fn a_value_of_someone_elses_goes_into_a_patch() {
     let mut game = TestMatch::new(&[]);
     let (dart, sim) = (Selection::defined("base:dart"), game.sim());
-    assert!(dart.set(sim, "Drat.speed", "1").unwrap_err().ends_with("no component `Drat`; did you mean `Dart`?"));
-    assert!(dart.set(sim, "Dart.speed", "fast").unwrap_err().contains("fast"));
-    assert!(dart.set(sim, "base.Dart.speed", "7").unwrap().ends_with("mod/actors/patches/base/dart.xml"));
+    assert!(dart.set(sim, "Drat.speed", "1").err().unwrap().ends_with("no component `Drat`; did you mean `Dart`?"));
+    assert!(dart.set(sim, "Dart.speed", "fast").err().unwrap().contains("fast"));
+    assert!(
+        dart.set(sim, "base.Dart.speed", "7").unwrap().file().unwrap().ends_with("mod/actors/patches/base/dart.xml")
+    );
     assert_eq!(
         fs::read_to_string(game.at("base/actors/dart.xml")).unwrap(),
         fs::read_to_string(format!("{BASE}/actors/dart.xml")).unwrap()
     );
-    game.local.reload(Program::build(game.scanner.scan_at_once()).unwrap()).unwrap();
+    game.reload();
     assert_eq!(game.ask("world.definition('dart', 'Dart').speed"), "7");
 }
 

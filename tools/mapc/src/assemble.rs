@@ -1,15 +1,22 @@
 //! Gathers what the other steps made into the records of the map format.
 
-use brushfire_formats::bsp::{self, Bsp, Child, SurfaceKind, Vertex};
+use std::collections::BTreeMap;
+
+use brushfire_formats::bsp::{self, Bsp, Child, Extras, SurfaceKind, Vertex};
+use brushfire_formats::entities::Entity;
 use fixedbitset::FixedBitSet;
 use glam::{DVec3, Vec3};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::brush::Brush;
+use crate::dialect::Dialect;
 use crate::geometry::{DAabb, Plane, PlaneTable};
-use crate::level::{Level, is_a, set_key};
-use crate::light::Lighting;
+use crate::keys::set_key;
+use crate::level::{Level, Model};
+use crate::light::{GridLayout, Lighting};
 use crate::material::contents;
+use crate::misc_model::Mesh;
 use crate::surfaces::{Shape, Surface};
 use crate::tree::Tree;
 
@@ -25,25 +32,60 @@ pub fn assemble(level: &Level, tree: &Tree, sees: &[FixedBitSet], surfaces: &[Su
         shaders: FxHashMap::default(),
         leaf_surfaces: vec![Vec::new(); tree.leaves.len()],
     };
-    for (index, model) in level.models.iter().enumerate() {
+    let (mut by_model, mut leaf_brushes) = (vec![Vec::new(); level.models.len()], vec![Vec::new(); tree.leaves.len()]);
+    surfaces.iter().for_each(|surface| by_model[surface.model].push(surface));
+    for (index, (model, surfaces)) in level.models.iter().zip(by_model).enumerate() {
         let (first_surface, first_brush) = (builder.bsp.surfaces.len(), builder.bsp.brushes.len());
-        surfaces.iter().filter(|it| it.model == index).for_each(|it| builder.add_surface(it));
-        model.brushes.iter().for_each(|brush| builder.add_brush(brush, model.origin));
+        surfaces.into_iter().for_each(|it| builder.add_surface(it));
+        let of_meshes = solids_of_meshes(level, model);
+        let describe = |brush: &Brush| {
+            (brush.collision_sides(), if index == 0 { tree.leaves_touching(&brush.corners()) } else { Vec::new() })
+        };
+        let described: Vec<_> = model.brushes.par_iter().chain(&of_meshes).map(describe).collect();
+        for (brush, (sides, leaves)) in model.brushes.iter().chain(&of_meshes).zip(described) {
+            leaves.into_iter().for_each(|leaf| leaf_brushes[leaf].push(builder.bsp.brushes.len() as u32));
+            builder.add_brush(brush, sides, model.origin);
+        }
         let (DAabb { mins, maxs }, bsp) = (model.stored_bounds(), &mut builder.bsp);
         let (surfaces, brushes) = (first_surface..bsp.surfaces.len(), first_brush..bsp.brushes.len());
         bsp.models.push(bsp::Model { mins: mins.as_vec3(), maxs: maxs.as_vec3(), surfaces, brushes });
     }
-    builder.add_tree(tree);
+    builder.add_tree(tree, &leaf_brushes);
     builder.add_fogs(tree);
 
     let BspBuilder { mut bsp, planes, .. } = builder;
     let stored = |plane: &Plane| bsp::Plane { normal: plane.normal.as_vec3() + 0.0, distance: plane.distance as f32 };
     bsp.planes = planes.planes.iter().map(stored).collect();
-    let keep_lights = level.entities[0].number("_keeplights").is_some_and(|keep| keep != 0.0);
-    bsp.entities = level.entities.iter().filter(|entity| keep_lights || !is_a(entity, "light")).cloned().collect();
-    let DVec3 { x, y, z } = lighting.grid_cell;
-    set_key(&mut bsp.entities[0], "gridsize", format!("{x} {y} {z}"));
+    bsp.entities = entities(level);
+    bsp.extras = Extras { light_groups: lighting.groups, ..extras(level) };
     bsp
+}
+
+pub fn entities(level: &Level) -> Vec<Entity> {
+    let (mut entities, DVec3 { x, y, z }) = (level.entities.clone(), GridLayout::new(level).cell);
+    set_key(&mut entities[0], "gridsize", format!("{x} {y} {z}"));
+    entities
+}
+
+fn extras(level: &Level) -> Extras {
+    let embedded = || level.materials.iter().map(|material| &material.embedded);
+    let images: BTreeMap<_, _> = embedded().flat_map(|it| &it.images).map(|(name, file)| (name, file)).collect();
+    Extras {
+        shaders: embedded().map(|it| &*it.script).collect(),
+        images: images.into_iter().map(|(name, file)| (name.clone(), file.0.to_vec())).collect(),
+        is_overbright: level.dialect != Dialect::Quake3,
+        ..Extras::default()
+    }
+}
+
+fn solids_of_meshes(level: &Level, model: &Model) -> Vec<Brush> {
+    let of_mesh = |mesh: &Mesh| {
+        let corners =
+            mesh.triangles.iter().map(|it| it.map(|corner| mesh.vertices[corner as usize].position.as_dvec3()));
+        let contents = level.materials[mesh.material].contents;
+        Vec::from_iter(corners.filter_map(|corners| Brush::behind(corners, mesh.material, contents, mesh.options)))
+    };
+    model.meshes.par_iter().filter(|mesh| mesh.is_solid).flat_map_iter(of_mesh).collect()
 }
 
 struct BspBuilder<'a> {
@@ -66,9 +108,9 @@ impl BspBuilder<'_> {
         })
     }
 
-    fn add_brush(&mut self, brush: &Brush, origin: DVec3) {
+    fn add_brush(&mut self, brush: &Brush, sides: Vec<(Plane, usize)>, origin: DVec3) {
         let first = self.bsp.brush_sides.len();
-        for (plane, material) in brush.collision_sides() {
+        for (plane, material) in sides {
             let plane = self.planes.number(Plane { distance: -plane.distance_to(origin), ..plane });
             let shader = self.shader(material, None);
             self.bsp.brush_sides.push(bsp::BrushSide { plane, shader });
@@ -82,6 +124,9 @@ impl BspBuilder<'_> {
             // Even one that is not drawn is kept, since it may be solid.
             &Shape::Patch { width, height } => {
                 self.add_record(surface, SurfaceKind::Patch { width, height }, &surface.vertices, &[]);
+            }
+            Shape::Mesh(mesh) => {
+                self.add_record(surface, SurfaceKind::Mesh, &surface.vertices, mesh.triangles.as_flattened())
             }
             Shape::Face(face) if face.triangles.is_empty() || !self.level.materials[surface.material].is_drawn() => {}
             Shape::Face(face) if surface.vertices.len() <= MOST_FACE_VERTICES => {
@@ -110,17 +155,13 @@ impl BspBuilder<'_> {
             lightmap: surface.lightmap.map_or(VERTEX_LIT, |page| page as i32),
             origin: Vec3::ZERO,
             color: Vec3::ZERO,
-            normal: if kind == SurfaceKind::Planar { vertices[0].normal } else { Vec3::ZERO },
+            normal: if let Shape::Face(face) = &surface.shape { face.plane.normal.as_vec3() } else { Vec3::ZERO },
         });
         bsp.vertices.extend(vertices.iter().map(|&vertex| Vertex { position: vertex.position - origin, ..vertex }));
         bsp.indices.extend(indices.iter().map(|&index| index as u32));
     }
 
-    fn add_tree(&mut self, tree: &Tree) {
-        let mut leaf_brushes = vec![Vec::new(); tree.leaves.len()];
-        for (index, brush) in (0..).zip(&self.level.models[0].brushes) {
-            tree.leaves_touching(&brush.corners()).into_iter().for_each(|leaf| leaf_brushes[leaf].push(index));
-        }
+    fn add_tree(&mut self, tree: &Tree, leaf_brushes: &[Vec<u32>]) {
         let bsp = &mut self.bsp;
         let append = |all: &mut Vec<u32>, more: &[u32]| {
             all.extend(more);
@@ -156,7 +197,7 @@ impl BspBuilder<'_> {
         let world = &self.level.models[0];
         for (index, brush) in world.fog_brushes() {
             let open_area = |side| -> f64 {
-                let pieces = world.uncovered(index, side, |other| other.opaque);
+                let pieces = world.uncovered(index, side, |_, other| other.opaque);
                 pieces.iter().flat_map(|piece| tree.inside(piece, side.plane.normal)).map(|it| it.1.area()).sum()
             };
             let open = brush.sides.iter().map(|side| (open_area(side), side.plane.normal.as_vec3()));

@@ -5,7 +5,35 @@ use glam::{DVec3, DVec4};
 use crate::geometry::{DAabb, ON_PLANE, Plane, Polygon, WORLD_EXTENT, box_planes};
 use crate::job::Problem;
 use crate::material::{Material, contents, flags};
+use crate::options::SurfaceOptions;
 use crate::source::{SourceBrush, SourceFace};
+
+/// Behind a solid model's face.
+const MODEL_THICKNESS: f64 = 2.0;
+
+/// What an entity's class makes of its brushes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Structural,
+    Detail,
+    /// Detail that hides no faces.
+    Fence,
+    /// A fence that can be walked through.
+    Illusion,
+}
+
+impl Role {
+    /// `None` for a class whose brushes are not part of the level.
+    pub fn in_level(class: &str) -> Option<Self> {
+        Some(match &*class.to_ascii_lowercase() {
+            "worldspawn" | "func_group" => Self::Structural,
+            "func_detail" | "func_detail_wall" => Self::Detail,
+            "func_detail_fence" => Self::Fence,
+            "func_detail_illusionary" | "func_illusionary_visblocker" => Self::Illusion,
+            _ => return None,
+        })
+    }
+}
 
 #[derive(Debug)]
 pub struct Side {
@@ -27,13 +55,20 @@ pub struct Brush {
     pub seals: bool,
     /// Nothing inside it can be seen.
     pub opaque: bool,
-    /// Multiplies the size of its lightmap's texels.
-    pub texel_scale: f64,
+    /// It is not smoke or water, whether or not it can be walked through.
+    pub is_dense: bool,
+    pub options: SurfaceOptions,
 }
 
 impl Brush {
     /// `used` has an index into `materials` for each face. A brush that is not a solid is a problem.
-    pub fn new(source: &SourceBrush, used: &[usize], materials: &[Material], detail: bool) -> Result<Self, Problem> {
+    pub fn new(
+        source: &SourceBrush,
+        used: &[usize],
+        materials: &[Material],
+        role: Role,
+        options: SurfaceOptions,
+    ) -> Result<Self, Problem> {
         let left_out = |line, why: &str| Problem::new(line, format!("{why}, so the brush is left out"));
         let mut faces: Vec<(Plane, &SourceFace, usize)> = Vec::new();
         for (face, &material) in source.faces.iter().zip(used) {
@@ -48,7 +83,9 @@ impl Brush {
         let side = |&(plane, face, material): &(Plane, &SourceFace, usize)| {
             let others = faces.iter().map(|(other, ..)| other).filter(|other| **other != plane);
             let polygon = Polygon::covering(&plane).within(others)?;
-            let uv_rows = face.projection.rows(plane.normal, materials[material].pixels.max([1.0; 2].into()));
+            let from_editor = || face.projection.rows(plane.normal, materials[material].pixels.max([1.0; 2].into()));
+            let uv_rows =
+                materials[material].projection.map_or_else(from_editor, |rows| rows.map(|row| row.extend(0.0)));
             Some(Side { plane, polygon, material, uv_rows })
         };
         let sides: Vec<Side> = faces.iter().filter_map(side).collect();
@@ -70,13 +107,36 @@ impl Brush {
         let material = used.iter().copied().find(|&it| decides(&materials[it])).unwrap_or(used[0]);
         let from_any_face = contents::TRANSLUCENT | contents::ORIGIN;
         let mut contents = all().fold(materials[material].contents, |sum, it| sum | it.contents & from_any_face);
-        if detail || source.faces[0].detail {
+        if role != Role::Structural || source.faces[0].detail {
             contents |= contents::DETAIL;
         }
-        let walled = contents & (contents::SOLID | contents::TRANSLUCENT) == contents::SOLID;
+        let (is_dense, hides) = (contents & contents::SOLID != 0, matches!(role, Role::Structural | Role::Detail));
+        if role == Role::Illusion {
+            contents &= !contents::SOLID;
+        }
+        let walled = hides && contents & (contents::SOLID | contents::TRANSLUCENT) == contents::SOLID;
         let seals = walled && contents & contents::DETAIL == 0;
         let opaque = seals || (walled && all().all(Material::blocks_light) && all().any(Material::is_drawn));
-        Ok(Self { sides, bounds, contents, material, seals, opaque, texel_scale: 1.0 })
+        Ok(Self { sides, bounds, contents, material, seals, opaque, is_dense, options })
+    }
+
+    /// A thin solid behind a model's clockwise triangle. `None` for a sliver, which its neighbours cover.
+    pub fn behind(corners: [DVec3; 3], material: usize, contents: u32, options: SurfaceOptions) -> Option<Self> {
+        let front = Some(Polygon(corners.into_iter().rev().collect())).filter(|front| !front.is_sliver())?;
+        let normal = front.area_vector().normalize();
+        let depth = -normal * MODEL_THICKNESS;
+        let back = Polygon(corners.into_iter().map(|corner| corner + depth).collect());
+        let walls = Vec::from_iter(
+            front.edges().map(|(from, to)| Polygon([to, from, from + depth, to + depth].into_iter().collect())),
+        );
+        let side = |polygon: Polygon| {
+            let normal = polygon.area_vector().normalize();
+            let normal = if normal.abs_diff_eq(normal.round(), 1e-5) { normal.round() } else { normal };
+            Side { plane: Plane::through(polygon.0[0], normal), polygon, material, uv_rows: [DVec4::ZERO; 2] }
+        };
+        let bounds = front.bounds().union(back.bounds());
+        let sides = [front, back].into_iter().chain(walls).map(side).collect();
+        Some(Self { sides, bounds, contents, material, seals: false, opaque: false, is_dense: true, options })
     }
 
     pub fn planes(&self) -> impl Iterator<Item = &Plane> {

@@ -38,7 +38,7 @@ struct BakeCache {
 }
 
 struct Latest {
-    digest: u64,
+    map: Arc<PreparedMap>,
     level: Arc<Bsp>,
     /// Ends its bake, if one is running.
     cancel: Arc<AtomicBool>,
@@ -57,47 +57,55 @@ impl CachingCompiler {
         Self { baking, compiler: Compiler::default(), cache, warn: |_| {}, progress: |_, _| {} }
     }
 
-    /// The compiled file of a source, and whether it has had the full bake.
-    fn fetch(&self, map: &PreparedMap) -> Result<(Vec<u8>, bool), Diagnostic> {
+    /// The compiled map, and whether it has had the full bake.
+    fn fetch(&self, map: &PreparedMap, allows_leak: bool) -> Result<(Bsp, Quality), Diagnostic> {
         let (quality, progress) = match self.baking {
             BakeMode::Wait => (Quality::Full, self.progress),
             BakeMode::Skip | BakeMode::Background => (Quality::Quick, (|_, _| {}) as _),
         };
         for quality in [Quality::Full, quality] {
-            if let Some(bytes) = self.cache.take(map, quality) {
+            if let Some(level) = self.cache.take(map, quality) {
                 map.warnings().iter().for_each(self.warn);
-                return Ok((bytes, quality == Quality::Full));
+                return Ok((level, quality));
             }
         }
-        let mut outcome = map.compile(&Job { quality, progress: &progress, cancel: None });
+        let mut outcome = map.compile(&Job { quality, allows_leak, progress: &progress, cancel: None });
         if Path::new(&map.file).is_file() {
             outcome.save_point_file(Path::new(&map.file));
         }
         outcome.warnings.iter().for_each(self.warn);
         let bytes = outcome.bsp?;
         self.cache.store(map, quality, &bytes);
-        Ok((bytes, quality == Quality::Full))
+        Ok((Bsp::parse(&bytes).map_err(|error| Diagnostic::error(&map.file, error.to_string()))?, quality))
     }
 
-    /// The compiled file of a source, from the cache if it is there.
+    /// The compiled file of a source to ship, from the cache if it is there. A leak is an error.
     pub fn bytes(&self, file: &str, source: &[u8], files: &Files) -> Result<Vec<u8>, Diagnostic> {
-        Ok(self.fetch(&self.compiler.prepare(file, source, files)?)?.0)
+        let map = self.compiler.prepare(file, source, files)?;
+        self.fetch(&map, false).map(|(level, quality)| map.to_bytes(&level, quality))
     }
 
     fn level_now(&self, file: &str, source: &[u8], files: &Files) -> Result<Arc<Bsp>, Diagnostic> {
-        let map = self.compiler.prepare(file, source, files)?;
+        let map = Arc::new(self.compiler.prepare(file, source, files)?);
         let latest = || self.cache.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(latest) = latest().as_ref().filter(|latest| latest.digest == map.digest) {
-            return Ok(latest.level.clone());
+        if let Some(latest) = latest().as_mut().filter(|latest| latest.map.digest == map.digest) {
+            if latest.map.fingerprint == map.fingerprint {
+                return Ok(latest.level.clone());
+            }
+            // Only entities have changed, so the light stays, and so does a bake that is under way.
+            if let Some(level) = map.refit(&latest.level) {
+                map.warnings().iter().for_each(self.warn);
+                (latest.map, latest.level) = (map, Arc::new(level));
+                return Ok(latest.level.clone());
+            }
         }
         if let Some(superseded) = latest().take() {
             superseded.cancel.store(true, Ordering::Relaxed);
         }
-        let (bytes, finished) = self.fetch(&map)?;
-        let level = Arc::new(Bsp::parse(&bytes).map_err(|error| Diagnostic::error(file, error.to_string()))?);
-        let cancel = Arc::new(AtomicBool::new(false));
-        *latest() = Some(Latest { digest: map.digest, level: level.clone(), cancel: cancel.clone() });
-        if !finished && self.baking == BakeMode::Background {
+        let (level, quality) = self.fetch(&map, true)?;
+        let (level, cancel) = (Arc::new(level), Arc::new(AtomicBool::new(false)));
+        *latest() = Some(Latest { map: map.clone(), level: level.clone(), cancel: cancel.clone() });
+        if quality != Quality::Full && self.baking == BakeMode::Background {
             let cache = self.cache.clone();
             // One core is left to the game.
             let threads = thread::available_parallelism().map_or(1, |cores| (cores.get() - 1).max(1));
@@ -116,8 +124,8 @@ impl MapCompiler for CachingCompiler {
         provenance::is_ours(compiled) && !provenance::is_baked_from(compiled, source)
     }
 
-    fn entities(&self, file: &str, source: &[u8]) -> Option<MapSource> {
-        crate::entities(file, source)
+    fn entities(&self, file: &str, text: &str) -> Option<MapSource> {
+        crate::entities(file, text)
     }
 
     fn improvements(&self) -> u64 {
@@ -130,8 +138,8 @@ impl BakeCache {
         self.folder.join(format!("{:016x}{}.bsp", map.digest, if quality == Quality::Full { "" } else { "-draft" }))
     }
 
-    fn take(&self, map: &PreparedMap, quality: Quality) -> Option<Vec<u8>> {
-        fs::read(self.path(map, quality)).ok().filter(|bytes| Bsp::parse(bytes).is_ok())
+    fn take(&self, map: &PreparedMap, quality: Quality) -> Option<Bsp> {
+        map.refit(&Bsp::parse(&fs::read(self.path(map, quality)).ok()?).ok()?)
     }
 
     /// A cache that cannot be written only costs time, so failures pass in silence.
@@ -145,11 +153,13 @@ impl BakeCache {
     }
 
     fn bake(&self, map: &PreparedMap, cancel: &AtomicBool) {
-        let Ok(bytes) = map.compile(&Job { cancel: Some(cancel), ..Job::new(Quality::Full) }).bsp else { return };
+        let job = Job { allows_leak: true, cancel: Some(cancel), ..Job::new(Quality::Full) };
+        let Ok(bytes) = map.compile(&job).bsp else { return };
         self.store(map, Quality::Full, &bytes);
         let mut latest = self.latest.lock().unwrap_or_else(PoisonError::into_inner);
-        if let (Some(latest), Ok(level)) = (latest.as_mut().filter(|it| it.digest == map.digest), Bsp::parse(&bytes)) {
-            latest.level = Arc::new(level);
+        let latest = latest.as_mut().filter(|it| std::ptr::eq(&*it.cancel, cancel));
+        if let (Some(latest), Ok(level)) = (latest, Bsp::parse(&bytes)) {
+            latest.level = Arc::new(Bsp { entities: latest.level.entities.clone(), ..level });
             self.improvements.fetch_add(1, Ordering::Relaxed);
         }
     }

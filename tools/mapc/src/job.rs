@@ -18,6 +18,8 @@ pub type ProgressFn<'a> = &'a (dyn Fn(&'static str, f32) + Sync);
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub quality: Quality,
+    /// A leak is then a warning, and the map has the way out drawn in it.
+    pub allows_leak: bool,
     pub progress: ProgressFn<'a>,
     /// Once this is set, the compile soon ends with an error.
     pub cancel: Option<&'a AtomicBool>,
@@ -25,7 +27,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     pub fn new(quality: Quality) -> Self {
-        Self { quality, progress: &|_, _| {}, cancel: None }
+        Self { quality, allows_leak: false, progress: &|_, _| {}, cancel: None }
     }
 
     pub(crate) fn check(&self) -> Result<(), Problem> {

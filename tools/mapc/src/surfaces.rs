@@ -1,4 +1,4 @@
-//! Decides which parts of the brushes and patches can be seen, and from which leaves.
+//! Decides which parts of the brushes, patches and models can be seen, and from which leaves.
 
 use brushfire_formats::bsp::Vertex;
 use brushfire_formats::patch::Grid;
@@ -9,8 +9,11 @@ use crate::brush::{Brush, Side};
 use crate::bvh::Bvh;
 use crate::curve;
 use crate::geometry::{DAabb, ON_PLANE, Plane, Polygon};
+use crate::islands::{self, Islands};
 use crate::level::{Level, Model, Patch};
 use crate::material::{contents, flags};
+use crate::misc_model::Mesh;
+use crate::options::{Shadows, SurfaceOptions};
 use crate::tree::Tree;
 
 /// Longer faces are cut, so that the finest lightmap of one fits a page.
@@ -36,6 +39,7 @@ pub enum Shape {
         width: usize,
         height: usize,
     },
+    Mesh(Box<Islands>),
 }
 
 /// One that is not drawn may still cast a shadow, or be solid.
@@ -48,8 +52,7 @@ pub struct Surface {
     pub leaves: Vec<usize>,
     /// An index among the level's fog brushes.
     pub fog: Option<usize>,
-    pub casts_shadow: bool,
-    pub texel_scale: f64,
+    pub options: SurfaceOptions,
     pub lightmap: Option<usize>,
 }
 
@@ -62,6 +65,7 @@ impl Surface {
     pub fn triangles(&self, tolerance: f32) -> Vec<[Vertex; 3]> {
         match self.shape {
             Shape::Face(ref face) => face.triangles.iter().map(|it| it.map(|corner| self.vertices[corner])).collect(),
+            Shape::Mesh(ref mesh) => mesh.triangles.iter().map(|it| it.map(|corner| self.vertices[corner])).collect(),
             Shape::Patch { width, height } => {
                 let grid = Grid { width, height, vertices: self.vertices.clone() }.refine(tolerance);
                 grid.triangles().map(|it| it.map(|corner| grid.vertices[corner])).collect()
@@ -85,9 +89,10 @@ impl Model {
     }
 
     /// The parts of a side of brush `owner` that are neither inside nor against another brush that `covers`.
-    pub fn uncovered(&self, owner: usize, side: &Side, covers: impl Fn(&Brush) -> bool) -> Vec<Polygon> {
-        let covers = |other: &Brush| covers(other) && flush_side(other, side).is_none();
-        subtract(vec![side.polygon.clone()], self.neighbours(owner, side).map(|it| it.1).filter(|it| covers(it)))
+    pub fn uncovered(&self, owner: usize, side: &Side, covers: impl Fn(usize, &Brush) -> bool) -> Vec<Polygon> {
+        let covering =
+            self.neighbours(owner, side).filter(|&(index, it)| covers(index, it) && flush_side(it, side).is_none());
+        subtract(vec![side.polygon.clone()], covering.map(|(_, brush)| brush))
     }
 
     fn neighbours(&self, owner: usize, side: &Side) -> impl Iterator<Item = (usize, &Brush)> {
@@ -106,12 +111,25 @@ fn flush_side<'a>(brush: &'a Brush, side: &Side) -> Option<&'a Side> {
     })
 }
 
-fn subtract<'a>(mut pieces: Vec<Polygon>, brushes: impl Iterator<Item = &'a Brush>) -> Vec<Polygon> {
-    for brush in brushes {
-        let carve = |piece: Polygon| piece.carve(brush.planes()).map_or_else(|| vec![piece], |(outside, _)| outside);
-        pieces = pieces.into_iter().flat_map(carve).collect();
+fn subtract<'a>(pieces: Vec<Polygon>, brushes: impl Iterator<Item = &'a Brush>) -> Vec<Polygon> {
+    let (brushes, mut clear) = (Vec::from_iter(brushes), Vec::new());
+    let mut pending = Vec::from_iter(pieces.into_iter().map(|piece| (piece, brushes.clone())));
+    while let Some((piece, mut brushes)) = pending.pop() {
+        if brushes.is_empty() {
+            clear.push(piece);
+            continue;
+        }
+        // The middle one tends to halve the rest, so a floor under many brushes is not tried against each again and again.
+        let Some((outside, _)) = piece.carve(brushes.swap_remove(brushes.len() / 2).planes()) else {
+            pending.push((piece, brushes));
+            continue;
+        };
+        for piece in outside {
+            let bounds = piece.bounds().grown(ON_PLANE);
+            pending.push((piece, brushes.iter().copied().filter(|it| it.bounds.intersects(bounds)).collect()));
+        }
     }
-    pieces
+    clear
 }
 
 /// In the order of their models. Faces have no vertices yet.
@@ -124,6 +142,7 @@ pub fn find(level: &Level, tree: &Tree) -> Vec<Surface> {
         let of_brush = |brush: usize| model.brushes[brush].sides.iter().flat_map(move |it| finder.faces(brush, it));
         surfaces.par_extend((0..model.brushes.len()).into_par_iter().flat_map_iter(of_brush));
         surfaces.par_extend(model.patches.par_iter().filter_map(|patch| finder.patch(patch)));
+        surfaces.par_extend(model.meshes.par_iter().flat_map_iter(|mesh| finder.mesh(mesh)));
     }
     surfaces
 }
@@ -145,7 +164,7 @@ impl SurfaceFinder<'_> {
             return Vec::new();
         }
         let fluid = brush.contents & (contents::LIQUID | contents::FOG);
-        let covers = |other: &Brush| other.opaque || (fluid != 0 && other.contents & fluid == fluid);
+        let covers = |_, other: &Brush| other.opaque || (fluid != 0 && other.contents & fluid == fluid);
         let open = self.model.uncovered(owner, side, covers);
         let mut surfaces = Vec::new();
         for (region, fog) in if open.is_empty() { Vec::new() } else { self.regions(owner, side) } {
@@ -172,7 +191,10 @@ impl SurfaceFinder<'_> {
             let corners = exposed.iter().flat_map(|piece| piece.0.iter().copied());
             let outline = if material.sprite { region } else { Polygon::around(corners, normal) };
             let face = Face { plane: side.plane, outline, exposed, uv_rows: side.uv_rows, triangles: Vec::new() };
-            let blocks = brush.opaque || (material.blocks_light() && brush.contents & contents::SOLID != 0);
+            let blocks = brush.opaque || material.cutout.is_some() || (material.blocks_light() && brush.is_dense);
+            // A ray must meet the sky to bring its light back.
+            let is_sky = self.index == 0 && material.has(flags::SKY);
+            let casts = if is_sky || brush.seals && self.index == 0 { Shadows::All } else { brush.options.casts };
             surfaces.push(Surface {
                 model: self.index,
                 material: side.material,
@@ -180,9 +202,10 @@ impl SurfaceFinder<'_> {
                 vertices: Vec::new(),
                 leaves,
                 fog,
-                // A ray must meet the sky to bring its light back.
-                casts_shadow: self.index == 0 && (blocks || material.has(flags::SKY)),
-                texel_scale: brush.texel_scale,
+                options: SurfaceOptions {
+                    casts: if blocks || is_sky { casts } else { Shadows::None },
+                    ..brush.options
+                },
                 lightmap: None,
             });
         }
@@ -219,7 +242,7 @@ impl SurfaceFinder<'_> {
         let size = match material.cell_size {
             Some(size) => size.max(longest / MOST_CELLS),
             None if material.has(flags::SKY | flags::NO_LIGHTMAP) => f64::MAX,
-            None => LONGEST_FACE * self.model.brushes[owner].texel_scale,
+            None => LONGEST_FACE * self.model.brushes[owner].options.texel_scale,
         };
         regions.into_iter().flat_map(|(region, fog)| region.diced(size).into_iter().map(move |it| (it, fog))).collect()
     }
@@ -232,9 +255,36 @@ impl SurfaceFinder<'_> {
         self.fogs_near(bounds).find(|(_, fog)| fog.bounds.grown(-ON_PLANE).intersects(bounds)).map(|(index, _)| index)
     }
 
+    /// Of a surface that is not the face of a solid.
+    fn options_of_sheet(&self, material: usize, options: SurfaceOptions) -> SurfaceOptions {
+        let material = &self.level.materials[material];
+        let casts = if material.is_drawn() && material.casts_shadow() { options.casts } else { Shadows::None };
+        SurfaceOptions { casts, ..options }
+    }
+
+    fn mesh(&self, mesh: &Mesh) -> Vec<Surface> {
+        let is_drawn = self.level.materials[mesh.material].is_drawn();
+        let surface = |(vertices, islands): (Vec<Vertex>, Islands)| {
+            let positions = Vec::from_iter(vertices.iter().map(|vertex| vertex.position.as_dvec3()));
+            let mut leaves = if self.index == 0 { self.tree.leaves_touching(&positions) } else { Vec::new() };
+            leaves.retain(|&leaf| self.tree.leaves[leaf].cluster.is_some());
+            (self.index > 0 || !leaves.is_empty()).then(|| Surface {
+                model: self.index,
+                material: mesh.material,
+                shape: Shape::Mesh(islands.into()),
+                vertices,
+                leaves,
+                fog: self.fog_around(DAabb::of_points(positions)),
+                options: self.options_of_sheet(mesh.material, mesh.options),
+                lightmap: None,
+            })
+        };
+        let parts = if is_drawn { islands::divide(mesh) } else { Vec::new() };
+        parts.into_iter().filter_map(surface).collect()
+    }
+
     fn patch(&self, patch: &Patch) -> Option<Surface> {
         let Grid { width, height, .. } = patch.controls;
-        let material = &self.level.materials[patch.material];
         let mut surface = Surface {
             model: self.index,
             material: patch.material,
@@ -242,8 +292,7 @@ impl SurfaceFinder<'_> {
             vertices: curve::with_normals(&patch.controls),
             leaves: Vec::new(),
             fog: None,
-            casts_shadow: self.index == 0 && material.is_drawn() && material.blocks_light(),
-            texel_scale: patch.texel_scale,
+            options: self.options_of_sheet(patch.material, patch.options),
             lightmap: None,
         };
         surface.fog = self.fog_around(surface.bounds());

@@ -14,9 +14,12 @@ const GRAZE: f64 = 0.005;
 const EDGE_ON: f64 = 0.1;
 /// The openings that are tried beyond one, before its loose answer is kept instead.
 const MOST_STEPS: usize = 30_000;
+/// A large map gives each opening fewer, so that all of them together try no more than this.
+const MOST_STEPS_IN_ALL: usize = 30_000_000;
 const LONGEST_CHAIN: usize = 256;
-/// A quick compile follows an opening through this many clusters. Past that, it is taken to show them all.
-const MOST_QUICK_CLUSTERS: usize = 1024;
+/// The clusters that all the openings together are followed through at first, in a quick compile and in a full one.
+/// An opening that takes more than its share is taken to show them all.
+const MOST_VISITS: [usize; 2] = [6_000_000, 150_000_000];
 /// Openings are solved this many at a time, each batch helped by those before it. Letting each use whatever another
 /// thread had finished would make the result depend on timing.
 const BATCH: usize = 64;
@@ -63,7 +66,7 @@ impl Visibility {
 
 pub fn solve(tree: &Tree, job: &Job) -> Result<Visibility, Problem> {
     let graph = Graph::new(tree);
-    let most = if job.quality == Quality::Quick { MOST_QUICK_CLUSTERS } else { usize::MAX };
+    let most = MOST_VISITS[usize::from(job.quality == Quality::Full)] / graph.openings.len().max(1);
     let mut beyond = job.each("visibility", graph.openings.len(), |opening| graph.loosely_beyond(opening, most))?;
     if job.quality == Quality::Full {
         let mut order: Vec<usize> = (0..beyond.len()).collect();
@@ -167,7 +170,7 @@ impl Search<'_> {
                 continue;
             }
             self.steps += 1;
-            if self.steps > MOST_STEPS || self.chain.len() > LONGEST_CHAIN {
+            if self.steps > MOST_STEPS.min(MOST_STEPS_IN_ALL / self.beyond.len()) || self.chain.len() > LONGEST_CHAIN {
                 return None;
             }
             let clip_planes =

@@ -123,5 +123,6 @@ pub fn to_bytes(bsp: &Bsp, provenance: &str) -> Vec<u8> {
     for bytes in [provenance.as_bytes()].into_iter().chain(lumps.iter().map(|lump| &lump.0[..])) {
         file.bytes(bytes).bytes(&[0; 3][..bytes.len().next_multiple_of(4) - bytes.len()]);
     }
+    bsp.extras.append_to(&mut file.0);
     file.0
 }

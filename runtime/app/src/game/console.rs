@@ -5,6 +5,7 @@ use std::time::Duration;
 use brushfire_content::Diagnostic;
 use brushfire_devtools::{Instruction, NetInstruction, Overlay, Picker, Selection, TimeInstruction, ToolContext, help};
 use brushfire_net::Hosting;
+use brushfire_render::Camera;
 use brushfire_session::{ConnectRequest, Intervention, MatchSetup, ServerCommand, Session, StoredKind};
 use brushfire_sim::commands::find_actors;
 use brushfire_sim::{Sim, TICK_SECONDS, angles_of};
@@ -30,17 +31,35 @@ impl Game {
     /// Call once the frame's scene is composed.
     pub(super) fn run_tools(&mut self, gui: &egui::Context, elapsed: Duration) {
         let (picker, saves, away) = (self.picker(), self.mods.home.saves(), self.wants_pointer() || self.unfocused);
+        // A new match or a server has taken the camera back.
+        if self.tools.editor.is_open && !matches!(self.view.viewpoint, Viewpoint::Free { .. }) {
+            self.set_editing(false);
+        }
         let Some(session) = &mut self.session else { return };
         if let Some(local) = session.local() {
             local.timeline.away = away;
             local.tend_recording();
         }
+        let previewer = self.view.world.previewer(self.view.assets());
         let (scene, stats, log) = (&mut self.view.world.scene, &self.view.stats, &self.reports.log);
         let view_scripts = self.view.scripts.spent();
-        let context = ToolContext { session, scene, picker, stats, view_scripts, log, saves: &saves, elapsed };
-        if let Some(line) = self.tools.show(gui, context) {
-            self.enter_line(&line);
-        }
+        let line = {
+            let renderer = &mut *self.view.renderer.borrow_mut();
+            let context = ToolContext {
+                session,
+                scene,
+                picker,
+                previewer,
+                renderer,
+                stats,
+                view_scripts,
+                log,
+                saves: &saves,
+                elapsed,
+            };
+            self.tools.show(gui, context)
+        };
+        line.into_iter().for_each(|line| self.enter_line(&line));
         self.handle_notices();
         self.pursue_why();
         // One a frame, so that each has the picture that the last one led to, to aim in.
@@ -68,7 +87,7 @@ impl Game {
     }
 
     fn carry_out(&mut self, instruction: Instruction) -> Outcome {
-        let picker = self.picker();
+        let (picker, is_remote) = (self.picker(), self.remote().is_some());
         let Some(session) = &mut self.session else { return Ok(None) };
         let Some(frame) = session.frame() else { return Ok(None) };
         match instruction {
@@ -99,13 +118,29 @@ impl Game {
                 // Whoever opened it from the console is still typing there.
                 self.tools.console.wants_focus = self.tools.console.is_open && self.tools.console.has_focus;
             }
-            Instruction::Set { property, text } => {
-                let inspector = &mut self.tools.inspector;
-                let selection = inspector.selection.as_ref().ok_or_else(|| refusal("`inspect` an actor first"))?;
-                let saved = selection.set(frame.sim, &property, &text);
-                let saved = saved.map(|file| format!("Saved {property} = {text} in {}", file.display()));
-                return inspector.outcome.insert(saved).clone().map(Some).map_err(refusal);
+            Instruction::Set { property, text, gesture } => {
+                let selection =
+                    self.tools.inspector.selection.as_ref().ok_or_else(|| refusal("`inspect` an actor first"))?;
+                let saved =
+                    selection.set(frame.sim, &property, &text).map(|it| (format!("Set {property} = {text}"), it));
+                let told = self.tools.edits.record(&frame.sim.catalog().library, saved, gesture).map_err(refusal)?;
+                return Ok(gesture.is_none().then_some(told));
             }
+            Instruction::Level(edit) => {
+                let saved = self.tools.editor.save(frame.sim, edit);
+                return self.tools.edits.record(&frame.sim.catalog().library, saved, None).map(Some).map_err(refusal);
+            }
+            Instruction::Undo | Instruction::Redo => {
+                self.tools.inspector.adjusters.forget();
+                let edits = &mut self.tools.edits;
+                return if instruction == Instruction::Undo { edits.undo() } else { edits.redo() }
+                    .map(Some)
+                    .map_err(refusal);
+            }
+            Instruction::Edit if is_remote => {
+                return Err(refusal("`leave` the server to edit the world"));
+            }
+            Instruction::Edit => self.set_editing(!self.tools.editor.is_open),
             Instruction::Why { actor, value } => self.ask_why(actor, &value).map_err(refusal)?,
             Instruction::Debug => {
                 return brushfire_debugger::game::listen(&self.mods.home)
@@ -125,6 +160,15 @@ impl Game {
             Instruction::Quit => self.quitting = true,
         }
         Ok(None)
+    }
+
+    /// The camera leaves the player while the world editor is open.
+    pub(super) fn set_editing(&mut self, is_open: bool) {
+        (self.tools.editor.is_open, self.tools.editor.is_flying) = (is_open, false);
+        let picker = self.picker();
+        let position = self.frame().filter(|_| picker.viewer.is_some()).map(|it| picker.place_behind(&it.sim.world()));
+        let camera = Camera { position: position.unwrap_or(picker.camera.position), ..picker.camera };
+        self.view.viewpoint = if is_open { Viewpoint::free_at(&camera) } else { Viewpoint::FirstPerson };
     }
 
     fn carry_out_time(&mut self, instruction: TimeInstruction) -> Outcome {

@@ -110,7 +110,11 @@ impl Game {
 
     fn enforce_viewpoint(&mut self) {
         let is_replay = self.local().is_some_and(|local| local.timeline.progress().is_some() || local.is_in_past());
-        if !is_replay && self.frame().is_some_and(|frame| !self.view.viewpoint.is_allowed(&frame.sim.world())) {
+        let is_editing = self.tools.editor.is_open && self.local().is_some();
+        if !is_replay
+            && !is_editing
+            && self.frame().is_some_and(|frame| !self.view.viewpoint.is_allowed(&frame.sim.world()))
+        {
             self.view.viewpoint = Viewpoint::FirstPerson;
             self.reports.announce("The rules of this match do not allow that camera.");
         }
@@ -138,7 +142,9 @@ impl Game {
 
     fn draw_screens(&mut self) {
         self.view.canvas.begin();
-        self.with_screens(Screens::draw);
+        if !self.tools.editor.is_open {
+            self.with_screens(Screens::draw);
+        }
         // Nothing of a script's may frame the question as another.
         if self.questions.showing().is_some() {
             self.view.canvas.clear();

@@ -90,6 +90,12 @@ impl Game {
     /// Says whether the tools took the input, which they do with all of it while a panel is open.
     fn tool_input(&mut self, input: InputEvent) -> bool {
         let (is_typing, is_in_menu) = (self.tools.is_open(), self.view.scripts.screens.is_modal());
+        let editor = &mut self.tools.editor;
+        match input {
+            InputEvent::Press { key: "Mouse2", .. } if editor.is_open => editor.is_flying = true,
+            InputEvent::Release { key: "Mouse2" } => editor.is_flying = false,
+            _ => {}
+        }
         let InputEvent::Press { key, text, repeated } = input else { return is_typing };
         // The console's own key types only Lua's `~`.
         let is_text = text.is_some_and(|text| text == "~" || key != "Backquote" && !text.contains(char::is_control))
@@ -99,7 +105,14 @@ impl Game {
         let action = TOOL_ACTIONS.iter().find(|it| Some(it.0) == action).and_then(|it| it.0.strip_prefix("tool_"));
         // A menu may be waiting for a key to bind, so only the console opens over one.
         let action = action.filter(|action| is_typing || !is_in_menu || *action == "console");
-        let action = action.filter(|_| !(is_text && (is_typing || is_in_menu)));
+        let has_field = self.tools.has_typing_panel() || self.view.gui.context.text_edit_focused();
+        let action = action.filter(|_| !(is_text && (is_typing && has_field || is_in_menu)));
+        if key == "Escape" && !repeated && self.tools.editor.is_open && !self.tools.has_typing_panel() {
+            if !has_field && !self.tools.editor.step_back() {
+                self.set_editing(false);
+            }
+            return true;
+        }
         if let Some(local) = self.session.as_mut().and_then(Session::local).filter(|_| action == Some("step")) {
             local.clock.step(1);
             return true;
@@ -111,9 +124,13 @@ impl Game {
             Some("console") => tools.toggle_console(),
             Some("inspector") if is_typing && tools.inspector.selection.is_some() => tools.closing = true,
             // At once, so that the very next key is the inspector's.
-            Some("inspector") => Selection::named("", &frame.sim.world(), frame.player, &picker)
-                .into_iter()
-                .for_each(|it| tools.inspect(it)),
+            Some("inspector") => {
+                let selected = tools.editor.active(frame.sim).filter(|_| tools.editor.is_open);
+                let name = selected.map(|id| id.to_string()).unwrap_or_default();
+                Selection::named(&name, &frame.sim.world(), frame.player, &picker)
+                    .into_iter()
+                    .for_each(|it| tools.inspect(it));
+            }
             Some("stats") => tools.toggle(Overlay::Stats),
             Some("ai") => {
                 let changed: &[_] = match [Overlay::States, Overlay::Navigation].map(|overlay| tools.shows(overlay)) {

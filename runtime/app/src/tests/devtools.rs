@@ -85,7 +85,7 @@ fn a_value_typed_in_the_inspector_reaches_its_file_and_then_the_game() {
     app.type_in("dart\n");
     assert_eq!(app.game.tools.inspector.selection, Some(Selection::defined("base:dart")));
     app.type_in("speed\nfast\n");
-    assert!(matches!(&app.game.tools.inspector.outcome, Some(Err(problem)) if problem.contains("fast")));
+    assert!(matches!(&app.game.tools.edits.outcome, Some(Err(problem)) if problem.contains("fast")));
     app.type_in("250\n");
     app.await_reload();
     let saved = fs::read_to_string(app.folder.path().join("base/actors/dart.xml")).unwrap();

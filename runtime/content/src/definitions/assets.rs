@@ -2,12 +2,12 @@
 
 use std::cell::LazyCell;
 
+use brushfire_formats::name::shader_name;
 use rustc_hash::FxHashSet;
 
 use super::Definitions;
 use crate::diagnostic::DiagnosticLimit;
-use crate::files::names::split_extension;
-use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Library, Severity, Source, Value, normalize_path};
+use crate::{Asset, AssetKind, Diagnostic, Files, Kind, Library, Severity, Source, Value};
 
 /// A reference to an asset.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +24,7 @@ impl Files {
     pub fn finder(&self) -> impl Fn(&AssetUse) -> Option<Asset> {
         let shaders = LazyCell::new(|| self.shader_names());
         move |used| {
-            let shader = || shaders.get(&normalize_path(split_extension(&used.path).0)?).cloned();
+            let shader = || shaders.get(&shader_name(&used.path)).cloned();
             self.find(used.kind, &used.path).or_else(|| (used.kind == AssetKind::Texture).then(shader)?)
         }
     }

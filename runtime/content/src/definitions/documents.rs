@@ -1,8 +1,9 @@
-//! The three kinds of XML file: actors, patches and worlds.
+//! The kinds of XML file: actors, patches, worlds and layers.
 
 use std::sync::Arc;
 
 use super::bind::{Binder, PropertyPaths};
+use super::layers::EntityChange;
 use super::merge::{MergeLayer, Rank};
 use super::names::NameResolver;
 use crate::xml::{Document, Element, LineColumn, Report};
@@ -43,6 +44,23 @@ pub(super) enum FileContents<'a> {
     Actor(ActorElement<'a>),
     Patches(Vec<Patch<'a>>),
     World(Vec<ActorElement<'a>>),
+    Layer(LayerElement<'a>),
+}
+
+#[derive(Default)]
+pub(super) struct LayerElement<'a> {
+    pub map: String,
+    pub instances: Vec<ActorElement<'a>>,
+    pub changes: Vec<InstanceChange<'a>>,
+    pub entities: Vec<EntityChange>,
+}
+
+/// A `<ChangeActor>` or a `<RemoveActor>`.
+pub(super) struct InstanceChange<'a> {
+    pub element: &'a Element,
+    /// The id of an instance, or what follows its `#`.
+    pub instance: &'a str,
+    pub layer: MergeLayer<'a>,
 }
 
 /// An XML file of a mod.
@@ -77,8 +95,9 @@ pub(super) fn read<'a>(
             Some(FileContents::Patches(patches.collect()))
         }
         ("World", true) => Some(FileContents::World(binder.world(root))),
+        ("Layer", true) => Some(FileContents::Layer(binder.map_layer(root))),
         (_, true) => {
-            binder.report.unknown_element(root, "at the top of a file under maps/", &["World"]);
+            binder.report.unknown_element(root, "at the top of a file under maps/", &["World", "Layer"]);
             None
         }
         (_, false) => {
@@ -158,6 +177,45 @@ impl<'a> Binder<'a, '_> {
         Some(Patch { target: target?, layer, unknown })
     }
 
+    fn instance(&mut self, element: &'a Element) -> ActorElement<'a> {
+        self.report.allow_only(element, &["resource", "name", "type"]);
+        self.declaration(element, "resource", Rank::Instance)
+    }
+
+    fn map_layer(&mut self, root: &'a Element) -> LayerElement<'a> {
+        self.report.allow_only(root, &["map"]);
+        let map = self.report.required(root, "map", |name| Ok(crate::fold_name(name.replace('\\', "/"))));
+        let mut found = LayerElement { map: map.unwrap_or_default(), ..LayerElement::default() };
+        for element in &root.children {
+            match &*element.name {
+                _ if self.report.is_full() => break,
+                "Actor" => found.instances.push(self.instance(element)),
+                "ChangeActor" | "RemoveActor" => found.changes.extend(self.instance_change(element)),
+                name if EntityChange::ELEMENTS.contains(&name) => {
+                    found.entities.push(EntityChange::read(element, self.report));
+                }
+                _ => {
+                    let known = [["Actor", "ChangeActor", "RemoveActor"], EntityChange::ELEMENTS];
+                    self.report.unknown_element(element, "in `<Layer>`", known.as_flattened());
+                }
+            }
+        }
+        found
+    }
+
+    fn instance_change(&mut self, element: &'a Element) -> Option<InstanceChange<'a>> {
+        let removes = &*element.name == "RemoveActor";
+        self.report.allow_only(element, if removes { &["instance"] } else { &["instance", "name"] });
+        self.report.required(element, "instance", |_| Ok(()))?;
+        if let Some(first) = element.children.first().filter(|_| removes) {
+            self.report.error(first.at, "an actor that is being removed takes no components");
+        }
+        let mut unknown = Vec::new();
+        let layer = self.layer(element, Rank::Instance, &mut unknown);
+        unknown.into_iter().for_each(|error| self.report.add(error));
+        Some(InstanceChange { element, instance: element.get("instance")?, layer })
+    }
+
     fn world(&mut self, root: &'a Element) -> Vec<ActorElement<'a>> {
         const GROUPS: [&str; 2] = ["StaticActors", "DynamicActors"];
         self.report.allow_only(root, &["name"]);
@@ -171,8 +229,7 @@ impl<'a> Binder<'a, '_> {
                 if self.report.is_full() {
                     return instances;
                 } else if &*element.name == "Actor" {
-                    self.report.allow_only(element, &["resource", "name", "type"]);
-                    instances.push(self.declaration(element, "resource", Rank::Instance));
+                    instances.push(self.instance(element));
                 } else {
                     let known: &[&str] = if is_group { &["Actor"] } else { &["Actor", GROUPS[0], GROUPS[1]] };
                     self.report.unknown_element(element, "here", known);

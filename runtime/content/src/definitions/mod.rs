@@ -4,6 +4,7 @@ mod assets;
 pub(crate) mod bind;
 mod defaults;
 mod documents;
+pub(crate) mod layers;
 mod merge;
 mod names;
 mod parse;
@@ -12,13 +13,16 @@ mod resolve;
 mod tests;
 
 use std::hash::{Hash, Hasher};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3Default;
 
 pub use self::assets::AssetUse;
+pub use self::layers::{EntitySelector, LayerDef, PlacedEntity, Placement, apply_layers};
 use self::names::NameResolver;
+use crate::files::names::{has_extension, split_extension};
 use crate::{ComponentSchema, Diagnostic, Kind, Library, Source, Value};
 
 /// A value, and where it was set.
@@ -70,13 +74,18 @@ impl ActorDef {
 
     /// The same for two actors with the same components and values, whatever their ids. View scripts do not count.
     pub fn fingerprint(&self) -> u64 {
+        self.fingerprint_without("")
+    }
+
+    /// The same, without the component of this name.
+    pub fn fingerprint_without(&self, name: &str) -> u64 {
         let mut hasher = Xxh3Default::new();
-        self.hash_components(&mut hasher);
+        self.hash_components(&mut hasher, name);
         hasher.finish()
     }
 
-    fn hash_components(&self, hasher: &mut impl Hasher) {
-        for component in self.components.iter().filter(|it| !it.schema.is_view) {
+    fn hash_components(&self, hasher: &mut impl Hasher, except: &str) {
+        for component in self.components.iter().filter(|it| !it.schema.is_view && it.schema.name != except) {
             (&component.schema.owner, &component.schema.name).hash(hasher);
             component.values.iter().for_each(|setting| hash_value(&setting.value, hasher));
         }
@@ -101,13 +110,15 @@ pub struct WorldDef {
     pub source: Source,
 }
 
-/// An actor placed in a world.
+/// An actor placed in a world or a layer.
 #[derive(Clone, Debug)]
 pub struct Instance {
     /// Merged. Its first ancestor is the placed actor. Its id is `mod:maps/world#` and then its name or, for want of
     /// one, what it places and where; so other instances can come and go without changing it.
     pub actor: Arc<ActorDef>,
     pub name: Option<String>,
+    /// A layer has changed it.
+    pub is_changed: bool,
 }
 
 pub struct Definitions {
@@ -119,7 +130,8 @@ pub struct Definitions {
     by_classname: FxHashMap<String, Arc<ActorDef>>,
     /// In load order.
     worlds: Vec<WorldDef>,
-
+    /// In load order.
+    layers: Vec<LayerDef>,
     fingerprint: OnceLock<u64>,
 }
 
@@ -178,6 +190,35 @@ impl Definitions {
         self.worlds.iter()
     }
 
+    pub fn layers(&self) -> impl Iterator<Item = &LayerDef> {
+        self.layers.iter()
+    }
+
+    /// The world that a match's `map` means, which may be the path of its file.
+    pub fn played_world(&self, map: &str) -> Option<&WorldDef> {
+        let is_path = has_extension(map, &["xml"]);
+        self.world(if is_path { Path::new(map).file_stem()?.to_str()? } else { map })
+    }
+
+    /// What layers call the world or map that a match's `map` means: its path under `maps/`, or else its file's name.
+    pub fn level_name(&self, files: &crate::Files, map: &str) -> String {
+        if let Some(world) = self.played_world(map) {
+            return world.name.clone();
+        }
+        let path = crate::fold_name(files.find_map(map).as_deref().unwrap_or(map).replace('\\', "/"));
+        let name = path.strip_prefix("maps/").or(path.rsplit('/').next()).unwrap_or_default();
+        split_extension(name).0.to_owned()
+    }
+
+    pub fn layers_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a LayerDef> + Clone {
+        self.layers.iter().filter(move |layer| layer.map == name)
+    }
+
+    /// Of all worlds and layers.
+    pub fn instances(&self) -> impl Iterator<Item = &Instance> {
+        self.worlds.iter().flat_map(|it| &it.instances).chain(self.layers.iter().flat_map(|it| &it.instances))
+    }
+
     /// The names of all worlds and maps, sorted.
     pub fn map_names(&self, files: &crate::Files) -> Vec<String> {
         let mut names = files.map_names();
@@ -198,16 +239,21 @@ impl Definitions {
             let mut hasher = Xxh3Default::new();
             for actor in self.all_actors() {
                 (&actor.id, &actor.tag, actor.is_abstract, &actor.classnames, &actor.ancestors).hash(&mut hasher);
-                actor.hash_components(&mut hasher);
+                actor.hash_components(&mut hasher, "");
             }
             self.worlds.iter().for_each(|world| (&world.name, &world.title).hash(&mut hasher));
+            self.instances().for_each(|instance| instance.name.hash(&mut hasher));
+            for layer in &self.layers {
+                layer.map.hash(&mut hasher);
+                layer.entities.iter().for_each(|change| (&change.action, &change.keys).hash(&mut hasher));
+            }
             hasher.finish()
         })
     }
 
     /// Actors, then instances.
     pub fn all_actors(&self) -> impl Iterator<Item = &Arc<ActorDef>> {
-        self.actors.iter().chain(self.worlds.iter().flat_map(|world| &world.instances).map(|instance| &instance.actor))
+        self.actors.iter().chain(self.instances().map(|instance| &instance.actor))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::splice::{OpenFile, Splice, escape};
 use crate::definitions::bind::axes;
 use crate::xml::{Attribute, Element};
-use crate::{Property, Value};
+use crate::{ComponentSchema, Kind, Property, Value, suggestion};
 
 pub(super) struct Change<'a> {
     pub property: &'a Property,
@@ -11,6 +11,18 @@ pub(super) struct Change<'a> {
     pub text: &'a str,
     pub new: &'a Value,
     pub old: &'a Value,
+}
+
+/// The position of a property that one text can set.
+pub(super) fn writable(schema: &ComponentSchema, name: &str) -> Result<usize, String> {
+    let index = schema.index_of(name).ok_or_else(|| {
+        let hint = suggestion(name, schema.properties.iter().map(|known| &*known.name));
+        format!("`{}` has no property `{name}`{hint}", schema.name)
+    })?;
+    match schema.properties[index].kind {
+        Kind::Records(_) => Err(format!("`{name}` is a list of elements; edit it in its file")),
+        _ => Ok(index),
+    }
 }
 
 /// A place where a value is written.

@@ -1,57 +1,49 @@
 //! Small changes to an XML file that leave every other byte as it was.
 
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use brushfire_formats::text::{Encoding, decode_verbatim};
 
-use crate::files::tree::read_file;
+use super::revision::{self, FileChange};
+use crate::limits;
 use crate::xml::{Document, Element};
-use crate::{limits, write_atomically};
 
 /// Bytes of the file, and what replaces them.
 pub(super) type Splice = (Range<usize>, String);
 
 /// An XML file as it is on disk now, with its own line ends.
 pub(super) struct OpenFile {
-    path: PathBuf,
+    pub path: PathBuf,
     encoding: Encoding,
+    /// `None` if it is not on disk yet.
+    stored: Option<Vec<u8>>,
+    is_changed: bool,
     pub document: Document,
 }
 
 impl OpenFile {
-    pub fn read(path: PathBuf) -> Result<Self, String> {
-        let bytes = read_file(&path, limits::TEXT_FILE_BYTES)
-            .map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        let (text, encoding) = decode_verbatim(&bytes)?;
-        Self::parse(path, encoding, text)
+    /// `blank` is what it starts as, if it may be new.
+    pub fn read(path: &Path, blank: Option<&str>) -> Result<Self, String> {
+        let stored = revision::read(path)?;
+        let (text, encoding) = match (&stored, blank) {
+            (Some(bytes), _) if bytes.len() as u64 <= limits::TEXT_FILE_BYTES => decode_verbatim(bytes)?,
+            (None, Some(blank)) => (blank.to_owned(), Encoding::UTF_8),
+            _ => return Err(format!("{} has gone, or is too large", path.display())),
+        };
+        Ok(Self { document: parse(path, text)?, path: path.to_owned(), encoding, stored, is_changed: false })
     }
 
-    /// A file that is not on disk yet.
-    pub fn new(path: PathBuf, text: String) -> Result<Self, String> {
-        Self::parse(path, Encoding::UTF_8, text)
-    }
-
-    fn parse(path: PathBuf, encoding: Encoding, text: String) -> Result<Self, String> {
-        let document = Document::parse(path.display().to_string().into(), text.into());
-        Ok(Self { document: document.map_err(|error| format!("fix this first: {error}"))?, path, encoding })
-    }
-
-    /// The file after `splices`, which must not overlap.
-    pub fn spliced(self, mut splices: Vec<Splice>) -> Result<Self, String> {
-        let mut text = self.document.text.to_string();
-        splices.sort_by_key(|(range, _)| range.start);
+    /// The splices must not overlap.
+    pub fn splice(&mut self, splices: Vec<Splice>) -> Result<(), String> {
         let stored = |c: char| if self.encoding.holds(c) { c.to_string() } else { format!("&#{};", u32::from(c)) };
-        for (range, replacement) in splices.into_iter().rev() {
-            text.replace_range(range, &replacement.chars().map(stored).collect::<String>());
-        }
-        Self::parse(self.path, self.encoding, text)
+        let splices = splices.into_iter().map(|(range, text)| (range, text.chars().map(stored).collect()));
+        (self.document, self.is_changed) = (parse(&self.path, spliced(&self.document.text, splices.collect()))?, true);
+        Ok(())
     }
 
-    pub fn save(self) -> Result<PathBuf, String> {
-        let written = write_atomically(&self.path, &self.bytes());
-        written.map_err(|error| format!("cannot write {}: {error}", self.path.display()))?;
-        Ok(self.path)
+    pub fn change(self) -> Option<FileChange> {
+        self.is_changed.then(|| FileChange { after: Some(self.bytes()), path: self.path, before: self.stored })
     }
 
     /// An edit can change what an encoding is guessed to be. The file then declares its own or, if it cannot, is
@@ -75,7 +67,12 @@ impl OpenFile {
     }
 
     fn line_end(&self) -> &'static str {
-        ["\r\n", "\r"].into_iter().find(|end| self.document.text.contains(end)).unwrap_or("\n")
+        line_end(&self.document.text)
+    }
+
+    pub fn set_attribute(&self, element: &Element, name: &str, value: &str) -> Splice {
+        let known = element.attribute(name).map(|attribute| (attribute.span.clone(), escape(value)));
+        known.unwrap_or_else(|| self.add_attribute(element, name, value))
     }
 
     pub fn add_attribute(&self, element: &Element, name: &str, value: &str) -> Splice {
@@ -90,7 +87,17 @@ impl OpenFile {
         (end..end, format!("{gap}{name}={quote}{}{quote}", escape(value)))
     }
 
-    /// Adds `child`, which is one line of XML, after the element's other children.
+    /// From its first `<` to its last `>`.
+    pub fn span(&self, element: &Element) -> Range<usize> {
+        let end = element.end_tag.and_then(|start| Some(start + self.document.text[start..].find('>')? + 1));
+        element.tag.start..end.unwrap_or(element.tag.end)
+    }
+
+    pub fn remove(&self, element: &Element) -> Splice {
+        (with_its_lines(&self.document.text, self.span(element)), String::new())
+    }
+
+    /// Adds the XML `child` after the element's other children.
     pub fn add_child(&self, element: &Element, child: &str) -> Splice {
         let (line_end, outer) = (self.line_end(), self.indent_at(element.tag.start).unwrap_or_default());
         let step =
@@ -121,4 +128,32 @@ impl OpenFile {
 
 pub(super) fn escape(value: &str) -> String {
     quick_xml::escape::escape(value).replace('\n', "&#10;")
+}
+
+fn parse(path: &Path, text: String) -> Result<Document, String> {
+    Document::parse(path.display().to_string().into(), text.into()).map_err(|error| format!("fix this first: {error}"))
+}
+
+pub(super) fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
+    splices.sort_by_key(|(range, _)| range.start);
+    let (mut result, mut done) = (String::new(), 0);
+    for (range, replacement) in &splices {
+        result.extend([&text[done..range.start], replacement]);
+        done = range.end;
+    }
+    result + &text[done..]
+}
+
+pub(super) fn line_end(text: &str) -> &'static str {
+    ["\r\n", "\r"].into_iter().find(|end| text.contains(end)).unwrap_or("\n")
+}
+
+/// The span, with its indentation and its last line's end if nothing else is on its lines.
+pub(super) fn with_its_lines(text: &str, span: Range<usize>) -> Range<usize> {
+    let before = text[..span.start].trim_end_matches([' ', '\t']);
+    let after = text[span.end..].trim_start_matches([' ', '\t']);
+    match ["\r\n", "\n", "\r"].into_iter().find_map(|end| after.strip_prefix(end)) {
+        Some(after) if before.ends_with(['\n', '\r']) => before.len()..text.len() - after.len(),
+        _ => span,
+    }
 }

@@ -1,4 +1,5 @@
 use super::*;
+use crate::Definitions;
 use crate::testing::{Disk, manifest, schemas};
 
 /// Makes each change against one scan, as when they come faster than reloads, and checks that the last takes effect.
@@ -115,5 +116,45 @@ fn a_file_keeps_its_encoding_and_loses_no_character() {
         disk.add_mod("m", "").write("m/actors/x.xml", file(before, comment, b""));
         change(&disk, "m:x", "Projectile.title", &[title]).unwrap();
         assert_eq!(std::fs::read(disk.path("m/actors/x.xml")).unwrap(), file(after, comment, stored), "{title}");
+    }
+}
+
+#[test]
+fn a_value_in_someone_elses_world_goes_into_a_layer() {
+    let disk = Disk::new();
+    disk.add_mod("m", "").write("base/maps/w.xml", "<World><Actor name='a'><Health max='1'/></Actor></World>");
+    change(&disk, "base:maps/w#a", "Health.max", &["2", "3"]).unwrap();
+    let layer = "<Layer map=\"w\">\n  <ChangeActor instance=\"base:maps/w#a\">\n    <Health max=\"3\"/>\n  </ChangeActor>\n</Layer>\n";
+    assert_eq!(disk.read("m/maps/layers/w.xml"), layer);
+}
+
+#[test]
+fn the_writes_of_one_gesture_are_undone_together() {
+    let (disk, mut history) = (Disk::new(), History::default());
+    let library = disk.add_mod("m", "").write("m/actors/x.xml", "<Actor><Health max='1'/></Actor>").scan(&["m"]);
+    let definitions = Definitions::resolve(&library, &schemas()).0;
+    for (text, gesture) in [("2", 1), ("3", 1), ("4", 2), ("5", 2)] {
+        let edit = PropertyEdit { actor: "m:x", component: "Health", property: "max", text };
+        history.record(text.into(), write_back(&library, &definitions, edit).unwrap(), Some(gesture));
+    }
+    for (step, left) in [("5", "'3'"), ("3", "'1'")] {
+        assert!(history.undo().unwrap() == step && disk.read("m/actors/x.xml").contains(left));
+    }
+    assert_eq!(history.undo().unwrap_err(), "there is nothing to undo");
+}
+
+#[test]
+fn a_layers_mistakes_are_reported_at_their_lines() {
+    for (body, message) in [
+        ("<RemoveActor instance='nobody'/>", "this map has no instance `nobody`"),
+        ("<AddEntity><Key name='origin' value='0 0 0'/></AddEntity>", "a new entity needs"),
+        ("<ChangeEntity classname='a' origin='up'/>", "three numbers"),
+        ("<RemoveEntity origin='0 0 0'/>", "classname"),
+        ("<ChangeEntities/>", "did you mean `ChangeEntity`"),
+    ] {
+        let disk = Disk::new();
+        let (_, lines) =
+            disk.add_mod("m", "").write("m/maps/l.xml", format!("<Layer map='w'>\n{body}</Layer>")).resolve(&["m"]);
+        assert!(matches!(&lines[..], [line] if line.contains("l.xml:2") && line.contains(message)), "{lines:?}");
     }
 }

@@ -1,5 +1,6 @@
 //! Images, sounds and models: which files are meant as one, and how a file's layer bears on reading it.
 
+use brushfire_formats::glb::Skeleton;
 use brushfire_formats::image::{self, Heightmap, Image, TgaRows};
 use brushfire_formats::model::Model;
 use brushfire_formats::shader::ShaderScript;
@@ -31,7 +32,7 @@ impl MediaType {
         match self {
             Self::Image => &["tga", "jpg", "jpeg", "png", "webp", "bmp"],
             Self::Sound => &["wav", "ogg", "flac", "mp3"],
-            Self::Model => &["md3", "glb", "gltf"],
+            Self::Model => &["md3", "glb", "gltf", "ase", "obj"],
         }
     }
 
@@ -40,7 +41,7 @@ impl MediaType {
         match self {
             Self::Image => &["gif", "tif", "tiff", "dds", "ktx", "ktx2", "exr", "hdr", "avif", "heic", "pcx", "qoi"],
             Self::Sound => &["opus", "m4a", "aac", "wma", "aif", "aiff", "caf", "mid", "midi", "xm", "s3m"],
-            Self::Model => &["fbx", "obj", "dae", "3ds", "md2", "mdl", "iqm"],
+            Self::Model => &["fbx", "dae", "3ds", "md2", "mdl", "iqm"],
         }
     }
 }
@@ -73,13 +74,34 @@ impl Asset {
 impl Files {
     /// Reads a model and the files that it names. `sought` hears of each, as [`Files::side_file`] takes it.
     pub fn model(&self, model: &Asset, sought: &dyn Fn(&str)) -> Result<Model, String> {
+        self.read_model(model, sought, &[])
+    }
+
+    /// The same, with the clips of the models at `clip_files` too. One that cannot be read is a warning.
+    pub fn model_with_clips(&self, model: &Asset, clip_files: &[&str], sought: &dyn Fn(&str)) -> Result<Model, String> {
+        let (mut lenders, mut warnings) = (Vec::new(), Vec::new());
+        for &path in clip_files {
+            match self.asset(path).ok_or("there is no such model".into()).and_then(|it| self.model(&it, &|_| {})) {
+                Ok(Model::Glb(lender)) => lenders.push((path, lender.skeleton)),
+                Ok(Model::Md3(_)) => warnings.push(format!("`{path}` is an MD3, which has no clips to lend")),
+                Err(why) => warnings.push(format!("the clips of `{path}` are left out: {why}")),
+            }
+        }
+        let mut model = self.read_model(model, sought, &lenders)?;
+        if let Model::Glb(model) = &mut model {
+            model.warnings.extend(warnings);
+        }
+        Ok(model)
+    }
+
+    fn read_model(&self, model: &Asset, sought: &dyn Fn(&str), lenders: &[(&str, Skeleton)]) -> Result<Model, String> {
         let side_files = |path: &str| {
             sought(path);
             let file =
                 self.side_file(model, path).ok_or("which is not there; put it at that path from the model's folder")?;
             file.bytes().map_err(|why| format!("and {why}"))
         };
-        Model::parse(&model.path, &model.bytes()?, &side_files).map_err(|why| why.to_string())
+        Model::parse(&model.path, &model.bytes()?, &side_files, lenders).map_err(|why| why.to_string())
     }
 
     /// The file at `path` from the folder of `model`. The one that was shipped with the model comes before any higher

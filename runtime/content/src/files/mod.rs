@@ -10,6 +10,7 @@ mod suggestions;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
+mod wads;
 
 use std::cmp::Reverse;
 use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
@@ -19,9 +20,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub(crate) use self::maps::MapCache;
 use self::media::MediaType;
 use self::names::{has_extension, normalize_path, split_extension};
-pub use self::sources::{MapCompiler, MapSource};
+pub use self::sources::{EntitySpans, MapCompiler, MapSource};
 use self::suggestions::Suggestions;
 use self::tree::{Entry, Tree};
+pub use self::wads::WadFile;
 use crate::diagnostic::quoted;
 use crate::{AssetKind, Diagnostic, fold_name};
 
@@ -266,14 +268,14 @@ impl Files {
         scripts
     }
 
-    /// The script that defines each shader. Names are normalized, and have no extension.
+    /// The script that defines each shader. Look a use up by its [`shader_name`](brushfire_formats::name::shader_name).
     pub fn shader_names(&self) -> FxHashMap<String, Asset> {
         let mut names = FxHashMap::default();
         for asset in self.shader_scripts() {
             let Some(script) = asset.shader_script() else { continue };
             for definition in script.definitions {
                 if !self.hides_shader(&asset, &definition.name) {
-                    names.entry(split_extension(&definition.name).0.to_owned()).or_insert_with(|| asset.clone());
+                    names.entry(definition.name).or_insert_with(|| asset.clone());
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Lets a `.map` stand in for the `.bsp` of the same name. The compiler itself is handed in from outside.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -8,9 +9,10 @@ use std::sync::{Arc, Mutex};
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::entities::Entity;
 
+use super::media::MediaType;
 use super::names::{has_extension, is_level, normalize_path, split_extension};
 use super::tree::{Entry, hash_of, read_file, unreadable_file};
-use super::{Asset, Files, Layer};
+use super::{Asset, Files, Layer, Provider};
 use crate::{Diagnostic, limits, lock};
 
 /// Each [`Files`] that is still in use must find its own result again, and several are while a reload is under way.
@@ -24,7 +26,7 @@ pub trait MapCompiler: fmt::Debug + Send + Sync {
     fn is_stale(&self, compiled: &[u8], source: &[u8]) -> bool;
 
     /// `None` if the source cannot be read.
-    fn entities(&self, file: &str, source: &[u8]) -> Option<MapSource>;
+    fn entities(&self, file: &str, text: &str) -> Option<MapSource>;
 
     /// Rises whenever [`MapCompiler::level`] has something better than a draft that it gave earlier.
     fn improvements(&self) -> u64;
@@ -37,6 +39,19 @@ pub struct MapSource {
     pub entities: Vec<Entity>,
     /// For each entity, the line of each of its keys.
     pub key_lines: Vec<Vec<u32>>,
+    pub spans: Vec<EntitySpans>,
+}
+
+/// Where an entity is in the text of a `.map`, in bytes.
+#[derive(Clone, Debug, Default)]
+pub struct EntitySpans {
+    /// From brace to brace.
+    pub whole: Range<usize>,
+    /// For each key, from its first quote to its value's last.
+    pub pairs: Vec<Range<usize>>,
+    /// The same values, without their quotes.
+    pub values: Vec<Range<usize>>,
+    pub has_brushes: bool,
 }
 
 /// What was compiled, which outlives a scan.
@@ -158,7 +173,20 @@ impl Files {
     pub fn map_source(&self, mesh: &str) -> Option<MapSource> {
         let mesh = self.map_path(mesh);
         let (file, text) = self.source_of(&mesh)?.read(&mesh).ok()?;
-        self.maps.sources.compiler.as_ref()?.entities(&file, &text)
+        self.parse_map_source(&file, &crate::decode_leniently(&text))
+    }
+
+    pub(crate) fn parse_map_source(&self, file: &str, text: &str) -> Option<MapSource> {
+        self.maps.sources.compiler.as_ref()?.entities(file, text)
+    }
+
+    /// The `.map` whose edits would change the level at `mesh`, and the mod that it is in, if any.
+    pub(crate) fn source_in_play(&self, mesh: &str) -> Option<(String, Option<Provider>)> {
+        let (mesh, compiler) = (self.map_path(mesh), self.maps.sources.compiler.as_ref()?);
+        let Source::Asset(source, beside) = self.source_of(&mesh)? else { return Some((mesh, None)) };
+        // Another compiler's work is never compiled again.
+        let follows = beside.is_none_or(|bsp| bsp.read().is_ok_and(|bsp| compiler.is_stale(&bsp, &[])));
+        follows.then(|| (source.origin(), Some(source.provider)))
     }
 
     /// The file at `path`; for a `.bsp`, its source will do.
@@ -220,12 +248,15 @@ impl Files {
         })
     }
 
-    /// Changes when a texture or a shader script does.
+    /// Changes when any file does that may be compiled into a map.
     fn textures_stamp(&self) -> u64 {
         *self.textures_stamp.get_or_init(|| {
             let layers = self.layers();
             let entries = layers.iter().flat_map(Layer::entries);
-            let textures = entries.filter(|(path, _)| path.starts_with("textures/") || path.ends_with(".shader"));
+            let textures = entries.filter(|(path, _)| {
+                MediaType::of(path).is_some_and(|it| it != MediaType::Sound)
+                    || has_extension(path, &["shader", "wad", "lmp", "mtl", "bin", "skin"])
+            });
             textures.fold(0, |sum, (path, entry)| hash_of((path, entry.stamp)).wrapping_add(sum))
         })
     }

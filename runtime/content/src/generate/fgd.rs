@@ -2,10 +2,12 @@
 
 use std::fmt::Write;
 
+use brushfire_formats::glb::UNITS_PER_METRE;
 use glam::Vec3;
 use rustc_hash::FxHashSet;
 
-use crate::{ActorDef, Definitions, Kind, Property, Value};
+use crate::files::names::has_extension;
+use crate::{ActorDef, Definitions, Kind, MediaType, Property, Value};
 
 /// The size of the box for an actor that has none of its own.
 const MARKER: Vec3 = Vec3::splat(16.0);
@@ -24,7 +26,7 @@ pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static 
         let header = match corners(actor).filter(|_| *classname != "worldspawn") {
             Some(corners) => {
                 let [mins, maxs] = corners.map(|Vec3 { x, y, z }| format!("{x} {y} {z}"));
-                format!("@PointClass{base} size({mins}, {maxs})")
+                format!("@PointClass{base} size({mins}, {maxs}){}", model(actor).unwrap_or_default())
             }
             None => format!("@SolidClass{base}"),
         };
@@ -42,6 +44,19 @@ pub fn fgd(definitions: &Definitions, base_of: impl Fn(&str) -> Option<&'static 
         text += "]\n";
     }
     text
+}
+
+/// TrenchBroom's `model(…)`. It takes a glTF's metres for units, so the scale makes up for that.
+fn model(actor: &ActorDef) -> Option<String> {
+    let path = actor.component("MeshRenderComponent")?.get("Mesh")?.value.as_text()?;
+    let scale = match actor.component("TransformComponent").and_then(|it| it.get("Scale")).map(|it| &it.value) {
+        Some(Value::Vector(scale)) => *scale,
+        _ => Vec3::ONE,
+    };
+    let Vec3 { x, y, z } = scale * if has_extension(path, &["glb", "gltf"]) { UNITS_PER_METRE } else { 1.0 };
+    MediaType::Model
+        .reads(path)
+        .then(|| format!(" model({{ \"path\": {}, \"scale\": \"{x} {y} {z}\" }})", quoted(path)))
 }
 
 /// Of its box, from its origin; or `None` if it takes its form from brushes.

@@ -36,6 +36,7 @@ pub fn misplaced_files(subject: &Mod) -> Vec<Diagnostic> {
             (_, "xml") => match &*root_element(entry)? {
                 "Actor" | "Patch" | "Patches" => "actors and patches go under actors/",
                 "World" => "worlds go under maps/",
+                "Layer" => "layers go under maps/",
                 _ => return None,
             },
             _ => return None,

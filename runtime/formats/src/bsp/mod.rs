@@ -3,6 +3,7 @@
 //! After [`Bsp::parse`] every index and range below is within the list that it refers to, every number is finite, the
 //! nodes form a tree, and there is at least one node, leaf and model.
 
+mod extras;
 mod read;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3};
 
+pub use self::extras::{Extras, GroupCell, LightGroup, LightPatch};
 use crate::FormatError;
 use crate::entities::Entity;
 
@@ -45,6 +47,7 @@ pub struct Bsp {
     /// As stored. It is only usable if [`Bsp::light_grid_layout`] returns a layout.
     pub light_grid: Vec<LightCell>,
     pub vis: Vis,
+    pub extras: Extras,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -50,6 +50,8 @@ type Checked<T> = Result<T, String>;
 
 struct Lumps<'a> {
     bytes: [&'a [u8]; LUMPS.len()],
+    /// Of the one that is last in the file.
+    end: usize,
     references: usize,
 }
 
@@ -57,12 +59,15 @@ impl<'a> Lumps<'a> {
     fn locate(file: &'a [u8]) -> Result<Self, FormatError> {
         expect_signature(file, b"IBSP", 46, "a Quake III map (IBSP version 46)")?;
         let mut table = Record(section(file, 8, 8 * LUMPS.len() as i64, "the table of lumps")?);
-        let mut bytes = [&file[..0]; LUMPS.len()];
+        let (mut bytes, mut end) = ([&file[..0]; LUMPS.len()], 0);
         for lump in LUMPS {
             let (offset, length) = (table.int(), table.int());
             bytes[lump.slot] = section(file, offset.into(), length.into(), &format!("the {} lump", lump.name))?;
+            if length > 0 {
+                end = end.max(offset as usize + length as usize);
+            }
         }
-        Ok(Self { bytes, references: 0 })
+        Ok(Self { bytes, end, references: 0 })
     }
 
     fn count(&self, lump: Lump) -> usize {
@@ -230,9 +235,10 @@ pub(super) fn read(file: &[u8]) -> Result<Bsp, FormatError> {
         vis: vis(lumps.bytes[VIS.slot])?,
         indices,
         brushes,
+        extras: Extras::default(),
     };
     check_tree(&bsp.nodes)?;
-    Ok(bsp)
+    Ok(Bsp { extras: Extras::read(file, lumps.end, &bsp)?, ..bsp })
 }
 
 fn vis(lump: &[u8]) -> Result<Vis, FormatError> {

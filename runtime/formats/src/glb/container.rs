@@ -53,9 +53,19 @@ pub fn open<'a>(file: &'a [u8], side_files: SideFiles<'a>) -> Result<Reader<'a>,
     let warnings = [INSTANCING, ANIMATION_POINTER].into_iter().filter(is_used).map(objection).collect();
 
     conform(&mut document);
+    let target_names = target_names(&document);
     let root: Root = serde_json::from_value(document).map_err(not_gltf)?;
     let resources = Resources::new(binary, side_files, root.buffers.len());
-    Ok(Reader { root: root.into(), resources, numbers_read: 0, images: Vec::new(), warnings })
+    Ok(Reader { root: root.into(), resources, numbers_read: 0, images: Vec::new(), target_names, warnings })
+}
+
+/// The standard has no place for them, so exporters agree on this one.
+fn target_names(document: &Value) -> Vec<Vec<String>> {
+    let of_mesh = |mesh: &Value| {
+        let names = mesh["extras"]["targetNames"].as_array().into_iter().flatten();
+        names.map(|name| name.as_str().unwrap_or_default().to_owned()).collect()
+    };
+    document["meshes"].as_array().into_iter().flatten().map(of_mesh).collect()
 }
 
 /// The JSON, and the binary chunk if there is one.

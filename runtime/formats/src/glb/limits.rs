@@ -1,4 +1,4 @@
-//! What a glTF model may hold. Each figure is listed in `docs/limits.md`.
+//! What a glTF, ASE or OBJ model may hold. Each figure is listed in `docs/limits.md`.
 
 use crate::FormatError;
 
@@ -21,6 +21,7 @@ pub const VERTICES: Limit = Limit { most: 500_000, what: "vertices", advice: FEW
 pub const TRIANGLES: Limit = Limit { most: 500_000, what: "triangles", advice: FEWER_FACES };
 pub const MATERIALS: Limit = Limit { most: 256, what: "materials", advice: "let its meshes share them" };
 pub const CLIPS: Limit = Limit { most: 512, what: "clips", advice: "export fewer actions" };
+pub const SHAPE_KEYS: Limit = Limit { most: 1024, what: "shape keys", advice: "delete or apply some" };
 /// One more matrix holds what stands still, and 256 fit the smallest uniform buffer that GL allows.
 pub const BONES: Limit =
     Limit { most: 255, what: "bones and objects that move its meshes", advice: "use a simpler armature" };
@@ -32,7 +33,7 @@ pub const BUFFER_BYTES: Limit = Limit { most: 256 << 20, what: "bytes of buffers
 pub const LARGEST_NUMBER: f32 = 1e7;
 
 impl Limit {
-    pub(super) fn check(&self, count: usize) -> Result<(), FormatError> {
+    pub(crate) fn check(&self, count: usize) -> Result<(), FormatError> {
         let Self { most, what, advice } = self;
         match count <= *most {
             true => Ok(()),
@@ -40,7 +41,7 @@ impl Limit {
         }
     }
 
-    pub(super) fn spend(&self, total: &mut usize, count: usize) -> Result<(), FormatError> {
+    pub(crate) fn spend(&self, total: &mut usize, count: usize) -> Result<(), FormatError> {
         *total = total.saturating_add(count);
         self.check(*total)
     }

@@ -17,6 +17,10 @@ use crate::image::{self, Image};
 #[derive(Debug, Clone, PartialEq)]
 pub struct Material {
     pub name: String,
+    /// Shaders or images to draw it with instead, the likeliest first.
+    pub shaders: Vec<String>,
+    /// It is a mistake if there is none of those.
+    pub needs_shader: bool,
     /// Multiplies `image` and the vertices' colours.
     pub color: Vec4,
     pub image: Option<Sampling>,
@@ -26,6 +30,35 @@ pub struct Material {
     pub alpha: Alpha,
     pub is_lit: bool,
     pub is_double_sided: bool,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            shaders: Vec::new(),
+            needs_shader: false,
+            color: Vec4::ONE,
+            image: None,
+            glow: Vec3::ZERO,
+            glow_image: None,
+            alpha: Alpha::Opaque,
+            is_lit: true,
+            is_double_sided: false,
+        }
+    }
+}
+
+impl Material {
+    /// The shader or image to draw it with, if not its own colours. An image does not displace one of its own.
+    pub fn shader(
+        &self,
+        mut is_script: impl FnMut(&str) -> bool,
+        mut is_image: impl FnMut(&str) -> bool,
+    ) -> Option<&str> {
+        let found = self.shaders.iter().find(|name| is_script(name) || self.image.is_none() && is_image(name));
+        found.or(self.shaders.first().filter(|_| self.needs_shader)).map(String::as_str)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -78,6 +111,9 @@ pub fn read(
     let color = Vec4::from(color);
     let material = Material {
         name: source.name.clone().unwrap_or_default(),
+        // Without the slash, a material called `white` would change with whatever content is mounted.
+        shaders: Vec::from_iter(source.name.clone().filter(|name| name.contains('/'))),
+        needs_shader: false,
         color: to_srgb(color.xyz()).extend(color.w.clamp(0.0, 1.0)),
         image: image?,
         glow: if is_lit { to_srgb(Vec3::from(glow) * strength) } else { Vec3::ZERO },

@@ -3,6 +3,7 @@
 //! A mesh with no skin is hung from the nearest node that a clip moves, so that one path draws every model.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use glam::{Affine3A, Vec2, Vec3, Vec4, Vec4Swizzles};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
@@ -11,10 +12,13 @@ use gltf::json::{self, Index};
 
 use super::materials::{self, Mapping};
 use super::nodes::{NodeTree, matrix_to_game};
-use super::{Bone, Reader, Surface, UNITS_PER_METRE, Vertex, damaged, find, label, limits, to_game_axes, to_srgb};
+use super::skeleton::Property;
+use super::{
+    Bone, Morph, Reader, Surface, UNITS_PER_METRE, Vertex, damaged, find, label, limits, to_game_axes, to_srgb,
+};
 use crate::FormatError;
 
-const STILL: Bone = Bone { node: None, bind: Affine3A::IDENTITY };
+pub(super) const STILL: Bone = Bone { node: None, bind: Affine3A::IDENTITY };
 
 struct MeshReader<'a, 'file> {
     reader: &'a mut Reader<'file>,
@@ -43,7 +47,7 @@ pub fn read(reader: &mut Reader, tree: &mut NodeTree) -> Result<Vec<Surface>, Fo
         let mesh = find(&root.meshes, index, "mesh")?;
         mesh_reader.label = super::label("mesh", &mesh.name, index.value());
         for primitive in &mesh.primitives {
-            mesh_reader.add(primitive, node.skin, mount)?;
+            mesh_reader.add(primitive, node.skin, mount, mesh_reader.tree.skeleton.shape_keys_of(number))?;
         }
     }
     let surfaces = mesh_reader.surfaces.into_values().map(|(surface, _)| surface);
@@ -54,7 +58,8 @@ pub fn read(reader: &mut Reader, tree: &mut NodeTree) -> Result<Vec<Surface>, Fo
 fn mounts(tree: &NodeTree) -> Vec<Bone> {
     let skeleton = &tree.skeleton;
     let mut moves = vec![false; skeleton.nodes.len()];
-    skeleton.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| moves[channel.node] = true);
+    let channels = skeleton.clips.iter().flat_map(|clip| &clip.channels);
+    channels.filter(|it| !matches!(it.property, Property::Weight(_))).for_each(|it| moves[it.node] = true);
     let mut mounts = Vec::<Bone>::new();
     for (number, node) in skeleton.nodes.iter().enumerate() {
         let above = node.parent.map_or(STILL, |parent| mounts[parent]);
@@ -67,19 +72,22 @@ fn mounts(tree: &NodeTree) -> Vec<Bone> {
 }
 
 impl MeshReader<'_, '_> {
-    fn add(&mut self, primitive: &Primitive, skin: Option<Index<json::Skin>>, mount: Bone) -> Result<(), FormatError> {
+    fn add(
+        &mut self,
+        primitive: &Primitive,
+        skin: Option<Index<json::Skin>>,
+        mount: Bone,
+        shape_keys: Range<usize>,
+    ) -> Result<(), FormatError> {
         limits::PRIMITIVES.spend(&mut self.primitives, 1)?;
         let Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)) = primitive.mode else {
             self.reader.warn("lines and points are not drawn; in Blender's exporter, untick Loose Edges and Points");
             return Ok(());
         };
-        if primitive.targets.as_ref().is_some_and(|targets| !targets.is_empty()) {
-            self.reader.warn("morph targets are ignored; use bones, and in Blender's exporter untick Shape Keys");
-        }
         if !self.surfaces.contains_key(&primitive.material) {
             limits::MATERIALS.check(self.surfaces.len() + 1)?;
             let (material, mappings) = materials::read(self.reader, primitive.material)?;
-            let surface = Surface { material, vertices: Vec::new(), triangles: Vec::new() };
+            let surface = Surface::new(material, Vec::new(), Vec::new());
             self.surfaces.insert(primitive.material, (surface, mappings));
         }
         let mut vertices = self.vertices(primitive)?;
@@ -93,12 +101,15 @@ impl MeshReader<'_, '_> {
                 vertices.iter_mut().for_each(|it| (it.bones, it.weights) = ([bone; 4], Vec4::X.into()));
             }
         }
+        let (stored, mut origins) = (vertices.len(), Vec::from_iter(0..vertices.len() as u32));
         if !has(primitive, Semantic::Normals) {
+            origins = triangles.as_flattened().to_vec();
             limits::VERTICES.spend(&mut self.vertices, (3 * triangles.len()).saturating_sub(vertices.len()))?;
             vertices = shade_flat(&vertices, &mut triangles);
         }
         let offset = if skin.is_some() { Affine3A::IDENTITY } else { mount.bind };
         transform(&mut vertices, &offset, &self.label)?;
+        let mut morphs = self.morphs(primitive, shape_keys, (stored, &origins), &offset)?;
 
         // glTF's fronts wind anticlockwise, until a mirror image turns them round.
         let mirrors = |matrix: &Affine3A| matrix.matrix3.determinant() < 0.0;
@@ -110,7 +121,37 @@ impl MeshReader<'_, '_> {
             if by_node ^ mirrors(&bone.bind) ^ mirrors(&offset) { [a, b, c] } else { [a, c, b] }.map(|it| first + it)
         }));
         surface.vertices.append(&mut vertices);
+        morphs.iter_mut().flat_map(|morph| &mut morph.offsets).for_each(|(vertex, ..)| *vertex += first);
+        surface.morphs.append(&mut morphs);
         Ok(())
+    }
+
+    /// The file has `stored` vertices, and `origins` says which of those each vertex now is.
+    fn morphs(
+        &mut self,
+        primitive: &Primitive,
+        shape_keys: Range<usize>,
+        (stored, origins): (usize, &[u32]),
+        placement: &Affine3A,
+    ) -> Result<Vec<Morph>, FormatError> {
+        let mut morphs = Vec::new();
+        for (key, target) in shape_keys.zip(primitive.targets.iter().flatten()) {
+            limits::NUMBERS.spend(&mut self.reader.numbers_read, origins.len())?;
+            let mut read = |accessor: Option<_>| accessor.map_or(Ok(vec![[0.0; 3]; stored]), |it| self.reader.read(it));
+            let (positions, normals) = (read(target.positions)?, read(target.normals)?);
+            if positions.len() != stored || normals.len() != stored {
+                return Err(damaged(format!("a shape key of {} has other vertices than the mesh", self.label)));
+            }
+            let placed = |offset: [f32; 3]| placement.transform_vector3(to_game_axes(offset.into()));
+            let offsets = (0..).zip(origins).map(|(vertex, &origin)| {
+                let (position, normal) = (positions[origin as usize], normals[origin as usize]);
+                let normal = placed(normal).normalize_or_zero() * Vec3::from(normal).length();
+                (vertex, placed(position) * UNITS_PER_METRE, normal)
+            });
+            let offsets = offsets.filter(|&(_, position, normal)| position != Vec3::ZERO || normal != Vec3::ZERO);
+            morphs.push(Morph { key, offsets: offsets.collect() });
+        }
+        Ok(morphs)
     }
 
     /// Sets something of each vertex from an attribute, if the primitive has it.

@@ -12,19 +12,21 @@ mod materials;
 mod meshes;
 mod nodes;
 mod resources;
+mod shape_keys;
 mod skeleton;
 #[cfg(test)]
 mod tests;
 mod writer;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 use gltf::json::{Index, Root};
 pub use serde_json::json;
 
 use crate::FormatError;
 use crate::image::Image;
 pub use materials::{Alpha, Material, Sampling};
-pub use skeleton::{AnimationLayer, Bone, BoneEdit, Clip, Skeleton};
+pub use shape_keys::Morph;
+pub use skeleton::{AnimationLayer, Bone, BoneEdit, Clip, ShapeKey, Skeleton};
 pub use writer::Writer;
 
 /// A player of 56 units is 1.75 m tall.
@@ -50,6 +52,13 @@ pub struct Surface {
     pub vertices: Vec<Vertex>,
     /// Clockwise, and each corner less than `vertices.len()`.
     pub triangles: Vec<[u32; 3]>,
+    pub morphs: Vec<Morph>,
+}
+
+impl Surface {
+    pub fn new(material: Material, vertices: Vec<Vertex>, triangles: Vec<[u32; 3]>) -> Self {
+        Self { material, vertices, triangles, morphs: Vec::new() }
+    }
 }
 
 /// In a form to draw from. Its bones' matrices bring it into the model's space.
@@ -71,16 +80,48 @@ pub struct Vertex {
 impl Glb {
     /// A model that has no files beside it.
     pub fn parse(file: &[u8]) -> Result<Self, FormatError> {
-        Self::parse_with(file, &|_| Err("which is not there".into()))
+        Self::parse_with(file, &|_| Err("which is not there".into()), &[])
     }
 
-    pub fn parse_with(file: &[u8], side_files: SideFiles) -> Result<Self, FormatError> {
+    /// It also gets the clips of `lenders`, each of which has the name of its file.
+    pub fn parse_with(file: &[u8], side_files: SideFiles, lenders: &[(&str, Skeleton)]) -> Result<Self, FormatError> {
         let mut reader = container::open(file, side_files)?;
         let mut tree = nodes::read(&reader.root)?;
+        tree.skeleton.shape_keys = shape_keys::read(&reader, &tree)?;
         tree.skeleton.clips = clips::read(&mut reader, &tree)?;
+        for (name, lender) in lenders {
+            clips::borrow(&mut reader, &mut tree.skeleton, name, lender)?;
+        }
         let surfaces = meshes::read(&mut reader, &mut tree)?;
         let images = materials::decode_images(&reader)?;
         Ok(Self { surfaces, images, skeleton: tree.skeleton, warnings: reader.warnings })
+    }
+
+    /// Of surfaces whose vertices are [`Vertex::still`].
+    pub fn still(surfaces: Vec<Surface>) -> Self {
+        let skeleton = Skeleton { bones: vec![meshes::STILL], ..Skeleton::default() };
+        Self { surfaces, images: Vec::new(), skeleton, warnings: Vec::new() }
+    }
+
+    /// The same shape with no bones, clips or shape keys.
+    pub fn at_rest(&self) -> Self {
+        let (matrices, weights) = (self.skeleton.matrices(&[], &[]), self.skeleton.shape_weights(&[], &[]));
+        let surface = |surface: &Surface| {
+            let still = |vertex: &Vertex| {
+                let Mat3A { x_axis: x, y_axis: y, z_axis: z } = matrices[usize::from(vertex.bones[0])].matrix3;
+                let normals = Mat3A::from_cols(y.cross(z), z.cross(x), x.cross(y)) * x.dot(y.cross(z)).signum();
+                let still =
+                    Vertex::still(vertex.posed(&matrices), (normals * vertex.normal).normalize_or(Vec3::Z), Vec2::ZERO);
+                Vertex { uvs: vertex.uvs, color: vertex.color, ..still }
+            };
+            let vertices = surface.shaped(&weights).iter().map(still).collect();
+            Surface::new(surface.material.clone(), vertices, surface.triangles.clone())
+        };
+        Self {
+            images: self.images.clone(),
+            warnings: self.warnings.clone(),
+            ..Self::still(self.surfaces.iter().map(surface).collect())
+        }
     }
 
     /// How many there are of each part, by name.
@@ -104,8 +145,13 @@ impl Glb {
 }
 
 impl Vertex {
+    /// White, and hung from the bone that stands still.
+    pub fn still(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        Self { position, normal, uvs: [uv; 2], color: [u8::MAX; 4], bones: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] }
+    }
+
     /// Where it is, given [`Skeleton::matrices`].
-    pub fn posed(&self, matrices: &[glam::Affine3A]) -> Vec3 {
+    pub fn posed(&self, matrices: &[Affine3A]) -> Vec3 {
         let pulls = self.bones.iter().zip(self.weights);
         pulls.map(|(&bone, weight)| matrices[usize::from(bone)].transform_point3(self.position) * weight).sum()
     }
@@ -119,6 +165,8 @@ struct Reader<'a> {
     numbers_read: usize,
     /// Those that the materials have asked for so far.
     images: Vec<Index<gltf::json::Image>>,
+    /// For each mesh, the names of its morph targets.
+    target_names: Vec<Vec<String>>,
     warnings: Vec<String>,
 }
 
@@ -131,7 +179,7 @@ impl Reader<'_> {
 }
 
 /// glTF's front is +z, its left +x and its up +y.
-fn to_game_axes(vector: Vec3) -> Vec3 {
+pub(crate) fn to_game_axes(vector: Vec3) -> Vec3 {
     vector.zxy()
 }
 
@@ -152,7 +200,7 @@ fn label(what: &str, name: &Option<String>, number: usize) -> String {
 }
 
 /// glTF's colours are linear, and the game blends colours as images store them.
-fn to_srgb(linear: Vec3) -> Vec3 {
+pub(crate) fn to_srgb(linear: Vec3) -> Vec3 {
     let encode = |part: f32| if part <= 0.003_130_8 { part * 12.92 } else { 1.055 * part.powf(1.0 / 2.4) - 0.055 };
     linear.clamp(Vec3::ZERO, Vec3::ONE).map(encode)
 }

@@ -13,6 +13,7 @@ pub struct Skeleton {
     /// At least one.
     pub bones: Vec<Bone>,
     pub clips: Vec<Clip>,
+    pub shape_keys: Vec<ShapeKey>,
 }
 
 #[derive(Debug, Clone)]
@@ -66,6 +67,8 @@ pub(super) enum Property {
     Position,
     Rotation,
     Scale,
+    /// Of the shape key of this number, as the first part of each value.
+    Weight(usize),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -137,11 +140,18 @@ impl Skeleton {
         places
     }
 
+    pub(super) fn layers_reaching<'a>(
+        &self,
+        node: usize,
+        layers: &'a [AnimationLayer],
+    ) -> impl Iterator<Item = &'a AnimationLayer> {
+        let holds_node = move |top: usize| self.nodes.get(top).is_some_and(|top| top.family.contains(&node));
+        layers.iter().filter(move |layer| layer.weight > 0.0 && layer.within.is_none_or(holds_node))
+    }
+
     fn local_transform(&self, node: usize, layers: &[AnimationLayer]) -> LocalTransform {
         let rest = self.nodes[node].rest;
-        let holds_node = |top: usize| self.nodes.get(top).is_some_and(|top| top.family.contains(&node));
-        let reaching = layers.iter().filter(|layer| layer.weight > 0.0 && layer.within.is_none_or(holds_node));
-        reaching.fold(rest, |under, layer| {
+        self.layers_reaching(node, layers).fold(rest, |under, layer| {
             let over = self.clips.get(layer.clip).map_or(rest, |clip| clip.sample(node, rest, layer.seconds));
             if layer.weight >= 1.0 { over } else { under.toward(over, layer.weight) }
         })
@@ -163,6 +173,11 @@ impl LocalTransform {
 }
 
 impl Clip {
+    pub(super) fn channel(&self, node: usize, property: Property) -> Option<&Channel> {
+        let place = self.channels.binary_search_by_key(&(node, property), |it| (it.node, it.property));
+        place.ok().map(|place| &self.channels[place])
+    }
+
     fn sample(&self, node: usize, mut local_transform: LocalTransform, seconds: f32) -> LocalTransform {
         let first = self.channels.partition_point(|channel| channel.node < node);
         for channel in self.channels[first..].iter().take_while(|channel| channel.node == node) {
@@ -171,6 +186,7 @@ impl Clip {
                 Property::Position => local_transform.position = value.xyz(),
                 Property::Rotation => local_transform.rotation = rotation_of(value),
                 Property::Scale => local_transform.scale = value.xyz(),
+                Property::Weight(_) => break,
             }
         }
         local_transform
@@ -178,7 +194,7 @@ impl Clip {
 }
 
 impl Channel {
-    fn sample(&self, seconds: f32) -> Vec4 {
+    pub fn sample(&self, seconds: f32) -> Vec4 {
         let value = |key: usize| self.values[if self.curve == Curve::Spline { 3 * key + 1 } else { key }];
         let next = self.times.partition_point(|&time| time <= seconds);
         if next == 0 || next == self.times.len() {
@@ -200,4 +216,13 @@ impl Channel {
 
 pub(super) fn rotation_of(value: Vec4) -> Quat {
     Quat::from_vec4(value.normalize_or(Vec4::W))
+}
+
+#[derive(Debug, Clone)]
+pub struct ShapeKey {
+    pub name: String,
+    /// Whose mesh it is in.
+    pub(super) node: usize,
+    /// Its weight unless a clip or a script gives another.
+    pub(super) rest: f32,
 }

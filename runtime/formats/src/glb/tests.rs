@@ -215,7 +215,6 @@ fn a_texture_transform_moves_the_coordinates() {
 #[test]
 fn what_is_left_out_is_a_warning_that_names_the_option() {
     for (pointer, value, words) in [
-        ("/@/targets", json!([{ "POSITION": 0 }]), "Shape Keys"),
         ("/@/mode", json!(1), "Loose Edges"),
         ("/@/attributes/JOINTS_1", json!(4), "Include All Bone Influences"),
         ("/samplers/0/wrapS", json!(33648), "Repeat or Extend"),
@@ -260,8 +259,10 @@ fn a_refusal_names_its_cause() {
         let error = with(&[(pointer, value)]).unwrap_err().to_string();
         assert!(error.contains(words), "{pointer}: {error}");
     }
-    for (name, file) in [("a.obj", &b"v 0.0 1.0 0.0"[..]), ("a.blend", b"BLENDER-v304"), ("a.GLB", b"")] {
-        assert!(Model::parse(name, file, &|_| unreachable!()).unwrap_err().to_string().ends_with("Export > glTF 2.0"));
+    for (name, file) in [("a.fbx", &b"Kaydara FBX Binary"[..]), ("a.blend", b"BLENDER-v304"), ("a.GLB", b"")] {
+        assert!(
+            Model::parse(name, file, &|_| unreachable!(), &[]).unwrap_err().to_string().ends_with("Export > glTF 2.0")
+        );
     }
 }
 
@@ -294,7 +295,7 @@ fn buffers_and_images_may_be_beside_the_model_or_in_uris() {
         document["buffers"].as_array_mut().unwrap().push(json!({ "uri": "unused.bin", "byteLength": 1 }));
         document["images"][0] = json!({ "uri": image });
         for file in [format!("\u{feff}\r\n{document:#}").into_bytes(), Writer::default().file(&document)] {
-            assert_is_sample(Glb::parse_with(&file, &side_files));
+            assert_is_sample(Glb::parse_with(&file, &side_files, &[]));
         }
     }
 }
@@ -381,4 +382,39 @@ proptest! {
             prop_assert!(surface.material.image.is_none_or(|it| it.image < model.images.len()));
         }
     }
+}
+
+#[test]
+fn a_shape_key_moves_its_vertices_by_a_weight_from_the_mesh_a_clip_or_a_script() {
+    let (mut writer, parts) = sample();
+    let target = json!([{ "POSITION": writer.floats(&[[0.0; 3], [0.0; 3], [0.0, 1.0, 0.0]]) }]);
+    let sampler = json!([{ "input": writer.floats(&[[0.0], [2.0]]), "output": writer.floats(&[[0.0], [1.0]]) }]);
+    let edits = [
+        ("/@/targets", target),
+        ("/meshes/0/weights", json!([0.25])),
+        ("/meshes/0/extras", json!({ "targetNames": ["Tall"] })),
+        ("/animations/0/samplers", sampler),
+        ("/animations/0/channels", json!([{ "sampler": 0, "target": { "node": 0, "path": "weights" } }])),
+    ];
+    let Glb { surfaces, skeleton, warnings, .. } = edited(&writer, parts, &edits).unwrap();
+    assert_eq!((&surfaces[0].morphs[0].offsets[..], warnings.len()), (&[(2, Vec3::Z * 32.0, Vec3::ZERO)][..], 0));
+    let playing = [at(1.0)];
+    assert_eq!(skeleton.shape_weights(&[], &[]), [0.25]);
+    assert_eq!(skeleton.shape_weights(&playing, &[]), [0.5]);
+    assert_eq!(skeleton.shape_weights(&playing, &[("Tall".into(), 1.0)]), [1.0]);
+}
+
+#[test]
+fn clips_are_borrowed_from_a_file_with_the_same_bones() {
+    let (writer, mut parts) = sample();
+    let lender = with(&[]).unwrap().skeleton;
+    parts.as_object_mut().unwrap().remove("animations");
+    let file = writer.file(&writer.document(parts));
+    let skeleton =
+        Glb::parse_with(&file, &|_| Err(String::new()), &[("clips/bow.glb", lender.clone())]).unwrap().skeleton;
+    let tip = |it: &Skeleton, clip| {
+        it.place(it.node("tag_top").unwrap(), &[AnimationLayer { clip: it.clip(clip).unwrap(), ..at(2.0) }])
+    };
+    assert_eq!([tip(&skeleton, "turn"), tip(&skeleton, "bow")], [tip(&lender, "turn"); 2]);
+    assert_ne!(tip(&skeleton, "turn"), skeleton.place(skeleton.node("tag_top").unwrap(), &[]));
 }

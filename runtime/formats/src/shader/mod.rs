@@ -137,6 +137,8 @@ pub struct Stage {
     pub clamp: bool,
     /// Its pixels stay square when it is enlarged. No script can ask for this.
     pub blocky: bool,
+    /// Its image holds half of the light that it stands for. No script can ask for this.
+    pub doubled: bool,
     pub blend: BlendFunc,
     pub alpha_test: Option<AlphaTest>,
     pub depth_equal: bool,

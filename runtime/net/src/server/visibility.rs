@@ -50,7 +50,13 @@ pub fn clusters(pvs_level: Option<&Level>, bounds: Aabb) -> Clusters {
 pub fn is_ambient(look: &Look) -> bool {
     let is_music = look.audio.as_ref().is_some_and(|it| it.everywhere || it.music || it.fade_in > 0.0);
     let is_map = look.mesh.iter().flat_map(|it| &it.mesh).any(|path| path.starts_with('*') || is_level(path));
-    is_music || is_map || look.sky.is_some() || look.fog.is_some() || look.terrain.is_some() || look.water.is_some()
+    is_music
+        || is_map
+        || look.baked_light.is_some()
+        || look.sky.is_some()
+        || look.fog.is_some()
+        || look.terrain.is_some()
+        || look.water.is_some()
 }
 
 pub fn reach(look: &Look) -> f32 {

@@ -107,7 +107,8 @@ impl Bodies {
             .gravity_scale(spec.gravity)
             // Stands in for rolling resistance, without which a ball would never stop.
             .angular_damping(if matches!(spec.shape, Shape::Sphere { .. }) { 1.5 } else { 0.1 });
-        let collider = world::simple_collider(&spec.shape, 0.0)
+        let hull = matches!(spec.shape, Shape::Mesh(_)).then(|| world::piece_collider(&spec.shape, 0)).flatten();
+        let collider = (hull.unwrap_or_else(|| world::simple_collider(&spec.shape, 0.0)))
             .density(spec.density.max(1e-3) * KILOGRAMS_PER_CUBIC_UNIT)
             .restitution(spec.restitution)
             .friction(spec.friction)

@@ -140,7 +140,7 @@ pub(super) fn piece_collider(shape: &Shape, piece: usize) -> Option<ColliderBuil
     // Curves and terrain get this thickness behind their faces, so that a body pressed into one is pushed back out.
     const BACKING: f32 = 2.0;
     let mut corners = match shape {
-        Shape::Model(map, _) => map.hull_corners(piece),
+        Shape::Model(map, _) | Shape::Mesh(map) => map.hull_corners(piece),
         Shape::Terrain(field) => {
             field.triangle(piece).iter().flat_map(|&it| [it, it - Vec3::Z * 8.0 * BACKING]).collect()
         }

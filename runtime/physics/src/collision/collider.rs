@@ -20,6 +20,8 @@ pub enum Shape {
     },
     /// One of a map's models. The first is the level.
     Model(Arc<CollisionMap>, usize),
+    /// A drawn model's triangles or their convex hull, as the only model of a map of its own.
+    Mesh(Arc<CollisionMap>),
     /// Upright whatever the rotation.
     Terrain(Arc<Heightfield>),
 }
@@ -30,6 +32,7 @@ impl PartialEq for Shape {
             (Self::Box(a), Self::Box(b)) | (Self::OrientedBox(a), Self::OrientedBox(b)) => a == b,
             (Self::Sphere { center: a, radius: r }, Self::Sphere { center: b, radius: s }) => (a, r) == (b, s),
             (Self::Model(a, i), Self::Model(b, j)) => (a.fingerprint(), i) == (b.fingerprint(), j),
+            (Self::Mesh(a), Self::Mesh(b)) => a.fingerprint() == b.fingerprint(),
             (Self::Terrain(a), Self::Terrain(b)) => a.fingerprint() == b.fingerprint(),
             _ => false,
         }
@@ -43,6 +46,7 @@ impl Shape {
             Self::Box(bounds) | Self::OrientedBox(bounds) => *bounds,
             Self::Sphere { center, radius } => Aabb::around(*center, Vec3::splat(*radius)),
             Self::Model(map, model) => map.model_bounds(*model),
+            Self::Mesh(map) => map.model_bounds(0),
             Self::Terrain(field) => field.bounds(),
         }
     }
@@ -59,6 +63,7 @@ impl Shape {
             Self::OrientedBox(_) => 2,
             Self::Sphere { .. } => 3,
             Self::Model(map, model) => return map.fingerprint() ^ *model as u64,
+            Self::Mesh(map) => return map.fingerprint(),
             Self::Terrain(field) => return field.fingerprint(),
         };
         let Aabb { mins, maxs } = self.bounds();
@@ -113,7 +118,7 @@ impl Collider {
 
     /// The name of the shader that a hit on it met.
     pub fn shader_name(&self, hit: &Hit) -> Option<&str> {
-        if let Shape::Model(map, _) = &self.shape { map.shader_name(hit.shader?) } else { None }
+        if let Shape::Model(map, _) | Shape::Mesh(map) = &self.shape { map.shader_name(hit.shader?) } else { None }
     }
 
     /// Whether a box touches it.
@@ -133,6 +138,7 @@ impl Collider {
                 cast_sphere(&cast.relative_to(rotation * *center), *radius, contents, &mut hit);
             }
             Shape::Model(map, model) => map.cast(*model, rotation, contents, cast, limit, &mut hit),
+            Shape::Mesh(map) => map.cast(0, rotation, contents, cast, limit, &mut hit),
             Shape::Terrain(field) => field.cast(cast, contents, limit, &mut hit),
         }
         hit
@@ -155,6 +161,7 @@ impl Collider {
             Shape::Model(map, model) => {
                 map.hulls_near(*model, local, if self.contents.is_empty() { Contents::SOLID } else { ANYTHING }, visit);
             }
+            Shape::Mesh(map) => map.hulls_near(0, local, ANYTHING, visit),
             Shape::Terrain(field) => field.walk(&Cast::still(local, ANYTHING).slab_test(), 1.0, |piece, _| {
                 visit(piece);
                 1.0

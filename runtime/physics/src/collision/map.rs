@@ -11,7 +11,7 @@ use rustc_hash::FxHasher;
 use super::convex::{self, Crossing, Side, box_sides};
 use super::static_tree::{ANYTHING, Item, StaticTree};
 use super::sweep::Cast;
-use super::{Aabb, Contents, Hit, SURFACE_GAP, SurfaceFlags, Sweep};
+use super::{Aabb, Contents, Hit, SURFACE_GAP, SurfaceFlags, Sweep, hull};
 
 /// How far a facet may stray from its curve. Maps were play-tested against facets this coarse, so finer ones would
 /// change which ledges and ramps can be climbed.
@@ -73,24 +73,49 @@ impl CollisionMap {
             for surface in &bsp.surfaces[model.surfaces.clone()] {
                 map.add_curve(bsp, surface);
             }
-            let hulls = &map.hulls[first..];
-            let items = (first as u32..).zip(hulls);
-            let items = items.map(|(index, hull)| Item { index, bounds: hull.bounds, contents: hull.contents });
-            let stated = Aabb::of_points([model.mins, model.maxs]);
-            map.models.push(Model {
-                tree: StaticTree::new(items.collect()),
-                bounds: hulls.iter().fold(stated, |bounds, hull| bounds.union(hull.bounds)),
-                contents: hulls.iter().map(|hull| hull.contents).collect(),
-            });
+            map.add_model(first, Aabb::of_points([model.mins, model.maxs]));
             hasher.write_usize(first);
         }
-        map.hulls.iter().for_each(|hull| hasher.write_u32(hull.contents.bits() ^ hull.sides.end));
-        for side in &map.sides {
+        map.sealed(hasher)
+    }
+
+    /// One model of clockwise triangles, each with the number of its material's name. They are open from behind.
+    pub fn of_triangles(materials: Vec<String>, triangles: impl IntoIterator<Item = ([Vec3; 3], u16)>) -> Self {
+        let mut map =
+            Self { shaders: materials.into_iter().map(|it| (it, SurfaceFlags::empty())).collect(), ..Self::default() };
+        triangles.into_iter().for_each(|(corners, material)| map.add_facet(&corners, Contents::SOLID, Some(material)));
+        map.add_model(0, map.hulls.first().map_or(Aabb::POINT, |hull| hull.bounds));
+        map.sealed(FxHasher::default())
+    }
+
+    /// One model: a convex solid around `points`.
+    pub fn of_hull(points: &[Vec3]) -> Self {
+        let (sides, bounds) = hull::around(points);
+        let hull = Hull { bounds, contents: Contents::SOLID, sides: 0..sides.len() as u32, corners: 0..0 };
+        let mut map = Self { sides, hulls: vec![hull], ..Self::default() };
+        map.add_model(0, bounds);
+        map.sealed(FxHasher::default())
+    }
+
+    /// Of the hulls from `first` on. Its bounds are no less than `stated`.
+    fn add_model(&mut self, first: usize, stated: Aabb) {
+        let hulls = &self.hulls[first..];
+        let items = (first as u32..).zip(hulls);
+        let items = items.map(|(index, hull)| Item { index, bounds: hull.bounds, contents: hull.contents });
+        self.models.push(Model {
+            tree: StaticTree::new(items.collect()),
+            bounds: hulls.iter().fold(stated, |bounds, hull| bounds.union(hull.bounds)),
+            contents: hulls.iter().map(|hull| hull.contents).collect(),
+        });
+    }
+
+    fn sealed(self, mut hasher: FxHasher) -> Self {
+        self.hulls.iter().for_each(|hull| hasher.write_u32(hull.contents.bits() ^ hull.sides.end));
+        for side in &self.sides {
             side.normal.extend(side.distance).to_array().iter().for_each(|part| hasher.write_u32(part.to_bits()));
-            hasher.write_u32(map.flags(side.shader).bits());
+            hasher.write_u32(self.flags(side.shader).bits());
         }
-        map.fingerprint = hasher.finish();
-        map
+        Self { fingerprint: hasher.finish(), ..self }
     }
 
     pub fn model_count(&self) -> usize {

@@ -6,6 +6,7 @@ mod dynamic_tree;
 mod flags;
 mod free_place;
 mod heightfield;
+mod hull;
 mod map;
 mod space;
 mod static_tree;

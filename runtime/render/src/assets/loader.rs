@@ -1,6 +1,7 @@
 //! Reads files for the assets, notes what each was made from, and warns of what is missing.
 
 use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::{Arc, Weak};
 
 use brushfire_content::{Asset, Diagnostic};
@@ -10,10 +11,12 @@ use brushfire_formats::model::Model;
 use brushfire_formats::shader::{self, BlendFunc, Shader, Stage};
 use parking_lot::Mutex;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::sources::{Dependencies, DependencyKind, FileSnapshot};
 use super::{AssetSources, builtin};
+use crate::ModelId;
+use crate::embedded::Embedded;
 use crate::gpu::{Gpu, Mipmaps, Texture};
 use crate::material::{Material, PassRole, PipelineCache};
 
@@ -30,12 +33,22 @@ pub struct Loader<'a> {
     pub pipelines: &'a PipelineCache,
     textures: &'a Textures,
     snapshot: FileSnapshot,
+    /// The map that is being loaded, with its name. Its own shaders and images come before all others.
+    map: Option<(String, Arc<Bsp>, Embedded)>,
     dependencies: FxHashSet<(DependencyKind, String)>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(gpu: &'a Gpu, sources: &'a AssetSources, pipelines: &'a PipelineCache, textures: &'a Textures) -> Self {
-        Self { gpu, sources, pipelines, textures, snapshot: sources.snapshot(), dependencies: FxHashSet::default() }
+        Self {
+            gpu,
+            sources,
+            pipelines,
+            textures,
+            snapshot: sources.snapshot(),
+            map: None,
+            dependencies: FxHashSet::default(),
+        }
     }
 
     pub fn name(&self, number: u32) -> Arc<str> {
@@ -69,9 +82,15 @@ impl<'a> Loader<'a> {
         self.find(path, what)?.bytes().map_err(|why| self.warn(path, why)).ok()
     }
 
-    pub fn model(&mut self, path: &str) -> Option<Model> {
+    pub fn model(&mut self, ModelId(path, clip_files): ModelId) -> Option<Model> {
+        let (path, clip_files) = (&*self.name(path), clip_files.map(|list| self.name(list)));
+        let clip_files = Vec::from_iter(clip_files.iter().flat_map(|list| list.lines()));
+        clip_files.iter().for_each(|file| self.note(DependencyKind::File, file));
         let (asset, sought) = (self.find(path, "model")?, RefCell::new(Vec::new()));
-        let model = self.snapshot.files.model(&asset, &|name| sought.borrow_mut().push(name.to_owned()));
+        let model = self
+            .snapshot
+            .files
+            .model_with_clips(&asset, &clip_files, &|name| sought.borrow_mut().push(name.to_owned()));
         self.dependencies
             .extend(sought.into_inner().into_iter().map(|name| (DependencyKind::Beside(path.to_owned()), name)));
         model.map_err(|why| self.warn(path, why)).ok()
@@ -83,12 +102,18 @@ impl<'a> Loader<'a> {
         // An archive that is named as a map brings its scripts with it.
         self.snapshot.scripts = self.sources.update(None).scripts;
         self.snapshot = self.snapshot.for_level(name);
+        self.map = map.clone().map(|map| (name.to_owned(), map.clone(), Embedded::of(&map)));
         map
+    }
+
+    fn embedded_image(&self, name: &str) -> Option<&[u8]> {
+        self.map.as_ref()?.1.extras.image(name)
     }
 
     pub fn find_image(&mut self, name: &str) -> Option<String> {
         self.note(DependencyKind::Image, name);
-        if builtin::exists(name) { Some(name.to_owned()) } else { self.snapshot.files.find_image(name) }
+        let needs_no_file = builtin::exists(name) || self.embedded_image(name).is_some();
+        if needs_no_file { Some(name.to_owned()) } else { self.snapshot.files.find_image(name) }
     }
 
     /// The image that stands in for a shader without a script, or else the placeholder.
@@ -110,7 +135,9 @@ impl<'a> Loader<'a> {
     /// A shader's script, with its images' real paths. What it can do without a missing one, it does.
     pub fn script(&mut self, name: &str) -> Option<Shader> {
         self.note(DependencyKind::Script, name);
-        let (mut shader, source) = (self.snapshot.scripts.shader(name)?, self.snapshot.scripts.source(name)?);
+        let embedded = self.map.as_ref().and_then(|(file, _, own)| Some((own.shader(name)?, file.as_str().into())));
+        let scripts = &self.snapshot.scripts;
+        let (mut shader, file) = embedded.or_else(|| Some((scripts.shader(name)?, scripts.source(name)?.file)))?;
         shader.sort = Some(shader.draw_order());
         shader.stages.retain_mut(|stage| {
             let shader::Texture::Images { names, .. } = &mut stage.texture else { return true };
@@ -118,7 +145,7 @@ impl<'a> Loader<'a> {
                 let path = self.find_image(image);
                 if path.is_none() {
                     let message = format!("the shader `{name}` is drawn without `{image}`: there is no such image");
-                    self.sources.report(Diagnostic::warning(&source.file, message).at(stage.line, 0));
+                    self.sources.report(Diagnostic::warning(&file, message).at(stage.line, 0));
                 }
                 path.map(|path| *image = path).is_some()
             });
@@ -134,10 +161,11 @@ impl<'a> Loader<'a> {
 
     /// Decodes images in parallel and hands each to `finish`. One that cannot be read is replaced by the placeholder.
     pub fn decode<T: Send>(&mut self, paths: &[&str], finish: impl Fn(usize, image::Image) -> T + Sync) -> Vec<T> {
-        let files = &self.snapshot.files;
-        let decode = |path: &str| match builtin::exists(path) {
-            true => Ok(builtin::image(path)),
-            false => files.asset(path).ok_or("there is no such image")?.image(),
+        let (files, map) = (&self.snapshot.files, self.map.as_ref().map(|(_, map, _)| map));
+        let decode = |path: &str| match map.and_then(|map| map.extras.image(path)) {
+            _ if builtin::exists(path) => Ok(builtin::image(path)),
+            Some(file) => image::decode(path, file).map_err(|why| why.to_string()),
+            None => files.asset(path).ok_or("there is no such image")?.image(),
         };
         let results = paths.par_iter().with_max_len(1).enumerate().map(|(index, path)| match decode(path) {
             Ok(image) => (finish(index, image), None),
@@ -150,8 +178,10 @@ impl<'a> Loader<'a> {
 
     /// The textures of these paths, with or without mipmaps. Those that are not loaded yet load in parallel.
     fn load<'s>(&mut self, wanted: impl Iterator<Item = (&'s String, bool)>) -> Vec<Arc<Texture>> {
-        let keys: Vec<_> =
-            wanted.map(|(path, mipmaps)| (path.clone(), self.snapshot.files.stamp(path), mipmaps)).collect();
+        let stamp = |path: &str| {
+            self.embedded_image(path).map(|it| FxBuildHasher.hash_one(it)).or_else(|| self.snapshot.files.stamp(path))
+        };
+        let keys: Vec<_> = wanted.map(|(path, mipmaps)| (path.clone(), stamp(path), mipmaps)).collect();
         let loaded = |key| Some((key, self.textures.lock().get(key)?.upgrade()?));
         let mut held: FxHashMap<&TextureKey, _> = keys.iter().filter_map(loaded).collect();
         let missing = Vec::from_iter(keys.iter().filter(|key| !held.contains_key(key)).collect::<FxHashSet<_>>());

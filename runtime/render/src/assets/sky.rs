@@ -55,8 +55,14 @@ impl SkyMesh {
 
     pub fn of_shader(loader: &mut Loader, shader: &Shader) -> Self {
         let far_box = shader.sky.as_ref().and_then(|sky| sky.far_box.as_ref());
-        let sides =
-            SKY_SIDES.map(|(side, ..)| Some(Texture::image(loader.find_image(&format!("{}_{side}", far_box?))?)));
+        let sides = SKY_SIDES.map(|(side, ..)| {
+            let start = far_box?;
+            // Half-Life's have no `_` before the side.
+            loader
+                .find_image(&format!("{start}_{side}"))
+                .or_else(|| loader.find_image(&format!("{start}{side}")))
+                .map(Texture::image)
+        });
         Self::of_sides(loader, sides, &shader.stages, shader.sky.as_ref().map_or(1.0, |sky| sky.cloud_height))
     }
 

@@ -15,7 +15,7 @@ use crate::decals::DecalReceivers;
 use crate::geometry::{Triangles, Vertex};
 use crate::material::{Material, Variant};
 use crate::shapes::{CORNERS, prepare_facing};
-use crate::{MaterialId, Sprite, TrailPoint, Visibility};
+use crate::{Line, MaterialId, Sprite, TrailPoint, Visibility};
 
 /// Triangles that can be one draw.
 struct Batch {
@@ -165,8 +165,10 @@ impl ViewBuilder<'_> {
     }
 
     fn lines(&mut self) {
-        let lines = &self.scene.lines;
-        if lines.is_empty() || self.view.is_through_portal {
+        let leak = self.level.map_or(&[][..], |level| &level.bsp.extras.leak).windows(2);
+        let leak = leak.map(|ends| Line { from: ends[0], to: ends[1], color: Vec4::new(1.0, 0.1, 0.1, 1.0) });
+        let mut lines = self.scene.lines.iter().copied().chain(leak).peekable();
+        if lines.peek().is_none() || self.view.is_through_portal {
             return;
         }
         let indices = self.streamed(|stream| {

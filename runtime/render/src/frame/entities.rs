@@ -10,7 +10,7 @@ use crate::assets::{MaterialRef, Model, NameTable, Posed};
 use crate::cache::Primitive;
 use crate::level::LightSample;
 use crate::shapes::prepare_facing;
-use crate::{Lighting, ModelInstance, PrimitiveShape, ShapeInstance, Transform, Visibility};
+use crate::{Lighting, ModelInstance, ModelPose, PrimitiveShape, ShapeInstance, Transform, Visibility};
 
 /// The side of the box that stands in for a missing model.
 const PLACEHOLDER_SIZE: f32 = 16.0;
@@ -35,7 +35,9 @@ impl ViewBuilder<'_> {
         tint: Vec4,
     ) -> DrawState {
         let light_at = |point: Vec3| {
-            let stored = self.level.and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point)));
+            let stored = self
+                .level
+                .and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point, self.baked)));
             stored.unwrap_or(LightSample::of_sun(&self.scene.sun)).with(self.lights, point)
         };
         let light = match lighting {
@@ -88,6 +90,8 @@ impl ViewBuilder<'_> {
                 geometry.bones = Some(offset);
             }
         }
+        let ModelPose { layers, shape_keys, .. } = &instance.pose;
+        let weights = model.skeleton().map(|it| it.shape_weights(layers, shape_keys)).unwrap_or_default();
         let skin = instance.skin.and_then(|skin| self.assets.skin(skin));
         for (index, surface) in model.surfaces.iter().enumerate() {
             if let Posed::Keyframed(body, frames) = posed {
@@ -99,6 +103,11 @@ impl ViewBuilder<'_> {
             if edit.is_some_and(|(_, material)| material.is_none()) {
                 continue;
             }
+            let shaped = if let Posed::Jointed(body, _) = posed { body.shaped(index, &weights) } else { None };
+            let mesh = match shaped.and_then(|shaped| self.list.add_shaped(shaped)) {
+                Some(indices) => (Geometry { bones: geometry.bones, ..Geometry::default() }, indices),
+                None => (geometry.clone(), surface.indices.clone()),
+            };
             let material_ref = edit
                 .and_then(|(_, material)| *material)
                 .or(instance.material)
@@ -113,7 +122,7 @@ impl ViewBuilder<'_> {
                         prepare_facing(&mut quads, facing);
                         (Geometry::default(), self.streamed(|stream| stream.append(quads.vertices, &quads.indices)))
                     }
-                    None => (geometry.clone(), surface.indices.clone()),
+                    None => mesh.clone(),
                 };
                 self.push(&material, geometry, indices, &state);
             }

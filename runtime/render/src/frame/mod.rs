@@ -11,7 +11,7 @@ mod world;
 use std::ops::Range;
 use std::sync::Arc;
 
-use brushfire_formats::glb::limits;
+use brushfire_formats::glb::{self, limits};
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
@@ -29,6 +29,8 @@ const LIGHTS_IN_A_DRAW: usize = 4;
 /// The rows of bones' matrices that one draw can read, and that one frame can hold.
 const BONE_ROWS: usize = 3 * (limits::BONES.most + 1);
 const MOST_BONE_ROWS: usize = 3 << 20;
+/// In one frame. Further models are drawn without their shape keys.
+const MOST_SHAPED_VERTICES: usize = 1 << 20;
 /// A multiple of every device's alignment for uniforms.
 const UNIFORM_ALIGNMENT: usize = 256;
 
@@ -118,6 +120,10 @@ pub struct DrawList {
     /// The vertices of what is made anew each frame, and the indices of that and of the visible walls.
     stream: Triangles,
     bone_rows: Vec<Vec4>,
+    /// The vertices of the surfaces that shape keys move. Their indices are in `stream`.
+    shaped: Vec<glb::Vertex>,
+    /// The lightmap pages in sight whose light can change.
+    changing_pages: Vec<usize>,
     background: Vec3,
     pub stats: Stats,
 }
@@ -128,6 +134,8 @@ impl DrawList {
         self.instances.clear();
         self.stream.clear();
         self.bone_rows.clear();
+        self.shaped.clear();
+        self.changing_pages.clear();
         (self.background, self.stats) = (Vec3::ZERO, Stats::default());
     }
 
@@ -138,6 +146,16 @@ impl DrawList {
             self.bone_rows.resize(first, Vec4::ZERO);
             self.bone_rows.extend(matrices.iter().flat_map(|&it| [0, 1, 2].map(|row| Mat4::from(it).row(row))));
             (first * size_of::<Vec4>()) as u32
+        })
+    }
+
+    /// Returns the indices, or `None` if the frame is full.
+    fn add_shaped(&mut self, (vertices, triangles): (Vec<glb::Vertex>, &[[u32; 3]])) -> Option<Range<u32>> {
+        let (first_vertex, first) = (self.shaped.len(), self.stream.indices.len() as u32);
+        (first_vertex < MOST_SHAPED_VERTICES).then(|| {
+            self.shaped.extend(vertices);
+            self.stream.indices.extend(triangles.as_flattened().iter().map(|corner| first_vertex as u32 + corner));
+            first..self.stream.indices.len() as u32
         })
     }
 

@@ -12,6 +12,7 @@ use crate::material::{PipelineCache, Samplers, TargetFormat};
 pub struct Submitter {
     gpu: Gpu,
     vertices: DynamicBuffer,
+    shaped_vertices: DynamicBuffer,
     indices: DynamicBuffer,
     instances: Uniforms,
     bones: Uniforms,
@@ -56,6 +57,7 @@ impl Submitter {
         Self {
             gpu: gpu.clone(),
             vertices: DynamicBuffer::new(gpu, BufferUsages::VERTEX),
+            shaped_vertices: DynamicBuffer::new(gpu, BufferUsages::VERTEX),
             indices: DynamicBuffer::new(gpu, BufferUsages::INDEX),
             instances: Uniforms::new(gpu, size_of::<Instance>()),
             bones: Uniforms::new(gpu, BONE_ROWS * size_of::<Vec4>()),
@@ -114,6 +116,7 @@ impl Submitter {
 
     fn upload(&mut self, list: &mut DrawList, pipelines: &PipelineCache) -> [wgpu::BindGroup; 2] {
         self.vertices.write(&self.gpu, &list.stream.vertices);
+        self.shaped_vertices.write(&self.gpu, &list.shaped);
         self.indices.write(&self.gpu, &list.stream.indices);
         if !list.bone_rows.is_empty() {
             // The last model sees as long a stretch as any other.
@@ -124,7 +127,8 @@ impl Submitter {
     }
 
     fn set_geometry(&self, render: &mut wgpu::RenderPass, geometry: &Geometry) {
-        let vertices = geometry.vertices.as_ref().unwrap_or(&self.vertices.buffer);
+        let of_frame = if geometry.bones.is_some() { &self.shaped_vertices } else { &self.vertices };
+        let vertices = geometry.vertices.as_ref().unwrap_or(&of_frame.buffer);
         for (slot, &offset) in (0..).zip(geometry.keyframes.as_ref().map_or(&[0][..], |offsets| offsets)) {
             render.set_vertex_buffer(slot, vertices.slice(offset..));
         }

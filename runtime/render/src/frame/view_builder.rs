@@ -52,11 +52,13 @@ impl FrameBuilder {
 
         let view = View::new(&scene.camera, size);
         let lights = &nearest_lights(scene, &view);
+        let baked = &level.map(|level| level.lightmaps.changes(&level.bsp, &scene.baked_lights)).unwrap_or_default();
         let [visibility, portal_visibility @ ..] = &mut self.visibility;
         let culler =
             (scene.culling != Culling::Off).then(|| self.frozen.map_or(view, |camera| View::new(&camera, size)));
         let (decals, depths) = (&self.decals, [0.0, HELD_DEPTH]);
-        let mut main = ViewBuilder { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
+        let mut main =
+            ViewBuilder { scene, level, decals, lights, baked, view, culler, depths, visibility, assets, list };
         let mut surfaces = main.visible_surfaces();
         let portals = main.open_portals(&mut surfaces, MOST_PORTALS);
         main.depths[0] = PORTAL_DEPTHS[portals.len()];
@@ -65,13 +67,18 @@ impl FrameBuilder {
             let (view, depths) = (portal.view, [depths[0], depths[1]]);
             let (list, culler) = (&mut *main.list, culler.map(|_| view));
             let mut beyond =
-                ViewBuilder { scene, level, decals, lights, view, culler, depths, visibility, assets, list };
+                ViewBuilder { scene, level, decals, lights, baked, view, culler, depths, visibility, assets, list };
             let seen = beyond.visible_surfaces();
             beyond.add_draws(&seen);
             // The surface's own depth now shields its view from the views that follow.
             main.walls(&portal.surfaces);
         }
         main.add_draws(&surfaces);
+        if let Some(level) = level {
+            list.changing_pages.sort_unstable();
+            list.changing_pages.dedup();
+            list.changing_pages.iter().for_each(|&page| level.lightmaps.refresh(&assets.gpu, &level.bsp, page, baked));
+        }
     }
 }
 
@@ -92,6 +99,8 @@ pub struct ViewBuilder<'a> {
     pub level: Option<&'a Level>,
     pub decals: &'a Decals,
     pub lights: &'a [Light],
+    /// For each of the level's groups of lights, how much brighter it is than it starts.
+    pub baked: &'a [f32],
     pub view: View,
     /// The view that decides what is left out.
     pub culler: Option<View>,

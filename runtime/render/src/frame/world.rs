@@ -101,12 +101,14 @@ impl ViewBuilder<'_> {
     /// One draw for each material, fog volume and set of lights. `placement` is an inline model's.
     fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Aabb)>) {
         let (mut batches, mut numbers) = (Vec::new(), FxHashMap::default());
+        let is_own = self.level.is_some_and(|own| std::ptr::eq(own, level));
         for (index, surface) in surfaces.filter_map(|index| Some((index, level.surfaces[index].as_ref()?))) {
             let Shading::Material { material, .. } = &level.shadings[surface.shading] else { continue };
             let (bounds, fog) = match &placement {
                 Some((transform, _)) => (surface.bounds.transformed(transform), None),
                 None => (surface.bounds, surface.fog),
             };
+            self.list.changing_pages.extend(surface.changing_page.filter(|_| is_own));
             let key = (surface.shading, fog, if material.takes_light { self.lights_on(&bounds) } else { 0 });
             let number = *numbers.entry(key).or_insert_with(|| {
                 batches.push((key, material, Vec::new()));

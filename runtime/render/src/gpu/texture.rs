@@ -71,6 +71,15 @@ impl Texture {
         Self::upload(gpu, layers, true)
     }
 
+    /// Replaces a part of one that has no mipmaps.
+    pub fn write(&self, gpu: &Gpu, glam::UVec2 { x, y }: glam::UVec2, image: &Image) {
+        let place =
+            wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.view.texture().as_image_copy() };
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(image.width * 4), ..Default::default() };
+        let size = wgpu::Extent3d { width: image.width, height: image.height, depth_or_array_layers: 1 };
+        gpu.queue.write_texture(place, &image.rgba, layout, size);
+    }
+
     fn upload(gpu: &Gpu, layers: &[&Mipmaps], is_array: bool) -> Self {
         let largest = gpu.device.limits().max_texture_dimension_2d;
         let too_large = layers[0].0.iter().take_while(|level| level.width.max(level.height) > largest).count();

@@ -39,8 +39,9 @@ impl LightSample {
         Self { direction: pull.normalize_or(self.direction), ..self }
     }
 
-    /// Blends the eight cells around `point`, leaving out those inside walls, which are black.
-    pub fn of_grid(bsp: &Bsp, layout: LightGridLayout, point: Vec3) -> Self {
+    /// Blends the eight cells around `point`, leaving out those inside walls, which are black. `changes` has
+    /// how much brighter each group of lights is than it starts.
+    pub fn of_grid(bsp: &Bsp, layout: LightGridLayout, point: Vec3, changes: &[f32]) -> Self {
         let counts = UVec3::from(layout.counts.map(|count| count as u32));
         let place = ((point - layout.origin) / layout.cell_size).max(Vec3::ZERO).min((counts - 1).as_vec3());
         let color =
@@ -48,8 +49,18 @@ impl LightSample {
         let (mut ambient, mut directed, mut direction, mut total) = (Vec3::ZERO, Vec3::ZERO, Vec3::ZERO, 0.0);
         for corner in (0..8).map(|bits| UVec3::new(bits, bits >> 1, bits >> 2) & 1) {
             let at = (place.as_uvec3() + corner).min(counts - 1);
-            let cell = &bsp.light_grid[(at.x + counts.x * (at.y + counts.y * at.z)) as usize];
+            let index = (at.x + counts.x * (at.y + counts.y * at.z)) as usize;
+            let mut cell = bsp.light_grid[index];
             if cell.ambient != [0; 3] || cell.directed != [0; 3] {
+                for (group, &change) in
+                    bsp.extras.light_groups.iter().zip(changes).filter(|(_, change)| **change != 0.0)
+                {
+                    let Ok(place) = group.cells.binary_search_by_key(&index, |it| it.cell) else { continue };
+                    let added = group.cells[place].ambient.into_iter().chain(group.cells[place].directed);
+                    for (part, added) in cell.ambient.iter_mut().chain(&mut cell.directed).zip(added) {
+                        *part = (f32::from(*part) + f32::from(added) * change + 0.5) as u8;
+                    }
+                }
                 let weight = (1.0 - (corner.as_vec3() - place.fract()).abs()).element_product();
                 ambient += color(cell.ambient) * weight;
                 directed += color(cell.directed) * weight;

@@ -1,13 +1,16 @@
 //! A map's lightmaps, in one atlas.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use brushfire_formats::bsp::{Bsp, LIGHTMAP_SIZE, Surface, SurfaceKind};
 use brushfire_formats::image::Image;
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec3};
+use parking_lot::Mutex;
+use rustc_hash::FxHashMap;
 
 use crate::assets::Loader;
-use crate::gpu::{Mipmaps, Texture};
+use crate::gpu::{Gpu, Mipmaps, Texture};
 
 /// Maps store a quarter of their light, to leave room above white.
 const OVERBRIGHT: u32 = 4;
@@ -15,19 +18,40 @@ const OVERBRIGHT: u32 = 4;
 const LARGEST_ATLAS: u32 = 8192;
 
 /// A colour that overflows is scaled down as a whole, so that it keeps its hue.
-pub fn brighten([red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
+pub fn brighten(stored: [u8; 4]) -> [u8; 4] {
+    brighten_by(OVERBRIGHT, stored)
+}
+
+fn brighten_by(factor: u32, [red, green, blue, alpha]: [u8; 4]) -> [u8; 4] {
     let brightest = u32::from(red.max(green).max(blue));
-    let scale = |part: u8| match brightest * OVERBRIGHT {
-        0..=255 => (u32::from(part) * OVERBRIGHT) as u8,
+    let scale = |part: u8| match brightest * factor {
+        0..=255 => (u32::from(part) * factor) as u8,
         _ => (u32::from(part) * 255 / brightest) as u8,
     };
     [scale(red), scale(green), scale(blue), alpha]
+}
+
+/// An overbright map's atlas holds half of the light, and its shaders double that.
+fn factor_of(bsp: &Bsp) -> u32 {
+    if bsp.extras.is_overbright { OVERBRIGHT / 2 } else { OVERBRIGHT }
+}
+
+/// A page that groups of lights reach.
+#[derive(Default)]
+struct ChangingPage {
+    /// Each group, with the places of its patches there.
+    groups: BTreeMap<usize, Vec<usize>>,
+    /// Their changes as the atlas has them now. Empty at first, when there are none.
+    shown: Mutex<Vec<f32>>,
 }
 
 pub struct Lightmaps {
     pub atlas: Arc<Texture>,
     /// Each page's corner and size in the atlas.
     places: Vec<[Vec2; 2]>,
+    changing: FxHashMap<usize, ChangingPage>,
+    /// The groups of lights, by name.
+    groups: FxHashMap<String, usize>,
 }
 
 impl Lightmaps {
@@ -53,12 +77,59 @@ impl Lightmaps {
             let corner = UVec2::new(index % columns, index / columns) * cell;
             for (y, row) in (corner.y..).zip(page.pixels().chunks(page.width as usize)) {
                 let place = &mut pixels[(y * width + corner.x) as usize..];
-                place.iter_mut().zip(row).for_each(|(texel, &stored)| *texel = brighten(stored));
+                place.iter_mut().zip(row).for_each(|(texel, &stored)| *texel = brighten_by(factor_of(bsp), stored));
             }
             places.push([corner, size(page)].map(|it| it.as_vec2() / Vec2::new(width as f32, height as f32)));
         }
         let atlas = Mipmaps::none(Image { width, height, rgba: pixels.into_flattened() });
-        Self { atlas: Arc::new(Texture::new(loader.gpu, &atlas)), places }
+        let (mut changing, mut groups) = (FxHashMap::<_, ChangingPage>::default(), FxHashMap::default());
+        for (number, group) in bsp.extras.light_groups.iter().enumerate() {
+            groups.insert(group.name.clone(), number);
+            for (index, patch) in group.patches.iter().enumerate().filter(|(_, patch)| patch.page < places.len()) {
+                changing.entry(patch.page).or_default().groups.entry(number).or_default().push(index);
+            }
+        }
+        Self { atlas: Arc::new(Texture::new(loader.gpu, &atlas)), places, changing, groups }
+    }
+
+    /// For each of the map's groups of lights, how much brighter `levels` make it than it starts.
+    pub fn changes(&self, bsp: &Bsp, levels: &[(Arc<str>, f32)]) -> Vec<f32> {
+        let mut changes = vec![0.0; bsp.extras.light_groups.len()];
+        for (&group, level) in levels.iter().filter_map(|(name, level)| Some((self.groups.get(&**name)?, level))) {
+            changes[group] = level - f32::from(bsp.extras.light_groups[group].starts_on);
+        }
+        changes
+    }
+
+    pub fn changing_page(&self, surface: &Surface) -> Option<usize> {
+        usize::try_from(surface.lightmap).ok().filter(|page| self.changing.contains_key(page))
+    }
+
+    /// Mixes a changing page anew, unless the atlas has it so already. That costs no pixel anything.
+    pub fn refresh(&self, gpu: &Gpu, bsp: &Bsp, page: usize, changes: &[f32]) {
+        let ChangingPage { groups, shown } = &self.changing[&page];
+        let (wanted, mut shown) = (Vec::from_iter(groups.keys().map(|&group| changes[group])), shown.lock());
+        shown.resize(wanted.len(), 0.0);
+        if *shown == wanted {
+            return;
+        }
+        let as_floats = |texel: [u8; 3]| Vec3::from(texel.map(f32::from));
+        let mut light = Vec::from_iter(bsp.lightmaps[page].as_chunks().0.iter().copied().map(as_floats));
+        for ((&group, patches), &change) in groups.iter().zip(&wanted).filter(|(_, change)| **change != 0.0) {
+            let texels = patches.iter().flat_map(|&patch| bsp.extras.light_groups[group].patches[patch].placed());
+            texels.for_each(|(at, added)| light[at] += as_floats(added) * change);
+        }
+        let texel =
+            |light: Vec3| brighten_by(factor_of(bsp), (light + 0.5).extend(255.0).to_array().map(|part| part as u8));
+        let side = LIGHTMAP_SIZE as u32;
+        let image = Image { width: side, height: side, rgba: light.into_iter().flat_map(texel).collect() };
+        let atlas = self.atlas.view.texture();
+        self.atlas.write(
+            gpu,
+            (self.places[page][0] * Vec2::new(atlas.width() as f32, atlas.height() as f32)).round().as_uvec2(),
+            &image,
+        );
+        *shown = wanted;
     }
 
     fn page(&self, surface: &Surface) -> Option<&[Vec2; 2]> {

@@ -44,6 +44,7 @@ pub struct Level {
     pub shadings: Vec<Shading>,
     pub fogs: Vec<FogVolume>,
     pub portals: Vec<Portal>,
+    pub lightmaps: Lightmaps,
     pub light_grid: Option<bsp::LightGridLayout>,
     _allocation: Allocation,
 }
@@ -59,6 +60,8 @@ pub struct Surface {
     pub shading: usize,
     pub fog: Option<usize>,
     pub portal: Option<usize>,
+    /// Its lightmap page, if that has light which can change.
+    pub changing_page: Option<usize>,
     takes_marks: bool,
 }
 
@@ -83,7 +86,11 @@ impl Level {
                     color: lightmaps::brighten(vertex.color),
                 });
                 let triangles = Triangles { vertices: vertices.collect(), indices };
-                Surface::new(&bsp, source, triangles, (assignment.shading, &shadings[assignment.shading]), &mut all)
+                let shading = (assignment.shading, &shadings[assignment.shading]);
+                Surface {
+                    changing_page: lightmaps.changing_page(source),
+                    ..Surface::new(&bsp, source, triangles, shading, &mut all)
+                }
             }));
         }
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
@@ -96,6 +103,7 @@ impl Level {
             shadings,
             fogs: bsp.fogs.iter().map(|fog| FogVolume::new(loader, &bsp, fog)).collect(),
             portals: Vec::new(),
+            lightmaps,
             light_grid: bsp.light_grid_layout(),
             bsp,
         };
@@ -155,6 +163,7 @@ impl Surface {
             shading: shading.0,
             fog: source.fog,
             portal: None,
+            changing_page: None,
             takes_marks: is_rigid
                 && shader.surface_flags & SURFACE_UNMARKED == 0
                 && shader.contents & CONTENTS_UNMARKED == 0,

@@ -39,7 +39,10 @@ pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Shadi
         let (named, has_lightmap) = (&bsp.shaders[surface.shader], lightmaps.lights(surface));
         (surface.kind != SurfaceKind::Flare && named.surface_flags & SURFACE_NO_DRAW == 0).then(|| {
             *numbers.entry((&named.name, has_lightmap)).or_insert_with(|| {
-                shaders.push(resolve(loader, &named.name, has_lightmap));
+                let mut shader = resolve(loader, &named.name, has_lightmap);
+                let of_light = shader.stages.iter_mut().filter(|stage| stage.texture == shader::Texture::Lightmap);
+                of_light.for_each(|stage| stage.doubled = bsp.extras.is_overbright);
+                shaders.push(shader);
                 shaders.len() - 1
             })
         })

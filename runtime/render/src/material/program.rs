@@ -235,7 +235,8 @@ impl<'a> ProgramWriter<'a> {
         let (mut rgb, alpha) = (self.rgb(&stage.rgb), self.alpha(&stage.alpha));
         // Dynamic light adds to whatever stands for light in the shader.
         if stage.texture == Texture::Lightmap {
-            texel = format!("({texel} + vec4f(glow, 0.0))");
+            let gain = if stage.doubled { " * vec4f(2.0, 2.0, 2.0, 1.0)" } else { "" };
+            texel = format!("({texel}{gain} + vec4f(glow, 0.0))");
             self.program.takes_light = true;
         } else if matches!(stage.rgb, RgbGen::Vertex | RgbGen::Diffuse)
             && self.shader.stages.iter().all(|stage| stage.texture != Texture::Lightmap)

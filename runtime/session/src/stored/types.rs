@@ -52,7 +52,9 @@ structs! {
     SpawnArgs = sim::SpawnArgs {
         definition: Option<Text>, keys: Option<Arc<Vec<(String, String)>>>,
         overrides: BTreeMap<String, Option<BTreeMap<String, Value>>>, placement: Option<Text>,
+        #[serde(default)] anchor: Option<Box<Anchor>>,
     }
+    Anchor = sim::Anchor { position: Vec3, angles: Vec3, name: Option<Text>, }
     Attachment = sim::Attachment {
         actor: ActorId, tag: Option<Text>, #[serde(default)] offset: Vec3, #[serde(default)] angles: Vec3,
     }

@@ -7,10 +7,11 @@ use std::sync::Arc;
 use brushfire_content::{ActorDef, Value};
 use brushfire_formats::glb::Skeleton;
 use brushfire_physics::movement::Tuning;
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Catalog;
-use crate::natives::{HitRegions, Look, Motion, Physics, Region, Rules, Shape, native};
+use crate::natives::{HitRegions, Look, Motion, Native, Physics, Region, Rules, Shape, Transform, native};
 use crate::{Component, entity_keys};
 
 /// Properties by name, for components by qualified name. None drops the component.
@@ -24,6 +25,15 @@ pub struct SpawnArgs {
     pub overrides: Overrides,
     /// What put it in the world, unless a script did. It goes when a reload takes that away.
     pub placement: Option<Arc<str>>,
+    pub anchor: Option<Box<Anchor>>,
+}
+
+/// What an instance's XML last said of it. When an edit changes one of these, the live actor follows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Anchor {
+    pub position: Vec3,
+    pub angles: Vec3,
+    pub name: Option<Arc<str>>,
 }
 
 pub(crate) struct Walking {
@@ -71,7 +81,7 @@ impl Archetype {
         let regions = native::<HitRegions>(&components).map_or(Vec::new(), |it| it.regions);
         let model = look.mesh.as_ref().filter(|_| regions.iter().any(|region| region.bone.is_some()));
         Self {
-            skeleton: model.and_then(|it| catalog.skeleton(it.mesh.as_ref()?)),
+            skeleton: model.and_then(|it| catalog.skeleton(it.mesh.as_ref()?, &it.clip_files)),
             has_view_behaviours: components.iter().any(|it| it.schema.is_view),
             overridden_bytes: 0,
             definition,
@@ -97,6 +107,9 @@ impl Archetype {
         let mut components = plain.components.clone();
         for (key, text) in spawn_args.keys.iter().flat_map(|keys| keys.iter()) {
             let owner = plain.definition.as_ref().map(|definition| definition.owner.as_str());
+            if key.eq_ignore_ascii_case(entity_keys::SCALE) {
+                apply_override(catalog, &mut components, Transform::NAME, Some(&BTreeMap::new()));
+            }
             for component in &mut components {
                 apply_key(catalog, owner, component, key, text);
             }

@@ -3,7 +3,7 @@
 use brushfire_content::{Definitions, fold_name, suggestion};
 
 /// The engine's own, in the game's console and in a server's.
-pub const ENGINE_COMMANDS: [&str; 37] = [
+pub const ENGINE_COMMANDS: [&str; 40] = [
     "back",
     "ban",
     "bandwidth",
@@ -12,6 +12,7 @@ pub const ENGINE_COMMANDS: [&str; 37] = [
     "clear",
     "culling",
     "debug",
+    "edit",
     "help",
     "host",
     "inspect",
@@ -27,6 +28,7 @@ pub const ENGINE_COMMANDS: [&str; 37] = [
     "predict",
     "quit",
     "record",
+    "redo",
     "replay",
     "report",
     "rewind",
@@ -40,6 +42,7 @@ pub const ENGINE_COMMANDS: [&str; 37] = [
     "step",
     "stop",
     "unban",
+    "undo",
     "why",
 ];
 

@@ -90,7 +90,7 @@ pub(crate) fn of_engine() -> Declarations {
 
     let entity = vec![
         name_field("classname", sets::MAP_CLASS, "In lower case"),
-        field("keys", "any", "Its keys, each with its text"),
+        field("keys", "any", "Its keys, each with its text. The actor gets them as handlers leave them"),
         name_field("definition", sets::SPAWNABLE, "The actor that it will be"),
     ];
     let entity = event("map_entity", "An entity of the map is about to spawn.", entity);

@@ -15,12 +15,15 @@ use brushfire_luau::unknown;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-pub use self::archetype::{Archetype, Overrides, SpawnArgs};
+pub use self::archetype::{Anchor, Archetype, Overrides, SpawnArgs};
 use self::commands::{ConsoleCommand, split_word};
 use crate::natives::{Movement, Native, Role, Rules};
 
 /// The components that a name may mean: two mods can each define one.
 type Candidates = SmallVec<[usize; 2]>;
+
+/// A model's path, and those of the files that it takes more clips from.
+type ModelKey = (Arc<str>, Vec<Arc<str>>);
 
 pub struct Catalog {
     pub library: Arc<Library>,
@@ -38,7 +41,7 @@ pub struct Catalog {
     /// The answers of [`Self::definitions_with`].
     holders: RefCell<FxHashMap<Candidates, Rc<[Arc<str>]>>>,
     /// Of the models that hit regions follow.
-    skeletons: RefCell<FxHashMap<Arc<str>, Option<Rc<Skeleton>>>>,
+    skeletons: RefCell<FxHashMap<ModelKey, Option<Rc<Skeleton>>>>,
     /// The answers of [`Self::names_undeclared`], by mod and actor.
     undeclared_uses: RefCell<FxHashMap<(String, Arc<str>), bool>>,
 }
@@ -109,13 +112,13 @@ impl Catalog {
     }
 
     /// None unless it is a glTF model that loads. The view and `check` say what is wrong with one.
-    fn skeleton(&self, path: &Arc<str>) -> Option<Rc<Skeleton>> {
-        let files = &self.library.files;
-        let load = || match files.model(&files.asset(path)?, &|_| {}).ok()? {
+    fn skeleton(&self, path: &Arc<str>, clip_files: &[Arc<str>]) -> Option<Rc<Skeleton>> {
+        let (files, lenders) = (&self.library.files, Vec::from_iter(clip_files.iter().map(|it| &**it)));
+        let load = || match files.model_with_clips(&files.asset(path)?, &lenders, &|_| {}).ok()? {
             Model::Glb(glb) => Some(Rc::new(glb.skeleton)),
             Model::Md3(_) => None,
         };
-        self.skeletons.borrow_mut().entry(path.clone()).or_insert_with(load).clone()
+        self.skeletons.borrow_mut().entry((path.clone(), clip_files.to_vec())).or_insert_with(load).clone()
     }
 
     /// The id of the mod at this place in the load order.

@@ -16,12 +16,12 @@ native! {
         position: Vec3 = ("Position", Kind::Vector, vector(0.0, 0.0, 0.0)).starting(),
         /// Degrees about each axis at the start: z is yaw, y pitch, x roll
         turns: Vec3 = ("YawPitchRoll", Kind::Vector, vector(0.0, 0.0, 0.0)).starting(),
-        /// Stretches the picture, but not the shape
+        /// Stretches the picture, and a `Mesh` or `Hull` shape. Other shapes keep their size
         scale: Vec3 = ("Scale", Kind::Vector, vector(1.0, 1.0, 1.0)),
     }
 }
 
-choices! { Shape { None = "None", Bsp = "BSP", Box = "Box", Sphere = "Sphere", Controller = "Controller", Trigger = "Trigger", } }
+choices! { Shape { None = "None", Bsp = "BSP", Box = "Box", Sphere = "Sphere", Controller = "Controller", Trigger = "Trigger", Mesh = "Mesh", Hull = "Hull", } }
 choices! { Blocks { Everything = "everything", Shots = "shots", Nothing = "nothing", } }
 choices! { Volume { Box = "box", TurnedBox = "turned_box", Sphere = "sphere", } }
 choices! { Senses { Walkers = "walkers", Everything = "everything", } }
@@ -60,13 +60,13 @@ impl Field for Surface {
 native! {
     /// The actor's shape: what traces hit, what it bumps into, and whether it is a rigid body.
     Physics = "PhysicsComponent" {
-        /// `BSP` is a map or one of its brush models. A `Controller` walks. A `Trigger` reports entering and leaving
+        /// `BSP` is a map or one of its brush models. `Mesh` is a model's triangles, and `Hull` the convex shape around them. A `Controller` walks. A `Trigger` reports entering and leaving
         shape: Shape = ("Shape", Shape::kind(), text("None")),
-        /// A `Box` or `Sphere` with a density is a rigid body. `Infinite` moves only when a script moves it
+        /// A `Box`, `Sphere` or `Hull` with a density is a rigid body. `Infinite` moves only when a script moves it
         density: f32 = ("Density", Kind::Density, number(-1.0)),
         /// How a rigid body bounces and slides
         surface: Surface = ("PhysicsMaterial", Kind::Material, UNSET),
-        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its form
+        /// The map, or `*3` for a brush model of the map. It gives a `BSP` or `Trigger` its form. A `Mesh` or `Hull` takes this model, or else the one that is drawn
         mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
         /// The shape's centre, relative to the actor
         offset: Vec3 = ("RigidBodyTransform.Position", Kind::Vector, vector(0.0, 0.0, 0.0)),
@@ -74,7 +74,7 @@ native! {
         turns: Vec3 = ("RigidBodyTransform.YawPitchRoll", Kind::Vector, vector(0.0, 0.0, 0.0)),
         /// The shape's full size. A sphere's diameter is x
         size: Vec3 = ("RigidBodyTransform.Scale", Kind::Vector, vector(16.0, 16.0, 16.0)),
-        /// What a box, sphere or controller stops
+        /// What it stops, unless it is a `BSP` or a `Trigger`
         blocks: Blocks = ("Blocks", Blocks::kind(), text("everything")),
         /// What a trigger reports: controllers only, or also rigid bodies and whatever a `MotionComponent` or `push_to` moves
         senses: Senses = ("Senses", Senses::kind(), text("walkers")),
@@ -102,7 +102,7 @@ impl Physics {
     }
 
     pub fn is_rigid_body(&self) -> bool {
-        matches!(self.shape, Shape::Box | Shape::Sphere) && self.density > 0.0
+        matches!(self.shape, Shape::Box | Shape::Sphere | Shape::Hull) && self.density > 0.0
     }
 }
 

@@ -37,12 +37,14 @@ fn marker() -> Kind {
 native! {
     /// Draws a model, a map, or a brush model of the map.
     Mesh = "MeshRenderComponent" {
-        /// An MD3, a glb, a BSP, a pk3 that holds one, or `*3`. A `lower.md3` brings the rest of the player from its folder
+        /// An MD3, glTF, OBJ or ASE model, a BSP, a pk3 that holds one, or `*3`. A `lower.md3` brings the rest of the player from its folder
         mesh: Option<Arc<str>> = ("Mesh", MODEL, UNSET),
         /// More models drawn in the same place, such as the sphere around an item
         extra: Vec<Arc<str>> = ("Extra", list(MODEL), UNSET),
         /// The clip of a glb that repeats, whenever `actor:animate` is not playing another
         clip: Option<Arc<str>> = ("Clip", Kind::Text, UNSET).names(sets::CLIP),
+        /// More glTF files, made on the same skeleton, whose clips the model also has
+        clip_files: Vec<Arc<str>> = ("Clips", list(MODEL), UNSET),
         /// Moments of its clips, at which its view scripts get the hook `marker`
         markers: Vec<Marker> = ("Marker", marker(), Value::List(Vec::new())),
         /// The skin's name: `red` for `lower_red.skin`
@@ -117,6 +119,18 @@ native! {
         radius: f32 = ("Radius", POSITIVE, number(200.0)),
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+
+    /// Sets the brightness of a group of lights that the map has baked.
+    BakedLight = "BakedLightComponent" {
+        /// The compiler adds a `light_group` entity for each, with this in its key `group`
+        group: Option<Arc<str>> = ("Group", Kind::Text, UNSET),
+        /// 1 is as it was baked, and 0 is off
+        brightness: f32 = ("Brightness", between(0.0, 4.0), number(1.0)),
+        /// Letters that multiply the brightness in turn: `a` is dark, `m` leaves it, and `z` about doubles it
+        pattern: Option<Arc<str>> = ("Pattern", Kind::Text, UNSET),
+        /// Letters a second
+        rate: f32 = ("Rate", between(0.0, 60.0), number(10.0)),
     }
 
     /// Gives off particles. They fly along an effect's direction or the actor's facing, and outlive their source.
@@ -219,6 +233,14 @@ native! {
     }
 }
 
+impl BakedLight {
+    pub fn brightness_at(&self, seconds: f64) -> f32 {
+        let pattern = self.pattern.as_deref().unwrap_or("m").as_bytes();
+        let letter = pattern[(seconds * f64::from(self.rate)) as usize % pattern.len()].to_ascii_lowercase();
+        self.brightness * f32::from(letter.clamp(b'a', b'z') - b'a') / f32::from(b'm' - b'a')
+    }
+}
+
 impl Default for Particles {
     fn default() -> Self {
         static DEFAULTS: LazyLock<Vec<Value>> =
@@ -249,6 +271,11 @@ macro_rules! look {
                 }
             }
 
+            /// Whether there is anything to point at.
+            pub fn has_body(&self) -> bool {
+                self.mesh.is_some() || self.cuboid.is_some() || self.sphere.is_some() || self.billboard.is_some()
+            }
+
             /// Whether there is anything to see or hear.
             pub fn shows(&self) -> bool {
                 false $(|| self.$field.is_some())*
@@ -263,6 +290,7 @@ look! {
     cuboid: BoxLook,
     sphere: SphereLook,
     light: Light,
+    baked_light: BakedLight,
     particles: Particles,
     beam: Beam,
     trail: Trail,

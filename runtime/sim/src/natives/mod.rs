@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 use crate::Component;
 
 /// A component's struct, read from values in the order of its schema.
-pub(crate) trait Native: Sized {
+pub trait Native: Sized {
     const NAME: &'static str;
     fn schema() -> ComponentSchema;
     fn read(values: &[Value]) -> Self;

@@ -64,6 +64,7 @@ pub fn take_over(host: &Host, old: &Host) -> Result<(), Diagnostic> {
     if level(host) != level(old) {
         entities::report_entities(host);
     }
+    entities::report_layers(host);
     Ok(())
 }
 

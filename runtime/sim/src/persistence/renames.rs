@@ -1,4 +1,4 @@
-//! Follows an actor's definition when an edit moves its file or renames its instance.
+//! Follows an actor's definition when an edit moves its file, or renames or moves its instance.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::SpawnArgs;
 use crate::host::Host;
-use crate::natives::Role;
+use crate::natives::{Native, Role, Transform};
 use crate::systems::placement;
 use crate::{Data, MatchSettings, Snapshot};
 
@@ -25,6 +25,7 @@ impl Renames {
         let (mut gone, mut come) = (only_in(old, new), only_in(new, old));
         let mut renames = Self(BTreeMap::new());
         renames.pair(&mut gone, &mut come, |it| (it.is_instance(), it.fingerprint()));
+        renames.pair_moved(&gone, &come);
         // An instance with other values is another instance. A file may have been edited as it was moved.
         gone.retain(|it| !it.is_instance());
         come.retain(|it| !it.is_instance());
@@ -47,6 +48,20 @@ impl Renames {
         let taken: FxHashSet<_> = self.0.values().collect();
         gone.retain(|it| !self.0.contains_key(&it.id));
         come.retain(|it| !taken.contains(&it.id));
+    }
+
+    /// An instance with no name has its place in its id. Several alike that move in one save keep their order.
+    fn pair_moved(&mut self, gone: &Defined, come: &Defined) {
+        let mut alike = FxHashMap::<_, [Defined; 2]>::default();
+        for (side, definitions) in [gone, come].into_iter().enumerate() {
+            for it in definitions.iter().filter(|it| it.is_instance() && it.id.contains('@')) {
+                let likeness = (&it.source.file, it.ancestors.first(), it.fingerprint_without(Transform::NAME));
+                alike.entry(likeness).or_default()[side].push(it);
+            }
+        }
+        for [old, new] in alike.into_values().filter(|[old, new]| old.len() == new.len()) {
+            self.0.extend(old.iter().zip(new).map(|(old, new)| (old.id.clone(), new.id.clone())));
+        }
     }
 
     pub fn applied_to<'a>(&self, spawn_args: &'a SpawnArgs) -> Cow<'a, SpawnArgs> {
@@ -76,13 +91,7 @@ impl Renames {
         for record in snapshot.records.iter_mut().chain(&mut snapshot.dormant) {
             let (actor, states) = (&mut record.actor, &mut record.states);
             let spawn_args = &mut actor.spawn_args;
-            let instance_name = |id: &Arc<str>| id.split_once('#').map(|(_, name)| Arc::<str>::from(name));
-            if let Some((old, new)) = spawn_args.definition.as_ref().and_then(|id| self.0.get_key_value(id)) {
-                if actor.name.is_some() && actor.name == instance_name(old) {
-                    actor.name = instance_name(new);
-                }
-                spawn_args.definition = Some(new.clone());
-            }
+            spawn_args.definition.iter_mut().for_each(|id| self.rename(id));
             spawn_args.placement = spawn_args.placement.take().map(|key| self.placement(&key).unwrap_or(key));
             for value in spawn_args.overrides.values_mut().flatten().flat_map(|values| values.values_mut()) {
                 if let Value::Text(text) = value {

@@ -124,8 +124,9 @@ pub(super) fn resume(
     host: &Host,
     RevivedWorld { world, instances, added }: RevivedWorld,
     snapshot: &Snapshot,
-    placements: Placements,
+    mut placements: Placements,
 ) {
+    placements.returned.extend(snapshot.dormant.iter().filter_map(|it| Some(world.get(it.id)?.archetype.id())));
     let ids: Vec<_> = world.actors().map(|live| live.id).collect();
     let undefined = snapshot.records.iter().filter(|record| world.get(record.id).is_none());
     undo::report_undefined(host, undefined.map(|record| &record.actor).collect());

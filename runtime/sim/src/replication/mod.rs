@@ -37,7 +37,7 @@ impl Sim {
                 .then(|| (record, self.host.copy_state_among(live.id, binding.component, copier, copied).0, is_stepped))
         });
         // That a script has added a secret behaviour is a secret too, and so are the properties that it gave it.
-        let mut spawn_args = SpawnArgs { placement: None, ..live.actor.spawn_args.clone() };
+        let mut spawn_args = SpawnArgs { placement: None, anchor: None, ..live.actor.spawn_args.clone() };
         spawn_args.overrides.retain(|name, _| {
             let behaviour = self.host.catalog.component(name).and_then(|index| self.host.behaviour(index));
             behaviour.is_none_or(|it| relation >= it.audience.least_relation())

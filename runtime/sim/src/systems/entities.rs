@@ -1,8 +1,10 @@
 //! Turns a map's entities into requests for actors.
 
+use crate::catalog::SpawnArgs;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use brushfire_content::ActorDef;
+use brushfire_content::{ActorDef, PlacedEntity, apply_layers};
 use brushfire_formats::entities::Entity;
 use brushfire_luau::{Name, is_sane, take};
 use glam::Vec3;
@@ -15,12 +17,17 @@ use crate::entity_keys::{self, is_for_the_compiler};
 use crate::host::Host;
 use crate::systems::spawning::SpawnRequest;
 
+/// Of an entity, once scripts have had their say.
+const MOST_KEYS: usize = 1024;
+
 /// Each request's key changes when its entity does, or any that is linked to it: linked entities keep handles to
 /// each other, so they must start afresh together.
-pub fn bound_entities(host: &Host, level: &Level) -> Vec<SpawnRequest> {
+pub fn bound_entities(host: &Host, level: &Level, name: &str) -> Vec<(SpawnRequest, PlacedEntity)> {
     let definitions = &host.catalog.definitions;
-    let bound = level.bsp.entities.iter().filter_map(|it| Some((it, definitions.by_classname(it.classname()?)?)));
-    let bound: Vec<(&Entity, &Arc<ActorDef>)> = bound.collect();
+    let placed = apply_layers(definitions.layers_of(name), &level.bsp.entities).0.into_iter();
+    let (placed, actors): (Vec<_>, Vec<_>) =
+        placed.filter_map(|it| definitions.by_classname(it.entity().classname()?).map(|actor| (it, actor))).unzip();
+    let bound: Vec<(&Entity, &Arc<ActorDef>)> = placed.iter().map(PlacedEntity::entity).zip(actors).collect();
     let digests: Vec<u64> = bound.iter().map(|(entity, definition)| digest(entity, definition)).collect();
     let groups = linked_groups(bound.iter().map(|it| it.0));
     // A sum, since editors do not keep entities in order.
@@ -34,7 +41,7 @@ pub fn bound_entities(host: &Host, level: &Level) -> Vec<SpawnRequest> {
         let key = format!("map {:x}.{:x}.{copy} {}", identity.0, identity.1, definition.id);
         entity_request(entity, &definition.id).placed(key)
     };
-    bound.iter().enumerate().map(request).collect()
+    Vec::from_iter(bound.iter().enumerate().map(request)).into_iter().zip(placed).collect()
 }
 
 /// Warns of the mistakes in the entities of the level that is being played.
@@ -52,19 +59,40 @@ pub fn report_entities(host: &Host) {
     warnings.into_iter().for_each(|warning| host.report(&warning.message.clone(), warning));
 }
 
-/// Lets scripts leave an entity out, or put another actor in its place.
+/// Warns of what the layers of the level that is being played do to its entities in vain.
+pub fn report_layers(host: &Host) {
+    let (world, definitions) = (host.world.borrow(), &host.catalog.definitions);
+    let Some((level, map)) = world.level().zip(world.settings().map.as_ref()) else { return };
+    let name = definitions.level_name(&host.catalog.library.files, map);
+    if definitions.layers_of(&name).any(|layer| !layer.entities.is_empty()) {
+        let warnings = entity_keys::check_layers(definitions, &name, &level.bsp.entities);
+        warnings.into_iter().for_each(|warning| host.report(&warning.message.clone(), warning));
+    }
+}
+
+/// Lets scripts leave an entity out, change its keys, or put another actor in its place.
 pub fn offer_to_scripts(host: &Host, mut request: SpawnRequest) -> Result<Option<SpawnRequest>> {
     let lua = host.lua();
     let keys = lua.create_table_from(request.spawn_args.keys.iter().flat_map(|keys| keys.iter().cloned()))?;
     let event = lua.create_table()?;
     event.raw_set("classname", keys.raw_get::<String>("classname")?.to_lowercase())?;
     event.raw_set("definition", request.spawn_args.definition.as_deref())?;
-    event.raw_set("keys", keys)?;
+    event.raw_set("keys", &keys)?;
     if !host.notify_subscribers("map_entity", &event) {
         return Ok(None);
     }
     let name: Name = take(lua, ("definition", event.raw_get("definition")?))?;
-    request.spawn_args.definition = Some(host.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id.clone());
+    let definition = &host.catalog.find(&name, None).map_err(mlua::Error::runtime)?.id;
+    let left = keys.pairs::<String, String>().take(MOST_KEYS).collect::<Result<BTreeMap<_, _>>>();
+    let left = left.map_err(|_| mlua::Error::runtime("a handler of `map_entity` may set a key to text or a number"))?;
+    if left != request.spawn_args.keys.iter().flat_map(|keys| keys.iter().cloned()).collect() {
+        let edited = entity_request(&Entity { pairs: left.into_iter().collect(), line: 0 }, definition);
+        request = SpawnRequest {
+            spawn_args: SpawnArgs { placement: request.spawn_args.placement, ..edited.spawn_args },
+            ..edited
+        };
+    }
+    request.spawn_args.definition = Some(definition.clone());
     Ok(Some(request))
 }
 

@@ -1,21 +1,24 @@
-//! Fills a world from its settings: the map or the world's instances, the rules, and the map's entities.
+//! Fills a world from its settings: the map, the instances of the world and its layers, the rules, and the map's entities.
 //!
 //! Each thing to place has a key. Placing again after a reload spawns what has a new key and removes what lost its own.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 use std::sync::Arc;
 
-use brushfire_content::{Diagnostic, Value, same_name};
+use brushfire_content::{Diagnostic, Instance, PlacedEntity, Placement, Value, same_name};
 use brushfire_luau::unknown;
+use glam::Vec3;
+use mlua::IntoLua;
+use rustc_hash::FxHashMap;
 
 use super::spawning::{self, SpawnRequest};
 use super::{dormancy, entities, migration};
 use crate::catalog::SpawnArgs;
 use crate::host::Host;
-use crate::natives::{Mesh, Native, Physics, Role};
+use crate::natives::{Mesh, Native, Physics, Role, Transform, native};
+use crate::orientation::angles_of_axes;
 use crate::world::{Geometry, Header};
-use crate::{ActorId, Data, Level, MatchSettings, World};
+use crate::{ActorId, Anchor, Catalog, Data, Level, LiveActor, MatchSettings, World};
 
 /// Entities find their places and targets in their first few ticks.
 pub(crate) const SETTLING_TICKS: u8 = 8;
@@ -27,6 +30,8 @@ pub(crate) struct Placements {
     rules: Vec<SpawnRequest>,
     entities: Vec<SpawnRequest>,
     pub keys: BTreeSet<Arc<str>>,
+    /// The definitions of the dormant actors that have come back.
+    pub returned: Vec<Arc<str>>,
 }
 
 /// Starts a new world, whose slots are one past these `generations`. On an error the old one is left as it was.
@@ -40,6 +45,7 @@ pub fn begin(host: &Host, settings: &MatchSettings, generations: Vec<u32>, carri
     host.outbox.borrow_mut().forget_match();
     place(host, placements);
     entities::report_entities(host);
+    entities::report_layers(host);
     host.or_report(host.lua().create_table_from([("carried", carried)])).inspect(|data| host.emit("started", data));
     Ok(())
 }
@@ -48,37 +54,115 @@ pub fn plan(host: &Host, settings: &MatchSettings, geometry: &mut Geometry) -> R
     let refusal = |message: String| Diagnostic::error(settings.map.as_deref().unwrap_or("the match"), message);
     let mut rules = Vec::from_iter(mode(host, settings).map_err(refusal)?);
     rules.extend(mutators(host, settings).map_err(refusal)?);
-    let (instances, level) = match settings.map.as_deref() {
+    let (mut instances, level) = match settings.map.as_deref() {
         Some(map) => plan_map(host, map, geometry)?,
         None => (Vec::new(), None),
     };
+    instances.extend(instances_of(&host.catalog, settings).map(|it| instance_request(&host.catalog, it)));
     geometry.level = level.clone();
     let rules: Vec<_> = rules.iter().map(|id| SpawnRequest::of(id).placed(format!("rules {id}"))).collect();
-    let entities = level.as_deref().filter(|_| settings.entities).map(|level| entities::bound_entities(host, level));
-    let entities = entities.unwrap_or_default();
+    let entities = Vec::from_iter(entities_of(host, settings, level.as_deref()).map(|(request, _)| request));
     let keys =
         instances.iter().chain(&rules).chain(&entities).filter_map(|it| it.spawn_args.placement.clone()).collect();
-    Ok(Placements { level, instances, rules, entities, keys })
+    Ok(Placements { level, instances, rules, entities, keys, returned: Vec::new() })
 }
 
+/// An actor that a level's files place, for an editor.
+pub struct Placed {
+    /// What its actor has as [`SpawnArgs::placement`].
+    pub key: Arc<str>,
+    pub placement: Placement,
+    /// As the file has them.
+    pub position: Vec3,
+    pub angles: Vec3,
+}
+
+/// All that is placed in the level that is being played.
+pub fn placed(host: &Host) -> Vec<Placed> {
+    let world = host.world.borrow();
+    let instances = instances_of(&host.catalog, world.settings())
+        .map(|it| (instance_request(&host.catalog, it), Placement::Instance(it.clone())));
+    let entities = entities_of(host, world.settings(), world.level().map(|level| &**level))
+        .map(|(request, it)| (request, Placement::Entity(Arc::new(it))));
+    let placed = |(request, placement): (SpawnRequest, _)| {
+        let (position, angles) = (request.position.unwrap_or_default(), request.angles.unwrap_or_default());
+        Some(Placed { key: request.spawn_args.placement?, placement, position, angles })
+    };
+    instances.chain(entities).filter_map(placed).collect()
+}
+
+fn level_name(catalog: &Catalog, settings: &MatchSettings) -> Option<String> {
+    Some(catalog.definitions.level_name(&catalog.library.files, settings.map.as_ref()?))
+}
+
+/// The world's, and then its layers'.
+fn instances_of<'a>(catalog: &'a Catalog, settings: &MatchSettings) -> impl Iterator<Item = &'a Instance> + use<'a> {
+    let world = settings.map.as_ref().and_then(|map| catalog.definitions.played_world(map));
+    let name = level_name(catalog, settings).filter(|_| settings.entities);
+    let layers = catalog.definitions.layers().filter(move |layer| Some(&layer.map) == name.as_ref());
+    world.into_iter().flat_map(|world| &world.instances).chain(layers.flat_map(|layer| &layer.instances))
+}
+
+fn entities_of(
+    host: &Host,
+    settings: &MatchSettings,
+    level: Option<&Level>,
+) -> impl Iterator<Item = (SpawnRequest, PlacedEntity)> + use<> {
+    let played = level.zip(level_name(&host.catalog, settings)).filter(|_| settings.entities);
+    played.map(|(level, name)| entities::bound_entities(host, level, &name)).into_iter().flatten()
+}
+
+fn instance_request(catalog: &Catalog, Instance { actor, name, .. }: &Instance) -> SpawnRequest {
+    let transform = catalog.archetype(&actor.id).and_then(|it| native::<Transform>(&it.components));
+    let (position, angles) = transform.map(|it| (it.position, angles_of_axes(it.turns))).unwrap_or_default();
+    let name = name.as_deref().map(Arc::from);
+    let mut request = SpawnRequest::of(&actor.id).placed(format!("instance {}", actor.id));
+    request.spawn_args.anchor = Some(Box::new(Anchor { position, angles, name: name.clone() }));
+    SpawnRequest { position: Some(position), angles: Some(angles), name, ..request }
+}
+
+/// Moves, turns and renames the live actors whose instances an edit has changed in those ways.
+fn follow_anchors(host: &Host, instances: &[SpawnRequest]) {
+    let anchors = instances.iter().filter_map(|it| it.spawn_args.placement.as_ref().zip(it.spawn_args.anchor.as_ref()));
+    let anchors: FxHashMap<_, _> = anchors.collect();
+    let outdated = |live: &LiveActor| {
+        let SpawnArgs { placement, anchor, .. } = &live.actor.spawn_args;
+        let new = *anchors.get(placement.as_ref()?)?;
+        (anchor.as_ref() != Some(new)).then_some((live.id, new, live.actor.parent.is_some()))
+    };
+    let outdated = Vec::from_iter(host.world.borrow().actors().filter_map(outdated));
+    for (id, new, is_carried) in outdated {
+        let mut world = host.world.borrow_mut();
+        // A save from before anchors has none.
+        let Some(old) = world.edit(id).and_then(|it| it.actor.spawn_args.anchor.replace(new.clone())) else { continue };
+        if old.name != new.name {
+            world.edit_and_reindex(id, |live| live.actor.name.clone_from(&new.name));
+        }
+        if is_carried || (old.position, old.angles) == (new.position, new.angles) {
+            continue;
+        }
+        world.set_position(id, new.position);
+        world.set_angles(id, new.angles);
+        world.set_velocity(id, Vec3::ZERO);
+        world.set_spin(id, Vec3::ZERO);
+        drop(world);
+        host.try_send(id, "repositioned", [Data::Vector(new.position - old.position).into_lua(host.lua())]);
+    }
+}
+
+/// The level, and an actor for it unless a world has one.
 fn plan_map(
     host: &Host,
     map: &str,
     geometry: &mut Geometry,
 ) -> Result<(Vec<SpawnRequest>, Option<Arc<Level>>), Diagnostic> {
-    let (files, path) = (&host.catalog.library.files, Path::new(map));
-    let extension = path.extension().map(|it| it.to_string_lossy().to_lowercase()).unwrap_or_default();
-    let name = if extension == "xml" { path.file_stem().unwrap_or_default().to_string_lossy() } else { map.into() };
-    if let Some(world) = host.catalog.definitions.world(&name) {
-        let request = |it: &brushfire_content::Instance| SpawnRequest {
-            name: it.name.as_deref().map(Arc::from),
-            ..SpawnRequest::of(&it.actor.id).placed(format!("instance {}", it.actor.id))
-        };
+    let files = &host.catalog.library.files;
+    if let Some(world) = host.catalog.definitions.played_world(map) {
         let archetypes = world.instances.iter().filter_map(|it| host.catalog.archetype(&it.actor.id));
         let maps = archetypes.filter_map(|archetype| archetype.bsp_mesh().cloned());
         // A map that is missing is a missing asset: its actor warns of it.
         let level = maps.filter(|mesh| !mesh.starts_with('*')).find_map(|mesh| geometry.load(files, &mesh).ok());
-        return Ok((world.instances.iter().map(request).collect(), level));
+        return Ok((Vec::new(), level));
     }
     let Some(mesh) = files.find_map(map).map(Arc::<str>::from) else {
         return Err(Diagnostic::error(map, unknown("map", map, host.catalog.maps().iter().map(String::as_str))));
@@ -118,14 +202,18 @@ pub fn find_rules(host: &Host, role: Role, name: &str) -> Result<Arc<str>, Strin
     found.cloned().ok_or_else(|| unknown(what, name, ids.iter().map(|id| short(id))))
 }
 
-pub fn place(host: &Host, Placements { level, instances, rules, entities, keys }: Placements) {
+pub fn place(host: &Host, Placements { level, instances, rules, entities, keys, returned }: Placements) {
     level.inspect(|level| migration::rekey_entities(&mut host.world.borrow_mut(), level, &entities));
-    let is_stale =
-        |live: &&crate::LiveActor| live.actor.spawn_args.placement.as_ref().is_some_and(|key| !keys.contains(key));
+    let is_stale = |live: &&LiveActor| live.actor.spawn_args.placement.as_ref().is_some_and(|key| !keys.contains(key));
     let stale: Vec<_> = host.world.borrow().actors().filter(is_stale).map(|live| live.id).collect();
     let is_placed = |key: &Arc<str>| host.world.borrow().header.placed.contains(key);
     let coming = entities.iter().map(|it| &it.spawn_args).filter(|it| !it.placement.as_ref().is_some_and(is_placed));
-    dormancy::set_aside(host, &stale, &coming.filter_map(|it| it.definition.clone()).collect::<Vec<_>>());
+    dormancy::set_aside(
+        host,
+        &stale,
+        &coming.filter_map(|it| it.definition.clone()).chain(returned).collect::<Vec<_>>(),
+    );
+    follow_anchors(host, &instances);
 
     let known = {
         let mut world = host.world.borrow_mut();

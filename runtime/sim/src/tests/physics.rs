@@ -104,3 +104,17 @@ fn attached_actors_go_where_their_carrier_goes() {
     assert!(sim.evaluate("load.parent:attach(load)", None).unwrap_err().contains("something that it carries"));
     assert_eq!(sim.probe("me:remove() return load.alive"), "false");
 }
+
+#[test]
+fn an_actor_collides_as_its_mesh_or_as_the_hull_around_that() {
+    // A trough along x, 64 deep. An OBJ's y is up.
+    let trough = "v -64 64 -64\nv -64 64 64\nv 0 0 64\nv 0 0 -64\nv 64 64 64\nv 64 64 -64\nf 1 2 3 4\nf 4 3 5 6\n";
+    for (shape, scale, height) in [("Mesh", 1, "16"), ("Hull", 1, "64"), ("Mesh", 2, "32"), ("Hull", 2, "128")] {
+        let mods = Mods::probe("");
+        let look = format!("<TransformComponent Scale='1 1 {scale}'/><MeshRenderComponent Mesh='models/trough.obj'/>");
+        mods.write("a/actors/probe.xml", &format!("<Actor>{look}<PhysicsComponent Shape='{shape}'/></Actor>"));
+        mods.write("a/models/trough.obj", trough);
+        let trace = "world.trace({ from = vec(0, 16, 200), to = vec(0, 16, -200) }).position.z";
+        assert_eq!(mods.start().lua(&format!("world.spawn('a:probe') return math.round({trace})")), height, "{shape}");
+    }
+}

@@ -11,6 +11,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::graphs::Graphs;
+use super::mesh_shapes::MeshShapes;
 use super::{ActorId, LiveActor, World};
 use crate::natives::{self, Blocks, Physics, Terrain, Volume};
 use crate::{Archetype, rotation};
@@ -31,6 +32,7 @@ pub(crate) struct Geometry {
     pub level: Option<Arc<Level>>,
     levels: FxHashMap<Arc<str>, Arc<Level>>,
     terrains: Vec<(Terrain, Option<u64>, Arc<Heightfield>)>,
+    meshes: MeshShapes,
     pub graphs: Graphs,
     /// Shapes that could not be made, for the host to report.
     pub problems: Vec<(ActorId, String)>,
@@ -133,6 +135,12 @@ impl Geometry {
             (natives::Shape::Controller, _) => Some((Shape::Box(live.walker_bounds().unwrap_or(bounds)), filling)),
             (natives::Shape::Box, _) => Some((Shape::OrientedBox(bounds), filling)),
             (natives::Shape::Sphere, _) => Some((sphere, filling)),
+            (natives::Shape::Mesh | natives::Shape::Hull, own) => {
+                let path = own.as_ref().or(archetype.look.mesh.as_ref().and_then(|it| it.mesh.as_ref()));
+                let is_hull = physics.shape == natives::Shape::Hull;
+                let shape = path.map(|path| self.meshes.get(files, path, archetype.look.scale, is_hull)).transpose()?;
+                shape.map(|shape| (shape, filling))
+            }
         })
     }
 }

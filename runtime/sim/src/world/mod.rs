@@ -9,6 +9,7 @@ mod geometry;
 mod graphs;
 mod hit_regions;
 mod joints;
+mod mesh_shapes;
 mod nav_bodies;
 mod nav_source;
 mod paths;

@@ -33,10 +33,10 @@ impl Context {
     /// What is drawn of an actor in first person, if that differs, and then its own mesh.
     fn meshes(&self, id: ActorId) -> Result<impl Iterator<Item = Arc<Mesh>> + use<>> {
         self.reader().read(id, |live| {
-            let own = live.archetype.look.mesh.as_ref().and_then(|it| Some((it.mesh.as_ref()?, it.skin.as_ref())));
+            let own = live.archetype.look.mesh.as_ref().and_then(|it| Some((it.mesh.as_ref()?, Some(&**it))));
             let held = self.view.actors.first_person_mesh(self.frame.frame().key(live)).map(|path| (path, None));
             Ok([held, own]
-                .map(|it| it.map(|(path, skin)| self.meshes.get(&self.assets, path, skin)))
+                .map(|it| it.map(|(path, owner)| self.meshes.get(&self.assets, path, owner)))
                 .into_iter()
                 .flatten())
         })
@@ -214,6 +214,15 @@ fn add_edits(api: &mut Api) {
             None => edits.material = material,
         }
         Ok(())
+    });
+    api.add("Actor.set_shape_key", |context, lua, (id, key, Finite(weight)): (ActorId, Name, Finite)| {
+        context.spend()?;
+        context.check_name(lua, id, "shape key", &key, || {
+            let skeletons =
+                context.meshes(id)?.flat_map(|mesh| mesh.parts()).filter_map(|it| context.assets.skeleton(it));
+            Ok(!Vec::from_iter(skeletons).iter().flat_map(|it| &it.shape_keys).any(|it| same_name(&it.name, &key)))
+        });
+        context.model(id).map(|it| it.edits.shape_keys.push((key.0, weight.clamp(-10.0, 10.0) as f32)))
     });
     api.add("Actor.show_frame", |context, _, (id, frame): (ActorId, Finite)| {
         context.model(id).map(|it| it.edits.frame = frame.0 as f32)

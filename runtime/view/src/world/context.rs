@@ -124,6 +124,9 @@ impl DrawContext<'_> {
             let size = Vec3::splat(2.0 * it.radius);
             add_shape(PrimitiveShape::Sphere, size, it.texture.as_ref(), it.material, it.color, &it.animator);
         }
+        if let Some((group, spec)) = look.baked_light.as_ref().and_then(|it| Some((it.group.clone()?, it))) {
+            self.scene.baked_lights.push((group, spec.brightness_at(now)));
+        }
         if let Some(spec) = &look.light {
             let color = params.faded(spec.color, true);
             let position = self.animated(&spec.animator, params).position;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use brushfire_content::{AssetCache, Diagnostic, Files, decode_leniently, is_level, suggestion};
 use brushfire_formats::animation::{self, Animations};
 use brushfire_render::{AssetCatalog, AssetId, MapId, ModelId, SkinId};
-use brushfire_sim::natives::Look;
+use brushfire_sim::natives::{self, Look};
 use rustc_hash::FxHashSet;
 
 /// A script can ask for any number of names.
@@ -83,8 +83,8 @@ impl Mesh {
     }
 }
 
-/// A mesh's path and its skin's name.
-type Key = (Arc<str>, Option<Arc<str>>);
+/// A mesh's path, its skin's name, and the files that it takes more clips from.
+type Key = (Arc<str>, Option<Arc<str>>, Vec<Arc<str>>);
 
 pub struct Meshes {
     files: Arc<Files>,
@@ -99,8 +99,13 @@ impl Meshes {
         Self { files, known: RefCell::default(), warnings: RefCell::default(), missed: RefCell::default() }
     }
 
-    pub fn get(&self, assets: &AssetCatalog, path: &Arc<str>, skin: Option<&Arc<str>>) -> Arc<Mesh> {
-        let key = (path.clone(), skin.cloned());
+    /// `owner` is the component whose main mesh it is.
+    pub fn get(&self, assets: &AssetCatalog, path: &Arc<str>, owner: Option<&natives::Mesh>) -> Arc<Mesh> {
+        let key = (
+            path.clone(),
+            owner.and_then(|it| it.skin.clone()),
+            owner.map(|it| it.clip_files.clone()).unwrap_or_default(),
+        );
         // It has no stamps and no clock: it holds only ids, and the view makes a new one when the files change.
         let mesh = self
             .known
@@ -134,7 +139,12 @@ impl Meshes {
     }
 }
 
-fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, assets: &AssetCatalog, (path, skin): &Key) -> Mesh {
+fn resolve(
+    files: &Files,
+    warnings: &mut Vec<Diagnostic>,
+    assets: &AssetCatalog,
+    (path, skin, clip_files): &Key,
+) -> Mesh {
     let (path, skin) = (&**path, skin.as_deref().filter(|skin| !skin.is_empty()));
     if let Some(number) = path.strip_prefix('*').and_then(|number| number.parse().ok()) {
         return Mesh::Brush(number);
@@ -151,7 +161,10 @@ fn resolve(files: &Files, warnings: &mut Vec<Diagnostic>, assets: &AssetCatalog,
         if let Some(skin) = skin.take_if(|skin| files.is_withheld(skin, path)) {
             warnings.push(Diagnostic::warning(skin, "there is no such skin"));
         }
-        Skinned { model: assets.model(&format!("{stem}.{extension}")), skin: skin.map(|path| assets.skin(&path)) }
+        Skinned {
+            model: assets.model_with_clips(&format!("{stem}.{extension}"), clip_files),
+            skin: skin.map(|path| assets.skin(&path)),
+        }
     };
     if let Some(folder) = figure_folder(path) {
         let [legs, torso, head] = ["lower", "upper", "head"].map(|part| skinned(&format!("{folder}{part}")));

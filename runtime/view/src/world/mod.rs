@@ -14,6 +14,7 @@ mod model_state;
 mod models;
 mod particles;
 mod preload;
+mod preview;
 mod sound_handles;
 mod sounds;
 
@@ -37,6 +38,7 @@ pub(crate) use meshes::{Mesh, Meshes};
 pub(crate) use model_state::ModelState;
 pub(crate) use particles::{Emitter, Source, glow};
 pub use preload::Preload;
+pub use preview::{Previewer, Subject};
 pub(crate) use sound_handles::HeldSound;
 pub(crate) use sounds::playback;
 

@@ -24,6 +24,7 @@ pub struct ModelEdits {
     /// Each with another material, or with None hidden.
     pub surfaces: Vec<(Arc<str>, Option<MaterialId>)>,
     pub material: Option<MaterialId>,
+    pub shape_keys: Vec<(Arc<str>, f32)>,
     /// Of an MD3 in one piece.
     pub frame: f32,
 }

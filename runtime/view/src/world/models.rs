@@ -77,7 +77,7 @@ impl DrawContext<'_> {
         transform.rotation *= state.edits.turn;
         let mut rig = Rig { transform, visibility: params.visibility, parts: Vec::new() };
         if let Some(path) = params.mesh.or(spec.mesh.as_ref()) {
-            let mesh = self.meshes.get(self.assets, path, spec.skin.as_ref().filter(|_| params.mesh.is_none()));
+            let mesh = self.meshes.get(self.assets, path, Some(spec).filter(|_| params.mesh.is_none()));
             if params.mesh.is_none() {
                 self.rest(path, &mesh, spec, params, state);
             }
@@ -113,6 +113,7 @@ impl DrawContext<'_> {
         ModelPose {
             layers: state.clips.layers(&skeleton),
             edits: state.edits.of_bones(&skeleton),
+            shape_keys: state.edits.shape_keys.clone(),
             ..ModelPose::default()
         }
     }

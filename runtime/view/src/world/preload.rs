@@ -77,8 +77,8 @@ impl Preload {
         let (mut textures, first) = (Vec::new(), self.assets.len());
         if let Some(it) = &look.mesh {
             let extras = it.extra.iter().map(|path| (path, None));
-            for (path, skin) in it.mesh.iter().map(|path| (path, it.skin.as_ref())).chain(extras) {
-                self.assets.extend(meshes.get(assets, path, skin).assets());
+            for (path, owner) in it.mesh.iter().map(|path| (path, Some(&**it))).chain(extras) {
+                self.assets.extend(meshes.get(assets, path, owner).assets());
             }
             textures.extend(it.shader.iter().chain(&it.shell).map(|name| (name, blend(it.material))));
         }

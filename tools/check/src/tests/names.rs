@@ -14,7 +14,7 @@ fn in_xml() {
         (xml("<Weapon kill_message='{killer} got {victim}'/>"), "the placeholder `killer`"),
         (xml("<Weapon interval='0.4'/>"), "did you mean `0.4s`?"),
         (xml("<Pickup spots='weapon_shotgun weapon_railgnu'/>"), "did you mean `weapon_railgun`?"),
-        (xml("<Pickup spots='weapon_nailgun'/>"), "no actor has the `classname`"),
+        (xml("<Pickup spots='weapon_chaingun'/>"), "no actor has the `classname`"),
         (xml("<Pickup icon='icons/none'/>"), "there is no image"),
         (xml("<Hitscan kind='bulet'/>"), "did you mean `bullet`?"),
         (xml("<MeshRenderComponent Skin='rde'/>"), "has no skin `rde`"),

@@ -4,7 +4,9 @@ use brushfire_formats::bsp::LIGHTMAP_SIZE;
 use glam::{DVec2, DVec3, Vec2, Vec3};
 use smallvec::SmallVec;
 
+use super::atlas::Atlas;
 use super::rays::Occluders;
+use super::triangle;
 use crate::curve;
 use crate::geometry::{DAabb, ON_PLANE, Polygon};
 use crate::level::Model;
@@ -23,9 +25,13 @@ pub struct Chart {
 
 enum Mapping {
     /// The place of texel (0, 0), and the steps to its neighbours.
-    Flat { corner: DVec3, steps: [DVec3; 2] },
+    Flat {
+        corner: DVec3,
+        steps: [DVec3; 2],
+    },
     /// For each direction, the texel at which each quadratic piece starts, and the last.
     Curved([Vec<f32>; 2]),
+    Islands(Atlas),
 }
 
 /// What is lit: a texel, or a cell of the light grid.
@@ -58,6 +64,10 @@ impl Chart {
                 let corner = rise * plane.distance + steps[0] * first.x + steps[1] * first.y;
                 ((flat(bounds.maxs) / size).ceil() - first, Mapping::Flat { corner, steps })
             }
+            Shape::Mesh(mesh) => {
+                let atlas = Atlas::new(mesh, &mut surface.vertices, texel_size as f32);
+                ((atlas.size - 1).as_dvec2(), Mapping::Islands(atlas))
+            }
             &Shape::Patch { width, height } => {
                 let along = |count: usize, step: usize, lines: usize, line_step: usize| {
                     let point = |line: usize, at: usize| surface.vertices[line * line_step + at * step].position;
@@ -81,6 +91,11 @@ impl Chart {
         ((uv.y + 0.5) as usize).min(self.height - 1) * self.width + ((uv.x + 0.5) as usize).min(self.width - 1)
     }
 
+    /// For each texel of a model's chart, the island that it belongs to.
+    pub fn islands(&self) -> Option<Vec<Option<usize>>> {
+        if let Mapping::Islands(atlas) = &self.mapping { Some(atlas.owners()) } else { None }
+    }
+
     /// Row by row, with a spot for each of `offsets`. A texel that is buried, or far off the surface, has none.
     pub fn receivers(
         &self,
@@ -91,8 +106,19 @@ impl Chart {
     ) -> Vec<Option<Receiver>> {
         let boxes: Vec<DAabb> = match &surface.shape {
             Shape::Face(face) => face.exposed.iter().map(Polygon::bounds).collect(),
-            Shape::Patch { .. } => Vec::new(),
+            Shape::Patch { .. } | Shape::Mesh(_) => Vec::new(),
         };
+        let mut on_model = match (&self.mapping, &surface.shape) {
+            (Mapping::Islands(atlas), Shape::Mesh(mesh)) => atlas.spots(mesh, &surface.vertices, offsets),
+            _ => Vec::new(),
+        };
+        let is_smooth =
+            matches!(surface.shape, Shape::Face(_)) && !surface.vertices.is_sorted_by(|a, b| a.normal == b.normal);
+        let smooth_triangles = if is_smooth { surface.triangles(0.0) } else { Vec::new() };
+        // Only the level's own faces have had their buried parts taken off.
+        let may_be_buried = surface.model > 0 || !matches!(self.mapping, Mapping::Flat { .. });
+        let near = if may_be_buried { world.brush_tree.near(surface.bounds().grown(64.0)) } else { Vec::new() };
+        let walls = Vec::from_iter(near.into_iter().map(|index| &world.brushes[index]).filter(|brush| brush.opaque));
         let receiver = |index: usize| {
             let texel = Vec2::new((index % self.width) as f32, (index / self.width) as f32);
             let places = offsets.iter().map(|&offset| texel + offset);
@@ -101,8 +127,14 @@ impl Chart {
                     let points = places.map(|at| corner + steps[0] * f64::from(at.x) + steps[1] * f64::from(at.y));
                     let reach = steps[0].length() + steps[1].length();
                     let spots = points.filter_map(|point| spot_on_face(face, &boxes, point, reach, occluders));
-                    (spots.collect(), face.plane.normal.as_vec3())
+                    let blends = smooth_triangles.iter().map(|corners| (corners, triangle::nearest(corners, texel)));
+                    let blend = blends.min_by(|a, b| a.1.1.total_cmp(&b.1.1));
+                    let normal = blend.and_then(|(corners, (weights, _))| {
+                        triangle::blend(corners, weights, |it| it.normal).try_normalize()
+                    });
+                    (spots.collect(), normal.unwrap_or(face.plane.normal.as_vec3()))
                 }
+                (Mapping::Islands(_), _) => std::mem::take(&mut on_model[index]),
                 (Mapping::Curved(starts), &Shape::Patch { width, .. }) => {
                     let on_curve = |at: Vec2| {
                         let place = Vec2::new(control_place(&starts[0], at.x), control_place(&starts[1], at.y));
@@ -113,10 +145,10 @@ impl Chart {
                 }
                 _ => return None,
             };
-            // Only the level's own faces have had their buried parts taken off.
-            if surface.model > 0 || matches!(self.mapping, Mapping::Curved(_)) {
-                spots.retain(|spot| !world.brushes_at(spot.as_dvec3(), 0.1).any(|brush| brush.opaque));
-            }
+            spots.retain(|spot| {
+                let spot = spot.as_dvec3();
+                !walls.iter().any(|brush| brush.bounds.grown(0.1).contains(spot) && brush.holds(spot, 0.1))
+            });
             (!spots.is_empty()).then_some(Receiver { spots, normal: Some(normal) })
         };
         (0..self.width * self.height).map(receiver).collect()
@@ -124,6 +156,7 @@ impl Chart {
 
     /// Gives each texel that has no value that of its neighbours, so that filtering never blends in black.
     pub fn fill_gaps(&self, mut texels: Vec<Option<Vec3>>) -> Vec<Vec3> {
+        let islands = self.islands();
         for _ring in 0..4 {
             if texels.iter().all(Option::is_some) {
                 break;
@@ -131,8 +164,13 @@ impl Chart {
             let filled = |index: usize| {
                 let (x, y) = (index % self.width, index / self.width);
                 let rows = y.saturating_sub(1)..(y + 2).min(self.height);
-                let around = rows.flat_map(|y| &texels[y * self.width..][x.saturating_sub(1)..(x + 2).min(self.width)]);
-                mean(around.flatten().copied())
+                let around =
+                    rows.flat_map(|y| (x.saturating_sub(1)..(x + 2).min(self.width)).map(move |x| y * self.width + x));
+                mean(
+                    around
+                        .filter(|&at| islands.as_ref().is_none_or(|it| it[at] == it[index]))
+                        .filter_map(|at| texels[at]),
+                )
             };
             texels = (0..texels.len()).map(|index| texels[index].or_else(|| filled(index))).collect();
         }

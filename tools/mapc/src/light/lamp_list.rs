@@ -41,10 +41,6 @@ impl LampList {
         Ok(Self { lamps, shining_into })
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.lamps.is_empty()
-    }
-
     /// In order, those that may shine into any of `clusters`; or all of them, for a place that is in no cluster.
     pub fn shining_into(&self, clusters: &[usize]) -> impl Iterator<Item = &Lamp> {
         let mut found = FixedBitSet::with_capacity(self.lamps.len());

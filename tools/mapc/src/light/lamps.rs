@@ -3,46 +3,67 @@
 
 use std::f32::consts::{PI, TAU};
 
-use brushfire_formats::entities::Entity;
 use glam::{Vec2, Vec3};
-use rustc_hash::FxHashMap;
 
 use super::rays::Occluders;
 use super::sampling::on_sphere;
 use crate::geometry::Polygon;
-use crate::job::Problem;
-use crate::level::{Level, is_a};
+use crate::level::Level;
+use crate::light_keys::{Cone, Falloff, Layer, POINT_SCALE, PointLight, SPOT_RIM};
 use crate::material::{Sun, flags, hue};
 use crate::surfaces::{Shape, Surface};
 use crate::tree::Tree;
 
-/// What a `light` of 1 gives at a distance of 1, and at no distance when it fades in a straight line.
-const POINT_SCALE: f32 = 7500.0;
+/// What a Quake III `light` of 1 gives at no distance when it fades in a straight line.
 const LINEAR_SCALE: f32 = POINT_SCALE / 8000.0;
+/// The distance at which Quake's lights that fade in a curve give their own number.
+const QUAKE_DISTANCE: f32 = 128.0;
+/// Between the copies of a light that a texture gives off.
+const TEMPLATE_SPACING: f64 = 128.0;
+const MOST_COPIES: usize = 65_536;
 /// A point light grows no brighter inside this distance.
 const NEAREST: f32 = 16.0;
-/// The radius of a point light, which is what softens its shadows.
-const BULB: f32 = 10.0;
-/// The width of the fading rim of a spotlight's circle.
-const SPOT_RIM: f32 = 32.0;
 /// Glowing faces are cut to this size, so that each part has its own shadow rays.
 const LONGEST_PANEL: f64 = 192.0;
 /// Shadow rays end this far off a glowing face.
 const PANEL_LIFT: f32 = 0.5;
 
+/// Cutoffs. As in q3map2, a point light ends where it gives about 1, so a texel weighs only the lights near it.
+const NEGLIGIBLE: f32 = 1.0 / 128.0;
+const POINT_CUTOFF: f32 = 0.5;
+const FAST_PANEL_CUTOFF: f32 = 0.25;
+
 pub struct Lamp {
-    /// The strongest part is 1.
+    /// The strongest part is 1, or -1 for a lamp that darkens.
     pub color: Vec3,
     power: f32,
+    /// It gives nothing where it would give less than this, and all from three times as much.
+    cutoff: f32,
+    /// A quick bound on where that is.
+    reach_squared: f32,
     position: Vec3,
     kind: Kind,
+    pub layer: Layer,
     /// Those that it is in. A sun is in none, and nor is a lamp in a wall or on a brush entity.
     pub clusters: Vec<usize>,
 }
 
 enum Kind {
-    Point { radius: f32, fade: Option<f32>, ignores_angle: bool, cone: Option<(Vec3, f32)> },
-    Panel { corners: Vec<Vec3>, normal: Vec3, area: f32, radius: f32, two_sided: bool },
+    /// `unit` brings what its falloff gives to the units of a lightmap.
+    Point {
+        radius: f32,
+        falloff: Falloff,
+        unit: f32,
+        angle_scale: f32,
+        cone: Option<Cone>,
+    },
+    Panel {
+        corners: Vec<Vec3>,
+        normal: Vec3,
+        area: f32,
+        radius: f32,
+        two_sided: bool,
+    },
     Sun(Sun),
 }
 
@@ -56,21 +77,44 @@ impl Lamp {
     /// How much reaches `point` if nothing is in the way. With no normal, the receiver faces the lamp.
     #[inline]
     pub fn strength(&self, point: Vec3, normal: Option<Vec3>) -> f32 {
+        if self.position.distance_squared(point) > self.reach_squared {
+            return 0.0;
+        }
+        let strength = self.unfaded_strength(point, normal);
+        if strength >= 3.0 * self.cutoff {
+            strength
+        } else {
+            strength * (strength / (2.0 * self.cutoff) - 0.5).max(0.0)
+        }
+    }
+
+    /// Whether it may give anything within a box.
+    pub fn reaches(&self, mins: Vec3, maxs: Vec3) -> bool {
+        let is_near = self.position.distance_squared(self.position.max(mins).min(maxs)) <= self.reach_squared;
+        is_near && self.most_within(mins, maxs) > self.cutoff
+    }
+
+    #[inline]
+    fn unfaded_strength(&self, point: Vec3, normal: Option<Vec3>) -> f32 {
         let (toward, distance) = self.toward(point);
         let facing = normal.map_or(1.0, |normal| normal.dot(toward));
         match self.kind {
-            Kind::Sun(_) => self.power * facing,
-            Kind::Point { fade, ignores_angle, cone, .. } => {
-                let facing = if ignores_angle && facing > 0.0 { 1.0 } else { facing.max(0.0) };
-                let in_cone = cone.map_or(1.0, |(axis, widening)| {
-                    let along = -toward.dot(axis) * distance;
-                    ((along * widening - (toward * distance + axis * along).length()) / SPOT_RIM).clamp(0.0, 1.0)
-                });
-                in_cone
-                    * match fade {
-                        Some(fade) => facing * self.power * LINEAR_SCALE - distance * fade,
-                        None => facing * self.power * POINT_SCALE / distance.max(NEAREST).powi(2),
+            Kind::Sun(_) | Kind::Point { .. } if facing <= 0.0 => 0.0,
+            Kind::Sun(sun) => self.power * (1.0 + (facing - 1.0) * sun.angle_scale),
+            Kind::Point { falloff, unit, angle_scale, cone, .. } => {
+                let in_cone = match cone {
+                    None => 1.0,
+                    Some(Cone::Circle { axis, widening }) => {
+                        let along = -toward.dot(axis) * distance;
+                        (along * widening - (toward * distance + axis * along).length()) / SPOT_RIM
                     }
+                    Some(Cone::Angles { axis, inner, outer }) => {
+                        (-toward.dot(axis) - outer) / (inner - outer).max(1e-4)
+                    }
+                };
+                in_cone.clamp(0.0, 1.0)
+                    * unit
+                    * fallen(falloff, self.power, distance, 1.0 + (facing - 1.0) * angle_scale)
             }
             Kind::Panel { ref corners, normal: outward, area, radius, two_sided } => {
                 let shown = -outward.dot(toward);
@@ -97,12 +141,11 @@ impl Lamp {
     }
 
     /// No less than what it gives anywhere in a box.
-    pub fn most_within(&self, mins: Vec3, maxs: Vec3) -> f32 {
+    fn most_within(&self, mins: Vec3, maxs: Vec3) -> f32 {
         let distance = self.position.distance(self.position.max(mins).min(maxs));
         match self.kind {
             Kind::Sun(_) => self.power,
-            Kind::Point { fade: Some(fade), .. } => self.power * LINEAR_SCALE - distance * fade,
-            Kind::Point { .. } => self.power * POINT_SCALE / distance.max(NEAREST).powi(2),
+            Kind::Point { falloff, unit, .. } => unit * fallen(falloff, self.power, distance, 1.0),
             Kind::Panel { area, radius, .. } => self.power * area / (PI * (distance - radius).max(1.0).powi(2)),
         }
     }
@@ -137,6 +180,26 @@ impl Lamp {
     }
 }
 
+/// What a point light gives at a distance. It may be below zero.
+#[inline]
+fn fallen(falloff: Falloff, power: f32, distance: f32, facing: f32) -> f32 {
+    match falloff {
+        Falloff::InverseSquare => facing * power * POINT_SCALE / distance.max(NEAREST).powi(2),
+        Falloff::Fade(fade) => facing * power * LINEAR_SCALE - distance * fade,
+        Falloff::Quake { formula, rate } => {
+            let nearness = QUAKE_DISTANCE / (distance * rate).max(1.0);
+            facing
+                * match formula {
+                    1 => power * nearness,
+                    2 => power * nearness * nearness,
+                    3 | 4 => power,
+                    5 => power / (1.0 + nearness.recip()).powi(2),
+                    _ => power - distance * rate,
+                }
+        }
+    }
+}
+
 /// The share of what a surface sees, weighted by angle, that a polygon fills (Lambert's formula).
 fn share_of_view(corners: &[Vec3], point: Vec3, normal: Vec3) -> f32 {
     let mut above = smallvec::SmallVec::<[Vec3; 12]>::new();
@@ -157,17 +220,22 @@ pub struct LampFinder<'a> {
     pub level: &'a Level,
     pub tree: &'a Tree,
     pub occluders: &'a Occluders,
-    pub warnings: &'a mut Vec<Problem>,
 }
 
 impl LampFinder<'_> {
-    pub fn lamps(&mut self, surfaces: &[Surface]) -> Vec<Lamp> {
-        // Of two entities with one name, the first is meant.
-        let named = self.level.entities.iter().rev().filter_map(|entity| Some((entity.get("targetname")?, entity)));
-        let named: FxHashMap<&str, &Entity> = named.collect();
-        let lights = self.level.entities.iter().filter(|entity| is_a(entity, "light"));
-        let mut lamps: Vec<Lamp> = lights.filter_map(|entity| self.point_light(entity, &named)).collect();
-        let mut skies = Vec::new();
+    /// Ordered by their layers.
+    pub fn lamps(&self, surfaces: &[Surface]) -> Vec<Lamp> {
+        let (lights, mut lamps, mut skies) = (&self.level.lights, Vec::new(), Vec::new());
+        for light in &lights.points {
+            match &light.template_for {
+                Some((texture, offset)) => {
+                    let places =
+                        self.places_on(surfaces, texture, *offset).take(MOST_COPIES.saturating_sub(lamps.len()));
+                    lamps.extend(places.map(|position| self.point_light(light, position)));
+                }
+                None => lamps.push(self.point_light(light, light.position)),
+            }
+        }
         for surface in surfaces {
             let material = &self.level.materials[surface.material];
             if material.has(flags::SKY) {
@@ -178,55 +246,64 @@ impl LampFinder<'_> {
         }
         skies.sort_unstable();
         skies.dedup();
-        lamps.extend(skies.into_iter().flat_map(|sky| &self.level.materials[sky].suns).map(|&sun| Lamp {
+        let of_shaders =
+            skies.into_iter().flat_map(|sky| &self.level.materials[sky].suns).map(|&sun| (sun, self.plain_layer()));
+        lamps.extend(of_shaders.chain(lights.suns.iter().copied()).map(|(sun, layer)| Lamp {
             color: hue(sun.light),
             power: sun.light.max_element(),
+            cutoff: NEGLIGIBLE,
+            reach_squared: f32::INFINITY,
             position: Vec3::ZERO,
             kind: Kind::Sun(sun),
+            layer,
             clusters: Vec::new(),
         }));
+        lamps.sort_by_key(|lamp| lamp.layer);
         lamps
     }
 
-    fn point_light(&mut self, entity: &Entity, named: &FxHashMap<&str, &Entity>) -> Option<Lamp> {
-        let position = entity.vector("origin")?;
-        let positive = |key| entity.number(key).filter(|&value| value > 0.0);
-        let power = entity.number("_light").or(entity.number("light")).filter(|&power| power != 0.0).unwrap_or(300.0);
-        let spawnflags = entity.number("spawnflags").unwrap_or(0.0) as u32;
-        let cone = entity.get("target").and_then(|name| {
-            let Some(target) = named.get(name).and_then(|target| target.vector("origin")) else {
-                let message = format!("no entity is named `{name}`, so this is no spotlight");
-                self.warnings.push(Problem::new(entity.line, message));
-                return None;
-            };
-            let radius = positive("radius").unwrap_or(64.0) + SPOT_RIM / 2.0;
-            Some(((target - position).try_normalize()?, radius / target.distance(position)))
-        });
+    fn plain_layer(&self) -> Layer {
+        Layer { takes_dirt: self.level.lights.dirt.on_indirect, ..Layer::default() }
+    }
+
+    fn places_on<'s>(&'s self, surfaces: &'s [Surface], texture: &'s str, offset: f32) -> impl Iterator<Item = Vec3> {
+        let textured = surfaces.iter().filter(move |surface| self.level.materials[surface.material].name == texture);
+        let faces =
+            textured.filter_map(|surface| if let Shape::Face(face) = &surface.shape { Some(face) } else { None });
+        faces.flat_map(move |face| {
+            let parts = face.exposed.iter().flat_map(|piece| piece.clone().diced(TEMPLATE_SPACING));
+            parts.map(move |part| (part.center() + face.plane.normal * f64::from(offset)).as_vec3())
+        })
+    }
+
+    fn point_light(&self, light: &PointLight, position: Vec3) -> Lamp {
+        let PointLight { power, falloff, angle_scale, cone, bulb, layer, .. } = *light;
         // The bulb shrinks to stay out of the walls.
         let probes = Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
-        let room = probes.filter_map(|axis| self.occluders.first_hit(position, axis)).map(|hit| hit.distance * 0.7);
-        let radius = room.fold(positive("_deviance").unwrap_or(BULB), f32::min);
-        let fade = (spawnflags & 1 != 0).then(|| positive("fade").unwrap_or(1.0));
-        Some(Lamp {
-            color: hue(entity.vector("_color").unwrap_or(Vec3::ONE)),
-            power: (power * positive("scale").unwrap_or(1.0)).min(1e7),
-            position,
-            kind: Kind::Point { radius, fade, ignores_angle: spawnflags & 3 != 0, cone },
-            clusters: Vec::from_iter(self.tree.cluster_at(position.into())),
-        })
+        let room = probes.filter_map(|axis| self.occluders.first_hit(position, axis, bulb * 2.0, 0));
+        let radius = room.map(|hit| hit.distance * 0.7).fold(bulb, f32::min);
+        let unit = light.color.abs().max_element().max(1e-6);
+        let kind = Kind::Point { radius, falloff, unit, angle_scale, cone };
+        let clusters = Vec::from_iter(self.tree.cluster_at(position.into()));
+        let (cutoff, reach_squared) = match falloff {
+            Falloff::InverseSquare => (POINT_CUTOFF, unit * power * POINT_SCALE / POINT_CUTOFF),
+            _ => (NEGLIGIBLE, f32::INFINITY),
+        };
+        Lamp { color: light.color / unit, power, cutoff, reach_squared, position, kind, layer, clusters }
     }
 
     fn panels(&self, surface: &Surface) -> Vec<Lamp> {
         let material = &self.level.materials[surface.material];
         let polygons = match &surface.shape {
             Shape::Face(face) => face.exposed.clone(),
-            Shape::Patch { .. } => (surface.triangles(4.0).iter())
+            Shape::Patch { .. } | Shape::Mesh(_) => (surface.triangles(4.0).iter())
                 .map(|corners| Polygon(corners.iter().rev().map(|vertex| vertex.position.as_dvec3()).collect()))
                 .collect(),
         };
         let clusters = self.tree.clusters_of(&surface.leaves);
         let size = LONGEST_PANEL.max(surface.bounds().size().max_element() / 16.0);
         let panels = polygons.into_iter().flat_map(|polygon| polygon.diced(size)).filter(|it| !it.is_sliver());
+        let cutoff = if self.level.lights.is_fast { FAST_PANEL_CUTOFF } else { NEGLIGIBLE };
         let lamp = |panel: Polygon| {
             let (position, normal) = (panel.center().as_vec3(), panel.area_vector().normalize().as_vec3());
             let corners: Vec<Vec3> = panel.0.iter().map(|corner| corner.as_vec3()).collect();
@@ -234,7 +311,16 @@ impl LampFinder<'_> {
             let kind =
                 Kind::Panel { corners, normal, area: panel.area() as f32, radius, two_sided: material.two_sided };
             let (color, power) = (hue(material.glow), material.glow.max_element());
-            Lamp { color, power, position, kind, clusters: clusters.clone() }
+            Lamp {
+                color,
+                power,
+                cutoff,
+                reach_squared: f32::INFINITY,
+                position,
+                kind,
+                layer: self.plain_layer(),
+                clusters: clusters.clone(),
+            }
         };
         panels.map(lamp).collect()
     }

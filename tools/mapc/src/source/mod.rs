@@ -1,5 +1,6 @@
 //! A `.map` file as it is written: entities, with their brushes and patches.
 
+mod layers;
 mod parse;
 mod projection;
 
@@ -7,6 +8,7 @@ use brushfire_formats::entities::Entity;
 use brushfire_formats::patch::Grid;
 use glam::DVec3;
 
+pub use self::layers::drop_omitted_layers;
 pub use self::parse::parse;
 pub use self::projection::Projection;
 
@@ -14,8 +16,18 @@ pub use self::projection::Projection;
 pub struct SourceEntity {
     pub keys: Entity,
     pub key_lines: Vec<u32>,
+    pub spans: brushfire_content::EntitySpans,
     pub brushes: Vec<SourceBrush>,
     pub patches: Vec<SourcePatch>,
+    /// Of the text of its brushes and patches.
+    pub shapes_digest: u64,
+}
+
+impl SourceEntity {
+    /// That of the key, or else its own.
+    pub fn line_of(&self, key: &str) -> u32 {
+        self.keys.pairs.iter().rposition(|(name, _)| name == key).map_or(self.keys.line, |place| self.key_lines[place])
+    }
 }
 
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use crate::job::Problem;
 /// The bit of a face's content flags that editors set for detail.
 const DETAIL: i64 = 0x800_0000;
 const MOST_FACES: usize = 256;
-const MOST_SHAPES: usize = 32768;
+const MOST_SHAPES: usize = 65536;
 /// Control points along a side. Quake III draws no more.
 const WIDEST_PATCH: usize = 31;
 /// The map format has 64 bytes for a name and its terminator.
@@ -19,7 +19,7 @@ const LONGEST_TEXTURE: usize = 63;
 type Parsed<T> = Result<T, Problem>;
 
 pub fn parse(text: &str) -> Parsed<Vec<SourceEntity>> {
-    let mut parser = Parser { rest: text, line: 1, shapes: 0 };
+    let mut parser = Parser { length: text.len(), rest: text, line: 1, shapes: 0 };
     let mut entities = Vec::new();
     while parser.peek().is_some() {
         entities.push(parser.entity()?);
@@ -28,12 +28,18 @@ pub fn parse(text: &str) -> Parsed<Vec<SourceEntity>> {
 }
 
 struct Parser<'a> {
+    /// Of the whole text.
+    length: usize,
     rest: &'a str,
     line: u32,
     shapes: usize,
 }
 
 impl<'a> Parser<'a> {
+    fn offset(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
     fn advance(&mut self, bytes: usize) -> &'a str {
         let taken;
         (taken, self.rest) = self.rest.split_at(bytes);
@@ -131,7 +137,8 @@ impl<'a> Parser<'a> {
             Some(_) => self.take_until(|c| c <= ' ').to_owned(),
             None => return Err(self.unexpected("a texture's name")),
         };
-        let name = name.replace('\\', "/").to_ascii_lowercase();
+        // No file on Windows has a `*` in its name, so Quake's tools put a `#` in its place.
+        let name = name.replace('\\', "/").replace('*', "#").to_ascii_lowercase();
         let name = format!("textures/{}", name.strip_prefix("textures/").unwrap_or(&name));
         if name.len() > LONGEST_TEXTURE {
             let message = format!("a texture's path, with `textures/`, may have at most {LONGEST_TEXTURE} bytes");
@@ -143,18 +150,31 @@ impl<'a> Parser<'a> {
     fn entity(&mut self) -> Parsed<SourceEntity> {
         self.expect("{")?;
         let mut entity = SourceEntity::default();
-        entity.keys.line = self.line;
+        (entity.keys.line, entity.spans.whole.start) = (self.line, self.offset() - 1);
         while !self.accept("}") {
             match self.peek() {
                 Some('"') => {
                     entity.key_lines.push(self.line);
-                    entity.keys.pairs.push((self.string()?.to_ascii_lowercase(), self.string()?));
+                    let (start, key) = (self.offset(), self.string()?.to_ascii_lowercase());
+                    self.peek();
+                    let value = self.offset() + 1;
+                    entity.keys.pairs.push((key, self.string()?));
+                    entity.spans.pairs.push(start..self.offset());
+                    entity.spans.values.push(value..self.offset() - 1);
                 }
-                Some('{') => self.shape(&mut entity)?,
+                Some('{') => {
+                    let before = self.rest;
+                    self.shape(&mut entity)?;
+                    entity.spans.has_brushes = true;
+                    let text = &before[..before.len() - self.rest.len()];
+                    let mix = |digest, line: &str| xxhash_rust::xxh3::xxh3_64_with_seed(line.as_bytes(), digest);
+                    entity.shapes_digest = text.lines().fold(entity.shapes_digest, mix);
+                }
                 None => return Err(Problem::new(entity.keys.line, "this entity has no closing `}`")),
                 Some(_) => return Err(self.unexpected("a key in quotes, a brush or `}`")),
             }
         }
+        entity.spans.whole.end = self.offset();
         Ok(entity)
     }
 

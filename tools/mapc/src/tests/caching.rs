@@ -58,11 +58,21 @@ fn only_a_change_to_the_source_or_its_textures_makes_a_new_level() {
     assert_eq!(level(&mut game).brushes.len(), 8);
 
     fs::write(path("maps/a.map"), source(0).replace("0 0 200", "0 0 900")).unwrap();
-    let error = game.scan_at_once().files.map("maps/a.bsp").unwrap_err();
-    assert!(
-        error.file.ends_with("a.map") && error.message.contains("a.lin") && path("maps/a.lin").is_file(),
-        "{error}"
-    );
+    assert!(level(&mut game).extras.leak.len() >= 2 && path("maps/a.lin").is_file());
+    let (compiler, source) =
+        (CachingCompiler::new(folder.path().join("cache"), BakeMode::Wait), fs::read(path("maps/a.map")));
+    assert!(compiler.bytes("a.map", &source.unwrap(), &FILES).unwrap_err().message.contains("leak"));
+}
+
+#[test]
+fn moving_an_entity_keeps_the_bake() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut game, path) = (scanner(folder.path(), BakeMode::Wait), folder.path().join("m/maps/a.map"));
+    let baked = level(&mut game);
+    let mut game = scanner(folder.path(), BakeMode::Skip);
+    fs::write(path, source(0) + &entity("item_quad", &[("origin", "8 8 32")], "")).unwrap();
+    let edited = level(&mut game);
+    assert!(edited.lightmaps == baked.lightmaps && edited.entities.len() == baked.entities.len() + 1);
 }
 
 #[test]

@@ -110,7 +110,7 @@ proptest! {
     fn the_view_from_a_point_holds_all_that_is_in_sight_of_it(layout in prop::collection::vec(solid(), 4..24), seed: u64) {
         let text = room(&layout.iter().map(|solid| solid.brush("t/wall")).collect::<String>());
         let map = Compiler::default().prepare("a.map", text.as_bytes(), &FILES).unwrap();
-        let tree = crate::interior::partition(&map.level, &mut Vec::new()).unwrap();
+        let tree = crate::interior::partition(&map.level).unwrap().0;
         let visibility = crate::visibility::solve(&tree, &Job::new(Quality::Quick)).unwrap();
         let (solids, mut random) = (Vec::from_iter(shell().into_iter().chain(layout)), fastrand::Rng::with_seed(seed));
         let is_open = |point| solids.iter().all(|solid| solid.depth(point) > MARGIN);

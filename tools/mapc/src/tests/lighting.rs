@@ -2,26 +2,6 @@
 
 use super::*;
 
-/// The lightmap's texel on the floor.
-fn floor_light(bsp: &Bsp, x: f32, y: f32) -> Vec3 {
-    let (surface, vertex) = drawn_at(bsp, Vec3::new(x, y, 0.0), Vec3::Z)[0];
-    let texel = (vertex.lightmap_uv * 128.0).as_uvec2();
-    let page = &bsp.lightmaps[bsp.surfaces[surface].lightmap as usize];
-    Vec3::from(page.as_chunks::<3>().0[(texel.y * 128 + texel.x) as usize].map(f32::from))
-}
-
-/// Only the floor is drawn, so nothing bounces back to it.
-fn bare_floor(ceiling: &str, brushes: &str, entities: &str) -> Bsp {
-    let textures = ["t/wall", ceiling].into_iter().chain(["common/caulk"; 4]);
-    let shell: String = shell().iter().zip(textures).map(|(solid, texture)| solid.brush(texture)).collect();
-    compile(entity("worldspawn", &[], &(shell + brushes)) + entities, Quality::Full)
-}
-
-#[track_caller]
-fn assert_light(found: Vec3, expected: Vec3) {
-    assert!(found.abs_diff_eq(expected, 1.5), "{found} is not {expected}");
-}
-
 #[test]
 fn a_point_light_falls_off_with_distance_and_angle_and_fills_the_grid() {
     let bsp = bare_floor("common/caulk", "", &light());
@@ -100,4 +80,60 @@ fn the_bytes_do_not_depend_on_the_number_of_cores() {
         pool.install(|| outcome(&text, Quality::Full).bsp.unwrap())
     });
     assert!(one == three);
+}
+
+#[test]
+fn a_brush_entity_casts_a_shadow_only_when_asked() {
+    let slab = Solid::cuboid([-64, -64, 100], [64, 64, 108]).brush("t/wall");
+    for (keys, is_shaded) in [(&[][..], false), (&[("_shadow", "1")], true), (&[("_castshadows", "1")], true)] {
+        let bsp = bare_floor("common/caulk", "", &(light() + &entity("func_door", keys, &slab)));
+        assert_eq!(floor_light(&bsp, 0.0, 0.0).x < 10.0, is_shaded, "{keys:?}");
+    }
+}
+
+#[test]
+fn light_passes_through_the_holes_of_a_cut_out() {
+    let image = Image::from_fn(256, 256, |x, _| [99, 99, 99, if x < 128 { 255 } else { 0 }]).to_png();
+    let script = b"textures/t/grate { surfaceparm trans \n { map textures/t/grate \n alphaFunc GE128 } }";
+    let grate = Solid::cuboid([-128, -128, 40], [128, 128, 41]).detail("t/grate");
+    let files = [("textures/t/grate.png", &image[..]), ("scripts/grate.shader", script)];
+    let bsp = compile_with(&files, &(bare_room(&[], "common/caulk", &grate) + &light()));
+    assert!(floor_light(&bsp, 64.0, 0.0).x < 5.0 && floor_light(&bsp, -64.0, 0.0).x > 30.0);
+}
+
+#[test]
+fn a_named_light_is_kept_apart_so_that_it_can_be_switched() {
+    for (flags, lit) in [("0", 37.5), ("16", 0.0)] {
+        let keys = [("origin", "0 0 200"), ("light", "200"), ("targetname", "lamp"), ("spawnflags", flags)];
+        let bsp = bare_floor("common/caulk", "", &entity("light", &keys, ""));
+        assert_light(floor_light(&bsp, 0.0, 0.0), Vec3::splat(lit));
+        let [group] = &bsp.extras.light_groups[..] else { panic!("{:?}", bsp.extras.light_groups.len()) };
+        let brightest = group.patches.iter().flat_map(|it| &it.texels).map(|texel| texel[0]).max();
+        assert!(matches!(brightest, Some(37 | 38)) && !group.cells.is_empty() && group.starts_on == (lit > 0.0));
+        let control = bsp.entities.iter().find(|it| it.classname() == Some("light_group")).unwrap();
+        assert_eq!([control.get("targetname"), control.get("group")], [Some("lamp"), Some(&*group.name)]);
+    }
+}
+
+#[test]
+fn smooth_shading_bends_the_normals_at_blunt_edges_only() {
+    let around =
+        (0..12).map(|side| (f64::from(side) * 30.0).to_radians().sin_cos()).map(|(y, x)| DVec3::new(x, y, 0.0));
+    let caps = [(DVec3::Z * 100.0, DVec3::Z), (DVec3::ZERO, DVec3::NEG_Z)];
+    let pillar = Solid(around.map(|normal| (normal * 64.0, normal)).chain(caps).collect()).brush("t/red");
+    for (phong, bend) in [("0", 0.0), ("1", 15.0)] {
+        let bsp = compile(room("") + &entity("func_detail", &[("_phong", phong)], &pillar) + &light(), Quality::Quick);
+        let (_, corner) = drawn_at(&bsp, Vec3::new(64.0, 0.0, 50.0), Vec3::X)[0];
+        assert!((corner.normal.angle_between(Vec3::X).to_degrees() - bend).abs() < 0.5, "{}", corner.normal);
+        assert_eq!(drawn_at(&bsp, Vec3::Z * 100.0, Vec3::Z)[0].1.normal, Vec3::Z);
+    }
+}
+
+#[test]
+fn a_map_from_radiant_has_no_bounce_unless_it_asks() {
+    for (header, key, bounces) in [("", "a", true), ("// entity 0\n", "a", false), ("// entity 0\n", "_bounce", true)] {
+        let world = room("").replacen('\n', &format!("\n\"{key}\" \"1\"\n"), 1);
+        let found = floor_light(&compile(header.to_owned() + &world + &light(), Quality::Quick), 0.0, 0.0).x;
+        assert_eq!(found > 40.0, bounces, "{found}");
+    }
 }

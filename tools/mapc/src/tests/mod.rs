@@ -3,7 +3,9 @@
 mod caching;
 mod layouts;
 mod lighting;
+mod models;
 mod openarena;
+mod quake;
 mod reading;
 mod shapes;
 
@@ -45,6 +47,23 @@ fn outcome(source: impl AsRef<[u8]>, quality: Quality) -> CompileResult {
         Ok(map) => map.compile(&Job::new(quality)),
         Err(error) => CompileResult { bsp: Err(error), warnings: Vec::new(), point_file: None },
     }
+}
+
+/// With more files, in a mod.
+fn outcome_with(files: &[(&str, &[u8])], source: &str, quality: Quality) -> CompileResult {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files.iter().chain(&[("mod.xml", &b"<Mod id='m'/>"[..])]) {
+        brushfire_content::write_atomically(&folder.path().join(name), bytes).unwrap();
+    }
+    let files = Scanner::new(Setup { mods: vec![folder.path().into()], ..setup() }).scan_at_once().files.clone();
+    match Compiler::default().prepare("a.map", source.as_bytes(), &files) {
+        Ok(map) => map.compile(&Job::new(quality)),
+        Err(error) => CompileResult { bsp: Err(error), warnings: Vec::new(), point_file: None },
+    }
+}
+
+fn compile_with(files: &[(&str, &[u8])], source: &str) -> Bsp {
+    Bsp::parse(&outcome_with(files, source, Quality::Full).bsp.unwrap()).unwrap()
 }
 
 fn compile(source: impl AsRef<[u8]>, quality: Quality) -> Bsp {
@@ -128,4 +147,28 @@ fn drawn_at(bsp: &Bsp, point: Vec3, normal: Vec3) -> Vec<(usize, Vertex)> {
     };
     let facing = bsp.surfaces.iter().enumerate().filter(|(_, surface)| surface.normal.dot(normal) > 0.9999);
     facing.filter_map(|(index, surface)| Some((index, triangles(bsp, surface).find_map(blend)?))).collect()
+}
+
+/// The lightmap's texel on the floor.
+fn floor_light(bsp: &Bsp, x: f32, y: f32) -> Vec3 {
+    let (surface, vertex) = drawn_at(bsp, Vec3::new(x, y, 0.0), Vec3::Z)[0];
+    let texel = (vertex.lightmap_uv * 128.0).as_uvec2();
+    let page = &bsp.lightmaps[bsp.surfaces[surface].lightmap as usize];
+    Vec3::from(page.as_chunks::<3>().0[(texel.y * 128 + texel.x) as usize].map(f32::from))
+}
+
+/// Only the floor is drawn, so nothing bounces back to it.
+fn bare_floor(ceiling: &str, brushes: &str, entities: &str) -> Bsp {
+    compile(bare_room(&[], ceiling, brushes) + entities, Quality::Full)
+}
+
+fn bare_room(keys: &[(&str, &str)], ceiling: &str, brushes: &str) -> String {
+    let textures = ["t/wall", ceiling].into_iter().chain(["common/caulk"; 4]);
+    let shell: String = shell().iter().zip(textures).map(|(solid, texture)| solid.brush(texture)).collect();
+    entity("worldspawn", keys, &(shell + brushes))
+}
+
+#[track_caller]
+fn assert_light(found: Vec3, expected: Vec3) {
+    assert!(found.abs_diff_eq(expected, 1.5), "{found} is not {expected}");
 }

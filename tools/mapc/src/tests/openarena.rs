@@ -11,10 +11,10 @@ const TRACES: usize = 4000;
 
 /// Light and visibility take most of the time, and change no trace.
 fn unlit(PreparedMap { level, file, .. }: &PreparedMap) -> Bsp {
-    let tree = interior::partition(level, &mut Vec::new()).unwrap_or_else(|problem| panic!("{file}: {problem:?}"));
+    let (tree, _) = interior::partition(level).unwrap_or_else(|problem| panic!("{file}: {problem:?}"));
     let mut surfaces = surfaces::find(level, &tree);
     t_junctions::triangulate(&mut surfaces, &level.materials);
-    let lighting = Lighting { pages: Vec::new(), grid: Vec::new(), grid_cell: DVec3::ONE };
+    let lighting = Lighting::default();
     Bsp::parse(&crate::write::to_bytes(&assemble::assemble(level, &tree, &[], &surfaces, lighting), "")).unwrap()
 }
 

@@ -110,7 +110,7 @@ fn bad_brushes_and_missing_textures_are_warned_of_at_their_lines() {
 fn only_the_first_hundred_missing_textures_are_warned_of() {
     let blocks: String = (0..101).map(|it| Solid::cuboid([0; 3], [8; 3]).detail(&format!("missing/{it}"))).collect();
     let map = Compiler::default().prepare("a.map", room(&blocks).as_bytes(), &FILES).unwrap();
-    assert_eq!(map.warnings().len(), 100);
+    assert_eq!(map.warnings().iter().filter(|it| it.message.contains("missing/")).count(), 100);
 }
 
 #[test]

@@ -103,7 +103,7 @@ fn walls_hide_what_is_behind_them() {
 fn a_lamp_is_not_weighed_behind_the_walls_that_loose_visibility_looks_round() {
     let wall = Solid::cuboid([0, -256, 0], [16, 192, 256]).brush("t/wall");
     let map = Compiler::default().prepare("a.map", room(&wall).as_bytes(), &FILES).unwrap();
-    let tree = crate::interior::partition(&map.level, &mut Vec::new()).unwrap();
+    let tree = crate::interior::partition(&map.level).unwrap().0;
     let visibility = crate::visibility::solve(&tree, &Job::new(Quality::Quick)).unwrap();
     let [eye, behind] = [-8.0, 128.0].map(|x| DVec3::new(x, -200.0, 64.0));
     let [here, there] = [eye, behind].map(|point| tree.cluster_at(point).unwrap());

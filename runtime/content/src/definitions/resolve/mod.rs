@@ -1,19 +1,20 @@
 //! Puts each actor's layers in order, and merges them.
 
-use std::hash::Hasher;
+mod instances;
+
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh3::Xxh3Default;
 
+use self::instances::Placer;
 use super::bind::PropertyPaths;
 use super::documents::{self, ActorElement, FileContents, Parent, Patch, PatchTarget, XmlFile};
 use super::merge::{MergeContext, Merged};
 use super::names::{NameResolver, stem};
-use super::{ActorDef, Definitions, Instance, WorldDef, hash_value};
+use super::{ActorDef, Definitions};
 use crate::diagnostic::DiagnosticLimit;
 use crate::mods::package::FileRole;
 use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, sort_diagnostics};
@@ -45,7 +46,7 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
         broad_size: 0,
         sizes: library.mods.iter().map(|_| AtomicUsize::new(0)).collect(),
     };
-    let (mut ids, mut worlds) = (Vec::new(), Vec::new());
+    let (mut ids, mut worlds, mut layers) = (Vec::new(), Vec::new(), Vec::new());
     for (file, contents) in files.iter().zip(&contents) {
         match contents {
             Some(FileContents::Actor(declaration)) => {
@@ -58,6 +59,7 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
                 PatchTarget::With(schema) => resolver.broad.push((*schema, patch)),
             }),
             Some(FileContents::World(instances)) => worlds.push((file, instances)),
+            Some(FileContents::Layer(layer)) => layers.push((file, layer)),
             None => {}
         }
     }
@@ -72,10 +74,13 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     };
     let (actors, found): (Vec<Arc<ActorDef>>, Vec<_>) = ids.par_iter().filter_map(finish).unzip();
     diagnostics.extend(found.into_iter().flatten());
-    let worlds: Vec<WorldDef> =
-        worlds.into_iter().map(|(file, instances)| resolver.world(file, instances, &mut diagnostics)).collect();
+    let mut placer = Placer::new(&resolver, layers.iter().map(|(_, layer)| *layer), &mut diagnostics);
+    let worlds = Vec::from_iter(worlds.into_iter().map(|(file, instances)| placer.world(file, instances)));
+    let layers = Vec::from_iter(layers.into_iter().map(|(file, layer)| placer.layer(file, layer)));
+    placer.report_unused_changes();
 
-    let instances = worlds.iter().flat_map(|world| &world.instances).map(|instance| &instance.actor);
+    let instances = worlds.iter().flat_map(|it| &it.instances).chain(layers.iter().flat_map(|it| &it.instances));
+    let instances = instances.map(|instance| &instance.actor);
     let by_id = actors.iter().chain(instances).map(|actor| (actor.id.clone(), actor.clone())).collect();
     let classes = actors.iter().flat_map(|actor| actor.classnames.iter().map(|class| (class.clone(), actor.clone())));
     let by_classname = classes.collect();
@@ -83,7 +88,7 @@ pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (D
     drop(resolver);
     drop(contents);
 
-    let definitions = Definitions { names, actors, by_id, by_classname, worlds, fingerprint: OnceLock::new() };
+    let definitions = Definitions { names, actors, by_id, by_classname, worlds, layers, fingerprint: OnceLock::new() };
     let diagnostics = worth_showing(diagnostics).into_iter().map(|it| library.with_excerpt(it)).collect();
     (definitions, diagnostics)
 }
@@ -269,57 +274,4 @@ impl<'a> Resolver<'a> {
             source: declaration.layer.document.source(declaration.element.at),
         }
     }
-
-    fn world(
-        &self,
-        file: &XmlFile,
-        declarations: &'a [ActorElement<'a>],
-        diagnostics: &mut Vec<Diagnostic>,
-    ) -> WorldDef {
-        let owner = &self.names.mods[file.owner].id;
-        let label = format!("{owner}:maps/{}", file.stem);
-        let mut counts = FxHashMap::<String, usize>::default();
-        let mut instances = Vec::new();
-        for declaration in declarations {
-            let error = |at, message| file.document.diagnostic(Severity::Error, at, message);
-            if let Parent::Actor(id, at) = &declaration.parent
-                && self.declared.get(id).is_some_and(|placed| placed.is_abstract)
-            {
-                diagnostics.push(error(*at, format!("`{id}` is abstract: it can be extended, but not placed")));
-            }
-            // Stands in for the id in messages, and is no actor's, so no patch names it.
-            let placed = format!("{label}#{}", declaration.element.get("resource").unwrap_or_default()).into();
-            let Some(lineage) = self.descend(&placed, declaration, diagnostics) else { continue };
-            let mut actor = self.finish(&placed, declaration, &lineage, diagnostics);
-            let name = declaration.element.get("name").filter(|name| !name.is_empty());
-            let key = name.map_or_else(|| placement(&actor, declaration, self.names), str::to_owned);
-            let count = counts.entry(key.clone()).and_modify(|count| *count += 1).or_insert(1);
-            if let Some(name) = name.filter(|_| *count > 1) {
-                diagnostics
-                    .push(error(declaration.element.at, format!("this world already has an actor named `{name}`")));
-            }
-            actor.id = if *count == 1 { format!("{label}#{key}") } else { format!("{label}#{key}~{count}") }.into();
-            instances.push(Instance { actor: Arc::new(actor), name: name.map(str::to_owned) });
-        }
-        let title = file.document.root.get("name").unwrap_or(file.stem).to_owned();
-        let source = file.document.source(file.document.root.at);
-        WorldDef { name: file.stem.to_owned(), title, owner: owner.clone(), instances, source }
-    }
-}
-
-/// Tells an unnamed instance from the others: what it places, and a hash of the starting values that it sets.
-fn placement(actor: &ActorDef, declaration: &ActorElement, names: &NameResolver) -> String {
-    let mut hasher = Xxh3Default::new();
-    for edit in &declaration.layer.edits {
-        let schema = &names.schemas[edit.schema];
-        if actor.ancestors.is_empty() {
-            hasher.write(schema.name.as_bytes());
-        }
-        for assignment in edit.assignments.iter().filter(|assignment| schema.properties[assignment.property].starting) {
-            let mut value = Value::None;
-            assignment.change.apply(&schema.properties[assignment.property].kind, &mut value);
-            hash_value(&value, &mut hasher);
-        }
-    }
-    format!("{}@{:08x}", actor.ancestors.first().map_or("", |placed| placed), hasher.finish() as u32)
 }

@@ -1,6 +1,7 @@
 //! glTF models. Each vertex hangs from up to four bones, whose matrices are all that a frame sends.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use brushfire_content::fold_name;
@@ -37,7 +38,11 @@ impl Jointed {
             let indices = surface.triangles.iter().flatten().map(|corner| first + corner);
             let material_ref = material_ref(loader, &surface.material, &textures);
             parts.add_surface(fold_name(&surface.material.name), material_ref, indices);
-            for vertex in &surface.vertices {
+            let moved = surface.morphs.iter().flat_map(|morph| &morph.offsets).map(|&(index, offset, _)| {
+                let vertex = surface.vertices[index as usize];
+                glb::Vertex { position: vertex.position + offset, ..vertex }
+            });
+            for vertex in surface.vertices.iter().copied().chain(moved) {
                 for (bone, _) in vertex.bones.into_iter().zip(vertex.weights).filter(|(_, weight)| *weight > 0.0) {
                     let reach = &mut reaches[usize::from(bone)];
                     *reach = reach.union(Aabb::of_points([vertex.position]));
@@ -54,6 +59,12 @@ impl Jointed {
         }
     }
 
+    /// One surface's vertices and triangles, if shape keys of these weights move any.
+    pub fn shaped(&self, surface: usize, weights: &[f32]) -> Option<(Vec<glb::Vertex>, &[[u32; 3]])> {
+        let surface = &self.surfaces[surface];
+        if let Cow::Owned(vertices) = surface.shaped(weights) { Some((vertices, &surface.triangles)) } else { None }
+    }
+
     /// A vertex lies between the places that its bones would each take it to, so this holds it.
     pub fn bounds(&self, matrices: &[Affine3A]) -> Aabb {
         let used = self.reaches.iter().zip(matrices).filter(|(reach, _)| **reach != Aabb::EMPTY);
@@ -68,9 +79,12 @@ impl Jointed {
 }
 
 fn material_ref(loader: &mut Loader, material: &glb::Material, textures: &[Arc<Texture>]) -> MaterialRef {
-    // Without the slash, a material called `white` would change with whatever content is mounted.
-    if material.name.contains('/') && loader.has_script(&material.name) {
-        return MaterialRef::Named(loader.sources.names.material(&material.name, Blend::Opaque));
+    let loader = RefCell::new(loader);
+    let shader =
+        material.shader(|it| loader.borrow_mut().has_script(it), |it| loader.borrow_mut().find_image(it).is_some());
+    let loader = loader.into_inner();
+    if let Some(shader) = shader {
+        return MaterialRef::Named(loader.sources.names.material(shader, Blend::Opaque));
     }
     // Only the glow has the second set of coordinates.
     let frames = |stage: &Stage| {

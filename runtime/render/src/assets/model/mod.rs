@@ -17,7 +17,7 @@ use super::Loader;
 use crate::geometry::Triangles;
 use crate::gpu::Mesh;
 use crate::material::Material;
-use crate::{MaterialId, ModelPose, Transform};
+use crate::{MaterialId, ModelId, ModelPose, Transform};
 use jointed::Jointed;
 use keyframed::Keyframed;
 
@@ -70,8 +70,8 @@ pub enum Posed<'a> {
 }
 
 impl Model {
-    pub fn load(loader: &mut Loader, path: &str) -> Option<Self> {
-        let file = loader.model(path)?;
+    pub fn load(loader: &mut Loader, id: ModelId) -> Option<Self> {
+        let (file, path) = (loader.model(id)?, &loader.name(id.0));
         let mut parts = Parts::default();
         let body = match file {
             File::Md3(md3) => Body::Keyframed(Keyframed::load(loader, md3, &mut parts)),
