@@ -2,6 +2,6 @@
   <EffectComponent Life="600ms"/>
   <BillboardRenderComponent Texture="bfgExplosion"/>
   <ParticleEffectRenderComponent Color="#80ff80"/>
-  <LightRenderComponent Color="#66ff66"/>
+  <LightRenderComponent Color="#66ff66" Shadows="true"/>
   <DecalRenderComponent Radius="32"/>
 </Actor>

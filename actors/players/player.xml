@@ -46,4 +46,6 @@
   <Hands grip="6.2 -5.8 -7.8" recoil_offset="-3.4 0 0.8" lowered_offset="0 0 -6"/>
   <Sway lag="0.1" most="2.5"/>
   <Acoustics reverb="0.3" under_water="700"/>
+  <Bloom strength="0.8" maps="arena, keeps, range"/>
+  <ColorGrade contrast="0.15" vignette="0.25" maps="arena, keeps, range"/>
 </Actor>

@@ -1,6 +1,9 @@
 -- The Lua API of view scripts: the files named `NAME.view.lua`, which run in each frame of the player's own view. They
 -- read the world and never change it. Nothing that they draw or play is sent to anyone else.
 
+--- For a shader in WGSL, by name: numbers, vectors, booleans and colours for its `Params`, and images for its textures.
+export type ShaderParams = { [string]: any }
+
 --- A handle to an actor, which a view script can read and pose. Its position and angles are those that it is drawn
 --- with. Once it has been removed, only `alive` answers.
 declare extern type Actor with
@@ -25,7 +28,9 @@ declare extern type Actor with
 	--- For this frame, hides a surface, or a bone with all that hangs from it. A glTF surface has its material's name.
 	function hide_part(self, part: string): ()
 	--- For this frame, draws a surface with this image or shader, or with nil all of them.
-	function set_material(self, surface: string?, material: ImageName): ()
+	function set_material(self, surface: string?, material: ImageName, params: ShaderParams?): ()
+	--- For this frame, gives it and what it carries a mark that post effects can pick out. 0 is none.
+	function mark(self, mark: number): ()
 	--- For this frame, gives a glTF model's shape key this weight, whatever its clips say. 0 is none of it, and 1 all.
 	function set_shape_key(self, key: string, weight: number): ()
 	--- For this frame, shows this frame of an MD3. A fraction blends toward the next.
@@ -182,11 +187,20 @@ declare draw: {
 	--- A picture that faces the camera.
 	sprite: (options: { position: vector, size: number?, color: any, texture: ImageName?, roll: number? }) -> (),
 	--- A model.
-	mesh: (options: { mesh: string, position: vector, angles: vector?, scale: number?, color: any }) -> (),
+	mesh: (options: { mesh: string, position: vector, angles: vector?, scale: number?, color: any, material: ImageName?, params: ShaderParams? }) -> (),
 	--- Text over a point, the same size at any distance, unless the level hides that point.
 	text: (options: { text: string, position: vector, size: number?, color: any, through_walls: boolean? }) -> (),
 	--- A point light, or with a `direction` a spot light whose `cone` is so many degrees wide.
-	light: (options: { position: vector, radius: number?, color: any, direction: vector?, cone: number? }) -> (),
+	light: (options: { position: vector, radius: number?, color: any, direction: vector?, cone: number?, shadows: boolean? }) -> (),
+	--- Runs a shader's `effect` over this frame's picture, beneath the HUD.
+	post_effect: (path: ImageName, params: ShaderParams?) -> (),
+	--- Sets numbers of a shader for this frame wherever it is used, as on a wall.
+	shader_params: (path: ImageName, params: ShaderParams) -> (),
+	--- Draws the world from another place, and returns the name of that picture: `*camera/` and then `name`. With no
+	--- `width` it is shaped like the player's own view. What is behind the clip plane is left out.
+	camera: (name: string, options: { position: vector, angles: vector?, fov: number?, width: number?, height: number?, clip_position: vector?, clip_normal: vector? }) -> string,
+	--- The player's setting: `low`, `medium` or `high`.
+	quality: () -> string,
 	--- A mark on the level.
 	decal: (
 		options: {

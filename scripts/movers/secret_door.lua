@@ -27,8 +27,8 @@ function SecretDoor:spawn()
 	local forward = axes(vec(0, props.angle, 0))
 	local right = vec(forward.y, -forward.x, 0)
 	local aside = if flags.down then vec(0, 0, -1) elseif flags.left then -right else right
-	local width: number = if props.step ~= 0 then props.step else math.abs(vector.dot(aside, size))
-	local length: number = if props.slide ~= 0 then props.slide else math.abs(vector.dot(forward, size))
+	local width: number = if props.step ~= 0 then props.step :: number else math.abs(vector.dot(aside, size))
+	local length: number = if props.slide ~= 0 then props.slide :: number else math.abs(vector.dot(forward, size))
 	local step, slide = aside * width, forward * length
 	self.state.stops = { actor.position, actor.position + step, actor.position + step + slide }
 	self.state.stop = SHUT

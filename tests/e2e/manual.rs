@@ -8,15 +8,20 @@ use crate::workshop::{REPOSITORY, Workshop};
 fn examples(page: &str) -> Vec<(String, String)> {
     let text = fs::read_to_string(format!("{REPOSITORY}/{page}")).unwrap();
     let blocks = text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap());
-    blocks.filter(|(language, _)| ["xml", "lua"].contains(language)).map(|(a, b)| (a.into(), b.into())).collect()
+    blocks
+        .filter(|(language, _)| ["xml", "lua", "wgsl"].contains(language))
+        .map(|(a, b)| (a.into(), b.into()))
+        .collect()
 }
 
 /// The files that a reader would make of an example.
 fn files(language: &str, code: &str, name: &str) -> Vec<(String, String)> {
     let begins = |start: &str| code.lines().any(|line| line.starts_with(start));
     let path = match language {
+        "wgsl" => code.lines().next().unwrap().trim_start_matches("// ").into(),
         "xml" if begins("<Mod ") => "mod.xml".into(),
-        "xml" if begins("<World") || begins("<Layer") => format!("maps/{name}.xml"),
+        "xml" if begins("<World") => format!("maps/{name}.xml"),
+        "xml" if begins("<Layer") => format!("maps/layers/{name}.xml"),
         "xml" if begins("<Actor") || begins("<Patch") => format!("actors/{name}.xml"),
         // Components, one to a line.
         "xml" => {
@@ -71,7 +76,8 @@ fn every_example_in_the_manual_loads() {
         // An example of a behaviour seldom shows its actor too.
         let is_unused = |it: &&serde_json::Value| it["message"].to_string().contains("no actor has the behaviour");
         assert_eq!(found.iter().find(|it| !is_about_art(it) && !is_unused(it)), None, "{page}");
-        for world in named.iter().filter_map(|(path, _)| path.strip_prefix("maps/")?.strip_suffix(".xml")) {
+        let worlds = named.iter().filter_map(|(path, _)| path.strip_prefix("maps/")?.strip_suffix(".xml"));
+        for world in worlds.filter(|name| !name.starts_with("layers/")) {
             shop.succeed(&["sim", world, "--mod", "seeker", "--no-content", "--bots", "1", "--seconds", "1"]);
         }
         if named.iter().any(|(path, _)| path.starts_with("tests/")) {

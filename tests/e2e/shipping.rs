@@ -5,7 +5,7 @@ use crate::workshop::Workshop;
 #[test]
 fn every_new_mod_is_clean_passes_its_test_and_plays_once_installed() {
     let (author, player) = (Workshop::new(), Workshop::new());
-    for kind in ["weapon", "pickup", "trigger", "ai", "monster"] {
+    for kind in ["weapon", "pickup", "trigger", "ai", "monster", "shader"] {
         let (folder, archive) = (format!("My {kind}"), player.path(&format!("{kind}.pk3")));
         author.succeed(&["new", kind, &folder]);
         assert_eq!(

@@ -58,3 +58,23 @@ fn a_misspelt_widget_of_a_weapon_is_one_warning() {
     let warning = "warning: no widget goes in the slot `guage`; did you mean `gauge`";
     assert_eq!(ran.err.matches(warning).count(), 1, "{}", ran.err);
 }
+
+#[test]
+fn a_mods_shader_takes_numbers_from_xml_and_check_finds_its_mistakes() {
+    let shop = Workshop::new();
+    let mesh = r#"<MeshRenderComponent Mesh="wall.obj" Shader="paint.wgsl"><Param name="color" value="0, 1, 0"/></MeshRenderComponent>"#;
+    let shader = "const TWO_SIDED = true;\nstruct Params { color: vec4f }\n\
+                  fn surface(pixel: Pixel, params: Params) -> vec4f { return params.color; }";
+    shop.add_mod("m")
+        .write("m/wall.obj", "v -900 -900 0\nv 900 -900 0\nv 0 900 0\nf 1 2 3\n")
+        .write("m/paint.wgsl", shader)
+        .write(
+            "m/maps/void.xml",
+            format!(r#"<World><Actor><TransformComponent Position="99 0 0"/>{mesh}</Actor></World>"#),
+        );
+    assert_eq!(shot(&shop, "void --mod m --eye 0,0,0 --angles 0,0").pixel(40, 20), [0, 255, 0, 255]);
+    assert_eq!(shop.succeed(&["check", "m"]).out, "");
+    shop.write("m/paint.wgsl", shader.replace("return", "loop {} return"));
+    let ran = shop.run(&["check", "m"]);
+    assert!(ran.code == Some(1) && ran.out.contains("paint.wgsl:3:") && ran.out.contains("constant bound"), "{ran:?}");
+}

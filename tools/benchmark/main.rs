@@ -10,6 +10,7 @@ mod process;
 mod reload;
 mod scale;
 mod scripts;
+mod shadows;
 mod speed;
 mod view;
 mod workshop;
@@ -43,9 +44,10 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 12] = [
+    let groups: [(&str, Group); 13] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
+        ("shadows", shadows::rows),
         ("view", view::rows),
         ("reload", reload::rows),
         ("editor", editor::rows),

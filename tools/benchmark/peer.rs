@@ -8,9 +8,13 @@ use crate::process::Followed;
 
 /// Brushfire's own picture: full-size textures, trilinear filtering, finely cut curves, and nothing but the world.
 const SETTINGS: &str = "com_hunkMegs 256; sv_pure 0; g_log \"\"; fraglimit 0; timelimit 0; g_doWarmup 0; bot_nochat 1;
-    com_introplayed 1; com_maxfps 0; s_initsound 0; in_mouse 0; con_notifytime 0; cl_renderer opengl1; r_swapInterval 0;
+    com_introplayed 1; com_maxfps 0; s_initsound 0; in_mouse 0; con_notifytime 0; r_swapInterval 0;
     r_fullscreen 0; r_mode -1; r_customwidth 1280; r_customheight 720; r_picmip 0; r_subdivisions 1; r_flares 0;
     r_textureMode GL_LINEAR_MIPMAP_LINEAR; r_dynamiclight 0; cg_fov 90; cg_draw2D 0; cg_drawGun 0; cg_shadows 0";
+/// For [`Peer::frames`]: the OpenGL 2 renderer, with HDR, material maps and the sun's shadows.
+pub const MODERN: &str = "cl_renderer opengl2; r_hdr 1; r_postProcess 1; r_toneMap 1; r_autoExposure 0;
+    r_normalMapping 1; r_specularMapping 1; r_forceSun 1; r_sunShadows 1; r_ssao 0";
+pub const CLASSIC: &str = "cl_renderer opengl1";
 const BOTS: [&str; 8] = ["Sarge", "Major", "Grism", "Merman", "Kyonshi", "Sergei", "Penguin", "Gargoyle"];
 
 pub struct Peer {
@@ -46,7 +50,7 @@ impl Peer {
         let game = data.join("baseoa");
         std::fs::create_dir(&game)?;
         let settings: String =
-            format!("{SETTINGS}; {settings}").split(';').map(|it| format!("set {}\n", it.trim())).collect();
+            format!("{CLASSIC}; {SETTINGS}; {settings}").split(';').map(|it| format!("set {}\n", it.trim())).collect();
         std::fs::write(game.join("autoexec.cfg"), settings)?;
         std::fs::write(game.join("at_start.cfg"), format!("set activeAction \"exec in_game.cfg\"\n{at_start}\n"))?;
         std::fs::write(game.join("in_game.cfg"), format!("{in_game}\n"))?;
@@ -64,9 +68,10 @@ impl Peer {
     }
 
     /// From wherever the player spawns.
-    pub fn frames(&self, map: &str, count: u32) -> Result<Frames> {
+    pub fn frames(&self, map: &str, renderer: &str, count: u32) -> Result<Frames> {
         let in_game = "r_drawentities 0; r_lodCurveError 1000000; cm_noAreas 1; wait 120; viewpos; com_speeds 1";
-        let client = self.start("openarena", "bot_enable 0", &format!("devmap {map}"), in_game)?;
+        let client =
+            self.start("openarena", &format!("bot_enable 0; {renderer}"), &format!("devmap {map}"), in_game)?;
         let (_, place) = client.until(|line| line.starts_with('(') && line.contains(") : "))?;
         let numbers: Vec<f64> = place.split([' ', '(', ')']).filter_map(|word| word.parse().ok()).collect();
         let [x, y, z, yaw] = numbers.try_into().ok().with_context(|| format!("an odd view position: {place}"))?;

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 
-use crate::peer::Peer;
+use crate::peer::{CLASSIC, Peer};
 use crate::process::Followed;
 use crate::workshop::Workshop;
 use crate::{Row, percentile, typical};
@@ -49,7 +49,7 @@ pub fn rows() -> Result<Vec<Row>> {
         Ok([typical(first_frame)?, typical(|| peer.milliseconds_to_first_frame(map))?])
     };
     let frame = |map: &str| {
-        let theirs = peer.frames(map, FRAMES)?;
+        let theirs = peer.frames(map, CLASSIC, FRAMES)?;
         let ([x, y, z], yaw) = (theirs.eye, theirs.yaw);
         let view = format!("{map} --eye={x},{y},{z} --angles=0,{yaw} --fov 90");
         let first = typical(|| shot(&view, 1))?;

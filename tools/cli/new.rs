@@ -34,6 +34,8 @@ enum Kind {
     Monster,
     /// A lit room, to edit in TrenchBroom
     Map,
+    /// An effect over the whole picture, in WGSL
+    Shader,
 }
 
 /// Paths in the new mod, with their text. `{id}`, `{name}`, `{api}` and `{actor}` are filled in.
@@ -54,6 +56,8 @@ const PICKUP: Files = files!("pickup": "actors/boots.xml", "scripts/springs.lua"
 const TRIGGER: Files = files!("trigger": "actors/pad.xml", "scripts/catapult.lua", "tests/catapult.lua");
 const AI: Files = files!("ai": "actors/stalker.xml", "scripts/stalker.lua", "tests/stalker.lua");
 const MONSTER: Files = files!("monster": "actors/monster.xml", "tests/monster.lua");
+const SHADER: Files =
+    files!("shader": "effects/old_screen.wgsl", "scripts/old_screen.view.lua", "tests/old_screen.lua");
 const MAP: Files = &[
     ("maps/{id}.map", include_str!("templates/map/maps/room.map")),
     ("actors/beacon.xml", include_str!("templates/map/actors/beacon.xml")),
@@ -70,6 +74,7 @@ impl Kind {
             Self::Ai => (AI, Some("stalker")),
             Self::Monster => (MONSTER, Some("monster")),
             Self::Map => (MAP, None),
+            Self::Shader => (SHADER, None),
         }
     }
 }

@@ -8,7 +8,7 @@ use brushfire_app::{Framing, Game, Launch, Picture, Purpose, take_picture};
 use brushfire_content::{Files, Scanner};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::BakeMode;
-use brushfire_render::{Camera, Image, RenderSettings, Renderer, Scene};
+use brushfire_render::{Camera, Image, Quality, RenderSettings, Renderer, Scene};
 use brushfire_session::FRAME;
 use clap::Args;
 use glam::{Vec2, Vec3};
@@ -46,6 +46,9 @@ pub struct Arguments {
     /// Draws this many frames 16 ms apart, and keeps the last
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
     frames: u32,
+    /// `low`, `medium` or `high` [default: low on a software driver, and high on a graphics card]
+    #[arg(long, value_name = "Q", value_parser = quality)]
+    quality: Option<Quality>,
     #[command(flatten)]
     game: MatchOptions,
 }
@@ -60,15 +63,19 @@ fn field_of_view(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|degrees| (1.0..=175.0).contains(degrees)).ok_or("expected 1 to 175 degrees")
 }
 
+fn quality(text: &str) -> Result<Quality, &'static str> {
+    Quality::named(text).ok_or("expected low, medium or high")
+}
+
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
-    let Arguments { size, eye, angles, fov, frames, .. } = *arguments;
+    let Arguments { size, eye, angles, fov, frames, quality, .. } = *arguments;
     let Picture { image, errors, view_scripts } = match arguments.world_only {
         true => world_only(common, arguments).map(|(image, errors)| Picture {
             image,
             errors,
             view_scripts: Duration::ZERO,
         })?,
-        false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames })?,
+        false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames, quality })?,
     };
     let path = &arguments.output;
     output::file(path, &image.to_png())?;
@@ -135,6 +142,7 @@ fn draw(renderer: &mut Renderer, mut scene: Scene, arguments: &Arguments) -> Res
         rotation: arguments.angles.map_or(scene.camera.rotation, turned),
         fov: arguments.fov.unwrap_or(DEFAULT_FOV),
     };
+    renderer.set_settings(RenderSettings { quality: arguments.quality, ..RenderSettings::default() });
     for frame in 0..arguments.frames {
         scene.time = (FRAME * frame).as_secs_f64();
         renderer.draw(&scene, |_| {})?;

@@ -1,5 +1,5 @@
-<!-- Each element below the Hitscan is one feature, which another weapon can take. Sights, Casings and Laser need a `tag`
-     of its model, and GunClips needs clips. -->
+<!-- Each element below the Hitscan is one feature, which another weapon can take. Sights, Casings, Laser and
+     FlashlightBeam need a `tag` of its model, Scope needs a lens, and GunClips needs clips. -->
 <Actor extends="base:weapons/weapon">
   <MeshRenderComponent Mesh="models/rifle/rifle.glb">
     <Marker clip="reload" at="350ms" name="magazine_out"/>
@@ -25,6 +25,9 @@
   <Report sound="sound/rifle/shot.wav" variation="0.07" range="4000"/>
 
   <Sights hip="4.5 0.3 0" distance="7.5" time="160ms"/>
+  <Scope fov="8"/>
+  <Flashlight/>
+  <FlashlightBeam cone="50"/>
   <Punch degrees="1.1" push="0.6"/>
   <GunClips fire="fire" reload="reload"/>
   <MarkerSounds>

@@ -8,10 +8,8 @@ local Sights = behaviour("Sights", {
 	distance = prop.number(8, "From the eye to the sight, when aiming"),
 	time = prop.duration(0.15, "To bring it up"),
 	fov = prop.number(80, "The field of view that the weapon is drawn with, whatever the zoom", { min = 1 }),
-	dot = prop.color("#ff2010", "The colour of the dot in it"),
+	aimed_fov = prop.number(40, "The same when aiming", { min = 1 }),
 }, { doc = "Brings a weapon's sight to the eye while it zooms." })
-
-local DOT_DISTANCE, DOT_SIZE = 12, 0.16
 
 function Sights:spawn()
 	self.state.raised = 0
@@ -34,12 +32,5 @@ function Sights:view_model(model: ViewModel)
 	local aimed = vec(props.distance, 0, 0) - (self.actor:resting_tag(props.tag) or vector.zero)
 	model.position = vector.lerp(model.position + props.hip, aimed, share)
 	model.angles *= 1 - share
-	model.fov = props.fov
-end
-
-function Sights:late_frame()
-	if self.state.raised == 1 and view.is_first_person(self.actor) and self.actor:tag(self.props.tag) then
-		local position = view.camera() + self.actor.forward * DOT_DISTANCE
-		draw.sprite { position = position, size = DOT_SIZE, color = self.props.dot }
-	end
+	model.fov = math.lerp(props.fov, props.aimed_fov, share)
 end

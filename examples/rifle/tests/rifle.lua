@@ -72,6 +72,15 @@ test("the sights zoom in over several frames", function(t)
 	t:picture(player, "sights")
 end)
 
+test("the flashlight switches on and off", function(t)
+	local player, rifle = armed(t)
+	for _, on in { true, false } do
+		stage.tap(t, player, "flashlight")
+		t:equal(rifle:state("Flashlight").on, on)
+		t:picture(player, `flashlight_{on}`)
+	end
+end)
+
 for _, seconds in { 2, 0.5 } do
 	test(`a reload of {seconds} seconds has each of its sounds once, in order`, function(t)
 		local player, rifle = armed(t)

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use brushfire_render::{Camera, Image, Renderer};
+use brushfire_render::{Camera, Image, Quality, Renderer};
 use brushfire_session::FRAME;
 use brushfire_view::{Controls, Preload, Viewpoint};
 use glam::{Vec2, Vec3};
@@ -23,6 +23,7 @@ pub struct Framing {
     /// Horizontal degrees across the whole picture.
     pub fov: Option<f32>,
     pub frames: u32,
+    pub quality: Option<Quality>,
 }
 
 pub struct Picture {
@@ -36,6 +37,9 @@ pub struct Picture {
 /// Draws the frames, waiting for each to finish, and keeps the last.
 pub fn take_picture(launch: Launch, framing: &Framing) -> Result<Picture> {
     let mut game = Game::offscreen(launch, framing.size)?;
+    if let Some(quality) = framing.quality {
+        game.preferences.settings.quality = quality.name().into();
+    }
     game.step(SETTLING)?;
     if let Some(angles) = framing.angles {
         (game.view.controls.pitch, game.view.controls.yaw) = (angles.x, angles.y);

@@ -24,6 +24,8 @@ pub enum MaterialKey {
     Water(MaterialId),
     Lines,
     Depth,
+    /// For one of the roles that need no image.
+    Plain(PassRole),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -102,16 +104,26 @@ impl Assets {
         self.make(&self.caches.materials, usage, |loader| match usage {
             MaterialKey::Surface(MaterialId(name, blend)) => {
                 let name = loader.name(name);
-                let Some(mut shader) = loader.script(&name) else {
-                    let image = loader.image(&name);
+                let (name, images) = name.split_once('\n').unwrap_or((&name, ""));
+                if let Some(shader) = loader.mod_shader(name) {
+                    return loader.mod_material(
+                        shader,
+                        &Vec::from_iter(images.lines().filter_map(|it| it.split_once('='))),
+                        None,
+                    );
+                }
+                let Some(mut shader) = loader.script(name) else {
+                    let image = loader.image(name);
                     // Held, so that the material does not decode it again.
                     let texture = loader.textures(&implicit::stage(image.clone(), RgbGen::Identity), true);
                     let has_transparency = texture.iter().any(|texture| texture.has_transparency);
                     let shader = implicit::for_entity(image, blend, has_transparency);
-                    return loader.material(&shader, PassRole::Surface, &[]);
+                    let finish = loader.finish_beside(&shader);
+                    return loader.finished_material(&shader, PassRole::Surface, finish.as_ref(), &[]);
                 };
                 implicit::drop_lightmap(&mut shader, RgbGen::Diffuse);
-                loader.material(&shader, PassRole::Surface, &[])
+                let finish = loader.finish_beside(&shader);
+                loader.finished_material(&shader, PassRole::Surface, finish.as_ref(), &[])
             }
             MaterialKey::Water(MaterialId(name, _)) => {
                 let name = loader.name(name);
@@ -122,6 +134,7 @@ impl Assets {
                 loader.material(&implicit::for_water(image), PassRole::Water, &[])
             }
             MaterialKey::Depth => loader.material(&implicit::for_depth(), PassRole::Depth, &[]),
+            MaterialKey::Plain(role) => loader.material(&implicit::for_role(role), role, &[]),
             MaterialKey::Lines => loader.material(&implicit::for_lines(), PassRole::Lines, &[]),
         })
     }
@@ -167,6 +180,12 @@ impl Assets {
     pub fn set_files(&self, files: Arc<Files>) {
         let snapshot = self.sources.update(Some(files));
         self.caches().iter().for_each(|cache| cache.invalidate(&mut |it| it.have_changed(&snapshot)));
+    }
+
+    pub fn set_quality(&self, quality: crate::Quality) {
+        if self.sources.set_quality(quality) {
+            self.set_files(self.sources.snapshot().files);
+        }
     }
 
     /// Drops what has gone unused for longest until the rest fits `budget`, but nothing that this frame used.

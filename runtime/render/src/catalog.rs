@@ -90,6 +90,19 @@ impl AssetCatalog {
         self.sources.names.material(name, blend)
     }
 
+    /// A mod's shader, with an image for each of its textures by name. With any other material, `images` must be empty.
+    pub fn shader(&self, path: &str, images: &[(Arc<str>, Arc<str>)], blend: Blend) -> MaterialId {
+        if images.is_empty() {
+            return self.material(path, blend);
+        }
+        let lines = images.iter().map(|(name, image)| format!("\n{name}={image}"));
+        self.material(&[path.to_owned()].into_iter().chain(lines).collect::<String>(), blend)
+    }
+
+    pub fn quality(&self) -> crate::Quality {
+        self.sources.snapshot().quality
+    }
+
     /// An image, or a shader's main image. It is read anew each time.
     pub fn picture(&self, name: &str) -> Option<Image> {
         let snapshot = self.sources.snapshot();

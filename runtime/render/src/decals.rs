@@ -55,6 +55,27 @@ impl DecalReceivers<'_> {
         pieces
     }
 
+    /// The pieces of the ground that face into a shaft of light, which starts at `position` and runs along the first axis.
+    pub fn in_shaft(self, position: Vec3, axes: glam::Mat3, radius: f32, reach: f32) -> Triangles {
+        let (middle, mut pieces) = (position + axes.x_axis * reach / 2.0, Triangles::default());
+        let extents = [(axes.x_axis, reach / 2.0), (axes.y_axis, radius), (axes.z_axis, radius)];
+        let sides =
+            extents.map(|(axis, half)| [axis, -axis].map(|inward| plane_through(middle - inward * half, inward)));
+        for corners @ [a, b, c] in
+            self.triangles_near(Aabb::around(middle, extents.iter().map(|(axis, half)| axis.abs() * half).sum()))
+        {
+            let facing = (c - a).cross(b - a).normalize_or_zero();
+            if facing.dot(axes.x_axis) < -0.1
+                && height_above(plane_through(a, facing), position) > 0.0
+                && pieces.vertices.len() < MOST_VERTICES
+            {
+                let polygon = sides.as_flattened().iter().fold(corners.to_vec(), |polygon, &side| cut(&polygon, side));
+                pieces.fan(polygon.into_iter().map(|point| Vertex::new(point, facing, Vec2::ZERO)));
+            }
+        }
+        pieces
+    }
+
     /// The shadow on the first floor below, and how dark it is.
     pub fn shadow(self, shadow: &BlobShadow) -> Option<(Triangles, f32)> {
         let top = shadow.position + Vec3::Z;

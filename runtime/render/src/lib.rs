@@ -13,7 +13,9 @@ mod geometry;
 mod gpu;
 mod level;
 mod material;
+mod mod_shader;
 mod preload;
+mod quality;
 mod renderer;
 mod scene;
 mod scripts;
@@ -22,13 +24,16 @@ mod task;
 mod terrain;
 #[cfg(test)]
 mod tests;
+mod watchdog;
 
 pub use brushfire_formats::image::Image;
 use glam::Vec3;
 
 pub use catalog::AssetCatalog;
 pub use gpu::{GpuInstance, Window};
+pub use mod_shader::{ModShader, is_mod_shader};
 pub use preload::Circumstances;
+pub use quality::Quality;
 pub use renderer::Renderer;
 pub use scene::*;
 pub use scripts::ShaderIndex;
@@ -48,18 +53,36 @@ pub struct RenderSettings {
     pub max_decals: usize,
     /// Assets that the current frame does not use are dropped to keep within this.
     pub cache_bytes: usize,
+    /// `None` is high on a graphics card, and low on a software driver.
+    pub quality: Option<Quality>,
+    /// The scene is drawn at this share of the size, from 0.25 to 2, and stretched.
+    pub scale: f32,
 }
 
 impl Default for RenderSettings {
     fn default() -> Self {
-        Self { anisotropy: 0, samples: 1, brightness: 1.0, vsync: true, max_decals: 256, cache_bytes: 512 << 20 }
+        Self {
+            anisotropy: 0,
+            samples: 1,
+            brightness: 1.0,
+            vsync: true,
+            max_decals: 256,
+            cache_bytes: 512 << 20,
+            quality: None,
+            scale: 1.0,
+        }
     }
 }
 
 impl RenderSettings {
     fn within_limits(self) -> Self {
         let brightness = if self.brightness.is_nan() { 1.0 } else { self.brightness.clamp(0.5, 3.0) };
-        Self { brightness, anisotropy: self.anisotropy.min(16), ..self }
+        let scale = if self.scale.is_nan() { 1.0 } else { self.scale.clamp(0.25, 2.0) };
+        Self { brightness, scale, anisotropy: self.anisotropy.min(16), ..self }
+    }
+
+    fn quality_on(&self, gpu: &gpu::Gpu) -> Quality {
+        self.quality.unwrap_or(if gpu.is_software() { Quality::Low } else { Quality::High })
     }
 
     fn anisotropy_on(&self, gpu: &gpu::Gpu) -> u16 {
@@ -94,6 +117,8 @@ pub struct Overlay<'a> {
     pub size: [u32; 2],
     /// Changes when the device is rebuilt: whatever was made on the old one must be made again.
     pub generation: u64,
+    /// The last picture of each camera, by its name.
+    pub cameras: Vec<(&'a str, &'a wgpu::TextureView)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -153,7 +153,10 @@ fn warm_ups(asset: AssetId, assets: &Assets) -> Vec<WarmUp> {
         }
     };
     let mut all = Vec::new();
-    for material in material_refs.into_iter().map(|material_ref| assets.material_ref(material_ref)) {
+    let materials = material_refs.into_iter().map(|material_ref| assets.material_ref(material_ref));
+    for material in materials.filter(|it| it.custom.is_none()) {
+        let is_reflective = material.has_finish && assets.sources.snapshot().quality.is_detailed();
+        let variant = if is_reflective { variant | Variant::REFLECTS } else { variant };
         // One that swells its vertices is probably a model's shell.
         if material.reach > 0.0 && material.facing.is_none() {
             all.push((material.clone(), Variant::KEYFRAMES));

@@ -8,9 +8,10 @@ use brushfire_formats::image::Image;
 
 use crate::assets::AssetSources;
 use crate::cache::Assets;
-use crate::frame::{Destination, DrawList, FrameBuilder, Submitter};
+use crate::frame::{Compositor, Destination, DrawList, FrameBuilder};
 use crate::gpu::{Attachments, Gpu, GpuInstance, Target, Window};
 use crate::preload::{Circumstances, Preloader, WarmUp};
+use crate::watchdog::Watchdog;
 use crate::{AssetCatalog, AssetId, Decal, Overlay, RenderError, RenderSettings, Scene, Stats};
 
 pub struct Renderer {
@@ -21,12 +22,15 @@ pub struct Renderer {
     generation: u64,
     /// `None` from when a device is lost until another opens.
     target: Option<Target>,
-    submitter: Submitter,
+    compositor: Compositor,
+    watchdog: Watchdog,
     assets: Arc<Assets>,
     /// Made when it is first needed.
     preloader: Option<Preloader>,
     frame_builder: FrameBuilder,
     list: DrawList,
+    /// Those of the last frame.
+    mod_shaders: Vec<Arc<crate::ModShader>>,
 }
 
 impl Renderer {
@@ -78,6 +82,7 @@ impl Renderer {
             (open(drivers, &window), sources.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
         let (gpu, target) = opened?;
+        sources.set_quality(settings.quality_on(&gpu));
         Ok(Self {
             backends,
             window,
@@ -85,11 +90,13 @@ impl Renderer {
             settings: settings.within_limits(),
             generation: 0,
             target: Some(target),
-            submitter: Submitter::new(&gpu),
+            compositor: Compositor::new(&gpu),
+            watchdog: Watchdog::default(),
             assets: Arc::new(Assets::new(gpu, sources)),
             preloader: None,
             frame_builder: FrameBuilder::default(),
             list: DrawList::default(),
+            mod_shaders: Vec::new(),
         })
     }
 
@@ -111,7 +118,9 @@ impl Renderer {
     }
 
     pub fn set_settings(&mut self, settings: RenderSettings) {
-        self.settings = settings.within_limits();
+        if std::mem::replace(&mut self.settings, settings.within_limits()).quality != settings.quality {
+            self.assets.set_quality(settings.quality_on(self.gpu()));
+        }
     }
 
     /// Swaps in whatever has changed: images, shader scripts, models, skins and maps. Ids stay valid.
@@ -160,10 +169,10 @@ impl Renderer {
         let (size, output @ (format, _)) = ([1, 1], target.output(gpu, &self.settings));
         let (attachments, view) = (&Attachments::new(gpu, size, output), &Attachments::plain(gpu, size, format, 1));
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
-        let destination = Destination { attachments, view, output, size };
+        self.compositor.submitter.set_anisotropy(self.settings.anisotropy_on(gpu));
+        let destination = Destination { attachments, view, output };
         let list = &mut DrawList::warm_up(material, variant);
-        self.submitter.record(list, &self.assets.pipelines, &mut encoder, destination);
+        self.compositor.record(list, &self.assets.pipelines, &mut encoder, destination);
         gpu.queue.submit([encoder.finish()]);
         // A software driver compiles on the thread that draws frames, so that time has to count.
         if gpu.is_software() {
@@ -208,7 +217,29 @@ impl Renderer {
         if self.size.iter().any(|&side| side > largest) {
             return Err(RenderError::TooLarge { size: self.size, largest });
         }
-        gpu.unless_lost(|| self.draw_on(&gpu, scene, overlay)).unwrap_or(Ok(Stats::default()))
+        self.compositor.submitter.skips_unbuilt = self.window.is_some();
+        let stats = gpu.unless_lost(|| self.draw_on(&gpu, scene, overlay)).unwrap_or(Ok(Stats::default()));
+        self.watch_shaders(scene);
+        stats
+    }
+
+    fn watch_shaders(&mut self, scene: &Scene) {
+        let shaders = std::mem::take(&mut self.mod_shaders);
+        if !self.watchdog.note_frame(Instant::now(), !shaders.is_empty()) {
+            return;
+        }
+        let mut watchdog = std::mem::take(&mut self.watchdog);
+        let slowest = watchdog.trial(shaders, || {
+            self.finish();
+            let start = Instant::now();
+            self.draw_aside(scene, self.size).map_or(Duration::ZERO, |_| start.elapsed())
+        });
+        self.watchdog = watchdog;
+        if let Some((shader, time)) = slowest {
+            let message =
+                format!("this shader took {} ms of each frame, so it is off until its file changes", time.as_millis());
+            self.sources().report(Diagnostic::warning(&shader.file, message));
+        }
     }
 
     /// Draws a scene at another size, and reads it back. The window keeps its last frame.
@@ -230,20 +261,22 @@ impl Renderer {
     fn draw_on(&mut self, gpu: &Gpu, scene: &Scene, overlay: impl FnOnce(Overlay<'_>)) -> Result<Stats, RenderError> {
         let (size, settings) = (self.size, &self.settings);
         let Some(target) = &mut self.target else { return Ok(Stats::default()) };
-        self.frame_builder.build(scene, size, settings.max_decals, &self.assets, &mut self.list);
+        self.frame_builder.build(scene, size, settings, &self.assets, &mut self.list);
         let (format, output) = (target.format, target.output(gpu, settings));
         if let Some(frame) = target.begin(gpu, size, settings)? {
             let mut encoder = gpu.device.create_command_encoder(&Default::default());
-            let destination = Destination { attachments: frame.attachments, view: frame.scene_view(), output, size };
-            self.submitter.set_anisotropy(settings.anisotropy_on(gpu));
-            self.submitter.record(&mut self.list, &self.assets.pipelines, &mut encoder, destination);
+            let destination = Destination { attachments: frame.attachments, view: frame.scene_view(), output };
+            self.compositor.submitter.set_anisotropy(settings.anisotropy_on(gpu));
+            self.compositor.record(&mut self.list, &self.assets.pipelines, &mut encoder, destination);
             frame.post_process(&mut encoder);
             let (device, queue, view, generation) = (&gpu.device, &gpu.queue, &frame.view, self.generation);
-            overlay(Overlay { device, queue, encoder: &mut encoder, view, format, size, generation });
+            let cameras = self.compositor.cameras();
+            overlay(Overlay { device, queue, encoder: &mut encoder, view, format, size, generation, cameras });
             gpu.queue.submit([encoder.finish()]);
             frame.present(gpu);
         }
         let stats = self.list.stats;
+        self.mod_shaders = self.list.mod_shaders();
         self.list.clear();
         self.assets.end_frame(settings.cache_bytes);
         Ok(Stats { cached_bytes: gpu.memory.bytes(), ..stats })
@@ -253,7 +286,7 @@ impl Renderer {
         // A window can have only one surface at a time.
         (self.target, self.preloader) = (None, None);
         let (gpu, target) = open(GpuInstance::of(self.backends), &self.window)?;
-        (self.target, self.submitter) = (Some(target), Submitter::new(&gpu));
+        (self.target, self.compositor, self.frame_builder.reflected) = (Some(target), Compositor::new(&gpu), None);
         self.assets = Arc::new(Assets::new(gpu, self.assets.sources.clone()));
         self.generation += 1;
         Ok(())
@@ -284,9 +317,10 @@ impl Renderer {
         self.sources().take_diagnostics()
     }
 
-    /// The errors that shader scripts have now. Until one is fixed, its file's last good version goes on drawing.
+    /// The errors that shader scripts and mods' shaders have now. Until one is fixed, its file's last good version goes on drawing.
     pub fn script_errors(&self) -> Vec<Diagnostic> {
-        self.sources().snapshot().scripts.errors().to_vec()
+        let snapshot = self.sources().snapshot();
+        [snapshot.scripts.errors(), &self.sources().mod_shaders.errors(&snapshot.files)].concat()
     }
 }
 

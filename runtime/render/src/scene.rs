@@ -73,7 +73,38 @@ pub struct Scene {
     /// Lights terrain, and models and shapes wherever there is no light grid.
     pub sun: Sun,
     pub culling: Culling,
+    /// They run over the picture in order.
+    pub post_effects: Vec<PostEffect>,
+    pub cameras: Vec<TextureCamera>,
+    /// Numbers for a mod's shader wherever it is used, by its path. An instance's own come before them.
+    pub shader_params: Vec<(Arc<str>, Params)>,
 }
+
+/// Numbers for the `Params` of a mod's shader, by name.
+pub type Params = Vec<(Arc<str>, Vec4)>;
+
+#[derive(Clone, Debug)]
+pub struct PostEffect {
+    /// From [`crate::AssetCatalog::shader`].
+    pub shader: MaterialId,
+    pub params: Params,
+}
+
+/// Draws the scene from another place into an image, whose name is [`CAMERA_PREFIX`] and then this one's.
+#[derive(Clone, Debug)]
+pub struct TextureCamera {
+    pub name: Arc<str>,
+    pub camera: Camera,
+    /// `None` is that of the picture. The budget may make it smaller.
+    pub size: Option<[u32; 2]>,
+    /// A point and a normal. What is behind that plane is left out.
+    pub clip: Option<(Vec3, Vec3)>,
+}
+
+pub const CAMERA_PREFIX: &str = "*camera/";
+/// In one frame.
+pub const MOST_CAMERAS: usize = 4;
+pub const MOST_POST_EFFECTS: usize = 8;
 
 impl Scene {
     /// How much larger than life the first person is drawn, for its own field of view.
@@ -107,6 +138,9 @@ impl Scene {
         self.terrains.clear();
         self.waters.clear();
         self.lines.clear();
+        self.post_effects.clear();
+        self.cameras.clear();
+        self.shader_params.clear();
     }
 }
 
@@ -255,6 +289,9 @@ pub struct ModelInstance {
     pub time_origin: f64,
     pub lighting: Lighting,
     pub visibility: Visibility,
+    pub params: Params,
+    /// What shaders read as its mark. 0 is none.
+    pub mark: f32,
 }
 
 impl ModelInstance {
@@ -271,6 +308,8 @@ impl ModelInstance {
             time_origin: 0.0,
             lighting: Lighting::Here,
             visibility: Visibility::Everywhere,
+            params: Params::new(),
+            mark: 0.0,
         }
     }
 }
@@ -350,6 +389,8 @@ pub struct Light {
     pub color: Vec3,
     /// Makes it a spot light.
     pub cone: Option<Cone>,
+    /// Only the nearest few that ask do.
+    pub casts_shadows: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -378,6 +419,9 @@ pub struct BlobShadow {
     /// How far down it can fall.
     pub reach: f32,
     pub opacity: f32,
+    /// The first of the scene's models whose shadow it stands for, and the one after the last. Above the lowest
+    /// quality, the nearest few are drawn in their true shape.
+    pub models: [usize; 2],
 }
 
 /// A mark on the level or the terrain. It is handed to [`crate::Renderer::add_decal`] once, and the renderer keeps it.

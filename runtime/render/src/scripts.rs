@@ -74,7 +74,11 @@ impl ShaderIndex {
 
     /// Whether `name` is a shader or an image.
     pub fn resolves(&self, files: &Files, name: &str) -> bool {
-        self.find(name).is_some() || files.find_image(name).is_some()
+        let is_mods = || files.exists(&format!("{}.wgsl", name.trim_end_matches(".wgsl")));
+        self.find(name).is_some()
+            || files.find_image(name).is_some()
+            || name.starts_with(crate::CAMERA_PREFIX)
+            || is_mods()
     }
 
     /// The names that a map's drawn surfaces use and that are neither, in lower case and in order.

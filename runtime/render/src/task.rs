@@ -14,6 +14,10 @@ impl<T: Send + 'static> Task<T> {
         Self(Some(thread.expect("the system can start threads")))
     }
 
+    pub fn is_finished(&self) -> bool {
+        self.0.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
     pub fn join(mut self) -> T {
         self.0.take().expect("only this takes the thread").join().unwrap_or_else(|panic| resume_unwind(panic))
     }

@@ -61,7 +61,7 @@ impl Gui {
     }
 
     pub fn paint(&mut self, target: Overlay) {
-        let Overlay { device, queue, encoder, view, format, size, generation } = target;
+        let Overlay { device, queue, encoder, view, format, size, generation, cameras } = target;
         if self.primitives.is_empty() {
             return;
         }
@@ -76,6 +76,16 @@ impl Gui {
             }
             texture.uploaded = texture.deltas.len();
         }
+        let register = |(name, view)| {
+            (camera_texture(name), painter.register_native_texture(device, view, wgpu::FilterMode::Linear))
+        };
+        let cameras = Vec::from_iter(cameras.into_iter().map(register));
+        self.primitives.retain_mut(|it| match &mut it.primitive {
+            egui::epaint::Primitive::Mesh(mesh) if matches!(mesh.texture_id, TextureId::User(_)) => {
+                cameras.iter().find(|it| it.0 == mesh.texture_id).map(|it| mesh.texture_id = it.1).is_some()
+            }
+            _ => true,
+        });
         let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: size, pixels_per_point: self.pixels_per_point };
         painter.update_buffers(device, queue, encoder, &self.primitives, &screen);
         let attachment = wgpu::RenderPassColorAttachment {
@@ -90,5 +100,11 @@ impl Gui {
             ..Default::default()
         });
         painter.render(&mut pass.forget_lifetime(), &self.primitives, &screen);
+        cameras.iter().for_each(|(_, id)| painter.free_texture(id));
     }
+}
+
+/// Stands for a camera's picture until that has been drawn.
+pub fn camera_texture(name: &str) -> TextureId {
+    TextureId::User(std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, name))
 }

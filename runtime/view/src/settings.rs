@@ -25,6 +25,10 @@ pub struct Settings {
     pub volume: f64,
     pub music_volume: f64,
     pub brightness: f64,
+    /// `low`, `medium` or `high`. `auto` is high on a graphics card, and low on a software driver.
+    pub quality: String,
+    /// The share of the window's size that the world is drawn at.
+    pub render_scale: f64,
     pub multisampling: bool,
     pub vsync: bool,
     /// 0 for no limit.
@@ -54,6 +58,8 @@ impl Default for Settings {
             volume: 0.8,
             music_volume: 0.4,
             brightness: 1.0,
+            quality: "auto".into(),
+            render_scale: 1.0,
             multisampling: false,
             vsync: true,
             max_fps: 250.0,
@@ -130,6 +136,8 @@ impl Settings {
             samples: if self.multisampling { 4 } else { 1 },
             brightness: self.brightness as f32,
             vsync: self.vsync,
+            quality: brushfire_render::Quality::named(&self.quality),
+            scale: self.render_scale as f32,
             ..Default::default()
         }
     }
@@ -153,6 +161,8 @@ impl Settings {
             volume: self.volume.clamp(0.0, 1.0),
             music_volume: self.music_volume.clamp(0.0, 1.0),
             brightness: self.brightness.clamp(0.5, 3.0),
+            quality: brushfire_render::Quality::named(&self.quality).map_or("auto", |it| it.name()).into(),
+            render_scale: self.render_scale.clamp(0.25, 2.0),
             ..self
         }
     }

@@ -41,6 +41,16 @@ local function frame_cap(): menu.Row
 	return menu.choice("Most frames a second", if cap > 0 then tostring(cap) else "no limit", nil, step)
 end
 
+local QUALITIES = { "auto", "low", "medium", "high" }
+
+local function quality(): menu.Row
+	local chosen: string = app.setting("quality")
+	local function step(direction: number)
+		app.set("quality", QUALITIES[((table.find(QUALITIES, chosen) or 1) + direction - 1) % #QUALITIES + 1])
+	end
+	return menu.choice("Quality", chosen, "Of shadows, materials and effects. Auto is low with no graphics card.", step)
+end
+
 local function language(): menu.Row
 	local chosen: string, codes = app.setting("language"), { "", table.unpack(app.languages()) }
 	local function step(direction: number)
@@ -88,6 +98,13 @@ menu.page(screen("settings_menu", { z = 100, modal = true, pauses = true }), "se
 			),
 			slider("Camera shake", "shake", VOLUME, "How much steps, wounds and blasts move the picture."),
 			slider("Brightness", "brightness", { least = 0.5, most = 3, step = 0.05, format = "%.2f" }),
+			quality(),
+			slider(
+				"Render scale",
+				"render_scale",
+				{ least = 0.25, most = 2, step = 0.05, format = "%.0f%%", shown_times = 100 },
+				"The size that the world is drawn at. Smaller is quicker."
+			),
 			switch("Full screen", "fullscreen"),
 			switch("Multisampling", "multisampling", "Smooths the edges, at some cost in speed."),
 			switch("Wait for the display", "vsync", "Off is quicker to respond, and may tear."),

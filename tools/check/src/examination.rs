@@ -9,7 +9,7 @@ use brushfire_content::{
     AssetUse, Diagnostic, DiagnosticCause, Library, Mod, Scanner, Setup, Severity, ship, sort_diagnostics,
 };
 use brushfire_luau::{Realm, Sandbox, ScriptError};
-use brushfire_render::ShaderIndex;
+use brushfire_render::{CAMERA_PREFIX, ShaderIndex};
 use brushfire_sim::Program;
 use brushfire_view::check_screens;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -99,7 +99,7 @@ impl Examiner {
             merge(library, diagnostics, found);
             let find = library.files.finder();
             let explain = |used: &AssetUse| library.files.explain_missing(used.kind, &used.path);
-            let missing = named.iter().filter(|used| find(used).is_none());
+            let missing = named.iter().filter(|used| find(used).is_none() && !used.path.starts_with(CAMERA_PREFIX));
             diagnostics.extend(missing.map(|used| library.diagnostic(Severity::Warning, &used.source, explain(used))));
             assets.extend(named.iter().cloned());
             named.extend(in_xml.iter().cloned());
@@ -130,6 +130,12 @@ impl Examiner {
         let mut diagnostics = of_maps.clone();
         diagnostics
             .extend(shaders.errors().iter().chain(shaders.warnings()).filter(|it| subject.owns(&it.file)).cloned());
+        let in_wgsl = library
+            .files
+            .list("", "wgsl")
+            .into_iter()
+            .filter(|path| library.files.origin(path).is_some_and(|it| subject.owns(&it)));
+        diagnostics.extend(in_wgsl.filter_map(|path| brushfire_render::ModShader::read(&library.files, &path)?.err()));
         diagnostics.extend(ship::case_mismatches(library, subject, assets));
         diagnostics.extend(ship::invalid_names(subject));
         diagnostics.extend(ship::picture_problem(subject));

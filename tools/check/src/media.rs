@@ -73,7 +73,7 @@ fn is_own(subject: &Mod, asset: &Asset) -> bool {
 
 fn media_type_of(used: &AssetUse) -> Option<MediaType> {
     match used.kind {
-        AssetKind::Texture => Some(MediaType::Image),
+        AssetKind::Texture => (!brushfire_render::is_mod_shader(&used.path)).then_some(MediaType::Image),
         AssetKind::Sound => Some(MediaType::Sound),
         AssetKind::Model => (!brushfire_content::is_level(&used.path)).then_some(MediaType::Model),
         AssetKind::Any => None,

@@ -129,7 +129,7 @@ fn choices(kind: &Kind, catalog: &Catalog) -> Vec<String> {
     let mut names = files.list("", "");
     names.retain(|path| media.is_none_or(|media| media.reads(path)));
     if *kind == AssetKind::Texture {
-        names.extend(files.shader_names().into_keys());
+        names.extend(files.shader_names().into_keys().chain(files.list("", "wgsl")));
         names.sort();
     }
     names

@@ -70,6 +70,12 @@ fn a_failing_hook_is_named_and_left_out() {
         ("function Probe:camera(it) local name = 'angels' it[name] = vector.zero end", "did you mean `angles`"),
         ("function Probe:frame() draw.beam { from = vector.zero } end", "`to`"),
         ("function Probe:frame() self.actor:play_clip('a', { layer = 9 }) end", "from 1 to 8"),
+        ("function Probe:frame() draw.post_effect('*white') end", "`.wgsl`"),
+        ("function Probe:frame() draw.shader_params('*white', { a = print }) end", "`params`"),
+        (
+            "function Probe:frame() draw.camera('a', { position = vector.one, clip_normal = vector.one }) end",
+            "together",
+        ),
     ] {
         let mut app = probing(code);
         app.frames(2);

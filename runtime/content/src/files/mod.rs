@@ -285,6 +285,7 @@ impl Files {
     /// The file behind a reference of the given kind, if there is one.
     pub fn find(&self, kind: AssetKind, name: &str) -> Option<Asset> {
         match kind {
+            AssetKind::Texture if has_extension(name, &["wgsl"]) => self.asset(name),
             AssetKind::Texture => self.find_with_any_extension(name, MediaType::Image),
             AssetKind::Sound => self.find_with_any_extension(name, MediaType::Sound),
             AssetKind::Model => self.level_file(name),

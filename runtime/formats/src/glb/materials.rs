@@ -1,4 +1,4 @@
-//! Reads the part of a material that the game's lighting can show, and its images.
+//! Reads a material, and its images.
 
 use std::borrow::Cow;
 
@@ -30,6 +30,13 @@ pub struct Material {
     pub alpha: Alpha,
     pub is_lit: bool,
     pub is_double_sided: bool,
+    /// Multiplied by the blue and the green of `metal_image`.
+    pub metallic: f32,
+    pub roughness: f32,
+    pub metal_image: Option<Sampling>,
+    /// Each with its strength.
+    pub normal_image: Option<(Sampling, f32)>,
+    pub occlusion_image: Option<(Sampling, f32)>,
 }
 
 impl Default for Material {
@@ -45,6 +52,11 @@ impl Default for Material {
             alpha: Alpha::Opaque,
             is_lit: true,
             is_double_sided: false,
+            metallic: 0.0,
+            roughness: 1.0,
+            metal_image: None,
+            normal_image: None,
+            occlusion_image: None,
         }
     }
 }
@@ -76,10 +88,12 @@ pub struct Sampling {
     pub clamp: bool,
     /// Its pixels stay square when it is enlarged.
     pub blocky: bool,
+    /// It is laid on by the vertices' second coordinates.
+    pub is_second: bool,
 }
 
 /// Which of a mesh's texture coordinates an image is laid on by, and how they are moved first.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Mapping {
     pub set: u32,
     pub transform: Affine2,
@@ -101,13 +115,36 @@ pub fn read(
         None => (base.base_color_factor.0, &base.base_color_texture),
     };
     let glow = source.emissive_factor.0;
-    let infos = [texture.as_ref(), source.emissive_texture.as_ref().filter(|_| is_lit)];
-    let mappings = infos.map(|info| info.map(mapping).unwrap_or_default());
+    let (normal, occlusion) = (source.normal_texture.as_ref(), source.occlusion_texture.as_ref());
+    let (metallic, roughness) = match extensions.and_then(|it| it.pbr_specular_glossiness.as_ref()) {
+        Some(glossy) => (0.0, 1.0 - glossy.glossiness_factor.0),
+        None => (base.metallic_factor.0, base.roughness_factor.0),
+    };
+    let mapped = |info: Option<&Info>| info.map(|info| (info.index, mapping(info)));
+    let colors = mapped(texture.as_ref());
+    // These have no transform of their own here, and are nearly always moved as the colours are.
+    let like_colors = |index, set| {
+        (index, colors.map(|it| it.1).filter(|it| it.set == set).unwrap_or(Mapping { set, ..Mapping::default() }))
+    };
+    let others = [
+        mapped(source.emissive_texture.as_ref()),
+        mapped(base.metallic_roughness_texture.as_ref()),
+        normal.map(|it| like_colors(it.index, it.tex_coord)),
+        occlusion.map(|it| like_colors(it.index, it.tex_coord)),
+    ]
+    .map(|it| it.filter(|_| is_lit));
+    // A vertex has two sets of coordinates.
+    let mut used = colors.iter().chain(others.iter().flatten()).map(|it| it.1);
+    let first = used.next().unwrap_or_default();
+    let mappings = [first, used.find(|it| *it != first).unwrap_or(first)];
     let transforms = mappings.map(|mapping| mapping.transform.to_cols_array());
-    let numbers = [&color[..], &glow, &[strength, cutoff], transforms.as_flattened()];
+    let (bumps, shade) = (normal.map_or(1.0, |it| it.scale), occlusion.map_or(1.0, |it| it.strength.0));
+    let numbers =
+        [&color[..], &glow, &[strength, cutoff, metallic, roughness, bumps, shade], transforms.as_flattened()];
     limits::check_numbers(numbers.into_iter().flatten(), &label)?;
-
-    let [image, glow_image] = infos.map(|info| info.map(|info| sampling(reader, info)).transpose());
+    let mut sample =
+        |it: Option<(_, Mapping)>| it.map(|(index, mapping)| sampling(reader, index, mapping != first)).transpose();
+    let (image, [glow_image, metal_image, normal_image, occlusion_image]) = (sample(colors), others.map(sample));
     let color = Vec4::from(color);
     let material = Material {
         name: source.name.clone().unwrap_or_default(),
@@ -125,6 +162,11 @@ pub fn read(
         },
         is_lit,
         is_double_sided: source.double_sided,
+        metallic: metallic.clamp(0.0, 1.0),
+        roughness: roughness.clamp(0.0, 1.0),
+        metal_image: metal_image?,
+        normal_image: normal_image?.map(|it| (it, bumps)),
+        occlusion_image: occlusion_image?.map(|it| (it, shade.clamp(0.0, 1.0))),
     };
     Ok((material, mappings))
 }
@@ -138,9 +180,9 @@ fn mapping(info: &Info) -> Mapping {
     Mapping { set: it.tex_coord.unwrap_or(info.tex_coord), transform }
 }
 
-fn sampling(reader: &mut Reader, info: &Info) -> Result<Sampling, FormatError> {
+fn sampling(reader: &mut Reader, index: Index<json::Texture>, is_second: bool) -> Result<Sampling, FormatError> {
     let root = reader.root.clone();
-    let texture = find(&root.textures, info.index, "texture")?;
+    let texture = find(&root.textures, index, "texture")?;
     let sampler = texture.sampler.map(|sampler| find(&root.samplers, sampler, "sampler")).transpose()?;
     let wraps = sampler.map_or([Valid(WrappingMode::Repeat); 2], |sampler| [sampler.wrap_s, sampler.wrap_t]);
     if wraps[0] != wraps[1] || wraps[0] == Valid(WrappingMode::MirroredRepeat) {
@@ -153,6 +195,7 @@ fn sampling(reader: &mut Reader, info: &Info) -> Result<Sampling, FormatError> {
     });
     Ok(Sampling {
         image,
+        is_second,
         clamp: wraps == [Valid(WrappingMode::ClampToEdge); 2],
         blocky: sampler.is_some_and(|sampler| sampler.mag_filter == Some(Valid(MagFilter::Nearest))),
     })

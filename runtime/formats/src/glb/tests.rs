@@ -102,7 +102,10 @@ fn a_model_comes_in_the_games_axes_units_and_winding() {
     assert_eq!(corners(&model, &[]), [Vec3::ZERO, Vec3::Z * 64.0, Vec3::Y * 32.0]);
     let vertex = model.surfaces[0].vertices[2];
     assert_eq!((vertex.normal, vertex.color, vertex.weights), (Vec3::X, [255, 128, 0, 255], [0.75, 0.25, 0.0, 0.0]));
-    assert_eq!(model.surfaces[0].material.image, Some(Sampling { image: 0, clamp: true, blocky: true }));
+    assert_eq!(
+        model.surfaces[0].material.image,
+        Some(Sampling { image: 0, clamp: true, blocky: true, is_second: false })
+    );
     assert_eq!((model.images[0].width, model.warnings.len()), (2, 0));
 }
 
@@ -322,7 +325,11 @@ fn specular_glossiness_and_webp_are_drawn() {
     parts["materials"] = json!([{ "name": "Cloth", "extensions": glossy }]);
     parts["textures"] = json!([{ "sampler": 0, "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
     parts["images"] = json!([{ "bufferView": writer.view(&webp) }]);
-    assert_is_sample(edited(&writer, parts, &[]));
+    let mut model = edited(&writer, parts, &[]).unwrap();
+    let material = &mut model.surfaces[0].material;
+    assert_eq!([material.metallic, material.roughness], [0.0; 2]);
+    (material.metallic, material.roughness) = (1.0, 1.0);
+    assert_is_sample(Ok(model));
 }
 
 #[test]

@@ -57,6 +57,8 @@ pub struct Relevance {
     /// By slot.
     groups: BTreeMap<u32, ActorGroup>,
     pub pvs_level: Option<Arc<Level>>,
+    /// The actors that have a `ViewpointComponent`.
+    pub viewpoints: BTreeSet<ActorId>,
     states: StateCache,
 }
 
@@ -114,10 +116,13 @@ impl Relevance {
             world.actors().map(|live| live.id.slot).chain(self.states.0.keys().copied()).collect()
         });
         slots.extend(self.states.0.keys().filter(|slot| *slot % REFRESH_PERIOD == sequence % REFRESH_PERIOD));
+        let is_viewpoint = |live: &LiveActor| live.archetype.look.viewpoint.is_some();
+        self.viewpoints.retain(|id| world.get(*id).is_some_and(is_viewpoint));
         let mut roots = BTreeSet::new();
         for slot in slots {
             self.states.invalidate(&world, slot);
             self.groups.remove(&slot);
+            self.viewpoints.extend(world.at(slot).filter(|live| is_viewpoint(live)).map(|live| live.id));
             roots.extend(world.at(slot).map(|live| world.root(live.id)));
         }
         for root in roots.into_iter().filter_map(|id| world.get(id)) {

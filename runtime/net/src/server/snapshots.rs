@@ -117,7 +117,8 @@ impl SnapshotSender {
         context: &mut SnapshotContext,
     ) {
         let (epoch, sequence) = (info.epoch, sim.world().tick() as u32 / SNAPSHOT_TICKS);
-        let viewer = Viewer::new(&sim.world(), player, context.relevance.pvs_level.clone());
+        let viewer =
+            Viewer::new(&sim.world(), player, &context.relevance.viewpoints, context.relevance.pvs_level.clone());
         self.queue_events(context.events.iter().filter(|it| it.is_relevant(sim, &viewer)), player);
         if self.streaming.is_some() {
             return;

@@ -1,5 +1,6 @@
 //! What a player could see or hear from where they are.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use brushfire_content::is_level;
@@ -18,6 +19,8 @@ const EYE_MARGIN: f32 = 100.0;
 const LOOKAHEAD: f32 = 0.3;
 /// A box that touches more leaves than this counts as seen from everywhere.
 const MAX_LEAVES: usize = 256;
+/// For one player.
+const MOST_VIEWPOINTS: usize = 16;
 
 /// How far a model, an effect or a moment's movement may reach past an actor's box.
 pub const BOUNDS_MARGIN: f32 = 48.0;
@@ -65,13 +68,19 @@ pub fn reach(look: &Look) -> f32 {
 
 pub struct Viewer {
     pub player: Option<ActorId>,
-    /// The player's eye, and any camera that a script has given them.
+    /// The player's eye, any camera that a script has given them, and their viewpoints.
     eyes: Vec<(Vec3, Clusters)>,
     pub pvs_level: Option<Arc<Level>>,
 }
 
 impl Viewer {
-    pub fn new(world: &World, player: Option<ActorId>, pvs_level: Option<Arc<Level>>) -> Self {
+    /// `viewpoints` are the actors that have a `ViewpointComponent`.
+    pub fn new(
+        world: &World,
+        player: Option<ActorId>,
+        viewpoints: &BTreeSet<ActorId>,
+        pvs_level: Option<Arc<Level>>,
+    ) -> Self {
         let eye_of = |live: &LiveActor| {
             let carrier = world.get(world.root(live.id)).unwrap_or(live);
             (carrier.actor.position + Vec3::Z * live.eye_height(), carrier.actor.velocity)
@@ -80,11 +89,18 @@ impl Viewer {
         let camera = live.and_then(|live| live.actor.controller.as_ref()?.camera);
         let camera =
             camera.and_then(|it| it.follow.map_or(Some((it.position, Vec3::ZERO)), |id| world.get(id).map(eye_of)));
-        let eyes = live.map(eye_of).into_iter().chain(camera).map(|(eye, velocity)| {
-            let soon = eye + velocity * LOOKAHEAD;
-            let bounds = Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_MARGIN));
-            (eye, clusters(pvs_level.as_deref(), bounds))
-        });
+        let is_theirs = |it: &&LiveActor| {
+            let is_owned = player.is_some() && (it.actor.owner == player || Some(world.root(it.id)) == player);
+            it.archetype.look.viewpoint.as_ref().is_some_and(|viewpoint| viewpoint.public || is_owned)
+        };
+        let viewpoints = viewpoints.iter().filter_map(|id| world.get(*id)).filter(is_theirs);
+        let eyes = live.map(eye_of).into_iter().chain(camera).chain(viewpoints.take(MOST_VIEWPOINTS).map(eye_of)).map(
+            |(eye, velocity)| {
+                let soon = eye + velocity * LOOKAHEAD;
+                let bounds = Aabb::new(eye.min(soon), eye.max(soon)).expanded(Vec3::splat(EYE_MARGIN));
+                (eye, clusters(pvs_level.as_deref(), bounds))
+            },
+        );
         Self { player: live.map(|live| live.id), eyes: eyes.collect(), pvs_level }
     }
 

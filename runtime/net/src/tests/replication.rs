@@ -6,12 +6,13 @@ use brushfire_sim::Data;
 use super::{Game, TestClient, bad_link};
 use crate::{Conditions, Joining};
 
-const KEEPERS: [(&str, &str); 2] = [
+const KEEPERS: [(&str, &str); 3] = [
     ("actors/keeper.xml", r#"<Actor><BoxRenderComponent/><Open/><Secret/></Actor>"#),
     (
         "scripts/keepers.lua",
         r#"behaviour("Open") behaviour("Secret", {}, { sent_to = "nobody" }) behaviour("Beacon", {}, { sent_to = "everyone" })"#,
     ),
+    ("actors/eye.xml", "<Actor><ViewpointComponent/></Actor>"),
 ];
 
 #[test]
@@ -48,16 +49,17 @@ fn what_is_behind_walls_is_not_sent_but_the_scores_are() {
     );
     let counts = r#"#world.find { with = "Open" }, #world.find { with = "Beacon" }"#;
     let all: Vec<usize> = game.evaluate(counts).split('\t').map(|count| count.parse().unwrap()).collect();
+    let has_turn = |game: &Game, turn: f64| {
+        let world = game.clients[0].sim.as_ref().unwrap().world();
+        world.get(other).is_some_and(|live| live.actor.tallies.get("turn") == Some(&turn))
+    };
     let mut hidden = 0;
     for point in 1..=all[1] {
         game.evaluate(&format!(
             r#"other.position = world.find({{ with = "SpawnPoint" }})[{point}].position + vec(0, 0, 9)"#
         ));
         game.evaluate(r#"other.movement = "frozen" other:tally("turn", 1)"#);
-        game.until("the update", |game| {
-            let world = game.clients[0].sim.as_ref().unwrap().world();
-            world.get(other).is_some_and(|live| live.actor.tallies.get("turn") == Some(&(point as f64)))
-        });
+        game.until("the update", |game| has_turn(game, point as f64));
         let known = game.clients[0].read(
             r#"local it = world.players()[2] return it:tally("frags"), it.visible, it:state("Health").health ~= nil"#,
         );
@@ -68,6 +70,24 @@ fn what_is_behind_walls_is_not_sent_but_the_scores_are() {
     assert!((1..all[1]).contains(&hidden), "{hidden} of {all:?}");
     let received: Vec<usize> = game.clients[0].read(counts).split('\t').map(|count| count.parse().unwrap()).collect();
     assert!(received[0] < all[0] && received[1] == all[1], "{received:?} of {all:?}");
+
+    // Only a viewpoint that is the player's own, or public, shows them more.
+    let seen = |game: &mut Game| game.clients[0].read(r#"#world.find { with = "Open" }"#).parse::<usize>().unwrap();
+    let mut watch_all = |owner: &str, public: bool| {
+        game.evaluate(&format!(
+            r#"for _, it in world.find {{ is = "trial:eye" }} do it:remove() end
+            for _, point in world.find {{ with = "SpawnPoint" }} do
+                local props = {{ ViewpointComponent = {{ Public = {public} }} }}
+                world.spawn("trial:eye", {{ position = point.position, owner = {owner}, props = props }})
+            end
+            other:tally("turn", 1)"#
+        ));
+        let turn: f64 = game.evaluate(r#"other:tally("turn")"#).parse().unwrap();
+        game.until("the update", |game| has_turn(game, turn));
+        seen(&mut game)
+    };
+    let seen = [("world.players()[1]", false), ("other", false), ("other", true)].map(|it| watch_all(it.0, it.1));
+    assert_eq!(seen, [all[0], received[0], all[0]]);
 }
 
 #[test]

@@ -3,6 +3,8 @@
 use brushfire_formats::image::Image;
 use glam::Vec2;
 
+use crate::CAMERA_PREFIX;
+
 pub const WHITE: &str = "*white";
 pub const PLACEHOLDER: &str = "*missing";
 pub const SHADOW: &str = "*shadow";
@@ -11,7 +13,7 @@ pub const DOT: &str = "*dot";
 const SIDE: u32 = 64;
 
 pub fn exists(name: &str) -> bool {
-    [PLACEHOLDER, SHADOW, DOT].contains(&name)
+    [PLACEHOLDER, SHADOW, DOT].contains(&name) || name.starts_with(CAMERA_PREFIX)
 }
 
 /// Any name but a built-in one gives the placeholder.
@@ -26,6 +28,8 @@ pub fn image(name: &str) -> Image {
     };
     let checks = |x, y| if (x / 16 + y / 16) % 2 == 0 { [200, 0, 200, 255] } else { [40, 40, 40, 255] };
     match name {
+        // Until its camera has drawn.
+        _ if name.starts_with(CAMERA_PREFIX) => Image::from_fn(1, 1, |_, _| [0, 0, 0, 255]),
         DOT => disc(0.0),
         SHADOW => disc(0.5),
         _ => Image::from_fn(SIDE, SIDE, checks),

@@ -15,10 +15,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::sources::{Dependencies, DependencyKind, FileSnapshot};
 use super::{AssetSources, builtin};
-use crate::ModelId;
 use crate::embedded::Embedded;
 use crate::gpu::{Gpu, Mipmaps, Texture};
-use crate::material::{Material, PassRole, PipelineCache};
+use crate::material::{Finish, FinishMap, Material, PassRole, PipelineCache, Reflectance};
+use crate::mod_shader::{ModShader, is_mod_shader};
+use crate::{CAMERA_PREFIX, ModelId};
 
 /// An image's path and stamp, and whether it has mipmaps.
 type TextureKey = (String, Option<u64>, bool);
@@ -122,7 +123,10 @@ impl<'a> Loader<'a> {
             return shader::Texture::White;
         }
         shader::Texture::image(self.find_image(name).unwrap_or_else(|| {
-            self.sources.report(Diagnostic::warning(name.to_lowercase(), crate::NO_SUCH_MATERIAL));
+            // A shader that is there has an error of its own to show.
+            if !(is_mod_shader(name) && self.snapshot.files.exists(name)) {
+                self.sources.report(Diagnostic::warning(name.to_lowercase(), crate::NO_SUCH_MATERIAL));
+            }
             builtin::PLACEHOLDER.to_owned()
         }))
     }
@@ -188,7 +192,10 @@ impl<'a> Loader<'a> {
         if !missing.is_empty() {
             let (paths, gpu): (Vec<_>, _) = (missing.iter().map(|key| key.0.as_str()).collect(), self.gpu);
             let fresh = self.decode(&paths, |index, image| {
-                Arc::new(Texture::new(gpu, &if missing[index].2 { Mipmaps::new(image) } else { Mipmaps::none(image) }))
+                let mut texture =
+                    Texture::new(gpu, &if missing[index].2 { Mipmaps::new(image) } else { Mipmaps::none(image) });
+                texture.camera = paths[index].strip_prefix(CAMERA_PREFIX).map(str::to_owned);
+                Arc::new(texture)
             });
             let mut textures = self.textures.lock();
             textures.retain(|_, texture| texture.strong_count() > 0);
@@ -213,13 +220,79 @@ impl<'a> Loader<'a> {
     /// The shader's images are named by their real paths. `from_map` is the lightmap atlas, if a stage needs that, and
     /// then the array that a stage with no images draws from.
     pub fn material(&mut self, shader: &Shader, role: PassRole, from_map: &[&Arc<Texture>]) -> Material {
+        self.finished_material(shader, role, None, from_map)
+    }
+
+    pub fn finished_material(
+        &mut self,
+        shader: &Shader,
+        role: PassRole,
+        finish: Option<&Finish>,
+        from_map: &[&Arc<Texture>],
+    ) -> Material {
         let images: Vec<_> = shader.stages.iter().flat_map(paths).collect();
         let textures: FxHashMap<_, _> = images.into_iter().zip(self.prefetch([shader])).collect();
-        Material::new(self.gpu, self.pipelines, shader, role, |stage| match stage.texture {
+        Material::new(self.gpu, self.pipelines, shader, role, finish, |stage| match stage.texture {
             shader::Texture::Lightmap => vec![from_map[0].clone()],
             _ if paths(stage).is_empty() => vec![from_map[1].clone()],
             _ => paths(stage).iter().map(|path| textures[path].clone()).collect(),
         })
+    }
+
+    /// The maps that lie beside a shader's first image under ioquake3's names, if the quality has them.
+    pub fn finish_beside(&mut self, shader: &Shader) -> Option<Finish> {
+        self.note(DependencyKind::Detail, "");
+        let is_detailed = self.snapshot.quality.is_detailed();
+        let (stem, _) = shader.stages.first().filter(|_| is_detailed).map(paths)?.first()?.rsplit_once('.')?;
+        let [normal, specular] = ["n", "s"].map(|suffix| {
+            let path = self.find_image(&format!("{stem}_{suffix}"))?;
+            self.load([(&path, true)].into_iter()).pop().map(FinishMap::of)
+        });
+        // Their green is down the image.
+        let (has_any, normal) = (normal.is_some() || specular.is_some(), normal.map(|map| (map, glam::Vec2::ONE)));
+        has_any.then(|| Finish { normal, reflectance: Reflectance::Specular(specular), occlusion: None })
+    }
+
+    /// The mod's shader that a material's name means: its path, with or without `.wgsl`.
+    pub fn mod_shader(&mut self, name: &str) -> Option<(String, Arc<ModShader>)> {
+        let path = if is_mod_shader(name) { name.to_owned() } else { format!("{name}.wgsl") };
+        self.note(DependencyKind::File, &path);
+        let files = &self.snapshot.files;
+        let shader = (path.starts_with('*') || files.exists(&path)).then(|| self.sources.mod_shaders.get(files, &path));
+        shader.flatten().map(|shader| (path, shader))
+    }
+
+    /// `images` are for its textures, by name. It reads the image of its own name as its colour.
+    pub fn mod_material(
+        &mut self,
+        (path, shader): (String, Arc<ModShader>),
+        images: &[(&str, &str)],
+        lightmap: Option<&Arc<Texture>>,
+    ) -> Material {
+        for (name, _) in images.iter().filter(|it| shader.textures.iter().all(|known| known != it.0)) {
+            let hint = brushfire_content::suggestion(name, shader.textures.iter().map(String::as_str));
+            self.sources.report(Diagnostic::warning(
+                &shader.file,
+                format!("it was given a texture `{name}`, and has none{hint}"),
+            ));
+        }
+        let white = Arc::new(Texture::new(self.gpu, &Mipmaps::none(image::Image::from_fn(1, 1, |_, _| [u8::MAX; 4]))));
+        let own = self.find_image(path.rsplit_once('.').map_or(&*path, |it| it.0)).map(shader::Texture::image);
+        let named = shader.textures.iter().map(|name| match images.iter().find(|it| it.0 == name) {
+            Some((_, image)) => Some(self.image(image)),
+            None => {
+                self.sources
+                    .report(Diagnostic::warning(&shader.file, format!("its texture `{name}` was given no image")));
+                None
+            }
+        });
+        let mut textures = Vec::new();
+        for image in Vec::from_iter([own].into_iter().chain(named)) {
+            let stage = Stage { texture: image.unwrap_or_default(), ..Stage::default() };
+            textures.push(self.textures(&stage, true).pop().unwrap_or_else(|| white.clone()));
+        }
+        textures.insert(1, lightmap.unwrap_or(&white).clone());
+        Material::of_mod(self.gpu, self.pipelines, (path, shader), textures)
     }
 }
 

@@ -8,10 +8,12 @@ use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::NameTable;
-use crate::ShaderIndex;
+use crate::mod_shader::ModShaders;
+use crate::{Quality, ShaderIndex};
 
 pub struct AssetSources {
     pub names: NameTable,
+    pub mod_shaders: ModShaders,
     snapshot: Mutex<FileSnapshot>,
     reports: Mutex<Reports>,
 }
@@ -21,6 +23,7 @@ pub struct AssetSources {
 pub struct FileSnapshot {
     pub files: Arc<Files>,
     pub scripts: Arc<ShaderIndex>,
+    pub quality: Quality,
 }
 
 #[derive(Default)]
@@ -31,8 +34,13 @@ struct Reports {
 
 impl AssetSources {
     pub fn new(files: Arc<Files>) -> Self {
-        let snapshot = Mutex::new(FileSnapshot { files, scripts: Arc::default() });
-        let sources = Self { names: NameTable::default(), snapshot, reports: Mutex::default() };
+        let snapshot = Mutex::new(FileSnapshot { files, scripts: Arc::default(), quality: Quality::default() });
+        let sources = Self {
+            names: NameTable::default(),
+            mod_shaders: ModShaders::default(),
+            snapshot,
+            reports: Mutex::default(),
+        };
         sources.update(None);
         sources
     }
@@ -45,9 +53,14 @@ impl AssetSources {
     pub fn update(&self, files: Option<Arc<Files>>) -> FileSnapshot {
         let mut snapshot = self.snapshot.lock();
         let files = files.unwrap_or_else(|| snapshot.files.clone());
-        *snapshot = FileSnapshot { scripts: Arc::new(snapshot.scripts.updated(&files)), files };
+        *snapshot = FileSnapshot { scripts: Arc::new(snapshot.scripts.updated(&files)), files, ..*snapshot };
         snapshot.scripts.warnings().for_each(|warning| self.report(warning.clone()));
         snapshot.clone()
+    }
+
+    /// Says whether that is a change.
+    pub fn set_quality(&self, quality: Quality) -> bool {
+        std::mem::replace(&mut self.snapshot.lock().quality, quality) != quality
     }
 
     /// Says each thing once.
@@ -66,7 +79,8 @@ impl AssetSources {
 impl FileSnapshot {
     /// What the level at `mesh` is drawn with.
     pub fn for_level(&self, mesh: &str) -> Self {
-        let snapshot = |files| Self { scripts: Arc::new(self.scripts.updated(&files)), files: Arc::new(files) };
+        let snapshot =
+            |files| Self { scripts: Arc::new(self.scripts.updated(&files)), files: Arc::new(files), ..*self };
         self.files.for_level(mesh).map_or_else(|| self.clone(), snapshot)
     }
 
@@ -79,6 +93,7 @@ impl FileSnapshot {
                 hasher.hash_one(files.asset(model).and_then(|model| files.side_file(&model, name)).map(|it| it.stamp()))
             }
             DependencyKind::Image => hasher.hash_one(files.find_image(name).map(|path| (files.stamp(&path), path))),
+            DependencyKind::Detail => self.quality.is_detailed().into(),
             DependencyKind::Script => hasher.hash_one(self.scripts.text(name)),
             DependencyKind::Map => {
                 let on_disk = std::fs::metadata(name).ok().map(|file| (file.len(), file.modified().ok()));
@@ -95,6 +110,8 @@ pub enum DependencyKind {
     Beside(String),
     Image,
     Script,
+    /// Whether the quality has normal and specular maps.
+    Detail,
     Map,
 }
 

@@ -8,14 +8,18 @@ use glam::{Affine3A, Vec2, Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Geometry;
-use super::view_builder::ViewBuilder;
+use super::view_builder::{Purpose, ViewBuilder};
 use crate::assets::NameTable;
 use crate::cache::MaterialKey;
 use crate::decals::DecalReceivers;
 use crate::geometry::{Triangles, Vertex};
-use crate::material::{Material, Variant};
+use crate::material::{Material, PassRole, Variant};
 use crate::shapes::{CORNERS, prepare_facing};
 use crate::{Line, MaterialId, Sprite, TrailPoint, Visibility};
+
+/// A sprite of this width or more fades within a sixth of that from what is behind it, and within no more than `SOFTEST`.
+const LEAST_SOFT: f32 = 8.0;
+const SOFTEST: f32 = 24.0;
 
 /// Triangles that can be one draw.
 struct Batch {
@@ -52,6 +56,9 @@ impl ViewBuilder<'_> {
                 // They are wound to face whichever view they were made for.
                 state.variant -= Variant::MIRRORED;
                 state.distance = Some(distance);
+                let can_soften =
+                    self.purpose == Purpose::Main && self.shared.quality.is_detailed() && material.order > sort::OPAQUE;
+                state.variant.set(Variant::SOFT, can_soften && triangles.vertices.iter().any(|it| it.layer > 0.0));
             }
             if let Some(facing) = material.facing {
                 state.variant.set(Variant::MIRRORED, self.view.is_mirrored() && facing == Deform::AxialSprite);
@@ -60,6 +67,7 @@ impl ViewBuilder<'_> {
             let indices = self.streamed(|stream| stream.append(triangles.vertices, &triangles.indices));
             self.push(&material, Geometry::default(), indices, &state);
         }
+        self.actor_shadows();
         self.lines();
     }
 
@@ -74,7 +82,7 @@ impl ViewBuilder<'_> {
         if !self.in_view(&bounds) {
             return None;
         }
-        let (material, fog) = (self.assets.surface(id), self.fog_at(&bounds));
+        let (material, fog) = (self.shared.assets.surface(id), self.fog_at(&bounds));
         let time = if material.is_animated { self.clock(time_origin) } else { 0.0 };
         let number = *batches.numbers.entry((id, time.to_bits(), fog, is_decal)).or_insert_with(|| {
             batches.list.push(Batch { material, time, fog, is_decal, distance: 0.0, triangles: Triangles::default() });
@@ -87,19 +95,19 @@ impl ViewBuilder<'_> {
     }
 
     fn marks(&mut self, batches: &mut Batches) {
-        let scene = self.scene;
+        let (scene, shared) = (self.shared.scene, self.shared);
         let mut add = |builder: &mut Self, material, bounds, pieces: &Triangles, color: Vec4| {
             if let Some(batch) = builder.batch(batches, material, bounds, true) {
                 batch.append(pieces.vertices.iter().map(|vertex| vertex.colored(color)), &pieces.indices);
             }
         };
-        for mark in &self.decals.marks {
+        for mark in &self.shared.decals.marks {
             let (decal, opacity) = (&mark.decal, mark.opacity(scene.time));
             let (bounds, color) = (Aabb::around(decal.position, Vec3::splat(decal.radius * 1.5)), decal.color);
             add(self, (decal.material, mark.birth), bounds, &mark.pieces, color.with_w(color.w * opacity));
         }
-        let ground = DecalReceivers { level: self.level, terrains: &scene.terrains };
-        for shadow in &scene.shadows {
+        let ground = DecalReceivers { level: self.shared.level, terrains: &scene.terrains };
+        for (_, shadow) in scene.shadows.iter().enumerate().filter(|it| !shared.shadows.has_actor(it.0)) {
             let bounds =
                 Aabb::of_points([shadow.position, shadow.position - Vec3::Z * shadow.reach]).grown(shadow.radius);
             if self.may_see(&bounds)
@@ -110,13 +118,31 @@ impl ViewBuilder<'_> {
         }
     }
 
+    fn actor_shadows(&mut self) {
+        let shared = self.shared;
+        for shadow in shared.shadows.actors.iter().filter(|it| !it.ground.indices.is_empty()) {
+            if self.may_see(&shadow.bounds) {
+                let mut state = self.state_at(&Affine3A::IDENTITY, &shadow.bounds);
+                (state.variant, state.order) = (state.variant | Variant::DECAL, Some(sort::DECAL));
+                let indices = self
+                    .streamed(|stream| stream.append(shadow.ground.vertices.iter().copied(), &shadow.ground.indices));
+                self.push(
+                    &shared.assets.material(MaterialKey::Plain(PassRole::ActorShadow)),
+                    Geometry::default(),
+                    indices,
+                    &state,
+                );
+            }
+        }
+    }
+
     fn sprites(&mut self, batches: &mut Batches) {
         let (eye, axes) = (self.view.eye, self.view.axes);
         let mut sprites: Vec<&Sprite> =
-            self.scene.sprites.iter().filter(|sprite| self.shows(sprite.visibility)).collect();
+            self.shared.scene.sprites.iter().filter(|sprite| self.shows(sprite.visibility)).collect();
         // The bits of a positive float sort as it does.
         sprites.sort_by_cached_key(|sprite| std::cmp::Reverse(sprite.position.distance_squared(eye).to_bits()));
-        let (projection, zoom) = (self.scene.first_person_projection(), self.scene.first_person_zoom());
+        let (projection, zoom) = (self.shared.scene.first_person_projection(), self.shared.scene.first_person_zoom());
         for &(mut sprite) in sprites {
             if sprite.visibility == Visibility::FirstPerson {
                 (sprite.position, sprite.size) = (projection.transform_point3(sprite.position), sprite.size * zoom);
@@ -125,23 +151,25 @@ impl ViewBuilder<'_> {
             let Some(batch) = self.batch(batches, (sprite.material, sprite.time_origin), bounds, false) else {
                 continue;
             };
+            let is_held = sprite.visibility == Visibility::FirstPerson;
+            let softness = if is_held || sprite.size.x < LEAST_SOFT { 0.0 } else { (sprite.size.x / 6.0).min(SOFTEST) };
             let roll = Vec2::from_angle(sprite.roll.to_radians());
             batch.fan(CORNERS.map(|uv| {
                 let offset = roll.rotate((0.5 - uv) * sprite.size);
                 let position = sprite.position + axes.y_axis * offset.x + axes.z_axis * offset.y;
-                Vertex::new(position, -axes.x_axis, uv).colored(sprite.color)
+                Vertex { layer: softness, ..Vertex::new(position, -axes.x_axis, uv).colored(sprite.color) }
             }));
         }
     }
 
     fn ribbons(&mut self, batches: &mut Batches) {
-        for beam in &self.scene.beams {
+        for beam in &self.shared.scene.beams {
             let ends =
                 [beam.from, beam.to].map(|position| TrailPoint { position, width: beam.width, color: beam.color });
             let repeats = beam.tile_length.map_or(1.0, |length| beam.from.distance(beam.to) / length.max(1.0));
             self.ribbon(batches, (beam.material, beam.time_origin), &ends, repeats);
         }
-        for trail in self.scene.trails.iter().filter(|trail| trail.points.len() >= 2) {
+        for trail in self.shared.scene.trails.iter().filter(|trail| trail.points.len() >= 2) {
             self.ribbon(batches, (trail.material, 0.0), &trail.points, 1.0);
         }
     }
@@ -165,9 +193,9 @@ impl ViewBuilder<'_> {
     }
 
     fn lines(&mut self) {
-        let leak = self.level.map_or(&[][..], |level| &level.bsp.extras.leak).windows(2);
+        let leak = self.shared.level.map_or(&[][..], |level| &level.bsp.extras.leak).windows(2);
         let leak = leak.map(|ends| Line { from: ends[0], to: ends[1], color: Vec4::new(1.0, 0.1, 0.1, 1.0) });
-        let mut lines = self.scene.lines.iter().copied().chain(leak).peekable();
+        let mut lines = self.shared.scene.lines.iter().copied().chain(leak).peekable();
         if lines.peek().is_none() || self.view.is_through_portal {
             return;
         }
@@ -177,7 +205,7 @@ impl ViewBuilder<'_> {
                 stream.append(ends, &[0, 1]);
             }
         });
-        let (material, mut state) = (self.assets.material(MaterialKey::Lines), self.state(&Affine3A::IDENTITY));
+        let (material, mut state) = (self.shared.assets.material(MaterialKey::Lines), self.state(&Affine3A::IDENTITY));
         state.variant = Variant::empty();
         self.push(&material, Geometry::default(), indices, &state);
     }

@@ -5,10 +5,11 @@ use brushfire_formats::Aabb;
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::Geometry;
-use super::view_builder::{DrawState, HELD_DEPTH, ViewBuilder};
+use super::view_builder::{DrawState, HELD_DEPTH, Purpose, ViewBuilder};
 use crate::assets::{MaterialRef, Model, NameTable, Posed};
 use crate::cache::Primitive;
 use crate::level::LightSample;
+use crate::material::Variant;
 use crate::shapes::prepare_facing;
 use crate::{Lighting, ModelInstance, ModelPose, PrimitiveShape, ShapeInstance, Transform, Visibility};
 
@@ -21,7 +22,7 @@ impl ViewBuilder<'_> {
     pub fn shows(&self, visibility: Visibility) -> bool {
         match visibility {
             Visibility::Everywhere => true,
-            Visibility::OnlyInMirrors => self.view.is_through_portal,
+            Visibility::OnlyInMirrors => self.view.shows_viewer,
             Visibility::NotInMirrors | Visibility::FirstPerson => !self.view.is_through_portal,
         }
     }
@@ -34,30 +35,36 @@ impl ViewBuilder<'_> {
         lighting: Lighting,
         tint: Vec4,
     ) -> DrawState {
+        // What is held lies inside its holder's own shadow, so it takes none.
+        let shadowed = if is_held { 0 } else { self.shared.shadows.lights };
         let light_at = |point: Vec3| {
             let stored = self
+                .shared
                 .level
-                .and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point, self.baked)));
-            stored.unwrap_or(LightSample::of_sun(&self.scene.sun)).with(self.lights, point)
+                .and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point, &self.shared.baked)));
+            stored.unwrap_or(LightSample::of_sun(&self.shared.scene.sun)).with(&self.shared.lights[shadowed..], point)
         };
         let light = match lighting {
             Lighting::Here => light_at(transform.position),
             Lighting::At(point) => light_at(point),
             Lighting::Unlit => LightSample::UNLIT,
         };
-        let projection = if is_held { self.scene.first_person_projection() } else { Affine3A::IDENTITY };
+        let projection = if is_held { self.shared.scene.first_person_projection() } else { Affine3A::IDENTITY };
         let mut state = self.state_at(&(projection * transform.affine()), bounds);
         state.illuminate(light, transform.rotation);
         state.tint(tint);
+        // A light that casts shadows has to be worked out for each pixel.
+        self.add_lights(&mut state, self.lights_on(bounds) & ((1 << shadowed) - 1));
+        state.variant.set(Variant::REFLECTS, self.shared.quality.is_detailed() && self.shared.level.is_some());
         state
     }
 
     pub fn models(&mut self) {
-        for instance in &self.scene.models {
+        for instance in &self.shared.scene.models {
             if !self.shows(instance.visibility) {
                 continue;
             }
-            match self.assets.model(instance.model) {
+            match self.shared.assets.model(instance.model) {
                 Some(model) => self.model(&model, instance),
                 None if instance.visibility == Visibility::FirstPerson => {}
                 None => self.shape(&ShapeInstance {
@@ -71,14 +78,18 @@ impl ViewBuilder<'_> {
         }
     }
 
-    fn model(&mut self, model: &Model, instance: &ModelInstance) {
+    pub fn model(&mut self, model: &Model, instance: &ModelInstance) {
         let (posed, is_held) = (model.posed(&instance.pose), instance.visibility == Visibility::FirstPerson);
         let bounds = posed.bounds().transformed(&instance.transform.affine());
-        if !is_held && !self.may_see(&bounds.grown(CULLING_MARGIN)) {
+        let reach = bounds.grown(CULLING_MARGIN);
+        // A mark shows through walls.
+        let is_wanted = is_held || self.may_see(&reach) || instance.mark != 0.0 && self.in_view(&reach);
+        // A lamp is not shaded by its own model.
+        if !is_wanted || self.purpose == Purpose::Shadow && bounds.contains(self.view.eye) {
             return;
         }
         let mut state = self.solid_state(&instance.transform, is_held, &bounds, instance.lighting, instance.tint);
-        state.instance.time = self.clock(instance.time_origin);
+        (state.instance.time, state.instance.mark) = (self.clock(instance.time_origin), instance.mark);
         if is_held {
             state.region.depths = [HELD_DEPTH, 1.0];
         }
@@ -92,7 +103,7 @@ impl ViewBuilder<'_> {
         }
         let ModelPose { layers, shape_keys, .. } = &instance.pose;
         let weights = model.skeleton().map(|it| it.shape_weights(layers, shape_keys)).unwrap_or_default();
-        let skin = instance.skin.and_then(|skin| self.assets.skin(skin));
+        let skin = instance.skin.and_then(|skin| self.shared.assets.skin(skin));
         for (index, surface) in model.surfaces.iter().enumerate() {
             if let Posed::Keyframed(body, frames) = posed {
                 geometry.keyframes = Some(body.offsets(index, frames));
@@ -114,7 +125,7 @@ impl ViewBuilder<'_> {
                 .or_else(from_skin)
                 .map_or_else(|| surface.material_ref.clone(), MaterialRef::Named);
             for material_ref in std::iter::once(material_ref).chain(instance.shell.map(MaterialRef::Named)) {
-                let material = self.assets.material_ref(material_ref);
+                let material = self.shared.assets.material_ref(material_ref);
                 self.list.stats.surfaces += 1;
                 let (geometry, indices) = match material.facing {
                     Some(facing) => {
@@ -124,7 +135,7 @@ impl ViewBuilder<'_> {
                     }
                     None => mesh.clone(),
                 };
-                self.push(&material, geometry, indices, &state);
+                self.push_with(&material, (geometry, indices), &state, &instance.params);
             }
         }
     }
@@ -132,8 +143,8 @@ impl ViewBuilder<'_> {
     pub fn shape(&mut self, shape: &ShapeInstance) {
         let bounds = Aabb::around(Vec3::ZERO, Vec3::splat(0.5)).transformed(&shape.transform.affine());
         if self.may_see(&bounds) {
-            let material = self.assets.surface(shape.material.unwrap_or(NameTable::WHITE));
-            let mesh = self.assets.primitive(Primitive::Shape(shape.shape));
+            let material = self.shared.assets.surface(shape.material.unwrap_or(NameTable::WHITE));
+            let mesh = self.shared.assets.primitive(Primitive::Shape(shape.shape));
             let state = self.solid_state(&shape.transform, false, &bounds, shape.lighting, shape.tint);
             self.push(&material, (&*mesh).into(), 0..mesh.index_count, &state);
             self.list.stats.surfaces += 1;

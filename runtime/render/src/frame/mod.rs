@@ -1,13 +1,17 @@
 //! Turns a scene into a sorted list of draws, and hands that to the device.
 
+mod builder;
+mod compositor;
 mod effects;
 mod entities;
 mod outdoors;
+mod shadows;
 mod submit;
 mod view;
 mod view_builder;
 mod world;
 
+use std::mem::offset_of;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -20,9 +24,9 @@ use crate::geometry::{Triangles, Vertex};
 use crate::gpu::Mesh;
 use crate::level::Level;
 use crate::material::{Material, Variant};
-pub use submit::{Destination, Submitter};
+pub use builder::FrameBuilder;
+pub use compositor::{Compositor, Destination};
 use view::Rect;
-pub use view_builder::FrameBuilder;
 
 /// Of a scene's lights, those that one draw can take.
 const LIGHTS_IN_A_DRAW: usize = 4;
@@ -61,13 +65,20 @@ pub struct Instance {
     /// Local.
     light_direction: Vec4,
     ripple: Vec4,
-    /// Each an offset with one over the radius squared, a colour, and a beam.
+    /// Each an offset with one over the radius squared, a colour with its place in the shadow atlas, and a beam.
+    /// A mod's shader has no use for these, and has its `Params` here.
     lights: [[Vec4; 3]; LIGHTS_IN_A_DRAW],
+    target_size: glam::Vec2,
+    mark: f32,
     /// Brings the size to a multiple of every device's alignment for uniforms.
-    padding: Vec4,
+    padding: f32,
 }
 
 const _: () = assert!(size_of::<Instance>().is_multiple_of(UNIFORM_ALIGNMENT) && BONE_ROWS == 768);
+// The mods' prelude reads it as rows of four numbers.
+const _: () = assert!(offset_of!(Instance, time) == 8 * 16 + 12 && offset_of!(Instance, target_size) == 31 * 16);
+const _: () = assert!(offset_of!(Instance, haze_color) == 11 * 16 && offset_of!(Instance, fog_color) == 12 * 16);
+const _: () = assert!(offset_of!(Instance, lights) == crate::mod_shader::FIRST_PARAM_ROW * 16);
 
 /// Where a draw's vertices and indices are. `None` is the frame's own.
 #[derive(Clone, Default, PartialEq)]
@@ -100,6 +111,7 @@ pub struct Region {
     depths: [f32; 2],
 }
 
+#[derive(Clone)]
 pub struct Draw {
     material: Arc<Material>,
     geometry: Geometry,
@@ -113,8 +125,35 @@ pub struct Draw {
     order: [f32; 2],
 }
 
+/// Some of a list's draws, and the size of what they go into.
+#[derive(Clone, Default)]
+struct Pass {
+    draws: Range<usize>,
+    size: [u32; 2],
+}
+
+/// A frame's passes, in the order that they run.
+#[derive(Default)]
+struct Passes {
+    shadows: Option<Pass>,
+    /// Six views of the level, and the effect that makes them into what finishes reflect.
+    reflections: Option<[Pass; 2]>,
+    cameras: Vec<(Arc<str>, Pass)>,
+    /// Distances and marks.
+    geometry: Option<Pass>,
+    scene: Pass,
+    /// The first of the scene's draws that reads those before it.
+    first_reader: Option<usize>,
+    /// The steps that make `scene_blur`, if any shader reads that.
+    blur: Option<[Pass; 3]>,
+    effects: Vec<Pass>,
+    /// Brings the scene to the target, if its last pass does not.
+    copy: Option<Pass>,
+}
+
 #[derive(Default)]
 pub struct DrawList {
+    passes: Passes,
     draws: Vec<Draw>,
     instances: Vec<Instance>,
     /// The vertices of what is made anew each frame, and the indices of that and of the visible walls.
@@ -130,6 +169,7 @@ pub struct DrawList {
 
 impl DrawList {
     pub fn clear(&mut self) {
+        self.passes = Passes::default();
         self.draws.clear();
         self.instances.clear();
         self.stream.clear();
@@ -137,6 +177,17 @@ impl DrawList {
         self.shaped.clear();
         self.changing_pages.clear();
         (self.background, self.stats) = (Vec3::ZERO, Stats::default());
+    }
+
+    /// Each that it draws with, once.
+    pub fn mod_shaders(&self) -> Vec<Arc<crate::ModShader>> {
+        let mut found = Vec::<Arc<_>>::new();
+        for (path, shader) in self.draws.iter().filter_map(|draw| draw.material.custom.as_ref()) {
+            if !path.starts_with('*') && !found.iter().any(|known| Arc::ptr_eq(known, shader)) {
+                found.push(shader.clone());
+            }
+        }
+        found
     }
 
     /// Returns their offset in bytes, or `None` if the frame is full.
@@ -165,6 +216,7 @@ impl DrawList {
         list.stream.fan([Vertex::default(); 3]);
         let keyframes = variant.contains(Variant::KEYFRAMES).then_some([0; 3]);
         let bones = variant.contains(Variant::JOINTED).then(|| list.add_bones(&[Affine3A::ZERO])).flatten();
+        list.passes.scene = Pass { draws: 0..1, size: [1; 2] };
         list.draws.push(Draw {
             material,
             geometry: Geometry { keyframes, bones, ..Geometry::default() },

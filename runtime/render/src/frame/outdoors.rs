@@ -32,14 +32,14 @@ impl ViewBuilder<'_> {
     }
 
     pub fn terrains(&mut self) {
-        for terrain in &self.scene.terrains {
-            let Some(mesh) = self.assets.terrain(terrain) else { continue };
-            let material = self.assets.surface(terrain.material.unwrap_or(NameTable::WHITE));
+        for terrain in &self.shared.scene.terrains {
+            let Some(mesh) = self.shared.assets.terrain(terrain) else { continue };
+            let material = self.shared.assets.surface(terrain.material.unwrap_or(NameTable::WHITE));
             let transform = Affine3A::from_translation(terrain.position);
             let mut runs = Vec::new();
             self.visible_blocks(&mesh.root, &transform, &mut runs);
             let mut base = self.state(&transform);
-            base.illuminate(LightSample::of_sun(&self.scene.sun), Quat::IDENTITY);
+            base.illuminate(LightSample::of_sun(&self.shared.scene.sun), Quat::IDENTITY);
             base.tint(terrain.tint);
             for (indices, lights) in runs {
                 let mut state = base;
@@ -71,17 +71,17 @@ impl ViewBuilder<'_> {
     }
 
     pub fn waters(&mut self) {
-        for water in &self.scene.waters {
+        for water in &self.shared.scene.waters {
             let reach = (water.size.abs() / 2.0).extend(water.wave_height.abs());
             if !self.in_view(&Aabb::around(water.center, reach)) {
                 continue;
             }
-            let material = self.assets.material(MaterialKey::Water(water.material.unwrap_or(NameTable::WHITE)));
-            let mesh = self.assets.primitive(Primitive::WaterSheet);
+            let material = self.shared.assets.material(MaterialKey::Water(water.material.unwrap_or(NameTable::WHITE)));
+            let mesh = self.shared.assets.primitive(Primitive::WaterSheet);
             let transform =
                 Affine3A::from_scale_rotation_translation(water.size.extend(1.0), Quat::IDENTITY, water.center);
             let mut state = self.state(&transform);
-            state.illuminate(LightSample::of_sun(&self.scene.sun), Quat::IDENTITY);
+            state.illuminate(LightSample::of_sun(&self.shared.scene.sun), Quat::IDENTITY);
             let wavenumber = TAU / water.wave_length.max(1.0);
             state.instance.ripple = Vec4::new(water.wave_height, wavenumber, wavenumber * water.wave_speed, 0.0);
             state.instance.tint = water.color;

@@ -1,13 +1,15 @@
-//! Records a draw list into a render pass.
+//! Uploads a draw list, and records its draws into render passes.
 
 use glam::Vec4;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use wgpu::BufferUsages;
 
-use super::{BONE_ROWS, DrawList, Geometry, Instance, Region};
-use crate::gpu::{Attachments, DynamicBuffer, Gpu, bind_group};
-use crate::material::{PipelineCache, Samplers, TargetFormat};
+use super::{BONE_ROWS, Draw, DrawList, Geometry, Instance, Pass, Region};
+use crate::gpu::{DynamicBuffer, Gpu, bind_group};
+use crate::material::{Pipeline, PipelineCache, Samplers, TargetFormat};
+use crate::mod_shader::Traits;
+use crate::task::Task;
 
 pub struct Submitter {
     gpu: Gpu,
@@ -17,6 +19,10 @@ pub struct Submitter {
     instances: Uniforms,
     bones: Uniforms,
     samplers: Samplers,
+    /// Whether a frame goes without a mod's shader until that is built, rather than wait.
+    pub skips_unbuilt: bool,
+    /// By what tells their pipelines apart.
+    building: FxHashMap<usize, Task<()>>,
 }
 
 /// A stream of which each draw sees one stretch.
@@ -44,12 +50,12 @@ impl Uniforms {
     }
 }
 
-/// What a list is drawn into.
-pub struct Destination<'a> {
-    pub attachments: &'a Attachments,
-    pub view: &'a wgpu::TextureView,
-    pub output: TargetFormat,
-    pub size: [u32; 2],
+/// What the draws of one pass are given.
+pub struct Bindings<'a> {
+    /// From [`Submitter::upload`].
+    pub uniforms: &'a [wgpu::BindGroup; 2],
+    pub frame: &'a wgpu::BindGroup,
+    pub cameras: &'a [(&'a str, &'a wgpu::TextureView)],
 }
 
 impl Submitter {
@@ -62,6 +68,8 @@ impl Submitter {
             instances: Uniforms::new(gpu, size_of::<Instance>()),
             bones: Uniforms::new(gpu, BONE_ROWS * size_of::<Vec4>()),
             samplers: Samplers::new(gpu, 1),
+            skips_unbuilt: false,
+            building: FxHashMap::default(),
         }
     }
 
@@ -71,50 +79,66 @@ impl Submitter {
         }
     }
 
-    /// Counts the draw calls and triangles in the list's stats.
-    pub fn record(
+    /// Whether it can be drawn with now. If not, it is being built.
+    fn is_usable(&mut self, draw: &Draw, pipeline: &Pipeline) -> bool {
+        let is_mods = draw.material.custom.is_some() && !draw.material.traits().contains(Traits::BUILT_IN);
+        let Some(key) = pipeline.unbuilt().filter(|_| is_mods && self.skips_unbuilt) else { return true };
+        self.building.entry(key).or_insert_with(|| pipeline.start());
+        false
+    }
+
+    pub fn can_draw(&mut self, draw: &Draw, output: TargetFormat) -> bool {
+        let mut pipelines = draw.material.passes.iter().filter_map(|pass| pass.pipelines.pick(draw.variant, output));
+        pipelines.all(|pipeline| self.is_usable(draw, &pipeline))
+    }
+
+    /// Returns the draw calls and the triangles.
+    pub(super) fn record(
         &mut self,
-        list: &mut DrawList,
-        pipelines: &PipelineCache,
-        encoder: &mut wgpu::CommandEncoder,
-        to: Destination,
-    ) {
-        let [instance_group, bone_group] = self.upload(list, pipelines);
-        let passes = list.draws.iter().flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
-        let calls: Vec<_> = passes
-            .filter_map(|(draw, pass)| Some((draw, pass, pass.pipelines.pick(draw.variant, to.output)?)))
-            .collect();
+        render: &mut wgpu::RenderPass,
+        list: &DrawList,
+        (from, output): (&Pass, TargetFormat),
+        bindings: Bindings,
+    ) -> [u32; 2] {
+        let Bindings { uniforms: [instance_group, bone_group], frame, cameras } = bindings;
+        let draws = list.draws[from.draws.clone()].iter();
+        let passes = draws.flat_map(|draw| draw.material.passes.iter().map(move |pass| (draw, pass)));
+        let calls = passes.filter_map(|(draw, pass)| Some((draw, pass, pass.pipelines.pick(draw.variant, output)?)));
+        let calls = Vec::from_iter(calls.filter(|(draw, _, pipeline)| self.is_usable(draw, pipeline)));
         let unbuilt: FxHashMap<_, _> = calls.iter().filter_map(|(.., it)| Some((it.unbuilt()?, it))).collect();
         if !unbuilt.is_empty() {
             unbuilt.into_par_iter().for_each(|(_, pipeline)| _ = pipeline.get());
         }
-
-        let [r, g, b] = list.background.to_array().map(f64::from);
-        let mut render = to.attachments.begin_pass(encoder, to.view, wgpu::Color { r, g, b, a: 1.0 });
+        let counts = [calls.len() as u32, calls.iter().map(|(draw, ..)| draw.indices.len() as u32 / 3).sum()];
+        render.set_bind_group(3, frame, &[]);
         let (mut geometry, mut region, mut instance) = (None, None, None);
         for (draw, pass, pipeline) in calls {
             if region.replace(draw.region) != Some(draw.region) {
-                set_region(&mut render, draw.region, to.size);
+                set_region(render, draw.region, from.size);
             }
             if geometry.replace(&draw.geometry) != Some(&draw.geometry) {
-                self.set_geometry(&mut render, &draw.geometry);
+                self.set_geometry(render, &draw.geometry);
                 if let Some(offset) = draw.geometry.bones {
-                    render.set_bind_group(2, &bone_group, &[offset]);
+                    render.set_bind_group(2, bone_group, &[offset]);
                 }
             }
             if instance.replace(draw.instance) != Some(draw.instance) {
-                render.set_bind_group(0, &instance_group, &[draw.instance * size_of::<Instance>() as u32]);
+                render.set_bind_group(0, instance_group, &[draw.instance * size_of::<Instance>() as u32]);
             }
             let time = list.instances[draw.instance as usize].time;
             render.set_pipeline(pipeline.get());
-            render.set_bind_group(1, &pass.bind_group(&self.gpu, &self.samplers, time, draw.is_magnified), &[]);
+            render.set_bind_group(
+                1,
+                &pass.bind_group(&self.gpu, &self.samplers, (time, draw.is_magnified), cameras),
+                &[],
+            );
             render.draw_indexed(draw.indices.clone(), 0, 0..1);
-            list.stats.draw_calls += 1;
-            list.stats.triangles += draw.indices.len() as u32 / 3;
         }
+        counts
     }
 
-    fn upload(&mut self, list: &mut DrawList, pipelines: &PipelineCache) -> [wgpu::BindGroup; 2] {
+    pub fn upload(&mut self, list: &mut DrawList, pipelines: &PipelineCache) -> [wgpu::BindGroup; 2] {
+        self.building.retain(|_, task| !task.is_finished());
         self.vertices.write(&self.gpu, &list.stream.vertices);
         self.shaped_vertices.write(&self.gpu, &list.shaped);
         self.indices.write(&self.gpu, &list.stream.indices);

@@ -4,7 +4,7 @@ use brushfire_formats::Aabb;
 use glam::{Affine3A, Mat3, Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use crate::Camera;
-use crate::geometry::height_above;
+use crate::geometry::{height_above, plane_through};
 use crate::level::PortalView;
 
 /// The near plane's distance. There is no far plane: depth is this over the distance.
@@ -23,6 +23,13 @@ impl Rect {
 
     pub fn union(self, other: Self) -> Self {
         Self { mins: self.mins.min(other.mins), maxs: self.maxs.max(other.maxs) }
+    }
+
+    /// One of a grid's cells, counted from the top left. It is a hair smaller, so that it touches no pixel of the next.
+    pub fn cell(place: Vec2, side: f32, grid: Vec2) -> Self {
+        let [first, last] =
+            [1e-4, side - 1e-4].map(|along| ((place + along) / grid * 2.0 - 1.0) * Vec2::new(1.0, -1.0));
+        Self { mins: first.min(last), maxs: first.max(last) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,14 +63,56 @@ pub struct View {
     /// Where the map's visibility data is looked up.
     pub pvs_origin: Vec3,
     pub is_through_portal: bool,
+    /// It is not from the viewer's eyes, so their body shows in it.
+    pub shows_viewer: bool,
+    /// Nothing farther than this is seen.
+    pub reach: f32,
+    /// Of the target.
+    pub size: [u32; 2],
 }
+
+/// How much wider than it needs to be a tile's view is, so that no sample of it strays into the next tile.
+pub const TILE_MARGIN: f32 = 1.05;
 
 impl View {
     pub fn new(camera: &Camera, size: [u32; 2]) -> Self {
         let half_width = (camera.fov.clamp(1.0, 175.0).to_radians() / 2.0).tan();
         let spread = Vec2::new(half_width, half_width * size[1] as f32 / size[0] as f32);
         let axes = Mat3::from_quat(camera.rotation.normalize());
-        Self::build(camera.position, axes, (spread, size[0] as f32 / half_width), Rect::WHOLE, Vec4::W * NEAR)
+        Self {
+            size,
+            ..Self::build(camera.position, axes, (spread, size[0] as f32 / half_width), Rect::WHOLE, Vec4::W * NEAR)
+        }
+    }
+
+    /// A square view that fills one `tile` of a target. `spread` is the tangent of half its width.
+    pub fn of_tile(eye: Vec3, axes: Mat3, spread: f32, tile: Rect, size: [u32; 2]) -> Self {
+        let whole = Self::build(eye, axes, (Vec2::splat(spread * TILE_MARGIN), 0.0), Rect::WHOLE, Vec4::W * NEAR);
+        let (half, middle) = ((tile.maxs - tile.mins) / 2.0, (tile.maxs + tile.mins) / 2.0);
+        let into_tile = Mat4::from_translation(middle.extend(0.0)) * Mat4::from_scale(half.extend(1.0));
+        Self {
+            clip_from_offset: into_tile * whole.clip_from_offset,
+            rect: tile,
+            is_through_portal: true,
+            size,
+            ..whole
+        }
+    }
+
+    /// One of six that see all around. `cube.wgsl` finds a direction among them.
+    pub fn of_cube(eye: Vec3, face: usize, tile: Rect, size: [u32; 2]) -> Self {
+        let (forward, left) = (Vec3::AXES[face / 2] * [1.0, -1.0][face % 2], Vec3::AXES[(face / 2 + 1) % 3]);
+        Self::of_tile(eye, Mat3::from_cols(forward, left, forward.cross(left)), 1.0, tile, size)
+    }
+
+    /// Without what is behind a plane.
+    pub fn clipped(&self, point: Vec3, normal: Vec3) -> Self {
+        let portal = PortalView {
+            transform: Affine3A::IDENTITY,
+            near_plane: plane_through(point, normal),
+            pvs_origin: point + normal * NEAR,
+        };
+        self.through(&portal, self.rect)
     }
 
     /// What is seen through a portal that covers `rect`.
@@ -77,6 +126,8 @@ impl View {
         Self {
             pvs_origin: portal_view.pvs_origin,
             is_through_portal: true,
+            shows_viewer: true,
+            size: self.size,
             ..Self::build(eye, axes, (self.spread, self.resolution), rect, depth)
         }
     }
@@ -94,6 +145,9 @@ impl View {
             planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),
             pvs_origin: eye,
             is_through_portal: false,
+            shows_viewer: false,
+            reach: f32::INFINITY,
+            size: [1; 2],
         }
     }
 
@@ -104,6 +158,7 @@ impl View {
     pub fn sees(&self, bounds: &Aabb) -> bool {
         let (center, half) = (bounds.center(), bounds.half_size());
         self.planes.iter().all(|&plane| height_above(plane, center) + plane.xyz().abs().dot(half) >= 0.0)
+            && (self.reach == f32::INFINITY || bounds.distance_to(self.eye) < self.reach)
     }
 
     pub fn offset_from(&self, transform: &Affine3A) -> Mat4 {

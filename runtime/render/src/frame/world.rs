@@ -6,6 +6,7 @@ use glam::Affine3A;
 use rustc_hash::FxHashMap;
 
 use super::view::{Rect, View};
+use super::view_builder::Purpose;
 use super::view_builder::ViewBuilder;
 use crate::cache::MaterialKey;
 use crate::geometry::height_above;
@@ -14,7 +15,7 @@ use crate::level::{Level, Shading, Surface};
 /// A flat surface's vertices stray from its plane by rounding, so it is kept until the eye is this far behind it.
 const BACKFACE_MARGIN: f32 = 8.0;
 
-/// A surface is drawn twice if its triangles look larger than this on average, in steradians.
+/// A wall's area over the square of its distance, from which its depth is worth laying down first.
 const LEAST_OCCLUDER: f32 = 0.004;
 
 /// A portal that is in sight.
@@ -26,7 +27,7 @@ pub struct VisiblePortal {
 impl ViewBuilder<'_> {
     /// Nearest first.
     pub fn visible_surfaces(&mut self) -> Vec<usize> {
-        let Some(level) = self.level else { return Vec::new() };
+        let Some(level) = self.shared.level else { return Vec::new() };
         let Some(culler) = self.culler else { return level.bsp.models[0].surfaces.clone().collect() };
         let is_in_sight = |surface: &Surface| {
             surface.drawn_side.is_none_or(|side| height_above(side, culler.eye) > -BACKFACE_MARGIN)
@@ -39,7 +40,7 @@ impl ViewBuilder<'_> {
 
     /// Takes the surfaces of the nearest portals out of `surfaces`.
     pub fn open_portals(&self, surfaces: &mut Vec<usize>, most: usize) -> Vec<VisiblePortal> {
-        let Some(level) = self.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
+        let Some(level) = self.shared.level.filter(|level| !level.portals.is_empty()) else { return Vec::new() };
         let (eye, mut found) = (self.view.eye, Vec::<(usize, Aabb, Vec<usize>)>::new());
         for (index, surface) in surfaces.iter().filter_map(|&index| Some((index, level.surfaces[index].as_ref()?))) {
             let Some(number) = surface.portal else { continue };
@@ -67,28 +68,31 @@ impl ViewBuilder<'_> {
     }
 
     pub fn walls(&mut self, surfaces: &[usize]) {
-        if let Some(level) = self.level {
+        if let Some(level) = self.shared.level {
             self.batches(level, surfaces.iter().copied(), None);
         }
     }
 
-    /// Lays down the depth of the walls that look large, so that nothing behind them is shaded whatever the order.
+    /// Lays down the depth of the walls that look large, so that nothing behind them is shaded whatever the order. For a
+    /// shadow, it is that of all the solid ones.
     pub fn occluders(&mut self, surfaces: &[usize]) {
-        let (Some(level), eye) = (self.level, self.view.eye) else { return };
+        let is_shadow = self.purpose == Purpose::Shadow;
+        let (Some(level), eye) = (self.shared.level, self.view.eye) else { return };
         let indices = self.streamed(|stream| {
             for surface in surfaces.iter().filter_map(|&index| level.surfaces[index].as_ref()) {
-                if surface.occluding_area > LEAST_OCCLUDER * surface.bounds.distance_to(eye).powi(2) {
+                let looks_large = surface.occluding_area > LEAST_OCCLUDER * surface.bounds.distance_to(eye).powi(2);
+                if looks_large || is_shadow && surface.blocks_light {
                     stream.indices.extend_from_slice(level.indices(surface));
                 }
             }
         });
-        let (material, state) = (self.assets.material(MaterialKey::Depth), self.state(&Affine3A::IDENTITY));
+        let (material, state) = (self.shared.assets.material(MaterialKey::Depth), self.state(&Affine3A::IDENTITY));
         self.push(&material, level.into(), indices, &state);
     }
 
     pub fn brush_models(&mut self) {
-        for instance in &self.scene.brush_models {
-            let Some(level) = self.assets.level(instance.map) else { continue };
+        for instance in &self.shared.scene.brush_models {
+            let Some(level) = self.shared.assets.level(instance.map) else { continue };
             let Some(model) = level.bsp.models.get(instance.model) else { continue };
             let transform = instance.transform.affine();
             let bounds = Aabb { mins: model.mins, maxs: model.maxs }.transformed(&transform);
@@ -101,7 +105,7 @@ impl ViewBuilder<'_> {
     /// One draw for each material, fog volume and set of lights. `placement` is an inline model's.
     fn batches(&mut self, level: &Level, surfaces: impl Iterator<Item = usize>, placement: Option<(Affine3A, Aabb)>) {
         let (mut batches, mut numbers) = (Vec::new(), FxHashMap::default());
-        let is_own = self.level.is_some_and(|own| std::ptr::eq(own, level));
+        let is_own = self.shared.level.is_some_and(|own| std::ptr::eq(own, level));
         for (index, surface) in surfaces.filter_map(|index| Some((index, level.surfaces[index].as_ref()?))) {
             let Shading::Material { material, .. } = &level.shadings[surface.shading] else { continue };
             let (bounds, fog) = match &placement {
@@ -139,11 +143,11 @@ impl ViewBuilder<'_> {
 
     /// The scene's sky fills the view. A map's own is confined to the part that its surfaces cover.
     pub fn skies(&mut self, surfaces: &[usize]) {
-        if let Some(sky) = self.scene.sky {
-            let sky = self.assets.sky(sky);
+        if let Some(sky) = self.shared.scene.sky {
+            let sky = self.shared.assets.sky(sky);
             return self.sky(&sky, self.view.rect);
         }
-        let Some(level) = self.level else { return };
+        let Some(level) = self.shared.level else { return };
         let mut covers = vec![Rect::EMPTY; level.shadings.len()];
         for surface in surfaces.iter().filter_map(|&index| level.surfaces[index].as_ref()) {
             if matches!(level.shadings[surface.shading], Shading::Sky(_)) {

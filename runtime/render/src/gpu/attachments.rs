@@ -22,28 +22,42 @@ impl Attachments {
         attachment(gpu, size, format, samples, TextureUsages::empty()).create_view(&Default::default())
     }
 
-    /// Depth is reversed: it starts at 0, and nearer is greater.
+    /// Depth is reversed: it starts at 0, and nearer is greater. With no `background` the pass goes on from the last
+    /// one, which must have had `goes_on`.
     pub fn begin_pass<'a>(
         &self,
         encoder: &'a mut wgpu::CommandEncoder,
         view: &wgpu::TextureView,
-        background: wgpu::Color,
+        background: Option<wgpu::Color>,
+        goes_on: bool,
     ) -> wgpu::RenderPass<'a> {
-        let color = match &self.multisampled {
-            Some(multisampled) => color_attachment(multisampled, Some(view), background),
-            None => color_attachment(view, None, background),
+        let mut color = match &self.multisampled {
+            Some(multisampled) => color_attachment(multisampled, Some(view), background.unwrap_or_default()),
+            None => color_attachment(view, None, background.unwrap_or_default()),
         };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("scene"),
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
-                view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            }),
-            ..Default::default()
-        })
+        let mut depth = wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard };
+        if background.is_none() {
+            (color.ops.load, depth.load) = (wgpu::LoadOp::Load, wgpu::LoadOp::Load);
+        }
+        if goes_on {
+            (color.ops.store, depth.store) = (wgpu::StoreOp::Store, wgpu::StoreOp::Store);
+        }
+        begin_pass(encoder, &[Some(color)], Some((&self.depth, depth)))
     }
+}
+
+pub fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color_attachments: &[Option<wgpu::RenderPassColorAttachment>],
+    depth: Option<(&wgpu::TextureView, wgpu::Operations<f32>)>,
+) -> wgpu::RenderPass<'a> {
+    let depth_stencil_attachment =
+        depth.map(|(view, it)| wgpu::RenderPassDepthStencilAttachment { view, depth_ops: Some(it), stencil_ops: None });
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments,
+        depth_stencil_attachment,
+        ..Default::default()
+    })
 }
 
 pub fn attachment(

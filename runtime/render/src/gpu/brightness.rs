@@ -26,11 +26,7 @@ impl Brightness {
 
     /// Draws `scene` to `view`.
     pub fn apply(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) {
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            label: Some("brightness"),
-            color_attachments: &[Some(color_attachment(view, None, wgpu::Color::BLACK))],
-            ..Default::default()
-        });
+        let mut pass = super::begin_pass(encoder, &[Some(color_attachment(view, None, wgpu::Color::BLACK))], None);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bind_group, &[]);
         pass.draw(0..3, 0..1);

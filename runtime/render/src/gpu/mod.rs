@@ -8,7 +8,7 @@ mod texture;
 
 use brushfire_content::Allocation;
 
-pub use attachments::{Attachments, DEPTH_FORMAT};
+pub use attachments::{Attachments, DEPTH_FORMAT, attachment, begin_pass, color_attachment};
 pub use device::{Gpu, GpuInstance, Window};
 pub use target::Target;
 pub use texture::{Mipmaps, Texture};

@@ -58,6 +58,8 @@ pub struct Texture {
     pub view: wgpu::TextureView,
     pub has_mipmaps: bool,
     pub has_transparency: bool,
+    /// The camera whose picture it stands in for.
+    pub camera: Option<String>,
     _allocation: Allocation,
 }
 
@@ -116,6 +118,7 @@ impl Texture {
             view: texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }),
             has_mipmaps: levels.len() > 1,
             has_transparency: false,
+            camera: None,
             _allocation: gpu.memory.allocate(layers.len() * levels.iter().map(|level| level.rgba.len()).sum::<usize>()),
         }
     }

@@ -56,6 +56,7 @@ pub struct Surface {
     pub drawn_side: Option<Vec4>,
     /// The mean area of its triangles if they hide what is behind them, and otherwise 0.
     pub occluding_area: f32,
+    pub blocks_light: bool,
     indices: Range<usize>,
     pub shading: usize,
     pub fog: Option<usize>,
@@ -77,13 +78,15 @@ impl Level {
                 (bsp.vertices[source.vertices.clone()].to_vec(), bsp.indices[source.indices.clone()].to_vec())
             });
             surfaces.push(assignment.filter(|_| !indices.is_empty()).map(|assignment| {
+                let has_finish =
+                    matches!(&shadings[assignment.shading], Shading::Material { material, .. } if material.has_finish);
                 let vertices = vertices.iter().map(|vertex| Vertex {
                     position: vertex.position,
                     normal: vertex.normal,
                     uv: vertex.uv,
                     lightmap_uv: lightmaps.place(source, vertex.lightmap_uv),
                     layer: assignment.layer as f32,
-                    color: lightmaps::brighten(vertex.color),
+                    color: if has_finish { light_direction(&bsp, vertex) } else { lightmaps::brighten(vertex.color) },
                 });
                 let triangles = Triangles { vertices: vertices.collect(), indices };
                 let shading = (assignment.shading, &shadings[assignment.shading]);
@@ -127,6 +130,14 @@ impl Level {
     }
 }
 
+/// Where a wall's light mostly comes from, as a colour. It leans to the wall's normal, so that none comes from behind.
+fn light_direction(bsp: &Bsp, vertex: &bsp::Vertex) -> [u8; 4] {
+    let sample = |layout| LightSample::of_grid(bsp, layout, vertex.position + vertex.normal * 16.0, &[]).direction;
+    let toward = bsp.light_grid_layout().map_or(Vec3::Z, sample);
+    let toward = (toward + vertex.normal * (0.35 - toward.dot(vertex.normal)).max(0.0)).normalize_or(vertex.normal);
+    Vertex::default().colored((toward * 0.5 + 0.5).extend(1.0)).color
+}
+
 impl Surface {
     fn new(
         bsp: &Bsp,
@@ -159,6 +170,7 @@ impl Surface {
             bounds,
             drawn_side,
             occluding_area,
+            blocks_light: matches!(shading.1, Shading::Material { material, .. } if material.is_solid && is_rigid),
             indices: first..all.indices.len(),
             shading: shading.0,
             fog: source.fog,

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::lightmaps::Lightmaps;
 use crate::assets::{Loader, SkyMesh};
 use crate::gpu::{Mipmaps, Texture};
-use crate::material::{Material, PassRole, implicit, simplify};
+use crate::material::{Material, PassRole, implicit, lit_stage, simplify};
 
 /// Every device has 256 layers, and GL may need a spare.
 const MOST_LAYERS: usize = 255;
@@ -34,12 +34,15 @@ pub struct SurfaceShading {
 
 /// The shadings, and each drawn surface's.
 pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Shading>, Vec<Option<SurfaceShading>>) {
-    let (mut shaders, mut numbers) = (Vec::new(), FxHashMap::default());
+    let (mut shaders, mut customs, mut numbers) = (Vec::new(), Vec::new(), FxHashMap::default());
     let shader_of_surface = bsp.surfaces.iter().map(|surface| {
         let (named, has_lightmap) = (&bsp.shaders[surface.shader], lightmaps.lights(surface));
         (surface.kind != SurfaceKind::Flare && named.surface_flags & SURFACE_NO_DRAW == 0).then(|| {
             *numbers.entry((&named.name, has_lightmap)).or_insert_with(|| {
-                let mut shader = resolve(loader, &named.name, has_lightmap);
+                let custom = loader.mod_shader(&named.name);
+                let mut shader =
+                    if custom.is_some() { Shader::default() } else { resolve(loader, &named.name, has_lightmap) };
+                customs.push(custom.map(|it| loader.mod_material(it, &[], has_lightmap.then_some(&lightmaps.atlas))));
                 let of_light = shader.stages.iter_mut().filter(|stage| stage.texture == shader::Texture::Lightmap);
                 of_light.for_each(|stage| stage.doubled = bsp.extras.is_overbright);
                 shaders.push(shader);
@@ -50,13 +53,20 @@ pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Shadi
     let shader_of_surface: Vec<_> = shader_of_surface.collect();
 
     let (mut shadings, mut assignments) = (Vec::new(), vec![SurfaceShading::default(); shaders.len()]);
-    let layers: Vec<_> = shaders.iter_mut().map(take_first_image).collect();
+    let takes_finish = |it: &Shader| lit_stage(&it.stages).is_some();
+    let finishes =
+        Vec::from_iter(shaders.iter().map(|it| takes_finish(it).then(|| loader.finish_beside(it)).flatten()));
+    let layer = |(shader, finish): (_, &Option<_>)| finish.is_none().then(|| take_first_image(shader)).flatten();
+    let layers: Vec<_> = shaders.iter_mut().zip(&finishes).map(layer).collect();
     let places = load_arrays(loader, layers.iter().flatten().map(String::as_str).collect());
     let _held = loader.prefetch(shaders.iter().filter(|shader| shader.sky.is_none()));
     let mut shared = Vec::new();
-    for ((shader, layer), assignment) in shaders.iter().zip(&layers).zip(&mut assignments) {
+    for (index, (custom, assignment)) in customs.into_iter().zip(&mut assignments).enumerate() {
+        let (shader, layer, finish) = (&shaders[index], &layers[index], finishes[index].as_ref());
         assignment.shading = shadings.len();
-        if let Some((array, layer)) = layer.as_deref().map(|path| &places[path]) {
+        if let Some(material) = custom {
+            shadings.push(Shading::Material { material: Arc::new(material), portal_range: None });
+        } else if let Some((array, layer)) = layer.as_deref().map(|path| &places[path]) {
             assignment.layer = *layer;
             let key = (Arc::as_ptr(array), shader);
             if let Some(&(_, shading)) = shared.iter().find(|(other, _)| *other == key) {
@@ -70,7 +80,7 @@ pub fn load(loader: &mut Loader, bsp: &Bsp, lightmaps: &Lightmaps) -> (Vec<Shadi
             shadings.push(Shading::Sky(Arc::new(SkyMesh::of_shader(loader, shader))));
         } else {
             let range = |stage: &Stage| if let AlphaGen::Portal(range) = stage.alpha { Some(range) } else { None };
-            let material = Arc::new(loader.material(shader, PassRole::Surface, &[&lightmaps.atlas]));
+            let material = Arc::new(loader.finished_material(shader, PassRole::Surface, finish, &[&lightmaps.atlas]));
             shadings.push(Shading::Material { material, portal_range: shader.stages.iter().find_map(range) });
         }
     }
@@ -94,7 +104,9 @@ fn take_first_image(shader: &mut Shader) -> Option<String> {
         return None;
     }
     let path = match &mut shader.stages.first_mut()?.texture {
-        shader::Texture::Images { names, .. } if names.len() == 1 => names.pop(),
+        shader::Texture::Images { names, .. } if names.len() == 1 && !names[0].starts_with(crate::CAMERA_PREFIX) => {
+            names.pop()
+        }
         _ => return None,
     };
     shader.sort = Some(sort::OPAQUE);

@@ -29,6 +29,8 @@ struct Instance {
     light_direction: vec4f,
     ripple: vec4f,
     lights: array<Light, 4>,
+    target_size: vec2f,
+    mark: f32,
 }
 
 @group(0) @binding(0) var<uniform> instance: Instance;
@@ -156,9 +158,8 @@ fn glow_of(light: Light, offset: vec3f, normal: vec3f) -> vec3f {
     return light.color.rgb * (falloff * falloff * facing * aimed);
 }
 
-fn dynamic_glow(offset: vec3f, normal: vec3f) -> vec3f {
-    return glow_of(instance.lights[0], offset, normal) + glow_of(instance.lights[1], offset, normal)
-        + glow_of(instance.lights[2], offset, normal) + glow_of(instance.lights[3], offset, normal);
+fn pull_of(light: Light, offset: vec3f, glow: vec3f) -> vec3f {
+    return normalize(light.place.xyz - offset + 1e-3) * (glow.r + glow.g + glow.b + 1e-6);
 }
 
 // Fog.

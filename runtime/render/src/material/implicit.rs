@@ -41,13 +41,16 @@ pub fn for_entity(image: Texture, blend: Blend, has_transparency: bool) -> Shade
 /// Its images have no names: they come from the model's file.
 pub fn for_gltf(material: &glb::Material) -> Shader {
     let sampling = |sampling: Option<Sampling>, rgb| match sampling {
-        Some(Sampling { clamp, blocky, .. }) => Stage { clamp, blocky, ..stage(Texture::image(""), rgb) },
+        Some(Sampling { clamp, blocky, is_second, .. }) => {
+            let tc_gen = if is_second { TcGen::Lightmap } else { TcGen::Base };
+            Stage { clamp, blocky, tc_gen, ..stage(Texture::image(""), rgb) }
+        }
         None => stage(Texture::White, rgb),
     };
     let paint = RgbGen::Painted { color: material.color.truncate(), is_lit: material.is_lit };
     let mut base = sampling(material.image, paint);
     let mut glow = sampling(material.glow_image, RgbGen::Constant(material.glow));
-    (glow.blend, glow.tc_gen) = (BlendFunc::ADD, TcGen::Lightmap);
+    glow.blend = BlendFunc::ADD;
     match material.alpha {
         Alpha::Opaque => {}
         Alpha::Mask(cutoff) => {
@@ -84,4 +87,9 @@ pub fn drop_lightmap(shader: &mut Shader, light: RgbGen) {
             stage.rgb = light;
         }
     }
+}
+
+pub fn for_role(role: super::PassRole) -> Shader {
+    let blend = if role == super::PassRole::ActorShadow { BlendFunc::ALPHA } else { BlendFunc::REPLACE };
+    of_stages([Stage { blend, ..Stage::default() }])
 }

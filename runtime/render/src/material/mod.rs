@@ -1,5 +1,7 @@
 //! Shaders, ready to draw with.
 
+mod custom;
+mod finish;
 mod fold;
 pub mod implicit;
 mod pipelines;
@@ -10,17 +12,19 @@ mod varyings;
 use std::sync::Arc;
 
 use brushfire_formats::shader::{self, Cull, Deform, Shader, Stage};
+pub use finish::{Finish, FinishMap, Reflectance};
 pub use fold::simplify;
 use fold::{PassBlend, StageGroup};
 use parking_lot::Mutex;
 use pipelines::Pipelines;
-pub use pipelines::{PipelineCache, TargetFormat};
-pub use program::PassRole;
+pub use pipelines::{Pipeline, PipelineCache, TargetFormat};
 use program::ProgramWriter;
+pub use program::{PassRole, lit_stage};
 use rustc_hash::FxHashMap;
 pub use variant::Variant;
 
 use crate::gpu::{Gpu, StaticBuffer, Texture, bind_group};
+use crate::mod_shader::{ModShader, Traits};
 
 pub struct Material {
     pub passes: Vec<Pass>,
@@ -37,6 +41,11 @@ pub struct Material {
     pub reach: f32,
     /// How its quads turn to the viewer, if they do.
     pub facing: Option<Deform>,
+    /// Whether it has no holes and hides what is behind it, so that its triangles alone make its shadow.
+    pub is_solid: bool,
+    pub has_finish: bool,
+    /// A mod's shader, with its path.
+    pub custom: Option<(String, Arc<ModShader>)>,
 }
 
 pub struct Pass {
@@ -46,8 +55,8 @@ pub struct Pass {
     bind_groups: Mutex<FxHashMap<BindGroupKey, wgpu::BindGroup>>,
 }
 
-/// The anisotropy, whether the first slot is magnified, and each slot's frame. A sky has one stage more than its shader.
-type BindGroupKey = (u16, bool, [u8; shader::MOST_STAGES + 1]);
+/// The anisotropy, whether the first slot is magnified, and each slot's frame. A finish adds three slots.
+type BindGroupKey = (u16, bool, [u8; shader::MOST_STAGES + 3]);
 
 /// What one stage samples.
 struct Slot {
@@ -64,6 +73,7 @@ impl Material {
         pipelines: &PipelineCache,
         shader: &Shader,
         role: PassRole,
+        finish: Option<&Finish>,
         mut textures: impl FnMut(&Stage) -> Vec<Arc<Texture>>,
     ) -> Self {
         let order = shader.draw_order();
@@ -77,9 +87,10 @@ impl Material {
         if shader.fog.is_some() && order > shader::sort::OPAQUE {
             folds.push((StageGroup { stages: &[], combine: PassBlend::Over, writes_depth: false }, PassRole::FogFace));
         }
-        let (mut takes_light, mut reads_clock) = (false, false);
+        let (mut takes_light, mut reads_clock, mut has_finish) = (false, false, false);
         let passes = folds.iter().map(|(fold, role)| {
-            let (program, constants) = ProgramWriter::write(&shader, fold, *role);
+            let (program, constants) = ProgramWriter::write(&shader, fold, *role, finish);
+            has_finish |= !program.finish.is_empty();
             takes_light |= program.takes_light;
             let slots = fold.stages.iter().filter_map(|stage| {
                 let (rate, clamp) = match stage.texture {
@@ -89,7 +100,8 @@ impl Material {
                 };
                 Some(Slot { frames: textures(stage), rate, clamp, blocky: stage.blocky })
             });
-            let slots: Vec<_> = slots.collect();
+            let maps = finish.filter(|_| !program.finish.is_empty()).into_iter().flat_map(Finish::maps).flatten();
+            let slots: Vec<_> = slots.chain(maps.map(|map| Slot::still(map.texture.clone(), map.clamp))).collect();
             reads_clock |= slots.iter().any(|slot| slot.frames.len() > 1) || fold.stages.iter().any(moves);
             let constants = StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &constants);
             Pass { pipelines: pipelines.register(program), constants, slots, bind_groups: Mutex::default() }
@@ -103,7 +115,54 @@ impl Material {
             is_occluder: is_solid && stays_put && shader.cull != Cull::DrawBack,
             reach: shader.deforms.iter().map(reach).sum(),
             facing: shader.deforms.iter().copied().find(|it| matches!(it, Deform::Sprite | Deform::AxialSprite)),
+            is_solid: is_solid && role != PassRole::Sky || role == PassRole::Depth,
+            has_finish,
+            custom: None,
         }
+    }
+
+    /// `textures` are its own image, the lightmap, and then those that it names.
+    pub fn of_mod(
+        gpu: &Gpu,
+        pipelines: &PipelineCache,
+        (path, shader): (String, Arc<ModShader>),
+        textures: Vec<Arc<Texture>>,
+    ) -> Self {
+        let program = custom::program(shader.clone(), textures.len());
+        let (cull, constants) =
+            (program.cull, StaticBuffer::new(gpu, wgpu::BufferUsages::UNIFORM, &[glam::Vec4::ZERO]));
+        let slots = textures.into_iter().enumerate().map(|(at, texture)| Slot::still(texture, at == 1)).collect();
+        // What reads the scene needs all that is solid to be drawn before it.
+        let is_solid = !shader.traits.intersects(Traits::TRANSPARENT | Traits::READS_COLOR | Traits::READS_GEOMETRY);
+        Self {
+            passes: vec![Pass {
+                pipelines: pipelines.register(program),
+                constants,
+                slots,
+                bind_groups: Mutex::default(),
+            }],
+            order: if is_solid { shader::sort::OPAQUE } else { shader::sort::BLENDED },
+            is_animated: true,
+            takes_light: false,
+            cull,
+            // Its shader may discard any pixel, or be switched off.
+            is_occluder: false,
+            reach: 0.0,
+            facing: None,
+            is_solid: is_solid && !shader.traits.contains(Traits::HAS_HOLES),
+            has_finish: false,
+            custom: Some((path, shader)),
+        }
+    }
+
+    pub fn traits(&self) -> Traits {
+        self.custom.as_ref().map(|(_, shader)| shader.traits).unwrap_or_default()
+    }
+}
+
+impl Slot {
+    fn still(texture: Arc<Texture>, clamp: bool) -> Self {
+        Self { frames: vec![texture], rate: 0.0, clamp, blocky: false }
     }
 }
 
@@ -133,7 +192,13 @@ impl Pass {
     }
 
     /// If the first image `is_magnified`, it is sampled without mipmaps, which a software driver does twice as fast.
-    pub fn bind_group(&self, gpu: &Gpu, samplers: &Samplers, time: f32, is_magnified: bool) -> wgpu::BindGroup {
+    pub fn bind_group(
+        &self,
+        gpu: &Gpu,
+        samplers: &Samplers,
+        (time, is_magnified): (f32, bool),
+        cameras: &[(&str, &wgpu::TextureView)],
+    ) -> wgpu::BindGroup {
         let mut frames = [0; _];
         for (frame, slot) in frames.iter_mut().zip(&self.slots) {
             *frame = ((time * slot.rate) as usize % slot.frames.len()) as u8;
@@ -149,11 +214,18 @@ impl Pass {
                 let by_clamp =
                     if slot.blocky { &samplers.blocky } else { &samplers.by_mipmaps_and_clamp[usize::from(mipmaps)] };
                 let sampler = &by_clamp[usize::from(slot.clamp)];
-                [wgpu::BindingResource::TextureView(&texture.view), wgpu::BindingResource::Sampler(sampler)]
+                let picture = texture.camera.as_ref().and_then(|name| cameras.iter().find(|it| it.0 == name));
+                [
+                    wgpu::BindingResource::TextureView(picture.map_or(&texture.view, |it| it.1)),
+                    wgpu::BindingResource::Sampler(sampler),
+                ]
             });
             let resources = std::iter::once(self.constants.buffer.as_entire_binding()).chain(sampled);
             bind_group(gpu, &self.pipelines.material_layout, resources)
         };
+        if self.slots.iter().flat_map(|slot| &slot.frames).any(|texture| texture.camera.is_some()) {
+            return create();
+        }
         bind_groups.entry((samplers.anisotropy, is_magnified, frames)).or_insert_with(create).clone()
     }
 }

@@ -5,14 +5,16 @@ use std::sync::{Arc, OnceLock};
 use brushfire_formats::shader::{BlendFunc, Cull, Factor};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
+use wgpu::TextureViewDimension::{D2, D2Array};
 
 use super::fold::PassBlend;
 use super::program::{PassRole, Program};
 use super::variant::{Variant, wgsl};
 use crate::geometry::Vertex;
 use crate::gpu::{DEPTH_FORMAT, Gpu, plain_pipeline};
+use crate::task::Task;
 
-/// The format of the colour attachment, and its samples.
+/// The format of the colour attachment, or the depth format if there is none; and the samples.
 pub type TargetFormat = (wgpu::TextureFormat, u32);
 
 /// Every program that a material on this device has had.
@@ -20,13 +22,20 @@ pub struct PipelineCache {
     device: wgpu::Device,
     /// Of the instance, and of the bones.
     pub instance_layout: wgpu::BindGroupLayout,
+    /// Of the textures that belong to a frame, in the order that `lighting.wgsl` and the mods' prelude bind them.
+    pub frame_layout: wgpu::BindGroupLayout,
     known: Mutex<FxHashMap<Arc<Program>, Arc<Pipelines>>>,
 }
 
 impl PipelineCache {
     pub fn new(gpu: &Gpu) -> Self {
         let (device, instance_layout) = (gpu.device.clone(), layout(&gpu.device, vec![uniform(true)]));
-        Self { device, instance_layout, known: Mutex::default() }
+        use wgpu::BindingType::Sampler;
+        use wgpu::SamplerBindingType::{Comparison, Filtering};
+        let (color, depth) = (texture(COLOR, D2), texture(wgpu::TextureSampleType::Depth, D2));
+        let frame =
+            vec![depth, Sampler(Comparison), color, color, color, color, Sampler(Filtering), Sampler(Filtering)];
+        Self { frame_layout: layout(&device, frame), device, instance_layout, known: Mutex::default() }
     }
 
     pub fn register(&self, program: Program) -> Arc<Pipelines> {
@@ -35,11 +44,17 @@ impl PipelineCache {
                 device: self.device.clone(),
                 program: program.clone(),
                 instance_layout: self.instance_layout.clone(),
+                frame_layout: self.frame_layout.clone(),
                 material_layout: material_layout(&self.device, program),
                 variants: Mutex::default(),
             })
         };
-        self.known.lock().entry(Arc::new(program)).or_insert_with_key(create).clone()
+        let mut known = self.known.lock();
+        if program.custom.is_some() {
+            // Each save of a mod's shader makes another program.
+            known.retain(|program, pipelines| program.custom.is_none() || Arc::strong_count(pipelines) > 1);
+        }
+        known.entry(Arc::new(program)).or_insert_with_key(create).clone()
     }
 }
 
@@ -51,13 +66,14 @@ pub struct Pipelines {
     device: wgpu::Device,
     program: Arc<Program>,
     instance_layout: wgpu::BindGroupLayout,
+    frame_layout: wgpu::BindGroupLayout,
     pub material_layout: wgpu::BindGroupLayout,
     variants: Mutex<FxHashMap<(Variant, TargetFormat), Built>>,
 }
 
 /// One that may be yet to build.
 pub struct Pipeline<'a> {
-    of: &'a Pipelines,
+    of: &'a Arc<Pipelines>,
     variant: Variant,
     output: TargetFormat,
     built: Built,
@@ -69,6 +85,12 @@ impl Pipeline<'_> {
         self.built.get_or_init(|| self.of.build(self.variant, self.output))
     }
 
+    /// Builds it on a thread of its own.
+    pub fn start(&self) -> Task<()> {
+        let (of, built, variant, output) = (self.of.clone(), self.built.clone(), self.variant, self.output);
+        Task::spawn("shader", move || _ = built.get_or_init(|| of.build(variant, output)))
+    }
+
     /// What tells it from others, unless it is built.
     pub fn unbuilt(&self) -> Option<usize> {
         self.built.get().is_none().then(|| Arc::as_ptr(&self.built).addr())
@@ -77,7 +99,7 @@ impl Pipeline<'_> {
 
 impl Pipelines {
     /// `None` if the pass would draw nothing.
-    pub fn pick(&self, variant: Variant, output: TargetFormat) -> Option<Pipeline<'_>> {
+    pub fn pick(self: &Arc<Self>, variant: Variant, output: TargetFormat) -> Option<Pipeline<'_>> {
         (self.program.role != PassRole::FogFace || variant.contains(Variant::FOG)).then(|| {
             let variant = variant.fitted_to(&self.program);
             let built = self.variants.lock().entry((variant, output)).or_default().clone();
@@ -89,15 +111,29 @@ impl Pipelines {
         let Self { program, material_layout, .. } = self;
         let source = wgpu::ShaderSource::Wgsl(wgsl(program, variant).into());
         let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-        let groups = [&self.instance_layout, material_layout, &self.instance_layout].map(Some);
+        let custom = program.custom.as_ref().map(|it| {
+            let source = wgpu::ShaderSource::Wgsl(it.module.as_str().into());
+            self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(&it.file), source })
+        });
+        let (bones, frame) = (variant.contains(Variant::JOINTED), variant.reads_frame(program));
+        let groups = [
+            Some(&self.instance_layout),
+            Some(material_layout),
+            bones.then_some(&self.instance_layout),
+            Some(&self.frame_layout),
+        ];
         let layout = self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: if variant.contains(Variant::JOINTED) { &groups } else { &groups[..2] },
+            bind_group_layouts: &groups[..if frame { 4 } else { 2 + usize::from(bones) }],
             ..Default::default()
         });
         let combine = if variant.contains(Variant::FADED) { PassBlend::Over } else { program.combine };
-        let write_mask =
-            if program.role == PassRole::Depth { wgpu::ColorWrites::empty() } else { wgpu::ColorWrites::ALL };
-        let target = wgpu::ColorTargetState { format, blend: blend_state(combine), write_mask };
+        let write_mask = match program.role {
+            PassRole::Depth => wgpu::ColorWrites::empty(),
+            PassRole::Distance => wgpu::ColorWrites::RED | wgpu::ColorWrites::GREEN,
+            PassRole::Mark => wgpu::ColorWrites::BLUE,
+            _ => wgpu::ColorWrites::ALL,
+        };
+        let targets = [Some(wgpu::ColorTargetState { format, blend: blend_state(combine), write_mask })];
         let buffers = match variant {
             _ if variant.contains(Variant::JOINTED) => JOINTED_BUFFERS,
             _ if variant.contains(Variant::KEYFRAMES) => KEYFRAME_BUFFERS,
@@ -106,11 +142,13 @@ impl Pipelines {
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("material"),
             layout: Some(&layout),
-
             primitive: primitive_state(program, variant),
-            depth_stencil: Some(depth_state(program, variant)),
+            depth_stencil: (program.role != PassRole::Effect).then(|| depth_state(program, variant)),
             multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
-            ..plain_pipeline(module, buffers, &[Some(target)])
+            fragment: plain_pipeline(custom.as_ref().unwrap_or(module), &[], &targets)
+                .fragment
+                .filter(|_| format != DEPTH_FORMAT),
+            ..plain_pipeline(module, buffers, &[])
         })
     }
 }
@@ -139,15 +177,16 @@ fn uniform(has_dynamic_offset: bool) -> wgpu::BindingType {
     wgpu::BindingType::Buffer { ty: wgpu::BufferBindingType::Uniform, has_dynamic_offset, min_binding_size: None }
 }
 
+const COLOR: wgpu::TextureSampleType = wgpu::TextureSampleType::Float { filterable: true };
+
+fn texture(sample_type: wgpu::TextureSampleType, view_dimension: wgpu::TextureViewDimension) -> wgpu::BindingType {
+    wgpu::BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
 fn material_layout(device: &wgpu::Device, program: &Program) -> wgpu::BindGroupLayout {
     let mut bindings = vec![uniform(false)];
     for slot in 0..program.textures {
-        use wgpu::TextureViewDimension::{D2, D2Array};
-        bindings.push(wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: if program.role == PassRole::Layered && slot == 0 { D2Array } else { D2 },
-            multisampled: false,
-        });
+        bindings.push(texture(COLOR, if program.role == PassRole::Layered && slot == 0 { D2Array } else { D2 }));
         bindings.push(wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering));
     }
     layout(device, bindings)
@@ -179,7 +218,7 @@ fn primitive_state(program: &Program, variant: Variant) -> wgpu::PrimitiveState 
 
 fn depth_state(program: &Program, variant: Variant) -> wgpu::DepthStencilState {
     let compare = match (program.role, program.depth_equal) {
-        (PassRole::Lines, _) => wgpu::CompareFunction::Always,
+        (PassRole::Lines | PassRole::Mark, _) => wgpu::CompareFunction::Always,
         (_, true) => wgpu::CompareFunction::Equal,
         (_, false) => wgpu::CompareFunction::GreaterEqual,
     };

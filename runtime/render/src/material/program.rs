@@ -8,6 +8,7 @@ use brushfire_formats::shader::{
 };
 use glam::{Mat2, Vec2, Vec4};
 
+use super::finish::{Finish, Reflectance};
 use super::fold::{PassBlend, StageGroup};
 use super::varyings::Varying;
 
@@ -25,6 +26,14 @@ pub enum PassRole {
     Lines,
     /// Writes depth and no colour.
     Depth,
+    /// Writes the distance to red, and the mark to green.
+    Distance,
+    /// Writes the mark to blue, whatever is in front.
+    Mark,
+    /// Darkens where the shadow atlas has an actor.
+    ActorShadow,
+    /// Covers the whole target, which has no depth.
+    Effect,
 }
 
 /// One pass of a material, short of the [`super::Variant`] that completes it.
@@ -49,6 +58,10 @@ pub struct Program {
     pub vertex: String,
     /// Statements that blend each stage into `color`, and into `behind`: how much of the frame shows through.
     pub fragment: String,
+    /// Statements that fill `finish` from `normal`, if it has one. Its stages then read that, `glow_toward` and `REFLECTION`.
+    pub finish: String,
+    /// It takes the place of `fragment`.
+    pub custom: Option<std::sync::Arc<crate::ModShader>>,
 }
 
 /// Builds a program and its constants together.
@@ -64,8 +77,13 @@ macro_rules! emit {
 }
 
 impl<'a> ProgramWriter<'a> {
-    /// The stages that have a texture bind theirs in order.
-    pub fn write(shader: &'a Shader, fold: &StageGroup, role: PassRole) -> (Program, Vec<Vec4>) {
+    /// The stages that have a texture bind theirs in order, and then come the maps of `finish`.
+    pub fn write(
+        shader: &'a Shader,
+        fold: &StageGroup,
+        role: PassRole,
+        finish: Option<&Finish>,
+    ) -> (Program, Vec<Vec4>) {
         let reads_rgb = shader.stages.iter().any(|stage| {
             matches!(stage.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex | RgbGen::Entity | RgbGen::OneMinusEntity)
         });
@@ -77,7 +95,7 @@ impl<'a> ProgramWriter<'a> {
             role,
             combine: fold.combine,
             cull: shader.cull,
-            writes_depth: fold.writes_depth && !matches!(role, PassRole::Sky | PassRole::Lines),
+            writes_depth: fold.writes_depth && !matches!(role, PassRole::Sky | PassRole::Lines | PassRole::Mark),
             depth_equal: fold.stages.first().is_some_and(|stage| stage.depth_equal),
             polygon_offset: shader.polygon_offset,
             needs_tint: [!reads_rgb && matches!(fold.combine, PassBlend::Replace | PassBlend::Over), !reads_alpha],
@@ -87,9 +105,11 @@ impl<'a> ProgramWriter<'a> {
         for deform in &shader.deforms {
             writer.deform(deform);
         }
+        let lit_stage = finish.and(lit_stage(fold.stages));
         for (index, stage) in fold.stages.iter().enumerate() {
-            writer.stage(index, stage);
+            writer.stage(index, stage, lit_stage == Some(index));
         }
+        finish.filter(|_| lit_stage.is_some()).into_iter().for_each(|finish| writer.finish(finish));
         if writer.constants.is_empty() {
             writer.constant(Vec4::ZERO);
         }
@@ -193,8 +213,12 @@ impl<'a> ProgramWriter<'a> {
                 return format!("vec3f({})", self.varying(1, &level));
             }
             RgbGen::Painted { color, is_lit } => {
-                let light = if *is_lit { " * diffuse(v)" } else { "" };
-                &format!("paint.rgb * {}.rgb{light}", self.constant(color.extend(1.0)))
+                let paint = format!("paint.rgb * {}.rgb", self.constant(color.extend(1.0)));
+                if *is_lit {
+                    self.program.takes_light = true;
+                    return format!("{} * ({} + glow)", self.varying(3, &paint), self.varying(3, "diffuse(v)"));
+                }
+                &paint.clone()
             }
             RgbGen::Vertex => "v.color.rgb",
             RgbGen::OneMinusVertex => "1.0 - v.color.rgb",
@@ -247,11 +271,78 @@ impl<'a> ProgramWriter<'a> {
         format!("{texel} * vec4f({rgb}, {alpha})")
     }
 
-    fn stage(&mut self, index: usize, stage: &Stage) {
-        let source = self.source(stage);
+    /// Reads a finish's maps.
+    fn finish(&mut self, finish: &Finish) {
+        let [normal, reflectance, occlusion] = finish.maps().map(|map| {
+            let (slot, uv) = (self.program.textures, if map?.is_second { "in.uvs.zw" } else { "in.uvs.xy" });
+            self.program.textures += 1;
+            Some((format!("textureSample(texture{slot}, sampler{slot}, {uv})"), uv))
+        });
+        self.program.varyings.push(Varying { name: "uvs".into(), width: 4 });
+        emit!(self.program.vertex, "out.uvs = vec4f(v.uv, v.lightmap_uv);");
+        let mut code = String::from("var finish = Finish(normal, vec3f(0.04), 0.0, 0.8, 1.0);\n");
+        if let Some(((texel, uv), (_, scale))) = normal.zip(finish.normal.as_ref()) {
+            emit!(
+                code,
+                "finish.normal = bumped(normal, in.offset, {uv}, {texel}.rgb, {}.xy);",
+                self.constant((*scale, 0.0, 0.0))
+            );
+        }
+        match (&finish.reflectance, reflectance) {
+            (Reflectance::Metallic { metallic, roughness, .. }, map) => {
+                let texel = map.map_or("vec4f(1.0)".into(), |it| it.0);
+                emit!(code, "let amounts = {texel}.bg * {}.xy;", self.constant([*metallic, *roughness, 0.0, 0.0]));
+                emit!(code, "finish.metallic = amounts.x; finish.roughness = amounts.y;");
+            }
+            (Reflectance::Specular(_), Some((texel, _))) => {
+                emit!(
+                    code,
+                    "let gloss = {texel}; finish.reflectance = gloss.rgb * gloss.rgb; finish.roughness = 1.0 - gloss.a;"
+                );
+            }
+            (Reflectance::Specular(_), None) => {}
+        }
+        if let Some(((texel, _), (_, strength))) = occlusion.zip(finish.occlusion.as_ref()) {
+            emit!(code, "finish.occlusion = sqrt(mix(1.0, {texel}.r, {}));", self.scalar(*strength));
+        }
+        (self.program.finish, self.program.takes_light) = (code, true);
+    }
+
+    /// The source of the stage that brings the light, for a surface with a finish.
+    fn shaded_source(&mut self, stage: &Stage) -> String {
+        let lighting = "finish, in.offset, light, REFLECTION(finish, in.offset, light))";
+        if stage.texture == Texture::Lightmap {
+            // A wall's vertices have the direction of its light as their colour.
+            let toward = self.varying(3, "(instance.offset_from_local * vec4f(paint.rgb * 2.0 - 1.0, 0.0)).xyz");
+            let (slot, place, gain) = (self.program.textures, self.coordinates(stage), 1 + u8::from(stage.doubled));
+            self.program.textures += 1;
+            let stored = format!("textureSample(texture{slot}, sampler{slot}, {place}).rgb * {gain}.0");
+            emit!(
+                self.program.fragment,
+                "let light = lightmap_light({stored}, normal, normalize({toward}), glow, glow_toward);"
+            );
+            return format!("vec4f(shade(color, {lighting}, 1.0)");
+        }
+        let rgb = match stage.rgb {
+            RgbGen::Painted { color, .. } => RgbGen::Painted { color, is_lit: false },
+            _ => RgbGen::Identity,
+        };
+        let unlit = self.source(&Stage { rgb, ..stage.clone() });
+        let toward = "normalize((instance.offset_from_local * vec4f(instance.light_direction.xyz, 0.0)).xyz + 1e-9)";
+        emit!(
+            self.program.fragment,
+            "let light = Illumination(instance.ambient.rgb, instance.directed.rgb, {toward}, glow, glow_toward);"
+        );
+        emit!(self.program.fragment, "source = {unlit};");
+        format!("vec4f(shade(source.rgb, {lighting}, source.a)")
+    }
+
+    fn stage(&mut self, index: usize, stage: &Stage, is_shaded: bool) {
+        let source = if is_shaded { self.shaded_source(stage) } else { self.source(stage) };
+        let blend = if is_shaded && stage.texture == Texture::Lightmap { BlendFunc::REPLACE } else { stage.blend };
         let code = &mut self.program.fragment;
         emit!(code, "source = {source};");
-        let BlendFunc { source: taken, destination: kept } = stage.blend;
+        let BlendFunc { source: taken, destination: kept } = blend;
         let sum = format!("source.rgb * {} + color * {}", factor(taken), factor(kept));
         let blend = match self.program.combine {
             PassBlend::Other(_) => "color = source.rgb; behind = 1.0 - source.a;".to_owned(),
@@ -269,6 +360,18 @@ impl<'a> ProgramWriter<'a> {
             Some(test) => emit!(code, "if {test} {{ {blend} }}"),
             None => emit!(code, "{blend}"),
         }
+    }
+}
+
+/// The stage that lights the image, if that is done in a way that a finish can take over.
+pub fn lit_stage(stages: &[Stage]) -> Option<usize> {
+    let reads_color = |it: &Stage| matches!(it.rgb, RgbGen::Vertex | RgbGen::OneMinusVertex);
+    match stages {
+        [first, ..] if matches!(first.rgb, RgbGen::Diffuse | RgbGen::Painted { is_lit: true, .. }) => Some(0),
+        [first, second, ..] if first.blend == BlendFunc::REPLACE && !stages.iter().any(reads_color) => {
+            (second.texture == Texture::Lightmap && second.blend == BlendFunc::FILTER).then_some(1)
+        }
+        _ => None,
     }
 }
 

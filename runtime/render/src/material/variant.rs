@@ -28,13 +28,38 @@ bitflags::bitflags! {
         const DECAL = 1 << 7;
         /// The vertices hang from bones.
         const JOINTED = 1 << 8;
+        /// Its first dynamic light casts shadows.
+        const SHADOWED = 1 << 9;
+        /// So do more of them.
+        const MUCH_SHADOWED = 1 << 10;
+        /// It fades where it comes near to what is behind it.
+        const SOFT = 1 << 11;
+        /// Its finish reflects the level.
+        const REFLECTS = 1 << 12;
     }
 }
 
 impl Variant {
+    /// Those that say where its triangles are.
+    pub const OF_VERTICES: Self = Self::KEYFRAMES.union(Self::JOINTED).union(Self::MIRRORED);
+
+    /// Whether the shader reads the textures that belong to the frame.
+    pub fn reads_frame(self, program: &Program) -> bool {
+        self.intersects(Self::SHADOWED | Self::SOFT | Self::REFLECTS)
+            || program.custom.is_some()
+            || program.role == PassRole::ActorShadow
+    }
+
     /// Drops the flags that make no difference to `program`, and adds those that it always has.
     pub fn fitted_to(mut self, program: &Program) -> Self {
-        self.set(Self::LIT, self.contains(Self::LIT) && program.takes_light);
+        if program.custom.is_some() {
+            self &= Self::OF_VERTICES | Self::TINTED;
+        }
+        if !program.takes_light {
+            self -= Self::LIT | Self::SHADOWED | Self::MUCH_SHADOWED;
+        }
+        self.set(Self::REFLECTS, self.contains(Self::REFLECTS) && !program.finish.is_empty());
+        self.set(Self::SOFT, self.contains(Self::SOFT) && program.combine != PassBlend::Replace);
         self.set(Self::FADED, self.contains(Self::FADED) && program.combine == PassBlend::Replace);
         self.set(Self::MIRRORED, self.contains(Self::MIRRORED) && program.cull != Cull::DrawBoth);
         self.set(Self::HAZE, self.contains(Self::HAZE) && program.role != PassRole::Depth);
@@ -84,10 +109,14 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     let mut source = Source { varyings, vertex, fragment };
     let mut libraries = vec![include_str!("common.wgsl")];
 
-    if has(Variant::LIT | Variant::HAZE) || role == PassRole::Water {
+    let has_finish = !program.finish.is_empty();
+    if has_finish || variant.reads_frame(program) {
+        libraries.extend([crate::mod_shader::CUBE, include_str!("lighting.wgsl")]);
+    }
+    if has(Variant::LIT | Variant::HAZE) || role == PassRole::Water || has_finish {
         source.varying("offset", 3, "offset");
     }
-    if has(Variant::LIT) {
+    if has(Variant::LIT) || has_finish {
         source.varying("normal", 3, "normalize((instance.offset_from_local * vec4f(v.normal, 0.0)).xyz)");
     }
     if role == PassRole::Water {
@@ -96,6 +125,19 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         source.varying("point", 2, "v.lightmap_uv");
         source.fragment += "source = shade_water(source * instance.tint, in.point, in.offset);\n";
         source.fragment += "color = source.rgb; behind = 1.0 - source.a;\n";
+    }
+    if matches!(role, PassRole::Distance | PassRole::Mark) {
+        source.varying("distance", 1, "out.clip.w");
+        source.fragment += "color = vec3f(min(in.distance, 60000.0), instance.mark, instance.mark);\n";
+    }
+    if role == PassRole::ActorShadow {
+        source.varying("shadow", 3, "vec3f(v.uv, v.color.a)");
+        source.fragment += "color = vec3f(0.0); behind = 1.0 - in.shadow.z * actor_shadow(in.shadow.xy);\n";
+    }
+    if has(Variant::SOFT) {
+        source.varying("soft", 4, "vec4f(out.clip.xyw, v.layer)");
+        source.fragment += "let softened = soft_edge(in.soft.xyz, in.soft.w);\n";
+        source.fade(combine, "softened");
     }
     if has(Variant::TINTED) && program.needs_tint.contains(&true) {
         source.varying("tint", 4, "entity");
@@ -135,7 +177,7 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
         (true, false) => "v.color *= instance.tint; let entity = v.color",
         (false, _) => "let entity = vec4f(1.0)",
     };
-    let glow = if has(Variant::LIT) { "dynamic_glow(in.offset, in.normal)" } else { "vec3f(0.0)" };
+    let light = light_statements(program, variant);
     let (first_color, first_behind, gain) = match combine {
         PassBlend::Replace => ("0.0", "0.0", "1.0"),
         PassBlend::Over | PassBlend::Other(_) => ("0.0", "1.0", "1.0"),
@@ -147,6 +189,8 @@ pub fn wgsl(program: &Program, variant: Variant) -> String {
     let discard = if program.fragment.contains("is_hole") { "if is_hole { discard; }" } else { "" };
     let varyings = varyings::wgsl(&source.varyings);
     let (bindings, Source { vertex, fragment, .. }) = (bindings(program), source);
+    let fragment =
+        fragment.replace("REFLECTION", if has(Variant::REFLECTS) { "level_reflection" } else { "guessed_reflection" });
     let code = format!(
         "{bindings}{varyings}
 @vertex
@@ -163,8 +207,7 @@ let offset = (instance.offset_from_local * vec4f(v.position, 1.0)).xyz;
 @fragment
 fn fragment(pixel: Pixel) -> @location(0) vec4f {{
 let in = unpack(pixel);
-let glow = {glow};
-var color = vec3f({first_color});
+{light}var color = vec3f({first_color});
 var behind = {first_behind};
 var source: vec4f;
 var is_hole = false;
@@ -174,6 +217,34 @@ return vec4f(color * {gain}, 1.0 - behind + in.spare);
 "
     );
     libraries.into_iter().rfold(code, link)
+}
+
+/// Works out the program's `finish`, the `glow` of the dynamic lights, and for a finish the way toward them.
+fn light_statements(program: &Program, variant: Variant) -> String {
+    let (mut code, mut normals) = (String::new(), ["in.normal"; 2]);
+    if !program.finish.is_empty() {
+        let side = if program.cull == Cull::DrawBoth { " * select(-1.0, 1.0, pixel.is_front)" } else { "" };
+        (code, normals) =
+            (format!("let normal = normalize(in.normal){side};\n{}", program.finish), ["normal", "finish.normal"]);
+    }
+    if !variant.contains(Variant::LIT) {
+        return code + "let glow = vec3f(0.0);\nlet glow_toward = vec3f(0.0, 0.0, 1.0);\n";
+    }
+    let [flat, bumped] = normals;
+    for slot in 0..4 {
+        let is_shadowed = variant.contains(if slot == 0 { Variant::SHADOWED } else { Variant::MUCH_SHADOWED });
+        let shadow = if is_shadowed {
+            format!(" * shadow_of(instance.lights[{slot}], in.offset, {flat})")
+        } else {
+            String::new()
+        };
+        code += &format!("let glow{slot} = glow_of(instance.lights[{slot}], in.offset, {bumped}){shadow};\n");
+    }
+    if !program.finish.is_empty() {
+        let pulls = [0, 1, 2, 3].map(|slot| format!("pull_of(instance.lights[{slot}], in.offset, glow{slot})"));
+        code += &format!("let glow_toward = normalize({});\n", pulls.join(" + "));
+    }
+    code + "let glow = glow0 + glow1 + glow2 + glow3;\n"
 }
 
 /// Adds a library's declarations, and only those of its functions that are called: the rest would take most of the

@@ -118,7 +118,7 @@ fn a_light_brightens_the_wall_within_its_radius() {
     on_each_backend(|studio| {
         studio.show(&Map { lightmap: [16; 3], ..Map::with_backdrop() });
         studio.draw().expect(MIDDLE, [25; 3]);
-        let light = Light { position: ahead(190.0), radius: 100.0, color: Vec3::X, cone: None };
+        let light = Light { position: ahead(190.0), radius: 100.0, color: Vec3::X, cone: None, casts_shadows: false };
         studio.scene.lights = vec![Light { position: ahead(-500.0), ..light }; 40];
         studio.scene.lights.push(light);
         studio.draw().expect(MIDDLE, [84, 25, 25]).expect([8, 32], [25; 3]);
@@ -138,8 +138,13 @@ fn a_shadow_falls_on_the_first_floor_and_weakens_with_height() {
         studio.show(&map);
         studio.scene.camera = Camera::from_angles(Vec3::ZERO, 90.0, 0.0, 90.0);
         for (height, shade) in [(0.0, 0), (50.0, 50), (120.0, 100)] {
-            studio.scene.shadows =
-                vec![BlobShadow { position: Vec3::Z * (height - 100.0), radius: 40.0, reach: 100.0, opacity: 1.0 }];
+            studio.scene.shadows = vec![BlobShadow {
+                position: Vec3::Z * (height - 100.0),
+                radius: 40.0,
+                reach: 100.0,
+                opacity: 1.0,
+                models: [0; 2],
+            }];
             studio.draw().expect(MIDDLE, [shade; 3]).expect([16, 32], GREY);
         }
     });

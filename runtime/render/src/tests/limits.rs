@@ -118,6 +118,7 @@ fn dynamic_lights() {
                     radius: if at == 0 { 3.0 } else { 6.0 },
                     color: Vec3::X,
                     cone: None,
+                    casts_shadows: false,
                 };
                 studio.scene.lights = (0..count).map(light).collect();
                 let picture = studio.draw();

@@ -1,14 +1,17 @@
 //! Picture tests. Each draws a small scene, built in code, on Vulkan and on GL.
 
+mod cameras;
 mod effects;
 mod gltf;
 mod levels;
 mod limits;
 pub mod map;
+mod mod_shaders;
 mod models;
 mod openarena;
 mod robustness;
 mod shaders;
+mod shadows;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -100,6 +103,10 @@ impl Studio {
 
     fn settings(&mut self, settings: RenderSettings) {
         self.renderer.set_settings(settings);
+    }
+
+    fn quality(&mut self, quality: Quality) {
+        self.settings(RenderSettings { quality: Some(quality), ..RenderSettings::default() });
     }
 
     fn draw_with_problems(&mut self) -> (Picture, Vec<String>) {

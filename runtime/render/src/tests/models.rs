@@ -38,7 +38,7 @@ fn md3() -> Vec<u8> {
     .concat()
 }
 
-fn place_square(studio: &mut Studio) -> ModelId {
+pub fn place_square(studio: &mut Studio) -> ModelId {
     studio.write("square.md3", md3());
     let model = studio.renderer.catalog().model("square.md3");
     studio.scene.models =
@@ -100,6 +100,7 @@ fn models_are_lit_by_the_grid_and_by_dynamic_lights() {
             radius: 90.0,
             color: Vec3::Z,
             cone: None,
+            casts_shadows: false,
         });
         studio.draw().expect(MIDDLE, [80, 132, 255]);
         studio.scene.models[0].lighting = Lighting::At(ahead(-100.0));

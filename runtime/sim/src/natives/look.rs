@@ -25,6 +25,44 @@ impl Field for Vec<Marker> {
     }
 }
 
+/// A number or a texture for a mod's shader.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ShaderParam {
+    pub name: Arc<str>,
+    /// One number fills all four parts.
+    pub value: Vec4,
+    pub texture: Option<Arc<str>>,
+}
+
+impl Field for Vec<ShaderParam> {
+    fn take(values: &mut std::slice::Iter<Value>) -> Self {
+        let param = |it: &Value| {
+            let numbers = if let Value::Record(fields) = it
+                && let Some(Value::List(items)) = fields.get("value")
+            {
+                &items[..]
+            } else {
+                &[]
+            };
+            let part = |at: usize| {
+                numbers.get(at).or(numbers.first().filter(|_| numbers.len() == 1)).and_then(Value::as_number)
+            };
+            let value =
+                Vec4::from([0, 1, 2, 3].map(|at| part(at).unwrap_or(f64::from(at == 3 && !numbers.is_empty())) as f32));
+            Some(ShaderParam { name: field_of::<Option<_>>(it, "name")?, value, texture: field_of(it, "texture") })
+        };
+        records(values).filter_map(param).collect()
+    }
+}
+
+fn shader_param() -> Kind {
+    Kind::Records(vec![
+        Property::new("name", Kind::Text, UNSET, "Of a member of the shader's `Params`, or of one of its textures"),
+        Property::new("value", list(Kind::Number { min: None, max: None }), UNSET, "From one to four numbers"),
+        Property::new("texture", TEXTURE, UNSET, "An image, or a camera's picture"),
+    ])
+}
+
 fn marker() -> Kind {
     let naming = Naming { defines: Some(sets::MARKER.into()), ..Naming::default() };
     Kind::Records(vec![
@@ -53,9 +91,13 @@ native! {
         shader: Option<Arc<str>> = ("Shader", TEXTURE, UNSET),
         /// Draws the model a second time with this shader, for a glow. Attached actors inherit it
         shell: Option<Arc<str>> = ("Shell", TEXTURE, UNSET),
+        /// Numbers and textures for a `Shader` or a `Shell` that is written in WGSL
+        params: Vec<ShaderParam> = ("Param", shader_param(), Value::List(Vec::new())),
+        /// What a post effect reads as its `mark`, to pick it out. Attached actors inherit it
+        mark: f32 = ("Mark", between(0.0, 1000.0), number(0.0)),
         /// Tints the model, or feeds a shader's `rgbGen entity`
         color: Vec4 = ("Color", Kind::Color, WHITE),
-        /// Casts a blob shadow on the floor
+        /// Casts a shadow on the level: its own shape, or on low quality a blob
         shadow: bool = ("Shadow", Kind::Bool, NO),
         /// Whether a plain image lets what is behind it through. A shader script has its own say
         material: Material = ("Material.type", Material::kind(), text("solid")),
@@ -117,8 +159,18 @@ native! {
         color: Vec4 = ("Color", Kind::Color, WHITE),
         /// How far it reaches
         radius: f32 = ("Radius", POSITIVE, number(200.0)),
+        /// Under 180, it is a spot light of so many degrees, along the actor's facing
+        cone: f32 = ("Cone", between(1.0, 180.0), number(180.0)),
+        /// Walls and actors block it. Only the nearest few such lights are blocked
+        shadows: bool = ("Shadows", Kind::Bool, NO),
         /// The motions to play, together
         animator: Animator = ("Animator", Kind::Text, UNSET),
+    }
+
+    /// Has a server send players what can be seen from here, for a view script's camera to show.
+    Viewpoint = "ViewpointComponent" {
+        /// It is for every player, and not only for the actor's owner
+        public: bool = ("Public", Kind::Bool, NO),
     }
 
     /// Sets the brightness of a group of lights that the map has baked.
@@ -291,6 +343,7 @@ look! {
     sphere: SphereLook,
     light: Light,
     baked_light: BakedLight,
+    viewpoint: Viewpoint,
     particles: Particles,
     beam: Beam,
     trail: Trail,

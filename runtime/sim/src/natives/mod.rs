@@ -105,7 +105,8 @@ mod scenery;
 pub use animator::Animator;
 pub use logic::{Blocks, Mask, Motion, Movement, Physics, Role, Rules, Senses, Shape, Surface, Transform, Volume};
 pub use look::{
-    Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Marker, Mesh, Particles, SphereLook, Trail,
+    Audio, Beam, Billboard, BoxLook, Decal, EffectSpec, Light, Look, Marker, Mesh, Particles, ShaderParam, SphereLook,
+    Trail,
 };
 pub use regions::{HitRegions, Region, RegionShape};
 pub use scenery::{Fog, Material, Sky, Terrain, Water};

@@ -93,15 +93,23 @@ fn sprite(context: &mut Context, lua: &Lua, table: &Table) -> Result<()> {
 }
 
 fn mesh(context: &mut Context, lua: &Lua, table: &Table) -> Result<()> {
-    let [mesh, position, angles, scale, color] =
-        options(Some(table), ["mesh", "position", "angles", "scale", "color"])?;
+    let [mesh, position, angles, scale, color, material, params] =
+        options(Some(table), ["mesh", "position", "angles", "scale", "color", "material", "params"])?;
     let transform = Transform {
         position: point(lua, position)?,
         rotation: rotation(take_vector(lua, angles)?.unwrap_or_default()),
         scale: Vec3::splat(number(lua, scale, 1.0)?),
     };
     let model = context.assets.model(&take::<Name>(lua, mesh)?);
-    context.scene.models.push(ModelInstance { tint: read_color(color)?, ..ModelInstance::new(model, transform) });
+    let params = take::<Option<Table>>(lua, params)?;
+    let (material, params) =
+        take_name(lua, material)?.map(|name| context.material_with(lua, &name, params)).transpose()?.unzip();
+    context.scene.models.push(ModelInstance {
+        tint: read_color(color)?,
+        material,
+        params: params.unwrap_or_default(),
+        ..ModelInstance::new(model, transform)
+    });
     Ok(())
 }
 
@@ -127,8 +135,8 @@ fn text(context: &mut Context, lua: &Lua, table: &Table) -> Result<()> {
 }
 
 fn light(context: &mut Context, lua: &Lua, table: &Table) -> Result<()> {
-    let [position, radius, color, direction, cone] =
-        options(Some(table), ["position", "radius", "color", "direction", "cone"])?;
+    let [position, radius, color, direction, cone, shadows] =
+        options(Some(table), ["position", "radius", "color", "direction", "cone", "shadows"])?;
     if direction.1.is_nil() && !cone.1.is_nil() {
         return refuse("a light with a `cone` needs a `direction`");
     }
@@ -138,6 +146,7 @@ fn light(context: &mut Context, lua: &Lua, table: &Table) -> Result<()> {
         radius: number(lua, radius, 200.0)?,
         color: color.truncate() * color.w,
         cone: take_vector(lua, direction)?.map(|it| Cone { direction: it.normalize_or(Vec3::X), width }),
+        casts_shadows: take(lua, shadows)?,
     });
     Ok(())
 }

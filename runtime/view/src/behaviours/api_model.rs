@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use brushfire_content::{same_name, suggestion};
 use brushfire_luau::{Finite, Name, Vector, options, refuse, take, take_name, take_number};
-use brushfire_render::{Blend, Frames, ModelPose, Transform};
+use brushfire_render::{Frames, ModelPose, Transform};
 use brushfire_sim::natives::Marker;
 use brushfire_sim::{ActorId, TICK_SECONDS, angles_of_rotation, rotation};
 use mlua::{Lua, Result, Table};
@@ -24,7 +24,7 @@ fn place(transform: Option<Transform>) -> Place {
 }
 
 impl Context {
-    fn model(&mut self, id: ActorId) -> Result<&mut ModelState> {
+    pub fn model(&mut self, id: ActorId) -> Result<&mut ModelState> {
         let (frame, world) = (self.frame.frame(), self.frame.sim.world());
         let Some(live) = world.get(id) else { return refuse("this actor has been removed; test `.alive` first") };
         Ok(&mut self.view.actors.visuals(&frame, live).model)
@@ -204,17 +204,23 @@ fn add_edits(api: &mut Api) {
         }
         Ok(())
     });
-    api.add("Actor.set_material", |context, lua, (id, surface, material): (ActorId, Option<Name>, Name)| {
-        context.spend()?;
-        surface.iter().for_each(|it| context.check_name(lua, id, "surface", it, || Ok(!context.has_surface(id, it)?)));
-        let material = Some(context.assets.material(&material, Blend::Opaque));
-        let edits = &mut context.model(id)?.edits;
-        match surface {
-            Some(surface) => edits.surfaces.push((surface.0, material)),
-            None => edits.material = material,
-        }
-        Ok(())
-    });
+    api.add(
+        "Actor.set_material",
+        |context, lua, (id, surface, material, params): (ActorId, Option<Name>, Name, Option<Table>)| {
+            context.spend()?;
+            surface
+                .iter()
+                .for_each(|it| context.check_name(lua, id, "surface", it, || Ok(!context.has_surface(id, it)?)));
+            let (material, params) = context.material_with(lua, &material, params).map(|it| (Some(it.0), it.1))?;
+            let edits = &mut context.model(id)?.edits;
+            edits.params.extend(params);
+            match surface {
+                Some(surface) => edits.surfaces.push((surface.0, material)),
+                None => edits.material = material,
+            }
+            Ok(())
+        },
+    );
     api.add("Actor.set_shape_key", |context, lua, (id, key, Finite(weight)): (ActorId, Name, Finite)| {
         context.spend()?;
         context.check_name(lua, id, "shape key", &key, || {

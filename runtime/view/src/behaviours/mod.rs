@@ -4,6 +4,7 @@
 mod api_draw;
 mod api_model;
 mod api_self;
+mod api_shader;
 mod api_sound;
 mod api_world;
 mod context;
@@ -59,7 +60,7 @@ impl Behaviours {
         let (shared, sandbox) = (Rc::new(Shared::new(library.clone())), Sandbox::new(library, Realm::View)?);
         let lua = sandbox.lua();
         let mut api = Api::new(lua, &shared);
-        [api_self::add, api_world::add, api_model::add, api_draw::add, api_sound::add]
+        [api_self::add, api_world::add, api_model::add, api_draw::add, api_shader::add, api_sound::add]
             .iter()
             .for_each(|add| add(&mut api));
         let tables = api.finish()?;

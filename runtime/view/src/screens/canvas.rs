@@ -168,7 +168,9 @@ impl Canvas {
     }
 
     pub(super) fn picture(&mut self, read: impl FnOnce(&str) -> Option<Image>, name: &Arc<str>) -> Option<TextureId> {
-        if !self.pictures.contains_key(name) {
+        if let Some(camera) = name.strip_prefix(brushfire_render::CAMERA_PREFIX) {
+            return Some(crate::gui::camera_texture(camera));
+        } else if !self.pictures.contains_key(name) {
             // One frame that draws this much is not given more.
             if self.picture_bytes > 4 * PICTURE_BUDGET {
                 return None;

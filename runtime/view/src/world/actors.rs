@@ -10,7 +10,7 @@ use brushfire_sim::{ActorId, LiveActor, TICK_SECONDS, World, angles_of_rotation,
 use glam::{Vec3, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::context::{DrawContext, DrawParams};
+use super::context::{DrawContext, DrawParams, ShaderOverride};
 use super::model_state::ModelState;
 use super::models::Rig;
 use super::particles::Emitter;
@@ -149,7 +149,9 @@ impl Actors {
         if std::mem::replace(&mut visuals.teleports, actor.teleports) != actor.teleports {
             visuals.emitter.lift();
         }
+        let (shadows, mark) = (context.scene.shadows.len(), visuals.model.edits.mark);
         let rig = context.figure(look, &params, &mut visuals.model);
+        let own_shadow = shadows..context.scene.shadows.len();
 
         let view_model = actor_context.view_models.iter().find(|it| it.actor == live.id);
         if let Some(ViewModel { position, angles, mesh, visible, .. }) = view_model {
@@ -174,9 +176,10 @@ impl Actors {
             actor_context.sounds.of_actor(audio, live, key, (!is_own).then_some(source.transform.position));
         }
 
+        let shaders = look.mesh.as_ref().map_or(params.shaders, |mesh| params.shaders.under(mesh));
         let handed_down = DrawParams {
             lit_at: params.lit_at.or(Some(rig.transform.position)),
-            shaders: look.mesh.as_ref().map_or(params.shaders, |mesh| params.shaders.under(mesh)),
+            shaders: ShaderOverride { mark: mark.unwrap_or(shaders.mark), ..shaders },
             ..params
         };
         let world = actor_context.world;
@@ -192,6 +195,8 @@ impl Actors {
             let in_hand = first_person.as_ref().map(place);
             self.draw_family(context, actor_context, child, (params, in_hand), depth + 1);
         }
+        // What it carries is in its shadow too.
+        context.scene.shadows[own_shadow].iter_mut().for_each(|it| it.models[1] = context.scene.models.len());
         let visuals = self.visuals(actor_context.frame, live);
         (visuals.rig, visuals.first_person) = (Some(rig), first_person);
     }

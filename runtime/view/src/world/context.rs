@@ -19,11 +19,18 @@ use super::particles::{Emitter, ParticleSystem, Ribbon, Source, glow};
 pub struct ShaderOverride<'a> {
     pub shader: Option<&'a Arc<str>>,
     pub shell: Option<&'a Arc<str>>,
+    pub params: &'a [natives::ShaderParam],
+    pub mark: f32,
 }
 
 impl<'a> ShaderOverride<'a> {
     pub fn under(self, mesh: &'a natives::Mesh) -> Self {
-        Self { shader: mesh.shader.as_ref().or(self.shader), shell: mesh.shell.as_ref().or(self.shell) }
+        Self {
+            shader: mesh.shader.as_ref().or(self.shader),
+            shell: mesh.shell.as_ref().or(self.shell),
+            params: if mesh.params.is_empty() { self.params } else { &mesh.params },
+            mark: if mesh.mark == 0.0 { self.mark } else { mesh.mark },
+        }
     }
 }
 
@@ -134,7 +141,9 @@ impl DrawContext<'_> {
                 position,
                 radius: spec.radius,
                 color: color.truncate() * color.w,
-                cone: None,
+                cone: (spec.cone < 180.0)
+                    .then(|| render::Cone { direction: params.transform.rotation * Vec3::X, width: spec.cone }),
+                casts_shadows: spec.shadows,
             });
         }
         if let Some(spec) = &look.particles {

@@ -25,6 +25,8 @@ pub struct ModelEdits {
     pub surfaces: Vec<(Arc<str>, Option<MaterialId>)>,
     pub material: Option<MaterialId>,
     pub shape_keys: Vec<(Arc<str>, f32)>,
+    pub params: brushfire_render::Params,
+    pub mark: Option<f32>,
     /// Of an MD3 in one piece.
     pub frame: f32,
 }

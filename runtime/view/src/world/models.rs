@@ -73,7 +73,7 @@ impl DrawContext<'_> {
     }
 
     fn mesh(&mut self, spec: &natives::Mesh, params: &DrawParams, state: &mut ModelState) -> Rig {
-        let mut transform = self.animated(&spec.animator, params);
+        let (mut transform, first_model) = (self.animated(&spec.animator, params), self.scene.models.len());
         transform.rotation *= state.edits.turn;
         let mut rig = Rig { transform, visibility: params.visibility, parts: Vec::new() };
         if let Some(path) = params.mesh.or(spec.mesh.as_ref()) {
@@ -91,7 +91,13 @@ impl DrawContext<'_> {
             let width = info.map_or(32.0, |info| (info.maxs - info.mins).truncate().max_element());
             let radius = (0.7 * width).clamp(8.0, 24.0) * transform.scale.x.abs();
             let opacity = 0.6 * spec.color.w;
-            self.scene.shadows.push(BlobShadow { position: transform.position, radius, reach: SHADOW_REACH, opacity });
+            self.scene.shadows.push(BlobShadow {
+                position: transform.position,
+                radius,
+                reach: SHADOW_REACH,
+                opacity,
+                models: [first_model, self.scene.models.len()],
+            });
         }
         rig
     }
@@ -119,8 +125,12 @@ impl DrawContext<'_> {
     }
 
     fn parts(&mut self, MeshDraw { mesh, spec, params, transform }: MeshDraw, state: &mut ModelState) -> Vec<Part> {
-        let material = |name: Option<&Arc<str>>| name.map(|name| self.assets.material(name, blend(spec.material)));
         let (shaders, edits) = (params.shaders.under(spec), &state.edits);
+        let images =
+            Vec::from_iter(shaders.params.iter().filter_map(|it| Some((it.name.clone(), it.texture.clone()?))));
+        let material =
+            |name: Option<&Arc<str>>| name.map(|name| self.assets.shader(name, &images, blend(spec.material)));
+        let numbers = shaders.params.iter().filter(|it| it.texture.is_none()).map(|it| (it.name.clone(), it.value));
         let (material, shell) = (edits.material.or_else(|| material(shaders.shader)), material(shaders.shell));
         let lighting = Lighting::At(params.lit_at.unwrap_or(transform.position));
         let add = |context: &mut Self, part: &Skinned, pose: ModelPose, transform| {
@@ -134,6 +144,8 @@ impl DrawContext<'_> {
                 time_origin: params.born,
                 lighting,
                 visibility: params.visibility,
+                params: numbers.clone().chain(edits.params.iter().cloned()).collect(),
+                mark: edits.mark.unwrap_or(shaders.mark),
                 ..ModelInstance::new(part.model, transform)
             });
             Some((part.model, pose, transform))

@@ -133,7 +133,7 @@ fn flame(at: Vec2) -> f32 {
     drop(at).min(-0.5 * drop(vec2(-at.x, at.y - 0.55) / 0.5))
 }
 
-/// Writes `NAME.jpg`, and `NAME_glow.jpg` if any of it glows. `size` is in map units.
+/// Writes `NAME.jpg`, its normal and specular maps, and `NAME_glow.jpg` if any of it glows. `size` is in map units.
 fn relief(output: &mut Output, name: &str, size: (usize, usize), shape: impl Fn(Vec2) -> Relief) {
     let units = vec2(size.0 as f32, size.1 as f32);
     let picture = |paint: &dyn Fn(Vec2) -> Vec3| {
@@ -148,6 +148,18 @@ fn relief(output: &mut Output, name: &str, size: (usize, usize), shape: impl Fn(
         here.color * wear * (1.0 + 1.3 * slope) + 0.3 * here.glow
     });
     output.asset(&format!("textures/brushfire/{name}.jpg"), lit);
+    let normals = picture(&|at| {
+        let height = |step: Vec2| shape((at * units + step * 0.2).rem_euclid(units)).height;
+        let slope = vec2(height(Vec2::X) - height(-Vec2::X), height(Vec2::Y) - height(-Vec2::Y)) / 0.4;
+        0.5 + 0.5 * (-slope).extend(1.0).normalize()
+    });
+    output.asset(&format!("textures/brushfire/{name}_n.jpg"), normals);
+    // The darker plates are bare metal, and the lighter ones are painted.
+    let shine = Canvas::new(size.0 / 2, size.1 / 2, |at| {
+        let metal = ramp(0.7, 0.35, shape(at * units).color.max_element());
+        Vec3::splat(0.24 + 0.12 * metal).extend(0.5 + 0.1 * metal + 0.25 * clouds(at, 4.0, 3, 1))
+    });
+    output.asset(&format!("textures/brushfire/{name}_s.png"), shine.png());
     if glows.get() {
         output.asset(&format!("textures/brushfire/{name}_glow.jpg"), picture(&|at| shape(at * units).glow));
     }

@@ -69,7 +69,18 @@ pub fn make(output: &mut Output) {
         for (suffix, image) in ["", "_glow"].into_iter().zip(palettes(team)) {
             output.asset(&format!("models/brushfire/{skin}{suffix}.png"), image);
         }
+        output.asset(&format!("models/brushfire/{skin}_s.png"), specular_map());
     }
+}
+
+/// Steel and slate are bare metal, and the rest is glossy paint.
+fn specular_map() -> Vec<u8> {
+    let shine = |at: Vec2| match (at.x * (2 * HUES) as f32) as usize {
+        hue if hue == Hue::Steel as usize => Vec3::splat(0.6).extend(0.7),
+        hue if hue == Hue::Slate as usize => Vec3::splat(0.42).extend(0.65),
+        _ => Vec3::splat(0.28).extend(0.72),
+    };
+    Canvas::new(2 * HUES * COLUMN, COLUMN, shine).png()
 }
 
 /// As PNG files: what the light falls on, and what glows.

@@ -10,7 +10,9 @@ const UNLIT: &str = "KHR_materials_unlit";
 
 pub enum Material {
     /// Lit, and coloured by its vertices. It adds `glow` whatever the light.
-    Solid { name: &'static str, glow: Vec3 },
+    Solid { name: &'static str, glow: Vec3, metallic: f32, roughness: f32 },
+    /// Dark and glossy, with coordinates for a picture to be laid on it.
+    Glass { name: &'static str },
     /// An unlit PNG, blended and seen from both sides.
     Flame { name: &'static str, image: Vec<u8> },
 }
@@ -71,7 +73,7 @@ impl Rigid {
                     Material::Solid { .. } => {
                         ("COLOR_0", writer.floats(&Vec::from_iter(vertices().map(|it| linear(it.color)))))
                     }
-                    Material::Flame { .. } => {
+                    Material::Flame { .. } | Material::Glass { .. } => {
                         ("TEXCOORD_0", writer.floats(&Vec::from_iter(vertices().map(|it| it.uv.to_array()))))
                     }
                 };
@@ -108,9 +110,15 @@ impl Rigid {
 
         let (mut images, mut textures) = (Vec::new(), Vec::new());
         let materials = Vec::from_iter(self.materials.iter().map(|material| match material {
-            Material::Solid { name, glow } => {
-                json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0 }, "emissiveFactor": linear(*glow) })
-            }
+            Material::Solid { name, glow, metallic, roughness } => json!({
+                "name": name,
+                "pbrMetallicRoughness": { "metallicFactor": metallic, "roughnessFactor": roughness },
+                "emissiveFactor": linear(*glow),
+            }),
+            Material::Glass { name } => json!({
+                "name": name,
+                "pbrMetallicRoughness": { "baseColorFactor": [0.03, 0.1, 0.16, 1], "roughnessFactor": 0.1 },
+            }),
             Material::Flame { name, image } => {
                 let index = images.len();
                 images.push(json!({ "bufferView": writer.view(image), "mimeType": "image/png" }));

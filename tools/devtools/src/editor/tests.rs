@@ -184,7 +184,9 @@ fn an_entity_of_someone_elses_map_is_changed_by_a_layer() {
     let mut bench = Bench::new("room", &[("base/maps/room.map", &map(ENTITIES))]);
     bench.select(&[1.0]).put(at(4.0)).put(Transform { scale: Vec3::splat(2.0), ..at(5.0) });
     assert_eq!(
-        bench.game.ask("local it = world.nearest { with = 'Plate', from = vec(5, 0, 8) } return (it.maxs - it.mins).x"),
+        bench
+            .game
+            .ask("local it = world.nearest { with = 'Plate', from = vec(50, 0, 8) } return (it.maxs - it.mins).x"),
         "32"
     );
     bench.edit(LevelEdit::Duplicate(Vec3::X)).put(at(7.0)).select(&[2.0]).edit(LevelEdit::Delete);

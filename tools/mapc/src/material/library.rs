@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::quake::QuakeNames;
+use super::recipe::Recipe;
 use super::script::ImageInfo;
 use super::wads::Wads;
 use super::{Bytes, Cutout, Embedded, Material, of_model};
@@ -24,16 +25,6 @@ use crate::source::SourceEntity;
 const LONGEST_NAME: usize = 63;
 /// Of the images that go into one map.
 const MOST_EMBEDDED_BYTES: usize = 192 << 20;
-
-/// A material that the compiler makes up.
-#[derive(Default)]
-pub(super) struct Recipe {
-    /// Of a shader's definition, without its name and outer braces.
-    pub body: Option<String>,
-    pub images: Vec<(String, Image)>,
-    /// It behaves as its name says, but there is no picture for it.
-    pub is_missing: bool,
-}
 
 impl ImageInfo {
     fn of(image: &Image) -> Self {

@@ -3,6 +3,7 @@
 mod library;
 mod of_model;
 mod quake;
+mod recipe;
 mod script;
 mod wads;
 

@@ -4,7 +4,7 @@ use brushfire_formats::glb::{Alpha, Glb, Sampling, Surface};
 use brushfire_formats::image::Image;
 use glam::{Vec3, Vec4Swizzles};
 
-use super::library::Recipe;
+use super::recipe::Recipe;
 
 /// `prefix` starts the names of the model's images. With `is_painted`, the vertices hold its colours.
 pub fn recipe(prefix: &str, model: &Glb, surface: &Surface, is_painted: bool) -> Recipe {

@@ -6,7 +6,7 @@ use brushfire_formats::image::Image;
 use brushfire_formats::wad::WadTexture;
 use brushfire_formats::wad::palette::FIRST_GLOWING;
 
-use super::library::Recipe;
+use super::recipe::Recipe;
 use super::wads::Wads;
 use crate::dialect::Dialect;
 use crate::job::Problem;

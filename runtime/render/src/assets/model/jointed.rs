@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use super::{Loader, MaterialRef, Parts};
 use crate::geometry::{Triangles, Vertex};
 use crate::gpu::{Mipmaps, Texture};
-use crate::material::{Material, PassRole, implicit};
+use crate::material::{Finish, FinishMap, Material, PassRole, Reflectance, implicit};
 use crate::{Blend, ModelPose};
 
 pub struct Jointed {
@@ -86,11 +86,33 @@ fn material_ref(loader: &mut Loader, material: &glb::Material, textures: &[Arc<T
     if let Some(shader) = shader {
         return MaterialRef::Named(loader.sources.names.material(shader, Blend::Opaque));
     }
-    // Only the glow has the second set of coordinates.
     let frames = |stage: &Stage| {
-        let sampling = if stage.tc_gen == shader::TcGen::Base { material.image } else { material.glow_image };
+        let sampling =
+            if matches!(stage.rgb, shader::RgbGen::Painted { .. }) { material.image } else { material.glow_image };
         Vec::from_iter(sampling.map(|sampling| textures[sampling.image].clone()))
     };
     let shader = implicit::for_gltf(material);
-    MaterialRef::Own(Arc::new(Material::new(loader.gpu, loader.pipelines, &shader, PassRole::Surface, frames)))
+    let finish = finish(material, textures);
+    MaterialRef::Own(Arc::new(Material::new(
+        loader.gpu,
+        loader.pipelines,
+        &shader,
+        PassRole::Surface,
+        finish.as_ref(),
+        frames,
+    )))
+}
+
+/// `None` for what is wholly matt and smooth, which light at its vertices shows as well.
+fn finish(material: &glb::Material, textures: &[Arc<Texture>]) -> Option<Finish> {
+    let map =
+        |it: glb::Sampling| FinishMap { texture: textures[it.image].clone(), clamp: it.clamp, is_second: it.is_second };
+    let glb::Material { metallic, roughness, .. } = *material;
+    let finish = Finish {
+        // glTF's green is up the image.
+        normal: material.normal_image.map(|(it, scale)| (map(it), glam::Vec2::new(scale, -scale))),
+        reflectance: Reflectance::Metallic { map: material.metal_image.map(map), metallic, roughness },
+        occlusion: material.occlusion_image.map(|(it, strength)| (map(it), strength)),
+    };
+    (roughness < 1.0 || finish.maps().iter().any(Option::is_some)).then_some(finish)
 }

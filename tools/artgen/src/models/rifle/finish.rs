@@ -26,7 +26,7 @@ pub const BRASS: Finish = Finish { name: "brass", color: 0xe6b84a };
 
 /// The share of a colour that shows in the dark.
 const SELF_LIT: f32 = 0.16;
-/// How much brighter a bevel is. The game has no highlights, so worn edges are what show a shape.
+/// How much brighter a bevel is, as worn edges are.
 const WEAR: f32 = 1.22;
 /// A lamp that is painted in, above and to the left, so that faces differ even in flat light.
 const LAMP: Vec3 = vec3(-0.15, 0.3, 0.94);
@@ -61,7 +61,12 @@ impl Finish {
     }
 
     pub fn material(self) -> Material {
-        Material::Solid { name: self.name, glow: rgb(self.color) * SELF_LIT }
+        let (metallic, roughness) = match self {
+            STEEL | BRASS => (1.0, 0.3),
+            GUNMETAL => (0.7, 0.38),
+            _ => (0.0, 0.5),
+        };
+        Material::Solid { name: self.name, glow: rgb(self.color) * SELF_LIT, metallic, roughness }
     }
 
     /// A bevel gets vertices of its own, so that its colour stops at the faces beside it.

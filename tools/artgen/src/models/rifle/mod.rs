@@ -10,7 +10,7 @@ use glam::{Quat, Vec3, vec3};
 use self::finish::{BRASS, Finish, Pieces};
 use super::icon::render_icon;
 use super::mesh::Mesh;
-use super::rigid::{Clip, Node, Rigid};
+use super::rigid::{Clip, Material, Node, Rigid};
 use crate::output::Output;
 
 /// Right, up and a little back.
@@ -23,6 +23,8 @@ pub fn make(output: &mut Output) {
     add("icons/rifle.png", render_icon(&whole.turned(Vec3::X, 10.0).turned(Vec3::Y, -30.0)));
 
     let mut rifle = model(&objects, &clips::ALL);
+    rifle.nodes[0].surfaces.push((rifle.materials.len(), parts::lens()));
+    rifle.materials.push(Material::Glass { name: "lens" });
     let tag = |name, at, toward: Vec3| Node {
         name,
         at,
@@ -33,6 +35,7 @@ pub fn make(output: &mut Output) {
         tag("tag_flash", parts::MUZZLE, Vec3::X),
         tag("tag_eject", parts::PORT, EJECTION),
         tag("tag_laser", parts::LENS, Vec3::X),
+        tag("tag_light", parts::LAMP, Vec3::X),
         tag("tag_sight", parts::WINDOW, Vec3::X),
     ]);
     add("models/rifle/rifle.glb", rifle.encode());

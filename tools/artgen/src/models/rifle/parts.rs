@@ -3,18 +3,20 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::finish::{BRASS, DARK, GUNMETAL, ORANGE, Pieces, STEEL, TAN};
-use crate::models::mesh::{Mesh, polygon};
+use crate::models::mesh::{Mesh, lathe, polygon};
+use crate::models::paint::Hue;
 
 /// The height of the barrel's axis.
 const BORE: f32 = 2.0;
 pub const MUZZLE: Vec3 = vec3(21.5, 0.0, BORE);
 pub const PORT: Vec3 = vec3(4.2, -1.0, BORE);
 pub const LENS: Vec3 = vec3(15.3, 1.7, 2.45);
+pub const LAMP: Vec3 = vec3(15.3, 0.0, 0.55);
 /// High enough for the rail and the stock to stay well below the line of sight.
 pub const WINDOW: Vec3 = vec3(4.0, 0.0, 5.55);
 
 pub fn body() -> Pieces {
-    upper() + lower() + grip() + stock() + rail() + handguard() + barrel() + laser() + sight()
+    upper() + lower() + grip() + stock() + rail() + handguard() + barrel() + laser() + flashlight() + sight()
 }
 
 /// Built round a hollow, so that the bolt slides out of sight behind the ejection port.
@@ -122,7 +124,13 @@ fn laser() -> Pieces {
     (case + lens).at(LENS.x, LENS.y, LENS.z)
 }
 
-/// An open tube. Its bore widens forward, so that little of it shows to an eye behind.
+/// Under the handguard.
+fn flashlight() -> Pieces {
+    let body = DARK.lathe(&[(-3.4, 0.0), (-3.4, 0.4), (-1.0, 0.4), (-0.7, 0.55), (0.0, 0.55), (0.0, 0.0)], 14);
+    (body + STEEL.rod((-0.1, 0.02), 0.45, 14)).at(LAMP.x, LAMP.y, LAMP.z)
+}
+
+/// The scope's tube and mount.
 fn sight() -> Pieces {
     let tube = GUNMETAL
         .lathe(&[(-1.0, 0.78), (-1.0, 0.86), (-0.93, 0.93), (-0.5, 0.93), (-0.44, 0.9), (0.5, 0.92)], 28)
@@ -136,6 +144,16 @@ fn sight() -> Pieces {
         + DARK.bar((-1.6, 1.4), (-2.37, -1.82), 1.3, 0.1)
         + STEEL.pin((-0.9, -2.1), 0.16, 1.5).row(2, 1.6);
     (tube + turret.clone() + turret.turned(Vec3::X, 90.0) + mount).at(WINDOW.x, WINDOW.y, WINDOW.z)
+}
+
+/// The eyepiece, with coordinates that run right and down as its user sees it.
+pub fn lens() -> Mesh {
+    const RADIUS: f32 = 0.8;
+    let mut disc = lathe(&[(-0.9, 0.0), (-0.9, RADIUS)], 28, Hue::Black);
+    for vertex in &mut disc.vertices {
+        vertex.uv = 0.5 - vec2(vertex.position.y, vertex.position.z) / (2.0 * RADIUS);
+    }
+    disc.at(WINDOW.x, WINDOW.y, WINDOW.z)
 }
 
 /// Straight inside the well, then bent about a point ahead of it.

@@ -1,0 +1,28 @@
+local stage = require("@base/stage")
+
+test("the cloak ends with a shot, or in time", function(t)
+	stage.floor()
+	local player = stage.player(t)
+	t:wait(1)
+	stage.tap(t, player, "cloak")
+	t:ok(player:state("Visor").is_cloaked)
+	t:picture(player, "cloak")
+	stage.tap(t, player, "fire")
+	t:ok(not player:state("Visor").is_cloaked)
+	stage.tap(t, player, "cloak")
+	t:wait(11.9)
+	t:ok(player:state("Visor").is_cloaked)
+	t:wait(0.2)
+	t:ok(not player:state("Visor").is_cloaked)
+end)
+
+test("heat vision switches on and off", function(t)
+	stage.floor()
+	local player = stage.player(t)
+	stage.dummy(t, 200)
+	for _, on in { true, false } do
+		stage.tap(t, player, "heat_vision")
+		t:equal(player:state("Visor").sees_heat, on)
+		t:picture(player, `heat_{on}`)
+	end
+end)
