@@ -177,21 +177,12 @@ fn screens_have_stubs_and_a_workspace_of_their_own() {
 }
 
 #[test]
-fn a_users_editor_settings_are_mended_or_remarked_on_but_never_lost() {
-    let shop = Workshop::new();
-    let settings = |value: &str| format!("{{ // mine\n\"luau-lsp.types.definitionFiles\": {value}, \"a\": [1] }}");
-    let luaurc = "{ // mine\n}";
-    shop.add_mod("m").write("m/.luaurc", luaurc);
-    shop.write("m/.vscode/settings.json", settings("[\n\".brushfire/brushfire.d.luau\"\n]"));
+fn a_users_editor_settings_are_never_lost() {
+    let (shop, own) = (Workshop::new(), "{ // mine\n}");
+    shop.add_mod("m").write("m/.luaurc", own).write("m/.vscode/settings.json", own);
     let said = shop.succeed(&["editor", "m", "--no-content"]).err;
-    assert_eq!(shop.read("m/.vscode/settings.json"), settings(r#"{ "@brushfire": ".brushfire/brushfire.d.luau" }"#));
-    assert_eq!(shop.read("m/.luaurc"), luaurc);
+    assert_eq!([shop.read("m/.vscode/settings.json"), shop.read("m/.luaurc")], [own; 2]);
     assert!(said.contains(".luaurc is kept") && said.contains("./.brushfire/modules/base"), "{said}");
-
-    let longer = settings(r#"[".brushfire/brushfire.d.luau", "mine.d.luau"]"#);
-    let said = shop.write("m/.vscode/settings.json", &longer).succeed(&["editor", "m", "--no-content"]).err;
-    assert!(said.contains("must be an object"), "{said}");
-    assert_eq!(shop.read("m/.vscode/settings.json"), longer);
 }
 
 #[test]

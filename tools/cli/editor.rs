@@ -77,7 +77,6 @@ fn with_loaded<R>(common: &Common, path: &Path, work: impl FnOnce(&Program, &Mod
 fn set_up_loaded(program: &Program, subject: &Mod) -> Result<PathBuf> {
     let folder = subject.folder().context("only a mod's folder can be set up for editing")?;
     write_generated(program, subject, folder)?;
-    mend_settings(folder)?;
     for (name, text) in SETTINGS {
         let file = folder.join(".vscode").join(name);
         if !file.exists() {
@@ -87,25 +86,6 @@ fn set_up_loaded(program: &Program, subject: &Mod) -> Result<PathBuf> {
         }
     }
     Ok(folder.into())
-}
-
-/// Earlier versions gave the definitions as a list, where the Luau Language Server declares an object.
-fn mend_settings(folder: &Path) -> Result<()> {
-    const KEY: &str = "\"luau-lsp.types.definitionFiles\"";
-    const STUBS: &str = "\".brushfire/brushfire.d.luau\"";
-    let file = folder.join(".vscode").join("settings.json");
-    let text = fs::read_to_string(&file).unwrap_or_default();
-    let Some((before, after)) = text.split_once(KEY) else { return Ok(()) };
-    let list = after.trim_start().strip_prefix(':').and_then(|it| it.trim_start().strip_prefix('['));
-    let Some((items, rest)) = list.and_then(|it| it.split_once(']')) else { return Ok(()) };
-    let setting = format!("{KEY}: {{ \"@brushfire\": {STUBS} }}");
-    if items.trim().trim_end_matches(',') == STUBS && !file.is_symlink() && !folder.join(".vscode").is_symlink() {
-        output::file(&file, format!("{before}{setting}{rest}").as_bytes())?;
-        output::remark(format_args!("{}: {KEY} was a list, and is now an object", file.display()));
-    } else {
-        output::remark(format_args!("{}: {KEY} must be an object, not a list: {setting}", file.display()));
-    }
-    Ok(())
 }
 
 /// Brings the generated files up to date, if the mod has been set up.

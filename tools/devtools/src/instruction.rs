@@ -13,7 +13,7 @@ use brushfire_sim::commands::split_word;
 use brushfire_sim::{Catalog, limits};
 
 use crate::Overlay;
-use crate::editor::LevelEdit;
+use crate::editor::{EditorRequest, LevelEdit};
 
 /// The name that is meant when none is given.
 const QUICK: &str = "quick";
@@ -93,6 +93,16 @@ pub enum Instruction {
     Quit,
     Time(TimeInstruction),
     Net(NetInstruction),
+}
+
+impl From<EditorRequest> for Instruction {
+    fn from(request: EditorRequest) -> Self {
+        match request {
+            EditorRequest::Edit(edit) => Self::Level(edit),
+            EditorRequest::Undo => Self::Undo,
+            EditorRequest::Redo => Self::Redo,
+        }
+    }
 }
 
 /// These need a match that runs on this machine.

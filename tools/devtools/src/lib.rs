@@ -176,7 +176,9 @@ impl DevTools {
             let (picker, scene, previewer) = (&context.picker, &mut *context.scene, &context.previewer);
             let (renderer, outcome) = (&mut *context.renderer, outcome.as_ref());
             let context = EditorContext { sim, picker, scene, previewer, renderer, history, outcome };
-            self.queue.extend(self.editor.show(gui, left.with_min_y(console.bottom()), context));
+            self.queue.extend(
+                self.editor.show(gui, left.with_min_y(console.bottom()), context).into_iter().map(Instruction::from),
+            );
             // An open inspector follows the selection, and leaves the keyboard to the editor.
             let active = self.editor.active(sim).filter(|id| beside > 0.0 && Some(*id) != before);
             active

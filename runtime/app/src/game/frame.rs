@@ -157,7 +157,7 @@ impl Game {
             let reach = remote.listen_server.as_ref().map(|server| &server.reach);
             Connection {
                 invite: reach.map_or_else(|| remote.client.joining().invite(), Reach::local_invite),
-                port: reach.map(|reach| reach.port.clone()),
+                reach: reach.cloned(),
                 round_trip: remote.client.stats.round_trip,
             }
         });

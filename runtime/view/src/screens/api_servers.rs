@@ -24,8 +24,9 @@ pub fn add(api: &mut Api) {
         to_lua(lua, &context.app.connection.as_ref().map_or(Json::Null, describe))
     });
     api.add("app.copy_invite", |context, _, for_internet: Option<bool>| {
-        let pick =
-            |it: &Connection| if for_internet == Some(true) { it.internet_invite() } else { Some(it.invite.clone()) };
+        let pick = |it: &Connection| {
+            if for_internet == Some(true) { it.reach.as_ref()?.internet_invite() } else { Some(it.invite.clone()) }
+        };
         match context.app.connection.as_ref().and_then(pick) {
             Some(invite) => context.request_on_press(Request::Copy(invite)),
             None => refuse("there is no such invite now: see `app.connection()`"),
@@ -38,7 +39,8 @@ pub fn add(api: &mut Api) {
     api.add("app.finding_servers", |context, _, ()| Ok(context.app.servers.is_some_and(ServerList::is_looking)));
 }
 
-fn describe(connection @ Connection { invite, port, round_trip }: &Connection) -> Json {
+fn describe(Connection { invite, reach, round_trip }: &Connection) -> Json {
+    let port = reach.as_ref().map(|it| &it.port);
     let state = port.as_ref().map(|port| match port {
         Port::Closed => "closed",
         Port::Opening => "opening",
@@ -50,7 +52,7 @@ fn describe(connection @ Connection { invite, port, round_trip }: &Connection) -
         "hosting": port.is_some(),
         "round_trip": round_trip.as_secs_f64(),
         "invite": invite.to_string(),
-        "internet_invite": connection.internet_invite().map(|it| it.to_string()),
+        "internet_invite": reach.as_ref().and_then(|it| it.internet_invite()).map(|it| it.to_string()),
         "port": state,
         "port_problem": if let Some(Port::Failed(why)) = port { Some(why) } else { None },
     })

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use brushfire_index::Address;
 use brushfire_luau::refuse;
-use brushfire_net::{Invite, Port};
+use brushfire_net::{Invite, Reach};
 use brushfire_render::AssetCatalog;
 use brushfire_session::{ConnectRequest, MatchFrame, MatchSetup};
 use brushfire_sim::Data;
@@ -60,15 +60,8 @@ pub struct Connection {
     /// For a host, the one that works on the local network.
     pub invite: Invite,
     /// Only a host has one.
-    pub port: Option<Port>,
+    pub reach: Option<Reach>,
     pub round_trip: Duration,
-}
-
-impl Connection {
-    pub(super) fn internet_invite(&self) -> Option<Invite> {
-        let Some(Port::Open(address)) = &self.port else { return None };
-        Some(Invite::new(self.invite.key?, *address))
-    }
 }
 
 /// All that screens can reach while their hooks run.

@@ -22,11 +22,12 @@ pub use self::edits::LevelEdit;
 use self::gizmo::{Gizmo, Snapping};
 use self::level::{Handle, Item, Placements};
 use self::palette::{Held, Palette, with_subject};
+pub use self::toolbar::EditorRequest;
 use self::toolbar::Toolbar;
+use crate::Picker;
 use crate::overlays::DebugDraw;
 use crate::picking::{bounds_as_drawn, target};
 use crate::style::{self, is_over_panel};
-use crate::{Instruction, Picker};
 
 pub const WIDTH: f32 = 270.0;
 const GHOST: Vec4 = Vec4::new(1.0, 1.0, 1.0, 0.7);
@@ -84,7 +85,7 @@ impl WorldEditor {
         saved
     }
 
-    pub fn show(&mut self, gui: &Context, at: Rect, mut context: EditorContext) -> Vec<Instruction> {
+    pub fn show(&mut self, gui: &Context, at: Rect, mut context: EditorContext) -> Vec<EditorRequest> {
         let (has_reloaded, now) = (self.placements.refresh(context.sim), gui.input(|input| input.time));
         self.awaited.take_if(|(_, until)| has_reloaded || now > *until);
         let mut asked = Vec::new();
@@ -103,7 +104,7 @@ impl WorldEditor {
         });
         let edit =
             if self.held.is_some() { self.hold(gui, &mut context) } else { self.arrange(gui, &mut context, now) };
-        asked.extend(edit.map(Instruction::Level));
+        asked.extend(edit.map(EditorRequest::Edit));
         self.draw_marks(gui, &mut context);
         asked
     }

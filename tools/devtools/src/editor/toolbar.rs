@@ -7,8 +7,13 @@ use glam::Vec3;
 
 use super::edits::LevelEdit;
 use super::gizmo::{Snapping, Tool};
-use crate::Instruction;
 use crate::style::code;
+
+pub enum EditorRequest {
+    Edit(LevelEdit),
+    Undo,
+    Redo,
+}
 
 const TOOLS: [(Tool, &str, Key); 3] =
     [(Tool::Move, "Move", Key::W), (Tool::Turn, "Turn", Key::E), (Tool::Scale, "Scale", Key::R)];
@@ -26,11 +31,11 @@ fn actions(snapping: Snapping) -> [(LevelEdit, &'static str, Modifiers, Key, usi
     ]
 }
 
-pub fn keys(gui: &Context, tool: &mut Tool, snapping: &mut Snapping) -> Option<Instruction> {
+pub fn keys(gui: &Context, tool: &mut Tool, snapping: &mut Snapping) -> Option<EditorRequest> {
     let pressed = |modifiers, key| gui.input_mut(|input| input.consume_key(modifiers, key));
     TOOLS.iter().filter(|it| pressed(Modifiers::NONE, it.2)).for_each(|it| *tool = it.0);
     snapping.is_on ^= pressed(Modifiers::NONE, Key::G);
-    actions(*snapping).into_iter().find(|it| pressed(it.2, it.3)).map(|it| Instruction::Level(it.0))
+    actions(*snapping).into_iter().find(|it| pressed(it.2, it.3)).map(|it| EditorRequest::Edit(it.0))
 }
 
 pub struct Toolbar<'a> {
@@ -43,19 +48,19 @@ pub struct Toolbar<'a> {
 }
 
 impl Toolbar<'_> {
-    pub fn show(self, ui: &mut Ui) -> Option<Instruction> {
+    pub fn show(self, ui: &mut Ui) -> Option<EditorRequest> {
         let (Self { tool, snapping, selected, history, outcome }, mut asked) = (self, None);
         ui.horizontal(|ui| {
             for (it, name, key) in TOOLS {
                 ui.selectable_value(tool, it, code(name, TEXT)).on_hover_text(key.name());
             }
             let steps = [
-                ("Undo", "Ctrl+Z", history.can_undo(), Instruction::Undo),
-                ("Redo", "Ctrl+Y", history.can_redo(), Instruction::Redo),
+                ("Undo", "Ctrl+Z", history.can_undo(), EditorRequest::Undo),
+                ("Redo", "Ctrl+Y", history.can_redo(), EditorRequest::Redo),
             ];
-            for (name, keys, can, instruction) in steps {
+            for (name, keys, can, request) in steps {
                 if ui.add_enabled(can, Button::new(code(name, TEXT))).on_hover_text(keys).clicked() {
-                    asked = Some(instruction);
+                    asked = Some(request);
                 }
             }
         });
@@ -69,7 +74,7 @@ impl Toolbar<'_> {
             for (edit, name, modifiers, key, fewest) in actions(*snapping) {
                 let keys = ui.ctx().format_shortcut(&egui::KeyboardShortcut::new(modifiers, key));
                 if ui.add_enabled(selected >= fewest, Button::new(code(name, TEXT))).on_hover_text(keys).clicked() {
-                    asked = Some(Instruction::Level(edit));
+                    asked = Some(EditorRequest::Edit(edit));
                 }
             }
         });
