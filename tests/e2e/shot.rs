@@ -62,7 +62,7 @@ fn a_misspelt_widget_of_a_weapon_is_one_warning() {
 #[test]
 fn a_mods_shader_takes_numbers_from_xml_and_check_finds_its_mistakes() {
     let shop = Workshop::new();
-    let mesh = r#"<MeshRenderComponent Mesh="wall.obj" Shader="paint.wgsl"><Param name="color" value="0, 1, 0"/></MeshRenderComponent>"#;
+    let mesh = r#"<MeshRenderComponent Mesh="wall.obj" Shader="paint.wgsl"><Param name="color" value="0 1 0"/></MeshRenderComponent>"#;
     let shader = "const TWO_SIDED = true;\nstruct Params { color: vec4f }\n\
                   fn surface(pixel: Pixel, params: Params) -> vec4f { return params.color; }";
     shop.add_mod("m")

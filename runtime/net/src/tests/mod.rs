@@ -13,6 +13,7 @@ mod playing;
 mod projectiles;
 mod replication;
 mod secrets;
+mod soak;
 mod vehicles;
 mod waiting;
 
@@ -61,6 +62,8 @@ struct Game {
     clients: Vec<TestClient>,
     notes: Vec<String>,
     folder: TempDir,
+    /// In `folder`, unless they are absolute.
+    mods: Vec<String>,
 }
 
 struct TestClient {
@@ -102,7 +105,7 @@ impl Game {
         let sim = Sim::start(program, &MatchSettings { map: Some(map.into()), ..MatchSettings::default() }).unwrap();
         let mut network = Network::new();
         let server = Server::new(network.listen_as(&hosting.key), &sim, names, hosting).unwrap();
-        Self { network, sim, server, clients: Vec::new(), notes: Vec::new(), folder }
+        Self { network, sim, server, clients: Vec::new(), notes: Vec::new(), folder, mods: vec!["trial".into()] }
     }
 
     fn change_map(&mut self, map: &str) {
@@ -114,7 +117,8 @@ impl Game {
     /// Saves a file of the mod, and reloads.
     fn edit(&mut self, name: &str, bytes: &[u8]) {
         write(&self.folder.path().join("trial").join(name), bytes);
-        self.sim.reload(Program::build(library(self.folder.path(), &["trial"], Vec::new())).unwrap()).unwrap();
+        let mods = Vec::from_iter(self.mods.iter().map(String::as_str));
+        self.sim.reload(Program::build(library(self.folder.path(), &mods, Vec::new())).unwrap()).unwrap();
         self.server.program_changed(&self.sim);
     }
 

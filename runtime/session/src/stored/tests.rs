@@ -80,6 +80,16 @@ fn the_files_of_every_release_still_open() {
 }
 
 #[test]
+fn a_save_of_the_stock_game_still_opens_and_plays() {
+    let mut game = TestMatch::stock();
+    game.local.load(&fixtures(2).join("stock.save"), true).unwrap();
+    let facts = "world.map(), #world.players(), me:tally('frags'), me:state('Inventory').held.id";
+    assert_eq!(game.ask(facts), "\"arena\"\t4\t7\t\"base:weapons/machinegun\"");
+    game.play(500);
+    assert_eq!(game.local.runner.sim.take_diagnostics(), []);
+}
+
+#[test]
 fn a_loaded_save_goes_on_as_the_match_did() {
     let (mut saved, mut loaded) = (eventful(&[]), TestMatch::new(&[]));
     saved.ask("local deep = {} for _ = 1, 60 do deep = { deep } end me:send('order', 'deep', deep)");

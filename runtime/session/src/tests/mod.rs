@@ -3,6 +3,7 @@
 mod past;
 mod persistence;
 mod runner;
+mod soak;
 mod timeline;
 
 use std::path::{Path, PathBuf};
@@ -50,7 +51,7 @@ impl TestMatch {
     }
 
     /// A fight under the repository's own `base`.
-    fn stock() -> Self {
+    pub fn stock() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let base = BaseLocation::Folder(Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let content = vec![find_openarena().expect("OpenArena's data is installed")];

@@ -202,7 +202,8 @@ impl<'a> MaterialLibrary<'a> {
             let (script, definition) = (&self.scripts[script], &self.scripts[script].definitions[at]);
             (script.source(definition), script.shader(definition).0)
         });
-        Material::new(name, script, |image| self.cache.get(self.files, image))
+        let material = Material::new(name, script, |image| self.cache.get(self.files, image));
+        Material { missing: material.missing && !self.files.exists(&format!("{name}.wgsl")), ..material }
     }
 
     fn made_up(&self, name: &str, Recipe { body, images, is_missing }: Recipe) -> Material {
