@@ -84,7 +84,7 @@ fn a_save_of_the_stock_game_still_opens_and_plays() {
     let mut game = TestMatch::stock();
     game.local.load(&fixtures(2).join("stock.save"), true).unwrap();
     let facts = "world.map(), #world.players(), me:tally('frags'), me:state('Inventory').held.id";
-    assert_eq!(game.ask(facts), "\"arena\"\t4\t7\t\"base:weapons/machinegun\"");
+    assert_eq!(game.ask(facts), "arena\t4\t7\tbase:weapons/machinegun");
     game.play(500);
     assert_eq!(game.local.runner.sim.take_diagnostics(), []);
 }
