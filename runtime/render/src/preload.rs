@@ -122,6 +122,13 @@ fn under_circumstances(job: Job, assets: &Assets) -> Vec<WarmUp> {
     if !matches!(job.asset, AssetId::Map(_)) && job.map.is_some_and(has_fog) {
         also(Variant::FOG);
     }
+    if assets.sources.snapshot().quality.is_detailed() && !matches!(job.asset, AssetId::Material(_)) {
+        let lit = Vec::from_iter(all.iter().filter(|(material, _)| material.takes_light).cloned());
+        for kind in [Variant::LONE_POINT, Variant::empty(), Variant::MUCH_SHADOWED] {
+            let flags = Variant::LIT | Variant::SHADOWED | kind;
+            all.extend(lit.iter().map(|(material, variant)| (material.clone(), *variant | flags)));
+        }
+    }
     all.iter_mut().for_each(|(_, variant)| variant.set(Variant::HAZE, job.has_distance_fog));
     all
 }

@@ -42,7 +42,7 @@ fn spot(light: &Light) -> Option<(Vec3, f32)> {
     light.cone.filter(|it| it.width <= WIDEST_SPOT).map(|it| (it.direction, (it.width.to_radians() / 2.0).tan()))
 }
 
-/// `shadow_of` in `lighting.wgsl` picks the same.
+/// `spot_place` in `lighting.wgsl` picks the same.
 fn axes_along(forward: Vec3) -> Mat3 {
     let left = if forward.z.abs() > 0.9 { Vec3::X } else { Vec3::Z }.cross(forward).normalize_or(Vec3::Y);
     Mat3::from_cols(forward, left, forward.cross(left))
@@ -96,7 +96,7 @@ impl ShadowPlan {
         self.actors.iter().any(|it| it.index == index)
     }
 
-    /// What `shadow_of` in `lighting.wgsl` finds the light's row by.
+    /// What `shadow_at` in `lighting.wgsl` finds the light's row by.
     pub fn code(&self, index: usize, light: &Light) -> f32 {
         let row = if index < self.lights { index as f32 + 1.0 } else { 0.0 };
         if spot(light).is_some() { -row } else { row }

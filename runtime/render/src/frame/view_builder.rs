@@ -216,13 +216,12 @@ impl<'a> ViewBuilder<'a> {
         let lights = self.shared.lights.iter().enumerate().filter(|(index, _)| bits & (1 << index) != 0);
         for (place, (slot, (index, light))) in state.instance.lights.iter_mut().zip(lights).enumerate() {
             let (offset, glow) = (light.position - self.view.eye, light.color * GLOW_STRENGTH);
-            *slot = [
-                offset.extend(light.radius.powi(-2)),
-                glow.extend(self.shared.shadows.code(index, light)),
-                light.beam(),
-            ];
+            let code = self.shared.shadows.code(index, light);
+            *slot = [offset.extend(light.radius.powi(-2)), glow.extend(code), light.beam()];
             if index < self.shared.shadows.lights {
                 state.variant |= if place == 0 { Variant::SHADOWED } else { Variant::MUCH_SHADOWED };
+                let lone = if code < 0.0 { Variant::LONE_SPOT } else { Variant::LONE_POINT };
+                state.variant.set(lone, bits.count_ones() == 1);
             }
             state.variant |= Variant::LIT;
         }

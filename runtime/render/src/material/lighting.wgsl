@@ -30,19 +30,39 @@ fn atlas_light(place: vec2f, depth: f32) -> f32 {
     return textureSampleCompareLevel(shadow_atlas, shadow_sampler, place * (size.x / 6.0) / size, depth);
 }
 
-// The light's `color.w` is one more than its row of the atlas, negative for a spot, and 0 if it casts no shadows.
-fn shadow_of(light: Light, offset: vec3f, normal: vec3f) -> f32 {
+// From a light to a surface, lifted by about a texel, or a wall would shadow itself.
+fn shadow_ray(light: Light, offset: vec3f, normal: vec3f) -> vec3f {
     let plain = offset - light.place.xyz;
-    // Lifted by about a texel, or a wall would shadow itself.
-    let ray = plain + normal * (0.5 + length(plain) * 18.0 / f32(textureDimensions(shadow_atlas).x));
+    return plain + normal * (0.5 + length(plain) * 18.0 / f32(textureDimensions(shadow_atlas).x));
+}
+
+// As `cube_place`, for the one view of a spot light.
+fn spot_place(light: Light, ray: vec3f) -> vec3f {
     let sharpness = max(length(light.beam.xyz), 1e-6);
     let forward = light.beam.xyz / sharpness;
     let edge = clamp(-light.beam.w / sharpness, 0.01, 0.9999);
     let left = normalize(cross(select(vec3f(0.0, 0.0, 1.0), vec3f(1.0, 0.0, 0.0), abs(forward.z) > 0.9), forward) + 1e-9);
     let along = max(dot(ray, forward), 1.0);
     let across = vec2f(dot(ray, left), dot(ray, cross(forward, left))) * edge / (along * 1.05 * sqrt(1.0 - edge * edge));
-    let place = select(cube_place(ray), vec3f(saturate(0.5 - 0.5 * across), along), light.color.w < 0.0);
-    let lit = atlas_light(place.xy + vec2f(0.0, abs(light.color.w) - 1.0), 4.0 / max(place.z * 0.995, 4.0));
+    return vec3f(saturate(0.5 - 0.5 * across), along);
+}
+
+// The light's `color.w` is one more than its row of the atlas, negative for a spot, and 0 if it casts no shadows.
+fn shadow_at(light: Light, place: vec3f) -> f32 {
+    return atlas_light(place.xy + vec2f(0.0, abs(light.color.w) - 1.0), 4.0 / max(place.z * 0.995, 4.0));
+}
+
+fn point_shadow(light: Light, offset: vec3f, normal: vec3f) -> f32 {
+    return shadow_at(light, cube_place(shadow_ray(light, offset, normal)));
+}
+
+fn spot_shadow(light: Light, offset: vec3f, normal: vec3f) -> f32 {
+    return shadow_at(light, spot_place(light, shadow_ray(light, offset, normal)));
+}
+
+fn shadow_of(light: Light, offset: vec3f, normal: vec3f) -> f32 {
+    let ray = shadow_ray(light, offset, normal);
+    let lit = shadow_at(light, select(cube_place(ray), spot_place(light, ray), light.color.w < 0.0));
     return select(lit, 1.0, light.color.w == 0.0);
 }
 

@@ -36,6 +36,10 @@ bitflags::bitflags! {
         const SOFT = 1 << 11;
         /// Its finish reflects the level.
         const REFLECTS = 1 << 12;
+        /// Its only dynamic light is a point light that casts shadows.
+        const LONE_POINT = 1 << 13;
+        /// The same, for a spot light.
+        const LONE_SPOT = 1 << 14;
     }
 }
 
@@ -56,7 +60,7 @@ impl Variant {
             self &= Self::OF_VERTICES | Self::TINTED;
         }
         if !program.takes_light {
-            self -= Self::LIT | Self::SHADOWED | Self::MUCH_SHADOWED;
+            self -= Self::LIT | Self::SHADOWED | Self::MUCH_SHADOWED | Self::LONE_POINT | Self::LONE_SPOT;
         }
         self.set(Self::REFLECTS, self.contains(Self::REFLECTS) && !program.finish.is_empty());
         self.set(Self::SOFT, self.contains(Self::SOFT) && program.combine != PassBlend::Replace);
@@ -231,20 +235,27 @@ fn light_statements(program: &Program, variant: Variant) -> String {
         return code + "let glow = vec3f(0.0);\nlet glow_toward = vec3f(0.0, 0.0, 1.0);\n";
     }
     let [flat, bumped] = normals;
-    for slot in 0..4 {
+    let (slots, shadow_of) = match variant & (Variant::LONE_POINT | Variant::LONE_SPOT) {
+        Variant::LONE_POINT => (0..1, "point_shadow"),
+        Variant::LONE_SPOT => (0..1, "spot_shadow"),
+        _ => (0..4, "shadow_of"),
+    };
+    for slot in slots.clone() {
         let is_shadowed = variant.contains(if slot == 0 { Variant::SHADOWED } else { Variant::MUCH_SHADOWED });
         let shadow = if is_shadowed {
-            format!(" * shadow_of(instance.lights[{slot}], in.offset, {flat})")
+            format!(" * {shadow_of}(instance.lights[{slot}], in.offset, {flat})")
         } else {
             String::new()
         };
         code += &format!("let glow{slot} = glow_of(instance.lights[{slot}], in.offset, {bumped}){shadow};\n");
     }
     if !program.finish.is_empty() {
-        let pulls = [0, 1, 2, 3].map(|slot| format!("pull_of(instance.lights[{slot}], in.offset, glow{slot})"));
+        let pulls = Vec::from_iter(
+            slots.clone().map(|slot| format!("pull_of(instance.lights[{slot}], in.offset, glow{slot})")),
+        );
         code += &format!("let glow_toward = normalize({});\n", pulls.join(" + "));
     }
-    code + "let glow = glow0 + glow1 + glow2 + glow3;\n"
+    code + &format!("let glow = {};\n", Vec::from_iter(slots.map(|slot| format!("glow{slot}"))).join(" + "))
 }
 
 /// Adds a library's declarations, and only those of its functions that are called: the rest would take most of the

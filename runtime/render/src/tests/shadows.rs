@@ -31,6 +31,10 @@ fn walls_and_models_block_point_and_spot_lights() {
                 studio.scene.lights = vec![Light { cone, ..lamp(Vec3::new(0.0, 80.0, 80.0)) }];
                 let picture = studio.draw();
                 assert_eq!([[45, 45], [45, 24], [24, 45]].map(|it| is_lit(&picture, it)), [false, true, true]);
+                // A second light takes another shader.
+                studio.scene.lights.push(Light { color: Vec3::Z, casts_shadows: false, ..lamp(Vec3::ZERO) });
+                let picture = studio.draw();
+                assert_eq!([[45, 45], [45, 24]].map(|it| is_lit(&picture, it)), [false, true]);
                 studio.scene.lights[0].casts_shadows = false;
                 assert!(is_lit(&studio.draw(), [45, 45]));
             }
