@@ -24,8 +24,7 @@ local SHUT, OPEN = 1, 3
 function SecretDoor:spawn()
 	local actor, props = self.actor, self.props
 	local flags, size = props.spawnflags, actor.maxs - actor.mins
-	local forward = axes(vec(0, props.angle, 0))
-	local right = vec(forward.y, -forward.x, 0)
+	local forward, right = axes(vec(0, props.angle, 0))
 	local aside = if flags.down then vec(0, 0, -1) elseif flags.left then -right else right
 	local width: number = if props.step ~= 0 then props.step :: number else math.abs(vector.dot(aside, size))
 	local length: number = if props.slide ~= 0 then props.slide :: number else math.abs(vector.dot(forward, size))

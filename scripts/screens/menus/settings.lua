@@ -31,13 +31,19 @@ local function slider(label: TranslationName, setting: string, range: Range, not
 	}
 end
 
+-- Steps a setting through `values`, round and round. A value that is not among them counts as the one at `otherwise`.
+local function cycle(setting: string, values: { any }, otherwise: number): (direction: number) -> ()
+	local current = table.find(values, app.setting(setting)) or otherwise
+	return function(direction: number)
+		app.set(setting, values[(current + direction - 1) % #values + 1])
+	end
+end
+
 local CAPS = { 30, 60, 90, 125, 144, 165, 250, 500, 0 }
 
 local function frame_cap(): menu.Row
 	local cap: number = app.setting("max_fps")
-	local function step(direction: number)
-		app.set("max_fps", CAPS[((table.find(CAPS, cap) or #CAPS) + direction - 1) % #CAPS + 1])
-	end
+	local step = cycle("max_fps", CAPS, #CAPS)
 	return menu.choice("Most frames a second", if cap > 0 then tostring(cap) else "no limit", nil, step)
 end
 
@@ -45,17 +51,13 @@ local QUALITIES = { "auto", "low", "medium", "high" }
 
 local function quality(): menu.Row
 	local chosen: string = app.setting("quality")
-	local function step(direction: number)
-		app.set("quality", QUALITIES[((table.find(QUALITIES, chosen) or 1) + direction - 1) % #QUALITIES + 1])
-	end
+	local step = cycle("quality", QUALITIES, 1)
 	return menu.choice("Quality", chosen, "Of shadows, materials and effects. Auto is low with no graphics card.", step)
 end
 
 local function language(): menu.Row
-	local chosen: string, codes = app.setting("language"), { "", table.unpack(app.languages()) }
-	local function step(direction: number)
-		app.set("language", codes[((table.find(codes, chosen) or 1) + direction - 1) % #codes + 1])
-	end
+	local chosen: string = app.setting("language")
+	local step = cycle("language", { "", table.unpack(app.languages()) }, 1)
 	local row = menu.choice("Language", "the system's", "Mods bring the translations.", step)
 	if chosen ~= "" then
 		row.value = `‹  {ui.translate("language-name")}  ›`

@@ -39,7 +39,7 @@ fn the_committed_art_is_what_a_run_makes() {
         assert!(old.abs_diff(new) <= new / 50, "{name} is out of date: run artgen");
     }
     let of_base = MADE.files.iter().filter(|(name, _)| !name.starts_with("examples/"));
-    assert!(of_base.map(|(_, bytes)| bytes.len()).sum::<usize>() < 7 << 20, "the art is built into the binary");
+    assert!(of_base.map(|(_, bytes)| bytes.len()).sum::<usize>() < 6 << 20, "the art is built into the binary");
 }
 
 #[test]
