@@ -86,6 +86,17 @@ fn a_failing_hook_is_named_and_left_out() {
 }
 
 #[test]
+fn a_camera_past_the_limit_is_a_warning() {
+    for (count, warnings) in [(4, 0), (5, 1)] {
+        let cameras = format!("for n = 1, {count} do draw.camera(`eye{{n}}`, {{ position = vector.zero }}) end");
+        let mut app = probing(&format!("function Probe:frame() if world.time() > 0.1 then {cameras} end end"));
+        app.frames(20);
+        let said = app.game.reports.log.iter().filter(|it| format!("{it:?}").contains("only 4 cameras"));
+        assert_eq!((said.count(), app.game.view.world.scene.cameras.len()), (warnings, 4));
+    }
+}
+
+#[test]
 fn hooks_follow_the_life_of_an_actor_and_an_event_is_heard_once_by_each() {
     let mut app = probing(
         "Probe:subscribe('ping')

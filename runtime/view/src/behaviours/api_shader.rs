@@ -94,12 +94,11 @@ fn camera(context: &mut Context, lua: &Lua, (Name(name), table): (Name, Table)) 
     };
     let image = format!("{}{name}", brushfire_render::CAMERA_PREFIX);
     context.scene.cameras.retain(|known| known.name != name);
-    // Other mods have cameras too, so one more than the budget is no fault of this script's.
-    context.warn(lua, "cameras", || {
-        (context.scene.cameras.len() >= MOST_CAMERAS).then(|| format!("only {MOST_CAMERAS} cameras draw in a frame"))
-    });
     if context.scene.cameras.len() < MOST_CAMERAS {
         context.scene.cameras.push(TextureCamera { name, camera, size, clip });
+    } else {
+        // Other mods have cameras too, so one more than the budget is no fault of this script's.
+        context.warn(lua, "cameras", || Some(format!("only {MOST_CAMERAS} cameras draw in a frame")));
     }
     Ok(image)
 }
