@@ -48,6 +48,12 @@ function targets.fire(trigger: Actor, name: string?, user: Actor?)
 	targets.use(name, user)
 end
 
+-- The next stop of a train or a patrol.
+function targets.corner(name: string?): Actor?
+	checks.optional_text("the name", name)
+	return if name then world.first { name = name, with = "PathCorner" } else nil
+end
+
 -- One of the actors of this name, at random.
 function targets.pick(name: string?): Actor?
 	checks.optional_text("the name", name)

@@ -42,25 +42,16 @@ local Patrol = behaviour("Patrol", {
 	pace = prop.number(0.4, "The share of its speed that it patrols at", { min = 0 }),
 }, { doc = "Has a Monster walk from corner to corner while it has no enemy.", sent_to = "nobody" })
 
-local function corner_named(name: string?): Actor?
-	for _, target in targets.named(name) do
-		if target:is("base:movers/path_corner") then
-			return target
-		end
-	end
-	return nil
-end
-
 function Patrol:idle()
 	local actor, state, now = self.actor, self.state, world.time()
 	if not self.props.route or state.is_walking and actor:progress() == "moving" or now < (state.waits_until or 0) then
 		return
 	end
 	local known: Actor? = state.corner
-	local corner = if known and known.alive then known else corner_named(self.props.route)
+	local corner = if known and known.alive then known else targets.corner(self.props.route)
 	if corner and state.is_walking then
 		state.waits_until = now + (tonumber(corner:key("wait")) or 0)
-		state.corner, state.is_walking = corner_named(corner:key("target")) or corner, nil
+		state.corner, state.is_walking = targets.corner(corner:key("target")) or corner, nil
 	elseif corner then
 		actor:modify("speed", "patrol", self.props.pace)
 		state.corner, state.is_walking = corner, actor:go_to(corner.position)

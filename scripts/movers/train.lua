@@ -14,16 +14,12 @@ local Train = behaviour("Train", {
 	by_corner = prop.boolean(false, "The lowest corner of its box follows the route, rather than its origin"),
 }, { doc = "Has a Mover travel from corner to corner." })
 
-local function corner_named(name: string?): Actor?
-	return if name then world.first { name = name, with = "PathCorner" } else nil
-end
-
 function Train:place_at(corner: Actor): vector
 	return corner.position + (if self.props.by_corner then self.actor.position - self.actor.mins else vector.zero)
 end
 
 function Train:spawn()
-	local first = corner_named(self.props.target)
+	local first = targets.corner(self.props.target)
 	if first then
 		self.actor.position, self.state.corner = self:place_at(first), first
 		if self.props.starts_still then
@@ -52,7 +48,7 @@ end
 function Train:use()
 	local state, corner: Actor = self.state, self.state.corner
 	local stop: any = state.waiting and corner.alive and corner:props("PathCorner")
-	local following = stop and corner_named(stop.target)
+	local following = stop and targets.corner(stop.target)
 	if following then
 		self:cancel("use")
 		state.corner, state.waiting = following, nil
