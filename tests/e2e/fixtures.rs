@@ -1,12 +1,15 @@
-//! What users made with format 1 still opens whole. The fixtures are never edited to make these pass. The save and
-//! the replay are opened by the tests of `brushfire-session`.
+//! What users made with each format still opens whole. The fixtures are never edited to make these pass. The saves and
+//! replays of the tiny game are opened by the tests of `brushfire-session`.
 
 use std::fs;
 
 use brushfire_app::SettingsFile;
+use brushfire_content::{BaseLocation, Home, Scanner, Setup};
+use brushfire_session::{LocalMatch, Runner};
+use brushfire_sim::Program;
 use serde_json::{Value, json};
 
-use crate::workshop::{Ran, Workshop, fixture};
+use crate::workshop::{REPOSITORY, Ran, Workshop, fixture};
 
 #[track_caller]
 fn succeed(shop: &Workshop, arguments: &[&str]) -> Ran {
@@ -56,4 +59,49 @@ fn the_first_settings_file_keeps_every_value() {
     for (name, value) in written.as_object().unwrap().iter().filter(|(name, _)| *name != "version") {
         assert_eq!(settings.get(name), *value, "{name}");
     }
+}
+
+/// With a player's folder from the stock game.
+fn with_home() -> (Workshop, Home) {
+    let shop = Workshop::new();
+    shop.copy(fixture("format-2/home").as_ref(), "home");
+    let home = Home::at(shop.path("home"));
+    (shop, home)
+}
+
+#[test]
+fn a_players_folder_keeps_its_mods_storage_settings_and_lists() {
+    let (shop, home) = with_home();
+    let mods = shop.succeed(&["mods", "--json"]).json();
+    let states = Vec::from_iter(mods.iter().map(|it| json!([it["id"], it["status"]])));
+    assert_eq!(json!(states), json!([["diary", "enabled"], ["homing", "enabled"], ["vampire", "disabled"]]));
+    let played = shop.succeed(&["sim", "range", "--seconds", "0", "--no-content", "--storage", "home/storage"]);
+    assert!(played.out.starts_with("diary\t4\tZoë's\t1, 2, 3\n"), "{played:?}");
+
+    let (_, settings, warning) = SettingsFile::open(home.settings());
+    assert_eq!((warning, &*settings.quality, settings.get("render_scale")), (None, "low", json!(0.75)));
+    let origins = brushfire_index::Origins::load(&home).unwrap();
+    assert_eq!(Vec::from_iter(origins.indexes().map(|it| it.as_str())), ["http://127.0.0.1:8741/"]);
+    let bans = brushfire_net::Bans::kept_at(home.bans()).unwrap();
+    assert_eq!(Vec::from_iter(bans.iter().map(|(_, name)| &**name)), ["Troll"]);
+    let servers = brushfire_view::ServerList::open(home.recent_servers());
+    assert_eq!(json!(servers.entries())[0]["map"], "range");
+}
+
+#[test]
+fn its_save_and_its_replay_play_on() {
+    let (shop, home) = with_home();
+    let replayed = shop.run(&["replay", "fight", "--no-content", "--json"]).json().pop().unwrap();
+    assert_eq!(json!([replayed["ticks"], replayed["end"], replayed["errors"]]), json!([500, "whole", 0]));
+
+    let setup = Setup { home: Some(home.clone()), ..Setup::new(BaseLocation::Folder(REPOSITORY.into())) };
+    let program = Program::build(Scanner::new(setup).scan_at_once()).unwrap_or_else(|errors| panic!("{errors:?}"));
+    let mut local = LocalMatch::new(Runner::empty(program).unwrap());
+    local.load(&home.saves().join("fight.save"), true).unwrap();
+    let facts =
+        "local list = {} for _, it in world.players() do table.insert(list, `{it.name} {it:tally('deaths')}`) end
+        return table.concat(list, ', ')";
+    assert_eq!(local.runner.sim.evaluate(facts, None).unwrap(), "Zoë 2, Bot 1 4, Bot 2 0, Bot 3 1");
+    local.run(500, |_| Default::default());
+    assert_eq!(local.runner.sim.take_diagnostics(), []);
 }

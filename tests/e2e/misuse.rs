@@ -1,9 +1,6 @@
 //! Every function and field in the Lua definitions is given wrong types, NaN, huge values and removed actors, and so is
 //! every property of a native component. The calling is done by the mod in `fixtures/misuse`.
 
-use std::fs;
-use std::path::Path;
-
 use brushfire_content::lua::{Api, ApiEntry, ApiEntryKind};
 
 use crate::capped::{Caps, tail};
@@ -53,19 +50,10 @@ fn native_properties() -> String {
     format!("{{\n{}}}", names.collect::<String>())
 }
 
-fn copy(from: &Path, shop: &Workshop, to: &str) {
-    match fs::read_dir(from) {
-        Ok(items) => {
-            items.flatten().for_each(|it| copy(&it.path(), shop, &format!("{to}/{}", it.file_name().display())))
-        }
-        Err(_) => _ = shop.write(to, fs::read(from).unwrap()),
-    }
-}
-
 /// Runs the binary with the mod `misuse`, which has been told what there is to call.
 fn run(arguments: &[&str], more: &[(&str, &str)]) -> Ran {
     let shop = Workshop::new();
-    copy(fixture("misuse").as_ref(), &shop, "misuse");
+    shop.copy(fixture("misuse").as_ref(), "misuse");
     let [logic, screens] = [brushfire_sim::API_DEFINITIONS, brushfire_view::SCREENS_API_DEFINITIONS].map(listed);
     let (view, properties) = (listed(brushfire_view::VIEW_API_DEFINITIONS), native_properties());
     shop.write(

@@ -1,7 +1,7 @@
 //! An empty folder to run commands in, with a home of its own.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
@@ -54,6 +54,16 @@ impl Workshop {
         fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
         fs::write(self.path(path), bytes).unwrap();
         self
+    }
+
+    /// A file or a whole folder.
+    pub fn copy(&self, from: &Path, to: &str) {
+        match fs::read_dir(from) {
+            Ok(items) => {
+                items.flatten().for_each(|it| self.copy(&it.path(), &format!("{to}/{}", it.file_name().display())))
+            }
+            Err(_) => _ = self.write(to, fs::read(from).unwrap()),
+        }
     }
 
     pub fn read(&self, path: &str) -> String {
