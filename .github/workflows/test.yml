@@ -31,5 +31,5 @@ jobs:
           path: |
             /usr/local/cargo/registry
             target
-          key: test-${{ hashFiles('Cargo.lock', 'Cargo.toml', '.cargo/config.toml') }}
+          key: test-${{ hashFiles('Cargo.lock', 'Cargo.toml') }}
       - run: tools/test

@@ -1,28 +1,66 @@
-//! What the targets share: seeds from the project's own files, and a mod that holds the input.
+//! The fuzz targets. Each reads its input as one kind of untrusted data, uses what it has read, and panics at a fault.
+
+mod levels;
+mod models;
+mod mods;
+mod scratch;
+mod stored;
 
 use std::fs;
-use std::io::{Read, Write};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
 
-use brushfire_content::{BaseLocation, Library, Scanner, Setup};
-use brushfire_session::{LocalMatch, Runner};
-use brushfire_sim::{Program, Sim};
-use flate2::Compression;
-use flate2::read::GzDecoder;
-use flate2::write::GzEncoder;
+use crate::scratch::repository;
 
 /// Larger seeds slow every run down, and reach no more code.
 const LARGEST_SEED: usize = 128 << 10;
-/// The signature and the version of a save or a replay.
-const HEADER: usize = 12;
 
-pub fn repository() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+type Seeds = Vec<Vec<u8>>;
+
+pub struct Target {
+    pub name: &'static str,
+    pub run: fn(&[u8]),
+    find_seeds: fn() -> Seeds,
 }
 
+impl Target {
+    const fn new(name: &'static str, run: fn(&[u8]), find_seeds: fn() -> Seeds) -> Self {
+        Self { name, run, find_seeds }
+    }
+
+    /// Sound inputs, mostly the project's own files.
+    pub fn seeds(&self) -> Seeds {
+        (self.find_seeds)().into_iter().filter(|seed| seed.len() <= LARGEST_SEED).collect()
+    }
+}
+
+pub const TARGETS: &[Target] = &[
+    Target::new("actor", mods::actor, || files(&["actors", "examples", "fixtures"], ".xml")),
+    Target::new("animation", models::animation, || [files(&["art"], ".cfg"), files(&["art"], ".skin")].concat()),
+    Target::new("ase", models::ase, || vec![models::ASE.into()]),
+    Target::new("bsp", levels::bsp, || files(&["fixtures"], ".map").into_iter().map(levels::compiled).collect()),
+    Target::new("debug", brushfire_debugger::fuzz::requests, brushfire_debugger::fuzz::seeds),
+    Target::new("font", mods::font, || vec![mods::small_font()]),
+    Target::new("from_client", brushfire_net::fuzz::from_client, brushfire_net::fuzz::seeds),
+    Target::new("from_server", brushfire_net::fuzz::from_server, brushfire_net::fuzz::seeds),
+    Target::new("gltf", models::gltf, || [files(&["examples"], ".glb"), vec![models::triangle()]].concat()),
+    Target::new("index", stored::index, || files(&["fixtures"], "index.json")),
+    Target::new("language", mods::language, || [".lua", ".xml"].map(|it| files(&["fixtures/format-1"], it)).concat()),
+    Target::new("manifest", mods::manifest, || files(&["mod.xml", "examples", "fixtures"], "mod.xml")),
+    Target::new("map", levels::map, || files(&["fixtures", "tools/cli"], ".map")),
+    Target::new("md3", models::md3, || files(&["art"], ".md3")),
+    Target::new("obj", models::obj, || vec![models::OBJ.into()]),
+    Target::new("replay", stored::replay, || unpacked(".replay")),
+    Target::new("save", stored::save, || unpacked(".save")),
+    Target::new("script", mods::script, || files(&["scripts", "fixtures"], ".lua")),
+    Target::new("settings", stored::settings, || files(&["fixtures"], "settings.json")),
+    Target::new("shader", levels::shader, || files(&["art", "examples"], ".shader")),
+    Target::new("storage", stored::storage, || unpacked(".store")),
+    Target::new("translation", mods::translation, || files(&["locales", "examples"], ".ftl")),
+    Target::new("wad", levels::wad, levels::wads),
+    Target::new("wgsl", mods::wgsl, || files(&["scripts", "examples"], ".wgsl")),
+];
+
 /// The contents of the files under these folders of the repository whose names end so.
-pub fn files(folders: &[&str], ending: &str) -> Vec<Vec<u8>> {
+fn files(folders: &[&str], ending: &str) -> Seeds {
     let (mut pending, mut found) = (Vec::from_iter(folders.iter().map(|it| repository().join(it))), Vec::new());
     while let Some(path) = pending.pop() {
         match fs::read_dir(&path) {
@@ -35,79 +73,22 @@ pub fn files(folders: &[&str], ending: &str) -> Vec<Vec<u8>> {
     found
 }
 
-/// Adds to a target's corpus. Call it in `init`, which runs before libFuzzer reads that.
-pub fn seed(target: &str, seeds: impl IntoIterator<Item = Vec<u8>>) {
-    let corpus = repository().join("fuzz/corpus").join(target);
-    let seeds: Vec<_> = seeds.into_iter().filter(|seed| seed.len() <= LARGEST_SEED).collect();
-    assert!(!seeds.is_empty(), "`{target}` has no seeds");
-    fs::create_dir_all(&corpus).unwrap();
-    for (number, seed) in seeds.iter().enumerate() {
-        fs::write(corpus.join(format!("seed-{number}")), seed).unwrap();
-    }
+fn unpacked(ending: &str) -> Seeds {
+    files(&["fixtures"], ending).into_iter().map(stored::unpacked).collect()
 }
 
-/// Writes a file in this target's own folder, where it stays for a look after a fault.
-pub fn scratch(name: &str, bytes: &[u8]) -> PathBuf {
-    static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
-        let program = std::env::current_exe().unwrap();
-        repository().join("fuzz/artifacts").join(program.file_stem().unwrap()).join("scratch")
-    });
-    let path = FOLDER.join(name);
-    fs::create_dir_all(path.parent().unwrap()).unwrap();
-    fs::write(&path, bytes).unwrap();
-    path
-}
-
-/// With `base` from this folder of the repository.
-pub fn library(base: &str, mods: Vec<PathBuf>) -> Arc<Library> {
-    let base = BaseLocation::Folder(repository().join(base));
-    Scanner::new(Setup { mods, ..Setup::new(base) }).scan_at_once()
-}
-
-/// The tiny `base`, and the mod `fuzzed` with these files written into it.
-pub fn library_with(files: &[(&str, &[u8])]) -> Arc<Library> {
-    let manifest = scratch("fuzzed/mod.xml", b"<Mod id='fuzzed'><Requires mod='base'/></Mod>");
-    files.iter().for_each(|(name, bytes)| _ = scratch(&format!("fuzzed/{name}"), bytes));
-    library("fixtures/base", vec![manifest])
-}
-
-/// The tiny `base`, with the mod that has one of everything.
-pub fn belfry() -> Arc<Library> {
-    library("fixtures/base", vec![repository().join("fixtures/format-1/mod")])
-}
-
-/// Empty space under the tiny `base`.
-pub fn tiny_match() -> LocalMatch {
-    static LIBRARY: LazyLock<Arc<Library>> = LazyLock::new(|| library("fixtures/base", Vec::new()));
-    LocalMatch::new(Runner::empty(Program::build(LIBRARY.clone()).ok().unwrap()).unwrap())
-}
-
-/// Whatever has loaded must also run, and come through a snapshot.
-pub fn exercise(sim: &mut Sim) {
-    (0..3).for_each(|_| sim.tick());
-    let snapshot = sim.snapshot();
-    sim.restore(&snapshot).unwrap();
-    sim.tick();
-}
-
-/// A save or replay without its gzip, whose checksum would stop nearly every mutation.
-pub fn unpacked(file: Vec<u8>) -> Vec<u8> {
-    let mut plain = file[..HEADER].to_vec();
-    GzDecoder::new(&file[HEADER..]).read_to_end(&mut plain).unwrap();
-    plain
-}
-
-/// The reverse of [`unpacked`].
-pub fn packed(plain: &[u8]) -> Vec<u8> {
-    let (header, body) = plain.split_at(HEADER.min(plain.len()));
-    let mut packer = GzEncoder::new(header.to_vec(), Compression::none());
-    packer.write_all(body).unwrap();
-    packer.finish().unwrap()
-}
-
-pub fn follow_indices(model: &brushfire_formats::glb::Glb) {
-    for surface in &model.surfaces {
-        let corners = surface.triangles.as_flattened().iter();
-        assert!(corners.map(|&corner| surface.vertices[corner as usize].position).all(|it| it.is_finite()));
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_target_has_seeds_and_gets_through_them_whole_and_cut_short() {
+        let try_all = || {
+            for target in super::TARGETS {
+                let seeds = target.seeds();
+                assert!(!seeds.is_empty(), "`{}` has no seeds", target.name);
+                seeds.iter().take(8).flat_map(|seed| [seed, &seed[..seed.len() / 2]]).for_each(target.run);
+            }
+        };
+        let thread = std::thread::Builder::new().stack_size(brushfire_sim::limits::COMPILER_STACK);
+        thread.spawn(try_all).unwrap().join().unwrap();
     }
 }

@@ -544,12 +544,12 @@ declare world: {
 	--- In a hook, turns down the message that it is answering. No further behaviour gets it, and once the hook has returned
 	--- the problem is an error at the sender's line. If no script sent one, it is an error here.
 	reject: (problem: string) -> (),
-	--- For the rest of the tick, calls `check(data)` after each hook whose first argument is `data`. If that returns a problem,
-	--- it is an error of that hook, and the table's fields are put back.
+	--- For the rest of the tick, calls `check(data)` after each hook that has `data` as its first argument and may have
+	--- changed it. If that returns a problem, it is an error of that hook, and the table's fields are put back.
 	guard: (data: { [any]: any }, check: (data: any) -> string?) -> (),
 	--- Plays a sound at a position, on an actor, or with neither everywhere. A path that starts with `*` is in the voice
 	--- of the actor's model. Nil plays nothing. A `pitch` of 2 is an octave up, `range` is where it falls silent (1330 by
-	--- default), and `low_pass` muffles what is above so many hertz.
+	--- default), and `low_pass` muffles what is above so many hertz. `only_for` is a player or a list of them.
 	sound: (
 		path: SoundName?,
 		options: {
@@ -559,7 +559,7 @@ declare world: {
 			pitch: number?,
 			range: number?,
 			low_pass: number?,
-			only_for: Actor?,
+			only_for: (Actor | { Actor })?,
 		}?
 	) -> (),
 	--- Shows an actor definition for a moment, in the views alone. `direction` is a surface's normal or the way that

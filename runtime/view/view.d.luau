@@ -262,17 +262,38 @@ declare view: {
 	is_first_person: (actor: Actor) -> boolean,
 }
 
+--- Which actors to find. Every part that is given must hold.
+export type Query = {
+	--- A component that they have.
+	with: ComponentName?,
+	--- Their `name`.
+	name: string?,
+	--- The `type` attribute of their definition.
+	type: ActorTypeName?,
+	--- Their definition, or one that it extends.
+	is: DefinitionName?,
+	--- Their `owner`.
+	owner: Actor?,
+	--- Where distance is measured from.
+	from: vector?,
+	--- The farthest that the nearest point of their box may be.
+	radius: number?,
+	--- An actor, or a list of actors, to leave out.
+	except: (Actor | { Actor })?,
+}
+
 --- The logic, as far as this view knows it.
 declare world: {
 	--- The person at this view.
 	player: () -> Actor?,
 	--- People and bots, in the order that they joined.
 	players: () -> { Actor },
-	--- The actors that have the component `with`, the `name`, the `type`, the definition `is` and the `owner`, of those
-	--- that are given.
-	find: (query: { with: ComponentName?, name: string?, type: ActorTypeName?, is: DefinitionName?, owner: Actor? }?) -> { Actor },
+	--- The actors that match, in a fixed order.
+	find: (query: Query?) -> { Actor },
 	--- The first of those, or nil.
-	first: (query: { with: ComponentName?, name: string?, type: ActorTypeName?, is: DefinitionName?, owner: Actor? }?) -> Actor?,
+	first: (query: Query?) -> Actor?,
+	--- The match whose box is nearest to `from`.
+	nearest: (query: Query) -> Actor?,
 	--- The properties of a definition's component, or nil if it lacks that.
 	definition: (id: DefinitionName, component: ComponentName) -> any,
 	--- Seconds since the map started. It stands still in a pause.

@@ -12,6 +12,7 @@ mod scale;
 mod scripts;
 mod shadows;
 mod speed;
+mod stutter;
 mod view;
 mod workshop;
 
@@ -44,11 +45,12 @@ impl Row {
 type Group = fn() -> Result<Vec<Row>>;
 
 fn main() -> Result<()> {
-    let groups: [(&str, Group); 13] = [
+    let groups: [(&str, Group); 14] = [
         ("peer", speed::rows),
         ("scripts", scripts::rows),
         ("shadows", shadows::rows),
         ("view", view::rows),
+        ("stutter", stutter::rows),
         ("reload", reload::rows),
         ("editor", editor::rows),
         ("debugger", debugger::rows),
@@ -66,7 +68,10 @@ fn main() -> Result<()> {
         let mut others = Vec::new();
         if let Some(other) = &other {
             let own = BINARY.replace(other.clone());
-            others = measure().with_context(|| format!("measuring `{name}` with {}", other.display()))?;
+            // An older build may lack what a group measures.
+            others = measure()
+                .inspect_err(|error| eprintln!("The other build has no `{name}`: {error}"))
+                .unwrap_or_default();
             BINARY.set(own);
         }
         for (index, row) in measure().with_context(|| format!("measuring `{name}`"))?.iter().enumerate() {

@@ -12,7 +12,8 @@ use crate::{Row, percentile};
 /// So that the fight never pauses.
 const ENDLESS: &str = r#"<Patch with="Match"><Match score_limit="0" time_limit="0"/></Patch>"#;
 /// Seconds that the server runs beyond its clients' play, in which they start and stop.
-const SPARE: u64 = 20;
+const SPARE: u64 = 40;
+const CROWD: usize = 64;
 
 struct Fight {
     /// For each client, in bytes a second.
@@ -21,7 +22,8 @@ struct Fight {
     /// The server's, after each fifth of the fight.
     megabytes: Vec<f64>,
     ticks_a_second: f64,
-    tick_ms: [f64; 2],
+    /// The median, and what 99% stay under.
+    tick_cpu_ms: [f64; 2],
 }
 
 fn summary(process: &Followed, key: &str) -> Result<Value> {
@@ -34,7 +36,10 @@ fn number(json: &Value, pointer: &str) -> Result<f64> {
 
 /// Starts a server, and returns it with the command that plays on it for so many seconds.
 fn serve(host: &Workshop, map: &str, seconds: u64, spare: u64) -> Result<(Followed, String)> {
-    let serve = format!("serve {map} --no-content --json --bind 127.0.0.1:0 --seconds {}", seconds + spare);
+    let serve = format!(
+        "serve {map} --no-content --json --bind 127.0.0.1:0 --max-players {CROWD} --seconds {}",
+        seconds + spare
+    );
     let server = Followed::start(host.command(&serve))?;
     let address = summary(&server, "address")?["address"].as_str().unwrap_or_default().to_owned();
     Ok((server, format!("join {address} --no-content --json --headless --seconds {seconds}")))
@@ -70,7 +75,7 @@ fn fight(clients: usize, seconds: u64) -> Result<Fight> {
         deaths: visits.iter().map(own_deaths).sum::<Result<_>>()?,
         megabytes,
         ticks_a_second: number(&served, "/ticks")? / number(&served, "/seconds")?,
-        tick_ms: [number(&served, "/tick_ms/median")?, number(&served, "/tick_ms/p99")?],
+        tick_cpu_ms: [number(&served, "/tick_cpu_ms/median")?, number(&served, "/tick_cpu_ms/p99")?],
     })
 }
 
@@ -91,8 +96,10 @@ pub fn rows() -> Result<Vec<Row>> {
 }
 
 pub fn crowd_rows() -> Result<Vec<Row>> {
-    let fight = fight(32, 60)?;
-    let ([median, slowest], rate) = (fight.tick_ms, fight.ticks_a_second);
-    let result = format!("{rate:.1}; median tick {median:.2} ms, 99% under {slowest:.1}; {}", fight.most_downstream());
-    Ok(vec![Row::new("32 clients for a minute: the server's ticks a second", result, ["125", ""])])
+    let fight = fight(CROWD, 60)?;
+    let ([median, slowest], rate) = (fight.tick_cpu_ms, fight.ticks_a_second);
+    let result =
+        format!("{slowest:.1} ms, at {}; median {median:.2} ms; {rate:.1} ticks a second", fight.most_downstream());
+    let measure = format!("A server's tick with {CROWD} clients in a fight, 99th percentile");
+    Ok(vec![Row::new(measure, result, ["8 ms, at 30 kB/s", "128 clients"])])
 }

@@ -84,8 +84,8 @@ pub fn rows() -> Result<Vec<Row>> {
     let slow_end = |reloads: &Reloads| format!("{:.0} ms", percentile(&reloads.milliseconds, 0.95));
     let [early, late] = [100..200, 900..1000].map(|range| percentile(&alone.megabytes[range], 0.5));
     Ok(vec![
-        Row::new("Save to effect, 95th percentile", slow_end(&alone), ["100 ms", "30 ms"]),
-        Row::new("The same with 50 mods and 2,000 actor files", slow_end(&crowded), ["250 ms", ""]),
+        Row::new("Save to effect, 95th percentile", slow_end(&alone), ["30 ms", "16 ms"]),
+        Row::new("The same with 50 mods and 2,000 actor files", slow_end(&crowded), ["50 ms", "16 ms"]),
         Row::new("Memory after 200 and after 1,000 reloads", format!("{early:.0} MB, {late:.0} MB"), ["flat", ""]),
     ])
 }

@@ -68,6 +68,10 @@ pub fn rows() -> Result<Vec<Row>> {
         ),
         Row::new("A tick with 100,000 idle actors", format!("{:.1} µs", idle * 1e3 / 125.0), ["", ""]),
         Row::new("The same on a server with a client, 99% of ticks", format!("under {secret:.2} ms"), ["", ""]),
-        Row::new("The same with 10,000 that the client is sent", format!("under {sent:.2} ms"), ["", ""]),
+        Row::new(
+            "The same with 10,000 that the client is sent",
+            format!("under {sent:.2} ms"),
+            ["2 ms", "as with none"],
+        ),
     ])
 }

@@ -64,9 +64,9 @@ pub fn rows() -> Result<Vec<Row>> {
         Ok([workshop.cost_of_a_second(&game, MATCH_SECONDS)?, peer.cost_of_a_second(map, BOTS, MATCH_SECONDS)?])
     };
     Ok(vec![
-        compare("Start to the first frame of `shot`", ["0.5", "0.25"], start)?,
-        compare("Start to the first frame of `play`", ["0.5", "0.25"], play)?,
-        compare("Frame time at 1280x720", ["1.0", "0.5"], frame)?,
-        compare("Processor time for a second of a 16-bot match", ["1.0", "0.5"], serve)?,
+        compare("Start to the first frame of `shot`", ["0.25", "0.10"], start)?,
+        compare("Start to the first frame of `play`", ["0.25", "0.10"], play)?,
+        compare("Frame time at 1280x720", ["0.7", "0.5"], frame)?,
+        compare("Processor time for a second of a 16-bot match", ["0.33", "0.20"], serve)?,
     ])
 }

@@ -1,5 +1,6 @@
-//! What `base`'s view scripts take of a frame.
+//! What the engine and `base`'s view scripts take of a frame.
 
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -42,18 +43,25 @@ pub fn rows() -> Result<Vec<Row>> {
     workshop.save("room/scripts/room.lua", ROOM)?;
     workshop.save("room/actors/room.xml", "<Actor><Room/></Actor>")?;
     workshop.save("room/maps/yard.xml", YARD)?;
-    let milliseconds = typical(|| {
-        let output =
-            workshop.run(&format!("shot yard --bots 16 --frames {FRAMES} --size 320x180 -o yard.png --json"))?.output;
-        let summary: Value = serde_json::from_str(output.lines().last().context("no output")?)?;
-        summary["view_scripts_ms"].as_f64().context("this build does not time view scripts")
-    })?;
+    let shot =
+        |options: &str| workshop.command(&format!("shot {options} --bots 16 --frames {FRAMES} -o shot.png --json"));
+    let milliseconds = typical(|| figure(&mut shot("yard --size 320x180"), "view_scripts_ms"))?;
+    let no_driver = [("WGPU_BACKEND", "noop"), ("WGPU_NOOP_BACKEND", "1")];
+    let engine = |map| typical(|| figure(shot(&format!("{map} --quality high")).envs(no_driver), "engine_ms"));
+    let engine = format!("{:.2} ms; with all in sight {:.2} ms", engine("arena")?, engine("yard")?);
     let undrawn = typical(|| without_drawing(&workshop))?;
     let measure = "The stock view scripts in a frame, with 16 bots fighting in sight";
     Ok(vec![
+        Row::new("The engine's processor time for a frame of a 16-bot fight", engine, ["2 ms", "1 ms"]),
         Row::new(measure, format!("{undrawn:.2} ms"), ["0.3 ms", ""]),
         Row::new("The same after each frame is drawn in software", format!("{milliseconds:.2} ms"), ["0.3 ms", ""]),
     ])
+}
+
+fn figure(shot: &mut Command, name: &str) -> Result<f64> {
+    let output = String::from_utf8(shot.output()?.stdout)?;
+    let summary: Value = serde_json::from_str(output.lines().last().context("no output")?)?;
+    summary[name].as_f64().with_context(|| format!("this build does not give `{name}`"))
 }
 
 /// The same frames in this process. Nothing draws them, and so nothing empties the processor's caches between two.

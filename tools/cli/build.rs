@@ -7,11 +7,6 @@ use std::{env, fs, io};
 const BASE: [&str; 6] = ["mod.xml", "actors", "scripts", "maps", "art", "locales"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // `cargo install --git` does not read .cargo/config.toml.
-    println!("cargo::rerun-if-env-changed=LUAU_CXXFLAGS");
-    if !env::var("LUAU_CXXFLAGS").is_ok_and(|flags| flags.contains("brushfire_meter.h")) {
-        println!("cargo::warning=Luau lacks the flags in .cargo/config.toml. Install from a checkout, with `--path`");
-    }
     let root = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
     let mut files = Vec::new();
     for name in BASE.into_iter().filter(|name| root.join(name).exists()) {

@@ -101,10 +101,12 @@ fn reads_freely() -> bool {
 }
 
 fn report(as_json: bool, stats: &TickStats, errors: usize, dedicated: &DedicatedServer) {
-    let [median, slowest] = [0.5, 0.99].map(|share| stats.tick_time(share).as_secs_f64() * 1e3);
+    let [[median, slowest], [cpu_median, cpu_slowest]] = [&stats.by_clock, &stats.by_processor]
+        .map(|times| [0.5, 0.99].map(|share| times.percentile(share).as_secs_f64() * 1e3));
     let (ticks, seconds) = (stats.ticks, stats.elapsed.as_secs_f64());
     let facts = json!({
-        "ticks": ticks, "seconds": seconds, "tick_ms": { "median": median, "p99": slowest }, "errors": errors,
+        "ticks": ticks, "seconds": seconds, "tick_ms": { "median": median, "p99": slowest },
+        "tick_cpu_ms": { "median": cpu_median, "p99": cpu_slowest }, "errors": errors,
         "players": sim::players(&dedicated.runner.sim),
     });
     let stopped = format!("Stopped after {ticks} ticks in {seconds:.1} s, with {errors} errors.");

@@ -1,10 +1,9 @@
 //! `brushfire shot`: a picture from the game's renderer, with no window.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::Result;
-use brushfire_app::{Framing, Game, Launch, Picture, Purpose, take_picture};
+use brushfire_app::{FrameCosts, Framing, Game, Launch, Picture, Purpose, take_picture};
 use brushfire_content::{Files, Scanner};
 use brushfire_formats::bsp::Bsp;
 use brushfire_mapc::BakeMode;
@@ -69,11 +68,11 @@ fn quality(text: &str) -> Result<Quality, &'static str> {
 
 pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let Arguments { size, eye, angles, fov, frames, quality, .. } = *arguments;
-    let Picture { image, errors, view_scripts } = match arguments.world_only {
+    let Picture { image, errors, costs } = match arguments.world_only {
         true => world_only(common, arguments).map(|(image, errors)| Picture {
             image,
             errors,
-            view_scripts: Duration::ZERO,
+            costs: FrameCosts::default(),
         })?,
         false => take_picture(launch(common, arguments)?, &Framing { size, eye, angles, fov, frames, quality })?,
     };
@@ -86,7 +85,8 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
             "width": image.width,
             "height": image.height,
             "errors": errors,
-            "view_scripts_ms": view_scripts.as_secs_f64() * 1e3,
+            "view_scripts_ms": costs.view_scripts.as_secs_f64() * 1e3,
+        "engine_ms": costs.engine.as_secs_f64() * 1e3,
         }));
     }
     Ok(errors == 0)

@@ -24,6 +24,6 @@ mod window;
 
 pub use game::Game;
 pub use launcher::{Launch, Opening, Purpose};
-pub use picture::{Framing, Picture, take_picture};
+pub use picture::{FrameCosts, Framing, Picture, take_picture};
 pub use settings_file::SettingsFile;
 pub use window::play;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use brushfire_render::{Camera, Image, Quality, Renderer};
-use brushfire_session::FRAME;
+use brushfire_session::{FRAME, processor_time};
 use brushfire_view::{Controls, Preload, Viewpoint};
 use glam::{Vec2, Vec3};
 
@@ -30,8 +30,15 @@ pub struct Picture {
     pub image: Image,
     /// In the game, and in drawing it.
     pub errors: usize,
-    /// What the view scripts took of a frame, on average.
+    pub costs: FrameCosts,
+}
+
+#[derive(Default)]
+pub struct FrameCosts {
+    /// By the clock, on average.
     pub view_scripts: Duration,
+    /// The median processor time of the thread that runs the game and hands its frames to the driver.
+    pub engine: Duration,
 }
 
 /// Draws the frames, waiting for each to finish, and keeps the last.
@@ -55,15 +62,20 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<Picture> {
         game.preferences.settings.fov = (2.0 * (half_width(fov) / widening).atan().to_degrees()).into();
     }
     let (frames, mut spent) = (framing.frames.max(1), Duration::ZERO);
+    let mut times = Vec::new();
     for _ in 0..frames {
+        let start = processor_time();
         game.step(FRAME)?;
         spent += game.view.scripts.spent();
         game.view.draw()?;
+        times.push(processor_time() - start);
         game.view.renderer.borrow_mut().finish();
     }
+    times.sort_unstable();
+    let costs = FrameCosts { view_scripts: spent / frames, engine: times[times.len() / 2] };
     game.collect_reports();
     let (image, errors) = (game.view.renderer.borrow_mut().read_pixels()?, game.reports.errors().count());
-    Ok(Picture { image, errors, view_scripts: spent / frames })
+    Ok(Picture { image, errors, costs })
 }
 
 impl Game {

@@ -46,7 +46,7 @@ pub use diagnostic::{
 };
 pub use disk_cache::DiskCache;
 pub use edit::{History, LevelEditor, NewValue, PropertyEdit, Revision, write_back};
-pub use files::media::MediaType;
+pub use files::media::{MediaType, is_mod_shader};
 pub use files::names::{is_archive, is_level, mod_id, normalize_path, windows_name_error};
 pub use files::tree::{FileSource, ReceivedFile};
 pub use files::{Asset, EntitySpans, FileError, Files, MapCompiler, MapSource, Provider, WadFile};

@@ -19,6 +19,11 @@ impl Entity {
         self.pairs.iter().rev().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value.as_str())
     }
 
+    /// The name, such as `*3`, of the brushes that it is made of.
+    pub fn brush_model(&self) -> Option<&str> {
+        self.get("model").filter(|model| model.starts_with('*'))
+    }
+
     pub fn classname(&self) -> Option<&str> {
         self.get("classname")
     }

@@ -55,7 +55,7 @@ impl Index {
         Self::parse(folder, &http::get(&file, INDEX_BYTES)?)
     }
 
-    pub(crate) fn parse(folder: Address, bytes: &[u8]) -> Result<Self> {
+    pub fn parse(folder: Address, bytes: &[u8]) -> Result<Self> {
         let context = || format!("{folder} has no index that can be used");
         let IndexFile { mods } = parse_versioned("index.json", bytes).with_context(context)?;
         mods.iter().try_for_each(Release::validate).with_context(context)?;

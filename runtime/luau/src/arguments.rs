@@ -1,23 +1,33 @@
 //! Checked arguments for API functions: nothing that is not finite, or misspelt, gets past them.
 
+use std::cell::RefCell;
+use std::ffi::c_int;
+use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use glam::Vec3;
+use mlua::state::RawLua;
 use mlua::{FromLua, IntoLua, Lua, LuaString, Result, Table, Value};
+use rustc_hash::FxBuildHasher;
 
 use crate::error::{NOT_UTF8, mismatch, root_cause};
+use crate::tables::{for_each_field, text_on_stack};
 use crate::{Data, limits, refuse, unknown};
+
+thread_local! {
+    /// By the address of Lua's string. Scripts pass the same few names over and over, and each would be checked and copied.
+    static RECENT_TEXTS: RefCell<[Option<Arc<str>>; 256]> = const { RefCell::new([const { None }; 256]) };
+}
 
 /// Splits a table of named arguments, and refuses any other name.
 pub fn options<const N: usize>(table: Option<&Table>, names: [&'static str; N]) -> Result<[(&'static str, Value); N]> {
     let mut found = names.map(|name| (name, Value::Nil));
     let Some(table) = table else { return Ok(found) };
-    table.for_each(|key: Value, value: Value| {
-        let Value::String(key) = key else { return refuse(format!("expected named options: {}", names.join(", "))) };
-        let bytes = key.as_bytes();
-        match found.iter_mut().find(|(name, _)| *name.as_bytes() == *bytes) {
+    for_each_field(table, |key, value| {
+        let Some(key) = key else { return refuse(format!("expected named options: {}", names.join(", "))) };
+        match found.iter_mut().find(|(name, _)| name.as_bytes() == key) {
             Some(option) => option.1 = value,
-            None => return refuse(unknown("option", &key.to_string_lossy(), names)),
+            None => return refuse(unknown("option", &String::from_utf8_lossy(key), names)),
         }
         Ok(())
     })?;
@@ -114,14 +124,35 @@ impl FromLua for Name {
         let Value::String(text) = &value else { return refuse(mismatch("a string", &value)) };
         short_text(text, limits::NAME_BYTES).map(Self).or_else(refuse)
     }
+
+    /// Most functions of the API take one, which this spares a reference of mlua's.
+    #[inline]
+    unsafe fn from_stack(index: c_int, lua: &RawLua) -> Result<Self> {
+        // SAFETY: mlua passes an index that is on the stack.
+        unsafe {
+            match text_on_stack(lua.state(), index) {
+                Some(bytes) => checked_text(bytes, limits::NAME_BYTES).map(Self).or_else(refuse),
+                None => refuse(mismatch("a string", &Value::from_stack(index, lua)?)),
+            }
+        }
+    }
 }
 
 pub fn short_text(text: &LuaString, most_bytes: usize) -> std::result::Result<Arc<str>, String> {
-    let bytes = text.as_bytes();
+    checked_text(&text.as_bytes(), most_bytes)
+}
+
+fn checked_text(bytes: &[u8], most_bytes: usize) -> std::result::Result<Arc<str>, String> {
     if bytes.len() > most_bytes {
         return Err(format!("expected text of at most {most_bytes} bytes"));
     }
-    str::from_utf8(&bytes).map(Arc::from).map_err(|_| NOT_UTF8.into())
+    RECENT_TEXTS.with_borrow_mut(|recent| {
+        let place = &mut recent[usize::from(FxBuildHasher.hash_one(bytes.as_ptr()) as u8)];
+        match place {
+            Some(text) if text.as_bytes() == bytes => Ok(text.clone()),
+            _ => Ok(place.insert(str::from_utf8(bytes).or(Err(NOT_UTF8))?.into()).clone()),
+        }
+    })
 }
 
 impl std::ops::Deref for Name {

@@ -294,7 +294,10 @@ fn scalar(lua: &Lua, data: &Data) -> Result<Value> {
 
 impl IntoLua for &Data {
     fn into_lua(self, lua: &Lua) -> Result<Value> {
-        Builder::new(lua).build(self)
+        match self {
+            Data::Table(_) | Data::SharedText(_) => Builder::new(lua).build(self),
+            _ => scalar(lua, self),
+        }
     }
 }
 

@@ -36,6 +36,9 @@ pub(crate) fn mismatch(wanted: &str, found: &Value) -> String {
 pub(crate) fn root_cause(error: &Error) -> String {
     match error {
         Error::CallbackError { cause, .. } => root_cause(cause),
+        Error::BadArgument { pos: 0, cause, .. } => {
+            format!("{}; call a method with a colon, as in `actor:remove()`", root_cause(cause))
+        }
         Error::BadArgument { pos, cause, .. } => format!("argument {pos}: {}", root_cause(cause)),
         Error::FromLuaConversionError { message: Some(why), .. } if why.contains("utf-8") => NOT_UTF8.into(),
         Error::FromLuaConversionError { from, to, .. } => format!("expected {}, got {from}", to.to_lowercase()),

@@ -17,6 +17,7 @@ use crate::{ActorId, Data, Name, Sandbox};
 const METHODS: c_int = ffi::lua_upvalueindex(1);
 const SOURCE: c_int = ffi::lua_upvalueindex(2);
 const FALLBACK: c_int = ffi::lua_upvalueindex(3);
+const SHORT_TEXT: usize = 64;
 
 /// The thread, the userdata's bytes, the name's number, and two things that are of no use here.
 type DirectAccess = unsafe extern "C-unwind" fn(*mut ffi::lua_State, *mut c_void, c_int, *mut u16, c_int);
@@ -35,10 +36,14 @@ unsafe extern "C-unwind" {
 /// What lies behind the fields. The quick ways take a field by its place in `NAMES`, and may decline anything.
 pub trait ActorFields: 'static {
     const NAMES: &[&str];
-    fn read_vector(&self, id: ActorId, field: usize) -> Option<Vec3>;
+    fn read_vector(&self, _: ActorId, _field: usize) -> Option<Vec3> {
+        None
+    }
     fn read_quickly(&self, id: ActorId, field: usize) -> Option<Data>;
     /// Says whether it did.
-    fn write_vector(&self, id: ActorId, field: usize, value: Vec3) -> bool;
+    fn write_vector(&self, _: ActorId, _field: usize, _: Vec3) -> bool {
+        false
+    }
     /// These two do all that the quick ways do not, which includes raising every error.
     fn read(&self, id: ActorId, name: &str) -> Result<Data>;
     fn write(&self, id: ActorId, name: &str, value: &Value) -> Result<()>;
@@ -118,7 +123,7 @@ unsafe extern "C-unwind" fn read<F: ActorFields>(
     _: *mut u16,
     _: c_int,
 ) {
-    // SAFETY: a handle holds an id. No push raises an error, and nothing needs dropping when the fallback can.
+    // SAFETY: a handle holds an id. Nothing needs dropping when a push or the fallback jumps out.
     unsafe {
         let id = id.cast::<ActorId>().read();
         let pushed = target::<F>(state, number).is_some_and(|(source, field)| {
@@ -134,13 +139,13 @@ unsafe extern "C-unwind" fn read<F: ActorFields>(
     }
 }
 
-/// Returns false for text and for a failure, which are the fallback's.
+/// Returns false for a long text and for a failure, which are the fallback's.
 ///
 /// # Safety
-/// The stack must have room for one value.
+/// The stack must have room for one value. It may jump out with an error, as [`fall_back`] may.
 #[inline(never)]
 unsafe fn push_field(state: *mut ffi::lua_State, source: &impl ActorFields, id: ActorId, field: usize) -> bool {
-    // SAFETY: left to the caller.
+    // SAFETY: left to the caller. A text is copied and dropped before the push that may run out of memory.
     unsafe {
         match source.read_quickly(id, field) {
             Some(Data::Nil) => ffi::lua_pushnil(state),
@@ -148,6 +153,12 @@ unsafe fn push_field(state: *mut ffi::lua_State, source: &impl ActorFields, id: 
             Some(Data::Number(number)) => ffi::lua_pushnumber(state, number),
             Some(Data::Vector(Vec3 { x, y, z })) => ffi::lua_pushvector(state, x, y, z),
             Some(Data::Actor(other)) => return other.push(state),
+            Some(Data::Text(text)) if text.len() <= SHORT_TEXT => {
+                let (mut bytes, length) = ([0; SHORT_TEXT], text.len());
+                bytes[..length].copy_from_slice(text.as_bytes());
+                drop(text);
+                ffi::lua_pushlstring_(state, bytes.as_ptr().cast(), length);
+            }
             _ => return false,
         }
     }

@@ -194,7 +194,7 @@ unsafe extern "C-unwind" fn allocated_observed(
     unsafe { allocated(state, block, old, new, category, kind, tag) }
 }
 
-/// Luau's `memcmp`, for long texts: see `include/brushfire_meter.h`.
+/// Luau's `memcmp`, for long texts: see `vm/include/brushfire_meter.h`.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn brushfire_compare_long(a: *const u8, b: *const u8, length: usize, caller: *const c_char) -> c_int {
     // SAFETY: these are `memcmp`'s arguments, and a function's name.

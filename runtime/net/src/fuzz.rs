@@ -34,7 +34,7 @@ pub fn from_server(bytes: &[u8]) {
     };
     for (sequence, packed) in [(2, as_is(1, bytes)), (3, bytes.to_vec())].into_iter().chain(pieced) {
         let Ok(Some(received)) = decoder.read(sequence, &packed) else { continue };
-        received.frame.states.values().for_each(|state| _ = state.replicated().is_sound());
+        received.frame.states.iter().for_each(|state| _ = state.replicated().is_sound());
         received.snapshot.deferred_slots().for_each(drop);
         received.events.into_iter().for_each(|it| drop(it.event.into_event()));
     }

@@ -35,42 +35,48 @@ impl DecalReceivers<'_> {
 
     /// The pieces of the ground inside the decal's box, with its texture's coordinates.
     pub fn clip(self, position: Vec3, normal: Vec3, radius: f32, roll: f32) -> Triangles {
-        let mut pieces = Triangles::default();
-        let Some(normal) = normal.try_normalize().filter(|_| radius > 0.0) else { return pieces };
+        let Some(normal) = normal.try_normalize().filter(|_| radius > 0.0) else { return Triangles::default() };
         let level_right = Vec3::Z.cross(normal).normalize_or(Vec3::X);
         let right = Quat::from_axis_angle(normal, roll.to_radians()) * level_right;
         let (down, depth) = (right.cross(normal), radius.clamp(DEPTHS.0, DEPTHS.1));
         let extents = [(right, radius), (down, radius), (normal, depth)];
-        let sides =
-            extents.map(|(axis, reach)| [axis, -axis].map(|inward| plane_through(position - inward * reach, inward)));
-        let reach: Vec3 = extents.iter().map(|(axis, reach)| axis.abs() * reach).sum();
-        for corners @ [a, b, c] in self.triangles_near(Aabb::around(position, reach)) {
-            let facing = (c - a).cross(b - a).normalize_or_zero();
-            if facing.dot(normal) >= LEAST_FACING && pieces.vertices.len() < MOST_VERTICES {
-                let polygon = sides.as_flattened().iter().fold(corners.to_vec(), |polygon, &side| cut(&polygon, side));
-                let uv = |offset: Vec3| Vec2::new(offset.dot(right), offset.dot(down)) / (2.0 * radius) + 0.5;
-                pieces.fan(polygon.into_iter().map(|point| Vertex::new(point, facing, uv(point - position))));
-            }
-        }
-        pieces
+        let uv = |offset: Vec3| Vec2::new(offset.dot(right), offset.dot(down)) / (2.0 * radius) + 0.5;
+        let faces = |_, facing: Vec3| facing.dot(normal) >= LEAST_FACING;
+        self.inside(position, extents, faces, |point| uv(point - position))
     }
 
     /// The pieces of the ground that face into a shaft of light, which starts at `position` and runs along the first axis.
     pub fn in_shaft(self, position: Vec3, axes: glam::Mat3, radius: f32, reach: f32) -> Triangles {
-        let (middle, mut pieces) = (position + axes.x_axis * reach / 2.0, Triangles::default());
         let extents = [(axes.x_axis, reach / 2.0), (axes.y_axis, radius), (axes.z_axis, radius)];
+        let faces = |corner, facing: Vec3| facing.dot(axes.x_axis) < -0.1 && facing.dot(position - corner) > 0.0;
+        self.inside(position + axes.x_axis * reach / 2.0, extents, faces, |_| Vec2::ZERO)
+    }
+
+    /// The pieces inside a box, which has each axis with half its length. `faces` is given a triangle's corner and normal.
+    fn inside(
+        self,
+        middle: Vec3,
+        extents: [(Vec3, f32); 3],
+        faces: impl Fn(Vec3, Vec3) -> bool,
+        uv: impl Fn(Vec3) -> Vec2,
+    ) -> Triangles {
         let sides =
             extents.map(|(axis, half)| [axis, -axis].map(|inward| plane_through(middle - inward * half, inward)));
-        for corners @ [a, b, c] in
-            self.triangles_near(Aabb::around(middle, extents.iter().map(|(axis, half)| axis.abs() * half).sum()))
-        {
+        let (sides, bounds) = (sides.as_flattened(), extents.iter().map(|(axis, half)| axis.abs() * half).sum());
+        let (mut pieces, mut polygon, mut kept) = (Triangles::default(), Vec::new(), Vec::new());
+        for corners @ [a, b, c] in self.triangles_near(Aabb::around(middle, bounds)) {
+            let is_outside = |side: &Vec4| corners.iter().all(|corner| height_above(*side, *corner) < 0.0);
+            if pieces.vertices.len() >= MOST_VERTICES || sides.iter().any(is_outside) {
+                continue;
+            }
             let facing = (c - a).cross(b - a).normalize_or_zero();
-            if facing.dot(axes.x_axis) < -0.1
-                && height_above(plane_through(a, facing), position) > 0.0
-                && pieces.vertices.len() < MOST_VERTICES
-            {
-                let polygon = sides.as_flattened().iter().fold(corners.to_vec(), |polygon, &side| cut(&polygon, side));
-                pieces.fan(polygon.into_iter().map(|point| Vertex::new(point, facing, Vec2::ZERO)));
+            if faces(a, facing) {
+                polygon.splice(.., corners);
+                for &side in sides {
+                    cut(&polygon, side, &mut kept);
+                    std::mem::swap(&mut polygon, &mut kept);
+                }
+                pieces.fan(polygon.iter().map(|&point| Vertex::new(point, facing, uv(point))));
             }
         }
         pieces
@@ -94,9 +100,9 @@ fn height_at([a, b, c]: [Vec3; 3], point: Vec2) -> Option<f32> {
     (total > 0.0 && weights.min_element() >= -1e-4 * total).then(|| weights.dot(Vec3::new(a.z, b.z, c.z)) / total)
 }
 
-/// The part of a convex polygon on the plane's positive side.
-fn cut(polygon: &[Vec3], plane: Vec4) -> Vec<Vec3> {
-    let mut kept = Vec::with_capacity(polygon.len() + 1);
+/// Leaves in `kept` the part of a convex polygon on the plane's positive side.
+fn cut(polygon: &[Vec3], plane: Vec4, kept: &mut Vec<Vec3>) {
+    kept.clear();
     for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
         let (start, end) = (height_above(plane, from), height_above(plane, to));
         if start >= 0.0 {
@@ -106,7 +112,6 @@ fn cut(polygon: &[Vec3], plane: Vec4) -> Vec<Vec3> {
             kept.push(from.lerp(to, start / (start - end)));
         }
     }
-    kept
 }
 
 pub struct Mark {

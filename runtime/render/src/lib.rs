@@ -31,7 +31,7 @@ use glam::Vec3;
 
 pub use catalog::AssetCatalog;
 pub use gpu::{GpuInstance, Window};
-pub use mod_shader::{ModShader, is_mod_shader};
+pub use mod_shader::ModShader;
 pub use preload::Circumstances;
 pub use quality::Quality;
 pub use renderer::Renderer;

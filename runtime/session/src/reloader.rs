@@ -1,11 +1,12 @@
 //! Rebuilds the program on a worker whenever the mods' files change, so that play never waits for it.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::Duration;
 
-use brushfire_content::{ActiveMods, Diagnostic, Library, Scanner, Setup, Watcher};
+use brushfire_content::{ActiveMods, Definitions, Diagnostic, Library, Scanner, Setup, Watcher};
 use brushfire_sim::limits::COMPILER_STACK;
 use brushfire_sim::{Build, Program};
 
@@ -98,6 +99,8 @@ struct Worker<T> {
     seen: u64,
     running: ActiveMods,
     checks: Option<LiveChecks>,
+    /// Those of recent builds. To free thousands of definitions takes long, so it is left to this thread.
+    recent: Vec<(Arc<Definitions>, Arc<Library>)>,
     rescan: Arc<AtomicBool>,
     prepare: fn(&Build) -> T,
 }
@@ -107,17 +110,22 @@ impl<T> Worker<T> {
         let (watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup));
         let library = scanner.scan_at_once();
         let (seen, running, rescan) = (library.fingerprint, ActiveMods::default(), Arc::default());
-        (Self { watcher, scanner, seen, running, checks: None, rescan, prepare }, library)
+        (Self { watcher, scanner, seen, running, checks: None, recent: Vec::new(), rescan, prepare }, library)
     }
 
     fn run(mut self, sender: &Sender<(Build, T)>) {
+        let mut was_partial = false;
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
+            self.recent.retain(|(definitions, _)| Arc::strong_count(definitions) > 1);
             let (hinted, asked) = (self.watcher.notice(POLL_INTERVAL), self.rescan.swap(false, Ordering::Relaxed));
-            if !self.scanner.maps_changed() && !hinted && !asked {
+            if !self.scanner.maps_changed() && !hinted && !asked && !was_partial {
                 continue;
             }
-            let Some((built, prepared)) = self.build_once_saved(asked) else { continue };
+            // Only the mods that events name are read at once. Events can be lost, so the rest are when all is quiet.
+            let changed = Some(self.watcher.take_changed()).filter(|changed| !changed.is_empty() && !asked);
+            was_partial = changed.is_some();
+            let Some((built, prepared)) = self.build_once_saved(changed.as_deref(), asked) else { continue };
             built.library.files.prepare_map();
             self.note_running(&built);
             if sender.send((built, prepared)).is_err() {
@@ -127,17 +135,18 @@ impl<T> Worker<T> {
     }
 
     fn note_running(&mut self, built: &Build) {
-        if built.program.is_some() {
+        if let Some(program) = &built.program {
+            self.recent.push((program.definitions().clone(), built.library.clone()));
             self.running = ActiveMods::of(&built.library, self.scanner.setup().home.as_ref());
             self.checks.iter_mut().for_each(|checks| checks.request(&built.library));
         }
     }
 
     /// Most saves are one step, so it builds while it waits to see whether another follows, and starts again if one does.
-    fn build_once_saved(&mut self, even_if_unchanged: bool) -> Option<(Build, T)> {
+    fn build_once_saved(&mut self, changed: Option<&[PathBuf]>, even_if_unchanged: bool) -> Option<(Build, T)> {
         let seen = self.seen;
         let is_due = |library: &Arc<Library>| even_if_unchanged || library.fingerprint != seen;
-        let early_scan = self.scanner.try_scan();
+        let early_scan = self.scanner.try_scan(changed);
         let draft = early_scan.clone().filter(is_due).map(|library| (library.fingerprint, self.build(library)));
         let library = match (self.watcher.settle(), early_scan) {
             (false, Some(library)) => self.scanner.accept(library),

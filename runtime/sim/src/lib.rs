@@ -58,7 +58,8 @@ pub use settings::MatchSettings;
 pub use sim::Sim;
 pub use snapshot::Snapshot;
 pub use systems::placement::Placed;
-pub use world::{Actor, Animation, Attachment, Camera, Level, LiveActor, PlayerController, Query, World};
+use world::Query;
+pub use world::{Actor, Animation, Attachment, Camera, Level, LiveActor, PlayerController, World};
 
 /// The Lua API of the logic, as Luau definitions with a description on each entry.
 pub const API_DEFINITIONS: &str = include_str!("../api.d.luau");

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -156,8 +157,12 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         kept.extend(host_ref.commands.borrow().iter().map(|it| Value::Function(it.run.clone())));
         kept
     };
-    let mut errors = sandbox.run_scripts(kept);
-    let mut views = view_behaviours::survey(library).or_else(|error| refuse(error.message))?;
+    let (mut errors, views) = std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("loader".into()).stack_size(limits::COMPILER_STACK);
+        let views = thread.spawn_scoped(scope, || view_behaviours::survey(library))?;
+        std::io::Result::Ok((sandbox.run_scripts(kept), views.join().unwrap_or_else(|panic| resume_unwind(panic))))
+    })?;
+    let mut views = views.or_else(|error| refuse(error.message))?;
     errors.append(&mut views.errors);
 
     let mut schemas = natives::schemas().to_vec();
@@ -222,8 +227,8 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
         return refuse(format!("together they declare over {} actions, which is the limit", limits::ACTIONS));
     }
     let fingerprint = digest(&(catalog.definitions.fingerprint(), scripts, &catalog.actions));
-    let hook_names = behaviours.iter().flatten().flat_map(|it| &it.hooks).map(|hook| hook.name.clone()).collect();
-    let scripts = Scripts { fingerprint, subscribers, behaviours, hook_names, commands, sandbox };
+    let answerers = Scripts::answerers_among(&behaviours);
+    let scripts = Scripts { fingerprint, subscribers, behaviours, answerers, commands, sandbox };
     let host = Rc::new(Host::new(scripts, catalog));
     host.lua().set_app_data(Rc::downgrade(&host));
     host_ref.world.get_or_init(|| host.world.clone());

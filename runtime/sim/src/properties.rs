@@ -1,15 +1,51 @@
 //! A component's properties as scripts see them.
 
+use std::rc::{Rc, Weak};
+
 use brushfire_content::{Kind, Value as Setting};
-use brushfire_luau::Vector;
-use mlua::{IntoLua, Lua, Result, Table, Value};
+use brushfire_luau::{Vector, label};
+use mlua::{IntoLua, Lua, RegistryKey, Result, Table, Value};
+use rustc_hash::FxHashMap;
 
 use crate::Component;
 
-/// A component's frozen `self.props`.
-pub fn props_table(lua: &Lua, component: &Component) -> Result<Table> {
+/// The tables of components that no actor has any more are dropped once this many more bytes have been added.
+const SLACK: usize = 64 << 10;
+
+/// The tables that one VM has been given.
+#[derive(Default)]
+struct Cache {
+    tables: FxHashMap<*const Component, (Weak<Component>, RegistryKey)>,
+    /// The bytes that can be added before it is next cleared out.
+    room: usize,
+}
+
+impl Cache {
+    fn make_room(&mut self, lua: &Lua, component: &Component) {
+        let bytes = |it: &Component| size_of::<Component>() + it.values.iter().map(Setting::bytes).sum::<usize>();
+        self.room = self.room.checked_sub(bytes(component)).unwrap_or_else(|| {
+            self.tables.retain(|_, (component, _)| component.strong_count() > 0);
+            lua.expire_registry_values();
+            SLACK + self.tables.values().filter_map(|it| it.0.upgrade()).map(|it| bytes(&it)).sum::<usize>()
+        });
+    }
+}
+
+/// A component's frozen `self.props`, which all the actors that have that component share.
+pub fn props_table(lua: &Lua, component: &Rc<Component>) -> Result<Table> {
+    let Some(mut cache) = lua.app_data_mut::<Cache>() else {
+        lua.set_app_data(Cache::default());
+        return props_table(lua, component);
+    };
+    if let Some((_, key)) = cache.tables.get(&Rc::as_ptr(component)) {
+        return lua.registry_value(key);
+    }
+    cache.make_room(lua, component);
     let values = component.schema.properties.iter().zip(&component.values);
-    grouped(lua, values.map(|(property, value)| (property.name.as_str(), &property.kind, value)))
+    let table = grouped(lua, values.map(|(property, value)| (property.name.as_str(), &property.kind, value)))?;
+    label(lua, &table, &component.schema.qualified_name())?;
+    cache.tables.insert(Rc::as_ptr(component), (Rc::downgrade(component), lua.create_registry_value(&table)?));
+    Ok(table)
 }
 
 /// Tables are frozen. A colour is `{ r, g, b, a }`, and flags are `{ name = true }`.

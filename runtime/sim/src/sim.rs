@@ -8,6 +8,7 @@ use brushfire_content::Diagnostic;
 use brushfire_luau::{Sandbox, ScriptError};
 use brushfire_physics::navigation::NavGraph;
 use glam::Vec3;
+use mlua::{Lua, Table};
 
 use crate::host::Host;
 use crate::journal::{Entry, MarkKind, NEW_MATCH};
@@ -71,13 +72,26 @@ impl Sim {
     }
 
     /// `world.trace`, for a script of another VM.
-    pub fn trace(&self, lua: &mlua::Lua, query: &mlua::Table) -> mlua::Result<mlua::Table> {
+    pub fn trace(&self, lua: &Lua, query: &Table) -> mlua::Result<Table> {
         crate::api::trace(&self.host, lua, query)
     }
 
     /// `world.contains`, for the same.
     pub fn contains(&self, point: brushfire_luau::Vector, filling: &str) -> mlua::Result<bool> {
         crate::api::contains(&self.host, point, filling)
+    }
+
+    /// `world.find`, for the same. Bare names are those of `from_mod`.
+    pub fn find(&self, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> mlua::Result<Vec<ActorId>> {
+        crate::api::find(&self.host, lua, from_mod, query)
+    }
+
+    pub fn first(&self, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> mlua::Result<Option<ActorId>> {
+        crate::api::first(&self.host, lua, from_mod, query)
+    }
+
+    pub fn nearest(&self, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> mlua::Result<Option<ActorId>> {
+        crate::api::nearest(&self.host, lua, from_mod, query)
     }
 
     pub fn world(&self) -> Ref<'_, World> {

@@ -2,6 +2,7 @@
 //!
 //! A [`PlayerView`] holds all of that. It reads a match through a [`brushfire_session::MatchFrame`], and never changes it.
 
+mod api_tables;
 mod behaviours;
 mod controls;
 mod fonts;
@@ -21,7 +22,7 @@ mod world;
 
 pub use behaviours::API_DEFINITIONS as VIEW_API_DEFINITIONS;
 pub use controls::{Controls, FREE_CAMERA, FULLSCREEN, THIRD_PERSON, TOOL_ACTIONS, key_matches, menu_key};
-pub use fonts::font_problems;
+pub use fonts::{ModFonts, font_problems};
 pub use headless::HeadlessViews;
 pub use mods::{ModChange, Mods};
 pub use player_view::PlayerView;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use brushfire_luau::{Name, charge, options, refuse, take};
+use brushfire_luau::{Name, charge, refuse};
 use brushfire_session::MatchFrame;
-use brushfire_sim::{ActorId, Archetype, LiveActor, Query, Sim, props_table};
+use brushfire_sim::{ActorId, Archetype, LiveActor, Sim, props_table};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
 /// The work budget's price of a call.
@@ -34,8 +34,9 @@ pub fn add(api: &mut impl ReadingApi) {
     });
     api.add_reading("world.time", |reader, _, ()| Ok(reader.frame.map_or(0.0, |frame| frame.time)));
     api.add_reading("world.map", |reader, _, ()| Ok(reader.frame.and_then(|it| it.sim.world().settings().map.clone())));
-    api.add_reading("world.find", |reader, lua, query| reader.find(lua, query));
-    api.add_reading("world.first", |reader, lua, query| Ok(reader.find(lua, query)?.first().copied()));
+    api.add_reading("world.find", |reader, lua, query| reader.search(Sim::find, lua, query));
+    api.add_reading("world.first", |reader, lua, query| reader.search(Sim::first, lua, query));
+    api.add_reading("world.nearest", |reader, lua, query| reader.search(Sim::nearest, lua, query));
     api.add_reading("world.definition", |reader, lua, (id, component): (Name, Name)| {
         let archetype = reader.sim()?.catalog().archetype(&reader.definition(&id)?);
         archetype.map_or(Ok(None), |archetype| reader.props(lua, &archetype, &component))
@@ -87,27 +88,17 @@ impl<'a> Reader<'a> {
 
     fn props(&self, lua: &Lua, archetype: &Archetype, component: &str) -> Result<Option<Table>> {
         let component = archetype.component(self.components(component)?);
-        component.inspect(|it| charge(it.values.len())).map(|component| props_table(lua, component)).transpose()
+        component.map(|component| props_table(lua, component)).transpose()
     }
 
-    fn find(&self, lua: &Lua, table: Option<Table>) -> Result<Vec<ActorId>> {
-        let [with, name, tag, is, owner] = options(table.as_ref(), ["with", "name", "type", "is", "owner"])?;
-        let text = |option| take::<Option<Name>>(lua, option);
-        let (with, name, tag, is, owner) = (text(with)?, text(name)?, text(tag)?, text(is)?, take(lua, owner)?);
-        let mut found = Vec::new();
-        if let Some(frame) = self.frame {
-            let with = with.map(|name| self.components(&name)).transpose()?;
-            let is = is.map(|name| self.definition(&name)).transpose()?;
-            let query = Query {
-                with,
-                name: name.as_deref(),
-                tag: tag.as_deref(),
-                is: is.as_deref(),
-                owner,
-                ..Query::default()
-            };
-            charge(CALL_STEPS + frame.sim.world().search(&query, |live| found.push(live.id)));
-        }
-        Ok(found)
+    /// With no match running, nothing is found.
+    fn search<R: Default>(
+        &self,
+        search: fn(&Sim, &Lua, Option<&str>, Option<Table>) -> Result<R>,
+        lua: &Lua,
+        query: Option<Table>,
+    ) -> Result<R> {
+        charge(CALL_STEPS);
+        self.frame.map_or(Ok(R::default()), |frame| search(frame.sim, lua, self.mod_id, query))
     }
 }

@@ -75,7 +75,7 @@ impl ServerList {
         self.discovery.is_some()
     }
 
-    pub(crate) fn entries(&self) -> Vec<ServerEntry> {
+    pub fn entries(&self) -> Vec<ServerEntry> {
         let entry = |invite: &Invite, map: &str| {
             let (address, map, invite) = (invite.address.clone(), map.into(), invite.to_string());
             ServerEntry { invite, address, map, nearby: false, players: None, password: None }

@@ -72,12 +72,8 @@ fn is_own(subject: &Mod, asset: &Asset) -> bool {
 }
 
 fn media_type_of(used: &AssetUse) -> Option<MediaType> {
-    match used.kind {
-        AssetKind::Texture => (!brushfire_render::is_mod_shader(&used.path)).then_some(MediaType::Image),
-        AssetKind::Sound => Some(MediaType::Sound),
-        AssetKind::Model => (!brushfire_content::is_level(&used.path)).then_some(MediaType::Model),
-        AssetKind::Any => None,
-    }
+    let is_other = brushfire_content::is_mod_shader(&used.path) || brushfire_content::is_level(&used.path);
+    MediaType::of_kind(used.kind).filter(|_| !is_other)
 }
 
 fn is_level_or_glb(path: &str) -> bool {

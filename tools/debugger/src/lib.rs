@@ -5,6 +5,7 @@
 
 pub mod adapter;
 mod discovery;
+pub mod fuzz;
 pub mod game;
 mod protocol;
 mod settings;

@@ -117,15 +117,7 @@ fn choices(kind: &Kind, catalog: &Catalog) -> Vec<String> {
     let Kind::Asset(kind) = kind else {
         return catalog.definitions.actors().filter(|it| !it.is_abstract).map(|it| it.id.to_string()).collect();
     };
-    let (files, media) = (
-        &catalog.library.files,
-        match kind {
-            AssetKind::Model => Some(MediaType::Model),
-            AssetKind::Texture => Some(MediaType::Image),
-            AssetKind::Sound => Some(MediaType::Sound),
-            AssetKind::Any => None,
-        },
-    );
+    let (files, media) = (&catalog.library.files, MediaType::of_kind(*kind));
     let mut names = files.list("", "");
     names.retain(|path| media.is_none_or(|media| media.reads(path)));
     if *kind == AssetKind::Texture {

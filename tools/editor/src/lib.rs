@@ -8,6 +8,7 @@ mod completion;
 mod cursor;
 mod diagnostics;
 mod document;
+pub mod fuzz;
 mod hover;
 mod navigation;
 mod server;

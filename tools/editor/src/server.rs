@@ -41,7 +41,7 @@ pub fn serve_language(setup: Setup) -> Result<()> {
     // If the editor has gone, the loop below ends.
     let notify: Notifier =
         Arc::new(move |method, params| _ = sender.send(Notification::new(method.into(), params).into()));
-    let mut server = Server { setup, notify, documents: FxHashMap::default(), workspaces: FxHashMap::default() };
+    let mut server = Server::new(setup, notify);
     for message in &connection.receiver {
         match message {
             Message::Request(request) if connection.handle_shutdown(&request).unwrap_or(true) => break,
@@ -53,18 +53,22 @@ pub fn serve_language(setup: Setup) -> Result<()> {
     Ok(())
 }
 
-struct Server {
+pub struct Server {
     setup: Setup,
     notify: Notifier,
     /// By their URIs.
-    documents: FxHashMap<String, Document>,
+    pub documents: FxHashMap<String, Document>,
     /// By the mods' folders.
     workspaces: FxHashMap<PathBuf, Workspace>,
 }
 
 impl Server {
+    pub fn new(setup: Setup, notify: Notifier) -> Self {
+        Self { setup, notify, documents: FxHashMap::default(), workspaces: FxHashMap::default() }
+    }
+
     /// Gives `None` for one that is malformed, or about no mod's file.
-    fn hear(&mut self, Notification { method, params }: Notification) -> Option<()> {
+    pub fn hear(&mut self, Notification { method, params }: Notification) -> Option<()> {
         let uri = params["textDocument"]["uri"].as_str()?;
         let root = match &*method {
             "textDocument/didOpen" => {
@@ -87,7 +91,7 @@ impl Server {
         Some(())
     }
 
-    fn respond(&self, Request { id, method, params }: Request) -> Response {
+    pub fn respond(&self, Request { id, method, params }: Request) -> Response {
         let handler: fn(&Self, &Document, &Value) -> Option<Value> = match &*method {
             "textDocument/completion" => Self::completion,
             "textDocument/hover" => Self::hover,

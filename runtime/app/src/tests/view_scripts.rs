@@ -62,9 +62,24 @@ fn neither_a_view_script_nor_an_edit_of_it_changes_the_hash() {
 }
 
 #[test]
+fn a_view_script_searches_with_the_options_of_the_logic() {
+    let app = probing(
+        "function Probe:camera(camera)
+            local me, far = self.actor, vec(9000, 0, 0)
+            assert(world.nearest { from = far, with = 'Probe' } == me)
+            assert(#world.find { from = far, radius = 10, with = 'Probe' } == 0)
+            assert(world.first { with = 'Probe', except = me } == nil)
+            camera.position += vec(0, 0, 7)
+        end",
+    );
+    assert_eq!((camera_position(&app).z, app.errors()), (7.0, vec![]));
+}
+
+#[test]
 fn a_failing_hook_is_named_and_left_out() {
     for (code, words) in [
         ("function Probe:frame() self.actor.position = vector.zero end", "cannot change an actor"),
+        ("function Probe:frame() self.actor:has(self.state) end", "argument 1: expected"),
         ("function Probe:frame() while true do end end", "work budget"),
         ("function Probe:camera(it) it.position += vec(9, 0, 0) it.fov = 0 / 0 end", "`fov`"),
         ("function Probe:camera(it) local name = 'angels' it[name] = vector.zero end", "did you mean `angles`"),

@@ -31,7 +31,7 @@ pub struct EntitySelector {
 
 impl EntitySelector {
     pub fn of(entity: &Entity) -> Self {
-        let model = entity.get("model").filter(|model| model.starts_with('*'));
+        let model = entity.brush_model();
         Self::new(entity.classname().unwrap_or_default(), model, entity.vector("origin"))
     }
 

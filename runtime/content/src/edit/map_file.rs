@@ -24,10 +24,6 @@ fn kept_keys(entity: &Entity, has_brushes: bool) -> impl Iterator<Item = &(Strin
     entity.pairs.iter().filter(move |(key, _)| !key.is_empty() && !key.starts_with('_') && !is_computed(key))
 }
 
-fn is_brush_model(entity: &Entity) -> bool {
-    entity.get("model").is_some_and(|model| model.starts_with('*'))
-}
-
 impl MapFile {
     pub fn read(files: &Files, file: &str) -> Result<Self, String> {
         let path = PathBuf::from(file);
@@ -39,10 +35,10 @@ impl MapFile {
 
     /// The position in the source of the entity that was compiled to `compiled[index]`.
     pub fn find(&self, compiled: &[Entity], index: usize) -> Result<usize, String> {
-        let (wanted, has_brushes) = (&compiled[index], is_brush_model(&compiled[index]));
+        let (wanted, has_brushes) = (&compiled[index], compiled[index].brush_model().is_some());
         let is_alike = |it: &Entity| kept_keys(it, has_brushes).eq(kept_keys(wanted, has_brushes));
-        let before =
-            (0..compiled.len()).filter(|&at| is_brush_model(&compiled[at]) == has_brushes && is_alike(&compiled[at]));
+        let before = (0..compiled.len())
+            .filter(|&at| compiled[at].brush_model().is_some() == has_brushes && is_alike(&compiled[at]));
         let MapSource { entities, spans, file, .. } = &self.source;
         let now = (0..entities.len()).filter(|&at| spans[at].has_brushes == has_brushes && is_alike(&entities[at]));
         let (before, now) = (Vec::from_iter(before), Vec::from_iter(now));

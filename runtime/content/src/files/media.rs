@@ -7,6 +7,7 @@ use brushfire_formats::shader::ShaderScript;
 
 use super::names::{has_extension, normalize_path};
 use super::{Asset, Files, Provider};
+use crate::AssetKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MediaType {
@@ -15,7 +16,21 @@ pub enum MediaType {
     Model,
 }
 
+/// Whether it names a shader in WGSL, which can stand wherever an image can.
+pub fn is_mod_shader(path: &str) -> bool {
+    super::names::has_extension(path, &["wgsl"])
+}
+
 impl MediaType {
+    pub fn of_kind(kind: AssetKind) -> Option<Self> {
+        match kind {
+            AssetKind::Texture => Some(Self::Image),
+            AssetKind::Sound => Some(Self::Sound),
+            AssetKind::Model => Some(Self::Model),
+            AssetKind::Any => None,
+        }
+    }
+
     /// What a file of this name is meant as, whether or not its format can be read.
     pub fn of(path: &str) -> Option<Self> {
         let claims = |it: &Self| it.reads(path) || has_extension(path, it.unreadable_extensions());

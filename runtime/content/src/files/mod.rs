@@ -18,7 +18,7 @@ use std::sync::{Arc, OnceLock, PoisonError, RwLock, RwLockReadGuard};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::maps::MapCache;
-use self::media::MediaType;
+use self::media::{MediaType, is_mod_shader};
 use self::names::{has_extension, normalize_path, split_extension};
 pub use self::sources::{EntitySpans, MapCompiler, MapSource};
 use self::suggestions::Suggestions;
@@ -285,7 +285,7 @@ impl Files {
     /// The file behind a reference of the given kind, if there is one.
     pub fn find(&self, kind: AssetKind, name: &str) -> Option<Asset> {
         match kind {
-            AssetKind::Texture if has_extension(name, &["wgsl"]) => self.asset(name),
+            AssetKind::Texture if is_mod_shader(name) => self.asset(name),
             AssetKind::Texture => self.find_with_any_extension(name, MediaType::Image),
             AssetKind::Sound => self.find_with_any_extension(name, MediaType::Sound),
             AssetKind::Model => self.level_file(name),

@@ -66,10 +66,10 @@ impl Scanner {
     /// or several have changed, this first waits a moment for whoever is writing them to finish.
     pub fn scan(&mut self) -> Arc<Library> {
         let start = Instant::now();
-        let (mut library, mut still_since) = (self.read(), start);
+        let (mut library, mut still_since) = (self.read(None), start);
         while still_since.elapsed() < self.settle_time() && start.elapsed() < LONGEST_WAIT {
             thread::sleep(RETRY);
-            let again = self.read();
+            let again = self.read(None);
             if again.fingerprint != library.fingerprint {
                 (library, still_since) = (again, Instant::now());
             }
@@ -79,13 +79,14 @@ impl Scanner {
 
     /// As [`Scanner::scan`], for a caller that knows nothing is being written.
     pub fn scan_at_once(&mut self) -> Arc<Library> {
-        let library = self.read();
+        let library = self.read(None);
         self.accept(library.into())
     }
 
     /// What is on disk now, unless [`Scanner::scan`] would wait. It does not count as a scan unless it is accepted.
-    pub fn try_scan(&mut self) -> Option<Arc<Library>> {
-        let library = self.read();
+    /// If it is told where changes are, it takes the mods that are elsewhere to be as they were.
+    pub fn try_scan(&mut self, changed: Option<&[PathBuf]>) -> Option<Arc<Library>> {
+        let library = self.read(changed);
         self.settle_time().is_zero().then(|| library.into())
     }
 
@@ -127,9 +128,15 @@ impl Scanner {
         if changes > 1 || arrived { BURST_WAIT } else { Duration::ZERO }
     }
 
-    fn read(&mut self) -> Library {
+    fn read(&mut self, changed: Option<&[PathBuf]>) -> Library {
         let places = self.places();
         let open = |(location, origin): &(Location, Origin)| {
+            let is_elsewhere = |changed: &[PathBuf]| {
+                !changed.iter().any(|it| location.path().is_some_and(|path| path.starts_with(it)))
+            };
+            if let Some(known) = self.packages.get(location).filter(|_| changed.is_some_and(is_elsewhere)) {
+                return Ok(known.clone());
+            }
             let tree = match (location, &self.embedded) {
                 (Location::Embedded, Some(tree)) => tree.clone(),
                 (Location::Folder(folder), _) if *origin == Origin::Base => {
@@ -142,7 +149,9 @@ impl Scanner {
         };
         let (packages, (content, mut diagnostics)): (Vec<_>, _) =
             crate::workers::run(|| rayon::join(|| places.par_iter().map(open).collect(), || self.content()));
-        self.archives.forget_unused();
+        if changed.is_none() {
+            self.archives.forget_unused();
+        }
         self.packages = packages.iter().flatten().map(|package| (package.location.clone(), package.clone())).collect();
 
         let disabled = self.setup.home.as_ref().map_or(Ok(Vec::new()), installed::disabled).unwrap_or_else(|problem| {

@@ -29,6 +29,8 @@ const POLL: Duration = Duration::from_millis(100);
 struct Root {
     /// Absolute, as events name it.
     path: PathBuf,
+    /// As the [`Setup`] names it.
+    given: PathBuf,
     filter: FileFilter,
     signature: Option<u64>,
     /// Whether an event has come since `signature` was taken.
@@ -79,6 +81,8 @@ pub struct Watcher {
     last_event_at: Instant,
     /// Whether the last comparison found a change that no event told of.
     missed: bool,
+    /// The roots that events have come from since [`Self::take_changed`], as they were given.
+    changed: FxHashSet<PathBuf>,
 }
 
 impl Watcher {
@@ -104,9 +108,9 @@ impl Watcher {
             linked.filter(|path| path.is_symlink()).chain([home.mods()])
         });
         let others = setup.content.iter().cloned().chain(home).map(|folder| (folder, FileFilter::Content));
-        let root = |(path, filter): (PathBuf, FileFilter)| {
-            let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path)).unwrap_or(path);
-            let root = Root { path, filter, signature: None, had_event: false };
+        let root = |(given, filter): (PathBuf, FileFilter)| {
+            let path = fs::canonicalize(&given).or_else(|_| std::path::absolute(&given)).unwrap_or(given.clone());
+            let root = Root { path, given, filter, signature: None, had_event: false };
             Root { signature: root.current_signature(), ..root }
         };
         let roots = base.into_iter().chain(mods).chain(others).map(root).collect();
@@ -121,6 +125,7 @@ impl Watcher {
             began: now,
             last_event_at: now,
             missed: false,
+            changed: FxHashSet::default(),
         }
     }
 
@@ -162,6 +167,11 @@ impl Watcher {
         }
     }
 
+    /// The folders and archives that events have named since the last call. Others may have changed too.
+    pub fn take_changed(&mut self) -> Vec<PathBuf> {
+        self.changed.drain().collect()
+    }
+
     /// The second half, which the time since the first counts toward. True if more has changed since then.
     pub fn settle(&mut self) -> bool {
         self.await_silence(QUIET, FxHashSet::default())
@@ -200,6 +210,7 @@ impl Watcher {
                     continue;
                 }
                 matters = true;
+                self.changed.insert(root.given.clone());
                 let is_top =
                     *path == root.path || (root.filter == FileFilter::Base && path.parent() == Some(&root.path));
                 relisten |= is_top

@@ -2,9 +2,12 @@
 
 use brushfire_content::{Declarer, Definitions, Field, Record, Type, sets};
 use glam::Vec3;
-use mlua::Value;
+use mlua::{Table, Value};
+use smallvec::SmallVec;
 
-use crate::{ActorId, describe, is_sane};
+use crate::table_layout::capacity;
+use crate::tables::for_each_field;
+use crate::{ActorId, describe, is_sane, limits, under_memory_limit};
 
 /// The values that one check looks at. It costs a script nothing, so it must be short however large the data.
 const MOST_VALUES: usize = 128;
@@ -42,12 +45,14 @@ impl<'a> Validator<'a> {
 
     fn fields(&mut self, record: &Record, value: &Value) -> Result<(), String> {
         let Value::Table(table) = value else { return Ok(()) };
-        for field in &record.fields {
+        if self.values_left == 0 {
+            return Ok(());
+        }
+        for (field, value) in record.fields.iter().zip(&values_of(record, table)) {
             if !self.spend() {
                 break;
             }
-            // A table may inherit its fields.
-            self.field(field, &table.get(&*field.name).unwrap_or(Value::Nil))?;
+            self.field(field, value)?;
         }
         Ok(())
     }
@@ -109,6 +114,24 @@ impl<'a> Validator<'a> {
             false => Err(mismatch("the full id of a definition, such as `gun.id` or \"mymod:gun\"", value)),
         }
     }
+}
+
+/// Parallel to the record's fields.
+fn values_of(record: &Record, table: &Table) -> SmallVec<[Value; 16]> {
+    // A table may inherit its fields, or have too many others to look through.
+    if table.has_metatable() || capacity(table) > limits::DECLARED_FIELDS {
+        let values = record.fields.iter().map(|field| table.get(&*field.name).unwrap_or(Value::Nil));
+        return under_memory_limit(&table.weak_lua().upgrade(), || values.collect());
+    }
+    let mut values = SmallVec::from_iter(record.fields.iter().map(|_| Value::Nil));
+    // It fails only if the stack is full, and then the fields count as left out.
+    let _ = for_each_field(table, |key, value| {
+        if let Some(place) = record.fields.iter().position(|field| Some(field.name.as_bytes()) == key) {
+            values[place] = value;
+        }
+        Ok(())
+    });
+    values
 }
 
 fn mismatch(wanted: &str, value: &Value) -> String {

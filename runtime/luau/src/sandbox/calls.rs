@@ -6,7 +6,7 @@ use std::ffi::c_int;
 use mlua::{Function, IntoLuaMulti, MultiValue, RegistryKey, Value, ffi};
 
 use super::{Sandbox, category, debug};
-use crate::{ScriptError, meter};
+use crate::{ScriptError, meter, under_memory_limit};
 
 /// Values that one call may return; the rest are dropped.
 const MOST_RESULTS: c_int = 32;
@@ -94,7 +94,7 @@ impl Sandbox {
             })
         };
         let _entry = debug::enter(self);
-        meter::metered(steps, call)
+        under_memory_limit(self.lua(), || meter::metered(steps, call))
     }
 
     /// Sets up once for the many calls that `work` makes. No hook may be running.
@@ -107,7 +107,8 @@ impl Sandbox {
             ffi::lua_pushnil(state);
             ffi::lua_gettop(state) - 1
         };
-        work(&CallBatch { sandbox: self, state, handler, function: Cell::new(ffi::LUA_REFNIL) });
+        let batch = CallBatch { sandbox: self, state, handler, function: Cell::new(ffi::LUA_REFNIL) };
+        under_memory_limit(self.lua(), || work(&batch));
         self.category.set(outer);
         // SAFETY: this leaves the stack as it was found.
         unsafe {

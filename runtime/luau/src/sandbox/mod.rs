@@ -21,6 +21,9 @@ use crate::realm::Realm;
 use crate::standard::{self, KeyOrder};
 use crate::{Name, ScriptError, handle, limits, meter, spell_line};
 
+/// In the registry: what some tables are, for a debugger. Its keys are weak.
+const LABELS: &str = "labels";
+
 pub struct Sandbox {
     library: Arc<Library>,
     realm: Realm,
@@ -36,8 +39,6 @@ pub struct Sandbox {
     printed: Rc<RefCell<Vec<String>>>,
     declared: Rc<Declared>,
     chunks: Chunks,
-    /// What some tables are, for a debugger. Its keys are weak.
-    labels: Table,
     /// The memory category that allocations are counted under.
     category: Cell<c_int>,
     lua: Lua,
@@ -58,6 +59,7 @@ impl Sandbox {
         debug::install(&lua);
         let labels = lua.create_table()?;
         labels.set_metatable(Some(lua.create_table_from([("__mode", "k")])?))?;
+        lua.set_named_registry_value(LABELS, labels)?;
         let actor_metatable = handle::install(&lua)?;
         let printed = Rc::default();
         let key_order = standard::install(&lua)?;
@@ -80,7 +82,6 @@ impl Sandbox {
         })?;
         let handler = lua.create_registry_value(handler)?;
         let environments: Vec<_> = library.mods.iter().map(|_| environment(&lua, &shared)).collect::<Result<_>>()?;
-        environments.iter().try_for_each(|globals| key_order.make_quick(globals))?;
         let (modules, declared) = (RefCell::default(), declare::install(&lua, &library, &shared, &environments)?);
         let sandbox = Rc::new(Self {
             library,
@@ -95,7 +96,6 @@ impl Sandbox {
             printed,
             declared,
             chunks: Chunks::default(),
-            labels,
             category: Cell::new(0),
             lua,
         });
@@ -116,13 +116,9 @@ impl Sandbox {
         &self.chunks
     }
 
-    /// Tells a debugger whose properties a table holds.
-    pub fn label(&self, props: &Table, component: &str) -> Result<()> {
-        self.labels.raw_set(props, component)
-    }
-
+    /// What [`label`] said of a table.
     pub fn label_of(&self, table: &Table) -> Option<String> {
-        self.labels.raw_get(table).ok()
+        self.lua.named_registry_value::<Table>(LABELS).ok()?.raw_get(table).ok()
     }
 
     /// Drops what `work` prints, and hides its loops from the hook that is under way.
@@ -202,6 +198,11 @@ impl Sandbox {
         // It can fail only for want of memory, which the next allocation reports.
         let _ = self.lua.gc_collect();
     }
+}
+
+/// Tells a debugger whose properties a table holds.
+pub fn label(lua: &Lua, props: &Table, component: &str) -> Result<()> {
+    lua.named_registry_value::<Table>(LABELS)?.raw_set(props, component)
 }
 
 /// Luau has 256 categories, and the first is the engine's.

@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Sandbox;
 use super::freeze::{Freezer, Visited};
 use crate::realm::Realm;
-use crate::{Name, ScriptError, limits, metered, refuse, standard};
+use crate::{Name, ScriptError, limits, metered, refuse, shallow_copy, standard};
 
 /// A mod's place in the load order, and a script's place in the mod.
 type ScriptId = (usize, usize);
@@ -25,6 +25,8 @@ pub(super) struct Modules {
     errors: Vec<(usize, ScriptError)>,
     /// The scripts that required one that failed. That failure is the one to report.
     dependents_of_failed: FxHashSet<ScriptId>,
+    /// Each mod's globals as they were before any script ran, in load order.
+    engine_globals: Vec<Table>,
     sealed: bool,
 }
 
@@ -38,6 +40,8 @@ impl Sandbox {
     fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
         let mut freezer = Freezer::new(self);
         freezer.freeze_engine();
+        let errors_of = |result: Result<()>| result.err().map(|error| (0, ScriptError::from(error)));
+        let mut errors = Vec::from_iter(errors_of(self.note_engine_globals()));
         for (owner, it) in self.library.mods.iter().enumerate() {
             for (index, script) in it.scripts.iter().enumerate() {
                 if self.realm.runs(script) {
@@ -47,10 +51,48 @@ impl Sandbox {
         }
         self.modules.borrow_mut().sealed = true;
         self.declared.seal();
-        let mut errors = std::mem::take(&mut self.modules.borrow_mut().errors);
+        errors.append(&mut self.modules.borrow_mut().errors);
+        errors.extend(errors_of(self.quicken_mods()));
         let (more, frozen) = freezer.freeze_scripts(kept());
         errors.extend(more);
         (errors, frozen)
+    }
+
+    fn note_engine_globals(&self) -> Result<()> {
+        for environment in &self.environments {
+            let globals = shallow_copy(environment)?;
+            globals.raw_remove("_G")?;
+            globals.set_safeenv(true);
+            self.modules.borrow_mut().engine_globals.push(globals);
+        }
+        Ok(())
+    }
+
+    /// Luau looks up names such as `world.time` once, as it loads a script. A mod's code can rely on that from now on,
+    /// unless the mod has given one of the engine's names a value of its own.
+    fn quicken_mods(&self) -> Result<()> {
+        for (environment, engine) in self.environments.iter().zip(&self.modules.borrow().engine_globals) {
+            let mut is_unchanged = true;
+            let mut compare = |name: Value, _: Value| {
+                let original: Value = engine.get(&name)?;
+                is_unchanged &= original.is_nil() || original == environment.raw_get(&name)?;
+                Ok(())
+            };
+            environment.for_each(&mut compare).and_then(|()| engine.for_each(&mut compare))?;
+            if is_unchanged {
+                self.make_quick(environment)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Luau finds those names among the VM's own globals, whichever the script is to run in.
+    fn compile_for_mod(&self, script: &Script, owner: usize) -> std::result::Result<Function, ScriptError> {
+        let (lua, usual) = (self.lua(), self.lua().globals());
+        lua.set_globals(self.modules.borrow().engine_globals.get(owner).unwrap_or(&usual).clone())?;
+        let chunk = self.compile(script, &self.environments[owner]);
+        lua.set_globals(usual)?;
+        chunk
     }
 
     /// Compiles a script so that it runs in `globals`.
@@ -82,7 +124,7 @@ impl Sandbox {
         }
         let script = &self.library.mods[owner].scripts[index];
         self.modules.borrow_mut().running.push(id);
-        let result = (self.compile(script, &self.environments[owner]))
+        let result = (self.compile_for_mod(script, owner))
             .and_then(|chunk| self.call(owner, Some(limits::LOAD_STEPS), &chunk, dotted_name(script)));
         let mut modules = self.modules.borrow_mut();
         modules.running.pop();

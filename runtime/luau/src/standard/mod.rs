@@ -7,8 +7,9 @@ mod native;
 mod order;
 
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use mlua::chunk::Compiler;
+use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Lua, Result, Table, Value};
 
 pub use self::order::{KeyOrder, has_own_metatable};
@@ -16,6 +17,11 @@ use crate::script_error::ENGINE_CHUNK;
 
 /// Ways out of the sandbox, or to results that depend on the garbage collector or on a table's history.
 const WITHHELD: [&str; 7] = ["loadstring", "getfenv", "setfenv", "collectgarbage", "gcinfo", "newproxy", "require"];
+
+/// Compiled once, since every reload makes several VMs.
+static OWN_CODE: LazyLock<[Vec<u8>; 2]> = LazyLock::new(|| {
+    [include_str!("prelude.lua"), include_str!("portable.lua")].map(|it| compiler().compile(it).expect("it is sound"))
+});
 
 pub fn compiler() -> Compiler {
     // Level 2 inlines functions, which would hide from `freeze` whose code assigns to a file-level variable.
@@ -31,19 +37,20 @@ pub fn install(lua: &Lua) -> Result<Rc<KeyOrder>> {
     for name in WITHHELD.into_iter().chain(["_G"]) {
         globals.raw_remove(name)?;
     }
+    globals.raw_set("_VERSION", format!("Luau {}", brushfire_luau_vm::VERSION))?;
     // What the engine's own Lua is handed.
     let natives = lua.create_table_from([("raw_next", globals.get::<Value>("next")?)])?;
     let order = KeyOrder::install(lua, &natives)?;
     costs::install(lua, &natives, &order.watcher)?;
     bitwise::install(lua)?;
 
-    for source in [include_str!("prelude.lua"), include_str!("portable.lua")] {
+    for bytecode in &*OWN_CODE {
         // It keeps the originals of what it replaces, so it gets globals of its own.
         let originals = lua.create_table()?;
         globals.for_each(|name: Value, value: Value| originals.raw_set(name, value))?;
         originals.set_safeenv(true);
-        let chunk = lua.load(source).set_name(format!("={ENGINE_CHUNK}")).set_environment(originals);
-        let added: Table = chunk.set_compiler(compiler()).call(&natives)?;
+        let chunk = lua.load(bytecode).set_mode(ChunkMode::Binary).set_name(format!("={ENGINE_CHUNK}"));
+        let added: Table = chunk.set_environment(originals).call(&natives)?;
         added.for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
     }
 

@@ -45,6 +45,7 @@ impl SnapshotDecoder {
             return Ok(None);
         };
         let (snapshot, frame) = Snapshot::unpack(age, packed, &self.dictionary, baseline).ok_or(BAD_SERVER_DATA)?;
+        let tick = tick + Some(u32::from(snapshot.phase)).filter(|it| *it < SNAPSHOT_TICKS).ok_or(BAD_SERVER_DATA)?;
         let mut events = snapshot.read_events(tick).ok_or(BAD_SERVER_DATA)?;
 
         self.acks.add(sequence);

@@ -42,7 +42,7 @@ pub struct JitterBuffer {
 
 impl JitterBuffer {
     pub fn add(&mut self, tick: u32, frame: Frame, deferred: impl Iterator<Item = u32>) {
-        let mut states: BTreeMap<_, _> = frame.states.into_iter().map(|(slot, state)| (slot, (state, tick))).collect();
+        let mut states: BTreeMap<_, _> = frame.states.iter().map(|it| (it.id.slot, (it.clone(), tick))).collect();
         // For these, the frame has only what its baseline had. The last state may know better.
         if let Some((_, earlier)) = self.worlds.range(..tick).next_back() {
             states.extend(deferred.filter_map(|slot| Some((slot, earlier.states.get(&slot)?.clone()))));

@@ -8,10 +8,12 @@ mod events;
 mod file_sender;
 mod file_server;
 mod file_store;
+mod interest;
 mod presence;
 mod relevance;
 mod slot;
 mod snapshots;
+mod state_cache;
 mod visibility;
 
 use std::collections::BTreeMap;
@@ -31,6 +33,7 @@ use self::presence::Presence;
 pub use self::presence::{Port, Reach};
 use self::slot::ClientSlot;
 use self::snapshots::SnapshotContext;
+pub(crate) use self::snapshots::free_phase;
 use crate::discovery::Listing;
 use crate::identity::{Fingerprint, SecretKey};
 use crate::limits::{self, SNAPSHOT_TICKS};
@@ -212,10 +215,11 @@ impl Server {
             let listing = || Listing { map: self.info.settings.map.clone().unwrap_or_default(), players, has_password };
             self.reports.extend(self.presence.update(listing).map(Message::Note));
         }
-        if !tick.is_multiple_of(SNAPSHOT_TICKS) {
+        let senders = || self.clients.values().filter_map(|client| client.snapshots.as_ref());
+        let is_watched = senders().next().is_some();
+        if is_watched && !senders().any(|sender| sender.is_due(tick)) {
             return;
         }
-        let is_watched = self.clients.values().any(|client| client.snapshots.is_some());
         sim.set_audience(is_watched);
         if is_watched {
             self.snapshots.relevance.update(sim, tick / SNAPSHOT_TICKS);
@@ -253,9 +257,10 @@ impl Server {
     }
 
     fn read_message(&mut self, sim: &mut Sim, id: PeerId, bytes: &[u8], now: Instant) -> Result<(), String> {
+        let phase = free_phase(self.clients.values().filter_map(|it| Some(it.snapshots.as_ref()?.phase)));
         let Some(client) = self.clients.get_mut(&id).filter(|it| !it.peer.is_closed()) else { return Ok(()) };
         if client.person.is_some() {
-            return client.read_message(sim, self.info.epoch, &self.files, bytes);
+            return client.read_message(sim, (self.info.epoch, phase), &self.files, bytes);
         }
         let password = self.hosting.password.as_deref();
         let person = self.auth.read_message(&mut client.handshake, &client.peer, password, bytes, now)?;

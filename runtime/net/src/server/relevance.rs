@@ -1,17 +1,16 @@
-//! Sorts the world by who may know of what. Each actor is looked at and encoded once for all the clients, and again
-//! only when something has touched it.
+//! Sorts the world by who may know of what, once for all the clients, and notes what has changed in that.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use brushfire_sim::natives::Look;
-use brushfire_sim::{ActorId, Detail, Level, LiveActor, Relation, Sim, World};
+use brushfire_sim::{ActorId, Level, LiveActor, Relation, Sim, World};
 use glam::Vec3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::visibility::{self, Clusters, Viewer, is_ambient, reach};
-use crate::wire::actor_state::ActorState;
-use crate::wire::snapshot::Frame;
+use super::state_cache::StateCache;
+use super::visibility::{self, Clusters, is_ambient, reach};
 
 /// A script that keeps hold of another actor's state can change it unseen, so each is looked at again after this many
 /// snapshots whatever happens.
@@ -19,91 +18,96 @@ const REFRESH_PERIOD: u32 = 64;
 /// Ticks for which an actor that has made a sound counts as audible.
 const AUDIBLE_TICKS: u64 = 60;
 
-/// What a viewer should know, each with its distance if it may wait for a later snapshot.
-pub type Selection = Vec<(Arc<ActorState>, Option<f32>)>;
-
 /// An actor that nothing carries, and all that it carries.
-struct ActorGroup {
-    id: ActorId,
-    actors: Vec<Member>,
+pub struct ActorGroup {
+    pub id: ActorId,
+    pub actors: Vec<Member>,
     /// None if it matters wherever one is.
-    place: Option<Place>,
-    is_player: bool,
+    pub place: Option<Place>,
+    pub is_player: bool,
     /// The player who is behind it.
-    owner: Option<ActorId>,
+    pub owner: Option<ActorId>,
     /// The player who steps it ahead, as their own spawn or as its driver.
-    predictor: Option<ActorId>,
+    pub predictor: Option<ActorId>,
 }
 
-struct Member {
-    id: ActorId,
+pub struct Member {
+    pub id: ActorId,
     /// To the other players.
-    is_sent: bool,
-    has_secrets: bool,
-    known_to: Relation,
+    pub is_sent: bool,
+    pub has_secrets: bool,
+    pub known_to: Relation,
 }
 
-struct Place {
-    position: Vec3,
-    clusters: Clusters,
+pub struct Place {
+    pub position: Vec3,
+    pub clusters: Clusters,
     /// The tick from which it is silent.
-    audible_until: u64,
+    pub audible_until: u64,
     /// The map put it there, so its place is no secret.
-    is_static: bool,
+    pub is_static: bool,
+}
+
+/// All are by the slot of the actor that carries the rest.
+#[derive(Default)]
+pub struct Groups {
+    pub all: FxHashMap<u32, ActorGroup>,
+    /// The group of each member, by its slot.
+    of_member: FxHashMap<u32, u32>,
+    /// Those that have a place.
+    pub by_clusters: FxHashMap<Clusters, FxHashSet<u32>>,
+    /// Those for which it matters just where a viewer stands, or whose side they are on.
+    pub volatile: FxHashSet<u32>,
+    /// Those that the last update made or changed.
+    pub changed: Vec<u32>,
+    /// The slots of all the members that the last update took out of a group, if only to put them back.
+    pub vacated: Vec<u32>,
+}
+
+impl ActorGroup {
+    fn is_volatile(&self, tick: u64) -> bool {
+        self.actors.iter().any(|it| it.has_secrets) || self.place.as_ref().is_some_and(|it| tick < it.audible_until)
+    }
+}
+
+impl Groups {
+    fn insert(&mut self, group: ActorGroup, tick: u64) {
+        let slot = group.id.slot;
+        if let Some(place) = &group.place {
+            self.by_clusters.entry(place.clusters.clone()).or_default().insert(slot);
+        }
+        self.volatile.extend(group.is_volatile(tick).then_some(slot));
+        self.of_member.extend(group.actors.iter().map(|it| (it.id.slot, slot)));
+        self.changed.push(slot);
+        self.all.insert(slot, group);
+    }
+
+    /// Breaks up the group that an actor is in.
+    fn remove(&mut self, member: u32) {
+        let Some((slot, group)) = self.of_member.get(&member).and_then(|it| self.all.remove_entry(it)) else { return };
+        for Member { id, .. } in &group.actors {
+            self.of_member.remove(&id.slot);
+            self.vacated.push(id.slot);
+        }
+        self.volatile.remove(&slot);
+        if let Some(Entry::Occupied(mut others)) = group.place.map(|place| self.by_clusters.entry(place.clusters)) {
+            others.get_mut().remove(&slot);
+            if others.get().is_empty() {
+                others.remove();
+            }
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Relevance {
-    /// By slot.
-    groups: BTreeMap<u32, ActorGroup>,
+    pub groups: Groups,
     pub pvs_level: Option<Arc<Level>>,
     /// The actors that have a `ViewpointComponent`.
     pub viewpoints: BTreeSet<ActorId>,
-    states: StateCache,
-}
-
-/// By slot, a state for each [`Detail`] and [`Relation`] that has been asked for.
-#[derive(Default)]
-struct StateCache(FxHashMap<u32, [[Option<CachedState>; 3]; 3]>);
-
-struct CachedState {
-    state: Arc<ActorState>,
-    is_current: bool,
-}
-
-impl StateCache {
-    /// What has not changed stays the same `Arc`, which is quick to compare and is held once by all the frames.
-    fn state(
-        &mut self,
-        sim: &Sim,
-        world: &World,
-        id: ActorId,
-        detail: Detail,
-        relation: Relation,
-    ) -> Option<Arc<ActorState>> {
-        let place = &mut self.0.entry(id.slot).or_default()[detail as usize][relation as usize];
-        if let Some(CachedState { state, is_current: true }) = place {
-            return Some(state.clone());
-        }
-        let live = world.get(id)?;
-        let is_fine = live.archetype.is_bsp() || !live.archetype.look.shows() && live.actor.walker.is_none();
-        let mut state = ActorState::new(sim.replicate(live, detail, relation), is_fine);
-        let state = match place.take().map(|cached| cached.state) {
-            Some(earlier) if *earlier == state => earlier,
-            earlier => {
-                earlier.filter(|it| it.parts == state.parts).inspect(|it| state.parts = it.parts.clone());
-                Arc::new(state)
-            }
-        };
-        Some(place.insert(CachedState { state, is_current: true }).state.clone())
-    }
-
-    fn invalidate(&mut self, world: &World, slot: u32) {
-        if world.at(slot).is_none() {
-            self.0.remove(&slot);
-        }
-        self.0.get_mut(&slot).into_iter().flatten().flatten().flatten().for_each(|cached| cached.is_current = false);
-    }
+    pub states: StateCache,
+    /// The last sequence number whose share of the actors has been looked at again.
+    refreshed: Option<u32>,
 }
 
 impl Relevance {
@@ -111,25 +115,36 @@ impl Relevance {
         let (world, pvs_level) = (sim.world(), visibility::pvs_level(&sim.world()));
         let same_level = pvs_level.as_ref().map(Arc::as_ptr) == self.pvs_level.as_ref().map(Arc::as_ptr);
         self.pvs_level = pvs_level;
+        let Self { groups, states, viewpoints, .. } = self;
+        groups.vacated.clear();
+        groups.changed.clear();
         let mut slots = world.take_touched().filter(|_| same_level).unwrap_or_else(|| {
-            self.groups.clear();
-            world.actors().map(|live| live.id.slot).chain(self.states.0.keys().copied()).collect()
+            world.actors().map(|live| live.id.slot).chain(states.slots()).chain(groups.all.keys().copied()).collect()
         });
-        slots.extend(self.states.0.keys().filter(|slot| *slot % REFRESH_PERIOD == sequence % REFRESH_PERIOD));
-        let is_viewpoint = |live: &LiveActor| live.archetype.look.viewpoint.is_some();
-        self.viewpoints.retain(|id| world.get(*id).is_some_and(is_viewpoint));
-        let mut roots = BTreeSet::new();
-        for slot in slots {
-            self.states.invalidate(&world, slot);
-            self.groups.remove(&slot);
-            self.viewpoints.extend(world.at(slot).filter(|live| is_viewpoint(live)).map(|live| live.id));
-            roots.extend(world.at(slot).map(|live| world.root(live.id)));
+        if self.refreshed.replace(sequence) != Some(sequence) {
+            slots.extend(states.slots().filter(|slot| slot % REFRESH_PERIOD == sequence % REFRESH_PERIOD));
         }
+        slots.extend(groups.volatile.iter().filter(|slot| !groups.all[slot].is_volatile(world.tick())));
+        let is_viewpoint = |live: &LiveActor| live.archetype.look.viewpoint.is_some();
+        viewpoints.retain(|id| world.get(*id).is_some_and(is_viewpoint));
+        for &slot in &slots {
+            states.invalidate(&world, slot);
+            groups.remove(slot);
+            viewpoints.extend(world.at(slot).filter(|live| is_viewpoint(live)).map(|live| live.id));
+        }
+        let loose = slots.iter().chain(&groups.vacated).filter_map(|slot| world.at(*slot));
+        let roots = BTreeSet::from_iter(loose.map(|live| world.root(live.id)));
         for root in roots.into_iter().filter_map(|id| world.get(id)) {
+            self.groups.remove(root.id.slot);
             if sim.known_to(root).is_some() || !root.children.is_empty() {
-                self.groups.insert(root.id.slot, self.group(sim, &world, root));
+                self.groups.insert(self.group(sim, &world, root), world.tick());
             }
         }
+    }
+
+    /// Where the actor is, unless it matters as much from anywhere.
+    pub fn position_of(&self, world: &World, id: ActorId) -> Option<Vec3> {
+        Some(self.groups.all.get(&world.root(id).slot)?.place.as_ref()?.position)
     }
 
     fn group(&self, sim: &Sim, world: &World, root: &LiveActor) -> ActorGroup {
@@ -168,36 +183,5 @@ impl Relevance {
             owner,
             predictor: root.predictor().or(world.driver(root.id)),
         }
-    }
-
-    pub fn select(&mut self, sim: &Sim, viewer: &Viewer, known: &Frame) -> Selection {
-        let (world, mut selected) = (sim.world(), Vec::new());
-        let own = viewer.player.map(|player| world.root(player));
-        for ActorGroup { id, actors, place, is_player, owner, predictor } in self.groups.values() {
-            let relation = |it: &Member| if it.has_secrets { world.relation(own, it.id) } else { Relation::Stranger };
-            let mut state = |it: &Member, detail| {
-                let relation = Some(relation(it)).filter(|relation| *relation >= it.known_to)?;
-                self.states.state(sim, &world, it.id, detail, relation)
-            };
-            let (sent, is_close) = (actors.iter().filter(|it| it.is_sent), relation(&actors[0]) > Relation::Stranger);
-            let is_noticed =
-                |it: &Place| world.tick() < it.audible_until && viewer.hears(it.position) || viewer.sees(&it.clusters);
-            if Some(*id) == own || own.is_some() && *predictor == own {
-                selected.extend(actors.iter().filter_map(|it| Some((state(it, Detail::Predicted)?, None))));
-            } else if place.as_ref().is_none_or(is_noticed) || is_close || own.is_some() && *owner == own {
-                let distance = place.as_ref().map_or(0.0, |place| viewer.distance(place.position));
-                let distance = Some(distance).filter(|_| !is_player);
-                selected.extend(sent.filter_map(|it| Some((state(it, Detail::Visible)?, distance))));
-            } else if *is_player {
-                selected.extend(state(&actors[0], Detail::Scoreboard).map(|state| (state, None)));
-            } else if let Some(place) = place.as_ref().filter(|place| place.is_static) {
-                // It stays as it was last seen, so that it need not be sent whole each time a corner is turned.
-                for now in sent.filter_map(|it| state(it, Detail::Visible)) {
-                    let remembered = known.states.get(&now.id.slot).filter(|then| !now.has_moved_from(then));
-                    selected.push((remembered.cloned().unwrap_or(now), Some(viewer.distance(place.position))));
-                }
-            }
-        }
-        selected
     }
 }

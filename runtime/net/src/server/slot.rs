@@ -75,8 +75,14 @@ impl ClientSlot {
         Ok(())
     }
 
-    /// For those that follow the handshake. `ours` is the epoch of the match.
-    pub fn read_message(&mut self, sim: &mut Sim, ours: u32, files: &FileServer, bytes: &[u8]) -> Result<(), String> {
+    /// For those that follow the handshake. `ours` is the epoch of the match, and `phase` is for their snapshots.
+    pub fn read_message(
+        &mut self,
+        sim: &mut Sim,
+        (ours, phase): (u32, u8),
+        files: &FileServer,
+        bytes: &[u8],
+    ) -> Result<(), String> {
         let is_small = bytes.len() <= 2 * limits::ORDER_BYTES;
         match decode(bytes).ok_or(BAD_CLIENT_DATA)? {
             ClientMessage::Download(hashes) if hashes.len() <= limits::REQUESTED_FILES => {
@@ -85,7 +91,8 @@ impl ClientSlot {
             // It was on its way as the match changed.
             ClientMessage::Watch { epoch, .. } | ClientMessage::Enter { epoch } if epoch != ours => {}
             ClientMessage::Watch { subscriptions, .. } => {
-                self.snapshots.get_or_insert_default().subscriptions = subscriptions.into_iter().collect();
+                self.snapshots.get_or_insert_with(|| SnapshotSender::new(phase)).subscriptions =
+                    subscriptions.into_iter().collect();
                 sim.set_audience(true);
             }
             ClientMessage::Enter { .. } if self.player.is_some() => {}

@@ -4,15 +4,17 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use brushfire_content::AssetKind;
-use brushfire_sim::{ActorId, Event, Sim};
+use brushfire_sim::{ActorId, Detail, Event, Sim};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::command_queue::CommandQueue;
 use super::events::TickEvent;
-use super::relevance::{Relevance, Selection};
+use super::interest::Interest;
+use super::relevance::Relevance;
 use super::visibility::Viewer;
 use crate::limits::{self, SNAPSHOT_TICKS};
 use crate::transport::Peer;
+use crate::wire::actor_state::ActorState;
 use crate::wire::commands::Acks;
 use crate::wire::compression::{Compressor, DICTIONARY_BYTES};
 use crate::wire::messages::{ServerInfo, ServerMessage};
@@ -26,13 +28,15 @@ const ACTOR_BUDGET: usize = 3_000;
 const EVENT_BUDGET: usize = 2_000;
 /// For this many snapshots after a loss, each event goes in two running. It always goes again if no ack comes.
 const REDUNDANCY_PERIOD: u32 = 100;
+/// Each phase takes so many before the next is used.
+const CLIENTS_IN_A_TICK: usize = 8;
 /// Anything nearer than about this is equally urgent.
 const NEAR: f32 = 300.0;
 
 /// The work that is done once for the snapshots of all the clients.
 #[derive(Default)]
 pub struct SnapshotContext {
-    /// Since the last snapshot.
+    /// Since the last tick in which any client was sent a snapshot.
     pub events: Vec<TickEvent>,
     pub relevance: Relevance,
     compressor: Compressor,
@@ -42,6 +46,9 @@ pub struct SnapshotContext {
 pub struct SnapshotSender {
     /// The emitted events that the client's screens have hooks for.
     pub subscriptions: FxHashSet<String>,
+    /// Its snapshots are of the ticks that leave so much over from a multiple of [`SNAPSHOT_TICKS`].
+    pub phase: u8,
+    interest: Interest,
     /// The newest snapshot that the client is known to have.
     baseline: Option<(u32, Arc<Frame>)>,
     unacknowledged: VecDeque<Sent>,
@@ -70,7 +77,22 @@ struct PendingEvent {
     last_sent: u32,
 }
 
+/// The phase for one more client. Few share a tick, which is the least work. Many are spread, or that tick would be late.
+pub fn free_phase(taken: impl Iterator<Item = u8>) -> u8 {
+    let mut counts = [0; SNAPSHOT_TICKS as usize];
+    taken.for_each(|phase| counts[usize::from(phase)] += 1);
+    (0..SNAPSHOT_TICKS as u8).min_by_key(|phase| counts[usize::from(*phase)].max(CLIENTS_IN_A_TICK - 1)).unwrap_or(0)
+}
+
 impl SnapshotSender {
+    pub fn new(phase: u8) -> Self {
+        Self { phase, ..Self::default() }
+    }
+
+    pub fn is_due(&self, tick: u32) -> bool {
+        tick % SNAPSHOT_TICKS == u32::from(self.phase)
+    }
+
     pub fn acknowledge(&mut self, acks: Acks) {
         let newest = self.unacknowledged.back().map_or(0, |sent| sent.sequence);
         self.unacknowledged.retain(|sent| {
@@ -106,7 +128,7 @@ impl SnapshotSender {
         }
     }
 
-    /// Call at each tick that is a multiple of [`SNAPSHOT_TICKS`].
+    /// Call after each update of the context. It sends only if it [`Self::is_due`].
     pub fn send(
         &mut self,
         sim: &Sim,
@@ -116,10 +138,16 @@ impl SnapshotSender {
         info: &ServerInfo,
         context: &mut SnapshotContext,
     ) {
-        let (epoch, sequence) = (info.epoch, sim.world().tick() as u32 / SNAPSHOT_TICKS);
+        let tick = sim.world().tick() as u32;
+        let (epoch, sequence) = (info.epoch, tick / SNAPSHOT_TICKS);
         let viewer =
             Viewer::new(&sim.world(), player, &context.relevance.viewpoints, context.relevance.pvs_level.clone());
         self.queue_events(context.events.iter().filter(|it| it.is_relevant(sim, &viewer)), player);
+        self.interest.note_changes(&context.relevance.groups);
+        if !self.is_due(tick) {
+            return;
+        }
+        self.interest.update(sim, &viewer, &mut context.relevance);
         if self.streaming.is_some() {
             return;
         }
@@ -128,13 +156,18 @@ impl SnapshotSender {
         self.baseline.take_if(|(baseline, _)| oldest.is_some_and(|oldest| oldest.sequence > *baseline));
         let (then, baseline) = self.baseline.clone().unwrap_or((sequence, Arc::default()));
         let (last_command, margin) = commands.take_ack();
-        let mut snapshot = Snapshot { baseline_age: sequence - then, last_command, margin, ..Snapshot::default() };
+        let mut snapshot =
+            Snapshot { baseline_age: sequence - then, phase: self.phase, last_command, margin, ..Snapshot::default() };
 
-        let mut frame = Frame { players: sim.world().players().to_vec(), player: viewer.player, ..Frame::default() };
-        let relevant = context.relevance.select(sim, &viewer, &baseline);
-        self.add_actors(sequence, relevant, &baseline, &mut frame, &mut snapshot);
-        let events = self.add_events(sequence, &mut snapshot);
-        if frame.memory_size() + snapshot.events.len() > limits::WORLD_BYTES {
+        let (world, states) = (sim.world(), self.interest.states.clone());
+        let mut frame = Frame { states, players: world.players().to_vec(), player: viewer.player, ..Frame::default() };
+        let distance = |state: &ActorState| {
+            let may_wait = state.detail != Detail::Predicted && !world.players().contains(&world.root(state.id));
+            may_wait.then(|| context.relevance.position_of(&world, state.id).map_or(0.0, |at| viewer.distance(at)))
+        };
+        self.add_actors(sequence, distance, &baseline, &mut frame, &mut snapshot);
+        let events = self.add_events(tick, &mut snapshot);
+        if frame.states.memory_size() + snapshot.events.len() > limits::WORLD_BYTES {
             return peer.close(format!(
                 "a player would be told over {} MiB of the world, which is the limit; \
                 a behaviour with much state can have sent_to = \"nobody\"",
@@ -153,37 +186,47 @@ impl SnapshotSender {
         }
     }
 
-    fn add_actors(&mut self, sequence: u32, all: Selection, old: &Frame, frame: &mut Frame, snapshot: &mut Snapshot) {
+    /// Takes back from `frame` the changes that there is no room for. `distance` is None for one that cannot wait.
+    fn add_actors(
+        &mut self,
+        sequence: u32,
+        distance: impl Fn(&ActorState) -> Option<f32>,
+        old: &Frame,
+        frame: &mut Frame,
+        snapshot: &mut Snapshot,
+    ) {
         if (&frame.players, frame.player) != (&old.players, old.player) {
             snapshot.roster = Some((frame.players.clone(), frame.player));
         }
-        let mut changed = Vec::new();
-        for (state, distance) in all {
-            if old.states.get(&state.id.slot).is_some_and(|it| Arc::ptr_eq(it, &state) || *it == state) {
-                frame.states.insert(state.id.slot, state);
-            } else {
-                let waited = sequence - self.refreshed.get(&state.id.slot).unwrap_or(&0);
-                changed.push((distance.map_or(f32::INFINITY, |distance| waited as f32 / (distance + NEAR)), state));
-            }
-        }
+        let wanted = &self.interest.states;
+        let priority = |state: &ActorState| {
+            let waited = sequence - self.refreshed.get(&state.id.slot).unwrap_or(&0);
+            distance(state).map_or(f32::INFINITY, |distance| waited as f32 / (distance + NEAR))
+        };
+        let changed = wanted.unshared(&old.states).filter(|(state, before)| Some(*state) != *before);
+        let mut changed = Vec::from_iter(changed.map(|(state, before)| (priority(state), state, before)));
         changed.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut deferred = Vec::new();
-        for (priority, state) in changed {
+        for (priority, state, before) in changed {
             let slot = state.id.slot;
             if priority.is_finite() && self.baseline.is_some() && snapshot.changes.len() > ACTOR_BUDGET {
-                frame.states.extend(old.states.get(&slot).map(|it| (slot, it.clone())));
+                match before {
+                    Some(before) => frame.states.insert(before.clone()),
+                    None => frame.states.remove(slot),
+                }
                 deferred.push(slot);
             } else {
-                snapshot.add_change(old, &state);
-                frame.states.insert(slot, state);
+                snapshot.add_change(old, state);
                 self.refreshed.insert(slot, sequence);
             }
         }
         snapshot.set_deferred(deferred);
-        snapshot.removed = old.states.keys().copied().filter(|slot| !frame.states.contains_key(slot)).collect();
+        let removed = old.states.unshared(wanted).filter(|(_, now)| now.is_none());
+        snapshot.removed = removed.map(|(state, _)| state.id.slot).collect();
     }
 
-    fn add_events(&mut self, sequence: u32, snapshot: &mut Snapshot) -> Vec<u32> {
+    fn add_events(&mut self, tick: u32, snapshot: &mut Snapshot) -> Vec<u32> {
+        let sequence = tick / SNAPSHOT_TICKS;
         snapshot.first_event = self.pending.keys().next().copied().unwrap_or(self.next_event);
         let mut numbers = Vec::new();
         let eager_sends = if sequence < self.redundant_until { 2 } else { 1 };
@@ -192,7 +235,7 @@ impl SnapshotSender {
             if snapshot.events.len() > EVENT_BUDGET {
                 break;
             }
-            snapshot.add_event(*number, sequence * SNAPSHOT_TICKS - pending.tick, pending.signature, &pending.encoded);
+            snapshot.add_event(*number, tick - pending.tick, pending.signature, &pending.encoded);
             (pending.sends, pending.last_sent) = (pending.sends + 1, sequence);
             numbers.push(*number);
         }

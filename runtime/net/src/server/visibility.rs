@@ -66,6 +66,7 @@ pub fn reach(look: &Look) -> f32 {
     BOUNDS_MARGIN * look.scale.abs().max_element().max(1.0) + look.light.as_ref().map_or(0.0, |light| light.radius)
 }
 
+#[derive(Clone)]
 pub struct Viewer {
     pub player: Option<ActorId>,
     /// The player's eye, any camera that a script has given them, and their viewpoints.
@@ -111,6 +112,11 @@ impl Viewer {
             }
             _ => true,
         })
+    }
+
+    /// Whether both are sure to see the same.
+    pub fn sees_alike(&self, other: &Self) -> bool {
+        self.eyes.iter().map(|(_, clusters)| clusters).eq(other.eyes.iter().map(|(_, clusters)| clusters))
     }
 
     pub fn hears(&self, point: Vec3) -> bool {

@@ -140,3 +140,29 @@ fn an_actor_of_nothing_but_secrets_is_not_sent_until_it_has_more() {
     game.evaluate(r#"last:drop("Open")"#);
     game.until("it to go", |game| hermits(game) == 0);
 }
+
+#[test]
+fn clients_whose_snapshots_are_of_different_ticks_all_follow_the_world() {
+    let mut game = Game::new("yard", &KEEPERS);
+    (0..18).for_each(|_| _ = game.connect(|_| {}));
+    game.until("the players", |game| game.clients.iter().all(|client| client.player.is_some()));
+    game.evaluate(r#"for n = 1, 80 do world.spawn("trial:keeper", { name = `n{n}` }):state("Open").n = n end"#);
+    // One change in each tick, so that some fall between any client's two snapshots.
+    for n in 1..=30 {
+        let change = ["it:remove()", r#"it:state("Open").n = 0"#, "it:attach(me)"][n % 3];
+        game.evaluate(&format!(r#"local it = world.first {{ name = "n{n}" }} {change}"#));
+        game.run(1);
+    }
+    game.run(60);
+    let facts = r#"local sum, carried = 0, 0
+        for _, it in world.find { with = "Open" } do sum += it:state("Open").n carried += it.parent and 1 or 0 end
+        return #world.find { with = "Open" }, sum, carried"#;
+    for client in &mut game.clients {
+        assert_eq!(client.read(facts), "70\t2930\t10");
+    }
+    let phases = Vec::from_iter((0..45).scan(Vec::new(), |taken, _| {
+        taken.push(crate::server::free_phase(taken.iter().copied()));
+        taken.last().copied()
+    }));
+    assert_eq!((&phases[6..10], &phases[38..]), (&[0, 0, 1, 1][..], &[4, 4, 0, 1, 2, 3, 4][..]));
+}

@@ -42,10 +42,10 @@ fn an_event_goes_only_to_those_that_it_is_for() {
     let mut game = Game::new("yard", &[]);
     (0..3).for_each(|_| _ = game.join(Conditions::default()));
     game.run(50);
-    let before = [0, 1, 2].map(|client| game.clients[client].count("chat"));
-    game.evaluate(
-        r#"world.emit("chat", { text = "psst" }, { only_for = { world.players()[1], world.players()[3] } })"#,
-    );
-    game.run(100);
-    assert_eq!([0, 1, 2].map(|client| game.clients[client].count("chat") - before[client]), [1, 0, 1]);
+    for call in [r#"world.emit("chat", { text = "psst" }"#, r#"world.sound("*chat.wav""#] {
+        let before = [0, 1, 2].map(|client| game.clients[client].count("chat"));
+        game.evaluate(&format!("{call}, {{ only_for = {{ world.players()[1], world.players()[3] }} }})"));
+        game.run(100);
+        assert_eq!([0, 1, 2].map(|client| game.clients[client].count("chat") - before[client]), [1, 0, 1], "{call}");
+    }
 }

@@ -21,7 +21,7 @@ pub struct Version {
 
 impl Version {
     pub fn own() -> Self {
-        Self { protocol: 5, engine: env!("CARGO_PKG_VERSION").into() }
+        Self { protocol: 6, engine: env!("CARGO_PKG_VERSION").into() }
     }
 }
 

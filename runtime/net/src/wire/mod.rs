@@ -8,6 +8,7 @@ pub mod fragments;
 pub mod messages;
 mod patch;
 pub mod snapshot;
+pub mod states;
 #[cfg(test)]
 mod tests;
 

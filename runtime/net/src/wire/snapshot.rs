@@ -1,6 +1,5 @@
 //! The server's datagram: how one client's picture of the world differs from one that it has acknowledged.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use brushfire_sim::ActorId;
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::actor_state::ActorState;
 use super::compression::{Compressor, unpack};
 use super::events::WireEvent;
+use super::states::States;
 use super::{decode, encode, put, take};
 use crate::limits::{SNAPSHOT_TICKS, WORLD_BYTES};
 
@@ -17,8 +17,8 @@ const HISTORY_BYTES: usize = 12 << 10;
 /// All that one client is told of the world at one tick.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Frame {
-    /// By slot.
-    pub states: BTreeMap<u32, Arc<ActorState>>,
+    /// They count toward [`WORLD_BYTES`].
+    pub states: States,
     pub players: Vec<ActorId>,
     /// The client's own.
     pub player: Option<ActorId>,
@@ -27,11 +27,6 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// What counts toward [`WORLD_BYTES`].
-    pub fn memory_size(&self) -> usize {
-        self.states.values().map(|state| state.memory_size()).sum()
-    }
-
     fn extend_history(&mut self, baseline: &Self, snapshot: &[u8]) {
         let all = [&baseline.history, snapshot].concat();
         self.history = all[all.len().saturating_sub(HISTORY_BYTES)..].to_vec();
@@ -47,6 +42,8 @@ pub struct Snapshot {
     /// How many snapshots ago its baseline was. With zero it stands alone.
     #[serde(skip)]
     pub baseline_age: u32,
+    /// What its tick has left over from a multiple of [`SNAPSHOT_TICKS`]. It is the same for all of one client's.
+    pub phase: u8,
     /// The tick of the newest command that the server has.
     pub last_command: u32,
     /// The least since the last snapshot.
@@ -57,10 +54,12 @@ pub struct Snapshot {
     /// The steps from slot to slot of the actors that have changed, but whose turn to be sent has not come.
     pub deferred: Vec<u32>,
     /// For each actor that is sent, its slot and then what [`ActorState::write`] gives.
+    #[serde(with = "serde_bytes")]
     pub changes: Vec<u8>,
     /// No event with a lower number will be sent again.
     pub first_event: u32,
     /// What [`Self::add_event`] gives.
+    #[serde(with = "serde_bytes")]
     pub events: Vec<u8>,
 }
 
@@ -75,7 +74,7 @@ pub struct NumberedEvent {
 
 impl Snapshot {
     pub fn add_change(&mut self, baseline: &Frame, state: &ActorState) {
-        let (old, ticks) = (baseline.states.get(&state.id.slot), self.baseline_age.wrapping_mul(SNAPSHOT_TICKS));
+        let (old, ticks) = (baseline.states.get(state.id.slot), self.baseline_age.wrapping_mul(SNAPSHOT_TICKS));
         put(&mut self.changes, &state.id.slot);
         state.write(old.map(|old| &**old), ticks, &mut self.changes);
     }
@@ -113,16 +112,17 @@ impl Snapshot {
         if let Some(roster) = self.roster.clone() {
             (frame.players, frame.player) = roster;
         }
-        self.removed.iter().for_each(|slot| drop(frame.states.remove(slot)));
+        self.removed.iter().for_each(|slot| frame.states.remove(*slot));
         let mut made = 0;
         while !bytes.is_empty() {
             let slot = take(&mut bytes)?;
-            let old = baseline.states.get(&slot).map(|old| &**old);
+            let old = baseline.states.get(slot).map(|old| &**old);
             let state = ActorState::read(slot, old, self.baseline_age.wrapping_mul(SNAPSHOT_TICKS), &mut bytes)?;
             made = Some(made + state.memory_size()).filter(|made| *made <= WORLD_BYTES)?;
-            frame.states.insert(slot, Arc::new(state));
+            frame.states.insert(Arc::new(state));
         }
-        (frame.memory_size() <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS).then_some(frame)
+        (frame.states.memory_size() <= WORLD_BYTES && frame.players.len() <= brushfire_sim::limits::PLAYERS)
+            .then_some(frame)
     }
 
     /// `frame` is what it makes of `baseline`.

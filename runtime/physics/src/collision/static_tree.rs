@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use smallvec::SmallVec;
+use wide::u32x4;
 
 use super::sweep::SlabTest;
 use super::{Aabb, Contents};
@@ -104,24 +105,12 @@ impl StaticTree {
 }
 
 impl Node {
-    /// When the probe enters each child, and a bit for each that it does. Written so that it compiles to SIMD.
-    #[inline]
+    /// When the cast enters each child, and a bit for each that it does.
+    #[inline(always)]
     fn entries(&self, slab_test: &SlabTest, mask: u32, limit: f32) -> ([f32; WIDTH], u32) {
-        let least = |a: f32, b: f32| if a < b { a } else { b };
-        let most = |a: f32, b: f32| if a > b { a } else { b };
-        let (mut enter, mut leave) = ([0.0; WIDTH], [limit; WIDTH]);
-        let (ahead, behind, inverse) =
-            (slab_test.ahead.to_array(), slab_test.behind.to_array(), slab_test.inverse.to_array());
-        for axis in 0..3 {
-            for slot in 0..WIDTH {
-                let low = (self.mins[axis][slot] - ahead[axis]) * inverse[axis];
-                let high = (self.maxs[axis][slot] - behind[axis]) * inverse[axis];
-                enter[slot] = most(enter[slot], least(low, high));
-                leave[slot] = least(leave[slot], most(low, high));
-            }
-        }
-        let reached = |slot: usize| u32::from((enter[slot] <= leave[slot]) & (self.masks[slot] & mask != 0)) << slot;
-        (enter, reached(0) | reached(1) | reached(2) | reached(3))
+        let (enter, reached) = slab_test.entries(&self.mins, &self.maxs, limit);
+        let lacks = (u32x4::from_array(self.masks) & u32x4::splat(mask)).simd_eq(u32x4::ZERO);
+        (enter, reached & !lacks.to_bitmask())
     }
 }
 

@@ -1,4 +1,5 @@
 use glam::Vec3;
+use wide::f32x4;
 
 use super::{Aabb, Contents, SurfaceFlags};
 use crate::Id;
@@ -110,26 +111,50 @@ impl Cast {
 
     #[inline]
     pub fn slab_test(&self) -> SlabTest {
+        let (start, reach) = (lanes(self.start), lanes(self.half) + 2.0 * SURFACE_GAP);
+        let way = lanes(self.end) - start;
         // A tiny stand-in for zero keeps the products finite.
-        let inverse = (self.end - self.start).map(|part| if part.abs() < 1e-12 { 1e12 } else { 1.0 / part });
-        let reach = self.half + 2.0 * SURFACE_GAP;
-        SlabTest { ahead: self.start + reach, behind: self.start - reach, inverse }
+        let inverse = way.abs().simd_lt(f32x4::splat(1e-12)).select(f32x4::splat(1e12), f32x4::ONE / way);
+        SlabTest { ahead: start + reach, behind: start - reach, inverse }
     }
+}
+
+/// The spare lane repeats another, which changes no least or greatest.
+#[inline(always)]
+fn lanes(vector: Vec3) -> f32x4 {
+    f32x4::from_array([vector.x, vector.y, vector.z, vector.z])
 }
 
 /// A cast made ready for many tests against bounding boxes. It errs toward a hit.
 pub(crate) struct SlabTest {
-    pub ahead: Vec3,
-    pub behind: Vec3,
-    pub inverse: Vec3,
+    ahead: f32x4,
+    behind: f32x4,
+    inverse: f32x4,
 }
 
 impl SlabTest {
     /// Whether the cast may touch `bounds` no later than the fraction `limit`.
-    #[inline]
+    #[inline(always)]
     pub fn reaches(&self, bounds: Aabb, limit: f32) -> bool {
-        let (low, high) = ((bounds.mins - self.ahead) * self.inverse, (bounds.maxs - self.behind) * self.inverse);
-        let (enter, leave) = (low.min(high).max_element(), low.max(high).min_element());
-        (enter <= leave) & (enter <= limit) & (leave >= 0.0)
+        let low = (lanes(bounds.mins) - self.ahead) * self.inverse;
+        let high = (lanes(bounds.maxs) - self.behind) * self.inverse;
+        let (enter, leave) = (low.fast_min(high).fast_max(f32x4::ZERO), low.fast_max(high).fast_min(limit.into()));
+        // Each axis must be entered before any is left.
+        let [x, y, z, _] = leave.to_array();
+        let leave = leave.fast_min(f32x4::from_array([y, z, x, x])).fast_min(f32x4::from_array([z, x, y, y]));
+        enter.simd_le(leave).all()
+    }
+
+    /// When the cast enters each of four boxes, and a bit for each that it does by `limit`. The corners go by axis.
+    #[inline(always)]
+    pub fn entries(&self, mins: &[[f32; 4]; 3], maxs: &[[f32; 4]; 3], limit: f32) -> ([f32; 4], u32) {
+        let (mut enter, mut leave) = (f32x4::ZERO, f32x4::splat(limit));
+        let [ahead, behind, inverse] = [self.ahead, self.behind, self.inverse].map(f32x4::to_array);
+        for axis in 0..3 {
+            let low = (f32x4::from_array(mins[axis]) - ahead[axis]) * inverse[axis];
+            let high = (f32x4::from_array(maxs[axis]) - behind[axis]) * inverse[axis];
+            (enter, leave) = (enter.fast_max(low.fast_min(high)), leave.fast_min(low.fast_max(high)));
+        }
+        (enter.to_array(), enter.simd_le(leave).to_bitmask())
     }
 }

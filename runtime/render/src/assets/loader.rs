@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Weak};
 
-use brushfire_content::{Asset, Diagnostic};
+use brushfire_content::{Asset, Diagnostic, is_mod_shader};
 use brushfire_formats::bsp::Bsp;
 use brushfire_formats::image;
 use brushfire_formats::model::Model;
@@ -18,7 +18,7 @@ use super::{AssetSources, builtin};
 use crate::embedded::Embedded;
 use crate::gpu::{Gpu, Mipmaps, Texture};
 use crate::material::{Finish, FinishMap, Material, PassRole, PipelineCache, Reflectance};
-use crate::mod_shader::{ModShader, is_mod_shader};
+use crate::mod_shader::ModShader;
 use crate::{CAMERA_PREFIX, ModelId};
 
 /// An image's path and stamp, and whether it has mipmaps.

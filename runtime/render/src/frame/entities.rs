@@ -5,7 +5,7 @@ use brushfire_formats::Aabb;
 use glam::{Affine3A, Vec3, Vec4};
 
 use super::Geometry;
-use super::view_builder::{DrawState, HELD_DEPTH, Purpose, ViewBuilder};
+use super::view_builder::{DrawState, HELD_DEPTH, Purpose, Shared, ViewBuilder};
 use crate::assets::{MaterialRef, Model, NameTable, Posed};
 use crate::cache::Primitive;
 use crate::level::LightSample;
@@ -38,13 +38,11 @@ impl ViewBuilder<'_> {
         // What is held lies inside its holder's own shadow, so it takes none.
         let shadowed = if is_held { 0 } else { self.shared.shadows.lights };
         let light_at = |point: Vec3| {
-            let stored = self
-                .shared
-                .level
-                .and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, point, &self.shared.baked)));
-            stored.unwrap_or(LightSample::of_sun(&self.shared.scene.sun)).with(&self.shared.lights[shadowed..], point)
+            let Shared { level, scene, baked, lights, .. } = self.shared;
+            LightSample::at(point, *level, &scene.sun, baked).with(&lights[shadowed..], point)
         };
         let light = match lighting {
+            _ if self.purpose == Purpose::Shadow => LightSample::UNLIT,
             Lighting::Here => light_at(transform.position),
             Lighting::At(point) => light_at(point),
             Lighting::Unlit => LightSample::UNLIT,

@@ -9,7 +9,7 @@ use super::view::{Rect, TILE_MARGIN, View};
 use crate::cache::Assets;
 use crate::decals::DecalReceivers;
 use crate::geometry::Triangles;
-use crate::level::{Level, LightSample};
+use crate::level::{Level, LightSample, sees_into};
 use crate::{BlobShadow, Light, Quality, Scene};
 
 const COLUMNS: usize = 6;
@@ -67,10 +67,16 @@ impl ShadowPlan {
             }
         }
         let distance = |it: &BlobShadow| it.position.distance(view.eye);
+        let cluster = level.map(|level| (&level.bsp, level.bsp.leafs[level.bsp.leaf_at(view.pvs_origin)].cluster));
+        let is_behind_walls = |it: &BlobShadow| {
+            let column = Aabb::of_points([it.position, it.position - Vec3::Z * it.reach]).grown(2.0 * it.radius);
+            cluster.is_some_and(|(bsp, cluster)| !sees_into(bsp, cluster, column))
+        };
         let is_wanted = |it: &BlobShadow| {
             it.models[0] < it.models[1]
                 && distance(it) < FARTHEST_ACTOR
                 && view.sees(&Aabb::around(it.position, Vec3::splat(it.reach)))
+                && !is_behind_walls(it)
         };
         let mut actors = Vec::from_iter(
             scene.shadows.iter().enumerate().filter(|it| quality.shadowed_actors() > 0 && is_wanted(it.1)),
@@ -135,8 +141,7 @@ impl ShadowPlan {
         });
         let body = boxes.reduce(Aabb::union)?;
         let (middle, radius) = (body.center(), body.half_size().length().max(1.0));
-        let stored = level.and_then(|level| Some(LightSample::of_grid(&level.bsp, level.light_grid?, middle, &[])));
-        let toward = stored.unwrap_or(LightSample::of_sun(&scene.sun)).direction;
+        let toward = LightSample::at(middle, level, &scene.sun, &[]).direction;
         // From high up, or it would stretch across the room and swing about as the actor walks.
         let axes = axes_along(-toward.with_z(toward.z.max(0.0) + 0.8).normalize());
 

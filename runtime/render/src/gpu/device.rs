@@ -17,6 +17,9 @@ pub trait Window: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'st
 
 impl<T: HasWindowHandle + HasDisplayHandle + Debug + Send + Sync + 'static> Window for T {}
 
+/// With the backend that draws nothing, for timing the engine alone. It opens only if `WGPU_NOOP_BACKEND` is 1.
+const MODERN: wgpu::Backends = wgpu::Backends::PRIMARY.union(wgpu::Backends::NOOP);
+
 /// The system's graphics drivers, which load on a thread while the caller opens a window and reads its content.
 pub struct GpuInstance {
     pub(crate) backends: wgpu::Backends,
@@ -31,7 +34,7 @@ impl GpuInstance {
     }
 
     pub(crate) fn of(backends: wgpu::Backends) -> Self {
-        Self { backends, modern: Task::spawn("drivers", move || instance(wgpu::Backends::PRIMARY & backends, None)) }
+        Self { backends, modern: Task::spawn("drivers", move || instance(MODERN & backends, None)) }
     }
 }
 
@@ -70,7 +73,7 @@ impl Gpu {
     ) -> Result<(Self, Option<wgpu::Surface<'static>>), RenderError> {
         let (mut reasons, mut software) = (Vec::new(), None);
         let is_allowed = |family| drivers.backends.intersects(family);
-        let modern = Some(drivers.modern.join()).filter(|_| is_allowed(wgpu::Backends::PRIMARY));
+        let modern = Some(drivers.modern.join()).filter(|_| is_allowed(MODERN));
         let gl = is_allowed(wgpu::Backends::GL).then_some(wgpu::Backends::GL);
         for instance in modern.into_iter().chain(gl.into_iter().map(|gl| instance(gl, window))) {
             match Self::open_on(instance, window) {

@@ -21,6 +21,12 @@ pub struct LightSample {
 impl LightSample {
     pub const UNLIT: Self = Self { ambient: Vec3::ONE, directed: Vec3::ZERO, direction: Vec3::Z };
 
+    /// From the level's grid, or where there is none the sun. `changes` is as for [`Self::of_grid`].
+    pub fn at(point: Vec3, level: Option<&super::Level>, sun: &Sun, changes: &[f32]) -> Self {
+        let stored = level.and_then(|level| Some(Self::of_grid(&level.bsp, level.light_grid?, point, changes)));
+        stored.unwrap_or_else(|| Self::of_sun(sun))
+    }
+
     pub fn of_sun(sun: &Sun) -> Self {
         Self { ambient: sun.ambient, directed: sun.color, direction: sun.direction.normalize_or(Vec3::Z) }
     }

@@ -21,7 +21,7 @@ pub use light_grid::LightSample;
 use lightmaps::Lightmaps;
 pub use portals::{Portal, PortalView};
 pub use shading::Shading;
-pub use visibility::PvsCuller;
+pub use visibility::{PvsCuller, sees_into};
 
 use crate::assets::Loader;
 use crate::geometry::{Triangles, Vertex, plane_through};

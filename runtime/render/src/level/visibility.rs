@@ -64,9 +64,14 @@ impl PvsCuller {
 
     /// Whether the last walk's vantage may see anything inside `bounds`.
     pub fn may_see(&self, bsp: &Bsp, bounds: Aabb) -> bool {
-        let is_seen = |leaf: usize| bsp.cluster_sees(self.cluster, bsp.leafs[leaf].cluster);
-        self.cluster < 0 || bsp.leaves_touching(bounds.mins, bounds.maxs).any(is_seen)
+        sees_into(bsp, self.cluster, bounds)
     }
+}
+
+/// Whether anything inside `bounds` may be seen from a cluster.
+pub fn sees_into(bsp: &Bsp, cluster: i32, bounds: Aabb) -> bool {
+    let is_seen = |leaf: usize| bsp.cluster_sees(cluster, bsp.leafs[leaf].cluster);
+    cluster < 0 || bsp.leaves_touching(bounds.mins, bounds.maxs).any(is_seen)
 }
 
 /// The surfaces of the leaves that `bounds` touches, each once.

@@ -16,10 +16,6 @@ pub mod builtin {
     pub const PANORAMA: &str = "*panorama.wgsl";
 }
 
-pub fn is_mod_shader(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("wgsl"))
-}
-
 #[derive(Default)]
 struct Entry {
     /// `None` until it has been looked for.

@@ -13,7 +13,7 @@ use brushfire_content::Diagnostic;
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 use wgpu::naga::{self, Function, Module, Scalar, Span, TypeInner};
 
-pub use self::library::{ModShaders, builtin, is_mod_shader};
+pub use self::library::{ModShaders, builtin};
 
 /// The function that both the shadows and the panorama find a direction with.
 pub const CUBE: &str = include_str!("cube.wgsl");

@@ -108,9 +108,7 @@ impl DedicatedServer {
                 self.reload(built, screen_errors);
             }
             self.reloader.findings().map(ServerEvent::Checked).into_iter().for_each(&mut self.tell);
-            let start = Instant::now();
-            let changed_map = self.runner.tick();
-            stats.count(start.elapsed());
+            let changed_map = stats.measure(|| self.runner.tick());
             self.report(changed_map);
             if *self.server().reach() != reach {
                 reach = self.server().reach().clone();

@@ -85,7 +85,7 @@ pub(crate) fn read_schema<'a>(
 
 /// An empty table for the script's hooks, which inherits the engine's methods.
 fn class(lua: &Lua, host_ref: &Rc<HostRef>, index: usize) -> Result<Table> {
-    let inherited = Functions::new(lua, host_ref)?;
+    let inherited = Functions::methods(lua, host_ref)?;
     timers::add_methods(&inherited, natives::schemas().len() + index)?;
     let host_ref = host_ref.clone();
     let subscribe = move |lua: &Lua, (_, event, priority): (Table, Name, Option<Finite>)| {

@@ -23,7 +23,7 @@ use std::cell::{OnceCell, RefCell};
 use std::rc::{Rc, Weak};
 
 use brushfire_luau::debug::refuse_while_inspecting;
-use brushfire_luau::{Sandbox, refuse};
+use brushfire_luau::{CallStyle, Sandbox, engine_function, refuse};
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 
 use crate::host::Host;
@@ -33,7 +33,7 @@ pub(crate) use declare::{Declared, read_schema};
 pub use persistence::save_name;
 pub(crate) use props::library as prop_library;
 pub use props::read_color;
-pub(crate) use queries::{contains, trace};
+pub(crate) use queries::{contains, find, first, nearest, trace};
 pub use show::read_effect;
 
 /// The functions that an expression in a debugger may call.
@@ -71,12 +71,17 @@ impl HostRef {
 pub(crate) struct Functions<'a> {
     lua: &'a Lua,
     host_ref: &'a Rc<HostRef>,
+    style: CallStyle,
     pub table: Table,
 }
 
 impl<'a> Functions<'a> {
     pub fn new(lua: &'a Lua, host_ref: &'a Rc<HostRef>) -> Result<Self> {
-        Ok(Self { lua, host_ref, table: lua.create_table()? })
+        Ok(Self { lua, host_ref, style: CallStyle::Function, table: lua.create_table()? })
+    }
+
+    pub fn methods(lua: &'a Lua, host_ref: &'a Rc<HostRef>) -> Result<Self> {
+        Ok(Self { style: CallStyle::Method, ..Self::new(lua, host_ref)? })
     }
 
     pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
@@ -91,7 +96,7 @@ impl<'a> Functions<'a> {
             }
             function(&*host_ref.host()?, arguments)
         };
-        self.table.raw_set(name, self.lua.create_function(call)?)
+        self.table.raw_set(name, engine_function(self.lua, self.style, call)?)
     }
 }
 
@@ -126,7 +131,7 @@ pub(crate) fn install(sandbox: &Sandbox) -> Result<Rc<HostRef>> {
 }
 
 pub(crate) fn actor_methods(lua: &Lua, host_ref: &Rc<HostRef>) -> Result<Table> {
-    let methods = Functions::new(lua, host_ref)?;
+    let methods = Functions::methods(lua, host_ref)?;
     actor::add_methods(&methods)?;
     components::add_methods(&methods)?;
     modifiers::add_methods(&methods)?;

@@ -45,27 +45,33 @@ impl FromLua for Actors {
 pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
     world.add("trace", |host, settings: Table| trace(host, host.lua(), &settings))?;
     world.add("contains", |host, (point, filling): (Vector, Name)| contains(host, point, &filling))?;
-    world.add("find", move |host, settings: Option<Table>| {
-        let mut found = Vec::new();
-        search(host, owner, settings, |_, _, live| found.push(live.id))?;
-        Ok(found)
+    world.add("find", move |host, query| find(host, host.lua(), Some(host.catalog.mod_id(owner)), query))?;
+    world.add("first", move |host, query| first(host, host.lua(), Some(host.catalog.mod_id(owner)), query))?;
+    world.add("nearest", move |host, query| nearest(host, host.lua(), Some(host.catalog.mod_id(owner)), query))
+}
+
+pub(crate) fn find(host: &Host, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> Result<Vec<ActorId>> {
+    let mut found = Vec::new();
+    search(host, lua, from_mod, query, |_, _, live| found.push(live.id))?;
+    Ok(found)
+}
+
+pub(crate) fn first(host: &Host, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> Result<Option<ActorId>> {
+    let mut first = None;
+    search(host, lua, from_mod, query, |_, _, live| first = first.or(Some(live.id)))?;
+    Ok(first)
+}
+
+pub(crate) fn nearest(host: &Host, lua: &Lua, from_mod: Option<&str>, query: Option<Table>) -> Result<Option<ActorId>> {
+    if query.as_ref().map_or(Ok(Value::Nil), |it| it.raw_get("from"))?.is_nil() {
+        return refuse("`from`: expected a vector, got nil");
+    }
+    let mut best: Option<(f32, ActorId)> = None;
+    search(host, lua, from_mod, query, |world, query, live| {
+        let distance = world.distance_squared(live, query.from.unwrap_or_default());
+        best = best.filter(|(least, _)| *least <= distance).or(Some((distance, live.id)));
     })?;
-    world.add("first", move |host, settings: Option<Table>| {
-        let mut first = None;
-        search(host, owner, settings, |_, _, live| first = first.or(Some(live.id)))?;
-        Ok(first)
-    })?;
-    world.add("nearest", move |host, settings: Table| {
-        if !settings.contains_key("from")? {
-            return refuse("`from`: expected a vector, got nil");
-        }
-        let mut best: Option<(f32, ActorId)> = None;
-        search(host, owner, Some(settings), |world, query, live| {
-            let distance = world.distance_squared(live, query.from.unwrap_or_default());
-            best = best.filter(|(least, _)| *least <= distance).or(Some((distance, live.id)));
-        })?;
-        Ok(best.map(|(_, id)| id))
-    })
+    Ok(best.map(|(_, id)| id))
 }
 
 pub(crate) fn contains(host: &Host, Vector(point): Vector, filling: &str) -> Result<bool> {
@@ -103,14 +109,13 @@ pub(crate) fn trace(host: &Host, lua: &Lua, settings: &Table) -> Result<Table> {
 
 fn search(
     host: &Host,
-    from_mod: usize,
+    lua: &Lua,
+    from_mod: Option<&str>,
     settings: Option<Table>,
     mut found: impl FnMut(&World, &Query, &LiveActor),
 ) -> Result<()> {
-    let lua = host.lua();
     let [with, name, tag, is, owner, from, radius, except] =
         options(settings.as_ref(), ["with", "name", "type", "is", "owner", "from", "radius", "except"])?;
-    let from_mod = Some(host.catalog.mod_id(from_mod));
     let text = |option| take_name(lua, option);
     let (name, tag, Actors(except)) = (text(name)?, text(tag)?, take(lua, except)?);
     let query = Query {

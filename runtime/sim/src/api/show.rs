@@ -7,6 +7,7 @@ use mlua::{Lua, Result, Table, Value};
 
 use super::Functions;
 use super::props::read_color;
+use super::world::recipients;
 use crate::host::Host;
 use crate::{ActorId, Effect, Event, Sound, Tone, World};
 
@@ -54,11 +55,11 @@ fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
     let lua = host.lua();
     let names = ["position", "actor", "volume", "only_for", "pitch", "range", "low_pass"];
     let [position, actor, volume, only_for, tone @ ..] = options(settings.as_ref(), names)?;
-    let actor = take(lua, actor)?;
+    let (actor, listeners) = (take(lua, actor)?, recipients(host, only_for)?);
     let sound = Sound {
         position: host.world.borrow().place_of_event(take_vector(lua, position)?, actor),
         volume: take_number(lua, volume)?.map_or(1.0, |it| it.clamp(0.0, 4.0) as f32),
-        only_for: take(lua, only_for)?,
+        only_for: None,
         tone: Tone::default().changed_by(lua, tone)?,
         path: path.0,
         actor,
@@ -67,7 +68,11 @@ fn sound(host: &Host, path: Name, settings: Option<Table>) -> Result<()> {
     if !sound.path.starts_with('*') && host.is_unsought(&sound.path) && files.find_sound(&sound.path).is_none() {
         host.warn_here(&files.explain_missing(AssetKind::Sound, &sound.path));
     }
-    if let Some(actor) = actor.filter(|_| sound.only_for.is_none()) {
+    if let Some(listeners) = listeners {
+        listeners.iter().for_each(|id| show(host, Event::Sound(Sound { only_for: Some(*id), ..sound.clone() })));
+        return Ok(());
+    }
+    if let Some(actor) = actor {
         let mut world = host.world.borrow_mut();
         let (source, tick) = (world.root(actor), world.tick());
         world.edit(source).into_iter().for_each(|live| live.actor.noise = Some((tick, sound.volume)));

@@ -46,7 +46,7 @@ pub(super) fn add_functions(world: &Functions, owner: usize) -> Result<()> {
 }
 
 /// An actor or a list of them.
-fn recipients(host: &Host, option: (&str, Value)) -> Result<Option<Arc<[ActorId]>>> {
+pub(super) fn recipients(host: &Host, option: (&str, Value)) -> Result<Option<Arc<[ActorId]>>> {
     let Value::Table(list) = &option.1 else {
         return Ok(take::<Option<ActorId>>(host.lua(), option)?.map(|one| [one].into()));
     };

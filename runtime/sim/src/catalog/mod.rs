@@ -198,6 +198,10 @@ impl Catalog {
 
     /// Refuses whatever is not among [`Self::maps`], such as a path.
     pub fn require_map(&self, name: &str) -> Result<(), String> {
+        // To list the maps is to look through every file.
+        if self.definitions.worlds().any(|world| brushfire_content::same_name(&world.name, name)) {
+            return Ok(());
+        }
         let maps = self.maps();
         match maps.iter().any(|map| brushfire_content::same_name(map, name)) {
             true => Ok(()),

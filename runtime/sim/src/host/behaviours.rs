@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use brushfire_luau::Sandbox;
 use mlua::{Function, Lua, RegistryKey, Result, Table, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::world::BehaviourRecord;
 
@@ -40,11 +40,23 @@ pub(crate) struct Scripts {
     pub behaviours: Vec<Option<Behaviour>>,
     /// For each event, the components that hear it: higher priorities first, then in load order.
     pub subscribers: FxHashMap<Arc<str>, Vec<usize>>,
-    /// Of all the behaviours.
-    pub hook_names: FxHashSet<Arc<str>>,
+    /// For each hook's name, the components that have it in ascending order, and its place in each.
+    pub answerers: FxHashMap<Arc<str>, Vec<(usize, usize)>>,
     /// Parallel to the catalog's commands, each with its mod's place in the load order.
     pub commands: Vec<(usize, Function)>,
     pub sandbox: Rc<Sandbox>,
+}
+
+impl Scripts {
+    pub fn answerers_among(behaviours: &[Option<Behaviour>]) -> FxHashMap<Arc<str>, Vec<(usize, usize)>> {
+        let mut answerers = FxHashMap::<_, Vec<_>>::default();
+        for (component, behaviour) in behaviours.iter().enumerate() {
+            for (place, hook) in behaviour.iter().flat_map(|it| &it.hooks).enumerate() {
+                answerers.entry(hook.name.clone()).or_default().push((component, place));
+            }
+        }
+        answerers
+    }
 }
 
 pub(crate) struct Hook {

@@ -34,7 +34,7 @@ impl Host {
         let component = self.calls.frames.borrow().last()?.component;
         let messages = &self.catalog.declarations.messages;
         let Some(schema) = messages.seen_by(self.mod_at(self.catalog.owners[component]), name) else {
-            let is_known = self.scripts.hook_names.contains(name) || messages.named(name).next().is_some();
+            let is_known = self.scripts.answerers.contains_key(name) || messages.named(name).next().is_some();
             return (!is_known && self.is_unsought(name)).then(|| self.unanswered(name));
         };
         // Messages are sent all the time, so what is inside a table is left to whoever reads it.
@@ -46,7 +46,7 @@ impl Host {
     }
 
     fn unanswered(&self, name: &str) -> String {
-        let nearest = did_you_mean(name, self.scripts.hook_names.iter().map(|hook| &**hook));
+        let nearest = did_you_mean(name, self.scripts.answerers.keys().map(|hook| &**hook));
         let hint = nearest.map(|nearest| format!("; did you mean `{nearest}`?")).unwrap_or_default();
         format!("no behaviour has such a hook{hint}")
     }

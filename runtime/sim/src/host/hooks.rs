@@ -50,9 +50,14 @@ impl Host {
     }
 
     pub fn hooks_named(&self, id: ActorId, hook: &str) -> SmallVec<[(usize, usize); 4]> {
-        let world = self.world.borrow();
-        let components = world.get(id).into_iter().flat_map(|live| &live.bindings).map(|binding| binding.component);
-        components.filter_map(|component| Some((component, self.behaviour(component)?.hook(hook)?))).collect()
+        let (world, mut found) = (self.world.borrow(), SmallVec::new());
+        if let Some((answerers, live)) = self.scripts.answerers.get(hook).zip(world.get(id)) {
+            for binding in &live.bindings {
+                let place = answerers.binary_search_by_key(&binding.component, |(component, _)| *component);
+                found.extend(place.map(|place| answerers[place]));
+            }
+        }
+        found
     }
 
     /// Calls the hook named after the event on every subscriber, until one sets `data.cancelled`, then tells the views.

@@ -1,6 +1,6 @@
 //! What Lua holds for the actors: each behaviour's `self`, with its `props` and its `state`.
 
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use brushfire_luau::{Copier, Loss, RegistryRef, TableAddresses};
 use mlua::{RegistryKey, Result, Table, Value};
@@ -12,8 +12,6 @@ use crate::{ActorId, Component, Data, limits, props_table};
 
 /// How many places ahead in a loop an actor's tables are fetched.
 const AHEAD: usize = 6;
-/// The `props` of components that no actor has any more are dropped once this many more bytes have been added.
-const PROPS_SLACK: usize = 64 << 10;
 
 /// How many values of each mod's state have been copied out.
 pub(crate) type Copied = FxHashMap<usize, usize>;
@@ -32,10 +30,6 @@ pub(crate) struct Instances {
     by_slot: Vec<SmallVec<[Instance; 1]>>,
     /// The states of each dormant actor's behaviours. They stay in Lua, since living actors may share their tables.
     pub dormant: FxHashMap<ActorId, Vec<RegistryKey>>,
-    /// Shared by all the actors that have the same component.
-    props: FxHashMap<*const Component, (Weak<Component>, RegistryKey)>,
-    /// The bytes that can be added to `props` before it is next cleared out.
-    props_room: usize,
 }
 
 impl Instances {
@@ -69,25 +63,9 @@ impl Instances {
     }
 }
 
-fn bytes_of(component: &Component) -> usize {
-    size_of::<Component>() + component.values.iter().map(brushfire_content::Value::bytes).sum::<usize>()
-}
-
 impl Host {
     pub fn props(&self, component: &Rc<Component>) -> Result<Table> {
-        let Instances { props, props_room, .. } = &mut *self.instances.borrow_mut();
-        if let Some((_, key)) = props.get(&Rc::as_ptr(component)) {
-            return self.lua().registry_value(key);
-        }
-        *props_room = props_room.checked_sub(bytes_of(component)).unwrap_or_else(|| {
-            props.retain(|_, (component, _)| component.strong_count() > 0);
-            self.lua().expire_registry_values();
-            PROPS_SLACK + props.values().filter_map(|it| it.0.upgrade()).map(|it| bytes_of(&it)).sum::<usize>()
-        });
-        let table = props_table(self.lua(), component)?;
-        self.scripts.sandbox.label(&table, &component.schema.qualified_name())?;
-        props.insert(Rc::as_ptr(component), (Rc::downgrade(component), self.lua().create_registry_value(&table)?));
-        Ok(table)
+        props_table(self.lua(), component)
     }
 
     /// Makes a `self`, with an empty `state` if none is given.

@@ -5,7 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use brushfire_luau::{charge, refuse};
+use brushfire_luau::{charge, is_untouched, refuse, shallow_copy, under_memory_limit};
 use mlua::{Function, MultiValue, Result, Table, Value};
 
 use super::{Behaviour, Frame, Host};
@@ -108,13 +108,16 @@ impl Host {
     pub fn guard_of(&self, arguments: &[Value]) -> Option<Guard> {
         let data = arguments.first()?.as_table()?;
         let check = self.messages.guards.borrow().as_ref()?.raw_get::<Option<Function>>(data).ok()??;
-        let before = self.lua().create_table().and_then(|before| copy_entries(data, &before).map(|()| before));
-        Some(Guard { data: data.clone(), check, before: self.or_report(before)? })
+        Some(Guard { data: data.clone(), check, before: self.or_report(shallow_copy(data))? })
     }
 
     /// Call after the hook. If it spoilt the table, the hook fails and what it wrote there is undone.
     pub fn enforce(&self, Guard { data, check, before }: Guard, behaviour: &Behaviour, frame: Frame) {
-        let Some(problem) = self.or_report(check.call::<Option<String>>(&data)).flatten() else { return };
+        if is_untouched(&data, &before) {
+            return;
+        }
+        let verdict = under_memory_limit(self.lua(), || check.call::<Option<String>>(&data));
+        let Some(problem) = self.or_report(verdict).flatten() else { return };
         self.or_report(data.clear().and_then(|()| copy_entries(&before, &data)));
         let message = format!("this hook spoilt the table that it was given, so its changes are undone: {problem}");
         self.error_at_hook(behaviour, frame.hook, message).inspect(|error| self.suspend(behaviour, frame, error));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use brushfire_content::{Kind, Value};
 use brushfire_physics::movement::Tuning;
 use brushfire_physics::{Aabb, Contents};
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::{ANY_NUMBER, Field, MODEL, NO, POSITIVE, UNSET, YES, between, number, text, vector};
 
@@ -94,11 +94,14 @@ impl Physics {
     pub fn bounds(&self) -> Aabb {
         let is_round = self.shape == Shape::Sphere || self.shape == Shape::Trigger && self.volume == Volume::Sphere;
         let size = if is_round { Vec3::splat(self.size.x) } else { self.size };
-        let turn = crate::rotation(crate::orientation::angles_of_axes((self.turns / 90.0).round() * 90.0));
-        let axes = glam::Mat3::from_quat(turn);
-        let axes = glam::Mat3::from_cols(axes.x_axis.round(), axes.y_axis.round(), axes.z_axis.round());
-        let half = (axes * size).abs() / 2.0;
+        let half = if self.turns == Vec3::ZERO { size } else { self.quarter_turns() * size }.abs() / 2.0;
         Aabb { mins: self.offset - half, maxs: self.offset + half }
+    }
+
+    fn quarter_turns(&self) -> Mat3 {
+        let turn = crate::rotation(crate::orientation::angles_of_axes((self.turns / 90.0).round() * 90.0));
+        let axes = Mat3::from_quat(turn);
+        Mat3::from_cols(axes.x_axis.round(), axes.y_axis.round(), axes.z_axis.round())
     }
 
     pub fn is_rigid_body(&self) -> bool {

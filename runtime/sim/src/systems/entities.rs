@@ -132,7 +132,7 @@ fn linked_groups<'a>(entities: impl Iterator<Item = &'a Entity>) -> Vec<usize> {
 fn entity_request(entity: &Entity, definition: &Arc<str>) -> SpawnRequest {
     let vector = |key| entity.vector(key).filter(|it| is_sane(*it));
     // On a brush model, the angle is the way that it moves and not how it is turned.
-    let is_brush_model = entity.get("model").is_some_and(|model| model.starts_with('*'));
+    let is_brush_model = entity.brush_model().is_some();
     let angles = vector("angles").or(entity.number("angle").map(|yaw| Vec3::Y * yaw).filter(|it| is_sane(*it)));
     let mut request = SpawnRequest::of(definition);
     // A script reads a brush model's `angles` for itself, and need not know about commas.

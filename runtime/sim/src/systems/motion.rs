@@ -51,7 +51,7 @@ impl World {
             &|other| other == id.slot || riders.contains(&other),
             DT * scale,
         );
-        outcome.touched.extend(walker.ground);
+        walker.ground.inspect(|ground| outcome.touched.push(*ground));
         outcome.touched.sort_unstable();
         outcome.touched.dedup();
 

@@ -1,7 +1,7 @@
 //! The order of a tick.
 
-use brushfire_luau::CallBatch;
 use brushfire_luau::debug::Milestone;
+use brushfire_luau::{CallBatch, as_engine};
 use mlua::Value;
 
 use crate::host::{Frame, Host};
@@ -9,6 +9,10 @@ use crate::systems::{autopilot, motion, players, timers, triggers};
 use crate::{ActorId, LiveActor, TICK_SECONDS, limits};
 
 pub fn tick(host: &Host) {
+    as_engine(host.lua(), || run_systems(host));
+}
+
+fn run_systems(host: &Host) {
     host.sweep();
     let start = |system| host.scripts.sandbox.pass(Milestone::System(system));
     start("walking");

@@ -56,6 +56,9 @@ fn visit(host: &Host, id: ActorId, is_early: bool, slots: &mut Vec<u32>) {
         let Some(live) = world.get(id).filter(|_| !world.is_read_only(id)) else { return };
         (world.encounters(id, slots), live.actor.inside.clone(), live.actor.position)
     };
+    if before.is_empty() && met.around.is_empty() && met.crossed.is_empty() {
+        return;
+    }
     let cross = |trigger, hook, is_inside| {
         if host.world.borrow_mut().set_inside(id, trigger, is_inside) {
             host.send_actor(trigger, hook, id);

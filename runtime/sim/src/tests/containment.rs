@@ -225,3 +225,27 @@ fn scripts_have_no_way_out() {
     assert_one(&Mods::probe("math.floor = print").errors(), &["probe.lua:2:", "frozen"]);
     assert_one(&Mods::new(&[("a/scripts/code.lua", "\u{6}\u{3}\u{1}")]).errors(), &["code.lua"]);
 }
+
+#[test]
+fn the_memory_limit_holds_wherever_the_engine_runs_a_scripts_code() {
+    let code = "
+        local function hoard()
+            local part = string.rep('a', 2 ^ 23 + 2 ^ 21)
+            print(pcall(function() return PARTS end))
+        end
+        local check = declare.record('Note', { text = field.string('Any', { optional = true }) })
+        function Probe:hoard() hoard() end
+        function Probe:change(data) data.changed = true end
+        function Probe:tick() hoard() end
+        function Probe:spawn()
+            self.actor:send('hoard')
+            local data = {}
+            world.guard(data, hoard)
+            self.actor:send('change', data)
+            check(setmetatable({}, { __index = hoard }))
+        end";
+    // Just under the gigabyte that Luau lets one string have.
+    let mut sim = Mods::probe(&code.replace("PARTS", &vec!["part"; 102].join(" .. "))).start_probe();
+    sim.tick();
+    assert_eq!(sim.printed(), ["false\tnot enough memory"; 4]);
+}

@@ -122,3 +122,17 @@ fn a_name_in_game_that_nothing_answers_to_is_warned_of_at_its_line() {
         assert_one(&super::lines(&crate::Program::examine(mods.library()).1), &["mod.xml:2:", words]);
     }
 }
+
+#[test]
+fn arguments_are_numbered_as_they_are_written() {
+    for (call, words) in [
+        ("world.spawn({})", "argument 1: expected"),
+        ("self.actor:has({})", "argument 1: expected"),
+        ("self:after(1, {})", "argument 2: expected"),
+        ("self.actor.has('Probe')", "call a method with a colon"),
+    ] {
+        let mut sim = Mods::probe(&format!("function Probe:tick()\n{call}\nend")).start_probe();
+        sim.tick();
+        assert_one(&sim.problems(), &["probe.lua:3:", words]);
+    }
+}

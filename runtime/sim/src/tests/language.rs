@@ -119,3 +119,17 @@ fn names_and_notes_count_toward_the_limit_on_what_is_added_to_actors() {
     sim.probe("me:annotate(nil) me:animate(nil) me:children()[1]:remove()");
     assert_eq!(sim.world().added_bytes, before);
 }
+
+#[test]
+fn a_mod_may_give_one_of_the_engines_names_another_value_in_any_of_its_files() {
+    for (change, expected) in [
+        ("", "2\t3\tnil"),
+        ("late = 1", "2\t3\t1"),
+        ("math = { floor = function() return 'own' end }", "own\t3\tnil"),
+        ("rawset(_G, 'vec', function() return { x = 'own' } end)", "2\town\tnil"),
+    ] {
+        let reader = "return function() return math.floor(2.5), vec(3, 0, 0).x, late end";
+        let mods = Mods::new(&[("a/scripts/early.lua", reader), ("a/scripts/late.lua", change)]);
+        assert_eq!(mods.start().lua("require('early')()"), expected, "{change}");
+    }
+}

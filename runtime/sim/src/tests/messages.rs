@@ -80,3 +80,20 @@ fn one_false_is_a_veto_in_any_order() {
         assert_eq!(sim.problems(), [""; 0]);
     }
 }
+
+#[test]
+fn a_guard_checks_after_each_hook_that_may_have_changed_the_table() {
+    let code = "
+        function Probe:read(data) return data.size end
+        function Probe:grow(data) data.size += 1 end
+        function Probe:clear(data) data.size = nil end
+        function Probe:add(data) data.more = 1 end
+        function Probe:try(hook, data)
+            world.guard(data, function() print(hook) end)
+            self.actor:send(hook, data)
+        end";
+    let mut sim = Mods::probe(code).start();
+    sim.lua("it = world.spawn('a:probe') for _, hook in { 'read', 'grow', 'clear', 'add' } do it:send('try', hook, { size = 1 }) end");
+    sim.lua("it:send('try', 'read', { size = 1, inner = {} })");
+    assert_eq!(sim.printed(), ["grow", "clear", "add", "read"]);
+}

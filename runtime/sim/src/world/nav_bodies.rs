@@ -37,6 +37,9 @@ impl NavBodies {
     /// None for the bots' own. One that a script has resized gets the narrowest that it fits in.
     pub fn of(&self, live: &LiveActor) -> Option<Tuning> {
         let own = self.simplified(&live.archetype.walking.as_ref()?.tuning);
+        if own == self.bot {
+            return None;
+        }
         let roomy = || self.defined.iter().filter(|body| body.bounds.encloses(own.bounds));
         let narrowest = || roomy().min_by(|a, b| a.bounds.half_size().x.total_cmp(&b.bounds.half_size().x));
         let body = *self.defined.iter().find(|body| **body == own).or_else(narrowest)?;

@@ -51,7 +51,7 @@ impl Context {
 pub fn add(api: &mut Api) {
     api.add("draw.quality", |context, _, ()| Ok(context.assets.quality().name()));
     api.add("draw.post_effect", |context, lua, (path, params): (Name, Option<Table>)| {
-        if !brushfire_render::is_mod_shader(&path) {
+        if !brushfire_content::is_mod_shader(&path) {
             return refuse("a post effect is a file whose name ends in `.wgsl`");
         } else if context.scene.post_effects.len() == MOST_POST_EFFECTS {
             return refuse(format!("a frame can have at most {MOST_POST_EFFECTS} post effects"));

@@ -86,16 +86,8 @@ impl Context {
 impl ActorFields for Shared {
     const NAMES: &[&str] = Field::NAMES;
 
-    fn read_vector(&self, _: ActorId, _: usize) -> Option<Vec3> {
-        None
-    }
-
     fn read_quickly(&self, id: ActorId, field: usize) -> Option<Data> {
         self.context.try_borrow().ok()?.as_ref()?.field(id, Field::ALL[field]).ok()
-    }
-
-    fn write_vector(&self, _: ActorId, _: usize, _: Vec3) -> bool {
-        false
     }
 
     fn read(&self, id: ActorId, name: &str) -> Result<Data> {

@@ -14,6 +14,7 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result, Table};
 use rustc_hash::FxHashSet;
 
 use super::instances::{Instance, Instances};
+use crate::api_tables::ApiTables;
 use crate::reading::{Reader, ReadingApi};
 use crate::world::{CameraInput, Meshes, Transient};
 
@@ -105,16 +106,14 @@ impl Shared {
     }
 }
 
-/// The tables of the API, as they are filled.
 pub struct Api<'a> {
-    lua: &'a Lua,
     shared: &'a Rc<Shared>,
-    tables: Result<Table>,
+    tables: ApiTables,
 }
 
 impl<'a> Api<'a> {
-    pub fn new(lua: &'a Lua, shared: &'a Rc<Shared>) -> Self {
-        Self { lua, shared, tables: lua.create_table() }
+    pub fn new(lua: &Lua, shared: &'a Rc<Shared>) -> Self {
+        Self { shared, tables: ApiTables::new(lua) }
     }
 
     /// `name` is such as `draw.beam`.
@@ -123,20 +122,13 @@ impl<'a> Api<'a> {
         name: &str,
         body: impl Fn(&mut Context, &Lua, A) -> Result<R> + 'static,
     ) {
-        let (shared, (table, field)) = (self.shared.clone(), name.split_once('.').expect("every name has its table"));
-        self.tables = self.tables.clone().and_then(|tables| {
-            if !tables.contains_key(table)? {
-                tables.raw_set(table, self.lua.create_table()?)?;
-            }
-            let function =
-                self.lua.create_function(move |lua, arguments| shared.with(|it| body(it, lua, arguments)))?;
-            tables.raw_get::<Table>(table)?.raw_set(field, function).map(|()| tables)
-        });
+        let shared = self.shared.clone();
+        self.tables.add(name, move |lua, arguments| shared.with(|context| body(context, lua, arguments)));
     }
 
     /// Each table by its name.
     pub fn finish(self) -> Result<Table> {
-        self.tables
+        self.tables.finish()
     }
 }
 

@@ -1,7 +1,6 @@
 //! The view's behaviours on each actor that it has.
 
 use std::cell::{Cell, RefCell};
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -119,8 +118,6 @@ pub struct Instances {
     by_key: FxHashMap<ActorId, ScriptedActor>,
     /// In the order of their actors, and then of their components.
     pub all: Rc<[Rc<Instance>]>,
-    /// Shared by the actors that have the same component.
-    props: FxHashMap<*const Component, (Rc<Component>, RegistryKey)>,
 }
 
 impl Instances {
@@ -162,7 +159,6 @@ impl Instances {
             let mut actors = Vec::from_iter(self.by_key.values());
             actors.sort_unstable_by_key(|actor| actor.made_for.0);
             self.all = actors.into_iter().flat_map(|actor| actor.instances.iter().cloned()).collect();
-            self.props.retain(|_, (component, _)| Rc::strong_count(component) > 1);
             sandbox.lua().expire_registry_values();
         }
         Ok(changes)
@@ -212,18 +208,11 @@ impl Instances {
                     new
                 }
             };
-            let (_, props) = match self.props.entry(Rc::as_ptr(component)) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(place) => {
-                    let table = props_table(lua, component)?;
-                    sandbox.label(&table, &class.name)?;
-                    place.insert((component.clone(), lua.create_registry_value(table)?))
-                }
-            };
+            let props = props_table(lua, component)?;
             let this = lua.registry_value::<Table>(&instance.this)?;
             this.set_readonly(false);
             this.raw_set("actor", live.id)?;
-            this.raw_set("props", &*props)?;
+            this.raw_set("props", props)?;
             this.set_readonly(true);
             instance.actor.set(live.id);
             if is_new_model || !instance.has_started.get() {

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use brushfire_content::{Diagnostic, Library, Severity};
-use brushfire_luau::{Realm, Sandbox, ScriptError, install_fields, to_data_leniently};
+use brushfire_luau::{Realm, Sandbox, ScriptError, as_engine, install_fields, to_data_leniently};
 use brushfire_render::AssetCatalog;
 use brushfire_session::MatchFrame;
 use brushfire_sim::view_behaviours::{self, API_TABLES};
@@ -183,7 +183,7 @@ impl Behaviours {
             shared: shared.clone(),
             calls: 0,
         })));
-        if let Err(error) = work(self) {
+        if let Err(error) = as_engine(self.hooks.sandbox.clone().lua(), || work(self)) {
             shared.report(&ScriptError { file: "the view scripts".into(), ..error.into() }, Severity::Error, "");
         }
         shared

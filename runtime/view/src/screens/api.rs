@@ -2,79 +2,62 @@
 
 use std::cell::RefCell;
 
-use brushfire_luau::{Name, Sandbox, refuse};
-use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
+use brushfire_luau::{Sandbox, refuse};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Result};
+use scoped_tls_hkt::scoped_thread_local;
 
 use super::context::HookContext;
+use crate::api_tables::ApiTables;
 
-/// The registry entry that leads to the present [`HookContext`].
-const DISPATCH: &str = "screens.dispatch";
+/// Hides the lifetimes of a [`HookContext`], which a thread's variable cannot have.
+trait Lender {
+    fn lend(&self, work: &mut dyn FnMut(&mut HookContext));
+}
 
-type Body = Box<dyn Fn(&mut HookContext, &Lua, MultiValue) -> Result<MultiValue>>;
+impl Lender for RefCell<HookContext<'_, '_>> {
+    fn lend(&self, work: &mut dyn FnMut(&mut HookContext)) {
+        self.try_borrow_mut().into_iter().for_each(|mut context| work(&mut context));
+    }
+}
 
-#[derive(Default)]
+scoped_thread_local!(static CONTEXT: for<'a> &'a (dyn Lender + 'a));
+
+/// Runs `work`, during which the functions act on `context`.
+pub fn serve<R>(context: &RefCell<HookContext>, work: impl FnOnce() -> R) -> R {
+    CONTEXT.set(context, work)
+}
+
+pub fn with_context<R>(work: impl FnOnce(&mut HookContext) -> Result<R>) -> Result<R> {
+    if !CONTEXT.is_set() {
+        return refuse("this works only inside a hook, such as `draw`, and not while scripts load");
+    }
+    let (mut work, mut result) = (Some(work), None);
+    CONTEXT.with(|lender| lender.lend(&mut |context| result = work.take().map(|work| work(context))));
+    result.unwrap_or_else(|| refuse("a metamethod cannot call the engine while the engine is calling it"))
+}
+
 pub struct Api {
-    /// With names such as `ui.text`.
-    pub functions: Vec<(&'static str, Body)>,
+    tables: ApiTables,
 }
 
 impl Api {
-    pub fn add<A: FromLuaMulti + 'static, R: IntoLuaMulti + 'static>(
+    /// `name` is such as `ui.text`.
+    pub fn add<A: FromLuaMulti, R: IntoLuaMulti>(
         &mut self,
-        name: &'static str,
+        name: &str,
         body: impl Fn(&mut HookContext, &Lua, A) -> Result<R> + 'static,
     ) {
-        let body = move |context: &mut HookContext, lua: &Lua, arguments| {
-            body(context, lua, A::from_lua_multi(arguments, lua)?)?.into_lua_multi(lua)
-        };
-        self.functions.push((name, Box::new(body)));
+        self.tables.add(name, move |lua, arguments| with_context(|context| body(context, lua, arguments)));
     }
 
-    pub fn install(sandbox: &Sandbox, tables: &[fn(&mut Self)]) -> Result<Self> {
-        let (lua, globals, mut api) = (sandbox.lua(), sandbox.globals(), Self::default());
-        tables.iter().for_each(|add| add(&mut api));
-
-        let tables = lua.create_table()?;
-        for (index, (name, _)) in api.functions.iter().enumerate() {
-            let forward = move |lua: &Lua, arguments: MultiValue| match lua.named_registry_value(DISPATCH)? {
-                Some::<Function>(dispatch) => dispatch.call::<MultiValue>((index, arguments)),
-                None => refuse("this works only inside a hook, such as `draw`, and not while scripts load"),
-            };
-            let (table, field) = name.split_once('.').expect("every name has its table");
-            if !tables.contains_key(table)? {
-                tables.raw_set(table, lua.create_table()?)?;
-            }
-            tables.raw_get::<Table>(table)?.raw_set(field, lua.create_function(forward)?)?;
-        }
+    /// Returns the methods of actors.
+    pub fn install(sandbox: &Sandbox, parts: &[fn(&mut Self)]) -> Result<mlua::Table> {
+        let mut api = Self { tables: ApiTables::new(sandbox.lua()) };
+        parts.iter().for_each(|add| add(&mut api));
+        let tables = api.tables.finish()?;
         for name in ["ui", "world", "app"] {
-            globals.raw_set(name, tables.raw_get::<Table>(name)?)?;
+            sandbox.globals().raw_set(name, tables.raw_get::<mlua::Table>(name)?)?;
         }
-        add_actor_members(sandbox, tables.raw_get("Actor")?, tables.raw_get::<Table>("engine")?.raw_get("field")?)?;
-        Ok(api)
+        tables.raw_get("Actor")
     }
-
-    /// Runs `work`, during which the functions act on `context`.
-    pub fn serve<R>(&self, lua: &Lua, context: &RefCell<HookContext>, work: impl FnOnce() -> R) -> Result<R> {
-        lua.scope(|scope| {
-            let dispatch = scope.create_function(|lua, (index, arguments): (usize, MultiValue)| {
-                match context.try_borrow_mut() {
-                    Ok(mut context) => self.functions[index].1(&mut context, lua, arguments),
-                    Err(_) => refuse("a metamethod cannot call the engine while the engine is calling it"),
-                }
-            })?;
-            lua.set_named_registry_value(DISPATCH, dispatch)?;
-            Ok(work())
-        })
-    }
-}
-
-fn add_actor_members(sandbox: &Sandbox, methods: Table, field: Function) -> Result<()> {
-    let (lua, meta) = (sandbox.lua(), sandbox.actor_metatable());
-    let index = move |_: &Lua, (actor, name): (Value, Name)| match methods.raw_get(&*name)? {
-        Value::Nil => field.call::<Value>((actor, &*name)),
-        method => Ok(method),
-    };
-    let write = |_: &Lua, ()| refuse::<()>("a screen cannot change an actor; ask the logic with `world.order`");
-    meta.raw_set("__index", lua.create_function(index)?)?;
-    meta.raw_set("__newindex", lua.create_function(write)?)
 }

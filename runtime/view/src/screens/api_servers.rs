@@ -41,7 +41,7 @@ pub fn add(api: &mut Api) {
 
 fn describe(Connection { invite, reach, round_trip }: &Connection) -> Json {
     let port = reach.as_ref().map(|it| &it.port);
-    let state = port.as_ref().map(|port| match port {
+    let state = port.map(|port| match port {
         Port::Closed => "closed",
         Port::Opening => "opening",
         Port::Open(_) => "open",

@@ -9,9 +9,10 @@ use brushfire_luau::refuse;
 use brushfire_net::{Invite, Reach};
 use brushfire_render::AssetCatalog;
 use brushfire_session::{ConnectRequest, MatchFrame, MatchSetup};
-use brushfire_sim::Data;
+use brushfire_sim::{ActorId, Data};
 use egui::Vec2;
 use mlua::Result;
+use rustc_hash::FxHashMap;
 
 use super::Canvas;
 use super::stack::LayerStack;
@@ -105,6 +106,8 @@ pub struct HookContext<'a, 'b> {
     pub slots: Vec<Slot>,
     /// The hook answers a key or a click.
     pub is_press: bool,
+    /// Those that have been copied out of the logic. Many widgets ask for the same few.
+    pub states: FxHashMap<(ActorId, Arc<str>), Option<Data>>,
 }
 
 impl HookContext<'_, '_> {

@@ -14,10 +14,11 @@ mod stack;
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{Diagnostic, Library, Severity};
-use brushfire_luau::{Finite, Realm, Sandbox, ScriptError, metered, to_data_leniently};
+use brushfire_luau::{Finite, Realm, Sandbox, ScriptError, as_engine, install_fields, metered, to_data_leniently};
 use brushfire_sim::{Data, limits};
 use egui::Vec2;
 use mlua::{FromLua, IntoLua, IntoLuaMulti, Lua, MultiValue, Value};
@@ -63,22 +64,22 @@ pub struct Screens {
     broken: Vec<Arc<str>>,
     /// The steps that each mod has taken in this frame, in load order.
     steps: RefCell<Vec<i64>>,
-    api: Api,
 }
 
 impl Screens {
     /// Runs the mods' screen scripts. Those that fail are in [`Self::take_errors`], and the others work.
     pub(crate) fn load(library: Arc<Library>) -> mlua::Result<Self> {
         let (steps, sandbox) = (vec![0; library.mods.len()].into(), Sandbox::new(library, Realm::Screens)?);
-        let api = Api::install(
+        let methods = Api::install(
             &sandbox,
             &[api_ui::add, api_world::add, api_app::add, api_game::add, api_mods::add, api_servers::add],
         )?;
+        install_fields(&sandbox, &Rc::new(api_world::Fields), methods)?;
         let declared = layer::install(&sandbox)?;
         let errors = sandbox.run_scripts(|| declared.classes());
         let stack = LayerStack::new(declared.finish(sandbox.lua())?, sandbox);
         errors.iter().for_each(|(_, error)| stack.report(error, Severity::Error, ""));
-        Ok(Self { stack, broken: errors.into_iter().map(|(_, error)| error.file).collect(), steps, api })
+        Ok(Self { stack, broken: errors.into_iter().map(|(_, error)| error.file).collect(), steps })
     }
 
     /// Takes over each `self.state`, and which screens are showing, from the version that this replaces.
@@ -202,11 +203,11 @@ impl Screens {
     }
 
     /// Lends the context to the API while `work` calls hooks, and then shows and hides what they asked for.
-    fn with<R: Default>(&self, app: &mut ScreenContext, work: impl FnOnce(&RefCell<HookContext>) -> R) -> R {
+    fn with<R>(&self, app: &mut ScreenContext, work: impl FnOnce(&RefCell<HookContext>) -> R) -> R {
         app.frame.iter().for_each(|frame| frame.sim.introduce_to(&self.stack.sandbox));
-        let (changes, slots, is_press) = Default::default();
-        let context = RefCell::new(HookContext { app, stack: &self.stack, changes, slots, is_press });
-        let result = self.api.serve(self.stack.sandbox.lua(), &context, || {
+        let (changes, slots, is_press, states) = Default::default();
+        let context = RefCell::new(HookContext { app, stack: &self.stack, changes, slots, is_press, states });
+        let run = || {
             let result = work(&context);
             for _ in 0..MOST_CHANGES_AT_ONCE {
                 let changes = std::mem::take(&mut context.borrow_mut().changes);
@@ -219,8 +220,8 @@ impl Screens {
                 }
             }
             result
-        });
-        result.unwrap_or_default()
+        };
+        api::serve(&context, || as_engine(self.stack.sandbox.lua(), run))
     }
 
     /// None if the layer has no such hook, or it failed.

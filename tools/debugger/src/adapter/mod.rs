@@ -16,7 +16,7 @@ use crate::protocol::{self, Answer, Output, Request};
 const FOR_THE_GAME: &str = "continue dataBreakpointInfo evaluate exceptionInfo next pause reverseContinue scopes source \
     stackTrace stepBack stepIn stepOut threads variables";
 
-struct Adapter {
+pub(crate) struct Adapter {
     client: Arc<Output>,
     home: Home,
     is_initialized: bool,
@@ -26,9 +26,7 @@ struct Adapter {
 
 /// Until the editor disconnects. If it just vanishes, a game that it launched runs on to its end.
 pub fn serve(home: Home) {
-    let (client, mut input) = (Arc::new(Output::new(std::io::stdout())), std::io::stdin().lock());
-    let mut adapter =
-        Adapter { client, home, is_initialized: false, breakpoints: Breakpoints::default(), target: None };
+    let (mut adapter, mut input) = (Adapter::new(std::io::stdout(), home), std::io::stdin().lock());
     while let Some(message) = protocol::read(&mut input) {
         match Request::of(message) {
             Ok(request) if request.command == "disconnect" => return adapter.disconnect(&request),
@@ -56,8 +54,13 @@ fn capabilities() -> Value {
 }
 
 impl Adapter {
+    pub fn new(output: impl std::io::Write + Send + 'static, home: Home) -> Self {
+        let client = Arc::new(Output::new(output));
+        Self { client, home, is_initialized: false, breakpoints: Breakpoints::default(), target: None }
+    }
+
     /// A failure to write means that the editor has gone, which the next read finds.
-    fn handle(&mut self, request: &Request) {
+    pub fn handle(&mut self, request: &Request) {
         let command = &*request.command;
         let is_for_game = FOR_THE_GAME.split_whitespace().any(|it| it == command);
         if is_for_game && self.target.as_ref().is_some_and(|target| target.forward(request)) {

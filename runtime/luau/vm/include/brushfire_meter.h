@@ -1,5 +1,4 @@
-// Included ahead of each of Luau's own source files; see .cargo/config.toml. Cargo does not watch it, so after a change
-// run `cargo clean --release -p mlua-sys`.
+// Included ahead of each of Luau's own source files; see ../build.rs.
 //
 // `a < b` and `a + 0` can each read megabytes of text, and Luau has no callback for either. Both end in the C library,
 // so its two functions are replaced here by ones that report long texts to src/meter.rs.

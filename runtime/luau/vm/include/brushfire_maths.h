@@ -1,5 +1,4 @@
-// Included ahead of each of Luau's own source files; see .cargo/config.toml. Cargo does not watch it, so after a change
-// run `cargo clean --release -p mlua-sys`.
+// Included ahead of each of Luau's own source files; see ../build.rs.
 //
 // Each system's C library rounds these functions in its own way, so Luau calls those in src/maths.rs instead.
 #pragma once
