@@ -26,6 +26,27 @@ test("players start away from each other", function(t)
 	t:equal(t:add_player().position.x, 2000)
 end)
 
+test("nobody appears inside another while a point or the floor beside one is free", function(t)
+	stage.floor()
+	for n = 1, 6 do
+		world.spawn("targets/spawn_point", { position = vec(500 * n, 0, 24) })
+	end
+	for _ = 1, 6 do
+		t:equal(t:add_player().position * vec(0, 1, 0), vec(0, 0, 0))
+	end
+	for _ = 1, 18 do
+		t:add_player()
+	end
+	t:equal(#t:emitted("obituary"), 0)
+end)
+
+test("a player with no room beside the only point kills whoever is on it", function(t)
+	stage.wall(vec(0, 0, -32), vec(40, 40, 64))
+	world.spawn("targets/spawn_point", { position = vec(0, 0, 24) })
+	local first, second = t:add_player(), t:add_player()
+	t:equal({ first.movement, second.position }, { "dead", vec(0, 0, 33) })
+end)
+
 test("a player may respawn 1.7 seconds after dying, afresh", function(t)
 	stage.floor()
 	world.spawn("targets/spawn_point", { position = vec(500, 0, 24) })

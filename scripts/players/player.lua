@@ -73,6 +73,7 @@ end
 function Player:enter_match()
 	local actor = self.actor
 	local point = self:go_to_spawn_point()
+	teleport.step_aside(actor)
 	teleport.make_room(actor)
 	world.effect("effects/teleport_in", { position = actor.position })
 	if point then

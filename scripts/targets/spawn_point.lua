@@ -21,6 +21,9 @@ function SpawnPoint:spawned_at(player: Actor)
 	targets.use(self.props.target, player)
 end
 
+-- With another player this near, a point is taken.
+local TAKEN = 64
+
 local spawn_points = {}
 
 local function candidates(): { Actor }
@@ -39,7 +42,7 @@ function spawn_points.choose(player: Actor): Actor?
 	return rules.ask("spawn_point", player) or spawn_points.safest(candidates(), player)
 end
 
--- One of the half of these points that are farthest from the other players.
+-- One of the half of these points that are farthest from the other players, and a free one if there is any.
 function spawn_points.safest(points: { Actor }, player: Actor): Actor?
 	local rivals, ranked = {}, {}
 	if #points == 0 then
@@ -61,7 +64,11 @@ function spawn_points.safest(points: { Actor }, player: Actor): Actor?
 	table.sort(ranked, function(a: any, b: any): boolean
 		return a.room > b.room
 	end)
-	return ranked[math.random(math.ceil(#ranked / 2))].point
+	local choices = math.ceil(#ranked / 2)
+	while choices > 1 and ranked[choices].room < TAKEN do
+		choices -= 1
+	end
+	return ranked[math.random(choices)].point
 end
 
 -- Where a player stands and faces at a point. With none, it is the middle of the world.
