@@ -108,6 +108,12 @@ macro_rules! aabb {
 aabb!(Aabb, Vec3, f32);
 aabb!(DAabb, DVec3, f64);
 
+impl From<Aabb> for DAabb {
+    fn from(bounds: Aabb) -> Self {
+        Self::new(bounds.mins.into(), bounds.maxs.into())
+    }
+}
+
 impl Aabb {
     /// The bounds of this box once it is turned about the origin.
     pub fn rotated(self, rotation: Quat) -> Self {

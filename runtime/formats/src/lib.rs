@@ -7,6 +7,7 @@ mod aabb;
 pub mod animation;
 pub mod ase;
 pub mod bsp;
+mod bvh;
 pub mod entities;
 mod error;
 pub mod glb;
@@ -28,6 +29,7 @@ pub mod wad;
 pub mod wav;
 
 pub use aabb::{Aabb, DAabb};
+pub use bvh::Bvh;
 pub use error::FormatError;
 
 #[cfg(test)]

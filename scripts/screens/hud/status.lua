@@ -19,10 +19,11 @@ function Score:draw(): (number?, number?)
 	local limit, played = match:props("Match").time_limit, world.time() - match:state("Match").began
 	box(BOX + GAP, CLOCK, theme.clock(if limit > 0 then math.ceil(limit - played) else played), theme.text)
 	local teams, flags, has_rival = game.teams(), match:state("base.CaptureTheFlag"), false
+	local me = world.player()
 	for index = 1, math.min(#teams, 2) do
 		local team, x = teams[index], (index - 1) * (BOX + CLOCK + 2 * GAP)
 		box(x, BOX, tostring(math.floor(team.score)), team.color)
-		local me, status = world.player(), flags and flags.status[team.name]
+		local status = flags and flags.status[team.name]
 		if me and me.team == team.name then
 			ui.rect { x = x + 4, y = HEIGHT - 3, w = BOX - 14, h = 3, color = team.color }
 		end
@@ -34,7 +35,7 @@ function Score:draw(): (number?, number?)
 		end
 	end
 	for _, standing in if #teams > 0 then {} else game.standings() do
-		if standing.player == world.player() then
+		if standing.player == me then
 			box(0, BOX, tostring(math.floor(standing.score)), theme.accent)
 		elseif not has_rival then
 			has_rival = true

@@ -72,18 +72,18 @@ function game.team(name: string?): Team?
 	return nil
 end
 
-export type Standing = { player: Actor, score: number, joined: number }
+export type Standing = { player: Actor, team: string, score: number, joined: number }
 
 -- The players, team by team, and best first.
 function game.standings(): { Standing }
 	local match, standings: { Standing } = game.match(), {}
 	local tally = if match then match:props("Match").score else "frags"
 	for joined, player in world.players() do
-		table.insert(standings, { player = player, score = player:tally(tally), joined = joined })
+		standings[joined] = { player = player, team = player.team or "", score = player:tally(tally), joined = joined }
 	end
 	table.sort(standings, function(a: Standing, b: Standing): boolean
-		if a.player.team ~= b.player.team then
-			return (a.player.team or "") > (b.player.team or "")
+		if a.team ~= b.team then
+			return a.team > b.team
 		end
 		return if a.score ~= b.score then a.score > b.score else a.joined < b.joined
 	end)

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use brushfire_content::Files;
+use brushfire_formats::Bvh;
 use brushfire_formats::entities::Entity;
 use brushfire_formats::patch::Grid;
 use glam::DVec3;
@@ -10,7 +11,6 @@ use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::brush::{Brush, Role};
-use crate::bvh::Bvh;
 use crate::dialect::{Dialect, is_saved_by_radiant};
 use crate::geometry::DAabb;
 use crate::job::Problem;

@@ -6,7 +6,6 @@
 
 mod assemble;
 mod brush;
-mod bvh;
 mod caching_compiler;
 mod curve;
 mod dialect;

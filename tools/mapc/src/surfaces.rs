@@ -1,12 +1,12 @@
 //! Decides which parts of the brushes, patches and models can be seen, and from which leaves.
 
+use brushfire_formats::Bvh;
 use brushfire_formats::bsp::Vertex;
 use brushfire_formats::patch::Grid;
 use glam::{DVec2, DVec3, DVec4};
 use rayon::prelude::*;
 
 use crate::brush::{Brush, Side};
-use crate::bvh::Bvh;
 use crate::curve;
 use crate::geometry::{DAabb, ON_PLANE, Plane, Polygon};
 use crate::islands::{self, Islands};

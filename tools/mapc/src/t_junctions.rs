@@ -1,11 +1,11 @@
 //! Makes triangles of the faces so that neighbours share every vertex on a common edge. A vertex that only one of them
 //! had would open a crack of stray pixels.
 
+use brushfire_formats::Bvh;
 use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::bvh::Bvh;
 use crate::geometry::DAabb;
 use crate::material::Material;
 use crate::surfaces::{Shape, Surface};

@@ -58,8 +58,9 @@ pub struct View {
     /// Takes a point's offset from the eye, which keeps precision far from the origin.
     pub clip_from_offset: Mat4,
     pub rect: Rect,
-    /// In the world, positive inside.
-    planes: [Vec4; 5],
+    /// Planes in the world, positive inside. The four sides are the rows, so that a box meets them all at once.
+    sides: Mat4,
+    near: Vec4,
     /// Where the map's visibility data is looked up.
     pub pvs_origin: Vec3,
     pub is_through_portal: bool,
@@ -135,6 +136,7 @@ impl View {
     fn build(eye: Vec3, axes: Mat3, (spread, resolution): (Vec2, f32), rect: Rect, z: Vec4) -> Self {
         let [x, y, w] = [-axes.y_axis / spread.x, axes.z_axis / spread.y, axes.x_axis].map(|row| row.extend(0.0));
         let planes = [x - w * rect.mins.x, w * rect.maxs.x - x, y - w * rect.mins.y, w * rect.maxs.y - y, w - z];
+        let [left, right, bottom, top, near] = planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye)));
         Self {
             eye,
             axes,
@@ -142,7 +144,8 @@ impl View {
             resolution,
             clip_from_offset: Mat4::from_cols(x, y, z, w).transpose(),
             rect,
-            planes: planes.map(|plane| plane.with_w(plane.w - plane.xyz().dot(eye))),
+            sides: Mat4::from_cols(left, right, bottom, top).transpose(),
+            near,
             pvs_origin: eye,
             is_through_portal: false,
             shows_viewer: false,
@@ -157,7 +160,8 @@ impl View {
 
     pub fn sees(&self, bounds: &Aabb) -> bool {
         let (center, half) = (bounds.center(), bounds.half_size());
-        self.planes.iter().all(|&plane| height_above(plane, center) + plane.xyz().abs().dot(half) >= 0.0)
+        (self.sides * center.extend(1.0) + self.sides.abs() * half.extend(0.0)).cmpge(Vec4::ZERO).all()
+            && height_above(self.near, center) + self.near.xyz().abs().dot(half) >= 0.0
             && (self.reach == f32::INFINITY || bounds.distance_to(self.eye) < self.reach)
     }
 

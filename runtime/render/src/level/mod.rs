@@ -5,6 +5,7 @@ mod light_grid;
 mod lightmaps;
 mod patches;
 mod portals;
+mod receivers;
 mod shading;
 mod visibility;
 
@@ -20,6 +21,7 @@ use glam::{Vec3, Vec4};
 pub use light_grid::LightSample;
 use lightmaps::Lightmaps;
 pub use portals::{Portal, PortalView};
+use receivers::ReceiverTree;
 pub use shading::Shading;
 pub use visibility::{PvsCuller, sees_into};
 
@@ -39,6 +41,7 @@ pub struct Level {
     /// The vertices' positions again, for clipping decals.
     positions: Vec<Vec3>,
     indices: Vec<u32>,
+    receivers: ReceiverTree,
     /// One for each of the map's. `None` is never drawn.
     pub surfaces: Vec<Option<Surface>>,
     pub shadings: Vec<Shading>,
@@ -97,7 +100,9 @@ impl Level {
             }));
         }
         let positions: Vec<_> = all.vertices.iter().map(|vertex| vertex.position).collect();
+        let of_world = surfaces[bsp.models[0].surfaces.clone()].iter().flatten();
         let mut level = Self {
+            receivers: ReceiverTree::new(of_world.filter(|it| it.takes_marks).map(|it| it.indices.clone()), &all),
             vertices: StaticBuffer::new(loader.gpu, wgpu::BufferUsages::VERTEX, &all.vertices),
             _allocation: loader.gpu.memory.allocate(size_of_val(&positions[..]) + size_of_val(&all.indices[..])),
             positions,
@@ -118,15 +123,13 @@ impl Level {
         &self.indices[surface.indices.clone()]
     }
 
-    fn triangles(&self, surface: &Surface) -> impl Iterator<Item = [Vec3; 3]> {
-        self.indices(surface).as_chunks().0.iter().map(|corners| corners.map(|index| self.positions[index as usize]))
+    fn triangles(&self, indices: Range<usize>) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices[indices].as_chunks().0.iter().map(|corners| corners.map(|index| self.positions[index as usize]))
     }
 
     /// The triangles around `bounds` that decals and shadows fall on.
     pub fn triangles_near(&self, bounds: Aabb) -> impl Iterator<Item = [Vec3; 3]> {
-        let surfaces = visibility::surfaces_near(&self.bsp, bounds).into_iter();
-        let surfaces = surfaces.filter_map(|index| self.surfaces[index as usize].as_ref());
-        surfaces.filter(move |it| it.takes_marks && it.bounds.intersects(bounds)).flat_map(|it| self.triangles(it))
+        self.receivers.runs_near(bounds).flat_map(|run| self.triangles(run))
     }
 }
 

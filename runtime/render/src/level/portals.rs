@@ -90,7 +90,7 @@ pub fn attach(level: &mut Level) {
             continue;
         }
         let plane = |[a, b, c]: [Vec3; 3]| Some(plane_through(a, (c - a).cross(b - a).try_normalize()?));
-        let Some(plane) = level.triangles(surface).find_map(plane) else { continue };
+        let Some(plane) = level.triangles(surface.indices.clone()).find_map(plane) else { continue };
         let near = markers.iter().filter(|(_, at)| height_above(plane, *at).abs() <= MARKER_REACH);
         let distance = |at: Vec3| surface.bounds.distance_to(at);
         let Some(&(marker, at)) = near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))) else { continue };

@@ -73,13 +73,3 @@ pub fn sees_into(bsp: &Bsp, cluster: i32, bounds: Aabb) -> bool {
     let is_seen = |leaf: usize| bsp.cluster_sees(cluster, bsp.leafs[leaf].cluster);
     cluster < 0 || bsp.leaves_touching(bounds.mins, bounds.maxs).any(is_seen)
 }
-
-/// The surfaces of the leaves that `bounds` touches, each once.
-pub fn surfaces_near(bsp: &Bsp, bounds: Aabb) -> Vec<u32> {
-    let lists =
-        bsp.leaves_touching(bounds.mins, bounds.maxs).map(|leaf| &bsp.leaf_surfaces[bsp.leafs[leaf].surfaces.clone()]);
-    let mut surfaces: Vec<_> = lists.flatten().copied().collect();
-    surfaces.sort_unstable();
-    surfaces.dedup();
-    surfaces
-}

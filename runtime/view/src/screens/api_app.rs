@@ -13,6 +13,7 @@ use super::Request;
 use super::api::Api;
 use super::api_world::reader;
 use super::context::HookContext;
+use crate::controls::Binding;
 
 /// The work budget's price of a call that lists or copies a lot.
 const SLOW_CALL_STEPS: usize = 2_000;
@@ -27,8 +28,14 @@ pub fn add(api: &mut Api) {
         set(context, &name, to_json(&to_data(&value, "value")?)?)
     });
     api.add("app.bindings", |context, lua, ()| {
-        let bindings = context.app.controls.bindings.iter();
-        to_lua(lua, &bindings.map(|it| json!({ "action": it.action, "title": it.title, "keys": it.keys })).collect())
+        charge(SLOW_CALL_STEPS);
+        let entry = |it: &Binding| {
+            charge(it.keys.len() + 4);
+            let keys = lua.create_sequence_from(it.keys.iter().map(String::as_str))?;
+            let entry = lua.create_table_from([("action", it.action.as_str()), ("title", &it.title)])?;
+            entry.raw_set("keys", keys).map(|()| entry)
+        };
+        context.app.controls.bindings.iter().map(entry).collect::<Result<Vec<_>>>()
     });
     api.add("app.bind", |context, _, (action, keys): (Name, Vec<Name>)| {
         let mut bindings = context.app.settings.get("bindings");

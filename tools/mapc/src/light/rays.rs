@@ -1,10 +1,10 @@
 //! Casts rays at the surfaces that block light.
 
+use brushfire_formats::Bvh;
 use glam::{Vec2, Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::uniform_grid::UniformGrid;
-use crate::bvh::Bvh;
 use crate::geometry::DAabb;
 use crate::material::{Cutout, Material};
 use crate::options::Shadows;

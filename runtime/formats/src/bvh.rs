@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec4};
 use smallvec::{SmallVec, smallvec};
 
-use crate::geometry::DAabb;
+use crate::DAabb;
 
 /// Marks a child as an index into `leaves`.
 const LEAF: u32 = 1 << 31;
