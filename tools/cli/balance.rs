@@ -20,7 +20,7 @@ const HEAT: [Vec3; 3] = [Vec3::new(0.75, 0.08, 0.10), Vec3::new(1.0, 0.55, 0.05)
 
 /// The entries of a table in the state of the behaviour that the game names as its `statistics`.
 fn statistics(sim: &Sim, table: &str) -> Vec<(Data, Data)> {
-    let behaviour = sim.catalog().library.game().statistics;
+    let behaviour = &sim.catalog().library.game.statistics;
     let actors: Vec<_> = sim.world().actors().map(|live| live.id).collect();
     let state = actors.into_iter().find_map(|id| sim.state(id, behaviour.as_ref()?).ok()?);
     match state.as_ref().and_then(|state| state.field(table)) {

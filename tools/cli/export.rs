@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use brushfire_check::Examination;
-use brushfire_content::{BASE, Library, Mod, Standalone, ship};
+use brushfire_content::{BASE, JsonFile, Library, Mod, Standalone, ship};
 use brushfire_formats::text::decode_text;
 use clap::Args;
 use image::{DynamicImage, ImageFormat, RgbaImage};
@@ -54,14 +54,13 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
     let stage = tempfile::Builder::new().prefix(".export").tempdir_in(folder)?;
     let data = stage.path().join(Standalone::FOLDER);
     let game = Standalone {
-        version: Standalone::VERSION,
         id: subject.id.clone(),
         title: subject.name.clone(),
         developer_keys: common.developer_keys,
         packs: library.mods.iter().filter_map(|it| add_mod(library, it, &data).transpose()).collect::<Result<_>>()?,
         folder: PathBuf::new(),
     };
-    output::file(&data.join(Standalone::FILE), &serde_json::to_vec_pretty(&game)?)?;
+    game.write(&data.join(Standalone::FILE))?;
     let icon = icon(library, subject)?;
     if let Some(icon) = &icon {
         let mut png = Cursor::new(Vec::new());
@@ -87,8 +86,7 @@ pub fn run(common: &Common, arguments: &Arguments) -> Verdict {
 
 fn ensure_replaceable(folder: &Path, id: &str) -> Result<()> {
     let is_free = !folder.exists() || fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
-    let earlier = fs::read(folder.join(Standalone::FOLDER).join(Standalone::FILE)).ok();
-    let is_same = earlier.and_then(|it| serde_json::from_slice::<Standalone>(&it).ok()).is_some_and(|it| it.id == id);
+    let is_same = Standalone::in_folder(&folder.join(Standalone::FOLDER)).is_ok_and(|earlier| earlier.id == id);
     ensure!(is_free || is_same, "{} is neither empty nor an earlier export of `{id}`", folder.display());
     Ok(())
 }
@@ -113,8 +111,8 @@ fn add_mod(library: &Library, it: &Mod, data: &Path) -> Result<Option<String>> {
 }
 
 fn icon(library: &Library, subject: &Mod) -> Result<Option<DynamicImage>> {
-    let name = library.game().icon.or(subject.manifest.picture.clone());
-    let Some(path) = name.and_then(|name| library.files.find_image(&name)) else { return Ok(None) };
+    let name = library.game.icon.as_ref().or(subject.manifest.picture.as_ref());
+    let Some(path) = name.and_then(|name| library.files.find_image(name)) else { return Ok(None) };
     let image = brushfire_formats::image::decode(&path, &library.files.read(&path)?).with_context(|| path.clone())?;
     let image = RgbaImage::from_raw(image.width, image.height, image.rgba).context("the icon is damaged")?;
     Ok(Some(DynamicImage::from(image).resize_to_fill(ICON_SIDE, ICON_SIDE, image::imageops::FilterType::Triangle)))

@@ -110,7 +110,7 @@ fn world_only(common: &Common, arguments: &Arguments) -> Result<(Image, usize)> 
         let in_drawing = output::diagnostics(&game.view.renderer.borrow_mut().take_diagnostics());
         return Ok((image, game.reports.errors().count() + in_drawing));
     };
-    let camera = starting_point(&*files.map(&mesh)?, &library.game().viewpoints);
+    let camera = starting_point(&*files.map(&mesh)?, &library.game.viewpoints);
     let mut renderer = Renderer::offscreen(arguments.size, files, RenderSettings::default())?;
     let scene = Scene { camera, map: Some(renderer.catalog().map(&mesh)), ..Scene::default() };
     let image = draw(&mut renderer, scene, arguments)?;

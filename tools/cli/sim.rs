@@ -88,7 +88,7 @@ pub fn relay(runner: &mut Runner) {
 }
 
 pub fn players(sim: &Sim) -> Vec<Map<String, Value>> {
-    let (world, usual) = (sim.world(), sim.catalog().library.game().tallies);
+    let (world, usual) = (sim.world(), &sim.catalog().library.game.tallies);
     let describe = |actor: &brushfire_sim::Actor| {
         let mut line = Map::from_iter([("name".into(), json!(actor.name))]);
         line.extend(usual.iter().map(|name| (name.clone(), json!(0))));

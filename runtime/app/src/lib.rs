@@ -10,6 +10,7 @@ mod gamepad;
 mod held;
 mod keys;
 mod launcher;
+mod mod_loading;
 mod mouse;
 mod notices;
 mod open_window;

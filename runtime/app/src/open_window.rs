@@ -13,9 +13,10 @@ use winit::keyboard::{Key, ModifiersState, NamedKey, PhysicalKey};
 use winit::window::{Fullscreen, Window};
 
 use crate::gamepad::Gamepad;
+use crate::mod_loading::Loading;
 use crate::mouse::Mouse;
 use crate::pacing::Pacer;
-use crate::{Game, Launch, keys};
+use crate::{Game, keys};
 
 pub struct OpenWindow {
     pub game: Game,
@@ -36,10 +37,10 @@ pub struct OpenWindow {
 }
 
 impl OpenWindow {
-    pub fn new(window: Arc<Window>, launch: Launch, drivers: GpuInstance, opening: Vec<Instruction>) -> Result<Self> {
+    pub fn new(window: Arc<Window>, loading: Loading, drivers: GpuInstance, opening: Vec<Instruction>) -> Result<Self> {
         let size = window.inner_size().into();
         let mut game =
-            Game::new(launch, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
+            Game::new(loading, |files, settings| Renderer::for_window(drivers, window.clone(), size, files, settings))?;
         game.tools.queue.extend(opening);
         // A window that opens in the background hears of no loss of focus. X11 with no window manager never gives any.
         game.unfocused = !cfg!(target_os = "linux") && !window.has_focus();

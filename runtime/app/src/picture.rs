@@ -8,6 +8,7 @@ use brushfire_session::{FRAME, processor_time};
 use brushfire_view::{Controls, Preload, Viewpoint};
 use glam::{Vec2, Vec3};
 
+use crate::mod_loading::Loading;
 use crate::{Game, Launch};
 
 /// Game time before the first frame, in which a player who has just spawned lands and raises their hands.
@@ -81,7 +82,8 @@ pub fn take_picture(launch: Launch, framing: &Framing) -> Result<Picture> {
 impl Game {
     /// A game that draws to an image. It loads assets as it first draws them, rather than all up front.
     pub fn offscreen(launch: Launch, size: [u32; 2]) -> Result<Self> {
-        let mut game = Self::new(launch, |files, settings| Renderer::offscreen(size, files, settings))?;
+        let mut game =
+            Self::new(Loading::start(launch)?, |files, settings| Renderer::offscreen(size, files, settings))?;
         game.view.preload = Preload::default();
         Ok(game)
     }

@@ -16,6 +16,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Icon, Window, WindowId};
 
 use crate::held::Task;
+use crate::mod_loading::Loading;
 use crate::open_window::OpenWindow;
 use crate::pacing::{HIDDEN_FRAME, Next};
 use crate::{Launch, mouse};
@@ -23,7 +24,7 @@ use crate::{Launch, mouse};
 /// Opens a window of this logical size, and plays until it is closed or `stop` is set. `opening` is done once the match
 /// is there.
 pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>, stop: &'static AtomicBool) -> Result<()> {
-    let drivers = GpuInstance::load();
+    let (drivers, loading) = (GpuInstance::load(), Loading::start(launch)?);
     let mut events = EventLoop::builder();
     // The caller may be a thread with a deeper stack than the main one. The first also covers Wayland.
     #[cfg(target_os = "linux")]
@@ -32,7 +33,7 @@ pub fn play(launch: Launch, size: [u32; 2], opening: Vec<Instruction>, stop: &'s
     winit::platform::windows::EventLoopBuilderExtWindows::with_any_thread(&mut events, true);
     let events = events.build().map_err(|error| no_display(&error))?;
     let mut application = Application {
-        start: Some((launch, drivers)),
+        start: Some((loading, drivers)),
         size,
         opening,
         stop,
@@ -66,7 +67,7 @@ fn cause(error: &dyn std::error::Error) -> String {
 type Done = (Option<OpenWindow>, Result<()>);
 
 struct Application {
-    start: Option<(Launch, GpuInstance)>,
+    start: Option<(Loading, GpuInstance)>,
     size: [u32; 2],
     opening: Vec<Instruction>,
     stop: &'static AtomicBool,
@@ -132,11 +133,11 @@ fn icon(game: &Standalone) -> Option<Icon> {
 
 impl ApplicationHandler for Application {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        let Some((launch, drivers)) = self.start.take() else { return };
+        let Some((loading, drivers)) = self.start.take() else { return };
         let [width, height] = self.size;
         let attributes = Window::default_attributes()
-            .with_title(launch.setup.standalone.as_ref().map_or("Brushfire", |game| &game.title))
-            .with_window_icon(launch.setup.standalone.as_ref().and_then(icon))
+            .with_title(loading.launch.setup.standalone.as_ref().map_or("Brushfire", |game| &game.title))
+            .with_window_icon(loading.launch.setup.standalone.as_ref().and_then(icon))
             .with_inner_size(LogicalSize::new(width, height))
             .with_min_inner_size(LogicalSize::new(160, 120));
         let window = match events.create_window(attributes) {
@@ -144,7 +145,7 @@ impl ApplicationHandler for Application {
             Err(error) => return self.settle(events, (None, Err(anyhow!("cannot open a window: {}", cause(&error))))),
         };
         let opening = std::mem::take(&mut self.opening);
-        self.run(events, move || match OpenWindow::new(window, launch, drivers, opening) {
+        self.run(events, move || match OpenWindow::new(window, loading, drivers, opening) {
             Ok(open) => (Some(open), Ok(())),
             Err(error) => (None, Err(error)),
         });

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Diagnostic, mod_id};
+use crate::{Diagnostic, JsonFile, mod_id};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Standalone {
-    pub version: u32,
     /// Of its mod. It names the player's folder.
     pub id: String,
     pub title: String,
@@ -21,8 +20,11 @@ pub struct Standalone {
     pub folder: PathBuf,
 }
 
+impl JsonFile for Standalone {
+    const FORMAT: u32 = 1;
+}
+
 impl Standalone {
-    pub const VERSION: u32 = 1;
     /// No mod's id has a dot, so no program is named like this.
     pub const FOLDER: &str = "game.data";
     pub const FILE: &str = "game.json";
@@ -32,20 +34,16 @@ impl Standalone {
     pub fn current() -> Result<Option<&'static Self>, Diagnostic> {
         static CURRENT: LazyLock<Result<Option<Standalone>, Diagnostic>> = LazyLock::new(|| {
             let folder = std::env::current_exe().map(|program| program.with_file_name(Standalone::FOLDER));
-            folder.ok().filter(|folder| folder.is_dir()).map(|folder| Standalone::read(&folder)).transpose()
+            folder.ok().filter(|folder| folder.is_dir()).map(|folder| Standalone::in_folder(&folder)).transpose()
         });
         CURRENT.as_ref().map(Option::as_ref).map_err(Diagnostic::clone)
     }
 
-    fn read(folder: &Path) -> Result<Self, Diagnostic> {
+    /// `folder` is the one named [`Self::FOLDER`].
+    pub fn in_folder(folder: &Path) -> Result<Self, Diagnostic> {
         let path = folder.join(Self::FILE);
-        let refusal = |why: String| Diagnostic::error(path.display(), format!("the game cannot start: {why}"));
-        let bytes = std::fs::read(&path).map_err(|error| refusal(error.to_string()))?;
-        let text = brushfire_formats::text::decode_text(&bytes).map_err(refusal)?;
-        let game: Self = serde_json::from_str(&text).map_err(|error| refusal(error.to_string()))?;
-        if game.version > Self::VERSION {
-            return Err(refusal(format!("it is in version {}, from a later Brushfire", game.version)));
-        }
+        let refusal = |why: String| Diagnostic::error(path.display(), why);
+        let game = Self::read(&path)?.ok_or_else(|| refusal("the game cannot start without this file".into()))?;
         Ok(Self { id: mod_id(&game.id).map_err(refusal)?, folder: folder.into(), ..game })
     }
 

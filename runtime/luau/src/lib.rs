@@ -36,7 +36,7 @@ pub use id::ActorId;
 pub use memory_limit::{as_engine, under_memory_limit};
 pub use meter::{Watchdog, charge, metered, spend};
 pub use realm::Realm;
-pub use sandbox::{CallBatch, RegistryRef, Sandbox, debug, label};
+pub use sandbox::{CallBatch, LoadProgress, RegistryRef, Sandbox, debug, label};
 pub use script_error::ScriptError;
 pub use table_layout::TableAddresses;
 pub use tables::{is_untouched, shallow_copy};

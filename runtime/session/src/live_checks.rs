@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use brushfire_content::{BASE, Checker, Diagnostic, Library, Origin};
 use brushfire_sim::limits::COMPILER_STACK;
@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 
 /// A check waits for so long without another build, which leaves the cores to the frames that show the edit.
 const QUIET_TIME: Duration = Duration::from_millis(150);
+/// None starts in this time after the first build, which leaves the cores to the loading of the map.
+const LOADING_TIME: Duration = Duration::from_millis(600);
 
 pub struct LiveChecks {
     /// The ids of the mods to check.
@@ -45,9 +47,10 @@ impl LiveChecks {
 }
 
 fn run(checker: &dyn Checker, requests: &Receiver<Vec<String>>, findings: &Sender<Vec<Diagnostic>>) {
+    let loaded = Instant::now() + LOADING_TIME;
     while let Ok(mut mods) = requests.recv() {
         loop {
-            match requests.recv_timeout(QUIET_TIME) {
+            match requests.recv_timeout(QUIET_TIME.max(loaded.saturating_duration_since(Instant::now()))) {
                 Ok(newer) => mods = newer,
                 Err(RecvTimeoutError::Timeout) => break,
                 Err(RecvTimeoutError::Disconnected) => return,

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use brushfire_content::{ActiveMods, Definitions, Diagnostic, Library, Scanner, Setup, Watcher};
 use brushfire_sim::limits::COMPILER_STACK;
-use brushfire_sim::{Build, Program};
+use brushfire_sim::{Build, Program, StandbyVm};
 
 use crate::live_checks::LiveChecks;
 
@@ -30,19 +30,19 @@ impl<T: Send + 'static> Reloader<T> {
         let (checks, findings) = worker.scanner.setup().checker.clone().map(LiveChecks::start).transpose()?.unzip();
         worker.checks = checks;
         worker.note_running(&first);
-        Ok((Self { findings, ..Self::spawn(worker)? }, first))
+        Ok((Self { findings, ..Self::spawn(worker, first.library.clone())? }, first))
     }
 
     /// For mods that are not played yet. Also returns their files.
     pub fn start_unbuilt(setup: Setup, prepare: fn(&Build) -> T) -> std::io::Result<(Self, Arc<Library>)> {
         let (worker, library) = Worker::new(setup, prepare);
-        Ok((Self::spawn(worker)?, library))
+        Ok((Self::spawn(worker, library.clone())?, library))
     }
 
-    fn spawn(worker: Worker<T>) -> std::io::Result<Self> {
+    fn spawn(worker: Worker<T>, library: Arc<Library>) -> std::io::Result<Self> {
         let ((sender, built), rescan) = (channel(), worker.rescan.clone());
         let thread = std::thread::Builder::new().name("reloader".into()).stack_size(COMPILER_STACK);
-        thread.spawn(move || worker.run(&sender))?;
+        thread.spawn(move || worker.run(library, &sender))?;
         Ok(Self { built, findings: None, rescan })
     }
 
@@ -99,6 +99,7 @@ struct Worker<T> {
     seen: u64,
     running: ActiveMods,
     checks: Option<LiveChecks>,
+    standby: StandbyVm,
     /// Those of recent builds. To free thousands of definitions takes long, so it is left to this thread.
     recent: Vec<(Arc<Definitions>, Arc<Library>)>,
     rescan: Arc<AtomicBool>,
@@ -109,11 +110,14 @@ impl<T> Worker<T> {
     fn new(setup: Setup, prepare: fn(&Build) -> T) -> (Self, Arc<Library>) {
         let (watcher, mut scanner) = (Watcher::new(&setup), Scanner::new(setup));
         let library = scanner.scan_at_once();
-        let (seen, running, rescan) = (library.fingerprint, ActiveMods::default(), Arc::default());
-        (Self { watcher, scanner, seen, running, checks: None, recent: Vec::new(), rescan, prepare }, library)
+        let (running, checks, standby, recent, rescan) = Default::default();
+        (
+            Self { watcher, scanner, seen: library.fingerprint, running, checks, standby, recent, rescan, prepare },
+            library,
+        )
     }
 
-    fn run(mut self, sender: &Sender<(Build, T)>) {
+    fn run(mut self, mut last_built: Arc<Library>, sender: &Sender<(Build, T)>) {
         let mut was_partial = false;
         // The other reference is the `Reloader`'s.
         while Arc::strong_count(&self.rescan) > 1 {
@@ -128,9 +132,11 @@ impl<T> Worker<T> {
             let Some((built, prepared)) = self.build_once_saved(changed.as_deref(), asked) else { continue };
             built.library.files.prepare_map();
             self.note_running(&built);
+            let before = std::mem::replace(&mut last_built, built.library.clone());
             if sender.send((built, prepared)).is_err() {
                 return;
             }
+            self.standby.prepare(&before, &last_built);
         }
     }
 
@@ -159,8 +165,8 @@ impl<T> Worker<T> {
         }
     }
 
-    fn build(&self, library: Arc<Library>) -> (Build, T) {
-        let mut built = Program::build_around(library, |it| !self.running.has(&it.id));
+    fn build(&mut self, library: Arc<Library>) -> (Build, T) {
+        let mut built = Program::rebuild_around(library, &mut self.standby, |it| !self.running.has(&it.id));
         let objections = self.running.reload_errors(&built.library);
         if !objections.is_empty() {
             (built.program, built.diagnostics) = (None, objections);

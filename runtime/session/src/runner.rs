@@ -15,7 +15,7 @@ use crate::stored::Save;
 /// What to play when no map is named: the game's `start`, or else the first that there is.
 pub fn default_map(definitions: &Definitions, library: &Library) -> Option<String> {
     let worlds = definitions.worlds().map(|world| world.name.clone());
-    let (maps, start): (Vec<_>, _) = (worlds.chain(library.files.map_names()).collect(), library.game().start);
+    let (maps, start): (Vec<_>, _) = (worlds.chain(library.files.map_names()).collect(), &library.game.start);
     let is_start = |map: &&String| start.as_ref().is_some_and(|start| start.eq_ignore_ascii_case(map));
     maps.iter().find(is_start).or(maps.first()).cloned()
 }

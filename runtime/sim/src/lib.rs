@@ -50,7 +50,7 @@ pub use event::{Cause, Effect, Event, Sound, Tone};
 pub use host::{Audience, Cost, TraceRecord};
 pub use inspection::{Place, Watch};
 pub use orientation::{angles_of, angles_of_rotation, rotation};
-pub use program::{Build, HookNames, Program};
+pub use program::{Build, HookNames, Program, StandbyVm};
 pub use properties::props_table;
 pub use replication::{ClientBot, Detail, Kinematics, Relation, ReplicatedActor};
 pub use requests::{Requests, Transition};

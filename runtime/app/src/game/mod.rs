@@ -16,16 +16,17 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow};
 use brushfire_audio::Audio;
-use brushfire_content::{Files, Scanner};
+use brushfire_content::Files;
 use brushfire_devtools::DevTools;
 use brushfire_render::{RenderError, RenderSettings, Renderer};
 use brushfire_session::debugging::WhileHeld;
-use brushfire_session::{LocalMatch, MatchFrame, Reloader, RemoteMatch, Reports, Session};
-use brushfire_sim::{ActorId, Data, Program};
+use brushfire_session::{LocalMatch, MatchFrame, RemoteMatch, Reports, Session};
+use brushfire_sim::{ActorId, Data};
 use brushfire_view::{LoadedScripts, Mods, PlayerView, Request, ServerList};
 
 use crate::frame_clock::FrameClock;
 use crate::launcher::{Launch, Launcher, Purpose, Title};
+use crate::mod_loading::{LoadedMods, Loading};
 use crate::preferences::Preferences;
 use crate::questions::Questions;
 
@@ -58,10 +59,12 @@ pub struct Game {
 
 impl Game {
     /// Mods with errors do not stop a game that can reload: it shows the errors, and loads once they are fixed.
-    pub fn new(
-        Launch { setup, mut match_setup, has_usual_bots, purpose, terminal }: Launch,
+    pub(crate) fn new(
+        loading: Loading,
         open_renderer: impl FnOnce(Arc<Files>, RenderSettings) -> Result<Renderer, RenderError>,
     ) -> Result<Self> {
+        let (Launch { setup, mut match_setup, has_usual_bots, purpose, terminal }, loaded) = loading.finish()?;
+        let LoadedMods { reloader, library, built } = loaded;
         let home = setup.home.clone().context("a game needs a folder for its settings and mods")?;
         let title = if matches!(purpose, Purpose::Title(_)) { Title::Showing } else { Title::Never };
         let (sound, opening, joining) = match purpose {
@@ -71,18 +74,8 @@ impl Game {
             Purpose::Join(sound, joining) => (Some(sound), None, Some(*joining)),
         };
         let must_join = joining.is_some();
-        let (reloader, library, built) = if must_join {
-            let (reloader, library) = Reloader::start_unbuilt(setup.clone(), LoadedScripts::of)?;
-            (Some(reloader), library, None)
-        } else if sound.is_some() {
-            let (reloader, built) = Reloader::start(setup.clone(), LoadedScripts::of)?;
-            (Some(reloader), built.library.clone(), Some(built))
-        } else {
-            let built = Program::build_around(Scanner::new(setup.clone()).scan_at_once(), |_| true);
-            (None, built.library.clone(), Some(built))
-        };
         if has_usual_bots {
-            match_setup.bots = library.game().bots.into();
+            match_setup.bots = library.game.bots.into();
         }
         let (mut reports, mut preferences, mut audio) = (Reports::new(terminal), Preferences::default(), None);
         if let Some(sound) = sound {

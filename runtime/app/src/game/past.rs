@@ -40,7 +40,7 @@ impl Game {
 
     pub(super) fn mark_death(&mut self, event: &str, data: &Data) {
         let Some(sim) = self.local().map(|local| &mut local.runner.sim) else { return };
-        if sim.catalog().library.game().deaths.as_deref() == Some(event) {
+        if sim.catalog().library.game.deaths.as_deref() == Some(event) {
             let target = if let Some(Data::Actor(id)) = data.field("target") { Some(*id) } else { None };
             let name = target.and_then(|id| Some(sim.world().get(id)?.describe()));
             sim.mark(MarkKind::Death, format!("{} died", name.as_deref().unwrap_or("Something")));

@@ -1,5 +1,7 @@
 //! The one merge rule: components merge by name, properties by name, and the later layer wins.
 
+use std::sync::{Arc, OnceLock};
+
 use super::bind::{Assignment, ComponentEdit};
 use super::names::NameResolver;
 use super::{ComponentDef, Setting};
@@ -35,12 +37,28 @@ struct Part<'a> {
     schema: usize,
     /// In the order in which they apply, without those that a later one hides.
     assignments: Vec<(&'a MergeLayer<'a>, &'a Assignment)>,
+    resolved: OnceLock<Arc<ComponentDef>>,
+}
+
+impl Part<'_> {
+    /// Every value, with defaults filled in.
+    fn resolve(&self, names: &NameResolver) -> ComponentDef {
+        let schema = names.schemas[self.schema].clone();
+        let defaults = names.properties[self.schema].iter().map(|property| property.default.clone());
+        let mut values: Vec<_> = defaults.map(|value| Setting { value, source: None }).collect();
+        for (layer, Assignment { property, change, at }) in &self.assignments {
+            change.apply(&schema.properties[*property].kind, &mut values[*property].value);
+            values[*property].source = Some(layer.document.source(*at));
+        }
+        ComponentDef::new(schema, values)
+    }
 }
 
 /// An actor part of the way through its layers.
 #[derive(Clone, Default)]
 pub(super) struct Merged<'a> {
-    parts: Vec<Part<'a>>,
+    /// Shared with the actor's parent until a layer edits them.
+    parts: Vec<Arc<Part<'a>>>,
     /// The components that have been removed, and by whom.
     removals: Vec<(&'a MergeLayer<'a>, &'a ComponentEdit)>,
 }
@@ -138,8 +156,8 @@ impl<'a> Merged<'a> {
     fn edit(&mut self, layer: &'a MergeLayer<'a>, edit: &'a ComponentEdit, broadly: bool, context: &mut MergeContext) {
         let position = self.parts.iter().position(|part| part.schema == edit.schema);
         if edit.remove {
-            let users = position.map(|position| self.parts.remove(position).assignments).unwrap_or_default();
-            let mut users = users.into_iter().filter(|(user, _)| {
+            let removed = position.map(|position| self.parts.remove(position));
+            let mut users = removed.iter().flat_map(|part| &part.assignments).filter(|(user, _)| {
                 layer.is_patch() && context.are_unrelated(user, layer) && context.are_unrelated(layer, user)
             });
             if let Some((user, assignment)) = users.next() {
@@ -155,10 +173,12 @@ impl<'a> Merged<'a> {
             }
         }
         let position = position.unwrap_or_else(|| {
-            self.parts.push(Part { schema: edit.schema, assignments: Vec::with_capacity(edit.assignments.len()) });
+            let assignments = Vec::with_capacity(edit.assignments.len());
+            self.parts.push(Arc::new(Part { schema: edit.schema, assignments, resolved: OnceLock::new() }));
             self.parts.len() - 1
         });
-        let assignments = &mut self.parts[position].assignments;
+        let Part { assignments, resolved, .. } = Arc::make_mut(&mut self.parts[position]);
+        resolved.take();
         for assignment in &edit.assignments {
             let new = (layer, assignment);
             let Some(rival) = assignments.iter().rfind(|(_, other)| other.overlaps(assignment)).copied() else {
@@ -186,18 +206,7 @@ impl<'a> Merged<'a> {
         self.parts.iter().map(|part| names.properties[part.schema].len() + 1).sum()
     }
 
-    /// Every value, with defaults filled in.
-    pub fn components(&self, names: &NameResolver) -> Vec<ComponentDef> {
-        let component = |part: &Part| {
-            let schema = names.schemas[part.schema].clone();
-            let defaults = names.properties[part.schema].iter().map(|property| property.default.clone());
-            let mut values: Vec<_> = defaults.map(|value| Setting { value, source: None }).collect();
-            for (layer, Assignment { property, change, at }) in &part.assignments {
-                change.apply(&schema.properties[*property].kind, &mut values[*property].value);
-                values[*property].source = Some(layer.document.source(*at));
-            }
-            ComponentDef { schema, values }
-        };
-        self.parts.iter().map(component).collect()
+    pub fn components(&self, names: &NameResolver) -> Vec<Arc<ComponentDef>> {
+        self.parts.iter().map(|part| part.resolved.get_or_init(|| part.resolve(names).into()).clone()).collect()
     }
 }

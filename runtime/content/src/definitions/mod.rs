@@ -33,14 +33,23 @@ pub struct Setting {
     pub source: Option<Source>,
 }
 
-#[derive(Clone, Debug)]
+/// An actor that inherits one unchanged shares its parent's.
+#[derive(Debug)]
 pub struct ComponentDef {
     pub schema: Arc<ComponentSchema>,
     /// One for each of the schema's properties.
     pub values: Vec<Setting>,
+    fingerprint: u64,
 }
 
 impl ComponentDef {
+    fn new(schema: Arc<ComponentSchema>, values: Vec<Setting>) -> Self {
+        let mut hasher = Xxh3Default::new();
+        (&schema.owner, &schema.name).hash(&mut hasher);
+        values.iter().for_each(|setting| hash_value(&setting.value, &mut hasher));
+        Self { schema, values, fingerprint: hasher.finish() }
+    }
+
     pub fn get(&self, property: &str) -> Option<&Setting> {
         self.values.get(self.schema.index_of(property)?)
     }
@@ -62,7 +71,7 @@ pub struct ActorDef {
     /// Its parent, then that one's, and so on.
     pub ancestors: Vec<Arc<str>>,
     /// In order of first mention.
-    pub components: Vec<ComponentDef>,
+    pub components: Vec<Arc<ComponentDef>>,
     pub source: Source,
 }
 
@@ -86,8 +95,7 @@ impl ActorDef {
 
     fn hash_components(&self, hasher: &mut impl Hasher, except: &str) {
         for component in self.components.iter().filter(|it| !it.schema.is_view && it.schema.name != except) {
-            (&component.schema.owner, &component.schema.name).hash(hasher);
-            component.values.iter().for_each(|setting| hash_value(&setting.value, hasher));
+            component.fingerprint.hash(hasher);
         }
     }
 
@@ -96,7 +104,7 @@ impl ActorDef {
         let (owner, name) = name.rsplit_once('.').map_or((None, name), |(owner, name)| (Some(owner), name));
         let is_it =
             |schema: &ComponentSchema| schema.name == name && (owner.is_none() || schema.owner.as_deref() == owner);
-        self.components.iter().find(|component| is_it(&component.schema))
+        self.components.iter().map(Arc::as_ref).find(|component| is_it(&component.schema))
     }
 }
 

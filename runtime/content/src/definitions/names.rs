@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Cause, quoted};
-use crate::mods::package::FileRole;
 use crate::xml::{Document, LineColumn};
 use crate::{ComponentSchema, Diagnostic, Library, NameIndex, Property, Severity, did_you_mean, normalize_path};
 
@@ -45,7 +44,7 @@ pub(super) struct ModNames {
 
 /// One mod's things of one kind.
 pub(super) struct NameTable<T> {
-    pub by_name: FxHashMap<String, T>,
+    pub by_name: Arc<FxHashMap<String, T>>,
     /// Made at the first mistake.
     spellings: OnceLock<SpellingIndex>,
 }
@@ -60,7 +59,7 @@ struct SpellingIndex {
 }
 
 impl<T> NameTable<T> {
-    fn new(by_name: FxHashMap<String, T>) -> Self {
+    fn new(by_name: Arc<FxHashMap<String, T>>) -> Self {
         Self { by_name, spellings: OnceLock::new() }
     }
 
@@ -99,11 +98,6 @@ pub(super) fn split_id(id: &str, folder: &str) -> Option<(Option<String>, String
     Some((owner.map(str::to_ascii_lowercase), bare.to_owned()))
 }
 
-/// The path in an id, from the path of the file in its mod.
-pub(super) fn stem(file: &str) -> &str {
-    file.split_once('/').map_or(file, |(_, rest)| rest).strip_suffix(".xml").unwrap_or(file)
-}
-
 /// A kind of thing that mods define and name.
 struct Namespace<T> {
     noun: &'static str,
@@ -122,19 +116,14 @@ impl NameResolver {
             own.map(|(index, schema)| (schema.name.clone(), index)).collect()
         };
         let mods = library.mods.iter().map(|each| {
-            // A file that does not parse keeps its name, so that its one error is not followed by many.
-            let is_patch = |document: &Document| document.root.name.starts_with("Patch");
-            let files =
-                each.package.texts_in(FileRole::Actor).filter(|(_, text)| !text.document().is_some_and(is_patch));
-            let actors = files.map(|(file, _)| (stem(file).to_owned(), format!("{}:{}", each.id, stem(file)).into()));
             let declared = each.manifest.requires.iter().map(|need| &need.id);
             let position = |id: &String| library.mods.iter().position(|other| other.id == *id);
             ModNames {
                 id: each.id.clone(),
                 dependencies: each.dependencies.iter().filter_map(position).collect(),
                 absent: declared.filter(|id| !each.dependencies.contains(id)).cloned().collect(),
-                actors: NameTable::new(actors.collect()),
-                schemas: NameTable::new(schemas_of(Some(&each.id))),
+                actors: NameTable::new(each.package.actor_ids().clone()),
+                schemas: NameTable::new(Arc::new(schemas_of(Some(&each.id)))),
             }
         });
         let manifests = || library.mods.iter().map(|each| &each.manifest);

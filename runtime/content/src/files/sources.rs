@@ -139,7 +139,7 @@ impl Files {
 
     /// The names of the maps under `maps/`, compiled or not, sorted.
     pub fn map_names(&self) -> Vec<String> {
-        let paths = ["bsp", "map"].into_iter().flat_map(|extension| self.list("maps/", extension));
+        let paths = self.list("maps/", "").into_iter().filter(|path| has_extension(path, &["bsp", "map"]));
         let mut names: Vec<String> = paths.map(|path| split_extension(&path["maps/".len()..]).0.to_owned()).collect();
         names.sort_unstable();
         names.dedup();

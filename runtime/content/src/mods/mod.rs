@@ -241,6 +241,8 @@ pub struct Library {
     /// Those that cannot run, each with its own diagnostics.
     pub left_out: Vec<LeftOut>,
     pub files: Arc<Files>,
+    /// For each attribute of `<Game>`, what the last mod that gives it says.
+    pub game: Game,
     /// Problems in the mods that are in play, and in the content.
     pub diagnostics: Vec<Diagnostic>,
     /// Changes when any file does, other than a mod's notes and logs. Saving XML or Lua unchanged leaves it alone.
@@ -280,7 +282,8 @@ impl Library {
         ));
         let files = Arc::new(Files::new(layers, context.maps.clone()));
         let (scripts, texts, modules) = Default::default();
-        Self { mods, left_out, files, diagnostics, fingerprint, context, scripts, texts, modules }
+        let game = mods.iter().fold(Game::default(), |game, each| game.overridden_by(&each.manifest));
+        Self { mods, left_out, files, game, diagnostics, fingerprint, context, scripts, texts, modules }
     }
 
     /// A warning at the `<Game>` that has the last word on an attribute.
@@ -290,11 +293,6 @@ impl Library {
             let game = document.root.children.iter().find(|it| &*it.name == "Game" && it.get(attribute).is_some())?;
             Some(document.diagnostic(Severity::Warning, game.at, &message))
         })
-    }
-
-    /// For each attribute of `<Game>`, what the last mod that gives it says.
-    pub fn game(&self) -> Game {
-        self.mods.iter().fold(Game::default(), |game, each| game.overridden_by(&each.manifest))
     }
 
     pub fn get(&self, id: &str) -> Option<&Mod> {

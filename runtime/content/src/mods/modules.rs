@@ -1,6 +1,6 @@
 //! Which script a `require` means.
 
-use super::{Library, Script};
+use super::{Library, Mod, Script};
 use crate::{did_you_mean, normalize_path, quoted};
 
 impl Script {
@@ -29,6 +29,15 @@ impl Script {
 }
 
 impl Library {
+    /// Whether it has the same mods, with the same manifests, and scripts of the same names.
+    pub fn has_layout_of(&self, other: &Self) -> bool {
+        let is_same = |(own, other): (&Mod, &Mod)| {
+            own.manifest == other.manifest
+                && own.scripts.iter().map(|it| &it.file).eq(other.scripts.iter().map(|it| &it.file))
+        };
+        self.mods.len() == other.mods.len() && self.mods.iter().zip(&other.mods).all(is_same)
+    }
+
     /// The module that the mod at `from` means by `name`: its mod's place in the load order, and its own in the mod.
     /// `caller` is the path of the script that asks, which a relative name starts from.
     pub fn find_module(&self, from: usize, caller: Option<&str>, name: &str) -> Result<(usize, usize), String> {
@@ -67,7 +76,7 @@ impl Library {
     }
 
     fn no_such_module(&self, owner: usize, path: &str) -> String {
-        let paths = |each: &super::Mod| each.scripts.iter().map(|it| it.module_path().to_owned()).collect();
+        let paths = |each: &Mod| each.scripts.iter().map(|it| it.module_path().to_owned()).collect();
         let known = &self.modules.get_or_init(|| self.mods.iter().map(paths).collect())[owner];
         let id = &self.mods[owner].id;
         let hint = did_you_mean(path, known.near(path)).map(|nearest| format!("; did you mean `@{id}/{nearest}`?"));

@@ -177,6 +177,15 @@ pub(crate) struct Package {
     pub diagnostics: Vec<Diagnostic>,
     /// Changes when a text file's bytes or another file's stamp does.
     pub fingerprint: u64,
+    actor_ids: OnceLock<Arc<ActorIds>>,
+}
+
+/// By the path in them.
+pub(crate) type ActorIds = FxHashMap<String, Arc<str>>;
+
+/// The path in an id, from the path of the file in its mod.
+pub(crate) fn stem(file: &str) -> &str {
+    file.split_once('/').map_or(file, |(_, rest)| rest).strip_suffix(".xml").unwrap_or(file)
 }
 
 impl Package {
@@ -264,7 +273,8 @@ impl Package {
         let stamps: Vec<_> = texts.iter().map(|(path, text)| (path.as_str(), text.hash)).chain(assets).collect();
         let archive = matches!(location, Location::Archive(_)).then_some(tree.signature);
         let fingerprint = hash_of((stamps, &diagnostics, &tree.root, archive));
-        Arc::new(Self { location: location.clone(), tree, manifest, texts, archives, diagnostics, fingerprint })
+        let (location, actor_ids) = (location.clone(), OnceLock::new());
+        Arc::new(Self { location, tree, manifest, texts, archives, diagnostics, fingerprint, actor_ids })
     }
 
     /// Whether equal stamps prove that nothing has changed since this was read.
@@ -279,6 +289,16 @@ impl Package {
 
     pub fn texts_in(&self, role: FileRole) -> impl Iterator<Item = &(String, Arc<TextFile>)> {
         self.texts.iter().filter(move |(path, _)| FileRole::of(path) == role)
+    }
+
+    /// A file that does not parse keeps its id, so that its one error is not followed by many.
+    pub fn actor_ids(&self) -> &Arc<ActorIds> {
+        self.actor_ids.get_or_init(|| {
+            let owner = self.manifest.as_ref().map_or("", |manifest| &manifest.id);
+            let is_patch = |document: &Document| document.root.name.starts_with("Patch");
+            let files = self.texts_in(FileRole::Actor).filter(|(_, text)| !text.document().is_some_and(is_patch));
+            Arc::new(files.map(|(file, _)| (stem(file).to_owned(), format!("{owner}:{}", stem(file)).into())).collect())
+        })
     }
 
     /// The pk3s of assets, without any packed copy of a mod that lies among them.

@@ -20,12 +20,13 @@ pub(super) struct Freezer<'a> {
 }
 
 impl<'a> Freezer<'a> {
-    pub fn new(sandbox: &'a Sandbox) -> Self {
-        Self { sandbox, visited: Visited::default(), checked: FxHashMap::default(), errors: Vec::new() }
+    /// `visited` is what has been frozen before.
+    pub fn new(sandbox: &'a Sandbox, visited: Visited) -> Self {
+        Self { sandbox, visited, checked: FxHashMap::default(), errors: Vec::new() }
     }
 
     /// Freezes the standard library and the API, so that no mod can change them under another.
-    pub fn freeze_engine(&mut self) {
+    pub fn freeze_engine(mut self) -> Result<Visited> {
         let (sandbox, lua) = (self.sandbox, self.sandbox.lua());
         let metatables = [
             lua.type_metatable::<LuaString>(),
@@ -37,26 +38,22 @@ impl<'a> Freezer<'a> {
             let values = environment.pairs::<Value, Value>().flatten().map(|(_, value)| value);
             roots.extend(values.filter(|value| value.as_table() != Some(environment)));
         }
-        self.freeze(roots);
+        self.freeze(roots).map(|()| self.visited)
     }
 
     /// Also returns all that is frozen. Each error comes with the place of its mod in the load order.
     pub fn freeze_scripts(mut self, mut roots: Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
         roots.extend(self.sandbox.environments.iter().cloned().map(Value::Table));
         roots.extend(self.sandbox.modules.borrow().results.values().flatten().cloned());
-        self.freeze(roots);
+        if let Err(error) = self.freeze(roots) {
+            self.errors.push((0, error.into()));
+        }
         self.errors.sort_by_key(|(owner, error)| (*owner, error.file.clone(), error.line));
         self.errors.dedup();
         (self.errors, self.visited)
     }
 
-    fn freeze(&mut self, roots: Vec<Value>) {
-        if let Err(error) = self.try_to_freeze(roots) {
-            self.errors.push((0, error.into()));
-        }
-    }
-
-    fn try_to_freeze(&mut self, roots: Vec<Value>) -> Result<()> {
+    fn freeze(&mut self, roots: Vec<Value>) -> Result<()> {
         // A list in the VM, since mlua can hold only so many values itself.
         let pending = self.sandbox.lua().create_table()?;
         roots.into_iter().try_for_each(|root| self.reach(root, &pending))?;
@@ -87,7 +84,7 @@ impl<'a> Freezer<'a> {
     fn check_function(&mut self, function: &Function) -> Result<MultiValue> {
         let info = function.info();
         let file = info.source.as_deref().and_then(|chunk| chunk.strip_prefix('='));
-        let Some((owner, script)) = file.and_then(|file| self.sandbox.library.script(file)) else {
+        let Some((owner, script)) = file.and_then(|file| self.sandbox.library().script(file)) else {
             return Ok(MultiValue::new());
         };
         let (number, upvalues) = self.inspect(function)?;

@@ -4,8 +4,9 @@ mod calls;
 pub mod debug;
 mod freeze;
 mod modules;
+mod progress;
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::c_int;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -16,6 +17,7 @@ use mlua::{Function, Lua, LuaOptions, MultiValue, RegistryKey, Result, StdLib, T
 pub use self::calls::{CallBatch, RegistryRef};
 use self::debug::Chunks;
 use self::modules::Modules;
+pub use self::progress::LoadProgress;
 use crate::declare::{self, Declared};
 use crate::realm::Realm;
 use crate::standard::{self, KeyOrder};
@@ -26,6 +28,8 @@ const LABELS: &str = "labels";
 
 pub struct Sandbox {
     library: Arc<Library>,
+    /// Takes the place of `library` part of the way through loading.
+    later_library: OnceCell<Arc<Library>>,
     realm: Realm,
     /// Each mod's own globals, in load order.
     environments: Vec<Table>,
@@ -54,7 +58,8 @@ impl Sandbox {
             | StdLib::BIT
             | StdLib::VECTOR
             | StdLib::COROUTINE;
-        let lua = Lua::new_with(libraries, LuaOptions::new())?;
+        // mlua collects all the garbage as its first handle is dropped, which is wasted on a VM that is about to close.
+        let lua = Lua::new_with(libraries, LuaOptions::new())?.clone();
         meter::install(&lua);
         debug::install(&lua);
         let labels = lua.create_table()?;
@@ -85,6 +90,7 @@ impl Sandbox {
         let (modules, declared) = (RefCell::default(), declare::install(&lua, &library, &shared, &environments)?);
         let sandbox = Rc::new(Self {
             library,
+            later_library: OnceCell::new(),
             realm,
             environments,
             modules,
@@ -130,7 +136,7 @@ impl Sandbox {
     }
 
     pub fn library(&self) -> &Arc<Library> {
-        &self.library
+        self.later_library.get().unwrap_or(&self.library)
     }
 
     /// The globals that all mods share.

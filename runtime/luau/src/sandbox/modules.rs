@@ -15,7 +15,7 @@ use crate::realm::Realm;
 use crate::{Name, ScriptError, limits, metered, refuse, shallow_copy, standard};
 
 /// A mod's place in the load order, and a script's place in the mod.
-type ScriptId = (usize, usize);
+pub(super) type ScriptId = (usize, usize);
 
 #[derive(Default)]
 pub(super) struct Modules {
@@ -27,6 +27,8 @@ pub(super) struct Modules {
     dependents_of_failed: FxHashSet<ScriptId>,
     /// Each mod's globals as they were before any script ran, in load order.
     engine_globals: Vec<Table>,
+    /// The engine's own tables and functions, once loading has begun.
+    frozen: Option<Visited>,
     sealed: bool,
 }
 
@@ -34,26 +36,44 @@ impl Sandbox {
     /// Runs this realm's scripts in load order, then freezes all that they can still reach. `kept` gives the values
     /// that the API holds on to for them. Each error comes with the place of its mod in the load order.
     pub fn run_scripts(&self, kept: impl FnOnce() -> Vec<Value>) -> Vec<(usize, ScriptError)> {
-        self.key_order.while_loading(self.lua(), || self.run_and_freeze(kept))
+        self.run_first_mods(usize::MAX);
+        let (errors, frozen) = self.key_order.while_loading(self.lua(), || self.seal(kept));
+        self.key_order.finish_loading(&frozen);
+        errors
     }
 
-    fn run_and_freeze(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
-        let mut freezer = Freezer::new(self);
-        freezer.freeze_engine();
-        let errors_of = |result: Result<()>| result.err().map(|error| (0, ScriptError::from(error)));
-        let mut errors = Vec::from_iter(errors_of(self.note_engine_globals()));
-        for (owner, it) in self.library.mods.iter().enumerate() {
-            for (index, script) in it.scripts.iter().enumerate() {
-                if self.realm.runs(script) {
+    /// Does the part of [`Self::run_scripts`] that belongs to so many mods.
+    pub fn run_first_mods(&self, count: usize) {
+        self.key_order.while_loading(self.lua(), || {
+            if let Err(error) = self.begin_loading() {
+                return self.modules.borrow_mut().errors.push((0, error.into()));
+            }
+            for (owner, it) in self.library().mods.iter().enumerate().take(count) {
+                for (index, _) in it.scripts.iter().enumerate().filter(|(_, script)| self.realm.runs(script)) {
                     self.run((owner, index));
                 }
             }
+        });
+    }
+
+    fn begin_loading(&self) -> Result<()> {
+        if self.modules.borrow().frozen.is_none() {
+            let frozen = Freezer::new(self, Visited::default()).freeze_engine()?;
+            self.modules.borrow_mut().frozen = Some(frozen);
+            self.note_engine_globals()?;
         }
-        self.modules.borrow_mut().sealed = true;
+        Ok(())
+    }
+
+    fn seal(&self, kept: impl FnOnce() -> Vec<Value>) -> (Vec<(usize, ScriptError)>, Visited) {
+        let (mut errors, frozen) = {
+            let mut modules = self.modules.borrow_mut();
+            modules.sealed = true;
+            (std::mem::take(&mut modules.errors), modules.frozen.take().unwrap_or_default())
+        };
         self.declared.seal();
-        errors.append(&mut self.modules.borrow_mut().errors);
-        errors.extend(errors_of(self.quicken_mods()));
-        let (more, frozen) = freezer.freeze_scripts(kept());
+        errors.extend(self.quicken_mods().err().map(|error| (0, error.into())));
+        let (more, frozen) = Freezer::new(self, frozen).freeze_scripts(kept());
         errors.extend(more);
         (errors, frozen)
     }
@@ -122,7 +142,7 @@ impl Sandbox {
         if let Some(result) = self.modules.borrow().results.get(&id) {
             return result.clone();
         }
-        let script = &self.library.mods[owner].scripts[index];
+        let script = &self.library().mods[owner].scripts[index];
         self.modules.borrow_mut().running.push(id);
         let result = (self.compile_for_mod(script, owner))
             .and_then(|chunk| self.call(owner, Some(limits::LOAD_STEPS), &chunk, dotted_name(script)));
@@ -173,7 +193,7 @@ impl Sandbox {
         drop(modules);
         match self.run(id) {
             Some(result) => Ok(result),
-            None if self.realm.runs(&self.library.mods[id.0].scripts[id.1]) => {
+            None if self.realm.runs(&self.library().mods[id.0].scripts[id.1]) => {
                 let modules = &mut *self.modules.borrow_mut();
                 modules.dependents_of_failed.extend(modules.running.last());
                 refuse("a required module has an error")
@@ -196,9 +216,9 @@ impl Sandbox {
     fn locate(&self, from: usize, name: &str) -> std::result::Result<ScriptId, String> {
         let is_relative = name.starts_with('.') || name.starts_with("@self/");
         let caller = is_relative.then(|| ScriptError::here(self.lua(), "").file);
-        let caller = caller.and_then(|file| self.library.script(&file)).map(|(_, script)| &*script.path);
-        let (owner, index) = self.library.find_module(from, caller, name)?;
-        let home = Realm::of(&self.library.mods[owner].scripts[index]);
+        let caller = caller.and_then(|file| self.library().script(&file)).map(|(_, script)| &*script.path);
+        let (owner, index) = self.library().find_module(from, caller, name)?;
+        let home = Realm::of(&self.library().mods[owner].scripts[index]);
         if home != Realm::Logic && home != self.realm {
             return Err(format!("`{name}` belongs to {}, which run apart from {}", home.noun(), self.realm.noun()));
         }
@@ -206,7 +226,7 @@ impl Sandbox {
     }
 
     fn module_name(&self, (owner, index): ScriptId) -> String {
-        let owner = &self.library.mods[owner];
+        let owner = &self.library().mods[owner];
         format!("{}:{}", owner.id, owner.scripts[index].module_path())
     }
 }

@@ -125,12 +125,15 @@ impl KeyOrder {
         self.quick_globals.raw_set(globals, true)
     }
 
-    /// Gives an order to the tables and functions that `load` makes, and keeps it for those that it returns.
-    pub fn while_loading<R>(&self, lua: &Lua, load: impl FnOnce() -> (R, FxHashSet<*const c_void>)) -> R {
+    /// Gives an order to the tables and functions that `load` makes.
+    pub fn while_loading<R>(&self, lua: &Lua, load: impl FnOnce() -> R) -> R {
         let creation = self.creation.clone();
-        let (result, permanent) = meter::observing_creation(lua, Rc::new(move |address| creation.note(address)), load);
+        meter::observing_creation(lua, Rc::new(move |address| creation.note(address)), load)
+    }
+
+    /// Keeps that order only for those that live as long as the VM.
+    pub fn finish_loading(&self, permanent: &FxHashSet<*const c_void>) {
         self.creation.keep(|address| permanent.contains(address));
-        result
     }
 
     /// Drops every index, so that what a hook costs does not depend on those before it.

@@ -102,7 +102,7 @@ impl Catalog {
 
     /// The ids of the definitions that have one of these components and are not abstract, in load order.
     pub(crate) fn definitions_with(&self, components: &[usize]) -> Rc<[Arc<str>]> {
-        let has = |it: &ComponentDef| components.iter().any(|at| Arc::ptr_eq(&self.schemas[*at], &it.schema));
+        let has = |it: &Arc<ComponentDef>| components.iter().any(|at| Arc::ptr_eq(&self.schemas[*at], &it.schema));
         let all = self.definitions.actors().filter(|it| !it.is_abstract && it.components.iter().any(has));
         self.holders
             .borrow_mut()

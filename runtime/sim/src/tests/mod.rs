@@ -14,6 +14,7 @@ mod navigation;
 mod physics;
 mod reloading;
 mod snapshots;
+mod standby;
 mod triggers;
 
 use std::path::{Path, PathBuf};

@@ -15,7 +15,7 @@ const TRANSLATION_STEPS: usize = 50;
 
 pub fn add(api: &mut Api) {
     api.add("app.game", |context, lua, ()| {
-        let (standalone, game) = (&context.app.mods.standalone, context.stack.sandbox.library().game());
+        let (standalone, game) = (&context.app.mods.standalone, &context.stack.sandbox.library().game);
         let facts = json!({
             "title": standalone.as_ref().map_or("Brushfire", |game| &game.title),
             "exported": standalone.is_some(),

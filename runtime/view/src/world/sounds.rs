@@ -49,7 +49,7 @@ pub fn playback(position: Option<Vec3>, volume: f32, Tone { pitch, range, low_pa
 /// The folder of the sounds that a leading `*` names.
 pub fn voice_folder(world: &World, archetype: &Archetype) -> Option<String> {
     let folder = figure_folder(archetype.look.mesh.as_ref()?.mesh.as_ref()?)?;
-    Some(format!("{}/{}/", world.catalog().library.game().voices?, folder.rsplit(['/', '\\']).nth(1)?))
+    Some(format!("{}/{}/", world.catalog().library.game.voices.as_ref()?, folder.rsplit(['/', '\\']).nth(1)?))
 }
 
 impl SoundScene {

@@ -71,8 +71,8 @@ fn unknown_sets(judge: &mut Judge) {
 
 fn game(judge: &mut Judge) {
     let (library, mut problems) = (judge.project.library(), Vec::new());
-    let game = library.game();
-    let voices = game.voices.filter(|folder| library.files.list(&format!("{folder}/"), "").is_empty());
+    let game = &library.game;
+    let voices = game.voices.as_ref().filter(|folder| library.files.list(&format!("{folder}/"), "").is_empty());
     problems.extend(voices.map(|folder| ("voices", format!("there are no voices in `{folder}`"))));
     let classes = Vec::from_iter(judge.project.defined_names(sets::MAP_CLASS));
     for class in game.viewpoints.iter().map(|it| it.to_lowercase()).filter(|it| !classes.contains(&&**it)) {

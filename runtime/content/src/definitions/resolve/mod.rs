@@ -13,10 +13,10 @@ use self::instances::Placer;
 use super::bind::PropertyPaths;
 use super::documents::{self, ActorElement, FileContents, Parent, Patch, PatchTarget, XmlFile};
 use super::merge::{MergeContext, Merged};
-use super::names::{NameResolver, stem};
+use super::names::NameResolver;
 use super::{ActorDef, Definitions};
 use crate::diagnostic::DiagnosticLimit;
-use crate::mods::package::FileRole;
+use crate::mods::package::{FileRole, stem};
 use crate::{ComponentSchema, Diagnostic, Library, Severity, Value, limits, sort_diagnostics};
 
 pub(super) fn resolve(library: &Library, schemas: &[Arc<ComponentSchema>]) -> (Definitions, Vec<Diagnostic>) {

@@ -13,7 +13,7 @@ fn disk_with_bare_base() -> Disk {
 #[test]
 fn the_last_mod_that_gives_an_attribute_of_game_wins() {
     let disk = disk_with_bare_base();
-    assert_eq!(disk.scan(&[]).game(), Game::default());
+    assert_eq!(disk.scan(&[]).game, Game::default());
     disk.add_mod(
         "a",
         "<Game start='one' bots='3' voices='sound/x/' viewpoints='p, q r' tallies='t' statistics='Stats'/>",
@@ -28,9 +28,9 @@ fn the_last_mod_that_gives_an_attribute_of_game_wins() {
         deaths: Some("died".into()),
         ..Game::default()
     };
-    assert_eq!(disk.scan(&["a", "b"]).game(), expected);
-    assert_eq!(disk.scan(&["a"]).game().bots, 3);
-    assert_eq!(disk.scan(&["a", "c"]).game().statistics.unwrap(), "a.Other");
+    assert_eq!(disk.scan(&["a", "b"]).game, expected);
+    assert_eq!(disk.scan(&["a"]).game.bots, 3);
+    assert_eq!(disk.scan(&["a", "c"]).game.statistics.as_ref().unwrap(), "a.Other");
 
     let library = disk.add_mod("d", "<Game strat='x' start='y'/>\n<Game start='z'/>").scan(&["d"]);
     let [unknown, repeated] = &reasons(&disk, &library)[..] else { panic!("expected two errors") };

@@ -1,156 +1,56 @@
-//! The mods' code and definitions, loaded and checked, and not yet running.
+//! Runs the scripts, resolves the XML against what they declare, and makes a host of both.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::panic::resume_unwind;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use brushfire_content::{
-    BASE, ComponentSchema, Declarations, Definitions, Diagnostic, DiagnosticCause, Game, Library, Mod, Origin,
-    Severity, did_you_mean, sort_diagnostics,
+    BASE, ComponentSchema, Declarations, Definitions, Diagnostic, DiagnosticCause, Game, Library, Severity,
+    did_you_mean,
 };
-use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, Transfer, refuse};
+use brushfire_luau::{OwnsVm, Realm, Sandbox, ScriptError, refuse};
 use mlua::Value;
 use rustc_hash::FxHashMap;
 
-use crate::api::{self, Declared};
+use crate::api::{self, Declared, HostRef};
 use crate::hash::digest;
 use crate::host::{Behaviour, Host, Scripts};
 use crate::natives::{Movement, Native, Physics};
 use crate::view_behaviours::{self, Survey};
-use crate::{Catalog, definition_checks, limits, natives};
+use crate::{Catalog, limits, natives};
 
-pub struct Program {
-    host: Transfer<LoadedHost>,
-    library: Arc<Library>,
-    definitions: Arc<Definitions>,
-    declarations: Arc<Declarations>,
-    hooks: HookNames,
-    implied: Vec<String>,
+/// The logic's VM with its API, before all the scripts have run.
+pub(super) struct LoadingVm {
+    pub sandbox: Rc<Sandbox>,
+    host_ref: Rc<HostRef>,
 }
 
-/// Of each behaviour, by its qualified name.
-pub type HookNames = BTreeMap<String, Vec<Arc<str>>>;
+impl OwnsVm for LoadingVm {}
 
-struct LoadedHost(Rc<Host>);
-
-impl OwnsVm for LoadedHost {}
-
-/// The outcome of a build that may go on without some mods.
-pub struct Build {
-    /// None if a mod that had to stay has an error.
-    pub program: Option<Program>,
-    /// The program's, or else the one that failed.
-    pub library: Arc<Library>,
-    /// There can be errors beside a program: those of a mod that the user named, and that was left out.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Program {
-    /// Fails on any error in a mod that is in play.
-    pub fn build(library: Arc<Library>) -> Result<Self, Vec<Diagnostic>> {
-        match Self::examine(library) {
-            (Some(program), diagnostics) if !diagnostics.iter().any(Diagnostic::is_error) => Ok(program),
-            (_, diagnostics) => Err(diagnostics),
-        }
-    }
-
-    /// Leaves out each broken mod for which `may_go` holds, with whatever needs it, so that the others still run.
-    pub fn build_around(mut library: Arc<Library>, may_go: impl Fn(&Mod) -> bool) -> Build {
-        loop {
-            let (program, mut diagnostics) = Self::examine(library.clone());
-            let failed = diagnostics.iter().any(Diagnostic::is_error);
-            if failed && let Some(fewer) = library.without_broken(&diagnostics, |it| it.id != BASE && may_go(it)) {
-                library = Arc::new(fewer);
-                continue;
-            }
-            for left_out in &library.left_out {
-                match left_out.origin {
-                    Origin::Installed => diagnostics.extend(left_out.warnings()),
-                    _ => diagnostics.extend(left_out.diagnostics.iter().cloned()),
-                }
-            }
-            return Build { program: program.filter(|_| !failed), library, diagnostics };
-        }
-    }
-
-    /// Every problem that one pass can find, with as much of a program as could be made. Not for running after an error.
-    pub fn examine(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
-        Self::make(library, false)
-    }
-
-    /// The same, with what the behaviours' own `check` functions say of their actors.
-    pub fn check(library: Arc<Library>) -> (Option<Self>, Vec<Diagnostic>) {
-        Self::make(library, true)
-    }
-
-    fn make(library: Arc<Library>, runs_checks: bool) -> (Option<Self>, Vec<Diagnostic>) {
-        let mut diagnostics = library.diagnostics.clone();
-        let made = Transfer::make(|| {
-            let (host, checks, views) =
-                assemble(&library, &mut diagnostics).map_err(|error| ScriptError::from(error).message)?;
-            // A check would only repeat, less clearly, what an error in a file has led to.
-            if runs_checks && !diagnostics.iter().any(Diagnostic::is_error) {
-                diagnostics.extend(definition_checks::run(&host, &checks));
-            }
-            let names = |it: &Behaviour| (it.name.to_string(), it.hooks.iter().map(|hook| hook.name.clone()).collect());
-            let of_views = views.schemas.into_iter().map(|(schema, hooks)| (schema.qualified_name(), hooks));
-            let hooks = host.scripts.behaviours.iter().flatten().map(names).chain(of_views).collect();
-            let facts = (host.catalog.definitions.clone(), host.catalog.declarations.clone(), hooks, views.implied);
-            Ok((LoadedHost(host), facts))
-        });
-        let made = made.map_err(|problem| diagnostics.push(Diagnostic::error("the mods", problem)));
-        diagnostics.retain(|it| !library.is_silenced(it));
-        sort_diagnostics(&mut diagnostics);
-        let program = |(host, (definitions, declarations, hooks, implied))| Self {
-            host,
-            library,
-            definitions,
-            declarations,
-            hooks,
-            implied,
-        };
-        (made.ok().map(program), diagnostics)
-    }
-
-    pub fn library(&self) -> &Arc<Library> {
-        &self.library
-    }
-
-    pub fn definitions(&self) -> &Arc<Definitions> {
-        &self.definitions
-    }
-
-    pub fn declarations(&self) -> &Arc<Declarations> {
-        &self.declarations
-    }
-
-    pub fn hooks(&self) -> &HookNames {
-        &self.hooks
-    }
-
-    /// The qualified names of the view's behaviours that run without any XML.
-    pub fn implied(&self) -> &[String] {
-        &self.implied
-    }
-
-    pub(crate) fn into_host(self) -> Rc<Host> {
-        self.host.unpack().0
+impl LoadingVm {
+    pub fn new(library: Arc<Library>) -> mlua::Result<Self> {
+        let sandbox = Sandbox::new(library, Realm::Logic)?;
+        let host_ref = api::install(&sandbox)?;
+        sandbox.declared().replace(crate::catalog::declarations::of_engine());
+        Ok(Self { sandbox, host_ref })
     }
 }
 
 /// The behaviours' `check` functions, each with its place among the components.
 type Checks = Vec<(usize, mlua::Function)>;
 
-fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::Result<(Rc<Host>, Checks, Survey)> {
+pub(super) fn assemble(
+    library: &Arc<Library>,
+    standby: Option<LoadingVm>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> mlua::Result<(Rc<Host>, Checks, Survey)> {
     if library.get(BASE).is_none() {
         diagnostics.extend(library.left_out.iter().flat_map(|it| it.diagnostics.iter().cloned()));
         return refuse("nothing can run without `base`");
     }
-    let sandbox = Sandbox::new(library.clone(), Realm::Logic)?;
-    let host_ref = api::install(&sandbox)?;
-    sandbox.declared().replace(crate::catalog::declarations::of_engine());
+    let LoadingVm { sandbox, host_ref } = standby.map_or_else(|| LoadingVm::new(library.clone()), Ok)?;
+    sandbox.continue_with(library.clone());
     let kept = || {
         let mut kept: Vec<_> = host_ref.declared.borrow().iter().map(|it| Value::Table(it.class.clone())).collect();
         kept.extend(host_ref.declared.borrow().iter().filter_map(|it| it.check.clone().map(Value::Function)));
@@ -213,14 +113,15 @@ fn assemble(library: &Arc<Library>, diagnostics: &mut Vec<Diagnostic>) -> mlua::
     let declarations = sandbox.declared().replace(Declarations::default());
     let catalog = Catalog::new(library.clone(), definitions, declarations, schemas, described);
     sandbox.declared().definitions.get_or_init(|| catalog.definitions.clone());
-    let Game { start, statistics, icon, backdrop, .. } = library.game();
-    let no_map = start.and_then(|map| catalog.require_map(&map).err());
-    let no_behaviour = statistics.filter(|_| errors.is_empty()).and_then(|name| catalog.components(&name).err());
+    let Game { start, statistics, icon, backdrop, .. } = &library.game;
+    let no_map = start.as_ref().and_then(|map| catalog.require_map(map).err());
+    let no_behaviour =
+        statistics.as_ref().filter(|_| errors.is_empty()).and_then(|name| catalog.components(name).err());
     diagnostics.extend(no_map.and_then(|problem| library.game_warning("start", problem)));
     diagnostics.extend(no_behaviour.and_then(|problem| library.game_warning("statistics", problem)));
     for (attribute, image) in [("icon", icon), ("backdrop", backdrop)] {
-        let missing = image.filter(|image| library.files.find_image(image).is_none());
-        let problem = missing.map(|image| library.files.explain_missing(brushfire_content::AssetKind::Texture, &image));
+        let missing = image.as_ref().filter(|image| library.files.find_image(image).is_none());
+        let problem = missing.map(|image| library.files.explain_missing(brushfire_content::AssetKind::Texture, image));
         diagnostics.extend(problem.and_then(|problem| library.game_warning(attribute, problem)));
     }
     if catalog.actions.len() > limits::ACTIONS {
