@@ -10,6 +10,7 @@ mod file_server;
 mod file_store;
 mod interest;
 mod presence;
+mod refresh;
 mod relevance;
 mod slot;
 mod snapshots;

@@ -9,12 +9,10 @@ use brushfire_sim::{ActorId, Level, LiveActor, Relation, Sim, World};
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::refresh::Refresh;
 use super::state_cache::StateCache;
 use super::visibility::{self, Clusters, is_ambient, reach};
 
-/// A script that keeps hold of another actor's state can change it unseen, so each is looked at again after this many
-/// snapshots whatever happens.
-const REFRESH_PERIOD: u32 = 64;
 /// Ticks for which an actor that has made a sound counts as audible.
 const AUDIBLE_TICKS: u64 = 60;
 
@@ -106,8 +104,7 @@ pub struct Relevance {
     /// The actors that have a `ViewpointComponent`.
     pub viewpoints: BTreeSet<ActorId>,
     pub states: StateCache,
-    /// The last sequence number whose share of the actors has been looked at again.
-    refreshed: Option<u32>,
+    refresh: Refresh,
 }
 
 impl Relevance {
@@ -115,15 +112,13 @@ impl Relevance {
         let (world, pvs_level) = (sim.world(), visibility::pvs_level(&sim.world()));
         let same_level = pvs_level.as_ref().map(Arc::as_ptr) == self.pvs_level.as_ref().map(Arc::as_ptr);
         self.pvs_level = pvs_level;
-        let Self { groups, states, viewpoints, .. } = self;
+        let Self { groups, states, viewpoints, refresh, .. } = self;
         groups.vacated.clear();
         groups.changed.clear();
         let mut slots = world.take_touched().filter(|_| same_level).unwrap_or_else(|| {
             world.actors().map(|live| live.id.slot).chain(states.slots()).chain(groups.all.keys().copied()).collect()
         });
-        if self.refreshed.replace(sequence) != Some(sequence) {
-            slots.extend(states.slots().filter(|slot| slot % REFRESH_PERIOD == sequence % REFRESH_PERIOD));
-        }
+        slots.extend(refresh.due(states, sequence));
         slots.extend(groups.volatile.iter().filter(|slot| !groups.all[slot].is_volatile(world.tick())));
         let is_viewpoint = |live: &LiveActor| live.archetype.look.viewpoint.is_some();
         viewpoints.retain(|id| world.get(*id).is_some_and(is_viewpoint));

@@ -166,3 +166,17 @@ fn clients_whose_snapshots_are_of_different_ticks_all_follow_the_world() {
     }));
     assert_eq!((&phases[6..10], &phases[38..]), (&[0, 0, 1, 1][..], &[4, 4, 0, 1, 2, 3, 4][..]));
 }
+
+#[test]
+fn a_change_through_a_state_that_another_actor_keeps_arrives_too() {
+    let mut game = Game::new("yard", &KEEPERS);
+    game.join(Conditions::default());
+    game.evaluate(r#"for n = 1, 200 do world.spawn("trial:keeper", { name = `n{n}` }):state("Open").n = n end"#);
+    let state = |name: &str| format!(r#"world.first {{ name = "{name}" }}:state("Open")"#);
+    game.evaluate(&format!("{}.other = {}", state("n200"), state("n1")));
+    game.run(60);
+    assert_eq!(game.clients[0].read(&format!("return {}.n", state("n1"))), "1");
+    game.evaluate(&format!("{}.other.n = 7", state("n200")));
+    game.run(700);
+    assert_eq!(game.clients[0].read(&format!("return {}.n", state("n1"))), "7");
+}
