@@ -1,5 +1,6 @@
 --!strict
 
+local bounds = require("../bounds")
 local damage = require("../damage")
 local gates = require("./gates")
 local keys = require("../pickups/key")
@@ -28,11 +29,8 @@ local Door = behaviour("Door", {
 Door:subscribe("survey")
 
 local MESSAGE_INTERVAL = 2
-
-local function touches(one: Actor, other: Actor): boolean
-	local gap = vector.max(one.mins - other.maxs, other.mins - one.maxs)
-	return math.max(gap.x, gap.y, gap.z) <= 0.5
-end
+-- Doors count as touching within this distance.
+local LINK_GAP = 0.5
 
 -- The first of them to spawn does it for all, before any has moved to where it starts.
 local function link(first: Actor)
@@ -41,7 +39,8 @@ local function link(first: Actor)
 	first:set("Slider.team", name)
 	for _, member in ipairs(team) do
 		for _, other in doors do
-			if touches(member, other) and other:props("Door").links and not other:props("Slider").team then
+			local touches = bounds.gap(member, other) <= LINK_GAP
+			if touches and other:props("Door").links and not other:props("Slider").team then
 				other:set("Slider.team", name)
 				table.insert(team, other)
 			end
