@@ -5,6 +5,7 @@
 //! says when to do it all again. Nothing here runs Lua or knows what a component does.
 
 mod asset_cache;
+mod atomic_write;
 mod declarations;
 mod definitions;
 mod diagnostic;
@@ -35,6 +36,7 @@ pub use brushfire_formats::name::{fold_name, same_name};
 pub use brushfire_formats::text::{decode_leniently, decode_text};
 
 pub use asset_cache::{Allocation, AssetCache, Evict, MemoryUsage};
+pub use atomic_write::write_atomically;
 pub use declarations::{Declaration, Declarations, EventSchema, MessageSchema, NameSet, Registry, sets};
 pub use definitions::{
     ActorDef, AssetUse, ComponentDef, Definitions, EntitySelector, Instance, LayerDef, PlacedEntity, Placement,
@@ -50,7 +52,7 @@ pub use files::media::{MediaType, is_mod_shader};
 pub use files::names::{is_archive, is_level, mod_id, normalize_path, windows_name_error};
 pub use files::tree::{FileSource, ReceivedFile};
 pub use files::{Asset, EntitySpans, FileError, Files, MapCompiler, MapSource, Provider, WadFile};
-pub use home::{Home, find_openarena, write_atomically};
+pub use home::{Home, find_openarena};
 pub use json_file::{JsonFile, parse_versioned, versioned_json};
 pub use mods::active::ActiveMods;
 pub use mods::manifest::{API_VERSION, Action, Game, Manifest, Requirement, is_in_range};

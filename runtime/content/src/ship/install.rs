@@ -7,7 +7,7 @@ use tempfile::TempPath;
 use super::pack::{open_valid, write_archive};
 use super::transaction::Transaction;
 use super::{Digest, cannot};
-use crate::home::unfinished_file;
+use crate::atomic_write::unfinished_file;
 use crate::mods::installed;
 use crate::mods::package::Package;
 use crate::mods::scanner::same_place;

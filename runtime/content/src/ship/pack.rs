@@ -11,8 +11,8 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::deferred_errors::DeferredErrors;
 use super::{audit, cannot};
+use crate::atomic_write::replace_file;
 use crate::files::names::{has_extension, normalize_path};
-use crate::home::replace_file;
 use crate::mods::package::Package;
 use crate::{Diagnostic, Location, Manifest, Mod};
 

@@ -5,7 +5,7 @@ use std::{fs, io};
 
 use tempfile::TempPath;
 
-use crate::home::unfinished_file;
+use crate::atomic_write::unfinished_file;
 
 /// Dropping it undoes what it has done, unless it was committed.
 #[derive(Default)]
